@@ -1,0 +1,40 @@
+// Package data turns files of prices or returns into a [Market], and makes synthetic ones.
+package data
+
+import "time"
+
+// A Market is the history of some assets over closes 0..T. Period t runs from close t-1 to close t.
+type Market struct {
+	// Assets names the columns.
+	Assets []string
+	// Times holds the T+1 closes, or is nil without dates. A file of returns leaves Times[0] zero.
+	Times []time.Time
+	// Relatives holds T rows, one per period, of each asset's price over its previous price. All are
+	// finite and not negative. A relative is 1 where the period ends without a price or with a new
+	// listing; after a halt it is the whole move since the last price.
+	Relatives []float64
+	// Absences lists the runs of closes without a price, ordered by From and then Asset.
+	Absences []Absence
+	// Prices holds T+1 rows, with the last price carried through an absence and 0 before the first.
+	// It is nil unless the input held prices and the caller asked to keep them.
+	Prices []float64
+	// PeriodsPerYear annualises returns.
+	PeriodsPerYear float64
+}
+
+// An Absence is a run of closes at which one asset cannot be traded. The asset is halted at closes
+// From..Gone-1, unlisted at closes Gone..Until-1, and has a price again at close Until, which is T+1
+// if it never does. So a late listing has From = Gone = 0, and a halt has Gone = Until.
+type Absence struct {
+	Asset             int
+	From, Gone, Until int
+}
+
+// Periods returns T.
+func (m *Market) Periods() int { return len(m.Relatives) / len(m.Assets) }
+
+// Row returns the relatives of a period, counted from 1.
+func (m *Market) Row(period int) []float64 {
+	n := len(m.Assets)
+	return m.Relatives[(period-1)*n : period*n : period*n]
+}
