@@ -1,0 +1,29 @@
+// Package vec holds the vector kernels that everything hot is made of.
+//
+// Each kernel is defined by its plain Go twin in plain.go. On amd64 the exported name is generated
+// assembly, which jumps to the twin when the processor lacks AVX2 and FMA, or when a slice is too
+// short, so that the twin's bounds checks panic. The build tag purego leaves the assembly out.
+//
+// The first slice sets the length. A destination may be the same slice as a source.
+package vec
+
+//go:generate go run -C gen . -out ../kernels_amd64.s -stubs ../kernels_amd64.go -pkg vec
+
+// Ceiling caps the price ratios of MeanPrice and PeakPrice, so that their squares stay finite.
+const Ceiling = 1e100
+
+// Fill sets every element of dst to value.
+func Fill(dst []float64, value float64) {
+	for i := range dst {
+		dst[i] = value
+	}
+}
+
+// Resize returns a slice of length n that reuses the storage of s if it can. The contents are
+// arbitrary. Storage grows geometrically, so a buffer that creeps upward rarely allocates.
+func Resize[T any](s []T, n int) []T {
+	if n <= cap(s) {
+		return s[:n]
+	}
+	return make([]T, n, max(n, 2*cap(s)))
+}

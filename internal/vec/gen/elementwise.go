@@ -1,0 +1,179 @@
+package main
+
+import (
+	"math"
+
+	"github.com/mmcloughlin/avo/build"
+	"github.com/mmcloughlin/avo/operand"
+	"github.com/mmcloughlin/avo/reg"
+)
+
+const signBit = 1 << 63
+
+func elementwiseKernels() {
+	for _, k := range append(arithmetic, accounting...) {
+		k.emit()
+	}
+}
+
+var arithmetic = []elementwise{{
+	name: "Dot", doc: "returns x·y.",
+	slices: "x, y", folds: []fold{sum("dot")}, unroll: 4,
+	body: func(l lanes) { build.VFMADD231PD(l.load("x"), l.load("y"), l.folds[0]) },
+}, {
+	name: "Moments", doc: "returns x·y, and the sum and the sum of squares of y - origin.",
+	slices: "x, y", scalars: "origin", folds: []fold{sum("dot"), sum("sum"), sum("squares")}, unroll: 2,
+	body: func(l lanes) {
+		y := l.load("y")
+		build.VFMADD231PD(l.load("x"), y, l.folds[0])
+		y = apply(build.VSUBPD, y, l.scalars["origin"])
+		add(l.folds[1], y)
+		build.VFMADD231PD(y, y, l.folds[2])
+	},
+}, {
+	name: "Range", doc: "returns the sum and the extremes of x.",
+	slices: "x", folds: []fold{sum("sum"), least("least"), most("most")}, unroll: 2,
+	body: func(l lanes) {
+		x := l.load("x")
+		add(l.folds[0], x)
+		build.VMINPD(l.folds[1], x, l.folds[1])
+		build.VMAXPD(l.folds[2], x, l.folds[2])
+	},
+}, {
+	name: "Scale", doc: "sets dst = a x.",
+	slices: "dst, x", scalars: "a", unroll: 2,
+	body: func(l lanes) { l.store("dst", apply(build.VMULPD, l.load("x"), l.scalars["a"])) },
+}, {
+	name: "AddScaled", doc: "sets dst = x + a (y - origin), and returns its sum and its largest element.",
+	slices: "dst, x, y", scalars: "a, origin", folds: []fold{sum("sum"), most("most")}, unroll: 2,
+	body: func(l lanes) {
+		v := l.load("x")
+		build.VFMADD231PD(apply(build.VSUBPD, l.load("y"), l.scalars["origin"]), l.scalars["a"], v)
+		l.store("dst", v)
+		add(l.folds[0], v)
+		build.VMAXPD(l.folds[1], v, l.folds[1])
+	},
+}, {
+	name: "Product", doc: "sets dst = a x y, and returns its sum.",
+	slices: "dst, x, y", scalars: "a", folds: []fold{sum("sum")}, unroll: 2,
+	body: func(l lanes) {
+		v := apply(build.VMULPD, apply(build.VMULPD, l.load("x"), l.scalars["a"]), l.load("y"))
+		l.store("dst", v)
+		add(l.folds[0], v)
+	},
+}, {
+	name: "Quotient", doc: "sets dst = x / max(y, floor) - origin, and returns its sum.",
+	slices: "dst, x, y", scalars: "floor, origin", folds: []fold{sum("sum")}, unroll: 2,
+	body: func(l lanes) {
+		v := apply(build.VDIVPD, l.load("x"), apply(build.VMAXPD, l.load("y"), l.scalars["floor"]))
+		v = apply(build.VSUBPD, v, l.scalars["origin"])
+		l.store("dst", v)
+		add(l.folds[0], v)
+	},
+}, {
+	name: "Clip", doc: "sets x = max(x - origin - threshold, 0), and returns its sum and how many are positive.",
+	slices: "x", scalars: "origin, threshold", folds: []fold{sum("sum"), sum("count")}, unroll: 2,
+	body: func(l lanes) {
+		v := apply(build.VSUBPD, apply(build.VSUBPD, l.load("x"), l.scalars["origin"]), l.scalars["threshold"])
+		none := zero()
+		add(l.folds[1], apply(build.VANDPD, compare(v, greater, none), number(1)))
+		v = apply(build.VMAXPD, v, none)
+		l.store("x", v)
+		add(l.folds[0], v)
+	},
+}, {
+	name: "Exp", doc: "sets dst = exp(a (x - origin)), or 0 for powers under -700, and returns its sum. Powers must be under 700.",
+	slices: "dst, x", scalars: "a, origin", folds: []fold{sum("sum")}, unroll: 1,
+	body: func(l lanes) {
+		power := apply(build.VMULPD, apply(build.VSUBPD, l.load("x"), l.scalars["origin"]), l.scalars["a"])
+		v := apply(build.VANDPD, exp(power), compare(power, greater, number(-700)))
+		l.store("dst", v)
+		add(l.folds[0], v)
+	},
+}, {
+	name: "Deviate", doc: "sets dst = x - mean, and adds its squares to squares.",
+	slices: "dst, squares, x, mean", unroll: 1,
+	body: func(l lanes) {
+		v, squares := apply(build.VSUBPD, l.load("x"), l.load("mean")), l.load("squares")
+		build.VFMADD231PD(v, v, squares)
+		l.store("dst", v)
+		l.store("squares", squares)
+	},
+}, {
+	name:   "Claims",
+	doc:    "sets row = row scale + ownBonus + bonus where row scale > least and mean <= ownMean, or else 0, and returns its sum.",
+	slices: "row, scale, bonus, mean", scalars: "least, ownBonus, ownMean", folds: []fold{sum("sum")}, unroll: 2,
+	body: func(l lanes) {
+		v := apply(build.VMULPD, l.load("row"), l.load("scale"))
+		mask := apply(build.VANDPD, compare(v, greater, l.scalars["least"]), compare(l.load("mean"), lessOrEqual, l.scalars["ownMean"]))
+		v = apply(build.VADDPD, apply(build.VADDPD, v, l.scalars["ownBonus"]), l.load("bonus"))
+		v = apply(build.VANDPD, v, mask)
+		l.store("row", v)
+		add(l.folds[0], v)
+	},
+}}
+
+var accounting = []elementwise{{
+	name:   "Rebalance",
+	doc:    "sets held = w relatives for w = a target, and returns its total, and Σ|w - b held| from before.",
+	slices: "held, target, relatives", scalars: "a, b", unroll: 2,
+	folds: []fold{sum("total"), sum("moved")},
+	body: func(l lanes) {
+		w, change := apply(build.VMULPD, l.load("target"), l.scalars["a"]), l.load("held")
+		build.VFNMADD213PD(w, l.scalars["b"], change)
+		add(l.folds[1], apply(build.VANDPD, change, constant(signBit-1)))
+		w = apply(build.VMULPD, w, l.load("relatives"))
+		l.store("held", w)
+		add(l.folds[0], w)
+	},
+}, {
+	name: "FeeLine", doc: "returns the tangent at s = size of Σ rates |s target - held|, which is s slope - offset.",
+	slices: "target, held, rates", scalars: "size", folds: []fold{sum("slope"), sum("offset")}, unroll: 4,
+	body: func(l lanes) {
+		w, held, change := l.load("target"), l.load("held"), build.YMM()
+		build.VMOVAPD(w, change)
+		build.VFMSUB213PD(held, l.scalars["size"], change)
+		rate := apply(build.VXORPD, apply(build.VANDPD, change, constant(signBit)), l.load("rates"))
+		build.VFMADD231PD(rate, w, l.folds[0])
+		build.VFMADD231PD(rate, held, l.folds[1])
+	},
+}, {
+	name: "Tally", doc: "adds held to exposure and a held (relatives - 1) to profit, and returns held·held.",
+	slices: "held, exposure, profit, relatives", scalars: "a", folds: []fold{sum("squares")}, unroll: 2,
+	body: func(l lanes) {
+		w, profit := l.load("held"), l.load("profit")
+		l.store("exposure", apply(build.VADDPD, l.load("exposure"), w))
+		build.VFMADD231PD(apply(build.VMULPD, w, l.scalars["a"]), apply(build.VSUBPD, l.load("relatives"), number(1)), profit)
+		l.store("profit", profit)
+		build.VFMADD231PD(w, w, l.folds[0])
+	},
+}}
+
+// exp splits x into k ln 2 + r, sums Taylor's series for exp(r), and adds k to the exponent.
+func exp(x reg.VecVirtual) reg.VecVirtual {
+	const (
+		rounder = 3 << 51 // adding it leaves the nearest integer in the low bits
+		ln2High = float64(float32(math.Ln2))
+		ln2Low  = math.Ln2 - 0x1.62e43p-1 // what rounding to float32 dropped
+		terms   = 14                      // |r| <= ln 2 / 2, so the next term is under 1e-17
+	)
+	shifted := broadcast(number(rounder))
+	build.VFMADD231PD(number(math.Log2E), x, shifted)
+	k := apply(build.VSUBPD, shifted, number(rounder))
+	r := build.YMM()
+	build.VMOVAPD(x, r)
+	build.VFNMADD231PD(number(ln2High), k, r)
+	build.VFNMADD231PD(number(ln2Low), k, r)
+
+	// Even and odd powers form two chains, which halves the latency.
+	coefficient := func(power int) operand.Mem { return number(1 / math.Gamma(float64(power+1))) }
+	square := apply(build.VMULPD, r, r)
+	even, odd := broadcast(coefficient(terms-2)), broadcast(coefficient(terms-1))
+	for power := terms - 4; power >= 0; power -= 2 {
+		build.VFMADD213PD(coefficient(power), square, even)
+		build.VFMADD213PD(coefficient(power+1), square, odd)
+	}
+	build.VFMADD231PD(odd, r, even)
+	build.VPSLLQ(operand.Imm(52), shifted, shifted)
+	return apply(build.VPADDQ, even, shifted)
+}

@@ -1,0 +1,234 @@
+package vec
+
+import "math"
+
+func plainDot(x, y []float64) (dot float64) {
+	y = y[:len(x)]
+	var a, b, c, d float64 // separate sums hide the latency of addition
+	for ; len(x) >= 4 && len(y) >= 4; x, y = x[4:], y[4:] {
+		a += x[0] * y[0]
+		b += x[1] * y[1]
+		c += x[2] * y[2]
+		d += x[3] * y[3]
+	}
+	for i, v := range x {
+		a += v * y[i]
+	}
+	return (a + b) + (c + d)
+}
+
+func plainMoments(x, y []float64, origin float64) (dot, sum, squares float64) {
+	y = y[:len(x)]
+	for i, v := range y {
+		dot += x[i] * v
+		v -= origin
+		sum += v
+		squares += v * v
+	}
+	return dot, sum, squares
+}
+
+func plainRange(x []float64) (sum, least, most float64) {
+	least, most = math.Inf(1), math.Inf(-1)
+	for _, v := range x {
+		sum += v
+		if v < least {
+			least = v
+		}
+		if v > most {
+			most = v
+		}
+	}
+	return sum, least, most
+}
+
+func plainScale(dst, x []float64, a float64) {
+	x = x[:len(dst)]
+	for i, v := range x {
+		dst[i] = a * v
+	}
+}
+
+func plainAddScaled(dst, x, y []float64, a, origin float64) (sum, most float64) {
+	x, y = x[:len(dst)], y[:len(dst)]
+	most = math.Inf(-1)
+	for i := range dst {
+		v := x[i] + a*(y[i]-origin)
+		dst[i] = v
+		sum += v
+		if v > most {
+			most = v
+		}
+	}
+	return sum, most
+}
+
+func plainProduct(dst, x, y []float64, a float64) (sum float64) {
+	x, y = x[:len(dst)], y[:len(dst)]
+	for i := range dst {
+		v := a * x[i] * y[i]
+		dst[i] = v
+		sum += v
+	}
+	return sum
+}
+
+func plainQuotient(dst, x, y []float64, floor, origin float64) (sum float64) {
+	x, y = x[:len(dst)], y[:len(dst)]
+	for i := range dst {
+		divisor := y[i]
+		if divisor < floor {
+			divisor = floor
+		}
+		v := x[i]/divisor - origin
+		dst[i] = v
+		sum += v
+	}
+	return sum
+}
+
+func plainClip(x []float64, origin, threshold float64) (sum, count float64) {
+	var positive uint64
+	for i, v := range x {
+		// Bit masks stand in for a branch that the processor could not predict.
+		bits := math.Float64bits(v - origin - threshold)
+		bits &^= uint64(int64(bits) >> 63)
+		positive += -bits >> 63
+		v = math.Float64frombits(bits)
+		x[i] = v
+		sum += v
+	}
+	return sum, float64(positive)
+}
+
+func plainExp(dst, x []float64, a, origin float64) (sum float64) {
+	x = x[:len(dst)]
+	for i, v := range x {
+		power := a * (v - origin)
+		v = 0
+		if power > -700 {
+			v = math.Exp(power)
+		}
+		dst[i] = v
+		sum += v
+	}
+	return sum
+}
+
+func plainDeviate(dst, squares, x, mean []float64) {
+	squares, x, mean = squares[:len(dst)], x[:len(dst)], mean[:len(dst)]
+	for i := range dst {
+		v := x[i] - mean[i]
+		dst[i] = v
+		squares[i] += v * v
+	}
+}
+
+func plainRebalance(held, target, relatives []float64, a, b float64) (total, moved float64) {
+	target, relatives = target[:len(held)], relatives[:len(held)]
+	for i, w := range target {
+		w *= a
+		moved += math.Abs(w - b*held[i])
+		w *= relatives[i]
+		held[i] = w
+		total += w
+	}
+	return total, moved
+}
+
+func plainFeeLine(target, held, rates []float64, size float64) (slope, offset float64) {
+	held, rates = held[:len(target)], rates[:len(target)]
+	for i, w := range target {
+		rate := math.Copysign(rates[i], size*w-held[i])
+		slope += rate * w
+		offset += rate * held[i]
+	}
+	return slope, offset
+}
+
+func plainTally(held, exposure, profit, relatives []float64, a float64) (squares float64) {
+	exposure, profit, relatives = exposure[:len(held)], profit[:len(held)], relatives[:len(held)]
+	for i, w := range held {
+		exposure[i] += w
+		profit[i] += a * w * (relatives[i] - 1)
+		squares += w * w
+	}
+	return squares
+}
+
+func plainClaims(row, scale, bonus, mean []float64, least, ownBonus, ownMean float64) (sum float64) {
+	scale, bonus, mean = scale[:len(row)], bonus[:len(row)], mean[:len(row)]
+	for i, v := range row {
+		v *= scale[i]
+		claim := 0.0
+		if v > least && mean[i] <= ownMean {
+			claim = v + ownBonus + bonus[i]
+		}
+		row[i] = claim
+		sum += claim
+	}
+	return sum
+}
+
+func plainMeanPrice(dst, rows []float64, a float64) {
+	for i := range dst {
+		price, sum := 1.0, 1.0
+		for at := i; at < len(rows); at += len(dst) {
+			price *= rows[at]
+			sum += price
+		}
+		dst[i] = capped(a * sum / price)
+	}
+}
+
+func plainPeakPrice(dst, rows []float64, a float64) {
+	for i := range dst {
+		price, peak := 1.0, 1.0
+		for at := i; at < len(rows); at += len(dst) {
+			if price *= rows[at]; price > peak {
+				peak = price
+			}
+		}
+		dst[i] = capped(a * peak / price)
+	}
+}
+
+func capped(ratio float64) float64 {
+	if ratio < Ceiling {
+		return ratio
+	}
+	return Ceiling
+}
+
+func plainCombine(dst, weights, rows []float64, stride int) {
+	n := len(dst)
+	j := 0
+	for ; j+4 <= len(weights); j += 4 { // four rows for each trip through dst
+		a, b, c, d := weights[j], weights[j+1], weights[j+2], weights[j+3]
+		p, q, r, s := rows[j*stride:][:n], rows[(j+1)*stride:][:n], rows[(j+2)*stride:][:n], rows[(j+3)*stride:][:n]
+		for i := range dst {
+			dst[i] += (a*p[i] + b*q[i]) + (c*r[i] + d*s[i])
+		}
+	}
+	for ; j < len(weights); j++ {
+		for i, v := range rows[j*stride:][:n] {
+			dst[i] += weights[j] * v
+		}
+	}
+}
+
+func plainDots(dst, x, rows []float64, stride int) {
+	for j := range dst {
+		dst[j] = plainDot(x, rows[j*stride:])
+	}
+}
+
+func plainDistances(dst, x, rows []float64, stride int) {
+	for j := range dst {
+		var sum float64
+		for i, v := range rows[j*stride:][:len(x)] {
+			sum += (v - x[i]) * (v - x[i])
+		}
+		dst[j] = sum
+	}
+}

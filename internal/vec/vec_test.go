@@ -1,0 +1,164 @@
+package vec
+
+import (
+	"fmt"
+	"math"
+	"math/rand/v2"
+	"slices"
+	"testing"
+)
+
+// A call runs a kernel, or its twin, on four vectors and a matrix of m rows, and returns its results.
+type call func(twin bool, a, b, c, d, rows []float64, m int) []float64
+
+func pick[F any](twin bool, kernel, plain F) F {
+	if twin {
+		return plain
+	}
+	return kernel
+}
+
+func list(values ...float64) []float64 { return values }
+
+var calls = map[string]call{
+	"Dot": func(t bool, a, b, _, _, _ []float64, _ int) []float64 { return list(pick(t, Dot, plainDot)(a, b)) },
+	"Moments": func(t bool, a, b, _, _, _ []float64, _ int) []float64 {
+		return list(pick(t, Moments, plainMoments)(a, b, 0.3))
+	},
+	"Range": func(t bool, a, _, _, _, _ []float64, _ int) []float64 { return list(pick(t, Range, plainRange)(a)) },
+	"Scale": func(t bool, a, b, _, _, _ []float64, _ int) []float64 {
+		pick(t, Scale, plainScale)(a, b, 3)
+		return nil
+	},
+	"AddScaled": func(t bool, a, b, _, _, _ []float64, _ int) []float64 {
+		return list(pick(t, AddScaled, plainAddScaled)(a, a, b, -2, 0.3))
+	},
+	"Product": func(t bool, a, b, c, _, _ []float64, _ int) []float64 {
+		return list(pick(t, Product, plainProduct)(a, b, c, 3))
+	},
+	"Quotient": func(t bool, a, b, c, _, _ []float64, _ int) []float64 {
+		return list(pick(t, Quotient, plainQuotient)(a, b, c, 0.2, 1))
+	},
+	"Clip": func(t bool, a, _, _, _, _ []float64, _ int) []float64 {
+		return list(pick(t, Clip, plainClip)(a, 0.5, -0.2))
+	},
+	"Exp": func(t bool, a, b, _, _, _ []float64, _ int) []float64 {
+		return list(pick(t, Exp, plainExp)(a, b, 2, 0.5))
+	},
+	"Deviate": func(t bool, a, b, c, d, _ []float64, _ int) []float64 {
+		pick(t, Deviate, plainDeviate)(a, b, c, d)
+		return nil
+	},
+	"Claims": func(t bool, a, b, c, d, _ []float64, _ int) []float64 {
+		return list(pick(t, Claims, plainClaims)(a, b, c, d, 0.1, 0.2, 0.4))
+	},
+	"Rebalance": func(t bool, a, b, c, _, _ []float64, _ int) []float64 {
+		return list(pick(t, Rebalance, plainRebalance)(a, b, c, 0.7, 1.2))
+	},
+	"FeeLine": func(t bool, a, b, c, _, _ []float64, _ int) []float64 {
+		for i := range c {
+			c[i] = math.Abs(c[i])
+		}
+		return list(pick(t, FeeLine, plainFeeLine)(a, b, c, 0.9))
+	},
+	"Tally": func(t bool, a, b, c, d, _ []float64, _ int) []float64 {
+		return list(pick(t, Tally, plainTally)(a, b, c, d, 0.9))
+	},
+	"MeanPrice": func(t bool, a, _, _, _, rows []float64, m int) []float64 {
+		pick(t, MeanPrice, plainMeanPrice)(a, rows[:m*len(a)], 0.2)
+		return nil
+	},
+	"PeakPrice": func(t bool, a, _, _, _, rows []float64, m int) []float64 {
+		pick(t, PeakPrice, plainPeakPrice)(a, rows[:m*len(a)], 1)
+		return nil
+	},
+	"Combine": func(t bool, a, _, _, _, rows []float64, m int) []float64 {
+		pick(t, Combine, plainCombine)(a, rows[:m], rows, len(a)+1)
+		return nil
+	},
+	"Dots": func(t bool, a, _, _, _, rows []float64, m int) []float64 {
+		dst := make([]float64, m)
+		pick(t, Dots, plainDots)(dst, a, rows, len(a)+1)
+		return dst
+	},
+	"Distances": func(t bool, a, _, _, _, rows []float64, m int) []float64 {
+		dst := make([]float64, m)
+		pick(t, Distances, plainDistances)(dst, a, rows, len(a)+1)
+		return dst
+	},
+}
+
+// run returns the results and all of memory, so that a write past a slice's end shows.
+func run(kernel call, twin bool, n, m int) []float64 {
+	random := rand.New(rand.NewPCG(uint64(n), uint64(m)))
+	memory := make([]float64, (4+m)*(n+5))
+	for i := range memory {
+		memory[i] = random.Float64()*1.5 - 0.25
+	}
+	part := func(i int) []float64 { return memory[i*(n+5):][:n:n] }
+	return append(kernel(twin, part(0), part(1), part(2), part(3), memory[4*(n+5):], m), memory...)
+}
+
+func TestKernelsAgreeWithTheirTwins(t *testing.T) {
+	for name, kernel := range calls {
+		for n := range 130 {
+			for _, m := range []int{0, 1, 4, 7} {
+				same := slices.EqualFunc(run(kernel, false, n, m), run(kernel, true, n, m), func(got, want float64) bool {
+					return got == want || math.Abs(got-want) <= 1e-13*(1+math.Abs(want))
+				})
+				if !same {
+					t.Fatalf("%s differs from its twin on %d elements and %d rows", name, n, m)
+				}
+			}
+		}
+	}
+}
+
+func TestExpIsAccurateOverItsRange(t *testing.T) {
+	var powers []float64
+	for p := -720.0; p < 700; p += 0.0137 {
+		powers = append(powers, p)
+	}
+	got := make([]float64, len(powers)+1)
+	Exp(got, append(powers, math.Inf(-1)), 1, 0)
+	for i, p := range powers {
+		want := math.Exp(p)
+		if p <= -700 {
+			want = 0
+		}
+		if math.Abs(got[i]-want) > 5e-16*want {
+			t.Fatalf("exp(%v) = %v, want %v", p, got[i], want)
+		}
+	}
+	if last := got[len(powers)]; last != 0 {
+		t.Errorf("exp(-inf) = %v", last)
+	}
+}
+
+func TestPriceRatiosAreCapped(t *testing.T) {
+	got := make([]float64, 4)
+	MeanPrice(got, []float64{0, 1e300, 1e-300, 2, 1, 1e300, 1, 2}, 1)
+	if want := []float64{Ceiling, Ceiling, Ceiling, 1.75}; !slices.Equal(got, want) {
+		t.Errorf("got %v, want %v", got, want)
+	}
+}
+
+func TestShortSlicePanics(t *testing.T) {
+	defer func() {
+		if recover() == nil {
+			t.Error("Dot read past the end of a slice")
+		}
+	}()
+	Dot(make([]float64, 9), make([]float64, 8))
+}
+
+func BenchmarkDot(b *testing.B) {
+	for _, n := range []int{36, 500} {
+		b.Run(fmt.Sprint(n), func(b *testing.B) {
+			x := make([]float64, n)
+			for b.Loop() {
+				Dot(x, x)
+			}
+		})
+	}
+}

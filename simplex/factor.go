@@ -1,0 +1,103 @@
+package simplex
+
+import "example.com/backtest/internal/vec"
+
+// A factor holds a positive definite matrix as U'DU, with U unit upper triangular. It can gain or
+// lose a row and column, or gain a rank-one term, in quadratic time (Gill, Golub, Murray and
+// Saunders 1974).
+type factor struct {
+	upper    []float64
+	stride   int
+	diagonal []float64
+}
+
+func (f *factor) size() int { return len(f.diagonal) }
+
+// row returns row i of U, right of the diagonal.
+func (f *factor) row(i int) []float64 { return f.upper[i*f.stride+i+1 : i*f.stride+f.size()] }
+
+// grow appends a column with the given corner. It overwrites column.
+func (f *factor) grow(column []float64, corner float64) {
+	k := f.size()
+	if k == f.stride {
+		wider := max(2*k, 8)
+		upper := make([]float64, wider*wider)
+		for i := range k {
+			copy(upper[i*wider+i+1:], f.row(i))
+		}
+		f.upper, f.stride = upper, wider
+	}
+	f.forward(column)
+	pivot := corner
+	for i, v := range column {
+		u := v / f.diagonal[i]
+		f.upper[i*f.stride+k] = u
+		pivot -= u * v
+	}
+	// A dependent column gets a sliver of curvature, so its step runs on until a bound stops it.
+	f.diagonal = append(f.diagonal, max(pivot, 1e-14*corner, 1e-200))
+}
+
+// remove deletes row and column p.
+func (f *factor) remove(p int) {
+	f.update(p+1, f.diagonal[p], f.row(p))
+	for i := range p {
+		row := f.row(i)
+		copy(row[p-i-1:], row[p-i:])
+	}
+	for i := p + 1; i < f.size(); i++ {
+		copy(f.upper[(i-1)*f.stride+i:], f.row(i))
+	}
+	f.diagonal = append(f.diagonal[:p], f.diagonal[p+1:]...)
+}
+
+// update adds weight v v' to the block that starts at row first. It overwrites v.
+func (f *factor) update(first int, weight float64, v []float64) {
+	for j := range v {
+		p, before := v[j], f.diagonal[first+j]
+		after := before + weight*p*p
+		f.diagonal[first+j] = after
+		share := weight / after
+		weight = share * before
+		row := f.row(first + j)
+		addScaled(v[j+1:], -p, row)
+		addScaled(row, share*p, v[j+1:])
+	}
+}
+
+// forward solves U'y = b in place.
+func (f *factor) forward(b []float64) {
+	for j := range b {
+		addScaled(b[j+1:], -b[j], f.row(j))
+	}
+}
+
+// backward solves Ux = y in place.
+func (f *factor) backward(y []float64) {
+	for j := len(y) - 2; j >= 0; j-- {
+		y[j] -= dot(f.row(j), y[j+1:])
+	}
+}
+
+// short is the length under which a loop beats the call to a kernel.
+const short = 16
+
+func addScaled(dst []float64, a float64, x []float64) {
+	if len(dst) >= short {
+		vec.AddScaled(dst, dst, x, a, 0)
+		return
+	}
+	for i, v := range x[:len(dst)] {
+		dst[i] += a * v
+	}
+}
+
+func dot(x, y []float64) (sum float64) {
+	if len(x) >= short {
+		return vec.Dot(x, y)
+	}
+	for i, v := range y[:len(x)] {
+		sum += x[i] * v
+	}
+	return sum
+}

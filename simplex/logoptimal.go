@@ -1,0 +1,199 @@
+package simplex
+
+import (
+	"math"
+
+	"example.com/backtest/internal/vec"
+)
+
+// A Solution is a log-optimal portfolio.
+type Solution struct {
+	Weights []float64
+	// Gap is the certificate: no portfolio's objective is higher by more than this.
+	Gap float64
+}
+
+// LogOptimal returns the portfolio x that maximises Σ log(row·x) over rows of n price relatives
+// each: the best constant-rebalanced portfolio. Assets whose columns agree share their weight
+// equally, rows of zeros are ignored, and no rows give equal weights.
+func LogOptimal(rows []float64, n int) Solution { return new(Solver).Solve(rows, n) }
+
+// LogWealth returns Σ log(row·weights).
+func LogWealth(rows, weights []float64) float64 {
+	n, wealth := len(weights), vec.NewCompound()
+	var buffer [block]float64
+	for len(rows) > 0 {
+		gains := buffer[:min(block, len(rows)/n)]
+		vec.Dots(gains, weights, rows, n)
+		for _, gain := range gains {
+			wealth.Times(gain)
+		}
+		rows = rows[len(gains)*n:]
+	}
+	return wealth.Log()
+}
+
+// A Solver finds log-optimal portfolios one after another, starting each from the last. The optimum
+// holds few assets, so it runs Newton's method on a small working set, and reads all the columns only
+// to certify the answer or to find assets to add. A Solution's weights last until the next call.
+// The zero value is ready to use.
+type Solver struct {
+	// Ridge subtracts Ridge/2 times the squared distance from equal weights from the objective.
+	Ridge float64
+
+	rows     []float64
+	n        int
+	set      workingSet
+	newton   newton
+	gradient []float64 // of the log wealth, less the number of rows
+	slopes   []float64 // the gradient with the ridge, relative to the portfolio's own
+	partial  []float64
+	weights  []float64
+}
+
+// block is how many rows are worked on at once, so that they stay in the nearest cache.
+const block = 256
+
+// tinyGain stands in for a gain of zero, so that its reciprocal is finite.
+const tinyGain = 1e-308
+
+// Reset forgets the last solution.
+func (s *Solver) Reset() { s.n = 0 }
+
+// Solve is [LogOptimal].
+func (s *Solver) Solve(rows []float64, n int) Solution {
+	s.rows = nil
+	s.set.forgetRows()
+	return s.Extend(rows, n)
+}
+
+// Extend is Solve for rows that begin with the rows of the last call, and reuses its work on them.
+func (s *Solver) Extend(rows []float64, n int) Solution {
+	known, cold := len(s.rows)/n, n != s.n
+	s.rows, s.n = rows, n
+	if cold {
+		s.gradient, s.slopes = vec.Resize(s.gradient, n), vec.Resize(s.slopes, n)
+		s.partial, s.weights = vec.Resize(s.partial, n), vec.Resize(s.weights, n)
+		s.start()
+		known = 0
+	}
+	s.set.gather(rows, n)
+	s.differentiate(known)
+
+	tolerance := min(1e-14*max(float64(s.count()), s.Ridge), 1e-10)
+	gap := s.certify()
+	for stalls := 0; gap > tolerance && stalls < 3; {
+		grew := s.set.revise(s.slopes, tolerance)
+		s.set.gather(rows, n)
+		s.newton.maximize(&s.set, s.Ridge, tolerance)
+		s.differentiate(0)
+		before := gap
+		if gap = s.certify(); !grew && !(gap < before/2) || s.newton.stuck {
+			stalls++ // what remains is rounding
+		}
+	}
+	s.set.scatter(s.weights)
+	if s.Ridge == 0 {
+		s.shareAmongTwins()
+	}
+	return Solution{s.weights, gap}
+}
+
+// LogWealth returns Σ log(row·weights) for the last solution, faster than the function of that name.
+func (s *Solver) LogWealth() float64 {
+	wealth := vec.NewCompound()
+	for from := 0; from < s.count(); from += block {
+		for _, gain := range s.set.gains(s.set.weights, from, min(from+block, s.count())) {
+			wealth.Times(gain)
+		}
+	}
+	return wealth.Log()
+}
+
+func (s *Solver) count() int { return len(s.rows) / s.n }
+
+// start spreads the weight over the assets that equal weights would most like more of.
+func (s *Solver) start() {
+	Center(s.weights)
+	clear(s.gradient)
+	for from := 0; from < s.count(); from += block {
+		gains := s.set.buffer[:min(block, s.count()-from)]
+		vec.Dots(gains, s.weights, s.rows[from*s.n:], s.n)
+		s.accumulate(from, gains)
+	}
+	s.set.restart(s.gradient)
+}
+
+// differentiate brings the gradient up to date, given that it holds for the first known rows.
+func (s *Solver) differentiate(known int) {
+	if known == 0 {
+		clear(s.gradient)
+	}
+	for from := known; from < s.count(); from += block {
+		s.accumulate(from, s.set.gains(s.set.weights, from, min(from+block, s.count())))
+	}
+}
+
+var ones = func() (all [block]float64) {
+	vec.Fill(all[:], 1)
+	return all
+}()
+
+// accumulate adds row/gain - 1 to the gradient for a block of rows. Taking off the ones block by
+// block keeps the sum small, and so its rounding. It overwrites gains.
+func (s *Solver) accumulate(from int, gains []float64) {
+	vec.Quotient(gains, ones[:], gains, tinyGain, 0)
+	vec.Fill(s.partial, -float64(len(gains)))
+	vec.Combine(s.partial, gains, s.rows[from*s.n:], s.n)
+	vec.AddScaled(s.gradient, s.gradient, s.partial, 1, 0)
+}
+
+// certify sets the slopes and returns the largest. The objective is concave, so its tangent plane,
+// which is highest at a vertex, bounds what is left to gain.
+func (s *Solver) certify() float64 {
+	copy(s.slopes, s.gradient)
+	var own float64
+	for j, i := range s.set.assets {
+		if weight := s.set.weights[j]; weight > 0 {
+			s.slopes[i] -= s.Ridge * weight
+			own += weight * s.slopes[i]
+		}
+	}
+	for i := range s.slopes {
+		s.slopes[i] -= own
+	}
+	_, _, gap := vec.Range(s.slopes)
+	return max(gap, 0)
+}
+
+// shareAmongTwins makes the answer unique where columns agree.
+func (s *Solver) shareAmongTwins() {
+	const claimed = 1 // in marks
+	marks := s.partial
+	clear(marks)
+	near := 1e-10 * float64(s.count())
+	for _, i := range s.set.assets {
+		if s.weights[i] == 0 || marks[i] == claimed {
+			continue
+		}
+		twins, joint := s.set.scratch[:0], 0.0
+		for j, slope := range s.slopes {
+			if j == i || math.Abs(slope-s.slopes[i]) <= near && marks[j] != claimed && s.sameColumn(i, j) {
+				twins, joint = append(twins, j), joint+s.weights[j]
+			}
+		}
+		for _, j := range twins {
+			s.weights[j], marks[j] = joint/float64(len(twins)), claimed
+		}
+		s.set.scratch = twins
+	}
+}
+
+func (s *Solver) sameColumn(i, j int) bool {
+	for at := 0; at < len(s.rows); at += s.n {
+		if a, b := s.rows[at+i], s.rows[at+j]; math.Abs(a-b) > 1e-12*max(a, b) {
+			return false
+		}
+	}
+	return true
+}
