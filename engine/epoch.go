@@ -1,0 +1,80 @@
+package engine
+
+import "example.com/backtest/internal/vec"
+
+// An epoch is a run of closes with the same assets listed.
+type epoch struct {
+	start, end int       // its closes are start..end-1
+	rows       []float64 // the relatives of the periods that start at them
+	next       *epoch
+
+	// How it differs from the epoch before.
+	size, previousSize int
+	kept               []span
+	joined             []newcomer
+	left               []int // by their old index
+}
+
+// A span is a run of assets that stay together from one epoch to the next.
+type span struct{ from, to, length int }
+
+type newcomer struct{ index, column int }
+
+// newEpoch compares the market columns that were listed with those that are.
+func newEpoch(start int, was, is []bool) *epoch {
+	e := &epoch{start: start}
+	for column := range is {
+		switch {
+		case was[column] && is[column]:
+			e.keep()
+			e.size++
+			e.previousSize++
+		case is[column]:
+			e.joined = append(e.joined, newcomer{e.size, column})
+			e.size++
+		case was[column]:
+			e.left = append(e.left, e.previousSize)
+			e.previousSize++
+		}
+	}
+	return e
+}
+
+func (e *epoch) keep() {
+	if len(e.kept) > 0 {
+		if last := &e.kept[len(e.kept)-1]; last.from+last.length == e.previousSize && last.to+last.length == e.size {
+			last.length++
+			return
+		}
+	}
+	e.kept = append(e.kept, span{e.previousSize, e.size, 1})
+}
+
+// place returns the market columns of this epoch, given those of the one before.
+func (e *epoch) place(previous []int) []int {
+	columns := make([]int, e.size)
+	for _, s := range e.kept {
+		copy(columns[s.to:], previous[s.from:s.from+s.length])
+	}
+	for _, j := range e.joined {
+		columns[j.index] = j.column
+	}
+	return columns
+}
+
+// carry copies width numbers for each asset that stays, and gives each new one the start value.
+func (e *epoch) carry(dst, previous []float64, width int, start float64) {
+	for _, s := range e.kept {
+		copy(dst[s.to*width:], previous[s.from*width:][:s.length*width])
+	}
+	for _, j := range e.joined {
+		vec.Fill(dst[j.index*width:][:width], start)
+	}
+}
+
+// welcome sets the new assets' values.
+func (e *epoch) welcome(values []float64, value float64) {
+	for _, j := range e.joined {
+		values[j.index] = value
+	}
+}

@@ -1,0 +1,28 @@
+package engine
+
+import "slices"
+
+// A history holds the periods after first, rewritten in terms of the assets listed now.
+type history struct {
+	first int
+	rows  []float64
+}
+
+// past returns up to count periods that end at a close. Its capacity ends there too, so that
+// reslicing cannot reach the future.
+func (u *Universe) past(now, count int) []float64 {
+	n, first := u.Size(), max(now-count, 0)
+	if e := u.epoch; first >= e.start {
+		return slices.Clip(e.rows[(first-e.start)*n : (now-e.start)*n])
+	}
+	h := &u.history
+	if len(h.rows) == 0 || first < h.first {
+		h.first, h.rows = first, h.rows[:0]
+	}
+	for t := h.first + len(h.rows)/n; t < now; t++ {
+		have := len(h.rows)
+		h.rows = slices.Grow(h.rows, n)[:have+n]
+		u.gather(h.rows[have:], u.tape.market.Row(t+1))
+	}
+	return slices.Clip(h.rows[(first-h.first)*n:])
+}

@@ -1,0 +1,179 @@
+package engine
+
+import (
+	"cmp"
+	"math"
+	"slices"
+
+	"example.com/backtest/internal/vec"
+)
+
+const (
+	maxCheckpoints = 200
+	maxExposures   = 12
+)
+
+// checkpoints returns the periods at which details are taken.
+func (s *Simulator) checkpoints() []int {
+	periods := make([]int, min(s.Periods(), maxCheckpoints))
+	for i := range periods {
+		periods[i] = s.rules.ScoreFrom + (i+1)*s.Periods()/len(periods)
+	}
+	return periods
+}
+
+// A sideBook follows the same targets as the main account under other terms.
+type sideBook struct {
+	book   *book // nil where the terms are the main account's
+	wealth vec.Compound
+}
+
+// A recorder gathers a [Detail] during a play.
+type recorder struct {
+	universe *Universe
+	trader   *trader
+	detail   Detail
+
+	feeBooks []sideBook
+	late     *desk
+	lateBook sideBook
+
+	// Fees are summed in a unit that follows the wealth, since that may leave float64's range.
+	logWealth, feeUnit, fees float64
+	invested, effective      float64
+
+	checkpoints      []int
+	exposure, profit []float64 // by listed asset, since the last flush
+	columns          []int     // the market columns of those
+	buckets          []float64 // a row of the market for each checkpoint
+	bucket           []float64
+}
+
+func newRecorder(u *Universe, t *trader) *recorder {
+	s, assets := u.sim, u.tape.market.Assets
+	r := &recorder{
+		universe: u, trader: t, checkpoints: s.checkpoints(), columns: u.columns,
+		late: newDesk(u, s.rules.Delay+1), lateBook: sideBook{newBook(u, s.fees), vec.NewCompound()},
+	}
+	for _, fee := range FeeLevels() {
+		side := sideBook{wealth: vec.NewCompound()}
+		if fees := (Rules{Fee: fee, FeeFree: s.rules.FeeFree}).Fees(assets); !slices.Equal(fees, s.fees) {
+			side.book = newBook(u, fees)
+		}
+		r.feeBooks = append(r.feeBooks, side)
+	}
+	r.detail.Contributions = make([]float64, len(assets))
+	r.buckets = make([]float64, len(r.checkpoints)*len(assets))
+	r.bucket = r.buckets
+	u.OnChange(func() {
+		r.flush()
+		r.columns = u.columns
+	})
+	u.TrackValues(&r.exposure, 0)
+	u.TrackValues(&r.profit, 0)
+	return r
+}
+
+// record notes a scored period that the main account has just lived through.
+func (r *recorder) record(o *order, relatives []float64, wild bool, growth float64, during []float64) {
+	for i := range r.feeBooks {
+		r.feeBooks[i].follow(o, relatives, wild, growth)
+	}
+	r.lateBook.follow(&r.late.order, relatives, wild, growth)
+
+	main, logGrowth := r.trader.book, vec.Log(growth)
+	gain, logGain := growth, logGrowth
+	if main.kept < 1 {
+		r.payFees(1 - main.kept)
+		gain /= main.kept
+		logGain = vec.Log(gain)
+	}
+	r.logWealth += logGrowth
+
+	// Each asset's part of the period's return, scaled so that the parts sum to the log return.
+	scale := 0.0
+	if gain == 1 {
+		scale = 1
+	} else if gain > 0 {
+		scale = logGain / (gain - 1)
+	}
+	if squares := vec.Tally(during, r.exposure, r.profit, relatives, scale); squares > 0 {
+		r.invested++
+		r.effective += 1 / squares
+	}
+}
+
+func (s *sideBook) follow(o *order, relatives []float64, wild bool, growth float64) {
+	if s.book != nil {
+		growth = s.book.advance(o, relatives, wild, nil)
+	}
+	s.wealth.Times(growth)
+}
+
+func (r *recorder) payFees(share float64) {
+	if r.logWealth > r.feeUnit+100 {
+		r.fees *= math.Exp(r.feeUnit - r.logWealth)
+		r.feeUnit = r.logWealth
+	}
+	r.fees += share * math.Exp(r.logWealth-r.feeUnit)
+}
+
+// observed takes the figures of a checkpoint, once the strategy has seen the period.
+func (r *recorder) observed(period int) {
+	d := &r.detail
+	if period != r.checkpoints[len(d.freeLogWealth)] {
+		return
+	}
+	d.freeLogWealth = append(d.freeLogWealth, r.feeBooks[0].wealth.Log())
+	d.AnytimeBound = append(d.AnytimeBound, r.universe.sim.regretBound(r.trader.strategy))
+	r.flush()
+	r.bucket = r.bucket[len(d.Contributions):]
+}
+
+// flush moves the sums by listed asset to their market columns.
+func (r *recorder) flush() {
+	if len(r.bucket) == 0 {
+		return
+	}
+	for i, column := range r.columns {
+		r.bucket[column] += r.exposure[i]
+		r.detail.Contributions[column] += r.profit[i]
+	}
+	clear(r.exposure)
+	clear(r.profit)
+}
+
+func (r *recorder) finish() *Detail {
+	d := r.detail
+	d.LogFeesPaid = r.feeUnit + math.Log(r.fees)
+	d.EffectiveAssets = r.effective / r.invested
+	d.LateLogWealth = r.lateBook.wealth.Log()
+	for _, side := range r.feeBooks {
+		d.FeeLogWealth = append(d.FeeLogWealth, side.wealth.Log())
+	}
+	d.Exposures = r.largestExposures()
+	return &d
+}
+
+func (r *recorder) largestExposures() []Exposure {
+	n := len(r.detail.Contributions)
+	totals := make([]float64, n)
+	vec.Combine(totals, slices.Repeat([]float64{1}, len(r.checkpoints)), r.buckets, n)
+	var exposures []Exposure
+	for asset, total := range totals {
+		if total > 0 {
+			exposures = append(exposures, Exposure{Asset: asset})
+		}
+	}
+	slices.SortStableFunc(exposures, func(a, b Exposure) int { return cmp.Compare(totals[b.Asset], totals[a.Asset]) })
+	exposures = slices.Clone(exposures[:min(len(exposures), maxExposures)])
+	for i, e := range exposures {
+		previous := r.universe.sim.rules.ScoreFrom
+		for k, period := range r.checkpoints {
+			e.Weights = append(e.Weights, r.buckets[k*n+e.Asset]/float64(period-previous))
+			previous = period
+		}
+		exposures[i] = e
+	}
+	return exposures
+}

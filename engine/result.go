@@ -1,0 +1,86 @@
+package engine
+
+import (
+	"time"
+
+	"example.com/backtest/data"
+	"example.com/backtest/simplex"
+)
+
+// The labels of the hindsight benchmarks.
+const (
+	BestStockLabel = "best-stock"
+	BCRPLabel      = "bcrp"
+)
+
+// A Result is a finished run.
+type Result struct {
+	Market *data.Market
+	Rules  Rules
+	// Outcomes holds the entries in order, then best-stock, then bcrp.
+	Outcomes []*Outcome
+	// Benchmark is what alpha, beta and break-even fees refer to. It may be one of Outcomes, or nil.
+	Benchmark *Outcome
+	// BCRP is the best constant-rebalanced portfolio of the scored periods, before fees.
+	BCRP simplex.Solution
+	// Checkpoints holds up to 200 of the market's periods, evenly spread over the scored ones and
+	// including the last. Each [Detail] has a figure at each.
+	Checkpoints []int
+}
+
+// Hindsight returns the outcome of bcrp, against which regret is measured.
+func (r *Result) Hindsight() *Outcome { return r.Outcomes[len(r.Outcomes)-1] }
+
+// An Outcome is how one strategy did.
+type Outcome struct {
+	Label string
+	// Hindsight marks a benchmark that chose its weights knowing the whole market.
+	Hindsight bool
+	// Growth holds the factor by which wealth grew, after fees, in each scored period: those after
+	// close Rules.ScoreFrom. It is 0 in the period of a total loss, and 1 from then on.
+	Growth []float64
+	// LogWealth is the logarithm of the final wealth, which starts at 1.
+	LogWealth float64
+	// Turnover is the mean of half of Σ|w - h| over all but the first period, or NaN with only one.
+	Turnover float64
+	// RegretBound is NaN unless a theorem covers the run.
+	RegretBound float64
+	Elapsed     time.Duration
+	// Detail is nil unless it was asked for.
+	Detail *Detail
+}
+
+// Detail is what a report needs beyond wealth.
+type Detail struct {
+	// LogFeesPaid is the logarithm of all fees paid, in units of the starting wealth.
+	LogFeesPaid float64
+	// EffectiveAssets is the mean of 1/Σw² over the periods invested, or NaN if there were none.
+	EffectiveAssets float64
+	// Contributions splits the log wealth before fees among the market's assets. It leaves out a
+	// period of total loss.
+	Contributions []float64
+	// Exposures holds the most-held assets, largest first.
+	Exposures []Exposure
+
+	// FeeLogWealth is the final log wealth of the same targets at each of [FeeLevels].
+	FeeLogWealth []float64
+	// LateLogWealth is the final log wealth of the same targets traded one close later.
+	LateLogWealth float64
+
+	// AnytimeRegret holds, at each checkpoint, the log wealth of the best constant-rebalanced portfolio
+	// so far less the strategy's, both before fees. AnytimeBound holds its bound, or NaN. [Run] fills
+	// them, for all but the hindsight benchmarks.
+	AnytimeRegret, AnytimeBound []float64
+
+	freeLogWealth []float64 // before fees, at each checkpoint
+}
+
+// An Exposure is an asset's mean weight over the periods from one checkpoint to the next.
+type Exposure struct {
+	Asset   int
+	Weights []float64
+}
+
+// FeeLevels returns the fees, from 0 up, at which [Detail] gives the final wealth. They replace the
+// run's own fees. The last is there to bracket break-even fees.
+func FeeLevels() []float64 { return []float64{0, 0.0001, 0.0005, 0.001, 0.0025, 0.005, 0.01, 0.05} }

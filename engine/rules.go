@@ -1,0 +1,75 @@
+package engine
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+
+	"example.com/backtest/data"
+)
+
+// MaxFee is the highest fee per unit of value traded.
+const MaxFee = 0.5
+
+// Rules say how targets become trades. The zero value trades at every close for free.
+type Rules struct {
+	// Fee is the cost per unit of value bought or sold.
+	Fee float64
+	// AssetFees replaces Fee for the assets that it names.
+	AssetFees map[string]float64
+	// FeeFree names assets, such as cash, that cost nothing to trade at any fee.
+	FeeFree []string
+	// Schedule says at which closes to trade.
+	Schedule Schedule
+	// Delay is the number of closes between deciding on a target and trading it.
+	Delay int
+	// ScoreFrom is the close at which accounts open. Strategies learn from earlier periods too.
+	ScoreFrom int
+	// Seed starts the strategies' random numbers.
+	Seed uint64
+}
+
+// HasFees reports whether any trade may cost something.
+func (r Rules) HasFees() bool {
+	for _, fee := range r.AssetFees {
+		if fee > 0 {
+			return true
+		}
+	}
+	return r.Fee > 0
+}
+
+// Fees returns the fee of each of the assets.
+func (r Rules) Fees(assets []string) []float64 {
+	fees := make([]float64, len(assets))
+	for i, name := range assets {
+		fee, special := r.AssetFees[name]
+		if !special {
+			fee = r.Fee
+		}
+		if !slices.Contains(r.FeeFree, name) {
+			fees[i] = fee
+		}
+	}
+	return fees
+}
+
+func (r Rules) check(m *data.Market) error {
+	if len(m.Assets) == 0 || m.Periods() == 0 {
+		return errors.New("the market has no periods")
+	}
+	for i, fee := range r.Fees(m.Assets) {
+		if !(fee >= 0 && fee <= MaxFee) {
+			return fmt.Errorf("the fee of %q is %g; it must be from 0 to %g", m.Assets[i], fee, MaxFee)
+		}
+	}
+	switch {
+	case r.Delay < 0:
+		return fmt.Errorf("the delay is %d; it must be 0 or more", r.Delay)
+	case r.ScoreFrom < 0 || r.ScoreFrom >= m.Periods():
+		return fmt.Errorf("scoring from close %d leaves none of the %d periods", r.ScoreFrom, m.Periods())
+	case r.Schedule.calendar != 0 && m.Times == nil:
+		return fmt.Errorf("rebalancing %s needs dates and the data have none; give --rebalance a number of periods", r.Schedule)
+	}
+	return nil
+}

@@ -1,0 +1,75 @@
+package engine
+
+import (
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"example.com/backtest/data"
+)
+
+// A Schedule says at which closes an account trades after its first. The zero value is every close.
+type Schedule struct {
+	skipped  int // closes between trades
+	calendar int // an index of calendarNames
+}
+
+const (
+	weekly = iota + 1
+	monthly
+	quarterly
+	yearly
+)
+
+var calendarNames = []string{weekly: "weekly", monthly: "monthly", quarterly: "quarterly", yearly: "yearly"}
+
+// Every trades once in the given number of periods.
+func Every(periods int) Schedule { return Schedule{skipped: max(periods-1, 0)} }
+
+// ParseSchedule reads a number of periods, or weekly, monthly, quarterly or yearly, which trade at the
+// first close of each new week, month, quarter or year.
+func ParseSchedule(text string) (Schedule, error) {
+	if calendar := slices.Index(calendarNames, strings.ToLower(text)); calendar > 0 {
+		return Schedule{calendar: calendar}, nil
+	}
+	if periods, err := strconv.Atoi(text); err == nil && periods >= 1 {
+		return Every(periods), nil
+	}
+	return Schedule{}, fmt.Errorf("%q is not a schedule; give a number of periods from 1, or one of %s", text, strings.Join(calendarNames[1:], ", "))
+}
+
+// String returns the schedule as [ParseSchedule] reads it.
+func (s Schedule) String() string {
+	if s.calendar != 0 {
+		return calendarNames[s.calendar]
+	}
+	return strconv.Itoa(s.skipped + 1)
+}
+
+// closes marks the closes with a trade, given the one at which accounts open.
+func (s Schedule) closes(m *data.Market, opening int) []bool {
+	trades := make([]bool, m.Periods()+1)
+	for now := range trades {
+		switch {
+		case now == 0 || now == opening || s == Schedule{}:
+			trades[now] = true
+		case s.calendar == 0:
+			trades[now] = (now-opening)%(s.skipped+1) == 0
+		default: // a file of returns does not date close 0, so close 1 is not known to start anything
+			trades[now] = !m.Times[now-1].IsZero() && s.stretch(m.Times[now]) != s.stretch(m.Times[now-1])
+		}
+	}
+	return trades
+}
+
+// stretch numbers the week, month, quarter or year of a time.
+func (s Schedule) stretch(t time.Time) int {
+	if s.calendar == weekly {
+		year, week := t.ISOWeek()
+		return 54*year + week
+	}
+	months := [...]int{monthly: 1, quarterly: 3, yearly: 12}[s.calendar]
+	return (12*t.Year() + int(t.Month()) - 1) / months
+}

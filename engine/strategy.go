@@ -1,0 +1,94 @@
+// Package engine feeds a market to strategies one period at a time and keeps their accounts.
+//
+// A [Strategy] only proposes weights. It never holds the market or learns how long it is, so it
+// cannot look ahead. The engine applies fees, schedules and delays, and follows assets as they list,
+// halt and delist.
+package engine
+
+import (
+	"time"
+
+	"example.com/backtest/internal/vec"
+)
+
+// A Strategy chooses portfolios. The engine calls Target at close 0, and then for each period
+// Observe, then resizes the state that the strategy declared to its [Universe] if assets have come or
+// gone, then Target. Every slice that passes between them has one element for each listed asset.
+//
+// A strategy that is also an [io.Closer] is closed when its run ends, for whatever reason.
+type Strategy interface {
+	// Observe learns from a period that has ended. It must not change or keep the period's slices.
+	Observe(p *Period)
+	// Target returns weights that are not negative and sum to 1, or nil for no trade. The engine has
+	// finished with them by the next call of Observe.
+	Target(c *Close) ([]float64, error)
+}
+
+// A Guaranteed strategy has a theorem behind it.
+type Guaranteed interface {
+	// RegretBound limits the log wealth by which the best constant-rebalanced portfolio has beaten
+	// the strategy's targets so far. It is +Inf if the theorem does not cover those periods.
+	RegretBound() float64
+}
+
+// An Entry is a strategy entered in a run.
+type Entry struct {
+	Label string
+	// New returns the strategy in its starting state.
+	New func(u *Universe) (Strategy, error)
+}
+
+// A Period is what a strategy sees of a period that has ended.
+type Period struct {
+	// Number counts periods from 1.
+	Number int
+	// Relatives holds each price over its previous one. It is 1 for a halted asset.
+	Relatives []float64
+
+	universe *Universe
+}
+
+// Past returns the relatives of the last count periods, this one included, or of all so far if there
+// are fewer: one row after another, oldest first. An asset's relatives are 1 before it listed.
+func (p *Period) Past(count int) []float64 { return p.universe.past(p.Number, count) }
+
+// A Close is what a strategy sees when it may trade.
+type Close struct {
+	// Number counts closes from 0, and so is the number of periods that have ended.
+	Number int
+	// InCash reports that the account has bought nothing yet.
+	InCash bool
+
+	universe *Universe
+	book     *book
+	held     []float64
+}
+
+// Past is like [Period.Past].
+func (c *Close) Past(count int) []float64 { return c.universe.past(c.Number, count) }
+
+// Time returns the time of the close, or the zero time if it is not known.
+func (c *Close) Time() time.Time {
+	if times := c.universe.tape.market.Times; times != nil {
+		return times[c.Number]
+	}
+	return time.Time{}
+}
+
+// Held returns the share of the account's wealth in each asset before trading.
+func (c *Close) Held() []float64 {
+	c.held = vec.Resize(c.held, c.universe.Size())
+	c.book.weights(c.held)
+	return c.held
+}
+
+// Portfolio is the state that most strategies share. Embedding it provides Target.
+type Portfolio struct {
+	Weights []float64
+}
+
+// Init starts at equal weights, and declares them with [Universe.TrackWeights].
+func (p *Portfolio) Init(u *Universe) { u.TrackWeights(&p.Weights) }
+
+// Target returns the weights.
+func (p *Portfolio) Target(*Close) ([]float64, error) { return p.Weights, nil }

@@ -1,0 +1,184 @@
+package engine
+
+import (
+	"math/rand/v2"
+
+	"example.com/backtest/internal/team"
+	"example.com/backtest/internal/vec"
+)
+
+// A Universe is the assets that are listed now, in the order of the market's columns. A strategy
+// declares its per-asset state through the Track methods, and the universe grows and shrinks it.
+// A Track method first makes the slice, unless it already has the right length.
+type Universe struct {
+	sim     *Simulator
+	tape    *tape
+	epoch   *epoch
+	columns []int
+	movers  []func()
+	spare   []float64
+	history history
+	team    team.Team
+}
+
+func newUniverse(sim *Simulator, t *tape) *Universe {
+	u := &Universe{sim: sim, tape: t, epoch: t.first}
+	u.columns = u.epoch.place(nil)
+	return u
+}
+
+// Size returns the number of assets.
+func (u *Universe) Size() int { return len(u.columns) }
+
+// Name returns the name of asset i.
+func (u *Universe) Name(i int) string { return u.tape.market.Assets[u.columns[i]] }
+
+// Random returns a new generator started from the run's seed.
+func (u *Universe) Random() *rand.Rand { return rand.New(rand.NewPCG(u.sim.rules.Seed, 0)) }
+
+// Parallel runs task(0) to task(count-1), using any cores that the run leaves idle. For results that
+// do not depend on the number of cores, tasks must write to separate places.
+func (u *Universe) Parallel(count int, task func(i int)) {
+	u.team.Do(count, u.sim.idleCores(), task)
+}
+
+// TrackWeights declares a portfolio, which starts at equal weights. A new asset gets its equal share,
+// and the others share the rest in proportion.
+func (u *Universe) TrackWeights(weights *[]float64) {
+	u.allocate(weights, u.Size(), 1/float64(u.Size()))
+	u.OnChange(func() {
+		u.move(weights, 1, 1, 0)
+		w, share := *weights, 1/float64(u.Size())
+		sum, _, _ := vec.Range(w)
+		if sum < negligible || len(u.epoch.joined) == len(w) {
+			vec.Fill(w, share)
+			return
+		}
+		vec.Scale(w, w, (1-share*float64(len(u.epoch.joined)))/sum)
+		u.epoch.welcome(w, share)
+	})
+}
+
+// TrackValues declares a number for each asset that starts at the given value.
+func (u *Universe) TrackValues(values *[]float64, start float64) { u.TrackRows(values, 1, start) }
+
+// TrackScores declares a number for each asset that starts at 0. A new asset gets the others' mean.
+func (u *Universe) TrackScores(scores *[]float64) {
+	u.TrackValues(scores, 0)
+	u.OnChange(func() {
+		sum, _, _ := vec.Range(*scores)
+		u.epoch.welcome(*scores, sum/float64(max(u.Size()-len(u.epoch.joined), 1)))
+	})
+}
+
+// TrackRows declares count rows, each like [Universe.TrackValues], stored one after another.
+func (u *Universe) TrackRows(rows *[]float64, count int, start float64) {
+	u.allocate(rows, count*u.Size(), start)
+	u.OnChange(func() { u.move(rows, count, 1, start) })
+}
+
+// TrackBlocks declares size adjacent numbers for each asset. It calls start on each new block.
+func (u *Universe) TrackBlocks(blocks *[]float64, size int, start func(block []float64)) {
+	u.allocate(blocks, size*u.Size(), 0)
+	for i := range u.Size() {
+		start((*blocks)[i*size:][:size])
+	}
+	u.OnChange(func() {
+		u.move(blocks, 1, size, 0)
+		for _, j := range u.epoch.joined {
+			start((*blocks)[j.index*size:][:size])
+		}
+	})
+}
+
+// TrackSquare declares a matrix with a row and a column for each asset. An asset starts with the
+// given number on the diagonal and zeros elsewhere.
+func (u *Universe) TrackSquare(cells *[]float64, diagonal float64) {
+	n := u.Size()
+	u.allocate(cells, n*n, 0)
+	for i := range n {
+		(*cells)[i*n+i] = diagonal
+	}
+	var spare []float64
+	u.OnChange(func() {
+		e := u.epoch
+		next := vec.Resize(spare, e.size*e.size)
+		for _, s := range e.kept {
+			for i := range s.length {
+				e.carry(next[(s.to+i)*e.size:], (*cells)[(s.from+i)*e.previousSize:], 1, 0)
+			}
+		}
+		for _, j := range e.joined {
+			row := next[j.index*e.size:][:e.size]
+			clear(row)
+			row[j.index] = diagonal
+		}
+		*cells, spare = next, *cells
+	})
+}
+
+// TrackFees declares a slice that holds each asset's fee per unit of value traded.
+func (u *Universe) TrackFees(rates *[]float64) { u.trackColumns(rates, u.sim.fees) }
+
+// TrackByName declares a slice that holds each asset's number in a table, or 0.
+func (u *Universe) TrackByName(values *[]float64, table map[string]float64) {
+	byColumn := make([]float64, len(u.tape.market.Assets))
+	for column, name := range u.tape.market.Assets {
+		byColumn[column] = table[name]
+	}
+	u.trackColumns(values, byColumn)
+}
+
+// OnChange calls f whenever assets have come or gone, after the state declared so far has moved.
+func (u *Universe) OnChange(f func()) { u.movers = append(u.movers, f) }
+
+func (u *Universe) trackColumns(values *[]float64, byColumn []float64) {
+	u.TrackValues(values, 0)
+	u.gather(*values, byColumn)
+	u.OnChange(func() {
+		for _, j := range u.epoch.joined {
+			(*values)[j.index] = byColumn[j.column]
+		}
+	})
+}
+
+// gather picks the listed assets out of a row of the market.
+func (u *Universe) gather(dst, byColumn []float64) {
+	for i, column := range u.columns {
+		dst[i] = byColumn[column]
+	}
+}
+
+// scatter adds the listed assets' values to a row of the market.
+func (u *Universe) scatter(byColumn, values []float64) {
+	for i, column := range u.columns {
+		byColumn[column] += values[i]
+	}
+}
+
+func (u *Universe) allocate(values *[]float64, length int, start float64) {
+	if len(*values) != length {
+		*values = make([]float64, length)
+		vec.Fill(*values, start)
+	}
+}
+
+// move rearranges rows of width numbers an asset from the last epoch's order to this one's.
+func (u *Universe) move(values *[]float64, rows, width int, start float64) {
+	e := u.epoch
+	u.spare = append(u.spare[:0], *values...)
+	*values = vec.Resize(*values, rows*width*e.size)
+	for r := range rows {
+		e.carry((*values)[r*width*e.size:], u.spare[r*width*e.previousSize:], width, start)
+	}
+}
+
+// advance enters the next epoch.
+func (u *Universe) advance() {
+	u.epoch = u.epoch.next
+	u.columns = u.epoch.place(u.columns)
+	u.history.rows = u.history.rows[:0]
+	for _, move := range u.movers {
+		move()
+	}
+}

@@ -1,0 +1,58 @@
+package engine
+
+import (
+	"math"
+	"slices"
+
+	"example.com/backtest/data"
+	"example.com/backtest/internal/vec"
+)
+
+// firstWildPeriod returns the first period by whose end prices have moved so far apart that a
+// drifting share of wealth could underflow, or T+1.
+func firstWildPeriod(m *data.Market) int {
+	const narrow = 1e-130 // its square, the most that one share can then shrink, is still a float64
+	prices, scale := slices.Repeat([]float64{1}, len(m.Assets)), 1.0
+	for t := 1; t <= m.Periods(); t++ {
+		row := m.Row(t)
+		vec.Product(prices, prices, row, scale)
+		_, least, most := vec.Range(prices)
+		if most < narrow || most > 1/narrow {
+			return t
+		}
+		for i := 0; least < narrow*most && i < len(prices); i++ {
+			if row[i] == 0 {
+				prices[i] = most // a total loss is exact, and what follows starts afresh
+			} else if prices[i] < narrow*most {
+				return t
+			}
+		}
+		scale = 1 / most
+	}
+	return m.Periods() + 1
+}
+
+// driftInLogs is a drift that keeps the logarithm of each share of wealth, so that a holding which
+// falls to nothing by float64's standards can still come back.
+func (b *book) driftInLogs(relatives []float64) (growth float64) {
+	if !b.inLogs {
+		for i, value := range b.held {
+			b.logs[i] = vec.Log(value) - vec.Log(b.total)
+		}
+		b.inLogs = true
+	}
+	for i, r := range relatives {
+		b.logs[i] += vec.Log(r)
+	}
+	_, _, top := vec.Range(b.logs)
+	if math.IsInf(top, -1) {
+		return 0
+	}
+	b.total = vec.Exp(b.held, b.logs, 1, top)
+	logGrowth := top + math.Log(b.total)
+	for i := range b.logs {
+		b.logs[i] -= logGrowth
+	}
+	half := math.Exp(logGrowth / 2) // math.Exp overflows a little early
+	return half * half
+}

@@ -1,0 +1,61 @@
+// Package team shares a few microseconds of work among idle cores, over and over.
+package team
+
+import (
+	"runtime"
+	"sync/atomic"
+	"time"
+)
+
+// patience is how long a helper waits for more work before it quits. Helpers wait by spinning,
+// because waking a sleeping thread takes as long as a period's whole work.
+const patience = 200 * time.Microsecond
+
+// A Team runs one batch of tasks at a time. The zero value is ready to use.
+type Team struct {
+	task       func(int)
+	unclaimed  atomic.Int64
+	unfinished atomic.Int64
+	helpers    atomic.Int64
+}
+
+// Do runs task(0) to task(count-1), highest first, on the caller and up to spare other goroutines.
+func (t *Team) Do(count, spare int, task func(int)) {
+	t.task = task
+	t.unfinished.Store(int64(count))
+	t.unclaimed.Store(int64(count))
+	for t.helpers.Load() < int64(min(spare, count-1)) {
+		t.helpers.Add(1)
+		go t.help()
+	}
+	t.work()
+	for spins := 1; t.unfinished.Load() > 0; spins++ {
+		if spins%4096 == 0 {
+			runtime.Gosched()
+		}
+	}
+}
+
+// work runs tasks until none is left, and reports whether it ran any.
+func (t *Team) work() (worked bool) {
+	for {
+		next := t.unclaimed.Load()
+		if next == 0 {
+			return worked
+		}
+		if t.unclaimed.CompareAndSwap(next, next-1) {
+			t.task(int(next - 1))
+			t.unfinished.Add(-1)
+			worked = true
+		}
+	}
+}
+
+func (t *Team) help() {
+	defer t.helpers.Add(-1)
+	for last := time.Now(); time.Since(last) < patience; {
+		if t.work() {
+			last = time.Now()
+		}
+	}
+}
