@@ -38,3 +38,11 @@ func (m *Market) Row(period int) []float64 {
 	n := len(m.Assets)
 	return m.Relatives[(period-1)*n : period*n : period*n]
 }
+
+// knownTimes returns Times without a close 0 that has no date.
+func (m *Market) knownTimes() []time.Time {
+	if len(m.Times) > 0 && m.Times[0].IsZero() {
+		return m.Times[1:]
+	}
+	return m.Times
+}

@@ -1,0 +1,385 @@
+package data
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"math"
+	"slices"
+	"time"
+
+	"example.com/backtest/internal/vec"
+)
+
+// defaultDelistAfter applies only to an asset that never has a price again.
+const defaultDelistAfter = 10
+
+// A builder applies the rules on listings, gaps, delistings and zeros. It overwrites its Values.
+type builder struct {
+	Values
+	delistAfter int
+	keepPrices  bool
+	// place names a cell in errors. It may be nil.
+	place func(row int, asset string) string
+
+	market  Market
+	closes  int       // made so far
+	states  []state   // per asset
+	last    []float64 // per asset, the latest price
+	absent  int       // assets that had no price at the latest close
+	empty   []string  // assets dropped for having no value
+	skipped int       // rows without any value
+	revived []move    // zero relatives with values after them
+	jumps   []move    // relatives that look like splits
+}
+
+// A move is one asset's relative in the period that ends at a close.
+type move struct {
+	asset, close int
+	relative     float64
+}
+
+// state is what the rows so far say about one asset.
+type state struct {
+	listed   bool // has had a price
+	absent   bool
+	since    int // the first close of the absence
+	ruined   bool
+	ruinedAt int // close
+	zeroRow  int // of the zero price
+	lastRow  int // of the last positive relative, once it has been needed
+}
+
+func (b *builder) build() (*Market, error) {
+	if b.delistAfter < 0 {
+		return nil, optionErrorf("--delist-after", "%d is not a number of closes; give 1 or more", b.delistAfter)
+	}
+	if err := b.returnsToRelatives(); err != nil {
+		return nil, err
+	}
+	if err := b.dropEmptyAssets(); err != nil {
+		return nil, err
+	}
+	b.begin()
+	for i := range b.rows() {
+		if err := b.addRow(i); err != nil {
+			return nil, err
+		}
+	}
+	return b.finish()
+}
+
+func (b *builder) cellError(row, asset int, format string, args ...any) error {
+	place := fmt.Sprintf("row %d, asset %s", row+1, quote(b.Assets[asset]))
+	if b.place != nil {
+		place = b.place(row, b.Assets[asset])
+	}
+	return fmt.Errorf("%s: %s", place, fmt.Sprintf(format, args...))
+}
+
+func (b *builder) returnsToRelatives() error {
+	if b.Kind == Prices || b.Kind == Relatives {
+		return nil
+	}
+	for i, value := range b.Cells {
+		relative := 1 + value
+		switch b.Kind {
+		case Percent:
+			relative = 1 + value/100
+		case LogReturns:
+			relative = math.Exp(value)
+		}
+		if n := len(b.Assets); relative < 0 {
+			return b.cellError(i/n, i%n, "with --kind %s, %v is a loss of more than everything; correct the cell or --kind", b.Kind, value)
+		} else if relative > math.MaxFloat64 || math.IsInf(value, 0) {
+			return b.cellError(i/n, i%n, "with --kind %s, %v is out of range; correct the cell or --kind", b.Kind, value)
+		}
+		b.Cells[i] = relative
+	}
+	return nil
+}
+
+// dropEmptyAssets reads rows only until every asset has shown a value.
+func (b *builder) dropEmptyAssets() error {
+	unseen := sequence(len(b.Assets))
+	for i := 0; i < b.rows() && len(unseen) > 0; i++ {
+		row := b.row(i)
+		zeroCounts := b.Kind != Prices
+		unseen = slices.DeleteFunc(unseen, func(asset int) bool {
+			return !math.IsNaN(row[asset]) && (row[asset] != 0 || zeroCounts)
+		})
+	}
+	if len(unseen) == len(b.Assets) {
+		return errors.New("no asset has any value")
+	}
+	b.empty = pick(b.Assets, unseen)
+	b.keepAssets(slices.DeleteFunc(sequence(len(b.Assets)), func(asset int) bool {
+		_, found := slices.BinarySearch(unseen, asset)
+		return found
+	}))
+	return nil
+}
+
+// sequence returns 0, 1, ..., n-1.
+func sequence(n int) []int {
+	numbers := make([]int, n)
+	for i := range numbers {
+		numbers[i] = i
+	}
+	return numbers
+}
+
+func (b *builder) begin() {
+	n := len(b.Assets)
+	b.states, b.last, b.absent = make([]state, n), make([]float64, n), n
+	for i := range b.states {
+		b.states[i].absent = true
+	}
+	if b.Times != nil {
+		b.market.Times = make([]time.Time, 0, len(b.Times)+1)
+	}
+	if b.Kind == Prices && b.keepPrices {
+		b.market.Prices = make([]float64, 0, len(b.Cells))
+	}
+}
+
+// addRow makes the next close of row i. Its relatives go over a row that has already been read.
+func (b *builder) addRow(i int) error {
+	row := b.row(i)
+	sum, least, most := vec.Range(row)
+	if b.absent == 0 && least > 0 && sum <= math.MaxFloat64 && b.Kind != Prices {
+		if b.closes-1 != i {
+			copy(b.row(b.closes-1), row)
+		}
+		b.endClose(i, least, most)
+		return nil
+	}
+	if b.absent == 0 && least > 0 && sum <= math.MaxFloat64 && b.Kind == Prices {
+		relatives := b.row(b.closes - 1)
+		vec.Quotient(relatives, row, b.last, 0, 0)
+		if _, least, most = vec.Range(relatives); least > 0 && most <= math.MaxFloat64 {
+			copy(b.last, row)
+			b.endClose(i, least, most)
+			return nil
+		}
+	}
+	return b.addIrregularRow(i)
+}
+
+// addIrregularRow is addRow for a row in which some asset lists, is absent, or has a wrong value.
+func (b *builder) addIrregularRow(i int) error {
+	row := b.row(i)
+	if !b.hasPrice(row) {
+		b.skipped++
+		for asset, value := range row {
+			if s := &b.states[asset]; value == 0 && !s.ruined {
+				s.ruined, s.zeroRow = true, i
+			}
+		}
+		return nil
+	}
+	if b.closes == 0 && b.Kind != Prices {
+		b.openBefore(i)
+	}
+	relatives := row // close 0 has none
+	if b.closes > 0 {
+		relatives = b.row(b.closes - 1)
+	}
+	least, most := 1.0, 1.0
+	for asset, value := range row {
+		s := &b.states[asset]
+		relative := value
+		switch {
+		case math.IsNaN(value):
+			relative = 1
+			b.miss(s)
+		case !s.absent && b.Kind != Prices && value > 0 && value <= math.MaxFloat64:
+		default:
+			var err error
+			if relative, err = b.quoted(i, asset, value); err != nil {
+				return err
+			}
+		}
+		relatives[asset] = relative
+		if relative < least {
+			least = relative
+		} else if relative > most {
+			most = relative
+		}
+	}
+	b.endClose(i, least, most)
+	return nil
+}
+
+func (b *builder) hasPrice(row []float64) bool {
+	for asset, value := range row {
+		s := &b.states[asset]
+		if !math.IsNaN(value) && (value != 0 || !s.ruined && (s.listed || b.Kind != Prices)) {
+			return true
+		}
+	}
+	return false
+}
+
+// openBefore makes close 0 of a table of returns, whose first row with values is row i. The assets
+// in that row have a price at close 0, and an empty row before it gives the date.
+func (b *builder) openBefore(i int) {
+	for asset, value := range b.row(i) {
+		if !math.IsNaN(value) {
+			b.states[asset] = state{listed: true}
+			b.absent--
+		}
+	}
+	if b.Times != nil {
+		b.market.Times = append(b.market.Times, time.Time{})
+	}
+	if i > 0 {
+		b.skipped--
+		if b.Times != nil {
+			b.market.Times[0] = b.Times[i-1]
+		}
+	}
+	b.closes = 1
+}
+
+func (b *builder) miss(s *state) {
+	if !s.absent {
+		s.absent, s.since = true, b.closes
+		b.absent++
+	}
+}
+
+// quoted returns the relative of an asset whose cell holds a value.
+func (b *builder) quoted(row, asset int, value float64) (float64, error) {
+	s := &b.states[asset]
+	switch {
+	case value < 0 && b.Kind == Prices:
+		return 0, b.cellError(row, asset, "the price %v is negative; correct or empty the cell, or give --kind if these are returns", value)
+	case value < 0:
+		return 0, b.cellError(row, asset, "the price relative %v is negative; correct or empty the cell, or give --kind if these are returns", value)
+	case value > math.MaxFloat64:
+		return 0, b.cellError(row, asset, "the value is infinite; correct or empty the cell")
+	case value > 0 && s.ruined:
+		return 0, b.cellError(s.zeroRow, asset, "a price of 0 is a total loss, but a positive price follows it; empty the cell if the price is missing")
+	case s.ruined:
+		return 1, nil
+	}
+	held := s.listed && (!s.absent || b.delistAfter == 0 || b.closes-s.since < b.delistAfter)
+	if value == 0 && (b.Kind == Prices || b.lastPositiveRow(asset) < row) {
+		b.miss(s)
+		s.ruined, s.ruinedAt, s.zeroRow = true, b.closes, row
+		if !held {
+			return 1, nil
+		}
+		b.last[asset] = 0
+		return 0, nil
+	}
+	if s.absent {
+		b.endAbsence(asset, b.closes, b.delistAfter)
+	}
+	relative := value
+	if b.Kind == Prices {
+		relative, b.last[asset] = value/b.last[asset], value
+	}
+	switch {
+	case !held:
+		return 1, nil
+	case value == 0:
+		b.revived = append(b.revived, move{asset, b.closes, 0})
+		return 0, nil
+	case relative == 0 || relative > math.MaxFloat64:
+		return 0, b.cellError(row, asset, "the move to %v from the price before is too large to compute; correct the cell", value)
+	}
+	return relative, nil
+}
+
+// lastPositiveRow is exact for rows not yet read, which is all that callers ask.
+func (b *builder) lastPositiveRow(asset int) int {
+	s := &b.states[asset]
+	for i := b.rows() - 1; s.lastRow == 0 && i > 0; i-- {
+		if b.row(i)[asset] > 0 && i >= b.closes {
+			s.lastRow = i
+		}
+	}
+	s.lastRow = cmp.Or(s.lastRow, -1)
+	return s.lastRow
+}
+
+// endAbsence records that an asset has a price again at the close until.
+func (b *builder) endAbsence(asset, until, delistAfter int) {
+	s := &b.states[asset]
+	gone := until
+	switch {
+	case !s.listed:
+		gone = 0
+	case s.ruined && (b.delistAfter == 0 || s.ruinedAt-s.since < b.delistAfter):
+		gone = s.ruinedAt
+	case delistAfter > 0 && until-s.since >= delistAfter:
+		gone = s.since + delistAfter - 1
+	}
+	if until > s.since {
+		b.market.Absences = append(b.market.Absences, Absence{asset, s.since, gone, until})
+	}
+	s.listed, s.absent = true, false
+	b.absent--
+}
+
+// endClose completes the close of row i, whose relatives lie between least and most.
+func (b *builder) endClose(i int, least, most float64) {
+	if b.Times != nil {
+		b.market.Times = append(b.market.Times, b.Times[i])
+	}
+	if b.market.Prices != nil {
+		b.market.Prices = append(b.market.Prices, b.last...)
+	}
+	if b.Kind == Prices && (least < 0.7 || most > 1.9) && len(b.jumps) < maxJumps {
+		for asset, relative := range b.row(b.closes - 1) {
+			if splitRatio(relative) != "" {
+				b.jumps = append(b.jumps, move{asset, b.closes, relative})
+			}
+		}
+	}
+	b.closes++
+}
+
+func (b *builder) finish() (*Market, error) {
+	if b.closes < 2 {
+		return nil, errors.New("only one row has prices, and a period needs two")
+	}
+	if err := checkSize(b.closes-1, len(b.Assets)); err != nil {
+		return nil, err
+	}
+	for asset := range b.states {
+		if b.states[asset].absent {
+			b.endAbsence(asset, b.closes, cmp.Or(b.delistAfter, defaultDelistAfter))
+		}
+	}
+	m := b.market
+	slices.SortFunc(m.Absences, func(x, y Absence) int { return cmp.Or(x.From-y.From, x.Asset-y.Asset) })
+	m.Assets, m.Relatives = b.Assets, b.Cells[:(b.closes-1)*len(b.Assets)]
+	m.PeriodsPerYear = periodsPerYear(m.knownTimes())
+	return &m, nil
+}
+
+// maxJumps bounds the search for splits in a wild market.
+const maxJumps = 1000
+
+// splitRatio names the share split that would explain a relative, as in "2-for-1", if one would.
+func splitRatio(relative float64) string {
+	if relative > 0.7 && relative < 1.9 {
+		return ""
+	}
+	const tolerance = 0.04 // the day's own move
+	if math.Abs(relative*1.5-1) < tolerance/4 {
+		return "3-for-2"
+	}
+	for _, shares := range [...]float64{2, 3, 4, 5, 6, 7, 8, 10, 15, 20, 25, 30, 40, 50, 100} {
+		if math.Abs(relative*shares-1) < tolerance {
+			return fmt.Sprintf("%v-for-1", shares)
+		}
+		if math.Abs(relative/shares-1) < tolerance {
+			return fmt.Sprintf("1-for-%v", shares)
+		}
+	}
+	return ""
+}

@@ -1,0 +1,139 @@
+package data
+
+import (
+	"errors"
+	"math"
+)
+
+// A profile sums up a stretch of one column, in logarithms of its positive values.
+type profile struct {
+	values, negative int
+	// high counts values over 3, low those under 1/3, and falls those of at most 1.
+	positive, high, low, falls int
+	// size sums |log value|: the moves, if these are relatives. change sums |log value - log previous|:
+	// the moves, if these are prices.
+	size, change float64
+}
+
+func profileOf(v *Values, asset int) (p profile) {
+	const enough = 300
+	previous := 0.0
+	for i := asset; i < len(v.Cells) && p.values < enough; i += len(v.Assets) {
+		value := v.Cells[i]
+		if value < 0 {
+			p.values++
+			p.negative++
+		}
+		if !(value > 0) || value > math.MaxFloat64 {
+			continue
+		}
+		level := math.Log(value)
+		if p.positive > 0 {
+			p.change += math.Abs(level - previous)
+		}
+		p.size, previous = p.size+math.Abs(level), level
+		p.values++
+		p.positive++
+		if value > 3 {
+			p.high++
+		} else if value <= 1 {
+			p.falls++
+		}
+		if value < 1.0/3 {
+			p.low++
+		}
+	}
+	return p
+}
+
+func (p profile) meanSize() float64   { return p.size / float64(p.positive) }
+func (p profile) meanChange() float64 { return p.change / float64(max(p.positive-1, 1)) }
+
+// farFromOne reports a level at which no relative stays.
+func (p profile) farFromOne() bool {
+	return 4*p.high >= 3*p.positive || p.falls == 0 && p.meanSize() > math.Ln2+1e-9 ||
+		4*p.low >= 3*p.positive && p.positive > 1 && p.meanChange() < 0.2
+}
+
+// inferKind tells prices from relatives. Relatives scatter about 1, so one differs from the next by
+// about √2 times its distance from 1. Prices wander, so they differ from the next by much less.
+func inferKind(v Values) (Kind, error) {
+	const sampled = 24
+	var columns []profile
+	values, negative := 0, 0
+	for k := range len(v.Assets) {
+		if len(columns) == sampled {
+			break
+		}
+		if p := profileOf(&v, spread(k, len(v.Assets), sampled)); p.values > 0 {
+			values, negative = values+p.values, negative+p.negative
+			columns = append(columns, p)
+		}
+	}
+	if values == 0 {
+		return Prices, nil // which reports that there are none
+	}
+	kind := pricesOrRelatives(columns)
+	switch {
+	case negative > 0 && (kind == Auto || negative > 1 && 5*negative > values):
+		return Auto, errors.New("the values look like returns, but not which sort: give --kind returns (0.02), percent (2) or log-returns")
+	case kind == Auto:
+		return Auto, errors.New("cannot tell prices from price relatives (1.02 for a rise of 2%) in these values: give --kind prices, relatives, returns, percent or log-returns")
+	}
+	return kind, nil
+}
+
+// spread orders 0..n-1 so that its first few members are evenly spaced.
+func spread(k, n, few int) int {
+	stride := max(n/few, 1)
+	if lanes := n / stride; k < lanes*stride {
+		return k%lanes*stride + k/lanes
+	}
+	return k
+}
+
+func pricesOrRelatives(columns []profile) Kind {
+	var far, wandering, scattered, voters, rows int
+	var evidence float64
+	for _, p := range columns {
+		switch {
+		case p.positive == 0:
+			continue
+		case p.farFromOne():
+			far++
+			continue
+		case p.positive < 3 || p.change == 0 || p.low*2 > p.positive && p.meanChange() > 0.2 && p.falls == p.positive:
+			continue
+		}
+		// The log of the ratio is about 0.35 for relatives, and falls with the length for prices.
+		score := math.Log(p.meanChange() / p.meanSize() / 0.8)
+		if score < 0 && p.meanSize() < 0.005 && p.positive > 20 && p.meanChange() < 0.0005 {
+			continue // the relatives of cash, or the price of something pegged
+		}
+		if sure := score * math.Sqrt(float64(p.positive)); sure < -8 && p.meanSize() > 0.02 {
+			wandering++
+		} else if sure > 2 && p.meanSize() > 0.003 {
+			scattered++
+		}
+		evidence += max(score, -2.5)
+		voters, rows = voters+1, rows+p.positive
+	}
+	if far > 0 {
+		if scattered > far+wandering {
+			return Auto
+		}
+		return Prices
+	}
+	if voters == 0 {
+		return Auto
+	}
+	// Assets move together, so more of them add little.
+	evidence *= math.Sqrt(float64(rows)/float64(voters)*min(math.Sqrt(float64(voters)), 2)) / float64(voters)
+	switch {
+	case evidence > 2 && wandering == 0 && rows >= 8*voters:
+		return Relatives
+	case evidence < -3.5 && scattered <= wandering:
+		return Prices
+	}
+	return Auto
+}

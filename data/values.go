@@ -1,0 +1,116 @@
+package data
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"time"
+
+	"gonum.org/v1/gonum/mat"
+)
+
+// Values is a table of prices or returns in memory.
+type Values struct {
+	// Assets names the columns.
+	Assets []string
+	// Times dates the rows, oldest first, or is nil.
+	Times []time.Time
+	// Cells holds the rows one after another. NaN is a missing value.
+	Cells []float64
+	// Kind says what the cells are.
+	Kind Kind
+}
+
+// NewMarket turns values into a market, and leaves them as they are. An asset counts as delisted at
+// its delistAfter-th close without a price. With 0, every gap that ends is a halt, and an asset that
+// never has a price again is delisted at its tenth close without one.
+func NewMarket(v Values, delistAfter int) (*Market, error) {
+	if err := v.check(); err != nil {
+		return nil, err
+	}
+	v.Assets, v.Times, v.Cells = slices.Clone(v.Assets), slices.Clone(v.Times), slices.Clone(v.Cells)
+	if v.Kind == Auto {
+		var err error
+		if v.Kind, err = inferKind(v); err != nil {
+			return nil, err
+		}
+	}
+	b := builder{Values: v, delistAfter: delistAfter}
+	return b.build()
+}
+
+func (v *Values) rows() int { return len(v.Cells) / len(v.Assets) }
+
+func (v *Values) row(i int) []float64 {
+	n := len(v.Assets)
+	return v.Cells[i*n : (i+1)*n]
+}
+
+func (v *Values) check() error {
+	switch {
+	case len(v.Assets) == 0:
+		return errors.New("the values name no assets")
+	case v.Kind < Auto || v.Kind > LogReturns:
+		return fmt.Errorf("%d is not a kind", int(v.Kind))
+	case len(v.Cells)%len(v.Assets) != 0:
+		return fmt.Errorf("%d cells do not make whole rows of %d assets", len(v.Cells), len(v.Assets))
+	case v.Times != nil && len(v.Times) != v.rows():
+		return fmt.Errorf("%d times for %d rows", len(v.Times), v.rows())
+	}
+	if _, second := firstRepeat(v.Assets); second > 0 {
+		return fmt.Errorf("asset %s is named twice", quote(v.Assets[second]))
+	}
+	for i := 1; i < len(v.Times); i++ {
+		if !v.Times[i].After(v.Times[i-1]) {
+			return fmt.Errorf("row %d is not dated later than the row before it", i+1)
+		}
+	}
+	return checkSize(v.rows()-1, len(v.Assets))
+}
+
+// firstRepeat returns the two positions of the first name to appear twice, or zeros.
+func firstRepeat(names []string) (first, second int) {
+	seen := make(map[string]int, len(names))
+	for i, name := range names {
+		if j, ok := seen[name]; ok {
+			return j, i
+		}
+		seen[name] = i
+	}
+	return 0, 0
+}
+
+// keepAssets drops, in place, all but the given columns, which are in ascending order.
+func (v *Values) keepAssets(columns []int) {
+	if len(columns) == len(v.Assets) {
+		return
+	}
+	kept := v.Cells[:0]
+	for i := range v.rows() {
+		row := v.row(i)
+		for _, column := range columns {
+			kept = append(kept, row[column])
+		}
+	}
+	v.Cells, v.Assets = kept, pick(v.Assets, columns)
+}
+
+// pick returns the items at the given positions.
+func pick[T any](items []T, positions []int) []T {
+	picked := make([]T, len(positions))
+	for i, position := range positions {
+		picked[i] = items[position]
+	}
+	return picked
+}
+
+// FromDense makes an undated market of a gonum matrix with one column per asset.
+func FromDense(assets []string, values mat.Matrix, kind Kind) (*Market, error) {
+	if _, columns := values.Dims(); columns != len(assets) {
+		return nil, fmt.Errorf("%d asset names for %d columns", len(assets), columns)
+	}
+	return NewMarket(Values{Assets: assets, Cells: mat.DenseCopyOf(values).RawMatrix().Data, Kind: kind}, 0)
+}
+
+// Dense returns the relatives as a gonum matrix of periods by assets, which shares their memory.
+func (m *Market) Dense() *mat.Dense { return mat.NewDense(m.Periods(), len(m.Assets), m.Relatives) }
