@@ -1,0 +1,112 @@
+package metrics
+
+// Figures holds all that the catalogue reports of one strategy.
+type Figures struct {
+	Core
+	Comparison
+	Tail
+	LongestDrawdown int
+	FinalWealth     Number
+
+	// The rest cannot be told from growth, so [Measure] leaves them to the caller.
+	Regret, RegretBound, Turnover, EffectiveAssets, BreakEvenFee float64
+	FeesPaid, CostlyWealth, LateWealth                           Number
+}
+
+// CostlyFee is the fee at which [Figures] gives CostlyWealth.
+const CostlyFee = 0.005
+
+// Measure fills the figures that follow from growth, and from the benchmark's, which may be nil.
+func Measure(growth, benchmark []float64, basis Basis) Figures {
+	return Figures{
+		Core: Summarize(growth, basis), Comparison: Compare(growth, benchmark, basis), Tail: WorstPeriods(growth),
+		LongestDrawdown: LongestDrawdown(growth), FinalWealth: Compound(growth),
+	}
+}
+
+// A Metric is a column of a table of strategies.
+type Metric struct {
+	// Name is for programs, and Title for people.
+	Name, Title string
+	Definition  string
+	Display     Display
+	Of          func(*Figures) Number
+}
+
+// Text returns the metric of a strategy, rounded for people.
+func (m Metric) Text(f *Figures) string { return m.Display.Text(m.Of(f)) }
+
+// Select returns the metrics of the given names. It panics on a name that the catalogue lacks.
+func Select(names ...string) []Metric {
+	all := Catalogue()
+	chosen := make([]Metric, len(names))
+	for i, name := range names {
+		for _, m := range all {
+			if m.Name == name {
+				chosen[i] = m
+			}
+		}
+		if chosen[i].Of == nil {
+			panic("metrics: no metric is named " + name)
+		}
+	}
+	return chosen
+}
+
+// Catalogue returns every metric, in the order of the columns of summary.csv.
+func Catalogue() []Metric {
+	return []Metric{
+		{"final_wealth", "Final wealth", "What a starting wealth of 1 grew to, after fees.",
+			Wealth, func(f *Figures) Number { return f.FinalWealth }},
+		{"log_wealth", "Log wealth", "The natural logarithm of the final wealth.",
+			Decimal, func(f *Figures) Number { return NumberOf(f.FinalWealth.Log()) }},
+		{"regret", "Regret", "The log wealth of bcrp, the best constant-rebalanced portfolio in hindsight, less the strategy's. It is negative if the strategy did better.",
+			Decimal, func(f *Figures) Number { return NumberOf(f.Regret) }},
+		{"regret_bound", "Regret bound", "The most regret that the strategy's theorem allows. It is given only where the theorem covers the run.",
+			Decimal, func(f *Figures) Number { return NumberOf(f.RegretBound) }},
+		{"cagr", "CAGR", "The compound annual growth rate: the final wealth to the power of one over the number of years, less 1.",
+			Percent, func(f *Figures) Number { return NumberOf(f.CAGR) }},
+		{"volatility", "Volatility", "The sample standard deviation of the returns, times the square root of the periods in a year.",
+			Percent, func(f *Figures) Number { return NumberOf(f.Volatility) }},
+		{"sharpe", "Sharpe", "The mean return above the risk-free rate, over the sample standard deviation of the returns, times the square root of the periods in a year.",
+			Decimal, func(f *Figures) Number { return NumberOf(f.Sharpe) }},
+		{"sortino", "Sortino", "Like the Sharpe ratio, but over the root mean square, across all periods, of the shortfall below the risk-free rate.",
+			Decimal, func(f *Figures) Number { return NumberOf(f.Sortino) }},
+		{"max_drawdown", "Max drawdown", "The largest fall of wealth from a peak, as a share of that peak. The starting wealth is a peak.",
+			Percent, func(f *Figures) Number { return NumberOf(f.MaxDrawdown) }},
+		{"calmar", "Calmar", "The compound annual growth rate over the maximum drawdown.",
+			Decimal, func(f *Figures) Number { return NumberOf(f.Calmar) }},
+		{"turnover", "Turnover", "The mean share of wealth that moves at a close: half the sum of the absolute changes in weight. The first purchase is left out.",
+			Percent, func(f *Figures) Number { return NumberOf(f.Turnover) }},
+		{"mean_excess_return", "Excess return", "The mean return above the benchmark's, times the periods in a year.",
+			Percent, func(f *Figures) Number { return NumberOf(f.ExcessReturn) }},
+		{"alpha", "Alpha", "The intercept of the least-squares line of the returns on the benchmark's, both above the risk-free rate, times the periods in a year.",
+			Percent, func(f *Figures) Number { return NumberOf(f.Alpha) }},
+		{"beta", "Beta", "The slope of the least-squares line of the returns on the benchmark's.",
+			Decimal, func(f *Figures) Number { return NumberOf(f.Beta) }},
+		{"alpha_t_statistic", "t statistic", "Alpha over its ordinary least-squares standard error.",
+			Decimal, func(f *Figures) Number { return NumberOf(f.AlphaT) }},
+		{"alpha_p_value", "p-value", "The chance of a t statistic this far from 0, either way, if the true alpha were 0. It assumes independent errors of one variance, and does not allow for how many strategies were tried.",
+			Probability, func(f *Figures) Number { return NumberOf(f.AlphaP) }},
+		{"information_ratio", "Information ratio", "The mean return above the benchmark's, over the sample standard deviation of that difference, times the square root of the periods in a year.",
+			Decimal, func(f *Figures) Number { return NumberOf(f.InformationRatio) }},
+		{"win_rate", "Win rate", "The share of periods with a higher return than the benchmark's. It is not defined if the two never differ.",
+			Percent, func(f *Figures) Number { return NumberOf(f.WinRate) }},
+		{"value_at_risk", "Value at risk", "The least loss among the worst 5% of periods, their number rounded up.",
+			Percent, func(f *Figures) Number { return NumberOf(f.ValueAtRisk) }},
+		{"expected_shortfall", "Expected shortfall", "The mean loss of the worst 5% of periods, their number rounded up.",
+			Percent, func(f *Figures) Number { return NumberOf(f.ExpectedShortfall) }},
+		{"longest_drawdown", "Longest drawdown", "The most periods in a row that ended below an earlier peak.",
+			Count, func(f *Figures) Number { return NumberOf(float64(f.LongestDrawdown)) }},
+		{"fees_paid", "Fees paid", "The sum of all fees, in units of the starting wealth.",
+			Wealth, func(f *Figures) Number { return f.FeesPaid }},
+		{"effective_assets", "Effective assets", "One over the sum of the squared weights, averaged over the periods invested. Equal weights in n assets give n.",
+			Decimal, func(f *Figures) Number { return NumberOf(f.EffectiveAssets) }},
+		{"wealth_at_50bp", "Wealth at 50 bp", "The final wealth of the same targets at a fee of 0.5%, in place of the run's own fees.",
+			Wealth, func(f *Figures) Number { return f.CostlyWealth }},
+		{"late_wealth", "One period late", "The final wealth of the same targets, each traded one close later.",
+			Wealth, func(f *Figures) Number { return f.LateWealth }},
+		{"break_even_fee", "Break-even fee", "The fee at which the same targets end level with the benchmark, which pays it too. It is not defined if they are not ahead before fees, and counts as infinite if they are still ahead at 500 bp.",
+			BasisPoints, func(f *Figures) Number { return NumberOf(f.BreakEvenFee) }},
+	}
+}

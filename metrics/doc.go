@@ -1,0 +1,51 @@
+// Package metrics measures series of growth: the factors by which wealth changed in each period, which
+// are finite and not negative. A figure that is not defined is NaN.
+//
+// [Catalogue] names and defines each figure once, for every table that shows it.
+package metrics
+
+import "math"
+
+// rounding is the largest return that is put down to floating-point error. Summing thousands of weights
+// errs by less, and no market quotes so small a move.
+const rounding = 1e-13
+
+// A Basis turns figures per period into yearly ones.
+type Basis struct {
+	PeriodsPerYear float64
+	// RiskFree is the yearly rate, such as 0.02.
+	RiskFree float64
+}
+
+// PeriodRate returns the risk-free return of one period.
+func (b Basis) PeriodRate() float64 { return math.Expm1(math.Log1p(b.RiskFree) / b.PeriodsPerYear) }
+
+// settled returns 1 for growth that differs from it only by rounding.
+func settled(growth float64) float64 {
+	if math.Abs(growth-1) < rounding {
+		return 1
+	}
+	return growth
+}
+
+// significant returns x, or 0 if it is mere rounding among values of the given size.
+func significant(x, size float64) float64 {
+	if math.Abs(x) < rounding*size {
+		return 0
+	}
+	return x
+}
+
+// ratio is a quotient that is not defined, rather than infinite, where the divisor is 0.
+func ratio(dividend, divisor float64) float64 {
+	if divisor == 0 {
+		return math.NaN()
+	}
+	return dividend / divisor
+}
+
+// deviation returns the sample standard deviation of count values, from their sum and sum of squares.
+// That is accurate if one of the values was first subtracted from all.
+func deviation(sum, squares, count float64) float64 {
+	return math.Sqrt(max(squares-sum*(sum/count), 0) / (count - 1))
+}
