@@ -34,3 +34,36 @@ func settle(x []float64, sum, top float64) {
 		vec.Scale(x, x, 1/excess)
 	}
 }
+
+// ProjectWeighted replaces x by the point y of the simplex that minimises Σ weights (y - x)².
+// The weights must be positive.
+func ProjectWeighted(x, weights []float64) {
+	// y = max(x - threshold/weights, 0). The first round finds a threshold below the true one.
+	support := len(x) + 1
+	for first := true; ; first = false {
+		var sum, give float64
+		count := 0
+		for i, v := range x {
+			if v > 0 || first {
+				sum += v
+				give += 1 / weights[i]
+				count++
+			}
+		}
+		if count == 0 { // rounding swamped weights of wildly different sizes
+			Center(x)
+			return
+		}
+		if count == support {
+			vec.Scale(x, x, 1/sum)
+			return
+		}
+		support = count
+		threshold := (sum - 1) / give
+		for i, v := range x {
+			if v > 0 || first {
+				x[i] = max(v-threshold/weights[i], 0)
+			}
+		}
+	}
+}

@@ -44,6 +44,11 @@ func Quotient(dst []float64, x []float64, y []float64, floor float64, origin flo
 //go:noescape
 func Clip(x []float64, origin float64, threshold float64) (sum float64, count float64)
 
+// Shrink sets dst to x moved toward zero by at most threshold, and returns its sum.
+//
+//go:noescape
+func Shrink(dst []float64, x []float64, threshold float64) (sum float64)
+
 // Exp sets dst = exp(a (x - origin)), or 0 for powers under -700, and returns its sum. Powers must be under 700.
 //
 //go:noescape

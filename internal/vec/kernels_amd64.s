@@ -717,6 +717,97 @@ DATA lanes3ff0000000000000<>+16(SB)/8, $0x3ff0000000000000
 DATA lanes3ff0000000000000<>+24(SB)/8, $0x3ff0000000000000
 GLOBL lanes3ff0000000000000<>(SB), RODATA|NOPTR, $32
 
+// func Shrink(dst []float64, x []float64, threshold float64) (sum float64)
+// Requires: AVX
+TEXT ·Shrink(SB), NOSPLIT, $0-64
+	CMPB         ·Accelerated+0(SB), $0x00
+	JEQ          plain
+	MOVQ         dst_base+0(FP), AX
+	MOVQ         dst_len+8(FP), CX
+	MOVQ         x_base+24(FP), DX
+	MOVQ         x_len+32(FP), BX
+	CMPQ         BX, CX
+	JLT          plain
+	VBROADCASTSD threshold+48(FP), Y0
+	XORQ         BX, BX
+	VXORPD       Y1, Y1, Y1
+	VXORPD       Y2, Y2, Y2
+	LEAQ         -8(CX), SI
+	CMPQ         BX, SI
+	JGT          unrolled_done
+
+unrolled:
+	VMOVUPD (DX)(BX*8), Y3
+	VXORPD  lanes8000000000000000<>+0(SB), Y0, Y4
+	VMAXPD  Y4, Y3, Y4
+	VMINPD  Y0, Y4, Y4
+	VSUBPD  Y4, Y3, Y3
+	VMOVUPD Y3, (AX)(BX*8)
+	VADDPD  Y3, Y1, Y1
+	VMOVUPD 32(DX)(BX*8), Y3
+	VXORPD  lanes8000000000000000<>+0(SB), Y0, Y4
+	VMAXPD  Y4, Y3, Y4
+	VMINPD  Y0, Y4, Y4
+	VSUBPD  Y4, Y3, Y3
+	VMOVUPD Y3, 32(AX)(BX*8)
+	VADDPD  Y3, Y2, Y2
+	ADDQ    $0x08, BX
+	CMPQ    BX, SI
+	JLE     unrolled
+
+unrolled_done:
+	LEAQ -4(CX), SI
+	CMPQ BX, SI
+	JGT  vector_done
+
+vector:
+	VMOVUPD (DX)(BX*8), Y3
+	VXORPD  lanes8000000000000000<>+0(SB), Y0, Y4
+	VMAXPD  Y4, Y3, Y4
+	VMINPD  Y0, Y4, Y4
+	VSUBPD  Y4, Y3, Y3
+	VMOVUPD Y3, (AX)(BX*8)
+	VADDPD  Y3, Y1, Y1
+	ADDQ    $0x04, BX
+	CMPQ    BX, SI
+	JLE     vector
+
+vector_done:
+	VADDPD       Y2, Y1, Y1
+	VEXTRACTF128 $0x01, Y1, X2
+	VADDPD       X2, X1, X1
+	VUNPCKHPD    X1, X1, X2
+	VADDPD       X2, X1, X1
+	LEAQ         -1(CX), CX
+	CMPQ         BX, CX
+	JGT          tail_done
+
+tail:
+	VBROADCASTSD (DX)(BX*8), Y2
+	VXORPD       lanes8000000000000000<>+0(SB), Y0, Y3
+	VMAXPD       Y3, Y2, Y3
+	VMINPD       Y0, Y3, Y3
+	VSUBPD       Y3, Y2, Y2
+	VMOVSD       X2, (AX)(BX*8)
+	VADDPD       Y2, Y1, Y1
+	ADDQ         $0x01, BX
+	CMPQ         BX, CX
+	JLE          tail
+
+tail_done:
+	VMOVSD X1, sum+56(FP)
+	VZEROUPPER
+	RET
+
+plain:
+	JMP ·plainShrink+0(SB)
+
+DATA lanes8000000000000000<>+0(SB)/8, $0x8000000000000000
+DATA lanes8000000000000000<>+8(SB)/8, $0x8000000000000000
+DATA lanes8000000000000000<>+16(SB)/8, $0x8000000000000000
+DATA lanes8000000000000000<>+24(SB)/8, $0x8000000000000000
+GLOBL lanes8000000000000000<>(SB), RODATA|NOPTR, $32
+
 // func Exp(dst []float64, x []float64, a float64, origin float64) (sum float64)
 // Requires: AVX, AVX2, FMA3
 TEXT ·Exp(SB), NOSPLIT, $0-72
@@ -1352,12 +1443,6 @@ tail_done:
 
 plain:
 	JMP ·plainFeeLine+0(SB)
-
-DATA lanes8000000000000000<>+0(SB)/8, $0x8000000000000000
-DATA lanes8000000000000000<>+8(SB)/8, $0x8000000000000000
-DATA lanes8000000000000000<>+16(SB)/8, $0x8000000000000000
-DATA lanes8000000000000000<>+24(SB)/8, $0x8000000000000000
-GLOBL lanes8000000000000000<>(SB), RODATA|NOPTR, $32
 
 // func Tally(held []float64, exposure []float64, profit []float64, relatives []float64, a float64) (squares float64)
 // Requires: AVX, FMA3

@@ -47,6 +47,11 @@ func Clip(x []float64, origin, threshold float64) (sum, count float64) {
 	return plainClip(x, origin, threshold)
 }
 
+// Shrink sets dst to x moved toward zero by at most threshold, and returns its sum.
+func Shrink(dst, x []float64, threshold float64) (sum float64) {
+	return plainShrink(dst, x, threshold)
+}
+
 // Exp sets dst = exp(a (x - origin)), or 0 for powers under -700, and returns its sum. Powers must be under 700.
 func Exp(dst, x []float64, a, origin float64) (sum float64) {
 	return plainExp(dst, x, a, origin)

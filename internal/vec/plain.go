@@ -101,6 +101,16 @@ func plainClip(x []float64, origin, threshold float64) (sum, count float64) {
 	return sum, float64(positive)
 }
 
+func plainShrink(dst, x []float64, threshold float64) (sum float64) {
+	x = x[:len(dst)]
+	for i, v := range x {
+		v -= min(max(v, -threshold), threshold)
+		dst[i] = v
+		sum += v
+	}
+	return sum
+}
+
 func plainExp(dst, x []float64, a, origin float64) (sum float64) {
 	x = x[:len(dst)]
 	for i, v := range x {

@@ -42,6 +42,9 @@ var calls = map[string]call{
 	"Clip": func(t bool, a, _, _, _, _ []float64, _ int) []float64 {
 		return list(pick(t, Clip, plainClip)(a, 0.5, -0.2))
 	},
+	"Shrink": func(t bool, a, b, _, _, _ []float64, _ int) []float64 {
+		return list(pick(t, Shrink, plainShrink)(a, b, 0.1))
+	},
 	"Exp": func(t bool, a, b, _, _, _ []float64, _ int) []float64 {
 		return list(pick(t, Exp, plainExp)(a, b, 2, 0.5))
 	},

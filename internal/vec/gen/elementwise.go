@@ -82,6 +82,16 @@ var arithmetic = []elementwise{{
 		add(l.folds[0], v)
 	},
 }, {
+	name: "Shrink", doc: "sets dst to x moved toward zero by at most threshold, and returns its sum.",
+	slices: "dst, x", scalars: "threshold", folds: []fold{sum("sum")}, unroll: 2,
+	body: func(l lanes) {
+		x, limit := l.load("x"), l.scalars["threshold"]
+		inside := apply(build.VMINPD, apply(build.VMAXPD, x, apply(build.VXORPD, limit, constant(signBit))), limit)
+		v := apply(build.VSUBPD, x, inside)
+		l.store("dst", v)
+		add(l.folds[0], v)
+	},
+}, {
 	name: "Exp", doc: "sets dst = exp(a (x - origin)), or 0 for powers under -700, and returns its sum. Powers must be under 700.",
 	slices: "dst, x", scalars: "a, origin", folds: []fold{sum("sum")}, unroll: 1,
 	body: func(l lanes) {
