@@ -1,7 +1,9 @@
 package engine
 
 import (
+	"fmt"
 	"math/rand/v2"
+	"slices"
 
 	"example.com/backtest/internal/team"
 	"example.com/backtest/internal/vec"
@@ -120,13 +122,26 @@ func (u *Universe) TrackSquare(cells *[]float64, diagonal float64) {
 // TrackFees declares a slice that holds each asset's fee per unit of value traded.
 func (u *Universe) TrackFees(rates *[]float64) { u.trackColumns(rates, u.sim.fees) }
 
-// TrackByName declares a slice that holds each asset's number in a table, or 0.
-func (u *Universe) TrackByName(values *[]float64, table map[string]float64) {
-	byColumn := make([]float64, len(u.tape.market.Assets))
-	for column, name := range u.tape.market.Assets {
-		byColumn[column] = table[name]
+// TrackGiven declares a slice that holds the numbers which a user gave for the named assets, and 0 for
+// the others. Without names there must be one for each of the market's columns.
+func (u *Universe) TrackGiven(values *[]float64, names []string, given []float64) error {
+	assets := u.tape.market.Assets
+	if names == nil {
+		if len(given) != len(assets) {
+			return fmt.Errorf("%d numbers for %d assets; give one for each", len(given), len(assets))
+		}
+		names = assets
+	}
+	byColumn := make([]float64, len(assets))
+	for i, name := range names {
+		column := slices.Index(assets, name)
+		if column < 0 {
+			return fmt.Errorf("the data have no asset named %q", name)
+		}
+		byColumn[column] = given[i]
 	}
 	u.trackColumns(values, byColumn)
+	return nil
 }
 
 // OnChange calls f whenever assets have come or gone, after the state declared so far has moved.

@@ -1,0 +1,183 @@
+// Package strategytest checks that a strategy keeps the engine's contract. Every built-in strategy
+// passes it.
+package strategytest
+
+import (
+	"context"
+	"fmt"
+	"math"
+	"slices"
+	"testing"
+
+	"example.com/backtest/data"
+	"example.com/backtest/engine"
+	"example.com/backtest/internal/vec"
+)
+
+// Check runs the conformance suite on a strategy, each part as a subtest.
+func Check(t *testing.T, entry engine.Entry) {
+	t.Helper()
+	for _, part := range []struct {
+		name  string
+		check func(engine.Entry) error
+	}{
+		{"awkward markets", survivesAwkwardMarkets},
+		{"same seed", repeatsItself},
+		{"cut", ignoresTheFuture},
+		{"later listing", ignoresLaterListings},
+		{"weights fed back", weightsGiveWealth},
+	} {
+		t.Run(part.name, func(t *testing.T) {
+			if err := part.check(entry); err != nil {
+				t.Error(err)
+			}
+		})
+	}
+}
+
+// A trial is a market with rules.
+type trial struct {
+	name        string
+	values      data.Values
+	delistAfter int
+	rules       engine.Rules
+}
+
+// A record is what a strategy did in a trial.
+type record struct {
+	market  *data.Market
+	growth  []float64
+	weights [][]float64 // one more than growth: the last is for the period after the end
+}
+
+// play runs a trial, and checks what must hold in any.
+func (tr trial) play(entry engine.Entry) (record, error) {
+	m, err := data.NewMarket(tr.values, tr.delistAfter)
+	if err != nil {
+		return record{}, fmt.Errorf("%s: %w", tr.name, err)
+	}
+	sim, err := engine.NewSimulator(m, tr.rules)
+	if err != nil {
+		return record{}, fmt.Errorf("%s: %w", tr.name, err)
+	}
+	r, relatives := record{market: m}, slices.Clone(m.Relatives)
+	outcome, err := sim.Play(context.Background(), entry, engine.Recording{Next: true, Watch: func(h engine.Holding) error {
+		r.weights = append(r.weights, slices.Clone(h.Weights))
+		return checkWeights(m, h)
+	}})
+	if err != nil {
+		return r, fmt.Errorf("%s: %w", tr.name, err)
+	}
+	if r.growth = outcome.Growth; math.IsNaN(outcome.LogWealth) || math.IsInf(outcome.LogWealth, 1) {
+		return r, fmt.Errorf("%s: log wealth is %v", tr.name, outcome.LogWealth)
+	}
+	if !slices.Equal(relatives, m.Relatives) {
+		return r, fmt.Errorf("%s: the strategy changed the relatives that it was shown", tr.name)
+	}
+	return r, nil
+}
+
+func checkWeights(m *data.Market, h engine.Holding) error {
+	// An account in cash, or one that has lost everything, holds nothing.
+	if sum, least, _ := vec.Range(h.Weights); !(least >= 0 && (math.Abs(sum-1) < 1e-9 || sum == 0)) {
+		return fmt.Errorf("close %d: weights %v are off the simplex", h.Close, h.Weights)
+	}
+	for _, a := range m.Absences {
+		if a.Gone <= h.Close && h.Close < a.Until && h.Weights[a.Asset] != 0 {
+			return fmt.Errorf("close %d: holds %s, which is not listed", h.Close, m.Assets[a.Asset])
+		}
+	}
+	return nil
+}
+
+func survivesAwkwardMarkets(entry engine.Entry) error {
+	for _, tr := range awkwardTrials() {
+		if _, err := tr.play(entry); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// compare plays each realistic trial and a variation of it. It checks that they agree, to the bit, on
+// the weights up to a close and on the growth before it.
+func compare(entry engine.Entry, variation string, vary func(trial) (varied trial, lastClose int)) error {
+	for _, tr := range realisticTrials() {
+		whole, err := tr.play(entry)
+		if err != nil {
+			return err
+		}
+		varied, lastClose := vary(tr)
+		other, err := varied.play(entry)
+		if err != nil {
+			return err
+		}
+		for now := tr.rules.ScoreFrom; now <= lastClose; now++ {
+			i := now - tr.rules.ScoreFrom
+			same := now == lastClose || whole.growth[i] == other.growth[i]
+			for asset, name := range whole.market.Assets {
+				weight := 0.0
+				if at := slices.Index(other.market.Assets, name); at >= 0 {
+					weight = other.weights[i][at]
+				}
+				same = same && weight == whole.weights[i][asset]
+			}
+			if !same {
+				return fmt.Errorf("%s: %s changes close %d: weights %v become %v", tr.name, variation, now, whole.weights[i], other.weights[i])
+			}
+		}
+	}
+	return nil
+}
+
+func repeatsItself(entry engine.Entry) error {
+	return compare(entry, "running again", func(tr trial) (trial, int) { return tr, periods })
+}
+
+// ignoresTheFuture also shows that the weights for the period after a file's end are those that a
+// longer file would have.
+func ignoresTheFuture(entry engine.Entry) error {
+	for _, cut := range []int{11, 38, 71} {
+		err := compare(entry, fmt.Sprint("cutting the market at close ", cut), func(tr trial) (trial, int) {
+			tr.values.Cells, tr.values.Times = tr.values.Cells[:(cut+1)*len(tr.values.Assets)], tr.values.Times[:cut+1]
+			return tr, cut
+		})
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func ignoresLaterListings(entry engine.Entry) error {
+	const listing = 66
+	return compare(entry, "an asset that lists later", func(tr trial) (trial, int) {
+		var cells []float64
+		for row := range slices.Chunk(tr.values.Cells, len(tr.values.Assets)) {
+			price := math.NaN()
+			if now := len(cells) / (len(row) + 1); now >= listing {
+				price = float64(now)
+			}
+			cells = append(append(cells, price), row...)
+		}
+		tr.values.Cells, tr.values.Assets = cells, append([]string{"LATE"}, tr.values.Assets...)
+		return tr, listing - 1
+	})
+}
+
+func weightsGiveWealth(entry engine.Entry) error {
+	for _, tr := range realisticTrials() {
+		tr.rules.Fee = 0
+		r, err := tr.play(entry)
+		if err != nil {
+			return err
+		}
+		for i, growth := range r.growth {
+			gain := vec.Dot(r.weights[i], r.market.Row(tr.rules.ScoreFrom+i+1))
+			if invested := slices.Max(r.weights[i]) > 0; invested && math.Abs(gain-growth) > 1e-12 {
+				return fmt.Errorf("%s: weights %v earn %v, but wealth grew by %v", tr.name, r.weights[i], gain, growth)
+			}
+		}
+	}
+	return nil
+}

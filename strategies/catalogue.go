@@ -1,0 +1,123 @@
+// Package strategies is the catalogue of online portfolio-selection strategies, and the parser of the
+// specs that name them, such as "olmar:window=10:eps=5".
+//
+// In the strategies' formulas x is the last period's price relatives, b the last target, and u equal
+// weights. Arithmetic on vectors is per asset.
+package strategies
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"example.com/backtest/engine"
+)
+
+// A Definition declares a strategy once, for running, listing, checking and sweeping it.
+type Definition struct {
+	Name   string
+	Family string
+	// Summary says in a line what the strategy does.
+	Summary string
+	// Paper and Guarantee may be empty.
+	Paper, Guarantee string
+	// Cost is the work per period, for n assets after t periods.
+	Cost       string
+	Parameters []Parameter
+	// TakesExperts marks a strategy that combines others.
+	TakesExperts bool
+	// Check, if not nil, refuses settings that do not go together.
+	Check func(Settings) error
+	// New returns the strategy in its starting state.
+	New func(u *engine.Universe, s Settings) (engine.Strategy, error)
+}
+
+// The families of the built-in strategies.
+const (
+	baseline      = "baseline"
+	noRegret      = "no-regret"
+	followWinner  = "follow-the-winner"
+	meanReversion = "mean-reversion"
+	trend         = "trend"
+	patterns      = "pattern-matching"
+	meta          = "meta"
+)
+
+// Default holds the specs that run when none are given.
+const Default = "ogd,ftrl,eg,ons,olmar,crp,bah"
+
+// The names of groups that are not families.
+const (
+	defaultGroup = "default"
+	allGroup     = "all"
+)
+
+// A Catalogue is a list of strategies.
+type Catalogue struct{ definitions []Definition }
+
+// Builtin returns a new catalogue of all the built-in strategies.
+func Builtin() *Catalogue {
+	return &Catalogue{[]Definition{
+		bah(), crp(), inverseVolatility(), minVariance(),
+		ogd(), ftrl(), eg(), ogdSC(), adagrad(), softBayes(), lbOMD(), bandit(), ftl(), ftrlExact(), ons(), up(),
+		sp(), m0(),
+		anticor(), anticor2(), pamr(), wmamr(), cwmr(), olmar(), olmar2(), rmr(), tco(), gwr(),
+		momentum(), ppt(), rprt(), sspo(), aictr(), linear(),
+		corn(), cornU(), cornK(), bk(), bnn(),
+		hold(), hedge(),
+	}}
+}
+
+// Add appends a strategy. Its name must be new, and made of lower-case letters, digits and hyphens.
+func (c *Catalogue) Add(d Definition) error {
+	if d.Name == "" || strings.Trim(d.Name, "abcdefghijklmnopqrstuvwxyz0123456789-") != "" || d.New == nil {
+		return fmt.Errorf("strategy %q needs a New function and a name of lower-case letters, digits and hyphens", d.Name)
+	}
+	if _, taken := c.Find(d.Name); taken || IsHindsight(d.Name) || slices.Contains(c.Groups(), d.Name) {
+		return fmt.Errorf("the name %q is taken", d.Name)
+	}
+	c.definitions = append(c.definitions, d)
+	return nil
+}
+
+// Definitions returns the strategies in order.
+func (c *Catalogue) Definitions() []Definition { return slices.Clone(c.definitions) }
+
+// Find returns the strategy of a name, in any letter case.
+func (c *Catalogue) Find(name string) (*Definition, bool) {
+	for i := range c.definitions {
+		if strings.EqualFold(c.definitions[i].Name, name) {
+			return &c.definitions[i], true
+		}
+	}
+	return nil, false
+}
+
+// Groups returns the names that stand for several strategies: all, default, and the families.
+func (c *Catalogue) Groups() []string {
+	groups := []string{allGroup, defaultGroup}
+	for _, d := range c.definitions {
+		if d.Family != "" && !slices.Contains(groups, d.Family) {
+			groups = append(groups, d.Family)
+		}
+	}
+	return groups
+}
+
+// Members returns the names in a group, or nil if there is no such group.
+func (c *Catalogue) Members(group string) (names []string) {
+	if group = strings.ToLower(group); group == defaultGroup {
+		return strings.Split(Default, ",")
+	}
+	for _, d := range c.definitions {
+		if group == allGroup || group == d.Family && group != "" {
+			names = append(names, d.Name)
+		}
+	}
+	return names
+}
+
+// IsHindsight reports whether a name is that of a hindsight benchmark, which every run adds itself.
+func IsHindsight(name string) bool {
+	return strings.EqualFold(name, engine.BCRPLabel) || strings.EqualFold(name, engine.BestStockLabel)
+}

@@ -1,0 +1,167 @@
+package strategies
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+)
+
+// MaxSettings is the most settings that a [Grid] may hold.
+const MaxSettings = 10_000_000
+
+// A Grid is the settings of a sweep. It works each one out when asked, so its size costs no memory.
+type Grid struct {
+	grids []*grid
+	size  int
+}
+
+// ParseGrid is like [Catalogue.Parse], but a value may also be a list 5/10/20, a range of whole numbers
+// 3..30, or N points 0.1..1@N, which 0.001..1@Nlog spaces by ratio. A spec stands for every combination
+// of its values, the last parameter changing fastest.
+func (c *Catalogue) ParseGrid(lists ...string) (*Grid, error) {
+	grids, err := c.parseGrids(lists, 0)
+	if err != nil {
+		return nil, err
+	}
+	var size float64
+	for _, g := range grids {
+		size += g.size()
+	}
+	if size > MaxSettings {
+		return nil, fmt.Errorf("the grid has %.0f settings and the limit is %d; use fewer values", size, MaxSettings)
+	}
+	for _, g := range grids {
+		if err := g.checkCorners(); err != nil {
+			return nil, err
+		}
+	}
+	return &Grid{grids, int(size)}, nil
+}
+
+// Len returns the number of settings.
+func (g *Grid) Len() int { return g.size }
+
+// At returns a setting, whose label holds single values.
+func (g *Grid) At(index int) (Spec, error) {
+	rest := index
+	for _, part := range g.grids {
+		if size := int(part.size()); rest >= size {
+			rest -= size
+			continue
+		}
+		return part.at(rest)
+	}
+	return Spec{}, fmt.Errorf("the grid has no setting %d", index)
+}
+
+// A Block is the run of a grid's settings that come from one spec.
+type Block struct {
+	// Spec is the spec as typed, and Strategy its strategy's name.
+	Spec, Strategy string
+	// First is the index of its first setting.
+	First, Len int
+	// Axes holds its swept parameters. The last changes fastest.
+	Axes []Axis
+}
+
+// Blocks returns the grid's structure.
+func (g *Grid) Blocks() []Block {
+	blocks, first := make([]Block, len(g.grids)), 0
+	for i, part := range g.grids {
+		blocks[i] = Block{part.text, part.settings.definition.Name, first, int(part.size()), part.axes}
+		first += blocks[i].Len
+	}
+	return blocks
+}
+
+// A grid is one spec, some of whose values may be several.
+type grid struct {
+	text     string
+	pieces   []string // the text between its colons
+	settings Settings
+	axes     []Axis
+}
+
+// set reads one key=value piece.
+func (g *grid) set(piece int) error {
+	d := g.settings.definition
+	key, text, found := strings.Cut(g.pieces[piece], "=")
+	key, text = strings.TrimSpace(key), strings.TrimSpace(text)
+	index := d.parameter(key)
+	switch {
+	case len(d.Parameters) == 0:
+		return fmt.Errorf("%s takes no parameters", d.Name)
+	case index < 0:
+		names := make([]string, len(d.Parameters))
+		for i, p := range d.Parameters {
+			names[i] = p.Name
+		}
+		return fmt.Errorf("unknown parameter %q; %s takes %s", key, d.Name, strings.Join(names, ", "))
+	case !found:
+		return fmt.Errorf("%s has no value; write %[1]s=VALUE", key)
+	case g.settings.values[index].given:
+		return fmt.Errorf("%s is given twice", key)
+	}
+	p := d.Parameters[index]
+	if p.parseText == nil && (strings.Contains(text, "/") || strings.Contains(text, "..")) {
+		axis, err := parseAxis(p, text)
+		if err != nil {
+			return err
+		}
+		axis.parameter, axis.piece = index, piece
+		g.axes, text = append(g.axes, axis), axis.Value(0)
+	}
+	var err error
+	g.settings.values[index], err = p.parse(text)
+	return err
+}
+
+func (g *grid) size() float64 {
+	size := 1.0
+	for _, axis := range g.axes {
+		size *= float64(axis.Len)
+	}
+	return size
+}
+
+func (g *grid) at(index int) (Spec, error) {
+	d, settings, pieces := g.settings.definition, g.settings, slices.Clone(g.pieces)
+	settings.values = slices.Clone(settings.values)
+	var err error
+	for _, axis := range slices.Backward(g.axes) {
+		text := axis.Value(index % axis.Len)
+		index /= axis.Len
+		pieces[axis.piece] = axis.Name + "=" + text
+		if settings.values[axis.parameter], err = d.Parameters[axis.parameter].parse(text); err != nil {
+			return Spec{}, fmt.Errorf("%q: %w", g.text, err)
+		}
+	}
+	spec := Spec{strings.Join(pieces, ":"), d, settings}
+	if d.Check != nil {
+		if err := d.Check(settings); err != nil {
+			return Spec{}, fmt.Errorf("%q: %w", spec.Label, err)
+		}
+	}
+	return spec, nil
+}
+
+// checkCorners tries every combination of the axes' ends and listed values, so that a bad setting
+// stops a sweep before it starts.
+func (g *grid) checkCorners() error {
+	indexes := []int{0}
+	for _, axis := range g.axes {
+		var next []int
+		for _, index := range indexes {
+			for _, i := range axis.corners() {
+				next = append(next, index*axis.Len+i)
+			}
+		}
+		indexes = next[:min(len(next), 4096)]
+	}
+	for _, index := range indexes {
+		if _, err := g.at(index); err != nil {
+			return err
+		}
+	}
+	return nil
+}

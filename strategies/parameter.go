@@ -1,0 +1,169 @@
+package strategies
+
+import (
+	"fmt"
+	"math"
+	"slices"
+	"strconv"
+	"strings"
+)
+
+// A Parameter is one setting of a strategy. Make one with [Number], [Positive], [Integer] or [Choice].
+type Parameter struct {
+	Name, Meaning string
+	// Default is the value as it would be typed. It is empty where the strategy works one out.
+	Default string
+	// Choices lists the valid words, for a parameter that is not a number.
+	Choices []string
+
+	least, most      float64
+	aboveLeast       bool
+	belowMost, whole bool
+	// parseText, if not nil, checks a free-form value, which cannot be swept.
+	parseText func(string) error
+	form      string
+}
+
+// huge limits parameters that are unbounded in theory, so that products of them stay finite.
+const huge = 1e12
+
+// Number declares a number from least to most.
+func Number(name string, standard, least, most float64, meaning string) Parameter {
+	return Parameter{Name: name, Meaning: meaning, Default: formatNumber(standard), least: least, most: most}
+}
+
+// Positive declares a number above zero.
+func Positive(name string, standard float64, meaning string) Parameter {
+	return Number(name, standard, 1/huge, huge, meaning)
+}
+
+// Integer declares a whole number from least to most.
+func Integer(name string, standard, least, most int, meaning string) Parameter {
+	p := Number(name, float64(standard), float64(least), float64(most), meaning)
+	p.whole = true
+	return p
+}
+
+// Choice declares one of some words. The first is the default.
+func Choice(name, meaning string, choices ...string) Parameter {
+	return Parameter{Name: name, Meaning: meaning, Default: choices[0], Choices: choices}
+}
+
+// optional removes the default.
+func (p Parameter) optional() Parameter {
+	p.Default = ""
+	return p
+}
+
+// above and below exclude an end of the range.
+func (p Parameter) above() Parameter {
+	p.aboveLeast = true
+	return p
+}
+
+func (p Parameter) below() Parameter {
+	p.belowMost = true
+	return p
+}
+
+// Range describes the valid values.
+func (p Parameter) Range() string {
+	switch {
+	case p.parseText != nil:
+		return p.form
+	case p.Choices != nil:
+		return "one of " + strings.Join(p.Choices, ", ")
+	}
+	kind, from, to := "a number", "from", "to"
+	if p.whole {
+		kind = "a whole number"
+	}
+	if p.aboveLeast {
+		from, to = "above", "up to"
+	}
+	if p.belowMost {
+		to = "and under"
+	}
+	return strings.Join([]string{kind, from, formatNumber(p.least), to, formatNumber(p.most)}, " ")
+}
+
+func formatNumber(x float64) string {
+	if x == math.Trunc(x) && math.Abs(x) < 1e9 {
+		return strconv.Itoa(int(x))
+	}
+	return strconv.FormatFloat(x, 'g', -1, 64)
+}
+
+// A value is what a parameter is set to.
+type value struct {
+	text   string
+	number float64
+	given  bool
+}
+
+func (p Parameter) parse(text string) (value, error) {
+	v := value{text: text, given: true}
+	valid := false
+	switch {
+	case p.parseText != nil:
+		if err := p.parseText(text); err != nil {
+			return v, fmt.Errorf("%s: %w", p.Name, err)
+		}
+		valid = true
+	case p.Choices != nil:
+		v.text = strings.ToLower(text)
+		valid = slices.Contains(p.Choices, v.text)
+	default:
+		x, err := strconv.ParseFloat(text, 64)
+		v.number = x
+		valid = err == nil && x >= p.least && x <= p.most && (!p.whole || x == math.Trunc(x)) &&
+			(!p.aboveLeast || x != p.least) && (!p.belowMost || x != p.most)
+	}
+	if !valid {
+		return v, fmt.Errorf("%s is %q; it must be %s", p.Name, text, p.Range())
+	}
+	return v, nil
+}
+
+// Settings holds a value for each of a strategy's parameters. Asking for one that it has not declared panics.
+type Settings struct {
+	definition *Definition
+	values     []value
+	experts    []Spec
+}
+
+func defaultSettings(d *Definition) Settings {
+	s := Settings{definition: d, values: make([]value, len(d.Parameters))}
+	for i, p := range d.Parameters {
+		number, _ := strconv.ParseFloat(p.Default, 64) // 0 for a word, or for no default
+		s.values[i] = value{text: p.Default, number: number}
+	}
+	return s
+}
+
+func (d *Definition) parameter(name string) int {
+	return slices.IndexFunc(d.Parameters, func(p Parameter) bool { return strings.EqualFold(p.Name, name) })
+}
+
+func (s Settings) value(name string) value {
+	i := s.definition.parameter(name)
+	if i < 0 {
+		panic(fmt.Sprintf("strategy %s has no parameter %s", s.definition.Name, name))
+	}
+	return s.values[i]
+}
+
+// Number returns a number's value.
+func (s Settings) Number(name string) float64 { return s.value(name).number }
+
+// Integer returns a whole number's value.
+func (s Settings) Integer(name string) int { return int(s.value(name).number) }
+
+// Text returns any parameter's value as text. It is empty if there is neither a value nor a default.
+func (s Settings) Text(name string) string { return s.value(name).text }
+
+// Given reports whether the spec set a parameter.
+func (s Settings) Given(name string) bool { return s.value(name).given }
+
+// Experts returns the strategies that this one combines.
+func (s Settings) Experts() []Spec { return s.experts }

@@ -1,0 +1,32 @@
+package strategies
+
+// A candidate ranks by its score, lowest first, and then by its index.
+type candidate struct {
+	score float64
+	index int
+}
+
+func (c candidate) before(other candidate) bool {
+	return c.score < other.score || c.score == other.score && c.index < other.index
+}
+
+// selectFirst moves the first count candidates to the front, in no particular order (Hoare 1961).
+func selectFirst(all []candidate, count int) {
+	for count > 0 && count < len(all) {
+		last := len(all) - 1
+		all[count], all[last] = all[last], all[count]
+		pivot, below := all[last], 0
+		for i, c := range all[:last] {
+			all[i], all[below] = all[below], c
+			if c.before(pivot) {
+				below++
+			}
+		}
+		all[below], all[last] = pivot, all[below]
+		if count <= below {
+			all = all[:below]
+		} else {
+			all, count = all[below+1:], count-below-1
+		}
+	}
+}

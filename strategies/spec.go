@@ -1,0 +1,194 @@
+package strategies
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"example.com/backtest/engine"
+)
+
+// A Spec is a strategy with its settings.
+type Spec struct {
+	// Label is the spec as it was typed.
+	Label      string
+	Definition *Definition
+	Settings   Settings
+}
+
+// Entry returns the strategy as the engine takes it.
+func (s Spec) Entry() engine.Entry {
+	return engine.Entry{Label: s.Label, New: func(u *engine.Universe) (engine.Strategy, error) {
+		return s.Definition.New(u, s.Settings)
+	}}
+}
+
+// Entries parses specs like [Catalogue.Parse], and returns them as the engine takes them.
+func (c *Catalogue) Entries(lists ...string) ([]engine.Entry, error) {
+	specs, err := c.Parse(lists...)
+	entries := make([]engine.Entry, len(specs))
+	for i, spec := range specs {
+		entries[i] = spec.Entry()
+	}
+	return entries, err
+}
+
+// Parse reads lists of specs separated by commas. A spec is name:key=value:key=value, or the name of a
+// group. A strategy that combines others takes them in parentheses after its name, as in
+// hedge(ogd,olmar):eta=0.1; without them it takes the other specs given, or else the default ones.
+// Repeated specs and the hindsight benchmarks are left out.
+func (c *Catalogue) Parse(lists ...string) ([]Spec, error) {
+	grids, err := c.parseGrids(lists, 0)
+	if err != nil {
+		return nil, err
+	}
+	return singles(grids)
+}
+
+func singles(grids []*grid) ([]Spec, error) {
+	specs := make([]Spec, len(grids))
+	for i, g := range grids {
+		if len(g.axes) > 0 {
+			return nil, fmt.Errorf("%q holds several values; give one, or use backtest sweep", g.text)
+		}
+		spec, err := g.at(0)
+		if err != nil {
+			return nil, err
+		}
+		specs[i] = spec
+	}
+	return specs, nil
+}
+
+// maxNesting limits strategies within strategies.
+const maxNesting = 4
+
+func (c *Catalogue) parseGrids(lists []string, depth int) ([]*grid, error) {
+	if depth > maxNesting {
+		return nil, fmt.Errorf("strategies are nested more than %d deep", maxNesting)
+	}
+	texts, err := c.expand(lists)
+	if err != nil {
+		return nil, err
+	}
+	grids := make([]*grid, len(texts))
+	var plain []*grid
+	for i, text := range texts {
+		if grids[i], err = c.parseGrid(text, depth); err != nil {
+			return nil, err
+		}
+		if !grids[i].settings.definition.TakesExperts && len(grids[i].axes) == 0 {
+			plain = append(plain, grids[i])
+		}
+	}
+	for _, g := range grids {
+		if s := &g.settings; s.definition.TakesExperts && s.experts == nil {
+			if s.experts, err = singles(plain); len(plain) == 0 {
+				s.experts, err = c.Parse(Default)
+			}
+			if err != nil {
+				return nil, err
+			}
+		}
+	}
+	return grids, nil
+}
+
+// expand splits lists into specs, and replaces groups by their members.
+func (c *Catalogue) expand(lists []string) (texts []string, err error) {
+	add := func(text string) {
+		if !slices.Contains(texts, text) && !IsHindsight(text) {
+			texts = append(texts, text)
+		}
+	}
+	named := false
+	for _, list := range lists {
+		parts, err := splitOutsideParentheses(list)
+		if err != nil {
+			return nil, err
+		}
+		for _, part := range parts {
+			members := c.Members(part)
+			if named = true; members == nil {
+				add(part)
+			}
+			for _, name := range members {
+				if d, _ := c.Find(name); d.TakesExperts {
+					name += "(" + defaultGroup + ")" // or it would run all the rest again
+				}
+				add(name)
+			}
+		}
+	}
+	if !named {
+		return nil, errors.New("no strategy is named; backtest list shows them")
+	}
+	return texts, nil
+}
+
+func splitOutsideParentheses(list string) (parts []string, err error) {
+	depth, start := 0, 0
+	for i, char := range list + "," {
+		switch {
+		case char == '(':
+			depth++
+		case char == ')':
+			depth--
+		case char == ',' && depth == 0:
+			if part := strings.TrimSpace(list[start:i]); part != "" {
+				parts = append(parts, part)
+			}
+			start = i + 1
+		}
+		if depth < 0 {
+			break
+		}
+	}
+	if depth != 0 {
+		return nil, fmt.Errorf("the parentheses in %q do not match", list)
+	}
+	return parts, nil
+}
+
+func (c *Catalogue) parseGrid(text string, depth int) (*grid, error) {
+	end := strings.IndexAny(text+":", "(:")
+	d, err := c.Lookup(strings.TrimSpace(text[:end]))
+	if err != nil {
+		return nil, err
+	}
+	g := &grid{text: text, settings: defaultSettings(d)}
+	if strings.HasPrefix(text[end:], "(") {
+		if !d.TakesExperts {
+			return nil, fmt.Errorf("%q: %s takes no strategies in parentheses; write parameters as %[2]s:key=value", text, d.Name)
+		}
+		closing := strings.LastIndex(text, ")")
+		if g.settings.experts, err = c.parseExperts(text[end+1:closing], depth); err != nil {
+			return nil, err
+		}
+		end = closing + 1
+	}
+	g.pieces = strings.Split(text[end:], ":")
+	if strings.TrimSpace(g.pieces[0]) != "" {
+		return nil, fmt.Errorf("%q: a colon must come before each parameter", text)
+	}
+	g.pieces[0] = text[:end] + g.pieces[0]
+	for piece := 1; piece < len(g.pieces); piece++ {
+		if err := g.set(piece); err != nil {
+			return nil, fmt.Errorf("%q: %w", text, err)
+		}
+	}
+	return g, nil
+}
+
+func (c *Catalogue) parseExperts(list string, depth int) ([]Spec, error) {
+	parts, _ := splitOutsideParentheses(list) // parseGrids reports the error
+	if slices.ContainsFunc(parts, IsHindsight) {
+		return nil, fmt.Errorf("%q: a hindsight benchmark cannot be an expert, since it looks ahead", list)
+	}
+	grids, err := c.parseGrids([]string{list}, depth+1)
+	if err != nil {
+		return nil, err
+	}
+	return singles(grids)
+}
