@@ -148,7 +148,10 @@ func (b *book) trade(o *order, relatives, during []float64) (growth float64) {
 	before := 1 / b.total
 	scale, after := 1/o.sum, b.total
 	if b.rates != nil || len(b.stuck) > 0 {
-		size := b.afford(o, budget)
+		size := budget / o.sum
+		if b.rates != nil {
+			size = vec.Afford(o.target, b.held, b.rates, o.sum, budget)
+		}
 		after = size*o.sum + stuck
 		scale, b.kept = size/after, after*before
 	}
@@ -182,19 +185,4 @@ func (b *book) setAside(halted []int32) (budget, stuck float64) {
 	}
 	budget, _, _ = vec.Range(b.held)
 	return budget + b.proceeds, stuck
-}
-
-// afford returns the multiple of the target that the budget buys once the fees for getting there are
-// paid. The cost is convex and piecewise linear in that multiple, so Newton's method ends exactly.
-func (b *book) afford(o *order, budget float64) float64 {
-	size := budget / o.sum
-	for b.rates != nil {
-		slope, offset := vec.FeeLine(o.target, b.held, b.rates, size)
-		next := (budget + offset) / (o.sum + slope)
-		if !(next < size) {
-			break
-		}
-		size = next
-	}
-	return size
 }

@@ -62,15 +62,20 @@ func (u *Universe) Hire(entry Entry) (*Expert, error) {
 	return &Expert{trader: t}, err
 }
 
-// Target returns the expert's target, or its holdings if it would not trade. Those sum to less than 1
-// if it has cash. Call it at every close.
+// Target returns the expert's target, or its holdings if it would not trade, or nil if it has none.
+// Call it at every close.
 func (e *Expert) Target(c *Close) ([]float64, error) {
 	target, sum, err := e.trader.decide(c.Number)
 	e.order = e.trader.desk.route(c.Number, target, sum, true)
-	if target == nil {
-		return e.trader.view.Held(), err
+	if target != nil || err != nil {
+		return target, err
 	}
-	return target, err
+	held := e.trader.view.Held()
+	if sum, _, _ = vec.Range(held); sum < negligible {
+		return nil, nil
+	}
+	vec.Scale(held, held, 1/sum) // the proceeds of a delisting are not among them
+	return held, nil
 }
 
 // Observe shows the expert a period, and returns the factor by which its wealth grew after fees.

@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+
+	"example.com/backtest/engine"
 )
 
 // MaxSettings is the most settings that a [Grid] may hold.
@@ -52,6 +54,12 @@ func (g *Grid) At(index int) (Spec, error) {
 		return part.at(rest)
 	}
 	return Spec{}, fmt.Errorf("the grid has no setting %d", index)
+}
+
+// Entry returns a setting as the engine takes it.
+func (g *Grid) Entry(index int) (engine.Entry, error) {
+	spec, err := g.At(index)
+	return spec.Entry(), err
 }
 
 // A Block is the run of a grid's settings that come from one spec.

@@ -24,7 +24,9 @@ func mix(dst, shares []float64, portfolios [][]float64) bool {
 	clear(dst)
 	var sum float64
 	for e, portfolio := range portfolios {
-		sum, _ = vec.AddScaled(dst, dst, portfolio, shares[e], 0)
+		if portfolio != nil {
+			sum, _ = vec.AddScaled(dst, dst, portfolio, shares[e], 0)
+		}
 	}
 	if sum < 1e-300 {
 		simplex.Center(dst)

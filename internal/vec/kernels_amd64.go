@@ -14,6 +14,11 @@ func Dot(x []float64, y []float64) (dot float64)
 //go:noescape
 func Moments(x []float64, y []float64, origin float64) (dot float64, sum float64, squares float64)
 
+// Powers returns the sums of the second, third and fourth powers of x - origin.
+//
+//go:noescape
+func Powers(x []float64, origin float64) (squares float64, cubes float64, fourths float64)
+
 // Range returns the sum and the extremes of x.
 //
 //go:noescape

@@ -179,6 +179,99 @@ tail_done:
 plain:
 	JMP ·plainMoments+0(SB)
 
+// func Powers(x []float64, origin float64) (squares float64, cubes float64, fourths float64)
+// Requires: AVX, FMA3
+TEXT ·Powers(SB), NOSPLIT, $0-56
+	CMPB         ·Accelerated+0(SB), $0x00
+	JEQ          plain
+	MOVQ         x_base+0(FP), AX
+	MOVQ         x_len+8(FP), CX
+	VBROADCASTSD origin+24(FP), Y0
+	XORQ         DX, DX
+	VXORPD       Y1, Y1, Y1
+	VXORPD       Y2, Y2, Y2
+	VXORPD       Y3, Y3, Y3
+	VXORPD       Y4, Y4, Y4
+	VXORPD       Y5, Y5, Y5
+	VXORPD       Y6, Y6, Y6
+	LEAQ         -8(CX), BX
+	CMPQ         DX, BX
+	JGT          unrolled_done
+
+unrolled:
+	VMOVUPD     (AX)(DX*8), Y7
+	VSUBPD      Y0, Y7, Y7
+	VMULPD      Y7, Y7, Y8
+	VADDPD      Y8, Y1, Y1
+	VFMADD231PD Y8, Y7, Y2
+	VFMADD231PD Y8, Y8, Y3
+	VMOVUPD     32(AX)(DX*8), Y7
+	VSUBPD      Y0, Y7, Y7
+	VMULPD      Y7, Y7, Y8
+	VADDPD      Y8, Y4, Y4
+	VFMADD231PD Y8, Y7, Y5
+	VFMADD231PD Y8, Y8, Y6
+	ADDQ        $0x08, DX
+	CMPQ        DX, BX
+	JLE         unrolled
+
+unrolled_done:
+	LEAQ -4(CX), BX
+	CMPQ DX, BX
+	JGT  vector_done
+
+vector:
+	VMOVUPD     (AX)(DX*8), Y7
+	VSUBPD      Y0, Y7, Y7
+	VMULPD      Y7, Y7, Y8
+	VADDPD      Y8, Y1, Y1
+	VFMADD231PD Y8, Y7, Y2
+	VFMADD231PD Y8, Y8, Y3
+	ADDQ        $0x04, DX
+	CMPQ        DX, BX
+	JLE         vector
+
+vector_done:
+	VADDPD       Y4, Y1, Y1
+	VEXTRACTF128 $0x01, Y1, X4
+	VADDPD       X4, X1, X1
+	VUNPCKHPD    X1, X1, X4
+	VADDPD       X4, X1, X1
+	VADDPD       Y5, Y2, Y2
+	VEXTRACTF128 $0x01, Y2, X4
+	VADDPD       X4, X2, X2
+	VUNPCKHPD    X2, X2, X4
+	VADDPD       X4, X2, X2
+	VADDPD       Y6, Y3, Y3
+	VEXTRACTF128 $0x01, Y3, X4
+	VADDPD       X4, X3, X3
+	VUNPCKHPD    X3, X3, X4
+	VADDPD       X4, X3, X3
+	LEAQ         -1(CX), CX
+	CMPQ         DX, CX
+	JGT          tail_done
+
+tail:
+	VBROADCASTSD (AX)(DX*8), Y4
+	VSUBPD       Y0, Y4, Y4
+	VMULPD       Y4, Y4, Y5
+	VADDPD       Y5, Y1, Y1
+	VFMADD231PD  Y5, Y4, Y2
+	VFMADD231PD  Y5, Y5, Y3
+	ADDQ         $0x01, DX
+	CMPQ         DX, CX
+	JLE          tail
+
+tail_done:
+	VMOVSD X1, squares+32(FP)
+	VMOVSD X2, cubes+40(FP)
+	VMOVSD X3, fourths+48(FP)
+	VZEROUPPER
+	RET
+
+plain:
+	JMP ·plainPowers+0(SB)
+
 // func Range(x []float64) (sum float64, least float64, most float64)
 // Requires: AVX
 TEXT ·Range(SB), NOSPLIT, $0-48

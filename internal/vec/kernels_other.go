@@ -17,6 +17,11 @@ func Moments(x, y []float64, origin float64) (dot, sum, squares float64) {
 	return plainMoments(x, y, origin)
 }
 
+// Powers returns the sums of the second, third and fourth powers of x - origin.
+func Powers(x []float64, origin float64) (squares, cubes, fourths float64) {
+	return plainPowers(x, origin)
+}
+
 // Range returns the sum and the extremes of x.
 func Range(x []float64) (sum, least, most float64) {
 	return plainRange(x)

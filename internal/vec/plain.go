@@ -28,6 +28,17 @@ func plainMoments(x, y []float64, origin float64) (dot, sum, squares float64) {
 	return dot, sum, squares
 }
 
+func plainPowers(x []float64, origin float64) (squares, cubes, fourths float64) {
+	for _, v := range x {
+		v -= origin
+		square := v * v
+		squares += square
+		cubes += square * v
+		fourths += square * square
+	}
+	return squares, cubes, fourths
+}
+
 func plainRange(x []float64) (sum, least, most float64) {
 	least, most = math.Inf(1), math.Inf(-1)
 	for _, v := range x {

@@ -25,6 +25,9 @@ var calls = map[string]call{
 	"Moments": func(t bool, a, b, _, _, _ []float64, _ int) []float64 {
 		return list(pick(t, Moments, plainMoments)(a, b, 0.3))
 	},
+	"Powers": func(t bool, a, _, _, _, _ []float64, _ int) []float64 {
+		return list(pick(t, Powers, plainPowers)(a, 0.3))
+	},
 	"Range": func(t bool, a, _, _, _, _ []float64, _ int) []float64 { return list(pick(t, Range, plainRange)(a)) },
 	"Scale": func(t bool, a, b, _, _, _ []float64, _ int) []float64 {
 		pick(t, Scale, plainScale)(a, b, 3)

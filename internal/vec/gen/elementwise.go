@@ -31,6 +31,16 @@ var arithmetic = []elementwise{{
 		build.VFMADD231PD(y, y, l.folds[2])
 	},
 }, {
+	name: "Powers", doc: "returns the sums of the second, third and fourth powers of x - origin.",
+	slices: "x", scalars: "origin", folds: []fold{sum("squares"), sum("cubes"), sum("fourths")}, unroll: 2,
+	body: func(l lanes) {
+		v := apply(build.VSUBPD, l.load("x"), l.scalars["origin"])
+		square := apply(build.VMULPD, v, v)
+		add(l.folds[0], square)
+		build.VFMADD231PD(square, v, l.folds[1])
+		build.VFMADD231PD(square, square, l.folds[2])
+	},
+}, {
 	name: "Range", doc: "returns the sum and the extremes of x.",
 	slices: "x", folds: []fold{sum("sum"), least("least"), most("most")}, unroll: 2,
 	body: func(l lanes) {

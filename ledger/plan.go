@@ -1,0 +1,127 @@
+package ledger
+
+import (
+	"cmp"
+	"fmt"
+	"math"
+	"slices"
+
+	"github.com/shopspring/decimal"
+
+	"example.com/backtest/internal/vec"
+)
+
+// A position is an asset that may be traded. Floats choose its order, and decimals price it.
+type position struct {
+	order         Order
+	price, weight float64
+	excess        float64 // the value by which the order overshoots the weight
+}
+
+// draft plans the nearest whole lots to the weights.
+func (a *Account) draft(prices, weights []float64) error {
+	a.plan = a.plan[:0]
+	budget, total := a.cash.InexactFloat64(), 0.0
+	for i, weight := range weights {
+		if a.calendar.states[i] == unlisted {
+			weight = 0
+		}
+		if a.calendar.states[i] == halted || weight == 0 && a.counts[i] == 0 {
+			continue
+		}
+		a.plan = append(a.plan, position{order: Order{Asset: i}, price: prices[i], weight: weight})
+		budget, total = budget+a.counts[i]*prices[i], total+weight
+	}
+	if !(budget < mostWealth) {
+		return fmt.Errorf("the account has grown past %g, which is too much to keep in exact decimals; leave out --capital", mostWealth)
+	}
+	size, lot := 0.0, a.lot.InexactFloat64()
+	if total > 0 {
+		size = a.afford(budget, total)
+	}
+	for j := range a.plan {
+		p := &a.plan[j]
+		i := p.order.Asset
+		if p.weight == 0 {
+			a.place(p, a.shares[i].Neg())
+			continue
+		}
+		wanted := size*p.weight/p.price - a.counts[i]
+		lots := math.Round(wanted / lot)
+		if !(math.Abs(lots) < math.MaxFloat64) {
+			return fmt.Errorf("the price of %q is %g, too small to count its shares", a.market.Assets[i], p.price)
+		}
+		if p.excess = (lots*lot - wanted) * p.price; lots != 0 {
+			a.place(p, wholeNumber(lots).Mul(a.lot))
+		}
+	}
+	return nil
+}
+
+func wholeNumber(x float64) decimal.Decimal {
+	if math.Abs(x) < 1<<53 {
+		return decimal.NewFromInt(int64(x))
+	}
+	return decimal.NewFromFloat(x)
+}
+
+// afford returns the multiple of the weights that the budget buys after fees.
+func (a *Account) afford(budget, total float64) float64 {
+	n := len(a.plan)
+	target, held, rates := make([]float64, n), make([]float64, n), make([]float64, n)
+	for j, p := range a.plan {
+		target[j], held[j], rates[j] = p.weight, a.counts[p.order.Asset]*p.price, a.rates[p.order.Asset]
+	}
+	return vec.Afford(target, held, rates, total, budget)
+}
+
+// place prices an order, which sells no more than is held.
+func (a *Account) place(p *position, shares decimal.Decimal) {
+	o := &p.order
+	if o.Price.IsZero() {
+		o.Price = decimal.NewFromFloat(p.price)
+	}
+	if o.Shares = shares; shares.IsNegative() {
+		o.Shares = decimal.Max(shares, a.shares[o.Asset].Neg())
+	}
+	o.Value, o.Fee = o.Shares.Mul(o.Price).RoundCeil(cents).Round(cents), decimal.New(0, -cents)
+	if rate := a.rates[o.Asset]; rate > 0 {
+		o.Fee = o.Value.Abs().Mul(decimal.NewFromFloat(rate)).RoundCeil(cents).Round(cents)
+	}
+}
+
+// trim cuts the plan until the cash covers it: first lots that were rounded up, in the order that adds
+// least squared error for the cash freed, and then whatever the rounding of cents still needs.
+func (a *Account) trim() {
+	debt := a.cash.Neg()
+	var cuts []*position
+	for j := range a.plan {
+		p := &a.plan[j]
+		if !p.order.Shares.IsZero() {
+			debt = debt.Add(p.order.cost())
+		}
+		if p.weight > 0 {
+			cuts = append(cuts, p)
+		}
+	}
+	if !debt.IsPositive() {
+		return
+	}
+	lot := a.lot.InexactFloat64()
+	slices.SortStableFunc(cuts, func(p, q *position) int { return cmp.Compare(lot*p.price-2*p.excess, lot*q.price-2*q.excess) })
+	cut := func(p *position, lots decimal.Decimal) {
+		debt = debt.Sub(p.order.cost())
+		a.place(p, p.order.Shares.Sub(lots.Mul(a.lot)))
+		debt = debt.Add(p.order.cost())
+	}
+	for _, p := range cuts {
+		if p.excess > 0 && debt.IsPositive() {
+			cut(p, decimal.NewFromInt(1))
+		}
+	}
+	// Selling everything leaves no debt, so this ends.
+	for next := 0; debt.IsPositive(); next++ {
+		p := cuts[next%len(cuts)]
+		cut(p, debt.Div(decimal.NewFromFloat(p.price).Mul(a.lot)).Floor().Add(decimal.NewFromInt(1)))
+	}
+}
