@@ -9,30 +9,17 @@ func Center(x []float64) { vec.Fill(x, 1/float64(len(x))) }
 
 // Project replaces the finite vector x by the nearest point of the simplex.
 func Project(x []float64) {
-	sum, _, top := vec.Range(x)
-	settle(x, sum, top)
+	_, _, top := vec.Range(x)
+	for i := range x {
+		x[i] = max(x[i]-top, -1) // lower elements get no weight, however low
+	}
+	vec.Project(x, x, x, 0, 0)
 }
 
-// Step sets dst to the projection of x + size (direction - origin). The origin does not change the
-// result, but one near the direction's mean keeps a huge step accurate. dst may be x.
+// Step sets dst to the projection of x + size (direction - origin), for x of modest size. The origin does
+// not change the result, but one among the direction's elements keeps a huge step accurate. dst may be x.
 func Step(dst, x, direction []float64, size, origin float64) {
-	sum, top := vec.AddScaled(dst, x, direction, size, origin)
-	settle(dst, sum, top)
-}
-
-// settle finds the threshold whose excess sums to 1 by Newton's method from below (Michelot 1986),
-// which needs no sort. It measures from the top element, so that huge inputs keep their digits.
-func settle(x []float64, sum, top float64) {
-	const rounding = 4e-15
-	support := float64(len(x))
-	excess, count := vec.Clip(x, top, min(max((sum-1)/support-top, -1), -1/support))
-	for support++; excess > 1+rounding && count < support; {
-		support = count
-		excess, count = vec.Clip(x, 0, (excess-1)/count)
-	}
-	if excess > 1+rounding || excess < 1-rounding {
-		vec.Scale(x, x, 1/excess)
-	}
+	vec.Project(dst, x, direction, size, origin)
 }
 
 // ProjectWeighted replaces x by the point y of the simplex that minimises Σ weights (y - x)².

@@ -44,11 +44,6 @@ func Product(dst []float64, x []float64, y []float64, a float64) (sum float64)
 //go:noescape
 func Quotient(dst []float64, x []float64, y []float64, floor float64, origin float64) (sum float64)
 
-// Clip sets x = max(x - origin - threshold, 0), and returns its sum and how many are positive.
-//
-//go:noescape
-func Clip(x []float64, origin float64, threshold float64) (sum float64, count float64)
-
 // Shrink sets dst to x moved toward zero by at most threshold, and returns its sum.
 //
 //go:noescape
@@ -83,6 +78,11 @@ func FeeLine(target []float64, held []float64, rates []float64, size float64) (s
 //
 //go:noescape
 func Tally(held []float64, exposure []float64, profit []float64, relatives []float64, a float64) (squares float64)
+
+// Project sets dst to the point of the simplex nearest to x + a (y - origin).
+//
+//go:noescape
+func Project(dst []float64, x []float64, y []float64, a float64, origin float64)
 
 // MeanPrice sets dst to the summed price of each column over its last price, times a and at most Ceiling. The prices are 1 and the running products of the rows, each as long as dst.
 //

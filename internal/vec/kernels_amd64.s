@@ -15,16 +15,16 @@ TEXT ·Dot(SB), NOSPLIT, $0-56
 	MOVQ   y_len+32(FP), BX
 	CMPQ   BX, CX
 	JLT    plain
-	XORQ   BX, BX
 	VXORPD Y0, Y0, Y0
 	VXORPD Y1, Y1, Y1
 	VXORPD Y2, Y2, Y2
 	VXORPD Y3, Y3, Y3
+	XORQ   BX, BX
 	LEAQ   -16(CX), SI
 	CMPQ   BX, SI
-	JGT    unrolled_done
+	JGT    pass_unrolled_done
 
-unrolled:
+pass_unrolled:
 	VMOVUPD     (AX)(BX*8), Y4
 	VMOVUPD     (DX)(BX*8), Y5
 	VFMADD231PD Y4, Y5, Y0
@@ -39,22 +39,22 @@ unrolled:
 	VFMADD231PD Y4, Y5, Y3
 	ADDQ        $0x10, BX
 	CMPQ        BX, SI
-	JLE         unrolled
+	JLE         pass_unrolled
 
-unrolled_done:
+pass_unrolled_done:
 	LEAQ -4(CX), SI
 	CMPQ BX, SI
-	JGT  vector_done
+	JGT  pass_vector_done
 
-vector:
+pass_vector:
 	VMOVUPD     (AX)(BX*8), Y4
 	VMOVUPD     (DX)(BX*8), Y5
 	VFMADD231PD Y4, Y5, Y0
 	ADDQ        $0x04, BX
 	CMPQ        BX, SI
-	JLE         vector
+	JLE         pass_vector
 
-vector_done:
+pass_vector_done:
 	VADDPD       Y2, Y0, Y0
 	VADDPD       Y3, Y1, Y1
 	VADDPD       Y1, Y0, Y0
@@ -64,17 +64,17 @@ vector_done:
 	VADDPD       X1, X0, X0
 	LEAQ         -1(CX), CX
 	CMPQ         BX, CX
-	JGT          tail_done
+	JGT          pass_tail_done
 
-tail:
+pass_tail:
 	VBROADCASTSD (AX)(BX*8), Y1
 	VBROADCASTSD (DX)(BX*8), Y2
 	VFMADD231PD  Y1, Y2, Y0
 	ADDQ         $0x01, BX
 	CMPQ         BX, CX
-	JLE          tail
+	JLE          pass_tail
 
-tail_done:
+pass_tail_done:
 	VMOVSD X0, dot+48(FP)
 	VZEROUPPER
 	RET
@@ -94,18 +94,18 @@ TEXT ·Moments(SB), NOSPLIT, $0-80
 	CMPQ         BX, CX
 	JLT          plain
 	VBROADCASTSD origin+48(FP), Y0
-	XORQ         BX, BX
 	VXORPD       Y1, Y1, Y1
 	VXORPD       Y2, Y2, Y2
 	VXORPD       Y3, Y3, Y3
 	VXORPD       Y4, Y4, Y4
 	VXORPD       Y5, Y5, Y5
 	VXORPD       Y6, Y6, Y6
+	XORQ         BX, BX
 	LEAQ         -8(CX), SI
 	CMPQ         BX, SI
-	JGT          unrolled_done
+	JGT          pass_unrolled_done
 
-unrolled:
+pass_unrolled:
 	VMOVUPD     (DX)(BX*8), Y7
 	VMOVUPD     (AX)(BX*8), Y8
 	VFMADD231PD Y8, Y7, Y1
@@ -120,14 +120,14 @@ unrolled:
 	VFMADD231PD Y7, Y7, Y6
 	ADDQ        $0x08, BX
 	CMPQ        BX, SI
-	JLE         unrolled
+	JLE         pass_unrolled
 
-unrolled_done:
+pass_unrolled_done:
 	LEAQ -4(CX), SI
 	CMPQ BX, SI
-	JGT  vector_done
+	JGT  pass_vector_done
 
-vector:
+pass_vector:
 	VMOVUPD     (DX)(BX*8), Y7
 	VMOVUPD     (AX)(BX*8), Y8
 	VFMADD231PD Y8, Y7, Y1
@@ -136,9 +136,9 @@ vector:
 	VFMADD231PD Y7, Y7, Y3
 	ADDQ        $0x04, BX
 	CMPQ        BX, SI
-	JLE         vector
+	JLE         pass_vector
 
-vector_done:
+pass_vector_done:
 	VADDPD       Y4, Y1, Y1
 	VEXTRACTF128 $0x01, Y1, X4
 	VADDPD       X4, X1, X1
@@ -156,9 +156,9 @@ vector_done:
 	VADDPD       X4, X3, X3
 	LEAQ         -1(CX), CX
 	CMPQ         BX, CX
-	JGT          tail_done
+	JGT          pass_tail_done
 
-tail:
+pass_tail:
 	VBROADCASTSD (DX)(BX*8), Y4
 	VBROADCASTSD (AX)(BX*8), Y5
 	VFMADD231PD  Y5, Y4, Y1
@@ -167,9 +167,9 @@ tail:
 	VFMADD231PD  Y4, Y4, Y3
 	ADDQ         $0x01, BX
 	CMPQ         BX, CX
-	JLE          tail
+	JLE          pass_tail
 
-tail_done:
+pass_tail_done:
 	VMOVSD X1, dot+56(FP)
 	VMOVSD X2, sum+64(FP)
 	VMOVSD X3, squares+72(FP)
@@ -187,18 +187,18 @@ TEXT ·Powers(SB), NOSPLIT, $0-56
 	MOVQ         x_base+0(FP), AX
 	MOVQ         x_len+8(FP), CX
 	VBROADCASTSD origin+24(FP), Y0
-	XORQ         DX, DX
 	VXORPD       Y1, Y1, Y1
 	VXORPD       Y2, Y2, Y2
 	VXORPD       Y3, Y3, Y3
 	VXORPD       Y4, Y4, Y4
 	VXORPD       Y5, Y5, Y5
 	VXORPD       Y6, Y6, Y6
+	XORQ         DX, DX
 	LEAQ         -8(CX), BX
 	CMPQ         DX, BX
-	JGT          unrolled_done
+	JGT          pass_unrolled_done
 
-unrolled:
+pass_unrolled:
 	VMOVUPD     (AX)(DX*8), Y7
 	VSUBPD      Y0, Y7, Y7
 	VMULPD      Y7, Y7, Y8
@@ -213,14 +213,14 @@ unrolled:
 	VFMADD231PD Y8, Y8, Y6
 	ADDQ        $0x08, DX
 	CMPQ        DX, BX
-	JLE         unrolled
+	JLE         pass_unrolled
 
-unrolled_done:
+pass_unrolled_done:
 	LEAQ -4(CX), BX
 	CMPQ DX, BX
-	JGT  vector_done
+	JGT  pass_vector_done
 
-vector:
+pass_vector:
 	VMOVUPD     (AX)(DX*8), Y7
 	VSUBPD      Y0, Y7, Y7
 	VMULPD      Y7, Y7, Y8
@@ -229,9 +229,9 @@ vector:
 	VFMADD231PD Y8, Y8, Y3
 	ADDQ        $0x04, DX
 	CMPQ        DX, BX
-	JLE         vector
+	JLE         pass_vector
 
-vector_done:
+pass_vector_done:
 	VADDPD       Y4, Y1, Y1
 	VEXTRACTF128 $0x01, Y1, X4
 	VADDPD       X4, X1, X1
@@ -249,9 +249,9 @@ vector_done:
 	VADDPD       X4, X3, X3
 	LEAQ         -1(CX), CX
 	CMPQ         DX, CX
-	JGT          tail_done
+	JGT          pass_tail_done
 
-tail:
+pass_tail:
 	VBROADCASTSD (AX)(DX*8), Y4
 	VSUBPD       Y0, Y4, Y4
 	VMULPD       Y4, Y4, Y5
@@ -260,9 +260,9 @@ tail:
 	VFMADD231PD  Y5, Y5, Y3
 	ADDQ         $0x01, DX
 	CMPQ         DX, CX
-	JLE          tail
+	JLE          pass_tail
 
-tail_done:
+pass_tail_done:
 	VMOVSD X1, squares+32(FP)
 	VMOVSD X2, cubes+40(FP)
 	VMOVSD X3, fourths+48(FP)
@@ -279,18 +279,18 @@ TEXT ·Range(SB), NOSPLIT, $0-48
 	JEQ          plain
 	MOVQ         x_base+0(FP), AX
 	MOVQ         x_len+8(FP), CX
-	XORQ         DX, DX
 	VXORPD       Y0, Y0, Y0
 	VBROADCASTSD lanes7ff0000000000000<>+0(SB), Y1
 	VBROADCASTSD lanesfff0000000000000<>+0(SB), Y2
 	VXORPD       Y3, Y3, Y3
 	VBROADCASTSD lanes7ff0000000000000<>+0(SB), Y4
 	VBROADCASTSD lanesfff0000000000000<>+0(SB), Y5
+	XORQ         DX, DX
 	LEAQ         -8(CX), BX
 	CMPQ         DX, BX
-	JGT          unrolled_done
+	JGT          pass_unrolled_done
 
-unrolled:
+pass_unrolled:
 	VMOVUPD (AX)(DX*8), Y6
 	VADDPD  Y6, Y0, Y0
 	VMINPD  Y1, Y6, Y1
@@ -301,23 +301,23 @@ unrolled:
 	VMAXPD  Y5, Y6, Y5
 	ADDQ    $0x08, DX
 	CMPQ    DX, BX
-	JLE     unrolled
+	JLE     pass_unrolled
 
-unrolled_done:
+pass_unrolled_done:
 	LEAQ -4(CX), BX
 	CMPQ DX, BX
-	JGT  vector_done
+	JGT  pass_vector_done
 
-vector:
+pass_vector:
 	VMOVUPD (AX)(DX*8), Y6
 	VADDPD  Y6, Y0, Y0
 	VMINPD  Y1, Y6, Y1
 	VMAXPD  Y2, Y6, Y2
 	ADDQ    $0x04, DX
 	CMPQ    DX, BX
-	JLE     vector
+	JLE     pass_vector
 
-vector_done:
+pass_vector_done:
 	VADDPD       Y3, Y0, Y0
 	VEXTRACTF128 $0x01, Y0, X3
 	VADDPD       X3, X0, X0
@@ -335,18 +335,18 @@ vector_done:
 	VMAXPD       X3, X2, X2
 	LEAQ         -1(CX), CX
 	CMPQ         DX, CX
-	JGT          tail_done
+	JGT          pass_tail_done
 
-tail:
+pass_tail:
 	VBROADCASTSD (AX)(DX*8), Y3
 	VADDPD       Y3, Y0, Y0
 	VMINPD       Y1, Y3, Y1
 	VMAXPD       Y2, Y3, Y2
 	ADDQ         $0x01, DX
 	CMPQ         DX, CX
-	JLE          tail
+	JLE          pass_tail
 
-tail_done:
+pass_tail_done:
 	VMOVSD X0, sum+24(FP)
 	VMOVSD X1, least+32(FP)
 	VMOVSD X2, most+40(FP)
@@ -383,9 +383,9 @@ TEXT ·Scale(SB), NOSPLIT, $0-56
 	XORQ         BX, BX
 	LEAQ         -8(CX), SI
 	CMPQ         BX, SI
-	JGT          unrolled_done
+	JGT          pass_unrolled_done
 
-unrolled:
+pass_unrolled:
 	VMOVUPD (DX)(BX*8), Y1
 	VMULPD  Y0, Y1, Y1
 	VMOVUPD Y1, (AX)(BX*8)
@@ -394,35 +394,35 @@ unrolled:
 	VMOVUPD Y1, 32(AX)(BX*8)
 	ADDQ    $0x08, BX
 	CMPQ    BX, SI
-	JLE     unrolled
+	JLE     pass_unrolled
 
-unrolled_done:
+pass_unrolled_done:
 	LEAQ -4(CX), SI
 	CMPQ BX, SI
-	JGT  vector_done
+	JGT  pass_vector_done
 
-vector:
+pass_vector:
 	VMOVUPD (DX)(BX*8), Y1
 	VMULPD  Y0, Y1, Y1
 	VMOVUPD Y1, (AX)(BX*8)
 	ADDQ    $0x04, BX
 	CMPQ    BX, SI
-	JLE     vector
+	JLE     pass_vector
 
-vector_done:
+pass_vector_done:
 	LEAQ -1(CX), CX
 	CMPQ BX, CX
-	JGT  tail_done
+	JGT  pass_tail_done
 
-tail:
+pass_tail:
 	VBROADCASTSD (DX)(BX*8), Y1
 	VMULPD       Y0, Y1, Y1
 	VMOVSD       X1, (AX)(BX*8)
 	ADDQ         $0x01, BX
 	CMPQ         BX, CX
-	JLE          tail
+	JLE          pass_tail
 
-tail_done:
+pass_tail_done:
 	VZEROUPPER
 	RET
 
@@ -446,16 +446,16 @@ TEXT ·AddScaled(SB), NOSPLIT, $0-104
 	JLT          plain
 	VBROADCASTSD a+72(FP), Y0
 	VBROADCASTSD origin+80(FP), Y1
-	XORQ         SI, SI
 	VXORPD       Y2, Y2, Y2
 	VBROADCASTSD lanesfff0000000000000<>+0(SB), Y3
 	VXORPD       Y4, Y4, Y4
 	VBROADCASTSD lanesfff0000000000000<>+0(SB), Y5
+	XORQ         SI, SI
 	LEAQ         -8(CX), DI
 	CMPQ         SI, DI
-	JGT          unrolled_done
+	JGT          pass_unrolled_done
 
-unrolled:
+pass_unrolled:
 	VMOVUPD     (DX)(SI*8), Y6
 	VMOVUPD     (BX)(SI*8), Y7
 	VSUBPD      Y1, Y7, Y7
@@ -472,14 +472,14 @@ unrolled:
 	VMAXPD      Y5, Y6, Y5
 	ADDQ        $0x08, SI
 	CMPQ        SI, DI
-	JLE         unrolled
+	JLE         pass_unrolled
 
-unrolled_done:
+pass_unrolled_done:
 	LEAQ -4(CX), DI
 	CMPQ SI, DI
-	JGT  vector_done
+	JGT  pass_vector_done
 
-vector:
+pass_vector:
 	VMOVUPD     (DX)(SI*8), Y6
 	VMOVUPD     (BX)(SI*8), Y7
 	VSUBPD      Y1, Y7, Y7
@@ -489,9 +489,9 @@ vector:
 	VMAXPD      Y3, Y6, Y3
 	ADDQ        $0x04, SI
 	CMPQ        SI, DI
-	JLE         vector
+	JLE         pass_vector
 
-vector_done:
+pass_vector_done:
 	VADDPD       Y4, Y2, Y2
 	VEXTRACTF128 $0x01, Y2, X4
 	VADDPD       X4, X2, X2
@@ -504,9 +504,9 @@ vector_done:
 	VMAXPD       X4, X3, X3
 	LEAQ         -1(CX), CX
 	CMPQ         SI, CX
-	JGT          tail_done
+	JGT          pass_tail_done
 
-tail:
+pass_tail:
 	VBROADCASTSD (DX)(SI*8), Y4
 	VBROADCASTSD (BX)(SI*8), Y5
 	VSUBPD       Y1, Y5, Y5
@@ -516,9 +516,9 @@ tail:
 	VMAXPD       Y3, Y4, Y3
 	ADDQ         $0x01, SI
 	CMPQ         SI, CX
-	JLE          tail
+	JLE          pass_tail
 
-tail_done:
+pass_tail_done:
 	VMOVSD X2, sum+88(FP)
 	VMOVSD X3, most+96(FP)
 	VZEROUPPER
@@ -543,14 +543,14 @@ TEXT ·Product(SB), NOSPLIT, $0-88
 	CMPQ         SI, CX
 	JLT          plain
 	VBROADCASTSD a+72(FP), Y0
-	XORQ         SI, SI
 	VXORPD       Y1, Y1, Y1
 	VXORPD       Y2, Y2, Y2
+	XORQ         SI, SI
 	LEAQ         -8(CX), DI
 	CMPQ         SI, DI
-	JGT          unrolled_done
+	JGT          pass_unrolled_done
 
-unrolled:
+pass_unrolled:
 	VMOVUPD (DX)(SI*8), Y3
 	VMULPD  Y0, Y3, Y3
 	VMOVUPD (BX)(SI*8), Y4
@@ -565,14 +565,14 @@ unrolled:
 	VADDPD  Y3, Y2, Y2
 	ADDQ    $0x08, SI
 	CMPQ    SI, DI
-	JLE     unrolled
+	JLE     pass_unrolled
 
-unrolled_done:
+pass_unrolled_done:
 	LEAQ -4(CX), DI
 	CMPQ SI, DI
-	JGT  vector_done
+	JGT  pass_vector_done
 
-vector:
+pass_vector:
 	VMOVUPD (DX)(SI*8), Y3
 	VMULPD  Y0, Y3, Y3
 	VMOVUPD (BX)(SI*8), Y4
@@ -581,9 +581,9 @@ vector:
 	VADDPD  Y3, Y1, Y1
 	ADDQ    $0x04, SI
 	CMPQ    SI, DI
-	JLE     vector
+	JLE     pass_vector
 
-vector_done:
+pass_vector_done:
 	VADDPD       Y2, Y1, Y1
 	VEXTRACTF128 $0x01, Y1, X2
 	VADDPD       X2, X1, X1
@@ -591,9 +591,9 @@ vector_done:
 	VADDPD       X2, X1, X1
 	LEAQ         -1(CX), CX
 	CMPQ         SI, CX
-	JGT          tail_done
+	JGT          pass_tail_done
 
-tail:
+pass_tail:
 	VBROADCASTSD (DX)(SI*8), Y2
 	VMULPD       Y0, Y2, Y2
 	VBROADCASTSD (BX)(SI*8), Y3
@@ -602,9 +602,9 @@ tail:
 	VADDPD       Y2, Y1, Y1
 	ADDQ         $0x01, SI
 	CMPQ         SI, CX
-	JLE          tail
+	JLE          pass_tail
 
-tail_done:
+pass_tail_done:
 	VMOVSD X1, sum+80(FP)
 	VZEROUPPER
 	RET
@@ -629,14 +629,14 @@ TEXT ·Quotient(SB), NOSPLIT, $0-96
 	JLT          plain
 	VBROADCASTSD floor+72(FP), Y0
 	VBROADCASTSD origin+80(FP), Y1
-	XORQ         SI, SI
 	VXORPD       Y2, Y2, Y2
 	VXORPD       Y3, Y3, Y3
+	XORQ         SI, SI
 	LEAQ         -8(CX), DI
 	CMPQ         SI, DI
-	JGT          unrolled_done
+	JGT          pass_unrolled_done
 
-unrolled:
+pass_unrolled:
 	VMOVUPD (DX)(SI*8), Y4
 	VMOVUPD (BX)(SI*8), Y5
 	VMAXPD  Y0, Y5, Y5
@@ -653,14 +653,14 @@ unrolled:
 	VADDPD  Y4, Y3, Y3
 	ADDQ    $0x08, SI
 	CMPQ    SI, DI
-	JLE     unrolled
+	JLE     pass_unrolled
 
-unrolled_done:
+pass_unrolled_done:
 	LEAQ -4(CX), DI
 	CMPQ SI, DI
-	JGT  vector_done
+	JGT  pass_vector_done
 
-vector:
+pass_vector:
 	VMOVUPD (DX)(SI*8), Y4
 	VMOVUPD (BX)(SI*8), Y5
 	VMAXPD  Y0, Y5, Y5
@@ -670,9 +670,9 @@ vector:
 	VADDPD  Y4, Y2, Y2
 	ADDQ    $0x04, SI
 	CMPQ    SI, DI
-	JLE     vector
+	JLE     pass_vector
 
-vector_done:
+pass_vector_done:
 	VADDPD       Y3, Y2, Y2
 	VEXTRACTF128 $0x01, Y2, X3
 	VADDPD       X3, X2, X2
@@ -680,9 +680,9 @@ vector_done:
 	VADDPD       X3, X2, X2
 	LEAQ         -1(CX), CX
 	CMPQ         SI, CX
-	JGT          tail_done
+	JGT          pass_tail_done
 
-tail:
+pass_tail:
 	VBROADCASTSD (DX)(SI*8), Y3
 	VBROADCASTSD (BX)(SI*8), Y4
 	VMAXPD       Y0, Y4, Y4
@@ -692,123 +692,15 @@ tail:
 	VADDPD       Y3, Y2, Y2
 	ADDQ         $0x01, SI
 	CMPQ         SI, CX
-	JLE          tail
+	JLE          pass_tail
 
-tail_done:
+pass_tail_done:
 	VMOVSD X2, sum+88(FP)
 	VZEROUPPER
 	RET
 
 plain:
 	JMP ·plainQuotient+0(SB)
-
-// func Clip(x []float64, origin float64, threshold float64) (sum float64, count float64)
-// Requires: AVX
-TEXT ·Clip(SB), NOSPLIT, $0-56
-	CMPB         ·Accelerated+0(SB), $0x00
-	JEQ          plain
-	MOVQ         x_base+0(FP), AX
-	MOVQ         x_len+8(FP), CX
-	VBROADCASTSD origin+24(FP), Y0
-	VBROADCASTSD threshold+32(FP), Y1
-	XORQ         DX, DX
-	VXORPD       Y2, Y2, Y2
-	VXORPD       Y3, Y3, Y3
-	VXORPD       Y4, Y4, Y4
-	VXORPD       Y5, Y5, Y5
-	LEAQ         -8(CX), BX
-	CMPQ         DX, BX
-	JGT          unrolled_done
-
-unrolled:
-	VMOVUPD (AX)(DX*8), Y6
-	VSUBPD  Y0, Y6, Y6
-	VSUBPD  Y1, Y6, Y6
-	VXORPD  Y7, Y7, Y7
-	VCMPPD  $0x1e, Y7, Y6, Y8
-	VANDPD  lanes3ff0000000000000<>+0(SB), Y8, Y8
-	VADDPD  Y8, Y3, Y3
-	VMAXPD  Y7, Y6, Y6
-	VMOVUPD Y6, (AX)(DX*8)
-	VADDPD  Y6, Y2, Y2
-	VMOVUPD 32(AX)(DX*8), Y6
-	VSUBPD  Y0, Y6, Y6
-	VSUBPD  Y1, Y6, Y6
-	VXORPD  Y7, Y7, Y7
-	VCMPPD  $0x1e, Y7, Y6, Y8
-	VANDPD  lanes3ff0000000000000<>+0(SB), Y8, Y8
-	VADDPD  Y8, Y5, Y5
-	VMAXPD  Y7, Y6, Y6
-	VMOVUPD Y6, 32(AX)(DX*8)
-	VADDPD  Y6, Y4, Y4
-	ADDQ    $0x08, DX
-	CMPQ    DX, BX
-	JLE     unrolled
-
-unrolled_done:
-	LEAQ -4(CX), BX
-	CMPQ DX, BX
-	JGT  vector_done
-
-vector:
-	VMOVUPD (AX)(DX*8), Y6
-	VSUBPD  Y0, Y6, Y6
-	VSUBPD  Y1, Y6, Y6
-	VXORPD  Y7, Y7, Y7
-	VCMPPD  $0x1e, Y7, Y6, Y8
-	VANDPD  lanes3ff0000000000000<>+0(SB), Y8, Y8
-	VADDPD  Y8, Y3, Y3
-	VMAXPD  Y7, Y6, Y6
-	VMOVUPD Y6, (AX)(DX*8)
-	VADDPD  Y6, Y2, Y2
-	ADDQ    $0x04, DX
-	CMPQ    DX, BX
-	JLE     vector
-
-vector_done:
-	VADDPD       Y4, Y2, Y2
-	VEXTRACTF128 $0x01, Y2, X4
-	VADDPD       X4, X2, X2
-	VUNPCKHPD    X2, X2, X4
-	VADDPD       X4, X2, X2
-	VADDPD       Y5, Y3, Y3
-	VEXTRACTF128 $0x01, Y3, X4
-	VADDPD       X4, X3, X3
-	VUNPCKHPD    X3, X3, X4
-	VADDPD       X4, X3, X3
-	LEAQ         -1(CX), CX
-	CMPQ         DX, CX
-	JGT          tail_done
-
-tail:
-	VBROADCASTSD (AX)(DX*8), Y4
-	VSUBPD       Y0, Y4, Y4
-	VSUBPD       Y1, Y4, Y4
-	VXORPD       Y5, Y5, Y5
-	VCMPPD       $0x1e, Y5, Y4, Y6
-	VANDPD       lanes3ff0000000000000<>+0(SB), Y6, Y6
-	VADDPD       Y6, Y3, Y3
-	VMAXPD       Y5, Y4, Y4
-	VMOVSD       X4, (AX)(DX*8)
-	VADDPD       Y4, Y2, Y2
-	ADDQ         $0x01, DX
-	CMPQ         DX, CX
-	JLE          tail
-
-tail_done:
-	VMOVSD X2, sum+40(FP)
-	VMOVSD X3, count+48(FP)
-	VZEROUPPER
-	RET
-
-plain:
-	JMP ·plainClip+0(SB)
-
-DATA lanes3ff0000000000000<>+0(SB)/8, $0x3ff0000000000000
-DATA lanes3ff0000000000000<>+8(SB)/8, $0x3ff0000000000000
-DATA lanes3ff0000000000000<>+16(SB)/8, $0x3ff0000000000000
-DATA lanes3ff0000000000000<>+24(SB)/8, $0x3ff0000000000000
-GLOBL lanes3ff0000000000000<>(SB), RODATA|NOPTR, $32
 
 // func Shrink(dst []float64, x []float64, threshold float64) (sum float64)
 // Requires: AVX
@@ -822,14 +714,14 @@ TEXT ·Shrink(SB), NOSPLIT, $0-64
 	CMPQ         BX, CX
 	JLT          plain
 	VBROADCASTSD threshold+48(FP), Y0
-	XORQ         BX, BX
 	VXORPD       Y1, Y1, Y1
 	VXORPD       Y2, Y2, Y2
+	XORQ         BX, BX
 	LEAQ         -8(CX), SI
 	CMPQ         BX, SI
-	JGT          unrolled_done
+	JGT          pass_unrolled_done
 
-unrolled:
+pass_unrolled:
 	VMOVUPD (DX)(BX*8), Y3
 	VXORPD  lanes8000000000000000<>+0(SB), Y0, Y4
 	VMAXPD  Y4, Y3, Y4
@@ -846,14 +738,14 @@ unrolled:
 	VADDPD  Y3, Y2, Y2
 	ADDQ    $0x08, BX
 	CMPQ    BX, SI
-	JLE     unrolled
+	JLE     pass_unrolled
 
-unrolled_done:
+pass_unrolled_done:
 	LEAQ -4(CX), SI
 	CMPQ BX, SI
-	JGT  vector_done
+	JGT  pass_vector_done
 
-vector:
+pass_vector:
 	VMOVUPD (DX)(BX*8), Y3
 	VXORPD  lanes8000000000000000<>+0(SB), Y0, Y4
 	VMAXPD  Y4, Y3, Y4
@@ -863,9 +755,9 @@ vector:
 	VADDPD  Y3, Y1, Y1
 	ADDQ    $0x04, BX
 	CMPQ    BX, SI
-	JLE     vector
+	JLE     pass_vector
 
-vector_done:
+pass_vector_done:
 	VADDPD       Y2, Y1, Y1
 	VEXTRACTF128 $0x01, Y1, X2
 	VADDPD       X2, X1, X1
@@ -873,9 +765,9 @@ vector_done:
 	VADDPD       X2, X1, X1
 	LEAQ         -1(CX), CX
 	CMPQ         BX, CX
-	JGT          tail_done
+	JGT          pass_tail_done
 
-tail:
+pass_tail:
 	VBROADCASTSD (DX)(BX*8), Y2
 	VXORPD       lanes8000000000000000<>+0(SB), Y0, Y3
 	VMAXPD       Y3, Y2, Y3
@@ -885,9 +777,9 @@ tail:
 	VADDPD       Y2, Y1, Y1
 	ADDQ         $0x01, BX
 	CMPQ         BX, CX
-	JLE          tail
+	JLE          pass_tail
 
-tail_done:
+pass_tail_done:
 	VMOVSD X1, sum+56(FP)
 	VZEROUPPER
 	RET
@@ -914,13 +806,13 @@ TEXT ·Exp(SB), NOSPLIT, $0-72
 	JLT          plain
 	VBROADCASTSD a+48(FP), Y0
 	VBROADCASTSD origin+56(FP), Y1
-	XORQ         BX, BX
 	VXORPD       Y2, Y2, Y2
+	XORQ         BX, BX
 	LEAQ         -4(CX), SI
 	CMPQ         BX, SI
-	JGT          vector_done
+	JGT          pass_vector_done
 
-vector:
+pass_vector:
 	VMOVUPD      (DX)(BX*8), Y3
 	VSUBPD       Y1, Y3, Y3
 	VMULPD       Y0, Y3, Y3
@@ -954,18 +846,18 @@ vector:
 	VADDPD       Y3, Y2, Y2
 	ADDQ         $0x04, BX
 	CMPQ         BX, SI
-	JLE          vector
+	JLE          pass_vector
 
-vector_done:
+pass_vector_done:
 	VEXTRACTF128 $0x01, Y2, X3
 	VADDPD       X3, X2, X2
 	VUNPCKHPD    X2, X2, X3
 	VADDPD       X3, X2, X2
 	LEAQ         -1(CX), CX
 	CMPQ         BX, CX
-	JGT          tail_done
+	JGT          pass_tail_done
 
-tail:
+pass_tail:
 	VBROADCASTSD (DX)(BX*8), Y3
 	VSUBPD       Y1, Y3, Y3
 	VMULPD       Y0, Y3, Y3
@@ -999,9 +891,9 @@ tail:
 	VADDPD       Y3, Y2, Y2
 	ADDQ         $0x01, BX
 	CMPQ         BX, CX
-	JLE          tail
+	JLE          pass_tail
 
-tail_done:
+pass_tail_done:
 	VMOVSD X2, sum+64(FP)
 	VZEROUPPER
 	RET
@@ -1105,6 +997,12 @@ DATA lanes3fc5555555555555<>+16(SB)/8, $0x3fc5555555555555
 DATA lanes3fc5555555555555<>+24(SB)/8, $0x3fc5555555555555
 GLOBL lanes3fc5555555555555<>(SB), RODATA|NOPTR, $32
 
+DATA lanes3ff0000000000000<>+0(SB)/8, $0x3ff0000000000000
+DATA lanes3ff0000000000000<>+8(SB)/8, $0x3ff0000000000000
+DATA lanes3ff0000000000000<>+16(SB)/8, $0x3ff0000000000000
+DATA lanes3ff0000000000000<>+24(SB)/8, $0x3ff0000000000000
+GLOBL lanes3ff0000000000000<>(SB), RODATA|NOPTR, $32
+
 DATA lanesc085e00000000000<>+0(SB)/8, $0xc085e00000000000
 DATA lanesc085e00000000000<>+8(SB)/8, $0xc085e00000000000
 DATA lanesc085e00000000000<>+16(SB)/8, $0xc085e00000000000
@@ -1133,9 +1031,9 @@ TEXT ·Deviate(SB), NOSPLIT, $0-96
 	XORQ DI, DI
 	LEAQ -4(CX), R8
 	CMPQ DI, R8
-	JGT  vector_done
+	JGT  pass_vector_done
 
-vector:
+pass_vector:
 	VMOVUPD     (BX)(DI*8), Y0
 	VMOVUPD     (SI)(DI*8), Y1
 	VSUBPD      Y1, Y0, Y0
@@ -1145,14 +1043,14 @@ vector:
 	VMOVUPD     Y1, (DX)(DI*8)
 	ADDQ        $0x04, DI
 	CMPQ        DI, R8
-	JLE         vector
+	JLE         pass_vector
 
-vector_done:
+pass_vector_done:
 	LEAQ -1(CX), CX
 	CMPQ DI, CX
-	JGT  tail_done
+	JGT  pass_tail_done
 
-tail:
+pass_tail:
 	VBROADCASTSD (BX)(DI*8), Y0
 	VBROADCASTSD (SI)(DI*8), Y1
 	VSUBPD       Y1, Y0, Y0
@@ -1162,9 +1060,9 @@ tail:
 	VMOVSD       X1, (DX)(DI*8)
 	ADDQ         $0x01, DI
 	CMPQ         DI, CX
-	JLE          tail
+	JLE          pass_tail
 
-tail_done:
+pass_tail_done:
 	VZEROUPPER
 	RET
 
@@ -1193,14 +1091,14 @@ TEXT ·Claims(SB), NOSPLIT, $0-128
 	VBROADCASTSD least+96(FP), Y0
 	VBROADCASTSD ownBonus+104(FP), Y1
 	VBROADCASTSD ownMean+112(FP), Y2
-	XORQ         DI, DI
 	VXORPD       Y3, Y3, Y3
 	VXORPD       Y4, Y4, Y4
+	XORQ         DI, DI
 	LEAQ         -8(CX), R8
 	CMPQ         DI, R8
-	JGT          unrolled_done
+	JGT          pass_unrolled_done
 
-unrolled:
+pass_unrolled:
 	VMOVUPD (AX)(DI*8), Y5
 	VMOVUPD (DX)(DI*8), Y6
 	VMULPD  Y6, Y5, Y5
@@ -1229,14 +1127,14 @@ unrolled:
 	VADDPD  Y5, Y4, Y4
 	ADDQ    $0x08, DI
 	CMPQ    DI, R8
-	JLE     unrolled
+	JLE     pass_unrolled
 
-unrolled_done:
+pass_unrolled_done:
 	LEAQ -4(CX), R8
 	CMPQ DI, R8
-	JGT  vector_done
+	JGT  pass_vector_done
 
-vector:
+pass_vector:
 	VMOVUPD (AX)(DI*8), Y5
 	VMOVUPD (DX)(DI*8), Y6
 	VMULPD  Y6, Y5, Y5
@@ -1252,9 +1150,9 @@ vector:
 	VADDPD  Y5, Y3, Y3
 	ADDQ    $0x04, DI
 	CMPQ    DI, R8
-	JLE     vector
+	JLE     pass_vector
 
-vector_done:
+pass_vector_done:
 	VADDPD       Y4, Y3, Y3
 	VEXTRACTF128 $0x01, Y3, X4
 	VADDPD       X4, X3, X3
@@ -1262,9 +1160,9 @@ vector_done:
 	VADDPD       X4, X3, X3
 	LEAQ         -1(CX), CX
 	CMPQ         DI, CX
-	JGT          tail_done
+	JGT          pass_tail_done
 
-tail:
+pass_tail:
 	VBROADCASTSD (AX)(DI*8), Y4
 	VBROADCASTSD (DX)(DI*8), Y5
 	VMULPD       Y5, Y4, Y4
@@ -1280,9 +1178,9 @@ tail:
 	VADDPD       Y4, Y3, Y3
 	ADDQ         $0x01, DI
 	CMPQ         DI, CX
-	JLE          tail
+	JLE          pass_tail
 
-tail_done:
+pass_tail_done:
 	VMOVSD X3, sum+120(FP)
 	VZEROUPPER
 	RET
@@ -1307,16 +1205,16 @@ TEXT ·Rebalance(SB), NOSPLIT, $0-104
 	JLT          plain
 	VBROADCASTSD a+72(FP), Y0
 	VBROADCASTSD b+80(FP), Y1
-	XORQ         SI, SI
 	VXORPD       Y2, Y2, Y2
 	VXORPD       Y3, Y3, Y3
 	VXORPD       Y4, Y4, Y4
 	VXORPD       Y5, Y5, Y5
+	XORQ         SI, SI
 	LEAQ         -8(CX), DI
 	CMPQ         SI, DI
-	JGT          unrolled_done
+	JGT          pass_unrolled_done
 
-unrolled:
+pass_unrolled:
 	VMOVUPD      (DX)(SI*8), Y6
 	VMULPD       Y0, Y6, Y6
 	VMOVUPD      (AX)(SI*8), Y7
@@ -1339,14 +1237,14 @@ unrolled:
 	VADDPD       Y6, Y4, Y4
 	ADDQ         $0x08, SI
 	CMPQ         SI, DI
-	JLE          unrolled
+	JLE          pass_unrolled
 
-unrolled_done:
+pass_unrolled_done:
 	LEAQ -4(CX), DI
 	CMPQ SI, DI
-	JGT  vector_done
+	JGT  pass_vector_done
 
-vector:
+pass_vector:
 	VMOVUPD      (DX)(SI*8), Y6
 	VMULPD       Y0, Y6, Y6
 	VMOVUPD      (AX)(SI*8), Y7
@@ -1359,9 +1257,9 @@ vector:
 	VADDPD       Y6, Y2, Y2
 	ADDQ         $0x04, SI
 	CMPQ         SI, DI
-	JLE          vector
+	JLE          pass_vector
 
-vector_done:
+pass_vector_done:
 	VADDPD       Y4, Y2, Y2
 	VEXTRACTF128 $0x01, Y2, X4
 	VADDPD       X4, X2, X2
@@ -1374,9 +1272,9 @@ vector_done:
 	VADDPD       X4, X3, X3
 	LEAQ         -1(CX), CX
 	CMPQ         SI, CX
-	JGT          tail_done
+	JGT          pass_tail_done
 
-tail:
+pass_tail:
 	VBROADCASTSD (DX)(SI*8), Y4
 	VMULPD       Y0, Y4, Y4
 	VBROADCASTSD (AX)(SI*8), Y5
@@ -1389,9 +1287,9 @@ tail:
 	VADDPD       Y4, Y2, Y2
 	ADDQ         $0x01, SI
 	CMPQ         SI, CX
-	JLE          tail
+	JLE          pass_tail
 
-tail_done:
+pass_tail_done:
 	VMOVSD X2, total+88(FP)
 	VMOVSD X3, moved+96(FP)
 	VZEROUPPER
@@ -1422,7 +1320,6 @@ TEXT ·FeeLine(SB), NOSPLIT, $0-96
 	CMPQ         SI, CX
 	JLT          plain
 	VBROADCASTSD size+72(FP), Y0
-	XORQ         SI, SI
 	VXORPD       Y1, Y1, Y1
 	VXORPD       Y2, Y2, Y2
 	VXORPD       Y3, Y3, Y3
@@ -1431,11 +1328,12 @@ TEXT ·FeeLine(SB), NOSPLIT, $0-96
 	VXORPD       Y6, Y6, Y6
 	VXORPD       Y7, Y7, Y7
 	VXORPD       Y8, Y8, Y8
+	XORQ         SI, SI
 	LEAQ         -16(CX), DI
 	CMPQ         SI, DI
-	JGT          unrolled_done
+	JGT          pass_unrolled_done
 
-unrolled:
+pass_unrolled:
 	VMOVUPD     (AX)(SI*8), Y9
 	VMOVUPD     (DX)(SI*8), Y10
 	VMOVAPD     Y9, Y11
@@ -1474,14 +1372,14 @@ unrolled:
 	VFMADD231PD Y11, Y10, Y8
 	ADDQ        $0x10, SI
 	CMPQ        SI, DI
-	JLE         unrolled
+	JLE         pass_unrolled
 
-unrolled_done:
+pass_unrolled_done:
 	LEAQ -4(CX), DI
 	CMPQ SI, DI
-	JGT  vector_done
+	JGT  pass_vector_done
 
-vector:
+pass_vector:
 	VMOVUPD     (AX)(SI*8), Y9
 	VMOVUPD     (DX)(SI*8), Y10
 	VMOVAPD     Y9, Y11
@@ -1493,9 +1391,9 @@ vector:
 	VFMADD231PD Y11, Y10, Y2
 	ADDQ        $0x04, SI
 	CMPQ        SI, DI
-	JLE         vector
+	JLE         pass_vector
 
-vector_done:
+pass_vector_done:
 	VADDPD       Y5, Y1, Y1
 	VADDPD       Y7, Y3, Y3
 	VADDPD       Y3, Y1, Y1
@@ -1512,9 +1410,9 @@ vector_done:
 	VADDPD       X3, X2, X2
 	LEAQ         -1(CX), CX
 	CMPQ         SI, CX
-	JGT          tail_done
+	JGT          pass_tail_done
 
-tail:
+pass_tail:
 	VBROADCASTSD (AX)(SI*8), Y3
 	VBROADCASTSD (DX)(SI*8), Y4
 	VMOVAPD      Y3, Y5
@@ -1526,9 +1424,9 @@ tail:
 	VFMADD231PD  Y5, Y4, Y2
 	ADDQ         $0x01, SI
 	CMPQ         SI, CX
-	JLE          tail
+	JLE          pass_tail
 
-tail_done:
+pass_tail_done:
 	VMOVSD X1, slope+80(FP)
 	VMOVSD X2, offset+88(FP)
 	VZEROUPPER
@@ -1557,14 +1455,14 @@ TEXT ·Tally(SB), NOSPLIT, $0-112
 	CMPQ         DI, CX
 	JLT          plain
 	VBROADCASTSD a+96(FP), Y0
-	XORQ         DI, DI
 	VXORPD       Y1, Y1, Y1
 	VXORPD       Y2, Y2, Y2
+	XORQ         DI, DI
 	LEAQ         -8(CX), R8
 	CMPQ         DI, R8
-	JGT          unrolled_done
+	JGT          pass_unrolled_done
 
-unrolled:
+pass_unrolled:
 	VMOVUPD     (AX)(DI*8), Y3
 	VMOVUPD     (BX)(DI*8), Y4
 	VMOVUPD     (DX)(DI*8), Y5
@@ -1589,14 +1487,14 @@ unrolled:
 	VFMADD231PD Y3, Y3, Y2
 	ADDQ        $0x08, DI
 	CMPQ        DI, R8
-	JLE         unrolled
+	JLE         pass_unrolled
 
-unrolled_done:
+pass_unrolled_done:
 	LEAQ -4(CX), R8
 	CMPQ DI, R8
-	JGT  vector_done
+	JGT  pass_vector_done
 
-vector:
+pass_vector:
 	VMOVUPD     (AX)(DI*8), Y3
 	VMOVUPD     (BX)(DI*8), Y4
 	VMOVUPD     (DX)(DI*8), Y5
@@ -1610,9 +1508,9 @@ vector:
 	VFMADD231PD Y3, Y3, Y1
 	ADDQ        $0x04, DI
 	CMPQ        DI, R8
-	JLE         vector
+	JLE         pass_vector
 
-vector_done:
+pass_vector_done:
 	VADDPD       Y2, Y1, Y1
 	VEXTRACTF128 $0x01, Y1, X2
 	VADDPD       X2, X1, X1
@@ -1620,9 +1518,9 @@ vector_done:
 	VADDPD       X2, X1, X1
 	LEAQ         -1(CX), CX
 	CMPQ         DI, CX
-	JGT          tail_done
+	JGT          pass_tail_done
 
-tail:
+pass_tail:
 	VBROADCASTSD (AX)(DI*8), Y2
 	VBROADCASTSD (BX)(DI*8), Y3
 	VBROADCASTSD (DX)(DI*8), Y4
@@ -1636,15 +1534,367 @@ tail:
 	VFMADD231PD  Y2, Y2, Y1
 	ADDQ         $0x01, DI
 	CMPQ         DI, CX
-	JLE          tail
+	JLE          pass_tail
 
-tail_done:
+pass_tail_done:
 	VMOVSD X1, squares+104(FP)
 	VZEROUPPER
 	RET
 
 plain:
 	JMP ·plainTally+0(SB)
+
+// func Project(dst []float64, x []float64, y []float64, a float64, origin float64)
+// Requires: AVX, AVX2, FMA3
+TEXT ·Project(SB), NOSPLIT, $0-88
+	CMPB         ·Accelerated+0(SB), $0x00
+	JEQ          plain
+	MOVQ         dst_base+0(FP), AX
+	MOVQ         dst_len+8(FP), CX
+	MOVQ         x_base+24(FP), DX
+	MOVQ         x_len+32(FP), BX
+	CMPQ         BX, CX
+	JLT          plain
+	MOVQ         y_base+48(FP), BX
+	MOVQ         y_len+56(FP), SI
+	CMPQ         SI, CX
+	JLT          plain
+	VBROADCASTSD a+72(FP), Y0
+	VBROADCASTSD origin+80(FP), Y1
+	VBROADCASTSD lanes3ff0000000000000<>+0(SB), Y2
+	VXORPD       Y3, Y3, Y3
+	VXORPD       Y4, Y4, Y4
+	VCVTSI2SDQ   CX, X4, X4
+	VDIVPD       Y4, Y2, Y5
+	VXORPD       Y6, Y6, Y6
+	VXORPD       Y7, Y7, Y7
+	VXORPD       Y8, Y8, Y8
+	VXORPD       Y9, Y9, Y9
+	XORQ         SI, SI
+	LEAQ         -8(CX), DI
+	CMPQ         SI, DI
+	JGT          sums_unrolled_done
+
+sums_unrolled:
+	VMOVUPD (DX)(SI*8), Y10
+	VADDPD  Y10, Y6, Y6
+	VMOVUPD (BX)(SI*8), Y10
+	VSUBPD  Y1, Y10, Y10
+	VADDPD  Y10, Y7, Y7
+	VMOVUPD 32(DX)(SI*8), Y10
+	VADDPD  Y10, Y8, Y8
+	VMOVUPD 32(BX)(SI*8), Y10
+	VSUBPD  Y1, Y10, Y10
+	VADDPD  Y10, Y9, Y9
+	ADDQ    $0x08, SI
+	CMPQ    SI, DI
+	JLE     sums_unrolled
+
+sums_unrolled_done:
+	LEAQ -4(CX), DI
+	CMPQ SI, DI
+	JGT  sums_vector_done
+
+sums_vector:
+	VMOVUPD (DX)(SI*8), Y10
+	VADDPD  Y10, Y6, Y6
+	VMOVUPD (BX)(SI*8), Y10
+	VSUBPD  Y1, Y10, Y10
+	VADDPD  Y10, Y7, Y7
+	ADDQ    $0x04, SI
+	CMPQ    SI, DI
+	JLE     sums_vector
+
+sums_vector_done:
+	VADDPD       Y8, Y6, Y6
+	VEXTRACTF128 $0x01, Y6, X8
+	VADDPD       X8, X6, X6
+	VUNPCKHPD    X6, X6, X8
+	VADDPD       X8, X6, X6
+	VADDPD       Y9, Y7, Y7
+	VEXTRACTF128 $0x01, Y7, X8
+	VADDPD       X8, X7, X7
+	VUNPCKHPD    X7, X7, X8
+	VADDPD       X8, X7, X7
+	LEAQ         -1(CX), DI
+	CMPQ         SI, DI
+	JGT          sums_tail_done
+
+sums_tail:
+	VBROADCASTSD (DX)(SI*8), Y8
+	VADDPD       Y8, Y6, Y6
+	VBROADCASTSD (BX)(SI*8), Y8
+	VSUBPD       Y1, Y8, Y8
+	VADDPD       Y8, Y7, Y7
+	ADDQ         $0x01, SI
+	CMPQ         SI, DI
+	JLE          sums_tail
+
+sums_tail_done:
+	VSUBPD       Y2, Y6, Y6
+	VMULPD       Y5, Y6, Y6
+	VMULPD       Y5, Y7, Y5
+	VFMADD231PD  Y5, Y0, Y6
+	VBROADCASTSD X6, Y5
+	VXORPD       Y6, Y6, Y6
+	VXORPD       Y7, Y7, Y7
+	VBROADCASTSD lanesfff0000000000000<>+0(SB), Y8
+	VXORPD       Y9, Y9, Y9
+	VXORPD       Y10, Y10, Y10
+	VBROADCASTSD lanesfff0000000000000<>+0(SB), Y11
+	XORQ         SI, SI
+	LEAQ         -8(CX), DI
+	CMPQ         SI, DI
+	JGT          first_unrolled_done
+
+first_unrolled:
+	VMOVUPD     (DX)(SI*8), Y12
+	VMOVUPD     (BX)(SI*8), Y13
+	VSUBPD      Y1, Y13, Y13
+	VFMADD231PD Y13, Y0, Y12
+	VSUBPD      Y5, Y12, Y12
+	VCMPPD      $0x1e, Y3, Y12, Y13
+	VANDPD      Y2, Y13, Y13
+	VADDPD      Y13, Y7, Y7
+	VMAXPD      Y3, Y12, Y12
+	VMOVUPD     Y12, (AX)(SI*8)
+	VADDPD      Y12, Y6, Y6
+	VMAXPD      Y12, Y8, Y8
+	VMOVUPD     32(DX)(SI*8), Y12
+	VMOVUPD     32(BX)(SI*8), Y13
+	VSUBPD      Y1, Y13, Y13
+	VFMADD231PD Y13, Y0, Y12
+	VSUBPD      Y5, Y12, Y12
+	VCMPPD      $0x1e, Y3, Y12, Y13
+	VANDPD      Y2, Y13, Y13
+	VADDPD      Y13, Y10, Y10
+	VMAXPD      Y3, Y12, Y12
+	VMOVUPD     Y12, 32(AX)(SI*8)
+	VADDPD      Y12, Y9, Y9
+	VMAXPD      Y12, Y11, Y11
+	ADDQ        $0x08, SI
+	CMPQ        SI, DI
+	JLE         first_unrolled
+
+first_unrolled_done:
+	LEAQ -4(CX), DI
+	CMPQ SI, DI
+	JGT  first_vector_done
+
+first_vector:
+	VMOVUPD     (DX)(SI*8), Y12
+	VMOVUPD     (BX)(SI*8), Y13
+	VSUBPD      Y1, Y13, Y13
+	VFMADD231PD Y13, Y0, Y12
+	VSUBPD      Y5, Y12, Y12
+	VCMPPD      $0x1e, Y3, Y12, Y13
+	VANDPD      Y2, Y13, Y13
+	VADDPD      Y13, Y7, Y7
+	VMAXPD      Y3, Y12, Y12
+	VMOVUPD     Y12, (AX)(SI*8)
+	VADDPD      Y12, Y6, Y6
+	VMAXPD      Y12, Y8, Y8
+	ADDQ        $0x04, SI
+	CMPQ        SI, DI
+	JLE         first_vector
+
+first_vector_done:
+	VADDPD       Y9, Y6, Y6
+	VEXTRACTF128 $0x01, Y6, X9
+	VADDPD       X9, X6, X6
+	VUNPCKHPD    X6, X6, X9
+	VADDPD       X9, X6, X6
+	VADDPD       Y10, Y7, Y7
+	VEXTRACTF128 $0x01, Y7, X9
+	VADDPD       X9, X7, X7
+	VUNPCKHPD    X7, X7, X9
+	VADDPD       X9, X7, X7
+	VMAXPD       Y11, Y8, Y8
+	VEXTRACTF128 $0x01, Y8, X9
+	VMAXPD       X9, X8, X8
+	VUNPCKHPD    X8, X8, X9
+	VMAXPD       X9, X8, X8
+	LEAQ         -1(CX), DI
+	CMPQ         SI, DI
+	JGT          first_tail_done
+
+first_tail:
+	VBROADCASTSD (DX)(SI*8), Y9
+	VBROADCASTSD (BX)(SI*8), Y10
+	VSUBPD       Y1, Y10, Y10
+	VFMADD231PD  Y10, Y0, Y9
+	VSUBPD       Y5, Y9, Y9
+	VCMPPD       $0x1e, Y3, Y9, Y10
+	VANDPD       Y2, Y10, Y10
+	VADDPD       Y10, Y7, Y7
+	VMAXPD       Y3, Y9, Y9
+	VMOVSD       X9, (AX)(SI*8)
+	VADDPD       Y9, Y6, Y6
+	VMAXPD       Y9, Y8, Y8
+	ADDQ         $0x01, SI
+	CMPQ         SI, DI
+	JLE          first_tail
+
+first_tail_done:
+	VUCOMISD     lanes3ff0000000000012<>+0(SB), X6
+	JLS          small
+	VXORPD       Y0, Y0, Y0
+	VSUBPD       Y2, Y6, Y1
+	VDIVPD       Y7, Y1, Y1
+	VBROADCASTSD X1, Y1
+	VUCOMISD     X2, X8
+	JLS          round
+	VBROADCASTSD X8, Y0
+	VSUBPD       Y2, Y3, Y1
+	VADDPD       Y2, Y4, Y7
+
+round:
+	VMOVAPD Y7, Y4
+	VXORPD  Y6, Y6, Y6
+	VXORPD  Y5, Y5, Y5
+	VXORPD  Y7, Y7, Y7
+	VXORPD  Y8, Y8, Y8
+	XORQ    DX, DX
+	LEAQ    -8(CX), BX
+	CMPQ    DX, BX
+	JGT     next_unrolled_done
+
+next_unrolled:
+	VMOVUPD (AX)(DX*8), Y9
+	VSUBPD  Y0, Y9, Y9
+	VSUBPD  Y1, Y9, Y9
+	VCMPPD  $0x1e, Y3, Y9, Y10
+	VANDPD  Y2, Y10, Y10
+	VADDPD  Y10, Y5, Y5
+	VMAXPD  Y3, Y9, Y9
+	VMOVUPD Y9, (AX)(DX*8)
+	VADDPD  Y9, Y6, Y6
+	VMOVUPD 32(AX)(DX*8), Y9
+	VSUBPD  Y0, Y9, Y9
+	VSUBPD  Y1, Y9, Y9
+	VCMPPD  $0x1e, Y3, Y9, Y10
+	VANDPD  Y2, Y10, Y10
+	VADDPD  Y10, Y8, Y8
+	VMAXPD  Y3, Y9, Y9
+	VMOVUPD Y9, 32(AX)(DX*8)
+	VADDPD  Y9, Y7, Y7
+	ADDQ    $0x08, DX
+	CMPQ    DX, BX
+	JLE     next_unrolled
+
+next_unrolled_done:
+	LEAQ -4(CX), BX
+	CMPQ DX, BX
+	JGT  next_vector_done
+
+next_vector:
+	VMOVUPD (AX)(DX*8), Y9
+	VSUBPD  Y0, Y9, Y9
+	VSUBPD  Y1, Y9, Y9
+	VCMPPD  $0x1e, Y3, Y9, Y10
+	VANDPD  Y2, Y10, Y10
+	VADDPD  Y10, Y5, Y5
+	VMAXPD  Y3, Y9, Y9
+	VMOVUPD Y9, (AX)(DX*8)
+	VADDPD  Y9, Y6, Y6
+	ADDQ    $0x04, DX
+	CMPQ    DX, BX
+	JLE     next_vector
+
+next_vector_done:
+	VADDPD       Y7, Y6, Y6
+	VEXTRACTF128 $0x01, Y6, X7
+	VADDPD       X7, X6, X6
+	VUNPCKHPD    X6, X6, X7
+	VADDPD       X7, X6, X6
+	VADDPD       Y8, Y5, Y5
+	VEXTRACTF128 $0x01, Y5, X7
+	VADDPD       X7, X5, X5
+	VUNPCKHPD    X5, X5, X7
+	VADDPD       X7, X5, X5
+	LEAQ         -1(CX), BX
+	CMPQ         DX, BX
+	JGT          next_tail_done
+
+next_tail:
+	VBROADCASTSD (AX)(DX*8), Y7
+	VSUBPD       Y0, Y7, Y7
+	VSUBPD       Y1, Y7, Y7
+	VCMPPD       $0x1e, Y3, Y7, Y8
+	VANDPD       Y2, Y8, Y8
+	VADDPD       Y8, Y5, Y5
+	VMAXPD       Y3, Y7, Y7
+	VMOVSD       X7, (AX)(DX*8)
+	VADDPD       Y7, Y6, Y6
+	ADDQ         $0x01, DX
+	CMPQ         DX, BX
+	JLE          next_tail
+
+next_tail_done:
+	VMOVAPD      Y6, Y6
+	VMOVAPD      Y5, Y7
+	VUCOMISD     lanes3ff0000000000012<>+0(SB), X6
+	JLS          small
+	VUCOMISD     X7, X4
+	JLS          scale
+	VXORPD       Y0, Y0, Y0
+	VSUBPD       Y2, Y6, Y1
+	VDIVPD       Y7, Y1, Y1
+	VBROADCASTSD X1, Y1
+	JMP          round
+
+small:
+	VUCOMISD lanes3fefffffffffffdc<>+0(SB), X6
+	JCC      done
+
+scale:
+	VDIVPD       Y6, Y2, Y0
+	VBROADCASTSD X0, Y0
+	XORQ         DX, DX
+	LEAQ         -4(CX), BX
+	CMPQ         DX, BX
+	JGT          scale_vector_done
+
+scale_vector:
+	VMOVUPD (AX)(DX*8), Y1
+	VMULPD  Y0, Y1, Y1
+	VMOVUPD Y1, (AX)(DX*8)
+	ADDQ    $0x04, DX
+	CMPQ    DX, BX
+	JLE     scale_vector
+
+scale_vector_done:
+	LEAQ -1(CX), CX
+	CMPQ DX, CX
+	JGT  scale_tail_done
+
+scale_tail:
+	VBROADCASTSD (AX)(DX*8), Y1
+	VMULPD       Y0, Y1, Y1
+	VMOVSD       X1, (AX)(DX*8)
+	ADDQ         $0x01, DX
+	CMPQ         DX, CX
+	JLE          scale_tail
+
+scale_tail_done:
+done:
+	VZEROUPPER
+	RET
+
+plain:
+	JMP ·plainProject+0(SB)
+
+DATA lanes3ff0000000000012<>+0(SB)/8, $0x3ff0000000000012
+DATA lanes3ff0000000000012<>+8(SB)/8, $0x3ff0000000000012
+DATA lanes3ff0000000000012<>+16(SB)/8, $0x3ff0000000000012
+DATA lanes3ff0000000000012<>+24(SB)/8, $0x3ff0000000000012
+GLOBL lanes3ff0000000000012<>(SB), RODATA|NOPTR, $32
+
+DATA lanes3fefffffffffffdc<>+0(SB)/8, $0x3fefffffffffffdc
+DATA lanes3fefffffffffffdc<>+8(SB)/8, $0x3fefffffffffffdc
+DATA lanes3fefffffffffffdc<>+16(SB)/8, $0x3fefffffffffffdc
+DATA lanes3fefffffffffffdc<>+24(SB)/8, $0x3fefffffffffffdc
+GLOBL lanes3fefffffffffffdc<>(SB), RODATA|NOPTR, $32
 
 // func MeanPrice(dst []float64, rows []float64, a float64)
 // Requires: AVX

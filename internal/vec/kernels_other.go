@@ -47,11 +47,6 @@ func Quotient(dst, x, y []float64, floor, origin float64) (sum float64) {
 	return plainQuotient(dst, x, y, floor, origin)
 }
 
-// Clip sets x = max(x - origin - threshold, 0), and returns its sum and how many are positive.
-func Clip(x []float64, origin, threshold float64) (sum, count float64) {
-	return plainClip(x, origin, threshold)
-}
-
 // Shrink sets dst to x moved toward zero by at most threshold, and returns its sum.
 func Shrink(dst, x []float64, threshold float64) (sum float64) {
 	return plainShrink(dst, x, threshold)
@@ -85,6 +80,11 @@ func FeeLine(target, held, rates []float64, size float64) (slope, offset float64
 // Tally adds held to exposure and a held (relatives - 1) to profit, and returns held·held.
 func Tally(held, exposure, profit, relatives []float64, a float64) (squares float64) {
 	return plainTally(held, exposure, profit, relatives, a)
+}
+
+// Project sets dst to the point of the simplex nearest to x + a (y - origin).
+func Project(dst, x, y []float64, a, origin float64) {
+	plainProject(dst, x, y, a, origin)
 }
 
 // MeanPrice sets dst to the summed price of each column over its last price, times a and at most Ceiling. The prices are 1 and the running products of the rows, each as long as dst.

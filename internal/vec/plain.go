@@ -98,20 +98,6 @@ func plainQuotient(dst, x, y []float64, floor, origin float64) (sum float64) {
 	return sum
 }
 
-func plainClip(x []float64, origin, threshold float64) (sum, count float64) {
-	var positive uint64
-	for i, v := range x {
-		// Bit masks stand in for a branch that the processor could not predict.
-		bits := math.Float64bits(v - origin - threshold)
-		bits &^= uint64(int64(bits) >> 63)
-		positive += -bits >> 63
-		v = math.Float64frombits(bits)
-		x[i] = v
-		sum += v
-	}
-	return sum, float64(positive)
-}
-
 func plainShrink(dst, x []float64, threshold float64) (sum float64) {
 	x = x[:len(dst)]
 	for i, v := range x {

@@ -42,8 +42,11 @@ var calls = map[string]call{
 	"Quotient": func(t bool, a, b, c, _, _ []float64, _ int) []float64 {
 		return list(pick(t, Quotient, plainQuotient)(a, b, c, 0.2, 1))
 	},
-	"Clip": func(t bool, a, _, _, _, _ []float64, _ int) []float64 {
-		return list(pick(t, Clip, plainClip)(a, 0.5, -0.2))
+	"Project": func(t bool, a, b, c, _, _ []float64, m int) []float64 {
+		if len(a) > 0 {
+			pick(t, Project, plainProject)(a, b, c, float64(m-4), 0.5)
+		}
+		return nil
 	},
 	"Shrink": func(t bool, a, b, _, _, _ []float64, _ int) []float64 {
 		return list(pick(t, Shrink, plainShrink)(a, b, 0.1))

@@ -81,17 +81,6 @@ var arithmetic = []elementwise{{
 		add(l.folds[0], v)
 	},
 }, {
-	name: "Clip", doc: "sets x = max(x - origin - threshold, 0), and returns its sum and how many are positive.",
-	slices: "x", scalars: "origin, threshold", folds: []fold{sum("sum"), sum("count")}, unroll: 2,
-	body: func(l lanes) {
-		v := apply(build.VSUBPD, apply(build.VSUBPD, l.load("x"), l.scalars["origin"]), l.scalars["threshold"])
-		none := zero()
-		add(l.folds[1], apply(build.VANDPD, compare(v, greater, none), number(1)))
-		v = apply(build.VMAXPD, v, none)
-		l.store("x", v)
-		add(l.folds[0], v)
-	},
-}, {
 	name: "Shrink", doc: "sets dst to x moved toward zero by at most threshold, and returns its sum.",
 	slices: "dst, x", scalars: "threshold", folds: []fold{sum("sum")}, unroll: 2,
 	body: func(l lanes) {

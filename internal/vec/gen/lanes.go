@@ -41,6 +41,7 @@ func (f fold) reduce(v reg.VecVirtual) {
 type lanes struct {
 	single  bool
 	index   reg.GPVirtual
+	length  reg.GPVirtual
 	offset  int
 	slices  map[string]slice
 	scalars map[string]reg.VecVirtual
@@ -80,10 +81,6 @@ type elementwise struct {
 }
 
 func (k elementwise) emit() {
-	params := k.slices + " []float64"
-	if k.scalars != "" {
-		params += ", " + k.scalars + " float64"
-	}
 	var names []string
 	for _, f := range k.folds {
 		names = append(names, f.name)
@@ -92,28 +89,58 @@ func (k elementwise) emit() {
 	if names != nil {
 		results = "(" + strings.Join(names, ", ") + " float64)"
 	}
-	begin(k.name, params, results, k.doc)
-	l, length := k.arguments()
+	l := beginElementwise(k.name, k.slices, k.scalars, results, k.doc)
+	for i, v := range l.pass("pass", k.unroll, k.folds, k.body) {
+		result, _ := build.ReturnIndex(i).Resolve()
+		build.VMOVSD(v.AsX(), result.Addr)
+	}
+	end(k.name)
+}
 
-	sets := make([][]reg.VecVirtual, k.unroll)
+// beginElementwise opens a kernel, loads its parameters and checks that no slice is shorter than the first.
+func beginElementwise(name, slices, scalars, results, doc string) lanes {
+	params := slices + " []float64"
+	if scalars != "" {
+		params += ", " + scalars + " float64"
+	}
+	begin(name, params, results, doc)
+	l := lanes{slices: map[string]slice{}, scalars: map[string]reg.VecVirtual{}}
+	for i, name := range strings.Split(slices, ", ") {
+		l.slices[name] = loadSlice(name)
+		if i == 0 {
+			l.length = l.slices[name].length
+			continue
+		}
+		build.CMPQ(l.slices[name].length, l.length)
+		build.JLT(operand.LabelRef("plain"))
+	}
+	for _, name := range strings.Fields(strings.ReplaceAll(scalars, ",", "")) {
+		l.scalars[name] = loadScalar(name)
+	}
+	return l
+}
+
+// pass runs body over every element, and returns registers with the folds in their first lanes.
+func (l lanes) pass(label string, unroll int, folds []fold, body func(lanes)) []reg.VecVirtual {
+	sets := make([][]reg.VecVirtual, unroll)
 	for u := range sets {
-		for _, f := range k.folds {
+		for _, f := range folds {
 			sets[u] = append(sets[u], f.start())
 		}
 	}
-	l.folds = sets[0]
-	if k.unroll > 1 {
-		loop("unrolled", l.index, length, 4*k.unroll, func() {
+	l.index, l.folds = counter(), sets[0]
+	if unroll > 1 {
+		loop(label+"_unrolled", l.index, l.length, 4*unroll, func() {
 			for u, set := range sets {
 				part := l
 				part.offset, part.folds = 4*u, set
-				k.body(part)
+				body(part)
 			}
 		})
 	}
-	loop("vector", l.index, length, 4, func() { k.body(l) })
-	for i, f := range k.folds {
-		for half := k.unroll / 2; half > 0; half /= 2 {
+	loop(label+"_vector", l.index, l.length, 4, func() { body(l) })
+	for i, f := range folds {
+		for half := unroll / 2; half > 0; half /= 2 {
 			for u := range half {
 				f.merge(sets[u+half][i], sets[u][i], sets[u][i])
 			}
@@ -121,31 +148,8 @@ func (k elementwise) emit() {
 		f.reduce(l.folds[i])
 	}
 	l.single = true
-	loop("tail", l.index, length, 1, func() { k.body(l) })
-	for i, v := range l.folds {
-		result, _ := build.ReturnIndex(i).Resolve()
-		build.VMOVSD(v.AsX(), result.Addr)
-	}
-	end(k.name)
-}
-
-// arguments loads the parameters and checks that no slice is shorter than the first.
-func (k elementwise) arguments() (l lanes, length reg.GPVirtual) {
-	l = lanes{slices: map[string]slice{}, scalars: map[string]reg.VecVirtual{}}
-	for i, name := range strings.Split(k.slices, ", ") {
-		l.slices[name] = loadSlice(name)
-		if i == 0 {
-			length = l.slices[name].length
-			continue
-		}
-		build.CMPQ(l.slices[name].length, length)
-		build.JLT(operand.LabelRef("plain"))
-	}
-	for _, name := range strings.Fields(strings.ReplaceAll(k.scalars, ",", "")) {
-		l.scalars[name] = loadScalar(name)
-	}
-	l.index = counter()
-	return l, length
+	loop(label+"_tail", l.index, l.length, 1, func() { body(l) })
+	return l.folds
 }
 
 func number(value float64) operand.Mem { return constant(math.Float64bits(value)) }

@@ -29,6 +29,7 @@ package vec
 var Accelerated = false
 `)
 	elementwiseKernels()
+	project()
 	matrixKernels()
 	build.Generate()
 	if err := os.WriteFile("../kernels_other.go", []byte(portable.String()), 0o644); err != nil {
