@@ -1,10 +1,6 @@
 package metrics
 
-import (
-	"math"
-
-	"example.com/backtest/internal/vec"
-)
+import "math"
 
 // Core holds the figures that one pass over the growth gives. Returns and ratios are yearly.
 type Core struct {
@@ -19,11 +15,18 @@ func Summarize(growth []float64, basis Basis) Core {
 		unit = 0x1p600
 		s = scan(growth, rate, unit)
 	}
+	logWealth := math.Log(s.wealth)
+	if !(s.wealth <= math.MaxFloat64 && s.trough > 1e-300) { // the product has left float64's range
+		logWealth, s.trough = Compound(growth).Log(), 1
+		for _, fall := range Drawdowns(growth) {
+			s.trough = min(s.trough, 1-fall)
+		}
+	}
 	count, root := float64(len(growth)), math.Sqrt(basis.PeriodsPerYear)
 	mean := settled(growth[0]) - 1 + s.sum/count*unit
 	excess := significant(mean-rate, 1)
 	spread := significant(deviation(s.sum, s.squares, count)*unit, 1+mean)
-	cagr := math.Expm1(s.logWealth * basis.PeriodsPerYear / count)
+	cagr := math.Expm1(logWealth * basis.PeriodsPerYear / count)
 	return Core{
 		CAGR:        cagr,
 		Volatility:  spread * root,
@@ -38,13 +41,14 @@ type sums struct {
 	sum, squares float64 // of the growth less the first, in the scan's unit
 	downside     float64
 	trough       float64 // the lowest wealth as a share of the peak before it
-	logWealth    float64
+	wealth       float64
 }
 
+// scan calls nothing in its loop, which keeps the sums in registers.
 func scan(growth []float64, rate, unit float64) sums {
 	var sum, squares, downside float64
 	first, scale, hurdle := settled(growth[0]), 1/unit, 1+rate
-	level, trough, wealth := 1.0, 1.0, vec.NewCompound()
+	wealth, peak, trough := 1.0, 1.0, 1.0
 	for _, g := range growth {
 		g = settled(g)
 		d := (g - first) * scale
@@ -52,10 +56,11 @@ func scan(growth []float64, rate, unit float64) sums {
 		squares += d * d
 		shortfall := min(g-hurdle, 0)
 		downside += shortfall * shortfall
-		if level = min(level*g, 1); level < trough {
-			trough = level
+		if wealth *= g; wealth > peak {
+			peak = wealth
+		} else if wealth < trough*peak {
+			trough = wealth / peak
 		}
-		wealth.Times(g)
 	}
-	return sums{sum, squares, downside, trough, wealth.Log()}
+	return sums{sum, squares, downside, trough, wealth}
 }

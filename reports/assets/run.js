@@ -1,0 +1,74 @@
+
+// The figures of a run.
+
+const inPowersOfTen = (log) => log / Math.LN10;
+const wealthAxis = { ticks: logTicks, text: powerOfTen };
+const plainAxis = { ticks: linearTicks(), text: (value) => plain(value, 3) };
+
+// valuesOf unpacks one of a strategy's series, once.
+const valuesOf = (strategy, name, convert) => (strategy[name] ??= series(`${strategy.index}-${name}`, convert));
+const lineOf = (strategy, name, convert) => ({ ...look(strategy), values: valuesOf(strategy, name, convert) });
+const isDrawable = (line) => line.values.some((value) => value !== null);
+
+// strategyFigure draws the lines that chart returns for the strategies shown, with the best on top.
+function strategyFigure(id, height, chart) {
+  figure(id, (box, width) => {
+    plots.delete(id);
+    if (shown.size === 0) return nothingToDraw(box, "Switch on a strategy to see it here.");
+    const { lines, ...rest } = chart(shownStrategies().reverse());
+    if (!lines.some(isDrawable)) return nothingToDraw(box, "Not defined for the strategies shown.");
+    const drawn = linePlot(box, { width, height: Math.min(height, Math.max(0.42 * width, 250)), lines: lines.filter(isDrawable), ...rest });
+    plots.set(id, drawn.plot);
+    return drawn;
+  });
+}
+
+function historyFigure(name, height, y, convert) {
+  strategyFigure(name, height, (chosen) => ({
+    x: timeAxis(data.closes), y, options: zoomable, lines: chosen.map((strategy) => lineOf(strategy, name, convert)),
+  }));
+}
+
+// Bounds are often hundreds of times the regret, so the scale turns logarithmic to show both.
+function anytimeChart(chosen) {
+  const learners = chosen.filter((strategy) => !strategy.hindsight);
+  const finalRegrets = learners.map((strategy) => Math.abs(valuesOf(strategy, "anytime").at(-1))).sort((a, b) => a - b);
+  const unit = 10 ** Math.floor(Math.log10(Math.max(finalRegrets[finalRegrets.length >> 1] ?? 1, 1e-4)));
+  const bounded = learners.some((strategy) => isDrawable(lineOf(strategy, "bound")));
+  const place = (values) => (bounded ? values.map((value) => value && Math.asinh(value / unit)) : values);
+  const lines = learners.flatMap((strategy) => {
+    const regret = valuesOf(strategy, "anytime"), bound = valuesOf(strategy, "bound");
+    const reading = (i) => plain(regret[i], 3) + (bound[i] === null ? "" : ` ≤ ${plain(bound[i], 3)}`);
+    return [{ ...look(strategy), values: place(bound), dash: [1.5, 3], aside: true }, { ...look(strategy), values: place(regret), reading }];
+  });
+  return { x: timeAxis(data.checkpoints), y: bounded ? { ticks: signedLogTicks(unit) } : plainAxis, options: zoomable, lines };
+}
+
+function drawYears(box, width) {
+  if (shown.size === 0) return nothingToDraw(box, "Switch on a strategy to see it here.");
+  const rows = shownStrategies().map((strategy) => ({ label: strategy.label, values: valuesOf(strategy, "years", (log) => Math.max(log, -1e9)) }));
+  const sizes = rows.flatMap((row) => row.values).map(Math.abs).sort((a, b) => a - b);
+  const large = Math.max(3 * sizes[sizes.length >> 1], 0.01);
+  const inPercent = (log, digits) => (log > 30 ? powerOfTen(inPowersOfTen(log) + 2) : plain(100 * Math.expm1(log), digits));
+  const text = (log) => (log > 4.6 ? inPercent(log, 2) : (100 * Math.expm1(log)).toFixed(large < 0.2 && Math.abs(log) < 0.7 ? 1 : 0).replace(/^-([0.]+)$/, "$1"));
+  heatMap(box, {
+    width, rows, text, columns: data.years.labels, heat: (log) => Math.tanh(log / large),
+    reading: (row, year, log) => `${row.label}, ${data.years.perColumn > 1 ? "from" : "in"} ${data.dated ? "" : "year "}${year}: ${inPercent(log, 4)}%`,
+  });
+}
+
+const basisPoints = (fee) => `${plain(1e4 * fee)} bp`;
+
+historyFigure("wealth", 400, wealthAxis, inPowersOfTen);
+historyFigure("regret", 280, plainAxis);
+strategyFigure("anytime", 280, anytimeChart);
+historyFigure("drawdown", 280, { ticks: linearTicks(percent), text: percent, ceiling: 0 });
+historyFigure("sharpe", 280, plainAxis);
+figure("years", drawYears);
+strategyFigure("fees", 340, (chosen) => ({
+  x: { positions: data.fees, ticks: linearTicks(basisPoints), text: basisPoints }, y: wealthAxis, points: true,
+  lines: chosen.map((strategy) => lineOf(strategy, "fees", inPowersOfTen)),
+}));
+figure("weights", drawWeights, weightsChoice);
+figure("bcrp", (box, width) => barChart(box, { width, bars: data.bcrp, colour: theme("muted"), text: percent }));
+startDrawing();

@@ -1,0 +1,61 @@
+
+// The strategies: their looks, and the switches that show and hide them.
+
+const strategies = data.strategies.map((strategy, index) => ({ ...strategy, index }));
+const ranked = [...strategies].sort((a, b) => a.rank - b.rank);
+const colourCount = theme("lines").split(" ").length;
+const crowded = strategies.filter((strategy) => !strategy.hindsight).length > colourCount;
+const dashes = [[], [7, 3], [3, 2], [9, 2, 2, 2], [12, 4], [5, 2, 2, 2, 2, 2]];
+
+// Of more strategies than colours, the best get the solid lines and are the ones shown at first.
+function look({ label, hindsight, index, rank }) {
+  if (hindsight) return { label, colour: theme(label === "bcrp" ? "ink" : "muted"), dash: label === "bcrp" ? [5, 2] : [2, 2], width: 1.1 };
+  const turn = crowded ? rank : index;
+  return { label, colour: palette("lines", turn), dash: dashes[Math.floor(turn / colourCount) % dashes.length] };
+}
+
+const leading = (strategy) => !crowded || strategy.rank < colourCount || strategy.benchmark || strategy.hindsight;
+const shown = new Set(strategies.filter(leading));
+const shownStrategies = () => ranked.filter((strategy) => shown.has(strategy));
+
+// plots holds the line charts now on the page, by the id of their figure.
+const plots = new Map();
+
+function highlight(strategy) {
+  for (const plot of plots.values()) {
+    const index = plot.series.findLastIndex((line, i) => i > 0 && line.label === strategy?.label);
+    plot.setSeries(index > 0 ? index : null, { focus: true });
+  }
+}
+
+function show(wanted) {
+  const chosen = strategies.filter(wanted);
+  shown.clear();
+  chosen.forEach((strategy) => shown.add(strategy));
+  redraw();
+}
+
+const switches = ranked.map((strategy) => {
+  const toggle = () => show((other) => shown.has(other) !== (other === strategy));
+  const made = button(strategy.label, toggle, {
+    onpointerenter: (event) => event.pointerType === "mouse" && highlight(strategy),
+    onpointerleave: () => highlight(null),
+  });
+  made.dataset.strategy = strategy.index;
+  return made;
+});
+document.getElementById("switches").append(
+  button("All", () => show(() => true), { id: "show-all" }),
+  button("None", () => show(() => false), { id: "show-none" }),
+  ...(crowded ? [button(`Top ${colourCount}`, () => show(leading))] : []),
+  ...switches,
+);
+
+redrawers.push(() => {
+  ranked.forEach((strategy, i) => (switches[i].ariaPressed = shown.has(strategy)));
+  const looks = strategies.map(look);
+  for (const name of document.querySelectorAll("[data-strategy]")) {
+    name.querySelector(".swatch")?.remove();
+    name.prepend(swatch(looks[name.dataset.strategy]));
+  }
+});

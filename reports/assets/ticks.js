@@ -1,0 +1,56 @@
+
+// Scales. Each gives about so many ticks between two positions, as pairs of a position and its text.
+
+// roundStep returns the least step of 1, 2 or 5 times a power of ten that is no less than the given one.
+function roundStep(least) {
+  const unit = 10 ** Math.floor(Math.log10(least));
+  return unit * [1, 2, 5, 10].find((factor) => factor * unit >= least);
+}
+
+function multiples(step, from, to) {
+  const first = Math.ceil(from / step - 1e-9);
+  return Array.from({ length: Math.floor(to / step + 1e-9) - first + 1 }, (_, i) => (first + i) * step);
+}
+
+const evenly = (from, to, count, least = 0) => multiples(roundStep(Math.max((to - from) / count, least)), from, to);
+
+const linearTicks = (text = plain) => (from, to, count) => evenly(from, to, count).map((value) => [value, text(value, 8)]);
+
+const periodTicks = (from, to, count) => evenly(from, to, count, 1).map((value) => [value, value.toLocaleString("en")]);
+
+// logTicks takes positions that are powers of ten.
+function logTicks(from, to, count) {
+  const span = to - from;
+  let powers = evenly(from, to, count, 1);
+  if (span < 0.9) {
+    const base = Math.floor(from);
+    powers = evenly(10 ** (from - base), 10 ** (to - base), count).map((value) => base + Math.log10(value));
+  } else if (span < count / 2) {
+    const factors = span < count / 3 ? [1, 2, 5] : [1, 3];
+    powers = multiples(1, from - 1, to).flatMap((power) => factors.map((factor) => power + Math.log10(factor)));
+  }
+  return powers.filter((power) => power >= from && power <= to).map((power) => [power, powerOfTen(power, 8)]);
+}
+
+// signedLogTicks takes positions that are asinh(value / unit): linear near 0, and logarithmic far from it.
+const signedLogTicks = (unit) => (from, to, count) => {
+  const decades = (to - from) / Math.LN10;
+  const sizes = multiples(Math.ceil(decades / count), 0, 40).map((power) => unit * 10 ** power).slice(decades > count ? 1 : 0);
+  const values = decades < 2 ? evenly(unit * Math.sinh(from), unit * Math.sinh(to), 3) : [0, ...sizes, ...sizes.map((size) => -size)];
+  return values.map((value) => [Math.asinh(value / unit), plain(value)]).filter(([at]) => at >= from && at <= to).sort(([a], [b]) => a - b);
+};
+
+// dateTicks takes seconds from 1970.
+function dateTicks(from, to, count) {
+  const day = 86400;
+  const least = (to - from) / count;
+  const seconds = [1, 10, 60, 300, 900, 3600, 3 * 3600, 6 * 3600, day, 2 * day, 7 * day, 14 * day].find((step) => step >= least);
+  if (seconds) return multiples(seconds, from, to).map((at) => [at, at % day ? dateText(at).slice(11) : dateText(at)]);
+
+  const monthOf = (at) => 12 * new Date(1000 * at).getUTCFullYear() + new Date(1000 * at).getUTCMonth();
+  const months = [1, 2, 3, 6, 12].find((step) => step * 30.5 * day >= least) ?? 12 * roundStep(least / (365 * day));
+  return multiples(months, monthOf(from), monthOf(to))
+    .map((month) => new Date(0).setUTCFullYear(0, month) / 1000)
+    .filter((at) => at >= from)
+    .map((at) => [at, isoTime(at).slice(0, months < 12 ? 7 : 4)]);
+}

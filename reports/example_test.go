@@ -1,0 +1,67 @@
+package reports_test
+
+import (
+	"context"
+	"log"
+	"os"
+
+	"example.com/backtest/data"
+	"example.com/backtest/engine"
+	"example.com/backtest/reports"
+	"example.com/backtest/strategies"
+)
+
+func Example() {
+	market := &data.Market{Assets: []string{"cash", "seesaw"}, Relatives: []float64{1, 2, 1, 0.5, 1, 2, 1, 0.5}, PeriodsPerYear: 1}
+	entries, err := strategies.Builtin().Entries("crp,bah")
+	if err != nil {
+		log.Fatal(err)
+	}
+	result, err := engine.Run(context.Background(), market, entries, engine.Options{Benchmark: "bah"})
+	if err != nil {
+		log.Fatal(err)
+	}
+	if err := reports.New(reports.Run{Result: result}).Print(os.Stdout, reports.Style{}); err != nil {
+		log.Fatal(err)
+	}
+	// Output:
+	// 2 assets over 4 periods. No fees, trading every period, no delay.
+	//
+	//                          Final                     Max            Wealth  One period  Break-even
+	// Strategy                wealth  CAGR  Sharpe  drawdown  Regret  at 50 bp        late         fee
+	// ----------------------  ------  ----  ------  --------  ------  --------  ----------  ----------
+	// crp                      1.266  6.1%    0.29     25.0%    0.00     1.253       1.266     >500 bp
+	// bah                      1.000  0.0%    0.17     33.3%    0.24    0.9950       1.000           -
+	// ----------------------  ------  ----  ------  --------  ------  --------  ----------  ----------
+	// best-stock (hindsight)   1.000  0.0%       -      0.0%    0.24    0.9950       1.000           -
+	// bcrp (hindsight)         1.266  6.1%    0.29     25.0%    0.00     1.253       1.266     >500 bp
+	//
+	// crp ended highest, turning 1 into 1.266, against 1.000 for bah.
+	// The same targets end at 1.266 when traded one period late, and at 1.253 with fees of 50 bp. Its lead
+	// over bah outlasts a fee of 500 bp.
+}
+
+func ExampleOpenFolder() {
+	publish := func(ctx context.Context, market *data.Market, entries []engine.Entry) error {
+		folder, err := reports.OpenFolder("backtest-report", []string{"prices.csv"})
+		if err != nil {
+			return err
+		}
+		defer folder.Discard()
+		result, err := engine.Run(ctx, market, entries, engine.Options{})
+		if err != nil {
+			return err
+		}
+		if err := reports.New(reports.Run{Result: result}).Write(ctx, folder, []reports.Format{reports.HTML, reports.CSV}); err != nil {
+			return err
+		}
+		return folder.Commit()
+	}
+	market, err := data.Generate(data.Synthetic{})
+	if err != nil {
+		log.Fatal(err)
+	}
+	if err := publish(context.Background(), market, nil); err != nil {
+		log.Fatal(err)
+	}
+}

@@ -1,0 +1,153 @@
+package reports
+
+import (
+	"context"
+	"encoding/json"
+	"io"
+	"strings"
+
+	"example.com/backtest/metrics"
+)
+
+// runRecord is run.json.
+type runRecord struct {
+	FormatVersion  int               `json:"format_version"`
+	Version        string            `json:"version"`
+	Command        string            `json:"command,omitempty"`
+	Inputs         []inputRecord     `json:"inputs"`
+	Kind           string            `json:"kind,omitempty"`
+	Layout         string            `json:"layout,omitempty"`
+	Column         string            `json:"column,omitempty"`
+	Notes          []string          `json:"notes"`
+	Assets         int               `json:"assets"`
+	Periods        int               `json:"periods"`
+	ScoredPeriods  int               `json:"scored_periods"`
+	PeriodsPerYear metrics.Number    `json:"periods_per_year"`
+	Benchmark      string            `json:"benchmark,omitempty"`
+	BCRPGap        metrics.Number    `json:"bcrp_gap"`
+	Flags          map[string]string `json:"flags"`
+	Strategies     []strategyRecord  `json:"strategies"`
+}
+
+type inputRecord struct {
+	Name   string `json:"name"`
+	SHA256 string `json:"sha256"`
+}
+
+type strategyRecord struct {
+	Label      string               `json:"label"`
+	Hindsight  bool                 `json:"hindsight"`
+	Parameters map[string]parameter `json:"parameters"`
+	Seconds    float64              `json:"seconds"`
+}
+
+// A parameter is written as a number or a boolean if it reads as one.
+type parameter string
+
+func (p parameter) MarshalJSON() ([]byte, error) {
+	var number float64
+	if p == "true" || p == "false" || p != "null" && json.Unmarshal([]byte(p), &number) == nil {
+		return []byte(p), nil
+	}
+	return json.Marshal(string(p))
+}
+
+func (r *Report) runRecord() runRecord {
+	m := r.result.Market
+	record := runRecord{
+		FormatVersion: formatVersion, Version: r.run.Version, Command: shellCommand(r.run.Command),
+		Inputs: []inputRecord{}, Notes: []string{}, Flags: map[string]string{},
+		Assets: len(m.Assets), Periods: m.Periods(), ScoredPeriods: r.periods,
+		PeriodsPerYear: metrics.NumberOf(m.PeriodsPerYear), BCRPGap: metrics.NumberOf(r.result.BCRP.Gap),
+	}
+	if reading := r.run.Reading; reading != nil {
+		record.Kind, record.Layout, record.Column = reading.Kind.String(), reading.Layout, reading.Column
+		record.Notes = append(record.Notes, reading.Notes...)
+		for _, input := range reading.Inputs {
+			record.Inputs = append(record.Inputs, inputRecord{input.Name, input.SHA256})
+		}
+	}
+	if r.result.Benchmark != nil {
+		record.Benchmark = r.result.Benchmark.Label
+	}
+	for _, flag := range r.run.Flags {
+		record.Flags[flag.Name] = flag.Value
+	}
+	for _, outcome := range r.result.Outcomes {
+		strategy := strategyRecord{outcome.Label, outcome.Hindsight, map[string]parameter{}, outcome.Elapsed.Seconds()}
+		for _, setting := range r.parameters(outcome.Label) {
+			strategy.Parameters[setting.Name] = parameter(setting.Value)
+		}
+		record.Strategies = append(record.Strategies, strategy)
+	}
+	return record
+}
+
+func (r *Report) parameters(label string) []Setting {
+	for _, info := range r.run.Strategies {
+		if info.Label == label {
+			return info.Parameters
+		}
+	}
+	return nil
+}
+
+func (r *Report) writeRunJSON(_ context.Context, out io.Writer) error {
+	return writeJSON(out, r.runRecord())
+}
+
+// summaryRecord is summary.json.
+type summaryRecord struct {
+	FormatVersion int                `json:"format_version"`
+	Fees          []float64          `json:"fees"`
+	Strategies    []figuresRecord    `json:"strategies"`
+	BCRPWeights   map[string]float64 `json:"bcrp_weights"`
+	BCRPGap       metrics.Number     `json:"bcrp_gap"`
+}
+
+type figuresRecord struct {
+	Label     string                    `json:"label"`
+	Hindsight bool                      `json:"hindsight"`
+	Metrics   map[string]metrics.Number `json:"metrics"`
+	survival
+}
+
+func (r *Report) writeSummaryJSON(_ context.Context, out io.Writer) error {
+	record := summaryRecord{
+		FormatVersion: formatVersion, Fees: shownFees(),
+		BCRPWeights: map[string]float64{}, BCRPGap: metrics.NumberOf(r.result.BCRP.Gap),
+	}
+	for i, row := range r.table.Rows {
+		figures := figuresRecord{row.Label, row.Hindsight, map[string]metrics.Number{}, r.survival(i)}
+		for _, column := range r.table.Columns {
+			figures.Metrics[column.Name] = column.Of(&row.Figures)
+		}
+		record.Strategies = append(record.Strategies, figures)
+	}
+	for asset, weight := range r.result.BCRP.Weights {
+		if weight > 0 {
+			record.BCRPWeights[r.result.Market.Assets[asset]] = weight
+		}
+	}
+	return writeJSON(out, record)
+}
+
+func writeJSON[Record runRecord | summaryRecord](out io.Writer, record Record) error {
+	encoder := json.NewEncoder(out)
+	encoder.SetIndent("", "  ")
+	encoder.SetEscapeHTML(false)
+	return encoder.Encode(record)
+}
+
+// shellCommand quotes arguments for a POSIX shell.
+func shellCommand(arguments []string) string {
+	const plain = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-+%@:,./="
+	words := make([]string, len(arguments))
+	for i, word := range arguments {
+		if word == "" || word[0] == '=' || strings.Trim(word, plain) != "" {
+			word = "'" + strings.ReplaceAll(word, "'", `'\''`) + "'"
+		}
+		words[i] = word
+	}
+	return strings.Join(words, " ")
+}
