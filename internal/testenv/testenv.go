@@ -16,6 +16,9 @@ func Root() string {
 	return filepath.Join(filepath.Dir(file), "..", "..")
 }
 
+// Long reports whether to run the slow tests in full, as CI does.
+func Long() bool { return os.Getenv("BACKTEST_LONG") != "" }
+
 // Shared returns the path of a reference file in the folder "shared" beside the repository.
 func Shared(tb testing.TB, name string) string {
 	tb.Helper()
