@@ -19,8 +19,9 @@ type builder struct {
 	Values
 	delistAfter int
 	keepPrices  bool
-	// place names a cell in errors. It may be nil.
-	place func(row int, asset string) string
+	// source and place name the input and a cell of it in errors. Both may be left out.
+	source string
+	place  func(row int, asset string) string
 
 	market  Market
 	closes  int       // made so far
@@ -69,6 +70,15 @@ func (b *builder) build() (*Market, error) {
 	return b.finish()
 }
 
+var errNoValues = errors.New("no asset has any value")
+
+func (b *builder) marketError(err error) error {
+	if b.source == "" {
+		return err
+	}
+	return fmt.Errorf("%s: %w", b.source, err)
+}
+
 func (b *builder) cellError(row, asset int, format string, args ...any) error {
 	place := fmt.Sprintf("row %d, asset %s", row+1, quote(b.Assets[asset]))
 	if b.place != nil {
@@ -110,7 +120,7 @@ func (b *builder) dropEmptyAssets() error {
 		})
 	}
 	if len(unseen) == len(b.Assets) {
-		return errors.New("no asset has any value")
+		return b.marketError(errNoValues)
 	}
 	b.empty = pick(b.Assets, unseen)
 	b.keepAssets(slices.DeleteFunc(sequence(len(b.Assets)), func(asset int) bool {
@@ -332,7 +342,7 @@ func (b *builder) endClose(i int, least, most float64) {
 	if b.market.Prices != nil {
 		b.market.Prices = append(b.market.Prices, b.last...)
 	}
-	if b.Kind == Prices && (least < 0.7 || most > 1.9) && len(b.jumps) < maxJumps {
+	if b.Kind == Prices && (least < 0.55 || most > 1.9) && len(b.jumps) < maxJumps {
 		for asset, relative := range b.row(b.closes - 1) {
 			if splitRatio(relative) != "" {
 				b.jumps = append(b.jumps, move{asset, b.closes, relative})
@@ -344,10 +354,10 @@ func (b *builder) endClose(i int, least, most float64) {
 
 func (b *builder) finish() (*Market, error) {
 	if b.closes < 2 {
-		return nil, errors.New("only one row has prices, and a period needs two")
+		return nil, b.marketError(errors.New("only one row has prices, and a period needs two"))
 	}
 	if err := checkSize(b.closes-1, len(b.Assets)); err != nil {
-		return nil, err
+		return nil, b.marketError(err)
 	}
 	for asset := range b.states {
 		if b.states[asset].absent {
@@ -366,13 +376,10 @@ const maxJumps = 1000
 
 // splitRatio names the share split that would explain a relative, as in "2-for-1", if one would.
 func splitRatio(relative float64) string {
-	if relative > 0.7 && relative < 1.9 {
+	if relative > 0.55 && relative < 1.9 {
 		return ""
 	}
 	const tolerance = 0.04 // the day's own move
-	if math.Abs(relative*1.5-1) < tolerance/4 {
-		return "3-for-2"
-	}
 	for _, shares := range [...]float64{2, 3, 4, 5, 6, 7, 8, 10, 15, 20, 25, 30, 40, 50, 100} {
 		if math.Abs(relative*shares-1) < tolerance {
 			return fmt.Sprintf("%v-for-1", shares)

@@ -5,6 +5,8 @@ import (
 	"math"
 )
 
+var errWhichReturns = errors.New("the values look like returns, which can be of three sorts; give --kind returns (0.02 for 2%), percent (2) or log-returns")
+
 // A profile sums up a stretch of one column, in logarithms of its positive values.
 type profile struct {
 	values, negative int
@@ -76,7 +78,7 @@ func inferKind(v Values) (Kind, error) {
 	kind := pricesOrRelatives(columns)
 	switch {
 	case negative > 0 && (kind == Auto || negative > 1 && 5*negative > values):
-		return Auto, errors.New("the values look like returns, but not which sort: give --kind returns (0.02), percent (2) or log-returns")
+		return Auto, errWhichReturns
 	case kind == Auto:
 		return Auto, errors.New("cannot tell prices from price relatives (1.02 for a rise of 2%) in these values: give --kind prices, relatives, returns, percent or log-returns")
 	}
@@ -86,8 +88,8 @@ func inferKind(v Values) (Kind, error) {
 // spread orders 0..n-1 so that its first few members are evenly spaced.
 func spread(k, n, few int) int {
 	stride := max(n/few, 1)
-	if lanes := n / stride; k < lanes*stride {
-		return k%lanes*stride + k/lanes
+	if picks := n / stride; k < picks*stride {
+		return k%picks*stride + k/picks
 	}
 	return k
 }

@@ -10,7 +10,11 @@ const (
 	MaxLines      = 200_000_000   // in one file
 	MaxLineBytes  = 16 << 20
 	MaxInputBytes = 32 << 30 // in one file, once decompressed
+	MaxHeldBytes  = 1 << 30  // of a workbook once unpacked, or of a Parquet or zip file that is piped
 )
+
+// maxColumns leaves room for several fields of each asset.
+const maxColumns = 10 * MaxAssets
 
 // checkSize refuses a market past the limits.
 func checkSize(periods, assets int) error {

@@ -1,0 +1,296 @@
+package data
+
+import (
+	"cmp"
+	"fmt"
+	"math"
+	"slices"
+	"strings"
+)
+
+// A role is what the row reader does with a column.
+type role uint8
+
+const (
+	skipRole role = iota
+	valueRole
+	dateRole
+	clockRole
+	assetRole
+	labelRole  // a name to show for the asset's code
+	indexRole  // must hold a number, which is not used
+	remarkRole // must not hold a number, since that would be a value left out
+)
+
+// A column is what the header and the sample say about one column, and what to do with it.
+type column struct {
+	index int
+	name  string
+	field field
+	count [classes]int
+	role  role
+	// slot is a value's place in a row of records, and run counts the adjacent values from it on.
+	slot, run int
+}
+
+// isText reports a column of words or dates, as opposed to one with numbers or nothing yet.
+func (c *column) isText() bool {
+	return c.count[numberCell]+c.count[junkCell] == 0 && c.count[wordCell]+c.count[dateCell]+c.count[clockCell] > 0
+}
+
+func (c *column) isEmpty() bool { return c.count[numberCell]+c.count[junkCell] == 0 && !c.isText() }
+
+// A plan says how to read the rows of one table.
+type plan struct {
+	*shape
+	columns []column
+	// headerRow is a position in above, or -1.
+	headerRow int
+	// date and asset are the key columns, or nil.
+	date, asset *column
+	numeric     numericDate
+	values      []*column // by slot
+	// letterCodes is CRSP's way to say why a value is missing.
+	letterCodes bool
+}
+
+// newPlan describes the columns and finds those that date or number the rows.
+func newPlan(s *shape) *plan {
+	p := &plan{shape: s, headerRow: s.header()}
+	var names []headCell
+	width := s.width
+	if p.headerRow >= 0 {
+		names = s.above[p.headerRow].cells
+		if s.hasRowNames(&s.above[p.headerRow]) {
+			names = append([]headCell{{}}, names...)
+		}
+		// Separators at the end of the header, or of the rows, add no column.
+		width = len(names)
+		for width > 1 && names[width-1].class == emptyCell && !(len(names) == s.width && s.isFilled(width-1)) {
+			width--
+		}
+	}
+	p.columns = make([]column, width)
+	for i := range p.columns {
+		c := &p.columns[i]
+		if c.index = i; i < len(names) {
+			c.name = strings.Join(strings.Fields(names[i].text), " ")
+			if i == 0 && len(c.name) > 2 {
+				c.name = strings.TrimPrefix(c.name, "# ") // as NumPy writes a header
+			}
+			c.field = fieldOf(c.name)
+		}
+		for _, row := range s.sample {
+			c.count[row.cell(i).class]++
+		}
+	}
+	p.findDates()
+	return p
+}
+
+func (s *shape) isFilled(column int) bool {
+	return slices.ContainsFunc(s.sample, func(r headRow) bool { return r.cell(column).class != emptyCell })
+}
+
+// hasRowNames reports R's habit of leaving the first column out of the header.
+func (s *shape) hasRowNames(header *headRow) bool {
+	return len(header.cells) == s.width-1 && s.isFilled(s.width-1) && fieldOf(header.cell(0).text).role != dateField &&
+		(s.dateColumn == 0 || len(s.sample) > 1 && s.counts(0)) ||
+		len(header.cells) == s.width-1 && s.dateColumn == 1 && s.counts(0)
+}
+
+// numbers returns a column of the sample, or nil unless it is all numbers.
+func (s *shape) numbers(column int) []float64 {
+	var values []float64
+	for _, row := range s.sample {
+		if c := row.cell(column); c.class == numberCell {
+			values = append(values, c.number.value)
+		} else if row.count[numberCell] > 0 {
+			return nil
+		}
+	}
+	return values
+}
+
+// counts reports a column that runs 0, 1, 2 or 1, 2, 3, or downward.
+func (s *shape) counts(column int) bool {
+	values := s.numbers(column)
+	step := 1.0
+	if len(values) > 1 && values[1] < values[0] {
+		step = -1
+	}
+	for i, value := range values {
+		if value != math.Trunc(values[0])+step*float64(i) {
+			return false
+		}
+	}
+	return len(values) > 0 && (values[0] <= 1 || step < 0 && len(values) > 8)
+}
+
+func (s *shape) isWhole(column int) bool {
+	values := s.numbers(column)
+	return values != nil && !slices.ContainsFunc(values, func(v float64) bool { return v != math.Trunc(v) || v < 0 })
+}
+
+// free returns the columns that have no role yet.
+func (p *plan) free() []*column {
+	free := make([]*column, 0, len(p.columns))
+	for i := range p.columns {
+		if p.columns[i].role == skipRole {
+			free = append(free, &p.columns[i])
+		}
+	}
+	return free
+}
+
+func (p *plan) findDates() {
+	best := math.MaxInt
+	leading := true // no column of values has come yet
+	for i := range p.columns {
+		c := &p.columns[i]
+		rank, numeric := p.dateRank(c, leading)
+		switch {
+		case rank < best:
+			best, p.date, p.numeric = rank, c, numeric
+		case rank == math.MaxInt && len(p.columns) > 1 && p.isIndex(c, leading):
+			c.role = indexRole
+		}
+		leading = leading && (c.role == indexRole || c.isEmpty() && c.name == "" || c.isText() && rank == math.MaxInt)
+	}
+	if p.date == nil {
+		return
+	}
+	p.date.role = dateRole
+	for _, c := range p.free() {
+		isTime := c.field.role == dateField && c.field.rank == timeRank && letters(c.name) == "time"
+		switch {
+		case c.count[clockCell] > 0 && (isTime || c.index == p.date.index+1), isTime && p.isWhole(c.index) && p.numbers(c.index)[0] < 24e4:
+			c.role = clockRole
+		case c.field.role == dateField && p.isWhole(c.index) && c.name != strings.ToUpper(c.name):
+			c.role = indexRole
+		}
+	}
+}
+
+// dateRank is lower for a likelier date column, and math.MaxInt for no date column.
+func (p *plan) dateRank(c *column, leading bool) (rank int, numeric numericDate) {
+	const unnamed, counted = timeRank + 1, timeRank + 2
+	named := c.field.role == dateField
+	if rank = unnamed; named {
+		rank = c.field.rank
+	}
+	values := p.numbers(c.index)
+	switch {
+	case c.index == p.dateColumn, named && c.count[dateCell] > 0:
+		return rank, calendarDigits
+	case values == nil:
+		if named && c.field.rank == dayRank && !c.isEmpty() && p.dateColumn < 0 {
+			return counted, calendarDigits // so that the error names the cell
+		}
+		return math.MaxInt, 0
+	case p.dateColumn >= 0 || len(p.columns) == 1 || !named && !leading:
+		return math.MaxInt, 0
+	}
+	if numeric, ok := numericDateOf(values, named, c.name == "" && p.headerRow >= 0); ok {
+		if numeric == calendarDigits && values[0] < 1e7 {
+			rank = max(rank, monthRank)
+		}
+		return rank, numeric
+	}
+	// A ticker such as DAY or DT is upper case, and a column of periods is among the first.
+	if named && (leading || c.name != strings.ToUpper(c.name)) || c.name == "t" {
+		if p.isWhole(c.index) {
+			return counted, periodNumbers
+		} else if c.index == 0 && (c.field.rank != timeRank || letters(c.name) != "day") && letters(c.name) != "data" && letters(c.name) != "dt" && c.name != "t" {
+			return counted, calendarDigits
+		}
+	}
+	return math.MaxInt, 0
+}
+
+// numericDateOf tells which sort of date a column of numbers is. Unless its name says that it holds
+// dates, it must also move one way, and unless its name is blank, in the steps that dates take.
+func numericDateOf(values []float64, named, blank bool) (numericDate, bool) {
+	least, most := slices.Min(values), slices.Max(values)
+	all := func(numeric numericDate) bool {
+		return !slices.ContainsFunc(values, func(v float64) bool { _, ok := numericStamp(v, numeric); return !ok })
+	}
+	widest, whole, rises, falls := 0.0, true, false, false
+	for i, value := range values[1:] {
+		step := value - values[i]
+		widest, whole = max(widest, math.Abs(step)), whole && value == math.Trunc(value)
+		rises, falls = rises || step > 0, falls || step < 0
+	}
+	steady := rises != falls && whole
+	sure := named || blank && whole
+	switch {
+	case least >= 1.7e7 && most < 2.2e7 && all(calendarDigits):
+		return calendarDigits, sure || len(values) > 1 && least < most
+	case least >= 1.7e5 && most < 2.2e5 && all(calendarDigits):
+		return calendarDigits, sure || steady && len(values) > 2
+	case least >= 1700 && most < 2200 && all(calendarDigits):
+		return calendarDigits, sure && (named || widest == 1) || steady && widest == 1 && len(values) > 8
+	case least >= 1e4 && most < 8e4:
+		return serialDays, named || steady && widest <= 31 && len(values) > 8
+	case named:
+		return epochCount, max(most, -least) >= 1e8 && all(epochCount)
+	}
+	first, _ := numericStamp(values[0], epochCount)
+	return epochCount, least >= 1e8 && steady && first.parts[0] >= 1980 && first.parts[0] < 2100 && most < 1.2*least &&
+		(sure || len(values) > 2 || math.Mod(least, 60) == 0)
+}
+
+// isIndex reports the row numbers that pandas, R and people add to a table.
+func (p *plan) isIndex(c *column, leading bool) bool {
+	madeUp := strings.HasPrefix(c.name, "Unnamed: 0") || strings.HasPrefix(c.name, "__index_level_")
+	switch {
+	case madeUp, leading && p.headerRow >= 0 && (c.name == "" || c.name == "#"):
+		return p.isWhole(c.index)
+	case !leading || !p.counts(c.index):
+		return false
+	}
+	return c.field.role == counterField && c.name != strings.ToUpper(c.name) || letters(c.name) == "id" ||
+		c.index < p.dateColumn && len(p.sample) > 2 || len(p.sample) > 8 || p.sample[0].cell(c.index).number.value == 0 && len(p.sample) > 1
+}
+
+// take makes a column one of the values, and returns it. The column may be nil.
+func (p *plan) take(c *column) *column {
+	if c != nil {
+		c.role = valueRole
+	}
+	return c
+}
+
+// seal numbers the value columns once all are taken.
+func (p *plan) seal() {
+	for i := range p.columns {
+		if c := &p.columns[i]; c.role == valueRole {
+			c.slot, p.values = len(p.values), append(p.values, c)
+		}
+	}
+	run := 0
+	for i := len(p.columns) - 1; i >= 0; i-- {
+		if run++; p.columns[i].role != valueRole {
+			run = 0
+		}
+		p.columns[i].run = run
+	}
+}
+
+// place names a cell in an error.
+func (c *column) place(line int) string {
+	if c.name == "" {
+		return fmt.Sprintf("line %d, column %d", line, c.index+1)
+	}
+	return fmt.Sprintf("line %d, column %d (%s)", line, c.index+1, showName(c.name))
+}
+
+func (c *column) label() string { return cmp.Or(c.name, fmt.Sprint(c.index+1)) }
+
+func labels(columns []*column) []string {
+	names := make([]string, len(columns))
+	for i, c := range columns {
+		names[i] = c.label()
+	}
+	return names
+}

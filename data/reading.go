@@ -1,0 +1,180 @@
+package data
+
+import (
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+)
+
+// A Reading says how [Load] understood its input.
+type Reading struct {
+	// Inputs lists every file that was read.
+	Inputs []Input
+	// Layout is the shape of the table, and Column the field that held the values, if there was a choice.
+	Layout, Column string
+	Kind           Kind
+	// Notes point out what may surprise: gaps, listings, likely splits, and what was left out.
+	Notes []string
+
+	source, extent string
+	inferred       bool
+}
+
+// An Input is a file that was read. Its name is a path, or "-".
+type Input struct {
+	Name, SHA256 string
+}
+
+// Lines sums up the reading in a few lines that are safe to print on a terminal.
+func (r *Reading) Lines() []string {
+	first := fmt.Sprintf("Read %s as %s", r.source, r.Kind)
+	if r.inferred {
+		first += " (inferred)"
+	}
+	if first += ": " + r.Layout; r.Column != "" {
+		first += ", column " + printable(r.Column, 120)
+	}
+	lines := []string{first, r.extent}
+	for _, note := range r.Notes {
+		lines = append(lines, "Note: "+note)
+	}
+	return lines
+}
+
+func (r *Reading) note(text string) { r.Notes = append(r.Notes, text) }
+
+func describePaths(paths []string) string {
+	if len(paths) > 3 {
+		return fmt.Sprintf("%s and %d more", showInput(paths[0]), len(paths)-1)
+	}
+	shown := make([]string, len(paths))
+	for i, path := range paths {
+		shown[i] = showInput(path)
+	}
+	return strings.Join(shown, ", ")
+}
+
+func (r *Reading) describe(m *Market, b *builder, tables []*table) {
+	var layouts, columns interner[string]
+	var fileNotes []string
+	adjusted := true
+	for _, t := range tables {
+		if layouts.number(t.layout); t.column != "" {
+			columns.number(t.column)
+		}
+		adjusted = adjusted && t.adjusted
+		for _, note := range t.notes {
+			if len(tables) > 1 {
+				note = showInput(t.input.Name) + ": " + note
+			}
+			fileNotes = append(fileNotes, note)
+		}
+	}
+	r.Layout, r.Column = strings.Join(layouts.keys, " or "), strings.Join(columns.keys, " or ")
+	if len(tables) > 1 {
+		r.Layout = fmt.Sprintf("%d files joined on dates, each a %s", len(tables), r.Layout)
+	}
+	const mostFileNotes = 4
+	r.Notes = append(r.Notes, fileNotes[:min(len(fileNotes), mostFileNotes)]...)
+	if more := len(fileNotes) - mostFileNotes; more > 0 {
+		r.note(counted(more, "more note") + " like these")
+	}
+	if len(b.empty) > 0 {
+		r.note("dropped for having no values: " + listed(b.empty))
+	}
+	if b.skipped > 0 {
+		r.note("skipped " + counted(b.skipped, "row") + " in which no asset has a value")
+	}
+	n := narrator{Market: m, layout: m.TimeLayout(), reading: r}
+	r.extent = n.extent() + n.absences()
+	n.moves("a total loss that later values cannot undo", b.revived, func(move) string { return "falls to zero" })
+	if !adjusted {
+		n.moves("prices may not be adjusted for splits", b.jumps, func(j move) string {
+			return "moves like a " + splitRatio(j.relative) + " split"
+		})
+	}
+}
+
+// A narrator puts events of a market into notes.
+type narrator struct {
+	*Market
+	layout  string
+	reading *Reading
+}
+
+func (n narrator) when(at int) string {
+	if n.Times == nil || n.Times[at].IsZero() {
+		return "period " + strconv.Itoa(at)
+	}
+	return n.Times[at].Format(n.layout)
+}
+
+func (n narrator) extent() string {
+	text := counted(len(n.Assets), "asset") + ", " + counted(n.Periods(), "period")
+	if times := n.knownTimes(); times != nil {
+		text += " from " + times[0].Format(n.layout) + " to " + n.when(n.Periods())
+	}
+	return text + ", " + strconv.FormatFloat(n.PeriodsPerYear, 'g', 7, 64) + " a year"
+}
+
+// absences notes examples of each sort, and returns their counts in words.
+func (n narrator) absences() string {
+	var listings, gaps, endings []Absence
+	for _, a := range n.Absences {
+		switch {
+		case a.From == 0:
+			listings = append(listings, a)
+		case a.Until > n.Periods():
+			endings = append(endings, a)
+		default:
+			gaps = append(gaps, a)
+		}
+	}
+	slices.SortStableFunc(gaps, func(a, b Absence) int { return (b.Until - b.From) - (a.Until - a.From) })
+	n.examples("listed late", len(listings), func(i int) (int, string) {
+		return listings[i].Asset, "at " + n.when(min(listings[i].Until, n.Periods()))
+	})
+	n.examples("gaps, in which a holding keeps its last price", len(gaps), func(i int) (int, string) {
+		a := gaps[i]
+		text := "for " + counted(a.Until-a.From, "close") + " from " + n.when(a.From)
+		if a.Gone < a.Until {
+			text += " (delisted)"
+		}
+		return a.Asset, text
+	})
+	n.examples("prices end early", len(endings), func(i int) (int, string) {
+		a := endings[i]
+		if a.Gone <= n.Periods() && n.Row(a.Gone)[a.Asset] == 0 {
+			return a.Asset, "in a total loss at " + n.when(a.Gone)
+		}
+		return a.Asset, "after " + n.when(a.From-1)
+	})
+	if len(n.Absences) == 0 {
+		return "; no gaps"
+	}
+	counts := []string{counted(len(gaps), "gap"), counted(len(listings), "late listing"), counted(len(endings), "early end")}
+	return "; " + strings.Join(slices.DeleteFunc(counts, func(count string) bool { return count[0] == '0' }), ", ")
+}
+
+func (n narrator) moves(topic string, moves []move, what func(move) string) {
+	n.examples(topic, len(moves), func(i int) (int, string) {
+		return moves[i].asset, what(moves[i]) + " at " + n.when(moves[i].close)
+	})
+}
+
+// examples notes the first few of count events.
+func (n narrator) examples(topic string, count int, event func(i int) (asset int, what string)) {
+	const most = 3
+	var shown []string
+	for i := range min(count, most) {
+		asset, what := event(i)
+		shown = append(shown, showName(n.Assets[asset])+" "+what)
+	}
+	if count > most {
+		shown = append(shown, "and others")
+	}
+	if count > 0 {
+		n.reading.note(topic + ": " + strings.Join(shown, ", "))
+	}
+}
