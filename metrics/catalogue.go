@@ -10,6 +10,7 @@ type Figures struct {
 
 	// The rest cannot be told from growth, so [Measure] leaves them to the caller.
 	Regret, RegretBound, Turnover, EffectiveAssets, BreakEvenFee float64
+	DeflatedSharpe                                               float64
 	FeesPaid, CostlyWealth, LateWealth                           Number
 }
 
