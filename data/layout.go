@@ -131,9 +131,9 @@ func (l *layout) assetColumn() (best *column) {
 		case l.wanted.excludes(c.name):
 		case named && (c.count[wordCell] > 0 || c.field.rank != nounRank && l.isWhole(c.index)):
 			rank = c.field.rank
-		case words && c.field.role == unknownField && l.varies(c):
+		case words && (c.field.role == unknownField || c.field.role == counterField) && l.varies(c):
 			rank = labelRank + 1
-		case words && c.field.role == unknownField:
+		case words && (c.field.role == unknownField || c.field.role == counterField):
 			rank = labelRank + 2
 		}
 		if rank < bestRank {

@@ -1,0 +1,113 @@
+// Package parquet lets [data.Load] read Parquet files. It stands apart so that other users of
+// package data need not link the Parquet library.
+package parquet
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"slices"
+
+	"github.com/parquet-go/parquet-go"
+
+	"example.com/backtest/data"
+)
+
+// Format goes in [data.Options.Formats].
+var Format = data.Format{Name: data.ParquetFile, Open: open}
+
+// batchCells is how many values are decoded at a time, over all columns.
+const batchCells = 1 << 16
+
+// A reader turns columns into rows, a batch at a time.
+type reader struct {
+	groups  []parquet.RowGroup
+	columns []*column
+	left    int64 // rows of the current group that are not yet decoded
+	// batch holds whole rows, of which those from next on are still to be returned.
+	batch  []data.Cell
+	next   int
+	values []parquet.Value
+}
+
+// guard turns a panic into an error, since the library panics on some damaged files.
+func guard(err *error) {
+	if problem := recover(); problem != nil {
+		*err = fmt.Errorf("%v", problem)
+	}
+}
+
+func open(source io.ReaderAt, size int64) (_ *data.Sheet, err error) {
+	defer guard(&err)
+	file, err := parquet.OpenFile(source, size, parquet.SkipPageIndex(true), parquet.SkipBloomFilters(true))
+	if err != nil {
+		return nil, err
+	}
+	r := &reader{groups: file.RowGroups(), columns: columnsOf(file)}
+	switch {
+	case len(r.columns) == 0:
+		return nil, errors.New("it has no plain columns")
+	case file.NumRows() > data.MaxLines:
+		return nil, fmt.Errorf("more than the limit of %d rows", data.MaxLines)
+	}
+	for _, c := range r.columns {
+		r.batch = append(r.batch, data.Cell{Text: []byte(c.name)})
+	}
+	return &data.Sheet{Next: r.nextRow, Close: r.close, Rows: int(file.NumRows()) + 1}, nil
+}
+
+func (r *reader) nextRow() ([]data.Cell, error) {
+	if r.next == len(r.batch) {
+		if err := r.decodeBatch(); err != nil {
+			return nil, err
+		}
+	}
+	r.next += len(r.columns)
+	return r.batch[r.next-len(r.columns) : r.next], nil
+}
+
+func (r *reader) decodeBatch() (err error) {
+	defer guard(&err)
+	for r.left <= 0 {
+		if len(r.groups) == 0 {
+			return io.EOF
+		}
+		if err := r.close(); err != nil {
+			return err
+		}
+		chunks := r.groups[0].ColumnChunks()
+		for _, c := range r.columns {
+			c.values = parquet.NewColumnChunkValueReader(chunks[c.index])
+		}
+		r.left, r.groups = r.groups[0].NumRows(), r.groups[1:]
+	}
+	width := len(r.columns)
+	rows := int(min(r.left, int64(max(batchCells/width, 16))))
+	r.batch, r.values = slices.Grow(r.batch[:0], rows*width)[:rows*width], slices.Grow(r.values[:0], rows)[:rows]
+	for i, c := range r.columns {
+		c.text = c.text[:0]
+		for row := 0; row < rows; {
+			n, err := c.values.ReadValues(r.values[:rows-row])
+			if errors.Is(err, io.EOF) && n == 0 {
+				return fmt.Errorf("column %q ends early", c.name)
+			} else if err != nil && !errors.Is(err, io.EOF) {
+				return err
+			}
+			for _, value := range r.values[:n] {
+				c.convert(&r.batch[row*width+i], value)
+				row++
+			}
+		}
+	}
+	r.left, r.next = r.left-int64(rows), 0
+	return nil
+}
+
+func (r *reader) close() (err error) {
+	for _, c := range r.columns {
+		if c.values != nil {
+			err, c.values = errors.Join(err, c.values.Close()), nil
+		}
+	}
+	return err
+}
