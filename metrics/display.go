@@ -40,7 +40,8 @@ func (d Display) Text(n Number) string {
 		return fourDigits(x)
 	case Percent:
 		if math.Abs(x) >= 100 {
-			return scientific(n.Times(100)) + "%"
+			n.Multiply(100)
+			return scientific(n) + "%"
 		}
 		return fixed(100*x, 1) + "%"
 	case Count:

@@ -29,26 +29,26 @@ func Exp(log float64) Number {
 func Compound(growth []float64) Number {
 	wealth := NumberOf(1)
 	for _, g := range growth {
-		wealth = wealth.Times(g)
+		wealth.Multiply(g)
 	}
 	return wealth
 }
 
-// Times returns the product with a factor that is not negative.
-func (n Number) Times(factor float64) Number {
+// Multiply multiplies the number by a factor.
+func (n *Number) Multiply(factor float64) {
 	if next := n.fraction * factor; next > 1e-200 && next < 1e200 {
-		return Number{next, n.exponent}
+		n.fraction = next
+	} else {
+		n.rescale(factor)
 	}
-	return n.rescaledTimes(factor)
 }
 
-func (n Number) rescaledTimes(factor float64) Number {
+func (n *Number) rescale(factor float64) {
 	a, aExponent := math.Frexp(n.fraction)
 	b, bExponent := math.Frexp(factor)
-	if a*b == 0 {
-		return Number{}
+	if *n = (Number{a * b, n.exponent + int64(aExponent+bExponent)}); n.fraction == 0 {
+		n.exponent = 0
 	}
-	return Number{a * b, n.exponent + int64(aExponent+bExponent)}
 }
 
 // Float returns the nearest float64, which is 0 or infinite beyond its range.
@@ -56,6 +56,11 @@ func (n Number) Float() float64 {
 	if n.exponent == 0 {
 		return n.fraction
 	}
+	return n.scaled()
+}
+
+//go:noinline
+func (n Number) scaled() float64 {
 	return math.Ldexp(n.fraction, int(min(max(n.exponent, -4096), 4096)))
 }
 
@@ -64,12 +69,15 @@ func (n Number) Fits() bool {
 	if n.exponent == 0 {
 		return true
 	}
-	x := n.Float()
+	x := math.Abs(n.scaled())
 	return x >= 0x1p-1022 && x <= math.MaxFloat64
 }
 
 // Log returns the natural logarithm.
 func (n Number) Log() float64 {
+	if n.exponent == 0 {
+		return math.Log(n.fraction)
+	}
 	if n.Fits() {
 		return math.Log(n.Float())
 	}
@@ -79,7 +87,7 @@ func (n Number) Log() float64 {
 // Append appends the number in full precision: nothing for NaN, and inf or -inf for an infinity.
 func (n Number) Append(dst []byte) []byte {
 	switch x := n.Float(); {
-	case !n.Fits():
+	case n.exponent != 0 && !n.Fits():
 		dst, power := n.appendDigits(dst, -1)
 		dst = append(dst, 'e')
 		if power > 0 {
@@ -95,7 +103,7 @@ func (n Number) Append(dst []byte) []byte {
 	case math.IsInf(x, -1):
 		return append(dst, "-inf"...)
 	default:
-		return strconv.AppendFloat(dst, x, 'g', -1, 64)
+		return appendShortest(dst, x)
 	}
 }
 

@@ -14,7 +14,7 @@ func TestNumberMatchesExactArithmetic(t *testing.T) {
 		n, exact := NumberOf(1), big.NewFloat(1) // which rounds as float64 does, but has a wide exponent
 		for _, power := range rapid.SliceOfN(rapid.Float64Range(-320, 308), 1, 30).Draw(t, "powers") {
 			factor := math.Pow(10, power)
-			n = n.Times(factor)
+			n.Multiply(factor)
 			exact.Mul(exact, big.NewFloat(factor))
 		}
 		if want, _ := exact.Float64(); n.Fits() && n.Float() != want {

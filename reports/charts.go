@@ -6,16 +6,16 @@ import (
 	"math"
 	"slices"
 	"strconv"
-	"time"
 
 	"example.com/backtest/engine"
+	"example.com/backtest/internal/vec"
 	"example.com/backtest/metrics"
 )
 
 // chartData is what the scripts of a run's page draw, besides the packed series.
 type chartData struct {
 	Dated bool `json:"dated"`
-	// Closes and Checkpoints are positions on the axis of time: seconds from 1970, or periods.
+	// Closes and Checkpoints are positions on the axis of time: see [calendar.positions].
 	Closes      []int64         `json:"closes"`
 	Checkpoints []int64         `json:"checkpoints"`
 	Strategies  []chartStrategy `json:"strategies"`
@@ -51,12 +51,7 @@ func (r *Report) sharpeWindow() int {
 
 func (r *Report) chartData(order []int) chartData {
 	d := chartData{Dated: r.calendar.times != nil, Years: r.years(), Fees: shownFees(), BCRP: r.bcrpBars()}
-	for _, offset := range r.thinning().positions() {
-		d.Closes = append(d.Closes, r.calendar.position(r.opening+offset))
-	}
-	for _, period := range r.result.Checkpoints {
-		d.Checkpoints = append(d.Checkpoints, r.calendar.position(period))
-	}
+	d.Closes, d.Checkpoints = r.calendar.positions(r.thinning().closes(r.opening)), r.calendar.positions(r.result.Checkpoints)
 	for i, outcome := range r.result.Outcomes {
 		s := chartStrategy{Printable(outcome.Label), outcome.Hindsight, outcome == r.result.Benchmark, slices.Index(order, i), []string{}}
 		for _, exposure := range outcome.Detail.Exposures {
@@ -65,19 +60,6 @@ func (r *Report) chartData(order []int) chartData {
 		d.Strategies = append(d.Strategies, s)
 	}
 	return d
-}
-
-// position places a close on the axis of time.
-func (c calendar) position(period int) int64 {
-	switch {
-	case c.times == nil:
-		return int64(period)
-	case period > 0 || !c.times[0].IsZero():
-		return c.times[period].Unix()
-	case len(c.times) > 2: // a file of returns does not date its first close
-		return 2*c.times[1].Unix() - c.times[2].Unix()
-	}
-	return c.times[1].Add(-24 * time.Hour).Unix()
 }
 
 // bcrpBars returns the largest weights, and the rest together.
@@ -102,10 +84,10 @@ func (r *Report) bcrpBars() []chartBar {
 
 // chartSeries returns every strategy's series, each named by the strategy's index and what it holds.
 func (r *Report) chartSeries(ctx context.Context, y years) ([]packedSeries, error) {
-	best, wealth := make([]float64, r.periods), metrics.NumberOf(1)
+	best, log := make([]float64, r.periods), 0.0
 	for t, growth := range r.result.Hindsight().Growth {
-		wealth = wealth.Times(growth)
-		best[t] = wealth.Log()
+		log += roughLog(growth)
+		best[t] = log
 	}
 	series := make([][]packedSeries, len(r.result.Outcomes))
 	sideBySide(len(series), func(i int) {
@@ -132,10 +114,9 @@ func (r *Report) chartSeries(ctx context.Context, y years) ([]packedSeries, erro
 func (r *Report) dailySeries(growth, best []float64) []packedSeries {
 	t, window := r.thinning(), r.sharpeWindow()
 	logWealth, regret, drawdown, sharpe := t.start("wealth", 0), t.start("regret", 0), t.start("drawdown", 0), t.start("sharpe", math.NaN())
-	wealth := metrics.NumberOf(1)
+	log := 0.0
 	for i, fall := range metrics.Drawdowns(growth) {
-		wealth = wealth.Times(growth[i])
-		log := wealth.Log()
+		log += roughLog(growth[i])
 		logWealth.push(log)
 		regret.push(engine.Regret(best[i], log))
 		drawdown.push(-fall)
@@ -147,4 +128,13 @@ func (r *Report) dailySeries(growth, best []float64) []packedSeries {
 		sharpe.push(ratio)
 	}
 	return []packedSeries{logWealth.packedSeries, regret.packedSeries, drawdown.packedSeries, sharpe.packedSeries}
+}
+
+// roughLog is good to ten digits, and for ordinary growth is several times faster than the exact logarithm.
+func roughLog(growth float64) float64 {
+	s := (growth - 1) / (growth + 1)
+	if q := s * s; q < 0.003 {
+		return s * (2 + q*(2.0/3+q*(2.0/5+q*(2.0/7)))) // the series of 2 atanh(s)
+	}
+	return vec.Log(growth)
 }

@@ -134,7 +134,7 @@ func (r *Report) metricTables(order []int, benchmark string) []pageTable {
 func (r *Report) survivalTable(order []int) pageTable {
 	var p pageTable
 	for _, fee := range shownFees() {
-		p.Columns = append(p.Columns, pageColumn{basisPoints(fee) + "\u00a0bp", "The final wealth of the same targets at a fee of " + shortDecimal(100*fee) + "%."})
+		p.Columns = append(p.Columns, pageColumn{basisPoints(fee) + " bp", "The final wealth of the same targets at a fee of " + shortDecimal(100*fee) + "%."})
 	}
 	others := metrics.Select("break_even_fee", "late_wealth")
 	p.Columns = append(p.Columns, columnOf(others[0]), columnOf(others[1]),

@@ -84,7 +84,7 @@ func (p page[Body, Data]) write(out io.Writer) error {
 
 	fmt.Fprint(w, "<script>\n/*\n")
 	w.assets("uplot-licence.txt")
-	fmt.Fprint(w, "*/\n")
+	fmt.Fprint(w, "*/\ndevicePixelRatio = Math.max(devicePixelRatio, 2); // so that charts are sharp in print and as images\n")
 	w.note(copyUPlot(w, "uPlot.min.js"))
 	fmt.Fprint(w, "</script>\n<script type=\"module\">\n")
 	w.assets("page.js", "numbers.js", "ticks.js", "tooltip.js", "tables.js", "figure.js", "plot.js", "grids.js")

@@ -36,7 +36,7 @@ type pageCell struct {
 	class string
 }
 
-func columnOf(m metrics.Metric) pageColumn { return pageColumn{m.Title, m.Definition} }
+func columnOf(m metrics.Metric) pageColumn { return pageColumn{twoLines(m.Title), m.Definition} }
 
 func cellOf(display metrics.Display, n metrics.Number) pageCell {
 	if display == metrics.Wealth {

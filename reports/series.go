@@ -81,7 +81,7 @@ func (r *Report) writeSeries(ctx context.Context, out io.Writer, cells func(*CSV
 // grow takes each strategy's wealth through a scored period, counted from 0.
 func (r *Report) grow(wealth []metrics.Number, t int) {
 	for i, outcome := range r.result.Outcomes {
-		wealth[i] = wealth[i].Times(outcome.Growth[t])
+		wealth[i].Multiply(outcome.Growth[t])
 	}
 }
 

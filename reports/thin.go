@@ -16,17 +16,23 @@ func newThinning(periods, maxPoints int) thinning {
 	return thinning{periods, (maxPoints - 1) / 2}
 }
 
+func (t thinning) points() int {
+	if t.buckets == 0 {
+		return t.periods + 1
+	}
+	return 2*t.buckets + 2
+}
+
 // end returns the number of periods in the first so many buckets.
 func (t thinning) end(buckets int) int { return buckets * (t.periods - 1) / t.buckets }
 
-// positions returns the close of each point, counted from the opening one, which comes first. A bucket's
-// two values stand at its two ends.
-func (t thinning) positions() []int {
-	closes := []int{0}
+// closes returns the close of each point, the opening one first. A bucket's two values stand at its ends.
+func (t thinning) closes(opening int) []int {
+	closes := append(make([]int, 0, t.points()), opening)
 	for b := range t.buckets {
-		closes = append(closes, t.end(b)+1, t.end(b+1))
+		closes = append(closes, opening+t.end(b)+1, opening+t.end(b+1))
 	}
-	for next := closes[len(closes)-1] + 1; next <= t.periods; next++ {
+	for next := closes[len(closes)-1] + 1; next <= opening+t.periods; next++ {
 		closes = append(closes, next)
 	}
 	return closes
@@ -43,11 +49,7 @@ type thinner struct {
 
 // start begins a series with its value at the opening close.
 func (t thinning) start(name string, opening float64) *thinner {
-	points := t.periods + 1
-	if t.buckets > 0 {
-		points = 2*t.buckets + 2
-	}
-	s := &thinner{thinning: t, packedSeries: packedSeries{name, make([]byte, 0, 4*points)}}
+	s := &thinner{thinning: t, packedSeries: packedSeries{name, make([]byte, 0, 4*t.points())}}
 	s.add(opening)
 	return s
 }

@@ -32,7 +32,7 @@ func (r *Report) verdict() verdict {
 		v.Headline = fmt.Sprintf("%s ended highest, turning 1 into %s", label, wealth)
 	}
 	compared := benchmark != nil && benchmark != r.result.Outcomes[i]
-	if compared {
+	if compared && math.Abs(benchmark.LogWealth-winner.FinalWealth.Log()) > levelWithin {
 		v.Headline += fmt.Sprintf(", against %s for %s", metrics.Wealth.Text(metrics.Compound(benchmark.Growth)), Printable(benchmark.Label))
 	}
 	v.Headline += "."
@@ -49,6 +49,9 @@ func (r *Report) evidence() (sentences []string) {
 	i := r.winner()
 	winner := &r.table.Rows[i]
 	figure := func(display metrics.Display, x float64) string { return display.Text(metrics.NumberOf(x)) }
+	if float64(r.periods) < r.basis.PeriodsPerYear/2 {
+		sentences = append(sentences, "The history is under half a year long, so the yearly figures are extrapolated.")
+	}
 	if p := winner.AlphaP; !math.IsNaN(p) {
 		rivals, _ := r.rivals(i)
 		judgement := "which chance could well explain"
@@ -64,7 +67,7 @@ func (r *Report) evidence() (sentences []string) {
 			Printable(r.result.Benchmark.Label), figure(metrics.Percent, winner.Alpha), figure(metrics.Probability, p), judgement))
 	}
 	if winner.MaxDrawdown > 0 {
-		sentences = append(sentences, fmt.Sprintf("Its worst fall from a peak was %s, and it spent up to %s in a row below one.",
+		sentences = append(sentences, fmt.Sprintf("Its worst fall from a peak was %s, and its longest wait for a new peak was %s.",
 			figure(metrics.Percent, winner.MaxDrawdown), count(winner.LongestDrawdown, "period")))
 	}
 	if s := r.survival(i); s.TopAsset != "" && len(r.result.Market.Assets) > 1 {

@@ -8,33 +8,40 @@ function sized(box, width, height) {
 }
 
 // heatMap draws rows, each with a label and a value or null for each column. heat puts a value between -1
-// and 1; text is what its cell says, and reading what its tooltip does.
+// and 1; text is what its cell says, and reading what its tooltip does. Columns that do not fit go on
+// in further bands.
 function heatMap(box, { width, columns, rows, heat, text, reading }) {
-  const rowHeight = 24, ruler = canvas(1, 1);
-  const left = Math.min(widest(ruler, rows.map((row) => row.label)), Math.max(width / 5, 90)) + 12;
-  const cell = Math.min(Math.max((width - left) / columns.length, printing() ? 0 : 32), 110);
-  const pen = sized(box, Math.floor(left + cell * columns.length), rowHeight * (rows.length + 1));
-  const middle = (row) => rowHeight * (row + 1.5);
-
-  pen.fillStyle = theme("ink");
-  rows.forEach((row, r) => pen.fillText(shorten(pen, row.label, left - 12), 0, middle(r)));
-  Object.assign(pen, { textAlign: "center", fillStyle: theme("muted"), font: `${cell < 32 ? 9 : 11.5}px ${theme("font")}` });
-  columns.forEach((column, c) => pen.fillText(column, left + cell * (c + 0.5), middle(-1), cell - 3));
+  const rowHeight = 24, narrowest = 32, bandHeight = rowHeight * (rows.length + 1);
+  const left = Math.min(widest(canvas(1, 1), rows.map((row) => row.label)), Math.max(width / 5, 90)) + 12;
+  const bands = Math.ceil(columns.length / Math.max(Math.floor((width - left) / narrowest), 1));
+  const across = Math.ceil(columns.length / bands);
+  const cell = Math.min((width - left) / across, 220);
+  const pen = sized(box, width, bands * bandHeight);
+  const centre = (r, c) => [left + cell * ((c % across) + 0.5), bandHeight * Math.floor(c / across) + rowHeight * (r + 1.5)];
   const [ink, gain, loss] = ["ink", "gain", "loss"].map(theme);
+
+  pen.fillStyle = ink;
+  for (let c = 0; c < columns.length; c += across) {
+    rows.forEach((row, r) => pen.fillText(shorten(pen, row.label, left - 12), 0, centre(r, c)[1]));
+  }
+  Object.assign(pen, { textAlign: "center", fillStyle: theme("muted"), font: `11.5px ${theme("font")}` });
+  columns.forEach((column, c) => pen.fillText(column, ...centre(-1, c), cell - 3));
   rows.forEach((row, r) => row.values.forEach((value, c) => {
     if (value === null) return;
+    const [x, y] = centre(r, c);
     Object.assign(pen, { fillStyle: heat(value) < 0 ? loss : gain, globalAlpha: 0.06 + 0.84 * Math.abs(heat(value)) });
-    pen.fillRect(left + cell * c + 0.5, middle(r) - rowHeight / 2 + 0.5, cell - 1, rowHeight - 1);
+    pen.fillRect(x - (cell - 1) / 2, y - (rowHeight - 1) / 2, cell - 1, rowHeight - 1);
     Object.assign(pen, { fillStyle: ink, globalAlpha: 1 });
-    pen.fillText(text(value), left + cell * (c + 0.5), middle(r) + 1, cell - 3);
+    pen.fillText(text(value), x, y + 1, cell - 3);
   }));
 
   pen.canvas.onmouseleave = hideTooltip;
-  pen.canvas.onmousemove = (event) => {
-    const row = rows[Math.floor(event.offsetY / rowHeight) - 1], column = Math.floor((event.offsetX - left) / cell);
-    const value = row?.values[column] ?? null;
+  pen.canvas.onmousemove = ({ offsetX, offsetY, clientX, clientY }) => {
+    const row = rows[Math.floor((offsetY % bandHeight) / rowHeight) - 1];
+    const place = Math.floor((offsetX - left) / cell), column = across * Math.floor(offsetY / bandHeight) + place;
+    const value = place >= 0 && place < across ? row?.values[column] ?? null : null;
     if (value === null) return hideTooltip();
-    showTooltip(event.clientX, event.clientY, reading(row, columns[column], value));
+    showTooltip(clientX, clientY, reading(row, columns[column], value));
   };
 }
 

@@ -17,9 +17,9 @@ function powerOfTen(power, digits = 4) {
   return `${plain(10 ** (power - whole), 2)}e${whole}`;
 }
 
-const isoTime = (seconds) => new Date(1000 * seconds).toISOString();
+const isoTime = (at) => new Date(at).toISOString();
 
-function dateText(seconds) {
-  const [day, time] = isoTime(seconds).split("T");
+function dateText(at) {
+  const [day, time] = isoTime(at).split("T");
   return `${day} ${time.slice(0, 8)}`.replace(/( 00:00)?:00$/, "");
 }

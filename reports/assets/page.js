@@ -29,12 +29,11 @@ function palette(name, index) {
   return colours[index % colours.length];
 }
 
-// canvas returns a pen on a new canvas that is sharp on this screen and in print.
+// canvas returns a pen on a new canvas.
 function canvas(width, height) {
-  const sharpness = Math.max(devicePixelRatio, 2);
-  const made = element("canvas", { width: width * sharpness, height: height * sharpness });
+  const made = element("canvas", { width: width * devicePixelRatio, height: height * devicePixelRatio });
   const pen = made.getContext("2d");
-  pen.scale(sharpness, sharpness);
+  pen.scale(devicePixelRatio, devicePixelRatio);
   return Object.assign(pen, { font: `12px ${theme("font")}`, textBaseline: "middle" });
 }
 

@@ -4,20 +4,22 @@
 const mostReadings = 14;
 
 // linePlot draws lines, each with a label, colour, dash and values, into a box. x and y give the ticks and
-// the text of a value; x also has the positions. A line may be aside (left out of labels and tooltips),
-// or filled, and may have its own reading(index). options go to uPlot.
+// the text of a value; x also has the positions, and y may have a range, floor or ceiling.
+// A line may be aside (left out of tooltips) or filled, and may have its own reading(index).
+// options go to uPlot.
 function linePlot(box, { width, height, x, y, lines, points = false, options = {} }) {
-  const named = lines.filter((line) => !line.aside);
+  const legend = lines.toReversed(); // the last is drawn on top
+  const filled = lines.some((line) => line.filled);
   const ruler = canvas(1, 1);
-  const labelled = width > 480 && named.length * 14 <= height - 40 && !named.some((line) => line.filled);
-  const labelWidth = labelled ? Math.min(widest(ruler, named.map((line) => line.label)), width / 5) : 0;
+  const labelled = width > 480 && lines.length * 14 <= height - 40 && !filled;
+  const labelWidth = labelled ? Math.min(widest(ruler, lines.map((line) => line.label)), width / 5) : 0;
 
   const plot = new uPlot(uPlot.assign({
     width, height,
-    padding: [10, labelled ? labelWidth + 22 : 24, 0, 0],
+    padding: [10, labelled ? Math.max(labelWidth + 22, 36) : 36, 0, 0],
     legend: { show: false },
     focus: { alpha: 0.15 },
-    cursor: { y: false, drag: { x: false, setScale: false }, points: { show: !named.some((line) => line.filled) && undefined, size: 6 } },
+    cursor: { y: false, drag: { x: false, setScale: false }, points: filled ? { show: false } : { size: 6 } },
     scales: { x: { time: false }, y: { range: (_, low, high) => y.range ?? paddedRange(low, high, y) } },
     axes: [
       { ...axis(x.ticks, (plot) => plot.bbox.width / uPlot.pxRatio / 90), size: 28 },
@@ -25,7 +27,7 @@ function linePlot(box, { width, height, x, y, lines, points = false, options = {
     ],
     series: [{}, ...lines.map((line) => ({
       label: line.label, stroke: line.colour, dash: line.dash?.map((length) => length * uPlot.pxRatio),
-      width: line.filled ? 0 : line.width ?? 1.4, fill: line.filled ? line.colour : undefined,
+      width: line.filled ? 0 : line.width ?? (x.positions.length > 2 * width ? 1 : 1.5), fill: line.filled ? line.colour : undefined,
       points: { show: points || x.positions.length === 1, size: 5, fill: line.colour },
       ...(line.filled && { paths: uPlot.paths.stepped({ align: -1 }) }),
     }))],
@@ -35,8 +37,8 @@ function linePlot(box, { width, height, x, y, lines, points = false, options = {
     },
   }, options), [x.positions, ...lines.map((line) => line.values)], box);
   plot.over.addEventListener("mouseleave", hideTooltip);
-  if (!labelled) box.append(legendOf(named));
-  return { plot, legend: named };
+  if (!labelled) box.append(legendOf(legend));
+  return { plot, legend };
 }
 
 function legendOf(lines) {
@@ -47,9 +49,9 @@ function legendOf(lines) {
 function axis(ticks, count) {
   let texts;
   return {
-    stroke: theme("muted"), font: `12px ${theme("font")}`, gap: 6, space: 1e-9,
+    stroke: theme("muted"), font: `12px ${theme("font")}`, gap: 6,
     grid: { stroke: theme("grid"), width: 1 }, ticks: { show: false },
-    incrs: (_plot, _axis, from, to) => [to - from], // uPlot draws no axis unless one of these fits
+    incrs: [1e15], // unused, but uPlot draws no axis unless a step fits
     splits: (plot, _, from, to) => {
       const pairs = ticks(from, to, Math.max(count(plot), 2));
       texts = pairs.map(([, text]) => text);
@@ -60,7 +62,8 @@ function axis(ticks, count) {
 }
 
 // paddedRange leaves room around the lines, and does not magnify the rounding of a flat one.
-function paddedRange(low, high, { ceiling = Infinity }) {
+function paddedRange(least, high, { floor = -Infinity, ceiling = Infinity }) {
+  const low = Math.max(least, floor);
   const flat = high - low < 1e-6 * Math.max(1, Math.abs(high));
   const room = flat ? Math.max(0.01, 1e-3 * Math.abs(high)) : 0.04 * (high - low);
   return [low - room, Math.min(high + room, ceiling)];
@@ -71,10 +74,10 @@ function labelEnds(plot, lines, width) {
   const ratio = uPlot.pxRatio, gap = 14;
   const [top, bottom, right] = [plot.bbox.top, plot.bbox.top + plot.bbox.height, plot.bbox.left + plot.bbox.width].map((at) => at / ratio);
   const last = plot.series[0].idxs[1];
-  const labels = lines.filter((line) => !line.aside).map((line) => {
+  const labels = lines.map((line) => {
     const value = line.values[last];
     const end = value === null ? bottom : top + plot.valToPos(value, "y");
-    return { line, end, y: end, ends: value !== null };
+    return { line, end, y: end, ends: value !== null && end <= bottom + 1 };
   }).sort((a, b) => a.end - b.end);
   labels.reduce((above, label) => (label.y = Math.max(label.y, above + gap)), top - gap);
   labels.reduceRight((below, label) => (label.y = Math.min(label.y, below - gap)), bottom + gap - 4);

@@ -16,8 +16,8 @@ function strategyFigure(id, height, chart) {
     plots.delete(id);
     if (shown.size === 0) return nothingToDraw(box, "Switch on a strategy to see it here.");
     const { lines, ...rest } = chart(shownStrategies().reverse());
-    if (!lines.some(isDrawable)) return nothingToDraw(box, "Not defined for the strategies shown.");
-    const drawn = linePlot(box, { width, height: Math.min(height, Math.max(0.42 * width, 250)), lines: lines.filter(isDrawable), ...rest });
+    if (!lines.some(isDrawable)) return nothingToDraw(box, "Not defined for the strategies shown, or for so short a history.");
+    const drawn = linePlot(box, { width, height: Math.min(height, Math.max(0.42 * width, 270)), lines: lines.filter(isDrawable), ...rest });
     plots.set(id, drawn.plot);
     return drawn;
   });
@@ -39,7 +39,10 @@ function anytimeChart(chosen) {
   const lines = learners.flatMap((strategy) => {
     const regret = valuesOf(strategy, "anytime"), bound = valuesOf(strategy, "bound");
     const reading = (i) => plain(regret[i], 3) + (bound[i] === null ? "" : ` ≤ ${plain(bound[i], 3)}`);
-    return [{ ...look(strategy), values: place(bound), dash: [1.5, 3], aside: true }, { ...look(strategy), values: place(regret), reading }];
+    return [
+      { ...look(strategy), label: `${strategy.label} bound`, values: place(bound), dash: [1.5, 3], aside: true },
+      { ...look(strategy), values: place(regret), reading },
+    ];
   });
   return { x: timeAxis(data.checkpoints), y: bounded ? { ticks: signedLogTicks(unit) } : plainAxis, options: zoomable, lines };
 }
@@ -57,18 +60,21 @@ function drawYears(box, width) {
   });
 }
 
-const basisPoints = (fee) => `${plain(1e4 * fee)} bp`;
+// A strategy that fees wipe out leaves by the bottom of the chart, rather than flatten all the others.
+function feesChart(chosen) {
+  const basisPoints = (fee) => `${plain(1e4 * fee)} bp`;
+  const lines = chosen.map((strategy) => lineOf(strategy, "fees", inPowersOfTen));
+  const floor = Math.min(0, ...lines.map((line) => line.values[0])) - 1;
+  return { x: { positions: data.fees, ticks: linearTicks(basisPoints), text: basisPoints }, y: { ...wealthAxis, floor }, points: true, lines };
+}
 
 historyFigure("wealth", 400, wealthAxis, inPowersOfTen);
-historyFigure("regret", 280, plainAxis);
-strategyFigure("anytime", 280, anytimeChart);
-historyFigure("drawdown", 280, { ticks: linearTicks(percent), text: percent, ceiling: 0 });
-historyFigure("sharpe", 280, plainAxis);
+historyFigure("regret", 300, plainAxis);
+strategyFigure("anytime", 300, anytimeChart);
+historyFigure("drawdown", 260, { ticks: linearTicks(percent), text: percent, ceiling: 0 });
+historyFigure("sharpe", 260, plainAxis);
 figure("years", drawYears);
-strategyFigure("fees", 340, (chosen) => ({
-  x: { positions: data.fees, ticks: linearTicks(basisPoints), text: basisPoints }, y: wealthAxis, points: true,
-  lines: chosen.map((strategy) => lineOf(strategy, "fees", inPowersOfTen)),
-}));
+strategyFigure("fees", 340, feesChart);
 figure("weights", drawWeights, weightsChoice);
 figure("bcrp", (box, width) => barChart(box, { width, bars: data.bcrp, colour: theme("muted"), text: percent }));
 startDrawing();

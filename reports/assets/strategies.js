@@ -9,7 +9,7 @@ const dashes = [[], [7, 3], [3, 2], [9, 2, 2, 2], [12, 4], [5, 2, 2, 2, 2, 2]];
 
 // Of more strategies than colours, the best get the solid lines and are the ones shown at first.
 function look({ label, hindsight, index, rank }) {
-  if (hindsight) return { label, colour: theme(label === "bcrp" ? "ink" : "muted"), dash: label === "bcrp" ? [5, 2] : [2, 2], width: 1.1 };
+  if (hindsight) return { label, colour: theme(label === "bcrp" ? "ink" : "muted"), dash: label === "bcrp" ? [5, 2] : [2, 2], width: 1 };
   const turn = crowded ? rank : index;
   return { label, colour: palette("lines", turn), dash: dashes[Math.floor(turn / colourCount) % dashes.length] };
 }
@@ -35,7 +35,8 @@ function show(wanted) {
   redraw();
 }
 
-const switches = ranked.map((strategy) => {
+const switchOrder = [...ranked].sort((a, b) => leading(b) - leading(a));
+const switches = switchOrder.map((strategy) => {
   const toggle = () => show((other) => shown.has(other) !== (other === strategy));
   const made = button(strategy.label, toggle, {
     onpointerenter: (event) => event.pointerType === "mouse" && highlight(strategy),
@@ -52,7 +53,7 @@ document.getElementById("switches").append(
 );
 
 redrawers.push(() => {
-  ranked.forEach((strategy, i) => (switches[i].ariaPressed = shown.has(strategy)));
+  switchOrder.forEach((strategy, i) => (switches[i].ariaPressed = shown.has(strategy)));
   const looks = strategies.map(look);
   for (const name of document.querySelectorAll("[data-strategy]")) {
     name.querySelector(".swatch")?.remove();

@@ -34,23 +34,27 @@ function logTicks(from, to, count) {
 
 // signedLogTicks takes positions that are asinh(value / unit): linear near 0, and logarithmic far from it.
 const signedLogTicks = (unit) => (from, to, count) => {
-  const decades = (to - from) / Math.LN10;
-  const sizes = multiples(Math.ceil(decades / count), 0, 40).map((power) => unit * 10 ** power).slice(decades > count ? 1 : 0);
-  const values = decades < 2 ? evenly(unit * Math.sinh(from), unit * Math.sinh(to), 3) : [0, ...sizes, ...sizes.map((size) => -size)];
-  return values.map((value) => [Math.asinh(value / unit), plain(value)]).filter(([at]) => at >= from && at <= to).sort(([a], [b]) => a - b);
+  const sizes = [1, 3].flatMap((factor) => multiples(1, 0, 40).map((power) => factor * unit * 10 ** power));
+  const ticks = [];
+  for (const value of [0, ...sizes.flatMap((size) => [size, -size]), ...evenly(unit * Math.sinh(from), unit * Math.sinh(to), 2)]) {
+    const at = Math.asinh(value / unit);
+    const clear = ticks.every(([other]) => Math.abs(other - at) > (to - from) / count / 1.6);
+    if (clear && at >= from && at <= to) ticks.push([at, plain(value)]);
+  }
+  return ticks.sort(([a], [b]) => a - b);
 };
 
-// dateTicks takes seconds from 1970.
-function dateTicks(from, to, count) {
-  const day = 86400;
-  const least = (to - from) / count;
-  const seconds = [1, 10, 60, 300, 900, 3600, 3 * 3600, 6 * 3600, day, 2 * day, 7 * day, 14 * day].find((step) => step >= least);
-  if (seconds) return multiples(seconds, from, to).map((at) => [at, at % day ? dateText(at).slice(11) : dateText(at)]);
+// dateTicks takes milliseconds from 1970, and steps by no less than finest.
+function dateTicks(from, to, count, finest) {
+  const day = 86400e3;
+  const least = Math.max((to - from) / count, finest);
+  const fixed = [1e3, 10e3, 60e3, 300e3, 900e3, day / 24, day / 8, day / 4, day, 2 * day, 7 * day, 14 * day].find((step) => step >= least);
+  if (fixed) return multiples(fixed, from, to).map((at) => [at, at % day ? dateText(at).slice(11) : dateText(at)]);
 
-  const monthOf = (at) => 12 * new Date(1000 * at).getUTCFullYear() + new Date(1000 * at).getUTCMonth();
+  const monthOf = (at) => 12 * new Date(at).getUTCFullYear() + new Date(at).getUTCMonth();
   const months = [1, 2, 3, 6, 12].find((step) => step * 30.5 * day >= least) ?? 12 * roundStep(least / (365 * day));
   return multiples(months, monthOf(from), monthOf(to))
-    .map((month) => new Date(0).setUTCFullYear(0, month) / 1000)
+    .map((month) => new Date(0).setUTCFullYear(0, month))
     .filter((at) => at >= from)
     .map((at) => [at, isoTime(at).slice(0, months < 12 ? 7 : 4)]);
 }

@@ -3,10 +3,11 @@
 
 const wholeTime = [data.closes[0], data.closes.at(-1)];
 const timeRange = [...wholeTime];
+const shortestPeriod = Math.min(...data.closes.slice(1).map((at, i) => at - data.closes[i]));
 
 const timeAxis = (positions) => ({
   positions,
-  ticks: data.dated ? dateTicks : periodTicks,
+  ticks: data.dated ? (from, to, count) => dateTicks(from, to, count, shortestPeriod) : periodTicks,
   text: (at) => (data.dated ? dateText(at) : `Period ${at.toLocaleString("en")}`),
 });
 

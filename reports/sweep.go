@@ -1,0 +1,155 @@
+package reports
+
+import (
+	"context"
+	"io"
+	"math"
+	"slices"
+
+	"example.com/backtest/engine"
+	"example.com/backtest/metrics"
+	"example.com/backtest/research"
+)
+
+// A Sweep is a finished sweep and how it came about.
+type Sweep struct {
+	Result     *research.Result
+	Experiment research.Experiment
+	// Label returns the label of a setting.
+	Label func(setting int) string
+	// Blocks covers the settings in order.
+	Blocks  []Block
+	Version string
+	Flags   []Setting
+}
+
+// A Block is a run of settings that holds every combination of its axes' values, the last changing fastest.
+type Block struct {
+	Spec       string
+	First, Len int
+	Axes       []Axis
+}
+
+// An Axis is the values of a swept parameter.
+type Axis struct {
+	Name  string
+	Len   int
+	Value func(i int) string
+}
+
+// position returns where a setting lies along one of its block's axes.
+func (b Block) position(setting, axis int) int {
+	index := setting - b.First
+	for _, later := range b.Axes[axis+1:] {
+		index /= later.Len
+	}
+	return index % b.Axes[axis].Len
+}
+
+// A SweepReport is a sweep, measured.
+type SweepReport struct {
+	*Report
+	sweep Sweep
+	// leaders holds the best settings, best first.
+	leaders []int
+}
+
+const (
+	leadersOnPage     = 50
+	leadersInTerminal = 10
+)
+
+// NewSweep measures a sweep.
+func NewSweep(s Sweep) *SweepReport {
+	found, e := s.Result, s.Experiment
+	result := &engine.Result{Market: found.Market, Rules: found.Rules, Benchmark: found.BuyAndHold}
+	result.BCRP.Gap = found.Gap
+	r := &SweepReport{sweep: s, Report: &Report{
+		run:    Run{Result: result, Reading: e.Reading, RiskFree: e.RiskFree, Version: s.Version, Command: e.Command, Flags: s.Flags},
+		result: result, calendar: calendarOf(found.Market), opening: found.Rules.ScoreFrom, periods: len(found.BCRP.Growth),
+		basis: metrics.Basis{PeriodsPerYear: found.Market.PeriodsPerYear, RiskFree: e.RiskFree},
+	}}
+	for setting := range found.Scores {
+		at := len(r.leaders)
+		for at > 0 && found.Scores[r.leaders[at-1]].Merit() < found.Scores[setting].Merit() {
+			at--
+		}
+		if at < leadersOnPage {
+			r.leaders = slices.Insert(r.leaders, at, setting)[:min(len(r.leaders)+1, leadersOnPage)]
+		}
+	}
+	return r
+}
+
+func (r *SweepReport) figures(s *research.Score) metrics.Figures {
+	return metrics.Figures{
+		Core: s.Core, FinalWealth: metrics.Exp(s.LogWealth), Turnover: s.Turnover,
+		Regret: engine.Regret(r.sweep.Result.BCRP.LogWealth, s.LogWealth), RegretBound: s.RegretBound,
+	}
+}
+
+func (r *SweepReport) settingFigures(setting int) metrics.Figures {
+	f := r.figures(&r.sweep.Result.Scores[setting])
+	f.DeflatedSharpe = r.sweep.Result.DeflatedSharpe(setting)
+	return f
+}
+
+// leaderTable holds the best few settings, and then what they are compared with.
+func (r *SweepReport) leaderTable(most int) Table {
+	found := r.sweep.Result
+	t := Table{Columns: append(metrics.Select("final_wealth", "cagr", "sharpe", "max_drawdown", "turnover", "regret"), metrics.DeflatedSharpe())}
+	for _, setting := range r.leaders[:min(most, len(r.leaders))] {
+		t.Rows = append(t.Rows, Row{Label: r.sweep.Label(setting), Figures: r.settingFigures(setting)})
+	}
+	others := []*engine.Outcome{found.BuyAndHold, found.BCRP}
+	if found.Validation != nil {
+		others = slices.Insert(others, 0, found.Validation.WalkForward)
+	}
+	for _, o := range others {
+		f := r.figures(&research.Score{Core: metrics.Summarize(o.Growth, r.basis), LogWealth: o.LogWealth, Turnover: o.Turnover})
+		f.DeflatedSharpe = math.NaN()
+		t.Rows = append(t.Rows, Row{o.Label, o.Hindsight, f})
+	}
+	return t
+}
+
+// Print writes the best settings and the verdict, within 100 columns.
+func (r *SweepReport) Print(w io.Writer, style Style) error {
+	text := wrap(r.describeData()+" "+r.describeTerms(), " ", terminalWidth) + "\n\n" +
+		r.leaderTable(leadersInTerminal).Terminal(style, 0) + "\n\n" + style.paint(bold, wrap(r.headline(), " ", terminalWidth)) + "\n"
+	for _, sentence := range r.evidence() {
+		text += wrap(sentence, " ", terminalWidth) + "\n"
+	}
+	_, err := io.WriteString(w, text)
+	return err
+}
+
+// Write writes run.json and the files of the formats. The caller then commits the folder.
+func (r *SweepReport) Write(ctx context.Context, f *Folder, formats []Format) error {
+	leaders := r.leaderTable(leadersInTerminal)
+	for _, file := range []struct {
+		name   string
+		wanted bool
+		write  func(io.Writer) error
+	}{
+		{"report.html", slices.Contains(formats, HTML), r.writeHTML},
+		{"summary.csv", slices.Contains(formats, CSV), func(w io.Writer) error { return r.writeSummary(ctx, w) }},
+		{"validation.csv", slices.Contains(formats, CSV) && r.sweep.Result.Validation != nil, r.writeValidation},
+		{"summary.json", slices.Contains(formats, JSON), func(w io.Writer) error { return r.writeSummaryJSON(ctx, w) }},
+		{"summary.md", slices.Contains(formats, Markdown), leaders.WriteMarkdown},
+		{"summary.tex", slices.Contains(formats, LaTeX), leaders.WriteLaTeX},
+		{"run.json", true, func(w io.Writer) error { return r.writeRunJSON(ctx, w) }},
+	} {
+		if !file.wanted {
+			continue
+		}
+		w, err := f.Create(file.name)
+		if err != nil {
+			return err
+		}
+		if err := file.write(w); err != nil {
+			return err
+		}
+	}
+	return ctx.Err()
+}

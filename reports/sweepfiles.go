@@ -1,0 +1,120 @@
+package reports
+
+import (
+	"bufio"
+	"cmp"
+	"context"
+	"encoding/json"
+	"fmt"
+	"io"
+	"slices"
+
+	"example.com/backtest/metrics"
+)
+
+func sweepColumns() []metrics.Metric {
+	return append(metrics.Select(
+		"final_wealth", "log_wealth", "regret", "regret_bound", "cagr", "volatility", "sharpe", "sortino", "max_drawdown", "calmar", "turnover",
+	), metrics.DeflatedSharpe())
+}
+
+func (r *SweepReport) writeSummary(ctx context.Context, out io.Writer) error {
+	var parameters []string
+	for _, block := range r.sweep.Blocks {
+		for _, axis := range block.Axes {
+			if !slices.Contains(parameters, axis.Name) {
+				parameters = append(parameters, axis.Name)
+			}
+		}
+	}
+	w, columns := NewCSVWriter(out), sweepColumns()
+	w.Text("strategy")
+	w.Text(parameters...)
+	for _, column := range columns {
+		w.Text(column.Name)
+	}
+	w.EndRow()
+	for _, block := range r.sweep.Blocks {
+		for setting := block.First; setting < block.First+block.Len && w.Err() == nil && ctx.Err() == nil; setting++ {
+			w.Text(r.sweep.Label(setting))
+			for _, name := range parameters {
+				w.Text(block.value(setting, name))
+			}
+			figures := r.settingFigures(setting)
+			for _, column := range columns {
+				w.Number(column.Of(&figures))
+			}
+			w.EndRow()
+		}
+	}
+	return w.Flush()
+}
+
+// value returns a setting's value of a parameter, or nothing if its block does not sweep that.
+func (b Block) value(setting int, parameter string) string {
+	for i, axis := range b.Axes {
+		if axis.Name == parameter {
+			return axis.Value(b.position(setting, i))
+		}
+	}
+	return ""
+}
+
+// A finding is one figure of a sweep's validation.
+type finding struct {
+	name, title, note string
+	display           metrics.Display
+	value             metrics.Number
+}
+
+func (r *SweepReport) findings() []finding {
+	v := r.sweep.Result.Validation
+	if v == nil {
+		return nil
+	}
+	return []finding{
+		{"pbo", "Probability of overfitting", "about 50% on noise", metrics.Percent, metrics.NumberOf(v.PBO)},
+		{"spa_p_value", "p-value against buy-and-hold", "allowing for every setting tried", metrics.Probability, metrics.NumberOf(v.SPAPValue)},
+		{"walk_forward_wealth", "Walk-forward wealth", "picking from the past only", metrics.Wealth, metrics.Exp(v.WalkForward.LogWealth)},
+	}
+}
+
+func (r *SweepReport) writeValidation(out io.Writer) error {
+	w := NewCSVWriter(out)
+	w.Text("name", "value")
+	w.EndRow()
+	for _, f := range r.findings() {
+		w.Text(f.name)
+		w.Number(f.value)
+		w.EndRow()
+	}
+	return w.Flush()
+}
+
+// writeSummaryJSON streams the settings, since there may be millions.
+func (r *SweepReport) writeSummaryJSON(ctx context.Context, out io.Writer) error {
+	type settingRecord struct {
+		Label   string                    `json:"label"`
+		Metrics map[string]metrics.Number `json:"metrics"`
+	}
+	validation := map[string]metrics.Number{}
+	for _, f := range r.findings() {
+		validation[f.name] = f.value
+	}
+	w, columns := bufio.NewWriterSize(out, flushSize), sweepColumns()
+	encoder, record := json.NewEncoder(w), settingRecord{Metrics: map[string]metrics.Number{}}
+	fmt.Fprintf(w, `{"format_version":%d,"validation":`, formatVersion)
+	err := encoder.Encode(validation)
+	separator := `,"strategies":[`
+	for setting := 0; setting < len(r.sweep.Result.Scores) && err == nil; setting++ {
+		figures := r.settingFigures(setting)
+		for _, column := range columns {
+			record.Metrics[column.Name] = column.Of(&figures)
+		}
+		fmt.Fprint(w, separator)
+		record.Label, separator = r.sweep.Label(setting), ","
+		err = cmp.Or(encoder.Encode(record), ctx.Err())
+	}
+	fmt.Fprintln(w, "]}")
+	return cmp.Or(err, w.Flush())
+}
