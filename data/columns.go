@@ -50,8 +50,8 @@ type plan struct {
 	date, asset *column
 	numeric     numericDate
 	values      []*column // by slot
-	// letterCodes is CRSP's way to say why a value is missing.
-	letterCodes bool
+	// isCRSP allows CRSP's codes for why a value is missing.
+	isCRSP bool
 }
 
 // newPlan describes the columns and finds those that date or number the rows.
@@ -83,6 +83,9 @@ func newPlan(s *shape) *plan {
 		for _, row := range s.sample {
 			c.count[row.cell(i).class]++
 		}
+		if c.field.role == dateField && c.count[dateCell] == 0 && looksLikeTicker(c.name) && !strings.Contains("DATE TIME YEAR WEEK", c.name) && (i > 0 || c.name != "DAY") {
+			c.field = field{}
+		}
 	}
 	p.findDates()
 	return p
@@ -94,9 +97,13 @@ func (s *shape) isFilled(column int) bool {
 
 // hasRowNames reports R's habit of leaving the first column out of the header.
 func (s *shape) hasRowNames(header *headRow) bool {
-	return len(header.cells) == s.width-1 && s.isFilled(s.width-1) && fieldOf(header.cell(0).text).role != dateField &&
-		(s.dateColumn == 0 || len(s.sample) > 1 && s.counts(0)) ||
-		len(header.cells) == s.width-1 && s.dateColumn == 1 && s.counts(0)
+	if len(header.cells) != s.width-1 || !s.isFilled(s.width-1) {
+		return false
+	}
+	if fieldOf(header.cell(0).text).role == dateField {
+		return s.dateColumn == 1 && s.counts(0)
+	}
+	return s.dateColumn == 0 || len(s.sample) > 1 && s.counts(0)
 }
 
 // numbers returns a column of the sample, or nil unless it is all numbers.
@@ -166,7 +173,7 @@ func (p *plan) findDates() {
 		switch {
 		case c.count[clockCell] > 0 && (isTime || c.index == p.date.index+1), isTime && p.isWhole(c.index) && p.numbers(c.index)[0] < 24e4:
 			c.role = clockRole
-		case c.field.role == dateField && p.isWhole(c.index) && c.name != strings.ToUpper(c.name):
+		case c.field.role == dateField && p.isWhole(c.index):
 			c.role = indexRole
 		}
 	}
@@ -175,8 +182,8 @@ func (p *plan) findDates() {
 // dateRank is lower for a likelier date column, and math.MaxInt for no date column.
 func (p *plan) dateRank(c *column, leading bool) (rank int, numeric numericDate) {
 	const unnamed, counted = timeRank + 1, timeRank + 2
-	named := c.field.role == dateField
-	if rank = unnamed; named {
+	named := c.field.role == dateField || c.name == "t" && p.isWhole(c.index)
+	if rank = unnamed; c.field.role == dateField {
 		rank = c.field.rank
 	}
 	values := p.numbers(c.index)
@@ -197,13 +204,11 @@ func (p *plan) dateRank(c *column, leading bool) (rank int, numeric numericDate)
 		}
 		return rank, numeric
 	}
-	// A ticker such as DAY or DT is upper case, and a column of periods is among the first.
-	if named && (leading || c.name != strings.ToUpper(c.name)) || c.name == "t" {
-		if p.isWhole(c.index) {
-			return counted, periodNumbers
-		} else if c.index == 0 && (c.field.rank != timeRank || letters(c.name) != "day") && letters(c.name) != "data" && letters(c.name) != "dt" && c.name != "t" {
-			return counted, calendarDigits
-		}
+	switch {
+	case named && p.isWhole(c.index):
+		return counted, periodNumbers
+	case named && c.index == 0:
+		return counted, calendarDigits
 	}
 	return math.MaxInt, 0
 }
@@ -242,16 +247,25 @@ func numericDateOf(values []float64, named, blank bool) (numericDate, bool) {
 
 // isIndex reports the row numbers that pandas, R and people add to a table.
 func (p *plan) isIndex(c *column, leading bool) bool {
-	madeUp := strings.HasPrefix(c.name, "Unnamed: 0") || strings.HasPrefix(c.name, "__index_level_")
+	madeUp := strings.HasPrefix(c.name, "Unnamed: 0") || c.name == "...1" || strings.HasPrefix(c.name, "__index_level_")
 	switch {
 	case madeUp, leading && p.headerRow >= 0 && (c.name == "" || c.name == "#"):
 		return p.isWhole(c.index)
 	case !leading || !p.counts(c.index):
 		return false
 	}
-	return c.field.role == counterField && c.name != strings.ToUpper(c.name) || letters(c.name) == "id" ||
-		c.index < p.dateColumn && len(p.sample) > 2 || len(p.sample) > 8 || p.sample[0].cell(c.index).number.value == 0 && len(p.sample) > 1
+	// The more the column looks like an asset, the longer it must go on counting.
+	rows := 30
+	switch isCounter := c.field.role == counterField || letters(c.name) == "id"; {
+	case isCounter && !looksLikeTicker(c.name), c.index < p.dateColumn, p.sample[0].cell(c.index).number.value == 0:
+		rows = 2
+	case isCounter, p.headerRow < 0:
+		rows = 9
+	}
+	return len(p.sample) >= rows
 }
+
+func looksLikeTicker(name string) bool { return len(name) <= 4 && name == strings.ToUpper(name) }
 
 // take makes a column one of the values, and returns it. The column may be nil.
 func (p *plan) take(c *column) *column {

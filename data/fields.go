@@ -55,7 +55,7 @@ func fieldOf(name string) field {
 	case "date", "datetime", "dates", "dlycaldt", "mthcaldt", "caldt", "datadate", "tradedate", "observationdate",
 		"datum", "data", "fecha", "tarih", "dt", "ds", "дата", "日期", "日付", "날짜":
 		return field{dateField, dayRank}
-	case "timestamp", "month", "yyyymm", "yyyymmdd", "dtyyyymmdd", "week", "quarter", "opentime", "unix", "unixtimestamp", "epoch":
+	case "timestamp", "ts", "month", "yyyymm", "yyyymmdd", "dtyyyymmdd", "week", "quarter", "opentime", "unix", "unixtimestamp", "epoch":
 		return field{dateField, monthRank}
 	case "time", "year", "day", "period", "closetime":
 		return field{dateField, timeRank}

@@ -101,14 +101,16 @@ func (r *headRow) wholeNumbers() bool {
 
 func (c headCell) whole() bool { return strings.Trim(c.text, "0123456789") == "" }
 
-func (r *headRow) String() string {
-	var texts []string
+func (r *headRow) String() string { return strings.Join(r.texts(), " ") }
+
+// texts returns the cells that are not empty.
+func (r *headRow) texts() (texts []string) {
 	for _, c := range r.cells {
 		if c.class != emptyCell {
 			texts = append(texts, c.text)
 		}
 	}
-	return strings.Join(texts, " ")
+	return texts
 }
 
 // isComment is true of "# saved on Monday" and false of "#VALUE!".

@@ -49,6 +49,9 @@ func findLayout(p *plan, o *Options, wanted *selection, fileAsset string) (*layo
 	if err := l.checkOrientation(); err != nil {
 		return nil, err
 	}
+	has := func(f field) bool { return slices.ContainsFunc(p.columns, func(c column) bool { return c.field == f }) }
+	p.isCRSP = has(field{assetField, permanentRank}) ||
+		has(field{valueField, returnRank}) && (has(field{valueField, crspPriceRank}) || has(field{role: delistingField}))
 	for _, try := range []func() (bool, error){l.long, l.grouped, l.single, l.wide} {
 		if found, err := try(); err != nil {
 			return nil, err
@@ -64,10 +67,9 @@ func findLayout(p *plan, o *Options, wanted *selection, fileAsset string) (*layo
 }
 
 func (l *layout) checkOrientation() error {
-	if l.headerRow >= 0 && l.date == nil {
-		header := &l.above[l.headerRow]
-		if header.count[dateCell] > 1 && 2*header.count[dateCell] >= len(header.cells) {
-			return fmt.Errorf("line %d has the dates across the top; transpose the table to a row per date", header.line)
+	for _, row := range l.above {
+		if l.dateColumn < 0 && row.count[dateCell] > 1 && 2*row.count[dateCell] >= max(len(row.cells), l.width) {
+			return fmt.Errorf("line %d has the dates across the top; transpose the table to a row per date", row.line)
 		}
 	}
 	return nil
@@ -81,8 +83,8 @@ func (l *layout) long() (bool, error) {
 	}
 	others := slices.DeleteFunc(l.free(), func(c *column) bool { return c == id })
 	numeric := slices.DeleteFunc(slices.Clone(others), func(c *column) bool { return c.count[numberCell] == 0 })
-	isCRSP := id.field == field{assetField, permanentRank}
-	chosen, err := l.chooseValue(others, isCRSP)
+	isPermanent := id.field == field{assetField, permanentRank}
+	chosen, err := l.chooseValue(others)
 	if err != nil {
 		return false, err
 	}
@@ -90,7 +92,7 @@ func (l *layout) long() (bool, error) {
 	repeats := l.repeats(l.date)
 	hasFields := chosen.value != nil && (l.options.Column != "" || areFields(numeric))
 	if id.isText() && l.guessedAsset && !repeats && !hasFields && len(numeric) > 1 ||
-		!id.isText() && !isCRSP && !repeats && !hasFields {
+		!id.isText() && !isPermanent && !repeats && !hasFields {
 		return false, nil
 	}
 	if l.date == nil {
@@ -108,14 +110,11 @@ func (l *layout) long() (bool, error) {
 	if chosen.asset = l.fileAsset; chosen.value.field.role != valueField {
 		chosen.asset = cmp.Or(chosen.value.name, l.fileAsset)
 	}
-	id.role, l.asset, l.letterCodes = assetRole, id, isCRSP
+	id.role, l.asset = assetRole, id
 	l.use(longLayout, chosen)
 	for _, c := range others {
-		switch {
-		case isCRSP && c.field == field{assetField, symbolRank} && c.count[numberCell] == 0 && l.label == nil:
+		if isPermanent && c.field == (field{assetField, symbolRank}) && c.count[numberCell] == 0 && l.label == nil {
 			c.role, l.label = labelRole, c
-		case c.field.role == delistingField && (chosen.value.field.rank == returnRank || chosen.value.field.rank == exDividendRank):
-			l.delisting = l.take(c)
 		}
 	}
 	return true, nil
@@ -129,7 +128,7 @@ func (l *layout) assetColumn() (best *column) {
 		named, words := c.field.role == assetField, c.isText() && c.count[wordCell] > 0
 		switch {
 		case l.wanted.excludes(c.name):
-		case named && (c.count[wordCell] > 0 || c.field.rank != nounRank && l.isWhole(c.index)):
+		case named && (c.count[wordCell] > 0 || c.field.rank == permanentRank || c.field.rank != nounRank && l.isWhole(c.index)):
 			rank = c.field.rank
 		case words && (c.field.role == unknownField || c.field.role == counterField) && l.varies(c):
 			rank = labelRank + 1
@@ -167,7 +166,7 @@ func areFields(columns []*column) bool {
 	for _, c := range columns {
 		if c.field.role >= valueField && (c.field != field{valueField, vagueRank} || len(columns) == 1) {
 			known++
-			upper = upper && c.name == strings.ToUpper(c.name) && len(c.name) <= 4
+			upper = upper && looksLikeTicker(c.name)
 		}
 		if c.field.role == valueField && c.field.rank <= closeRank {
 			values++
@@ -178,10 +177,11 @@ func areFields(columns []*column) bool {
 }
 
 // chooseValue picks the value among the fields of one asset. It has no column if none is plainly it.
-func (l *layout) chooseValue(columns []*column, preferReturns bool) (series, error) {
+func (l *layout) chooseValue(columns []*column) (series, error) {
 	if name := l.options.Column; name != "" {
 		return series{value: findColumn(columns, name)}, l.checkNamedColumn(columns)
 	}
+	preferReturns := l.isCRSP
 	if kind := l.options.Kind; kind != Auto {
 		preferReturns = kind >= Returns
 	}
@@ -245,14 +245,19 @@ func (l *layout) use(name string, s series) {
 		l.kind = Prices
 	case rank == logReturnRank:
 		l.kind = LogReturns
-	case rank < logReturnRank && l.letterCodes:
+	case rank < logReturnRank && l.isCRSP:
 		l.kind = Returns
+		for _, c := range l.free() {
+			if c.field.role == delistingField && name != groupedLayout {
+				l.delisting = l.take(c)
+			}
+		}
 	}
 }
 
 // grouped recognises several fields for each of several assets, as yfinance writes them.
 func (l *layout) grouped() (bool, error) {
-	columns := l.free()
+	columns := slices.DeleteFunc(l.free(), func(c *column) bool { return c.isText() && len(l.sample) > 2 })
 	assets, fields := l.twoHeaders(columns)
 	if assets == nil {
 		assets, fields = joinedHeaders(columns)
@@ -278,7 +283,7 @@ func (l *layout) grouped() (bool, error) {
 		if !l.wanted.admits(names.keys[i]) {
 			continue
 		}
-		chosen, err := l.chooseValue(group, false)
+		chosen, err := l.chooseValue(group)
 		if err == nil && chosen.value == nil {
 			if chosen.value = group[0]; len(group) > 1 {
 				err = whichColumn(group)
@@ -352,14 +357,14 @@ func (l *layout) single() (bool, error) {
 	columns := slices.DeleteFunc(l.free(), func(c *column) bool { return c.isEmpty() && c.name == "" })
 	l.nameInitials(columns)
 	numeric := slices.DeleteFunc(slices.Clone(columns), func(c *column) bool { return c.isText() })
-	hasFields := areFields(numeric)
+	hasFields := areFields(numeric) && !slices.ContainsFunc(numeric, func(c *column) bool { return l.wanted.included[fold(c.name)] })
 	if l.options.Column == "" && !hasFields {
 		if len(l.wanted.include) == 0 && l.areBars(numeric) {
 			return false, fmt.Errorf("looks like open, high, low and close of one asset; give --column with the close, one of %s", listed(labels(numeric)))
 		}
 		return false, nil
 	}
-	chosen, err := l.chooseValue(columns, false)
+	chosen, err := l.chooseValue(columns)
 	if err == nil && chosen.value == nil {
 		if err = whichColumn(numeric); len(numeric) == 1 {
 			chosen.value, err = numeric[0], nil
@@ -367,6 +372,10 @@ func (l *layout) single() (bool, error) {
 	}
 	if err != nil {
 		return false, err
+	}
+	if first := columns[0]; l.date == nil && first.count[numberCell] == 0 && !first.isEmpty() && l.varies(first) {
+		// Without their dates the rows might be newest first.
+		return false, cellPlace{l.sample[0].line, first, l.sample[0].cell(first.index).text}.errorf("%v", errNotDate)
 	}
 	if chosen.asset = l.fileAsset; !hasFields && chosen.value.field.role == unknownField {
 		chosen.asset = cmp.Or(chosen.value.name, l.fileAsset)

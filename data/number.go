@@ -131,6 +131,9 @@ func readAffixes(before, after string) (negative, percent, ok bool) {
 		before, after = strings.Replace(before, "(", "", 1), strings.Replace(after, ")", "", 1)
 		negative, signs = true, 1
 	}
+	if after == "-" { // as some ledgers write it
+		before, after = before+after, ""
+	}
 	after, percent = strings.CutSuffix(strings.TrimPrefix(after, "."), "%")
 	before = strings.Map(func(r rune) rune {
 		if r != '+' && r != '-' && r != '−' && r != '–' {

@@ -233,7 +233,7 @@ func numberText(in *interner[string], text []byte) int32 {
 func (p *parser) parseValue(column *column, text []byte) (float64, error) {
 	n, err := p.numbers.parse(text)
 	if err != nil {
-		if code := strings.TrimPrefix(string(text), "."); p.letterCodes && len(code) == 1 && isLetter(code[0]) {
+		if code := strings.TrimPrefix(string(text), "."); p.isCRSP && len(code) == 1 && isLetter(code[0]) {
 			return math.NaN(), nil
 		}
 		return 0, err

@@ -60,7 +60,7 @@ func (t *table) pivot(r *records, l *layout) error {
 		}
 		at, value := int(row)*len(used)+column, r.cells[i*len(r.values)+used[column].slot]
 		// CRSP repeats a row for each distribution on its date.
-		if seen[at/64]&(1<<(at%64)) != 0 && !(l.letterCodes && cmp.Compare(value, t.Cells[at]) == 0) {
+		if seen[at/64]&(1<<(at%64)) != 0 && !(l.isCRSP && cmp.Compare(value, t.Cells[at]) == 0) {
 			return fmt.Errorf("%s: duplicate of %s for %s on line %d; remove one of the rows", r.date.place(int(r.lines[i])),
 				t.when(t.instants[row]), quote(t.Assets[column]), r.lines[record(int(row), column)])
 		}

@@ -133,7 +133,7 @@ func (s *shape) isHeaderlessValues(row *headRow) bool {
 	if row.cell(s.dateColumn).class == dateCell {
 		return !row.isComment()
 	}
-	return !row.isComment() && row.count[numberCell] > 0 && (!row.wholeNumbers() || row.count[wordCell] == 0 && s.dateColumn < 0)
+	return !row.isComment() && row.count[numberCell] > 0 && (!row.wholeNumbers() || row.count[junkCell] > 0 || row.count[wordCell] == 0 && s.dateColumn < 0)
 }
 
 // isNumberedHeader reports that the first row names its columns 0, 1, 2 or by codes such as 7203.
@@ -170,12 +170,10 @@ func (s *shape) header() int {
 		if !s.isFull(row) || row.count[wordCell]+row.count[numberCell] == 0 || best >= 0 && len(row.cells) != len(s.above[best].cells) {
 			continue
 		}
-		var names []string
-		for _, c := range row.cells {
-			if c.class != emptyCell {
-				names = append(names, c.text)
-			}
+		if row.isComment() && len(row.cells) != s.width {
+			continue
 		}
+		names := row.texts()
 		score := 1
 		if _, repeat := firstRepeat(names); repeat == 0 && (best < 0 || len(names) >= s.above[best].filled()-1) {
 			score = 2

@@ -103,7 +103,7 @@ func (l *layout) settlePercents(r *records) (Kind, error) {
 // for a missing return, a minus sign for a price between bid and ask, and 0 for no price.
 func (l *layout) applyCRSPCodes(r *records) {
 	value := l.series[0].value
-	if !l.letterCodes && l.delisting == nil {
+	if !l.isCRSP || l.name == wideLayout {
 		return
 	}
 	isPrice := value.field == field{valueField, crspPriceRank}
