@@ -26,9 +26,9 @@ func letters(n int) (names []string) {
 	return names
 }
 
-func market(t testing.TB, kind data.Kind, assets int, cells ...float64) *data.Market {
+func twoAssets(t testing.TB, kind data.Kind, cells ...float64) *data.Market {
 	t.Helper()
-	m, err := data.NewMarket(data.Values{Assets: letters(assets), Cells: cells, Kind: kind}, 0)
+	m, err := data.NewMarket(data.Values{Assets: letters(2), Cells: cells, Kind: kind}, 0)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -65,16 +65,16 @@ func requireNear(t *testing.T, name string, got, want float64) {
 }
 
 func TestHoldingsSurviveUnderflow(t *testing.T) {
-	sudden := market(t, data.Relatives, 2, 1e-300, 1e300, 1e-300, 1e300, 1e300, 1e-300, 1e300, 1e-300)
+	sudden := twoAssets(t, data.Relatives, 1e-300, 1e300, 1e-300, 1e300, 1e300, 1e-300, 1e300, 1e-300)
 	requireNear(t, "log wealth", run(t, sudden, "bah", engine.Options{}).Outcomes[0].LogWealth, 0)
 
 	there, back := slices.Repeat([]float64{2, 0.5}, 700), slices.Repeat([]float64{0.5, 2}, 700)
-	gradual := market(t, data.Relatives, 2, slices.Concat(there, back)...)
+	gradual := twoAssets(t, data.Relatives, slices.Concat(there, back)...)
 	requireNear(t, "log wealth", run(t, gradual, "bah", engine.Options{}).Outcomes[0].LogWealth, 0)
 }
 
 func TestTotalLossEndsOneStrategyOnly(t *testing.T) {
-	m := market(t, data.Prices, 2, 10, 10, 10, 0, 20, 0)
+	m := twoAssets(t, data.Prices, 10, 10, 10, 0, 20, 0)
 	result := run(t, m, "crp:weights=0/1,crp", engine.Options{})
 	ruined, other := result.Outcomes[0], result.Outcomes[1]
 	requireNear(t, "the ruined log wealth", ruined.LogWealth, math.Inf(-1))
@@ -101,7 +101,7 @@ func TestScoringStartsAfreshButLearningDoesNot(t *testing.T) {
 }
 
 func TestCalendarSchedules(t *testing.T) {
-	m := market(t, data.Relatives, 2, slices.Repeat([]float64{1, 1.01}, 400)...)
+	m := twoAssets(t, data.Relatives, slices.Repeat([]float64{1, 1.01}, 400)...)
 	for day := range 401 {
 		m.Times = append(m.Times, time.Date(2020, 12, 29+day, 0, 0, 0, 0, time.UTC))
 	}
@@ -127,7 +127,7 @@ func TestCalendarSchedules(t *testing.T) {
 }
 
 func TestDetailByHand(t *testing.T) {
-	m := market(t, data.Prices, 2, 100, 100, 200, 100, 200, 100)
+	m := twoAssets(t, data.Prices, 100, 100, 200, 100, 200, 100)
 	d := run(t, m, "crp", engine.Options{Rules: engine.Rules{Fee: 0.01}}).Outcomes[0].Detail
 	requireNear(t, "fees paid", math.Exp(d.LogFeesPaid), (0.01+0.005)/1.01)
 	requireNear(t, "effective assets", d.EffectiveAssets, 2)

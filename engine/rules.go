@@ -69,7 +69,7 @@ func (r Rules) check(m *data.Market) error {
 	case r.ScoreFrom < 0 || r.ScoreFrom >= m.Periods():
 		return fmt.Errorf("scoring from close %d leaves none of the %d periods", r.ScoreFrom, m.Periods())
 	case r.Schedule.calendar != 0 && m.Times == nil:
-		return fmt.Errorf("rebalancing %s needs dates and the data have none; give --rebalance a number of periods", r.Schedule)
+		return &data.OptionError{Flag: "--rebalance", Problem: r.Schedule.String() + " needs dates and the data have none; give a number of periods"}
 	}
 	return nil
 }

@@ -20,10 +20,10 @@ type game struct {
 	total oco.Total
 }
 
-func normals(random *rand.Rand, n int, mean float64) []float64 {
+func normals(random *rand.Rand, n int) []float64 {
 	v := make([]float64, n)
 	for i := range v {
-		v[i] = mean + random.NormFloat64()
+		v[i] = random.NormFloat64()
 	}
 	return v
 }
@@ -48,10 +48,10 @@ func randomGraph(t rapid.TB, random *rand.Rand) (*oco.Flows, []oco.Edge, int) {
 }
 
 func linearGame(set oco.Set, random *rand.Rand, adversarial bool) game {
-	total, center, bias := &oco.LinearTotal{Set: set}, make([]float64, set.Dim()), normals(random, set.Dim(), 0)
+	total, center, bias := &oco.LinearTotal{Set: set}, make([]float64, set.Dim()), normals(random, set.Dim())
 	set.Center(center)
 	return game{set, func(x []float64) oco.Loss {
-		cost := normals(random, len(x), 0)
+		cost := normals(random, len(x))
 		if adversarial { // whatever the learner leans toward turns out dear
 			floats.AddScaledTo(cost, floats.SubTo(make([]float64, len(x)), x, center), 1e-3, cost)
 			floats.Scale(1/floats.Norm(cost, 2), cost)
@@ -84,9 +84,9 @@ func logGame(n int, random *rand.Rand, adversarial bool) game {
 var penalties = []oco.Penalty{oco.Squared, oco.Absolute, oco.Huber(0.5), oco.Logistic}
 
 func regressionGame(ball oco.Ball, random *rand.Rand, adversarial bool, strength float64) game {
-	total, truth, penalty := &oco.BallTotal{Ball: ball}, normals(random, ball.Dim(), 0), penalties[random.IntN(4)]
+	total, truth, penalty := &oco.BallTotal{Ball: ball}, normals(random, ball.Dim()), penalties[random.IntN(4)]
 	return game{ball, func(x []float64) oco.Loss {
-		features := normals(random, len(x), 0)
+		features := normals(random, len(x))
 		target := floats.Dot(features, truth) + random.NormFloat64()
 		if adversarial {
 			target = -math.Copysign(2, floats.Dot(features, x))
@@ -241,7 +241,7 @@ func TestAveragedNoisyDescentStaysUnderItsBound(t *testing.T) {
 	var average oco.Average
 	for step := 1.0; step <= 10000; step++ {
 		average.Add(learner.Point())
-		noisy := normals(random, 3, 0) // the gradient of |x - goal|²/2, plus noise
+		noisy := normals(random, 3) // the gradient of |x - goal|²/2, plus noise
 		floats.Add(noisy, learner.Point())
 		floats.Sub(noisy, goal)
 		learner.Descend(oco.Linear(noisy).Gradient(nil))

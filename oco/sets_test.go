@@ -52,7 +52,7 @@ func TestFlowsAgreeWithListingEveryPath(t *testing.T) {
 		flows.Center(x)
 		for range 20 {
 			requireUnitFlow(t, edges, sink, x)
-			direction, size := normals(random, len(x), 0), math.Exp(2*random.NormFloat64()-1)
+			direction, size := normals(random, len(x)), math.Exp(2*random.NormFloat64()-1)
 			goal := floats.AddScaledTo(make([]float64, len(x)), x, size, direction)
 			flows.Step(x, x, direction, size)
 			flows.Cheapest(cheapest, direction)
@@ -88,7 +88,7 @@ func TestWeightedProjectionsAreOptimal(t *testing.T) {
 		random := rand.New(rand.NewPCG(rapid.Uint64().Draw(t, "seed"), 0))
 		n := 1 + random.IntN(8)
 		for _, set := range []oco.WeightedSet{oco.Simplex(n), oco.Ball{Coordinates: n, Radius: 1.5}} {
-			goal, weights := normals(random, n, 0), normals(random, n, 0)
+			goal, weights := normals(random, n), normals(random, n)
 			for i, w := range weights {
 				weights[i] = math.Exp(2 * w)
 			}
@@ -108,7 +108,7 @@ func TestGradientsAgreeWithDifferences(t *testing.T) {
 	random := rand.New(rand.NewPCG(3, 0))
 	losses := []oco.Loss{oco.Linear{1, -2, 3}, &oco.Log{Payoffs: []float64{1, 2, 0}}, &oco.Log{Payoffs: []float64{1e300, 2e299, 0}}}
 	for _, penalty := range penalties {
-		f := &oco.Regression{Penalty: penalty, Features: normals(random, 15, 0), Targets: normals(random, 5, 0)}
+		f := &oco.Regression{Penalty: penalty, Features: normals(random, 15), Targets: normals(random, 5)}
 		losses = append(losses, f, &oco.Regularized{Loss: f, Strength: 2, Center: []float64{1, 0, 1}})
 	}
 	x := []float64{0.2, 0.5, 0.3}

@@ -103,7 +103,7 @@ type value struct {
 
 func (p Parameter) parse(text string) (value, error) {
 	v := value{text: text, given: true}
-	valid := false
+	var valid bool
 	switch {
 	case p.parseText != nil:
 		if err := p.parseText(text); err != nil {

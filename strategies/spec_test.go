@@ -44,7 +44,7 @@ func TestSpecsKeepTheirLabels(t *testing.T) {
 func TestBadSpecsNameTheRemedy(t *testing.T) {
 	for typed, want := range map[string]string{
 		"olmr":                              "did you mean olmar?",
-		" ,":                                "no strategy",
+		",":                                 "no strategy",
 		"olmar:windw=3":                     "takes window, eps, published",
 		"olmar:window=0":                    "a whole number from 1 to 100000",
 		"olmar:window=2.5":                  "a whole number",

@@ -1,0 +1,122 @@
+package external
+
+import (
+	"bytes"
+	"context"
+	"encoding/json"
+	"fmt"
+	"math"
+	"strconv"
+	"time"
+
+	"example.com/backtest/engine"
+	"example.com/backtest/internal/vec"
+)
+
+// A Program is a strategy in any language. It is started once, without a shell. At each close it reads
+// a line of JSON, and answers with a line that holds an array of weights, or null for no trade.
+type Program struct {
+	Label string
+	// Command is the program and its arguments.
+	Command []string
+	// Timeout is how long it may take over one answer.
+	Timeout time.Duration
+	// TimeLayout formats the dates that it is sent.
+	TimeLayout string
+}
+
+// Entry returns the strategy. The program and its children are killed when ctx ends.
+func (p Program) Entry(ctx context.Context) engine.Entry {
+	return engine.Entry{Label: p.Label, New: func(u *engine.Universe) (engine.Strategy, error) {
+		child, err := start(ctx, p.Command, p.Timeout)
+		if err != nil {
+			return nil, err
+		}
+		s := &conversation{process: child, universe: u, layout: p.TimeLayout}
+		u.OnChange(func() { s.assets = nil })
+		return s, nil
+	}}
+}
+
+type conversation struct {
+	*process
+	universe *engine.Universe
+	layout   string
+	assets   json.RawMessage
+	line     []byte
+}
+
+func (*conversation) Observe(*engine.Period) {}
+
+func (s *conversation) Target(c *engine.Close) ([]float64, error) {
+	answer, err := s.ask(s.question(c))
+	var weights []float64
+	if err == nil {
+		weights, err = parseAnswer(answer, s.universe.Size())
+	}
+	if err != nil {
+		return nil, s.fail(err)
+	}
+	return weights, nil
+}
+
+// question reuses one buffer, and the encoded names, from close to close.
+func (s *conversation) question(c *engine.Close) []byte {
+	if s.assets == nil {
+		names := make([]string, s.universe.Size())
+		for i := range names {
+			names[i] = s.universe.Name(i)
+		}
+		s.assets, _ = json.Marshal(names) // strings always encode
+	}
+	date := "null"
+	if at := c.Time(); !at.IsZero() {
+		date = strconv.Quote(at.Format(s.layout))
+	}
+	line := fmt.Appendf(s.line[:0], `{"period":%d,"date":%s,"assets":%s,"relatives":`, c.Number, date, []byte(s.assets))
+	line = appendArray(line, c.Past(1))
+	line = appendArray(append(line, `,"held":`...), c.Held())
+	line = append(line, "}\n"...)
+	s.line = line
+	return line
+}
+
+func appendArray(dst []byte, values []float64) []byte {
+	if len(values) == 0 {
+		return append(dst, "null"...)
+	}
+	separator := byte('[')
+	for _, v := range values {
+		dst = strconv.AppendFloat(append(dst, separator), v, 'g', -1, 64)
+		separator = ','
+	}
+	return append(dst, ']')
+}
+
+// parseAnswer returns weights that sum to 1, or nil for no trade.
+func parseAnswer(answer []byte, assets int) ([]float64, error) {
+	var weights []float64
+	// encoding/json would take a null among the numbers for 0.
+	if err := json.Unmarshal(answer, &weights); err != nil || weights != nil && bytes.Contains(answer, []byte("null")) {
+		return nil, fmt.Errorf("answered %.60q, which is not an array of numbers or null; print anything else to standard error", answer)
+	}
+	if weights == nil {
+		return nil, nil
+	}
+	if len(weights) != assets {
+		return nil, fmt.Errorf("answered with %d weights for %d assets", len(weights), assets)
+	}
+	sum, least, _ := vec.Range(weights)
+	if least < -1e-9 { // solvers leave that much dust
+		return nil, fmt.Errorf("answered with the negative weight %g", least)
+	}
+	if rounding := min(5e-5*float64(assets), 0.01); !(math.Abs(sum-1) <= rounding) { // R prints four decimals
+		return nil, fmt.Errorf("answered with weights that sum to %g, not 1", sum)
+	}
+	for i, weight := range weights {
+		weights[i] = max(weight, 0)
+	}
+	sum, _, _ = vec.Range(weights)
+	vec.Scale(weights, weights, 1/sum)
+	return weights, nil
+}
