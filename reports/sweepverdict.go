@@ -25,7 +25,7 @@ func (r *SweepReport) evidence() (sentences []string) {
 	found, v := r.sweep.Result, r.sweep.Result.Validation
 	figure := func(display metrics.Display, x float64) string { return display.Text(metrics.NumberOf(x)) }
 	if v != nil {
-		sentences = append(sentences, fmt.Sprintf("That any setting truly beats buy-and-hold has a p-value of %s; under %g counts as more than luck.",
+		sentences = append(sentences, fmt.Sprintf("The best lead over buy-and-hold has a p-value of %s; it takes under %g to rule out luck.",
 			figure(metrics.Probability, v.SPAPValue), research.Significance))
 	}
 	if deflated := found.DeflatedSharpe(found.Winner); !math.IsNaN(deflated) {

@@ -1,0 +1,34 @@
+package research
+
+import (
+	"math"
+
+	"gonum.org/v1/gonum/stat"
+)
+
+// luckySharpe is the expected maximum of as many normal draws as there are Sharpe ratios, with their
+// variance and a mean of zero (Bailey and López de Prado 2014).
+func luckySharpe(scores []Score) float64 {
+	const eulerGamma = 0.5772156649015329
+	var sharpes []float64
+	for i := range scores {
+		if !math.IsNaN(scores[i].Sharpe) {
+			sharpes = append(sharpes, scores[i].Sharpe)
+		}
+	}
+	if len(sharpes) < 2 {
+		return 0
+	}
+	upperQuantile := func(tail float64) float64 { return math.Sqrt2 * math.Erfcinv(2*tail) }
+	trials := float64(len(sharpes))
+	return stat.StdDev(sharpes, nil) * ((1-eulerGamma)*upperQuantile(1/trials) + eulerGamma*upperQuantile(1/(trials*math.E)))
+}
+
+// DeflatedSharpe returns the probability that a setting's true Sharpe ratio is above LuckySharpe,
+// allowing for the length, skewness and kurtosis of its returns. It is NaN without a Sharpe ratio.
+func (r *Result) DeflatedSharpe(setting int) float64 {
+	s, perYear := &r.Scores[setting], math.Sqrt(r.Market.PeriodsPerYear)
+	sharpe, periods := s.Sharpe/perYear, float64(r.Market.Periods()-r.Rules.ScoreFrom)
+	variance := (1 - s.Skewness*sharpe + (s.Kurtosis-1)/4*sharpe*sharpe) / (periods - 1)
+	return math.Erfc((r.LuckySharpe/perYear-sharpe)/math.Sqrt(2*variance)) / 2
+}

@@ -1,0 +1,36 @@
+package research
+
+import (
+	"math"
+
+	"example.com/backtest/engine"
+	"example.com/backtest/internal/vec"
+	"example.com/backtest/metrics"
+)
+
+// A Score is what a sweep keeps of one setting.
+type Score struct {
+	metrics.Core
+	LogWealth, Turnover, RegretBound float64
+	// Skewness and Kurtosis are those of the period returns. Kurtosis is 3 for a normal distribution.
+	Skewness, Kurtosis float64
+}
+
+func newScore(o *engine.Outcome, basis metrics.Basis) Score {
+	count := float64(len(o.Growth))
+	sum, _, _ := vec.Range(o.Growth)
+	second, third, fourth := vec.Powers(o.Growth, sum/count)
+	variance := second / count
+	return Score{
+		Core: metrics.Summarize(o.Growth, basis), LogWealth: o.LogWealth, Turnover: o.Turnover, RegretBound: o.RegretBound,
+		Skewness: third / count / (variance * math.Sqrt(variance)), Kurtosis: fourth / count / (variance * variance),
+	}
+}
+
+// Merit ranks settings: it is the Sharpe ratio, or -Inf without one or after a total loss.
+func (s *Score) Merit() float64 {
+	if math.IsNaN(s.Sharpe) || math.IsInf(s.LogWealth, -1) {
+		return math.Inf(-1)
+	}
+	return s.Sharpe
+}

@@ -1,0 +1,201 @@
+package research
+
+import (
+	"bytes"
+	"crypto/sha256"
+	"encoding/binary"
+	"encoding/gob"
+	"encoding/hex"
+	"encoding/json"
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+	"reflect"
+
+	"example.com/backtest/data"
+	"example.com/backtest/engine"
+)
+
+// The files of a stored shard: what it is, for people too, and its numbers in Go's gob encoding.
+const (
+	HeaderFile = "shard.json"
+	BodyFile   = "shard.bin"
+)
+
+// formatVersion changes whenever a shard's files, or the meaning of their numbers, do.
+const formatVersion = 1
+
+// An Experiment is all that it takes to finish a sweep from its shards, on any machine.
+type Experiment struct {
+	Market  *data.Market
+	Reading *data.Reading
+	// Specs holds the grid as it was typed.
+	Specs    []string
+	Rules    engine.Rules
+	RiskFree float64
+	Validate bool
+	// Command holds the program and the arguments that would run the sweep whole.
+	Command []string
+}
+
+// Sweep lays out the experiment's market for its settings.
+func (e Experiment) Sweep(settings Settings) (Sweep, error) {
+	sim, err := engine.NewSimulator(e.Market, e.Rules)
+	return Sweep{sim, settings, e.RiskFree, e.Validate}, err
+}
+
+type header struct {
+	FormatVersion int    `json:"format_version"`
+	Shard         string `json:"shard"`
+	BodySHA256    string `json:"body_sha256"`
+	MarketSHA256  string `json:"market_sha256"`
+	Flags         flags  `json:"flags"`
+}
+
+// flags holds everything but the market that a sweep's numbers depend on.
+type flags struct {
+	Specs     []string           `json:"strategies"`
+	Fee       float64            `json:"fee"`
+	AssetFees map[string]float64 `json:"fees"`
+	FeeFree   []string           `json:"fee_free"`
+	Rebalance string             `json:"rebalance"`
+	Delay     int                `json:"delay"`
+	ScoreFrom int                `json:"score_from_close"`
+	Seed      uint64             `json:"seed"`
+	RiskFree  float64            `json:"risk_free"`
+	Validate  bool               `json:"validate"`
+}
+
+// body is gob-encoded, so the names of its fields, and of theirs, are part of the format.
+type body struct {
+	Part *Part
+	// Only the first shard carries these.
+	Market  *data.Market
+	Reading *data.Reading
+	Command []string
+}
+
+// Save writes a shard's two files.
+func Save(headerFile, bodyFile io.Writer, e Experiment, part *Part) error {
+	b, sum := body{Part: part}, sha256.New()
+	if part.Shard.Index == 1 {
+		b.Market, b.Reading, b.Command = e.Market, e.Reading, e.Command
+	}
+	if err := gob.NewEncoder(io.MultiWriter(bodyFile, sum)).Encode(b); err != nil {
+		return err
+	}
+	r, encoder := e.Rules, json.NewEncoder(headerFile)
+	encoder.SetIndent("", "  ")
+	return encoder.Encode(header{formatVersion, part.Shard.String(), hex.EncodeToString(sum.Sum(nil)), fingerprint(e.Market), flags{
+		e.Specs, r.Fee, r.AssetFees, r.FeeFree, r.Schedule.String(), r.Delay, r.ScoreFrom, r.Seed, e.RiskFree, e.Validate,
+	}})
+}
+
+// fingerprint identifies a market by its contents, whatever its files were called.
+func fingerprint(m *data.Market) string {
+	sum := sha256.New()
+	fmt.Fprintf(sum, "%q %v %v", m.Assets, m.Absences, m.PeriodsPerYear)
+	var buffer []byte
+	for _, at := range m.Times {
+		buffer = binary.LittleEndian.AppendUint64(buffer, uint64(at.UnixMicro()))
+	}
+	for period := 1; period <= m.Periods(); period++ {
+		buffer, _ = binary.Append(buffer, binary.LittleEndian, m.Row(period)) // floats always encode
+		sum.Write(buffer)
+		buffer = buffer[:0]
+	}
+	return hex.EncodeToString(sum.Sum(nil))
+}
+
+// StoredShard returns which shard a folder holds.
+func StoredShard(dir string) (Shard, error) {
+	_, shard, err := readHeader(dir)
+	return shard, err
+}
+
+func readHeader(dir string) (h header, shard Shard, err error) {
+	path := filepath.Join(dir, HeaderFile)
+	text, err := os.ReadFile(path)
+	if err != nil {
+		return h, shard, fmt.Errorf("%s holds no finished shard; run backtest sweep with --shard I/N and this --out: %w", dir, err)
+	}
+	if err = json.Unmarshal(text, &h); h.FormatVersion > 0 && h.FormatVersion != formatVersion {
+		return h, shard, fmt.Errorf("%s is in format version %d, and this release reads version %d; merge with the release that wrote it", path, h.FormatVersion, formatVersion)
+	}
+	if err == nil {
+		shard, err = ParseShard(h.Shard)
+	}
+	if err != nil || h.FormatVersion != formatVersion {
+		return h, shard, damaged(path)
+	}
+	return h, shard, nil
+}
+
+func damaged(path string) error { return fmt.Errorf("%s is damaged; run its shard again", path) }
+
+// Load reads the folders of all the shards of one sweep. It refuses shards that are missing, repeated or
+// damaged, or that come from other data, flags or format versions.
+func Load(dirs []string) (Experiment, []*Part, error) {
+	headers, shards := make([]header, len(dirs)), make([]Shard, len(dirs))
+	for i, dir := range dirs {
+		var err error
+		if headers[i], shards[i], err = readHeader(dir); err != nil {
+			return Experiment{}, nil, err
+		}
+		if what := headers[i].difference(headers[0]); what != "" {
+			return Experiment{}, nil, fmt.Errorf("%s and %s differ in their %s; merge only the shards of one sweep", dirs[0], dir, what)
+		}
+	}
+	if err := checkComplete(shards); err != nil {
+		return Experiment{}, nil, err
+	}
+	e, err := headers[0].Flags.experiment()
+	if err != nil {
+		return e, nil, damaged(filepath.Join(dirs[0], HeaderFile))
+	}
+	parts := make([]*Part, len(dirs))
+	for i, dir := range dirs {
+		b, err := readBody(filepath.Join(dir, BodyFile), headers[i].BodySHA256, shards[i])
+		if err != nil {
+			return e, nil, err
+		}
+		if parts[i] = b.Part; b.Market != nil {
+			e.Market, e.Reading, e.Command = b.Market, b.Reading, b.Command
+		}
+	}
+	return e, parts, nil
+}
+
+func readBody(path, wantSum string, shard Shard) (b body, err error) {
+	encoded, err := os.ReadFile(path)
+	if err != nil {
+		return b, err
+	}
+	if sum := sha256.Sum256(encoded); hex.EncodeToString(sum[:]) != wantSum || gob.NewDecoder(bytes.NewReader(encoded)).Decode(&b) != nil ||
+		b.Part == nil || b.Part.Shard != shard || (b.Market != nil) != (shard.Index == 1) {
+		return b, damaged(path)
+	}
+	return b, nil
+}
+
+// difference names what two shards disagree on, or is empty.
+func (h header) difference(other header) string {
+	if h.MarketSHA256 != other.MarketSHA256 {
+		return "data"
+	}
+	mine, theirs := reflect.ValueOf(h.Flags), reflect.ValueOf(other.Flags)
+	for i := range mine.NumField() {
+		if !reflect.DeepEqual(mine.Field(i).Interface(), theirs.Field(i).Interface()) {
+			return "flags (" + mine.Type().Field(i).Tag.Get("json") + ")"
+		}
+	}
+	return ""
+}
+
+func (f flags) experiment() (Experiment, error) {
+	schedule, err := engine.ParseSchedule(f.Rebalance)
+	return Experiment{Specs: f.Specs, RiskFree: f.RiskFree, Validate: f.Validate, Rules: engine.Rules{
+		Fee: f.Fee, AssetFees: f.AssetFees, FeeFree: f.FeeFree, Schedule: schedule, Delay: f.Delay, ScoreFrom: f.ScoreFrom, Seed: f.Seed,
+	}}, err
+}
