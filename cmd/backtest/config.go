@@ -1,0 +1,119 @@
+package main
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/pelletier/go-toml/v2"
+	"github.com/pelletier/go-toml/v2/unstable"
+	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
+)
+
+// pathFlags hold paths, which in a config file start from that file's folder.
+var pathFlags = []string{"data", "fees", "weights", "holdings", "out"}
+
+// applyConfig sets the flags that a TOML file names and the command line does not. A key that belongs
+// to another subcommand is passed over, so that one file can serve them all.
+func applyConfig(path string, cmd *cobra.Command) error {
+	if path == "" {
+		return nil
+	}
+	contents, err := os.ReadFile(path)
+	if err != nil {
+		return err
+	}
+	settings, err := parseConfig(bytes.TrimPrefix(contents, []byte("\ufeff")))
+	if err != nil {
+		return usage("%s:%w", path, err)
+	}
+	for _, s := range settings {
+		if err := s.apply(cmd, filepath.Dir(path)); err != nil {
+			return usage("%s:%s: %w", path, s.place, err)
+		}
+	}
+	return nil
+}
+
+// A configSetting is a key with its values as they would be typed after the flag.
+type configSetting struct {
+	name, place string
+	values      []string
+}
+
+func (s configSetting) apply(cmd *cobra.Command, folder string) error {
+	option := cmd.Flags().Lookup(s.name)
+	known := func(c *cobra.Command) bool { return c.Flags().Lookup(s.name) != nil }
+	switch {
+	case slices.Contains([]string{"config", "help", "version"}, s.name):
+		return fmt.Errorf("%s cannot be set in a config file", s.name)
+	case option == nil && !known(cmd.Root()) && !slices.ContainsFunc(cmd.Root().Commands(), known):
+		return fmt.Errorf("unknown key %q; the keys are the flags' names, which --help lists", s.name)
+	case option == nil || option.Changed:
+		return nil
+	}
+	if _, repeats := option.Value.(pflag.SliceValue); !repeats && len(s.values) != 1 {
+		return fmt.Errorf("%s takes one value, not a list", s.name)
+	}
+	for _, value := range s.values {
+		if slices.Contains(pathFlags, s.name) && value != "-" && !filepath.IsAbs(value) {
+			value = filepath.Join(folder, value)
+		}
+		if err := cmd.Flags().Set(s.name, value); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// parseConfig walks the document, rather than decoding it, to keep each key's place and each value's text.
+func parseConfig(document []byte) (settings []configSetting, err error) {
+	if bad, ok := errors.AsType[*toml.DecodeError](toml.Unmarshal(document, &struct{}{})); ok {
+		line, column := bad.Position()
+		return nil, fmt.Errorf("%d:%d: %w", line, column, bad)
+	}
+	var parser unstable.Parser
+	for parser.Reset(document); parser.NextExpression(); {
+		expression := parser.Expression()
+		key := expression.Key()
+		key.Next()
+		at := parser.Shape(key.Node().Raw).Start
+		s := configSetting{name: strings.ReplaceAll(string(key.Node().Data), "_", "-"), place: fmt.Sprintf("%d:%d", at.Line, at.Column)}
+		plain := expression.Kind == unstable.KeyValue && key.IsLast()
+		if plain {
+			s.values, plain = configValues(expression.Value())
+		}
+		if !plain {
+			return nil, fmt.Errorf("%s: %q is a table; write each flag as key = value at the top level", s.place, s.name)
+		}
+		if slices.ContainsFunc(settings, func(other configSetting) bool { return other.name == s.name }) {
+			return nil, fmt.Errorf("%s: %s is set twice", s.place, s.name)
+		}
+		settings = append(settings, s)
+	}
+	return settings, parser.Error()
+}
+
+func configValues(node *unstable.Node) (values []string, plain bool) {
+	switch node.Kind {
+	case unstable.InlineTable:
+		return nil, false
+	case unstable.Integer, unstable.Float:
+		return []string{strings.ReplaceAll(string(node.Data), "_", "")}, true
+	case unstable.Array:
+		for items := node.Children(); items.Next(); {
+			inner, plain := configValues(items.Node())
+			if !plain {
+				return nil, false
+			}
+			values = append(values, inner...)
+		}
+		return values, true
+	}
+	return []string{string(node.Data)}, true
+}

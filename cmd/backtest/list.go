@@ -1,0 +1,116 @@
+package main
+
+import (
+	"bufio"
+	"fmt"
+	"io"
+	"strings"
+
+	"github.com/jedib0t/go-pretty/v6/text"
+	"github.com/spf13/cobra"
+
+	"example.com/backtest/engine"
+	"example.com/backtest/strategies"
+)
+
+func (a *app) listCommand() *cobra.Command {
+	return &cobra.Command{
+		Use: "list [NAME]", Short: "List the strategies, or describe one strategy or family",
+		Example:   "  backtest list\n  backtest list olmar\n  backtest list mean-reversion",
+		Args:      cobra.MaximumNArgs(1),
+		ValidArgs: append(a.catalogue.Members("all"), a.catalogue.Groups()...),
+		RunE: func(_ *cobra.Command, args []string) error {
+			out := bufio.NewWriter(a.stdout)
+			if len(args) == 0 {
+				a.listAll(out)
+			} else if err := a.describe(out, args[0]); err != nil {
+				return usageError{err}
+			}
+			return out.Flush()
+		},
+	}
+}
+
+var hindsight = []strategies.Definition{
+	{Name: engine.BestStockLabel, Family: "hindsight", Summary: "everything in the asset that turns out best; added to every run", Cost: "n"},
+	{Name: engine.BCRPLabel, Family: "hindsight", Summary: "the constant-rebalanced portfolio that turns out best; added to every run", Cost: "n", Paper: "Cover 1991"},
+}
+
+// field prints a name with a value that wraps beside it, unless the value is empty.
+func field(out io.Writer, name, value string) {
+	const indent, width = 22, 78
+	if value == "" {
+		return
+	}
+	for line := range strings.Lines(text.WrapSoft(value, width)) {
+		fmt.Fprintf(out, "  %-*s%s\n", indent-2, name, strings.TrimSpace(line))
+		name = ""
+	}
+}
+
+func (a *app) listAll(out io.Writer) {
+	family := ""
+	for _, d := range append(a.catalogue.Definitions(), hindsight...) {
+		if d.Family != family {
+			family = d.Family
+			fmt.Fprintf(out, "%s\n\n", strings.ToUpper(family))
+		}
+		var defaults []string
+		for _, p := range d.Parameters {
+			defaults = append(defaults, strings.TrimSuffix(p.Name+"="+p.Default, "="))
+		}
+		field(out, d.Name, d.Summary)
+		if defaults != nil {
+			field(out, "  parameters", strings.Join(defaults, " "))
+		}
+		printFacts(out, &d, "  ")
+		fmt.Fprintln(out)
+	}
+	fmt.Fprintf(out, "Costs are for n assets after t periods. backtest list NAME explains a strategy's parameters.\n"+
+		"-s takes specs such as olmar:window=10, a family's name in lower case, or all.\nThe default is %s.\n", strategies.Default)
+}
+
+func printFacts(out io.Writer, d *strategies.Definition, indent string) {
+	field(out, indent+"guarantee", d.Guarantee)
+	field(out, indent+"cost per period", d.Cost)
+	field(out, indent+"paper", d.Paper)
+}
+
+func (a *app) describe(out io.Writer, name string) error {
+	for _, d := range hindsight {
+		if strings.EqualFold(name, d.Name) || strings.EqualFold(name, d.Family) {
+			printDefinition(out, &d)
+		}
+	}
+	if strategies.IsHindsight(name) || strings.EqualFold(name, hindsight[0].Family) {
+		return nil
+	}
+	names := a.catalogue.Members(name)
+	if names == nil {
+		names = []string{name}
+	}
+	for _, name := range names {
+		d, err := a.catalogue.Lookup(name)
+		if err != nil {
+			return err
+		}
+		printDefinition(out, d)
+	}
+	return nil
+}
+
+func printDefinition(out io.Writer, d *strategies.Definition) {
+	fmt.Fprintf(out, "%s: %s\n\n", d.Name, d.Summary)
+	field(out, "family", d.Family)
+	printFacts(out, d, "")
+	if d.TakesExperts {
+		field(out, "experts", "'"+d.Name+"(SPEC,SPEC)'; without parentheses, the run's other specs")
+	}
+	for i, p := range d.Parameters {
+		if i == 0 {
+			fmt.Fprintln(out)
+		}
+		field(out, strings.TrimSuffix(p.Name+"="+p.Default, "="), p.Meaning+": "+p.Range())
+	}
+	fmt.Fprintln(out)
+}
