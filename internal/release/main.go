@@ -1,0 +1,108 @@
+// Command release builds an archive for each platform, with the manual and third-party licence notices,
+// and a file of their checksums. Run it from the repository's top folder.
+//
+//	go run ./internal/release [-out DIR] [-only OS/ARCH] VERSION
+package main
+
+import (
+	"archive/tar"
+	"archive/zip"
+	"bytes"
+	"cmp"
+	"compress/gzip"
+	"crypto/sha256"
+	"errors"
+	"flag"
+	"fmt"
+	"log"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"regexp"
+	"strings"
+)
+
+var platforms = []string{"linux/amd64", "linux/arm64", "darwin/amd64", "darwin/arm64", "windows/amd64", "windows/arm64"}
+
+const program = "./cmd/backtest"
+
+func main() {
+	log.SetFlags(0)
+	out, only := flag.String("out", "dist", "where the archives go"), flag.String("only", "", "build for just this OS/ARCH")
+	if flag.Parse(); flag.NArg() != 1 || !regexp.MustCompile(`^v\d+\.\d+\.\d+[\w.+-]*$`).MatchString(flag.Arg(0)) {
+		log.Fatal("usage: release [-out DIR] [-only OS/ARCH] v1.2.3")
+	}
+	if *only != "" {
+		platforms = []string{*only}
+	}
+	if err := release(*out, flag.Arg(0)); err != nil {
+		log.Fatal(err)
+	}
+}
+
+func release(out, version string) error {
+	if err := os.MkdirAll(out, 0o755); err != nil {
+		return err
+	}
+	var sums []byte
+	for _, platform := range platforms {
+		name, archive, err := build(platform, version)
+		if err != nil {
+			return fmt.Errorf("%s: %w", platform, err)
+		}
+		if err := os.WriteFile(filepath.Join(out, name), archive, 0o644); err != nil {
+			return err
+		}
+		sums = fmt.Appendf(sums, "%x  %s\n", sha256.Sum256(archive), name)
+		log.Print(filepath.Join(out, name))
+	}
+	return os.WriteFile(filepath.Join(out, "SHA256SUMS"), sums, 0o644)
+}
+
+// goTool runs the go command for a platform, and returns its output.
+func goTool(platform string, args ...string) ([]byte, error) {
+	system, arch, _ := strings.Cut(platform, "/")
+	cmd := exec.Command("go", args...)
+	cmd.Env, cmd.Stderr = append(os.Environ(), "CGO_ENABLED=0", "GOOS="+system, "GOARCH="+arch), os.Stderr
+	return cmd.Output()
+}
+
+func build(platform, version string) (name string, archive []byte, err error) {
+	stage, err := os.MkdirTemp("", "backtest-release")
+	if err != nil {
+		return "", nil, err
+	}
+	defer func() { err = errors.Join(err, os.RemoveAll(stage)) }()
+	name = "backtest-" + version + "-" + strings.ReplaceAll(platform, "/", "-")
+	top := filepath.Join(stage, name)
+	if err := copyManual(top); err != nil {
+		return "", nil, err
+	}
+	if _, err := goTool(platform, "build", "-trimpath", "-ldflags", "-s -w -X main.release="+version, "-o", top+string(filepath.Separator), program); err != nil {
+		return "", nil, err
+	}
+	notices, err := licenceNotices(platform)
+	if err := cmp.Or(err, os.WriteFile(filepath.Join(top, "THIRD-PARTY-NOTICES.txt"), notices, 0o644)); err != nil {
+		return "", nil, err
+	}
+
+	var packed bytes.Buffer
+	if strings.HasPrefix(platform, "windows/") {
+		w := zip.NewWriter(&packed)
+		err = errors.Join(w.AddFS(os.DirFS(stage)), w.Close())
+		return name + ".zip", packed.Bytes(), err
+	}
+	compressed := gzip.NewWriter(&packed)
+	w := tar.NewWriter(compressed)
+	err = errors.Join(w.AddFS(os.DirFS(stage)), w.Close(), compressed.Close())
+	return name + ".tar.gz", packed.Bytes(), err
+}
+
+func copyManual(top string) error {
+	err := errors.Join(os.CopyFS(filepath.Join(top, "docs"), os.DirFS("docs")), os.CopyFS(filepath.Join(top, "examples"), os.DirFS("examples")))
+	for _, name := range []string{"README.md", "CHANGELOG.md"} {
+		contents, readErr := os.ReadFile(name)
+		err = errors.Join(err, readErr, os.WriteFile(filepath.Join(top, name), contents, 0o644))
+	}
+	return err
+}
