@@ -44,9 +44,9 @@ func (r *Report) thinning() thinning {
 	return newThinning(r.periods, min(max(budget/len(r.table.Rows), fewest), most))
 }
 
-// sharpeWindow is a year, or a quarter of a shorter history.
+// sharpeWindow is a year, but at most a quarter of the history and at least a fiftieth.
 func (r *Report) sharpeWindow() int {
-	return max(int(min(math.Round(r.basis.PeriodsPerYear), float64(r.periods/4))), 4)
+	return max(int(min(math.Round(r.basis.PeriodsPerYear), float64(r.periods/4))), r.periods/50, 4)
 }
 
 func (r *Report) chartData(order []int) chartData {

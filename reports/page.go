@@ -76,10 +76,12 @@ func (p page[Body, Data]) write(out io.Writer) error {
 	fmt.Fprint(w, `<script type="application/json" id="data">`)
 	w.note(json.NewEncoder(w).Encode(p.data)) // which escapes < and >
 	fmt.Fprint(w, "</script>\n")
-	var encoded []byte
+	var block []byte
 	for _, s := range p.series {
-		encoded = base64.StdEncoding.AppendEncode(encoded[:0], s.values)
-		fmt.Fprintf(w, "<script type=\"text/plain\" id=\"series-%s\">%s</script>\n", s.name, encoded)
+		block = append(block[:0], `<script type="text/plain" id="series-`+s.name+`">`...)
+		block = append(base64.StdEncoding.AppendEncode(block, s.values), "</script>\n"...)
+		_, err := w.Write(block)
+		w.note(err)
 	}
 
 	fmt.Fprint(w, "<script>\n/*\n")

@@ -205,6 +205,15 @@ func TestAShellReadsTheCommandBack(t *testing.T) {
 	}
 }
 
+func TestARunWithoutStrategiesOrBenchmarkIsReported(t *testing.T) {
+	result, err := engine.Run(t.Context(), relatives(pair, 1, 2), nil, engine.Options{})
+	check(t, err)
+	dir := written(t, Run{Result: result}, allFormats...)
+	if !strings.Contains(readFile(t, dir, "report.html"), "best-stock turned 1 into 2.000.") || readCSV(t, dir, "summary.csv")["alpha"][0] != "" {
+		t.Error("the report lacks its headline, or has an alpha")
+	}
+}
+
 func TestACancelledWriteFails(t *testing.T) {
 	folder, err := OpenFolder(t.TempDir(), nil)
 	check(t, err)

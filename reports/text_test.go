@@ -47,6 +47,7 @@ func TestVerdicts(t *testing.T) {
 		want   string
 	}{
 		{play(t, seesaw, "bah,crp", engine.Options{}), "crp ended highest, turning 1 into 1.125, against 1.000 for bah."},
+		{play(t, seesaw, "bah,crp", engine.Options{Benchmark: "crp"}), "crp ended highest, turning 1 into 1.125, ahead of bah at 1.000."},
 		{play(t, seesaw, "crp", engine.Options{Benchmark: "B"}), "crp turned 1 into 1.125, against 1.000 for B."},
 		{play(t, relatives(pair, 1, 1), "bah,crp,ogd", engine.Options{}), "bah and 2 others ended level at the top, turning 1 into 1.000."},
 		{play(t, relatives(pair, 1, 2, 1, 2), "crp", engine.Options{}), "Before fees it has no lead over bah."},

@@ -23,7 +23,8 @@ func (r *Report) verdict() verdict {
 	i := r.winner()
 	winner, benchmark := &r.table.Rows[i], r.result.Benchmark
 	wealth, label := metrics.Wealth.Text(winner.FinalWealth), Printable(winner.Label)
-	switch rivals, ties := r.rivals(i); {
+	rivals, ties := r.rivals(i)
+	switch {
 	case rivals == 0:
 		v.Headline = fmt.Sprintf("%s turned 1 into %s", label, wealth)
 	case ties > 0:
@@ -34,6 +35,9 @@ func (r *Report) verdict() verdict {
 	compared := benchmark != nil && benchmark != r.result.Outcomes[i]
 	if compared && math.Abs(benchmark.LogWealth-winner.FinalWealth.Log()) > levelWithin {
 		v.Headline += fmt.Sprintf(", against %s for %s", metrics.Wealth.Text(metrics.Compound(benchmark.Growth)), Printable(benchmark.Label))
+	} else if rivals > ties {
+		next := &r.table.Rows[r.ranking()[ties+1]]
+		v.Headline += fmt.Sprintf(", ahead of %s at %s", Printable(next.Label), metrics.Wealth.Text(next.FinalWealth))
 	}
 	v.Headline += "."
 	v.Fragility = fmt.Sprintf("The same targets end at %s when traded one period late, and at %s with fees of %s bp.",
@@ -71,7 +75,7 @@ func (r *Report) evidence() (sentences []string) {
 			figure(metrics.Percent, winner.MaxDrawdown), count(winner.LongestDrawdown, "period")))
 	}
 	if s := r.survival(i); s.TopAsset != "" && len(r.result.Market.Assets) > 1 {
-		sentences = append(sentences, fmt.Sprintf("One asset, %s, made %s of its gains.", Printable(s.TopAsset), metrics.Percent.Text(s.TopShare)))
+		sentences = append(sentences, fmt.Sprintf("Its best asset, %s, made %s of its gains.", Printable(s.TopAsset), metrics.Percent.Text(s.TopShare)))
 	}
 	return sentences
 }

@@ -17,9 +17,11 @@ function drawWeights(box, width) {
     return layer(asset, palette("fills", k), [weights[0], ...weights]);
   });
   const rest = below.map((sum) => Math.max(1 - sum, 0));
-  if (rest.some((weight) => weight > 1e-4)) layers.push(layer("other assets or cash", theme("rule"), rest));
+  const most = Math.max(...below);
+  const spreadThin = most > 0 && most < 0.3; // the rest would dwarf the named assets
+  if (!spreadThin && rest.some((weight) => weight > 1e-4)) layers.push(layer("other assets or cash", theme("rule"), rest));
 
   // Each layer is filled down to 0, so the highest is drawn first.
-  const y = { ticks: linearTicks(percent), range: [0, 1] };
+  const y = { ticks: linearTicks(percent), range: [0, spreadThin ? 1.1 * most : 1] };
   return { ...linePlot(box, { width, height: 300, x: timeAxis(positions), y, lines: layers.reverse(), options: zoomable }), subject: strategy.label };
 }
