@@ -3,6 +3,7 @@ package data
 import (
 	"errors"
 	"math"
+	"slices"
 )
 
 var errWhichReturns = errors.New("the values look like returns, which can be of three sorts; give --kind returns (0.02 for 2%), percent (2) or log-returns")
@@ -15,6 +16,7 @@ type profile struct {
 	// size sums |log value|: the moves, if these are relatives. change sums |log value - log previous|:
 	// the moves, if these are prices.
 	size, change float64
+	startsAtOne  bool
 }
 
 func profileOf(v *Values, asset int) (p profile) {
@@ -32,6 +34,8 @@ func profileOf(v *Values, asset int) (p profile) {
 		level := math.Log(value)
 		if p.positive > 0 {
 			p.change += math.Abs(level - previous)
+		} else {
+			p.startsAtOne = value == 1
 		}
 		p.size, previous = p.size+math.Abs(level), level
 		p.values++
@@ -95,6 +99,7 @@ func spread(k, n, few int) int {
 }
 
 func pricesOrRelatives(columns []profile) Kind {
+	// wandering and scattered count the columns that are, on their own, surely prices and surely relatives.
 	var far, wandering, scattered, voters, rows int
 	var evidence float64
 	for _, p := range columns {
@@ -104,10 +109,13 @@ func pricesOrRelatives(columns []profile) Kind {
 		case p.farFromOne():
 			far++
 			continue
-		case p.positive < 3 || p.change == 0 || p.low*2 > p.positive && p.meanChange() > 0.2 && p.falls == p.positive:
+		case p.positive < 3 || p.change == 0:
 			continue
+		case 2*p.low > p.positive && p.meanChange() > 0.2 && p.falls == p.positive:
+			continue // returns that happen to be gains
 		}
-		// The log of the ratio is about 0.35 for relatives, and falls with the length for prices.
+		// The ratio is about 1.4 for relatives, and shrinks with the length for prices. The thresholds
+		// below come from simulated markets of both kinds.
 		score := math.Log(p.meanChange() / p.meanSize() / 0.8)
 		if score < 0 && p.meanSize() < 0.005 && p.positive > 20 && p.meanChange() < 0.0005 {
 			continue // the relatives of cash, or the price of something pegged
@@ -131,6 +139,9 @@ func pricesOrRelatives(columns []profile) Kind {
 	}
 	// Assets move together, so more of them add little.
 	evidence *= math.Sqrt(float64(rows)/float64(voters)*min(math.Sqrt(float64(voters)), 2)) / float64(voters)
+	if !slices.ContainsFunc(columns, func(p profile) bool { return !p.startsAtOne }) {
+		evidence -= 1.5 // as prices rebased to 1 do, but also relatives whose first row was filled in
+	}
 	switch {
 	case evidence > 2 && wandering == 0 && rows >= 8*voters:
 		return Relatives

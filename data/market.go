@@ -1,4 +1,3 @@
-// Package data turns files of prices or returns into a [Market], and makes synthetic ones.
 package data
 
 import "time"

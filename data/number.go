@@ -181,7 +181,7 @@ func (p *numberParser) appendDigits(text []byte, scientific bool, n *number) boo
 			}
 		}
 	}
-	run, groups := 0, 0
+	run, groups, grouper := 0, 0, rune(0)
 	for i := 0; i < len(whole); {
 		if isDigit(whole[i]) {
 			p.plain = append(p.plain, whole[i])
@@ -190,10 +190,10 @@ func (p *numberParser) appendDigits(text []byte, scientific bool, n *number) boo
 		}
 		r, size := utf8.DecodeRune(whole[i:])
 		isMark := strings.ContainsRune(".,' ’\u00a0\u202f\u2009", r) || whole[i] == 0xa0
-		if !isMark || run == 0 || run > 3 || groups > 0 && run < 2 || whole[0] == '0' { // India groups by two
+		if !isMark || groups > 0 && r != grouper || run == 0 || run > 3 || groups > 0 && run < 2 || whole[0] == '0' { // India groups by two
 			return false
 		}
-		i, run, groups = i+size, 0, groups+1
+		i, run, groups, grouper = i+size, 0, groups+1, r
 	}
 	if len(fraction) > 0 {
 		p.plain = append(append(p.plain, '.'), fraction...)

@@ -1,6 +1,7 @@
 package data
 
 import (
+	"bytes"
 	"encoding/binary"
 	"math"
 	"math/bits"
@@ -8,7 +9,7 @@ import (
 
 // This file reads text eight bytes at a time. Text ends with a line feed and has slack bytes of
 // capacity after that, so a word may be loaded anywhere in it.
-const slack = 48
+const slack = 16
 
 const (
 	lanes     = 0x0101010101010101 // times a byte, that byte in all eight places
@@ -69,83 +70,78 @@ func (p *power) divide(digits uint64) float64 {
 }
 
 // scanPlain fills dst from the cells at text[at:] for as long as they are empty or plain decimals
-// such as -12.5, with exactly strconv's result. It returns how many it took, and where the next cell
-// starts. rowEnded means that the next cell is on a new line.
+// such as -12.5, perhaps padded or quoted, with exactly strconv's result. It returns how many it took,
+// and where the next cell starts. rowEnded means that the next cell is on a new line.
 func scanPlain(dst []float64, text []byte, at int, separator, point byte) (taken, next int, rowEnded bool) {
 	text = text[:len(text)+slack]
-	separators := uint64(separator) * lanes
 	for i := range dst {
-		cell := (*[slack]byte)(text[at : at+slack])
-		// Finding the end waits for nothing else, so the processor can work on several cells at once.
-		length := 1 + stopAt(word(cell[:], 1), separators)
-		if length == 9 {
-			if length += stopAt(word(cell[:], 9), separators); length == 17 {
-				length += stopAt(word(cell[:], 17), separators)
+		cell, sign, quoted := at, uint64(0), false
+		if !isDigit(text[at]) {
+			for text[at] == ' ' {
+				at++
+			}
+			if quoted = text[at] == '"'; quoted {
+				at++
+			}
+			if text[at] == '-' && isDigit(text[at+1]) {
+				at, sign = at+1, 1<<63
 			}
 		}
-		value := math.NaN()
-		if first := cell[0]; first == separator || first == '\n' || first == '\r' {
-			if length = 0; separator == ' ' {
-				return i, at, false
-			}
-		} else {
-			sign := 0
-			if first == '-' {
-				sign = 1
-			}
-			x := word(cell[:], sign) ^ zeros
-			whole := bits.TrailingZeros64(nonDigits(x)) >> 3
-			if whole == 0 {
-				return i, at, false
-			}
-			digits := eightDigits(x << ((64 - 8*whole) & 63))
-			decimals := length - sign - whole - 1
-			if decimals > 0 {
-				if cell[sign+whole] != point {
-					return i, at, false
-				}
-				from, ragged := sign+whole+1, (decimals-1)&7+1
-				x = (word(cell[:], from) ^ zeros) << ((64 - 8*ragged) & 63)
-				wrong, fraction := nonDigits(x), eightDigits(x)
-				if decimals > 8 {
-					x = word(cell[:], from+ragged) ^ zeros
-					wrong, fraction = wrong|nonDigits(x), fraction*1e8+eightDigits(x)
-					if decimals > 16 {
-						if decimals > maxDecimals || fraction >= 1e11 {
-							return i, at, false
-						}
-						x = word(cell[:], from+ragged+8) ^ zeros
-						wrong, fraction = wrong|nonDigits(x), fraction*1e8+eightDigits(x)
-					}
-					if whole+decimals > 19 && digits != 0 {
-						return i, at, false
-					}
-				}
-				if wrong != 0 {
-					return i, at, false
-				}
-				p := &powers[decimals&31]
-				if digits = digits*p.whole + fraction; digits < 1<<53 {
-					value = float64(int64(digits)) / p.exact
-				} else if value = p.divide(digits); math.IsNaN(value) {
-					return i, at, false
-				}
-			} else if value = float64(int64(digits)); decimals == 0 {
-				return i, at, false
-			}
-			value = math.Float64frombits(math.Float64bits(value) | uint64(sign)<<63)
+		// The whole part goes by bytes: its length is easy to predict, so the processor runs ahead.
+		start, digits, decimals := at, uint64(0), 0
+		for ; isDigit(text[at]); at++ {
+			digits = 10*digits + uint64(text[at]-'0')
 		}
-		dst[i] = value
-		if end := cell[length&31]; end != separator {
+		if text[at] == point && at > start && (point != separator || quoted) {
+			at++
+			x := word(text, at) ^ zeros
+			for ; nonDigits(x) == 0; x = word(text, at+decimals) ^ zeros {
+				digits, decimals = digits*1e8+eightDigits(x), decimals+8
+			}
+			rest := bits.TrailingZeros64(nonDigits(x)) >> 3
+			digits = digits*powers[rest].whole + eightDigits(x<<8<<((56-8*rest)&63))
+			decimals += rest
+			at += decimals
+		}
+		value := float64(int64(digits)) / powers[decimals&31].exact
+		if length := at - start; length == 0 {
+			if value = math.NaN(); separator == ' ' {
+				return i, cell, false
+			}
+		} else if length > 15 {
+			if value = longDecimal(text[start:at], digits, decimals); math.IsNaN(value) {
+				return i, cell, false
+			}
+		}
+		dst[i] = math.Float64frombits(math.Float64bits(value) | sign)
+		if quoted {
+			if text[at] != '"' {
+				return i, cell, false
+			}
+			at++
+		}
+		if end := text[at]; end != separator {
 			switch {
 			case end == '\n':
-				return i + 1, at + length + 1, true
-			case end == '\r' && cell[length&31+1] == '\n':
-				return i + 1, at + length + 2, true
+				return i + 1, at + 1, true
+			case end == '\r' && text[at+1] == '\n':
+				return i + 1, at + 2, true
 			}
-			return i, at, false
+			return i, cell, false
 		}
-		at += length + 1
+		at++
 	}
 	return len(dst), at, false
+}
+
+// longDecimal returns the value of a number that may not fit in 53 bits, or NaN to leave it to strconv.
+func longDecimal(text []byte, digits uint64, decimals int) float64 {
+	const fit = 19 // digits, in 64 bits
+	switch {
+	case decimals > maxDecimals, decimals == 0, len(text) > fit+1 && len(bytes.TrimLeft(text, "0.,")) > fit:
+		return math.NaN()
+	case digits < 1<<53:
+		return float64(int64(digits)) / powers[decimals].exact
+	}
+	return powers[decimals].divide(digits)
 }

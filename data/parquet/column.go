@@ -23,6 +23,9 @@ type column struct {
 	// spell appends a value that is text, a date or a decimal. It is nil for plain numbers.
 	spell func(text []byte, v parquet.Value) []byte
 	text  []byte // of the batch
+	// A long table repeats its dates, so the latest one is spelled only once.
+	latest     int64
+	latestText []byte
 }
 
 // columnsOf leaves out lists, and puts pandas' unnamed index first and nameless, as its CSV files do.
@@ -48,9 +51,12 @@ func (c *column) convert(cell *data.Cell, v parquet.Value) {
 	case v.IsNull():
 		cell.Text = nil
 	case c.spell != nil:
-		start := len(c.text)
-		c.text = c.spell(c.text, v)
-		cell.Text = c.text[start:]
+		if isInteger := kind == parquet.Int32 || kind == parquet.Int64; !isInteger || c.latestText == nil || integer(v) != c.latest {
+			start := len(c.text)
+			c.text = c.spell(c.text, v)
+			c.latest, c.latestText = integer(v), c.text[start:]
+		}
+		cell.Text = c.latestText
 	case kind == parquet.Double:
 		cell.Number = v.Double()
 	case kind == parquet.Float:

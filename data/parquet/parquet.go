@@ -16,8 +16,8 @@ import (
 // Format goes in [data.Options.Formats].
 var Format = data.Format{Name: data.ParquetFile, Open: open}
 
-// batchCells is how many values are decoded at a time, over all columns.
-const batchCells = 1 << 16
+// batchCells is how many values are decoded at a time, over all columns: few enough to stay in cache.
+const batchCells = 1 << 13
 
 // A reader turns columns into rows, a batch at a time.
 type reader struct {
@@ -82,10 +82,10 @@ func (r *reader) decodeBatch() (err error) {
 		r.left, r.groups = r.groups[0].NumRows(), r.groups[1:]
 	}
 	width := len(r.columns)
-	rows := int(min(r.left, int64(max(batchCells/width, 16))))
+	rows := int(min(r.left, int64(max(batchCells/width, 32))))
 	r.batch, r.values = slices.Grow(r.batch[:0], rows*width)[:rows*width], slices.Grow(r.values[:0], rows)[:rows]
 	for i, c := range r.columns {
-		c.text = c.text[:0]
+		c.text, c.latestText = c.text[:0], nil
 		for row := 0; row < rows; {
 			n, err := c.values.ReadValues(r.values[:rows-row])
 			if errors.Is(err, io.EOF) && n == 0 {

@@ -1,0 +1,41 @@
+package parquet_test
+
+import (
+	"bytes"
+	"context"
+	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+	"time"
+
+	"example.com/backtest/data"
+	"example.com/backtest/data/parquet"
+)
+
+func load(content []byte) (*data.Market, error) {
+	o := data.Options{Stdin: bytes.NewReader(content), Formats: []data.Format{parquet.Format}}
+	m, _, err := data.Load(context.Background(), []string{"-"}, o)
+	return m, err
+}
+
+// The samples hold A at 1000, 1100, 990 and B at nothing, 25.5, 51, as each program writes them.
+func TestSamples(t *testing.T) {
+	for _, name := range []string{"pandas-tokyo", "pandas-fields", "polars-long", "spark-int96"} {
+		content, err := os.ReadFile(filepath.Join("testdata", name+".parquet"))
+		if err != nil {
+			t.Fatal(err)
+		}
+		m, err := load(content)
+		if err != nil {
+			t.Fatal(name, err)
+		}
+		if got := fmt.Sprintln(m.Assets, m.Relatives, m.Times[0].Format(time.DateTime)); got != "[A B] [1.1 1 0.9 2] 2020-01-15 00:00:00\n" {
+			t.Error(name, got)
+		}
+		if _, err := load(content[:len(content)-9]); err == nil || !strings.Contains(err.Error(), "cannot be read as Parquet") {
+			t.Error(name, "cut short gave", err)
+		}
+	}
+}

@@ -1,0 +1,64 @@
+package xlsx_test
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"fmt"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/xuri/excelize/v2"
+
+	"example.com/backtest/data"
+	"example.com/backtest/data/xlsx"
+)
+
+// workbook has a cover sheet, then a table at B3 under a title, with the given number formats.
+func workbook(t *testing.T, from1904 bool, dates, numbers string, rows [3][2]any) []byte {
+	t.Helper()
+	const sheet = "Prices"
+	book := excelize.NewFile()
+	_, err := book.NewSheet(sheet)
+	err = errors.Join(err, book.SetWorkbookProps(&excelize.WorkbookPropsOptions{Date1904: &from1904}),
+		book.SetCellStr("Sheet1", "A1", "About"), book.SetCellStr(sheet, "A1", "Closing prices"),
+		book.SetSheetRow(sheet, "B3", &[]string{"When", "A", "B"}))
+	for i, row := range rows {
+		day := time.Date(2020, 1, 6+i, 0, 0, 0, 0, time.UTC)
+		err = errors.Join(err, book.SetSheetRow(sheet, fmt.Sprint("B", 4+i), &[]any{day, row[0], row[1]}))
+	}
+	for _, area := range [][3]string{{"B4", "B6", dates}, {"C4", "D6", numbers}} {
+		style, styleErr := book.NewStyle(&excelize.Style{CustomNumFmt: &area[2]})
+		err = errors.Join(err, styleErr, book.SetCellStyle(sheet, area[0], area[1], style))
+	}
+	var content bytes.Buffer
+	if err := errors.Join(err, book.Write(&content)); err != nil {
+		t.Fatal(err)
+	}
+	return content.Bytes()
+}
+
+func TestWorkbooks(t *testing.T) {
+	prices := [3][2]any{{1000, 0.5}, {1100, 0.25}, {990, "0,50 €"}}
+	returns := [3][2]any{{nil, nil}, {0.1, -0.5}, {-0.1, 1}}
+	for name, content := range map[string][]byte{
+		"rounded for display": workbook(t, false, "mm/dd/yy", `"$"#,##0.0`, prices),
+		"from 1904":           workbook(t, true, "d mmm yyyy", "0.00E+00", prices),
+		"percentages":         workbook(t, false, "dd.mm.yyyy", "0%", returns),
+	} {
+		o := data.Options{Stdin: bytes.NewReader(content), Formats: []data.Format{xlsx.Format}}
+		m, r, err := data.Load(context.Background(), []string{"-"}, o)
+		if err != nil {
+			t.Fatal(name, err)
+		}
+		got := fmt.Sprintf("%v %.6g %s, %s", m.Assets, m.Relatives, m.Times[0].Format(time.DateOnly), r.Notes[0])
+		if got != `[A B] [1.1 0.5 0.9 2] 2020-01-06, read only the sheet "Prices" of 2` {
+			t.Error(name, got)
+		}
+		o.Stdin = bytes.NewReader(content[:len(content)/2])
+		if _, _, err := data.Load(context.Background(), []string{"-"}, o); err == nil || !strings.Contains(err.Error(), "cut short") {
+			t.Error(name, "cut short gave", err)
+		}
+	}
+}
