@@ -6,9 +6,7 @@ import (
 	"fmt"
 	"io"
 	"math"
-	"path/filepath"
 	"slices"
-	"strings"
 
 	"example.com/backtest/metrics"
 )
@@ -28,25 +26,16 @@ type runBody struct {
 	SharpeWindow, Gap         string
 	YearsNote                 string
 
-	Reading     []string
-	Command     string
-	Version     string
-	Facts       []factList
-	Definitions factList
+	Provenance provenance
 }
 
 // A card is one of the winner's figures.
 type card struct{ Title, Value, Note, Definition string }
 
-type factList struct {
-	Title string
-	Facts []Setting
-}
-
 func (r *Report) writeHTML(ctx context.Context, out io.Writer) error {
 	order := r.ranking()
 	p := page[runBody, chartData]{
-		title: r.title(), template: "run.html", body: r.runBody(order),
+		title: r.title("Backtest"), template: "run.html", body: r.runBody(order),
 		scripts: []string{"strategies.js", "zoom.js", "weights.js", "run.js"}, data: r.chartData(order),
 	}
 	var err error
@@ -70,36 +59,16 @@ func (r *Report) ranking() []int {
 	return order
 }
 
-func (r *Report) title() string {
-	if r.run.Reading == nil || len(r.run.Reading.Inputs) == 0 {
-		return "Backtest"
-	}
-	inputs := r.run.Reading.Inputs
-	title := "Backtest of " + Printable(filepath.Base(inputs[0].Name))
-	if len(inputs) > 1 {
-		title += " and " + count(len(inputs)-1, "other file")
-	}
-	return title
-}
-
 func (r *Report) runBody(order []int) runBody {
 	b := runBody{
-		Title: r.title(), verdict: r.verdict(), Evidence: r.evidence(),
+		Title: r.title("Backtest"), verdict: r.verdict(), Evidence: r.evidence(),
 		Thinned: r.thinning().buckets > 0, Absences: len(r.result.Market.Absences) > 0,
 		Ruined:       slices.ContainsFunc(r.table.Rows, func(row Row) bool { return math.IsInf(row.FinalWealth.Log(), -1) }),
 		SharpeWindow: count(r.sharpeWindow(), "period"), Gap: fmt.Sprintf("%.2g", r.result.BCRP.Gap), YearsNote: r.yearsNote(),
-		Command: shellCommand(r.run.Command), Version: r.run.Version, Facts: r.facts(), Definitions: factList{Title: "Definitions"},
+		Provenance: r.provenance(r.table.Columns),
 	}
 	if r.result.Benchmark != nil {
 		b.Benchmark = Printable(r.result.Benchmark.Label)
-	}
-	if r.run.Reading != nil {
-		for _, line := range r.run.Reading.Lines() {
-			b.Reading = append(b.Reading, Printable(line))
-		}
-	}
-	for _, column := range r.table.Columns {
-		b.Definitions.Facts = append(b.Definitions.Facts, Setting{column.Title, column.Definition})
 	}
 	b.Cards, b.Tables, b.Survival = r.cards(b.Benchmark), r.metricTables(order, b.Benchmark), r.survivalTable(order)
 	return b
@@ -170,27 +139,4 @@ func (r *Report) yearsNote() string {
 		note += " Each column gives the yearly rate over " + count(n, "year") + "."
 	}
 	return note
-}
-
-// facts returns the long lists at the foot of the page.
-func (r *Report) facts() []factList {
-	inputs, parameters := factList{Title: "Inputs and their SHA-256"}, factList{Title: "Parameters"}
-	if r.run.Reading != nil {
-		const most = 100 // run.json has them all
-		all := r.run.Reading.Inputs
-		for _, input := range all[:min(len(all), most)] {
-			inputs.Facts = append(inputs.Facts, Setting{Printable(input.Name), input.SHA256})
-		}
-		if len(all) > most {
-			inputs.Facts = append(inputs.Facts, Setting{count(len(all)-most, "other"), "See run.json."})
-		}
-	}
-	for _, info := range r.run.Strategies {
-		var settings []string
-		for _, setting := range info.Parameters {
-			settings = append(settings, setting.Name+"="+setting.Value)
-		}
-		parameters.Facts = append(parameters.Facts, Setting{Printable(info.Label), cmp.Or(strings.Join(settings, ", "), "none")})
-	}
-	return slices.DeleteFunc([]factList{inputs, parameters, {"Flags", r.run.Flags}}, func(list factList) bool { return len(list.Facts) == 0 })
 }

@@ -52,7 +52,7 @@ func (p parameter) MarshalJSON() ([]byte, error) {
 	return json.Marshal(string(p))
 }
 
-func (r *Report) runRecord() runRecord {
+func (r *background) runRecord() runRecord {
 	m := r.result.Market
 	record := runRecord{
 		FormatVersion: formatVersion, Version: r.run.Version, Command: shellCommand(r.run.Command),
@@ -83,7 +83,7 @@ func (r *Report) runRecord() runRecord {
 	return record
 }
 
-func (r *Report) parameters(label string) []Setting {
+func (r *background) parameters(label string) []Setting {
 	for _, info := range r.run.Strategies {
 		if info.Label == label {
 			return info.Parameters
@@ -92,7 +92,7 @@ func (r *Report) parameters(label string) []Setting {
 	return nil
 }
 
-func (r *Report) writeRunJSON(_ context.Context, out io.Writer) error {
+func (r *background) writeRunJSON(_ context.Context, out io.Writer) error {
 	return writeJSON(out, r.runRecord())
 }
 

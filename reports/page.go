@@ -62,7 +62,7 @@ const pageHead = `<!DOCTYPE html>
 `
 
 func (p page[Body, Data]) write(out io.Writer) error {
-	body, err := template.ParseFS(assets, "assets/"+p.template, "assets/table.html")
+	body, err := template.ParseFS(assets, "assets/"+p.template, "assets/table.html", "assets/provenance.html")
 	if err != nil {
 		return err
 	}

@@ -42,24 +42,14 @@ type StrategyInfo struct {
 
 // A Report is a run, measured.
 type Report struct {
-	run      Run
-	result   *engine.Result
-	basis    metrics.Basis
-	calendar calendar
-	// The scored periods are those after the opening close.
-	opening, periods int
-	table            Table // a row for each outcome
+	background
+	table Table // a row for each outcome
 }
 
 // New measures a run.
 func New(run Run) *Report {
 	result := run.Result
-	r := &Report{
-		run: run, result: result, calendar: calendarOf(result.Market),
-		basis:   metrics.Basis{PeriodsPerYear: result.Market.PeriodsPerYear, RiskFree: run.RiskFree},
-		opening: result.Rules.ScoreFrom, periods: len(result.Hindsight().Growth),
-		table: Table{Columns: metrics.Catalogue(), Rows: make([]Row, len(result.Outcomes))},
-	}
+	r := &Report{newBackground(run), Table{Columns: metrics.Catalogue(), Rows: make([]Row, len(result.Outcomes))}}
 	sideBySide(len(result.Outcomes), func(i int) {
 		outcome := result.Outcomes[i]
 		r.table.Rows[i] = Row{outcome.Label, outcome.Hindsight, r.measure(outcome)}

@@ -42,7 +42,7 @@ func (s *spread) add(x float64) {
 const (
 	mostSurfaces  = 12 // of each kind
 	binsOnCurve   = 200
-	binsOnHeatMap = 24
+	binsOnHeatMap = 30
 )
 
 // surfaces returns a heat map for each pair of axes and a curve for each axis, and whether any were left out.

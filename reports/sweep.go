@@ -48,7 +48,7 @@ func (b Block) position(setting, axis int) int {
 
 // A SweepReport is a sweep, measured.
 type SweepReport struct {
-	*Report
+	background
 	sweep Sweep
 	// leaders holds the best settings, best first.
 	leaders []int
@@ -64,11 +64,9 @@ func NewSweep(s Sweep) *SweepReport {
 	found, e := s.Result, s.Experiment
 	result := &engine.Result{Market: found.Market, Rules: found.Rules, Benchmark: found.BuyAndHold}
 	result.BCRP.Gap = found.Gap
-	r := &SweepReport{sweep: s, Report: &Report{
-		run:    Run{Result: result, Reading: e.Reading, RiskFree: e.RiskFree, Version: s.Version, Command: e.Command, Flags: s.Flags},
-		result: result, calendar: calendarOf(found.Market), opening: found.Rules.ScoreFrom, periods: len(found.BCRP.Growth),
-		basis: metrics.Basis{PeriodsPerYear: found.Market.PeriodsPerYear, RiskFree: e.RiskFree},
-	}}
+	r := &SweepReport{sweep: s, background: newBackground(Run{
+		Result: result, Reading: e.Reading, RiskFree: e.RiskFree, Version: s.Version, Command: e.Command, Flags: s.Flags,
+	})}
 	for setting := range found.Scores {
 		at := len(r.leaders)
 		for at > 0 && found.Scores[r.leaders[at-1]].Merit() < found.Scores[setting].Merit() {

@@ -3,7 +3,6 @@ package reports
 import (
 	"io"
 	"slices"
-	"strings"
 
 	"example.com/backtest/metrics"
 )
@@ -16,13 +15,8 @@ type sweepBody struct {
 	Leaders                      pageTable
 	Maps, Curves                 []surface
 	Omitted                      bool
-	Switches                     factList
 
-	Reading     []string
-	Command     string
-	Version     string
-	Facts       []factList
-	Definitions factList
+	Provenance provenance
 }
 
 func (r *SweepReport) writeHTML(out io.Writer) error {
@@ -32,26 +26,21 @@ func (r *SweepReport) writeHTML(out io.Writer) error {
 		order[i] = i
 	}
 	b := sweepBody{
-		Title: strings.Replace(r.title(), "Backtest", "Sweep", 1), Headline: r.headline(), Data: r.describeData(), Terms: r.describeTerms(),
-		Evidence: r.evidence(), Leaders: leaders.forPage("", order), Switches: factList{Title: "What the walk-forward followed"},
-		Command: shellCommand(r.run.Command), Version: r.run.Version, Facts: r.facts(), Definitions: factList{Title: "Definitions"},
+		Title: r.title("Sweep"), Headline: r.headline(), Data: r.describeData(), Terms: r.describeTerms(),
+		Evidence: r.evidence(), Leaders: leaders.forPage("", order), Provenance: r.provenance(leaders.Columns),
 	}
 	b.Leaders.Ranked = false
-	if r.run.Reading != nil {
-		b.Reading = r.run.Reading.Lines()
-	}
-	for _, column := range leaders.Columns {
-		b.Definitions.Facts = append(b.Definitions.Facts, Setting{column.Title, column.Definition})
-	}
 	deflated := metrics.DeflatedSharpe()
 	b.Cards = []card{{deflated.Title, deflated.Text(&leaders.Rows[0].Figures), "of the winner; over 0.95 is good", deflated.Definition}}
 	for _, f := range r.findings() {
 		b.Cards = append(b.Cards, card{Title: f.title, Value: f.display.Text(f.value), Note: f.note})
 	}
 	if v := r.sweep.Result.Validation; v != nil {
+		followed := factList{Title: "What the walk-forward followed"}
 		for _, s := range v.Switches {
-			b.Switches.Facts = append(b.Switches.Facts, Setting{"From " + r.calendar.name(s.Close), Printable(r.sweep.Label(s.Setting))})
+			followed.Facts = append(followed.Facts, Setting{"After " + r.calendar.name(s.Close), Printable(r.sweep.Label(s.Setting))})
 		}
+		b.Provenance.Facts = slices.Insert(b.Provenance.Facts, 0, followed)
 	}
 	b.Maps, b.Curves, b.Omitted = r.surfaces()
 	p := page[sweepBody, []surface]{title: b.Title, template: "sweep.html", body: b, scripts: []string{"sweep.js"}, data: slices.Concat([]surface{}, b.Maps, b.Curves)}

@@ -17,7 +17,7 @@ func (r *SweepReport) headline() string {
 	case found.Validation.Lucky():
 		return fmt.Sprintf("%s is the best of %s, and luck could explain it.", winner, settings)
 	}
-	return fmt.Sprintf("%s is the best of %s, and luck does not explain their lead over buy-and-hold.", winner, settings)
+	return fmt.Sprintf("%s is the best of %s, and the lead over buy-and-hold is more than luck.", winner, settings)
 }
 
 // evidence returns each test in plain words.
@@ -25,7 +25,7 @@ func (r *SweepReport) evidence() (sentences []string) {
 	found, v := r.sweep.Result, r.sweep.Result.Validation
 	figure := func(display metrics.Display, x float64) string { return display.Text(metrics.NumberOf(x)) }
 	if v != nil {
-		sentences = append(sentences, fmt.Sprintf("The best lead over buy-and-hold has a p-value of %s; it takes under %g to rule out luck.",
+		sentences = append(sentences, fmt.Sprintf("The best lead over buy-and-hold has the p-value %s. Luck is ruled out under %g.",
 			figure(metrics.Probability, v.SPAPValue), research.Significance))
 	}
 	if deflated := found.DeflatedSharpe(found.Winner); !math.IsNaN(deflated) {

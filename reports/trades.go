@@ -1,8 +1,6 @@
 package reports
 
 import (
-	"cmp"
-
 	"example.com/backtest/data"
 	"example.com/backtest/engine"
 	"example.com/backtest/ledger"
@@ -10,7 +8,7 @@ import (
 
 // A TradesFile writes trades.csv while a run goes on: each online strategy's weights, traded in whole lots.
 type TradesFile struct {
-	*WeightsFile
+	*streamedFile
 	market *data.Market
 	terms  ledger.Terms
 }
@@ -20,17 +18,11 @@ func NewTradesFile(f *Folder, m *data.Market, terms ledger.Terms) (*TradesFile, 
 	if _, err := ledger.Open(m, terms); err != nil {
 		return nil, err
 	}
-	w := &WeightsFile{folder: f, calendar: calendarOf(m), parts: map[int]weightsPart{}}
 	when := "date"
 	if m.Times == nil {
 		when = "close"
 	}
-	if w.out, w.err = f.Create("trades.csv"); w.err == nil {
-		header := NewCSVWriter(w.out)
-		header.Text("strategy", when, "asset", "shares", "price", "value", "fee", "cash")
-		header.EndRow()
-		w.err = header.Flush()
-	}
+	w := newStreamedFile(f, "trades.csv", calendarOf(m), []string{"strategy", when, "asset", "shares", "price", "value", "fee", "cash"})
 	return &TradesFile{w, m, terms}, w.err
 }
 
@@ -39,12 +31,8 @@ func (t *TradesFile) Watch(index int, label string) func(engine.Holding) error {
 	if label == engine.BCRPLabel || label == engine.BestStockLabel { // they may hold assets that have no price
 		return func(engine.Holding) error { return nil }
 	}
-	rows, partErr := t.addPart(index)
-	account, err := ledger.Open(t.market, t.terms)
-	if err = cmp.Or(partErr, err); err != nil {
-		return func(engine.Holding) error { return err }
-	}
-	return func(h engine.Holding) error {
+	account, _ := ledger.Open(t.market, t.terms) // NewTradesFile has tried it
+	return t.watcher(index, func(rows *CSVWriter, h engine.Holding) error {
 		if !h.Traded {
 			return nil
 		}
@@ -57,9 +45,6 @@ func (t *TradesFile) Watch(index int, label string) func(engine.Holding) error {
 			rows.money(o.Value, o.Fee, o.Cash)
 			rows.EndRow()
 		}
-		if rows.Err() != nil {
-			return t.folder.unwritable(rows.Err())
-		}
 		return err
-	}
+	})
 }

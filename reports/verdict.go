@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"math"
 	"strconv"
-	"strings"
 
 	"example.com/backtest/engine"
 	"example.com/backtest/metrics"
@@ -115,46 +114,6 @@ func describeBreakEven(fee float64, benchmark string) string {
 		return fmt.Sprintf("Its lead over %s outlasts a fee of %s bp.", benchmark, basisPoints(levels[len(levels)-1]))
 	}
 	return fmt.Sprintf("Its lead over %s is gone at a fee of %s.", benchmark, metrics.BasisPoints.Text(metrics.NumberOf(fee)))
-}
-
-func (r *Report) describeData() string {
-	m := r.result.Market
-	text := count(len(m.Assets), "asset") + " over " + count(r.periods, "period")
-	if m.Times != nil {
-		first := r.opening
-		if m.Times[first].IsZero() {
-			first++
-		}
-		text += fmt.Sprintf(", from %s to %s", r.calendar.name(first), r.calendar.name(m.Periods()))
-	}
-	if r.opening > 0 {
-		text += ", after " + count(r.opening, "period") + " of learning"
-	}
-	return text + "."
-}
-
-func (r *Report) describeTerms() string {
-	rules := r.result.Rules
-	fees := "No fees"
-	switch {
-	case rules.HasFees() && len(rules.AssetFees) > 0:
-		fees = "Fees set by asset"
-	case rules.HasFees():
-		fees = "A fee of " + basisPoints(rules.Fee) + " bp on each buy and sell"
-	}
-	schedule := "trading " + rules.Schedule.String()
-	if periods, err := strconv.Atoi(rules.Schedule.String()); err == nil {
-		schedule = "trading every " + strings.TrimPrefix(count(periods, "period"), "1 ")
-	}
-	delay := "no delay"
-	if rules.Delay > 0 {
-		delay = "a delay of " + count(rules.Delay, "period")
-	}
-	terms := []string{fees, schedule, delay}
-	if r.run.RiskFree != 0 {
-		terms = append(terms, "a risk-free rate of "+shortDecimal(100*r.run.RiskFree)+"% a year")
-	}
-	return strings.Join(terms, ", ") + "."
 }
 
 // count returns a number of things, such as "5,651 periods".

@@ -54,7 +54,7 @@ func scheduleParameters() []Parameter {
 	return []Parameter{
 		stepScale(),
 		Choice("schedule", "what the step is tuned for: the periods so far, a horizon, or the last power of two", "anytime", "fixed", "doubling"),
-		Integer("horizon", 0, 1, math.MaxInt32, "the number of periods that schedule=fixed is tuned for").optional(),
+		Integer("horizon", 0, 1, 1_000_000_000, "the number of periods that schedule=fixed is tuned for").optional(),
 		Positive("g", 0, "a bound on the gradient, in place of the largest so far").optional(),
 		Positive("eta", 0, "a constant step, in place of a schedule").optional(),
 	}

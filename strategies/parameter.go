@@ -88,7 +88,7 @@ func (p Parameter) Range() string {
 }
 
 func formatNumber(x float64) string {
-	if x == math.Trunc(x) && math.Abs(x) < 1e9 {
+	if x == math.Trunc(x) && math.Abs(x) <= 1e9 {
 		return strconv.Itoa(int(x))
 	}
 	return strconv.FormatFloat(x, 'g', -1, 64)

@@ -1,0 +1,92 @@
+//go:build unix
+
+// Command bench times the product, and prints the tables of docs/performance.md. Run it from the
+// repository's top folder, on an idle Linux or macOS machine with a C compiler.
+//
+//	go run ./internal/bench [-only SECTIONS] [-seed N] [-python PATH]
+//	go run -tags purego ./internal/bench    (the plain Go path)
+package main
+
+import (
+	"flag"
+	"fmt"
+	"log"
+	"os"
+	"path/filepath"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"example.com/backtest/internal/vec"
+)
+
+// A bench holds what the sections share.
+type bench struct {
+	reference, python string
+	seed              uint64
+	dir               string // for programs, inputs and reports
+}
+
+func main() {
+	log.SetFlags(0)
+	var b bench
+	flag.StringVar(&b.reference, "reference", "../shared", "the folder with baseline/yardstick.c and datasets/nyse-o.csv")
+	flag.StringVar(&b.python, "python", "", "a Python with pyarrow and SciPy, to time those too")
+	flag.Uint64Var(&b.seed, "seed", 2027, "the seed of the synthetic inputs")
+	only := flag.String("only", "targets,features,scaling", "the sections to run")
+	flag.Parse()
+
+	b.dir = must(os.MkdirTemp("", "backtest-bench"))
+	b.build()
+	for _, section := range []struct {
+		name string
+		run  func()
+	}{{"scaling", b.scaling}, {"targets", b.targets}, {"features", b.features}} { // a child's peak memory counts ours, so ours must grow last
+		if slices.Contains(strings.Split(*only, ","), section.name) {
+			section.run()
+			fmt.Println()
+		}
+	}
+	check(os.RemoveAll(b.dir))
+}
+
+// A figure from a failed step would mean nothing, so any failure ends the program.
+func check(err error) {
+	if err != nil {
+		log.Fatal(err)
+	}
+}
+
+func must[T any](value T, err error) T {
+	check(err)
+	return value
+}
+
+func (b *bench) path(name string) string { return filepath.Join(b.dir, name) }
+
+func (b *bench) build() {
+	tags := ""
+	if !vec.Accelerated {
+		tags = "purego"
+	}
+	execute("go", "build", "-tags", tags, "-o", b.path("backtest"), "./cmd/backtest")
+	execute("cc", "-O3", "-march=native", "-ffast-math", filepath.Join(b.reference, "baseline", "yardstick.c"), "-lm", "-o", b.path("yardstick"))
+}
+
+func row(cells ...string) { fmt.Println("| " + strings.Join(cells, " | ") + " |") }
+
+func header(titles ...string) {
+	row(titles...)
+	row(append([]string{"---"}, slices.Repeat([]string{"---:"}, len(titles)-1)...)...)
+}
+
+// rounded keeps three digits, and all those before the point.
+func rounded(x float64) string {
+	if x >= 100 {
+		return strconv.FormatFloat(x, 'f', 0, 64)
+	}
+	return strconv.FormatFloat(x, 'g', 3, 64)
+}
+
+func milliseconds(d time.Duration) string { return rounded(float64(d)/1e6) + " ms" }

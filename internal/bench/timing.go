@@ -1,0 +1,67 @@
+//go:build unix
+
+package main
+
+import (
+	"log"
+	"math"
+	"os/exec"
+	"runtime"
+	"strings"
+	"syscall"
+	"time"
+)
+
+// A cost is what one run of a program took.
+type cost struct {
+	wall, cpu time.Duration
+	peak      float64 // resident bytes
+	output    string
+}
+
+func execute(program string, args ...string) cost {
+	var stdout, stderr strings.Builder
+	cmd := exec.Command(program, args...)
+	cmd.Stdout, cmd.Stderr = &stdout, &stderr
+	began := time.Now()
+	if err := cmd.Run(); err != nil {
+		log.Fatalf("%s %q: %v\n%s", program, args, err, &stderr)
+	}
+	wall, state := time.Since(began), cmd.ProcessState
+	peak := float64(state.SysUsage().(*syscall.Rusage).Maxrss)
+	if runtime.GOOS != "darwin" {
+		peak *= 1024
+	}
+	return cost{wall, state.UserTime() + state.SystemTime(), peak, stdout.String()}
+}
+
+// repeat calls try for about a second, and at least twice unless once takes several.
+func repeat(try func()) {
+	for began, tries := time.Now(), 0; time.Since(began) < time.Second || tries < 2 && time.Since(began) < 4*time.Second; tries++ {
+		try()
+	}
+}
+
+// backtest returns the least of each cost over repeated runs of the command.
+func (b *bench) backtest(args ...string) cost {
+	if args[0] != "solve" && args[0] != "next" {
+		args = append(args, "--out", b.path("report"))
+	}
+	least := cost{wall: math.MaxInt64, cpu: math.MaxInt64, peak: math.Inf(1)}
+	repeat(func() {
+		c := execute(b.path("backtest"), args...)
+		least = cost{min(least.wall, c.wall), min(least.cpu, c.cpu), min(least.peak, c.peak), c.output}
+	})
+	return least
+}
+
+// fastest returns the least time that a call of the library takes.
+func fastest(call func()) time.Duration {
+	least := time.Duration(math.MaxInt64)
+	repeat(func() {
+		began := time.Now()
+		call()
+		least = min(least, time.Since(began))
+	})
+	return least
+}

@@ -1,0 +1,72 @@
+package reports
+
+import (
+	"encoding/json"
+	"fmt"
+	"strconv"
+	"testing"
+
+	"example.com/backtest/engine"
+	"example.com/backtest/metrics"
+	"example.com/backtest/research"
+)
+
+// writtenSweep writes the report of a made-up sweep of 3 x 60 settings, whose Sharpe ratio is 100 a + b.
+func writtenSweep(t *testing.T) (dir string, report *SweepReport) {
+	m := synthetic(t, "gbm", 2, 40)
+	outcomes := play(t, m, "bah", engine.Options{}).Outcomes
+	result := &research.Result{Market: m, BuyAndHold: outcomes[0], BCRP: outcomes[2], Winner: 179, Validation: &research.Validation{
+		PBO: 0.25, SPAPValue: 0.5, WalkForward: outcomes[0], Switches: []research.Switch{{Close: 3, Setting: 7}},
+	}}
+	for setting := range 180 {
+		result.Scores = append(result.Scores, research.Score{Core: metrics.Core{Sharpe: float64(setting/60*100 + setting%60)}})
+	}
+	report = NewSweep(Sweep{
+		Result: result, Label: func(setting int) string { return fmt.Sprint("<i>", setting) },
+		Blocks: []Block{{Spec: "</script>", Len: 180, Axes: []Axis{{"a", 3, strconv.Itoa}, {"b", 60, strconv.Itoa}}}},
+	})
+	dir = t.TempDir()
+	folder, err := OpenFolder(dir, nil)
+	check(t, err)
+	check(t, report.Write(t.Context(), folder, []Format{HTML, CSV, JSON}))
+	check(t, folder.Commit())
+	return dir, report
+}
+
+func TestSweepFilesPlaceEverySetting(t *testing.T) {
+	dir, report := writtenSweep(t)
+	summary := readCSV(t, dir, "summary.csv")
+	for i, sharpe := range summary["sharpe"] {
+		if number(t, sharpe) != 100*number(t, summary["a"][i])+number(t, summary["b"][i]) {
+			t.Fatalf("row %d has a=%s, b=%s and the ratio %s", i, summary["a"][i], summary["b"][i], sharpe)
+		}
+	}
+	var record struct {
+		Validation map[string]float64
+		Strategies []struct{ Label string }
+	}
+	check(t, json.Unmarshal([]byte(readFile(t, dir, "summary.json")), &record))
+	if len(summary["sharpe"]) != 180 || len(record.Strategies) != 180 || record.Validation["pbo"] != 0.25 {
+		t.Errorf("%d rows, and in JSON %d with %v", len(summary["sharpe"]), len(record.Strategies), record.Validation)
+	}
+
+	heatMaps, curves, _ := report.surfaces()
+	if got, want := heatMaps[0].sharpe[2*30+7], (spread{214, 215, 429, 2}); got != want || heatMaps[0].Axes[0].Labels[7] != "14" {
+		t.Errorf("the cell of a=2, b=14..15 is %v", got)
+	}
+	if got, want := curves[1].sharpe[5], (spread{5, 205, 315, 3}); got != want {
+		t.Errorf("the point of b=5 is %v", got)
+	}
+}
+
+func TestSweepPageDrawsAndSwitchesItsMeasure(t *testing.T) {
+	dir, _ := writtenSweep(t)
+	page := openTab(startBrowser(t), t, dir, 1280)
+	page.expect(`all("h1")[0].textContent`, "<i>179 is the best of 180 settings, and luck could explain it.")
+	page.expect(`all("figure .drawing > canvas, figure .uplot").length`, "3")
+	const picture = `all("figure canvas")[0].toDataURL()`
+	before := page.text(picture)
+	if page.click("#measures button:last-child"); page.text(picture) == before {
+		t.Error("the heat map did not change")
+	}
+}
