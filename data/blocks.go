@@ -28,7 +28,8 @@ type blockReader struct {
 // next reads a block into the buffer, and returns a cursor on it and its number of lines, which is
 // 0 at the end of the text.
 func (b *blockReader) next(buffer *[]byte, leastLines int) (c cursor, lines int, err error) {
-	text := append((*buffer)[:0], b.rest...)
+	text := (*buffer)[:0]
+	text = append(text, b.rest...)
 	cut := 0
 	for lines < leastLines && !b.ended {
 		if text, err = b.extend(text); err != nil {

@@ -66,7 +66,7 @@ func newPlan(s *shape) *plan {
 		}
 		// Separators at the end of the header, or of the rows, add no column.
 		width = len(names)
-		for width > 1 && names[width-1].class == emptyCell && !(len(names) == s.width && s.isFilled(width-1)) {
+		for width > 1 && names[width-1].class == emptyCell && (len(names) != s.width || !s.isFilled(width-1)) {
 			width--
 		}
 	}
@@ -83,7 +83,8 @@ func newPlan(s *shape) *plan {
 		for _, row := range s.sample {
 			c.count[row.cell(i).class]++
 		}
-		if c.field.role == dateField && c.count[dateCell] == 0 && looksLikeTicker(c.name) && !strings.Contains("DATE TIME YEAR WEEK", c.name) && (i > 0 || c.name != "DAY") {
+		isDateWord := slices.Contains([]string{"DATE", "TIME", "YEAR", "WEEK"}, c.name) || i == 0 && c.name == "DAY"
+		if c.field.role == dateField && c.count[dateCell] == 0 && looksLikeTicker(c.name) && !isDateWord {
 			c.field = field{}
 		}
 	}

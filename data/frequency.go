@@ -67,7 +67,7 @@ func daysPerYear(days []time.Time, observed float64) float64 {
 	case everyDay(days):
 		return calendarDays
 	case float64(len(days)) > observed && (observed > 280 || medianGap(days) > 1.5):
-		return math.Round(observed)
+		return observed
 	}
 	return tradingDays
 }

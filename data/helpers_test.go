@@ -69,7 +69,7 @@ func checkInvariants(tb testing.TB, m *Market) {
 	if periods < 1 || len(m.Relatives) != periods*len(m.Assets) || !(m.PeriodsPerYear > 0) || math.IsInf(m.PeriodsPerYear, 0) {
 		tb.Fatalf("%d relatives of %d assets, %v a year", len(m.Relatives), len(m.Assets), m.PeriodsPerYear)
 	}
-	if _, repeat := firstRepeat(m.Assets); repeat > 0 || m.Times != nil && len(m.Times) != periods+1 {
+	if repeat := firstRepeat(m.Assets); repeat > 0 || m.Times != nil && len(m.Times) != periods+1 {
 		tb.Fatalf("assets %q, %d times, %d periods", m.Assets, len(m.Times), periods)
 	}
 	for times := m.knownTimes(); len(times) > 1; times = times[1:] {

@@ -109,7 +109,7 @@ func pricesOrRelatives(columns []profile) Kind {
 		case p.farFromOne():
 			far++
 			continue
-		case p.positive < 3 || p.change == 0:
+		case p.positive < 5 || p.change == 0:
 			continue
 		case 2*p.low > p.positive && p.meanChange() > 0.2 && p.falls == p.positive:
 			continue // returns that happen to be gains
@@ -145,7 +145,7 @@ func pricesOrRelatives(columns []profile) Kind {
 	switch {
 	case evidence > 2 && wandering == 0 && rows >= 8*voters:
 		return Relatives
-	case evidence < -3.5 && scattered <= wandering:
+	case evidence < -3 && 3*scattered <= wandering:
 		return Prices
 	}
 	return Auto

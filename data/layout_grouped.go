@@ -72,7 +72,7 @@ func (l *layout) twoHeaders(columns []*column) (assets, fields []string) {
 		if lowerKnown > known {
 			assetRow, assets, fields, known = fieldRow, fields, assets, lowerKnown
 		}
-		_, repeat := firstRepeat(fields)
+		repeat := firstRepeat(fields)
 		labelled := fieldOf(assetRow.cell(0).text).role == assetField
 		if 3*known >= len(columns) && assets[0] != "" && (labelled || repeat > 0 && len(slices.Compact(slices.Clone(assets))) > 1) {
 			return assets, fields
@@ -96,7 +96,7 @@ func joinedHeaders(columns []*column) (assets, fields []string) {
 		}
 		assets, fields = append(assets, asset), append(fields, name)
 	}
-	_, repeat := firstRepeat(assets)
+	repeat := firstRepeat(assets)
 	if prices == 0 || repeat == 0 || prices == len(columns)-loose && loose > 0 {
 		return nil, nil // a field each is just a wide table
 	}

@@ -88,6 +88,5 @@ func (p *plan) repeats(c *column) bool {
 	if c == nil || slices.ContainsFunc(p.columns, func(c column) bool { return c.role == clockRole }) {
 		return false
 	}
-	_, second := firstRepeat(p.texts(c))
-	return second > 0
+	return firstRepeat(p.texts(c)) > 0
 }

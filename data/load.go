@@ -122,7 +122,7 @@ func (l *loader) readFiles(ctx context.Context, paths []string) error {
 	tables, failures := make([]*table, len(files)), make([]error, len(files))
 	isFatal := func(i int) bool {
 		_, open := errors.AsType[openOrderError](failures[i])
-		return failures[i] != nil && !open && !(files[i].found && errors.Is(failures[i], errNoRows))
+		return failures[i] != nil && !open && (!files[i].found || !errors.Is(failures[i], errNoRows))
 	}
 	var next atomic.Int64
 	together(min(l.jobs(), len(files)), func() {

@@ -109,7 +109,7 @@ func (r *records) collect(b *body) error {
 	at, end := 0, count*len(r.values)
 	for i, c := range b.chunks {
 		parts[i] = c.values[:min(len(c.values), end-at)]
-		r.marks.add(&c.marks, at, len(parts[i]), int(r.lines[count-1]))
+		r.addMarks(&c.marks, at, len(parts[i]), int(r.lines[count-1]))
 		at, c.values = at+len(parts[i]), nil
 	}
 	r.cells = b.store.gather(parts)
@@ -169,7 +169,8 @@ func (r *records) skipFooter(footer []aside, setOff bool) error {
 	for _, a := range footer {
 		narrow := len(a.row.cells) < len(r.columns)
 		wordsOnly := a.row.count[numberCell] == 0 && (setOff || r.date != nil || narrow || strings.HasPrefix(a.row.String(), "```"))
-		if !a.row.isSummary() && !wordsOnly && !(setOff && a.row.filled() < len(r.columns)) {
+		sparse := setOff && a.row.filled() < len(r.columns)
+		if !a.row.isSummary() && !wordsOnly && !sparse {
 			return a.err
 		}
 	}
@@ -210,8 +211,8 @@ func (r *records) numberAssets(chunks []*chunk) {
 	}
 }
 
-// add takes in the marks of a chunk, of which size values are kept, from position at.
-func (m *marks) add(chunk *marks, at, size, lastLine int) {
+// addMarks takes in the marks of a chunk, of which size values are kept, from position at.
+func (m *marks) addMarks(chunk *marks, at, size, lastLine int) {
 	first := func(have *cellPlace, next cellPlace) {
 		if have.column == nil && next.line <= lastLine {
 			*have = next

@@ -26,7 +26,7 @@ func findShape(rows []headRow) (*shape, error) {
 		return nil, errNoRows
 	}
 	start, header := anchor, anchor-1
-	for header >= 0 && !(s.isHeading(&rows[header]) && s.isFull(&rows[header])) {
+	for header >= 0 && (!s.isHeading(&rows[header]) || !s.isFull(&rows[header])) {
 		header--
 	}
 	switch {
@@ -50,6 +50,9 @@ func findShape(rows []headRow) (*shape, error) {
 		if i == 0 || !row.isComment() && !isSummary(row.firstFilled().text) {
 			s.sample = append(s.sample, row)
 		}
+	}
+	if len(s.sample) == 0 {
+		return nil, errNoRows
 	}
 	return s, nil
 }
@@ -175,7 +178,7 @@ func (s *shape) header() int {
 		}
 		names := row.texts()
 		score := 1
-		if _, repeat := firstRepeat(names); repeat == 0 && (best < 0 || len(names) >= s.above[best].filled()-1) {
+		if repeat := firstRepeat(names); repeat == 0 && (best < 0 || len(names) >= s.above[best].filled()-1) {
 			score = 2
 		}
 		if fieldOf(row.cell(max(s.dateColumn, 0)).text).role == dateField && (best < 0 || len(names) >= s.above[best].filled()) {

@@ -57,7 +57,7 @@ func (v *Values) check() error {
 	case v.Times != nil && len(v.Times) != v.rows():
 		return fmt.Errorf("%d times for %d rows", len(v.Times), v.rows())
 	}
-	if _, second := firstRepeat(v.Assets); second > 0 {
+	if second := firstRepeat(v.Assets); second > 0 {
 		return fmt.Errorf("asset %s is named twice", quote(v.Assets[second]))
 	}
 	for i := 1; i < len(v.Times); i++ {
@@ -68,16 +68,15 @@ func (v *Values) check() error {
 	return checkSize(v.rows()-1, len(v.Assets))
 }
 
-// firstRepeat returns the two positions of the first name to appear twice, or zeros.
-func firstRepeat(names []string) (first, second int) {
-	seen := make(map[string]int, len(names))
+// firstRepeat returns the position of the first name that has come before, or 0.
+func firstRepeat(names []string) int {
+	var seen interner[string]
 	for i, name := range names {
-		if j, ok := seen[name]; ok {
-			return j, i
+		if int(seen.number(name)) < i {
+			return i
 		}
-		seen[name] = i
 	}
-	return 0, 0
+	return 0
 }
 
 // keepAssets drops, in place, all but the given columns, which are in ascending order.

@@ -96,7 +96,7 @@ func (w *weightsFile) prepare(p *plan) error {
 			w.fromClose = p.take(c)
 		case name == "strategy" && p.asset == nil && (!isAsset || c.isText()):
 			c.role, p.asset = assetRole, c
-		case c.role != skipRole && !(isAsset && c.role == indexRole):
+		case c.role != skipRole && (!isAsset || c.role != indexRole):
 		case isAsset && slices.Contains(w.assets, asset):
 			return fmt.Errorf("%s: an earlier column has this asset too; remove one", c.place(p.above[p.headerRow].line))
 		case isAsset:
