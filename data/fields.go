@@ -63,11 +63,11 @@ func fieldOf(name string) field {
 		return field{role: counterField}
 	case "permno", "lpermno":
 		return field{assetField, permanentRank}
-	case "symbol", "symbols", "ticker", "tickers", "tic", "gvkey", "secid", "tscode", "assetid", "stockid", "securityid", "uniqueid":
+	case "symbol", "symbols", "ticker", "tickers", "tic", "gvkey", "secid", "tscode", "assetid", "stockid", "securityid", "firmid", "companyid", "uniqueid":
 		return field{assetField, symbolRank}
 	case "asset", "stock", "security", "instrument", "ric", "isin", "cusip", "sedol", "sym", "pair", "coin", "fund", "variable":
 		return field{assetField, nounRank}
-	case "code", "name", "company", "id":
+	case "code", "name", "company", "firm", "entity", "id":
 		return field{assetField, labelRank}
 	case "adjclose", "adjustedclose", "closeadj", "closeadjusted", "adjusted", "adjprice", "adjustedprice", "adjclosingprice":
 		return field{valueField, adjustedRank}

@@ -74,18 +74,22 @@ func (l *layout) checkOrientation() error {
 
 // areFields reports columns that describe one asset, as opposed to assets with names such as LOW.
 func areFields(columns []*column) bool {
-	known, values, upper := 0, 0, true
+	known, tickers, hasValue, hasClose := 0, true, false, false
 	for _, c := range columns {
-		if c.field.role >= valueField && (c.field != field{valueField, vagueRank} || len(columns) == 1) {
-			known++
-			upper = upper && looksLikeTicker(c.name)
+		if c.field.role < valueField || c.field == (field{valueField, vagueRank}) && len(columns) > 1 {
+			continue
 		}
-		if c.field.role == valueField && c.field.rank <= closeRank {
-			values++
-		}
+		known, tickers = known+1, tickers && looksLikeTicker(c.name)
+		hasValue = hasValue || c.field.role == valueField
+		hasClose = hasClose || c.field.role == valueField && c.field.rank <= closeRank
 	}
-	return values > 0 && (known > 1 || len(columns) < 8) || known > 1 && !upper && 4*known >= len(columns) ||
-		known > 0 && known == len(columns) && (known > 2 || !upper)
+	switch {
+	case hasClose:
+		return known > 1 || len(columns) < 8
+	case known == len(columns):
+		return known > 2 || !tickers
+	}
+	return !tickers && 4*known >= len(columns) && (known > 2 || known > 1 && hasValue)
 }
 
 // chooseValue picks the value among the fields of one asset. It has no column if none is plainly it.

@@ -15,6 +15,9 @@ func (l *layout) long() (bool, error) {
 	}
 	others := slices.DeleteFunc(l.free(), func(c *column) bool { return c == id })
 	numeric := slices.DeleteFunc(slices.Clone(others), func(c *column) bool { return c.count[numberCell] == 0 })
+	if len(others) == 0 {
+		return false, nil
+	}
 	isPermanent := id.field == field{assetField, permanentRank}
 	chosen, err := l.chooseValue(others)
 	if err != nil {
@@ -37,7 +40,7 @@ func (l *layout) long() (bool, error) {
 		chosen.value = numeric[0]
 	}
 	if chosen.value == nil {
-		return false, whichColumn(numeric)
+		return false, whichColumn(others)
 	}
 	if chosen.asset = l.fileAsset; chosen.value.field.role != valueField {
 		chosen.asset = cmp.Or(chosen.value.name, l.fileAsset)

@@ -75,6 +75,7 @@ func TestColumnsAndChoices(t *testing.T) {
 		{bars, Options{Column: "2"}, "[asset1] [2]"},
 		{"Date,Open,High,Low,Close,Volume|2020-01-15,10,30,15,20|2020-01-16,20,30,5,10,1", Options{}, "[asset1] [0.5]"},
 		{"date,OPEN,LOW,DT,COIN|2020-01-15,10,10,,10|2020-01-16,20,30,5,40", Options{}, "[OPEN LOW DT COIN] [2 3 1 4]"},
+		{"date,Low,Mid,High|2020-01-15,10,10,10|2020-01-16,20,10,30", Options{}, "[Low Mid High] [2 1 3]"},
 		{"date,stock,bond|2020-01-15,10,10|2020-01-16,20,10", Options{}, "[stock bond] [2 1]"},
 		{"date,10107,14593|2020-01-15,10,10|2020-01-16,20,10", Options{}, "[10107 14593] [2 1]"},
 		{"0,1|10.0,10.0|20.0,10.0", Options{}, "[0 1] [2 1]"},
@@ -122,6 +123,8 @@ func TestDates(t *testing.T) {
 }
 
 var badFiles = map[string]string{
+	"A|abc|100|110":                                         "line 2, column 1 (A)",
+	"date,A|2020-01-15,abc|2020-01-16,def":                  "line 2, column 2 (A)",
 	"":                                                      "empty",
 	"A,B":                                                   "no rows",
 	"A,B|100,100":                                           "only one row",

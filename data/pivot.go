@@ -20,6 +20,7 @@ func (t *table) pivot(r *records, l *layout) error {
 	}
 	if l.guessedAsset && len(stamps.keys) == len(rows) && (len(r.names) > 1 || l.asset.field.role != assetField) {
 		// No date has two rows, so the column holds remarks on one asset.
+		t.notes = append(t.notes, "left out the column "+showName(l.asset.label()))
 		t.layout, l.name, r.asset = singleLayout, singleLayout, nil
 		return t.arrange(r, l)
 	}

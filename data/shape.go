@@ -30,6 +30,8 @@ func findShape(rows []headRow) (*shape, error) {
 		header--
 	}
 	switch {
+	case header > 0 && s.dateColumn < 0 && areNames(&rows[header-1], &rows[header]):
+		start = header // so that its words are reported, not taken for the header
 	case header >= 0:
 		start = header + 1
 		for start < anchor && s.isSubheading(&rows[start]) {
@@ -121,6 +123,14 @@ func (s *shape) isFull(row *headRow) bool {
 		return row.filled() >= 2 && (2*row.filled() >= s.width || len(row.cells) == s.width)
 	}
 	return row.filled() >= s.width || row.cell(1).class != emptyCell
+}
+
+// areNames reports two adjacent rows that could each be the assets' names, with no dates to tell by.
+func areNames(upper, lower *headRow) bool {
+	names := slices.Concat(upper.texts(), lower.texts())
+	return lower.line == upper.line+1 && upper.filled() == lower.filled() && upper.count[wordCell] == upper.filled() &&
+		!upper.isComment() && firstRepeat(names) == 0 &&
+		!slices.ContainsFunc(names, func(name string) bool { return strings.ContainsAny(name, " =`") || fieldOf(name).role != unknownField })
 }
 
 // isSubheading reports a row between header and values, such as yfinance's "Date,,," or a rule.
