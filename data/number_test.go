@@ -1,6 +1,7 @@
 package data
 
 import (
+	"bytes"
 	"math"
 	"math/rand/v2"
 	"strconv"
@@ -27,13 +28,13 @@ func TestNumbers(t *testing.T) {
 
 // checkScan holds the fast path to strconv, and reports whether it took the cell.
 func checkScan(t *testing.T, cell string) bool {
-	text := append(make([]byte, 0, len(cell)+1+slack), cell+"\n"...)
-	var got [1]float64
-	taken, next, _ := scanPlain(got[:], text, 0, ',', '.')
+	text := append(make([]byte, 0, len(cell)+3+slack), cell+",x\n"...)
+	var got [2]float64
+	taken, _, _ := scanPlain(got[:], text, 0, ',', '.')
 	if taken == 0 {
 		return false
 	}
-	cell = strings.Trim(string(text[:next]), " \",\r\n")
+	cell = strings.Trim(string(text[:bytes.IndexAny(text, ",\n")]), " \"\r")
 	want, err := strconv.ParseFloat(cell, 64)
 	if cell == "" && !math.IsNaN(got[0]) || cell != "" && (err != nil || math.Float64bits(got[0]) != math.Float64bits(want)) {
 		t.Fatalf("%q is %v, want %v, %v", cell, got[0], want, err)

@@ -2,4 +2,4 @@
 
 package data
 
-func preferHugePages([]float64) {}
+func preparePages([]float64) {}

@@ -74,7 +74,12 @@ func (p *power) divide(digits uint64) float64 {
 // and where the next cell starts. rowEnded means that the next cell is on a new line.
 func scanPlain(dst []float64, text []byte, at int, separator, point byte) (taken, next int, rowEnded bool) {
 	text = text[:len(text)+slack]
-	for i := range dst {
+	for i, short := 0, true; i < len(dst); i++ {
+		if short && text[at+1] == point && point != separator {
+			var more int
+			more, at = scanRelatives(dst[i:len(dst)-1], text, at, separator, point)
+			i += more
+		}
 		cell, sign, quoted := at, uint64(0), false
 		if !isDigit(text[at]) {
 			for text[at] == ' ' {
@@ -103,15 +108,21 @@ func scanPlain(dst []float64, text []byte, at int, separator, point byte) (taken
 			decimals += rest
 			at += decimals
 		}
-		value := float64(int64(digits)) / powers[decimals&31].exact
-		if length := at - start; length == 0 {
+		var value float64
+		switch length := at - start; {
+		case length == 0:
 			if value = math.NaN(); separator == ' ' {
 				return i, cell, false
 			}
-		} else if length > 15 {
-			if value = longDecimal(text[start:at], digits, decimals); math.IsNaN(value) {
-				return i, cell, false
-			}
+		case length <= 15:
+			value, short = float64(int64(digits))/powers[decimals&31].exact, decimals < 8
+		case length <= 20 && decimals > 0 && digits >= 1<<53:
+			value, short = powers[decimals&31].divide(digits), false
+		default:
+			value = longDecimal(text[start:at], digits, decimals)
+		}
+		if at > start && math.IsNaN(value) {
+			return i, cell, false
 		}
 		dst[i] = math.Float64frombits(math.Float64bits(value) | sign)
 		if quoted {
@@ -132,6 +143,22 @@ func scanPlain(dst []float64, text []byte, at int, separator, point byte) (taken
 		at++
 	}
 	return len(dst), at, false
+}
+
+// scanRelatives is scanPlain for the commonest cell, such as 1.01234, whose digits fit in one word.
+func scanRelatives(dst []float64, text []byte, at int, separator, point byte) (taken, next int) {
+	for i := range dst {
+		cell := (*[slack]byte)(text[at : at+slack])
+		x := (word(cell[:], 1)&^0xff | uint64(cell[0])) ^ zeros
+		stops := nonDigits(x)
+		length := bits.TrailingZeros64(stops)>>3 + 1
+		if cell[1] != point || length < 3 || cell[length&15] != separator {
+			return i, at
+		}
+		dst[i] = float64(int64(eightDigits(x&((stops&-stops)>>7-1)))) / 1e7
+		at += length + 1
+	}
+	return len(dst), at
 }
 
 // longDecimal returns the value of a number that may not fit in 53 bits, or NaN to leave it to strconv.

@@ -53,6 +53,6 @@ func (s *store) gather(parts [][]float64) []float64 {
 
 func newCells(count int) []float64 {
 	cells := make([]float64, count)
-	preferHugePages(cells)
+	preparePages(cells)
 	return cells
 }
