@@ -99,6 +99,16 @@ func (c *cursor) skipBlankRow() bool {
 	return false
 }
 
+// skipComment passes over the next line if it starts with "# ".
+func (c *cursor) skipComment() bool {
+	rest := c.text[c.at:]
+	if rest[0] != '#' || rest[1] != ' ' {
+		return false
+	}
+	c.at, c.line = c.at+bytes.IndexByte(rest, '\n')+1, c.line+1
+	return true
+}
+
 // decoded turns a cell into a string. Numbers and separators are the same in every encoding that
 // reaches here, so only names need this.
 func decoded(text []byte) string {

@@ -93,7 +93,7 @@ func (p *parser) nextRow() []float64 {
 // parseText adds the rows of a block to the chunk.
 func (p *parser) parseText(c cursor) {
 	for c.at < len(c.text) && p.err == nil {
-		if c.skipBlankRow() {
+		if c.skipBlankRow() || c.skipComment() {
 			continue
 		}
 		start := c
@@ -323,12 +323,14 @@ func (p *parser) setAside(cells []Cell, err error) {
 	if p.date != nil && row.cell(p.date.index).class != emptyCell {
 		key = row.cell(p.date.index)
 	}
-	const mostAsides = 200
+	const mostAsides = 1000 // in a row: longer than any footer
 	switch isWords := key.class == wordCell && !isDigit(key.text[0]) || row.filled() == 1 && key.class == wordCell; {
 	case row.isComment() || row.filled() == row.count[missingCell]:
 	case !isWords && !row.isSummary() && !p.isHeader(&row) && (row.firstFilled().class != wordCell || row.count[numberCell] > 0):
 		p.err = err
-	case len(p.asides) < mostAsides || p.asides[mostAsides-1].before < len(p.lines):
+	case len(p.asides) >= mostAsides && p.asides[len(p.asides)-mostAsides].before == len(p.lines):
+		p.err = err
+	default:
 		p.asides = append(p.asides, aside{row, len(p.lines), err})
 	}
 }
