@@ -45,7 +45,7 @@ func newBook(u *Universe, fees []float64) *book {
 	if _, _, highest := vec.Range(fees); highest > 0 {
 		u.trackColumns(&b.rates, fees)
 	}
-	if u.sim.wildFrom <= u.tape.market.Periods() {
+	if u.sim.wildFrom != never {
 		u.TrackValues(&b.logs, math.Inf(-1))
 	}
 	b.reopen()
@@ -93,10 +93,25 @@ func (b *book) advance(o *order, relatives []float64, wild bool, during []float6
 		growth = b.drift(relatives, wild, during)
 	}
 	if growth == 0 {
-		clear(b.held)
-		b.total, b.ruined = 1, true
+		b.ruin()
 	}
 	return growth
+}
+
+func (b *book) ruin() {
+	clear(b.held)
+	b.total, b.ruined = 1, true
+}
+
+// advanceFreely is advance for a trade with no fees, halts or delistings, in one pass that also checks
+// the target. If that is not a portfolio, it reports false, and the book is spoilt.
+func (b *book) advanceFreely(target, relatives []float64) (growth float64, ok bool) {
+	var sum, least float64
+	b.total, b.moved, sum, least = vec.RebalanceAndCheck(b.held, target, relatives, 1/b.total)
+	if growth, b.inCash = b.total/sum, false; growth == 0 {
+		b.ruin()
+	}
+	return growth, isPortfolio(sum, least)
 }
 
 func (b *book) drift(relatives []float64, wild bool, during []float64) (growth float64) {

@@ -19,7 +19,8 @@ type play struct {
 	trader   *trader
 	period   Period
 
-	wealth   vec.Compound
+	desks    []*desk
+	carried  []float64 // what the account held before it was opened afresh
 	moved    float64
 	detail   *recorder
 	during   []float64 // the weights held, if anything needs them
@@ -27,13 +28,15 @@ type play struct {
 }
 
 func (p *play) prepare() {
-	p.Outcome.Growth = vec.Resize(p.Growth, p.sim.Periods())[:0]
+	p.Outcome.Growth = vec.Resize(p.Growth, p.sim.Periods())
+	p.desks = []*desk{p.trader.desk}
 	if p.Detail || p.Watch != nil {
 		p.universe.TrackValues(&p.during, 0)
 		p.byColumn = make([]float64, len(p.sim.market.Assets))
 	}
 	if p.Detail {
 		p.detail = newRecorder(p.universe, p.trader)
+		p.desks = append(p.desks, p.detail.late)
 	}
 }
 
@@ -44,22 +47,35 @@ func (p *play) run(ctx context.Context) error {
 	cancelled.Store(ctx.Err() != nil)
 
 	const progressStep = 32
-	u, periods := p.universe, p.sim.market.Periods()
+	u, t, periods := p.universe, p.trader, p.sim.market.Periods()
+	// Most of a sweep's time goes to the simplest case, so that skips the desk.
+	simple := p.sim.holdsTargets() && t.book.rates == nil && p.sim.wildFrom == never && p.during == nil
 	for now := range periods {
 		if cancelled.Load() {
 			return ctx.Err()
 		}
-		o, err := p.decide(now)
-		if err != nil {
-			return err
+		if now == u.epoch.end || now == p.sim.rules.ScoreFrom {
+			p.turn(now)
 		}
-		e := u.epoch
+		target, err := t.ask(now)
+		if err != nil {
+			return fmt.Errorf("period %d: %w", now, err)
+		}
+		e, done := u.epoch, false
 		relatives := slices.Clip(e.rows[(now-e.start)*e.size:][:e.size])
-		if err := p.advance(now, o, relatives); err != nil {
-			return err
+		if simple && len(target) == e.size && !t.book.ruined {
+			var growth float64
+			if growth, done = t.book.advanceFreely(target, relatives); done {
+				p.score(now, growth)
+			}
+		}
+		if !done {
+			if err := p.advance(now, target, relatives); err != nil {
+				return err
+			}
 		}
 		p.period.Number, p.period.Relatives = now+1, relatives
-		p.trader.strategy.Observe(&p.period)
+		t.strategy.Observe(&p.period)
 		if p.detail != nil {
 			p.detail.observed(now + 1)
 		}
@@ -73,48 +89,48 @@ func (p *play) run(ctx context.Context) error {
 	return nil
 }
 
-// decide returns the order of a close.
-func (p *play) decide(now int) (*order, error) {
+// turn brings in a close's listings and delistings, and opens the account if scoring starts there.
+func (p *play) turn(now int) {
 	if now == p.universe.epoch.end {
 		p.universe.advance()
 	}
-	t, opening := p.trader, now == p.sim.rules.ScoreFrom && now > 0
-	var carried []float64
-	if opening {
-		carried = slices.Clone(t.view.Held())
-		t.book.reopen()
+	if now == p.sim.rules.ScoreFrom {
+		p.carried = slices.Clone(p.trader.view.Held())
+		p.trader.book.reopen()
 	}
-	target, sum, err := t.decide(now)
+}
+
+// order turns the target of a close into its order.
+func (p *play) order(now int, target []float64) (*order, error) {
+	sum, err := p.trader.check(target)
 	if err != nil {
 		return nil, fmt.Errorf("period %d: %w", now, err)
 	}
-	o := t.desk.route(now, target, sum, p.sim.trades[now])
-	if p.detail != nil {
-		p.detail.late.route(now, target, sum, p.sim.trades[now])
-	}
-	if opening {
-		t.desk.open(now, target, carried)
-		if p.detail != nil {
-			p.detail.late.open(now, target, carried)
+	for _, d := range p.desks {
+		d.route(now, target, sum, p.sim.trades[now])
+		if now == p.sim.rules.ScoreFrom {
+			d.open(now, target, p.carried)
 		}
 	}
-	return o, nil
+	return &p.trader.desk.order, nil
 }
 
-func (p *play) advance(now int, o *order, relatives []float64) error {
-	book, wild, opening := p.trader.book, now+1 >= p.sim.wildFrom, p.sim.rules.ScoreFrom
+func (p *play) advance(now int, target, relatives []float64) error {
+	o, err := p.order(now, target)
+	if err != nil {
+		return err
+	}
+	book, wild := p.trader.book, now+1 >= p.sim.wildFrom
 	traded := o.target != nil || book.sold > 0
 	growth := book.advance(o, relatives, wild, p.during)
-	if now < opening {
+	if now < p.sim.rules.ScoreFrom {
 		return nil
 	}
-	p.Outcome.Growth = append(p.Outcome.Growth, growth)
-	p.wealth.Times(growth)
-	if now > opening {
-		p.moved += book.moved
-	}
-	if p.detail != nil {
-		p.detail.record(o, relatives, wild, growth, p.during)
+	if now < p.sim.market.Periods() {
+		p.score(now, growth)
+		if p.detail != nil {
+			p.detail.record(o, relatives, wild, growth, p.during)
+		}
 	}
 	if p.Watch != nil {
 		return p.show(now, traded)
@@ -122,15 +138,21 @@ func (p *play) advance(now int, o *order, relatives []float64) error {
 	return nil
 }
 
+func (p *play) score(now int, growth float64) {
+	p.Outcome.Growth[now-p.sim.rules.ScoreFrom] = growth
+	if now > p.sim.rules.ScoreFrom {
+		p.moved += p.trader.book.moved
+	}
+}
+
 // lookPastTheEnd trades at the last close, and lives through a period in which nothing moves.
 func (p *play) lookPastTheEnd(now int) error {
-	o, err := p.decide(now)
+	p.turn(now)
+	target, err := p.trader.ask(now)
 	if err != nil {
-		return err
+		return fmt.Errorf("period %d: %w", now, err)
 	}
-	traded := o.target != nil || p.trader.book.sold > 0
-	p.trader.book.advance(o, slices.Repeat([]float64{1}, p.universe.Size()), now >= p.sim.wildFrom, p.during)
-	return p.show(now, traded)
+	return p.advance(now, target, slices.Repeat([]float64{1}, p.universe.Size()))
 }
 
 func (p *play) show(now int, traded bool) error {
@@ -141,7 +163,7 @@ func (p *play) show(now int, traded bool) error {
 
 func (p *play) finish() *Outcome {
 	outcome := p.Outcome // a copy, so that the strategy's state can be freed
-	outcome.LogWealth = p.wealth.Log()
+	outcome.LogWealth = vec.LogProduct(outcome.Growth)
 	outcome.Turnover = p.moved / 2 / float64(len(outcome.Growth)-1)
 	outcome.RegretBound = math.NaN()
 	if !p.sim.rules.HasFees() {

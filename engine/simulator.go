@@ -10,7 +10,6 @@ import (
 	"time"
 
 	"example.com/backtest/data"
-	"example.com/backtest/internal/vec"
 )
 
 // A Simulator plays strategies on one market under one set of rules, any number at a time.
@@ -86,8 +85,7 @@ func (s *Simulator) play(ctx context.Context, t *tape, entry Entry, rec Recordin
 		return nil, fmt.Errorf("%s: %w", entry.Label, err)
 	}
 	p := &play{
-		Recording: rec, sim: s, universe: u, trader: trader, period: Period{universe: u},
-		wealth: vec.NewCompound(), Outcome: Outcome{Label: entry.Label},
+		Recording: rec, sim: s, universe: u, trader: trader, period: Period{universe: u}, Outcome: Outcome{Label: entry.Label},
 	}
 	p.prepare()
 	if err = errors.Join(p.run(ctx), trader.close()); err != nil {
@@ -98,11 +96,15 @@ func (s *Simulator) play(ctx context.Context, t *tape, entry Entry, rec Recordin
 	return outcome, nil
 }
 
-// regretBound returns the strategy's bound on regret before fees, or NaN unless the account held
-// exactly the strategy's targets in every period that it learned from.
+// holdsTargets reports whether an account holds exactly its strategy's targets in every period.
+func (s *Simulator) holdsTargets() bool {
+	return s.rules.Delay == 0 && s.rules.Schedule == (Schedule{}) && s.rules.ScoreFrom == 0 && len(s.market.Absences) == 0
+}
+
+// regretBound returns the strategy's bound on regret before fees, or NaN if that does not apply.
 func (s *Simulator) regretBound(strategy Strategy) float64 {
 	guaranteed, ok := strategy.(Guaranteed)
-	if ok && s.rules.Delay == 0 && s.rules.Schedule == (Schedule{}) && s.rules.ScoreFrom == 0 && len(s.market.Absences) == 0 {
+	if ok && s.holdsTargets() {
 		if bound := guaranteed.RegretBound(); !math.IsInf(bound, 0) {
 			return bound
 		}

@@ -26,21 +26,28 @@ func newTrader(u *Universe, entry Entry, delay int) (*trader, error) {
 	return t, nil
 }
 
-// decide returns the strategy's target at a close, and its sum.
-func (t *trader) decide(now int) (target []float64, sum float64, err error) {
+// ask returns the strategy's target at a close, unchecked.
+func (t *trader) ask(now int) ([]float64, error) {
 	t.view.Number, t.view.InCash = now, t.book.inCash
-	if target, err = t.strategy.Target(&t.view); target == nil || err != nil {
-		return nil, 0, err
+	return t.strategy.Target(&t.view)
+}
+
+// check returns the sum of a target, or an error if it is neither nil nor a portfolio.
+func (t *trader) check(target []float64) (sum float64, err error) {
+	if target == nil {
+		return 0, nil
+	}
+	if n := len(t.book.held); len(target) != n {
+		return 0, fmt.Errorf("%d weights for %d assets", len(target), n)
 	}
 	sum, least, _ := vec.Range(target)
-	if n := t.view.universe.Size(); len(target) != n {
-		return nil, 0, fmt.Errorf("%d weights for %d assets", len(target), n)
+	if !isPortfolio(sum, least) {
+		return 0, fmt.Errorf("weights sum to %g and the least is %g; they must sum to 1 and none may be negative", sum, least)
 	}
-	if !(math.Abs(sum-1) <= 1e-9 && least >= 0) {
-		return nil, 0, fmt.Errorf("weights sum to %g and the least is %g; they must sum to 1 and none may be negative", sum, least)
-	}
-	return target, sum, nil
+	return sum, nil
 }
+
+func isPortfolio(sum, least float64) bool { return math.Abs(sum-1) <= 1e-9 && least >= 0 }
 
 func (t *trader) close() error {
 	if closer, ok := t.strategy.(io.Closer); ok {
@@ -65,10 +72,16 @@ func (u *Universe) Hire(entry Entry) (*Expert, error) {
 // Target returns the expert's target, or its holdings if it would not trade, or nil if it has none.
 // Call it at every close.
 func (e *Expert) Target(c *Close) ([]float64, error) {
-	target, sum, err := e.trader.decide(c.Number)
-	e.order = e.trader.desk.route(c.Number, target, sum, true)
-	if target != nil || err != nil {
-		return target, err
+	target, err := e.trader.ask(c.Number)
+	if err != nil {
+		return nil, err
+	}
+	sum, err := e.trader.check(target)
+	if err != nil {
+		return nil, err
+	}
+	if e.order = e.trader.desk.route(c.Number, target, sum, true); target != nil {
+		return target, nil
 	}
 	held := e.trader.view.Held()
 	if sum, _, _ = vec.Range(held); sum < negligible {

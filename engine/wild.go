@@ -8,8 +8,10 @@ import (
 	"example.com/backtest/internal/vec"
 )
 
+const never = math.MaxInt
+
 // firstWildPeriod returns the first period by whose end prices have moved so far apart that a
-// drifting share of wealth could underflow, or T+1.
+// drifting share of wealth could underflow, or else never.
 func firstWildPeriod(m *data.Market) int {
 	const narrow = 1e-130 // its square, the most that one share can then shrink, is still a float64
 	prices, scale := slices.Repeat([]float64{1}, len(m.Assets)), 1.0
@@ -29,7 +31,7 @@ func firstWildPeriod(m *data.Market) int {
 		}
 		scale = 1 / most
 	}
-	return m.Periods() + 1
+	return never
 }
 
 // driftInLogs is a drift that keeps the logarithm of each share of wealth, so that a holding which
@@ -48,8 +50,8 @@ func (b *book) driftInLogs(relatives []float64) (growth float64) {
 	if math.IsInf(top, -1) {
 		return 0
 	}
-	b.total = vec.Exp(b.held, b.logs, 1, top)
-	logGrowth := top + math.Log(b.total)
+	b.total = 1
+	logGrowth := top + math.Log(vec.Softmax(b.held, b.logs, relatives, 0, 0, 1))
 	for i := range b.logs {
 		b.logs[i] -= logGrowth
 	}

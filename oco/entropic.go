@@ -36,8 +36,7 @@ func (l *Entropic) Descend(g Gradient) {
 	spread := scale * (most - least)
 	l.stability += spread * min(cmp.Or(played, eta)*spread/8, 1)
 
-	_, top := vec.AddScaled(l.scores, l.scores, g.Direction, -g.Scale, least)
-	vec.Scale(l.point, l.point, 1/vec.Exp(l.point, l.scores, eta, top))
+	vec.Softmax(l.point, l.scores, g.Direction, -g.Scale, least, eta)
 }
 
 // Bound implements [Learner].

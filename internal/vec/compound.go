@@ -28,6 +28,15 @@ func (c *Compound) fold(factor float64) {
 // Log returns the logarithm of the product.
 func (c *Compound) Log() float64 { return c.log + math.Log(c.product) }
 
+// LogProduct returns the logarithm of the product of some factors.
+func LogProduct(factors []float64) float64 {
+	product := NewCompound()
+	for _, factor := range factors {
+		product.Times(factor)
+	}
+	return product.Log()
+}
+
 // Log is math.Log, but right for subnormal numbers too, which math.Log on amd64 is not.
 func Log(x float64) float64 {
 	if x < 0x1p-1022 {

@@ -49,11 +49,6 @@ func Quotient(dst []float64, x []float64, y []float64, floor float64, origin flo
 //go:noescape
 func Shrink(dst []float64, x []float64, threshold float64) (sum float64)
 
-// Exp sets dst = exp(a (x - origin)), or 0 for powers under -700, and returns its sum. Powers must be under 700.
-//
-//go:noescape
-func Exp(dst []float64, x []float64, a float64, origin float64) (sum float64)
-
 // Deviate sets dst = x - mean, and adds its squares to squares.
 //
 //go:noescape
@@ -69,6 +64,11 @@ func Claims(row []float64, scale []float64, bonus []float64, mean []float64, lea
 //go:noescape
 func Rebalance(held []float64, target []float64, relatives []float64, a float64, b float64) (total float64, moved float64)
 
+// RebalanceAndCheck is Rebalance with a = 1, and also returns the sum and the least of target.
+//
+//go:noescape
+func RebalanceAndCheck(held []float64, target []float64, relatives []float64, b float64) (total float64, moved float64, sum float64, least float64)
+
 // FeeLine returns the tangent at s = size of Σ rates |s target - held|, which is s slope - offset.
 //
 //go:noescape
@@ -83,6 +83,11 @@ func Tally(held []float64, exposure []float64, profit []float64, relatives []flo
 //
 //go:noescape
 func Project(dst []float64, x []float64, y []float64, a float64, origin float64)
+
+// Softmax adds a (y - origin) to scores, sets dst to exp(rate (scores - the highest)) over its sum, and returns that sum. Terms under about 2^-1000 are 0.
+//
+//go:noescape
+func Softmax(dst []float64, scores []float64, y []float64, a float64, origin float64, rate float64) (sum float64)
 
 // MeanPrice sets dst to the summed price of each column over its last price, times a and at most Ceiling. The prices are 1 and the running products of the rows, each as long as dst.
 //

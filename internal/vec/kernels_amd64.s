@@ -55,8 +55,8 @@ pass_vector:
 	JLE         pass_vector
 
 pass_vector_done:
-	VADDPD       Y2, Y0, Y0
 	VADDPD       Y3, Y1, Y1
+	VADDPD       Y2, Y1, Y1
 	VADDPD       Y1, Y0, Y0
 	VEXTRACTF128 $0x01, Y0, X1
 	VADDPD       X1, X0, X0
@@ -793,222 +793,6 @@ DATA lanes8000000000000000<>+16(SB)/8, $0x8000000000000000
 DATA lanes8000000000000000<>+24(SB)/8, $0x8000000000000000
 GLOBL lanes8000000000000000<>(SB), RODATA|NOPTR, $32
 
-// func Exp(dst []float64, x []float64, a float64, origin float64) (sum float64)
-// Requires: AVX, AVX2, FMA3
-TEXT ·Exp(SB), NOSPLIT, $0-72
-	CMPB         ·Accelerated+0(SB), $0x00
-	JEQ          plain
-	MOVQ         dst_base+0(FP), AX
-	MOVQ         dst_len+8(FP), CX
-	MOVQ         x_base+24(FP), DX
-	MOVQ         x_len+32(FP), BX
-	CMPQ         BX, CX
-	JLT          plain
-	VBROADCASTSD a+48(FP), Y0
-	VBROADCASTSD origin+56(FP), Y1
-	VXORPD       Y2, Y2, Y2
-	XORQ         BX, BX
-	LEAQ         -4(CX), SI
-	CMPQ         BX, SI
-	JGT          pass_vector_done
-
-pass_vector:
-	VMOVUPD      (DX)(BX*8), Y3
-	VSUBPD       Y1, Y3, Y3
-	VMULPD       Y0, Y3, Y3
-	VBROADCASTSD lanes4338000000000000<>+0(SB), Y4
-	VFMADD231PD  lanes3ff71547652b82fe<>+0(SB), Y3, Y4
-	VSUBPD       lanes4338000000000000<>+0(SB), Y4, Y5
-	VMOVAPD      Y3, Y6
-	VFNMADD231PD lanes3fe62e4300000000<>+0(SB), Y5, Y6
-	VFNMADD231PD lanesbe205c610ca86c39<>+0(SB), Y5, Y6
-	VMULPD       Y6, Y6, Y5
-	VBROADCASTSD lanes3e21eed8eff8d898<>+0(SB), Y7
-	VBROADCASTSD lanes3de6124613a86d09<>+0(SB), Y8
-	VFMADD213PD  lanes3e927e4fb7789f5c<>+0(SB), Y5, Y7
-	VFMADD213PD  lanes3e5ae64567f544e4<>+0(SB), Y5, Y8
-	VFMADD213PD  lanes3efa01a01a01a01a<>+0(SB), Y5, Y7
-	VFMADD213PD  lanes3ec71de3a556c734<>+0(SB), Y5, Y8
-	VFMADD213PD  lanes3f56c16c16c16c17<>+0(SB), Y5, Y7
-	VFMADD213PD  lanes3f2a01a01a01a01a<>+0(SB), Y5, Y8
-	VFMADD213PD  lanes3fa5555555555555<>+0(SB), Y5, Y7
-	VFMADD213PD  lanes3f81111111111111<>+0(SB), Y5, Y8
-	VFMADD213PD  lanes3fe0000000000000<>+0(SB), Y5, Y7
-	VFMADD213PD  lanes3fc5555555555555<>+0(SB), Y5, Y8
-	VFMADD213PD  lanes3ff0000000000000<>+0(SB), Y5, Y7
-	VFMADD213PD  lanes3ff0000000000000<>+0(SB), Y5, Y8
-	VFMADD231PD  Y8, Y6, Y7
-	VPSLLQ       $0x34, Y4, Y4
-	VPADDQ       Y4, Y7, Y4
-	VCMPPD       $0x1e, lanesc085e00000000000<>+0(SB), Y3, Y3
-	VANDPD       Y3, Y4, Y3
-	VMOVUPD      Y3, (AX)(BX*8)
-	VADDPD       Y3, Y2, Y2
-	ADDQ         $0x04, BX
-	CMPQ         BX, SI
-	JLE          pass_vector
-
-pass_vector_done:
-	VEXTRACTF128 $0x01, Y2, X3
-	VADDPD       X3, X2, X2
-	VUNPCKHPD    X2, X2, X3
-	VADDPD       X3, X2, X2
-	LEAQ         -1(CX), CX
-	CMPQ         BX, CX
-	JGT          pass_tail_done
-
-pass_tail:
-	VBROADCASTSD (DX)(BX*8), Y3
-	VSUBPD       Y1, Y3, Y3
-	VMULPD       Y0, Y3, Y3
-	VBROADCASTSD lanes4338000000000000<>+0(SB), Y4
-	VFMADD231PD  lanes3ff71547652b82fe<>+0(SB), Y3, Y4
-	VSUBPD       lanes4338000000000000<>+0(SB), Y4, Y5
-	VMOVAPD      Y3, Y6
-	VFNMADD231PD lanes3fe62e4300000000<>+0(SB), Y5, Y6
-	VFNMADD231PD lanesbe205c610ca86c39<>+0(SB), Y5, Y6
-	VMULPD       Y6, Y6, Y5
-	VBROADCASTSD lanes3e21eed8eff8d898<>+0(SB), Y7
-	VBROADCASTSD lanes3de6124613a86d09<>+0(SB), Y8
-	VFMADD213PD  lanes3e927e4fb7789f5c<>+0(SB), Y5, Y7
-	VFMADD213PD  lanes3e5ae64567f544e4<>+0(SB), Y5, Y8
-	VFMADD213PD  lanes3efa01a01a01a01a<>+0(SB), Y5, Y7
-	VFMADD213PD  lanes3ec71de3a556c734<>+0(SB), Y5, Y8
-	VFMADD213PD  lanes3f56c16c16c16c17<>+0(SB), Y5, Y7
-	VFMADD213PD  lanes3f2a01a01a01a01a<>+0(SB), Y5, Y8
-	VFMADD213PD  lanes3fa5555555555555<>+0(SB), Y5, Y7
-	VFMADD213PD  lanes3f81111111111111<>+0(SB), Y5, Y8
-	VFMADD213PD  lanes3fe0000000000000<>+0(SB), Y5, Y7
-	VFMADD213PD  lanes3fc5555555555555<>+0(SB), Y5, Y8
-	VFMADD213PD  lanes3ff0000000000000<>+0(SB), Y5, Y7
-	VFMADD213PD  lanes3ff0000000000000<>+0(SB), Y5, Y8
-	VFMADD231PD  Y8, Y6, Y7
-	VPSLLQ       $0x34, Y4, Y4
-	VPADDQ       Y4, Y7, Y4
-	VCMPPD       $0x1e, lanesc085e00000000000<>+0(SB), Y3, Y3
-	VANDPD       Y3, Y4, Y3
-	VMOVSD       X3, (AX)(BX*8)
-	VADDPD       Y3, Y2, Y2
-	ADDQ         $0x01, BX
-	CMPQ         BX, CX
-	JLE          pass_tail
-
-pass_tail_done:
-	VMOVSD X2, sum+64(FP)
-	VZEROUPPER
-	RET
-
-plain:
-	JMP ·plainExp+0(SB)
-
-DATA lanes4338000000000000<>+0(SB)/8, $0x4338000000000000
-DATA lanes4338000000000000<>+8(SB)/8, $0x4338000000000000
-DATA lanes4338000000000000<>+16(SB)/8, $0x4338000000000000
-DATA lanes4338000000000000<>+24(SB)/8, $0x4338000000000000
-GLOBL lanes4338000000000000<>(SB), RODATA|NOPTR, $32
-
-DATA lanes3ff71547652b82fe<>+0(SB)/8, $0x3ff71547652b82fe
-DATA lanes3ff71547652b82fe<>+8(SB)/8, $0x3ff71547652b82fe
-DATA lanes3ff71547652b82fe<>+16(SB)/8, $0x3ff71547652b82fe
-DATA lanes3ff71547652b82fe<>+24(SB)/8, $0x3ff71547652b82fe
-GLOBL lanes3ff71547652b82fe<>(SB), RODATA|NOPTR, $32
-
-DATA lanes3fe62e4300000000<>+0(SB)/8, $0x3fe62e4300000000
-DATA lanes3fe62e4300000000<>+8(SB)/8, $0x3fe62e4300000000
-DATA lanes3fe62e4300000000<>+16(SB)/8, $0x3fe62e4300000000
-DATA lanes3fe62e4300000000<>+24(SB)/8, $0x3fe62e4300000000
-GLOBL lanes3fe62e4300000000<>(SB), RODATA|NOPTR, $32
-
-DATA lanesbe205c610ca86c39<>+0(SB)/8, $0xbe205c610ca86c39
-DATA lanesbe205c610ca86c39<>+8(SB)/8, $0xbe205c610ca86c39
-DATA lanesbe205c610ca86c39<>+16(SB)/8, $0xbe205c610ca86c39
-DATA lanesbe205c610ca86c39<>+24(SB)/8, $0xbe205c610ca86c39
-GLOBL lanesbe205c610ca86c39<>(SB), RODATA|NOPTR, $32
-
-DATA lanes3e21eed8eff8d898<>+0(SB)/8, $0x3e21eed8eff8d898
-DATA lanes3e21eed8eff8d898<>+8(SB)/8, $0x3e21eed8eff8d898
-DATA lanes3e21eed8eff8d898<>+16(SB)/8, $0x3e21eed8eff8d898
-DATA lanes3e21eed8eff8d898<>+24(SB)/8, $0x3e21eed8eff8d898
-GLOBL lanes3e21eed8eff8d898<>(SB), RODATA|NOPTR, $32
-
-DATA lanes3de6124613a86d09<>+0(SB)/8, $0x3de6124613a86d09
-DATA lanes3de6124613a86d09<>+8(SB)/8, $0x3de6124613a86d09
-DATA lanes3de6124613a86d09<>+16(SB)/8, $0x3de6124613a86d09
-DATA lanes3de6124613a86d09<>+24(SB)/8, $0x3de6124613a86d09
-GLOBL lanes3de6124613a86d09<>(SB), RODATA|NOPTR, $32
-
-DATA lanes3e927e4fb7789f5c<>+0(SB)/8, $0x3e927e4fb7789f5c
-DATA lanes3e927e4fb7789f5c<>+8(SB)/8, $0x3e927e4fb7789f5c
-DATA lanes3e927e4fb7789f5c<>+16(SB)/8, $0x3e927e4fb7789f5c
-DATA lanes3e927e4fb7789f5c<>+24(SB)/8, $0x3e927e4fb7789f5c
-GLOBL lanes3e927e4fb7789f5c<>(SB), RODATA|NOPTR, $32
-
-DATA lanes3e5ae64567f544e4<>+0(SB)/8, $0x3e5ae64567f544e4
-DATA lanes3e5ae64567f544e4<>+8(SB)/8, $0x3e5ae64567f544e4
-DATA lanes3e5ae64567f544e4<>+16(SB)/8, $0x3e5ae64567f544e4
-DATA lanes3e5ae64567f544e4<>+24(SB)/8, $0x3e5ae64567f544e4
-GLOBL lanes3e5ae64567f544e4<>(SB), RODATA|NOPTR, $32
-
-DATA lanes3efa01a01a01a01a<>+0(SB)/8, $0x3efa01a01a01a01a
-DATA lanes3efa01a01a01a01a<>+8(SB)/8, $0x3efa01a01a01a01a
-DATA lanes3efa01a01a01a01a<>+16(SB)/8, $0x3efa01a01a01a01a
-DATA lanes3efa01a01a01a01a<>+24(SB)/8, $0x3efa01a01a01a01a
-GLOBL lanes3efa01a01a01a01a<>(SB), RODATA|NOPTR, $32
-
-DATA lanes3ec71de3a556c734<>+0(SB)/8, $0x3ec71de3a556c734
-DATA lanes3ec71de3a556c734<>+8(SB)/8, $0x3ec71de3a556c734
-DATA lanes3ec71de3a556c734<>+16(SB)/8, $0x3ec71de3a556c734
-DATA lanes3ec71de3a556c734<>+24(SB)/8, $0x3ec71de3a556c734
-GLOBL lanes3ec71de3a556c734<>(SB), RODATA|NOPTR, $32
-
-DATA lanes3f56c16c16c16c17<>+0(SB)/8, $0x3f56c16c16c16c17
-DATA lanes3f56c16c16c16c17<>+8(SB)/8, $0x3f56c16c16c16c17
-DATA lanes3f56c16c16c16c17<>+16(SB)/8, $0x3f56c16c16c16c17
-DATA lanes3f56c16c16c16c17<>+24(SB)/8, $0x3f56c16c16c16c17
-GLOBL lanes3f56c16c16c16c17<>(SB), RODATA|NOPTR, $32
-
-DATA lanes3f2a01a01a01a01a<>+0(SB)/8, $0x3f2a01a01a01a01a
-DATA lanes3f2a01a01a01a01a<>+8(SB)/8, $0x3f2a01a01a01a01a
-DATA lanes3f2a01a01a01a01a<>+16(SB)/8, $0x3f2a01a01a01a01a
-DATA lanes3f2a01a01a01a01a<>+24(SB)/8, $0x3f2a01a01a01a01a
-GLOBL lanes3f2a01a01a01a01a<>(SB), RODATA|NOPTR, $32
-
-DATA lanes3fa5555555555555<>+0(SB)/8, $0x3fa5555555555555
-DATA lanes3fa5555555555555<>+8(SB)/8, $0x3fa5555555555555
-DATA lanes3fa5555555555555<>+16(SB)/8, $0x3fa5555555555555
-DATA lanes3fa5555555555555<>+24(SB)/8, $0x3fa5555555555555
-GLOBL lanes3fa5555555555555<>(SB), RODATA|NOPTR, $32
-
-DATA lanes3f81111111111111<>+0(SB)/8, $0x3f81111111111111
-DATA lanes3f81111111111111<>+8(SB)/8, $0x3f81111111111111
-DATA lanes3f81111111111111<>+16(SB)/8, $0x3f81111111111111
-DATA lanes3f81111111111111<>+24(SB)/8, $0x3f81111111111111
-GLOBL lanes3f81111111111111<>(SB), RODATA|NOPTR, $32
-
-DATA lanes3fe0000000000000<>+0(SB)/8, $0x3fe0000000000000
-DATA lanes3fe0000000000000<>+8(SB)/8, $0x3fe0000000000000
-DATA lanes3fe0000000000000<>+16(SB)/8, $0x3fe0000000000000
-DATA lanes3fe0000000000000<>+24(SB)/8, $0x3fe0000000000000
-GLOBL lanes3fe0000000000000<>(SB), RODATA|NOPTR, $32
-
-DATA lanes3fc5555555555555<>+0(SB)/8, $0x3fc5555555555555
-DATA lanes3fc5555555555555<>+8(SB)/8, $0x3fc5555555555555
-DATA lanes3fc5555555555555<>+16(SB)/8, $0x3fc5555555555555
-DATA lanes3fc5555555555555<>+24(SB)/8, $0x3fc5555555555555
-GLOBL lanes3fc5555555555555<>(SB), RODATA|NOPTR, $32
-
-DATA lanes3ff0000000000000<>+0(SB)/8, $0x3ff0000000000000
-DATA lanes3ff0000000000000<>+8(SB)/8, $0x3ff0000000000000
-DATA lanes3ff0000000000000<>+16(SB)/8, $0x3ff0000000000000
-DATA lanes3ff0000000000000<>+24(SB)/8, $0x3ff0000000000000
-GLOBL lanes3ff0000000000000<>(SB), RODATA|NOPTR, $32
-
-DATA lanesc085e00000000000<>+0(SB)/8, $0xc085e00000000000
-DATA lanesc085e00000000000<>+8(SB)/8, $0xc085e00000000000
-DATA lanesc085e00000000000<>+16(SB)/8, $0xc085e00000000000
-DATA lanesc085e00000000000<>+24(SB)/8, $0xc085e00000000000
-GLOBL lanesc085e00000000000<>(SB), RODATA|NOPTR, $32
-
 // func Deviate(dst []float64, squares []float64, x []float64, mean []float64)
 // Requires: AVX, FMA3
 TEXT ·Deviate(SB), NOSPLIT, $0-96
@@ -1189,7 +973,7 @@ plain:
 	JMP ·plainClaims+0(SB)
 
 // func Rebalance(held []float64, target []float64, relatives []float64, a float64, b float64) (total float64, moved float64)
-// Requires: AVX, FMA3
+// Requires: AVX, FMA3, MMX+
 TEXT ·Rebalance(SB), NOSPLIT, $0-104
 	CMPB         ·Accelerated+0(SB), $0x00
 	JEQ          plain
@@ -1227,6 +1011,8 @@ pass_unrolled:
 	VADDPD       Y6, Y2, Y2
 	VMOVUPD      32(DX)(SI*8), Y6
 	VMULPD       Y0, Y6, Y6
+	LEAQ         (BX)(CX*8), R8
+	PREFETCHT0   32(R8)(SI*8)
 	VMOVUPD      32(AX)(SI*8), Y7
 	VFNMADD213PD Y6, Y1, Y7
 	VANDPD       lanes7fffffffffffffff<>+0(SB), Y7, Y7
@@ -1303,6 +1089,137 @@ DATA lanes7fffffffffffffff<>+8(SB)/8, $0x7fffffffffffffff
 DATA lanes7fffffffffffffff<>+16(SB)/8, $0x7fffffffffffffff
 DATA lanes7fffffffffffffff<>+24(SB)/8, $0x7fffffffffffffff
 GLOBL lanes7fffffffffffffff<>(SB), RODATA|NOPTR, $32
+
+// func RebalanceAndCheck(held []float64, target []float64, relatives []float64, b float64) (total float64, moved float64, sum float64, least float64)
+// Requires: AVX, FMA3, MMX+
+TEXT ·RebalanceAndCheck(SB), NOSPLIT, $0-112
+	CMPB         ·Accelerated+0(SB), $0x00
+	JEQ          plain
+	MOVQ         held_base+0(FP), AX
+	MOVQ         held_len+8(FP), CX
+	MOVQ         target_base+24(FP), DX
+	MOVQ         target_len+32(FP), BX
+	CMPQ         BX, CX
+	JLT          plain
+	MOVQ         relatives_base+48(FP), BX
+	MOVQ         relatives_len+56(FP), SI
+	CMPQ         SI, CX
+	JLT          plain
+	VBROADCASTSD b+72(FP), Y0
+	VXORPD       Y1, Y1, Y1
+	VXORPD       Y2, Y2, Y2
+	VXORPD       Y3, Y3, Y3
+	VBROADCASTSD lanes7ff0000000000000<>+0(SB), Y4
+	VXORPD       Y5, Y5, Y5
+	VXORPD       Y6, Y6, Y6
+	VXORPD       Y7, Y7, Y7
+	VBROADCASTSD lanes7ff0000000000000<>+0(SB), Y8
+	XORQ         SI, SI
+	LEAQ         -8(CX), DI
+	CMPQ         SI, DI
+	JGT          pass_unrolled_done
+
+pass_unrolled:
+	VMOVUPD      (DX)(SI*8), Y9
+	VADDPD       Y9, Y3, Y3
+	VMINPD       Y4, Y9, Y4
+	VMOVUPD      (AX)(SI*8), Y10
+	VFNMADD213PD Y9, Y0, Y10
+	VANDPD       lanes7fffffffffffffff<>+0(SB), Y10, Y10
+	VADDPD       Y10, Y2, Y2
+	VMOVUPD      (BX)(SI*8), Y10
+	VMULPD       Y10, Y9, Y9
+	VMOVUPD      Y9, (AX)(SI*8)
+	VADDPD       Y9, Y1, Y1
+	VMOVUPD      32(DX)(SI*8), Y9
+	VADDPD       Y9, Y7, Y7
+	VMINPD       Y8, Y9, Y8
+	LEAQ         (BX)(CX*8), R8
+	PREFETCHT0   32(R8)(SI*8)
+	VMOVUPD      32(AX)(SI*8), Y10
+	VFNMADD213PD Y9, Y0, Y10
+	VANDPD       lanes7fffffffffffffff<>+0(SB), Y10, Y10
+	VADDPD       Y10, Y6, Y6
+	VMOVUPD      32(BX)(SI*8), Y10
+	VMULPD       Y10, Y9, Y9
+	VMOVUPD      Y9, 32(AX)(SI*8)
+	VADDPD       Y9, Y5, Y5
+	ADDQ         $0x08, SI
+	CMPQ         SI, DI
+	JLE          pass_unrolled
+
+pass_unrolled_done:
+	LEAQ -4(CX), DI
+	CMPQ SI, DI
+	JGT  pass_vector_done
+
+pass_vector:
+	VMOVUPD      (DX)(SI*8), Y9
+	VADDPD       Y9, Y3, Y3
+	VMINPD       Y4, Y9, Y4
+	VMOVUPD      (AX)(SI*8), Y10
+	VFNMADD213PD Y9, Y0, Y10
+	VANDPD       lanes7fffffffffffffff<>+0(SB), Y10, Y10
+	VADDPD       Y10, Y2, Y2
+	VMOVUPD      (BX)(SI*8), Y10
+	VMULPD       Y10, Y9, Y9
+	VMOVUPD      Y9, (AX)(SI*8)
+	VADDPD       Y9, Y1, Y1
+	ADDQ         $0x04, SI
+	CMPQ         SI, DI
+	JLE          pass_vector
+
+pass_vector_done:
+	VADDPD       Y5, Y1, Y1
+	VEXTRACTF128 $0x01, Y1, X5
+	VADDPD       X5, X1, X1
+	VUNPCKHPD    X1, X1, X5
+	VADDPD       X5, X1, X1
+	VADDPD       Y6, Y2, Y2
+	VEXTRACTF128 $0x01, Y2, X5
+	VADDPD       X5, X2, X2
+	VUNPCKHPD    X2, X2, X5
+	VADDPD       X5, X2, X2
+	VADDPD       Y7, Y3, Y3
+	VEXTRACTF128 $0x01, Y3, X5
+	VADDPD       X5, X3, X3
+	VUNPCKHPD    X3, X3, X5
+	VADDPD       X5, X3, X3
+	VMINPD       Y8, Y4, Y4
+	VEXTRACTF128 $0x01, Y4, X5
+	VMINPD       X5, X4, X4
+	VUNPCKHPD    X4, X4, X5
+	VMINPD       X5, X4, X4
+	LEAQ         -1(CX), CX
+	CMPQ         SI, CX
+	JGT          pass_tail_done
+
+pass_tail:
+	VBROADCASTSD (DX)(SI*8), Y5
+	VADDPD       Y5, Y3, Y3
+	VMINPD       Y4, Y5, Y4
+	VBROADCASTSD (AX)(SI*8), Y6
+	VFNMADD213PD Y5, Y0, Y6
+	VANDPD       lanes7fffffffffffffff<>+0(SB), Y6, Y6
+	VADDPD       Y6, Y2, Y2
+	VBROADCASTSD (BX)(SI*8), Y6
+	VMULPD       Y6, Y5, Y5
+	VMOVSD       X5, (AX)(SI*8)
+	VADDPD       Y5, Y1, Y1
+	ADDQ         $0x01, SI
+	CMPQ         SI, CX
+	JLE          pass_tail
+
+pass_tail_done:
+	VMOVSD X1, total+80(FP)
+	VMOVSD X2, moved+88(FP)
+	VMOVSD X3, sum+96(FP)
+	VMOVSD X4, least+104(FP)
+	VZEROUPPER
+	RET
+
+plain:
+	JMP ·plainRebalanceAndCheck+0(SB)
 
 // func FeeLine(target []float64, held []float64, rates []float64, size float64) (slope float64, offset float64)
 // Requires: AVX, FMA3
@@ -1394,15 +1311,15 @@ pass_vector:
 	JLE         pass_vector
 
 pass_vector_done:
-	VADDPD       Y5, Y1, Y1
 	VADDPD       Y7, Y3, Y3
+	VADDPD       Y5, Y3, Y3
 	VADDPD       Y3, Y1, Y1
 	VEXTRACTF128 $0x01, Y1, X3
 	VADDPD       X3, X1, X1
 	VUNPCKHPD    X1, X1, X3
 	VADDPD       X3, X1, X1
-	VADDPD       Y6, Y2, Y2
 	VADDPD       Y8, Y4, Y4
+	VADDPD       Y6, Y4, Y4
 	VADDPD       Y4, Y2, Y2
 	VEXTRACTF128 $0x01, Y2, X3
 	VADDPD       X3, X2, X2
@@ -1544,6 +1461,12 @@ pass_tail_done:
 plain:
 	JMP ·plainTally+0(SB)
 
+DATA lanes3ff0000000000000<>+0(SB)/8, $0x3ff0000000000000
+DATA lanes3ff0000000000000<>+8(SB)/8, $0x3ff0000000000000
+DATA lanes3ff0000000000000<>+16(SB)/8, $0x3ff0000000000000
+DATA lanes3ff0000000000000<>+24(SB)/8, $0x3ff0000000000000
+GLOBL lanes3ff0000000000000<>(SB), RODATA|NOPTR, $32
+
 // func Project(dst []float64, x []float64, y []float64, a float64, origin float64)
 // Requires: AVX, AVX2, FMA3
 TEXT ·Project(SB), NOSPLIT, $0-88
@@ -1565,27 +1488,27 @@ TEXT ·Project(SB), NOSPLIT, $0-88
 	VXORPD       Y3, Y3, Y3
 	VXORPD       Y4, Y4, Y4
 	VCVTSI2SDQ   CX, X4, X4
-	VDIVPD       Y4, Y2, Y5
+	VDIVPD       Y4, Y2, Y4
+	VXORPD       Y5, Y5, Y5
 	VXORPD       Y6, Y6, Y6
 	VXORPD       Y7, Y7, Y7
 	VXORPD       Y8, Y8, Y8
-	VXORPD       Y9, Y9, Y9
 	XORQ         SI, SI
 	LEAQ         -8(CX), DI
 	CMPQ         SI, DI
 	JGT          sums_unrolled_done
 
 sums_unrolled:
-	VMOVUPD (DX)(SI*8), Y10
-	VADDPD  Y10, Y6, Y6
-	VMOVUPD (BX)(SI*8), Y10
-	VSUBPD  Y1, Y10, Y10
-	VADDPD  Y10, Y7, Y7
-	VMOVUPD 32(DX)(SI*8), Y10
-	VADDPD  Y10, Y8, Y8
-	VMOVUPD 32(BX)(SI*8), Y10
-	VSUBPD  Y1, Y10, Y10
-	VADDPD  Y10, Y9, Y9
+	VMOVUPD (DX)(SI*8), Y9
+	VADDPD  Y9, Y5, Y5
+	VMOVUPD (BX)(SI*8), Y9
+	VSUBPD  Y1, Y9, Y9
+	VADDPD  Y9, Y6, Y6
+	VMOVUPD 32(DX)(SI*8), Y9
+	VADDPD  Y9, Y7, Y7
+	VMOVUPD 32(BX)(SI*8), Y9
+	VSUBPD  Y1, Y9, Y9
+	VADDPD  Y9, Y8, Y8
 	ADDQ    $0x08, SI
 	CMPQ    SI, DI
 	JLE     sums_unrolled
@@ -1596,82 +1519,80 @@ sums_unrolled_done:
 	JGT  sums_vector_done
 
 sums_vector:
-	VMOVUPD (DX)(SI*8), Y10
-	VADDPD  Y10, Y6, Y6
-	VMOVUPD (BX)(SI*8), Y10
-	VSUBPD  Y1, Y10, Y10
-	VADDPD  Y10, Y7, Y7
+	VMOVUPD (DX)(SI*8), Y9
+	VADDPD  Y9, Y5, Y5
+	VMOVUPD (BX)(SI*8), Y9
+	VSUBPD  Y1, Y9, Y9
+	VADDPD  Y9, Y6, Y6
 	ADDQ    $0x04, SI
 	CMPQ    SI, DI
 	JLE     sums_vector
 
 sums_vector_done:
+	VADDPD       Y7, Y5, Y5
+	VEXTRACTF128 $0x01, Y5, X7
+	VADDPD       X7, X5, X5
+	VUNPCKHPD    X5, X5, X7
+	VADDPD       X7, X5, X5
 	VADDPD       Y8, Y6, Y6
-	VEXTRACTF128 $0x01, Y6, X8
-	VADDPD       X8, X6, X6
-	VUNPCKHPD    X6, X6, X8
-	VADDPD       X8, X6, X6
-	VADDPD       Y9, Y7, Y7
-	VEXTRACTF128 $0x01, Y7, X8
-	VADDPD       X8, X7, X7
-	VUNPCKHPD    X7, X7, X8
-	VADDPD       X8, X7, X7
+	VEXTRACTF128 $0x01, Y6, X7
+	VADDPD       X7, X6, X6
+	VUNPCKHPD    X6, X6, X7
+	VADDPD       X7, X6, X6
 	LEAQ         -1(CX), DI
 	CMPQ         SI, DI
 	JGT          sums_tail_done
 
 sums_tail:
-	VBROADCASTSD (DX)(SI*8), Y8
-	VADDPD       Y8, Y6, Y6
-	VBROADCASTSD (BX)(SI*8), Y8
-	VSUBPD       Y1, Y8, Y8
-	VADDPD       Y8, Y7, Y7
+	VBROADCASTSD (DX)(SI*8), Y7
+	VADDPD       Y7, Y5, Y5
+	VBROADCASTSD (BX)(SI*8), Y7
+	VSUBPD       Y1, Y7, Y7
+	VADDPD       Y7, Y6, Y6
 	ADDQ         $0x01, SI
 	CMPQ         SI, DI
 	JLE          sums_tail
 
 sums_tail_done:
-	VSUBPD       Y2, Y6, Y6
-	VMULPD       Y5, Y6, Y6
-	VMULPD       Y5, Y7, Y5
-	VFMADD231PD  Y5, Y0, Y6
-	VBROADCASTSD X6, Y5
+	VSUBPD       Y2, Y5, Y5
+	VMULPD       Y4, Y5, Y5
+	VMULPD       Y4, Y6, Y4
+	VFMADD231PD  Y4, Y0, Y5
+	VBROADCASTSD X5, Y4
+	VXORPD       Y5, Y5, Y5
 	VXORPD       Y6, Y6, Y6
-	VXORPD       Y7, Y7, Y7
-	VBROADCASTSD lanesfff0000000000000<>+0(SB), Y8
+	VBROADCASTSD lanesfff0000000000000<>+0(SB), Y7
+	VXORPD       Y8, Y8, Y8
 	VXORPD       Y9, Y9, Y9
-	VXORPD       Y10, Y10, Y10
-	VBROADCASTSD lanesfff0000000000000<>+0(SB), Y11
+	VBROADCASTSD lanesfff0000000000000<>+0(SB), Y10
 	XORQ         SI, SI
 	LEAQ         -8(CX), DI
 	CMPQ         SI, DI
 	JGT          first_unrolled_done
 
 first_unrolled:
-	VMOVUPD     (DX)(SI*8), Y12
-	VMOVUPD     (BX)(SI*8), Y13
-	VSUBPD      Y1, Y13, Y13
-	VFMADD231PD Y13, Y0, Y12
-	VSUBPD      Y5, Y12, Y12
-	VCMPPD      $0x1e, Y3, Y12, Y13
-	VANDPD      Y2, Y13, Y13
-	VADDPD      Y13, Y7, Y7
-	VMAXPD      Y3, Y12, Y12
-	VMOVUPD     Y12, (AX)(SI*8)
-	VADDPD      Y12, Y6, Y6
-	VMAXPD      Y12, Y8, Y8
-	VMOVUPD     32(DX)(SI*8), Y12
-	VMOVUPD     32(BX)(SI*8), Y13
-	VSUBPD      Y1, Y13, Y13
-	VFMADD231PD Y13, Y0, Y12
-	VSUBPD      Y5, Y12, Y12
-	VCMPPD      $0x1e, Y3, Y12, Y13
-	VANDPD      Y2, Y13, Y13
-	VADDPD      Y13, Y10, Y10
-	VMAXPD      Y3, Y12, Y12
-	VMOVUPD     Y12, 32(AX)(SI*8)
-	VADDPD      Y12, Y9, Y9
-	VMAXPD      Y12, Y11, Y11
+	VMOVUPD     (DX)(SI*8), Y11
+	VMOVUPD     (BX)(SI*8), Y12
+	VSUBPD      Y1, Y12, Y12
+	VFMADD231PD Y12, Y0, Y11
+	VSUBPD      Y4, Y11, Y11
+	VMAXPD      Y11, Y7, Y7
+	VPCMPGTQ    Y3, Y11, Y12
+	VPSUBQ      Y12, Y6, Y6
+	VMAXPD      Y3, Y11, Y11
+	VMOVUPD     Y11, (AX)(SI*8)
+	VADDPD      Y11, Y5, Y5
+	VMOVUPD     32(DX)(SI*8), Y11
+	VMOVUPD     32(BX)(SI*8), Y12
+	VSUBPD      Y1, Y12, Y12
+	VFMADD231PD Y12, Y0, Y11
+	VSUBPD      Y4, Y11, Y11
+	VMAXPD      Y11, Y10, Y10
+	VPCMPGTQ    Y3, Y11, Y12
+	VPSUBQ      Y12, Y9, Y9
+	VMAXPD      Y3, Y11, Y11
+	VMOVUPD     Y11, 32(AX)(SI*8)
+	VADDPD      Y11, Y8, Y8
 	ADDQ        $0x08, SI
 	CMPQ        SI, DI
 	JLE         first_unrolled
@@ -1682,105 +1603,179 @@ first_unrolled_done:
 	JGT  first_vector_done
 
 first_vector:
-	VMOVUPD     (DX)(SI*8), Y12
-	VMOVUPD     (BX)(SI*8), Y13
-	VSUBPD      Y1, Y13, Y13
-	VFMADD231PD Y13, Y0, Y12
-	VSUBPD      Y5, Y12, Y12
-	VCMPPD      $0x1e, Y3, Y12, Y13
-	VANDPD      Y2, Y13, Y13
-	VADDPD      Y13, Y7, Y7
-	VMAXPD      Y3, Y12, Y12
-	VMOVUPD     Y12, (AX)(SI*8)
-	VADDPD      Y12, Y6, Y6
-	VMAXPD      Y12, Y8, Y8
+	VMOVUPD     (DX)(SI*8), Y11
+	VMOVUPD     (BX)(SI*8), Y12
+	VSUBPD      Y1, Y12, Y12
+	VFMADD231PD Y12, Y0, Y11
+	VSUBPD      Y4, Y11, Y11
+	VMAXPD      Y11, Y7, Y7
+	VPCMPGTQ    Y3, Y11, Y12
+	VPSUBQ      Y12, Y6, Y6
+	VMAXPD      Y3, Y11, Y11
+	VMOVUPD     Y11, (AX)(SI*8)
+	VADDPD      Y11, Y5, Y5
 	ADDQ        $0x04, SI
 	CMPQ        SI, DI
 	JLE         first_vector
 
 first_vector_done:
-	VADDPD       Y9, Y6, Y6
-	VEXTRACTF128 $0x01, Y6, X9
-	VADDPD       X9, X6, X6
-	VUNPCKHPD    X6, X6, X9
-	VADDPD       X9, X6, X6
-	VADDPD       Y10, Y7, Y7
-	VEXTRACTF128 $0x01, Y7, X9
-	VADDPD       X9, X7, X7
-	VUNPCKHPD    X7, X7, X9
-	VADDPD       X9, X7, X7
-	VMAXPD       Y11, Y8, Y8
-	VEXTRACTF128 $0x01, Y8, X9
-	VMAXPD       X9, X8, X8
-	VUNPCKHPD    X8, X8, X9
-	VMAXPD       X9, X8, X8
+	VADDPD       Y8, Y5, Y5
+	VEXTRACTF128 $0x01, Y5, X8
+	VADDPD       X8, X5, X5
+	VUNPCKHPD    X5, X5, X8
+	VADDPD       X8, X5, X5
+	VPADDQ       Y9, Y6, Y6
+	VEXTRACTF128 $0x01, Y6, X8
+	VPADDQ       X8, X6, X6
+	VUNPCKHPD    X6, X6, X8
+	VPADDQ       X8, X6, X6
+	VMAXPD       Y10, Y7, Y7
+	VEXTRACTF128 $0x01, Y7, X8
+	VMAXPD       X8, X7, X7
+	VUNPCKHPD    X7, X7, X8
+	VMAXPD       X8, X7, X7
 	LEAQ         -1(CX), DI
 	CMPQ         SI, DI
 	JGT          first_tail_done
 
 first_tail:
-	VBROADCASTSD (DX)(SI*8), Y9
-	VBROADCASTSD (BX)(SI*8), Y10
-	VSUBPD       Y1, Y10, Y10
-	VFMADD231PD  Y10, Y0, Y9
-	VSUBPD       Y5, Y9, Y9
-	VCMPPD       $0x1e, Y3, Y9, Y10
-	VANDPD       Y2, Y10, Y10
-	VADDPD       Y10, Y7, Y7
-	VMAXPD       Y3, Y9, Y9
-	VMOVSD       X9, (AX)(SI*8)
-	VADDPD       Y9, Y6, Y6
-	VMAXPD       Y9, Y8, Y8
+	VBROADCASTSD (DX)(SI*8), Y8
+	VBROADCASTSD (BX)(SI*8), Y9
+	VSUBPD       Y1, Y9, Y9
+	VFMADD231PD  Y9, Y0, Y8
+	VSUBPD       Y4, Y8, Y8
+	VMAXPD       Y8, Y7, Y7
+	VPCMPGTQ     Y3, Y8, Y9
+	VPSUBQ       Y9, Y6, Y6
+	VMAXPD       Y3, Y8, Y8
+	VMOVSD       X8, (AX)(SI*8)
+	VADDPD       Y8, Y5, Y5
 	ADDQ         $0x01, SI
 	CMPQ         SI, DI
 	JLE          first_tail
 
 first_tail_done:
-	VUCOMISD     lanes3ff0000000000012<>+0(SB), X6
+	VMOVAPD      Y5, Y0
+	VCVTDQ2PD    X6, Y1
+	VUCOMISD     lanes3ff0000000000012<>+0(SB), X0
 	JLS          small
-	VXORPD       Y0, Y0, Y0
-	VSUBPD       Y2, Y6, Y1
-	VDIVPD       Y7, Y1, Y1
-	VBROADCASTSD X1, Y1
-	VUCOMISD     X2, X8
+	VUCOMISD     X2, X7
 	JLS          round
-	VBROADCASTSD X8, Y0
-	VSUBPD       Y2, Y3, Y1
-	VADDPD       Y2, Y4, Y7
+	VBROADCASTSD X7, Y0
+	VXORPD       Y4, Y4, Y4
+	VXORPD       Y1, Y1, Y1
+	VXORPD       Y5, Y5, Y5
+	VXORPD       Y6, Y6, Y6
+	XORQ         DX, DX
+	LEAQ         -8(CX), BX
+	CMPQ         DX, BX
+	JGT          jump_unrolled_done
+
+jump_unrolled:
+	VMOVUPD  (AX)(DX*8), Y7
+	VSUBPD   Y0, Y7, Y7
+	VADDPD   Y2, Y7, Y7
+	VPCMPGTQ Y3, Y7, Y8
+	VPSUBQ   Y8, Y1, Y1
+	VMAXPD   Y3, Y7, Y7
+	VMOVUPD  Y7, (AX)(DX*8)
+	VADDPD   Y7, Y4, Y4
+	VMOVUPD  32(AX)(DX*8), Y7
+	VSUBPD   Y0, Y7, Y7
+	VADDPD   Y2, Y7, Y7
+	VPCMPGTQ Y3, Y7, Y8
+	VPSUBQ   Y8, Y6, Y6
+	VMAXPD   Y3, Y7, Y7
+	VMOVUPD  Y7, 32(AX)(DX*8)
+	VADDPD   Y7, Y5, Y5
+	ADDQ     $0x08, DX
+	CMPQ     DX, BX
+	JLE      jump_unrolled
+
+jump_unrolled_done:
+	LEAQ -4(CX), BX
+	CMPQ DX, BX
+	JGT  jump_vector_done
+
+jump_vector:
+	VMOVUPD  (AX)(DX*8), Y7
+	VSUBPD   Y0, Y7, Y7
+	VADDPD   Y2, Y7, Y7
+	VPCMPGTQ Y3, Y7, Y8
+	VPSUBQ   Y8, Y1, Y1
+	VMAXPD   Y3, Y7, Y7
+	VMOVUPD  Y7, (AX)(DX*8)
+	VADDPD   Y7, Y4, Y4
+	ADDQ     $0x04, DX
+	CMPQ     DX, BX
+	JLE      jump_vector
+
+jump_vector_done:
+	VADDPD       Y5, Y4, Y4
+	VEXTRACTF128 $0x01, Y4, X5
+	VADDPD       X5, X4, X4
+	VUNPCKHPD    X4, X4, X5
+	VADDPD       X5, X4, X4
+	VPADDQ       Y6, Y1, Y1
+	VEXTRACTF128 $0x01, Y1, X5
+	VPADDQ       X5, X1, X1
+	VUNPCKHPD    X1, X1, X5
+	VPADDQ       X5, X1, X1
+	LEAQ         -1(CX), BX
+	CMPQ         DX, BX
+	JGT          jump_tail_done
+
+jump_tail:
+	VBROADCASTSD (AX)(DX*8), Y5
+	VSUBPD       Y0, Y5, Y5
+	VADDPD       Y2, Y5, Y5
+	VPCMPGTQ     Y3, Y5, Y6
+	VPSUBQ       Y6, Y1, Y1
+	VMAXPD       Y3, Y5, Y5
+	VMOVSD       X5, (AX)(DX*8)
+	VADDPD       Y5, Y4, Y4
+	ADDQ         $0x01, DX
+	CMPQ         DX, BX
+	JLE          jump_tail
+
+jump_tail_done:
+	VMOVAPD   Y4, Y0
+	VCVTDQ2PD X1, Y1
+	VUCOMISD  lanes3ff0000000000012<>+0(SB), X0
+	JLS       small
 
 round:
-	VMOVAPD Y7, Y4
-	VXORPD  Y6, Y6, Y6
-	VXORPD  Y5, Y5, Y5
-	VXORPD  Y7, Y7, Y7
-	VXORPD  Y8, Y8, Y8
-	XORQ    DX, DX
-	LEAQ    -8(CX), BX
-	CMPQ    DX, BX
-	JGT     next_unrolled_done
+	VMOVAPD      Y1, Y4
+	VSUBPD       Y2, Y0, Y0
+	VDIVPD       Y1, Y0, Y0
+	VBROADCASTSD X0, Y0
+	VXORPD       Y5, Y5, Y5
+	VXORPD       Y1, Y1, Y1
+	VXORPD       Y6, Y6, Y6
+	VXORPD       Y7, Y7, Y7
+	XORQ         DX, DX
+	LEAQ         -8(CX), BX
+	CMPQ         DX, BX
+	JGT          next_unrolled_done
 
 next_unrolled:
-	VMOVUPD (AX)(DX*8), Y9
-	VSUBPD  Y0, Y9, Y9
-	VSUBPD  Y1, Y9, Y9
-	VCMPPD  $0x1e, Y3, Y9, Y10
-	VANDPD  Y2, Y10, Y10
-	VADDPD  Y10, Y5, Y5
-	VMAXPD  Y3, Y9, Y9
-	VMOVUPD Y9, (AX)(DX*8)
-	VADDPD  Y9, Y6, Y6
-	VMOVUPD 32(AX)(DX*8), Y9
-	VSUBPD  Y0, Y9, Y9
-	VSUBPD  Y1, Y9, Y9
-	VCMPPD  $0x1e, Y3, Y9, Y10
-	VANDPD  Y2, Y10, Y10
-	VADDPD  Y10, Y8, Y8
-	VMAXPD  Y3, Y9, Y9
-	VMOVUPD Y9, 32(AX)(DX*8)
-	VADDPD  Y9, Y7, Y7
-	ADDQ    $0x08, DX
-	CMPQ    DX, BX
-	JLE     next_unrolled
+	VMOVUPD  (AX)(DX*8), Y8
+	VSUBPD   Y0, Y8, Y8
+	VPCMPGTQ Y3, Y8, Y9
+	VPSUBQ   Y9, Y1, Y1
+	VMAXPD   Y3, Y8, Y8
+	VMOVUPD  Y8, (AX)(DX*8)
+	VADDPD   Y8, Y5, Y5
+	VMOVUPD  32(AX)(DX*8), Y8
+	VSUBPD   Y0, Y8, Y8
+	VPCMPGTQ Y3, Y8, Y9
+	VPSUBQ   Y9, Y7, Y7
+	VMAXPD   Y3, Y8, Y8
+	VMOVUPD  Y8, 32(AX)(DX*8)
+	VADDPD   Y8, Y6, Y6
+	ADDQ     $0x08, DX
+	CMPQ     DX, BX
+	JLE      next_unrolled
 
 next_unrolled_done:
 	LEAQ -4(CX), BX
@@ -1788,95 +1783,104 @@ next_unrolled_done:
 	JGT  next_vector_done
 
 next_vector:
-	VMOVUPD (AX)(DX*8), Y9
-	VSUBPD  Y0, Y9, Y9
-	VSUBPD  Y1, Y9, Y9
-	VCMPPD  $0x1e, Y3, Y9, Y10
-	VANDPD  Y2, Y10, Y10
-	VADDPD  Y10, Y5, Y5
-	VMAXPD  Y3, Y9, Y9
-	VMOVUPD Y9, (AX)(DX*8)
-	VADDPD  Y9, Y6, Y6
-	ADDQ    $0x04, DX
-	CMPQ    DX, BX
-	JLE     next_vector
+	VMOVUPD  (AX)(DX*8), Y8
+	VSUBPD   Y0, Y8, Y8
+	VPCMPGTQ Y3, Y8, Y9
+	VPSUBQ   Y9, Y1, Y1
+	VMAXPD   Y3, Y8, Y8
+	VMOVUPD  Y8, (AX)(DX*8)
+	VADDPD   Y8, Y5, Y5
+	ADDQ     $0x04, DX
+	CMPQ     DX, BX
+	JLE      next_vector
 
 next_vector_done:
-	VADDPD       Y7, Y6, Y6
-	VEXTRACTF128 $0x01, Y6, X7
-	VADDPD       X7, X6, X6
-	VUNPCKHPD    X6, X6, X7
-	VADDPD       X7, X6, X6
-	VADDPD       Y8, Y5, Y5
-	VEXTRACTF128 $0x01, Y5, X7
-	VADDPD       X7, X5, X5
-	VUNPCKHPD    X5, X5, X7
-	VADDPD       X7, X5, X5
+	VADDPD       Y6, Y5, Y5
+	VEXTRACTF128 $0x01, Y5, X6
+	VADDPD       X6, X5, X5
+	VUNPCKHPD    X5, X5, X6
+	VADDPD       X6, X5, X5
+	VPADDQ       Y7, Y1, Y1
+	VEXTRACTF128 $0x01, Y1, X6
+	VPADDQ       X6, X1, X1
+	VUNPCKHPD    X1, X1, X6
+	VPADDQ       X6, X1, X1
 	LEAQ         -1(CX), BX
 	CMPQ         DX, BX
 	JGT          next_tail_done
 
 next_tail:
-	VBROADCASTSD (AX)(DX*8), Y7
-	VSUBPD       Y0, Y7, Y7
-	VSUBPD       Y1, Y7, Y7
-	VCMPPD       $0x1e, Y3, Y7, Y8
-	VANDPD       Y2, Y8, Y8
-	VADDPD       Y8, Y5, Y5
-	VMAXPD       Y3, Y7, Y7
-	VMOVSD       X7, (AX)(DX*8)
-	VADDPD       Y7, Y6, Y6
+	VBROADCASTSD (AX)(DX*8), Y6
+	VSUBPD       Y0, Y6, Y6
+	VPCMPGTQ     Y3, Y6, Y7
+	VPSUBQ       Y7, Y1, Y1
+	VMAXPD       Y3, Y6, Y6
+	VMOVSD       X6, (AX)(DX*8)
+	VADDPD       Y6, Y5, Y5
 	ADDQ         $0x01, DX
 	CMPQ         DX, BX
 	JLE          next_tail
 
 next_tail_done:
-	VMOVAPD      Y6, Y6
-	VMOVAPD      Y5, Y7
-	VUCOMISD     lanes3ff0000000000012<>+0(SB), X6
-	JLS          small
-	VUCOMISD     X7, X4
-	JLS          scale
-	VXORPD       Y0, Y0, Y0
-	VSUBPD       Y2, Y6, Y1
-	VDIVPD       Y7, Y1, Y1
-	VBROADCASTSD X1, Y1
-	JMP          round
+	VMOVAPD   Y5, Y0
+	VCVTDQ2PD X1, Y1
+	VUCOMISD  lanes3ff0000000000012<>+0(SB), X0
+	JLS       small
+	VUCOMISD  X1, X4
+	JLS       scale
+	JMP       round
 
 small:
-	VUCOMISD lanes3fefffffffffffdc<>+0(SB), X6
+	VUCOMISD lanes3fefffffffffffdc<>+0(SB), X0
 	JCC      done
 
 scale:
-	VDIVPD       Y6, Y2, Y0
+	VBROADCASTSD lanes3ff0000000000000<>+0(SB), Y1
 	VBROADCASTSD X0, Y0
+	VDIVPD       Y0, Y1, Y0
 	XORQ         DX, DX
-	LEAQ         -4(CX), BX
+	LEAQ         -8(CX), BX
 	CMPQ         DX, BX
-	JGT          scale_vector_done
+	JGT          divide_unrolled_done
 
-scale_vector:
+divide_unrolled:
+	VMOVUPD (AX)(DX*8), Y1
+	VMULPD  Y0, Y1, Y1
+	VMOVUPD Y1, (AX)(DX*8)
+	VMOVUPD 32(AX)(DX*8), Y1
+	VMULPD  Y0, Y1, Y1
+	VMOVUPD Y1, 32(AX)(DX*8)
+	ADDQ    $0x08, DX
+	CMPQ    DX, BX
+	JLE     divide_unrolled
+
+divide_unrolled_done:
+	LEAQ -4(CX), BX
+	CMPQ DX, BX
+	JGT  divide_vector_done
+
+divide_vector:
 	VMOVUPD (AX)(DX*8), Y1
 	VMULPD  Y0, Y1, Y1
 	VMOVUPD Y1, (AX)(DX*8)
 	ADDQ    $0x04, DX
 	CMPQ    DX, BX
-	JLE     scale_vector
+	JLE     divide_vector
 
-scale_vector_done:
+divide_vector_done:
 	LEAQ -1(CX), CX
 	CMPQ DX, CX
-	JGT  scale_tail_done
+	JGT  divide_tail_done
 
-scale_tail:
+divide_tail:
 	VBROADCASTSD (AX)(DX*8), Y1
 	VMULPD       Y0, Y1, Y1
 	VMOVSD       X1, (AX)(DX*8)
 	ADDQ         $0x01, DX
 	CMPQ         DX, CX
-	JLE          scale_tail
+	JLE          divide_tail
 
-scale_tail_done:
+divide_tail_done:
 done:
 	VZEROUPPER
 	RET
@@ -1895,6 +1899,436 @@ DATA lanes3fefffffffffffdc<>+8(SB)/8, $0x3fefffffffffffdc
 DATA lanes3fefffffffffffdc<>+16(SB)/8, $0x3fefffffffffffdc
 DATA lanes3fefffffffffffdc<>+24(SB)/8, $0x3fefffffffffffdc
 GLOBL lanes3fefffffffffffdc<>(SB), RODATA|NOPTR, $32
+
+// func Softmax(dst []float64, scores []float64, y []float64, a float64, origin float64, rate float64) (sum float64)
+// Requires: AVX, AVX2, FMA3
+TEXT ·Softmax(SB), NOSPLIT, $0-104
+	CMPB         ·Accelerated+0(SB), $0x00
+	JEQ          plain
+	MOVQ         dst_base+0(FP), AX
+	MOVQ         dst_len+8(FP), CX
+	MOVQ         scores_base+24(FP), DX
+	MOVQ         scores_len+32(FP), BX
+	CMPQ         BX, CX
+	JLT          plain
+	MOVQ         y_base+48(FP), BX
+	MOVQ         y_len+56(FP), SI
+	CMPQ         SI, CX
+	JLT          plain
+	VBROADCASTSD a+72(FP), Y0
+	VBROADCASTSD origin+80(FP), Y1
+	VBROADCASTSD rate+88(FP), Y2
+	VBROADCASTSD lanesfff0000000000000<>+0(SB), Y3
+	VBROADCASTSD lanesfff0000000000000<>+0(SB), Y4
+	XORQ         SI, SI
+	LEAQ         -8(CX), DI
+	CMPQ         SI, DI
+	JGT          add_unrolled_done
+
+add_unrolled:
+	VMOVUPD     (DX)(SI*8), Y5
+	VMOVUPD     (BX)(SI*8), Y6
+	VSUBPD      Y1, Y6, Y6
+	VFMADD231PD Y6, Y0, Y5
+	VMOVUPD     Y5, (DX)(SI*8)
+	VMAXPD      Y3, Y5, Y3
+	VMOVUPD     32(DX)(SI*8), Y5
+	VMOVUPD     32(BX)(SI*8), Y6
+	VSUBPD      Y1, Y6, Y6
+	VFMADD231PD Y6, Y0, Y5
+	VMOVUPD     Y5, 32(DX)(SI*8)
+	VMAXPD      Y4, Y5, Y4
+	ADDQ        $0x08, SI
+	CMPQ        SI, DI
+	JLE         add_unrolled
+
+add_unrolled_done:
+	LEAQ -4(CX), DI
+	CMPQ SI, DI
+	JGT  add_vector_done
+
+add_vector:
+	VMOVUPD     (DX)(SI*8), Y5
+	VMOVUPD     (BX)(SI*8), Y6
+	VSUBPD      Y1, Y6, Y6
+	VFMADD231PD Y6, Y0, Y5
+	VMOVUPD     Y5, (DX)(SI*8)
+	VMAXPD      Y3, Y5, Y3
+	ADDQ        $0x04, SI
+	CMPQ        SI, DI
+	JLE         add_vector
+
+add_vector_done:
+	VMAXPD       Y4, Y3, Y3
+	VEXTRACTF128 $0x01, Y3, X4
+	VMAXPD       X4, X3, X3
+	VUNPCKHPD    X3, X3, X4
+	VMAXPD       X4, X3, X3
+	LEAQ         -1(CX), DI
+	CMPQ         SI, DI
+	JGT          add_tail_done
+
+add_tail:
+	VBROADCASTSD (DX)(SI*8), Y4
+	VBROADCASTSD (BX)(SI*8), Y5
+	VSUBPD       Y1, Y5, Y5
+	VFMADD231PD  Y5, Y0, Y4
+	VMOVSD       X4, (DX)(SI*8)
+	VMAXPD       Y3, Y4, Y3
+	ADDQ         $0x01, SI
+	CMPQ         SI, DI
+	JLE          add_tail
+
+add_tail_done:
+	VBROADCASTSD X3, Y0
+	VXORPD       Y1, Y1, Y1
+	VXORPD       Y3, Y3, Y3
+	VXORPD       Y4, Y4, Y4
+	XORQ         BX, BX
+	LEAQ         -12(CX), SI
+	CMPQ         BX, SI
+	JGT          exp_unrolled_done
+
+exp_unrolled:
+	VMOVUPD      (DX)(BX*8), Y5
+	VSUBPD       Y0, Y5, Y5
+	VMULPD       Y2, Y5, Y5
+	VMOVUPD      32(DX)(BX*8), Y6
+	VSUBPD       Y0, Y6, Y6
+	VMULPD       Y2, Y6, Y6
+	VMOVUPD      64(DX)(BX*8), Y7
+	VSUBPD       Y0, Y7, Y7
+	VMULPD       Y2, Y7, Y7
+	VBROADCASTSD lanes4338000000000000<>+0(SB), Y8
+	VFMADD231PD  lanes3ff71547652b82fe<>+0(SB), Y5, Y8
+	VSUBPD       lanes4338000000000000<>+0(SB), Y8, Y9
+	VFNMADD231PD lanes3fe62e42fefa39ef<>+0(SB), Y9, Y5
+	VBROADCASTSD lanes3e21eed8eff8d898<>+0(SB), Y9
+	VBROADCASTSD lanes4338000000000000<>+0(SB), Y10
+	VFMADD231PD  lanes3ff71547652b82fe<>+0(SB), Y6, Y10
+	VSUBPD       lanes4338000000000000<>+0(SB), Y10, Y11
+	VFNMADD231PD lanes3fe62e42fefa39ef<>+0(SB), Y11, Y6
+	VBROADCASTSD lanes3e21eed8eff8d898<>+0(SB), Y11
+	VBROADCASTSD lanes4338000000000000<>+0(SB), Y12
+	VFMADD231PD  lanes3ff71547652b82fe<>+0(SB), Y7, Y12
+	VSUBPD       lanes4338000000000000<>+0(SB), Y12, Y13
+	VFNMADD231PD lanes3fe62e42fefa39ef<>+0(SB), Y13, Y7
+	VBROADCASTSD lanes3e21eed8eff8d898<>+0(SB), Y13
+	VBROADCASTSD lanes3e5ae64567f544e4<>+0(SB), Y14
+	VFMADD213PD  Y14, Y5, Y9
+	VFMADD213PD  Y14, Y6, Y11
+	VFMADD213PD  Y14, Y7, Y13
+	VBROADCASTSD lanes3e927e4fb7789f5c<>+0(SB), Y14
+	VFMADD213PD  Y14, Y5, Y9
+	VFMADD213PD  Y14, Y6, Y11
+	VFMADD213PD  Y14, Y7, Y13
+	VBROADCASTSD lanes3ec71de3a556c734<>+0(SB), Y14
+	VFMADD213PD  Y14, Y5, Y9
+	VFMADD213PD  Y14, Y6, Y11
+	VFMADD213PD  Y14, Y7, Y13
+	VBROADCASTSD lanes3efa01a01a01a01a<>+0(SB), Y14
+	VFMADD213PD  Y14, Y5, Y9
+	VFMADD213PD  Y14, Y6, Y11
+	VFMADD213PD  Y14, Y7, Y13
+	VBROADCASTSD lanes3f2a01a01a01a01a<>+0(SB), Y14
+	VFMADD213PD  Y14, Y5, Y9
+	VFMADD213PD  Y14, Y6, Y11
+	VFMADD213PD  Y14, Y7, Y13
+	VBROADCASTSD lanes3f56c16c16c16c17<>+0(SB), Y14
+	VFMADD213PD  Y14, Y5, Y9
+	VFMADD213PD  Y14, Y6, Y11
+	VFMADD213PD  Y14, Y7, Y13
+	VBROADCASTSD lanes3f81111111111111<>+0(SB), Y14
+	VFMADD213PD  Y14, Y5, Y9
+	VFMADD213PD  Y14, Y6, Y11
+	VFMADD213PD  Y14, Y7, Y13
+	VBROADCASTSD lanes3fa5555555555555<>+0(SB), Y14
+	VFMADD213PD  Y14, Y5, Y9
+	VFMADD213PD  Y14, Y6, Y11
+	VFMADD213PD  Y14, Y7, Y13
+	VBROADCASTSD lanes3fc5555555555555<>+0(SB), Y14
+	VFMADD213PD  Y14, Y5, Y9
+	VFMADD213PD  Y14, Y6, Y11
+	VFMADD213PD  Y14, Y7, Y13
+	VBROADCASTSD lanes3fe0000000000000<>+0(SB), Y14
+	VFMADD213PD  Y14, Y5, Y9
+	VFMADD213PD  Y14, Y6, Y11
+	VFMADD213PD  Y14, Y7, Y13
+	VBROADCASTSD lanes3ff0000000000000<>+0(SB), Y14
+	VFMADD213PD  Y14, Y5, Y9
+	VFMADD213PD  Y14, Y6, Y11
+	VFMADD213PD  Y14, Y7, Y13
+	VBROADCASTSD lanes3ff0000000000000<>+0(SB), Y14
+	VFMADD213PD  Y14, Y5, Y9
+	VFMADD213PD  Y14, Y6, Y11
+	VFMADD213PD  Y14, Y7, Y13
+	VCMPPD       $0x1e, lanes4337fffffffffc18<>+0(SB), Y8, Y5
+	VPSLLQ       $0x34, Y8, Y8
+	VPADDQ       Y8, Y9, Y6
+	VANDPD       Y5, Y6, Y5
+	VCMPPD       $0x1e, lanes4337fffffffffc18<>+0(SB), Y10, Y6
+	VPSLLQ       $0x34, Y10, Y10
+	VPADDQ       Y10, Y11, Y7
+	VANDPD       Y6, Y7, Y6
+	VCMPPD       $0x1e, lanes4337fffffffffc18<>+0(SB), Y12, Y7
+	VPSLLQ       $0x34, Y12, Y12
+	VPADDQ       Y12, Y13, Y8
+	VANDPD       Y7, Y8, Y7
+	VMOVUPD      Y5, (AX)(BX*8)
+	VADDPD       Y5, Y1, Y1
+	VMOVUPD      Y6, 32(AX)(BX*8)
+	VADDPD       Y6, Y3, Y3
+	VMOVUPD      Y7, 64(AX)(BX*8)
+	VADDPD       Y7, Y4, Y4
+	ADDQ         $0x0c, BX
+	CMPQ         BX, SI
+	JLE          exp_unrolled
+
+exp_unrolled_done:
+	LEAQ -4(CX), SI
+	CMPQ BX, SI
+	JGT  exp_vector_done
+
+exp_vector:
+	VMOVUPD      (DX)(BX*8), Y5
+	VSUBPD       Y0, Y5, Y5
+	VMULPD       Y2, Y5, Y5
+	VBROADCASTSD lanes4338000000000000<>+0(SB), Y6
+	VFMADD231PD  lanes3ff71547652b82fe<>+0(SB), Y5, Y6
+	VSUBPD       lanes4338000000000000<>+0(SB), Y6, Y7
+	VFNMADD231PD lanes3fe62e42fefa39ef<>+0(SB), Y7, Y5
+	VBROADCASTSD lanes3e21eed8eff8d898<>+0(SB), Y7
+	VBROADCASTSD lanes3e5ae64567f544e4<>+0(SB), Y8
+	VFMADD213PD  Y8, Y5, Y7
+	VBROADCASTSD lanes3e927e4fb7789f5c<>+0(SB), Y8
+	VFMADD213PD  Y8, Y5, Y7
+	VBROADCASTSD lanes3ec71de3a556c734<>+0(SB), Y8
+	VFMADD213PD  Y8, Y5, Y7
+	VBROADCASTSD lanes3efa01a01a01a01a<>+0(SB), Y8
+	VFMADD213PD  Y8, Y5, Y7
+	VBROADCASTSD lanes3f2a01a01a01a01a<>+0(SB), Y8
+	VFMADD213PD  Y8, Y5, Y7
+	VBROADCASTSD lanes3f56c16c16c16c17<>+0(SB), Y8
+	VFMADD213PD  Y8, Y5, Y7
+	VBROADCASTSD lanes3f81111111111111<>+0(SB), Y8
+	VFMADD213PD  Y8, Y5, Y7
+	VBROADCASTSD lanes3fa5555555555555<>+0(SB), Y8
+	VFMADD213PD  Y8, Y5, Y7
+	VBROADCASTSD lanes3fc5555555555555<>+0(SB), Y8
+	VFMADD213PD  Y8, Y5, Y7
+	VBROADCASTSD lanes3fe0000000000000<>+0(SB), Y8
+	VFMADD213PD  Y8, Y5, Y7
+	VBROADCASTSD lanes3ff0000000000000<>+0(SB), Y8
+	VFMADD213PD  Y8, Y5, Y7
+	VBROADCASTSD lanes3ff0000000000000<>+0(SB), Y8
+	VFMADD213PD  Y8, Y5, Y7
+	VCMPPD       $0x1e, lanes4337fffffffffc18<>+0(SB), Y6, Y5
+	VPSLLQ       $0x34, Y6, Y6
+	VPADDQ       Y6, Y7, Y6
+	VANDPD       Y5, Y6, Y5
+	VMOVUPD      Y5, (AX)(BX*8)
+	VADDPD       Y5, Y1, Y1
+	ADDQ         $0x04, BX
+	CMPQ         BX, SI
+	JLE          exp_vector
+
+exp_vector_done:
+	VADDPD       Y4, Y3, Y3
+	VADDPD       Y3, Y1, Y1
+	VEXTRACTF128 $0x01, Y1, X3
+	VADDPD       X3, X1, X1
+	VUNPCKHPD    X1, X1, X3
+	VADDPD       X3, X1, X1
+	LEAQ         -1(CX), SI
+	CMPQ         BX, SI
+	JGT          exp_tail_done
+
+exp_tail:
+	VBROADCASTSD (DX)(BX*8), Y3
+	VSUBPD       Y0, Y3, Y3
+	VMULPD       Y2, Y3, Y3
+	VBROADCASTSD lanes4338000000000000<>+0(SB), Y4
+	VFMADD231PD  lanes3ff71547652b82fe<>+0(SB), Y3, Y4
+	VSUBPD       lanes4338000000000000<>+0(SB), Y4, Y5
+	VFNMADD231PD lanes3fe62e42fefa39ef<>+0(SB), Y5, Y3
+	VBROADCASTSD lanes3e21eed8eff8d898<>+0(SB), Y5
+	VBROADCASTSD lanes3e5ae64567f544e4<>+0(SB), Y6
+	VFMADD213PD  Y6, Y3, Y5
+	VBROADCASTSD lanes3e927e4fb7789f5c<>+0(SB), Y6
+	VFMADD213PD  Y6, Y3, Y5
+	VBROADCASTSD lanes3ec71de3a556c734<>+0(SB), Y6
+	VFMADD213PD  Y6, Y3, Y5
+	VBROADCASTSD lanes3efa01a01a01a01a<>+0(SB), Y6
+	VFMADD213PD  Y6, Y3, Y5
+	VBROADCASTSD lanes3f2a01a01a01a01a<>+0(SB), Y6
+	VFMADD213PD  Y6, Y3, Y5
+	VBROADCASTSD lanes3f56c16c16c16c17<>+0(SB), Y6
+	VFMADD213PD  Y6, Y3, Y5
+	VBROADCASTSD lanes3f81111111111111<>+0(SB), Y6
+	VFMADD213PD  Y6, Y3, Y5
+	VBROADCASTSD lanes3fa5555555555555<>+0(SB), Y6
+	VFMADD213PD  Y6, Y3, Y5
+	VBROADCASTSD lanes3fc5555555555555<>+0(SB), Y6
+	VFMADD213PD  Y6, Y3, Y5
+	VBROADCASTSD lanes3fe0000000000000<>+0(SB), Y6
+	VFMADD213PD  Y6, Y3, Y5
+	VBROADCASTSD lanes3ff0000000000000<>+0(SB), Y6
+	VFMADD213PD  Y6, Y3, Y5
+	VBROADCASTSD lanes3ff0000000000000<>+0(SB), Y6
+	VFMADD213PD  Y6, Y3, Y5
+	VCMPPD       $0x1e, lanes4337fffffffffc18<>+0(SB), Y4, Y3
+	VPSLLQ       $0x34, Y4, Y4
+	VPADDQ       Y4, Y5, Y4
+	VANDPD       Y3, Y4, Y3
+	VMOVSD       X3, (AX)(BX*8)
+	VADDPD       Y3, Y1, Y1
+	ADDQ         $0x01, BX
+	CMPQ         BX, SI
+	JLE          exp_tail
+
+exp_tail_done:
+	VBROADCASTSD lanes3ff0000000000000<>+0(SB), Y0
+	VBROADCASTSD X1, Y2
+	VDIVPD       Y2, Y0, Y0
+	XORQ         DX, DX
+	LEAQ         -8(CX), BX
+	CMPQ         DX, BX
+	JGT          divide_unrolled_done
+
+divide_unrolled:
+	VMOVUPD (AX)(DX*8), Y2
+	VMULPD  Y0, Y2, Y2
+	VMOVUPD Y2, (AX)(DX*8)
+	VMOVUPD 32(AX)(DX*8), Y2
+	VMULPD  Y0, Y2, Y2
+	VMOVUPD Y2, 32(AX)(DX*8)
+	ADDQ    $0x08, DX
+	CMPQ    DX, BX
+	JLE     divide_unrolled
+
+divide_unrolled_done:
+	LEAQ -4(CX), BX
+	CMPQ DX, BX
+	JGT  divide_vector_done
+
+divide_vector:
+	VMOVUPD (AX)(DX*8), Y2
+	VMULPD  Y0, Y2, Y2
+	VMOVUPD Y2, (AX)(DX*8)
+	ADDQ    $0x04, DX
+	CMPQ    DX, BX
+	JLE     divide_vector
+
+divide_vector_done:
+	LEAQ -1(CX), CX
+	CMPQ DX, CX
+	JGT  divide_tail_done
+
+divide_tail:
+	VBROADCASTSD (AX)(DX*8), Y2
+	VMULPD       Y0, Y2, Y2
+	VMOVSD       X2, (AX)(DX*8)
+	ADDQ         $0x01, DX
+	CMPQ         DX, CX
+	JLE          divide_tail
+
+divide_tail_done:
+	VMOVSD X1, sum+96(FP)
+	VZEROUPPER
+	RET
+
+plain:
+	JMP ·plainSoftmax+0(SB)
+
+DATA lanes4338000000000000<>+0(SB)/8, $0x4338000000000000
+DATA lanes4338000000000000<>+8(SB)/8, $0x4338000000000000
+DATA lanes4338000000000000<>+16(SB)/8, $0x4338000000000000
+DATA lanes4338000000000000<>+24(SB)/8, $0x4338000000000000
+GLOBL lanes4338000000000000<>(SB), RODATA|NOPTR, $32
+
+DATA lanes3ff71547652b82fe<>+0(SB)/8, $0x3ff71547652b82fe
+DATA lanes3ff71547652b82fe<>+8(SB)/8, $0x3ff71547652b82fe
+DATA lanes3ff71547652b82fe<>+16(SB)/8, $0x3ff71547652b82fe
+DATA lanes3ff71547652b82fe<>+24(SB)/8, $0x3ff71547652b82fe
+GLOBL lanes3ff71547652b82fe<>(SB), RODATA|NOPTR, $32
+
+DATA lanes3fe62e42fefa39ef<>+0(SB)/8, $0x3fe62e42fefa39ef
+DATA lanes3fe62e42fefa39ef<>+8(SB)/8, $0x3fe62e42fefa39ef
+DATA lanes3fe62e42fefa39ef<>+16(SB)/8, $0x3fe62e42fefa39ef
+DATA lanes3fe62e42fefa39ef<>+24(SB)/8, $0x3fe62e42fefa39ef
+GLOBL lanes3fe62e42fefa39ef<>(SB), RODATA|NOPTR, $32
+
+DATA lanes3e21eed8eff8d898<>+0(SB)/8, $0x3e21eed8eff8d898
+DATA lanes3e21eed8eff8d898<>+8(SB)/8, $0x3e21eed8eff8d898
+DATA lanes3e21eed8eff8d898<>+16(SB)/8, $0x3e21eed8eff8d898
+DATA lanes3e21eed8eff8d898<>+24(SB)/8, $0x3e21eed8eff8d898
+GLOBL lanes3e21eed8eff8d898<>(SB), RODATA|NOPTR, $32
+
+DATA lanes3e5ae64567f544e4<>+0(SB)/8, $0x3e5ae64567f544e4
+DATA lanes3e5ae64567f544e4<>+8(SB)/8, $0x3e5ae64567f544e4
+DATA lanes3e5ae64567f544e4<>+16(SB)/8, $0x3e5ae64567f544e4
+DATA lanes3e5ae64567f544e4<>+24(SB)/8, $0x3e5ae64567f544e4
+GLOBL lanes3e5ae64567f544e4<>(SB), RODATA|NOPTR, $32
+
+DATA lanes3e927e4fb7789f5c<>+0(SB)/8, $0x3e927e4fb7789f5c
+DATA lanes3e927e4fb7789f5c<>+8(SB)/8, $0x3e927e4fb7789f5c
+DATA lanes3e927e4fb7789f5c<>+16(SB)/8, $0x3e927e4fb7789f5c
+DATA lanes3e927e4fb7789f5c<>+24(SB)/8, $0x3e927e4fb7789f5c
+GLOBL lanes3e927e4fb7789f5c<>(SB), RODATA|NOPTR, $32
+
+DATA lanes3ec71de3a556c734<>+0(SB)/8, $0x3ec71de3a556c734
+DATA lanes3ec71de3a556c734<>+8(SB)/8, $0x3ec71de3a556c734
+DATA lanes3ec71de3a556c734<>+16(SB)/8, $0x3ec71de3a556c734
+DATA lanes3ec71de3a556c734<>+24(SB)/8, $0x3ec71de3a556c734
+GLOBL lanes3ec71de3a556c734<>(SB), RODATA|NOPTR, $32
+
+DATA lanes3efa01a01a01a01a<>+0(SB)/8, $0x3efa01a01a01a01a
+DATA lanes3efa01a01a01a01a<>+8(SB)/8, $0x3efa01a01a01a01a
+DATA lanes3efa01a01a01a01a<>+16(SB)/8, $0x3efa01a01a01a01a
+DATA lanes3efa01a01a01a01a<>+24(SB)/8, $0x3efa01a01a01a01a
+GLOBL lanes3efa01a01a01a01a<>(SB), RODATA|NOPTR, $32
+
+DATA lanes3f2a01a01a01a01a<>+0(SB)/8, $0x3f2a01a01a01a01a
+DATA lanes3f2a01a01a01a01a<>+8(SB)/8, $0x3f2a01a01a01a01a
+DATA lanes3f2a01a01a01a01a<>+16(SB)/8, $0x3f2a01a01a01a01a
+DATA lanes3f2a01a01a01a01a<>+24(SB)/8, $0x3f2a01a01a01a01a
+GLOBL lanes3f2a01a01a01a01a<>(SB), RODATA|NOPTR, $32
+
+DATA lanes3f56c16c16c16c17<>+0(SB)/8, $0x3f56c16c16c16c17
+DATA lanes3f56c16c16c16c17<>+8(SB)/8, $0x3f56c16c16c16c17
+DATA lanes3f56c16c16c16c17<>+16(SB)/8, $0x3f56c16c16c16c17
+DATA lanes3f56c16c16c16c17<>+24(SB)/8, $0x3f56c16c16c16c17
+GLOBL lanes3f56c16c16c16c17<>(SB), RODATA|NOPTR, $32
+
+DATA lanes3f81111111111111<>+0(SB)/8, $0x3f81111111111111
+DATA lanes3f81111111111111<>+8(SB)/8, $0x3f81111111111111
+DATA lanes3f81111111111111<>+16(SB)/8, $0x3f81111111111111
+DATA lanes3f81111111111111<>+24(SB)/8, $0x3f81111111111111
+GLOBL lanes3f81111111111111<>(SB), RODATA|NOPTR, $32
+
+DATA lanes3fa5555555555555<>+0(SB)/8, $0x3fa5555555555555
+DATA lanes3fa5555555555555<>+8(SB)/8, $0x3fa5555555555555
+DATA lanes3fa5555555555555<>+16(SB)/8, $0x3fa5555555555555
+DATA lanes3fa5555555555555<>+24(SB)/8, $0x3fa5555555555555
+GLOBL lanes3fa5555555555555<>(SB), RODATA|NOPTR, $32
+
+DATA lanes3fc5555555555555<>+0(SB)/8, $0x3fc5555555555555
+DATA lanes3fc5555555555555<>+8(SB)/8, $0x3fc5555555555555
+DATA lanes3fc5555555555555<>+16(SB)/8, $0x3fc5555555555555
+DATA lanes3fc5555555555555<>+24(SB)/8, $0x3fc5555555555555
+GLOBL lanes3fc5555555555555<>(SB), RODATA|NOPTR, $32
+
+DATA lanes3fe0000000000000<>+0(SB)/8, $0x3fe0000000000000
+DATA lanes3fe0000000000000<>+8(SB)/8, $0x3fe0000000000000
+DATA lanes3fe0000000000000<>+16(SB)/8, $0x3fe0000000000000
+DATA lanes3fe0000000000000<>+24(SB)/8, $0x3fe0000000000000
+GLOBL lanes3fe0000000000000<>(SB), RODATA|NOPTR, $32
+
+DATA lanes4337fffffffffc18<>+0(SB)/8, $0x4337fffffffffc18
+DATA lanes4337fffffffffc18<>+8(SB)/8, $0x4337fffffffffc18
+DATA lanes4337fffffffffc18<>+16(SB)/8, $0x4337fffffffffc18
+DATA lanes4337fffffffffc18<>+24(SB)/8, $0x4337fffffffffc18
+GLOBL lanes4337fffffffffc18<>(SB), RODATA|NOPTR, $32
 
 // func MeanPrice(dst []float64, rows []float64, a float64)
 // Requires: AVX

@@ -52,11 +52,6 @@ func Shrink(dst, x []float64, threshold float64) (sum float64) {
 	return plainShrink(dst, x, threshold)
 }
 
-// Exp sets dst = exp(a (x - origin)), or 0 for powers under -700, and returns its sum. Powers must be under 700.
-func Exp(dst, x []float64, a, origin float64) (sum float64) {
-	return plainExp(dst, x, a, origin)
-}
-
 // Deviate sets dst = x - mean, and adds its squares to squares.
 func Deviate(dst, squares, x, mean []float64) {
 	plainDeviate(dst, squares, x, mean)
@@ -72,6 +67,11 @@ func Rebalance(held, target, relatives []float64, a, b float64) (total, moved fl
 	return plainRebalance(held, target, relatives, a, b)
 }
 
+// RebalanceAndCheck is Rebalance with a = 1, and also returns the sum and the least of target.
+func RebalanceAndCheck(held, target, relatives []float64, b float64) (total, moved, sum, least float64) {
+	return plainRebalanceAndCheck(held, target, relatives, b)
+}
+
 // FeeLine returns the tangent at s = size of Σ rates |s target - held|, which is s slope - offset.
 func FeeLine(target, held, rates []float64, size float64) (slope, offset float64) {
 	return plainFeeLine(target, held, rates, size)
@@ -85,6 +85,11 @@ func Tally(held, exposure, profit, relatives []float64, a float64) (squares floa
 // Project sets dst to the point of the simplex nearest to x + a (y - origin).
 func Project(dst, x, y []float64, a, origin float64) {
 	plainProject(dst, x, y, a, origin)
+}
+
+// Softmax adds a (y - origin) to scores, sets dst to exp(rate (scores - the highest)) over its sum, and returns that sum. Terms under about 2^-1000 are 0.
+func Softmax(dst, scores, y []float64, a, origin, rate float64) (sum float64) {
+	return plainSoftmax(dst, scores, y, a, origin, rate)
 }
 
 // MeanPrice sets dst to the summed price of each column over its last price, times a and at most Ceiling. The prices are 1 and the running products of the rows, each as long as dst.

@@ -108,17 +108,18 @@ func plainShrink(dst, x []float64, threshold float64) (sum float64) {
 	return sum
 }
 
-func plainExp(dst, x []float64, a, origin float64) (sum float64) {
-	x = x[:len(dst)]
-	for i, v := range x {
-		power := a * (v - origin)
-		v = 0
-		if power > -700 {
+func plainSoftmax(dst, scores, y []float64, a, origin, rate float64) (sum float64) {
+	scores = scores[:len(dst)]
+	_, top := plainAddScaled(scores, scores, y, a, origin)
+	for i, v := range scores {
+		power := rate * (v - top)
+		if v = 0; power > -999.5*math.Ln2 {
 			v = math.Exp(power)
 		}
 		dst[i] = v
 		sum += v
 	}
+	plainScale(dst, dst, 1/sum)
 	return sum
 }
 
@@ -141,6 +142,12 @@ func plainRebalance(held, target, relatives []float64, a, b float64) (total, mov
 		total += w
 	}
 	return total, moved
+}
+
+func plainRebalanceAndCheck(held, target, relatives []float64, b float64) (total, moved, sum, least float64) {
+	total, moved = plainRebalance(held, target, relatives, 1, b)
+	sum, least, _ = plainRange(target[:len(held)])
+	return total, moved, sum, least
 }
 
 func plainFeeLine(target, held, rates []float64, size float64) (slope, offset float64) {

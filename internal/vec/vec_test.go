@@ -51,8 +51,8 @@ var calls = map[string]call{
 	"Shrink": func(t bool, a, b, _, _, _ []float64, _ int) []float64 {
 		return list(pick(t, Shrink, plainShrink)(a, b, 0.1))
 	},
-	"Exp": func(t bool, a, b, _, _, _ []float64, _ int) []float64 {
-		return list(pick(t, Exp, plainExp)(a, b, 2, 0.5))
+	"Softmax": func(t bool, a, b, c, _, _ []float64, _ int) []float64 {
+		return list(pick(t, Softmax, plainSoftmax)(a, b, c, 2, 0.5, 3))
 	},
 	"Deviate": func(t bool, a, b, c, d, _ []float64, _ int) []float64 {
 		pick(t, Deviate, plainDeviate)(a, b, c, d)
@@ -63,6 +63,9 @@ var calls = map[string]call{
 	},
 	"Rebalance": func(t bool, a, b, c, _, _ []float64, _ int) []float64 {
 		return list(pick(t, Rebalance, plainRebalance)(a, b, c, 0.7, 1.2))
+	},
+	"RebalanceAndCheck": func(t bool, a, b, c, _, _ []float64, _ int) []float64 {
+		return list(pick(t, RebalanceAndCheck, plainRebalanceAndCheck)(a, b, c, 1.2))
 	},
 	"FeeLine": func(t bool, a, b, c, _, _ []float64, _ int) []float64 {
 		for i := range c {
@@ -123,24 +126,18 @@ func TestKernelsAgreeWithTheirTwins(t *testing.T) {
 	}
 }
 
-func TestExpIsAccurateOverItsRange(t *testing.T) {
-	var powers []float64
-	for p := -720.0; p < 700; p += 0.0137 {
+// The error allowed is a few roundings, and half of one in the power.
+func TestSoftmaxIsAccurateOverItsRange(t *testing.T) {
+	powers := []float64{math.Inf(-1)}
+	for p := 0.0; p > -720; p -= 0.0137 {
 		powers = append(powers, p)
 	}
-	got := make([]float64, len(powers)+1)
-	Exp(got, append(powers, math.Inf(-1)), 1, 0)
+	got := make([]float64, len(powers))
+	sum := Softmax(got, powers, got, 0, 0, 1)
 	for i, p := range powers {
-		want := math.Exp(p)
-		if p <= -700 {
-			want = 0
+		if want := math.Exp(p); p < -693 && got[i] != 0 || p > -692 && !(math.Abs(got[i]*sum-want) <= (8e-16-5e-17*p)*want) {
+			t.Fatalf("exp(%v) = %v, want %v", p, got[i]*sum, want)
 		}
-		if math.Abs(got[i]-want) > 5e-16*want {
-			t.Fatalf("exp(%v) = %v, want %v", p, got[i], want)
-		}
-	}
-	if last := got[len(powers)]; last != 0 {
-		t.Errorf("exp(-inf) = %v", last)
 	}
 }
 

@@ -1,10 +1,7 @@
 package main
 
 import (
-	"math"
-
 	"github.com/mmcloughlin/avo/build"
-	"github.com/mmcloughlin/avo/operand"
 	"github.com/mmcloughlin/avo/reg"
 )
 
@@ -91,15 +88,6 @@ var arithmetic = []elementwise{{
 		add(l.folds[0], v)
 	},
 }, {
-	name: "Exp", doc: "sets dst = exp(a (x - origin)), or 0 for powers under -700, and returns its sum. Powers must be under 700.",
-	slices: "dst, x", scalars: "a, origin", folds: []fold{sum("sum")}, unroll: 1,
-	body: func(l lanes) {
-		power := apply(build.VMULPD, apply(build.VSUBPD, l.load("x"), l.scalars["origin"]), l.scalars["a"])
-		v := apply(build.VANDPD, exp(power), compare(power, greater, number(-700)))
-		l.store("dst", v)
-		add(l.folds[0], v)
-	},
-}, {
 	name: "Deviate", doc: "sets dst = x - mean, and adds its squares to squares.",
 	slices: "dst, squares, x, mean", unroll: 1,
 	body: func(l lanes) {
@@ -125,15 +113,18 @@ var arithmetic = []elementwise{{
 var accounting = []elementwise{{
 	name:   "Rebalance",
 	doc:    "sets held = w relatives for w = a target, and returns its total, and Σ|w - b held| from before.",
-	slices: "held, target, relatives", scalars: "a, b", unroll: 2,
-	folds: []fold{sum("total"), sum("moved")},
+	slices: "held, target, relatives", scalars: "a, b", folds: []fold{sum("total"), sum("moved")}, unroll: 2,
+	body: func(l lanes) { rebalance(l, apply(build.VMULPD, l.load("target"), l.scalars["a"])) },
+}, {
+	name:   "RebalanceAndCheck",
+	doc:    "is Rebalance with a = 1, and also returns the sum and the least of target.",
+	slices: "held, target, relatives", scalars: "b", unroll: 2,
+	folds: []fold{sum("total"), sum("moved"), sum("sum"), least("least")},
 	body: func(l lanes) {
-		w, change := apply(build.VMULPD, l.load("target"), l.scalars["a"]), l.load("held")
-		build.VFNMADD213PD(w, l.scalars["b"], change)
-		add(l.folds[1], apply(build.VANDPD, change, constant(signBit-1)))
-		w = apply(build.VMULPD, w, l.load("relatives"))
-		l.store("held", w)
-		add(l.folds[0], w)
+		w := l.load("target")
+		add(l.folds[2], w)
+		build.VMINPD(l.folds[3], w, l.folds[3])
+		rebalance(l, w)
 	},
 }, {
 	name: "FeeLine", doc: "returns the tangent at s = size of Σ rates |s target - held|, which is s slope - offset.",
@@ -158,31 +149,14 @@ var accounting = []elementwise{{
 	},
 }}
 
-// exp splits x into k ln 2 + r, sums Taylor's series for exp(r), and adds k to the exponent.
-func exp(x reg.VecVirtual) reg.VecVirtual {
-	const (
-		rounder = 3 << 51 // adding it leaves the nearest integer in the low bits
-		ln2High = float64(float32(math.Ln2))
-		ln2Low  = math.Ln2 - 0x1.62e43p-1 // what rounding to float32 dropped
-		terms   = 14                      // |r| <= ln 2 / 2, so the next term is under 1e-17
-	)
-	shifted := broadcast(number(rounder))
-	build.VFMADD231PD(number(math.Log2E), x, shifted)
-	k := apply(build.VSUBPD, shifted, number(rounder))
-	r := build.YMM()
-	build.VMOVAPD(x, r)
-	build.VFNMADD231PD(number(ln2High), k, r)
-	build.VFNMADD231PD(number(ln2Low), k, r)
-
-	// Even and odd powers form two chains, which halves the latency.
-	coefficient := func(power int) operand.Mem { return number(1 / math.Gamma(float64(power+1))) }
-	square := apply(build.VMULPD, r, r)
-	even, odd := broadcast(coefficient(terms-2)), broadcast(coefficient(terms-1))
-	for power := terms - 4; power >= 0; power -= 2 {
-		build.VFMADD213PD(coefficient(power), square, even)
-		build.VFMADD213PD(coefficient(power+1), square, odd)
+func rebalance(l lanes, w reg.VecVirtual) {
+	if l.offset > 0 { // once for each cache line
+		l.prefetchNextRow("relatives")
 	}
-	build.VFMADD231PD(odd, r, even)
-	build.VPSLLQ(operand.Imm(52), shifted, shifted)
-	return apply(build.VPADDQ, even, shifted)
+	change := l.load("held")
+	build.VFNMADD213PD(w, l.scalars["b"], change)
+	add(l.folds[1], apply(build.VANDPD, change, constant(signBit-1)))
+	w = apply(build.VMULPD, w, l.load("relatives"))
+	l.store("held", w)
+	add(l.folds[0], w)
 }

@@ -63,6 +63,14 @@ func (l lanes) read(from operand.Mem) reg.VecVirtual {
 
 func (l lanes) load(name string) reg.VecVirtual { return l.read(l.at(l.slices[name].base)) }
 
+// prefetchNextRow asks for the memory a slice's length further on, so that it arrives while a strategy
+// thinks. A prefetch cannot fault.
+func (l lanes) prefetchNextRow(name string) {
+	next := build.GP64()
+	build.LEAQ(operand.Mem{Base: l.slices[name].base, Index: l.length, Scale: 8}, next)
+	build.PREFETCHT0(l.at(next))
+}
+
 func (l lanes) store(name string, v reg.VecVirtual) {
 	if l.single {
 		build.VMOVSD(v.AsX(), l.at(l.slices[name].base))
@@ -122,6 +130,15 @@ func beginElementwise(name, slices, scalars, results, doc string) lanes {
 
 // pass runs body over every element, and returns registers with the folds in their first lanes.
 func (l lanes) pass(label string, unroll int, folds []fold, body func(lanes)) []reg.VecVirtual {
+	return l.interleavedPass(label, unroll, folds, func(parts []lanes) {
+		for _, part := range parts {
+			body(part)
+		}
+	})
+}
+
+// interleavedPass gives body several vectors at once.
+func (l lanes) interleavedPass(label string, unroll int, folds []fold, body func([]lanes)) []reg.VecVirtual {
 	sets := make([][]reg.VecVirtual, unroll)
 	for u := range sets {
 		for _, f := range folds {
@@ -131,25 +148,30 @@ func (l lanes) pass(label string, unroll int, folds []fold, body func(lanes)) []
 	l.index, l.folds = counter(), sets[0]
 	if unroll > 1 {
 		loop(label+"_unrolled", l.index, l.length, 4*unroll, func() {
+			parts := make([]lanes, unroll)
 			for u, set := range sets {
-				part := l
-				part.offset, part.folds = 4*u, set
-				body(part)
+				parts[u] = l
+				parts[u].offset, parts[u].folds = 4*u, set
 			}
+			body(parts)
 		})
 	}
-	loop(label+"_vector", l.index, l.length, 4, func() { body(l) })
+	loop(label+"_vector", l.index, l.length, 4, func() { body([]lanes{l}) })
 	for i, f := range folds {
-		for half := unroll / 2; half > 0; half /= 2 {
-			for u := range half {
-				f.merge(sets[u+half][i], sets[u][i], sets[u][i])
-			}
+		for u := unroll - 1; u > 0; u-- {
+			f.merge(sets[u][i], sets[u/2][i], sets[u/2][i])
 		}
 		f.reduce(l.folds[i])
 	}
 	l.single = true
-	loop(label+"_tail", l.index, l.length, 1, func() { body(l) })
+	loop(label+"_tail", l.index, l.length, 1, func() { body([]lanes{l}) })
 	return l.folds
+}
+
+// divide divides a slice by a register's first lane.
+func (l lanes) divide(name string, by reg.VecVirtual) {
+	factor := apply(build.VDIVPD, broadcast(number(1)), broadcast(by.AsX()))
+	l.pass("divide", 2, nil, func(l lanes) { l.store(name, apply(build.VMULPD, l.load(name), factor)) })
 }
 
 func number(value float64) operand.Mem { return constant(math.Float64bits(value)) }
