@@ -166,7 +166,7 @@ func (b *builder) addRow(i int) error {
 	}
 	if b.absent == 0 && least > 0 && sum <= math.MaxFloat64 && b.Kind == Prices {
 		relatives := b.row(b.closes - 1)
-		vec.Quotient(relatives, row, b.last, 0, 0)
+		vec.Quotient(relatives, row, b.last, 0)
 		if _, least, most = vec.Range(relatives); least > 0 && most <= math.MaxFloat64 {
 			copy(b.last, row)
 			b.endClose(i, least, most)

@@ -165,7 +165,7 @@ func (b *book) trade(o *order, relatives, during []float64) (growth float64) {
 	if b.rates != nil || len(b.stuck) > 0 {
 		size := budget / o.sum
 		if b.rates != nil {
-			size = vec.Afford(o.target, b.held, b.rates, o.sum, budget)
+			size = vec.Afford(o.target, b.held, b.rates, 1, o.sum, budget, size)
 		}
 		after = size*o.sum + stuck
 		scale, b.kept = size/after, after*before

@@ -122,6 +122,9 @@ func (p *play) advance(now int, target, relatives []float64) error {
 	}
 	book, wild := p.trader.book, now+1 >= p.sim.wildFrom
 	traded := o.target != nil || book.sold > 0
+	if p.detail != nil && now >= p.sim.rules.ScoreFrom && now < p.sim.market.Periods() {
+		p.detail.ladder.charge(o, book)
+	}
 	growth := book.advance(o, relatives, wild, p.during)
 	if now < p.sim.rules.ScoreFrom {
 		return nil
@@ -170,7 +173,7 @@ func (p *play) finish() *Outcome {
 		outcome.RegretBound = p.sim.regretBound(p.trader.strategy)
 	}
 	if p.detail != nil {
-		outcome.Detail = p.detail.finish()
+		outcome.Detail = p.detail.finish(outcome.LogWealth)
 	}
 	return &outcome
 }

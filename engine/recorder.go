@@ -22,19 +22,13 @@ func (s *Simulator) checkpoints() []int {
 	return periods
 }
 
-// A sideBook follows the same targets as the main account under other terms.
-type sideBook struct {
-	book   *book // nil where the terms are the main account's
-	wealth vec.Compound
-}
-
 // A recorder gathers a [Detail] during a play.
 type recorder struct {
 	universe *Universe
 	trader   *trader
 	detail   Detail
 
-	feeBooks []sideBook
+	ladder   *ladder
 	late     *desk
 	lateBook sideBook
 
@@ -52,15 +46,8 @@ type recorder struct {
 func newRecorder(u *Universe, t *trader) *recorder {
 	s, assets := u.sim, u.tape.market.Assets
 	r := &recorder{
-		universe: u, trader: t, checkpoints: s.checkpoints(), columns: u.columns,
+		universe: u, trader: t, checkpoints: s.checkpoints(), columns: u.columns, ladder: newLadder(u),
 		late: newDesk(u, s.rules.Delay+1), lateBook: sideBook{newBook(u, s.fees), vec.NewCompound()},
-	}
-	for _, fee := range FeeLevels() {
-		side := sideBook{wealth: vec.NewCompound()}
-		if fees := (Rules{Fee: fee, FeeFree: s.rules.FeeFree}).Fees(assets); !slices.Equal(fees, s.fees) {
-			side.book = newBook(u, fees)
-		}
-		r.feeBooks = append(r.feeBooks, side)
 	}
 	r.detail.Contributions = make([]float64, len(assets))
 	r.buckets = make([]float64, len(r.checkpoints)*len(assets))
@@ -76,10 +63,7 @@ func newRecorder(u *Universe, t *trader) *recorder {
 
 // record notes a scored period that the main account has just lived through.
 func (r *recorder) record(o *order, relatives []float64, wild bool, growth float64, during []float64) {
-	for i := range r.feeBooks {
-		r.feeBooks[i].follow(o, relatives, wild, growth)
-	}
-	r.lateBook.follow(&r.late.order, relatives, wild, growth)
+	r.lateBook.follow(&r.late.order, relatives, wild)
 
 	main, logGrowth := r.trader.book, vec.Log(growth)
 	gain, logGain := growth, logGrowth
@@ -89,6 +73,7 @@ func (r *recorder) record(o *order, relatives []float64, wild bool, growth float
 		logGain = vec.Log(gain)
 	}
 	r.logWealth += logGrowth
+	r.ladder.follow(o, relatives, wild, gain)
 
 	// Each asset's part of the period's return, scaled so that the parts sum to the log return.
 	scale := 0.0
@@ -101,13 +86,6 @@ func (r *recorder) record(o *order, relatives []float64, wild bool, growth float
 		r.invested++
 		r.effective += 1 / squares
 	}
-}
-
-func (s *sideBook) follow(o *order, relatives []float64, wild bool, growth float64) {
-	if s.book != nil {
-		growth = s.book.advance(o, relatives, wild, nil)
-	}
-	s.wealth.Times(growth)
 }
 
 func (r *recorder) payFees(share float64) {
@@ -124,7 +102,7 @@ func (r *recorder) observed(period int) {
 	if period != r.checkpoints[len(d.freeLogWealth)] {
 		return
 	}
-	d.freeLogWealth = append(d.freeLogWealth, r.feeBooks[0].wealth.Log())
+	d.freeLogWealth = append(d.freeLogWealth, r.ladder.logWealth(0))
 	d.AnytimeBound = append(d.AnytimeBound, r.universe.sim.regretBound(r.trader.strategy))
 	r.flush()
 	r.bucket = r.bucket[len(d.Contributions):]
@@ -143,13 +121,16 @@ func (r *recorder) flush() {
 	clear(r.profit)
 }
 
-func (r *recorder) finish() *Detail {
+func (r *recorder) finish(logWealth float64) *Detail {
 	d := r.detail
 	d.LogFeesPaid = r.feeUnit + math.Log(r.fees)
 	d.EffectiveAssets = r.effective / r.invested
 	d.LateLogWealth = r.lateBook.wealth.Log()
-	for _, side := range r.feeBooks {
-		d.FeeLogWealth = append(d.FeeLogWealth, side.wealth.Log())
+	for level, fee := range FeeLevels() {
+		d.FeeLogWealth = append(d.FeeLogWealth, r.ladder.logWealth(level))
+		if s := r.universe.sim; slices.Equal(s.uniformFees(fee), s.fees) {
+			d.FeeLogWealth[level] = logWealth // to the last bit
+		}
 	}
 	d.Exposures = r.largestExposures()
 	return &d

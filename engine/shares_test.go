@@ -30,8 +30,9 @@ func drawWorld(t *rapid.T) world {
 	n, closes := 1+random.IntN(6), 2+random.IntN(50)
 	w := world{every: 1 + random.IntN(3), delay: random.IntN(3), delistAfter: random.IntN(4)}
 	prices, missing, free := slices.Repeat([]float64{50}, n), make([]bool, n), random.IntN(4) == 0
+	complete := random.IntN(4) == 0
 	for i := range n {
-		missing[i] = i > 0 && random.IntN(3) == 0
+		missing[i] = i > 0 && !complete && random.IntN(3) == 0
 		if w.fees = append(w.fees, 0); !free {
 			w.fees[i] = 0.05 * float64(random.IntN(4)) * random.Float64()
 		}
@@ -40,10 +41,10 @@ func drawWorld(t *rapid.T) world {
 		row, scores := make([]float64, n), make([]float64, n)
 		for i := range row {
 			prices[i] *= math.Exp(0.1 * random.NormFloat64())
-			if i > 0 && random.IntN(8) == 0 {
+			if i > 0 && !complete && random.IntN(8) == 0 {
 				missing[i] = !missing[i]
 			}
-			if i > 0 && now > 0 && w.prices[now-1][i] > 0 && !missing[i] && random.IntN(60) == 0 {
+			if i > 0 && !complete && now > 0 && w.prices[now-1][i] > 0 && !missing[i] && random.IntN(60) == 0 {
 				prices[i] = 0
 			}
 			if row[i], scores[i] = prices[i], float64(random.IntN(3))*random.Float64(); missing[i] {

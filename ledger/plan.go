@@ -72,7 +72,7 @@ func (a *Account) afford(budget, total float64) float64 {
 	for j, p := range a.plan {
 		target[j], held[j], rates[j] = p.weight, a.counts[p.order.Asset]*p.price, a.rates[p.order.Asset]
 	}
-	return vec.Afford(target, held, rates, total, budget)
+	return vec.Afford(target, held, rates, 1, total, budget, budget/total)
 }
 
 // place prices an order, which sells no more than is held.

@@ -22,7 +22,7 @@ func NewAdaGrad(set WeightedSet, scale float64) *AdaGrad {
 }
 
 // Descend implements [GradientLearner].
-func (l *AdaGrad) Descend(g Gradient) {
+func (l *AdaGrad) Descend(g Gradient, _ float64) {
 	const floor = 1e-8 // keeps a coordinate that has had no gradient in the norm
 	l.roots = vec.Resize(l.roots, len(l.point))
 	for i, d := range g.Direction {

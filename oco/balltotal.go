@@ -39,7 +39,7 @@ func (t *BallTotal) Minimize(dst []float64, ridge float64) (gap float64) {
 		value, slope := t.Value(x)+ridge/2*vec.Dot(x, x), make([]float64, n)
 		vec.Scale(slope, x, ridge)
 		for _, f := range t.Losses {
-			g := f.Gradient(x)
+			g, _ := f.Gradient(x)
 			vec.AddScaled(slope, slope, g.Direction, g.Scale, 0)
 		}
 		if value < best {

@@ -51,7 +51,7 @@ func (l *Bandit) Draw() {
 func (l *Bandit) Suffer(value float64) {
 	l.rounds++
 	l.shrinkage += l.share(l.rounds)
-	l.inner.Descend(Gradient{value * l.perLoss, l.direction, math.Abs(value * l.perLoss)})
+	l.inner.Descend(Gradient{value * l.perLoss, l.direction}, math.Abs(value*l.perLoss))
 	l.Draw()
 }
 

@@ -25,7 +25,7 @@ func NewEntropic(set Simplex, schedule Schedule) *Entropic {
 }
 
 // Descend implements [GradientLearner].
-func (l *Entropic) Descend(g Gradient) {
+func (l *Entropic) Descend(g Gradient, _ float64) {
 	if n := len(l.point); n != l.size {
 		l.size, l.diameter = n, math.Sqrt(math.Log(float64(n)))
 	}

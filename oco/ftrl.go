@@ -27,11 +27,11 @@ func NewFTRL(set Set, schedule Schedule) *FTRL {
 }
 
 // Descend implements [GradientLearner].
-func (l *FTRL) Descend(g Gradient) {
+func (l *FTRL) Descend(g Gradient, length float64) {
 	l.rounds++
 	played := l.steps.eta
-	eta := l.steps.next(l.rounds, l.diameter, g.Norm)
-	l.stability += g.Norm * min(cmp.Or(played, eta)*g.Norm/2, l.diameter)
+	eta := l.steps.next(l.rounds, l.diameter, length)
+	l.stability += length * min(cmp.Or(played, eta)*length/2, l.diameter)
 	vec.AddScaled(l.sum, l.sum, g.Direction, g.Scale, 0)
 	l.set.Step(l.point, l.center, l.sum, -eta)
 }

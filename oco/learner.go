@@ -22,7 +22,8 @@ type Learner interface {
 // A GradientLearner sees each loss's gradient at the point that it played.
 type GradientLearner interface {
 	Learner
-	Descend(g Gradient)
+	// Descend takes what [Loss.Gradient] returns.
+	Descend(g Gradient, length float64)
 }
 
 // A Tracker resizes slices when coordinates come and go.

@@ -30,7 +30,7 @@ func (l *LogBarrier) step(t float64) float64 {
 }
 
 // Descend implements [GradientLearner].
-func (l *LogBarrier) Descend(g Gradient) {
+func (l *LogBarrier) Descend(g Gradient, _ float64) {
 	l.rounds++
 	played := l.step(l.rounds)
 	l.stability += played / (2 * (1 - played))

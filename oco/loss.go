@@ -9,17 +9,15 @@ import (
 // A Loss is a convex function.
 type Loss interface {
 	Value(x []float64) float64
-	// Gradient returns a subgradient. Its direction lasts until the next call.
-	Gradient(x []float64) Gradient
+	// Gradient returns a subgradient, which lasts until the next call, and its Euclidean length.
+	Gradient(x []float64) (g Gradient, length float64)
 }
 
 // A Gradient is the vector Scale times Direction. The gradient of most losses is a multiple of their
-// data, so this form spares writing it out.
+// data, so this form spares writing it out. (A third field would push it out of registers.)
 type Gradient struct {
 	Scale     float64
 	Direction []float64
-	// Norm is the Euclidean length of the whole vector.
-	Norm float64
 }
 
 // Linear is the loss cost·x.
@@ -29,7 +27,7 @@ type Linear []float64
 func (cost Linear) Value(x []float64) float64 { return vec.Dot(cost, x) }
 
 // Gradient implements [Loss].
-func (cost Linear) Gradient([]float64) Gradient { return Gradient{1, cost, norm(cost)} }
+func (cost Linear) Gradient([]float64) (Gradient, float64) { return Gradient{1, cost}, norm(cost) }
 
 // Log is the loss -log(Payoffs·x) on the simplex, for payoffs that are not negative.
 type Log struct {
@@ -45,17 +43,17 @@ type Log struct {
 func (f *Log) Value(x []float64) float64 { return -vec.Log(vec.Dot(f.Payoffs, x)) }
 
 // Gradient implements [Loss].
-func (f *Log) Gradient(x []float64) Gradient {
+func (f *Log) Gradient(x []float64) (Gradient, float64) {
 	gain, _, squares := vec.Moments(x, f.Payoffs, 0)
 	if gain > 1e-50 && squares < 1e100 {
 		inverse := 1 / gain
-		return Gradient{-inverse, f.Payoffs, math.Sqrt(squares) * inverse}
+		return Gradient{-inverse, f.Payoffs}, math.Sqrt(squares) * inverse
 	}
 	return f.extremeGradient(x)
 }
 
 // extremeGradient uses that scaling the payoffs changes no gradient.
-func (f *Log) extremeGradient(x []float64) Gradient {
+func (f *Log) extremeGradient(x []float64) (Gradient, float64) {
 	const leastGain = 1e-100
 	f.rescaled = vec.Resize(f.rescaled, len(x))
 	_, _, top := vec.Range(f.Payoffs)
@@ -68,7 +66,7 @@ func (f *Log) extremeGradient(x []float64) Gradient {
 	gain, _, squares := vec.Moments(x, f.rescaled, 0)
 	f.Saturated = f.Saturated || gain < leastGain || top == 0
 	inverse := 1 / max(gain, leastGain)
-	return Gradient{-inverse, f.rescaled, math.Sqrt(squares) * inverse}
+	return Gradient{-inverse, f.rescaled}, math.Sqrt(squares) * inverse
 }
 
 // Regularized is Loss plus Strength/2 times the squared distance from Center, which makes it
@@ -94,9 +92,10 @@ func (f *Regularized) Value(x []float64) float64 {
 }
 
 // Gradient implements [Loss].
-func (f *Regularized) Gradient(x []float64) Gradient {
-	inner, sum := f.Loss.Gradient(x), f.offset(x)
+func (f *Regularized) Gradient(x []float64) (Gradient, float64) {
+	inner, _ := f.Loss.Gradient(x)
+	sum := f.offset(x)
 	vec.Scale(sum, sum, f.Strength)
 	vec.AddScaled(sum, sum, inner.Direction, inner.Scale, 0)
-	return Gradient{1, sum, norm(sum)}
+	return Gradient{1, sum}, norm(sum)
 }

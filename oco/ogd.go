@@ -17,10 +17,10 @@ func NewOGD(set Set, schedule Schedule) *OGD {
 }
 
 // Descend implements [GradientLearner].
-func (l *OGD) Descend(g Gradient) {
+func (l *OGD) Descend(g Gradient, length float64) {
 	l.rounds++
-	eta := l.steps.next(l.rounds, l.diameter, g.Norm)
-	l.stability += eta * g.Norm * g.Norm / 2
+	eta := l.steps.next(l.rounds, l.diameter, length)
+	l.stability += eta * length * length / 2
 	l.set.Step(l.point, l.point, g.Direction, -eta*g.Scale)
 }
 

@@ -77,10 +77,10 @@ func (f *Regression) Value(x []float64) float64 {
 }
 
 // Gradient implements [Loss].
-func (f *Regression) Gradient(x []float64) Gradient {
+func (f *Regression) Gradient(x []float64) (Gradient, float64) {
 	f.Value(x) // leaves the slopes
 	f.gradient = vec.Resize(f.gradient, len(x))
 	vec.Dots(f.gradient, f.perExample, f.Features, len(f.Targets))
 	scale := 1 / float64(len(f.Targets))
-	return Gradient{scale, f.gradient, scale * norm(f.gradient)}
+	return Gradient{scale, f.gradient}, scale * norm(f.gradient)
 }

@@ -113,9 +113,10 @@ func TestGradientsAgreeWithDifferences(t *testing.T) {
 	}
 	x := []float64{0.2, 0.5, 0.3}
 	for i, f := range losses {
-		want, g := fd.Gradient(nil, f.Value, x, &fd.Settings{Formula: fd.Central}), f.Gradient(x)
-		if got := floats.ScaleTo(make([]float64, 3), g.Scale, g.Direction); !floats.EqualApprox(got, want, 1e-7) || math.Abs(g.Norm-floats.Norm(want, 2)) > 1e-7 {
-			t.Errorf("loss %d: the gradient is %v of length %v, want %v", i, got, g.Norm, want)
+		want := fd.Gradient(nil, f.Value, x, &fd.Settings{Formula: fd.Central})
+		g, length := f.Gradient(x)
+		if got := floats.ScaleTo(make([]float64, 3), g.Scale, g.Direction); !floats.EqualApprox(got, want, 1e-7) || math.Abs(length-floats.Norm(want, 2)) > 1e-7 {
+			t.Errorf("loss %d: the gradient is %v of length %v, want %v", i, got, length, want)
 		}
 	}
 }

@@ -23,7 +23,7 @@ func (l *SoftBayes) step(t float64) float64 {
 }
 
 // Descend implements [GradientLearner].
-func (l *SoftBayes) Descend(g Gradient) {
+func (l *SoftBayes) Descend(g Gradient, _ float64) {
 	l.rounds++
 	eta, kept := l.step(l.rounds), math.Sqrt(l.rounds/(l.rounds+1))
 	l.slack -= math.Log1p(-eta)

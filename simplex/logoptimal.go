@@ -19,18 +19,16 @@ type Solution struct {
 func LogOptimal(rows []float64, n int) Solution { return new(Solver).Solve(rows, n) }
 
 // LogWealth returns Σ log(row·weights).
-func LogWealth(rows, weights []float64) float64 {
-	n, wealth := len(weights), vec.NewCompound()
+func LogWealth(rows, weights []float64) (logWealth float64) {
+	n := len(weights)
 	var buffer [block]float64
 	for len(rows) > 0 {
 		gains := buffer[:min(block, len(rows)/n)]
 		vec.Dots(gains, weights, rows, n)
-		for _, gain := range gains {
-			wealth.Times(gain)
-		}
+		logWealth += vec.LogProduct(gains)
 		rows = rows[len(gains)*n:]
 	}
-	return wealth.Log()
+	return logWealth
 }
 
 // A Solver finds log-optimal portfolios one after another, starting each from the last. The optimum
@@ -100,14 +98,11 @@ func (s *Solver) Extend(rows []float64, n int) Solution {
 }
 
 // LogWealth returns Σ log(row·weights) for the last solution, faster than the function of that name.
-func (s *Solver) LogWealth() float64 {
-	wealth := vec.NewCompound()
+func (s *Solver) LogWealth() (logWealth float64) {
 	for from := 0; from < s.count(); from += block {
-		for _, gain := range s.set.gains(s.set.weights, from, min(from+block, s.count())) {
-			wealth.Times(gain)
-		}
+		logWealth += vec.LogProduct(s.set.gains(s.set.weights, from, min(from+block, s.count())))
 	}
-	return wealth.Log()
+	return logWealth
 }
 
 func (s *Solver) count() int { return len(s.rows) / s.n }
@@ -139,10 +134,12 @@ var ones = func() (all [block]float64) {
 	return all
 }()
 
+func invert(gains []float64) { vec.Quotient(gains, ones[:], gains, tinyGain) }
+
 // accumulate adds row/gain - 1 to the gradient for a block of rows. Taking off the ones block by
 // block keeps the sum small, and so its rounding. It overwrites gains.
 func (s *Solver) accumulate(from int, gains []float64) {
-	vec.Quotient(gains, ones[:], gains, tinyGain, 0)
+	invert(gains)
 	vec.Fill(s.partial, -float64(len(gains)))
 	vec.Combine(s.partial, gains, s.rows[from*s.n:], s.n)
 	vec.AddScaled(s.gradient, s.gradient, s.partial, 1, 0)

@@ -18,7 +18,7 @@ type newton struct {
 }
 
 func (m *newton) maximize(set *workingSet, ridge, tolerance float64) {
-	x, count := set.weights, float64(len(set.columns[0]))
+	x, count := set.weights, float64(set.rows)
 	m.stuck = true
 	for range 100 + 2*len(x) {
 		m.model(set, ridge)
@@ -49,7 +49,7 @@ func (m *newton) maximize(set *workingSet, ridge, tolerance float64) {
 
 // model sets the gradient and the Hessian at the set's weights.
 func (m *newton) model(set *workingSet, ridge float64) {
-	k, count := len(set.assets), len(set.columns[0])
+	k, count := len(set.assets), set.rows
 	m.gradient, m.linear = vec.Resize(m.gradient, k), vec.Resize(m.linear, k)
 	m.excess = vec.Resize(m.excess, k*block)
 	m.hessian = Square{k, vec.Resize(m.hessian.Cells, k*k)}
@@ -57,10 +57,11 @@ func (m *newton) model(set *workingSet, ridge float64) {
 	vec.Scale(m.gradient, set.weights, -ridge)
 	for from := 0; from < count; from += block {
 		to := min(from+block, count)
-		gains := set.gains(set.weights, from, to)
-		for j, column := range set.columns {
+		inverses := set.gains(set.weights, from, to)
+		invert(inverses)
+		for j := range k {
 			excess := m.excess[j*block:][:to-from]
-			m.gradient[j] += vec.Quotient(excess, column[from:to], gains, tinyGain, 1)
+			m.gradient[j] += vec.Excess(excess, set.column(j)[from:], inverses)
 			products := m.linear[:j+1]
 			vec.Dots(products, excess, m.excess, block)
 			addScaled(m.hessian.Row(j)[:j+1], 1, products)
@@ -100,12 +101,12 @@ func (m *newton) solveModel(x []float64) (curvature float64) {
 // safeLength returns how much of the step to take so that no row's gain falls by more than half.
 // Within that range the model is close enough for the step to be an ascent.
 func (m *newton) safeLength(set *workingSet) float64 {
-	count, worst := len(set.columns[0]), -0.5
+	count, worst := set.rows, -0.5
 	for from := 0; from < count; from += block {
 		to := min(from+block, count)
 		changes := m.excess[:to-from]
 		copy(changes, set.gains(m.linear, from, to))
-		vec.Quotient(changes, changes, set.gains(set.weights, from, to), tinyGain, 0)
+		vec.Quotient(changes, changes, set.gains(set.weights, from, to), tinyGain)
 		_, least, _ := vec.Range(changes)
 		worst = min(worst, least)
 	}

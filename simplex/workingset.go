@@ -12,7 +12,10 @@ import (
 type workingSet struct {
 	assets  []int
 	weights []float64
-	columns [][]float64 // spare columns wait beyond its length
+	columns []float64 // stride apart
+	stride  int
+	filled  []int // how many rows each column has
+	rows    int
 	scratch []int
 	buffer  [block]float64
 }
@@ -22,7 +25,7 @@ const recruits = 4
 
 // restart gives equal weight to the assets with the highest scores.
 func (w *workingSet) restart(scores []float64) {
-	w.assets, w.weights, w.columns = w.assets[:0], w.weights[:0], w.columns[:0]
+	w.assets, w.weights, w.filled = w.assets[:0], w.weights[:0], w.filled[:0]
 	w.recruit(scores, math.Inf(-1))
 	Center(w.weights)
 }
@@ -30,15 +33,17 @@ func (w *workingSet) restart(scores []float64) {
 // revise drops the assets that have no weight and want none, and adds those that want it most.
 // It reports whether any joined.
 func (w *workingSet) revise(slopes []float64, tolerance float64) bool {
-	kept := 0
-	for j, i := range w.assets {
-		if w.weights[j] > 0 || slopes[i] > 0 {
-			w.assets[kept], w.weights[kept] = i, w.weights[j]
-			w.columns[kept], w.columns[j] = w.columns[j], w.columns[kept]
-			kept++
+	kept := len(w.assets)
+	for j := kept - 1; j >= 0; j-- {
+		if w.weights[j] > 0 || slopes[w.assets[j]] > 0 {
+			continue
+		}
+		if kept--; j < kept {
+			w.assets[j], w.weights[j] = w.assets[kept], w.weights[kept]
+			copy(w.column(j), w.column(kept))
 		}
 	}
-	w.assets, w.weights, w.columns = w.assets[:kept], w.weights[:kept], w.columns[:kept]
+	w.assets, w.weights, w.filled = w.assets[:kept], w.weights[:kept], w.filled[:kept]
 	w.recruit(slopes, tolerance)
 	return len(w.assets) > kept
 }
@@ -60,58 +65,55 @@ func (w *workingSet) recruit(scores []float64, floor float64) {
 		}
 	}
 	for _, i := range best {
-		k := len(w.assets)
-		w.assets, w.weights = append(w.assets, i), append(w.weights, 0)
-		w.columns = slices.Grow(w.columns, 1)[:k+1]
-		w.columns[k] = w.columns[k][:0]
+		w.assets, w.weights, w.filled = append(w.assets, i), append(w.weights, 0), append(w.filled, 0)
 	}
 	w.scratch = best
 }
 
+func (w *workingSet) column(j int) []float64 { return w.columns[j*w.stride:][:w.rows] }
+
 // forgetRows empties the columns.
-func (w *workingSet) forgetRows() {
-	for j := range w.columns {
-		w.columns[j] = w.columns[j][:0]
-	}
-}
+func (w *workingSet) forgetRows() { clear(w.filled) }
 
 // gather copies what the columns still lack. It goes block by block to read each row only once.
 func (w *workingSet) gather(rows []float64, n int) {
-	count := len(rows) / n
-	from := count
-	for j, column := range w.columns {
-		from = min(from, len(column))
-		w.columns[j] = slices.Grow(column, count-len(column))
+	w.rows = len(rows) / n
+	if w.rows > w.stride || len(w.assets)*w.stride > len(w.columns) {
+		w.enlarge()
 	}
-	for ; from < count; from += block {
-		to := min(from+block, count)
-		for j, column := range w.columns {
-			if have := len(column); have < to {
-				column = column[:to]
-				at := have*n + w.assets[j]
-				for t := have; t < to; t++ {
-					column[t] = rows[at]
-					at += n
-				}
-				w.columns[j] = column
+	for from := slices.Min(w.filled); from < w.rows; from += block {
+		to := min(from+block, w.rows)
+		for j, have := range w.filled {
+			column, at := w.column(j)[:to], have*n+w.assets[j]
+			for t := have; t < to; t++ {
+				column[t] = rows[at]
+				at += n
 			}
+			w.filled[j] = max(have, to)
 		}
 	}
+}
+
+// enlarge makes room for the rows and the assets, with some to spare.
+func (w *workingSet) enlarge() {
+	stride := w.stride
+	if w.rows > stride {
+		stride = (w.rows+w.rows/4)&^15 + 24 // an odd number of cache lines keeps columns from evicting each other
+	}
+	columns := make([]float64, (len(w.assets)+len(w.assets)/4+2)*stride)
+	for j, have := range w.filled {
+		if have > 0 {
+			copy(columns[j*stride:], w.columns[j*w.stride:][:have])
+		}
+	}
+	w.columns, w.stride = columns, stride
 }
 
 // gains returns row·weights for at most a block of rows. The result lasts until the next call.
 func (w *workingSet) gains(weights []float64, from, to int) []float64 {
-	gains, empty := w.buffer[:to-from], true
-	for j, weight := range weights {
-		switch {
-		case weight == 0:
-		case empty:
-			vec.Scale(gains, w.columns[j][from:to], weight)
-			empty = false
-		default:
-			vec.AddScaled(gains, gains, w.columns[j][from:to], weight, 0)
-		}
-	}
+	gains := w.buffer[:to-from]
+	clear(gains)
+	vec.Combine(gains, weights, w.columns[from:], w.stride)
 	return gains
 }
 

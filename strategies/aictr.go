@@ -63,7 +63,7 @@ func (c *composite) forecast(p *engine.Period) []float64 {
 	clear(c.blend)
 	for i := range c.trends {
 		var distance [1]float64
-		vec.Distances(distance[:], c.trends[leader].portfolio, c.trends[i].portfolio, 0)
+		vec.Distances(distance[:], c.trends[leader].portfolio, c.trends[i].portfolio, len(c.blend))
 		vec.AddScaled(c.blend, c.blend, c.trends[i].latest, math.Exp(-distance[0]/(2*c.variance)), 0)
 	}
 	return c.blend

@@ -43,7 +43,6 @@ type anticorrelation struct {
 	ensemble
 	universe  *engine.Universe
 	drifts    bool
-	transfers []transfer
 	relatives []float64
 	logs      []float64 // a sliding run of the last log relatives
 	rows      int
@@ -53,7 +52,7 @@ type anticorrelation struct {
 func newAnticorrelation(u *engine.Universe, assets, window int, drifts bool) *anticorrelation {
 	a := &anticorrelation{
 		ensemble: newEnsemble(window-1, assets), universe: u, drifts: drifts,
-		transfers: make([]transfer, window-1), logs: make([]float64, 4*window*assets),
+		logs: make([]float64, 4*window*assets),
 	}
 	a.task = a.moveExpert
 	return a
@@ -76,7 +75,7 @@ func (a *anticorrelation) update(x []float64) {
 		a.logs[a.rows*n+i] = math.Log(bounded(r))
 	}
 	a.rows, a.relatives = a.rows+1, x
-	a.universe.Parallel(len(a.transfers), a.task)
+	a.universe.Parallel(len(a.portfolios), a.task)
 	mix(a.Weights, a.stakes, a.portfolios)
 }
 
@@ -86,7 +85,9 @@ func (a *anticorrelation) moveExpert(e int) {
 		drift(b, a.relatives)
 	}
 	if a.rows >= 2*window {
-		a.transfers[e].apply(b, a.logs[(a.rows-2*window)*len(b):a.rows*len(b)])
+		t := transfers.Get().(*transfer)
+		t.apply(b, a.logs[(a.rows-2*window)*len(b):a.rows*len(b)])
+		transfers.Put(t)
 	}
 }
 

@@ -55,7 +55,7 @@ func gaussianAverage(u *engine.Universe, weights []float64) forecast {
 		vec.Fill(f, -half)
 		for k, weight := range weights {
 			vec.AddScaled(f, f, price, weight, 0)
-			vec.Quotient(price, price, past[len(past)-(k+1)*n:], 1/vec.Ceiling, 0)
+			vec.Quotient(price, price, past[len(past)-(k+1)*n:], 1/vec.Ceiling)
 			vec.AddScaled(f, f, price, half*weight, 0)
 		}
 		return f

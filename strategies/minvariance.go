@@ -28,7 +28,7 @@ type covariance struct {
 	shrink, meanSquares float64
 	returns             centered
 	rows                [][]float64
-	column, zeros       []float64
+	zeros               []float64
 	quadratic           simplex.Quadratic
 	warm                bool
 }
@@ -56,12 +56,9 @@ func (c *covariance) minimize(weights, past []float64) {
 // Row implements [simplex.Hessian], up to a constant factor.
 func (c *covariance) Row(i int) []float64 {
 	if n := len(c.rows); len(c.rows[i]) == 0 {
-		c.column = c.column[:0]
-		for at := i; at < len(c.returns.rows); at += n {
-			c.column = append(c.column, (1-c.shrink)*c.returns.rows[at])
-		}
-		c.rows[i] = append(c.rows[i], c.zeros...)
-		vec.Combine(c.rows[i], c.column, c.returns.rows, n)
+		c.rows[i] = vec.Resize(c.rows[i], n)
+		vec.CombineByColumn(c.rows[i], c.returns.rows[i:len(c.returns.rows)-n+i+1], c.returns.rows, n)
+		vec.Scale(c.rows[i], c.rows[i], 1-c.shrink)
 		c.rows[i][i] += c.shrink * c.meanSquares
 	}
 	return c.rows[i]

@@ -46,7 +46,8 @@ type newtonStep struct {
 
 func (s *newtonStep) Observe(p *engine.Period) {
 	s.loss.Payoffs = p.Relatives
-	g, d := s.loss.Gradient(s.Weights), s.curvature.append()
+	g, _ := s.loss.Gradient(s.Weights)
+	d := s.curvature.append()
 	vec.Fill(d, -1)
 	_, top := vec.AddScaled(d, d, g.Direction, -g.Scale, 0)
 	s.squares, s.largest = s.squares+vec.Dot(d, d), max(s.largest, top)

@@ -38,7 +38,7 @@ func medianPrice(u *engine.Universe, window int) forecast {
 			return p.Relatives
 		}
 		median.find(f, prices)
-		vec.Quotient(f, f, last, 0, 0)
+		vec.Quotient(f, f, last, 0)
 		return f
 	}
 }

@@ -2,18 +2,20 @@ package strategies
 
 import (
 	"math"
+	"sync"
 
 	"example.com/backtest/internal/vec"
 )
 
-// A transfer is one Anticor expert's move, with the storage for it.
+// A transfer is the storage for an Anticor expert's move.
 type transfer struct {
 	earlier, later centered
-	scale          []float64 // one over the length of each later column
-	bonus          []float64
-	column, claims []float64
-	next           []float64
+	claims         []float64 // a row for each asset
+	bonus, handed  []float64
 }
+
+// transfers lends storage, so that there is as much as there are cores and not experts.
+var transfers = sync.Pool{New: func() any { return new(transfer) }}
 
 // Real data are full of exact ties, which rounding would decide without these margins.
 const (
@@ -28,38 +30,25 @@ func (t *transfer) apply(b, logs []float64) {
 	n, window := len(b), len(logs)/len(b)/2
 	t.earlier.set(logs[:window*n], n)
 	t.later.set(logs[window*n:], n)
-	t.scale, t.bonus = vec.Resize(t.scale, n), vec.Resize(t.bonus, n)
-	t.claims, t.next, t.column = vec.Resize(t.claims, n), vec.Resize(t.next, n), vec.Resize(t.column, window)
-
-	// A negative autocorrelation adds to every claim that an asset is party to.
-	clear(t.bonus)
-	for at := 0; at < window*n; at += n {
-		vec.Product(t.claims, t.earlier.rows[at:], t.later.rows[at:], -1)
-		vec.AddScaled(t.bonus, t.bonus, t.claims, 1, 0)
-	}
-	earlierScale := t.earlier.squares
+	t.claims, t.bonus, t.handed = vec.Resize(t.claims, n*n), vec.Resize(t.bonus, n), vec.Resize(t.handed, n)
+	earlierScale, laterScale, lastRow := t.earlier.squares, t.later.squares, (window-1)*n
 	for i := range n {
-		earlierScale[i], t.scale[i] = inverseLength(earlierScale[i]), inverseLength(t.later.squares[i])
-		t.bonus[i] = max(t.bonus[i]*earlierScale[i]*t.scale[i], 0)
+		earlierScale[i], laterScale[i] = inverseLength(earlierScale[i]), inverseLength(laterScale[i])
+		vec.CombineByColumn(t.claims[i*n:][:n], t.earlier.rows[i:][:lastRow+1], t.later.rows, n)
 	}
-
-	clear(t.next)
-	for i, weight := range b {
-		if weight == 0 {
-			continue
-		}
-		for s := range t.column {
-			t.column[s] = t.earlier.rows[s*n+i] * earlierScale[i]
-		}
-		clear(t.claims)
-		vec.Combine(t.claims, t.column, t.later.rows, n)
-		if total := vec.Claims(t.claims, t.scale, t.bonus, t.later.means, leastCorrelation, t.bonus[i], t.later.means[i]+meanMargin); total > 0 {
-			vec.AddScaled(t.next, t.next, t.claims, weight/total, 0)
-		} else {
-			t.next[i] += weight
+	for i := range n { // a negative autocorrelation adds to every claim that an asset is party to
+		own := t.claims[i*n+i] * earlierScale[i] * laterScale[i]
+		t.bonus[i] = (math.Abs(own) - own) / 2
+	}
+	for i, mean := range t.later.means {
+		t.handed[i] = vec.Claims(t.claims[i*n:][:n], laterScale, t.bonus, t.later.means, leastCorrelation, earlierScale[i], t.bonus[i], mean+meanMargin)
+	}
+	for i, total := range t.handed {
+		if total > 0 {
+			t.handed[i], b[i] = b[i]/total, 0
 		}
 	}
-	copy(b, t.next)
+	vec.Combine(b, t.handed, t.claims, n)
 }
 
 // inverseLength turns a centred vector's sum of squares into what normalises it, or 0 if it is flat.

@@ -33,24 +33,30 @@ type universal struct {
 	exact    bool
 	periods  int
 
-	variates      []float64 // every sample's for one asset, then for the next
-	norms, stakes []float64 // by sample: one over its variates' sum, and its share of the wealth
+	variates []float64 // every sample's for one asset, then for the next
+	// The same over their sums, in tiles of a few samples that stay in the cache between their two uses.
+	portfolios    []float64
+	stakes, gains []float64 // by sample
+	total         float64   // of the stakes
 	relatives     []float64
-	chunk         int
-	parts         []float64 // each chunk's part of the next weights
-	scratch       []float64
+	parts         []float64 // each task's part of the next weights, and its scratch
 	task          func(int)
 }
 
+const (
+	tileSamples = 96
+	taskSamples = 8 * tileSamples
+)
+
 func newUniversal(u *engine.Universe, settings Settings) (engine.Strategy, error) {
-	const maxVariates = 500_000_000
+	const maxVariates = 250_000_000
 	samples, random := settings.Integer("samples"), u.Random()
 	if samples > maxVariates/u.Size() {
 		return nil, fmt.Errorf("%d samples of %d assets need too much memory; use at most %d", samples, u.Size(), maxVariates/u.Size())
 	}
-	s := &universal{universe: u, jeffreys: settings.Text("prior") == "jeffreys", exact: u.Size() == 2}
-	s.norms, s.stakes, s.scratch = make([]float64, samples), equalStakes(samples), make([]float64, samples)
-	s.task = s.advanceChunk
+	s := &universal{universe: u, jeffreys: settings.Text("prior") == "jeffreys", exact: u.Size() == 2, total: 1}
+	s.stakes, s.gains = equalStakes(samples), make([]float64, samples)
+	s.task = s.advance
 	s.Init(u)
 	u.TrackBlocks(&s.variates, samples, func(block []float64) {
 		for j := range block {
@@ -64,15 +70,15 @@ func newUniversal(u *engine.Universe, settings Settings) (engine.Strategy, error
 	if s.exact {
 		s.placeOnNodes()
 	}
-	u.OnChange(s.normalize)
-	s.normalize()
+	u.OnChange(s.layOut)
+	s.layOut()
 	return s, nil
 }
 
 // placeOnNodes moves the samples of two assets to the nodes of Gauss's quadrature for the prior.
 // Wealth is a polynomial in the weights, so the integral is exact for up to twice as many periods.
 func (s *universal) placeOnNodes() {
-	nodes := s.scratch
+	nodes := s.gains
 	if s.jeffreys {
 		for j := range nodes {
 			nodes[j] = (1 - math.Cos(math.Pi*(float64(j)+0.5)/float64(len(nodes)))) / 2
@@ -87,17 +93,19 @@ func (s *universal) placeOnNodes() {
 	}
 }
 
-func (s *universal) normalize() {
-	const cached = 1 << 14 // variates, so that a chunk's second reading is fast
-	n := s.universe.Size()
-	clear(s.norms)
-	vec.Combine(s.norms, slices.Repeat([]float64{1}, n), s.variates, len(s.norms))
-	for j, sum := range s.norms {
-		s.norms[j] = 1 / sum
+func (s *universal) layOut() {
+	n, samples := s.universe.Size(), len(s.stakes)
+	ones := slices.Repeat([]float64{1}, n)
+	s.portfolios, s.relatives = vec.Resize(s.portfolios, samples*n), vec.Resize(s.relatives, n)
+	s.parts = vec.Resize(s.parts, (samples+taskSamples-1)/taskSamples*2*n)
+	for from := 0; from < samples; from += tileSamples {
+		sums := s.gains[from:min(from+tileSamples, samples)]
+		clear(sums)
+		vec.Combine(sums, ones, s.variates[from:], samples)
+		for i := range n {
+			vec.Quotient(s.portfolios[from*n+i*len(sums):][:len(sums)], s.variates[i*samples+from:], sums, 0)
+		}
 	}
-	s.chunk = max(cached/n, 128) / 32 * 32
-	s.parts = vec.Resize(s.parts, (len(s.norms)+s.chunk-1)/s.chunk*n)
-	s.relatives = vec.Resize(s.relatives, n)
 }
 
 func (s *universal) Observe(p *engine.Period) {
@@ -107,32 +115,36 @@ func (s *universal) Observe(p *engine.Period) {
 	if top < 1e-305 {
 		return
 	}
-	vec.Scale(s.relatives, p.Relatives, 1/top)
-	s.universe.Parallel(len(s.parts)/n, s.task)
-	clear(s.Weights)
-	for part := range slices.Chunk(s.parts, n) {
-		vec.AddScaled(s.Weights, s.Weights, part, 1, 0)
+	for i, x := range p.Relatives {
+		s.relatives[i] = x / top / s.total
 	}
-	total, _, _ := vec.Range(s.Weights)
-	vec.Scale(s.Weights, s.Weights, 1/total)
-	vec.Scale(s.stakes, s.stakes, 1/total)
+	s.universe.Parallel(len(s.parts)/(2*n), s.task)
+	clear(s.Weights)
+	for part := range slices.Chunk(s.parts, 2*n) {
+		s.total, _ = vec.AddScaled(s.Weights, s.Weights, part, 1, 0)
+	}
+	vec.Scale(s.Weights, s.Weights, 1/s.total)
 }
 
-func (s *universal) advanceChunk(c int) {
-	samples, n := len(s.norms), len(s.Weights)
-	from, to := c*s.chunk, min((c+1)*s.chunk, samples)
-	stakes, norms, scratch := s.stakes[from:to], s.norms[from:to], s.scratch[from:to]
-	clear(scratch)
-	vec.Combine(scratch, s.relatives, s.variates[from:], samples)
-	vec.Product(scratch, scratch, norms, 1)
-	vec.Product(stakes, stakes, scratch, 1)
-	vec.Product(scratch, stakes, norms, 1)
-	vec.Dots(s.parts[c*n:][:n], scratch, s.variates[from:], samples)
+// advance credits a period to some samples, and sums their portfolios by their stakes.
+func (s *universal) advance(task int) {
+	n, end := len(s.Weights), min((task+1)*taskSamples, len(s.stakes))
+	part, scratch := s.parts[2*task*n:][:n], s.parts[(2*task+1)*n:][:n]
+	clear(part)
+	for from := task * taskSamples; from < end; from += tileSamples {
+		size := min(tileSamples, end-from)
+		tile, stakes, gains := s.portfolios[from*n:], s.stakes[from:][:size], s.gains[from:][:size]
+		clear(gains)
+		vec.Combine(gains, s.relatives, tile, size)
+		vec.Product(stakes, stakes, gains, 1)
+		vec.Dots(scratch, stakes, tile, size)
+		vec.AddScaled(part, part, scratch, 1, 0)
+	}
 }
 
 func (s *universal) RegretBound() float64 {
 	switch t := float64(s.periods); {
-	case !s.exact || s.periods >= 2*len(s.norms):
+	case !s.exact || s.periods >= 2*len(s.stakes):
 		return math.Inf(1)
 	case s.jeffreys:
 		return math.Log(t+1)/2 + math.Ln2

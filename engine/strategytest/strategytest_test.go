@@ -22,7 +22,8 @@ func TestSuiteCatchesFaults(t *testing.T) {
 		observe func([]float64, *engine.Period)
 	}{
 		"dividing by a zero relative": {survivesAwkwardMarkets, func(w []float64, p *engine.Period) {
-			sum := vec.Quotient(w, w, p.Relatives, 0, 0)
+			vec.Quotient(w, w, p.Relatives, 0)
+			sum, _, _ := vec.Range(w)
 			vec.Scale(w, w, 1/sum)
 		}},
 		"changing the market": {survivesAwkwardMarkets, func(_ []float64, p *engine.Period) { p.Relatives[0] = 1 }},

@@ -14,9 +14,9 @@ func NewCompound() Compound { return Compound{product: 1} }
 func (c *Compound) Times(factor float64) {
 	if next := c.product * factor; next > 1e-200 && next < 1e200 {
 		c.product = next
-		return
+	} else {
+		c.fold(factor)
 	}
-	c.fold(factor)
 }
 
 //go:noinline
@@ -30,11 +30,17 @@ func (c *Compound) Log() float64 { return c.log + math.Log(c.product) }
 
 // LogProduct returns the logarithm of the product of some factors.
 func LogProduct(factors []float64) float64 {
-	product := NewCompound()
-	for _, factor := range factors {
-		product.Times(factor)
+	c, product := NewCompound(), 1.0
+	for _, factor := range factors { // Times, with the product kept in a register
+		if next := product * factor; next > 1e-200 && next < 1e200 {
+			product = next
+		} else {
+			c.product, product = product, 1
+			c.fold(factor)
+		}
 	}
-	return product.Log()
+	c.product = product
+	return c.Log()
 }
 
 // Log is math.Log, but right for subnormal numbers too, which math.Log on amd64 is not.

@@ -39,10 +39,15 @@ func AddScaled(dst []float64, x []float64, y []float64, a float64, origin float6
 //go:noescape
 func Product(dst []float64, x []float64, y []float64, a float64) (sum float64)
 
-// Quotient sets dst = x / max(y, floor) - origin, and returns its sum.
+// Excess sets dst = x y - 1, and returns its sum.
 //
 //go:noescape
-func Quotient(dst []float64, x []float64, y []float64, floor float64, origin float64) (sum float64)
+func Excess(dst []float64, x []float64, y []float64) (sum float64)
+
+// Quotient sets dst = x / max(y, floor).
+//
+//go:noescape
+func Quotient(dst []float64, x []float64, y []float64, floor float64)
 
 // Shrink sets dst to x moved toward zero by at most threshold, and returns its sum.
 //
@@ -54,10 +59,10 @@ func Shrink(dst []float64, x []float64, threshold float64) (sum float64)
 //go:noescape
 func Deviate(dst []float64, squares []float64, x []float64, mean []float64)
 
-// Claims sets row = row scale + ownBonus + bonus where row scale > least and mean <= ownMean, or else 0, and returns its sum.
+// Claims sets row = v + ownBonus + bonus, for v = row scale ownScale, where v > least and mean <= ownMean, or else 0, and returns its sum.
 //
 //go:noescape
-func Claims(row []float64, scale []float64, bonus []float64, mean []float64, least float64, ownBonus float64, ownMean float64) (sum float64)
+func Claims(row []float64, scale []float64, bonus []float64, mean []float64, least float64, ownScale float64, ownBonus float64, ownMean float64) (sum float64)
 
 // Rebalance sets held = w relatives for w = a target, and returns its total, and Σ|w - b held| from before.
 //
@@ -103,6 +108,11 @@ func PeakPrice(dst []float64, rows []float64, a float64)
 //
 //go:noescape
 func Combine(dst []float64, weights []float64, rows []float64, stride int)
+
+// CombineByColumn sets dst to the sum of weights[j stride] times row j, for every such weight, where rows start stride apart.
+//
+//go:noescape
+func CombineByColumn(dst []float64, weights []float64, rows []float64, stride int)
 
 // Dots sets dst[j] to x·row j, where rows start stride apart.
 //

@@ -612,9 +612,109 @@ pass_tail_done:
 plain:
 	JMP ·plainProduct+0(SB)
 
-// func Quotient(dst []float64, x []float64, y []float64, floor float64, origin float64) (sum float64)
+// func Excess(dst []float64, x []float64, y []float64) (sum float64)
+// Requires: AVX, FMA3
+TEXT ·Excess(SB), NOSPLIT, $0-80
+	CMPB   ·Accelerated+0(SB), $0x00
+	JEQ    plain
+	MOVQ   dst_base+0(FP), AX
+	MOVQ   dst_len+8(FP), CX
+	MOVQ   x_base+24(FP), DX
+	MOVQ   x_len+32(FP), BX
+	CMPQ   BX, CX
+	JLT    plain
+	MOVQ   y_base+48(FP), BX
+	MOVQ   y_len+56(FP), SI
+	CMPQ   SI, CX
+	JLT    plain
+	VXORPD Y0, Y0, Y0
+	VXORPD Y1, Y1, Y1
+	VXORPD Y2, Y2, Y2
+	VXORPD Y3, Y3, Y3
+	XORQ   SI, SI
+	LEAQ   -16(CX), DI
+	CMPQ   SI, DI
+	JGT    pass_unrolled_done
+
+pass_unrolled:
+	VMOVUPD     (DX)(SI*8), Y4
+	VMOVUPD     (BX)(SI*8), Y5
+	VFMSUB213PD lanes3ff0000000000000<>+0(SB), Y5, Y4
+	VMOVUPD     Y4, (AX)(SI*8)
+	VADDPD      Y4, Y0, Y0
+	VMOVUPD     32(DX)(SI*8), Y4
+	VMOVUPD     32(BX)(SI*8), Y5
+	VFMSUB213PD lanes3ff0000000000000<>+0(SB), Y5, Y4
+	VMOVUPD     Y4, 32(AX)(SI*8)
+	VADDPD      Y4, Y1, Y1
+	VMOVUPD     64(DX)(SI*8), Y4
+	VMOVUPD     64(BX)(SI*8), Y5
+	VFMSUB213PD lanes3ff0000000000000<>+0(SB), Y5, Y4
+	VMOVUPD     Y4, 64(AX)(SI*8)
+	VADDPD      Y4, Y2, Y2
+	VMOVUPD     96(DX)(SI*8), Y4
+	VMOVUPD     96(BX)(SI*8), Y5
+	VFMSUB213PD lanes3ff0000000000000<>+0(SB), Y5, Y4
+	VMOVUPD     Y4, 96(AX)(SI*8)
+	VADDPD      Y4, Y3, Y3
+	ADDQ        $0x10, SI
+	CMPQ        SI, DI
+	JLE         pass_unrolled
+
+pass_unrolled_done:
+	LEAQ -4(CX), DI
+	CMPQ SI, DI
+	JGT  pass_vector_done
+
+pass_vector:
+	VMOVUPD     (DX)(SI*8), Y4
+	VMOVUPD     (BX)(SI*8), Y5
+	VFMSUB213PD lanes3ff0000000000000<>+0(SB), Y5, Y4
+	VMOVUPD     Y4, (AX)(SI*8)
+	VADDPD      Y4, Y0, Y0
+	ADDQ        $0x04, SI
+	CMPQ        SI, DI
+	JLE         pass_vector
+
+pass_vector_done:
+	VADDPD       Y3, Y1, Y1
+	VADDPD       Y2, Y1, Y1
+	VADDPD       Y1, Y0, Y0
+	VEXTRACTF128 $0x01, Y0, X1
+	VADDPD       X1, X0, X0
+	VUNPCKHPD    X0, X0, X1
+	VADDPD       X1, X0, X0
+	LEAQ         -1(CX), CX
+	CMPQ         SI, CX
+	JGT          pass_tail_done
+
+pass_tail:
+	VBROADCASTSD (DX)(SI*8), Y1
+	VBROADCASTSD (BX)(SI*8), Y2
+	VFMSUB213PD  lanes3ff0000000000000<>+0(SB), Y2, Y1
+	VMOVSD       X1, (AX)(SI*8)
+	VADDPD       Y1, Y0, Y0
+	ADDQ         $0x01, SI
+	CMPQ         SI, CX
+	JLE          pass_tail
+
+pass_tail_done:
+	VMOVSD X0, sum+72(FP)
+	VZEROUPPER
+	RET
+
+plain:
+	JMP ·plainExcess+0(SB)
+
+DATA lanes3ff0000000000000<>+0(SB)/8, $0x3ff0000000000000
+DATA lanes3ff0000000000000<>+8(SB)/8, $0x3ff0000000000000
+DATA lanes3ff0000000000000<>+16(SB)/8, $0x3ff0000000000000
+DATA lanes3ff0000000000000<>+24(SB)/8, $0x3ff0000000000000
+GLOBL lanes3ff0000000000000<>(SB), RODATA|NOPTR, $32
+
+// func Quotient(dst []float64, x []float64, y []float64, floor float64)
 // Requires: AVX
-TEXT ·Quotient(SB), NOSPLIT, $0-96
+TEXT ·Quotient(SB), NOSPLIT, $0-80
 	CMPB         ·Accelerated+0(SB), $0x00
 	JEQ          plain
 	MOVQ         dst_base+0(FP), AX
@@ -628,29 +728,22 @@ TEXT ·Quotient(SB), NOSPLIT, $0-96
 	CMPQ         SI, CX
 	JLT          plain
 	VBROADCASTSD floor+72(FP), Y0
-	VBROADCASTSD origin+80(FP), Y1
-	VXORPD       Y2, Y2, Y2
-	VXORPD       Y3, Y3, Y3
 	XORQ         SI, SI
 	LEAQ         -8(CX), DI
 	CMPQ         SI, DI
 	JGT          pass_unrolled_done
 
 pass_unrolled:
-	VMOVUPD (DX)(SI*8), Y4
-	VMOVUPD (BX)(SI*8), Y5
-	VMAXPD  Y0, Y5, Y5
-	VDIVPD  Y5, Y4, Y4
-	VSUBPD  Y1, Y4, Y4
-	VMOVUPD Y4, (AX)(SI*8)
-	VADDPD  Y4, Y2, Y2
-	VMOVUPD 32(DX)(SI*8), Y4
-	VMOVUPD 32(BX)(SI*8), Y5
-	VMAXPD  Y0, Y5, Y5
-	VDIVPD  Y5, Y4, Y4
-	VSUBPD  Y1, Y4, Y4
-	VMOVUPD Y4, 32(AX)(SI*8)
-	VADDPD  Y4, Y3, Y3
+	VMOVUPD (DX)(SI*8), Y1
+	VMOVUPD (BX)(SI*8), Y2
+	VMAXPD  Y0, Y2, Y2
+	VDIVPD  Y2, Y1, Y1
+	VMOVUPD Y1, (AX)(SI*8)
+	VMOVUPD 32(DX)(SI*8), Y1
+	VMOVUPD 32(BX)(SI*8), Y2
+	VMAXPD  Y0, Y2, Y2
+	VDIVPD  Y2, Y1, Y1
+	VMOVUPD Y1, 32(AX)(SI*8)
 	ADDQ    $0x08, SI
 	CMPQ    SI, DI
 	JLE     pass_unrolled
@@ -661,41 +754,31 @@ pass_unrolled_done:
 	JGT  pass_vector_done
 
 pass_vector:
-	VMOVUPD (DX)(SI*8), Y4
-	VMOVUPD (BX)(SI*8), Y5
-	VMAXPD  Y0, Y5, Y5
-	VDIVPD  Y5, Y4, Y4
-	VSUBPD  Y1, Y4, Y4
-	VMOVUPD Y4, (AX)(SI*8)
-	VADDPD  Y4, Y2, Y2
+	VMOVUPD (DX)(SI*8), Y1
+	VMOVUPD (BX)(SI*8), Y2
+	VMAXPD  Y0, Y2, Y2
+	VDIVPD  Y2, Y1, Y1
+	VMOVUPD Y1, (AX)(SI*8)
 	ADDQ    $0x04, SI
 	CMPQ    SI, DI
 	JLE     pass_vector
 
 pass_vector_done:
-	VADDPD       Y3, Y2, Y2
-	VEXTRACTF128 $0x01, Y2, X3
-	VADDPD       X3, X2, X2
-	VUNPCKHPD    X2, X2, X3
-	VADDPD       X3, X2, X2
-	LEAQ         -1(CX), CX
-	CMPQ         SI, CX
-	JGT          pass_tail_done
+	LEAQ -1(CX), CX
+	CMPQ SI, CX
+	JGT  pass_tail_done
 
 pass_tail:
-	VBROADCASTSD (DX)(SI*8), Y3
-	VBROADCASTSD (BX)(SI*8), Y4
-	VMAXPD       Y0, Y4, Y4
-	VDIVPD       Y4, Y3, Y3
-	VSUBPD       Y1, Y3, Y3
-	VMOVSD       X3, (AX)(SI*8)
-	VADDPD       Y3, Y2, Y2
+	VBROADCASTSD (DX)(SI*8), Y1
+	VBROADCASTSD (BX)(SI*8), Y2
+	VMAXPD       Y0, Y2, Y2
+	VDIVPD       Y2, Y1, Y1
+	VMOVSD       X1, (AX)(SI*8)
 	ADDQ         $0x01, SI
 	CMPQ         SI, CX
 	JLE          pass_tail
 
 pass_tail_done:
-	VMOVSD X2, sum+88(FP)
 	VZEROUPPER
 	RET
 
@@ -853,9 +936,9 @@ pass_tail_done:
 plain:
 	JMP ·plainDeviate+0(SB)
 
-// func Claims(row []float64, scale []float64, bonus []float64, mean []float64, least float64, ownBonus float64, ownMean float64) (sum float64)
+// func Claims(row []float64, scale []float64, bonus []float64, mean []float64, least float64, ownScale float64, ownBonus float64, ownMean float64) (sum float64)
 // Requires: AVX
-TEXT ·Claims(SB), NOSPLIT, $0-128
+TEXT ·Claims(SB), NOSPLIT, $0-136
 	CMPB         ·Accelerated+0(SB), $0x00
 	JEQ          plain
 	MOVQ         row_base+0(FP), AX
@@ -873,42 +956,45 @@ TEXT ·Claims(SB), NOSPLIT, $0-128
 	CMPQ         DI, CX
 	JLT          plain
 	VBROADCASTSD least+96(FP), Y0
-	VBROADCASTSD ownBonus+104(FP), Y1
-	VBROADCASTSD ownMean+112(FP), Y2
-	VXORPD       Y3, Y3, Y3
+	VBROADCASTSD ownScale+104(FP), Y1
+	VBROADCASTSD ownBonus+112(FP), Y2
+	VBROADCASTSD ownMean+120(FP), Y3
 	VXORPD       Y4, Y4, Y4
+	VXORPD       Y5, Y5, Y5
 	XORQ         DI, DI
 	LEAQ         -8(CX), R8
 	CMPQ         DI, R8
 	JGT          pass_unrolled_done
 
 pass_unrolled:
-	VMOVUPD (AX)(DI*8), Y5
-	VMOVUPD (DX)(DI*8), Y6
-	VMULPD  Y6, Y5, Y5
-	VCMPPD  $0x1e, Y0, Y5, Y6
-	VMOVUPD (SI)(DI*8), Y7
-	VCMPPD  $0x12, Y2, Y7, Y7
+	VMOVUPD (AX)(DI*8), Y6
+	VMOVUPD (DX)(DI*8), Y7
+	VMULPD  Y1, Y7, Y7
+	VMULPD  Y7, Y6, Y6
+	VCMPPD  $0x1e, Y0, Y6, Y7
+	VMOVUPD (SI)(DI*8), Y8
+	VCMPPD  $0x12, Y3, Y8, Y8
+	VANDPD  Y8, Y7, Y7
+	VADDPD  Y2, Y6, Y6
+	VMOVUPD (BX)(DI*8), Y8
+	VADDPD  Y8, Y6, Y6
 	VANDPD  Y7, Y6, Y6
-	VADDPD  Y1, Y5, Y5
-	VMOVUPD (BX)(DI*8), Y7
-	VADDPD  Y7, Y5, Y5
-	VANDPD  Y6, Y5, Y5
-	VMOVUPD Y5, (AX)(DI*8)
-	VADDPD  Y5, Y3, Y3
-	VMOVUPD 32(AX)(DI*8), Y5
-	VMOVUPD 32(DX)(DI*8), Y6
-	VMULPD  Y6, Y5, Y5
-	VCMPPD  $0x1e, Y0, Y5, Y6
-	VMOVUPD 32(SI)(DI*8), Y7
-	VCMPPD  $0x12, Y2, Y7, Y7
+	VMOVUPD Y6, (AX)(DI*8)
+	VADDPD  Y6, Y4, Y4
+	VMOVUPD 32(AX)(DI*8), Y6
+	VMOVUPD 32(DX)(DI*8), Y7
+	VMULPD  Y1, Y7, Y7
+	VMULPD  Y7, Y6, Y6
+	VCMPPD  $0x1e, Y0, Y6, Y7
+	VMOVUPD 32(SI)(DI*8), Y8
+	VCMPPD  $0x12, Y3, Y8, Y8
+	VANDPD  Y8, Y7, Y7
+	VADDPD  Y2, Y6, Y6
+	VMOVUPD 32(BX)(DI*8), Y8
+	VADDPD  Y8, Y6, Y6
 	VANDPD  Y7, Y6, Y6
-	VADDPD  Y1, Y5, Y5
-	VMOVUPD 32(BX)(DI*8), Y7
-	VADDPD  Y7, Y5, Y5
-	VANDPD  Y6, Y5, Y5
-	VMOVUPD Y5, 32(AX)(DI*8)
-	VADDPD  Y5, Y4, Y4
+	VMOVUPD Y6, 32(AX)(DI*8)
+	VADDPD  Y6, Y5, Y5
 	ADDQ    $0x08, DI
 	CMPQ    DI, R8
 	JLE     pass_unrolled
@@ -919,53 +1005,55 @@ pass_unrolled_done:
 	JGT  pass_vector_done
 
 pass_vector:
-	VMOVUPD (AX)(DI*8), Y5
-	VMOVUPD (DX)(DI*8), Y6
-	VMULPD  Y6, Y5, Y5
-	VCMPPD  $0x1e, Y0, Y5, Y6
-	VMOVUPD (SI)(DI*8), Y7
-	VCMPPD  $0x12, Y2, Y7, Y7
+	VMOVUPD (AX)(DI*8), Y6
+	VMOVUPD (DX)(DI*8), Y7
+	VMULPD  Y1, Y7, Y7
+	VMULPD  Y7, Y6, Y6
+	VCMPPD  $0x1e, Y0, Y6, Y7
+	VMOVUPD (SI)(DI*8), Y8
+	VCMPPD  $0x12, Y3, Y8, Y8
+	VANDPD  Y8, Y7, Y7
+	VADDPD  Y2, Y6, Y6
+	VMOVUPD (BX)(DI*8), Y8
+	VADDPD  Y8, Y6, Y6
 	VANDPD  Y7, Y6, Y6
-	VADDPD  Y1, Y5, Y5
-	VMOVUPD (BX)(DI*8), Y7
-	VADDPD  Y7, Y5, Y5
-	VANDPD  Y6, Y5, Y5
-	VMOVUPD Y5, (AX)(DI*8)
-	VADDPD  Y5, Y3, Y3
+	VMOVUPD Y6, (AX)(DI*8)
+	VADDPD  Y6, Y4, Y4
 	ADDQ    $0x04, DI
 	CMPQ    DI, R8
 	JLE     pass_vector
 
 pass_vector_done:
-	VADDPD       Y4, Y3, Y3
-	VEXTRACTF128 $0x01, Y3, X4
-	VADDPD       X4, X3, X3
-	VUNPCKHPD    X3, X3, X4
-	VADDPD       X4, X3, X3
+	VADDPD       Y5, Y4, Y4
+	VEXTRACTF128 $0x01, Y4, X5
+	VADDPD       X5, X4, X4
+	VUNPCKHPD    X4, X4, X5
+	VADDPD       X5, X4, X4
 	LEAQ         -1(CX), CX
 	CMPQ         DI, CX
 	JGT          pass_tail_done
 
 pass_tail:
-	VBROADCASTSD (AX)(DI*8), Y4
-	VBROADCASTSD (DX)(DI*8), Y5
-	VMULPD       Y5, Y4, Y4
-	VCMPPD       $0x1e, Y0, Y4, Y5
-	VBROADCASTSD (SI)(DI*8), Y6
-	VCMPPD       $0x12, Y2, Y6, Y6
+	VBROADCASTSD (AX)(DI*8), Y5
+	VBROADCASTSD (DX)(DI*8), Y6
+	VMULPD       Y1, Y6, Y6
+	VMULPD       Y6, Y5, Y5
+	VCMPPD       $0x1e, Y0, Y5, Y6
+	VBROADCASTSD (SI)(DI*8), Y7
+	VCMPPD       $0x12, Y3, Y7, Y7
+	VANDPD       Y7, Y6, Y6
+	VADDPD       Y2, Y5, Y5
+	VBROADCASTSD (BX)(DI*8), Y7
+	VADDPD       Y7, Y5, Y5
 	VANDPD       Y6, Y5, Y5
-	VADDPD       Y1, Y4, Y4
-	VBROADCASTSD (BX)(DI*8), Y6
-	VADDPD       Y6, Y4, Y4
-	VANDPD       Y5, Y4, Y4
-	VMOVSD       X4, (AX)(DI*8)
-	VADDPD       Y4, Y3, Y3
+	VMOVSD       X5, (AX)(DI*8)
+	VADDPD       Y5, Y4, Y4
 	ADDQ         $0x01, DI
 	CMPQ         DI, CX
 	JLE          pass_tail
 
 pass_tail_done:
-	VMOVSD X3, sum+120(FP)
+	VMOVSD X4, sum+128(FP)
 	VZEROUPPER
 	RET
 
@@ -1460,12 +1548,6 @@ pass_tail_done:
 
 plain:
 	JMP ·plainTally+0(SB)
-
-DATA lanes3ff0000000000000<>+0(SB)/8, $0x3ff0000000000000
-DATA lanes3ff0000000000000<>+8(SB)/8, $0x3ff0000000000000
-DATA lanes3ff0000000000000<>+16(SB)/8, $0x3ff0000000000000
-DATA lanes3ff0000000000000<>+24(SB)/8, $0x3ff0000000000000
-GLOBL lanes3ff0000000000000<>(SB), RODATA|NOPTR, $32
 
 // func Project(dst []float64, x []float64, y []float64, a float64, origin float64)
 // Requires: AVX, AVX2, FMA3
@@ -2613,7 +2695,7 @@ TEXT ·Combine(SB), NOSPLIT, $0-80
 	MOVQ  rows_len+56(FP), DI
 	MOVQ  stride+72(FP), R8
 	TESTQ R8, R8
-	JS    plain
+	JLE   plain
 	MOVQ  BX, R9
 	DECQ  R9
 	JS    plain
@@ -2622,6 +2704,7 @@ TEXT ·Combine(SB), NOSPLIT, $0-80
 	CMPQ  DI, R9
 	JLT   plain
 	SHLQ  $0x03, R8
+	LEAQ  (DX)(BX*8), BX
 
 next:
 	CMPQ    CX, $0x30
@@ -2634,14 +2717,11 @@ next:
 	VMOVUPD 160(AX), Y5
 	VMOVUPD 192(AX), Y6
 	VMOVUPD 224(AX), Y7
-	XORQ    R9, R9
 	MOVQ    SI, DI
-	LEAQ    -1(BX), R10
-	CMPQ    R9, R10
-	JGT     rows8_false_done
+	MOVQ    DX, R9
 
 rows8_false:
-	VBROADCASTSD (DX)(R9*8), Y8
+	VBROADCASTSD (R9), Y8
 	VFMADD231PD  (DI), Y8, Y0
 	VFMADD231PD  32(DI), Y8, Y1
 	VFMADD231PD  64(DI), Y8, Y2
@@ -2651,23 +2731,21 @@ rows8_false:
 	VFMADD231PD  192(DI), Y8, Y6
 	VFMADD231PD  224(DI), Y8, Y7
 	ADDQ         R8, DI
-	ADDQ         $0x01, R9
-	CMPQ         R9, R10
-	JLE          rows8_false
-
-rows8_false_done:
-	VMOVUPD Y0, (AX)
-	VMOVUPD Y1, 32(AX)
-	VMOVUPD Y2, 64(AX)
-	VMOVUPD Y3, 96(AX)
-	VMOVUPD Y4, 128(AX)
-	VMOVUPD Y5, 160(AX)
-	VMOVUPD Y6, 192(AX)
-	VMOVUPD Y7, 224(AX)
-	ADDQ    $0x00000100, AX
-	ADDQ    $0x00000100, SI
-	SUBQ    $0x20, CX
-	JMP     next
+	ADDQ         $0x08, R9
+	CMPQ         R9, BX
+	JCS          rows8_false
+	VMOVUPD      Y0, (AX)
+	VMOVUPD      Y1, 32(AX)
+	VMOVUPD      Y2, 64(AX)
+	VMOVUPD      Y3, 96(AX)
+	VMOVUPD      Y4, 128(AX)
+	VMOVUPD      Y5, 160(AX)
+	VMOVUPD      Y6, 192(AX)
+	VMOVUPD      Y7, 224(AX)
+	ADDQ         $0x00000100, AX
+	ADDQ         $0x00000100, SI
+	SUBQ         $0x20, CX
+	JMP          next
 
 final:
 	CMPQ    CX, $0x2c
@@ -2684,13 +2762,10 @@ final:
 	VMOVUPD 288(AX), Y9
 	VMOVUPD 320(AX), Y10
 	VMOVUPD -32(AX)(CX*8), Y11
-	XORQ    DI, DI
-	LEAQ    -1(BX), BX
-	CMPQ    DI, BX
-	JGT     rows12_true_done
+	MOVQ    DX, DX
 
 rows12_true:
-	VBROADCASTSD (DX)(DI*8), Y12
+	VBROADCASTSD (DX), Y12
 	VFMADD231PD  (SI), Y12, Y0
 	VFMADD231PD  32(SI), Y12, Y1
 	VFMADD231PD  64(SI), Y12, Y2
@@ -2704,24 +2779,22 @@ rows12_true:
 	VFMADD231PD  320(SI), Y12, Y10
 	VFMADD231PD  -32(SI)(CX*8), Y12, Y11
 	ADDQ         R8, SI
-	ADDQ         $0x01, DI
-	CMPQ         DI, BX
-	JLE          rows12_true
-
-rows12_true_done:
-	VMOVUPD Y0, (AX)
-	VMOVUPD Y1, 32(AX)
-	VMOVUPD Y2, 64(AX)
-	VMOVUPD Y3, 96(AX)
-	VMOVUPD Y4, 128(AX)
-	VMOVUPD Y5, 160(AX)
-	VMOVUPD Y6, 192(AX)
-	VMOVUPD Y7, 224(AX)
-	VMOVUPD Y8, 256(AX)
-	VMOVUPD Y9, 288(AX)
-	VMOVUPD Y10, 320(AX)
-	VMOVUPD Y11, -32(AX)(CX*8)
-	JMP     under1
+	ADDQ         $0x08, DX
+	CMPQ         DX, BX
+	JCS          rows12_true
+	VMOVUPD      Y0, (AX)
+	VMOVUPD      Y1, 32(AX)
+	VMOVUPD      Y2, 64(AX)
+	VMOVUPD      Y3, 96(AX)
+	VMOVUPD      Y4, 128(AX)
+	VMOVUPD      Y5, 160(AX)
+	VMOVUPD      Y6, 192(AX)
+	VMOVUPD      Y7, 224(AX)
+	VMOVUPD      Y8, 256(AX)
+	VMOVUPD      Y9, 288(AX)
+	VMOVUPD      Y10, 320(AX)
+	VMOVUPD      Y11, -32(AX)(CX*8)
+	JMP          under1
 
 under12:
 	CMPQ    CX, $0x28
@@ -2737,13 +2810,10 @@ under12:
 	VMOVUPD 256(AX), Y8
 	VMOVUPD 288(AX), Y9
 	VMOVUPD -32(AX)(CX*8), Y10
-	XORQ    DI, DI
-	LEAQ    -1(BX), BX
-	CMPQ    DI, BX
-	JGT     rows11_true_done
+	MOVQ    DX, DX
 
 rows11_true:
-	VBROADCASTSD (DX)(DI*8), Y11
+	VBROADCASTSD (DX), Y11
 	VFMADD231PD  (SI), Y11, Y0
 	VFMADD231PD  32(SI), Y11, Y1
 	VFMADD231PD  64(SI), Y11, Y2
@@ -2756,23 +2826,21 @@ rows11_true:
 	VFMADD231PD  288(SI), Y11, Y9
 	VFMADD231PD  -32(SI)(CX*8), Y11, Y10
 	ADDQ         R8, SI
-	ADDQ         $0x01, DI
-	CMPQ         DI, BX
-	JLE          rows11_true
-
-rows11_true_done:
-	VMOVUPD Y0, (AX)
-	VMOVUPD Y1, 32(AX)
-	VMOVUPD Y2, 64(AX)
-	VMOVUPD Y3, 96(AX)
-	VMOVUPD Y4, 128(AX)
-	VMOVUPD Y5, 160(AX)
-	VMOVUPD Y6, 192(AX)
-	VMOVUPD Y7, 224(AX)
-	VMOVUPD Y8, 256(AX)
-	VMOVUPD Y9, 288(AX)
-	VMOVUPD Y10, -32(AX)(CX*8)
-	JMP     under1
+	ADDQ         $0x08, DX
+	CMPQ         DX, BX
+	JCS          rows11_true
+	VMOVUPD      Y0, (AX)
+	VMOVUPD      Y1, 32(AX)
+	VMOVUPD      Y2, 64(AX)
+	VMOVUPD      Y3, 96(AX)
+	VMOVUPD      Y4, 128(AX)
+	VMOVUPD      Y5, 160(AX)
+	VMOVUPD      Y6, 192(AX)
+	VMOVUPD      Y7, 224(AX)
+	VMOVUPD      Y8, 256(AX)
+	VMOVUPD      Y9, 288(AX)
+	VMOVUPD      Y10, -32(AX)(CX*8)
+	JMP          under1
 
 under11:
 	CMPQ    CX, $0x24
@@ -2787,13 +2855,10 @@ under11:
 	VMOVUPD 224(AX), Y7
 	VMOVUPD 256(AX), Y8
 	VMOVUPD -32(AX)(CX*8), Y9
-	XORQ    DI, DI
-	LEAQ    -1(BX), BX
-	CMPQ    DI, BX
-	JGT     rows10_true_done
+	MOVQ    DX, DX
 
 rows10_true:
-	VBROADCASTSD (DX)(DI*8), Y10
+	VBROADCASTSD (DX), Y10
 	VFMADD231PD  (SI), Y10, Y0
 	VFMADD231PD  32(SI), Y10, Y1
 	VFMADD231PD  64(SI), Y10, Y2
@@ -2805,22 +2870,20 @@ rows10_true:
 	VFMADD231PD  256(SI), Y10, Y8
 	VFMADD231PD  -32(SI)(CX*8), Y10, Y9
 	ADDQ         R8, SI
-	ADDQ         $0x01, DI
-	CMPQ         DI, BX
-	JLE          rows10_true
-
-rows10_true_done:
-	VMOVUPD Y0, (AX)
-	VMOVUPD Y1, 32(AX)
-	VMOVUPD Y2, 64(AX)
-	VMOVUPD Y3, 96(AX)
-	VMOVUPD Y4, 128(AX)
-	VMOVUPD Y5, 160(AX)
-	VMOVUPD Y6, 192(AX)
-	VMOVUPD Y7, 224(AX)
-	VMOVUPD Y8, 256(AX)
-	VMOVUPD Y9, -32(AX)(CX*8)
-	JMP     under1
+	ADDQ         $0x08, DX
+	CMPQ         DX, BX
+	JCS          rows10_true
+	VMOVUPD      Y0, (AX)
+	VMOVUPD      Y1, 32(AX)
+	VMOVUPD      Y2, 64(AX)
+	VMOVUPD      Y3, 96(AX)
+	VMOVUPD      Y4, 128(AX)
+	VMOVUPD      Y5, 160(AX)
+	VMOVUPD      Y6, 192(AX)
+	VMOVUPD      Y7, 224(AX)
+	VMOVUPD      Y8, 256(AX)
+	VMOVUPD      Y9, -32(AX)(CX*8)
+	JMP          under1
 
 under10:
 	CMPQ    CX, $0x20
@@ -2834,13 +2897,10 @@ under10:
 	VMOVUPD 192(AX), Y6
 	VMOVUPD 224(AX), Y7
 	VMOVUPD -32(AX)(CX*8), Y8
-	XORQ    DI, DI
-	LEAQ    -1(BX), BX
-	CMPQ    DI, BX
-	JGT     rows9_true_done
+	MOVQ    DX, DX
 
 rows9_true:
-	VBROADCASTSD (DX)(DI*8), Y9
+	VBROADCASTSD (DX), Y9
 	VFMADD231PD  (SI), Y9, Y0
 	VFMADD231PD  32(SI), Y9, Y1
 	VFMADD231PD  64(SI), Y9, Y2
@@ -2851,21 +2911,19 @@ rows9_true:
 	VFMADD231PD  224(SI), Y9, Y7
 	VFMADD231PD  -32(SI)(CX*8), Y9, Y8
 	ADDQ         R8, SI
-	ADDQ         $0x01, DI
-	CMPQ         DI, BX
-	JLE          rows9_true
-
-rows9_true_done:
-	VMOVUPD Y0, (AX)
-	VMOVUPD Y1, 32(AX)
-	VMOVUPD Y2, 64(AX)
-	VMOVUPD Y3, 96(AX)
-	VMOVUPD Y4, 128(AX)
-	VMOVUPD Y5, 160(AX)
-	VMOVUPD Y6, 192(AX)
-	VMOVUPD Y7, 224(AX)
-	VMOVUPD Y8, -32(AX)(CX*8)
-	JMP     under1
+	ADDQ         $0x08, DX
+	CMPQ         DX, BX
+	JCS          rows9_true
+	VMOVUPD      Y0, (AX)
+	VMOVUPD      Y1, 32(AX)
+	VMOVUPD      Y2, 64(AX)
+	VMOVUPD      Y3, 96(AX)
+	VMOVUPD      Y4, 128(AX)
+	VMOVUPD      Y5, 160(AX)
+	VMOVUPD      Y6, 192(AX)
+	VMOVUPD      Y7, 224(AX)
+	VMOVUPD      Y8, -32(AX)(CX*8)
+	JMP          under1
 
 under9:
 	CMPQ    CX, $0x1c
@@ -2878,13 +2936,10 @@ under9:
 	VMOVUPD 160(AX), Y5
 	VMOVUPD 192(AX), Y6
 	VMOVUPD -32(AX)(CX*8), Y7
-	XORQ    DI, DI
-	LEAQ    -1(BX), BX
-	CMPQ    DI, BX
-	JGT     rows8_true_done
+	MOVQ    DX, DX
 
 rows8_true:
-	VBROADCASTSD (DX)(DI*8), Y8
+	VBROADCASTSD (DX), Y8
 	VFMADD231PD  (SI), Y8, Y0
 	VFMADD231PD  32(SI), Y8, Y1
 	VFMADD231PD  64(SI), Y8, Y2
@@ -2894,20 +2949,18 @@ rows8_true:
 	VFMADD231PD  192(SI), Y8, Y6
 	VFMADD231PD  -32(SI)(CX*8), Y8, Y7
 	ADDQ         R8, SI
-	ADDQ         $0x01, DI
-	CMPQ         DI, BX
-	JLE          rows8_true
-
-rows8_true_done:
-	VMOVUPD Y0, (AX)
-	VMOVUPD Y1, 32(AX)
-	VMOVUPD Y2, 64(AX)
-	VMOVUPD Y3, 96(AX)
-	VMOVUPD Y4, 128(AX)
-	VMOVUPD Y5, 160(AX)
-	VMOVUPD Y6, 192(AX)
-	VMOVUPD Y7, -32(AX)(CX*8)
-	JMP     under1
+	ADDQ         $0x08, DX
+	CMPQ         DX, BX
+	JCS          rows8_true
+	VMOVUPD      Y0, (AX)
+	VMOVUPD      Y1, 32(AX)
+	VMOVUPD      Y2, 64(AX)
+	VMOVUPD      Y3, 96(AX)
+	VMOVUPD      Y4, 128(AX)
+	VMOVUPD      Y5, 160(AX)
+	VMOVUPD      Y6, 192(AX)
+	VMOVUPD      Y7, -32(AX)(CX*8)
+	JMP          under1
 
 under8:
 	CMPQ    CX, $0x18
@@ -2919,13 +2972,10 @@ under8:
 	VMOVUPD 128(AX), Y4
 	VMOVUPD 160(AX), Y5
 	VMOVUPD -32(AX)(CX*8), Y6
-	XORQ    DI, DI
-	LEAQ    -1(BX), BX
-	CMPQ    DI, BX
-	JGT     rows7_true_done
+	MOVQ    DX, DX
 
 rows7_true:
-	VBROADCASTSD (DX)(DI*8), Y7
+	VBROADCASTSD (DX), Y7
 	VFMADD231PD  (SI), Y7, Y0
 	VFMADD231PD  32(SI), Y7, Y1
 	VFMADD231PD  64(SI), Y7, Y2
@@ -2934,19 +2984,17 @@ rows7_true:
 	VFMADD231PD  160(SI), Y7, Y5
 	VFMADD231PD  -32(SI)(CX*8), Y7, Y6
 	ADDQ         R8, SI
-	ADDQ         $0x01, DI
-	CMPQ         DI, BX
-	JLE          rows7_true
-
-rows7_true_done:
-	VMOVUPD Y0, (AX)
-	VMOVUPD Y1, 32(AX)
-	VMOVUPD Y2, 64(AX)
-	VMOVUPD Y3, 96(AX)
-	VMOVUPD Y4, 128(AX)
-	VMOVUPD Y5, 160(AX)
-	VMOVUPD Y6, -32(AX)(CX*8)
-	JMP     under1
+	ADDQ         $0x08, DX
+	CMPQ         DX, BX
+	JCS          rows7_true
+	VMOVUPD      Y0, (AX)
+	VMOVUPD      Y1, 32(AX)
+	VMOVUPD      Y2, 64(AX)
+	VMOVUPD      Y3, 96(AX)
+	VMOVUPD      Y4, 128(AX)
+	VMOVUPD      Y5, 160(AX)
+	VMOVUPD      Y6, -32(AX)(CX*8)
+	JMP          under1
 
 under7:
 	CMPQ    CX, $0x14
@@ -2957,13 +3005,10 @@ under7:
 	VMOVUPD 96(AX), Y3
 	VMOVUPD 128(AX), Y4
 	VMOVUPD -32(AX)(CX*8), Y5
-	XORQ    DI, DI
-	LEAQ    -1(BX), BX
-	CMPQ    DI, BX
-	JGT     rows6_true_done
+	MOVQ    DX, DX
 
 rows6_true:
-	VBROADCASTSD (DX)(DI*8), Y6
+	VBROADCASTSD (DX), Y6
 	VFMADD231PD  (SI), Y6, Y0
 	VFMADD231PD  32(SI), Y6, Y1
 	VFMADD231PD  64(SI), Y6, Y2
@@ -2971,18 +3016,16 @@ rows6_true:
 	VFMADD231PD  128(SI), Y6, Y4
 	VFMADD231PD  -32(SI)(CX*8), Y6, Y5
 	ADDQ         R8, SI
-	ADDQ         $0x01, DI
-	CMPQ         DI, BX
-	JLE          rows6_true
-
-rows6_true_done:
-	VMOVUPD Y0, (AX)
-	VMOVUPD Y1, 32(AX)
-	VMOVUPD Y2, 64(AX)
-	VMOVUPD Y3, 96(AX)
-	VMOVUPD Y4, 128(AX)
-	VMOVUPD Y5, -32(AX)(CX*8)
-	JMP     under1
+	ADDQ         $0x08, DX
+	CMPQ         DX, BX
+	JCS          rows6_true
+	VMOVUPD      Y0, (AX)
+	VMOVUPD      Y1, 32(AX)
+	VMOVUPD      Y2, 64(AX)
+	VMOVUPD      Y3, 96(AX)
+	VMOVUPD      Y4, 128(AX)
+	VMOVUPD      Y5, -32(AX)(CX*8)
+	JMP          under1
 
 under6:
 	CMPQ    CX, $0x10
@@ -2992,30 +3035,25 @@ under6:
 	VMOVUPD 64(AX), Y2
 	VMOVUPD 96(AX), Y3
 	VMOVUPD -32(AX)(CX*8), Y4
-	XORQ    DI, DI
-	LEAQ    -1(BX), BX
-	CMPQ    DI, BX
-	JGT     rows5_true_done
+	MOVQ    DX, DX
 
 rows5_true:
-	VBROADCASTSD (DX)(DI*8), Y5
+	VBROADCASTSD (DX), Y5
 	VFMADD231PD  (SI), Y5, Y0
 	VFMADD231PD  32(SI), Y5, Y1
 	VFMADD231PD  64(SI), Y5, Y2
 	VFMADD231PD  96(SI), Y5, Y3
 	VFMADD231PD  -32(SI)(CX*8), Y5, Y4
 	ADDQ         R8, SI
-	ADDQ         $0x01, DI
-	CMPQ         DI, BX
-	JLE          rows5_true
-
-rows5_true_done:
-	VMOVUPD Y0, (AX)
-	VMOVUPD Y1, 32(AX)
-	VMOVUPD Y2, 64(AX)
-	VMOVUPD Y3, 96(AX)
-	VMOVUPD Y4, -32(AX)(CX*8)
-	JMP     under1
+	ADDQ         $0x08, DX
+	CMPQ         DX, BX
+	JCS          rows5_true
+	VMOVUPD      Y0, (AX)
+	VMOVUPD      Y1, 32(AX)
+	VMOVUPD      Y2, 64(AX)
+	VMOVUPD      Y3, 96(AX)
+	VMOVUPD      Y4, -32(AX)(CX*8)
+	JMP          under1
 
 under5:
 	CMPQ    CX, $0x0c
@@ -3024,28 +3062,23 @@ under5:
 	VMOVUPD 32(AX), Y1
 	VMOVUPD 64(AX), Y2
 	VMOVUPD -32(AX)(CX*8), Y3
-	XORQ    DI, DI
-	LEAQ    -1(BX), BX
-	CMPQ    DI, BX
-	JGT     rows4_true_done
+	MOVQ    DX, DX
 
 rows4_true:
-	VBROADCASTSD (DX)(DI*8), Y4
+	VBROADCASTSD (DX), Y4
 	VFMADD231PD  (SI), Y4, Y0
 	VFMADD231PD  32(SI), Y4, Y1
 	VFMADD231PD  64(SI), Y4, Y2
 	VFMADD231PD  -32(SI)(CX*8), Y4, Y3
 	ADDQ         R8, SI
-	ADDQ         $0x01, DI
-	CMPQ         DI, BX
-	JLE          rows4_true
-
-rows4_true_done:
-	VMOVUPD Y0, (AX)
-	VMOVUPD Y1, 32(AX)
-	VMOVUPD Y2, 64(AX)
-	VMOVUPD Y3, -32(AX)(CX*8)
-	JMP     under1
+	ADDQ         $0x08, DX
+	CMPQ         DX, BX
+	JCS          rows4_true
+	VMOVUPD      Y0, (AX)
+	VMOVUPD      Y1, 32(AX)
+	VMOVUPD      Y2, 64(AX)
+	VMOVUPD      Y3, -32(AX)(CX*8)
+	JMP          under1
 
 under4:
 	CMPQ    CX, $0x08
@@ -3053,70 +3086,55 @@ under4:
 	VMOVUPD (AX), Y0
 	VMOVUPD 32(AX), Y1
 	VMOVUPD -32(AX)(CX*8), Y2
-	XORQ    DI, DI
-	LEAQ    -1(BX), BX
-	CMPQ    DI, BX
-	JGT     rows3_true_done
+	MOVQ    DX, DX
 
 rows3_true:
-	VBROADCASTSD (DX)(DI*8), Y3
+	VBROADCASTSD (DX), Y3
 	VFMADD231PD  (SI), Y3, Y0
 	VFMADD231PD  32(SI), Y3, Y1
 	VFMADD231PD  -32(SI)(CX*8), Y3, Y2
 	ADDQ         R8, SI
-	ADDQ         $0x01, DI
-	CMPQ         DI, BX
-	JLE          rows3_true
-
-rows3_true_done:
-	VMOVUPD Y0, (AX)
-	VMOVUPD Y1, 32(AX)
-	VMOVUPD Y2, -32(AX)(CX*8)
-	JMP     under1
+	ADDQ         $0x08, DX
+	CMPQ         DX, BX
+	JCS          rows3_true
+	VMOVUPD      Y0, (AX)
+	VMOVUPD      Y1, 32(AX)
+	VMOVUPD      Y2, -32(AX)(CX*8)
+	JMP          under1
 
 under3:
 	CMPQ    CX, $0x04
 	JLE     under2
 	VMOVUPD (AX), Y0
 	VMOVUPD -32(AX)(CX*8), Y1
-	XORQ    DI, DI
-	LEAQ    -1(BX), BX
-	CMPQ    DI, BX
-	JGT     rows2_true_done
+	MOVQ    DX, DX
 
 rows2_true:
-	VBROADCASTSD (DX)(DI*8), Y2
+	VBROADCASTSD (DX), Y2
 	VFMADD231PD  (SI), Y2, Y0
 	VFMADD231PD  -32(SI)(CX*8), Y2, Y1
 	ADDQ         R8, SI
-	ADDQ         $0x01, DI
-	CMPQ         DI, BX
-	JLE          rows2_true
-
-rows2_true_done:
-	VMOVUPD Y0, (AX)
-	VMOVUPD Y1, -32(AX)(CX*8)
-	JMP     under1
+	ADDQ         $0x08, DX
+	CMPQ         DX, BX
+	JCS          rows2_true
+	VMOVUPD      Y0, (AX)
+	VMOVUPD      Y1, -32(AX)(CX*8)
+	JMP          under1
 
 under2:
 	CMPQ    CX, $0x00
 	JLE     under1
 	VMOVUPD -32(AX)(CX*8), Y0
-	XORQ    DI, DI
-	LEAQ    -1(BX), BX
-	CMPQ    DI, BX
-	JGT     rows1_true_done
+	MOVQ    DX, DX
 
 rows1_true:
-	VBROADCASTSD (DX)(DI*8), Y1
+	VBROADCASTSD (DX), Y1
 	VFMADD231PD  -32(SI)(CX*8), Y1, Y0
 	ADDQ         R8, SI
-	ADDQ         $0x01, DI
-	CMPQ         DI, BX
-	JLE          rows1_true
-
-rows1_true_done:
-	VMOVUPD Y0, -32(AX)(CX*8)
+	ADDQ         $0x08, DX
+	CMPQ         DX, BX
+	JCS          rows1_true
+	VMOVUPD      Y0, -32(AX)(CX*8)
 
 under1:
 	VZEROUPPER
@@ -3124,6 +3142,468 @@ under1:
 
 plain:
 	JMP ·plainCombine+0(SB)
+
+// func CombineByColumn(dst []float64, weights []float64, rows []float64, stride int)
+// Requires: AVX, FMA3
+TEXT ·CombineByColumn(SB), NOSPLIT, $0-80
+	CMPB  ·Accelerated+0(SB), $0x00
+	JEQ   plain
+	MOVQ  dst_base+0(FP), AX
+	MOVQ  dst_len+8(FP), CX
+	MOVQ  weights_base+24(FP), DX
+	MOVQ  weights_len+32(FP), BX
+	CMPQ  CX, $0x04
+	JLT   plain
+	MOVQ  rows_base+48(FP), SI
+	MOVQ  rows_len+56(FP), DI
+	MOVQ  stride+72(FP), R8
+	TESTQ R8, R8
+	JLE   plain
+	MOVQ  BX, R9
+	DECQ  R9
+	JS    plain
+	ADDQ  CX, R9
+	CMPQ  DI, R9
+	JLT   plain
+	SHLQ  $0x03, R8
+	LEAQ  (DX)(BX*8), BX
+
+next:
+	CMPQ   CX, $0x30
+	JLE    final
+	VXORPD Y0, Y0, Y0
+	VXORPD Y1, Y1, Y1
+	VXORPD Y2, Y2, Y2
+	VXORPD Y3, Y3, Y3
+	VXORPD Y4, Y4, Y4
+	VXORPD Y5, Y5, Y5
+	VXORPD Y6, Y6, Y6
+	VXORPD Y7, Y7, Y7
+	MOVQ   SI, DI
+	MOVQ   DX, R9
+
+rows8_false:
+	VBROADCASTSD (R9), Y8
+	VFMADD231PD  (DI), Y8, Y0
+	VFMADD231PD  32(DI), Y8, Y1
+	VFMADD231PD  64(DI), Y8, Y2
+	VFMADD231PD  96(DI), Y8, Y3
+	VFMADD231PD  128(DI), Y8, Y4
+	VFMADD231PD  160(DI), Y8, Y5
+	VFMADD231PD  192(DI), Y8, Y6
+	VFMADD231PD  224(DI), Y8, Y7
+	ADDQ         R8, DI
+	ADDQ         R8, R9
+	CMPQ         R9, BX
+	JCS          rows8_false
+	VMOVUPD      Y0, (AX)
+	VMOVUPD      Y1, 32(AX)
+	VMOVUPD      Y2, 64(AX)
+	VMOVUPD      Y3, 96(AX)
+	VMOVUPD      Y4, 128(AX)
+	VMOVUPD      Y5, 160(AX)
+	VMOVUPD      Y6, 192(AX)
+	VMOVUPD      Y7, 224(AX)
+	ADDQ         $0x00000100, AX
+	ADDQ         $0x00000100, SI
+	SUBQ         $0x20, CX
+	JMP          next
+
+final:
+	CMPQ   CX, $0x2c
+	JLE    under12
+	VXORPD Y0, Y0, Y0
+	VXORPD Y1, Y1, Y1
+	VXORPD Y2, Y2, Y2
+	VXORPD Y3, Y3, Y3
+	VXORPD Y4, Y4, Y4
+	VXORPD Y5, Y5, Y5
+	VXORPD Y6, Y6, Y6
+	VXORPD Y7, Y7, Y7
+	VXORPD Y8, Y8, Y8
+	VXORPD Y9, Y9, Y9
+	VXORPD Y10, Y10, Y10
+	VXORPD Y11, Y11, Y11
+	MOVQ   DX, DX
+
+rows12_true:
+	VBROADCASTSD (DX), Y12
+	VFMADD231PD  (SI), Y12, Y0
+	VFMADD231PD  32(SI), Y12, Y1
+	VFMADD231PD  64(SI), Y12, Y2
+	VFMADD231PD  96(SI), Y12, Y3
+	VFMADD231PD  128(SI), Y12, Y4
+	VFMADD231PD  160(SI), Y12, Y5
+	VFMADD231PD  192(SI), Y12, Y6
+	VFMADD231PD  224(SI), Y12, Y7
+	VFMADD231PD  256(SI), Y12, Y8
+	VFMADD231PD  288(SI), Y12, Y9
+	VFMADD231PD  320(SI), Y12, Y10
+	VFMADD231PD  -32(SI)(CX*8), Y12, Y11
+	ADDQ         R8, SI
+	ADDQ         R8, DX
+	CMPQ         DX, BX
+	JCS          rows12_true
+	VMOVUPD      Y0, (AX)
+	VMOVUPD      Y1, 32(AX)
+	VMOVUPD      Y2, 64(AX)
+	VMOVUPD      Y3, 96(AX)
+	VMOVUPD      Y4, 128(AX)
+	VMOVUPD      Y5, 160(AX)
+	VMOVUPD      Y6, 192(AX)
+	VMOVUPD      Y7, 224(AX)
+	VMOVUPD      Y8, 256(AX)
+	VMOVUPD      Y9, 288(AX)
+	VMOVUPD      Y10, 320(AX)
+	VMOVUPD      Y11, -32(AX)(CX*8)
+	JMP          under1
+
+under12:
+	CMPQ   CX, $0x28
+	JLE    under11
+	VXORPD Y0, Y0, Y0
+	VXORPD Y1, Y1, Y1
+	VXORPD Y2, Y2, Y2
+	VXORPD Y3, Y3, Y3
+	VXORPD Y4, Y4, Y4
+	VXORPD Y5, Y5, Y5
+	VXORPD Y6, Y6, Y6
+	VXORPD Y7, Y7, Y7
+	VXORPD Y8, Y8, Y8
+	VXORPD Y9, Y9, Y9
+	VXORPD Y10, Y10, Y10
+	MOVQ   DX, DX
+
+rows11_true:
+	VBROADCASTSD (DX), Y11
+	VFMADD231PD  (SI), Y11, Y0
+	VFMADD231PD  32(SI), Y11, Y1
+	VFMADD231PD  64(SI), Y11, Y2
+	VFMADD231PD  96(SI), Y11, Y3
+	VFMADD231PD  128(SI), Y11, Y4
+	VFMADD231PD  160(SI), Y11, Y5
+	VFMADD231PD  192(SI), Y11, Y6
+	VFMADD231PD  224(SI), Y11, Y7
+	VFMADD231PD  256(SI), Y11, Y8
+	VFMADD231PD  288(SI), Y11, Y9
+	VFMADD231PD  -32(SI)(CX*8), Y11, Y10
+	ADDQ         R8, SI
+	ADDQ         R8, DX
+	CMPQ         DX, BX
+	JCS          rows11_true
+	VMOVUPD      Y0, (AX)
+	VMOVUPD      Y1, 32(AX)
+	VMOVUPD      Y2, 64(AX)
+	VMOVUPD      Y3, 96(AX)
+	VMOVUPD      Y4, 128(AX)
+	VMOVUPD      Y5, 160(AX)
+	VMOVUPD      Y6, 192(AX)
+	VMOVUPD      Y7, 224(AX)
+	VMOVUPD      Y8, 256(AX)
+	VMOVUPD      Y9, 288(AX)
+	VMOVUPD      Y10, -32(AX)(CX*8)
+	JMP          under1
+
+under11:
+	CMPQ   CX, $0x24
+	JLE    under10
+	VXORPD Y0, Y0, Y0
+	VXORPD Y1, Y1, Y1
+	VXORPD Y2, Y2, Y2
+	VXORPD Y3, Y3, Y3
+	VXORPD Y4, Y4, Y4
+	VXORPD Y5, Y5, Y5
+	VXORPD Y6, Y6, Y6
+	VXORPD Y7, Y7, Y7
+	VXORPD Y8, Y8, Y8
+	VXORPD Y9, Y9, Y9
+	MOVQ   DX, DX
+
+rows10_true:
+	VBROADCASTSD (DX), Y10
+	VFMADD231PD  (SI), Y10, Y0
+	VFMADD231PD  32(SI), Y10, Y1
+	VFMADD231PD  64(SI), Y10, Y2
+	VFMADD231PD  96(SI), Y10, Y3
+	VFMADD231PD  128(SI), Y10, Y4
+	VFMADD231PD  160(SI), Y10, Y5
+	VFMADD231PD  192(SI), Y10, Y6
+	VFMADD231PD  224(SI), Y10, Y7
+	VFMADD231PD  256(SI), Y10, Y8
+	VFMADD231PD  -32(SI)(CX*8), Y10, Y9
+	ADDQ         R8, SI
+	ADDQ         R8, DX
+	CMPQ         DX, BX
+	JCS          rows10_true
+	VMOVUPD      Y0, (AX)
+	VMOVUPD      Y1, 32(AX)
+	VMOVUPD      Y2, 64(AX)
+	VMOVUPD      Y3, 96(AX)
+	VMOVUPD      Y4, 128(AX)
+	VMOVUPD      Y5, 160(AX)
+	VMOVUPD      Y6, 192(AX)
+	VMOVUPD      Y7, 224(AX)
+	VMOVUPD      Y8, 256(AX)
+	VMOVUPD      Y9, -32(AX)(CX*8)
+	JMP          under1
+
+under10:
+	CMPQ   CX, $0x20
+	JLE    under9
+	VXORPD Y0, Y0, Y0
+	VXORPD Y1, Y1, Y1
+	VXORPD Y2, Y2, Y2
+	VXORPD Y3, Y3, Y3
+	VXORPD Y4, Y4, Y4
+	VXORPD Y5, Y5, Y5
+	VXORPD Y6, Y6, Y6
+	VXORPD Y7, Y7, Y7
+	VXORPD Y8, Y8, Y8
+	MOVQ   DX, DX
+
+rows9_true:
+	VBROADCASTSD (DX), Y9
+	VFMADD231PD  (SI), Y9, Y0
+	VFMADD231PD  32(SI), Y9, Y1
+	VFMADD231PD  64(SI), Y9, Y2
+	VFMADD231PD  96(SI), Y9, Y3
+	VFMADD231PD  128(SI), Y9, Y4
+	VFMADD231PD  160(SI), Y9, Y5
+	VFMADD231PD  192(SI), Y9, Y6
+	VFMADD231PD  224(SI), Y9, Y7
+	VFMADD231PD  -32(SI)(CX*8), Y9, Y8
+	ADDQ         R8, SI
+	ADDQ         R8, DX
+	CMPQ         DX, BX
+	JCS          rows9_true
+	VMOVUPD      Y0, (AX)
+	VMOVUPD      Y1, 32(AX)
+	VMOVUPD      Y2, 64(AX)
+	VMOVUPD      Y3, 96(AX)
+	VMOVUPD      Y4, 128(AX)
+	VMOVUPD      Y5, 160(AX)
+	VMOVUPD      Y6, 192(AX)
+	VMOVUPD      Y7, 224(AX)
+	VMOVUPD      Y8, -32(AX)(CX*8)
+	JMP          under1
+
+under9:
+	CMPQ   CX, $0x1c
+	JLE    under8
+	VXORPD Y0, Y0, Y0
+	VXORPD Y1, Y1, Y1
+	VXORPD Y2, Y2, Y2
+	VXORPD Y3, Y3, Y3
+	VXORPD Y4, Y4, Y4
+	VXORPD Y5, Y5, Y5
+	VXORPD Y6, Y6, Y6
+	VXORPD Y7, Y7, Y7
+	MOVQ   DX, DX
+
+rows8_true:
+	VBROADCASTSD (DX), Y8
+	VFMADD231PD  (SI), Y8, Y0
+	VFMADD231PD  32(SI), Y8, Y1
+	VFMADD231PD  64(SI), Y8, Y2
+	VFMADD231PD  96(SI), Y8, Y3
+	VFMADD231PD  128(SI), Y8, Y4
+	VFMADD231PD  160(SI), Y8, Y5
+	VFMADD231PD  192(SI), Y8, Y6
+	VFMADD231PD  -32(SI)(CX*8), Y8, Y7
+	ADDQ         R8, SI
+	ADDQ         R8, DX
+	CMPQ         DX, BX
+	JCS          rows8_true
+	VMOVUPD      Y0, (AX)
+	VMOVUPD      Y1, 32(AX)
+	VMOVUPD      Y2, 64(AX)
+	VMOVUPD      Y3, 96(AX)
+	VMOVUPD      Y4, 128(AX)
+	VMOVUPD      Y5, 160(AX)
+	VMOVUPD      Y6, 192(AX)
+	VMOVUPD      Y7, -32(AX)(CX*8)
+	JMP          under1
+
+under8:
+	CMPQ   CX, $0x18
+	JLE    under7
+	VXORPD Y0, Y0, Y0
+	VXORPD Y1, Y1, Y1
+	VXORPD Y2, Y2, Y2
+	VXORPD Y3, Y3, Y3
+	VXORPD Y4, Y4, Y4
+	VXORPD Y5, Y5, Y5
+	VXORPD Y6, Y6, Y6
+	MOVQ   DX, DX
+
+rows7_true:
+	VBROADCASTSD (DX), Y7
+	VFMADD231PD  (SI), Y7, Y0
+	VFMADD231PD  32(SI), Y7, Y1
+	VFMADD231PD  64(SI), Y7, Y2
+	VFMADD231PD  96(SI), Y7, Y3
+	VFMADD231PD  128(SI), Y7, Y4
+	VFMADD231PD  160(SI), Y7, Y5
+	VFMADD231PD  -32(SI)(CX*8), Y7, Y6
+	ADDQ         R8, SI
+	ADDQ         R8, DX
+	CMPQ         DX, BX
+	JCS          rows7_true
+	VMOVUPD      Y0, (AX)
+	VMOVUPD      Y1, 32(AX)
+	VMOVUPD      Y2, 64(AX)
+	VMOVUPD      Y3, 96(AX)
+	VMOVUPD      Y4, 128(AX)
+	VMOVUPD      Y5, 160(AX)
+	VMOVUPD      Y6, -32(AX)(CX*8)
+	JMP          under1
+
+under7:
+	CMPQ   CX, $0x14
+	JLE    under6
+	VXORPD Y0, Y0, Y0
+	VXORPD Y1, Y1, Y1
+	VXORPD Y2, Y2, Y2
+	VXORPD Y3, Y3, Y3
+	VXORPD Y4, Y4, Y4
+	VXORPD Y5, Y5, Y5
+	MOVQ   DX, DX
+
+rows6_true:
+	VBROADCASTSD (DX), Y6
+	VFMADD231PD  (SI), Y6, Y0
+	VFMADD231PD  32(SI), Y6, Y1
+	VFMADD231PD  64(SI), Y6, Y2
+	VFMADD231PD  96(SI), Y6, Y3
+	VFMADD231PD  128(SI), Y6, Y4
+	VFMADD231PD  -32(SI)(CX*8), Y6, Y5
+	ADDQ         R8, SI
+	ADDQ         R8, DX
+	CMPQ         DX, BX
+	JCS          rows6_true
+	VMOVUPD      Y0, (AX)
+	VMOVUPD      Y1, 32(AX)
+	VMOVUPD      Y2, 64(AX)
+	VMOVUPD      Y3, 96(AX)
+	VMOVUPD      Y4, 128(AX)
+	VMOVUPD      Y5, -32(AX)(CX*8)
+	JMP          under1
+
+under6:
+	CMPQ   CX, $0x10
+	JLE    under5
+	VXORPD Y0, Y0, Y0
+	VXORPD Y1, Y1, Y1
+	VXORPD Y2, Y2, Y2
+	VXORPD Y3, Y3, Y3
+	VXORPD Y4, Y4, Y4
+	MOVQ   DX, DX
+
+rows5_true:
+	VBROADCASTSD (DX), Y5
+	VFMADD231PD  (SI), Y5, Y0
+	VFMADD231PD  32(SI), Y5, Y1
+	VFMADD231PD  64(SI), Y5, Y2
+	VFMADD231PD  96(SI), Y5, Y3
+	VFMADD231PD  -32(SI)(CX*8), Y5, Y4
+	ADDQ         R8, SI
+	ADDQ         R8, DX
+	CMPQ         DX, BX
+	JCS          rows5_true
+	VMOVUPD      Y0, (AX)
+	VMOVUPD      Y1, 32(AX)
+	VMOVUPD      Y2, 64(AX)
+	VMOVUPD      Y3, 96(AX)
+	VMOVUPD      Y4, -32(AX)(CX*8)
+	JMP          under1
+
+under5:
+	CMPQ   CX, $0x0c
+	JLE    under4
+	VXORPD Y0, Y0, Y0
+	VXORPD Y1, Y1, Y1
+	VXORPD Y2, Y2, Y2
+	VXORPD Y3, Y3, Y3
+	MOVQ   DX, DX
+
+rows4_true:
+	VBROADCASTSD (DX), Y4
+	VFMADD231PD  (SI), Y4, Y0
+	VFMADD231PD  32(SI), Y4, Y1
+	VFMADD231PD  64(SI), Y4, Y2
+	VFMADD231PD  -32(SI)(CX*8), Y4, Y3
+	ADDQ         R8, SI
+	ADDQ         R8, DX
+	CMPQ         DX, BX
+	JCS          rows4_true
+	VMOVUPD      Y0, (AX)
+	VMOVUPD      Y1, 32(AX)
+	VMOVUPD      Y2, 64(AX)
+	VMOVUPD      Y3, -32(AX)(CX*8)
+	JMP          under1
+
+under4:
+	CMPQ   CX, $0x08
+	JLE    under3
+	VXORPD Y0, Y0, Y0
+	VXORPD Y1, Y1, Y1
+	VXORPD Y2, Y2, Y2
+	MOVQ   DX, DX
+
+rows3_true:
+	VBROADCASTSD (DX), Y3
+	VFMADD231PD  (SI), Y3, Y0
+	VFMADD231PD  32(SI), Y3, Y1
+	VFMADD231PD  -32(SI)(CX*8), Y3, Y2
+	ADDQ         R8, SI
+	ADDQ         R8, DX
+	CMPQ         DX, BX
+	JCS          rows3_true
+	VMOVUPD      Y0, (AX)
+	VMOVUPD      Y1, 32(AX)
+	VMOVUPD      Y2, -32(AX)(CX*8)
+	JMP          under1
+
+under3:
+	CMPQ   CX, $0x04
+	JLE    under2
+	VXORPD Y0, Y0, Y0
+	VXORPD Y1, Y1, Y1
+	MOVQ   DX, DX
+
+rows2_true:
+	VBROADCASTSD (DX), Y2
+	VFMADD231PD  (SI), Y2, Y0
+	VFMADD231PD  -32(SI)(CX*8), Y2, Y1
+	ADDQ         R8, SI
+	ADDQ         R8, DX
+	CMPQ         DX, BX
+	JCS          rows2_true
+	VMOVUPD      Y0, (AX)
+	VMOVUPD      Y1, -32(AX)(CX*8)
+	JMP          under1
+
+under2:
+	CMPQ   CX, $0x00
+	JLE    under1
+	VXORPD Y0, Y0, Y0
+	MOVQ   DX, DX
+
+rows1_true:
+	VBROADCASTSD (DX), Y1
+	VFMADD231PD  -32(SI)(CX*8), Y1, Y0
+	ADDQ         R8, SI
+	ADDQ         R8, DX
+	CMPQ         DX, BX
+	JCS          rows1_true
+	VMOVUPD      Y0, -32(AX)(CX*8)
+
+under1:
+	VZEROUPPER
+	RET
+
+plain:
+	JMP ·plainCombineByColumn+0(SB)
 
 // func Dots(dst []float64, x []float64, rows []float64, stride int)
 // Requires: AVX, FMA3
@@ -3138,7 +3618,7 @@ TEXT ·Dots(SB), NOSPLIT, $0-80
 	MOVQ  rows_len+56(FP), DI
 	MOVQ  stride+72(FP), R8
 	TESTQ R8, R8
-	JS    plain
+	JLE   plain
 	MOVQ  CX, R9
 	DECQ  R9
 	JS    plain
@@ -3293,7 +3773,7 @@ TEXT ·Distances(SB), NOSPLIT, $0-80
 	MOVQ  rows_len+56(FP), DI
 	MOVQ  stride+72(FP), R8
 	TESTQ R8, R8
-	JS    plain
+	JLE   plain
 	MOVQ  CX, R9
 	DECQ  R9
 	JS    plain

@@ -42,9 +42,14 @@ func Product(dst, x, y []float64, a float64) (sum float64) {
 	return plainProduct(dst, x, y, a)
 }
 
-// Quotient sets dst = x / max(y, floor) - origin, and returns its sum.
-func Quotient(dst, x, y []float64, floor, origin float64) (sum float64) {
-	return plainQuotient(dst, x, y, floor, origin)
+// Excess sets dst = x y - 1, and returns its sum.
+func Excess(dst, x, y []float64) (sum float64) {
+	return plainExcess(dst, x, y)
+}
+
+// Quotient sets dst = x / max(y, floor).
+func Quotient(dst, x, y []float64, floor float64) {
+	plainQuotient(dst, x, y, floor)
 }
 
 // Shrink sets dst to x moved toward zero by at most threshold, and returns its sum.
@@ -57,9 +62,9 @@ func Deviate(dst, squares, x, mean []float64) {
 	plainDeviate(dst, squares, x, mean)
 }
 
-// Claims sets row = row scale + ownBonus + bonus where row scale > least and mean <= ownMean, or else 0, and returns its sum.
-func Claims(row, scale, bonus, mean []float64, least, ownBonus, ownMean float64) (sum float64) {
-	return plainClaims(row, scale, bonus, mean, least, ownBonus, ownMean)
+// Claims sets row = v + ownBonus + bonus, for v = row scale ownScale, where v > least and mean <= ownMean, or else 0, and returns its sum.
+func Claims(row, scale, bonus, mean []float64, least, ownScale, ownBonus, ownMean float64) (sum float64) {
+	return plainClaims(row, scale, bonus, mean, least, ownScale, ownBonus, ownMean)
 }
 
 // Rebalance sets held = w relatives for w = a target, and returns its total, and Σ|w - b held| from before.
@@ -105,6 +110,11 @@ func PeakPrice(dst, rows []float64, a float64) {
 // Combine adds weights[j] times row j to dst, where rows start stride apart.
 func Combine(dst, weights, rows []float64, stride int) {
 	plainCombine(dst, weights, rows, stride)
+}
+
+// CombineByColumn sets dst to the sum of weights[j stride] times row j, for every such weight, where rows start stride apart.
+func CombineByColumn(dst, weights, rows []float64, stride int) {
+	plainCombineByColumn(dst, weights, rows, stride)
 }
 
 // Dots sets dst[j] to x·row j, where rows start stride apart.

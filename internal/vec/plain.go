@@ -84,18 +84,25 @@ func plainProduct(dst, x, y []float64, a float64) (sum float64) {
 	return sum
 }
 
-func plainQuotient(dst, x, y []float64, floor, origin float64) (sum float64) {
+func plainExcess(dst, x, y []float64) (sum float64) {
+	x, y = x[:len(dst)], y[:len(dst)]
+	for i := range dst {
+		v := x[i]*y[i] - 1
+		dst[i] = v
+		sum += v
+	}
+	return sum
+}
+
+func plainQuotient(dst, x, y []float64, floor float64) {
 	x, y = x[:len(dst)], y[:len(dst)]
 	for i := range dst {
 		divisor := y[i]
 		if divisor < floor {
 			divisor = floor
 		}
-		v := x[i]/divisor - origin
-		dst[i] = v
-		sum += v
+		dst[i] = x[i] / divisor
 	}
-	return sum
 }
 
 func plainShrink(dst, x []float64, threshold float64) (sum float64) {
@@ -170,10 +177,10 @@ func plainTally(held, exposure, profit, relatives []float64, a float64) (squares
 	return squares
 }
 
-func plainClaims(row, scale, bonus, mean []float64, least, ownBonus, ownMean float64) (sum float64) {
+func plainClaims(row, scale, bonus, mean []float64, least, ownScale, ownBonus, ownMean float64) (sum float64) {
 	scale, bonus, mean = scale[:len(row)], bonus[:len(row)], mean[:len(row)]
 	for i, v := range row {
-		v *= scale[i]
+		v *= scale[i] * ownScale
 		claim := 0.0
 		if v > least && mean[i] <= ownMean {
 			claim = v + ownBonus + bonus[i]
@@ -215,18 +222,28 @@ func capped(ratio float64) float64 {
 }
 
 func plainCombine(dst, weights, rows []float64, stride int) {
+	addRows(dst, weights, rows, stride, len(weights), 1)
+}
+
+func plainCombineByColumn(dst, weights, rows []float64, stride int) {
+	clear(dst)
+	addRows(dst, weights, rows, stride, (len(weights)+stride-1)/stride, stride)
+}
+
+// addRows takes count weights that lie step apart.
+func addRows(dst, weights, rows []float64, stride, count, step int) {
 	n := len(dst)
 	j := 0
-	for ; j+4 <= len(weights); j += 4 { // four rows for each trip through dst
-		a, b, c, d := weights[j], weights[j+1], weights[j+2], weights[j+3]
+	for ; j+4 <= count; j += 4 { // four rows for each trip through dst
+		a, b, c, d := weights[j*step], weights[(j+1)*step], weights[(j+2)*step], weights[(j+3)*step]
 		p, q, r, s := rows[j*stride:][:n], rows[(j+1)*stride:][:n], rows[(j+2)*stride:][:n], rows[(j+3)*stride:][:n]
 		for i := range dst {
 			dst[i] += (a*p[i] + b*q[i]) + (c*r[i] + d*s[i])
 		}
 	}
-	for ; j < len(weights); j++ {
+	for ; j < count; j++ {
 		for i, v := range rows[j*stride:][:n] {
-			dst[i] += weights[j] * v
+			dst[i] += weights[j*step] * v
 		}
 	}
 }

@@ -40,7 +40,11 @@ var calls = map[string]call{
 		return list(pick(t, Product, plainProduct)(a, b, c, 3))
 	},
 	"Quotient": func(t bool, a, b, c, _, _ []float64, _ int) []float64 {
-		return list(pick(t, Quotient, plainQuotient)(a, b, c, 0.2, 1))
+		pick(t, Quotient, plainQuotient)(a, b, c, 0.2)
+		return nil
+	},
+	"Excess": func(t bool, a, b, c, _, _ []float64, _ int) []float64 {
+		return list(pick(t, Excess, plainExcess)(a, b, c))
 	},
 	"Project": func(t bool, a, b, c, _, _ []float64, m int) []float64 {
 		if len(a) > 0 {
@@ -59,7 +63,7 @@ var calls = map[string]call{
 		return nil
 	},
 	"Claims": func(t bool, a, b, c, d, _ []float64, _ int) []float64 {
-		return list(pick(t, Claims, plainClaims)(a, b, c, d, 0.1, 0.2, 0.4))
+		return list(pick(t, Claims, plainClaims)(a, b, c, d, 0.1, 1.5, 0.2, 0.4))
 	},
 	"Rebalance": func(t bool, a, b, c, _, _ []float64, _ int) []float64 {
 		return list(pick(t, Rebalance, plainRebalance)(a, b, c, 0.7, 1.2))
@@ -86,6 +90,10 @@ var calls = map[string]call{
 	},
 	"Combine": func(t bool, a, _, _, _, rows []float64, m int) []float64 {
 		pick(t, Combine, plainCombine)(a, rows[:m], rows, len(a)+1)
+		return nil
+	},
+	"CombineByColumn": func(t bool, a, _, _, _, rows []float64, m int) []float64 {
+		pick(t, CombineByColumn, plainCombineByColumn)(a, rows[:max((m-1)*(len(a)+1)+1, 0)], rows, len(a)+1)
 		return nil
 	},
 	"Dots": func(t bool, a, _, _, _, rows []float64, m int) []float64 {

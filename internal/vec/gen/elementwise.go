@@ -69,13 +69,19 @@ var arithmetic = []elementwise{{
 		add(l.folds[0], v)
 	},
 }, {
-	name: "Quotient", doc: "sets dst = x / max(y, floor) - origin, and returns its sum.",
-	slices: "dst, x, y", scalars: "floor, origin", folds: []fold{sum("sum")}, unroll: 2,
+	name: "Excess", doc: "sets dst = x y - 1, and returns its sum.",
+	slices: "dst, x, y", folds: []fold{sum("sum")}, unroll: 4,
 	body: func(l lanes) {
-		v := apply(build.VDIVPD, l.load("x"), apply(build.VMAXPD, l.load("y"), l.scalars["floor"]))
-		v = apply(build.VSUBPD, v, l.scalars["origin"])
+		v := l.load("x")
+		build.VFMSUB213PD(number(1), l.load("y"), v)
 		l.store("dst", v)
 		add(l.folds[0], v)
+	},
+}, {
+	name: "Quotient", doc: "sets dst = x / max(y, floor).",
+	slices: "dst, x, y", scalars: "floor", unroll: 2,
+	body: func(l lanes) {
+		l.store("dst", apply(build.VDIVPD, l.load("x"), apply(build.VMAXPD, l.load("y"), l.scalars["floor"])))
 	},
 }, {
 	name: "Shrink", doc: "sets dst to x moved toward zero by at most threshold, and returns its sum.",
@@ -98,10 +104,10 @@ var arithmetic = []elementwise{{
 	},
 }, {
 	name:   "Claims",
-	doc:    "sets row = row scale + ownBonus + bonus where row scale > least and mean <= ownMean, or else 0, and returns its sum.",
-	slices: "row, scale, bonus, mean", scalars: "least, ownBonus, ownMean", folds: []fold{sum("sum")}, unroll: 2,
+	doc:    "sets row = v + ownBonus + bonus, for v = row scale ownScale, where v > least and mean <= ownMean, or else 0, and returns its sum.",
+	slices: "row, scale, bonus, mean", scalars: "least, ownScale, ownBonus, ownMean", folds: []fold{sum("sum")}, unroll: 2,
 	body: func(l lanes) {
-		v := apply(build.VMULPD, l.load("row"), l.load("scale"))
+		v := apply(build.VMULPD, l.load("row"), apply(build.VMULPD, l.load("scale"), l.scalars["ownScale"]))
 		mask := apply(build.VANDPD, compare(v, greater, l.scalars["least"]), compare(l.load("mean"), lessOrEqual, l.scalars["ownMean"]))
 		v = apply(build.VADDPD, apply(build.VADDPD, v, l.scalars["ownBonus"]), l.load("bonus"))
 		v = apply(build.VANDPD, v, mask)

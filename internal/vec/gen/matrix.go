@@ -12,7 +12,8 @@ func matrixKernels() {
 	const prices = " price of each column over its last price, times a and at most Ceiling. The prices are 1 and the running products of the rows, each as long as dst."
 	priceRatio("MeanPrice", "sets dst to the summed"+prices, build.VADDPD)
 	priceRatio("PeakPrice", "sets dst to the highest"+prices, build.VMAXPD)
-	combine()
+	combine("Combine", "adds weights[j] times row j to dst, where rows start stride apart.", false)
+	combine("CombineByColumn", "sets dst to the sum of weights[j stride] times row j, for every such weight, where rows start stride apart.", true)
 	perRow("Dots", "sets dst[j] to x·row j, where rows start stride apart.", func(x, y, total reg.VecVirtual) {
 		build.VFMADD231PD(x, y, total)
 	})
@@ -63,16 +64,19 @@ func priceRatio(name, doc string, merge func(...operand.Op)) {
 }
 
 // loadRows loads a matrix of count rows, checks that it is long enough, and returns its stride in bytes.
-func loadRows(count, width reg.GPVirtual) (base, stride reg.GPVirtual) {
+// A count that is strided is one more than where the last row starts.
+func loadRows(count, width reg.GPVirtual, strided bool) (base, stride reg.GPVirtual) {
 	rows := loadSlice("rows")
 	stride, needed := build.GP64(), build.GP64()
 	build.Load(build.Param("stride"), stride)
 	build.TESTQ(stride, stride)
-	build.JS(operand.LabelRef("plain"))
+	build.JLE(operand.LabelRef("plain"))
 	build.MOVQ(count, needed)
 	build.DECQ(needed)
 	build.JS(operand.LabelRef("plain"))
-	build.IMULQ(stride, needed)
+	if !strided {
+		build.IMULQ(stride, needed)
+	}
 	build.ADDQ(width, needed)
 	build.CMPQ(rows.length, needed)
 	build.JLT(operand.LabelRef("plain"))
@@ -82,13 +86,15 @@ func loadRows(count, width reg.GPVirtual) (base, stride reg.GPVirtual) {
 
 // combine keeps a tile of dst in registers while it walks down the rows. A tile's last vector is
 // pulled back to end with dst, so there is no scalar tail.
-func combine() {
+func combine(name, doc string, byColumn bool) {
 	const widest, usual = 12, 8 // vectors in a tile
-	begin("Combine", "dst, weights, rows []float64, stride int", "", "adds weights[j] times row j to dst, where rows start stride apart.")
+	begin(name, "dst, weights, rows []float64, stride int", "", doc)
 	dst, weights := loadSlice("dst"), loadSlice("weights")
 	build.CMPQ(dst.length, operand.Imm(4))
 	build.JLT(operand.LabelRef("plain"))
-	rows, stride := loadRows(weights.length, dst.length)
+	rows, stride := loadRows(weights.length, dst.length, byColumn)
+	limit := build.GP64()
+	build.LEAQ(operand.Mem{Base: weights.base, Index: weights.length, Scale: 8}, limit)
 
 	tile := func(vectors int, lastAt reg.GPVirtual) {
 		at := func(base reg.GPVirtual, v int) operand.Mem {
@@ -99,17 +105,28 @@ func combine() {
 		}
 		totals := make([]reg.VecVirtual, vectors)
 		for v := range totals {
-			totals[v] = lanes{}.read(at(dst.base, v))
-		}
-		row, j := build.GP64(), counter()
-		build.MOVQ(rows, row)
-		loop(fmt.Sprintf("rows%d_%t", vectors, lastAt != nil), j, weights.length, 1, func() {
-			weight := broadcast(lanes{index: j}.at(weights.base))
-			for v, total := range totals {
-				build.VFMADD231PD(at(row, v), weight, total)
+			if byColumn {
+				totals[v] = zero()
+			} else {
+				totals[v] = lanes{}.read(at(dst.base, v))
 			}
-			build.ADDQ(stride, row)
-		})
+		}
+		row, next, label := build.GP64(), build.GP64(), fmt.Sprintf("rows%d_%t", vectors, lastAt != nil)
+		build.MOVQ(rows, row)
+		build.MOVQ(weights.base, next)
+		build.Label(label)
+		weight := broadcast(operand.Mem{Base: next})
+		for v, total := range totals {
+			build.VFMADD231PD(at(row, v), weight, total)
+		}
+		build.ADDQ(stride, row)
+		if byColumn {
+			build.ADDQ(stride, next)
+		} else {
+			build.ADDQ(operand.Imm(8), next)
+		}
+		build.CMPQ(next, limit)
+		build.JCS(operand.LabelRef(label))
 		for v, total := range totals {
 			build.VMOVUPD(total, at(dst.base, v))
 		}
@@ -132,7 +149,7 @@ func combine() {
 		build.JMP(operand.LabelRef("under1"))
 		build.Label(narrower)
 	}
-	end("Combine")
+	end(name)
 }
 
 // perRow sums a term over x and each row, four rows at a time. Every row's terms are added in the
@@ -140,7 +157,7 @@ func combine() {
 func perRow(name, doc string, term func(x, y, total reg.VecVirtual)) {
 	begin(name, "dst, x, rows []float64, stride int", "", doc)
 	dst, x := loadSlice("dst"), loadSlice("x")
-	next, stride := loadRows(dst.length, x.length)
+	next, stride := loadRows(dst.length, x.length, false)
 	j := counter()
 	for _, count := range []int{4, 1} {
 		label := fmt.Sprintf("rows%d", count)
