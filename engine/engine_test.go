@@ -222,28 +222,21 @@ func TestThePastIsWholeAndTheFutureOutOfReach(t *testing.T) {
 
 func TestTrackedStateFollowsItsAssets(t *testing.T) {
 	err := playSpy(t.Context(), generate(t, "listings", 12, 300), func(u *engine.Universe) spy {
-		var rows, square []float64
-		u.TrackRows(&rows, 2, -1)
-		u.TrackSquare(&square, -1)
-		tag := func(i int) float64 { return float64(crc32.ChecksumIEEE([]byte(u.Name(i)))) }
+		var (
+			rows  []float64
+			seats []int
+		)
+		const unknown = -1
+		bySeat := make([]float64, 12)
+		u.TrackRows(&rows, 2, unknown)
+		u.TrackSeats(&seats, func(seat int) { bySeat[seat] = unknown })
 		return spy{see: func(p *engine.Period) {
-			n := u.Size()
-			for i := range n {
-				for j := range n {
-					want := tag(i) - 2*tag(j)
-					if isNew := rows[i] == -1 || rows[j] == -1; isNew && i == j {
-						want = -1
-					} else if isNew {
-						want = 0
-					}
-					if square[i*n+j] != want || rows[i] != -1 && rows[n+i] != tag(i) {
-						t.Errorf("period %d: the state of %s and %s is mixed up", p.Number, u.Name(i), u.Name(j))
-					}
-					square[i*n+j] = tag(i) - 2*tag(j)
+			for i, seat := range seats {
+				tag := float64(crc32.ChecksumIEEE([]byte(u.Name(i))))
+				if first := rows[i]; first != tag && first != unknown || rows[u.Size()+i] != first || bySeat[seat] != first {
+					t.Errorf("period %d: the state of %s is mixed up", p.Number, u.Name(i))
 				}
-			}
-			for i := range n {
-				rows[i], rows[n+i] = 0, tag(i)
+				rows[i], rows[u.Size()+i], bySeat[seat] = tag, tag, tag
 			}
 		}}
 	})

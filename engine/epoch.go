@@ -50,7 +50,7 @@ func (e *epoch) keep() {
 	e.kept = append(e.kept, span{e.previousSize, e.size, 1})
 }
 
-// place returns the market columns of this epoch, given those of the one before.
+// place moves a number for each asset into this epoch's order. A new asset gets its market column.
 func (e *epoch) place(previous []int) []int {
 	columns := make([]int, e.size)
 	for _, s := range e.kept {

@@ -93,29 +93,32 @@ func (u *Universe) TrackBlocks(blocks *[]float64, size int, start func(block []f
 	})
 }
 
-// TrackSquare declares a matrix with a row and a column for each asset. An asset starts with the
-// given number on the diagonal and zeros elsewhere.
-func (u *Universe) TrackSquare(cells *[]float64, diagonal float64) {
-	n := u.Size()
-	u.allocate(cells, n*n, 0)
-	for i := range n {
-		(*cells)[i*n+i] = diagonal
-	}
-	var spare []float64
-	u.OnChange(func() {
-		e := u.epoch
-		next := vec.Resize(spare, e.size*e.size)
-		for _, s := range e.kept {
-			for i := range s.length {
-				e.carry(next[(s.to+i)*e.size:], (*cells)[(s.from+i)*e.previousSize:], 1, 0)
+// TrackSeats declares a number for each asset that stays its own for as long as it is listed, for state
+// too large to move, such as a matrix. Seats count from 0, and a new asset takes the lowest that is free.
+// It is then passed to seated, before any later function of [Universe.OnChange] is called.
+func (u *Universe) TrackSeats(seats *[]int, seated func(seat int)) {
+	var taken []bool
+	seat := func(newcomers []newcomer) {
+		next := 0
+		for _, j := range newcomers {
+			for next < len(taken) && taken[next] {
+				next++
 			}
+			if next == len(taken) {
+				taken = append(taken, false)
+			}
+			(*seats)[j.index], taken[next] = next, true
+			seated(next)
 		}
-		for _, j := range e.joined {
-			row := next[j.index*e.size:][:e.size]
-			clear(row)
-			row[j.index] = diagonal
+	}
+	*seats = make([]int, u.Size())
+	seat(u.epoch.joined)
+	u.OnChange(func() {
+		for _, i := range u.epoch.left {
+			taken[(*seats)[i]] = false
 		}
-		*cells, spare = next, *cells
+		*seats = u.epoch.place(*seats)
+		seat(u.epoch.joined)
 	})
 }
 

@@ -39,8 +39,8 @@ func (m *newton) maximize(set *workingSet, ridge, tolerance float64) {
 		for j := range x {
 			x[j] = (1-length)*x[j] + length*m.target[j]
 		}
-		// The slopes left after a full step are of the order of its curvature.
-		if curvature <= tolerance {
+		// The slopes left after a full step are about its curvature times a return. The caller checks.
+		if curvature <= 30*tolerance {
 			return
 		}
 	}

@@ -233,3 +233,40 @@ func TestEnsemblesIgnoreTheNumberOfCores(t *testing.T) {
 		}
 	}
 }
+
+// The target must be the minimum of a plainly kept quadratic, in which an asset has no past before it listed.
+func TestONSFollowsAChangingUniverse(t *testing.T) {
+	const n = 12
+	m := generate(t, "listings", n, 400)
+	absent := func(asset, now int) bool {
+		return slices.ContainsFunc(m.Absences, func(a data.Absence) bool {
+			return a.Asset == asset && now < a.Until && now >= a.Gone
+		})
+	}
+	m.Absences = slices.DeleteFunc(m.Absences, func(a data.Absence) bool { return a.Gone == a.Until })
+	for i := range m.Absences {
+		m.Absences[i].From = m.Absences[i].Gone // no halts, so that the weights held are the targets
+	}
+	_, weights := play(t, m, "ons", engine.Rules{})
+	hessian, linear := mat.NewDense(n, n, nil), make([]float64, n)
+	for now := 1; now <= 400; now++ {
+		d, gain, changed := make([]float64, n), floats.Dot(weights[now-1], m.Row(now)), false
+		for i, x := range m.Row(now) {
+			if changed = changed || absent(i, now) != absent(i, now-1); !absent(i, now-1) {
+				d[i] = x/gain - 1
+			}
+		}
+		hessian.RankOne(hessian, 1, mat.NewVecDense(n, d), mat.NewVecDense(n, d))
+		floats.AddScaled(linear, 0.75, d)
+		var level float64
+		least := math.Inf(1)
+		for i, weight := range weights[now] {
+			if slope := weight + floats.Dot(hessian.RawRowView(i), weights[now]) + linear[i]; !absent(i, now) {
+				level, least = level+weight*slope, min(least, slope)
+			}
+		}
+		if !changed && level-least > 1e-10 {
+			t.Fatalf("close %d: %v is %v short of the minimum", now, weights[now], level-least)
+		}
+	}
+}
