@@ -79,7 +79,7 @@ func (l *loader) load(ctx context.Context, paths []string) (*Market, error) {
 	if err != nil {
 		return nil, err
 	}
-	l.reading.source = describePaths(paths)
+	l.reading.Source = describePaths(paths)
 	for _, step := range []func() error{func() error { return l.readFiles(ctx, paths) }, l.selectAssets, l.settleKind} {
 		if err := step(); err != nil {
 			return nil, err
@@ -89,7 +89,7 @@ func (l *loader) load(ctx context.Context, paths []string) (*Market, error) {
 	if err != nil {
 		return nil, err
 	}
-	b := builder{Values: t.Values, delistAfter: l.DelistAfter, keepPrices: l.KeepPrices, source: l.reading.source}
+	b := builder{Values: t.Values, delistAfter: l.DelistAfter, keepPrices: l.KeepPrices, source: l.reading.Source}
 	if b.Kind = l.reading.Kind; t.dated {
 		b.Times = timesOf(t.instants)
 	}
@@ -192,7 +192,7 @@ func (l *loader) selectAssets() error {
 	if len(l.tables) == 0 && len(l.Exclude) > 0 {
 		return optionErrorf("--exclude", "no asset is left")
 	} else if len(l.tables) == 0 {
-		return fmt.Errorf("%s: %w", l.reading.source, errNoValues)
+		return fmt.Errorf("%s: %w", l.reading.Source, errNoValues)
 	}
 	return nil
 }
@@ -200,11 +200,11 @@ func (l *loader) selectAssets() error {
 // settleKind finds the one kind that all the files hold. A file too short to tell goes with the rest.
 func (l *loader) settleKind() error {
 	r := &l.reading
-	r.Kind, r.inferred = l.Kind, l.Kind == Auto
+	r.Kind, r.Inferred = l.Kind, l.Kind == Auto
 	var witness *table
 	var unsure error
 	for _, t := range l.tables {
-		if !r.inferred {
+		if !r.Inferred {
 			break
 		}
 		var err error

@@ -16,9 +16,10 @@ type Reading struct {
 	Kind           Kind
 	// Notes point out what may surprise: gaps, listings, likely splits, and what was left out.
 	Notes []string
-
-	source, extent string
-	inferred       bool
+	// Source names the inputs and Extent sums up the market, both for people.
+	Source, Extent string
+	// Inferred reports that Kind was worked out, and not given.
+	Inferred bool
 }
 
 // An Input is a file that was read. Its name is a path, or "-".
@@ -28,14 +29,14 @@ type Input struct {
 
 // Lines sums up the reading in a few lines that are safe to print on a terminal.
 func (r *Reading) Lines() []string {
-	first := fmt.Sprintf("Read %s as %s", r.source, r.Kind)
-	if r.inferred {
+	first := fmt.Sprintf("Read %s as %s", r.Source, r.Kind)
+	if r.Inferred {
 		first += " (inferred)"
 	}
 	if first += ": " + r.Layout; r.Column != "" {
 		first += ", column " + printable(r.Column, 120)
 	}
-	lines := []string{first, r.extent}
+	lines := []string{first, r.Extent}
 	for _, note := range r.Notes {
 		lines = append(lines, "Note: "+note)
 	}
@@ -87,7 +88,7 @@ func (r *Reading) describe(m *Market, b *builder, tables []*table) {
 		r.note("skipped " + counted(b.skipped, "row") + " in which no asset has a value")
 	}
 	n := narrator{Market: m, layout: m.TimeLayout(), reading: r}
-	r.extent = n.extent() + n.absences()
+	r.Extent = n.extent() + n.absences()
 	n.moves("a total loss that later values cannot undo", b.revived, func(move) string { return "falls to zero" })
 	if !adjusted {
 		n.moves("prices may not be adjusted for splits", b.jumps, func(j move) string {

@@ -6,17 +6,6 @@ import (
 	"example.com/backtest/internal/vec"
 )
 
-// negligible is the total weight below which a target counts as giving some assets none.
-const negligible = 1e-12
-
-// An order is what an account is to do at a close.
-type order struct {
-	// target is nil for no trade. It is zero for halted assets, and sums to sum.
-	target []float64
-	sum    float64
-	halted []int32
-}
-
 // A book is one account. Its values are in an arbitrary unit, in which its wealth is total.
 type book struct {
 	held  []float64
@@ -132,23 +121,12 @@ func (b *book) drift(relatives []float64, wild bool, during []float64) (growth f
 // reinvestment spreads the proceeds of delistings over the tradable holdings, or else equally.
 func (b *book) reinvestment(halted []int32) *order {
 	b.spread = append(b.spread[:0], b.held...)
-	o := newOrder(b.spread, halted, negligible*b.total)
-	if o.target == nil {
+	var o order
+	if o.aim(b.spread, halted, negligible*b.total); o.target == nil {
 		vec.Fill(b.spread, 1)
-		o = newOrder(b.spread, halted, 0)
+		o.aim(b.spread, halted, 0)
 	}
 	return &o
-}
-
-// newOrder zeroes the halted assets in target. There is no trade unless more than least remains.
-func newOrder(target []float64, halted []int32, least float64) order {
-	for _, i := range halted {
-		target[i] = 0
-	}
-	if sum, _, _ := vec.Range(target); sum > least {
-		return order{target, sum, halted}
-	}
-	return order{halted: halted}
 }
 
 func (b *book) trade(o *order, relatives, during []float64) (growth float64) {

@@ -43,12 +43,12 @@ func (d *desk) route(now int, target []float64, sum float64, trades bool) *order
 			copy(d.pending, arrived)
 			d.isPending = true
 		}
-		d.order = order{halted: halted}
+		d.order.set(nil, 0, halted)
 		return &d.order
 	case arrived == nil && d.isPending:
 		d.place(d.pending, halted)
 	case arrived == nil || d.delay == 0 && len(halted) == 0:
-		d.order = order{arrived, sum, halted}
+		d.order.set(arrived, sum, halted)
 	default:
 		d.place(arrived, halted)
 	}
@@ -61,7 +61,7 @@ func (d *desk) place(target []float64, halted []int32) {
 		d.masked = append(d.masked[:0], target...)
 		target = d.masked
 	}
-	d.order = newOrder(target, halted, negligible)
+	d.order.aim(target, halted, negligible)
 }
 
 // dequeue files a target, and returns the one whose time has come.

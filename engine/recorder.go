@@ -150,8 +150,9 @@ func (r *recorder) largestExposures() []Exposure {
 	exposures = slices.Clone(exposures[:min(len(exposures), maxExposures)])
 	for i, e := range exposures {
 		previous := r.universe.sim.rules.ScoreFrom
+		e.Weights = make([]float64, len(r.checkpoints))
 		for k, period := range r.checkpoints {
-			e.Weights = append(e.Weights, r.buckets[k*n+e.Asset]/float64(period-previous))
+			e.Weights[k] = r.buckets[k*n+e.Asset] / float64(period-previous)
 			previous = period
 		}
 		exposures[i] = e

@@ -103,7 +103,7 @@ func (n Number) Append(dst []byte) []byte {
 	case math.IsInf(x, -1):
 		return append(dst, "-inf"...)
 	default:
-		return appendShortest(dst, x)
+		return strconv.AppendFloat(dst, x, 'g', -1, 64)
 	}
 }
 

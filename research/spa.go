@@ -15,7 +15,7 @@ const (
 
 // A bootstrap holds resamples of blocks of periods, the same for every setting, for Hansen's (2005) test
 // of superior predictive ability. Blocks do not overlap, so a resample is a count for each block, and
-// resampling a setting is one product of a matrix and a vector.
+// resampling a setting is two products of a matrix and a vector.
 type bootstrap struct {
 	benchmark []float64
 	ends      []int
@@ -68,7 +68,7 @@ func (e *Evidence) pValue() float64 {
 type tester struct {
 	*bootstrap
 	evidence                     Evidence
-	leads, blocks, resampledLead []float64
+	leads, blocks, sums, squares []float64
 }
 
 func (t *tester) add(growth []float64) {
@@ -89,10 +89,14 @@ func (t *tester) add(growth []float64) {
 	if statistic < -math.Sqrt(2*math.Log(math.Log(periods))) {
 		handicap = statistic
 	}
-	t.resampledLead = vec.Resize(t.resampledLead, resamples)
-	vec.Dots(t.resampledLead, t.blocks, t.counts, len(t.blocks))
-	for i, resampled := range t.resampledLead {
-		t.resampledLead[i] = resampled/deviation + handicap
+	// Each resample has its own deviation. With the observed one, the test rejects too often.
+	t.sums, t.squares = vec.Resize(t.sums, resamples), vec.Resize(t.squares, resamples)
+	vec.Dots(t.sums, t.blocks, t.counts, len(t.blocks))
+	vec.Product(t.blocks, t.blocks, t.blocks, 1)
+	vec.Dots(t.squares, t.blocks, t.counts, len(t.blocks))
+	for i, sum := range t.sums {
+		variance := max(t.squares[i]-sum*sum/float64(len(t.blocks)), 1e-6*deviation*deviation)
+		t.sums[i] = sum/math.Sqrt(variance) + handicap
 	}
-	t.evidence.merge(Evidence{statistic, t.resampledLead})
+	t.evidence.merge(Evidence{statistic, t.sums})
 }

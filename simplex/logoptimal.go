@@ -75,6 +75,9 @@ func (s *Solver) Extend(rows []float64, n int) Solution {
 		s.start()
 		known = 0
 	}
+	if known == 0 {
+		s.newton.rows = 0
+	}
 	s.set.gather(rows, n)
 	s.differentiate(known)
 
@@ -83,7 +86,7 @@ func (s *Solver) Extend(rows []float64, n int) Solution {
 	for stalls := 0; gap > tolerance && stalls < 3; {
 		grew := s.set.revise(s.slopes, tolerance)
 		s.set.gather(rows, n)
-		s.newton.maximize(&s.set, s.Ridge, tolerance)
+		s.newton.maximize(&s.set, s.gradient, s.Ridge, tolerance)
 		s.differentiate(0)
 		before := gap
 		if gap = s.certify(); !grew && !(gap < before/2) || s.newton.stuck {

@@ -13,15 +13,30 @@ type newton struct {
 	excess                   []float64 // a block of relative/gain - 1 for each asset
 	hessian                  Square    // negated
 	quadratic                Quadratic
+	// The lower triangle of Σ excess excess' for some assets over the first rows, as last measured.
+	products []float64
+	assets   []int
+	rows     int
 	// stuck reports that the last call found no step to take.
 	stuck bool
 }
 
-func (m *newton) maximize(set *workingSet, ridge, tolerance float64) {
+// maximize takes the gradient at the set's weights, by asset. If the set has only gained rows since the
+// last call, the first step then needs to read just those.
+func (m *newton) maximize(set *workingSet, gradient []float64, ridge, tolerance float64) {
 	x, count := set.weights, float64(set.rows)
 	m.stuck = true
-	for range 100 + 2*len(x) {
-		m.model(set, ridge)
+	for step := range 100 + 2*len(x) {
+		known := 0
+		if step == 0 && m.rows < set.rows && slices.Equal(m.assets, set.assets) {
+			known = m.rows
+		}
+		if m.measure(set, known); known > 0 {
+			for j, i := range set.assets {
+				m.gradient[j] = gradient[i]
+			}
+		}
+		m.model(x, ridge)
 		if _, _, steepest := vec.Range(m.gradient); steepest > 10*count {
 			// Some row's gain is nearly zero. Newton's steps would only double it each time.
 			share := 1 / (2 * count)
@@ -40,43 +55,52 @@ func (m *newton) maximize(set *workingSet, ridge, tolerance float64) {
 			x[j] = (1-length)*x[j] + length*m.target[j]
 		}
 		// The slopes left after a full step are about its curvature times a return. The caller checks.
-		if curvature <= 30*tolerance {
+		if curvature <= 30*tolerance && known == 0 {
 			return
 		}
 	}
 	m.stuck = true
 }
 
-// model sets the gradient and the Hessian at the set's weights.
-func (m *newton) model(set *workingSet, ridge float64) {
-	k, count := len(set.assets), set.rows
-	m.gradient, m.linear = vec.Resize(m.gradient, k), vec.Resize(m.linear, k)
-	m.excess = vec.Resize(m.excess, k*block)
-	m.hessian = Square{k, vec.Resize(m.hessian.Cells, k*k)}
-	clear(m.hessian.Cells)
-	vec.Scale(m.gradient, set.weights, -ridge)
-	for from := 0; from < count; from += block {
-		to := min(from+block, count)
-		inverses := set.gains(set.weights, from, to)
+// measure sums the gradient of the log wealth, and adds to products, over all but the known rows.
+func (m *newton) measure(set *workingSet, known int) {
+	k := len(set.assets)
+	padded := (k + 3) &^ 3 // Dots takes four rows in the time of one
+	m.gradient, m.linear = vec.Resize(m.gradient, k), vec.Resize(m.linear, padded)
+	m.excess, m.products = vec.Resize(m.excess, padded*block), vec.Resize(m.products, k*k)
+	m.assets, m.rows = append(m.assets[:0], set.assets...), set.rows
+	if clear(m.gradient); known == 0 {
+		clear(m.products)
+	}
+	for from := known; from < set.rows; from += block {
+		size := min(block, set.rows-from)
+		inverses := set.gains(set.weights, from, from+size)
 		invert(inverses)
 		for j := range k {
-			excess := m.excess[j*block:][:to-from]
-			m.gradient[j] += vec.Excess(excess, set.column(j)[from:], inverses)
-			products := m.linear[:j+1]
-			vec.Dots(products, excess, m.excess, block)
-			addScaled(m.hessian.Row(j)[:j+1], 1, products)
+			m.gradient[j] += vec.Excess(m.excess[j*block:][:size], set.column(j)[from:], inverses)
+		}
+		for j := range k {
+			vec.Dots(m.linear[:j&^3+4], m.excess[j*block:][:size], m.excess, block)
+			addScaled(m.products[j*k:][:j+1], 1, m.linear)
 		}
 	}
+	m.linear = m.linear[:k]
+}
+
+// model adds the ridge to the gradient, and sets the Hessian.
+func (m *newton) model(x []float64, ridge float64) {
+	k := len(x)
+	addScaled(m.gradient, -ridge, x)
+	m.hessian = Square{k, vec.Resize(m.hessian.Cells, k*k)}
 	// The Hessian is singular along the weights themselves. A constant added to every cell mends
 	// that, and changes nothing on the simplex.
 	var constant float64
 	for j := range k {
-		constant += m.hessian.Cells[j*k+j] / float64(k)
+		constant += m.products[j*k+j] / float64(k)
 	}
 	for j := range k {
-		for i := range j + 1 {
-			m.hessian.Cells[j*k+i] += constant
-			m.hessian.Cells[i*k+j] = m.hessian.Cells[j*k+i]
+		for i, product := range m.products[j*k:][:j+1] {
+			m.hessian.Cells[j*k+i], m.hessian.Cells[i*k+j] = product+constant, product+constant
 		}
 		m.hessian.Cells[j*k+j] += ridge
 	}

@@ -79,7 +79,7 @@ func (w *workingSet) forgetRows() { clear(w.filled) }
 func (w *workingSet) gather(rows []float64, n int) {
 	w.rows = len(rows) / n
 	if w.rows > w.stride || len(w.assets)*w.stride > len(w.columns) {
-		w.enlarge()
+		w.enlarge(cap(rows) / n)
 	}
 	for from := slices.Min(w.filled); from < w.rows; from += block {
 		to := min(from+block, w.rows)
@@ -94,11 +94,11 @@ func (w *workingSet) gather(rows []float64, n int) {
 	}
 }
 
-// enlarge makes room for the rows and the assets, with some to spare.
-func (w *workingSet) enlarge() {
+// enlarge makes room for the rows and the assets, with some to spare: more if the rows have room to grow.
+func (w *workingSet) enlarge(room int) {
 	stride := w.stride
 	if w.rows > stride {
-		stride = (w.rows+w.rows/4)&^15 + 24 // an odd number of cache lines keeps columns from evicting each other
+		stride = max(w.rows+w.rows/4, min(8*w.rows, room))&^15 + 24 // an odd number of cache lines keeps columns from evicting each other
 	}
 	columns := make([]float64, (len(w.assets)+len(w.assets)/4+2)*stride)
 	for j, have := range w.filled {
