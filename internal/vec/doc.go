@@ -1,6 +1,6 @@
 // Package vec holds the vector kernels that everything hot is made of.
 //
-// Each kernel is defined by its plain Go twin in plain.go. On amd64 the exported name is generated
+// Each kernel is defined by its plain Go twin, whose name starts with plain. On amd64 the exported name is generated
 // assembly, which jumps to the twin when the processor lacks AVX2 and FMA, or when a slice is too
 // short, so that the twin's bounds checks panic. The build tag purego leaves the assembly out.
 //

@@ -115,21 +115,6 @@ func plainShrink(dst, x []float64, threshold float64) (sum float64) {
 	return sum
 }
 
-func plainSoftmax(dst, scores, y []float64, a, origin, rate float64) (sum float64) {
-	scores = scores[:len(dst)]
-	_, top := plainAddScaled(scores, scores, y, a, origin)
-	for i, v := range scores {
-		power := rate * (v - top)
-		if v = 0; power > -999.5*math.Ln2 {
-			v = math.Exp(power)
-		}
-		dst[i] = v
-		sum += v
-	}
-	plainScale(dst, dst, 1/sum)
-	return sum
-}
-
 func plainDeviate(dst, squares, x, mean []float64) {
 	squares, x, mean = squares[:len(dst)], x[:len(dst)], mean[:len(dst)]
 	for i := range dst {
