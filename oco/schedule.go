@@ -87,7 +87,7 @@ func (s *stepper) span(t float64) float64 {
 
 // over returns spread / eta: what a regulariser of that spread has cost.
 func (s *stepper) over(spread float64) float64 {
-	if s.eta == 0 {
+	if s.largest == 0 || spread == 0 {
 		return 0
 	}
 	return spread / s.eta

@@ -132,7 +132,7 @@ func (r *SweepReport) Write(ctx context.Context, f *Folder, formats []Format) er
 	}{
 		{"report.html", slices.Contains(formats, HTML), r.writeHTML},
 		{"summary.csv", slices.Contains(formats, CSV), func(w io.Writer) error { return r.writeSummary(ctx, w) }},
-		{"validation.csv", slices.Contains(formats, CSV) && r.sweep.Result.Validation != nil, r.writeValidation},
+		{"validation.csv", slices.Contains(formats, CSV) && r.findings() != nil, r.writeValidation},
 		{"summary.json", slices.Contains(formats, JSON), func(w io.Writer) error { return r.writeSummaryJSON(ctx, w) }},
 		{"summary.md", slices.Contains(formats, Markdown), leaders.WriteMarkdown},
 		{"summary.tex", slices.Contains(formats, LaTeX), leaders.WriteLaTeX},

@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"strconv"
+	"strings"
 	"testing"
 
 	"example.com/backtest/engine"
@@ -68,5 +69,14 @@ func TestSweepPageDrawsAndSwitchesItsMeasure(t *testing.T) {
 	before := page.text(picture)
 	if page.click("#measures button:last-child"); page.text(picture) == before {
 		t.Error("the heat map did not change")
+	}
+}
+
+func TestSweepCreditsTheLeadToItsOwner(t *testing.T) {
+	_, report := writtenSweep(t)
+	v := report.sweep.Result.Validation
+	v.SPAPValue, v.WinnerPValue, v.Leader = 0.01, 0.4, 12
+	if got := report.headline(); !strings.Contains(got, "but it is <i>12 whose lead") {
+		t.Error(got)
 	}
 }

@@ -7,9 +7,13 @@ import (
 	"encoding/json"
 	"fmt"
 	"io"
+	"math"
 	"slices"
+	"strconv"
 
+	"example.com/backtest/engine"
 	"example.com/backtest/metrics"
+	"example.com/backtest/research"
 )
 
 func sweepColumns() []metrics.Metric {
@@ -38,7 +42,7 @@ func (r *SweepReport) writeSummary(ctx context.Context, out io.Writer) error {
 		for setting := block.First; setting < block.First+block.Len && w.Err() == nil && ctx.Err() == nil; setting++ {
 			w.Text(r.sweep.Label(setting))
 			for _, name := range parameters {
-				w.Text(block.value(setting, name))
+				w.parameter(block.value(setting, name))
 			}
 			figures := r.settingFigures(setting)
 			for _, column := range columns {
@@ -48,6 +52,15 @@ func (r *SweepReport) writeSummary(ctx context.Context, out io.Writer) error {
 		}
 	}
 	return w.Flush()
+}
+
+// parameter adds a value as it stands in a label. A negative number is not a formula.
+func (w *CSVWriter) parameter(value string) {
+	if _, err := strconv.ParseFloat(value, 64); err == nil {
+		w.buffer = append(w.cell(), value...)
+	} else {
+		w.Text(value)
+	}
 }
 
 // value returns a setting's value of a parameter, or nothing if its block does not sweep that.
@@ -69,8 +82,11 @@ type finding struct {
 
 func (r *SweepReport) findings() []finding {
 	v := r.sweep.Result.Validation
-	if v == nil {
+	if v == nil && !r.sweep.Experiment.Validate {
 		return nil
+	}
+	if nan := math.NaN(); v == nil { // the history is too short
+		v = &research.Validation{PBO: nan, SPAPValue: nan, WalkForward: &engine.Outcome{LogWealth: nan}}
 	}
 	return []finding{
 		{"pbo", "Probability of overfitting", "about 50% on noise", metrics.Percent, metrics.NumberOf(v.PBO)},

@@ -16,8 +16,11 @@ func (r *SweepReport) headline() string {
 		return fmt.Sprintf("%s has the best Sharpe ratio of %s, and has not been tested for luck.", winner, settings)
 	case found.Validation.Lucky():
 		return fmt.Sprintf("%s is the best of %s, and luck could explain it.", winner, settings)
+	case found.Validation.WinnerPValue >= research.Significance:
+		return fmt.Sprintf("%s has the best Sharpe ratio of %s, but it is %s whose lead over buy-and-hold is more than luck.",
+			winner, settings, Printable(r.sweep.Label(found.Validation.Leader)))
 	}
-	return fmt.Sprintf("%s is the best of %s, and the lead over buy-and-hold is more than luck.", winner, settings)
+	return fmt.Sprintf("%s is the best of %s, and its lead over buy-and-hold is more than luck.", winner, settings)
 }
 
 // evidence returns each test in plain words.

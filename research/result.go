@@ -36,6 +36,10 @@ type Validation struct {
 	PBO float64
 	// SPAPValue is the p-value of the hypothesis that no setting has a higher mean return than buy-and-hold.
 	SPAPValue float64
+	// Leader is the setting with the clearest lead, which sets SPAPValue. WinnerPValue is the same test of the
+	// winner's own lead, and is never lower.
+	Leader       int
+	WinnerPValue float64
 	// WalkForward holds the best setting so far, picked anew at each of Switches.
 	WalkForward *engine.Outcome
 	Switches    []Switch
@@ -44,7 +48,7 @@ type Validation struct {
 // Significance is the p-value under which a winner is not called luck.
 const Significance = 0.05
 
-// Lucky reports that luck explains the winner's lead over buy-and-hold, if it has any.
+// Lucky reports that luck explains every setting's lead over buy-and-hold.
 func (v *Validation) Lucky() bool { return v.SPAPValue >= Significance }
 
 // Combine joins the parts of all the shards of a sweep.
@@ -67,7 +71,13 @@ func (s Sweep) Combine(ctx context.Context, parts []*Part) (*Result, error) {
 	if r.BuyAndHold, err = s.buyAndHold(ctx); err != nil || !s.validates() {
 		return r, err
 	}
-	v, periods := &Validation{SPAPValue: all.Evidence.pValue()}, s.Simulator.Periods()
+	v, periods := &Validation{WinnerPValue: all.Chance.pValue(r.Scores[r.Winner].Lead)}, s.Simulator.Periods()
+	for i := range r.Scores {
+		if r.Scores[i].Lead > r.Scores[v.Leader].Lead {
+			v.Leader = i
+		}
+	}
+	v.SPAPValue = all.Chance.pValue(r.Scores[v.Leader].Lead)
 	if v.PBO, err = overfitting(ctx, all.Folds); err != nil {
 		return nil, err
 	}
@@ -104,7 +114,7 @@ func (s Sweep) join(parts []*Part) (*Part, error) {
 				all.Folds[part.Shard.setting(i)] = part.Folds[i]
 			}
 		}
-		all.Evidence.merge(part.Evidence)
+		all.Chance.merge(part.Chance)
 	}
 	return all, nil
 }

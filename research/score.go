@@ -14,6 +14,8 @@ type Score struct {
 	LogWealth, Turnover, RegretBound float64
 	// Skewness and Kurtosis are those of the period returns. Kurtosis is 3 for a normal distribution.
 	Skewness, Kurtosis float64
+	// Lead is the t statistic of the mean return over buy-and-hold's, or 0 without validation.
+	Lead float64
 }
 
 func newScore(o *engine.Outcome, basis metrics.Basis) Score {

@@ -38,40 +38,37 @@ func newBootstrap(benchmark []float64, seed uint64) *bootstrap {
 	return b
 }
 
-// Evidence holds the largest t statistic of any setting's lead over the benchmark, and the largest in
-// each resample, where no setting leads by construction. None is below zero.
-type Evidence struct {
-	Observed  float64
-	Resampled []float64
-}
+// Chance holds, for each resample, the largest t statistic of any setting's lead over the benchmark, or 0.
+// In a resample no setting truly leads.
+type Chance []float64
 
-func (e *Evidence) merge(other Evidence) {
-	e.Observed = max(e.Observed, other.Observed)
-	e.Resampled = append(e.Resampled, make([]float64, max(len(other.Resampled)-len(e.Resampled), 0))...)
-	for i, t := range other.Resampled {
-		e.Resampled[i] = max(e.Resampled[i], t)
+func (c *Chance) merge(other Chance) {
+	*c = append(*c, make([]float64, max(len(other)-len(*c), 0))...)
+	for i, t := range other {
+		(*c)[i] = max((*c)[i], t)
 	}
 }
 
-// pValue counts the observation as one of the resamples, so that it is never zero.
-func (e *Evidence) pValue() float64 {
+// pValue returns how often chance reaches a lead. It counts the lead itself, so that it is never zero.
+func (c Chance) pValue(lead float64) float64 {
 	reached := 1
-	for _, t := range e.Resampled {
-		if t >= e.Observed {
+	for _, t := range c {
+		if t >= lead {
 			reached++
 		}
 	}
-	return float64(reached) / float64(len(e.Resampled)+1)
+	return float64(reached) / float64(len(c)+1)
 }
 
-// A tester gathers evidence on one core.
+// A tester resamples settings on one core.
 type tester struct {
 	*bootstrap
-	evidence                     Evidence
+	chance                       Chance
 	leads, blocks, sums, squares []float64
 }
 
-func (t *tester) add(growth []float64) {
+// add returns the t statistic of a setting's lead.
+func (t *tester) add(growth []float64) float64 {
 	t.leads, t.blocks = vec.Resize(t.leads, len(growth)), vec.Resize(t.blocks, len(t.ends))
 	lead, _ := vec.AddScaled(t.leads, growth, t.benchmark, -1, 0)
 	periods, start := float64(len(growth)), 0
@@ -81,7 +78,7 @@ func (t *tester) add(growth []float64) {
 	}
 	deviation := math.Sqrt(vec.Dot(t.blocks, t.blocks))
 	if !(deviation > 1e-10 && deviation < math.MaxFloat64) {
-		return // it is the benchmark but for rounding, or its returns overflow
+		return 0 // it is the benchmark but for rounding, or its returns overflow
 	}
 	// A setting that is clearly worse keeps its handicap, so that padding the grid with bad ones
 	// does not hide a good one.
@@ -98,5 +95,6 @@ func (t *tester) add(growth []float64) {
 		variance := max(t.squares[i]-sum*sum/float64(len(t.blocks)), 1e-6*deviation*deviation)
 		t.sums[i] = sum/math.Sqrt(variance) + handicap
 	}
-	t.evidence.merge(Evidence{statistic, t.sums})
+	t.chance.merge(t.sums)
+	return statistic
 }

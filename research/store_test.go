@@ -20,7 +20,7 @@ func TestShardsOfFormatOneStillMerge(t *testing.T) {
 	merged, fresh := combine(t, s, parts...), combine(t, s, playShard(t, s, Whole()))
 	figures := func(r *Result) (all []float64) {
 		for _, s := range r.Scores {
-			all = append(all, s.LogWealth, s.Turnover, s.Skewness, s.Kurtosis, s.CAGR, s.Volatility, s.Sharpe, s.Sortino, s.MaxDrawdown, s.Calmar)
+			all = append(all, s.LogWealth, s.Turnover, s.Lead, s.Skewness, s.Kurtosis, s.CAGR, s.Volatility, s.Sharpe, s.Sortino, s.MaxDrawdown, s.Calmar)
 		}
 		return append(all, r.Validation.PBO, r.Validation.SPAPValue, r.Validation.WalkForward.LogWealth)
 	}

@@ -69,9 +69,9 @@ func (s Shard) setting(i int) int { return i*s.Count + s.Index - 1 }
 type Part struct {
 	Shard  Shard
 	Scores []Score
-	// Folds and Evidence are empty without validation.
-	Folds    []Folds
-	Evidence Evidence
+	// Folds and Chance are empty without validation.
+	Folds  []Folds
+	Chance Chance
 }
 
 // Play runs a shard's settings on all cores. It adds 1 to progress, unless that is nil, for each.
@@ -107,7 +107,7 @@ func (s Sweep) Play(ctx context.Context, shard Shard, progress *atomic.Int64) (*
 		return nil, err
 	}
 	for _, w := range workers {
-		part.Evidence.merge(w.tester.evidence)
+		part.Chance.merge(w.tester.chance)
 	}
 	return part, nil
 }
@@ -142,7 +142,7 @@ func (w *worker) play(ctx context.Context, i int) error {
 	w.growth, w.part.Scores[i] = outcome.Growth, newScore(outcome, basis)
 	if w.part.Folds != nil {
 		w.part.Folds[i] = newFolds(w.growth, basis.PeriodRate())
-		w.tester.add(w.growth)
+		w.part.Scores[i].Lead = w.tester.add(w.growth)
 	}
 	return nil
 }

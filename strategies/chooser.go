@@ -1,6 +1,10 @@
 package strategies
 
-import "example.com/backtest/internal/vec"
+import (
+	"math"
+
+	"example.com/backtest/internal/vec"
+)
 
 // within picks, at each level, the periods no more unlike than its limit. The limits ascend.
 func within(limits []float64) chooser {
@@ -42,7 +46,8 @@ func nearest(s *search) {
 	periods, steps := len(s.unlikeness), max(len(s.counts)-1, 1)
 	s.order = vec.Resize(s.order, periods)
 	for period, unlikeness := range s.unlikeness {
-		s.order[period] = candidate{unlikeness, period}
+		// Dropping the last bits lets distances tie that differ only in the order of their sums.
+		s.order[period] = candidate{math.Float64frombits((math.Float64bits(unlikeness) + 0x1555) &^ 0x3fff), period}
 	}
 	among := s.order
 	for level := len(s.counts) - 1; level >= 0; level-- {

@@ -14,7 +14,7 @@ func cwmr() Definition {
 		Paper: "Li, Hoi, Zhao and Gopalkrishnan 2011 and 2013", Cost: "n",
 		Parameters: []Parameter{
 			sensitivity(),
-			Number("phi", 2, 0, 100, "the confidence, in standard deviations").above(),
+			Number("phi", 2, 0, 100, "the confidence, in standard deviations"),
 			Choice("variant", "whether the constraint holds the variance or the standard deviation", "var", "stdev"),
 		},
 		New: func(u *engine.Universe, s Settings) (engine.Strategy, error) {

@@ -16,4 +16,4 @@ func eg() Definition {
 	}
 }
 
-func learningRate() Parameter { return Positive("eta", 0.05, "the learning rate") }
+func learningRate() Parameter { return Number("eta", 0.05, 0, huge, "the learning rate") }

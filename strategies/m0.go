@@ -11,7 +11,7 @@ func m0() Definition {
 	return Definition{
 		Name: "m0", Family: followWinner, Summary: "weights each asset by the number of periods that it has won",
 		Paper: "Borodin, El-Yaniv and Gogan 2000", Cost: "n",
-		Parameters: []Parameter{Positive("beta", 0.5, "the wins that every asset starts with")},
+		Parameters: []Parameter{Number("beta", 0.5, 0, huge, "the wins that every asset starts with")},
 		New: func(u *engine.Universe, s Settings) (engine.Strategy, error) {
 			var wins []float64
 			u.TrackValues(&wins, s.Number("beta"))

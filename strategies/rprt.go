@@ -9,7 +9,7 @@ func rprt() Definition {
 	return Definition{
 		Name: "rprt", Family: trend, Summary: "an exponential average that reweights each asset by its last relative",
 		Paper: "Lai, Yang, Fang and Wu 2018", Cost: "window n",
-		Parameters: []Parameter{priceWindow(), returnTarget(50), Positive("theta", 0.8, "the weight of the last relative")},
+		Parameters: []Parameter{priceWindow(), returnTarget(50), Number("theta", 0.8, 0, huge, "the weight of the last relative")},
 		New: func(u *engine.Universe, s Settings) (engine.Strategy, error) {
 			r := &reweighted{eps: s.Number("eps"), theta: s.Number("theta"), average: movingAverage(u, s.Integer("window"))}
 			r.Init(u)

@@ -50,7 +50,7 @@ func singles(grids []*grid) ([]Spec, error) {
 	specs := make([]Spec, len(grids))
 	for i, g := range grids {
 		if len(g.axes) > 0 {
-			return nil, fmt.Errorf("%q holds several values; give one, or use backtest sweep", g.text)
+			return nil, fmt.Errorf("%q holds several values; give one, since only backtest sweep takes several, and not for experts", g.text)
 		}
 		spec, err := g.at(0)
 		if err != nil {

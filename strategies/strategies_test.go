@@ -87,7 +87,7 @@ func TestRegretStaysUnderEveryBoundShown(t *testing.T) {
 }
 
 func TestNoBoundWithoutATheorem(t *testing.T) {
-	for _, spec := range []string{"ons", "ogd-sc", "bandit", "up:samples=50", "olmar", "linear", "hedge"} {
+	for _, spec := range []string{"eg:eta=0", "ons", "ogd-sc", "bandit", "up:samples=50", "olmar", "linear", "hedge"} {
 		if outcome, _ := play(t, generate(t, "gbm", 3, 20), spec, engine.Rules{}); !math.IsNaN(outcome.RegretBound) {
 			t.Errorf("%s claims %v", spec, outcome.RegretBound)
 		}

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"regexp"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -12,10 +13,14 @@ func completeWith(cmd *cobra.Command, name string, words ...string) {
 
 // completeSpecs completes the last name, parameter or value in a list of specs.
 func (a *app) completeSpecs(_ *cobra.Command, _ []string, typed string) (matches []cobra.Completion, _ cobra.ShellCompDirective) {
-	spec := typed[strings.LastIndexAny(typed, ",(")+1:]
+	outer := typed // without the experts of the strategies that are complete
+	for experts := regexp.MustCompile(`\([^()]*\)`); experts.MatchString(outer); {
+		outer = experts.ReplaceAllString(outer, "")
+	}
+	spec := outer[strings.LastIndexAny(outer, ",(")+1:]
 	last := spec[strings.LastIndex(spec, ":")+1:]
 	offer := func(word, meaning string) {
-		if strings.HasPrefix(word, strings.ToLower(last)) {
+		if strings.HasPrefix(word, strings.ToLower(last)) && strings.HasSuffix(typed, last) {
 			matches = append(matches, cobra.CompletionWithDesc(strings.TrimSuffix(typed, last)+word, meaning))
 		}
 	}

@@ -32,6 +32,10 @@ func applyConfig(path string, cmd *cobra.Command) error {
 	if err != nil {
 		return usage("%s:%w", path, err)
 	}
+	if choosers := []string{"strategies", "weights", "exec"}; cmd.Name() == "next" && slices.ContainsFunc(choosers, cmd.Flags().Changed) {
+		// It takes one strategy, so the command line's replaces all of the file's.
+		settings = slices.DeleteFunc(settings, func(s configSetting) bool { return slices.Contains(choosers, s.name) })
+	}
 	for _, s := range settings {
 		if err := s.apply(cmd, filepath.Dir(path)); err != nil {
 			return usage("%s:%s: %w", path, s.place, err)

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"maps"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -61,7 +62,7 @@ func (f *entryFlags) parse(catalogue *strategies.Catalogue) (err error) {
 }
 
 // entries returns the built-in strategies, then those from files, then the programs.
-func (f *entryFlags) entries(ctx context.Context, m *data.Market, input *inputFlags) (entries []engine.Entry, err error) {
+func (a *app) entries(ctx context.Context, f *entryFlags, m *data.Market, input *inputFlags) (entries []engine.Entry, err error) {
 	for _, spec := range f.specs {
 		entries = append(entries, spec.Entry())
 	}
@@ -77,6 +78,7 @@ func (f *entryFlags) entries(ctx context.Context, m *data.Market, input *inputFl
 		if err != nil {
 			return nil, err
 		}
+		a.noteUntradable(path, m, signals)
 		name := filepath.Base(path)
 		entries = append(entries, external.Signals(unique(cmp.Or(strings.TrimSuffix(name, filepath.Ext(name)), name)), m.Assets, signals))
 	}
@@ -85,6 +87,20 @@ func (f *entryFlags) entries(ctx context.Context, m *data.Market, input *inputFl
 		entries = append(entries, program.Entry(ctx))
 	}
 	return entries, nil
+}
+
+func (a *app) noteUntradable(path string, m *data.Market, signals []data.Signal) {
+	assets := external.Untradable(m, signals)
+	if len(assets) == 0 {
+		return
+	}
+	first := slices.Min(slices.Collect(maps.Keys(assets)))
+	when := fmt.Sprint("close ", first)
+	if m.Times != nil && !m.Times[first].IsZero() {
+		when = m.Times[first].Format(m.TimeLayout())
+	}
+	a.log.Info().Msgf("Note: %s gives weight to an asset without a price in %d of its rows, first %s at %s; only the others are traded there",
+		path, len(assets), m.Assets[assets[first]], when)
 }
 
 func (f *entryFlags) describe() []reports.StrategyInfo {

@@ -180,3 +180,10 @@ func TestBadProgramsAreReportedAndLeaveNoProcess(t *testing.T) {
 		})
 	}
 }
+
+func TestSurplusAnswersAreAnError(t *testing.T) {
+	w := newWorkspace(t)
+	w.write("in.csv", columns("100 110 120 130", flat(4)))
+	w.write("twice.sh", "while read line; do echo '[1,0]'; echo '[0,1]'; done")
+	requireOneLine(t, w.failingShell("backtest -q --data in.csv --exec 'sh twice.sh'"), "more often than it was asked")
+}

@@ -81,7 +81,7 @@ func (a *app) next(cmd *cobra.Command, f *nextFlags) error {
 }
 
 func (a *app) nextWeights(ctx context.Context, f *nextFlags, m *data.Market, rules engine.Rules) (weights []float64, err error) {
-	entries, err := f.entries.entries(ctx, m, &f.input)
+	entries, err := a.entries(ctx, &f.entries, m, &f.input)
 	if err != nil {
 		return nil, err
 	}

@@ -81,7 +81,7 @@ func (a *app) run(cmd *cobra.Command, f *runFlags) error {
 // play runs the strategies, streaming their weights and trades to the folder if those were asked for.
 func (a *app) play(ctx context.Context, f *runFlags, m *data.Market, folder *reports.Folder) (*engine.Result, error) {
 	defer a.timed("running")()
-	entries, err := f.entries.entries(ctx, m, &f.input)
+	entries, err := a.entries(ctx, &f.entries, m, &f.input)
 	if err != nil {
 		return nil, err
 	}

@@ -112,10 +112,15 @@ func (p *process) stop(patience time.Duration) {
 	p.closePipes()
 }
 
-// Close ends the program's input, and kills it if it does not then exit.
-func (p *process) Close() error {
-	p.stop(grace)
-	return nil
+// remainder ends the program's input, and returns the next line that it writes before it exits or is killed.
+func (p *process) remainder() (line []byte) {
+	_ = p.input.Close()
+	p.timer.Reset(grace)
+	defer p.timer.Stop()
+	if p.answers.Scan() {
+		line = p.answers.Bytes()
+	}
+	return line
 }
 
 // A tail keeps the end of what is written to it.

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"context"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"math"
 	"strconv"
@@ -44,6 +45,7 @@ type conversation struct {
 	layout   string
 	assets   json.RawMessage
 	line     []byte
+	failed   bool
 }
 
 func (*conversation) Observe(*engine.Period) {}
@@ -55,9 +57,22 @@ func (s *conversation) Target(c *engine.Close) ([]float64, error) {
 		weights, err = parseAnswer(answer, s.universe.Size())
 	}
 	if err != nil {
+		s.failed = true
 		return nil, s.fail(err)
 	}
 	return weights, nil
+}
+
+// Close ends the program. An answer left over means that those before it were taken for the wrong closes.
+func (s *conversation) Close() error {
+	if s.failed {
+		return nil
+	}
+	if line := bytes.TrimSpace(s.remainder()); string(line) == "null" || bytes.HasPrefix(line, []byte("[")) && json.Valid(line) {
+		return s.fail(errors.New("answered more often than it was asked, so its answers were out of step; write one line for each line read"))
+	}
+	s.stop(grace)
+	return nil
 }
 
 // question reuses one buffer, and the encoded names, from close to close.

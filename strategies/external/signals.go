@@ -3,6 +3,8 @@
 package external
 
 import (
+	"slices"
+
 	"example.com/backtest/data"
 	"example.com/backtest/engine"
 	"example.com/backtest/internal/vec"
@@ -19,6 +21,23 @@ func Signals(label string, assets []string, signals []data.Signal) engine.Entry 
 		u.TrackValues(&s.target, 0)
 		return s, u.TrackGiven(&s.columns, nil, positions)
 	}}
+}
+
+// Untradable returns, for each signal that gives weight to an asset without a price at its close, the first such asset.
+func Untradable(m *data.Market, signals []data.Signal) (assetByClose map[int]int) {
+	assetByClose = map[int]int{}
+	for _, a := range slices.Backward(m.Absences) {
+		first, _ := slices.BinarySearchFunc(signals, a.From, func(s data.Signal, at int) int { return s.Close - at })
+		for _, s := range signals[first:] {
+			if s.Close >= a.Until {
+				break
+			}
+			if s.Weights[a.Asset] > 0 {
+				assetByClose[s.Close] = a.Asset
+			}
+		}
+	}
+	return assetByClose
 }
 
 type replay struct {
