@@ -31,10 +31,27 @@ func (b *body) nextChunk(p *parser, rows int, err error) bool {
 	if err == nil && b.asset == nil {
 		c.err = checkSize(b.parsed-1, len(b.values))
 	}
+	const chunksPerCheck = 16
+	if c.err == nil && len(b.chunks)%chunksPerCheck == 1 {
+		c.err = checkMemory(b.bytesToFinish())
+	}
 	if b.failed = c.err != nil; !b.failed {
 		p.begin(c, b.store.reserve(rows*len(b.values)), rows)
 	}
 	return !b.failed
+}
+
+// bytesToFinish estimates the further memory that it takes to make a table of the rows.
+func (b *body) bytesToFinish() int {
+	perRecord := 24 // its line, date and asset, joined from the chunks
+	if b.date != nil && b.asset == nil {
+		perRecord += 56 // and its date as an instant and a time
+	}
+	cells := max(b.store.expected-b.store.reserved, 0)
+	if b.store.segments > 1 {
+		cells += b.store.reserved
+	}
+	return perRecord*b.parsed + 8*cells
 }
 
 // readText parses the blocks of a text on up to jobs goroutines. lines bounds its length, or is 0.

@@ -61,6 +61,11 @@ func (b *builder) build() (*Market, error) {
 	if err := b.dropEmptyAssets(); err != nil {
 		return nil, err
 	}
+	if b.keepPrices {
+		if err := checkMemory(8 * len(b.Cells)); err != nil {
+			return nil, b.marketError(err)
+		}
+	}
 	b.begin()
 	for i := range b.rows() {
 		if err := b.addRow(i); err != nil {

@@ -188,33 +188,6 @@ func (s *stamp) spelled() string {
 	return strconv.Itoa(int(s.parts[0])) + "/" + strconv.Itoa(int(s.parts[1])) + "/" + strconv.Itoa(int(s.parts[2]))
 }
 
-// dropClocks turns daily closes that carry a time into plain dates, so that they join across time
-// zones. It reports whether the instants are bars within days instead.
-func dropClocks(instants []instant) (intraday bool) {
-	if slices.ContainsFunc(instants, hasClock) {
-		sorted := instants
-		if !slices.IsSortedFunc(sorted, compareInstants) {
-			sorted = slices.SortedFunc(slices.Values(instants), compareInstants)
-		}
-		steps, short, shared := 0, 0, false
-		for i := 1; i < len(sorted); i++ {
-			if step := sorted[i].millis() - sorted[i-1].millis(); step > 0 {
-				if steps++; step < millisPerDay*8/10 {
-					short++
-				}
-				shared = shared || sorted[i].day() == sorted[i-1].day()
-			}
-		}
-		if intraday = 3*short > steps; intraday || shared {
-			return intraday
-		}
-	}
-	for i, at := range instants {
-		instants[i] = at.day()
-	}
-	return false
-}
-
 // mergeInstants returns the distinct instants in order, and where each given one is among them.
 func mergeInstants(instants []instant) (merged []instant, rows []int32) {
 	merged = slices.SortedFunc(slices.Values(instants), compareInstants)

@@ -23,6 +23,6 @@ func ExampleLoad() {
 	fmt.Println(reading.Lines()[1])
 	fmt.Println(market.Row(1), market.Row(2))
 	// Output:
-	// 2 assets, 2 periods from 2020-01-02 to 2020-01-06, 252 a year; 1 late listing
+	// 2 assets (Acme, Zenith), 2 periods from 2020-01-02 to 2020-01-06, 252 a year; 1 late listing
 	// [1.1 1] [0.9 2]
 }

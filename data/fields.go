@@ -1,6 +1,7 @@
 package data
 
 import (
+	"slices"
 	"strings"
 	"unicode"
 )
@@ -20,6 +21,7 @@ const (
 	assetField
 	valueField
 	delistingField // CRSP's return after delisting
+	factorField    // adjusts a raw price
 	otherField     // beside the value, such as the volume
 )
 
@@ -33,6 +35,7 @@ const (
 // The ranks of asset fields.
 const (
 	permanentRank = iota
+	companyRank   // permanent too, but shared by share classes
 	symbolRank
 	nounRank  // could also name an asset, if it held numbers
 	labelRank // could also be a row's number or a remark
@@ -47,7 +50,14 @@ const (
 	returnRank
 	exDividendRank
 	logReturnRank
+	percentRank // Compustat's total return
 	vagueRank
+)
+
+// The ranks of factors.
+const (
+	splitRank = iota
+	dividendRank
 )
 
 func fieldOf(name string) field {
@@ -57,13 +67,15 @@ func fieldOf(name string) field {
 		return field{dateField, dayRank}
 	case "timestamp", "ts", "month", "yyyymm", "yyyymmdd", "dtyyyymmdd", "week", "quarter", "opentime", "unix", "unixtimestamp", "epoch":
 		return field{dateField, monthRank}
-	case "time", "year", "day", "period", "closetime":
+	case "time", "year", "day", "period", "closetime", "jahr", "jaar", "année", "año", "anno":
 		return field{dateField, timeRank}
 	case "index", "unnamed", "indexlevel", "row", "rownames", "rowid", "no", "nr", "obs", "step", "t", "x", "n":
 		return field{role: counterField}
 	case "permno", "lpermno":
 		return field{assetField, permanentRank}
-	case "symbol", "symbols", "ticker", "tickers", "tic", "gvkey", "secid", "tscode", "assetid", "stockid", "securityid", "firmid", "companyid", "uniqueid":
+	case "gvkey":
+		return field{assetField, companyRank}
+	case "symbol", "symbols", "ticker", "tickers", "tic", "secid", "sid", "tscode", "assetid", "stockid", "securityid", "firmid", "companyid", "uniqueid":
 		return field{assetField, symbolRank}
 	case "asset", "stock", "security", "instrument", "ric", "isin", "cusip", "sedol", "sym", "pair", "coin", "fund", "variable":
 		return field{assetField, nounRank}
@@ -75,7 +87,7 @@ func fieldOf(name string) field {
 		"schluss", "schlusskurs", "zuletzt", "zamkniecie", "clôture", "dernier", "cierre", "último", "ultimo",
 		"chiusura", "fechamento", "slotkoers", "收盘", "收盘价", "終値", "종가":
 		return field{valueField, closeRank}
-	case "price", "prices", "last", "lastprice", "nav", "settle", "priceusd", "kurs", "preis", "prix", "precio":
+	case "price", "prices", "last", "lastprice", "nav", "settle", "priceusd", "kurs", "preis", "prix", "precio", "цена":
 		return field{valueField, priceRank}
 	case "prc", "dlyprc", "mthprc":
 		return field{valueField, crspPriceRank}
@@ -87,6 +99,12 @@ func fieldOf(name string) field {
 		return field{valueField, logReturnRank}
 	case "value", "return", "returns":
 		return field{valueField, vagueRank}
+	case "trtm":
+		return field{valueField, percentRank}
+	case "cfacpr", "dlycumfacpr", "mthcumfacpr", "ajexdi", "ajexm":
+		return field{factorField, splitRank}
+	case "trfd", "trfm":
+		return field{factorField, dividendRank}
 	case "dlret":
 		return field{role: delistingField}
 	case "open", "high", "low", "volume", "vol", "openprice", "highprice", "lowprice", "adjopen", "adjhigh", "adjlow",
@@ -95,6 +113,7 @@ func fieldOf(name string) field {
 		"vwap", "trades", "tradecount", "count", "turnover", "bid", "ask", "spread", "tickvol", "shrout", "pxopen", "pxhigh",
 		"pxlow", "pxvolume", "otwarcie", "najwyzszy", "najnizszy", "wolumen", "eröffn", "eröffnung", "erster", "hoch", "tief",
 		"volumen", "ouv", "ouverture", "plushaut", "plusbas", "apertura", "abertura", "máximo", "mínimo", "máxima", "mínima",
+		"shares", "sharesoutstanding", "откр", "макс", "мин", "объём", "изм",
 		"massimo", "minimo", "var", "开盘", "最高", "最低", "成交量", "始値", "高値", "安値", "出来高", "시가", "고가", "저가", "거래량":
 		return field{role: otherField}
 	}
@@ -135,6 +154,28 @@ func splitName(name string) (asset, fieldName string, ok bool) {
 		}
 	}
 	return asset, fieldName, ok
+}
+
+// words returns the words of a name in lower case, with a percent sign as one of them.
+func words(name string) []string {
+	return strings.FieldsFunc(strings.ReplaceAll(strings.ToLower(name), "%", " % "), func(r rune) bool { return !unicode.IsLetter(r) && r != '%' })
+}
+
+func hasWord(name string, among ...string) bool {
+	return slices.ContainsFunc(words(name), func(word string) bool { return slices.Contains(among, word) })
+}
+
+func namesReturns(name string) bool {
+	return hasWord(name, "return", "returns", "ret", "retx", "rets", "%", "pct", "percent", "rendite")
+}
+
+// namesNoPrice reports a name such as "Gold Volume", but not the portfolio "High Volume".
+func namesNoPrice(name string) bool {
+	name = letters(name)
+	return slices.ContainsFunc([]string{"volume", "openinterest", "sharesoutstanding", "marketcap", "decimals", "unitmult"}, func(end string) bool {
+		start, found := strings.CutSuffix(name, end)
+		return found && !slices.Contains([]string{"high", "mid", "low", "large", "small"}, start)
+	})
 }
 
 // isSummary reports the label of a row that sums up a table.

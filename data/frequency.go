@@ -33,7 +33,7 @@ func periodsPerYear(times []time.Time) float64 {
 		return daysPerYear(times, observed)
 	}
 	for _, usual := range [...]float64{52, 26, 12, 4, 2, 1} {
-		if math.Abs(gap*usual/calendarDays-1) < 0.2 {
+		if math.Abs(gap*usual/calendarDays-1) < 0.2 && math.Abs(observed/usual-1) < 0.15 {
 			return usual
 		}
 	}
@@ -66,7 +66,7 @@ func daysPerYear(days []time.Time, observed float64) float64 {
 	switch {
 	case everyDay(days):
 		return calendarDays
-	case float64(len(days)) > observed && (observed > 280 || medianGap(days) > 1.5):
+	case float64(len(days)) > observed && (observed > 280 || observed < 200 || medianGap(days) > 1.5):
 		return observed
 	}
 	return tradingDays

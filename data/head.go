@@ -2,6 +2,7 @@ package data
 
 import (
 	"errors"
+	"fmt"
 	"io"
 	"math"
 	"slices"
@@ -137,13 +138,7 @@ var (
 // readHead reads rows for as long as more says so. Text goes into the buffer.
 func readHead(s *source, buffer *[]byte, leastLines int, more func(*headRow) bool) (*head, error) {
 	h := &head{sheet: s.sheet}
-	add := func(row headRow) bool {
-		if row.filled() == 0 {
-			return true
-		}
-		h.rows = append(h.rows, row)
-		return more(&row)
-	}
+	add := h.adding(more)
 	var err error
 	if s.sheet != nil {
 		err = h.readSheet(add)
@@ -155,6 +150,37 @@ func readHead(s *source, buffer *[]byte, leastLines int, more func(*headRow) boo
 		err = errEmpty
 	}
 	return h, err
+}
+
+func (h *head) adding(more func(*headRow) bool) func(headRow) bool {
+	return func(row headRow) bool {
+		if row.filled() == 0 {
+			return true
+		}
+		h.rows = append(h.rows, row)
+		return more(&row)
+	}
+}
+
+// joinCommas cuts the rows again where one name heads numbers such as 1,100 that have no quotes.
+// They could be two columns under a title, so it takes a decimal mark to say so.
+func (h *head) joinCommas(mark Decimal) error {
+	if h.first.separator != ',' || len(h.rows[0].cells) != 1 || h.rows[0].count[wordCell] != 1 || h.rows[0].isComment() {
+		return nil
+	}
+	split := slices.IndexFunc(h.rows, func(r headRow) bool { return len(r.cells) > 1 })
+	if split < 0 || slices.ContainsFunc(h.rows[1:], func(r headRow) bool {
+		_, err := new(numberParser).parse([]byte(strings.Join(r.texts(), ",")))
+		return err != nil || r.count[numberCell] < len(r.cells)
+	}) {
+		return nil
+	}
+	if row := h.rows[split]; mark == AutoDecimal {
+		return fmt.Errorf("line %d: %s can be one number or several; give --decimal point or --decimal comma, or name every column",
+			row.line, quote(strings.Join(row.texts(), ",")))
+	}
+	h.rows = nil
+	return h.cutRows(';', h.adding(sampling()))
 }
 
 func (h *head) readText(buffer *[]byte, leastLines int, add func(headRow) bool) (err error) {
@@ -172,7 +198,11 @@ func (h *head) readText(buffer *[]byte, leastLines int, add func(headRow) bool) 
 		strings.HasPrefix(start, "[[") || strings.HasPrefix(start, "<!") || strings.HasPrefix(start, "<html") || strings.HasPrefix(start, "<?") {
 		return errors.New("holds JSON or a web page, not a table; download it again as CSV")
 	}
-	h.first.separator = findSeparator(h.first.text)
+	return h.cutRows(findSeparator(h.first.text), add)
+}
+
+func (h *head) cutRows(separator byte, add func(headRow) bool) error {
+	h.first.separator = separator
 	for c := h.first; c.at < len(c.text); {
 		if c.skipBlankRow() {
 			continue

@@ -2,6 +2,7 @@ package data
 
 import (
 	"errors"
+	"fmt"
 	"math"
 	"slices"
 )
@@ -16,12 +17,14 @@ type profile struct {
 	// size sums |log value|: the moves, if these are relatives. change sums |log value - log previous|:
 	// the moves, if these are prices.
 	size, change float64
-	startsAtOne  bool
+	// centre is the mean log value, and scatter the mean distance from it.
+	centre, scatter float64
+	startsAtOne     bool
 }
 
 func profileOf(v *Values, asset int) (p profile) {
 	const enough = 300
-	previous := 0.0
+	previous, levels := 0.0, make([]float64, 0, enough)
 	for i := asset; i < len(v.Cells) && p.values < enough; i += len(v.Assets) {
 		value := v.Cells[i]
 		if value < 0 {
@@ -38,6 +41,7 @@ func profileOf(v *Values, asset int) (p profile) {
 			p.startsAtOne = value == 1
 		}
 		p.size, previous = p.size+math.Abs(level), level
+		levels, p.centre = append(levels, level), p.centre+level
 		p.values++
 		p.positive++
 		if value > 3 {
@@ -49,7 +53,22 @@ func profileOf(v *Values, asset int) (p profile) {
 			p.low++
 		}
 	}
+	p.centre /= float64(max(p.positive, 1))
+	for _, level := range levels {
+		p.scatter += math.Abs(level-p.centre) / float64(p.positive)
+	}
 	return p
+}
+
+// drifts reports values that could be relatives with a steady gain: they scatter about a level a
+// little off 1 and do not wander from it.
+func (p profile) drifts() bool {
+	return p.centre > -0.05 && p.centre < 0.25 && p.meanChange() > p.scatter
+}
+
+// jumps reports small values that change as no price does, like returns that happen to be gains.
+func (p profile) jumps() bool {
+	return 2*p.low > p.positive && p.meanChange() > 0.2 && p.falls == p.positive
 }
 
 func (p profile) meanSize() float64   { return p.size / float64(p.positive) }
@@ -81,12 +100,49 @@ func inferKind(v Values) (Kind, error) {
 	}
 	kind := pricesOrRelatives(columns)
 	switch {
-	case negative > 0 && (kind == Auto || negative > 1 && 5*negative > values):
+	case negative > 0 && (kind == Auto || areReturns(negative, values)):
 		return Auto, errWhichReturns
 	case kind == Auto:
 		return Auto, errors.New("cannot tell prices from price relatives (1.02 for a rise of 2%) in these values: give --kind prices, relatives, returns, percent or log-returns")
 	}
 	return kind, nil
+}
+
+func areReturns(negative, values int) bool { return negative > 1 && 5*negative > values }
+
+// inferKind also heeds what the file shows beyond the chosen values. Gains alone pass for prices,
+// but not at the level of a total return index.
+func (t *table) inferKind() (Kind, error) {
+	kind, err := inferKind(t.Values)
+	if kind == Prices && t.hintsAtReturns && !slices.ContainsFunc(t.Cells, func(v float64) bool { return v >= 100 }) {
+		return Auto, fmt.Errorf("%w, or --kind prices", errWhichReturns)
+	}
+	return kind, err
+}
+
+// hintsAtReturns reports names that speak of returns, or many losses in the first rows, whichever
+// assets were chosen.
+func (l *layout) hintsAtReturns() bool {
+	named := 0
+	for _, s := range l.series {
+		if namesReturns(s.value.name) {
+			named++
+		}
+	}
+	columns := l.values
+	if l.name == wideLayout {
+		columns = slices.Concat(columns, slices.DeleteFunc(l.free(), func(c *column) bool { return c.field.role != unknownField }))
+	}
+	negative, values := 0, 0
+	for _, c := range columns {
+		values += c.count[numberCell]
+		for _, row := range l.sample {
+			if cell := row.cell(c.index); cell.class == numberCell && cell.number.value < 0 {
+				negative++
+			}
+		}
+	}
+	return 2*named >= len(l.series) || areReturns(negative, values)
 }
 
 // spread orders 0..n-1 so that its first few members are evenly spaced.
@@ -102,23 +158,36 @@ func pricesOrRelatives(columns []profile) Kind {
 	// wandering and scattered count the columns that are, on their own, surely prices and surely relatives.
 	var far, wandering, scattered, voters, rows int
 	var evidence float64
+	jumping := 0
+	// A fixed rate of interest, or a collapse, is no peg.
+	mayBePegged := !slices.ContainsFunc(columns, func(p profile) bool { return p.change == 0 && p.centre > 0 || p.low > 0 })
 	for _, p := range columns {
 		switch {
 		case p.positive == 0:
+			continue
+		case p.jumps():
+			jumping++
 			continue
 		case p.farFromOne():
 			far++
 			continue
 		case p.positive < 5 || p.change == 0:
 			continue
-		case 2*p.low > p.positive && p.meanChange() > 0.2 && p.falls == p.positive:
-			continue // returns that happen to be gains
 		}
 		// The ratio is about 1.4 for relatives, and shrinks with the length for prices. The thresholds
 		// below come from simulated markets of both kinds.
 		score := math.Log(p.meanChange() / p.meanSize() / 0.8)
 		if score < 0 && p.meanSize() < 0.005 && p.positive > 20 && p.meanChange() < 0.0005 {
 			continue // the relatives of cash, or the price of something pegged
+		}
+		if score > 0 && p.meanChange() < 0.0025 && mayBePegged {
+			continue // too calm for a risky asset, so perhaps a stablecoin's price
+		}
+		if score < 0 && p.drifts() {
+			if p.positive > 20 {
+				scattered++
+			}
+			continue
 		}
 		if sure := score * math.Sqrt(float64(p.positive)); sure < -8 && p.meanSize() > 0.02 {
 			wandering++
@@ -127,6 +196,9 @@ func pricesOrRelatives(columns []profile) Kind {
 		}
 		evidence += max(score, -2.5)
 		voters, rows = voters+1, rows+p.positive
+	}
+	if 3*jumping >= len(columns) && !slices.ContainsFunc(columns, func(p profile) bool { return p.high > 0 }) {
+		return Auto
 	}
 	if far > 0 {
 		if scattered > far+wandering {

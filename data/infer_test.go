@@ -41,3 +41,21 @@ func TestInferKind(t *testing.T) {
 		t.Errorf("misread %d of %d", wrong, total)
 	}
 }
+
+// Relatives with a steady gain and the prices of a stablecoin both scatter about a level near 1.
+func TestCalmValuesAreAmbiguous(t *testing.T) {
+	random := rand.New(rand.NewPCG(5, 6))
+	for _, c := range []struct{ mean, stddev float64 }{{1.004, 0.002}, {1.05, 0.015}, {1, 0.001}} {
+		cells := make([]float64, 240)
+		for i := range cells {
+			cells[i] = c.mean + c.stddev*random.NormFloat64()
+		}
+		_, err := inferKind(Values{Assets: []string{"A", "B"}, Cells: cells})
+		wantError(t, err, "--kind")
+	}
+}
+
+func TestSelectionKeepsEvidence(t *testing.T) {
+	_, _, err := loadText(rows(",SMB,RF|202001,-3.1,0.13|202002,-1.2,0.12|202003,2.5,0.13"), Options{Assets: []string{"RF"}})
+	wantError(t, err, "--kind")
+}

@@ -61,6 +61,9 @@ func join(tables []*table) (*table, error) {
 			return nil, err
 		}
 	}
+	if err := checkTable(len(instants), len(names.keys)); err != nil {
+		return nil, err
+	}
 	joined := &table{dated: tables[0].dated}
 	var rowOf []int32
 	joined.instants, rowOf = mergeInstants(instants)

@@ -23,6 +23,8 @@ type layout struct {
 	series    []series
 	delisting *column
 	label     *column
+	// splits and dividends hold factors that adjust the prices, or are nil.
+	splits, dividends *column
 	// guessedAsset means that the asset column of a long table may be a mere remark.
 	guessedAsset bool
 	// kind is what the names of the columns, or the title, say that the values are.
@@ -102,7 +104,7 @@ func (l *layout) chooseValue(columns []*column) (series, error) {
 		preferReturns = kind >= Returns
 	}
 	order := func(c *column) int {
-		if rank := c.field.rank; preferReturns && rank >= returnRank && rank < vagueRank {
+		if rank := c.field.rank; preferReturns && rank >= returnRank && rank < vagueRank || rank == percentRank && l.options.Kind == Auto {
 			return rank - vagueRank
 		}
 		return c.field.rank
@@ -158,7 +160,11 @@ func (l *layout) use(name string, s series) {
 	}
 	switch rank := s.value.field.rank; {
 	case rank <= crspPriceRank:
-		l.kind = Prices
+		if l.kind = Prices; rank != adjustedRank && name != groupedLayout {
+			l.takeFactors()
+		}
+	case rank == percentRank:
+		l.kind = Percent
 	case rank == logReturnRank:
 		l.kind = LogReturns
 	case rank < logReturnRank && l.isCRSP:

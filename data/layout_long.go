@@ -18,7 +18,7 @@ func (l *layout) long() (bool, error) {
 	if len(others) == 0 {
 		return false, nil
 	}
-	isPermanent := id.field == field{assetField, permanentRank}
+	isPermanent := id.field.role == assetField && id.field.rank <= companyRank
 	chosen, err := l.chooseValue(others)
 	if err != nil {
 		return false, err
@@ -50,6 +50,8 @@ func (l *layout) long() (bool, error) {
 	for _, c := range others {
 		if isPermanent && c.field == (field{assetField, symbolRank}) && c.count[numberCell] == 0 && l.label == nil {
 			c.role, l.label = labelRole, c
+		} else if id.field == (field{assetField, companyRank}) && fold(c.name) == "iid" {
+			c.role = issueRole
 		}
 	}
 	return true, nil
@@ -88,7 +90,7 @@ func (s *shape) texts(c *column) []string {
 func (s *shape) varies(c *column) bool { return len(slices.Compact(s.texts(c))) > 1 }
 
 func (p *plan) repeats(c *column) bool {
-	if c == nil || slices.ContainsFunc(p.columns, func(c column) bool { return c.role == clockRole }) {
+	if c == nil || slices.ContainsFunc(p.columns, func(c column) bool { return c.role == clockRole || c.role == monthRole }) {
 		return false
 	}
 	return firstRepeat(p.texts(c)) > 0

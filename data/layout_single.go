@@ -3,8 +3,8 @@ package data
 import (
 	"cmp"
 	"fmt"
-	"math"
 	"slices"
+	"strings"
 )
 
 // single recognises the fields of one asset.
@@ -12,7 +12,15 @@ func (l *layout) single() (bool, error) {
 	columns := slices.DeleteFunc(l.free(), func(c *column) bool { return c.isEmpty() && c.name == "" })
 	l.nameInitials(columns)
 	numeric := slices.DeleteFunc(slices.Clone(columns), func(c *column) bool { return c.isText() })
-	hasFields := areFields(numeric) && !slices.ContainsFunc(numeric, func(c *column) bool { return l.wanted.included[fold(c.name)] })
+	arePicked := slices.ContainsFunc(numeric, func(c *column) bool { return l.wanted.included[fold(c.name)] })
+	hasFields := areFields(numeric) && !arePicked
+	if value, others := l.loneValue(numeric); value != nil && !arePicked && l.options.Column == "" {
+		if !slices.ContainsFunc(others, func(c *column) bool { return !hasWord(c.name, fold(value.name)) }) {
+			return false, nil // Close, Close.1 and Close_MSFT are an asset each
+		}
+		return false, fmt.Errorf("cannot tell whether the columns beside %s are assets too; give --column %[1]s for one asset, or --assets with those of %s",
+			quote(value.name), listed(labels(numeric)))
+	}
 	if l.options.Column == "" && !hasFields {
 		if len(l.wanted.include) == 0 && l.areBars(numeric) {
 			return false, fmt.Errorf("looks like open, high, low and close of one asset; give --column with the close, one of %s", listed(labels(numeric)))
@@ -25,6 +33,9 @@ func (l *layout) single() (bool, error) {
 			chosen.value, err = numeric[0], nil
 		}
 	}
+	if i := slices.IndexFunc(columns, func(c *column) bool { return l.date != nil && c.name == l.date.name && c.isText() }); i >= 0 && err != nil {
+		err = l.secondDates(columns[i])
+	}
 	if err != nil {
 		return false, err
 	}
@@ -36,7 +47,30 @@ func (l *layout) single() (bool, error) {
 		chosen.asset = cmp.Or(chosen.value.name, l.fileAsset)
 	}
 	l.use(singleLayout, chosen)
+	unknown := slices.DeleteFunc(numeric, func(c *column) bool { return c.role != skipRole || c.field.role != unknownField || c.isEmpty() })
+	if len(unknown) > 0 && l.options.Column == "" {
+		l.notes = append(l.notes, "left out the columns "+listed(labels(unknown)))
+	}
 	return true, nil
+}
+
+// loneValue returns the one column named like a price among a few whose names say nothing, and those.
+func (l *layout) loneValue(columns []*column) (value *column, others []*column) {
+	for _, c := range columns {
+		switch {
+		case c.field.role == valueField && c.field.rank <= priceRank && value == nil:
+			value = c
+		case c.field.role >= valueField && c.field != field{valueField, vagueRank}:
+			return nil, nil
+		case c.field.role < valueField && !c.isEmpty() && !l.wanted.excludes(c.name):
+			others = append(others, c)
+		}
+	}
+	amongTickers := !slices.ContainsFunc(columns, func(c *column) bool { return c.name != strings.ToUpper(c.name) })
+	if value == nil || len(others) == 0 || len(columns) >= 8 || value.field.rank == priceRank && amongTickers {
+		return nil, nil
+	}
+	return value, others
 }
 
 // nameInitials knows the fields o, h, l and c, which are tickers too unless all four are there.
@@ -53,60 +87,4 @@ func (l *layout) nameInitials(columns []*column) {
 		}
 		found[3].field = field{valueField, closeRank}
 	}
-}
-
-// areBars reports that four of the first columns behave as open, high, low and close, in any order:
-// one is always the highest, one the lowest, and the close of a row is near the open of the next.
-func (l *layout) areBars(columns []*column) bool {
-	if len(l.sample) < 3 || len(columns) > 20 || l.date == nil {
-		return false
-	}
-	for first := 0; first+4 <= len(columns) && first < 4; first++ {
-		var four [][]float64
-		for _, c := range columns[first : first+4] {
-			if values := l.numbers(c.index); values != nil {
-				four = append(four, values)
-			}
-		}
-		if len(four) == 4 && barsFit(four, l.headerRow < 0) {
-			return true
-		}
-	}
-	return false
-}
-
-func barsFit(four [][]float64, headerless bool) bool {
-	sum := func(values []float64) (total float64) {
-		for _, value := range values {
-			total += value
-		}
-		return total
-	}
-	slices.SortStableFunc(four, func(a, b []float64) int { return cmp.Compare(sum(a), sum(b)) })
-	low, a, b, high := four[0], four[1], four[2], four[3]
-	var body, forward, backward float64
-	rises, falls, touches := 0, 0, 0
-	for i := range low {
-		if low[i] > min(a[i], b[i]) || high[i] < max(a[i], b[i]) || high[i] > 2*low[i] {
-			return false
-		}
-		if i == 0 {
-			continue
-		}
-		body += math.Abs(a[i] - b[i])
-		forward, backward = forward+math.Abs(a[i]-b[i-1]), backward+math.Abs(b[i]-a[i-1])
-		if a[i] > b[i] {
-			rises++
-		} else if a[i] < b[i] {
-			falls++
-		}
-		if high[i] != high[i-1] && (high[i] == max(a[i], b[i]) || low[i] == min(a[i], b[i])) {
-			touches++
-		}
-	}
-	continuous := min(forward, backward) < 0.8*body
-	if headerless {
-		return continuous || touches > 1 || min(rises, falls) > 2
-	}
-	return len(low) >= 10 && min(rises, falls) > 1 && (continuous || min(rises, falls) > 7)
 }

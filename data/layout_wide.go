@@ -11,7 +11,7 @@ import (
 // wide takes every column of numbers for an asset.
 func (l *layout) wide() (bool, error) {
 	l.name = wideLayout
-	var remarks []string
+	var remarks, figures []string
 	var names interner[string]
 	var owners []*column
 	free := l.free()
@@ -28,11 +28,14 @@ func (l *layout) wide() (bool, error) {
 			continue
 		case c.count[dateCell] > 0 && c.isText() && l.date != nil:
 			if i+1 < len(free) && i > 0 && !slices.Equal(l.texts(c), l.texts(l.date)) {
-				return false, fmt.Errorf("%s: a second column of dates; put all assets on one, or give each a file", c.place(l.sample[0].line))
+				return false, l.secondDates(c)
 			}
 			continue
 		case c.isText() && len(free) > 1 && len(l.sample) > 2 && (l.date != nil || c.index > 0):
 			c.role, remarks = remarkRole, append(remarks, name)
+			continue
+		case len(free) > 1 && !l.wanted.included[fold(name)] && namesNoPrice(name):
+			figures = append(figures, name)
 			continue
 		}
 		if number := int(names.number(name)); number < len(owners) {
@@ -44,8 +47,15 @@ func (l *layout) wide() (bool, error) {
 	if len(remarks) > 0 {
 		l.notes = append(l.notes, "left out columns of text: "+listed(remarks))
 	}
+	if len(figures) > 0 {
+		l.notes = append(l.notes, "left out columns that are not prices, unless --assets names them: "+listed(figures))
+	}
 	if len(l.series) == 0 && len(l.wanted.include)+len(l.wanted.exclude) == 0 {
 		return false, errors.New("has no column of prices or returns; check that the rows have separators")
 	}
 	return true, checkSize(0, len(l.series))
+}
+
+func (l *layout) secondDates(c *column) error {
+	return fmt.Errorf("%s: a second column of dates; put all assets on one, or give each a file", c.place(l.sample[0].line))
 }

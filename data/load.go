@@ -89,6 +89,12 @@ func (l *loader) load(ctx context.Context, paths []string) (*Market, error) {
 	if err != nil {
 		return nil, err
 	}
+	merged, err := t.align()
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", l.reading.Source, err)
+	} else if merged > 0 {
+		l.reading.note("moved " + counted(merged, "row") + " to the later date that other assets give the same period's end")
+	}
 	b := builder{Values: t.Values, delistAfter: l.DelistAfter, keepPrices: l.KeepPrices, source: l.reading.Source}
 	if b.Kind = l.reading.Kind; t.dated {
 		b.Times = timesOf(t.instants)
@@ -101,6 +107,9 @@ func (l *loader) load(ctx context.Context, paths []string) (*Market, error) {
 		var at instant
 		if t.instants != nil {
 			at = t.instants[first+row]
+		}
+		if merged > 0 { // the rows no longer match the lines
+			return fmt.Sprintf("%s: %s, %s", l.reading.Source, quote(asset), at)
 		}
 		return locate(l.tables, at, row, asset)
 	}
@@ -122,7 +131,7 @@ func (l *loader) readFiles(ctx context.Context, paths []string) error {
 	tables, failures := make([]*table, len(files)), make([]error, len(files))
 	isFatal := func(i int) bool {
 		_, open := errors.AsType[openOrderError](failures[i])
-		return failures[i] != nil && !open && (!files[i].found || !errors.Is(failures[i], errNoRows))
+		return failures[i] != nil && !open && (!files[i].found || !holdsNothing(failures[i]))
 	}
 	var next atomic.Int64
 	together(min(l.jobs(), len(files)), func() {
@@ -142,7 +151,7 @@ func (l *loader) readFiles(ctx context.Context, paths []string) error {
 		}
 	}
 	for i, f := range files {
-		if errors.Is(failures[i], errNoRows) {
+		if holdsNothing(failures[i]) {
 			skipped, l.reading.Inputs = append(skipped, f.path), append(l.reading.Inputs, Input{Name: f.path})
 			continue
 		}
@@ -165,6 +174,8 @@ func (l *loader) readFiles(ctx context.Context, paths []string) error {
 	}
 	return nil
 }
+
+func holdsNothing(err error) bool { return errors.Is(err, errNoRows) || errors.Is(err, errEmpty) }
 
 // orderOfLike returns the date order on which the files with the same header as t agree, if any.
 func orderOfLike(t *table, tables []*table) (order DateOrder) {
@@ -209,7 +220,7 @@ func (l *loader) settleKind() error {
 		}
 		var err error
 		if t.Kind == Auto {
-			t.Kind, err = inferKind(t.Values)
+			t.Kind, err = t.inferKind()
 		}
 		switch {
 		case errors.Is(err, errWhichReturns):

@@ -42,14 +42,6 @@ func (c cellPlace) errorf(format string, args ...any) error {
 	return fmt.Errorf("%s: %s %s", c.column.place(c.line), quote(c.text), fmt.Sprintf(format, args...))
 }
 
-// An aside is a row of words among the values. What follows decides whether it is a footer, the
-// title of another table, or a mistake.
-type aside struct {
-	row    headRow
-	before int // the number of records before it
-	err    error
-}
-
 // A parser turns rows into records. Each goroutine has its own.
 type parser struct {
 	*plan
@@ -58,7 +50,9 @@ type parser struct {
 	line  int
 	stamp stamp
 	clock []byte
-	asset int32
+	// month and day come from columns of their own, or are 0.
+	month, day  int16
+	code, issue []byte // of the asset
 
 	names  interner[string]
 	labels []label // by asset
@@ -79,7 +73,7 @@ func (p *parser) begin(c *chunk, room []float64, rows int) {
 	if p.date != nil {
 		c.stamps = make([]stamp, 0, rows)
 	}
-	if p.plan.asset != nil {
+	if p.asset != nil {
 		c.assets = make([]int32, 0, rows)
 	}
 }
@@ -144,7 +138,7 @@ func (p *parser) parseLine(c *cursor) error {
 	if i < len(p.columns) && !p.lacksOnlyVolume(start.row()) {
 		return errRagged
 	}
-	return p.joinClock()
+	return p.joinStamp()
 }
 
 // lacksOnlyVolume accepts a short row as Stooq writes it. The last two cells must be alike, as a low
@@ -171,6 +165,7 @@ func (p *parser) parseCells(cells []Cell, line int) {
 	for i := 0; i < len(p.columns) && err == nil; i++ {
 		switch column := &p.columns[i]; {
 		case column.role == skipRole:
+		case p.isMerged(column, cells):
 		case i >= len(cells):
 			err = p.parseCell(column, nil, row)
 		case column.role == valueRole && cells[i].IsNumber:
@@ -183,7 +178,7 @@ func (p *parser) parseCells(cells []Cell, line int) {
 		err = errRagged
 	}
 	if err == nil {
-		err = p.joinClock()
+		err = p.joinStamp()
 	}
 	if err != nil {
 		p.setAside(cells, err)
@@ -192,17 +187,35 @@ func (p *parser) parseCells(cells []Cell, line int) {
 	p.endRow()
 }
 
+// isMerged reports an empty date or asset in a long sheet, where one cell may span its run of rows.
+func (p *parser) isMerged(c *column, cells []Cell) bool {
+	if len(p.names.keys) == 0 || p.date == nil || c.index != min(p.date.index, p.asset.index) ||
+		max(p.date.index, p.asset.index) >= len(cells) || cells[c.index].IsNumber || len(cells[c.index].Text) > 0 {
+		return false
+	}
+	inner := cells[max(p.date.index, p.asset.index)].text()
+	return len(inner) > 0 && !isSummary(string(inner))
+}
+
 func (p *parser) parseCell(column *column, text []byte, row []float64) error {
 	var problem error
 	switch column.role {
 	case valueRole:
 		row[column.slot], problem = p.parseValue(column, text)
 	case dateRole:
-		problem = p.parseDate(text)
+		if problem = p.parseDate(text); problem != nil && p.datesOptional {
+			p.stamp, problem = stamp{}, nil
+		}
 	case clockRole:
 		p.clock = text
 	case assetRole:
-		p.asset = numberText(&p.names, text)
+		p.code = append(p.code[:0], text...)
+	case issueRole:
+		p.issue = text
+	case monthRole:
+		p.month, problem = datePart(max(digitsValue(text), monthNamed(fold(string(text)))), 12)
+	case dayRole:
+		p.day, problem = datePart(digitsValue(text), 31)
 	case labelRole:
 		p.label = text
 	case indexRole:
@@ -264,7 +277,7 @@ var errNotDate = errors.New("is not a date like the others; correct the cell, or
 
 func (p *parser) parseDate(text []byte) error {
 	const remembered = 1 << 18
-	remember := p.plan.asset != nil && len(p.dateStamps) < remembered
+	remember := p.asset != nil && len(p.dateStamps) < remembered
 	if remember {
 		if number, known := p.dates.find(string(text)); known {
 			p.stamp = p.dateStamps[number]
@@ -282,8 +295,23 @@ func (p *parser) parseDate(text []byte) error {
 	return nil
 }
 
-// joinClock adds the time of day from a column of its own.
-func (p *parser) joinClock() error {
+func datePart(value, most int) (int16, error) {
+	if value < 1 || value > most {
+		return 0, errNotDate
+	}
+	return int16(value), nil
+}
+
+// joinStamp adds the month, day and time of day from columns of their own.
+func (p *parser) joinStamp() error {
+	if p.month > 0 {
+		if p.stamp.parts[1], p.stamp.form = p.month, wholeMonth; p.day > 0 {
+			p.stamp.parts[2], p.stamp.form = p.day, wholeDay
+		}
+		if !p.stamp.plausible() {
+			return fmt.Errorf("%s: month %d has no day %d; correct the date", p.date.place(p.line), p.month, p.day)
+		}
+	}
 	if len(p.clock) == 0 || p.stamp.readClock(p.clock) {
 		return nil
 	}
@@ -297,68 +325,21 @@ func (p *parser) endRow() {
 	if p.date != nil {
 		c.stamps = append(c.stamps, p.stamp)
 	}
-	if p.plan.asset != nil {
-		c.assets = append(c.assets, p.asset)
+	if p.asset == nil {
+		return
 	}
-	if len(p.label) > 0 {
-		for int(p.asset) >= len(p.labels) {
+	key := p.code
+	if len(p.issue) > 0 {
+		key = append(append(key, '-'), p.issue...)
+	}
+	asset := numberText(&p.names, key)
+	if c.assets = append(c.assets, asset); len(p.label) > 0 {
+		for int(asset) >= len(p.labels) {
 			p.labels = append(p.labels, label{})
 		}
-		latest := &p.labels[p.asset]
+		latest := &p.labels[asset]
 		if latest.line = p.line; latest.text != string(p.label) {
 			latest.text = string(p.label)
 		}
 	}
-}
-
-// setAside deals with a row that did not parse. Comments and repeats of the header are dropped.
-func (p *parser) setAside(cells []Cell, err error) {
-	p.forgetRow()
-	row := classify(cells, p.line)
-	if errors.Is(err, errRagged) || len(cells) < len(p.columns) && row.count[wordCell] == 0 {
-		err = fmt.Errorf("line %d has %s where the table has %d; correct the line, and quote any cell that holds the separator",
-			p.line, counted(len(cells), "cell"), len(p.columns))
-	}
-	key := row.firstFilled()
-	if p.date != nil && row.cell(p.date.index).class != emptyCell {
-		key = row.cell(p.date.index)
-	}
-	const mostAsides = 1000 // in a row: longer than any footer
-	switch isWords := key.class == wordCell && !isDigit(key.text[0]) || row.filled() == 1 && key.class == wordCell; {
-	case row.isComment() || row.filled() == row.count[missingCell]:
-	case !isWords && !row.isSummary() && !p.isHeader(&row) && (row.firstFilled().class != wordCell || row.count[numberCell] > 0):
-		p.err = err
-	case len(p.asides) >= mostAsides && p.asides[len(p.asides)-mostAsides].before == len(p.lines):
-		p.err = err
-	default:
-		p.asides = append(p.asides, aside{row, len(p.lines), err})
-	}
-}
-
-// forgetRow takes back the marks of a row that is no record after all.
-func (p *parser) forgetRow() {
-	used := len(p.chunk.values)
-	for i, positions := range p.unsure {
-		keep, _ := slices.BinarySearch(positions, used)
-		p.unsure[i] = positions[:keep]
-	}
-	if p.percents != nil {
-		clear(p.percents[used:min(used+len(p.plan.values), len(p.percents))])
-	}
-	for _, place := range []*cellPlace{&p.percent, &p.firstUnsure, &p.proves[Point], &p.proves[Comma]} {
-		if place.line == p.line {
-			*place = cellPlace{}
-		}
-	}
-}
-
-func (r *headRow) isSummary() bool {
-	return slices.ContainsFunc(r.cells, func(c headCell) bool { return c.class == wordCell && isSummary(c.text) })
-}
-
-// isHeader reports a repeat of the header, as where files were joined end to end.
-func (p *plan) isHeader(row *headRow) bool {
-	return p.headerRow >= 0 && slices.ContainsFunc(p.above[max(p.headerRow-1, 0):], func(header headRow) bool {
-		return header.count[wordCell] > 0 && len(header.cells) >= len(p.columns) && header.String() == row.String()
-	})
 }

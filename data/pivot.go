@@ -34,12 +34,13 @@ func (t *table) pivot(r *records, l *layout) error {
 	for i, number := range rows {
 		rows[i] = rowOfStamp[number]
 	}
+	l.applyFactors(r, func(record int) int64 { return int64(rows[record]) })
 	columnOf, used, err := t.chooseAssets(r, l)
 	if err != nil || len(used) == 0 {
 		return err
 	}
-	if err := checkSize(len(t.instants)-1, len(used)); err != nil {
-		return fmt.Errorf("%w; choose fewer with --assets", err)
+	if err := checkTable(len(t.instants), len(used)); err != nil {
+		return fmt.Errorf("%w; choose fewer assets with --assets", err)
 	}
 	t.describe(l, used)
 	record := func(row, column int) int {

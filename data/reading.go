@@ -112,7 +112,7 @@ func (n narrator) when(at int) string {
 }
 
 func (n narrator) extent() string {
-	text := counted(len(n.Assets), "asset") + ", " + counted(n.Periods(), "period")
+	text := counted(len(n.Assets), "asset") + " (" + listed(n.Assets) + "), " + counted(n.Periods(), "period")
 	if times := n.knownTimes(); times != nil {
 		text += " from " + times[0].Format(n.layout) + " to " + n.when(n.Periods())
 	}

@@ -38,6 +38,9 @@ func readRecords(ctx context.Context, path string, o *Options, jobs int, prepare
 	if err != nil {
 		return nil, err
 	}
+	if err := h.joinCommas(o.Decimal); err != nil {
+		return nil, err
+	}
 	found, err := findShape(h.rows)
 	if err != nil {
 		return nil, err
@@ -278,7 +281,11 @@ func (r *records) readDates(stamps []stamp, order DateOrder, record func(i int) 
 	if problem == nil {
 		return instants, order, nil
 	}
-	err := cellPlace{int(r.lines[record(problem.at)]), r.date, stamps[problem.at].spelled()}.errorf("%s", problem.problem)
+	cell := cellPlace{int(r.lines[record(problem.at)]), r.date, stamps[problem.at].spelled()}
+	if i := slices.IndexFunc(r.sample, func(row headRow) bool { return row.line == cell.line }); i >= 0 {
+		cell.text = r.sample[i].cell(r.date.index).text
+	}
+	err := cell.errorf("%s", problem.problem)
 	if problem.ambiguous {
 		err = openOrderError{err}
 	}

@@ -9,22 +9,32 @@ import (
 func piped(text string) Options { return Options{Stdin: strings.NewReader(rows(text))} }
 
 var assetValueFiles = map[string]string{
-	"asset,fee|A,10bp|B,0.1%":                        "A=10bp B=0.1%",
-	"A;1.234,5|'=B;2,5 bps":                          "A=1234.5 =B=2.5bp",
-	"My holdings||Ticker,Shares|A,\"1,000\"|B,$2.50": "A=1000 B=2.50",
-	"fee (bps),symbol|10,A|5,B":                      "A=10bp B=5bp",
-	"7203,100|NA,5":                                  "7203=100 NA=5",
-	"A,abc|B,1":                                      `line 1, column 2 (A): "abc" is not a number`,
-	"A,1|B,2|A,3":                                    `line 3: duplicate of asset "A" on line 1`,
-	"A,1|B":                                          "line 2 has 1 filled cell",
-	"A,1,000|B,2":                                    "line 1 has 3 filled cells",
-	"A;1,000|B;2":                                    "--decimal",
-	"asset,fee":                                      "no rows",
+	"asset,fee|A,10bp|B,0.1%":                               "A=10bp B=0.1%",
+	"A;1.234,5|'=B;2,5 bps":                                 "A=1234.5 =B=2.5bp",
+	"My holdings||Ticker,Shares|A,\"1,000\"|B,2.50":         "A=1000 B=2.50",
+	"Symbol,Description,Quantity,Price|A,Acme,3,$7|B,,4,$8": "A=3 B=4",
+	",asset,shares|0,A,3|1,B,4":                             "A=3 B=4",
+	"asset,market value|A,1210":                             "cannot take the shares",
+	"asset,weight|A,0.5":                                    "cannot take the shares",
+	"asset,x,y|A,1,2":                                       "cannot take the shares",
+	"A,$1210":                                               "amount of money",
+	"fee (bps),symbol|10,A|5,B":                             "A=10bp B=5bp",
+	"7203,100|NA,5":                                         "7203=100 NA=5",
+	"A,abc|B,1":                                             `line 1, column 2 (A): "abc" is not a number`,
+	"A,1|B,2|A,3":                                           `line 3: duplicate of asset "A" on line 1`,
+	"A,1|B":                                                 "line 2 has 1 filled cell",
+	"A,1,000|B,2":                                           "line 1 has 3 filled cells",
+	"A;1,000|B;2":                                           "--decimal",
+	"asset,fee":                                             "no rows",
 }
 
 func TestReadAssetValues(t *testing.T) {
 	for text, want := range assetValueFiles {
-		values, err := ReadAssetValues("-", piped(text))
+		measure := Shares
+		if strings.Contains(text, "fee") {
+			measure = Fees
+		}
+		values, err := ReadAssetValues("-", measure, piped(text))
 		var got []string
 		for _, v := range values {
 			got = append(got, v.Asset+"="+v.Text)
@@ -59,6 +69,14 @@ var weightFiles = []struct{ market, weights, want string }{
 	{dailyPrices, "date,A,=B|2020-01-17,0.501,0.502", "line 2: the weights sum to 1.003"},
 	{dailyPrices, "date,A,=B|2020-01-17,0,0", "line 2: the weights sum to 0"},
 	{dailyPrices, "date,A,=B|2020-01-17,1.5,-0.5", "line 2, column 3"},
+	{dailyPrices, "date,from_close,A|2020-01-20,0,1|2020-01-21,1,1", "1 close before its date"},
+	{dailyPrices, "date,from_close,A|2020-01-16,0,1|2020-01-17,1,1", "[{0 [1 0]} {1 [1 0]}]"},
+	{dailyPrices, "date,from_close,A|2020-01-20,0,1|,1,1", "[{0 [1 0]} {1 [1 0]}]"},
+	{dailyPrices, "date,A,=B|2020-01-16,,|2020-01-17,1,-1e-17", "[{1 [1 0]}]"},
+	{dailyPrices, "date,A|2020-01-17,1|2020-01-17,1", "line 3, column 1 (date): duplicate of line 2"},
+	{dailyPrices, "date,asset,weight|2020-01-17,A,1", "a column per asset"},
+	{dailyPrices, "date,A,CASH|2020-01-17,1,0", "--cash"},
+	{dailyPrices, "date,A|01.02.2020,1", `"01.02.2020"`},
 	{dailyPrices, "A,=B|0.5,0.5", "no column of dates"},
 	{dailyPrices, "date,A|2021-01-17,1", "no row"},
 }
@@ -87,7 +105,7 @@ func FuzzSideFiles(f *testing.F) {
 	}
 	m := mustLoad(f, rows(dailyPrices), Options{})
 	f.Fuzz(func(t *testing.T, text string) {
-		values, _ := ReadAssetValues("-", piped(text))
+		values, _ := ReadAssetValues("-", Measure(len(text)%2), piped(text))
 		for _, v := range values {
 			if v.Asset == "" || v.Text == "" {
 				t.Fatalf("%+v", v)

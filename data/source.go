@@ -163,13 +163,21 @@ func (s *source) seekable() error {
 	if s.plain != nil {
 		return nil
 	}
-	all, err := io.ReadAll(io.LimitReader(s.text, MaxHeldBytes+1))
-	if err != nil {
-		return damaged(err)
+	const partSize = 16 << 20
+	var parts [][]byte
+	for size := 0; size == len(parts)*partSize; {
+		part, err := io.ReadAll(io.LimitReader(s.text, partSize))
+		if err != nil {
+			return damaged(err)
+		}
+		if parts, size = append(parts, part), size+len(part); size > MaxHeldBytes {
+			return fmt.Errorf("more than the limit of %d GiB for a piped or compressed archive; give it as a plain file", MaxHeldBytes>>30)
+		}
+		if err := checkMemory(size); err != nil {
+			return err
+		}
 	}
-	if len(all) > MaxHeldBytes {
-		return fmt.Errorf("more than the limit of %d GiB for a piped or compressed archive; give it as a plain file", MaxHeldBytes>>30)
-	}
+	all := bytes.Join(parts, nil)
 	s.plain = io.NewSectionReader(bytes.NewReader(all), 0, int64(len(all)))
 	return nil
 }

@@ -25,6 +25,7 @@ type table struct {
 	layout, column string
 	header         string
 	adjusted       bool
+	hintsAtReturns bool
 	notes          []string
 	// place names the cell that a value came from.
 	place func(row, asset int) string
@@ -50,6 +51,7 @@ func readTable(ctx context.Context, path string, o *Options, wanted *selection, 
 	if t.Kind, err = l.settlePercents(r); err != nil {
 		return nil, err
 	}
+	t.hintsAtReturns = t.Kind == Auto && l.hintsAtReturns()
 	l.applyCRSPCodes(r)
 	if r.asset != nil {
 		err = t.pivot(r, l)
@@ -99,36 +101,6 @@ func (l *layout) settlePercents(r *records) (Kind, error) {
 	return Percent, nil
 }
 
-// applyCRSPCodes folds in the return after delisting, and reads CRSP's marks: codes from -44 to -99
-// for a missing return, a minus sign for a price between bid and ask, and 0 for no price.
-func (l *layout) applyCRSPCodes(r *records) {
-	value := l.series[0].value
-	if !l.isCRSP || l.name == wideLayout {
-		return
-	}
-	isPrice := value.field == field{valueField, crspPriceRank}
-	known := func(v float64) float64 {
-		if isPrice && v == 0 || !isPrice && v <= -44 && math.Mod(v, 11) == 0 {
-			return math.NaN()
-		}
-		return v
-	}
-	for row := range slices.Chunk(r.cells, len(r.values)) {
-		v := known(row[value.slot])
-		if isPrice {
-			v = math.Abs(v)
-		}
-		if l.delisting != nil {
-			if last := known(row[l.delisting.slot]); math.IsNaN(v) {
-				v = last
-			} else if !math.IsNaN(last) {
-				v = (1+v)*(1+last) - 1
-			}
-		}
-		row[value.slot] = v
-	}
-}
-
 // prefer returns the adjusted close, unless it has under half the values of the close.
 func (s series) prefer(values, fallbacks int) *column {
 	if 2*values < fallbacks {
@@ -146,13 +118,25 @@ func (t *table) describe(l *layout, used []*column) {
 	slices.Sort(names)
 	t.column = strings.Join(slices.Compact(names), " or ")
 	t.adjusted = !slices.ContainsFunc(used, func(c *column) bool { return c.field != field{valueField, adjustedRank} })
-	if l.delisting != nil {
-		t.column += " and " + l.delisting.name
+	t.adjusted = t.adjusted || l.splits != nil
+	for _, c := range []*column{l.delisting, l.splits, l.dividends} {
+		if c != nil {
+			t.column += " and " + c.name
+		}
 	}
 }
 
 // arrange makes a table of records that have a row per date.
 func (t *table) arrange(r *records, l *layout) error {
+	when := func(record int) int64 { return int64(record) }
+	if r.date != nil {
+		var err error
+		if t.instants, t.order, err = r.readDates(r.stamps, l.options.DateOrder, func(i int) int { return i }); err != nil {
+			return err
+		}
+		when = func(record int) int64 { return t.instants[record].millis() }
+	}
+	l.applyFactors(r, when)
 	used := make([]*column, len(l.series))
 	var present []int
 	if len(r.values) > len(l.series) {
@@ -174,6 +158,9 @@ func (t *table) arrange(r *records, l *layout) error {
 	t.describe(l, used)
 	t.Cells = r.cells
 	if !slices.Equal(used, r.values) {
+		if err := checkTable(len(r.lines), len(used)); err != nil {
+			return err
+		}
 		t.Cells = newCells(len(r.lines) * len(used))[:0]
 		for row := range slices.Chunk(r.cells, len(r.values)) {
 			for _, c := range used {
@@ -185,18 +172,31 @@ func (t *table) arrange(r *records, l *layout) error {
 	if r.date == nil {
 		return nil
 	}
-	var err error
-	if t.instants, t.order, err = r.readDates(r.stamps, l.options.DateOrder, func(i int) int { return i }); err != nil {
-		return err
-	}
 	t.intraday = t.dated && dropClocks(t.instants)
 	t.sortRows(r.lines)
+	return t.dropRepeats(r)
+}
+
+// dropRepeats refuses a date that has two rows, unless one has no values, as where it notes a dividend.
+func (t *table) dropRepeats(r *records) error {
+	kept := 1
 	for i := 1; i < len(t.instants); i++ {
-		if t.instants[i].millis() == t.instants[i-1].millis() {
-			first, second := min(r.lines[i-1], r.lines[i]), max(r.lines[i-1], r.lines[i])
-			return fmt.Errorf("%s: duplicate of %s on line %d; remove one of the rows", r.date.place(int(second)), t.when(t.instants[i]), first)
+		if t.instants[i].millis() == t.instants[kept-1].millis() {
+			if countPresent(t.row(i)) == 0 {
+				continue
+			}
+			if kept--; countPresent(t.row(kept)) > 0 {
+				first, second := min(r.lines[kept], r.lines[i]), max(r.lines[kept], r.lines[i])
+				return fmt.Errorf("%s: duplicate of %s on line %d; remove one of the rows", r.date.place(int(second)), t.when(t.instants[i]), first)
+			}
 		}
+		if kept < i {
+			t.instants[kept], r.lines[kept] = t.instants[i], r.lines[i]
+			copy(t.row(kept), t.row(i))
+		}
+		kept++
 	}
+	t.instants, t.Cells = t.instants[:kept], t.Cells[:kept*len(t.Assets)]
 	return nil
 }
 

@@ -55,7 +55,7 @@ func (w *weightsFile) read(path string, o *Options) (signals []Signal, err error
 		return nil, err
 	}
 	n := len(w.market.Assets)
-	if err := checkSize(len(order)-1, n); err != nil {
+	if err := checkTable(len(order), n); err != nil {
 		return nil, err
 	}
 	room := make([]float64, len(order)*n)
@@ -103,6 +103,10 @@ func (w *weightsFile) prepare(p *plan) error {
 			w.weights, w.assets = append(w.weights, p.take(c)), append(w.assets, asset)
 		case c.name == "" && c.isEmpty():
 			c.role = remarkRole
+		case c.isText() && c.field.role == assetField:
+			return fmt.Errorf("%s: has a row per date and asset; pivot it to a row per date with a column per asset", c.place(p.above[p.headerRow].line))
+		case strings.EqualFold(c.name, CashAsset):
+			return fmt.Errorf("%s: the data has no such asset; add it with --cash", c.place(p.above[p.headerRow].line))
 		default:
 			return fmt.Errorf("%s: the data has no such asset; it has %s", c.place(p.above[p.headerRow].line), listed(w.market.Assets))
 		}
@@ -110,9 +114,7 @@ func (w *weightsFile) prepare(p *plan) error {
 	p.seal()
 	switch {
 	case w.fromClose != nil:
-		if p.date != nil {
-			p.date.role, p.date = skipRole, nil
-		}
+		p.datesOptional = true
 	case p.date == nil:
 		return errors.New("has no column of dates; add date, period or from_close")
 	case w.market.Times == nil && p.numeric != periodNumbers:
@@ -132,7 +134,7 @@ func (w *weightsFile) closes(dateOrder DateOrder) (closes, order []int, err erro
 			}
 		}
 		slices.SortStableFunc(order, func(a, b int) int { return closes[a] - closes[b] })
-		return closes, order, nil
+		return closes, order, cmp.Or(w.checkDistinct(w.fromClose, order, func(a, b int) bool { return closes[a] == closes[b] }), w.checkNotEarly(closes, dateOrder))
 	}
 	w.asset = nil // the rows are in time
 	instants, _, err := w.readDates(w.stamps, dateOrder, func(i int) int { return i })
@@ -147,7 +149,39 @@ func (w *weightsFile) closes(dateOrder DateOrder) (closes, order []int, err erro
 		}
 	}
 	slices.SortStableFunc(order, func(a, b int) int { return cmp.Or(closes[a]-closes[b], compareInstants(instants[a], instants[b])) })
-	return closes, order, nil
+	return closes, order, w.checkDistinct(w.date, order, func(a, b int) bool { return instants[a] == instants[b] })
+}
+
+func (w *weightsFile) checkDistinct(key *column, order []int, same func(a, b int) bool) error {
+	for i := 1; i < len(order); i++ {
+		if same(order[i-1], order[i]) {
+			return fmt.Errorf("%s: duplicate of line %d; remove one of the rows", key.place(int(w.lines[order[i]])), w.lines[order[i-1]])
+		}
+	}
+	return nil
+}
+
+// checkNotEarly refuses rows whose closes were counted from a later start than the data's, as their
+// dates show: each would be traded before it could have been known.
+func (w *weightsFile) checkNotEarly(closes []int, dateOrder DateOrder) error {
+	times := w.market.Times
+	if len(w.stamps) < 2 || times == nil || w.numeric == periodNumbers || slices.Contains(w.stamps, stamp{}) {
+		return nil
+	}
+	instants, _, _ := readCalendar(w.stamps, dateOrder, true) // none, if they cannot be read
+	early := 0
+	for i, at := range instants {
+		end, after := firstFrom(times, at), firstFrom(times, newInstant(at.millis()+1, int8(at)))
+		if end == after || i > 0 && end-closes[i]-1 != early {
+			return nil
+		}
+		early = end - closes[i] - 1
+	}
+	if early <= 0 {
+		return nil
+	}
+	return fmt.Errorf("from_close would trade every row %s before its date, which looks ahead; give the --from of the run that saved it, or remove from_close",
+		counted(early, "close"))
 }
 
 // signalCloses returns a function that finds the close at which a dated row is traded. A whole day
@@ -171,15 +205,16 @@ func (m *Market) signalCloses() func(at instant, wholeDay bool) int {
 // fill sets the weights of a record, and reports whether it asks for a trade.
 func (w *weightsFile) fill(weights []float64, record int) (trades bool, err error) {
 	row, line := w.cells[record*len(w.values):], int(w.lines[record])
+	const dust = 1e-9 // as an optimiser leaves it
 	sum, held := 0.0, 0
 	for i, c := range w.weights {
-		if value := row[c.slot]; value < 0 || value > math.MaxFloat64 {
+		if value := row[c.slot]; value < -dust || value > math.MaxFloat64 {
 			return false, fmt.Errorf("%s: the weight %v is not between 0 and 1; short positions are not supported", c.place(line), value)
 		} else if value > 0 {
 			weights[w.assets[i]], sum, held = value, sum+value, held+1
 		}
 	}
-	if held == 0 && w.fromClose != nil {
+	if held == 0 && (w.fromClose != nil || countPresent(row[:len(w.values)]) == 0) {
 		return false, nil
 	}
 	if off := math.Abs(sum - 1); off > 1e-6 && off > roundingError(weights, held) {

@@ -70,8 +70,8 @@ func (a *app) load(ctx context.Context, f *inputFlags) (*data.Market, *data.Read
 
 // readByAsset calls visit with each row of a file that has a value for some of the market's assets.
 // The index is -1 for an asset that the market lacks.
-func (f *inputFlags) readByAsset(path string, m *data.Market, visit func(index int, row data.AssetValue) error) error {
-	rows, err := data.ReadAssetValues(path, f.options)
+func (f *inputFlags) readByAsset(path string, want data.Measure, m *data.Market, visit func(index int, row data.AssetValue) error) error {
+	rows, err := data.ReadAssetValues(path, want, f.options)
 	if err != nil {
 		return err
 	}

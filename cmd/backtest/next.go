@@ -106,7 +106,7 @@ func (f *nextFlags) openAccount(m *data.Market, rules engine.Rules) (*ledger.Acc
 	terms := f.money.terms(m, rules)
 	if f.holdings != "" {
 		terms.Holdings = make([]decimal.Decimal, len(m.Assets))
-		err := f.input.readByAsset(f.holdings, m, func(index int, row data.AssetValue) (err error) {
+		err := f.input.readByAsset(f.holdings, data.Shares, m, func(index int, row data.AssetValue) (err error) {
 			if index < 0 {
 				return fmt.Errorf("the data have no asset named %q; correct or remove the row, and give cash with --capital", row.Asset)
 			}

@@ -44,7 +44,7 @@ func (f *ruleFlags) resolve(m *data.Market, input *inputFlags) (rules engine.Rul
 	// One file of fees may serve many selections of assets, but a misspelt name must not trade for free.
 	var unknown error
 	rules.AssetFees = map[string]float64{}
-	err = input.readByAsset(f.fees, m, func(index int, row data.AssetValue) error {
+	err = input.readByAsset(f.fees, data.Fees, m, func(index int, row data.AssetValue) error {
 		fee, err := parseFee(row.Text)
 		switch {
 		case err != nil:

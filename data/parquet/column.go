@@ -2,6 +2,7 @@ package parquet
 
 import (
 	"encoding/base64"
+	"fmt"
 	"math"
 	"math/big"
 	"strconv"
@@ -29,20 +30,26 @@ type column struct {
 }
 
 // columnsOf leaves out lists, and puts pandas' unnamed index first and nameless, as its CSV files do.
-func columnsOf(file *parquet.File) []*column {
+func columnsOf(file *parquet.File) ([]*column, error) {
+	periods := periodsOf(file)
 	var index, named []*column
 	for _, leaf := range file.Root().Columns() {
 		if !leaf.Leaf() || leaf.MaxRepetitionLevel() > 0 {
 			continue
 		}
 		c := &column{name: leaf.Name(), index: leaf.Index(), spell: spellerOf(leaf.Type(), file)}
+		if frequency, isPeriod := periods[c.name]; isPeriod {
+			if c.spell = periodSpeller(frequency); c.spell == nil {
+				return nil, fmt.Errorf("it has pandas periods of frequency %s, which need to_timestamp() first", frequency)
+			}
+		}
 		if strings.HasPrefix(c.name, "__index_level_") {
 			c.name, index = "", append(index, c)
 		} else {
 			named = append(named, c)
 		}
 	}
-	return append(index, named...)
+	return append(index, named...), nil
 }
 
 func (c *column) convert(cell *data.Cell, v parquet.Value) {

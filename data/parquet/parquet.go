@@ -43,8 +43,10 @@ func open(source io.ReaderAt, size int64) (_ *data.Sheet, err error) {
 	if err != nil {
 		return nil, err
 	}
-	r := &reader{groups: file.RowGroups(), columns: columnsOf(file)}
-	switch {
+	r := &reader{groups: file.RowGroups()}
+	switch r.columns, err = columnsOf(file); {
+	case err != nil:
+		return nil, err
 	case len(r.columns) == 0:
 		return nil, errors.New("it has no plain columns")
 	case file.NumRows() > data.MaxLines:

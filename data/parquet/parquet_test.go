@@ -10,6 +10,8 @@ import (
 	"testing"
 	"time"
 
+	library "github.com/parquet-go/parquet-go"
+
 	"example.com/backtest/data"
 	"example.com/backtest/data/parquet"
 )
@@ -36,6 +38,30 @@ func TestSamples(t *testing.T) {
 		}
 		if _, err := load(content[:len(content)-9]); err == nil || !strings.Contains(err.Error(), "cannot be read as Parquet") {
 			t.Error(name, "cut short gave", err)
+		}
+	}
+}
+
+func TestPandasPeriods(t *testing.T) {
+	type row struct {
+		Date int64
+		A    float64
+	}
+	for frequency, want := range map[string]string{
+		"D": "1970-01-03", "W-SUN": "1970-01-11", "M": "1970-03-31", "Q-DEC": "1970-09-30", "Y-DEC": "1972-12-31", "h": "to_timestamp",
+	} {
+		var content bytes.Buffer
+		note := library.KeyValueMetadata("pandas", `{"columns": [{"field_name": "Date", "numpy_type": "period[`+frequency+`]"}]}`)
+		if err := library.Write(&content, []row{{1, 10}, {2, 20}}, note); err != nil {
+			t.Fatal(err)
+		}
+		m, err := load(content.Bytes())
+		got := fmt.Sprint(err)
+		if err == nil {
+			got = m.Times[1].String()
+		}
+		if !strings.Contains(got, want) {
+			t.Errorf("%s: got %s, want %s", frequency, got, want)
 		}
 	}
 }

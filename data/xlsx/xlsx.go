@@ -63,6 +63,9 @@ func open(source io.ReaderAt, size int64) (_ *data.Sheet, err error) {
 		return nil, errors.New("it has no sheet")
 	}
 	name := names[max(slices.IndexFunc(names, func(name string) bool { return hasTable(book, name) }), 0)]
+	if err := checkFormulas(book, name); err != nil {
+		return nil, err
+	}
 	properties, err := book.GetWorkbookProps()
 	if err != nil {
 		return nil, err

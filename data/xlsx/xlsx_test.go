@@ -62,3 +62,30 @@ func TestWorkbooks(t *testing.T) {
 		}
 	}
 }
+
+func TestMergedCellsAndFormulas(t *testing.T) {
+	const sheet = "Sheet1"
+	book := excelize.NewFile()
+	for i, row := range [][]any{{"date", "ticker", "close"}, {"2020-01-15", "A", 10}, {nil, "B", 10}, {"2020-01-16", "A", 20}, {nil, "B", 30}} {
+		if err := book.SetSheetRow(sheet, fmt.Sprint("A", i+1), &row); err != nil {
+			t.Fatal(err)
+		}
+	}
+	load := func() (*data.Market, error) {
+		content, err := book.WriteToBuffer()
+		if err != nil {
+			t.Fatal(err)
+		}
+		m, _, err := data.Load(context.Background(), []string{"-"}, data.Options{Stdin: content, Formats: []data.Format{xlsx.Format}})
+		return m, err
+	}
+	if m, err := load(); err != nil || fmt.Sprint(m.Assets, m.Relatives) != "[A B] [2 3]" {
+		t.Error(m, err)
+	}
+	if err := book.SetCellFormula(sheet, "C6", "C5*2"); err != nil {
+		t.Fatal(err)
+	}
+	if _, err := load(); err == nil || !strings.Contains(err.Error(), "cell C6") {
+		t.Error(err)
+	}
+}

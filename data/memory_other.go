@@ -2,4 +2,8 @@
 
 package data
 
+import "math"
+
+func memoryLeft() int64 { return math.MaxInt64 }
+
 func preparePages([]float64) {}
