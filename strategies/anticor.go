@@ -42,6 +42,7 @@ func anticor2() Definition {
 type anticorrelation struct {
 	ensemble
 	universe  *engine.Universe
+	spare     chan *transfer // so that there is storage for each core, and not for each expert
 	drifts    bool
 	relatives []float64
 	logs      []float64 // a sliding run of the last log relatives
@@ -52,7 +53,7 @@ type anticorrelation struct {
 func newAnticorrelation(u *engine.Universe, assets, window int, drifts bool) *anticorrelation {
 	a := &anticorrelation{
 		ensemble: newEnsemble(window-1, assets), universe: u, drifts: drifts,
-		logs: make([]float64, 4*window*assets),
+		spare: make(chan *transfer, window), logs: make([]float64, 4*window*assets),
 	}
 	a.task = a.moveExpert
 	return a
@@ -85,9 +86,14 @@ func (a *anticorrelation) moveExpert(e int) {
 		drift(b, a.relatives)
 	}
 	if a.rows >= 2*window {
-		t := transfers.Get().(*transfer)
+		var t *transfer
+		select {
+		case t = <-a.spare:
+		default:
+			t = &transfer{}
+		}
 		t.apply(b, a.logs[(a.rows-2*window)*len(b):a.rows*len(b)])
-		transfers.Put(t)
+		a.spare <- t
 	}
 }
 

@@ -2,7 +2,6 @@ package strategies
 
 import (
 	"math"
-	"sync"
 
 	"example.com/backtest/internal/vec"
 )
@@ -13,9 +12,6 @@ type transfer struct {
 	claims         []float64 // a row for each asset
 	bonus, handed  []float64
 }
-
-// transfers lends storage, so that there is as much as there are cores and not experts.
-var transfers = sync.Pool{New: func() any { return new(transfer) }}
 
 // Real data are full of exact ties, which rounding would decide without these margins.
 const (

@@ -4,7 +4,6 @@ import (
 	"regexp"
 	"strings"
 	"testing"
-	"time"
 
 	"example.com/backtest/engine"
 )
@@ -43,7 +42,7 @@ func TestSpellingsOfARateAgree(t *testing.T) {
 }
 
 func TestProgressEstimatesTheTimeLeft(t *testing.T) {
-	if line := progressLine(0.25, 10*time.Second); !strings.HasSuffix(line, "25%  about 30s left") {
+	if line := progressLine([]float64{0.2, 0.21, 0.22, 0.23, 0.25}); !strings.HasSuffix(line, "25%  about 15s left") {
 		t.Error(line)
 	}
 }

@@ -8,6 +8,12 @@ import (
 	"time"
 )
 
+const (
+	progressTick    = time.Second / 4
+	quietTicks      = 4
+	rememberedTicks = 8
+)
+
 // showProgress draws, on a terminal, how far done has got toward total, until the function that it
 // returns is called. A run that ends within a second shows nothing.
 func (a *app) showProgress(done *atomic.Int64, total int) (stop func()) {
@@ -18,18 +24,18 @@ func (a *app) showProgress(done *atomic.Int64, total int) (stop func()) {
 	var drawing sync.WaitGroup
 	stopped := make(chan struct{})
 	drawing.Go(func() {
-		began, ticks := time.Now(), time.Tick(time.Second/4)
-		for drawn := false; ; {
+		ticks, recent := time.Tick(progressTick), []float64{0}
+		for {
 			select {
 			case <-stopped:
-				if drawn {
+				if len(recent) > quietTicks {
 					fmt.Fprint(a.stderr, clearLine)
 				}
 				return
 			case <-ticks:
-				if elapsed := time.Since(began); elapsed >= time.Second {
-					fmt.Fprint(a.stderr, clearLine, progressLine(float64(done.Load())/float64(total), elapsed))
-					drawn = true
+				recent = append(recent[max(len(recent)-rememberedTicks, 0):], float64(done.Load())/float64(total))
+				if len(recent) > quietTicks {
+					fmt.Fprint(a.stderr, clearLine, progressLine(recent))
 				}
 			}
 		}
@@ -40,16 +46,20 @@ func (a *app) showProgress(done *atomic.Int64, total int) (stop func()) {
 	}
 }
 
-func progressLine(share float64, elapsed time.Duration) string {
+// progressLine takes the shares done at the last few ticks. It goes by their pace alone, since the quick
+// strategies of a run end early and say nothing of the slow ones.
+func progressLine(recent []float64) string {
 	const width = 30
+	share := recent[len(recent)-1]
 	if !(share < 1) {
 		return "finishing"
 	}
 	filled := int(share * width)
 	line := fmt.Sprintf("[%s%s] %2d%%", strings.Repeat("#", filled), strings.Repeat(".", width-filled), int(100*share))
-	if share == 0 {
+	if share == recent[0] {
 		return line
 	}
-	left := time.Duration(min(float64(elapsed)*(1-share)/share, 1e18))
+	ticksLeft := (1 - share) / (share - recent[0]) * float64(len(recent)-1)
+	left := time.Duration(min(ticksLeft*float64(progressTick), 1e18))
 	return fmt.Sprintf("%s  about %v left", line, max(left.Round(time.Second), time.Second))
 }
