@@ -6,8 +6,11 @@ import (
 )
 
 // dropClocks turns daily closes that carry a time into plain dates, so that they join across time
-// zones. It reports whether the instants are bars within days instead.
-func dropClocks(instants []instant) (intraday bool) {
+// zones. It notes if the instants are bars within days instead.
+func (t *table) dropClocks(instants []instant) {
+	if !t.dated {
+		return
+	}
 	if slices.ContainsFunc(instants, hasClock) {
 		sorted := instants
 		if !slices.IsSortedFunc(sorted, compareInstants) {
@@ -22,23 +25,19 @@ func dropClocks(instants []instant) (intraday bool) {
 				shared = shared || sorted[i].day() == sorted[i-1].day()
 			}
 		}
-		if intraday = 3*short > steps; intraday || !restoreMidnights(instants) && shared {
-			return intraday
+		t.intraday = 3*short > steps
+		if t.fromEves = !t.intraday && restoreMidnights(instants); t.intraday || shared && !t.fromEves {
+			return
 		}
 	}
 	for i, at := range instants {
 		instants[i] = at.day()
 	}
-	return false
 }
 
 // restoreMidnights redates days that start east of Greenwich but were written in UTC, where they fall
 // late on the day before. They show by running from Sunday to Thursday.
 func restoreMidnights(instants []instant) bool {
-	isEve := func(at instant) bool {
-		const hour = millisPerDay / 24
-		return at.offset() == 0 && at.millis()%millisPerQuarter == 0 && at.millis()-at.day().millis() >= 11*hour
-	}
 	var eves [7]int
 	for _, at := range instants {
 		if isEve(at) {
@@ -50,8 +49,16 @@ func restoreMidnights(instants []instant) bool {
 	}
 	for i, at := range instants {
 		if isEve(at) {
-			instants[i] = newInstant(at.day().millis()+millisPerDay, noZone)
+			instants[i] = at.nextDay()
 		}
 	}
 	return true
 }
+
+// isEve reports a time in UTC that is midnight somewhere to the east.
+func isEve(at instant) bool {
+	const hour = millisPerDay / 24
+	return at.offset() == 0 && at.millis()%millisPerQuarter == 0 && at.millis()-at.day().millis() >= 11*hour
+}
+
+func (i instant) nextDay() instant { return newInstant(i.day().millis()+millisPerDay, noZone) }

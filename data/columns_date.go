@@ -8,7 +8,7 @@ import (
 // findDateParts finds a year, a month and perhaps a day in columns of their own.
 func (p *plan) findDateParts() {
 	named := func(name string) *column {
-		if i := slices.IndexFunc(p.columns, func(c column) bool { return c.field.role == dateField && letters(c.name) == name }); i >= 0 {
+		if i := slices.IndexFunc(p.columns, func(c column) bool { return fold(c.name) == name }); i >= 0 {
 			return &p.columns[i]
 		}
 		return nil

@@ -118,6 +118,7 @@ func (l *loader) load(ctx context.Context, paths []string) (*Market, error) {
 		return nil, err
 	}
 	m.PeriodsPerYear = cmp.Or(l.PeriodsPerYear, m.PeriodsPerYear)
+	m.fromEves = slices.ContainsFunc(l.tables, func(t *table) bool { return t.fromEves })
 	l.reading.describe(m, &b, l.tables)
 	return m, nil
 }

@@ -19,6 +19,9 @@ type Market struct {
 	Prices []float64
 	// PeriodsPerYear annualises returns.
 	PeriodsPerYear float64
+
+	// fromEves records that dates were moved on from midnights written in UTC, as a signal's must be too.
+	fromEves bool
 }
 
 // An Absence is a run of closes at which one asset cannot be traded. The asset is halted at closes

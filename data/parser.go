@@ -1,6 +1,7 @@
 package data
 
 import (
+	"bytes"
 	"errors"
 	"fmt"
 	"math"
@@ -53,6 +54,7 @@ type parser struct {
 	// month and day come from columns of their own, or are 0.
 	month, day  int16
 	code, issue []byte // of the asset
+	merged      []byte // keeps code for a sheet's next row
 
 	names  interner[string]
 	labels []label // by asset
@@ -185,6 +187,8 @@ func (p *parser) parseCells(cells []Cell, line int) {
 		return
 	}
 	p.endRow()
+	p.merged = append(p.merged[:0], p.code...)
+	p.code = p.merged
 }
 
 // isMerged reports an empty date or asset in a long sheet, where one cell may span its run of rows.
@@ -209,13 +213,13 @@ func (p *parser) parseCell(column *column, text []byte, row []float64) error {
 	case clockRole:
 		p.clock = text
 	case assetRole:
-		p.code = append(p.code[:0], text...)
+		p.code = text
 	case issueRole:
 		p.issue = text
 	case monthRole:
-		p.month, problem = datePart(max(digitsValue(text), monthNamed(fold(string(text)))), 12)
+		p.month, problem = datePart(text, 12)
 	case dayRole:
-		p.day, problem = datePart(digitsValue(text), 31)
+		p.day, problem = datePart(text, 31)
 	case labelRole:
 		p.label = text
 	case indexRole:
@@ -295,7 +299,12 @@ func (p *parser) parseDate(text []byte) error {
 	return nil
 }
 
-func datePart(value, most int) (int16, error) {
+// datePart reads a day or a month, which pandas may have written as 1.0.
+func datePart(text []byte, most int) (int16, error) {
+	value := digitsValue(bytes.TrimSuffix(text, []byte(".0")))
+	if value < 0 && most == 12 {
+		value = monthNamed(fold(string(text)))
+	}
 	if value < 1 || value > most {
 		return 0, errNotDate
 	}
@@ -330,7 +339,7 @@ func (p *parser) endRow() {
 	}
 	key := p.code
 	if len(p.issue) > 0 {
-		key = append(append(key, '-'), p.issue...)
+		key = append(append(slices.Clip(key), '-'), p.issue...)
 	}
 	asset := numberText(&p.names, key)
 	if c.assets = append(c.assets, asset); len(p.label) > 0 {

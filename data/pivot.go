@@ -28,7 +28,8 @@ func (t *table) pivot(r *records, l *layout) error {
 	if err != nil {
 		return err
 	}
-	t.order, t.intraday = order, t.dated && dropClocks(instants)
+	t.order = order
+	t.dropClocks(instants)
 	var rowOfStamp []int32
 	t.instants, rowOfStamp = mergeInstants(instants)
 	for i, number := range rows {

@@ -59,6 +59,7 @@ var weightFiles = []struct{ market, weights, want string }{
 	{dailyPrices, "strategy,date,from_close,A,'=B|ogd,2020-01-17,0,0,0|ogd,2020-01-20,1,0.5,0.5", "[{1 [0.5 0.5]}]"},
 	{"A,B|10,10|10,10|10,10", "strategy,period,from_close,A,B|crp,1,0,1,0|crp,2,1,0,1", "[{0 [1 0]} {1 [0 1]}]"},
 	{"A,B|10,10|10,10|10,10", "period,A,B|1,1,0", "[{1 [1 0]}]"},
+	{"date,A|2020-01-05 15:00Z,10|2020-01-06 15:00Z,10|2020-01-12 15:00Z,10", "date,A|2020-01-06 15:00Z,1", "[{1 [1]}]"},
 	{hourlyPrices, "date,A|2020-01-16,1", "[{1 [1]}]"},
 	{hourlyPrices, "date,A|2020-01-17 10:30,1", "[{3 [1]}]"},
 	{monthlyReturn, "date,A|2020-01-31,1", "[{0 [1]}]"},

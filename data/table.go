@@ -17,6 +17,7 @@ type table struct {
 	// instants dates or numbers the rows, or is nil.
 	instants        []instant
 	dated, intraday bool
+	fromEves        bool // see restoreMidnights
 	order           DateOrder
 	// codes holds another name for each asset, or is nil.
 	codes []string
@@ -172,7 +173,7 @@ func (t *table) arrange(r *records, l *layout) error {
 	if r.date == nil {
 		return nil
 	}
-	t.intraday = t.dated && dropClocks(t.instants)
+	t.dropClocks(t.instants)
 	t.sortRows(r.lines)
 	return t.dropRepeats(r)
 }
