@@ -55,21 +55,20 @@ func (s *Simulator) bestStock() []float64 {
 }
 
 // bestSoFar returns, at each checkpoint, the log wealth of the best constant-rebalanced portfolio of
-// the scored periods up to it.
-func (s *Simulator) bestSoFar(ctx context.Context) ([]float64, error) {
-	var (
-		solver simplex.Solver
-		best   []float64
-	)
+// the scored periods up to it. It also returns the last of those portfolios.
+func (s *Simulator) bestSoFar(ctx context.Context) (logWealth []float64, last simplex.Solution, err error) {
+	s.busy.Add(1)
+	defer s.busy.Add(-1)
+	var solver simplex.Solver
 	rows, n := s.scoredRows(), len(s.market.Assets)
 	for _, period := range s.checkpoints() {
 		if err := ctx.Err(); err != nil {
-			return nil, err
+			return nil, last, err
 		}
-		solver.Extend(rows[:(period-s.rules.ScoreFrom)*n], n)
-		best = append(best, solver.LogWealth())
+		last = solver.Extend(rows[:(period-s.rules.ScoreFrom)*n], n)
+		logWealth = append(logWealth, solver.LogWealth())
 	}
-	return best, nil
+	return logWealth, last, nil
 }
 
 // Regret returns how far a log wealth falls short of the best one. After a total loss it is +Inf.

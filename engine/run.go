@@ -63,12 +63,7 @@ type run struct {
 type task func(context.Context) error
 
 func (r *run) plan() ([]task, error) {
-	tasks := []task{func(ctx context.Context) (err error) {
-		r.sim.busy.Add(1)
-		defer r.sim.busy.Add(-1)
-		r.bestSoFar, err = r.sim.bestSoFar(ctx)
-		return err
-	}}
+	var tasks []task
 	for i, entry := range r.entries {
 		r.labels = append(r.labels, entry.Label)
 		rec := r.recording(i, entry.Label)
@@ -78,10 +73,14 @@ func (r *run) plan() ([]task, error) {
 			return err
 		})
 	}
-	tasks = append(tasks, r.hindsight(BestStockLabel, r.sim.bestStock), r.hindsight(BCRPLabel, func() []float64 {
-		r.result.BCRP = r.sim.BCRP()
-		return r.result.BCRP.Weights
-	}))
+	tasks = append(tasks, r.hindsight(BestStockLabel, r.sim.bestStock))
+	playBCRP := r.hindsight(BCRPLabel, func() []float64 { return r.result.BCRP.Weights })
+	tasks = slices.Insert(tasks, 0, func(ctx context.Context) (err error) { // first, as it is often the longest
+		if r.bestSoFar, r.result.BCRP, err = r.sim.bestSoFar(ctx); err != nil {
+			return err
+		}
+		return playBCRP(ctx)
+	})
 	for i, label := range r.labels {
 		if slices.Index(r.labels, label) < i {
 			return nil, fmt.Errorf("two strategies are labelled %q; give each only once", label)

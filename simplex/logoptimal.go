@@ -103,7 +103,7 @@ func (s *Solver) Extend(rows []float64, n int) Solution {
 // LogWealth returns Σ log(row·weights) for the last solution, faster than the function of that name.
 func (s *Solver) LogWealth() (logWealth float64) {
 	for from := 0; from < s.count(); from += block {
-		logWealth += vec.LogProduct(s.set.gains(s.set.weights, from, min(from+block, s.count())))
+		logWealth += vec.LogProduct(s.set.gains(s.set.weights, from))
 	}
 	return logWealth
 }
@@ -127,8 +127,9 @@ func (s *Solver) differentiate(known int) {
 	if known == 0 {
 		clear(s.gradient)
 	}
-	for from := known; from < s.count(); from += block {
-		s.accumulate(from, s.set.gains(s.set.weights, from, min(from+block, s.count())))
+	for from := known / block * block; from < s.count(); from += block {
+		first := max(from, known)
+		s.accumulate(first, s.set.gains(s.set.weights, from)[first-from:])
 	}
 }
 

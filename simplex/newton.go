@@ -72,12 +72,13 @@ func (m *newton) measure(set *workingSet, known int) {
 	if clear(m.gradient); known == 0 {
 		clear(m.products)
 	}
-	for from := known; from < set.rows; from += block {
-		size := min(block, set.rows-from)
-		inverses := set.gains(set.weights, from, from+size)
+	for from := known / block * block; from < set.rows; from += block {
+		skipped := max(known-from, 0)
+		inverses := set.gains(set.weights, from)[skipped:]
 		invert(inverses)
+		size := len(inverses)
 		for j := range k {
-			m.gradient[j] += vec.Excess(m.excess[j*block:][:size], set.column(j)[from:], inverses)
+			m.gradient[j] += vec.Excess(m.excess[j*block:][:size], set.column(j, from)[skipped:], inverses)
 		}
 		for j := range k {
 			vec.Dots(m.linear[:j&^3+4], m.excess[j*block:][:size], m.excess, block)
@@ -125,12 +126,10 @@ func (m *newton) solveModel(x []float64) (curvature float64) {
 // safeLength returns how much of the step to take so that no row's gain falls by more than half.
 // Within that range the model is close enough for the step to be an ascent.
 func (m *newton) safeLength(set *workingSet) float64 {
-	count, worst := set.rows, -0.5
-	for from := 0; from < count; from += block {
-		to := min(from+block, count)
-		changes := m.excess[:to-from]
-		copy(changes, set.gains(m.linear, from, to))
-		vec.Quotient(changes, changes, set.gains(set.weights, from, to), tinyGain)
+	worst := -0.5
+	for from := 0; from < set.rows; from += block {
+		changes := append(m.excess[:0], set.gains(m.linear, from)...)
+		vec.Quotient(changes, changes, set.gains(set.weights, from), tinyGain)
 		_, least, _ := vec.Range(changes)
 		worst = min(worst, least)
 	}

@@ -128,6 +128,20 @@ func TestSolverCertifiesAwkwardMarkets(t *testing.T) {
 	})
 }
 
+func TestSolverFollowsALongHistory(t *testing.T) {
+	const n = 25
+	random, rows := rand.New(rand.NewPCG(5, 6)), make([]float64, 1500*n)
+	for i := range rows {
+		rows[i] = math.Exp(0.05 * random.NormFloat64())
+	}
+	var growing, jumping simplex.Solver
+	for at := n; at <= len(rows); at += n * (1 + random.IntN(40)) {
+		if gap := max(plainGap(rows[:at], growing.Extend(rows[:at], n).Weights, 0), plainGap(rows[at-n:], jumping.Solve(rows[at-n:], n).Weights, 0)); !(gap < 1e-10) {
+			t.Fatalf("at row %d the gap is %v", at/n, gap)
+		}
+	}
+}
+
 func TestLogOptimalBeatsEveryGridPoint(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		rows := rapid.SliceOfN(rapid.Float64Range(0.2, 3), 24, 24).Draw(t, "rows")

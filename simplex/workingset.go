@@ -12,13 +12,16 @@ import (
 type workingSet struct {
 	assets  []int
 	weights []float64
-	columns []float64 // stride apart
-	stride  int
+	// tiles holds the columns, stride apart, for each block of rows. So growing never moves much.
+	tiles   [][]float64
 	filled  []int // how many rows each column has
 	rows    int
 	scratch []int
 	buffer  [block]float64
 }
+
+// stride is an odd number of cache lines, which keeps columns from evicting each other.
+const stride = block + 8
 
 // recruits is how many assets may join at once while the set is small.
 const recruits = 4
@@ -40,7 +43,9 @@ func (w *workingSet) revise(slopes []float64, tolerance float64) bool {
 		}
 		if kept--; j < kept {
 			w.assets[j], w.weights[j] = w.assets[kept], w.weights[kept]
-			copy(w.column(j), w.column(kept))
+			for from := 0; from < w.rows; from += block {
+				copy(w.column(j, from), w.column(kept, from))
+			}
 		}
 	}
 	w.assets, w.weights, w.filled = w.assets[:kept], w.weights[:kept], w.filled[:kept]
@@ -70,7 +75,10 @@ func (w *workingSet) recruit(scores []float64, floor float64) {
 	w.scratch = best
 }
 
-func (w *workingSet) column(j int) []float64 { return w.columns[j*w.stride:][:w.rows] }
+// column returns an asset's relatives in the block of rows that starts at from.
+func (w *workingSet) column(j, from int) []float64 {
+	return w.tiles[from/block][j*stride:][:min(block, w.rows-from)]
+}
 
 // forgetRows empties the columns.
 func (w *workingSet) forgetRows() { clear(w.filled) }
@@ -78,42 +86,31 @@ func (w *workingSet) forgetRows() { clear(w.filled) }
 // gather copies what the columns still lack. It goes block by block to read each row only once.
 func (w *workingSet) gather(rows []float64, n int) {
 	w.rows = len(rows) / n
-	if w.rows > w.stride || len(w.assets)*w.stride > len(w.columns) {
-		w.enlarge(cap(rows) / n)
-	}
-	for from := slices.Min(w.filled); from < w.rows; from += block {
-		to := min(from+block, w.rows)
+	for from := slices.Min(w.filled) / block * block; from < w.rows; from += block {
+		if from/block == len(w.tiles) {
+			w.tiles = append(w.tiles, nil)
+		}
+		if tile := &w.tiles[from/block]; len(*tile) < len(w.assets)*stride {
+			wider := make([]float64, (len(w.assets)+2)*stride)
+			copy(wider, *tile)
+			*tile = wider
+		}
 		for j, have := range w.filled {
-			column, at := w.column(j)[:to], have*n+w.assets[j]
-			for t := have; t < to; t++ {
+			column, at := w.column(j, from), have*n+w.assets[j]
+			for t := have - from; t < len(column); t++ {
 				column[t] = rows[at]
 				at += n
 			}
-			w.filled[j] = max(have, to)
+			w.filled[j] = max(have, from+len(column))
 		}
 	}
 }
 
-// enlarge makes room for the rows and the assets, with some to spare: more if the rows have room to grow.
-func (w *workingSet) enlarge(room int) {
-	stride := w.stride
-	if w.rows > stride {
-		stride = max(w.rows+w.rows/4, min(8*w.rows, room))&^15 + 24 // an odd number of cache lines keeps columns from evicting each other
-	}
-	columns := make([]float64, (len(w.assets)+len(w.assets)/4+2)*stride)
-	for j, have := range w.filled {
-		if have > 0 {
-			copy(columns[j*stride:], w.columns[j*w.stride:][:have])
-		}
-	}
-	w.columns, w.stride = columns, stride
-}
-
-// gains returns row·weights for at most a block of rows. The result lasts until the next call.
-func (w *workingSet) gains(weights []float64, from, to int) []float64 {
-	gains := w.buffer[:to-from]
+// gains returns row·weights for the block of rows that starts at from. The result lasts until the next call.
+func (w *workingSet) gains(weights []float64, from int) []float64 {
+	gains := w.buffer[:min(block, w.rows-from)]
 	clear(gains)
-	vec.Combine(gains, weights, w.columns[from:], w.stride)
+	vec.Combine(gains, weights, w.tiles[from/block], stride)
 	return gains
 }
 
