@@ -128,7 +128,7 @@ func (m *newton) solveModel(x []float64) (curvature float64) {
 func (m *newton) safeLength(set *workingSet) float64 {
 	worst := -0.5
 	for from := 0; from < set.rows; from += block {
-		changes := append(m.excess[:0], set.gains(m.linear, from)...)
+		changes := m.excess[:copy(m.excess, set.gains(m.linear, from))]
 		vec.Quotient(changes, changes, set.gains(set.weights, from), tinyGain)
 		_, least, _ := vec.Range(changes)
 		worst = min(worst, least)
