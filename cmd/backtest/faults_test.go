@@ -9,6 +9,9 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"runtime"
+	"runtime/debug"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -186,4 +189,21 @@ func TestSurplusAnswersAreAnError(t *testing.T) {
 	w.write("in.csv", columns("100 110 120 130", flat(4)))
 	w.write("twice.sh", "while read line; do echo '[1,0]'; echo '[0,1]'; done")
 	requireOneLine(t, w.failingShell("backtest -q --data in.csv --exec 'sh twice.sh'"), "more often than it was asked")
+}
+
+func TestEndlessInputUnderAMemoryCap(t *testing.T) {
+	if info, _ := debug.ReadBuildInfo(); runtime.GOOS != "linux" || slices.Contains(info.Settings, debug.BuildSetting{Key: "-race", Value: "true"}) {
+		t.Skip("needs Linux, and less address space than the race detector takes")
+	}
+	w := newWorkspace(t)
+	for _, source := range []string{
+		"yes 100", "yes $(seq -s, 100 600)", "yes 2020-01-02,A,100", "yes 100, | tr -d '\\n'",
+		"printf PAR1; cat /dev/zero", "seq -s, 100000 150001; seq -s, 100000 150001",
+	} {
+		stderr := w.failingShell("{ " + source + "; } 2>/dev/null | (ulimit -v 2500000; backtest -q --jobs 2 --data -)")
+		// Which is met first, the cap or a stated limit, depends on how the address space is laid out.
+		if requireOneLine(t, stderr, "standard input"); !strings.Contains(stderr, "limit") && !strings.Contains(stderr, "memory available") {
+			t.Errorf("%s: %s", source, stderr)
+		}
+	}
 }
