@@ -78,3 +78,10 @@ func (e *epoch) welcome(values []float64, value float64) {
 		values[j.index] = value
 	}
 }
+
+// gather picks some columns out of a row of the market.
+func gather(dst, row []float64, columns []int) {
+	for i, column := range columns {
+		dst[i] = row[column]
+	}
+}

@@ -22,7 +22,7 @@ func (u *Universe) past(now, count int) []float64 {
 	for t := h.first + len(h.rows)/n; t < now; t++ {
 		have := len(h.rows)
 		h.rows = slices.Grow(h.rows, n)[:have+n]
-		u.gather(h.rows[have:], u.tape.market.Row(t+1))
+		gather(h.rows[have:], u.tape.market.Row(t+1), u.columns)
 	}
 	return slices.Clip(h.rows[(first-h.first)*n:])
 }

@@ -65,9 +65,10 @@ func (t *tape) markHalts(status *status, columns []int) {
 }
 
 func (t *tape) fillRows() {
-	n, u := len(t.market.Assets), Universe{}
+	var columns []int
+	n := len(t.market.Assets)
 	for e := t.first; e != nil; e = e.next {
-		u.columns = e.place(u.columns)
+		columns = e.place(columns)
 		end := min(e.end, t.market.Periods())
 		if e.size == n {
 			e.rows = t.market.Relatives[e.start*n : end*n]
@@ -75,7 +76,7 @@ func (t *tape) fillRows() {
 		}
 		e.rows = make([]float64, (end-e.start)*e.size)
 		for now := e.start; now < end; now++ {
-			u.gather(e.rows[(now-e.start)*e.size:], t.market.Row(now+1))
+			gather(e.rows[(now-e.start)*e.size:], t.market.Row(now+1), columns)
 		}
 	}
 }

@@ -152,19 +152,12 @@ func (u *Universe) OnChange(f func()) { u.movers = append(u.movers, f) }
 
 func (u *Universe) trackColumns(values *[]float64, byColumn []float64) {
 	u.TrackValues(values, 0)
-	u.gather(*values, byColumn)
+	gather(*values, byColumn, u.columns)
 	u.OnChange(func() {
 		for _, j := range u.epoch.joined {
 			(*values)[j.index] = byColumn[j.column]
 		}
 	})
-}
-
-// gather picks the listed assets out of a row of the market.
-func (u *Universe) gather(dst, byColumn []float64) {
-	for i, column := range u.columns {
-		dst[i] = byColumn[column]
-	}
 }
 
 // scatter adds the listed assets' values to a row of the market.

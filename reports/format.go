@@ -31,18 +31,23 @@ func ParseFormat(name string) (Format, error) {
 	return "", fmt.Errorf("%q is not a format; choose from html, csv, json, markdown and latex", name)
 }
 
-type reportFile struct {
+type reportFile[R Report | SweepReport] struct {
 	name   string
 	format Format // empty for a file that is always written
-	write  func(*Report, context.Context, io.Writer) error
+	write  func(*R, context.Context, io.Writer) error
 }
 
-func filesOf(formats []Format) []reportFile {
+// inFormats keeps the files that the formats ask for.
+func inFormats[R Report | SweepReport](formats []Format, files []reportFile[R]) []reportFile[R] {
+	return slices.DeleteFunc(files, func(file reportFile[R]) bool { return file.format != "" && !slices.Contains(formats, file.format) })
+}
+
+func filesOf(formats []Format) []reportFile[Report] {
 	summary := func(write func(Table, io.Writer) error, columns ...string) func(*Report, context.Context, io.Writer) error {
 		return func(r *Report, _ context.Context, w io.Writer) error { return write(r.table.only(columns), w) }
 	}
 	paper := []string{"final_wealth", "cagr", "volatility", "sharpe", "max_drawdown", "turnover", "regret", "wealth_at_50bp", "late_wealth"}
-	return slices.DeleteFunc([]reportFile{
+	return inFormats(formats, []reportFile[Report]{
 		{"report.html", HTML, (*Report).writeHTML},
 		{"summary.csv", CSV, summary(Table.WriteCSV)},
 		{"wealth.csv", CSV, (*Report).writeWealth},
@@ -53,13 +58,17 @@ func filesOf(formats []Format) []reportFile {
 		{"summary.md", Markdown, summary(Table.WriteMarkdown, paper...)},
 		{"summary.tex", LaTeX, summary(Table.WriteLaTeX, paper...)},
 		{"run.json", "", (*Report).writeRunJSON},
-	}, func(file reportFile) bool { return file.format != "" && !slices.Contains(formats, file.format) })
+	})
 }
 
 // Write writes run.json and the files of the formats, side by side. The caller then commits the folder.
 func (r *Report) Write(ctx context.Context, f *Folder, formats []Format) error {
+	return writeFiles(ctx, f, r, filesOf(formats))
+}
+
+func writeFiles[R Report | SweepReport](ctx context.Context, f *Folder, r *R, files []reportFile[R]) error {
 	group, groupCtx := errgroup.WithContext(ctx)
-	for _, file := range filesOf(formats) {
+	for _, file := range files {
 		group.Go(func() error {
 			w, err := f.Create(file.name)
 			if err != nil {

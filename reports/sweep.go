@@ -124,30 +124,21 @@ func (r *SweepReport) Print(w io.Writer, style Style) error {
 
 // Write writes run.json and the files of the formats. The caller then commits the folder.
 func (r *SweepReport) Write(ctx context.Context, f *Folder, formats []Format) error {
-	leaders := r.leaderTable(leadersInTerminal)
-	for _, file := range []struct {
-		name   string
-		wanted bool
-		write  func(io.Writer) error
-	}{
-		{"report.html", slices.Contains(formats, HTML), r.writeHTML},
-		{"summary.csv", slices.Contains(formats, CSV), func(w io.Writer) error { return r.writeSummary(ctx, w) }},
-		{"validation.csv", slices.Contains(formats, CSV) && r.findings() != nil, r.writeValidation},
-		{"summary.json", slices.Contains(formats, JSON), func(w io.Writer) error { return r.writeSummaryJSON(ctx, w) }},
-		{"summary.md", slices.Contains(formats, Markdown), leaders.WriteMarkdown},
-		{"summary.tex", slices.Contains(formats, LaTeX), leaders.WriteLaTeX},
-		{"run.json", true, func(w io.Writer) error { return r.writeRunJSON(ctx, w) }},
-	} {
-		if !file.wanted {
-			continue
-		}
-		w, err := f.Create(file.name)
-		if err != nil {
-			return err
-		}
-		if err := file.write(w); err != nil {
-			return err
+	leaders := func(write func(Table, io.Writer) error) func(*SweepReport, context.Context, io.Writer) error {
+		return func(r *SweepReport, _ context.Context, w io.Writer) error {
+			return write(r.leaderTable(leadersInTerminal), w)
 		}
 	}
-	return ctx.Err()
+	files := []reportFile[SweepReport]{
+		{"report.html", HTML, (*SweepReport).writeHTML},
+		{"summary.csv", CSV, (*SweepReport).writeSummary},
+		{"summary.json", JSON, (*SweepReport).writeSummaryJSON},
+		{"summary.md", Markdown, leaders(Table.WriteMarkdown)},
+		{"summary.tex", LaTeX, leaders(Table.WriteLaTeX)},
+		{"run.json", "", (*SweepReport).writeRunJSON},
+	}
+	if r.findings() != nil {
+		files = append(files, reportFile[SweepReport]{"validation.csv", CSV, (*SweepReport).writeValidation})
+	}
+	return writeFiles(ctx, f, r, inFormats(formats, files))
 }

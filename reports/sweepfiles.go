@@ -95,7 +95,7 @@ func (r *SweepReport) findings() []finding {
 	}
 }
 
-func (r *SweepReport) writeValidation(out io.Writer) error {
+func (r *SweepReport) writeValidation(_ context.Context, out io.Writer) error {
 	w := NewCSVWriter(out)
 	w.Text("name", "value")
 	w.EndRow()

@@ -1,6 +1,7 @@
 package reports
 
 import (
+	"context"
 	"io"
 	"slices"
 
@@ -19,7 +20,7 @@ type sweepBody struct {
 	Provenance provenance
 }
 
-func (r *SweepReport) writeHTML(out io.Writer) error {
+func (r *SweepReport) writeHTML(_ context.Context, out io.Writer) error {
 	leaders := r.leaderTable(leadersOnPage)
 	order := make([]int, len(leaders.Rows))
 	for i := range order {

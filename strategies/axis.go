@@ -12,10 +12,9 @@ import (
 type Axis struct {
 	Name string
 	Len  int
-	// Logarithmic reports that the values are spaced by ratio.
-	Logarithmic bool
 
 	listed           []string
+	logarithmic      bool // spaced by ratio
 	from, to         float64
 	parameter, piece int
 }
@@ -27,7 +26,7 @@ func (a Axis) Value(i int) string {
 	}
 	along := float64(i) / float64(max(a.Len-1, 1))
 	x := a.from + along*(a.to-a.from)
-	if a.Logarithmic {
+	if a.logarithmic {
 		x = a.from * math.Pow(a.to/a.from, along)
 	}
 	// Twelve digits drop the rounding noise, so that 0.1..1@10 holds 0.3.
@@ -77,12 +76,12 @@ func parseAxis(p Parameter, text string) (Axis, error) {
 
 // divide spreads a number of points over the range.
 func (a Axis) divide(p Parameter, points string) (Axis, error) {
-	points, a.Logarithmic = strings.CutSuffix(strings.ToLower(strings.TrimSpace(points)), "log")
+	points, a.logarithmic = strings.CutSuffix(strings.ToLower(strings.TrimSpace(points)), "log")
 	var err error
 	switch a.Len, err = strconv.Atoi(points); {
 	case err != nil || a.Len < 1:
 		return a, fmt.Errorf("%q is not a number of points; write @10 or @10log", points)
-	case a.Logarithmic && a.from <= 0:
+	case a.logarithmic && a.from <= 0:
 		return a, fmt.Errorf("log spacing needs a range of %s above zero", p.Name)
 	case a.from == a.to:
 		a.Len = 1

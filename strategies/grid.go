@@ -64,8 +64,8 @@ func (g *Grid) Entry(index int) (engine.Entry, error) {
 
 // A Block is the run of a grid's settings that come from one spec.
 type Block struct {
-	// Spec is the spec as typed, and Strategy its strategy's name.
-	Spec, Strategy string
+	// Spec is the spec as typed.
+	Spec string
 	// First is the index of its first setting.
 	First, Len int
 	// Axes holds its swept parameters. The last changes fastest.
@@ -76,7 +76,7 @@ type Block struct {
 func (g *Grid) Blocks() []Block {
 	blocks, first := make([]Block, len(g.grids)), 0
 	for i, part := range g.grids {
-		blocks[i] = Block{part.text, part.settings.definition.Name, first, int(part.size()), part.axes}
+		blocks[i] = Block{part.text, first, int(part.size()), part.axes}
 		first += blocks[i].Len
 	}
 	return blocks

@@ -14,7 +14,7 @@ func ons() Definition {
 	return Definition{
 		Name: "ons", Family: noRegret, Summary: "online Newton step",
 		Paper: "Agarwal, Hazan, Kale and Schapire 2006", Cost: "n²",
-		Guarantee: "regret O(n log T) if delta (1 + 1/beta) is over 2 and eta is 0, so not at the usual defaults",
+		Guarantee: "regret O(n log T) if eta is 0 and delta (1 + 1/beta) is enough over 2 for the relatives; not at the usual defaults",
 		Parameters: []Parameter{
 			Positive("delta", 0.125, "scales the sum of gradients"),
 			Positive("beta", 1, "the curvature assumed of the loss"),
