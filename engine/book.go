@@ -77,7 +77,7 @@ func (b *book) advance(o *order, relatives []float64, wild bool, during []float6
 	case o.target != nil:
 		growth = b.trade(o, relatives, during)
 	case b.sold > 0:
-		growth = b.trade(b.reinvestment(o.halted), relatives, during)
+		growth = b.reinvest(o.halted, relatives, during)
 	default:
 		growth = b.drift(relatives, wild, during)
 	}
@@ -118,15 +118,21 @@ func (b *book) drift(relatives []float64, wild bool, during []float64) (growth f
 	return b.total
 }
 
-// reinvestment spreads the proceeds of delistings over the tradable holdings, or else equally.
-func (b *book) reinvestment(halted []int32) *order {
+// reinvest spreads the proceeds of delistings over the tradable holdings, or else equally. While nothing
+// can be traded, they wait in cash.
+func (b *book) reinvest(halted []int32, relatives, during []float64) (growth float64) {
 	b.spread = append(b.spread[:0], b.held...)
 	var o order
 	if o.aim(b.spread, halted, negligible*b.total); o.target == nil {
 		vec.Fill(b.spread, 1)
 		o.aim(b.spread, halted, 0)
 	}
-	return &o
+	if o.target != nil {
+		return b.trade(&o, relatives, during)
+	}
+	b.sold, b.proceeds, b.inLogs = b.sold/b.total, b.proceeds/b.total, false
+	b.total = b.drift(relatives, false, during) + b.sold
+	return b.total
 }
 
 func (b *book) trade(o *order, relatives, during []float64) (growth float64) {

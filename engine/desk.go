@@ -20,7 +20,7 @@ type desk struct {
 }
 
 func newDesk(u *Universe, delay int) *desk {
-	d := &desk{universe: u, delay: min(delay, u.tape.market.Periods()+1)}
+	d := &desk{universe: u, delay: min(delay, u.sim.market.Periods()+1)}
 	u.TrackValues(&d.pending, 0)
 	if d.delay > 0 {
 		d.queued = make([]bool, d.delay+1)
@@ -36,7 +36,7 @@ func (d *desk) route(now int, target []float64, sum float64, trades bool) *order
 	if d.delay > 0 {
 		arrived = d.dequeue(now, target)
 	}
-	halted := d.universe.tape.halted(now)
+	halted := d.universe.sim.tape.halted(now)
 	switch {
 	case !trades:
 		if arrived != nil {
@@ -89,7 +89,7 @@ func (d *desk) open(now int, target, held []float64) {
 	case d.order.target != nil:
 	case target != nil:
 		d.place(target, d.order.halted)
-		if d.delay > 0 {
+		if d.delay > 0 && d.order.target != nil {
 			d.queued[now%len(d.queued)] = false
 		}
 	default:

@@ -82,6 +82,13 @@ func TestTotalLossEndsOneStrategyOnly(t *testing.T) {
 	requireNear(t, "the other log wealth", other.LogWealth, 0)
 }
 
+func TestProceedsWaitInCashWhileAllIsHalted(t *testing.T) {
+	m := &data.Market{Assets: letters(2), Relatives: []float64{1, 1, 1, 3, 1, 2}, Absences: []data.Absence{
+		{Asset: 0, From: 1, Gone: 1, Until: 4}, {Asset: 1, From: 1, Gone: 2, Until: 2},
+	}}
+	requireNear(t, "log wealth", run(t, m, "bah", engine.Options{}).Outcomes[0].LogWealth, math.Log((0.5+1.5)*2))
+}
+
 func TestScoringStartsAfreshButLearningDoesNot(t *testing.T) {
 	const from = 40
 	m := generate(t, "gbm", 4, 100)
@@ -115,7 +122,10 @@ func TestCalendarSchedules(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		run(t, m, "crp", engine.Options{Rules: engine.Rules{Schedule: schedule}, Watch: func(int, string) func(engine.Holding) error {
+		run(t, m, "crp", engine.Options{Rules: engine.Rules{Schedule: schedule}, Watch: func(_ int, label string) func(engine.Holding) error {
+			if label == engine.BestStockLabel { // it is only held
+				return nil
+			}
 			return func(h engine.Holding) error {
 				if day := m.Times[h.Close]; h.Traded != (h.Close == 0 || starts(day)) {
 					t.Errorf("%s: traded is %v on %v", name, h.Traded, day)
@@ -145,7 +155,9 @@ func TestDetailAddsUpOnAChangingMarket(t *testing.T) {
 			for _, exposure := range outcome.Detail.Exposures {
 				sum += exposure.Weights[k]
 			}
-			requireNear(t, outcome.Label+"'s exposure", sum, 1)
+			if outcome.Label != engine.BestStockLabel { // that is in cash until its asset lists
+				requireNear(t, outcome.Label+"'s exposure", sum, 1)
+			}
 		}
 	}
 }
@@ -269,9 +281,20 @@ func TestCancellingStopsARun(t *testing.T) {
 
 func TestNothingIsAllocatedPerPeriod(t *testing.T) {
 	short, long := generate(t, "gbm", 8, 1000), generate(t, "gbm", 8, 3000)
-	o := engine.Options{Rules: engine.Rules{Fee: 0.001, Delay: 1}}
+	entries, err := strategies.Builtin().Entries("default,mean-reversion,trend,follow-the-winner")
+	if err != nil {
+		t.Fatal(err)
+	}
 	allocations := func(m *data.Market) float64 {
-		return testing.AllocsPerRun(1, func() { run(t, m, "default,mean-reversion,trend,follow-the-winner", o) })
+		sim, err := engine.NewSimulator(m, engine.Rules{Fee: 0.001, Delay: 1})
+		if err != nil {
+			t.Fatal(err)
+		}
+		return testing.AllocsPerRun(1, func() {
+			for _, entry := range entries {
+				play(t, sim, entry, engine.Recording{Detail: true})
+			}
+		})
 	}
 	if extra := allocations(long) - allocations(short); extra > 200 {
 		t.Errorf("2000 more periods take %v more allocations", extra)

@@ -6,6 +6,7 @@ import "example.com/backtest/internal/vec"
 type epoch struct {
 	start, end int       // its closes are start..end-1
 	rows       []float64 // the relatives of the periods that start at them
+	columns    []int32   // the listed assets' market columns, ascending
 	next       *epoch
 
 	// How it differs from the epoch before.
@@ -21,9 +22,12 @@ type span struct{ from, to, length int }
 type newcomer struct{ index, column int }
 
 // newEpoch compares the market columns that were listed with those that are.
-func newEpoch(start int, was, is []bool) *epoch {
-	e := &epoch{start: start}
+func newEpoch(start int, was, is []bool, listed int) *epoch {
+	e := &epoch{start: start, columns: make([]int32, 0, listed)}
 	for column := range is {
+		if is[column] {
+			e.columns = append(e.columns, int32(column))
+		}
 		switch {
 		case was[column] && is[column]:
 			e.keep()
@@ -40,6 +44,12 @@ func newEpoch(start int, was, is []bool) *epoch {
 	return e
 }
 
+// row returns the relatives of the period that starts at a close. Its capacity ends with it.
+func (e *epoch) row(now int) []float64 {
+	at := (now - e.start) * e.size
+	return e.rows[at : at+e.size : at+e.size]
+}
+
 func (e *epoch) keep() {
 	if len(e.kept) > 0 {
 		if last := &e.kept[len(e.kept)-1]; last.from+last.length == e.previousSize && last.to+last.length == e.size {
@@ -50,16 +60,13 @@ func (e *epoch) keep() {
 	e.kept = append(e.kept, span{e.previousSize, e.size, 1})
 }
 
-// place moves a number for each asset into this epoch's order. A new asset gets its market column.
-func (e *epoch) place(previous []int) []int {
-	columns := make([]int, e.size)
+// carrySeats moves a number for each asset that stays into this epoch's order.
+func (e *epoch) carrySeats(previous []int) []int {
+	seats := make([]int, e.size)
 	for _, s := range e.kept {
-		copy(columns[s.to:], previous[s.from:s.from+s.length])
+		copy(seats[s.to:], previous[s.from:s.from+s.length])
 	}
-	for _, j := range e.joined {
-		columns[j.index] = j.column
-	}
-	return columns
+	return seats
 }
 
 // carry copies width numbers for each asset that stays, and gives each new one the start value.
@@ -80,7 +87,7 @@ func (e *epoch) welcome(values []float64, value float64) {
 }
 
 // gather picks some columns out of a row of the market.
-func gather(dst, row []float64, columns []int) {
+func gather(dst, row []float64, columns []int32) {
 	for i, column := range columns {
 		dst[i] = row[column]
 	}

@@ -8,67 +8,164 @@ import (
 	"example.com/backtest/simplex"
 )
 
-// constant rebalances to the same weights at every close.
+// hindsight returns a benchmark that chooses its weights knowing the whole market.
+func hindsight(label string, play func(context.Context, *Simulator, Recording) (*Outcome, error)) Entry {
+	return Entry{Label: label, play: func(ctx context.Context, s *Simulator, rec Recording) (*Outcome, error) {
+		outcome, err := play(ctx, s, rec)
+		if err != nil {
+			return nil, err
+		}
+		outcome.Hindsight = true
+		if outcome.Detail != nil {
+			outcome.Detail.AnytimeBound = nil
+		}
+		return outcome, nil
+	}}
+}
+
+// BestStock is the [Asset] that ends richest; the first of them, if several tie.
+func BestStock() Entry {
+	return hindsight(BestStockLabel, func(ctx context.Context, s *Simulator, rec Recording) (*Outcome, error) {
+		return s.holdAsset(ctx, BestStockLabel, argmax(s.assetLogWealth()), rec)
+	})
+}
+
+// assetLogWealth returns what each [Asset] ends at, after the fee of its purchase.
+func (s *Simulator) assetLogWealth() []float64 {
+	bought, growth := s.purchaseCloses(), make([]vec.Compound, len(s.market.Assets))
+	for i := range growth {
+		growth[i] = vec.NewCompound()
+	}
+	for e := s.tape.first; e != nil; e = e.next {
+		for now := e.start; now < min(e.end, s.market.Periods()); now++ {
+			for i, relative := range e.row(now) {
+				if column := e.columns[i]; now >= bought[column] {
+					growth[column].Times(relative)
+				}
+			}
+		}
+	}
+	logWealth := make([]float64, len(growth))
+	for i := range growth {
+		logWealth[i] = growth[i].Log() - math.Log1p(s.fees[i])
+		if bought[i] >= s.market.Periods() { // it can never be held
+			logWealth[i] = math.Inf(-1)
+		}
+	}
+	return logWealth
+}
+
+func argmax(values []float64) (best int) {
+	for i, value := range values {
+		if value > values[best] {
+			best = i
+		}
+	}
+	return best
+}
+
+// A BCRP is the constant-rebalanced portfolio that ends richest under a run's rules. The weight of an
+// asset that is not listed is spread equally over those that are.
+type BCRP struct {
+	// Weights has an element for each of the market's assets.
+	Weights []float64
+	// Certified reports that the problem was concave, and no weights end more than Gap higher in log wealth.
+	// Otherwise these are the best that a search found, and Gap is NaN.
+	Certified bool
+	Gap       float64
+}
+
+// Entry returns the portfolio as a hindsight benchmark.
+func (b BCRP) Entry() Entry {
+	return hindsight(BCRPLabel, func(ctx context.Context, s *Simulator, rec Recording) (*Outcome, error) {
+		return s.Play(ctx, fixedWeights(BCRPLabel, b.Weights), rec)
+	})
+}
+
+// BestConstant finds the [BCRP] and plays it.
+func BestConstant() Entry {
+	return Entry{Label: BCRPLabel, play: func(ctx context.Context, s *Simulator, rec Recording) (*Outcome, error) {
+		best, err := s.BCRP(ctx)
+		if err != nil {
+			return nil, err
+		}
+		return s.Play(ctx, best.Entry(), rec)
+	}}
+}
+
+// BCRP returns the best constant-rebalanced portfolio of the scored periods.
+func (s *Simulator) BCRP(ctx context.Context) (BCRP, error) {
+	var solver simplex.Solver
+	concave := solver.SolveTable(s.HoldingPeriods())
+	return s.underRules(ctx, concave, solver.Slopes())
+}
+
+// underRules turns the optimum of the concave problem, which has these slopes, into the BCRP.
+func (s *Simulator) underRules(ctx context.Context, concave simplex.Solution, slopes []float64) (BCRP, error) {
+	if s.isConcave() {
+		return BCRP{concave.Weights, true, concave.Gap}, nil
+	}
+	weights, err := s.searchBCRP(ctx, concave.Weights, slopes)
+	return BCRP{weights, false, math.NaN()}, err
+}
+
+// bestSoFar returns, at each checkpoint, the log wealth of the optimum of the concave problem on the scored
+// periods up to it. It also returns the BCRP of them all.
+func (s *Simulator) bestSoFar(ctx context.Context) (logWealth []float64, best BCRP, err error) {
+	s.busy.Add(1)
+	defer s.busy.Add(-1)
+	var (
+		solver  simplex.Solver
+		concave simplex.Solution
+	)
+	solve := solver.ExtendTable
+	if !s.tradesAlways() { // the last row changes as its holding period goes on
+		solve = solver.SolveTable
+	}
+	for table, logScale := range s.holdingPeriodsTo(s.checkpoints()) {
+		if err := ctx.Err(); err != nil {
+			return nil, best, err
+		}
+		concave = solve(table)
+		logWealth = append(logWealth, solver.LogWealth()+logScale)
+	}
+	best, err = s.underRules(ctx, concave, solver.Slopes())
+	return logWealth, best, err
+}
+
+// fixedWeights rebalances to the same weights over the market's assets. The weight of those that are not
+// listed is spread equally over those that are.
+func fixedWeights(label string, weights []float64) Entry {
+	return Entry{Label: label, New: func(u *Universe) (Strategy, error) {
+		s, total := &constant{}, sum(weights)
+		spread := func() {
+			s.Weights = vec.Resize(s.Weights, u.Size())
+			gather(s.Weights, weights, u.epoch.columns)
+			if absent := total - sum(s.Weights); absent > negligible {
+				for i := range s.Weights {
+					s.Weights[i] += absent / float64(u.Size())
+				}
+			}
+		}
+		spread()
+		u.OnChange(spread)
+		return s, nil
+	}}
+}
+
 type constant struct{ Portfolio }
 
 func (*constant) Observe(*Period) {}
 
-// PlayFixed plays weights over all the market's assets that were chosen outside the run, perhaps with
-// hindsight. An asset without a price counts as cash.
-func (s *Simulator) PlayFixed(ctx context.Context, label string, weights []float64, rec Recording) (*Outcome, error) {
-	return s.play(ctx, newTape(s.market, nil), Entry{label, func(*Universe) (Strategy, error) {
-		return &constant{Portfolio{weights}}, nil
-	}}, rec)
+func sum(values []float64) float64 {
+	total, _, _ := vec.Range(values)
+	return total
 }
 
-// scoredRows returns the relatives of the scored periods.
-func (s *Simulator) scoredRows() []float64 {
-	return s.market.Relatives[s.rules.ScoreFrom*len(s.market.Assets):]
-}
-
-// BCRP returns the best constant-rebalanced portfolio of the scored periods, before fees.
-func (s *Simulator) BCRP() simplex.Solution {
-	return simplex.LogOptimal(s.scoredRows(), len(s.market.Assets))
-}
-
-// bestStock puts everything in the asset that grew most; in the first of them, if several tie.
-func (s *Simulator) bestStock() []float64 {
-	n := len(s.market.Assets)
-	growth := make([]vec.Compound, n)
-	for i := range growth {
-		growth[i] = vec.NewCompound()
-	}
-	for rows := s.scoredRows(); len(rows) > 0; rows = rows[n:] {
-		for i, r := range rows[:n] {
-			growth[i].Times(r)
-		}
-	}
-	best, most := 0, math.Inf(-1)
-	for i := range growth {
-		if logGrowth := growth[i].Log(); logGrowth > most {
-			best, most = i, logGrowth
-		}
-	}
-	weights := make([]float64, n)
-	weights[best] = 1
+func equalWeights(assets int) []float64 {
+	weights := make([]float64, assets)
+	simplex.Center(weights)
 	return weights
-}
-
-// bestSoFar returns, at each checkpoint, the log wealth of the best constant-rebalanced portfolio of
-// the scored periods up to it. It also returns the last of those portfolios.
-func (s *Simulator) bestSoFar(ctx context.Context) (logWealth []float64, last simplex.Solution, err error) {
-	s.busy.Add(1)
-	defer s.busy.Add(-1)
-	var solver simplex.Solver
-	rows, n := s.scoredRows(), len(s.market.Assets)
-	for _, period := range s.checkpoints() {
-		if err := ctx.Err(); err != nil {
-			return nil, last, err
-		}
-		last = solver.Extend(rows[:(period-s.rules.ScoreFrom)*n], n)
-		logWealth = append(logWealth, solver.LogWealth())
-	}
-	return logWealth, last, nil
 }
 
 // Regret returns how far a log wealth falls short of the best one. After a total loss it is +Inf.

@@ -35,9 +35,11 @@ func (s *Simulator) uniformFees(fee float64) []float64 {
 }
 
 func newLadder(u *Universe) *ladder {
-	if u.tape.haltsFrom == nil && u.sim.wildFrom == never {
+	if u.sim.tape.haltsFrom == nil && u.sim.wildFrom == never {
 		fees := FeeLevels()
-		return &ladder{fees: fees, charged: u.sim.uniformFees(1), gains: vec.NewCompound(), kept: slices.Repeat([]vec.Compound{vec.NewCompound()}, len(fees))}
+		l := &ladder{fees: fees, gains: vec.NewCompound(), kept: slices.Repeat([]vec.Compound{vec.NewCompound()}, len(fees))}
+		u.trackColumns(&l.charged, u.sim.uniformFees(1))
+		return l
 	}
 	l := &ladder{}
 	for _, fee := range FeeLevels() {

@@ -2,6 +2,7 @@ package engine
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"math"
 	"slices"
@@ -25,6 +26,26 @@ type play struct {
 	detail   *recorder
 	during   []float64 // the weights held, if anything needs them
 	byColumn []float64
+}
+
+// play takes a strategy through the market, calls atEnd unless that is nil, and closes the strategy.
+func (s *Simulator) play(ctx context.Context, entry Entry, rec Recording, atEnd func(*play) error) (*play, error) {
+	s.busy.Add(1)
+	defer s.busy.Add(-1)
+	u := newUniverse(s)
+	trader, err := newTrader(u, entry, s.rules.Delay)
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", entry.Label, err)
+	}
+	p := &play{Recording: rec, sim: s, universe: u, trader: trader, period: Period{universe: u}, Outcome: Outcome{Label: entry.Label}}
+	p.prepare()
+	if err = p.run(ctx); err == nil && atEnd != nil {
+		err = atEnd(p)
+	}
+	if err = errors.Join(err, trader.close()); err != nil {
+		return nil, fmt.Errorf("%s: %w", entry.Label, err)
+	}
+	return p, nil
 }
 
 func (p *play) prepare() {
@@ -57,12 +78,12 @@ func (p *play) run(ctx context.Context) error {
 		if now == u.epoch.end || now == p.sim.rules.ScoreFrom {
 			p.turn(now)
 		}
-		target, err := t.ask(now)
+		target, err := t.ask()
 		if err != nil {
 			return fmt.Errorf("period %d: %w", now, err)
 		}
 		e, done := u.epoch, false
-		relatives := slices.Clip(e.rows[(now-e.start)*e.size:][:e.size])
+		relatives := e.row(now)
 		if simple && len(target) == e.size && !t.book.ruined {
 			var growth float64
 			if growth, done = t.book.advanceFreely(target, relatives); done {
@@ -74,7 +95,7 @@ func (p *play) run(ctx context.Context) error {
 				return err
 			}
 		}
-		p.period.Number, p.period.Relatives = now+1, relatives
+		u.now, p.period.Number, p.period.Relatives = now+1, now+1, relatives
 		t.strategy.Observe(&p.period)
 		if p.detail != nil {
 			p.detail.observed(now + 1)
@@ -82,9 +103,6 @@ func (p *play) run(ctx context.Context) error {
 		if p.Progress != nil && (now%progressStep == progressStep-1 || now == periods-1) {
 			p.Progress.Add(int64(now%progressStep + 1))
 		}
-	}
-	if p.Next && p.Watch != nil {
-		return p.lookPastTheEnd(periods)
 	}
 	return nil
 }
@@ -95,8 +113,15 @@ func (p *play) turn(now int) {
 		p.universe.advance()
 	}
 	if now == p.sim.rules.ScoreFrom {
-		p.carried = slices.Clone(p.trader.view.Held())
-		p.trader.book.reopen()
+		p.reopen()
+	}
+}
+
+// reopen starts the strategy's account and its experts' afresh, in cash.
+func (p *play) reopen() {
+	p.carried = slices.Clone(p.trader.view.Held())
+	for _, b := range p.universe.books {
+		b.reopen()
 	}
 }
 
@@ -122,18 +147,16 @@ func (p *play) advance(now int, target, relatives []float64) error {
 	}
 	book, wild := p.trader.book, now+1 >= p.sim.wildFrom
 	traded := o.target != nil || book.sold > 0
-	if p.detail != nil && now >= p.sim.rules.ScoreFrom && now < p.sim.market.Periods() {
+	if p.detail != nil && now >= p.sim.rules.ScoreFrom {
 		p.detail.ladder.charge(o, book)
 	}
 	growth := book.advance(o, relatives, wild, p.during)
 	if now < p.sim.rules.ScoreFrom {
 		return nil
 	}
-	if now < p.sim.market.Periods() {
-		p.score(now, growth)
-		if p.detail != nil {
-			p.detail.record(o, relatives, wild, growth, p.during)
-		}
+	p.score(now, growth)
+	if p.detail != nil {
+		p.detail.record(o, relatives, wild, growth, p.during)
 	}
 	if p.Watch != nil {
 		return p.show(now, traded)
@@ -146,16 +169,6 @@ func (p *play) score(now int, growth float64) {
 	if now > p.sim.rules.ScoreFrom {
 		p.moved += p.trader.book.moved
 	}
-}
-
-// lookPastTheEnd trades at the last close, and lives through a period in which nothing moves.
-func (p *play) lookPastTheEnd(now int) error {
-	p.turn(now)
-	target, err := p.trader.ask(now)
-	if err != nil {
-		return fmt.Errorf("period %d: %w", now, err)
-	}
-	return p.advance(now, target, slices.Repeat([]float64{1}, p.universe.Size()))
 }
 
 func (p *play) show(now int, traded bool) error {

@@ -38,15 +38,15 @@ type recorder struct {
 
 	checkpoints      []int
 	exposure, profit []float64 // by listed asset, since the last flush
-	columns          []int     // the market columns of those
+	columns          []int32   // the market columns of those
 	buckets          []float64 // a row of the market for each checkpoint
 	bucket           []float64
 }
 
 func newRecorder(u *Universe, t *trader) *recorder {
-	s, assets := u.sim, u.tape.market.Assets
+	s, assets := u.sim, u.sim.market.Assets
 	r := &recorder{
-		universe: u, trader: t, checkpoints: s.checkpoints(), columns: u.columns, ladder: newLadder(u),
+		universe: u, trader: t, checkpoints: s.checkpoints(), columns: u.epoch.columns, ladder: newLadder(u),
 		late: newDesk(u, s.rules.Delay+1), lateBook: sideBook{newBook(u, s.fees), vec.NewCompound()},
 	}
 	r.detail.Contributions = make([]float64, len(assets))
@@ -54,7 +54,7 @@ func newRecorder(u *Universe, t *trader) *recorder {
 	r.bucket = r.buckets
 	u.OnChange(func() {
 		r.flush()
-		r.columns = u.columns
+		r.columns = u.epoch.columns
 	})
 	u.TrackValues(&r.exposure, 0)
 	u.TrackValues(&r.profit, 0)

@@ -4,25 +4,29 @@ import (
 	"time"
 
 	"example.com/backtest/data"
-	"example.com/backtest/simplex"
 )
 
-// The labels of the hindsight benchmarks.
+// The labels of the benchmarks.
 const (
-	BestStockLabel = "best-stock"
-	BCRPLabel      = "bcrp"
+	BuyAndHoldLabel   = "bah"
+	MarketLabel       = "market"
+	EqualWeightsLabel = "crp"
+	BestStockLabel    = "best-stock"
+	BCRPLabel         = "bcrp"
 )
 
 // A Result is a finished run.
 type Result struct {
 	Market *data.Market
 	Rules  Rules
-	// Outcomes holds the entries in order, then best-stock, then bcrp.
+	// Outcomes holds the entries in order, any asset that is the benchmark, then best-stock, then bcrp.
 	Outcomes []*Outcome
-	// Benchmark is what alpha, beta and break-even fees refer to. It may be one of Outcomes, or nil.
+	// Benchmark is what alpha, beta and break-even fees refer to. It is one of Outcomes, or nil.
 	Benchmark *Outcome
-	// BCRP is the best constant-rebalanced portfolio of the scored periods, before fees.
-	BCRP simplex.Solution
+	// BCRP is the best constant-rebalanced portfolio of the scored periods, under the rules.
+	BCRP BCRP
+	// EqualWeights is what rebalancing to equal weights, which learns nothing, makes under the rules. It has no Detail.
+	EqualWeights *Outcome
 	// Checkpoints holds up to 200 of the market's periods, evenly spread over the scored ones and
 	// including the last. Each [Detail] has a figure at each.
 	Checkpoints []int
@@ -36,6 +40,8 @@ type Outcome struct {
 	Label string
 	// Hindsight marks a benchmark that chose its weights knowing the whole market.
 	Hindsight bool
+	// Reference marks a series that is never traded, and so has no weights and pays no fees.
+	Reference bool
 	// Growth holds the factor by which wealth grew, after fees, in each scored period: those after
 	// close Rules.ScoreFrom. It is 0 in the period of a total loss, and 1 from then on.
 	Growth []float64

@@ -3,6 +3,7 @@ package engine
 import (
 	"errors"
 	"fmt"
+	"maps"
 	"slices"
 
 	"example.com/backtest/data"
@@ -15,7 +16,7 @@ const MaxFee = 0.5
 type Rules struct {
 	// Fee is the cost per unit of value bought or sold.
 	Fee float64
-	// AssetFees replaces Fee for the assets that it names.
+	// AssetFees replaces Fee for the assets that it names. It may name others only if it covers them all.
 	AssetFees map[string]float64
 	// FeeFree names assets, such as cash, that cost nothing to trade at any fee.
 	FeeFree []string
@@ -54,6 +55,24 @@ func (r Rules) Fees(assets []string) []float64 {
 	return fees
 }
 
+// UnknownFeeAsset returns a name in AssetFees that may be a misspelling: it is not among the assets, and
+// one of those has no fee of its own. Otherwise it returns "".
+func (r Rules) UnknownFeeAsset(assets []string) string {
+	unknown, covered := maps.Clone(r.AssetFees), true
+	for _, name := range assets {
+		_, named := unknown[name]
+		covered = covered && (named || slices.Contains(r.FeeFree, name))
+		delete(unknown, name)
+	}
+	if covered || len(unknown) == 0 {
+		return ""
+	}
+	return slices.Min(slices.Collect(maps.Keys(unknown)))
+}
+
+// lag returns the delay, cut to where no target arrives any more.
+func (r Rules) lag(m *data.Market) int { return min(r.Delay, m.Periods()+1) }
+
 func (r Rules) check(m *data.Market) error {
 	if len(m.Assets) == 0 || m.Periods() == 0 {
 		return errors.New("the market has no periods")
@@ -62,6 +81,9 @@ func (r Rules) check(m *data.Market) error {
 		if !(fee >= 0 && fee <= MaxFee) {
 			return fmt.Errorf("the fee of %q is %g; it must be from 0 to %g", m.Assets[i], fee, MaxFee)
 		}
+	}
+	if name := r.UnknownFeeAsset(m.Assets); name != "" {
+		return fmt.Errorf("a fee is given for %q, and the market has no such asset", name)
 	}
 	switch {
 	case r.Delay < 0:

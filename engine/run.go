@@ -14,11 +14,9 @@ import (
 // Options configure [Run].
 type Options struct {
 	Rules Rules
-	// Benchmark names what alpha, beta and break-even fees refer to: the label of an entry, a hindsight
-	// benchmark or one of Extras, or else an asset. It may be empty.
+	// Benchmark names what alpha, beta and break-even fees refer to: the label of an entry or a hindsight
+	// benchmark, or else an asset. It may be empty.
 	Benchmark string
-	// Extras are played only if Benchmark names them, and are not among the outcomes.
-	Extras []Entry
 	// Watch, if not nil, returns the [Recording.Watch] of the outcome at an index, or nil for none.
 	// Different outcomes are watched at the same time.
 	Watch func(index int, label string) func(Holding) error
@@ -33,119 +31,74 @@ func Run(ctx context.Context, m *data.Market, entries []Entry, o Options) (*Resu
 	if err != nil {
 		return nil, err
 	}
-	r := &run{Options: o, sim: sim, entries: entries, result: Result{
-		Market: m, Rules: o.Rules, Outcomes: make([]*Outcome, len(entries)+2), Checkpoints: sim.checkpoints(),
-	}}
-	tasks, err := r.plan()
+	result := &Result{Market: m, Rules: o.Rules, Checkpoints: sim.checkpoints()}
+	var bestSoFar []float64
+	bcrp := hindsight(BCRPLabel, func(ctx context.Context, s *Simulator, rec Recording) (_ *Outcome, err error) {
+		if bestSoFar, result.BCRP, err = s.bestSoFar(ctx); err != nil {
+			return nil, err
+		}
+		return s.Play(ctx, result.BCRP.Entry(), rec)
+	})
+	all, benchmark, err := lineUp(m, entries, o.Benchmark, BestStock(), bcrp)
 	if err != nil {
 		return nil, err
 	}
+	result.Outcomes = make([]*Outcome, len(all))
+	recordings := make([]Recording, len(all))
+	for i, entry := range all {
+		recordings[i].Detail = true
+		if i < len(entries) {
+			recordings[i].Progress = o.Progress
+		}
+		if o.Watch != nil {
+			recordings[i].Watch = o.Watch(i, entry.Label)
+		}
+	}
+
 	group, ctx := errgroup.WithContext(ctx)
 	group.SetLimit(sim.cores)
-	for _, task := range tasks {
-		group.Go(func() error { return task(ctx) })
-	}
-	if err := group.Wait(); err != nil {
-		return nil, err
-	}
-	return r.finish(), nil
-}
-
-type run struct {
-	Options
-	sim       *Simulator
-	entries   []Entry
-	labels    []string
-	bestSoFar []float64
-	result    Result
-}
-
-type task func(context.Context) error
-
-func (r *run) plan() ([]task, error) {
-	var tasks []task
-	for i, entry := range r.entries {
-		r.labels = append(r.labels, entry.Label)
-		rec := r.recording(i, entry.Label)
-		rec.Progress = r.Progress
-		tasks = append(tasks, func(ctx context.Context) (err error) {
-			r.result.Outcomes[i], err = r.sim.Play(ctx, entry, rec)
+	start := func(outcome **Outcome, entry Entry, rec Recording) {
+		group.Go(func() (err error) {
+			*outcome, err = sim.Play(ctx, entry, rec)
 			return err
 		})
 	}
-	tasks = append(tasks, r.hindsight(BestStockLabel, r.sim.bestStock))
-	playBCRP := r.hindsight(BCRPLabel, func() []float64 { return r.result.BCRP.Weights })
-	tasks = slices.Insert(tasks, 0, func(ctx context.Context) (err error) { // first, as it is often the longest
-		if r.bestSoFar, r.result.BCRP, err = r.sim.bestSoFar(ctx); err != nil {
-			return err
-		}
-		return playBCRP(ctx)
-	})
-	for i, label := range r.labels {
-		if slices.Index(r.labels, label) < i {
-			return nil, fmt.Errorf("two strategies are labelled %q; give each only once", label)
+	for next := range all {
+		i := (next + len(all) - 1) % len(all) // bcrp goes first, as it is often the longest
+		start(&result.Outcomes[i], all[i], recordings[i])
+	}
+	start(&result.EqualWeights, fixedWeights(EqualWeightsLabel, equalWeights(len(m.Assets))), Recording{})
+	if err := group.Wait(); err != nil {
+		return nil, err
+	}
+
+	if benchmark >= 0 {
+		result.Benchmark = result.Outcomes[benchmark]
+	}
+	for _, outcome := range result.Outcomes {
+		for k := 0; k < len(bestSoFar) && !outcome.Hindsight; k++ {
+			outcome.Detail.AnytimeRegret = append(outcome.Detail.AnytimeRegret, Regret(bestSoFar[k], outcome.Detail.freeLogWealth[k]))
 		}
 	}
-	if r.Benchmark == "" || slices.Contains(r.labels, r.Benchmark) {
-		return tasks, nil
-	}
-	benchmark, err := r.outsideBenchmark()
-	return append(tasks, benchmark), err
+	return result, nil
 }
 
-func (r *run) recording(index int, label string) Recording {
-	rec := Recording{Detail: true}
-	if r.Watch != nil {
-		rec.Watch = r.Watch(index, label)
-	}
-	return rec
-}
-
-func (r *run) hindsight(label string, choose func() []float64) task {
-	index := len(r.labels)
-	r.labels = append(r.labels, label)
-	rec := r.recording(index, label)
-	return func(ctx context.Context) error {
-		outcome, err := r.sim.PlayFixed(ctx, label, choose(), rec)
-		if err == nil {
-			outcome.Hindsight, outcome.Detail.AnytimeBound = true, nil
-			r.result.Outcomes[index] = outcome
-		}
-		return err
-	}
-}
-
-func (r *run) outsideBenchmark() (task, error) {
-	for _, extra := range r.Extras {
-		if extra.Label == r.Benchmark {
-			return func(ctx context.Context) (err error) {
-				r.result.Benchmark, err = r.sim.Play(ctx, extra, Recording{Detail: true})
-				return err
-			}, nil
+// lineUp returns all that a run plays, and the index of the benchmark or else -1.
+func lineUp(m *data.Market, entries []Entry, benchmark string, last ...Entry) (all []Entry, at int, err error) {
+	all = slices.Concat(entries, last)
+	find := func(label string) int { return slices.IndexFunc(all, func(e Entry) bool { return e.Label == label }) }
+	for i, entry := range all {
+		if find(entry.Label) < i {
+			return nil, 0, fmt.Errorf("two strategies are labelled %q; give each only once", entry.Label)
 		}
 	}
-	asset := slices.Index(r.sim.market.Assets, r.Benchmark)
-	if asset < 0 {
-		return nil, fmt.Errorf("the benchmark %q is neither a strategy nor an asset", r.Benchmark)
+	switch {
+	case benchmark == "":
+		return all, -1, nil
+	case find(benchmark) >= 0:
+		return all, find(benchmark), nil
+	case slices.Contains(m.Assets, benchmark):
+		return slices.Insert(all, len(entries), Asset(benchmark)), len(entries), nil
 	}
-	weights := make([]float64, len(r.sim.market.Assets))
-	weights[asset] = 1
-	return func(ctx context.Context) (err error) {
-		r.result.Benchmark, err = r.sim.PlayFixed(ctx, r.Benchmark, weights, Recording{Detail: true})
-		return err
-	}, nil
-}
-
-func (r *run) finish() *Result {
-	result := r.result
-	if i := slices.Index(r.labels, r.Benchmark); i >= 0 {
-		result.Benchmark = result.Outcomes[i]
-	}
-	for _, outcome := range result.Outcomes[:len(r.entries)] {
-		d := outcome.Detail
-		for k, best := range r.bestSoFar {
-			d.AnytimeRegret = append(d.AnytimeRegret, Regret(best, d.freeLogWealth[k]))
-		}
-	}
-	return &result
+	return nil, 0, fmt.Errorf("the benchmark %q is neither a strategy nor an asset", benchmark)
 }

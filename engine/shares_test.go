@@ -19,15 +19,16 @@ import (
 type world struct {
 	prices      [][]float64 // by close; NaN where there is none
 	scores      [][]float64 // the strategy's target before it is normalised; nil for no trade
+	fixed       []float64   // if not nil, weights that take the place of the scores
 	fees        []float64
 	every       int
 	delay       int
 	delistAfter int
 }
 
-func drawWorld(t *rapid.T) world {
+func drawWorld(t *rapid.T, mostAssets int) world {
 	random := rand.New(rand.NewPCG(rapid.Uint64().Draw(t, "seed"), 0))
-	n, closes := 1+random.IntN(6), 2+random.IntN(50)
+	n, closes := 1+random.IntN(mostAssets), 2+random.IntN(50)
 	w := world{every: 1 + random.IntN(3), delay: random.IntN(3), delistAfter: random.IntN(4)}
 	prices, missing, free := slices.Repeat([]float64{50}, n), make([]bool, n), random.IntN(4) == 0
 	complete := random.IntN(4) == 0
@@ -61,10 +62,20 @@ func drawWorld(t *rapid.T) world {
 
 // target returns the strategy's weights over the listed assets, or nil.
 func (w world) target(now int, listed []bool) []float64 {
-	target := slices.Clone(w.scores[now])
+	target, count := slices.Clone(w.scores[now]), 0.0
+	if w.fixed != nil {
+		target = slices.Clone(w.fixed)
+	}
 	for i := range target {
-		if !listed[i] {
-			target[i] = 0
+		if count++; !listed[i] {
+			target[i], count = 0, count-1
+		}
+	}
+	if absent := 1 - floats.Sum(target); w.fixed != nil && absent > 1e-12 {
+		for i := range target {
+			if listed[i] {
+				target[i] += absent / count
+			}
 		}
 	}
 	if floats.Sum(target) == 0 {
@@ -216,7 +227,7 @@ func (s script) Target(c *engine.Close) (weights []float64, _ error) {
 	return weights, nil
 }
 
-func (w world) run(t *rapid.T) *engine.Outcome {
+func (w world) market(t *rapid.T) (*data.Market, engine.Rules) {
 	values := data.Values{Assets: letters(len(w.fees)), Cells: slices.Concat(w.prices...), Kind: data.Prices}
 	m, err := data.NewMarket(values, w.delistAfter)
 	if err != nil {
@@ -226,6 +237,11 @@ func (w world) run(t *rapid.T) *engine.Outcome {
 	for i, name := range values.Assets {
 		rules.AssetFees[name] = w.fees[i]
 	}
+	return m, rules
+}
+
+func (w world) run(t *rapid.T) *engine.Outcome {
+	m, rules := w.market(t)
 	entry := engine.Entry{Label: "script", New: func(u *engine.Universe) (engine.Strategy, error) { return script{w, u}, nil }}
 	result, err := engine.Run(context.Background(), m, []engine.Entry{entry}, engine.Options{Rules: rules})
 	if err != nil {
@@ -236,7 +252,7 @@ func (w world) run(t *rapid.T) *engine.Outcome {
 
 func TestEngineAgreesWithCountingShares(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
-		w := drawWorld(t)
+		w := drawWorld(t, 6)
 		outcome := w.run(t)
 		want, turnover := w.simulate()
 		if got := floats.CumProd(make([]float64, len(want)), outcome.Growth); !floats.EqualApprox(got, want, 1e-10) {
@@ -250,7 +266,7 @@ func TestEngineAgreesWithCountingShares(t *testing.T) {
 
 func TestSideBooksAgreeWithCountingShares(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
-		w := drawWorld(t)
+		w := drawWorld(t, 6)
 		detail := w.run(t).Detail
 		check := func(name string, logWealth float64, other world) {
 			if wealth, _ := other.simulate(); !(math.Abs(math.Exp(logWealth)-wealth[len(wealth)-1]) < 1e-10*(1+math.Exp(logWealth))) {

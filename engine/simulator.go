@@ -2,10 +2,9 @@ package engine
 
 import (
 	"context"
-	"errors"
-	"fmt"
 	"math"
 	"runtime"
+	"slices"
 	"sync/atomic"
 	"time"
 
@@ -18,11 +17,11 @@ type Simulator struct {
 	rules    Rules
 	tape     *tape
 	fees     []float64 // by market column
-	trades   []bool    // by close
+	trades   []bool    // by close, up to the delay past the last
 	wildFrom int
 
 	cores int
-	busy  atomic.Int64
+	busy  *atomic.Int64
 }
 
 // NewSimulator checks the rules and lays out the market, which must not change afterwards.
@@ -31,9 +30,19 @@ func NewSimulator(m *data.Market, rules Rules) (*Simulator, error) {
 		return nil, err
 	}
 	return &Simulator{
-		market: m, rules: rules, tape: newTape(m, m.Absences), fees: rules.Fees(m.Assets),
-		trades: rules.Schedule.closes(m, rules.ScoreFrom), wildFrom: firstWildPeriod(m), cores: runtime.GOMAXPROCS(0),
+		market: m, rules: rules, tape: newTape(m), fees: rules.Fees(m.Assets),
+		trades: append(rules.Schedule.closes(m, rules.ScoreFrom), slices.Repeat([]bool{true}, rules.lag(m))...), wildFrom: firstWildPeriod(m), cores: runtime.GOMAXPROCS(0), busy: new(atomic.Int64),
 	}, nil
+}
+
+// restrictedTo returns a simulator of only some of the market's columns, as if they always had a price.
+func (s Simulator) restrictedTo(columns ...int) *Simulator {
+	chosen := make([]bool, len(s.market.Assets))
+	for _, column := range columns {
+		chosen[column] = true
+	}
+	s.tape = newFixedTape(s.market, chosen, len(columns))
+	return &s
 }
 
 // Market returns the market.
@@ -53,8 +62,6 @@ type Recording struct {
 	Detail bool
 	// Watch, if not nil, is called for each scored period in turn.
 	Watch func(Holding) error
-	// Next calls Watch once more, with the weights for the period after the last.
-	Next bool
 	// Progress, if not nil, grows by the number of periods played.
 	Progress *atomic.Int64
 	// Growth is storage for [Outcome.Growth] to reuse.
@@ -73,23 +80,13 @@ type Holding struct {
 
 // Play runs one strategy over the whole market.
 func (s *Simulator) Play(ctx context.Context, entry Entry, rec Recording) (*Outcome, error) {
-	return s.play(ctx, s.tape, entry, rec)
-}
-
-func (s *Simulator) play(ctx context.Context, t *tape, entry Entry, rec Recording) (*Outcome, error) {
-	s.busy.Add(1)
-	defer s.busy.Add(-1)
-	began, u := time.Now(), newUniverse(s, t)
-	trader, err := newTrader(u, entry, s.rules.Delay)
+	if entry.play != nil {
+		return entry.play(ctx, s, rec)
+	}
+	began := time.Now()
+	p, err := s.play(ctx, entry, rec, nil)
 	if err != nil {
-		return nil, fmt.Errorf("%s: %w", entry.Label, err)
-	}
-	p := &play{
-		Recording: rec, sim: s, universe: u, trader: trader, period: Period{universe: u}, Outcome: Outcome{Label: entry.Label},
-	}
-	p.prepare()
-	if err = errors.Join(p.run(ctx), trader.close()); err != nil {
-		return nil, fmt.Errorf("%s: %w", entry.Label, err)
+		return nil, err
 	}
 	outcome := p.finish()
 	outcome.Elapsed = time.Since(began)

@@ -6,6 +6,7 @@
 package engine
 
 import (
+	"context"
 	"time"
 
 	"example.com/backtest/internal/vec"
@@ -36,6 +37,9 @@ type Entry struct {
 	Label string
 	// New returns the strategy in its starting state.
 	New func(u *Universe) (Strategy, error)
+
+	// play takes the place of New for a benchmark that is not an online strategy.
+	play func(context.Context, *Simulator, Recording) (*Outcome, error)
 }
 
 // A Period is what a strategy sees of a period that has ended.
@@ -50,7 +54,7 @@ type Period struct {
 
 // Past returns the relatives of the last count periods, this one included, or of all so far if there
 // are fewer: one row after another, oldest first. An asset's relatives are 1 before it listed.
-func (p *Period) Past(count int) []float64 { return p.universe.past(p.Number, count) }
+func (p *Period) Past(count int) []float64 { return p.universe.past(count) }
 
 // A Close is what a strategy sees when it may trade.
 type Close struct {
@@ -65,12 +69,12 @@ type Close struct {
 }
 
 // Past is like [Period.Past].
-func (c *Close) Past(count int) []float64 { return c.universe.past(c.Number, count) }
+func (c *Close) Past(count int) []float64 { return c.universe.past(count) }
 
 // Time returns the time of the close, or the zero time if it is not known.
 func (c *Close) Time() time.Time {
-	if times := c.universe.tape.market.Times; times != nil {
-		return times[c.Number]
+	if times := c.universe.sim.market.Times; times != nil {
+		return times[c.universe.now]
 	}
 	return time.Time{}
 }

@@ -16,48 +16,50 @@ type tape struct {
 	haltsFrom []int
 }
 
-// newTape lays out a market as if the absences were its only ones.
-func newTape(m *data.Market, absences []data.Absence) *tape {
+func newTape(m *data.Market) *tape {
 	t, n, periods := &tape{market: m}, len(m.Assets), m.Periods()
-	status := newStatus(n, absences)
-	if len(absences) == 0 {
-		t.first = newEpoch(0, make([]bool, n), status.listed)
-		t.first.end, t.first.rows = periods+1, m.Relatives
-		return t
+	status := newStatus(n, m.Absences)
+	if len(m.Absences) == 0 {
+		return newFixedTape(m, status.listed, n)
 	}
-	var (
-		current *epoch
-		columns []int
-		was     = make([]bool, n)
-	)
+	var current *epoch
+	was := make([]bool, n)
 	t.haltsFrom = make([]int, 1, periods+2)
 	for now := 0; now <= periods; now++ {
 		// The last assets to go stay on, halted, so that a strategy always has some.
 		if status.advance(now) && status.count > 0 || now == 0 {
-			next := newEpoch(now, was, status.listed)
+			next := newEpoch(now, was, status.listed, status.count)
 			if now == 0 {
 				t.first = next
 			} else {
 				current.next = next
 			}
-			current, columns = next, next.place(columns)
+			current = next
 			copy(was, status.listed)
 		}
 		current.end = now + 1
-		t.markHalts(status, columns)
+		t.markHalts(status, current.columns)
 	}
 	t.fillRows()
 	return t
 }
 
-func (t *tape) markHalts(status *status, columns []int) {
+// newFixedTape lays out a count of chosen columns as if they always had a price.
+func newFixedTape(m *data.Market, chosen []bool, count int) *tape {
+	t := &tape{market: m, first: newEpoch(0, make([]bool, len(chosen)), chosen, count)}
+	t.first.end = m.Periods() + 1
+	t.fillRows()
+	return t
+}
+
+func (t *tape) markHalts(status *status, columns []int32) {
 	if status.count == 0 {
 		for i := range columns {
 			t.halts = append(t.halts, int32(i))
 		}
 	} else {
 		for _, column := range status.halted {
-			i, _ := slices.BinarySearch(columns, column)
+			i, _ := slices.BinarySearch(columns, int32(column))
 			t.halts = append(t.halts, int32(i))
 		}
 	}
@@ -65,10 +67,8 @@ func (t *tape) markHalts(status *status, columns []int) {
 }
 
 func (t *tape) fillRows() {
-	var columns []int
 	n := len(t.market.Assets)
 	for e := t.first; e != nil; e = e.next {
-		columns = e.place(columns)
 		end := min(e.end, t.market.Periods())
 		if e.size == n {
 			e.rows = t.market.Relatives[e.start*n : end*n]
@@ -76,7 +76,7 @@ func (t *tape) fillRows() {
 		}
 		e.rows = make([]float64, (end-e.start)*e.size)
 		for now := e.start; now < end; now++ {
-			gather(e.rows[(now-e.start)*e.size:], t.market.Row(now+1), columns)
+			gather(e.rows[(now-e.start)*e.size:], t.market.Row(now+1), e.columns)
 		}
 	}
 }

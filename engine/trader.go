@@ -22,13 +22,14 @@ func newTrader(u *Universe, entry Entry, delay int) (*trader, error) {
 		return nil, err
 	}
 	t := &trader{strategy: strategy, desk: newDesk(u, delay), book: newBook(u, u.sim.fees)}
+	u.books = append(u.books, t.book)
 	t.view = Close{universe: u, book: t.book}
 	return t, nil
 }
 
-// ask returns the strategy's target at a close, unchecked.
-func (t *trader) ask(now int) ([]float64, error) {
-	t.view.Number, t.view.InCash = now, t.book.inCash
+// ask returns the strategy's target at the latest close, unchecked.
+func (t *trader) ask() ([]float64, error) {
+	t.view.Number, t.view.InCash = t.view.universe.now, t.book.inCash
 	return t.strategy.Target(&t.view)
 }
 
@@ -57,7 +58,7 @@ func (t *trader) close() error {
 }
 
 // An Expert is a strategy that another strategy consults. It keeps an account on paper, which pays the
-// run's fees and trades at once at every close.
+// run's fees and trades at once at every close. It opens afresh when the run's own does.
 type Expert struct {
 	trader *trader
 	order  *order
@@ -72,7 +73,7 @@ func (u *Universe) Hire(entry Entry) (*Expert, error) {
 // Target returns the expert's target, or its holdings if it would not trade, or nil if it has none.
 // Call it at every close.
 func (e *Expert) Target(c *Close) ([]float64, error) {
-	target, err := e.trader.ask(c.Number)
+	target, err := e.trader.ask()
 	if err != nil {
 		return nil, err
 	}
@@ -80,7 +81,7 @@ func (e *Expert) Target(c *Close) ([]float64, error) {
 	if err != nil {
 		return nil, err
 	}
-	if e.order = e.trader.desk.route(c.Number, target, sum, true); target != nil {
+	if e.order = e.trader.desk.route(c.universe.now, target, sum, true); target != nil {
 		return target, nil
 	}
 	held := e.trader.view.Held()
@@ -91,10 +92,13 @@ func (e *Expert) Target(c *Close) ([]float64, error) {
 	return held, nil
 }
 
+// Trades reports whether the last Target was the expert's own, and not its holdings.
+func (e *Expert) Trades() bool { return e.order.target != nil }
+
 // Observe shows the expert a period, and returns the factor by which its wealth grew after fees.
 func (e *Expert) Observe(p *Period) (growth float64) {
 	book := e.trader.book
-	growth = book.advance(e.order, p.Relatives, p.Number >= p.universe.sim.wildFrom, nil)
+	growth = book.advance(e.order, p.Relatives, p.universe.now >= p.universe.sim.wildFrom, nil)
 	e.trader.strategy.Observe(p)
 	if book.ruined {
 		return 0

@@ -13,27 +13,24 @@ import (
 // declares its per-asset state through the Track methods, and the universe grows and shrinks it.
 // A Track method first makes the slice, unless it already has the right length.
 type Universe struct {
-	sim     *Simulator
-	tape    *tape
-	epoch   *epoch
-	columns []int
+	sim   *Simulator
+	epoch *epoch
+	// now is the latest close. Nothing that a strategy can change says how much of the past it is shown.
+	now     int
 	movers  []func()
+	books   []*book // the strategy's own account and its experts'
 	spare   []float64
 	history history
 	team    team.Team
 }
 
-func newUniverse(sim *Simulator, t *tape) *Universe {
-	u := &Universe{sim: sim, tape: t, epoch: t.first}
-	u.columns = u.epoch.place(nil)
-	return u
-}
+func newUniverse(sim *Simulator) *Universe { return &Universe{sim: sim, epoch: sim.tape.first} }
 
 // Size returns the number of assets.
-func (u *Universe) Size() int { return len(u.columns) }
+func (u *Universe) Size() int { return u.epoch.size }
 
 // Name returns the name of asset i.
-func (u *Universe) Name(i int) string { return u.tape.market.Assets[u.columns[i]] }
+func (u *Universe) Name(i int) string { return u.sim.market.Assets[u.epoch.columns[i]] }
 
 // Random returns a new generator started from the run's seed.
 func (u *Universe) Random() *rand.Rand { return rand.New(rand.NewPCG(u.sim.rules.Seed, 0)) }
@@ -117,7 +114,7 @@ func (u *Universe) TrackSeats(seats *[]int, seated func(seat int)) {
 		for _, i := range u.epoch.left {
 			taken[(*seats)[i]] = false
 		}
-		*seats = u.epoch.place(*seats)
+		*seats = u.epoch.carrySeats(*seats)
 		seat(u.epoch.joined)
 	})
 }
@@ -128,7 +125,7 @@ func (u *Universe) TrackFees(rates *[]float64) { u.trackColumns(rates, u.sim.fee
 // TrackGiven declares a slice that holds the numbers which a user gave for the named assets, and 0 for
 // the others. Without names there must be one for each of the market's columns.
 func (u *Universe) TrackGiven(values *[]float64, names []string, given []float64) error {
-	assets := u.tape.market.Assets
+	assets := u.sim.market.Assets
 	if names == nil {
 		if len(given) != len(assets) {
 			return fmt.Errorf("%d numbers for %d assets; give one for each", len(given), len(assets))
@@ -152,7 +149,7 @@ func (u *Universe) OnChange(f func()) { u.movers = append(u.movers, f) }
 
 func (u *Universe) trackColumns(values *[]float64, byColumn []float64) {
 	u.TrackValues(values, 0)
-	gather(*values, byColumn, u.columns)
+	gather(*values, byColumn, u.epoch.columns)
 	u.OnChange(func() {
 		for _, j := range u.epoch.joined {
 			(*values)[j.index] = byColumn[j.column]
@@ -162,7 +159,7 @@ func (u *Universe) trackColumns(values *[]float64, byColumn []float64) {
 
 // scatter adds the listed assets' values to a row of the market.
 func (u *Universe) scatter(byColumn, values []float64) {
-	for i, column := range u.columns {
+	for i, column := range u.epoch.columns {
 		byColumn[column] += values[i]
 	}
 }
@@ -187,7 +184,6 @@ func (u *Universe) move(values *[]float64, rows, width int, start float64) {
 // advance enters the next epoch.
 func (u *Universe) advance() {
 	u.epoch = u.epoch.next
-	u.columns = u.epoch.place(u.columns)
 	u.history.rows = u.history.rows[:0]
 	for _, move := range u.movers {
 		move()

@@ -18,9 +18,11 @@ const (
 type calendar struct {
 	upcoming, current []data.Absence
 	states            []state
+	now               int
 }
 
 func (c *calendar) advance(now int) {
+	c.now = now
 	for len(c.upcoming) > 0 && c.upcoming[0].From <= now {
 		c.current, c.upcoming = append(c.current, c.upcoming[0]), c.upcoming[1:]
 	}

@@ -7,10 +7,12 @@ package ledger
 import (
 	"errors"
 	"fmt"
+	"math"
 
 	"github.com/shopspring/decimal"
 
 	"example.com/backtest/data"
+	"example.com/backtest/internal/vec"
 )
 
 // mostWealth is where an account stops: its digits, and the time for each sum, grow without bound.
@@ -18,14 +20,15 @@ const mostWealth = 1e100
 
 // An Account holds cash and shares of a market's assets.
 type Account struct {
-	market   *data.Market
-	lot      decimal.Decimal
-	rates    []float64
-	cash     decimal.Decimal
-	shares   []decimal.Decimal
-	counts   []float64 // the shares, for planning
-	calendar calendar
-	plan     []position
+	market        *data.Market
+	lot, minTrade decimal.Decimal
+	live          bool
+	rates         []float64
+	cash          decimal.Decimal
+	shares        []decimal.Decimal
+	counts        []float64 // the shares, for planning
+	calendar      calendar
+	plan          []position
 }
 
 // Terms are what an account starts with and pays.
@@ -34,19 +37,31 @@ type Terms struct {
 	Cash decimal.Decimal
 	// Lot is the number of shares in which orders are placed.
 	Lot decimal.Decimal
-	// Fees holds each asset's fee per unit of value traded.
+	// MinTrade is the least value of an order. An asset whose order would be smaller is left alone.
+	MinTrade decimal.Decimal
+	// Fees holds each asset's fee per unit of value traded, or is nil.
 	Fees []float64
 	// Holdings holds each asset's shares, or is nil.
 	Holdings []decimal.Decimal
+	// Live marks orders that will really be placed, so none may be for a delisted asset.
+	Live bool
 }
 
-// Check refuses cash or a lot that cannot be traded with.
+// Check refuses terms that cannot be traded with.
 func (t Terms) Check() error {
 	if t.Cash.IsNegative() || !t.Cash.Equal(t.Cash.Round(cents)) {
 		return fmt.Errorf("the capital is %s; it must be 0 or more, in whole cents", t.Cash)
 	}
 	if !t.Lot.IsPositive() {
 		return fmt.Errorf("the lot is %s; it must be above 0", t.Lot)
+	}
+	if t.MinTrade.IsNegative() {
+		return fmt.Errorf("the least trade is %s; it must be 0 or more", t.MinTrade)
+	}
+	for _, fee := range t.Fees {
+		if !(fee >= 0 && fee < 1) {
+			return fmt.Errorf("a fee is %g; it must be 0 or more, and under 1", fee)
+		}
 	}
 	return nil
 }
@@ -60,17 +75,21 @@ type Order struct {
 
 // Open returns an account on a market that has its prices.
 func Open(m *data.Market, terms Terms) (*Account, error) {
-	if m.Prices == nil {
+	if len(m.Prices) == 0 {
 		return nil, errors.New("orders in shares need prices, and these data are relatives or returns; give a file of prices, or leave out --capital")
 	}
 	if err := terms.Check(); err != nil {
 		return nil, err
 	}
 	n := len(m.Assets)
+	if terms.Fees != nil && len(terms.Fees) != n || terms.Holdings != nil && len(terms.Holdings) != n {
+		return nil, fmt.Errorf("%d fees and %d holdings for %d assets; give one of each for every asset, or none", len(terms.Fees), len(terms.Holdings), n)
+	}
 	a := &Account{
-		market: m, lot: terms.Lot, rates: terms.Fees, cash: terms.Cash.Round(cents),
+		market: m, lot: terms.Lot, minTrade: terms.MinTrade, live: terms.Live, rates: make([]float64, n), cash: terms.Cash.Round(cents),
 		shares: make([]decimal.Decimal, n), counts: make([]float64, n), calendar: calendar{upcoming: m.Absences, states: make([]state, n)},
 	}
+	copy(a.rates, terms.Fees)
 	for i, shares := range terms.Holdings {
 		if shares.IsNegative() {
 			return nil, fmt.Errorf("the holding of %q is %s; it must be 0 or more", m.Assets[i], shares)
@@ -86,16 +105,43 @@ func (a *Account) Cash() decimal.Decimal { return a.cash }
 // Shares returns the holding of an asset.
 func (a *Account) Shares(asset int) decimal.Decimal { return a.shares[asset] }
 
+// Values returns the worth of each holding at the market's last prices.
+func (a *Account) Values() []float64 {
+	values := make([]float64, len(a.counts))
+	vec.Product(values, a.counts, a.market.Prices[len(a.market.Prices)-len(values):], 1)
+	return values
+}
+
+// Unpriced returns the assets that are held and have no price at the market's last close.
+func (a *Account) Unpriced() (assets []int) {
+	for _, absence := range a.market.Absences {
+		if absence.Until > a.market.Periods() && a.counts[absence.Asset] > 0 {
+			assets = append(assets, absence.Asset)
+		}
+	}
+	return assets
+}
+
 // Trade moves as near to the weights as whole lots allow, at the prices of a close, and returns the
-// orders, sales first. It leaves halted assets alone and sells delisted ones at their last price.
-// Closes must ascend from call to call.
+// orders, sales first. It leaves halted assets alone. Delisted ones are sold at their last price, unless
+// the terms are live. Closes must ascend from call to call.
 func (a *Account) Trade(at int, weights []float64) ([]Order, error) {
 	n := len(a.shares)
-	a.calendar.advance(at)
-	if err := a.draft(a.market.Prices[at*n:][:n], weights); err != nil {
-		return nil, err
+	if sum, least, _ := vec.Range(weights); len(weights) != n || !(least >= 0 && sum <= math.MaxFloat64) {
+		return nil, fmt.Errorf("a trade needs a finite weight, not negative, for each of the %d assets", n)
 	}
-	a.trim()
+	if last := len(a.market.Prices)/n - 1; at < a.calendar.now || at > last {
+		return nil, fmt.Errorf("close %d is not from %d to %d", at, a.calendar.now, last)
+	}
+	a.calendar.advance(at)
+	a.choose(at, weights)
+	for small := true; small; {
+		if err := a.draft(); err != nil {
+			return nil, err
+		}
+		a.trim()
+		small = a.dropSmallOrders()
+	}
 	var orders []Order
 	for _, sign := range []int{-1, 1} {
 		for _, p := range a.plan {

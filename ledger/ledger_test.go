@@ -21,6 +21,7 @@ func TestOrdersAddUpAndNeverOverspend(t *testing.T) {
 		n := 1 + random.IntN(7)
 		m, terms := &data.Market{Assets: make([]string, n)}, Terms{Cash: decimal.New(random.Int64N(1<<random.IntN(60)), -2)}
 		terms.Lot = decimal.RequireFromString([]string{"1", "100", "0.00000001"}[random.IntN(3)])
+		terms.MinTrade = decimal.New(random.Int64N(2)*random.Int64N(500), 0)
 		for range n {
 			terms.Fees = append(terms.Fees, []float64{0, 0.001, 0.3}[random.IntN(3)])
 			terms.Holdings = append(terms.Holdings, decimal.New(random.Int64N(3)*random.Int64N(999), -1))
@@ -47,12 +48,14 @@ func TestOrdersAddUpAndNeverOverspend(t *testing.T) {
 				rounding := o.Value.Sub(o.Shares.Mul(o.Price))
 				feeRounding := o.Fee.Sub(o.Value.Abs().Mul(decimal.NewFromFloat(terms.Fees[o.Asset])))
 				whole := o.Shares.Mod(terms.Lot).IsZero() || account.Shares(o.Asset).IsZero()
-				if !cash.Equal(o.Cash) || cash.IsNegative() || !cash.Equal(cash.Round(2)) || !whole || account.Shares(o.Asset).IsNegative() ||
+				if !cash.Equal(o.Cash) || cash.IsNegative() || !cash.Equal(cash.Round(2)) || !whole || o.Value.Abs().LessThan(terms.MinTrade) || account.Shares(o.Asset).IsNegative() ||
 					rounding.IsNegative() || rounding.Cmp(cent) >= 0 || feeRounding.IsNegative() || feeRounding.Cmp(cent) >= 0 {
 					t.Fatalf("order %+v leaves cash of %v", o, cash)
 				}
 			}
-			requireNearWeights(t, account, m.Prices[at*n:][:n], weights)
+			if terms.MinTrade.IsZero() {
+				requireNearWeights(t, account, m.Prices[at*n:][:n], weights)
+			}
 		}
 	})
 }
@@ -84,6 +87,30 @@ func TestHaltedAssetsStayAndDelistedOnesAreSold(t *testing.T) {
 		if got := fmt.Sprint(account.Shares(0), " ", account.Shares(1)); got != want {
 			t.Errorf("close %d: holds %s, want %s", at, got, want)
 		}
+	}
+}
+
+func TestBadTermsAndTradesAreErrors(t *testing.T) {
+	m, one := &data.Market{Assets: []string{"A", "B"}, Prices: []float64{10, 10}}, decimal.NewFromInt(1)
+	for _, terms := range []Terms{
+		{Lot: one, Fees: []float64{0}}, {Lot: one, Fees: []float64{0, math.NaN()}}, {Lot: one, Fees: []float64{0, 1}},
+		{Lot: one, Holdings: make([]decimal.Decimal, 3)}, {Lot: one, MinTrade: one.Neg()}, {},
+	} {
+		if _, err := Open(m, terms); err == nil {
+			t.Errorf("%+v pass", terms)
+		}
+	}
+	account, err := Open(m, Terms{Cash: decimal.NewFromInt(100), Lot: one})
+	if err != nil {
+		t.Fatal(err)
+	}
+	for at, weights := range map[int][]float64{-1: {1, 0}, 0: {1}, 1: {1, 0}} {
+		if _, err := account.Trade(at, weights); err == nil {
+			t.Errorf("%v at close %d pass", weights, at)
+		}
+	}
+	if orders, err := account.Trade(0, []float64{1, 0}); err != nil || len(orders) != 1 {
+		t.Errorf("without fees: %v, %v", orders, err)
 	}
 }
 

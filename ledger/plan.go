@@ -18,19 +18,37 @@ type position struct {
 	excess        float64 // the value by which the order overshoots the weight
 }
 
-// draft plans the nearest whole lots to the weights.
-func (a *Account) draft(prices, weights []float64) error {
+// choose finds the assets that a trade at a close may touch.
+func (a *Account) choose(at int, weights []float64) {
 	a.plan = a.plan[:0]
-	budget, total := a.cash.InexactFloat64(), 0.0
 	for i, weight := range weights {
-		if a.calendar.states[i] == unlisted {
+		state := a.calendar.states[i]
+		if state == unlisted {
 			weight = 0
 		}
-		if a.calendar.states[i] == halted || weight == 0 && a.counts[i] == 0 {
+		if state == halted || state == unlisted && a.live || weight == 0 && a.counts[i] == 0 {
 			continue
 		}
-		a.plan = append(a.plan, position{order: Order{Asset: i}, price: prices[i], weight: weight})
-		budget, total = budget+a.counts[i]*prices[i], total+weight
+		a.plan = append(a.plan, position{order: Order{Asset: i}, price: a.market.Prices[at*len(weights)+i], weight: weight})
+	}
+}
+
+// dropSmallOrders leaves alone the assets whose orders are under the least trade, and reports whether
+// there were any.
+func (a *Account) dropSmallOrders() bool {
+	planned := len(a.plan)
+	a.plan = slices.DeleteFunc(a.plan, func(p position) bool {
+		return a.minTrade.IsPositive() && !p.order.Shares.IsZero() && p.order.Value.Abs().LessThan(a.minTrade)
+	})
+	return len(a.plan) < planned
+}
+
+// draft plans the nearest whole lots to the weights.
+func (a *Account) draft() error {
+	budget, total := a.cash.InexactFloat64(), 0.0
+	for j, p := range a.plan {
+		a.plan[j].order = Order{Asset: p.order.Asset}
+		budget, total = budget+a.counts[p.order.Asset]*p.price, total+p.weight
 	}
 	if !(budget < mostWealth) {
 		return fmt.Errorf("the account has grown past %g, which is too much to keep in exact decimals; leave out --capital", mostWealth)

@@ -4,6 +4,7 @@ import (
 	"encoding/csv"
 	"os"
 	"path/filepath"
+	"slices"
 	"strconv"
 	"testing"
 
@@ -38,10 +39,11 @@ func play(tb testing.TB, m *data.Market, specs string, o engine.Options) *engine
 	tb.Helper()
 	entries, err := strategies.Builtin().Entries(specs)
 	check(tb, err)
-	o.Extras, err = strategies.Builtin().Entries("bah")
-	check(tb, err)
 	if o.Benchmark == "" {
 		o.Benchmark = "bah"
+	}
+	if o.Benchmark == "bah" && !slices.ContainsFunc(entries, func(e engine.Entry) bool { return e.Label == "bah" }) {
+		entries = append(entries, engine.BuyAndHold())
 	}
 	result, err := engine.Run(tb.Context(), m, entries, o)
 	check(tb, err)

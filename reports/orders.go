@@ -1,17 +1,78 @@
 package reports
 
 import (
+	"fmt"
 	"io"
 	"slices"
 
 	"github.com/shopspring/decimal"
 
 	"example.com/backtest/data"
+	"example.com/backtest/engine"
 	"example.com/backtest/ledger"
 )
 
-// WriteWeights writes each asset's weight as CSV.
-func WriteWeights(out io.Writer, assets []string, weights []float64) error {
+// Next is a strategy's decision at a market's last close, with any orders that an account has placed for it.
+type Next struct {
+	Label    string
+	Market   *data.Market
+	Rules    engine.Rules
+	Decision *engine.Decision
+	// Account may be nil.
+	Account *ledger.Account
+	Orders  []ledger.Order
+}
+
+// Lines says which close the decision is as of, and when to trade or why not.
+func (n Next) Lines() []string {
+	last, label := n.Market.Periods(), Printable(n.Label)
+	when := "at that close"
+	if n.Rules.Delay > 0 {
+		when = count(n.Rules.Delay, "close") + " later"
+	}
+	line := "As of " + n.closeName(last) + ": "
+	switch n.Decision.Action {
+	case engine.Trade:
+		line += fmt.Sprintf("trade to the target of %s %s.", label, when)
+	case engine.BuyIn:
+		line += fmt.Sprintf("the account holds nothing that is listed, so buy the target of %s at once.", label)
+	case engine.NoTarget:
+		line += fmt.Sprintf("no trade, since %s asks for none. The weights are the holdings.", label)
+	case engine.NoPrice:
+		line += fmt.Sprintf("no trade, since no asset in the target of %s has a price. The weights are the holdings.", label)
+	case engine.OffSchedule:
+		line += fmt.Sprintf("no trade, since the schedule (--rebalance %v) has none %s. The weights are the newest target of %s; the last to be traded was as of %s.",
+			n.Rules.Schedule, when, label, n.closeName(n.Decision.LastScheduled))
+	}
+	if n.Account == nil {
+		return []string{line}
+	}
+	lines := []string{line}
+	for _, asset := range n.Account.Unpriced() {
+		lines = append(lines, fmt.Sprintf("%s has no price at that close, so its %s shares are left alone.", Printable(n.Market.Assets[asset]), n.Account.Shares(asset)))
+	}
+	if n.Decision.Action == engine.Trade || n.Decision.Action == engine.BuyIn {
+		lines = append(lines, fmt.Sprintf("%s, with %s left in cash.", count(len(n.Orders), "order"), n.Account.Cash().StringFixed(2)))
+	}
+	return lines
+}
+
+func (n Next) closeName(at int) string {
+	if times := n.Market.Times; times != nil && !times[at].IsZero() {
+		return "the close of " + times[at].Format(n.Market.TimeLayout())
+	}
+	return fmt.Sprint("close ", at)
+}
+
+// WriteCSV writes each asset's weight, and with an account its orders.
+func (n Next) WriteCSV(out io.Writer) error {
+	if n.Account == nil {
+		return writeWeights(out, n.Market.Assets, n.Decision.Weights)
+	}
+	return writeOrders(out, n.Market, n.Decision.Weights, n.Account, n.Orders)
+}
+
+func writeWeights(out io.Writer, assets []string, weights []float64) error {
 	w := NewCSVWriter(out)
 	w.Text("asset", "weight")
 	w.EndRow()
@@ -23,9 +84,8 @@ func WriteWeights(out io.Writer, assets []string, weights []float64) error {
 	return w.Flush()
 }
 
-// WriteOrders writes as CSV the orders that an account has just placed at a market's last close, and
-// then the assets that it left alone.
-func WriteOrders(out io.Writer, m *data.Market, weights []float64, account *ledger.Account, orders []ledger.Order) error {
+// writeOrders writes the orders, and then the assets that were left alone.
+func writeOrders(out io.Writer, m *data.Market, weights []float64, account *ledger.Account, orders []ledger.Order) error {
 	prices, ordered := m.Prices[len(m.Prices)-len(m.Assets):], make([]bool, len(m.Assets))
 	for _, o := range orders {
 		ordered[o.Asset] = true

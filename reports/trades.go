@@ -28,7 +28,7 @@ func NewTradesFile(f *Folder, m *data.Market, terms ledger.Terms) (*TradesFile, 
 
 // Watch is for [engine.Options].
 func (t *TradesFile) Watch(index int, label string) func(engine.Holding) error {
-	if label == engine.BCRPLabel || label == engine.BestStockLabel { // they may hold assets that have no price
+	if label == engine.BCRPLabel || label == engine.BestStockLabel { // no one could have placed their orders
 		return func(engine.Holding) error { return nil }
 	}
 	account, _ := ledger.Open(t.market, t.terms) // NewTradesFile has tried it

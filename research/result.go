@@ -57,17 +57,19 @@ func (s Sweep) Combine(ctx context.Context, parts []*Part) (*Result, error) {
 	if err != nil {
 		return nil, err
 	}
-	best := s.Simulator.BCRP()
+	best, err := s.Simulator.BCRP(ctx)
+	if err != nil {
+		return nil, err
+	}
 	r := &Result{Market: s.Simulator.Market(), Rules: s.Simulator.Rules(), Scores: all.Scores, Gap: best.Gap, LuckySharpe: luckySharpe(all.Scores)}
 	for i := range r.Scores {
 		if r.Scores[i].Merit() > r.Scores[r.Winner].Merit() {
 			r.Winner = i
 		}
 	}
-	if r.BCRP, err = s.Simulator.PlayFixed(ctx, engine.BCRPLabel, best.Weights, engine.Recording{}); err != nil {
+	if r.BCRP, err = s.Simulator.Play(ctx, best.Entry(), engine.Recording{}); err != nil {
 		return nil, err
 	}
-	r.BCRP.Hindsight = true
 	if r.BuyAndHold, err = s.buyAndHold(ctx); err != nil || !s.validates() {
 		return r, err
 	}

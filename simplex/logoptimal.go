@@ -2,6 +2,7 @@ package simplex
 
 import (
 	"math"
+	"slices"
 
 	"example.com/backtest/internal/vec"
 )
@@ -19,16 +20,8 @@ type Solution struct {
 func LogOptimal(rows []float64, n int) Solution { return new(Solver).Solve(rows, n) }
 
 // LogWealth returns Σ log(row·weights).
-func LogWealth(rows, weights []float64) (logWealth float64) {
-	n := len(weights)
-	var buffer [block]float64
-	for len(rows) > 0 {
-		gains := buffer[:min(block, len(rows)/n)]
-		vec.Dots(gains, weights, rows, n)
-		logWealth += vec.LogProduct(gains)
-		rows = rows[len(gains)*n:]
-	}
-	return logWealth
+func LogWealth(rows, weights []float64) float64 {
+	return NewTable(len(weights)).Append(nil, rows).LogWealth(weights)
 }
 
 // A Solver finds log-optimal portfolios one after another, starting each from the last. The optimum
@@ -39,14 +32,14 @@ type Solver struct {
 	// Ridge subtracts Ridge/2 times the squared distance from equal weights from the objective.
 	Ridge float64
 
-	rows     []float64
-	n        int
-	set      workingSet
-	newton   newton
-	gradient []float64 // of the log wealth, less the number of rows
-	slopes   []float64 // the gradient with the ridge, relative to the portfolio's own
-	partial  []float64
-	weights  []float64
+	table            Table
+	dense            [1]section // so that Solve and Extend allocate nothing
+	set              workingSet
+	newton           newton
+	gradient         []float64 // of the log wealth, less the number of rows
+	slopes           []float64 // the gradient with the ridge, relative to the portfolio's own
+	partial, scratch []float64
+	weights          []float64
 }
 
 // block is how many rows are worked on at once, so that they stay in the nearest cache.
@@ -56,36 +49,46 @@ const block = 256
 const tinyGain = 1e-308
 
 // Reset forgets the last solution.
-func (s *Solver) Reset() { s.n = 0 }
+func (s *Solver) Reset() { s.table.assets = 0 }
 
 // Solve is [LogOptimal].
-func (s *Solver) Solve(rows []float64, n int) Solution {
-	s.rows = nil
-	s.set.forgetRows()
-	return s.Extend(rows, n)
-}
+func (s *Solver) Solve(rows []float64, n int) Solution { return s.SolveTable(s.tableOf(rows, n)) }
 
 // Extend is Solve for rows that begin with the rows of the last call, and reuses its work on them.
-func (s *Solver) Extend(rows []float64, n int) Solution {
-	known, cold := len(s.rows)/n, n != s.n
-	s.rows, s.n = rows, n
+func (s *Solver) Extend(rows []float64, n int) Solution { return s.ExtendTable(s.tableOf(rows, n)) }
+
+func (s *Solver) tableOf(rows []float64, n int) Table {
+	return Table{assets: n, sections: s.dense[:0]}.Append(nil, rows)
+}
+
+// SolveTable is Solve for assets that may come and go.
+func (s *Solver) SolveTable(table Table) Solution {
+	s.table.rows = 0
+	s.set.forgetRows()
+	return s.ExtendTable(table)
+}
+
+// ExtendTable is Extend for assets that may come and go.
+func (s *Solver) ExtendTable(table Table) Solution {
+	n, known, cold := table.assets, s.table.rows, table.assets != s.table.assets
+	s.table = table
 	if cold {
 		s.gradient, s.slopes = vec.Resize(s.gradient, n), vec.Resize(s.slopes, n)
-		s.partial, s.weights = vec.Resize(s.partial, n), vec.Resize(s.weights, n)
+		s.partial, s.scratch, s.weights = vec.Resize(s.partial, n), vec.Resize(s.scratch, n), vec.Resize(s.weights, n)
 		s.start()
 		known = 0
 	}
 	if known == 0 {
 		s.newton.rows = 0
 	}
-	s.set.gather(rows, n)
+	s.set.gather(&s.table)
 	s.differentiate(known)
 
 	tolerance := min(1e-14*max(float64(s.count()), s.Ridge), 1e-10)
 	gap := s.certify()
 	for stalls := 0; gap > tolerance && stalls < 3; {
 		grew := s.set.revise(s.slopes, tolerance)
-		s.set.gather(rows, n)
+		s.set.gather(&s.table)
 		s.newton.maximize(&s.set, s.gradient, s.Ridge, tolerance)
 		s.differentiate(0)
 		before := gap
@@ -108,7 +111,11 @@ func (s *Solver) LogWealth() (logWealth float64) {
 	return logWealth
 }
 
-func (s *Solver) count() int { return len(s.rows) / s.n }
+// Slopes returns, for the last solution, the rate at which moving wealth to each asset would change the
+// objective. They last until the next call.
+func (s *Solver) Slopes() []float64 { return s.slopes }
+
+func (s *Solver) count() int { return s.table.rows }
 
 // start spreads the weight over the assets that equal weights would most like more of.
 func (s *Solver) start() {
@@ -116,7 +123,7 @@ func (s *Solver) start() {
 	clear(s.gradient)
 	for from := 0; from < s.count(); from += block {
 		gains := s.set.buffer[:min(block, s.count()-from)]
-		vec.Dots(gains, s.weights, s.rows[from*s.n:], s.n)
+		s.table.dots(gains, s.scratch, s.weights, from)
 		s.accumulate(from, gains)
 	}
 	s.set.restart(s.gradient)
@@ -145,7 +152,7 @@ func invert(gains []float64) { vec.Quotient(gains, ones[:], gains, tinyGain) }
 func (s *Solver) accumulate(from int, gains []float64) {
 	invert(gains)
 	vec.Fill(s.partial, -float64(len(gains)))
-	vec.Combine(s.partial, gains, s.rows[from*s.n:], s.n)
+	s.table.combine(s.partial, s.scratch, gains, from)
 	vec.AddScaled(s.gradient, s.gradient, s.partial, 1, 0)
 }
 
@@ -191,8 +198,12 @@ func (s *Solver) shareAmongTwins() {
 }
 
 func (s *Solver) sameColumn(i, j int) bool {
-	for at := 0; at < len(s.rows); at += s.n {
-		if a, b := s.rows[at+i], s.rows[at+j]; math.Abs(a-b) > 1e-12*max(a, b) {
+	var first, second [block]float64
+	for from := 0; from < s.count(); from += block {
+		size := min(block, s.count()-from)
+		s.table.column(first[:size], i, from)
+		s.table.column(second[:size], j, from)
+		if !slices.EqualFunc(first[:size], second[:size], func(a, b float64) bool { return math.Abs(a-b) <= 1e-12*max(a, b) }) {
 			return false
 		}
 	}

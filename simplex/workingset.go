@@ -84,8 +84,8 @@ func (w *workingSet) column(j, from int) []float64 {
 func (w *workingSet) forgetRows() { clear(w.filled) }
 
 // gather copies what the columns still lack. It goes block by block to read each row only once.
-func (w *workingSet) gather(rows []float64, n int) {
-	w.rows = len(rows) / n
+func (w *workingSet) gather(table *Table) {
+	w.rows = table.rows
 	for from := slices.Min(w.filled) / block * block; from < w.rows; from += block {
 		if from/block == len(w.tiles) {
 			w.tiles = append(w.tiles, nil)
@@ -96,12 +96,10 @@ func (w *workingSet) gather(rows []float64, n int) {
 			*tile = wider
 		}
 		for j, have := range w.filled {
-			column, at := w.column(j, from), have*n+w.assets[j]
-			for t := have - from; t < len(column); t++ {
-				column[t] = rows[at]
-				at += n
+			if column := w.column(j, from); have < from+len(column) {
+				table.column(column[have-from:], w.assets[j], have)
+				w.filled[j] = from + len(column)
 			}
-			w.filled[j] = max(have, from+len(column))
 		}
 	}
 }

@@ -58,7 +58,7 @@ type Catalogue struct{ definitions []Definition }
 // Builtin returns a new catalogue of all the built-in strategies.
 func Builtin() *Catalogue {
 	return &Catalogue{[]Definition{
-		bah(), crp(), inverseVolatility(), minVariance(),
+		bah(), market(), crp(), inverseVolatility(), minVariance(),
 		ogd(), ftrl(), eg(), ogdSC(), adagrad(), softBayes(), lbOMD(), bandit(), ftl(), ftrlExact(), ons(), up(),
 		sp(), m0(),
 		anticor(), anticor2(), pamr(), wmamr(), cwmr(), olmar(), olmar2(), rmr(), tco(), gwr(),

@@ -3,9 +3,11 @@ package strategies
 import (
 	"errors"
 	"fmt"
+	"slices"
 
 	"example.com/backtest/engine"
 	"example.com/backtest/oco"
+	"example.com/backtest/simplex"
 )
 
 func hold() Definition {
@@ -14,7 +16,8 @@ func hold() Definition {
 		Guarantee: "without fees, within log(experts) of the best expert", Cost: "its experts'", TakesExperts: true,
 		New: func(u *engine.Universe, s Settings) (engine.Strategy, error) {
 			shares := equalStakes(len(s.Experts()))
-			return newPanel(u, s.Experts(), shares, shares.credit)
+			p, err := newPanel(u, s.Experts(), shares, shares.credit)
+			return heldPanel{p}, err
 		},
 	}
 }
@@ -43,7 +46,7 @@ type panel struct {
 	weights        []float64
 }
 
-func newPanel(u *engine.Universe, specs []Spec, shares []float64, learn func([]float64)) (engine.Strategy, error) {
+func newPanel(u *engine.Universe, specs []Spec, shares []float64, learn func([]float64)) (*panel, error) {
 	s := &panel{targets: make([][]float64, len(specs)), growth: make([]float64, len(specs)), shares: shares, learn: learn}
 	u.TrackValues(&s.weights, 0)
 	for _, spec := range specs {
@@ -73,6 +76,20 @@ func (s *panel) Target(c *engine.Close) (_ []float64, err error) {
 		return nil, nil
 	}
 	return s.weights, nil
+}
+
+// A heldPanel is a panel whose shares are its experts' wealth, so it trades only when one of them does.
+type heldPanel struct{ *panel }
+
+func (s heldPanel) Target(c *engine.Close) ([]float64, error) {
+	if c.InCash {
+		simplex.Center(s.shares)
+	}
+	target, err := s.panel.Target(c)
+	if err != nil || !c.InCash && !slices.ContainsFunc(s.experts, (*engine.Expert).Trades) {
+		return nil, err
+	}
+	return target, nil
 }
 
 func (s *panel) Close() (err error) {

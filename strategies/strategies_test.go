@@ -37,12 +37,15 @@ func play(t testing.TB, m *data.Market, spec string, rules engine.Rules) (outcom
 	if err != nil {
 		t.Fatal(err)
 	}
-	outcome, err = sim.Play(t.Context(), entries[0], engine.Recording{Next: true, Watch: func(h engine.Holding) error {
+	outcome, err = sim.Play(t.Context(), entries[0], engine.Recording{Watch: func(h engine.Holding) error {
 		weights = append(weights, slices.Clone(h.Weights))
 		return nil
 	}})
 	if err != nil {
 		t.Fatal(err)
+	}
+	if next, err := sim.Next(t.Context(), entries[0], nil, nil); err == nil { // there is none after a total loss
+		weights = append(weights, next.Weights)
 	}
 	return outcome, weights
 }

@@ -66,13 +66,7 @@ func (a *app) entries(ctx context.Context, f *entryFlags, m *data.Market, input 
 	for _, spec := range f.specs {
 		entries = append(entries, spec.Entry())
 	}
-	unique := func(base string) string {
-		label := base
-		for n := 2; strategies.IsHindsight(label) || slices.ContainsFunc(entries, func(e engine.Entry) bool { return e.Label == label }); n++ {
-			label = fmt.Sprint(base, "-", n)
-		}
-		return label
-	}
+	unique := func(base string) string { return uniqueLabel(base, entries) }
 	for _, path := range f.weights {
 		signals, err := data.ReadWeights(path, m, input.options)
 		if err != nil {
@@ -87,6 +81,19 @@ func (a *app) entries(ctx context.Context, f *entryFlags, m *data.Market, input 
 		entries = append(entries, program.Entry(ctx))
 	}
 	return entries, nil
+}
+
+// uniqueLabel numbers a user's label until it is neither another entry's nor a benchmark's.
+func uniqueLabel(base string, entries []engine.Entry) string {
+	taken := []string{engine.BuyAndHoldLabel, engine.MarketLabel, engine.EqualWeightsLabel, engine.BestStockLabel, engine.BCRPLabel}
+	for _, entry := range entries {
+		taken = append(taken, entry.Label)
+	}
+	label := base
+	for n := 2; slices.ContainsFunc(taken, func(other string) bool { return strings.EqualFold(other, label) }); n++ {
+		label = fmt.Sprint(base, "-", n)
+	}
+	return label
 }
 
 func (a *app) noteUntradable(path string, m *data.Market, signals []data.Signal) {

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"slices"
 	"sync/atomic"
 
 	"github.com/shopspring/decimal"
@@ -28,7 +27,7 @@ func (a *app) nextCommand() *cobra.Command {
 	var f nextFlags
 	cmd := &cobra.Command{
 		Use:   "next --data FILE -s SPEC",
-		Short: "Print a strategy's weights, or orders, for the coming period",
+		Short: "Print a strategy's newest target, or the orders for it",
 		Example: `  backtest next --data prices.csv -s ogd
   backtest next --data prices.csv -s ogd --fee 5bp --capital 2500 --holdings mine.csv`,
 		Args: noArguments,
@@ -65,45 +64,44 @@ func (a *app) next(cmd *cobra.Command, f *nextFlags) error {
 			return err
 		}
 	}
-	weights, err := a.nextWeights(cmd.Context(), f, m, rules)
+	label, decision, err := a.decide(cmd.Context(), f, m, rules, account)
 	if err != nil {
 		return err
 	}
-	if account == nil {
-		return reports.WriteWeights(a.stdout, m.Assets, weights)
+	next := reports.Next{Label: label, Market: m, Rules: rules, Decision: decision, Account: account}
+	if account != nil && (decision.Action == engine.Trade || decision.Action == engine.BuyIn) {
+		if next.Orders, err = account.Trade(m.Periods(), decision.Weights); err != nil {
+			return err
+		}
 	}
-	orders, err := account.Trade(m.Periods(), weights)
-	if err != nil {
-		return err
+	for _, line := range next.Lines() {
+		a.log.Info().Msg(line)
 	}
-	a.log.Info().Msgf("%d orders leave %s in cash.", len(orders), account.Cash().StringFixed(2))
-	return reports.WriteOrders(a.stdout, m, weights, account, orders)
+	return next.WriteCSV(a.stdout)
 }
 
-func (a *app) nextWeights(ctx context.Context, f *nextFlags, m *data.Market, rules engine.Rules) (weights []float64, err error) {
+func (a *app) decide(ctx context.Context, f *nextFlags, m *data.Market, rules engine.Rules, account *ledger.Account) (label string, _ *engine.Decision, _ error) {
 	entries, err := a.entries(ctx, &f.entries, m, &f.input)
 	if err != nil {
-		return nil, err
+		return "", nil, err
 	}
 	sim, err := engine.NewSimulator(m, rules)
 	if err != nil {
-		return nil, err
+		return "", nil, err
+	}
+	var held *engine.Account
+	if account != nil {
+		held = &engine.Account{Values: account.Values(), Cash: account.Cash().InexactFloat64()}
 	}
 	var progress atomic.Int64
-	stop := a.showProgress(&progress, m.Periods())
-	outcome, err := sim.Play(ctx, entries[0], engine.Recording{Next: true, Progress: &progress, Watch: func(h engine.Holding) error {
-		weights = append(weights[:0], h.Weights...)
-		return nil
-	}})
-	stop()
-	if err == nil && slices.Max(weights) == 0 {
-		err = fmt.Errorf("%s holds nothing for the coming period: it has lost everything, or has not bought yet", outcome.Label)
-	}
-	return weights, err
+	defer a.showProgress(&progress, m.Periods())()
+	decision, err := sim.Next(ctx, entries[0], held, &progress)
+	return entries[0].Label, decision, err
 }
 
 func (f *nextFlags) openAccount(m *data.Market, rules engine.Rules) (*ledger.Account, error) {
 	terms := f.money.terms(m, rules)
+	terms.Live = true
 	if f.holdings != "" {
 		terms.Holdings = make([]decimal.Decimal, len(m.Assets))
 		err := f.input.readByAsset(f.holdings, data.Shares, m, func(index int, row data.AssetValue) (err error) {

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"path/filepath"
 	"slices"
-	"strconv"
 	"strings"
 	"testing"
 
@@ -12,7 +11,6 @@ import (
 	"github.com/shopspring/decimal"
 
 	"example.com/backtest/internal/testenv"
-	"example.com/backtest/strategies"
 )
 
 // changingMarket writes a market on which assets list, halt and delist, and returns its lines.
@@ -20,28 +18,6 @@ func (w workspace) changingMarket() []string {
 	market := w.run("generate", "--model", "listings", "--assets", "6", "--periods", "120", "--seed", "4")
 	w.write("long.csv", market)
 	return slices.Collect(strings.Lines(market))
-}
-
-func TestNextIsWhatALongerRunHolds(t *testing.T) {
-	const cut = 90
-	w, rules := newWorkspace(t), []string{"--fee", "10bp", "--delay", "1", "--rebalance", "3", "--delist-after", "4"}
-	w.write("short.csv", strings.Join(w.changingMarket()[:cut+2], ""))
-	w.run(append(rules, "--data", "long.csv", "-s", "all", "--save-weights")...)
-	compared := 0
-	for _, held := range w.records(w.read("backtest-report/weights.csv")) {
-		if held["from_close"] != strconv.Itoa(cut) || strategies.IsHindsight(held["strategy"]) {
-			continue
-		}
-		compared++
-		for _, next := range w.records(w.run(append([]string{"next", "--data", "short.csv", "-s", held["strategy"]}, rules...)...)) {
-			if next["weight"] != held[next["asset"]] {
-				t.Errorf("%s: next gives %v, and the longer run %s", held["strategy"], next, held[next["asset"]])
-			}
-		}
-	}
-	if want := len(strategies.Builtin().Definitions()); compared != want {
-		t.Errorf("compared %d strategies of %d", compared, want)
-	}
 }
 
 func TestSavedWeightsGiveTheirWealthAgain(t *testing.T) {
@@ -79,6 +55,9 @@ func TestTradesFollowTheRun(t *testing.T) {
 	summary := w.summary("--data", "long.csv", "-s", "pamr", "--fee", "10bp", "--capital", "1000000000", "--lot", "0.001")
 	cash, shares := decimal.NewFromInt(1e9), map[string]float64{}
 	for _, trade := range w.records(w.read("backtest-report/trades.csv")) {
+		if trade["strategy"] != "pamr" {
+			continue
+		}
 		cash = cash.Sub(decimal.RequireFromString(trade["value"])).Sub(decimal.RequireFromString(trade["fee"]))
 		if shares[trade["asset"]] += w.number(trade["shares"]); cash.StringFixed(2) != trade["cash"] || cash.IsNegative() {
 			t.Fatalf("%v leaves %v", trade, cash)

@@ -2,6 +2,7 @@ package main
 
 import (
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 
@@ -42,7 +43,7 @@ func (f *ruleFlags) resolve(m *data.Market, input *inputFlags) (rules engine.Rul
 		return rules, nil
 	}
 	// One file of fees may serve many selections of assets, but a misspelt name must not trade for free.
-	var unknown error
+	places := map[string]string{}
 	rules.AssetFees = map[string]float64{}
 	err = input.readByAsset(f.fees, data.Fees, m, func(index int, row data.AssetValue) error {
 		fee, err := parseFee(row.Text)
@@ -51,14 +52,15 @@ func (f *ruleFlags) resolve(m *data.Market, input *inputFlags) (rules engine.Rul
 			return fmt.Errorf("the fee is %q; %w", row.Text, err)
 		case index >= 0:
 			rules.AssetFees[m.Assets[index]] = fee
-		case unknown == nil && !input.leftOut(row.Asset):
-			unknown = fmt.Errorf("%s: the data have no asset named %q; correct or remove the row", row.Place, row.Asset)
+		case !input.leftOut(row.Asset):
+			rules.AssetFees[row.Asset], places[row.Asset] = fee, row.Place
 		}
 		return nil
 	})
-	if err == nil && len(rules.AssetFees)+len(rules.FeeFree) < len(m.Assets) {
-		err = unknown
+	if name := rules.UnknownFeeAsset(m.Assets); err == nil && name != "" {
+		err = fmt.Errorf("%s: the data have no asset named %q; correct or remove the row", places[name], name)
 	}
+	maps.DeleteFunc(rules.AssetFees, func(name string, _ float64) bool { return places[name] != "" })
 	return rules, err
 }
 

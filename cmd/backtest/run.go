@@ -3,8 +3,6 @@ package main
 import (
 	"cmp"
 	"context"
-	"slices"
-	"strings"
 	"sync/atomic"
 
 	"github.com/spf13/cobra"
@@ -23,7 +21,7 @@ type runFlags struct {
 	money   moneyFlags
 	output  outputFlags
 
-	benchmark   string
+	benchmark   benchmarkFlags
 	saveWeights bool
 }
 
@@ -43,7 +41,7 @@ constant-rebalanced portfolio in hindsight, and write wealth and regret reports.
 	a.registerSpecs(cmd, &f.entries.lists, "the `SPECS` to run, as name:key=value, or a family, or all (default "+strategies.Default+")")
 	f.entries.registerOwn(cmd)
 	f.rules.register(cmd)
-	cmd.Flags().StringVar(&f.benchmark, "benchmark", "bah", "the `NAME` of the asset or strategy that alpha, beta and break-even fees refer to")
+	f.benchmark.register(cmd)
 	f.output.register(cmd)
 	cmd.Flags().BoolVar(&f.saveWeights, "save-weights", false, "also write weights.csv")
 	f.money.register(cmd, "also write trades.csv, for this `AMOUNT` of cash traded in whole lots")
@@ -89,9 +87,14 @@ func (a *app) play(ctx context.Context, f *runFlags, m *data.Market, folder *rep
 	if options.Rules, err = f.rules.resolve(m, &f.input); err != nil {
 		return nil, err
 	}
-	if options.Benchmark, options.Extras, err = a.findBenchmark(f.benchmark, m, entries); err != nil {
+	if standard := engine.DefaultBenchmark(m, options.Rules); standard.Label == engine.MarketLabel {
+		entries, _ = include(entries, standard)
+	}
+	benchmark, err := f.benchmark.resolve(ctx, a, m, options.Rules, &f.input, entries)
+	if err != nil {
 		return nil, err
 	}
+	entries, options.Benchmark = include(entries, benchmark)
 	var streams []stream
 	if f.saveWeights {
 		streams = append(streams, reports.NewWeightsFile(folder, m))
@@ -113,24 +116,6 @@ func (a *app) play(ctx context.Context, f *runFlags, m *data.Market, folder *rep
 		}
 	}
 	return result, err
-}
-
-// findBenchmark takes a name for a strategy of the run, else for an asset, else for a spec to run on the side.
-func (a *app) findBenchmark(name string, m *data.Market, entries []engine.Entry) (string, []engine.Entry, error) {
-	known := []string{engine.BCRPLabel, engine.BestStockLabel}
-	for _, entry := range entries {
-		known = append(known, entry.Label)
-	}
-	if known = append(known, m.Assets...); slices.Contains(known, name) {
-		return name, nil, nil
-	}
-	if extras, err := a.catalogue.Entries(name); err == nil && len(extras) == 1 {
-		return extras[0].Label, extras, nil
-	}
-	if i := slices.IndexFunc(known, func(other string) bool { return strings.EqualFold(other, name) }); i >= 0 {
-		return known[i], nil, nil
-	}
-	return "", nil, usage("--benchmark %q is neither an asset of the data nor one strategy", name)
 }
 
 // A stream is a file that is written while the run goes on.

@@ -13,7 +13,6 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"example.com/backtest/data"
 	"example.com/backtest/engine"
 	"example.com/backtest/metrics"
 	"example.com/backtest/oco"
@@ -22,10 +21,11 @@ import (
 )
 
 type solveFlags struct {
-	input  inputFlags
-	method string
-	steps  int
-	seed   uint64
+	input    inputFlags
+	method   string
+	steps    int
+	seed     uint64
+	schedule engine.Schedule
 }
 
 func (a *app) solveCommand() *cobra.Command {
@@ -39,6 +39,7 @@ func (a *app) solveCommand() *cobra.Command {
 		RunE: func(cmd *cobra.Command, _ []string) error { return a.solve(cmd, &f) },
 	}
 	f.input.register(cmd)
+	parsedFlag(cmd.Flags(), &f.schedule, "rebalance", "1", engine.ParseSchedule, "trade every `N` periods, or by the calendar, as in a run")
 	cmd.Flags().StringVar(&f.method, "method", "newton", "the `METHOD`: newton, or sgd to watch averaged stochastic gradient descent converge")
 	parsedFlag(cmd.Flags(), &f.steps, "steps", "100000", atLeast(1), "take `K` steps of sgd")
 	cmd.Flags().Uint64Var(&f.seed, "seed", 1, "start sgd's random numbers from `N`")
@@ -63,19 +64,29 @@ func (a *app) solve(cmd *cobra.Command, f *solveFlags) error {
 		return err
 	}
 	defer a.timed("solving")()
-	var solver simplex.Solver
-	best := solver.Solve(m.Relatives, len(m.Assets))
+	sim, err := engine.NewSimulator(m, engine.Rules{Schedule: f.schedule})
+	if err != nil {
+		return err
+	}
+	best, err := sim.BCRP(cmd.Context())
+	if err != nil {
+		return err
+	}
+	outcome, err := sim.Play(cmd.Context(), best.Entry(), engine.Recording{})
+	if err != nil {
+		return err
+	}
 	out := bufio.NewWriter(a.stdout)
-	printSolution(out, m.Assets, best, solver.LogWealth())
+	printSolution(out, m.Assets, best, outcome.LogWealth)
 	if stochastic {
-		if err := printDescent(cmd.Context(), out, m, solver.LogWealth(), f); err != nil {
+		if err := printDescent(cmd.Context(), out, sim, f); err != nil {
 			return err
 		}
 	}
 	return out.Flush()
 }
 
-func printSolution(out io.Writer, assets []string, best simplex.Solution, logWealth float64) {
+func printSolution(out io.Writer, assets []string, best engine.BCRP, logWealth float64) {
 	var held []int
 	for i, weight := range best.Weights {
 		if weight > 0 {
@@ -88,26 +99,38 @@ func printSolution(out io.Writer, assets []string, best simplex.Solution, logWea
 	for _, i := range held {
 		fmt.Fprintf(table, "%s\t%.12f\n", reports.Printable(assets[i]), best.Weights[i])
 	}
-	fmt.Fprintf(table, "\nwealth\t%s\nlog wealth\t%v\ncertified gap\t%.2g\n", metrics.Exp(logWealth).Append(nil), logWealth, best.Gap)
+	fmt.Fprintf(table, "\nwealth\t%s\nlog wealth\t%v\n", metrics.Exp(logWealth).Append(nil), logWealth)
+	if best.Certified {
+		fmt.Fprintf(table, "certified gap\t%.2g\n", best.Gap)
+	} else {
+		fmt.Fprintln(table, "best found\tthere is no certificate, since the problem is not concave on these data")
+	}
 	_ = table.Flush() // the caller's buffer keeps the error
 }
 
 // printDescent shows the mean of OGD's points, fed one random period at a time, closing in on the optimum.
-func printDescent(ctx context.Context, out io.Writer, m *data.Market, best float64, f *solveFlags) error {
+func printDescent(ctx context.Context, out io.Writer, sim *engine.Simulator, f *solveFlags) error {
 	var (
 		average oco.Average
-		loss    oco.Log
+		solver  simplex.Solver
 	)
-	learner, random := oco.NewOGD(oco.Simplex(len(m.Assets)), oco.Anytime(1)), rand.New(rand.NewPCG(f.seed, 0))
-	fmt.Fprintf(out, "\nAveraged SGD, in log growth per period. The bound is 1.5 G D / sqrt(steps).\n%10s  %13s  %10s  %s\n", "steps", "suboptimality", "bound", "wealth")
+	table, loss := sim.HoldingPeriods(), oco.Log{Payoffs: make([]float64, len(sim.Market().Assets))}
+	solver.SolveTable(table)
+	best := solver.LogWealth()
+	learner, random := oco.NewOGD(oco.Simplex(len(loss.Payoffs)), oco.Anytime(1)), rand.New(rand.NewPCG(f.seed, 0))
+	fmt.Fprintf(out, "\nAveraged SGD, in log growth from one trade to the next. The bound is 1.5 G D / sqrt(steps).\n%10s  %13s  %10s  %s\n", "steps", "suboptimality", "bound", "wealth")
 	for step, shown := 1, 1; step <= f.steps && ctx.Err() == nil; step++ {
 		average.Add(learner.Point())
-		loss.Payoffs = m.Row(1 + random.IntN(m.Periods()))
+		table.Row(loss.Payoffs, random.IntN(table.Rows()))
 		learner.Descend(loss.Gradient(learner.Point()))
 		if step == shown || step == f.steps {
-			logWealth := simplex.LogWealth(m.Relatives, average.Mean())
-			fmt.Fprintf(out, "%10d  %13.4e  %10.4e  %s\n", step, engine.Regret(best, logWealth)/float64(m.Periods()),
-				learner.Bound()/float64(step), metrics.Wealth.Text(metrics.Exp(logWealth)))
+			logWealth := table.LogWealth(average.Mean())
+			outcome, err := sim.Play(ctx, engine.BCRP{Weights: average.Mean()}.Entry(), engine.Recording{})
+			if err != nil {
+				return err
+			}
+			fmt.Fprintf(out, "%10d  %13.4e  %10.4e  %s\n", step, engine.Regret(best, logWealth)/float64(table.Rows()),
+				learner.Bound()/float64(step), metrics.Wealth.Text(metrics.Exp(outcome.LogWealth)))
 			shown *= 10
 		}
 	}

@@ -53,10 +53,10 @@ func randomPrices(seed uint64, eventful bool) data.Values {
 func realisticTrials() []trial {
 	monthly, _ := engine.ParseSchedule("monthly")
 	return []trial{
-		{"a complete market", randomPrices(1, false), 0, engine.Rules{Seed: 7}},
-		{"a changing market", randomPrices(2, true), 4, engine.Rules{}},
-		{"fees, schedule and delay", randomPrices(3, true), 4, engine.Rules{Fee: 0.002, Schedule: engine.Every(3), Delay: 2}},
-		{"a late start", randomPrices(4, true), 20, engine.Rules{Fee: 0.001, Schedule: monthly, Delay: 1, ScoreFrom: 9}},
+		{name: "a complete market", values: randomPrices(1, false), rules: engine.Rules{Seed: 7}},
+		{name: "a changing market", values: randomPrices(2, true), delistAfter: 4},
+		{name: "fees, schedule and delay", values: randomPrices(3, true), delistAfter: 4, rules: engine.Rules{Fee: 0.002, Schedule: engine.Every(3), Delay: 2}},
+		{name: "a late start", values: randomPrices(4, true), delistAfter: 20, rules: engine.Rules{Fee: 0.001, Schedule: monthly, Delay: 1, ScoreFrom: 9}},
 	}
 }
 
@@ -91,6 +91,6 @@ func awkwardTrials() []trial {
 		market("extreme relatives", periods, 5, func([]float64, int) float64 { return oneOf(1e-300, 1e300, 1, ordinary()) }),
 		market("extreme trends", periods, 3, func(row []float64, _ int) float64 { return []float64{1e-300, 1, 1e300}[len(row)] }),
 		market("a collapse", periods, 2, func([]float64, int) float64 { return 1e-300 * ordinary() }),
-		{"a changing market", randomPrices(6, true), 0, engine.Rules{Fee: 0.01}},
+		{name: "a changing market", values: randomPrices(6, true), rules: engine.Rules{Fee: 0.01}},
 	}
 }

@@ -24,6 +24,7 @@ func Check(t *testing.T, entry engine.Entry) {
 		{"awkward markets", survivesAwkwardMarkets},
 		{"same seed", repeatsItself},
 		{"cut", ignoresTheFuture},
+		{"tampering", withstandsTampering},
 		{"later listing", ignoresLaterListings},
 		{"weights fed back", weightsGiveWealth},
 	} {
@@ -41,13 +42,14 @@ type trial struct {
 	values      data.Values
 	delistAfter int
 	rules       engine.Rules
+	tampered    bool
 }
 
 // A record is what a strategy did in a trial.
 type record struct {
 	market  *data.Market
 	growth  []float64
-	weights [][]float64 // one more than growth: the last is for the period after the end
+	weights [][]float64
 }
 
 // play runs a trial, and checks what must hold in any.
@@ -60,8 +62,11 @@ func (tr trial) play(entry engine.Entry) (record, error) {
 	if err != nil {
 		return record{}, fmt.Errorf("%s: %w", tr.name, err)
 	}
+	if tr.tampered {
+		entry = tampering(entry)
+	}
 	r, relatives := record{market: m}, slices.Clone(m.Relatives)
-	outcome, err := sim.Play(context.Background(), entry, engine.Recording{Next: true, Watch: func(h engine.Holding) error {
+	outcome, err := sim.Play(context.Background(), entry, engine.Recording{Watch: func(h engine.Holding) error {
 		r.weights = append(r.weights, slices.Clone(h.Weights))
 		return checkWeights(m, h)
 	}})
@@ -131,15 +136,18 @@ func compare(entry engine.Entry, variation string, vary func(trial) (varied tria
 }
 
 func repeatsItself(entry engine.Entry) error {
-	return compare(entry, "running again", func(tr trial) (trial, int) { return tr, periods })
+	return compare(entry, "running again", func(tr trial) (trial, int) { return tr, periods - 1 })
 }
 
-// ignoresTheFuture also shows that the weights for the period after a file's end are those that a
-// longer file would have.
+// ignoresTheFuture ends the market one period after a close, and changes that period's prices.
 func ignoresTheFuture(entry engine.Entry) error {
 	for _, cut := range []int{11, 38, 71} {
-		err := compare(entry, fmt.Sprint("cutting the market at close ", cut), func(tr trial) (trial, int) {
-			tr.values.Cells, tr.values.Times = tr.values.Cells[:(cut+1)*len(tr.values.Assets)], tr.values.Times[:cut+1]
+		err := compare(entry, fmt.Sprint("changing the market after close ", cut), func(tr trial) (trial, int) {
+			n := len(tr.values.Assets)
+			tr.values.Cells, tr.values.Times = slices.Clone(tr.values.Cells[:(cut+2)*n]), tr.values.Times[:cut+2]
+			for i := range n {
+				tr.values.Cells[(cut+1)*n+i] *= 1 + 0.1*float64((i+cut)%n-2)
+			}
 			return tr, cut
 		})
 		if err != nil {

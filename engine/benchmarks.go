@@ -1,0 +1,174 @@
+package engine
+
+import (
+	"context"
+	"fmt"
+	"math"
+	"slices"
+
+	"example.com/backtest/data"
+	"example.com/backtest/internal/vec"
+)
+
+// DefaultBenchmark is [BuyAndHold], or [MarketPortfolio] where assets list after accounts open, since
+// strategies buy those too.
+func DefaultBenchmark(m *data.Market, rules Rules) Entry {
+	for _, a := range m.Absences {
+		if a.Gone < a.Until && rules.ScoreFrom < a.Until && a.Until < m.Periods() {
+			return MarketPortfolio()
+		}
+	}
+	return BuyAndHold()
+}
+
+// BuyAndHold buys equal amounts of the listed assets, and never trades again.
+func BuyAndHold() Entry {
+	return Entry{Label: BuyAndHoldLabel, New: func(u *Universe) (Strategy, error) {
+		s := &buyAndHold{}
+		s.Init(u)
+		return s, nil
+	}}
+}
+
+type buyAndHold struct{ Portfolio }
+
+func (*buyAndHold) Observe(*Period) {}
+
+func (s *buyAndHold) Target(c *Close) ([]float64, error) {
+	if c.InCash {
+		return s.Weights, nil
+	}
+	return nil, nil
+}
+
+// MarketPortfolio is [BuyAndHold] that also buys new listings. With n assets listed, each new one gets
+// 1/n of the wealth, taken from the others in proportion.
+func MarketPortfolio() Entry {
+	return Entry{Label: MarketLabel, New: func(u *Universe) (Strategy, error) {
+		s := &marketPortfolio{}
+		s.Init(u)
+		u.TrackValues(&s.unbought, 1)
+		u.OnChange(func() { s.waiting = true })
+		return s, nil
+	}}
+}
+
+type marketPortfolio struct {
+	buyAndHold
+	unbought []float64 // 1 for each asset that is still to be bought
+	waiting  bool      // false once there are none
+}
+
+func (s *marketPortfolio) Target(c *Close) ([]float64, error) {
+	sim, now := c.universe.sim, c.universe.now
+	// A target that had to wait for the schedule would be stale, so none is named until it can be traded.
+	if !c.InCash && (!s.waiting || !sim.trades[now+sim.rules.lag(sim.market)]) {
+		return nil, nil
+	}
+	if c.InCash {
+		vec.Fill(s.unbought, 1)
+	}
+	count, _, _ := vec.Range(s.unbought)
+	target, share := c.Held(), 1/float64(len(s.unbought))
+	if held, _, _ := vec.Range(target); held < negligible {
+		target = s.Weights
+	} else {
+		vec.Scale(target, target, max(1-count*share, 0)/held)
+		vec.AddScaled(target, target, s.unbought, share, 0)
+	}
+	// A halted asset cannot be bought, and waits for its next price.
+	var halted []int32
+	for _, i := range sim.tape.halted(now) {
+		if s.unbought[i] == 1 {
+			halted = append(halted, i)
+		}
+	}
+	clear(s.unbought)
+	for _, i := range halted {
+		s.unbought[i] = 1
+	}
+	if s.waiting = len(halted) > 0; !c.InCash && int(count) == len(halted) {
+		return nil, nil
+	}
+	return target, nil
+}
+
+// Asset buys one asset, when accounts open or else when it lists, and holds it.
+func Asset(name string) Entry {
+	return Entry{Label: name, play: func(ctx context.Context, s *Simulator, rec Recording) (*Outcome, error) {
+		column := slices.Index(s.market.Assets, name)
+		if column < 0 {
+			return nil, fmt.Errorf("the data have no asset named %q", name)
+		}
+		return s.holdAsset(ctx, name, column, rec)
+	}}
+}
+
+func (s *Simulator) holdAsset(ctx context.Context, label string, column int, rec Recording) (*Outcome, error) {
+	alone, bought := s.restrictedTo(column), s.purchaseCloses()[column]
+	alone.rules.Delay, alone.trades = 0, slices.Repeat([]bool{true}, len(s.trades))
+	return alone.Play(ctx, Entry{Label: label, New: func(*Universe) (Strategy, error) { return purchase(bought), nil }}, rec)
+}
+
+// purchaseCloses returns the close at which each asset can first be bought: the opening, or the one at
+// which it lists, or the first scheduled one after a halt.
+func (s *Simulator) purchaseCloses() []int {
+	closes := slices.Repeat([]int{s.rules.ScoreFrom}, len(s.market.Assets))
+	for _, a := range s.market.Absences {
+		if at := &closes[a.Asset]; a.From <= *at && *at < a.Until {
+			*at = a.Until
+			for a.Gone == a.Until && *at < s.market.Periods() && !s.trades[*at] {
+				*at++
+			}
+		}
+	}
+	return closes
+}
+
+// A purchase is the close at which to buy the only asset.
+type purchase int
+
+func (purchase) Observe(*Period) {}
+
+func (p purchase) Target(c *Close) ([]float64, error) {
+	if c.Number == int(p) {
+		return []float64{1}, nil
+	}
+	return nil, nil
+}
+
+// Reference is a series that is never traded, such as an index. It has a relative for each of the
+// market's periods.
+func Reference(label string, relatives []float64) Entry {
+	return Entry{Label: label, play: func(_ context.Context, s *Simulator, rec Recording) (*Outcome, error) {
+		if _, least, most := vec.Range(relatives); len(relatives) != s.market.Periods() || least < 0 || most > math.MaxFloat64 || slices.ContainsFunc(relatives, math.IsNaN) {
+			return nil, fmt.Errorf("%s: a reference series needs a finite relative, not negative, for each of the %d periods", label, s.market.Periods())
+		}
+		growth := slices.Clone(relatives[s.rules.ScoreFrom:])
+		if ruin := slices.Index(growth, 0); ruin >= 0 {
+			vec.Fill(growth[ruin+1:], 1)
+		}
+		o := &Outcome{Label: label, Reference: true, Growth: growth, LogWealth: vec.LogProduct(growth), Turnover: math.NaN(), RegretBound: math.NaN()}
+		if rec.Detail {
+			o.Detail = s.referenceDetail(o)
+		}
+		if rec.Progress != nil {
+			rec.Progress.Add(int64(len(relatives)))
+		}
+		return o, nil
+	}}
+}
+
+func (s *Simulator) referenceDetail(o *Outcome) *Detail {
+	d := &Detail{
+		LogFeesPaid: math.Inf(-1), EffectiveAssets: math.NaN(), LateLogWealth: o.LogWealth,
+		FeeLogWealth: slices.Repeat([]float64{o.LogWealth}, len(FeeLevels())),
+	}
+	logWealth, from := 0.0, 0
+	for _, period := range s.checkpoints() {
+		to := period - s.rules.ScoreFrom
+		logWealth, from = logWealth+vec.LogProduct(o.Growth[from:to]), to
+		d.freeLogWealth, d.AnytimeBound = append(d.freeLogWealth, logWealth), append(d.AnytimeBound, math.NaN())
+	}
+	return d
+}

@@ -1,0 +1,116 @@
+package engine
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"sync/atomic"
+)
+
+// An Account is what someone really holds at a market's last close.
+type Account struct {
+	// Values holds the worth of each of the market's assets, or is nil.
+	Values []float64
+	Cash   float64
+}
+
+// An Action is what a [Decision] asks for.
+type Action int
+
+// The actions. Only Trade and BuyIn give orders.
+const (
+	// Trade is to be carried out at the close that is the rules' delay after the last.
+	Trade Action = iota
+	// BuyIn opens an account without holdings at once, whatever the schedule and the delay.
+	BuyIn
+	// NoTarget means that the strategy asks for no trade.
+	NoTarget
+	// NoPrice means that no asset of the target has a price at the last close.
+	NoPrice
+	// OffSchedule means that the close at which the target would be traded is not a scheduled one.
+	OffSchedule
+)
+
+// A Decision is what a strategy makes of a market's last close.
+type Decision struct {
+	Action Action
+	// Weights has an element for each of the market's assets. It is the newest target, around any holdings
+	// that cannot be traded, or else the holdings.
+	Weights []float64
+	// LastScheduled is the latest close whose target the schedule trades.
+	LastScheduled int
+}
+
+// Next plays a strategy to the last close and returns its decision there. The strategy then sees the account,
+// or if that is nil the one that the simulation has come to. It adds the periods played to any progress.
+func (s *Simulator) Next(ctx context.Context, entry Entry, account *Account, progress *atomic.Int64) (*Decision, error) {
+	if entry.New == nil {
+		return nil, fmt.Errorf("%s is not an online strategy", entry.Label)
+	}
+	// Each close stands in for the one at which its target is traded.
+	prompt := *s
+	prompt.rules.Delay, prompt.trades = 0, slices.Clone(s.trades[s.rules.lag(s.market):])
+	prompt.trades[0], prompt.trades[s.rules.ScoreFrom] = true, true
+
+	d := &Decision{LastScheduled: s.market.Periods()}
+	for !prompt.trades[d.LastScheduled] {
+		d.LastScheduled--
+	}
+	_, err := prompt.play(ctx, entry, Recording{Progress: progress}, func(p *play) error { return p.decide(d, account) })
+	return d, err
+}
+
+func (p *play) decide(d *Decision, account *Account) error {
+	u, t, now := p.universe, p.trader, p.universe.now
+	p.turn(now)
+	if account != nil {
+		p.takeOver(account)
+	} else if t.book.ruined {
+		return errors.New("it has lost everything, and holds nothing for the coming period")
+	}
+	target, err := t.ask()
+	if err != nil {
+		return fmt.Errorf("period %d: %w", now, err)
+	}
+	total, err := t.check(target)
+	if err != nil {
+		return fmt.Errorf("period %d: %w", now, err)
+	}
+	opening, wanted := account != nil && t.book.inCash, target != nil || t.desk.isPending
+	o := t.desk.route(now, target, total, true)
+	if opening {
+		t.desk.open(now, target, p.carried)
+	}
+	switch {
+	case o.target == nil && wanted:
+		d.Action = NoPrice
+	case o.target == nil:
+		d.Action = NoTarget
+	case opening:
+		d.Action = BuyIn
+	case d.LastScheduled < now:
+		d.Action = OffSchedule
+	}
+	listed := make([]float64, u.Size())
+	t.book.advance(o, slices.Repeat([]float64{1}, u.Size()), false, listed)
+	d.Weights = make([]float64, len(p.sim.market.Assets))
+	u.scatter(d.Weights, listed)
+	return nil
+}
+
+// takeOver puts a real account in the place of the simulated one.
+func (p *play) takeOver(account *Account) {
+	values := make([]float64, p.universe.Size())
+	if account.Values != nil {
+		gather(values, account.Values, p.universe.epoch.columns)
+	}
+	if sum(values) == 0 {
+		p.reopen()
+		return
+	}
+	b := p.trader.book
+	b.reopen()
+	copy(b.held, values)
+	b.total, b.proceeds, b.inCash = sum(values)+account.Cash, account.Cash, false
+}

@@ -1,0 +1,189 @@
+package engine
+
+import (
+	"cmp"
+	"context"
+	"math"
+	"slices"
+
+	"example.com/backtest/internal/vec"
+)
+
+const (
+	// maxNewcomers is how many assets beyond those of the concave optimum the search tries.
+	maxNewcomers = 24
+	// A search simulates about searchCells periods times assets, in a number of trials within these bounds.
+	searchCells          = 5e7
+	minTrials, maxTrials = 40, 3000
+	// periodCells is the work of a period that does not depend on the assets, counted in assets.
+	periodCells = 32
+)
+
+// A search looks for the best fixed weights by simulation, where their log wealth is not concave.
+type search struct {
+	ctx    context.Context
+	sim    *Simulator
+	assets []int // whose weights it varies
+	trials int   // left
+	growth []float64
+	err    error
+}
+
+// A trial is some weights with their log wealth.
+type trial struct {
+	weights   []float64
+	logWealth float64
+}
+
+func richerFirst(a, b trial) int { return cmp.Compare(b.logWealth, a.logWealth) }
+
+// searchBCRP climbs from the concave optimum, the best single asset and equal weights, the richest first.
+// Its result is never below those three.
+func (s *Simulator) searchBCRP(ctx context.Context, concave, slopes []float64) ([]float64, error) {
+	n, single := len(concave), s.assetLogWealth()
+	f := &search{ctx: ctx, sim: s, assets: promisingAssets(concave, slopes, argmax(single))}
+	starts := []trial{f.try(concave), f.try(withWeight(concave, argmax(single), 1)), f.try(equalWeights(n))}
+	if len(s.market.Absences) == 0 && len(f.assets) < n && slices.MinFunc(starts, richerFirst).logWealth > starts[2].logWealth {
+		f.sim, starts = s.restrictedTo(f.assets...), starts[:2] // no other asset will have any weight
+	}
+	cells := s.Periods() * periodCells
+	for e := f.sim.tape.first; e != nil; e = e.next {
+		cells += len(e.rows)
+	}
+	f.trials = min(max(searchCells/cells, minTrials), maxTrials)
+
+	// An asset that is not always listed is worth more, or less, as a fixed weight than bought and held.
+	for _, a := range s.market.Absences {
+		if a.Gone < a.Until && a.Until > s.rules.ScoreFrom && a.Gone < s.market.Periods() {
+			single[a.Asset] = math.Inf(-1)
+		}
+	}
+	if len(s.market.Absences) > 0 {
+		starts = append(starts, f.try(withWeight(concave, argmax(single), 1)))
+	}
+	if n <= 3 && f.trials >= 1000 {
+		starts = append(starts, f.bestOfLattice(n)...)
+	}
+	slices.SortStableFunc(starts, richerFirst)
+	for i := range starts {
+		starts[i] = f.climb(starts[i])
+	}
+	return slices.MinFunc(starts, richerFirst).weights, f.err
+}
+
+// promisingAssets returns those of the concave optimum by weight, the best single asset, and then those
+// that the optimum came nearest to holding.
+func promisingAssets(concave, slopes []float64, best int) []int {
+	var held, others []int
+	for i, weight := range concave {
+		if weight > 0 || i == best {
+			held = append(held, i)
+		} else {
+			others = append(others, i)
+		}
+	}
+	slices.SortStableFunc(held, func(i, j int) int { return cmp.Compare(concave[j], concave[i]) })
+	slices.SortStableFunc(others, func(i, j int) int { return cmp.Compare(slopes[j], slopes[i]) })
+	return append(held, others[:min(len(others), maxNewcomers)]...)
+}
+
+func (f *search) try(weights []float64) trial {
+	f.trials--
+	outcome, err := f.sim.Play(f.ctx, fixedWeights(BCRPLabel, weights), Recording{Growth: f.growth})
+	if err != nil {
+		f.trials, f.err = 0, err
+		return trial{weights, math.Inf(-1)}
+	}
+	f.growth = outcome.Growth
+	return trial{weights, outcome.LogWealth}
+}
+
+// bestOfLattice returns the best few portfolios of up to three assets on a lattice, since a short history
+// may have several peaks. It is finest near the edges, where the ratio of two tiny weights can decide
+// what the proceeds of a delisting buy.
+func (f *search) bestOfLattice(n int) []trial {
+	const steps, kept = 16, 4
+	var trials []trial
+	for i := range steps + 1 {
+		for j := range steps + 1 - i {
+			weights := []float64{math.Pow(float64(i), 3), math.Pow(float64(j), 3), math.Pow(float64(steps-i-j), 3)}
+			if sum(weights[n:]) == 0 {
+				vec.Scale(weights, weights, 1/sum(weights))
+				trials = append(trials, f.try(weights[:n]))
+			}
+		}
+	}
+	slices.SortStableFunc(trials, richerFirst)
+	return trials[:min(kept, len(trials))]
+}
+
+// climb is coordinate ascent. Each round varies the held assets' weights, by steps that shrink once they
+// gain little. The other assets are tried only when those have settled.
+func (f *search) climb(best trial) trial {
+	const firstStep, lastStep, settled = 0.1, 1e-4, 1e-6
+	round := func(step float64, held bool) (gain float64) {
+		before := best.logWealth
+		for _, i := range f.assets {
+			if f.trials > 0 && best.weights[i] > 0 == held {
+				best = f.lineSearch(best, i, step)
+			}
+		}
+		return best.logWealth - before
+	}
+	for step := firstStep; step >= lastStep && f.trials > 0; {
+		gain := round(step, true)
+		if !(gain > step/10) {
+			gain = cmp.Or(round(step/10, false), gain)
+		}
+		if !(gain > max(step*step/10, settled)) {
+			step /= 5
+		}
+	}
+	return best
+}
+
+// lineSearch varies one asset's weight, with the others in proportion: a step each way, and then to the
+// top of the parabola through the three points.
+func (f *search) lineSearch(from trial, asset int, step float64) trial {
+	best, weight := from, from.weights[asset]
+	gainAt := func(move float64) float64 {
+		t := f.try(withWeight(from.weights, asset, weight+move))
+		if t.logWealth > best.logWealth+1e-12 {
+			best = t
+		}
+		return t.logWealth - from.logWealth
+	}
+	up, down := min(step, 1-weight), -min(step, weight)
+	if up < negligible {
+		return from // the other assets' searches cover this
+	}
+	rise := gainAt(up) / up
+	if down == 0 {
+		if !(rise > 0) {
+			return best
+		}
+		down = min(10*up, 1)
+	}
+	// gain = slope × move - curvature × move²
+	curvature := (gainAt(down)/down - rise) / (up - down)
+	slope := rise + curvature*up
+	move := math.Copysign(1, slope)
+	if curvature > 0 {
+		move = slope / (2 * curvature)
+	}
+	if move = min(max(move, -weight), 1-weight); move != up && move != down && math.Abs(move) > negligible {
+		gainAt(move)
+	}
+	return best
+}
+
+// withWeight returns a portfolio with one weight replaced, and the others scaled to make up the rest.
+func withWeight(weights []float64, asset int, weight float64) []float64 {
+	changed := slices.Clone(weights)
+	changed[asset] = 0
+	if rest := sum(changed); rest > 0 {
+		vec.Scale(changed, changed, max(1-weight, 0)/rest)
+	}
+	changed[asset] = weight
+	return changed
+}
