@@ -11,10 +11,10 @@ import (
 
 const (
 	// maxNewcomers is how many assets beyond those of the concave optimum the search tries.
-	maxNewcomers = 24
+	maxNewcomers = 16
 	// A search simulates about searchCells periods times assets, in a number of trials within these bounds.
-	searchCells          = 5e7
-	minTrials, maxTrials = 40, 3000
+	searchCells          = 1e7
+	minTrials, maxTrials = 100, 3000
 	// periodCells is the work of a period that does not depend on the assets, counted in assets.
 	periodCells = 32
 )
@@ -61,12 +61,20 @@ func (s *Simulator) searchBCRP(ctx context.Context, concave, slopes []float64) (
 	if len(s.market.Absences) > 0 {
 		starts = append(starts, f.try(withWeight(concave, argmax(single), 1)))
 	}
-	if n <= 3 && f.trials >= 1000 {
+	lastStep, short := 0.02, f.trials >= 1000
+	if short { // it is cheap to play, and its log wealth is far from smooth
+		lastStep = 2e-4
+	}
+	if n <= 3 && (short || len(s.market.Absences) > 0 && cells < searchCells/20) {
+		f.trials = maxTrials
 		starts = append(starts, f.bestOfLattice(n)...)
 	}
 	slices.SortStableFunc(starts, richerFirst)
 	for i := range starts {
-		starts[i] = f.climb(starts[i])
+		starts[i] = f.climb(starts[i], lastStep)
+		if f.trials < minTrials {
+			break
+		}
 	}
 	return slices.MinFunc(starts, richerFirst).weights, f.err
 }
@@ -98,8 +106,8 @@ func (f *search) try(weights []float64) trial {
 	return trial{weights, outcome.LogWealth}
 }
 
-// bestOfLattice returns the best few portfolios of up to three assets on a lattice, since a short history
-// may have several peaks. It is finest near the edges, where the ratio of two tiny weights can decide
+// bestOfLattice returns the best few portfolios of up to three assets on a lattice, since there may be
+// several peaks. It is finest near the edges, where the ratio of two tiny weights can decide
 // what the proceeds of a delisting buy.
 func (f *search) bestOfLattice(n int) []trial {
 	const steps, kept = 16, 4
@@ -119,8 +127,7 @@ func (f *search) bestOfLattice(n int) []trial {
 
 // climb is coordinate ascent. Each round varies the held assets' weights, by steps that shrink once they
 // gain little. The other assets are tried only when those have settled.
-func (f *search) climb(best trial) trial {
-	const firstStep, lastStep, settled = 0.1, 1e-4, 1e-6
+func (f *search) climb(best trial, lastStep float64) trial {
 	round := func(step float64, held bool) (gain float64) {
 		before := best.logWealth
 		for _, i := range f.assets {
@@ -130,13 +137,13 @@ func (f *search) climb(best trial) trial {
 		}
 		return best.logWealth - before
 	}
-	for step := firstStep; step >= lastStep && f.trials > 0; {
-		gain := round(step, true)
-		if !(gain > step/10) {
-			gain = cmp.Or(round(step/10, false), gain)
-		}
-		if !(gain > max(step*step/10, settled)) {
-			step /= 5
+	for step := 0.1; f.trials > 0; {
+		switch gain := round(step, true); {
+		case gain > max(step*step, 1e-7):
+		case step > lastStep:
+			step /= 10
+		case !(round(step, false) > 0):
+			return best
 		}
 	}
 	return best
