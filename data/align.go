@@ -4,23 +4,7 @@ import (
 	"fmt"
 	"math"
 	"slices"
-	"time"
 )
-
-// A cadence is a length of period that assets may date in different ways.
-type cadence struct {
-	name string
-	days float64
-	// period numbers the period that holds a time, and says whether the time plainly means its close.
-	period func(time.Time) (number int64, atEnd bool)
-}
-
-func monthsCadence(name string, months int) cadence {
-	return cadence{name, 30.4 * float64(months), func(t time.Time) (int64, bool) {
-		year, month, day := t.Date()
-		return int64((12*year + int(month) - 1) / months), int(month)%months == 0 && day > daysIn(year, int(month))-7
-	}}
-}
 
 // ownCadence returns the shortest step that the assets take, each on its own dates, if it is a usual one.
 func (t *table) ownCadence() (cadence, bool) {
@@ -41,20 +25,7 @@ func (t *table) ownCadence() (cadence, bool) {
 			return cadence{}, false
 		}
 	}
-	for _, s := range []cadence{
-		{"day", 1, func(t time.Time) (int64, bool) { return dayNumber(t), false }},
-		// Vendors put a week on the Sunday before it as well as on the Sunday after.
-		{"week", 7, func(t time.Time) (int64, bool) {
-			year, week := t.ISOWeek()
-			return int64(100*year + week), t.Weekday() >= time.Thursday
-		}},
-		monthsCadence("month", 1), monthsCadence("quarter", 3), monthsCadence("year", 12),
-	} {
-		if math.Abs(gap/s.days-1) < 0.2 {
-			return s, true
-		}
-	}
-	return cadence{}, false
+	return cadenceOf(gap)
 }
 
 // align gives each period one row where assets date its close differently, as by the last business

@@ -14,6 +14,9 @@ import (
 // defaultDelistAfter applies only to an asset that never has a price again.
 const defaultDelistAfter = 10
 
+// longestHalt is the most days for which such an asset is held after its last price.
+const longestHalt = 20
+
 // A builder applies the rules on listings, gaps, delistings and zeros. It overwrites its Values.
 type builder struct {
 	Values
@@ -372,7 +375,7 @@ func (b *builder) finish() (*Market, error) {
 	m := b.market
 	slices.SortFunc(m.Absences, func(x, y Absence) int { return cmp.Or(x.From-y.From, x.Asset-y.Asset) })
 	m.Assets, m.Relatives = b.Assets, b.Cells[:(b.closes-1)*len(b.Assets)]
-	m.PeriodsPerYear = periodsPerYear(m.knownTimes())
+	m.PeriodsPerYear, m.ByCalendar = periodsPerYear(m.knownTimes()), m.Times != nil
 	return &m, nil
 }
 

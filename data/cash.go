@@ -8,29 +8,50 @@ import (
 // CashAsset is the name of the asset that [Market.WithCash] adds.
 const CashAsset = "CASH"
 
-// WithCash returns the market with a last asset that starts at a price of 1 and earns a yearly rate.
+// WithCash returns the market with a last asset that starts at a price of 1 and earns the market's
+// risk-free returns or, if it has none, a yearly rate.
 func (m *Market) WithCash(yearlyRate float64) (*Market, error) {
 	if slices.Contains(m.Assets, CashAsset) {
 		return nil, optionErrorf("--cash", "the data already has an asset named %s; drop --cash, or add --exclude %[1]s", CashAsset)
 	}
-	relative := math.Pow(1+yearlyRate, 1/m.PeriodsPerYear)
-	if !(yearlyRate > -1 && relative > 0 && relative <= math.MaxFloat64) {
+	relatives := slices.Repeat([]float64{math.Pow(1+yearlyRate, 1/m.PeriodsPerYear)}, m.Periods())
+	for i, rate := range m.RiskFreeReturns(yearlyRate) {
+		relatives[i] = 1 + rate
+	}
+	if !(yearlyRate > -1 && slices.Min(relatives) > 0 && slices.Max(relatives) <= math.MaxFloat64) {
 		return nil, optionErrorf("--risk-free", "%v is not a yearly rate that cash can earn", yearlyRate)
 	}
 	with := *m
 	with.Assets = append(slices.Clip(m.Assets), CashAsset)
-	with.Relatives = addColumn(m.Relatives, len(m.Assets), func(int) float64 { return relative })
+	with.Relatives = addColumn(m.Relatives, relatives)
 	if m.Prices != nil {
-		with.Prices = addColumn(m.Prices, len(m.Assets), func(row int) float64 { return math.Pow(relative, float64(row)) })
+		prices := append(make([]float64, 0, len(relatives)+1), 1)
+		for i, relative := range relatives {
+			prices = append(prices, prices[i]*relative)
+		}
+		with.Prices = addColumn(m.Prices, prices)
 	}
 	return &with, nil
 }
 
-func addColumn(cells []float64, width int, value func(row int) float64) []float64 {
-	rows := len(cells) / width
-	wider := newCells(rows * (width + 1))[:0]
-	for row := range rows {
-		wider = append(append(wider, cells[row*width:][:width]...), value(row))
+// RiskFreeReturns returns RiskFree or, without it, what a yearly rate earns in the time that each
+// period takes. It is nil where that is always (1 + rate)^(1/PeriodsPerYear) - 1.
+func (m *Market) RiskFreeReturns(yearlyRate float64) []float64 {
+	if m.RiskFree != nil || yearlyRate == 0 {
+		return m.RiskFree
+	}
+	returns, force := m.periodYears(), math.Log1p(yearlyRate)
+	for i, years := range returns {
+		returns[i] = math.Expm1(force * years)
+	}
+	return returns
+}
+
+func addColumn(cells, column []float64) []float64 {
+	width := len(cells) / len(column)
+	wider := newCells(len(cells) + len(column))[:0]
+	for row, value := range column {
+		wider = append(append(wider, cells[row*width:][:width]...), value)
 	}
 	return wider
 }

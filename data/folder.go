@@ -65,6 +65,6 @@ func wantedFiles(files []file, wanted *selection) []file {
 	byName := len(wanted.include) > 0 && !slices.ContainsFunc(wanted.include, func(name string) bool { return !named[fold(name)] })
 	return slices.DeleteFunc(files, func(f file) bool {
 		name := assetOfFile(f.path)
-		return f.found && (wanted.excludes(name) || byName && !wanted.admits(name))
+		return f.found && (wanted.excludes(name) && !wanted.setsAside(name) || byName && !wanted.admits(name))
 	})
 }

@@ -12,6 +12,9 @@ const (
 	calendarDays  = 365
 )
 
+// usualPeriods are the counts in a year of weeks and longer periods.
+var usualPeriods = []float64{52, 26, 12, 4, 2, 1}
+
 // dayNumber counts days from 1970 to the date that t's own clock shows.
 func dayNumber(t time.Time) int64 {
 	_, offset := t.Zone()
@@ -25,14 +28,14 @@ func periodsPerYear(times []time.Time) float64 {
 		return tradingDays
 	}
 	gap := medianGap(times)
-	observed := 365.25 * float64(len(times)-1) / daysBetween(times[0], times[len(times)-1])
+	observed := daysInYear * float64(len(times)-1) / daysBetween(times[0], times[len(times)-1])
 	switch {
 	case gap < 0.8:
 		return intradayBarsPerYear(times, gap)
 	case gap < 4.5:
 		return daysPerYear(times, observed)
 	}
-	for _, usual := range [...]float64{52, 26, 12, 4, 2, 1} {
+	for _, usual := range usualPeriods {
 		if math.Abs(gap*usual/calendarDays-1) < 0.2 && math.Abs(observed/usual-1) < 0.15 {
 			return usual
 		}

@@ -147,7 +147,7 @@ func (l *layout) checkNamedColumn(columns []*column) error {
 }
 
 func whichColumn(columns []*column) error {
-	return fmt.Errorf("cannot tell which column holds the values; give --column with one of %s", listed(labels(columns)))
+	return openColumnError{fmt.Errorf("cannot tell which column holds the values; give --column with one of %s", listed(labels(columns)))}
 }
 
 // use adds an asset's columns to the plan.

@@ -18,12 +18,12 @@ func (l *layout) single() (bool, error) {
 		if !slices.ContainsFunc(others, func(c *column) bool { return !hasWord(c.name, fold(value.name)) }) {
 			return false, nil // Close, Close.1 and Close_MSFT are an asset each
 		}
-		return false, fmt.Errorf("cannot tell whether the columns beside %s are assets too; give --column %[1]s for one asset, or --assets with those of %s",
-			quote(value.name), listed(labels(numeric)))
+		return false, openColumnError{fmt.Errorf("cannot tell whether the columns beside %s are assets too; give --column %[1]s for one asset, or --assets with those of %s",
+			quote(value.name), listed(labels(numeric)))}
 	}
 	if l.options.Column == "" && !hasFields {
 		if len(l.wanted.include) == 0 && l.areBars(numeric) {
-			return false, fmt.Errorf("looks like open, high, low and close of one asset; give --column with the close, one of %s", listed(labels(numeric)))
+			return false, openColumnError{fmt.Errorf("looks like open, high, low and close of one asset; give --column with the close, one of %s", listed(labels(numeric)))}
 		}
 		return false, nil
 	}

@@ -21,6 +21,10 @@ type Options struct {
 	Decimal   Decimal
 	// Assets, if not empty, names the assets to keep, and Exclude those to drop.
 	Assets, Exclude []string
+	// SetAside names an asset to keep for [Reading.SetAside] if Assets or Exclude leave it out.
+	SetAside string
+	// Opening is the first close at which [LoadReference] needs a value.
+	Opening int
 	// From and To are the first and last dates to keep. A year, month or day includes all of itself.
 	From, To string
 	// DelistAfter is as for [NewMarket].
@@ -58,7 +62,7 @@ func Load(ctx context.Context, paths []string, o Options) (*Market, *Reading, er
 	if !(o.PeriodsPerYear >= 0) || math.IsInf(o.PeriodsPerYear, 0) {
 		return nil, nil, optionErrorf("--periods-per-year", "%v is not a positive number", o.PeriodsPerYear)
 	}
-	l := &loader{Options: o, wanted: newSelection(o.Assets, o.Exclude)}
+	l := &loader{Options: o, wanted: newSelection(o.Assets, o.Exclude, o.SetAside)}
 	m, err := l.load(ctx, paths)
 	if err = cmp.Or(ctx.Err(), err); err != nil {
 		return nil, nil, err
@@ -85,6 +89,11 @@ func (l *loader) load(ctx context.Context, paths []string) (*Market, error) {
 			return nil, err
 		}
 	}
+	return l.build(window)
+}
+
+// build makes a market of the tables.
+func (l *loader) build(window window) (*Market, error) {
 	t, err := join(l.tables)
 	if err != nil {
 		return nil, err
@@ -117,7 +126,9 @@ func (l *loader) load(ctx context.Context, paths []string) (*Market, error) {
 	if err != nil {
 		return nil, err
 	}
-	m.PeriodsPerYear = cmp.Or(l.PeriodsPerYear, m.PeriodsPerYear)
+	if l.PeriodsPerYear > 0 {
+		m.PeriodsPerYear, m.ByCalendar = l.PeriodsPerYear, false
+	}
 	m.fromEves = slices.ContainsFunc(l.tables, func(t *table) bool { return t.fromEves })
 	l.reading.describe(m, &b, l.tables)
 	return m, nil
@@ -201,6 +212,7 @@ func (l *loader) selectAssets() error {
 	if err := l.wanted.check(); err != nil {
 		return err
 	}
+	l.setAside()
 	if len(l.tables) == 0 && len(l.Exclude) > 0 {
 		return optionErrorf("--exclude", "no asset is left")
 	} else if len(l.tables) == 0 {
@@ -225,7 +237,7 @@ func (l *loader) settleKind() error {
 		}
 		switch {
 		case errors.Is(err, errWhichReturns):
-			return inFile(t.input.Name, err)
+			return openKindError{inFile(t.input.Name, err)}
 		case err != nil:
 			unsure = cmp.Or(unsure, inFile(t.input.Name, err))
 		case witness == nil:
@@ -236,14 +248,18 @@ func (l *loader) settleKind() error {
 		}
 	}
 	if r.Kind == Auto {
-		return unsure
+		return openKindError{unsure}
 	}
-	if r.Kind == Percent {
+	l.blankCodes()
+	return nil
+}
+
+func (l *loader) blankCodes() {
+	if l.reading.Kind == Percent {
 		for _, t := range l.tables {
 			blankFrenchCodes(t.Cells)
 		}
 	}
-	return nil
 }
 
 // blankFrenchCodes empties the cells that hold Kenneth French's codes for a missing return.

@@ -341,7 +341,7 @@ func TestCloseAt(t *testing.T) {
 		date string
 		want int // -1 for an error
 	}{{dated, "2019", 0}, {dated, "2020-01-16", 0}, {dated, "2020-01-17", 1}, {dated, "2020-02", -1}, {undated, "2", 1}, {undated, "3", -1}} {
-		if got, err := c.m.CloseAt(c.date); (err != nil) != (c.want < 0) || err == nil && got != c.want {
+		if got, err := c.m.CloseAt(c.date, AutoOrder); (err != nil) != (c.want < 0) || err == nil && got != c.want {
 			t.Errorf("%s is close %d, %v; want %d", c.date, got, err, c.want)
 		}
 	}

@@ -10,7 +10,8 @@ type Market struct {
 	Times []time.Time
 	// Relatives holds T rows, one per period, of each asset's price over its previous price. All are
 	// finite and not negative. A relative is 1 where the period ends without a price or with a new
-	// listing; after a halt it is the whole move since the last price.
+	// listing; after a halt it is the whole move since the last price. The period that ends in a
+	// delisting has the delisting return, if there is one.
 	Relatives []float64
 	// Absences lists the runs of closes without a price, ordered by From and then Asset.
 	Absences []Absence
@@ -19,6 +20,11 @@ type Market struct {
 	Prices []float64
 	// PeriodsPerYear annualises returns.
 	PeriodsPerYear float64
+	// ByCalendar reports that PeriodsPerYear was inferred from Times and not given, so that they also say
+	// how long the periods took. See [Market.Year].
+	ByCalendar bool
+	// RiskFree holds the risk-free return of each period, or is nil without such a series.
+	RiskFree []float64
 
 	// fromEves records that dates were moved on from midnights written in UTC, as a signal's must be too.
 	fromEves bool

@@ -20,6 +20,8 @@ type Reading struct {
 	Source, Extent string
 	// Inferred reports that Kind was worked out, and not given.
 	Inferred bool
+
+	setAside func() (*Market, error)
 }
 
 // An Input is a file that was read. Its name is a path, or "-".

@@ -10,12 +10,13 @@ import (
 type selection struct {
 	include, exclude   []string
 	included, excluded map[string]bool // in lower case
+	aside              string          // is read although it is left out; in lower case
 
 	guard sync.Mutex
 	seen  interner[string] // every name that was asked about
 }
 
-func newSelection(include, exclude []string) *selection {
+func newSelection(include, exclude []string, aside string) *selection {
 	set := func(names []string) map[string]bool {
 		members := map[string]bool{}
 		for _, name := range names {
@@ -23,13 +24,20 @@ func newSelection(include, exclude []string) *selection {
 		}
 		return members
 	}
-	return &selection{include: include, exclude: exclude, included: set(include), excluded: set(exclude)}
+	return &selection{include: include, exclude: exclude, included: set(include), excluded: set(exclude), aside: fold(aside)}
 }
 
 func fold(name string) string { return strings.ToLower(strings.TrimSpace(name)) }
 
-// admits reports whether an asset that has these names is wanted.
-func (s *selection) admits(names ...string) bool {
+// admits reports whether an asset that has these names is to be read.
+func (s *selection) admits(names ...string) bool { return s.keeps(names...) || s.setsAside(names...) }
+
+func (s *selection) setsAside(names ...string) bool {
+	return s.aside != "" && slices.ContainsFunc(names, func(name string) bool { return fold(name) == s.aside }) && !s.keeps(names...)
+}
+
+// keeps reports whether an asset that has these names belongs in the market.
+func (s *selection) keeps(names ...string) bool {
 	if len(s.include)+len(s.exclude) == 0 {
 		return true
 	}
@@ -43,7 +51,7 @@ func (s *selection) admits(names ...string) bool {
 	return in && !out
 }
 
-func (s *selection) excludes(name string) bool { return s.excluded[fold(name)] && !s.admits(name) }
+func (s *selection) excludes(name string) bool { return s.excluded[fold(name)] && !s.keeps(name) }
 
 // check reports a name that matched no asset, since that is most likely a slip.
 func (s *selection) check() error {

@@ -31,7 +31,7 @@ func timeLayout(times []time.Time) string {
 
 // CloseAt returns the close at which the first period that ends on or after the date starts. In a
 // market without dates, date is the number of a period.
-func (m *Market) CloseAt(date string) (int, error) {
+func (m *Market) CloseAt(date string, order DateOrder) (int, error) {
 	const flag = "--score-from"
 	if m.Times == nil {
 		period, err := strconv.Atoi(strings.TrimSpace(date))
@@ -40,7 +40,7 @@ func (m *Market) CloseAt(date string) (int, error) {
 		}
 		return period - 1, nil
 	}
-	s, err := parseSpan(flag, date, AutoOrder)
+	s, err := parseSpan(flag, date, order)
 	if err != nil {
 		return 0, err
 	}
@@ -60,8 +60,10 @@ func parseSpan(flag, text string, order DateOrder) (span, error) {
 		return span{}, optionErrorf(flag, "%s is not a date; write it as 2020-01-31, 2020-01 or 2020", quote(text))
 	}
 	instants, _, err := readCalendar([]stamp{s}, order, false)
-	if err != nil {
-		return span{}, optionErrorf(flag, "%s leaves open which number is the day; write it as 2020-01-31", quote(text))
+	if err != nil && !err.ambiguous {
+		return span{}, optionErrorf(flag, "%s is not a date with --date-format %s; write it as 2020-01-31", quote(text), order)
+	} else if err != nil {
+		return span{}, optionErrorf(flag, "%s leaves open which number is the day; write it as 2020-01-31, or give --date-format", quote(text))
 	}
 	at := instants[0]
 	form := s.form & formMask
@@ -108,7 +110,7 @@ func (m *Market) closeBefore() time.Time {
 	if slices.Contains([]float64{1, 2, 4, 12}, perYear) {
 		months := int(12 / perYear)
 		if first.Day() > 25 { // month ends
-			return time.Date(first.Year(), first.Month()-time.Month(months)+1, 0, 0, 0, 0, 0, first.Location())
+			return monthEnd(first, -months)
 		}
 		return first.AddDate(0, -months, 0)
 	}

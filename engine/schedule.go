@@ -12,8 +12,9 @@ import (
 
 // A Schedule says at which closes an account trades after its first. The zero value is every close.
 type Schedule struct {
-	skipped  int // closes between trades
-	calendar int // an index of calendarNames
+	skipped  int  // closes between trades
+	calendar int  // an index of calendarNames
+	atEnd    bool // trade at the last close of each week or the like, and not the first
 }
 
 const (
@@ -23,42 +24,61 @@ const (
 	yearly
 )
 
-var calendarNames = []string{weekly: "weekly", monthly: "monthly", quarterly: "quarterly", yearly: "yearly"}
+var (
+	calendarNames = []string{weekly: "weekly", monthly: "monthly", quarterly: "quarterly", yearly: "yearly"}
+	endNames      = []string{weekly: "week-end", monthly: "month-end", quarterly: "quarter-end", yearly: "year-end"}
+)
 
 // Every trades once in the given number of periods.
 func Every(periods int) Schedule { return Schedule{skipped: max(periods-1, 0)} }
 
 // ParseSchedule reads a number of periods, or weekly, monthly, quarterly or yearly, which trade at the
-// first close of each new week, month, quarter or year.
+// first close of each new week, month, quarter or year, or week-end, month-end, quarter-end or year-end,
+// which trade at the last. On month-end data both do, since the next one starts at that close.
 func ParseSchedule(text string) (Schedule, error) {
 	if calendar := slices.Index(calendarNames, strings.ToLower(text)); calendar > 0 {
 		return Schedule{calendar: calendar}, nil
 	}
+	if calendar := slices.Index(endNames, strings.ToLower(text)); calendar > 0 {
+		return Schedule{calendar: calendar, atEnd: true}, nil
+	}
 	if periods, err := strconv.Atoi(text); err == nil && periods >= 1 {
 		return Every(periods), nil
 	}
-	return Schedule{}, fmt.Errorf("%q is not a schedule; give a number of periods from 1, or one of %s", text, strings.Join(calendarNames[1:], ", "))
+	return Schedule{}, fmt.Errorf("%q is not a schedule; give a number of periods from 1, or one of %s", text,
+		strings.Join(slices.Concat(calendarNames[1:], endNames[1:]), ", "))
 }
 
 // String returns the schedule as [ParseSchedule] reads it.
 func (s Schedule) String() string {
+	if s.atEnd {
+		return endNames[s.calendar]
+	}
 	if s.calendar != 0 {
 		return calendarNames[s.calendar]
 	}
 	return strconv.Itoa(s.skipped + 1)
 }
 
-// closes marks the closes with a trade, given the one at which accounts open.
-func (s Schedule) closes(m *data.Market, opening int) []bool {
-	trades := make([]bool, m.Periods()+1)
+// closes marks the closes with a trade, given the one at which accounts open. It goes on for beyond
+// closes after the market's last, on predicted dates.
+func (s Schedule) closes(m *data.Market, opening, beyond int) []bool {
+	var times []time.Time
+	if s.calendar != 0 {
+		times = slices.Concat(m.Times, m.Upcoming(beyond+1))
+		s.atEnd = s.atEnd || m.AtMonthEnds()
+	}
+	trades := make([]bool, m.Periods()+1+beyond)
 	for now := range trades {
 		switch {
 		case now == 0 || now == opening || s == Schedule{}:
 			trades[now] = true
 		case s.calendar == 0:
 			trades[now] = (now-opening)%(s.skipped+1) == 0
+		case s.atEnd:
+			trades[now] = s.stretch(times[now]) != s.stretch(times[now+1])
 		default: // a file of returns does not date close 0, so close 1 is not known to start anything
-			trades[now] = !m.Times[now-1].IsZero() && s.stretch(m.Times[now]) != s.stretch(m.Times[now-1])
+			trades[now] = !times[now-1].IsZero() && s.stretch(times[now]) != s.stretch(times[now-1])
 		}
 	}
 	return trades

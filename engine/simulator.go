@@ -4,7 +4,6 @@ import (
 	"context"
 	"math"
 	"runtime"
-	"slices"
 	"sync/atomic"
 	"time"
 
@@ -31,7 +30,7 @@ func NewSimulator(m *data.Market, rules Rules) (*Simulator, error) {
 	}
 	return &Simulator{
 		market: m, rules: rules, tape: newTape(m), fees: rules.Fees(m.Assets),
-		trades: append(rules.Schedule.closes(m, rules.ScoreFrom), slices.Repeat([]bool{true}, rules.lag(m))...), wildFrom: firstWildPeriod(m), cores: runtime.GOMAXPROCS(0), busy: new(atomic.Int64),
+		trades: rules.Schedule.closes(m, rules.ScoreFrom, rules.lag(m)), wildFrom: firstWildPeriod(m), cores: runtime.GOMAXPROCS(0), busy: new(atomic.Int64),
 	}, nil
 }
 

@@ -23,7 +23,7 @@ func Compare(growth, benchmark []float64, basis Basis) Comparison {
 	if len(benchmark) == 0 {
 		return c
 	}
-	y, x := centre(growth), centre(benchmark)
+	y, x := centre(basis.Excess(growth)), centre(basis.Excess(benchmark))
 	c.measureLead(y, x, basis)
 	c.regress(y, x, basis)
 	return c
@@ -55,10 +55,10 @@ func (c *Comparison) measureLead(y, x centred, basis Basis) {
 	scale, first := min(y.scale, x.scale), y.growth[0]-x.growth[0]
 	for i, g := range y.growth {
 		lead := g - x.growth[i]
-		if lead > rounding*g {
+		if lead > rounding*math.Abs(g) {
 			wins++
 		}
-		if lead < -rounding*g {
+		if lead < -rounding*math.Abs(g) {
 			losses++
 		}
 		d := lead*scale - first*scale
@@ -86,9 +86,9 @@ func (c *Comparison) regress(y, x centred, basis Basis) {
 	if significant(math.Sqrt(xx/count), 1) == 0 {
 		return
 	}
-	slope, hurdle := significant(xy/xx, 1), 1+basis.PeriodRate()
-	xExcess := x.mean - hurdle*x.scale
-	intercept := significant(y.mean-hurdle*y.scale-slope*xExcess, 1)
+	slope := significant(xy/xx, 1)
+	xExcess := x.mean - x.scale
+	intercept := significant(y.mean-y.scale-slope*xExcess, 1)
 	c.Alpha, c.Beta = intercept*y.unit*basis.PeriodsPerYear, slope*y.unit*x.scale
 
 	for i := range y.growth {

@@ -26,11 +26,18 @@ func Summarize(growth []float64, basis Basis) Core {
 	mean := settled(growth[0]) - 1 + s.sum/count*unit
 	excess := significant(mean-rate, 1)
 	spread := significant(deviation(s.sum, s.squares, count)*unit, 1+mean)
-	cagr := math.Expm1(logWealth * basis.PeriodsPerYear / count)
+	excessSpread := spread
+	if basis.Rates != nil {
+		var sum, squares float64
+		sum, squares, s.downside = scanExcess(growth, basis.Rates, unit)
+		excess = significant(growth[0]-basis.Rates[0]-1+sum/count*unit, 1)
+		excessSpread = significant(deviation(sum, squares, count)*unit, 1+mean)
+	}
+	cagr := math.Expm1(logWealth / basis.Years(len(growth)))
 	return Core{
 		CAGR:        cagr,
 		Volatility:  spread * root,
-		Sharpe:      ratio(excess, spread) * root,
+		Sharpe:      ratio(excess, excessSpread) * root,
 		Sortino:     ratio(excess, significant(math.Sqrt(s.downside/count), 1)) * root,
 		MaxDrawdown: 1 - s.trough,
 		Calmar:      ratio(cagr, 1-s.trough),
@@ -63,4 +70,17 @@ func scan(growth []float64, rate, unit float64) sums {
 		}
 	}
 	return sums{sum, squares, downside, trough, wealth}
+}
+
+// scanExcess gives the first three of scan's sums for growth less a rate that varies.
+func scanExcess(growth, rates []float64, unit float64) (sum, squares, downside float64) {
+	first, scale := growth[0]-rates[0], 1/unit
+	for i, rate := range rates[:len(growth)] {
+		excess := growth[i] - rate
+		d, shortfall := (excess-first)*scale, min(excess-1, 0)
+		sum += d
+		squares += d * d
+		downside += shortfall * shortfall
+	}
+	return sum, squares, downside
 }

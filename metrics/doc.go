@@ -10,16 +10,6 @@ import "math"
 // errs by less, and no market quotes so small a move.
 const rounding = 1e-13
 
-// A Basis turns figures per period into yearly ones.
-type Basis struct {
-	PeriodsPerYear float64
-	// RiskFree is the yearly rate, such as 0.02.
-	RiskFree float64
-}
-
-// PeriodRate returns the risk-free return of one period.
-func (b Basis) PeriodRate() float64 { return math.Expm1(math.Log1p(b.RiskFree) / b.PeriodsPerYear) }
-
 // settled returns 1 for growth that differs from it only by rounding.
 func settled(growth float64) float64 {
 	if math.Abs(growth-1) < rounding {

@@ -49,7 +49,7 @@ func TestCoreByHand(t *testing.T) {
 func TestCasesThatBacktestersGetWrong(t *testing.T) {
 	near(t, "first-day loss", Summarize([]float64{0.9, 75.0 / 90}, daily).MaxDrawdown, 0.25, 1e-14)
 	near(t, "weekly cagr", Summarize(slices.Repeat([]float64{1.006}, 26), Basis{PeriodsPerYear: 52}).CAGR, 0.3649, 1e-4)
-	near(t, "daily rate", Basis{252, 0.01}.PeriodRate(), 3.9486e-5, 1e-5)
+	near(t, "daily rate", Basis{PeriodsPerYear: 252, RiskFree: 0.01}.PeriodRate(), 3.9486e-5, 1e-5)
 	rising := Summarize([]float64{1.01, 103.0 / 101}, daily)
 	near(t, "sortino without a loss", rising.Sortino, math.NaN(), 0)
 	near(t, "calmar without a loss", rising.Calmar, math.NaN(), 0)
@@ -59,7 +59,7 @@ func TestCasesThatBacktestersGetWrong(t *testing.T) {
 func TestFiguresMatchTheirDefinitions(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		seed, periods := rapid.Uint64().Draw(t, "seed"), rapid.IntRange(30, 400).Draw(t, "periods")
-		basis := Basis{252, rapid.Float64Range(0, 0.1).Draw(t, "rate")}
+		basis := Basis{PeriodsPerYear: 252, RiskFree: rapid.Float64Range(0, 0.1).Draw(t, "rate")}
 		growth, benchmark := randomGrowth(seed, periods), randomGrowth(seed+1, periods)
 		rate, n, root := math.Pow(1+basis.RiskFree, 1.0/252)-1, float64(periods), math.Sqrt(252)
 		y, x := excessReturns(growth, rate), excessReturns(benchmark, rate)
@@ -123,7 +123,7 @@ func TestRegressionOnAnscombesData(t *testing.T) {
 func TestPValueOfALongSeriesIsTheNormalOne(t *testing.T) {
 	growth, benchmark := randomGrowth(1, 1_000_000), randomGrowth(2, 1_000_000)
 	for _, rate := range []float64{0.11, 0.13, 0.134, 0.14} {
-		c := Compare(growth, benchmark, Basis{252, rate})
+		c := Compare(growth, benchmark, Basis{PeriodsPerYear: 252, RiskFree: rate})
 		near(t, "p", c.AlphaP, math.Erfc(math.Abs(c.AlphaT)/math.Sqrt2), 1e-3)
 	}
 }
@@ -134,7 +134,7 @@ func TestRoundingMakesNoRatios(t *testing.T) {
 	}
 	flat := Measure(jitter(1), jitter(1)[:15000], daily)
 	steady := Measure(jitter(1.006), jitter(1), daily)
-	cash := Measure(jitter(math.Pow(1.02, 1.0/252)), nil, Basis{252, 0.02})
+	cash := Measure(jitter(math.Pow(1.02, 1.0/252)), nil, Basis{PeriodsPerYear: 252, RiskFree: 0.02})
 	for i, zero := range []float64{
 		flat.CAGR, flat.Volatility, flat.MaxDrawdown, flat.ValueAtRisk, flat.ExpectedShortfall, flat.ExcessReturn,
 		float64(flat.LongestDrawdown), steady.Volatility, cash.Volatility,
@@ -158,7 +158,7 @@ func TestRoundingMakesNoRatios(t *testing.T) {
 
 func TestABenchmarkAgainstItself(t *testing.T) {
 	growth := randomGrowth(3, 500)
-	c := Compare(growth, growth, Basis{252, 0.03})
+	c := Compare(growth, growth, Basis{PeriodsPerYear: 252, RiskFree: 0.03})
 	if c.Alpha != 0 || c.Beta != 1 || c.ExcessReturn != 0 || !math.IsNaN(c.AlphaT) || !math.IsNaN(c.WinRate) {
 		t.Errorf("got %+v", c)
 	}
@@ -185,7 +185,7 @@ func TestRollingSharpeForgetsAnOutlier(t *testing.T) {
 	for _, window := range []int{2, 7, 50, 100, 101} {
 		growth, seen := randomGrowth(4, 100), 0
 		growth[20] = 1e100
-		for i, got := range RollingSharpe(growth, window, Basis{252, 0.02}) {
+		for i, got := range RollingSharpe(growth, window, Basis{PeriodsPerYear: 252, RiskFree: 0.02}) {
 			returns := excessReturns(growth[i+1-window:i+1], math.Pow(1.02, 1.0/252)-1)
 			near(t, "sharpe", got, stat.Mean(returns, nil)/stat.StdDev(returns, nil)*math.Sqrt(252), 1e-9)
 			seen++

@@ -12,7 +12,7 @@ func RollingSharpe(growth []float64, window int, basis Basis) iter.Seq2[int, flo
 	// window is split at a pivot, and its sums are those from the pivot back plus those from it on.
 	type moments struct{ sum, squares float64 }
 	return func(yield func(int, float64) bool) {
-		count, hurdle, root := float64(window), 1+basis.PeriodRate(), math.Sqrt(basis.PeriodsPerYear)
+		growth, count, root := basis.Excess(growth), float64(window), math.Sqrt(basis.PeriodsPerYear)
 		back := make([]moments, window)
 		for pivot := window - 1; pivot < len(growth); pivot += window {
 			origin := growth[pivot]
@@ -27,7 +27,7 @@ func RollingSharpe(growth []float64, window int, basis Basis) iter.Seq2[int, flo
 				sum, squares := before.sum+on.sum, before.squares+on.squares
 				sharpe := math.NaN()
 				if squares <= math.MaxFloat64 {
-					sharpe = ratio(origin-hurdle+sum/count, significant(deviation(sum, squares, count), origin)) * root
+					sharpe = ratio(origin-1+sum/count, significant(deviation(sum, squares, count), origin)) * root
 				}
 				if !yield(pivot+k, sharpe) {
 					return

@@ -22,11 +22,11 @@ func (f *ruleFlags) register(cmd *cobra.Command) {
 	flags, r := cmd.Flags(), &f.rules
 	parsedFlag(flags, &r.Fee, "fee", "0", parseFee, "the `RATE` paid on the value bought and on the value sold: 10bp, 0.1% or 0.001")
 	flags.StringVar(&f.fees, "fees", "", "a `FILE` of asset,fee rows, which replace --fee for those assets")
-	parsedFlag(flags, &r.Schedule, "rebalance", "1", engine.ParseSchedule, "trade every `N` periods, or weekly, monthly, quarterly or yearly")
+	parsedFlag(flags, &r.Schedule, "rebalance", "1", engine.ParseSchedule, "trade every `N` periods, or at the first close of each: weekly, monthly, quarterly, yearly, or the last: week-end, month-end, quarter-end, year-end")
 	parsedFlag(flags, &r.Delay, "delay", "0", atLeast(0), "trade each target `N` closes after it was decided")
 	flags.StringVar(&f.scoreFrom, "score-from", "", "learn from all rows, but start wealth and metrics at this `DATE`")
 	flags.Uint64Var(&r.Seed, "seed", 1, "start random numbers from `N`")
-	completeWith(cmd, "rebalance", "weekly", "monthly", "quarterly", "yearly")
+	completeWith(cmd, "rebalance", "weekly", "monthly", "quarterly", "yearly", "week-end", "month-end", "quarter-end", "year-end")
 }
 
 // resolve returns the rules for a market.
@@ -35,7 +35,7 @@ func (f *ruleFlags) resolve(m *data.Market, input *inputFlags) (rules engine.Rul
 		rules.FeeFree = []string{data.CashAsset}
 	}
 	if f.scoreFrom != "" {
-		if rules.ScoreFrom, err = m.CloseAt(f.scoreFrom); err != nil {
+		if rules.ScoreFrom, err = m.CloseAt(f.scoreFrom, input.options.DateOrder); err != nil {
 			return rules, err
 		}
 	}

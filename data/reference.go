@@ -1,0 +1,184 @@
+package data
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"time"
+
+	"example.com/backtest/internal/vec"
+)
+
+// A Reference is a series to compare with, such as an index. It is never traded.
+type Reference struct {
+	Name string
+	// Relatives has an entry for each of the market's periods. It is 1 before the series starts.
+	Relatives []float64
+}
+
+// LoadReference reads a series like any input, and lines it up with the market's closes from
+// o.Opening on. asset picks one of several; without it there must be just one. The options are the
+// market's own, so its kind, column, date order and decimal mark only settle what the files leave open.
+func LoadReference(ctx context.Context, paths []string, asset string, m *Market, o Options) (*Reference, *Reading, error) {
+	var series *Market
+	var reading *Reading
+	err := withHints(o, func(own Options) (err error) {
+		if asset != "" {
+			own.Assets = []string{asset}
+		}
+		series, reading, err = Load(ctx, paths, own)
+		return err
+	})
+	if option, ok := errors.AsType[*OptionError](err); ok && option.Flag == "--assets" {
+		return nil, nil, optionErrorf("--benchmark", "%s: %s", describePaths(paths), option.Problem)
+	} else if err != nil {
+		return nil, nil, err
+	}
+	if len(series.Assets) > 1 {
+		return nil, nil, optionErrorf("--benchmark", "%s has several series; name one of %s", reading.Source, listed(series.Assets))
+	}
+	reference, err := lineUp(series, m, o.Opening)
+	if err != nil {
+		return nil, nil, fmt.Errorf("%s: %w", reading.Source, err)
+	}
+	return reference, reading, nil
+}
+
+// withHints reads a side file without the options that describe the data, and again with each one
+// that settles what the file left open.
+func withHints(o Options, read func(Options) error) error {
+	own := Options{Stdin: o.Stdin, SkipHash: o.SkipHash, Jobs: o.Jobs, Formats: o.Formats, Decimal: o.Decimal, decimalIsHint: true}
+	err := read(own)
+	for {
+		_, openOrder := errors.AsType[openOrderError](err)
+		switch {
+		case openOrder && own.DateOrder != o.DateOrder:
+			own.DateOrder = o.DateOrder
+		case errors.As(err, new(openColumnError)) && own.Column != o.Column:
+			own.Column = o.Column
+		case errors.As(err, new(openKindError)) && own.Kind != o.Kind:
+			own.Kind = o.Kind
+		default:
+			return err
+		}
+		if again := read(own); !errors.Is(again, errEmpty) { // as a pipe is the second time
+			err = again
+		}
+	}
+}
+
+// These errors mean that a file leaves open what --column or --kind would settle.
+type (
+	openColumnError struct{ error }
+	openKindError   struct{ error }
+)
+
+func (e openKindError) Unwrap() error { return e.error }
+
+// lineUp compounds a market of one asset from each of m's closes to the next. A close takes the last
+// price that was known by then.
+func lineUp(series, m *Market, opening int) (*Reference, error) {
+	r := &Reference{Name: series.Assets[0], Relatives: series.Relatives}
+	switch {
+	case (m.Times == nil || series.Times == nil) && series.Periods() != m.Periods():
+		return nil, fmt.Errorf("%s has %s and the data %d, and only dates could line them up; date both, or give both the same rows",
+			quote(r.Name), counted(series.Periods(), "period"), m.Periods())
+	case m.Times == nil || series.Times == nil:
+		return r, nil
+	}
+	closes := m.closeTimes()
+	times := seriesTimes(series, closes)
+	known := lastKnown(times, closes, m.TimeLayout() != time.DateOnly)
+	if err := checkCoverage(times, closes[opening:], known[opening:]); err != nil {
+		return nil, fmt.Errorf("%s %w", quote(r.Name), err)
+	}
+	r.Relatives = make([]float64, m.Periods())
+	vec.Fill(r.Relatives, 1)
+	for i := range r.Relatives {
+		for _, relative := range series.Relatives[max(known[i], 0):max(known[i+1], 0)] {
+			r.Relatives[i] *= relative
+		}
+	}
+	return r, nil
+}
+
+// longWeekend is the most days between two closes of daily data, but for longer holidays.
+const longWeekend = 4
+
+// seriesTimes returns the times of a side series, dated as the closes are where they mean the same.
+func seriesTimes(series *Market, closes []time.Time) []time.Time {
+	times := redated(series.closeTimes(), closes)
+	// An estimated start yields to the close before the first return, which allows for a holiday.
+	if before, _ := slices.BinarySearchFunc(closes, times[1], time.Time.Compare); series.Times[0].IsZero() && before > 0 {
+		if early := daysBetween(closes[before-1], times[0]); early > 0 && early <= longWeekend {
+			times[0] = closes[before-1]
+		}
+	}
+	return times
+}
+
+// lastKnown returns for each close the position of the last time up to it, or -1. A close without a
+// time of day comes at the end of its day.
+func lastKnown(times, closes []time.Time, intraday bool) []int {
+	known, next := make([]int, len(closes)), 0
+	for i, at := range closes {
+		for next < len(times) && (!times[next].After(at) && intraday || dayNumber(times[next]) <= dayNumber(at) && !intraday) {
+			next++
+		}
+		known[i] = next - 1
+	}
+	return known
+}
+
+// checkCoverage refuses a series that has no fresh price for the closes. One may fall on a holiday.
+func checkCoverage(times, closes []time.Time, known []int) error {
+	layout, last := timeLayout(closes), len(closes)-1
+	if known[0] < 0 {
+		return fmt.Errorf("starts at %s, after the first close that is scored, %s; give a longer series, or a later --from or --score-from",
+			times[0].Format(layout), closes[0].Format(layout))
+	}
+	if endsEarly(times[len(times)-1], closes) {
+		return fmt.Errorf("ends at %s, before the data's last close, %s; give a longer series, or --to %[1]s",
+			times[len(times)-1].Format(layout), closes[last].Format(layout))
+	}
+	own := times[known[0]:min(known[last]+2, len(times))]
+	gap, ownGap := medianGap(closes), 0.0
+	if len(own) > 1 {
+		ownGap = medianGap(own)
+	}
+	if ownGap > 1.5*gap && (gap < 0.8 || ownGap > longWeekend) {
+		return fmt.Errorf("has a value every %.3g days and the data every %.3g; give a series as fine as the data", ownGap, gap)
+	}
+	stale := 0
+	for i, at := range closes {
+		age := daysBetween(times[known[i]], at)
+		if age > longestHalt {
+			return fmt.Errorf("has no value from %s until the close of %s; date it by the day of the close, fill the gap, or avoid it with --from or --to",
+				times[known[i]].Format(layout), at.Format(layout))
+		}
+		if age > 0 {
+			stale++
+		}
+	}
+	if ownGap > longWeekend && ownGap > 0.8*gap && 2*stale > len(closes) {
+		return fmt.Errorf("dates its periods differently, as %s beside the data's %s, which may not be the same close; date both by the day of the close",
+			times[known[last]].Format(layout), closes[last].Format(layout))
+	}
+	return nil
+}
+
+// endsEarly reports that the closes go on for more than a holiday after the end of a series.
+func endsEarly(end time.Time, closes []time.Time) bool {
+	last := closes[len(closes)-1]
+	if timeLayout(closes) != time.DateOnly {
+		return end.Before(closes[len(closes)-2])
+	}
+	weekdays := 0
+	for day := last; dayNumber(day) > dayNumber(end) && weekdays < 2; day = day.AddDate(0, 0, -1) {
+		if !isWeekend(day) {
+			weekdays++
+		}
+	}
+	return weekdays > 1
+}
