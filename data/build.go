@@ -22,6 +22,8 @@ type builder struct {
 	Values
 	delistAfter int
 	keepPrices  bool
+	// events are in order of rows, and are dropped as those are read.
+	events []event
 	// source and place name the input and a cell of it in errors. Both may be left out.
 	source string
 	place  func(row int, asset string) string
@@ -47,7 +49,9 @@ type move struct {
 type state struct {
 	listed   bool // has had a price
 	absent   bool
-	since    int // the first close of the absence
+	since    int  // the first close of the absence
+	sold     bool // with a delisting return
+	soldAt   int  // close
 	ruined   bool
 	ruinedAt int // close
 	zeroRow  int // of the zero price
@@ -61,6 +65,7 @@ func (b *builder) build() (*Market, error) {
 	if err := b.returnsToRelatives(); err != nil {
 		return nil, err
 	}
+	b.valueEvents()
 	if err := b.dropEmptyAssets(); err != nil {
 		return nil, err
 	}
@@ -74,6 +79,7 @@ func (b *builder) build() (*Market, error) {
 		if err := b.addRow(i); err != nil {
 			return nil, err
 		}
+		b.endRow(i)
 	}
 	return b.finish()
 }
@@ -131,10 +137,12 @@ func (b *builder) dropEmptyAssets() error {
 		return b.marketError(errNoValues)
 	}
 	b.empty = pick(b.Assets, unseen)
-	b.keepAssets(slices.DeleteFunc(sequence(len(b.Assets)), func(asset int) bool {
+	kept := slices.DeleteFunc(sequence(len(b.Assets)), func(asset int) bool {
 		_, found := slices.BinarySearch(unseen, asset)
 		return found
-	}))
+	})
+	b.keepAssets(kept)
+	b.events = keepEvents(b.events, kept)
 	return nil
 }
 
@@ -243,7 +251,7 @@ func (b *builder) hasPrice(row []float64) bool {
 // in that row have a price at close 0, and an empty row before it gives the date.
 func (b *builder) openBefore(i int) {
 	for asset, value := range b.row(i) {
-		if !math.IsNaN(value) {
+		if !math.IsNaN(value) && !b.listsAt(i, asset) {
 			b.states[asset] = state{listed: true}
 			b.absent--
 		}
@@ -282,7 +290,7 @@ func (b *builder) quoted(row, asset int, value float64) (float64, error) {
 	case s.ruined:
 		return 1, nil
 	}
-	held := s.listed && (!s.absent || b.delistAfter == 0 || b.closes-s.since < b.delistAfter)
+	held := s.listed && !s.sold && (!s.absent || b.delistAfter == 0 || b.closes-s.since < b.delistAfter)
 	if value == 0 && (b.Kind == Prices || b.lastPositiveRow(asset) < row) {
 		b.miss(s)
 		s.ruined, s.ruinedAt, s.zeroRow = true, b.closes, row
@@ -330,6 +338,8 @@ func (b *builder) endAbsence(asset, until, delistAfter int) {
 	switch {
 	case !s.listed:
 		gone = 0
+	case s.sold:
+		gone = s.soldAt
 	case s.ruined && (b.delistAfter == 0 || s.ruinedAt-s.since < b.delistAfter):
 		gone = s.ruinedAt
 	case delistAfter > 0 && until-s.since >= delistAfter:
@@ -338,7 +348,7 @@ func (b *builder) endAbsence(asset, until, delistAfter int) {
 	if until > s.since {
 		b.market.Absences = append(b.market.Absences, Absence{asset, s.since, gone, until})
 	}
-	s.listed, s.absent = true, false
+	s.listed, s.absent, s.sold = true, false, false
 	b.absent--
 }
 
@@ -367,16 +377,17 @@ func (b *builder) finish() (*Market, error) {
 	if err := checkSize(b.closes-1, len(b.Assets)); err != nil {
 		return nil, b.marketError(err)
 	}
-	for asset := range b.states {
-		if b.states[asset].absent {
-			b.endAbsence(asset, b.closes, cmp.Or(b.delistAfter, defaultDelistAfter))
+	m := &b.market
+	m.Assets, m.Relatives = b.Assets, b.Cells[:(b.closes-1)*len(b.Assets)]
+	times := m.closeTimes()
+	for asset, s := range b.states {
+		if s.absent {
+			b.endAbsence(asset, b.closes, cmp.Or(b.delistAfter, finalWait(times, s.since)))
 		}
 	}
-	m := b.market
 	slices.SortFunc(m.Absences, func(x, y Absence) int { return cmp.Or(x.From-y.From, x.Asset-y.Asset) })
-	m.Assets, m.Relatives = b.Assets, b.Cells[:(b.closes-1)*len(b.Assets)]
 	m.PeriodsPerYear, m.ByCalendar = periodsPerYear(m.knownTimes()), m.Times != nil
-	return &m, nil
+	return new(*m), nil // which lets go of the builder
 }
 
 // maxJumps bounds the search for splits in a wild market.

@@ -22,7 +22,7 @@ func (m *Market) WithCash(yearlyRate float64) (*Market, error) {
 		return nil, optionErrorf("--risk-free", "%v is not a yearly rate that cash can earn", yearlyRate)
 	}
 	with := *m
-	with.Assets = append(slices.Clip(m.Assets), CashAsset)
+	with.Assets, with.hasCash = append(slices.Clip(m.Assets), CashAsset), true
 	with.Relatives = addColumn(m.Relatives, relatives)
 	if m.Prices != nil {
 		prices := append(make([]float64, 0, len(relatives)+1), 1)

@@ -20,7 +20,7 @@ const (
 	counterField // numbers the rows
 	assetField
 	valueField
-	delistingField // CRSP's return after delisting
+	delistingField // CRSP's return after delisting, or its flag for one
 	factorField    // adjusts a raw price
 	otherField     // beside the value, such as the volume
 )
@@ -53,6 +53,9 @@ const (
 	percentRank // Compustat's total return
 	vagueRank
 )
+
+// flagRank is that of a delisting field that is no return. The others have the ranks of returns.
+const flagRank = 0
 
 // The ranks of factors.
 const (
@@ -106,7 +109,11 @@ func fieldOf(name string) field {
 	case "trfd", "trfm":
 		return field{factorField, dividendRank}
 	case "dlret":
-		return field{role: delistingField}
+		return field{delistingField, returnRank}
+	case "dlretx":
+		return field{delistingField, exDividendRank}
+	case "dlydelflg", "mthdelflg":
+		return field{delistingField, flagRank}
 	case "open", "high", "low", "volume", "vol", "openprice", "highprice", "lowprice", "adjopen", "adjhigh", "adjlow",
 		"adjvolume", "change", "changepercent", "pctchange", "dividend", "dividends", "dividendamount", "divcash", "stocksplits",
 		"splitfactor", "splitcoefficient", "splitratio", "capitalgains", "marketcap", "totalvolume", "openint", "openinterest",

@@ -49,8 +49,8 @@ func findLayout(p *plan, o *Options, wanted *selection, fileAsset string) (*layo
 		return nil, err
 	}
 	has := func(f field) bool { return slices.ContainsFunc(p.columns, func(c column) bool { return c.field == f }) }
-	p.isCRSP = has(field{assetField, permanentRank}) ||
-		has(field{valueField, returnRank}) && (has(field{valueField, crspPriceRank}) || has(field{role: delistingField}))
+	p.isCRSP = has(field{assetField, permanentRank}) || has(field{valueField, returnRank}) && has(field{valueField, crspPriceRank}) ||
+		slices.ContainsFunc(p.columns, func(c column) bool { return c.field.role == delistingField })
 	for _, try := range []func() (bool, error){l.long, l.grouped, l.single, l.wide} {
 		if found, err := try(); err != nil {
 			return nil, err
@@ -169,10 +169,8 @@ func (l *layout) use(name string, s series) {
 		l.kind = LogReturns
 	case rank < logReturnRank && l.isCRSP:
 		l.kind = Returns
-		for _, c := range l.free() {
-			if c.field.role == delistingField && name != groupedLayout {
-				l.delisting = l.take(c)
-			}
-		}
+	}
+	if rank := s.value.field.rank; rank < logReturnRank && name != groupedLayout {
+		l.takeDelisting(s.value)
 	}
 }

@@ -112,6 +112,7 @@ func (l *loader) build(window window) (*Market, error) {
 	if err != nil {
 		return nil, err
 	}
+	b.events = eventsWithin(placeEvents(l.tables, t.Assets, t.instants), first, b.rows())
 	b.place = func(row int, asset string) string {
 		var at instant
 		if t.instants != nil {
@@ -265,8 +266,10 @@ func (l *loader) blankCodes() {
 // blankFrenchCodes empties the cells that hold Kenneth French's codes for a missing return.
 func blankFrenchCodes(cells []float64) {
 	for i, value := range cells {
-		if value == -99.99 || value == -999 {
+		if isFrenchCode(value) {
 			cells[i] = math.NaN()
 		}
 	}
 }
+
+func isFrenchCode(value float64) bool { return value == -99.99 || value == -999 }

@@ -28,6 +28,8 @@ type Market struct {
 
 	// fromEves records that dates were moved on from midnights written in UTC, as a signal's must be too.
 	fromEves bool
+	// hasCash records that the last asset is that of [Market.WithCash].
+	hasCash bool
 }
 
 // An Absence is a run of closes at which one asset cannot be traded. The asset is halted at closes

@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"math"
 	"slices"
-	"strings"
 )
 
 // A chunk is the records of some consecutive lines.
@@ -250,8 +249,8 @@ func numberText(in *interner[string], text []byte) int32 {
 func (p *parser) parseValue(column *column, text []byte) (float64, error) {
 	n, err := p.numbers.parse(text)
 	if err != nil {
-		if code := strings.TrimPrefix(string(text), "."); p.isCRSP && len(code) == 1 && isLetter(code[0]) {
-			return math.NaN(), nil
+		if value, ok := crspLetter(column, text); ok && p.isCRSP {
+			return value, nil
 		}
 		return 0, err
 	}

@@ -35,7 +35,9 @@ func (t *table) pivot(r *records, l *layout) error {
 	for i, number := range rows {
 		rows[i] = rowOfStamp[number]
 	}
-	l.applyFactors(r, func(record int) int64 { return int64(rows[record]) })
+	when := func(record int) int64 { return int64(rows[record]) }
+	events := l.applyCRSPCodes(r, when)
+	l.applyFactors(r, when)
 	columnOf, used, err := t.chooseAssets(r, l)
 	if err != nil || len(used) == 0 {
 		return err
@@ -44,6 +46,11 @@ func (t *table) pivot(r *records, l *layout) error {
 		return fmt.Errorf("%w; choose fewer assets with --assets", err)
 	}
 	t.describe(l, used)
+	for _, e := range events {
+		if e.asset, e.at = columnOf[r.assets[e.record]], t.instants[rows[e.record]]; e.asset >= 0 {
+			t.events = append(t.events, e.event)
+		}
+	}
 	record := func(row, column int) int {
 		for i := range rows {
 			if int(rows[i]) == row && columnOf[r.assets[i]] == column {

@@ -151,6 +151,9 @@ func (n narrator) absences() string {
 		if a.Gone <= n.Periods() && n.Row(a.Gone)[a.Asset] == 0 {
 			return a.Asset, "in a total loss at " + n.when(a.Gone)
 		}
+		if a.Gone == a.From && n.Row(a.Gone)[a.Asset] != 1 {
+			return a.Asset, "with a delisting return at " + n.when(a.Gone)
+		}
 		return a.Asset, "after " + n.when(a.From-1)
 	})
 	if len(n.Absences) == 0 {

@@ -24,6 +24,15 @@ type records struct {
 	hash  string
 }
 
+func (r *records) cell(record int, c *column) *float64 { return &r.cells[record*len(r.values)+c.slot] }
+
+func (r *records) assetOf(record int) int32 {
+	if r.asset == nil {
+		return 0
+	}
+	return r.assets[record]
+}
+
 // readRecords reads the table at path with the plan that prepare completes.
 func readRecords(ctx context.Context, path string, o *Options, jobs int, prepare func(*plan) error) (*records, error) {
 	s, err := openSource(ctx, path, o)

@@ -60,6 +60,7 @@ func (t *table) splitOff(column int) *table {
 	}
 	others := slices.Delete(sequence(len(t.Assets)), column, column+1)
 	t.keepAssets(others)
+	one.events, t.events = keepEvents(t.events, []int{column}), keepEvents(t.events, others)
 	one.place = func(row, _ int) string { return place(row, column) }
 	t.place = func(row, asset int) string { return place(row, others[asset]) }
 	return &one

@@ -20,13 +20,15 @@ type table struct {
 	fromEves        bool // see restoreMidnights
 	order           DateOrder
 	// codes holds another name for each asset, or is nil.
-	codes []string
+	codes  []string
+	events []event
 
 	input          Input
 	layout, column string
 	header         string
 	adjusted       bool
 	hintsAtReturns bool
+	hasPercents    bool
 	notes          []string
 	// place names the cell that a value came from.
 	place func(row, asset int) string
@@ -52,8 +54,8 @@ func readTable(ctx context.Context, path string, o *Options, wanted *selection, 
 	if t.Kind, err = l.settlePercents(r); err != nil {
 		return nil, err
 	}
+	t.hasPercents = r.percent.column != nil
 	t.hintsAtReturns = t.Kind == Auto && l.hintsAtReturns()
-	l.applyCRSPCodes(r)
 	if r.asset != nil {
 		err = t.pivot(r, l)
 	} else {
@@ -137,6 +139,7 @@ func (t *table) arrange(r *records, l *layout) error {
 		}
 		when = func(record int) int64 { return t.instants[record].millis() }
 	}
+	events := l.applyCRSPCodes(r, when)
 	l.applyFactors(r, when)
 	used := make([]*column, len(l.series))
 	var present []int
@@ -174,6 +177,10 @@ func (t *table) arrange(r *records, l *layout) error {
 		return nil
 	}
 	t.dropClocks(t.instants)
+	for _, e := range events {
+		e.at = t.instants[e.record]
+		t.events = append(t.events, e.event)
+	}
 	t.sortRows(r.lines)
 	return t.dropRepeats(r)
 }

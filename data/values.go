@@ -23,7 +23,8 @@ type Values struct {
 
 // NewMarket turns values into a market, and leaves them as they are. An asset counts as delisted at
 // its delistAfter-th close without a price. With 0, every gap that ends is a halt, and an asset that
-// never has a price again is delisted at its tenth close without one.
+// never has a price again is delisted at its tenth close without one, or at the first that is more than
+// 20 days after its last price.
 func NewMarket(v Values, delistAfter int) (*Market, error) {
 	if err := v.check(); err != nil {
 		return nil, err

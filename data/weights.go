@@ -59,7 +59,7 @@ func (w *weightsFile) read(path string, o *Options) (signals []Signal, err error
 	room := make([]float64, len(order)*n)
 	for k, record := range order {
 		signal := Signal{closes[record], room[k*n : (k+1)*n : (k+1)*n]}
-		if trades, err := w.fill(signal.Weights, record); err != nil {
+		if trades, err := w.fill(signal.Weights, record, len(signals) > 0); err != nil {
 			return nil, err
 		} else if !trades || signal.Close > w.market.Periods() {
 			continue
@@ -121,8 +121,9 @@ func (w *weightsFile) prepare(p *plan) error {
 	return nil
 }
 
-// fill sets the weights of a record, and reports whether it asks for a trade.
-func (w *weightsFile) fill(weights []float64, record int) (trades bool, err error) {
+// fill sets the weights of a record, and reports whether it asks for a trade. Rows of zeros stay
+// in cash until some row has invested.
+func (w *weightsFile) fill(weights []float64, record int, invested bool) (trades bool, err error) {
 	row, line := w.cells[record*len(w.values):], int(w.lines[record])
 	const dust = 1e-9 // as an optimiser leaves it
 	sum, held := 0.0, 0
@@ -136,8 +137,15 @@ func (w *weightsFile) fill(weights []float64, record int) (trades bool, err erro
 	if held == 0 && (w.fromClose != nil || countPresent(row[:len(w.values)]) == 0) {
 		return false, nil
 	}
-	if off := math.Abs(sum - 1); off > 1e-6 && off > roundingError(weights, held) {
-		return false, fmt.Errorf("line %d: the weights sum to %.6g, not 1; correct them, and hold any rest as %s with --cash", line, sum, CashAsset)
+	off, cash := math.Abs(sum-1), len(weights)-1
+	isWhole := off <= 1e-6 || off <= roundingError(weights, held)
+	switch {
+	case w.market.hasCash && sum < 1-1e-6 && (!isWhole || !slices.Contains(w.assets, cash)):
+		weights[cash], sum = weights[cash]+1-sum, 1
+	case held == 0 && !invested:
+		return false, nil
+	case !isWhole:
+		return false, fmt.Errorf("line %d: the weights sum to %.6g, not 1; correct them, or give --cash to hold any rest as %s", line, sum, CashAsset)
 	}
 	vec.Scale(weights, weights, 1/sum)
 	return true, nil

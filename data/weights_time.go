@@ -28,9 +28,10 @@ func (w *weightsFile) closes(dateOrder DateOrder) (closes, order []int, err erro
 	}
 	closeOf := w.market.signalCloses()
 	wholeDays := !slices.ContainsFunc(instants, hasClock)
+	ends := w.market.periodEnds(instants)
 	for i, at := range instants {
 		if closes[i] = int(at.millis()); w.numeric != periodNumbers {
-			closes[i] = closeOf(at, wholeDays || w.stamps[i].form&formMask != timeOfDay && w.numeric == calendarDigits)
+			closes[i] = closeOf(ends[i], wholeDays || w.stamps[i].form&formMask != timeOfDay && w.numeric == calendarDigits)
 		}
 	}
 	slices.SortStableFunc(order, func(a, b int) int { return cmp.Or(closes[a]-closes[b], compareInstants(instants[a], instants[b])) })
@@ -69,13 +70,23 @@ func (w *weightsFile) checkNotEarly(closes []int, dateOrder DateOrder) error {
 		counted(early, "close"))
 }
 
+// periodEnds returns the instants, with each that ends the same week or month as a close moved to that close.
+func (m *Market) periodEnds(instants []instant) []instant {
+	order := sequence(len(instants))
+	slices.SortFunc(order, func(a, b int) int { return compareInstants(instants[a], instants[b]) })
+	times, ends := timesOf(pick(instants, order)), slices.Clone(instants)
+	for k, t := range redated(times, m.closeTimes()) {
+		if t.Before(times[k]) {
+			ends[order[k]] = newInstant(dayNumber(t)*millisPerDay, noZone)
+		}
+	}
+	return ends
+}
+
 // signalCloses returns a function that finds the close at which a dated row is traded. A whole day
 // ends with its last bar, since the row may rest on anything up to then.
 func (m *Market) signalCloses() func(at instant, wholeDay bool) int {
-	times, intraday := m.Times, m.TimeLayout() != time.DateOnly
-	if times != nil && times[0].IsZero() {
-		times = append([]time.Time{m.closeBefore()}, times[1:]...)
-	}
+	times, intraday := m.closeTimes(), m.TimeLayout() != time.DateOnly
 	return func(at instant, wholeDay bool) int {
 		switch {
 		case m.fromEves && isEve(at):

@@ -69,7 +69,7 @@ func Catalogue() []Metric {
 			Percent, func(f *Figures) Number { return NumberOf(f.CAGR) }},
 		{"volatility", "Volatility", "The sample standard deviation of the returns, times the square root of the periods in a year.",
 			Percent, func(f *Figures) Number { return NumberOf(f.Volatility) }},
-		{"sharpe", "Sharpe", "The mean return above the risk-free rate, over the sample standard deviation of the returns, times the square root of the periods in a year.",
+		{"sharpe", "Sharpe", "The mean return above the risk-free rate, over the sample standard deviation of that difference, times the square root of the periods in a year.",
 			Decimal, func(f *Figures) Number { return NumberOf(f.Sharpe) }},
 		{"sortino", "Sortino", "Like the Sharpe ratio, but over the root mean square, across all periods, of the shortfall below the risk-free rate.",
 			Decimal, func(f *Figures) Number { return NumberOf(f.Sortino) }},

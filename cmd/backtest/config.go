@@ -18,6 +18,10 @@ import (
 // pathFlags hold paths, which in a config file start from that file's folder.
 var pathFlags = []string{"data", "fees", "weights", "holdings", "out"}
 
+func isPath(flag, value string) bool {
+	return slices.Contains(pathFlags, flag) || flag == "risk-free" && !isRate(value)
+}
+
 // applyConfig sets the flags that a TOML file names and the command line does not. A key that belongs
 // to another subcommand is passed over, so that one file can serve them all.
 func applyConfig(path string, cmd *cobra.Command) error {
@@ -65,7 +69,7 @@ func (s configSetting) apply(cmd *cobra.Command, folder string) error {
 		return fmt.Errorf("%s takes one value, not a list", s.name)
 	}
 	for _, value := range s.values {
-		if slices.Contains(pathFlags, s.name) && value != "-" && !filepath.IsAbs(value) {
+		if isPath(s.name, value) && value != "-" && !filepath.IsAbs(value) {
 			value = filepath.Join(folder, value)
 		}
 		if err := cmd.Flags().Set(s.name, value); err != nil {

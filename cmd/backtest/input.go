@@ -15,10 +15,13 @@ import (
 
 // inputFlags say what to read, and how.
 type inputFlags struct {
-	paths    []string
-	options  data.Options
-	cash     bool
-	riskFree float64
+	paths   []string
+	options data.Options
+	cash    bool
+	// riskFree is the constant yearly rate, which is 0 beside a file.
+	riskFree     float64
+	riskFreeFile string
+	riskFreeUnit data.RateUnit
 }
 
 func (f *inputFlags) register(cmd *cobra.Command) {
@@ -36,7 +39,9 @@ func (f *inputFlags) register(cmd *cobra.Command) {
 	parsedFlag(flags, &o.DelistAfter, "delist-after", "", atLeast(1), "delist an asset at its `N`th close without a price")
 	parsedFlag(flags, &o.PeriodsPerYear, "periods-per-year", "", parsePeriodsPerYear, "annualise by `N` (default from the dates, or 252)")
 	flags.BoolVar(&f.cash, "cash", false, "add a fee-free asset CASH that earns the risk-free rate")
-	parsedFlag(flags, &f.riskFree, "risk-free", "0", parseRiskFree, "the yearly `RATE` that cash earns and ratios use, such as 2%")
+	parsedFlag(flags, &f.riskFree, "risk-free", "0", f.parseRiskFree, "the yearly `RATE` that cash earns and ratios use, such as 2%, or a file of dated rates")
+	parsedFlag(flags, &f.riskFreeUnit, "risk-free-unit", "", data.ParseRateUnit, "the `UNIT` of a file of rates that leaves it open: "+strings.Join(data.RateUnits()[1:], ", "))
+	completeWith(cmd, "risk-free-unit", data.RateUnits()...)
 	completeWith(cmd, "kind", kinds...)
 	completeWith(cmd, "date-format", "dmy", "mdy", "ymd")
 	completeWith(cmd, "decimal", "point", "comma")
@@ -56,6 +61,9 @@ func (a *app) load(ctx context.Context, f *inputFlags) (*data.Market, *data.Read
 	defer a.timed("reading")()
 	f.options.Stdin, f.options.Formats = a.stdin, []data.Format{parquet.Format, xlsx.Format}
 	m, reading, err := data.Load(ctx, f.paths, f.options)
+	if err == nil {
+		err = f.loadRiskFree(ctx, m, reading)
+	}
 	if err != nil {
 		return nil, nil, err
 	}

@@ -71,7 +71,7 @@ func (a *app) publish(ctx context.Context, r report, folder *reports.Folder, f *
 // inputPaths returns every file and folder that a command's flags name as input.
 func inputPaths(cmd *cobra.Command) (paths []string) {
 	cmd.Flags().Visit(func(option *pflag.Flag) {
-		if option.Name == "config" || option.Name != "out" && slices.Contains(pathFlags, option.Name) {
+		if option.Name == "config" || option.Name != "out" && isPath(option.Name, option.Value.String()) {
 			paths = append(paths, flagValues(option)...)
 		}
 	})

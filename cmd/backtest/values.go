@@ -99,11 +99,3 @@ func parseFee(typed string) (float64, error) {
 	}
 	return fee, err
 }
-
-func parseRiskFree(typed string) (float64, error) {
-	rate, err := parseRate(typed, 0.2)
-	if err == nil && (rate <= -1 || rate > 100) {
-		err = errors.New("a yearly rate must be above -100% and at most 10000%")
-	}
-	return rate, err
-}

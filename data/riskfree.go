@@ -1,0 +1,191 @@
+package data
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"math"
+	"slices"
+	"time"
+)
+
+// LoadRiskFree reads a file of dated rates, and returns the risk-free return of each of the market's
+// periods, for [Market.RiskFree]. A yearly rate is in force from its date until the next. A return per
+// period, such as Kenneth French's RF, is earned evenly up to its date. The options are as for [LoadReference].
+func LoadRiskFree(ctx context.Context, path string, unit RateUnit, m *Market, o Options) ([]float64, *Reading, error) {
+	if m.Times == nil {
+		return nil, nil, optionErrorf("--risk-free", "the data has no dates to line a file of rates up with; give one rate, such as 2%%")
+	}
+	var t *table
+	err := withHints(o, func(own Options) (err error) {
+		t, err = readTable(ctx, path, &own, newSelection(nil, nil, ""), own.jobs())
+		return err
+	})
+	var r *rates
+	if err == nil {
+		r, err = newRates(t, unit)
+	}
+	var returns []float64
+	if err == nil {
+		returns, err = r.returns(m)
+	}
+	if err != nil {
+		return nil, nil, inFile(path, err)
+	}
+	layout := timeLayout(r.times)
+	reading := &Reading{Inputs: []Input{t.input}, Source: showInput(path)}
+	reading.note(fmt.Sprintf("read the risk-free rate from %s: %s as %s, from %s to %s", reading.Source, showName(r.name),
+		rateUnitMeanings[r.unit], r.times[0].Format(layout), r.times[len(r.times)-1].Format(layout)))
+	return returns, reading, nil
+}
+
+// rates are one column of a file, without its missing values.
+type rates struct {
+	name  string
+	unit  RateUnit
+	times []time.Time
+	// logs holds the logarithm of 1 plus each rate.
+	logs []float64
+}
+
+func newRates(t *table, unit RateUnit) (*rates, error) {
+	column := slices.IndexFunc(t.Assets, func(name string) bool { return fold(name) == "rf" })
+	switch {
+	case !t.dated:
+		return nil, errors.New("has no dates; give each rate the date from which it is in force")
+	case column < 0 && len(t.Assets) > 1:
+		return nil, fmt.Errorf("has several columns of rates: %s; keep one", listed(t.Assets))
+	}
+	column = max(column, 0)
+	var values []float64
+	var rows []int
+	for row := range t.instants {
+		if value := t.row(row)[column]; !math.IsNaN(value) && !isFrenchCode(value) {
+			values, rows = append(values, value), append(rows, row)
+		}
+	}
+	if len(values) == 0 {
+		return nil, errors.New("has no rates")
+	}
+	r := &rates{name: t.Assets[column], unit: unit, times: timesOf(pick(t.instants, rows))}
+	if unit == AutoRateUnit {
+		var err error
+		if r.unit, err = inferRateUnit(t, r.name, values, periodsPerYear(r.times)); err != nil {
+			return nil, err
+		}
+	}
+	for i, value := range values {
+		if t.Kind == Percent && t.hasPercents || r.unit == YearlyPercent || r.unit == PeriodPercent {
+			value /= 100
+		}
+		if !(value > -1 && value <= 100) {
+			return nil, fmt.Errorf("%s: a rate must be above -100%% and at most 10000%%; correct the cell or --risk-free-unit", t.place(rows[i], column))
+		}
+		r.logs = append(r.logs, math.Log1p(value))
+	}
+	return r, nil
+}
+
+func (r *rates) returns(m *Market) (returns []float64, err error) {
+	if r.unit == PeriodPercent || r.unit == PeriodFraction {
+		returns, err = r.spread(m)
+	} else {
+		returns, err = r.accrue(m)
+	}
+	for i, log := range returns {
+		if returns[i] = math.Expm1(log); !(returns[i] > -1 && returns[i] <= math.MaxFloat64) {
+			return nil, errors.New("the rates compound to more than can be computed; correct them or --risk-free-unit")
+		}
+	}
+	return returns, err
+}
+
+// accrue returns the log growth of each period at yearly rates.
+func (r *rates) accrue(m *Market) ([]float64, error) {
+	closes := m.closeTimes()
+	if dayNumber(r.times[0]) > dayNumber(m.knownTimes()[0]) {
+		return nil, r.startsLate(closes)
+	}
+	days, years := wallDays(closes), m.periodYears()
+	logs := meanRates(wallDays(r.times), r.logs, days)
+	for i := range logs {
+		if years != nil {
+			logs[i] *= years[i]
+		} else {
+			logs[i] /= m.PeriodsPerYear
+		}
+	}
+	return logs, nil
+}
+
+// spread returns the log growth of each period from returns over periods of their own.
+func (r *rates) spread(m *Market) ([]float64, error) {
+	closes, ends := m.closeTimes(), r.times
+	if areMonthStarts(ends) && !areMonthStarts(closes) { // as pandas dates a month
+		ends = make([]time.Time, len(r.times))
+		for i, t := range r.times {
+			ends[i] = monthEnd(t, 0)
+		}
+	}
+	own := &Market{Assets: []string{r.name}, Times: append([]time.Time{{}}, ends...), Relatives: r.logs}
+	times := seriesTimes(own, closes)
+	knots, days := wallDays(times), wallDays(closes)
+	if m.TimeLayout() != time.DateOnly && timeLayout(times) == time.DateOnly {
+		for i := range knots {
+			knots[i]++ // a day ends at midnight
+		}
+	}
+	if knots[0] > days[0] && (!m.Times[0].IsZero() || knots[0] >= days[1]) {
+		return nil, r.startsLate(closes)
+	}
+	if last := len(times) - 1; knots[last] < days[len(days)-1] && endsEarly(times[last], closes) {
+		return nil, fmt.Errorf("the returns end at %s, before the data's last close, %s; give a longer series, or --to %[1]s",
+			times[last].Format(time.DateOnly), closes[len(closes)-1].Format(m.TimeLayout()))
+	}
+	perDay := make([]float64, len(r.logs))
+	for i, log := range r.logs {
+		perDay[i] = log / (knots[i+1] - knots[i])
+	}
+	logs := meanRates(knots, perDay, days)
+	for i := range logs {
+		logs[i] *= days[i+1] - days[i]
+	}
+	return logs, nil
+}
+
+func (r *rates) startsLate(closes []time.Time) error {
+	layout := timeLayout(closes)
+	return fmt.Errorf("the rates start at %s, after the data's first close, %s; give earlier rates, or a later --from",
+		r.times[0].Format(layout), closes[0].Format(layout))
+}
+
+func areMonthStarts(times []time.Time) bool {
+	return len(times) > 1 && !slices.ContainsFunc(times, func(t time.Time) bool { return t.Day() != 1 }) && medianGap(times) > 1
+}
+
+// wallDays counts the days from 1970 to each time, by its own clock.
+func wallDays(times []time.Time) []float64 {
+	days := make([]float64, len(times))
+	for i, t := range times {
+		_, offset := t.Zone()
+		days[i] = float64(t.UnixMilli()+1000*int64(offset)) / millisPerDay
+	}
+	return days
+}
+
+// meanRates averages a step function from each close to the next. Rate k holds from starts[k] until
+// the next start; the first and the last also hold beyond.
+func meanRates(starts, rates, closes []float64) []float64 {
+	means, k := make([]float64, len(closes)-1), 0
+	for i := range means {
+		from, to := closes[i], closes[i+1]
+		for k+1 < len(rates) && starts[k+1] <= from {
+			k++
+		}
+		means[i] = rates[k]
+		for ; k+1 < len(rates) && starts[k+1] < to; k++ {
+			means[i] += (rates[k+1] - rates[k]) * (to - starts[k+1]) / (to - from)
+		}
+	}
+	return means
+}
