@@ -19,8 +19,23 @@ func (f *benchmarkFlags) register(cmd *cobra.Command) {
 	cmd.Flags().StringVar(&f.path, "benchmark-data", "", "judge against an index in this `FILE`, which is never traded")
 }
 
-// resolve takes the name for one of the entries, else for an asset, else for a spec.
-func (f *benchmarkFlags) resolve(_ context.Context, a *app, m *data.Market, rules engine.Rules, _ *inputFlags, entries []engine.Entry) (engine.Entry, error) {
+// resolve returns the benchmark: an index from a file, or else what the name means among the entries, the
+// assets, those left out, and the specs, in that order.
+func (f *benchmarkFlags) resolve(ctx context.Context, a *app, m *data.Market, rules engine.Rules, input *inputFlags, entries []engine.Entry) (engine.Entry, error) {
+	reference := func(r *data.Reference) engine.Entry {
+		return engine.Reference(uniqueLabel(r.Name, entries), r.Relatives)
+	}
+	if f.path != "" {
+		options := input.options
+		options.Opening = rules.ScoreFrom
+		index, reading, err := data.LoadReference(ctx, []string{f.path}, f.name, m, options)
+		if err != nil {
+			return engine.Entry{}, err
+		}
+		a.log.Info().Msg(reading.Lines()[0])
+		input.reading.Inputs = append(input.reading.Inputs, reading.Inputs...)
+		return reference(index), nil
+	}
 	if f.name == "" {
 		return engine.DefaultBenchmark(m, rules), nil
 	}
@@ -30,6 +45,12 @@ func (f *benchmarkFlags) resolve(_ context.Context, a *app, m *data.Market, rule
 	}
 	if i := slices.IndexFunc(known, func(e engine.Entry) bool { return e.Label == f.name }); i >= 0 {
 		return known[i], nil
+	}
+	leftOut, err := input.reading.SetAside(m, rules.ScoreFrom)
+	if err != nil {
+		return engine.Entry{}, err
+	} else if leftOut != nil {
+		return reference(leftOut), nil
 	}
 	if i := slices.IndexFunc(known, func(e engine.Entry) bool { return strings.EqualFold(e.Label, f.name) }); i >= 0 {
 		return known[i], nil

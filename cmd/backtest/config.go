@@ -16,7 +16,7 @@ import (
 )
 
 // pathFlags hold paths, which in a config file start from that file's folder.
-var pathFlags = []string{"data", "fees", "weights", "holdings", "out"}
+var pathFlags = []string{"data", "fees", "weights", "holdings", "benchmark-data", "out"}
 
 func isPath(flag, value string) bool {
 	return slices.Contains(pathFlags, flag) || flag == "risk-free" && !isRate(value)

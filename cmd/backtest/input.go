@@ -22,6 +22,8 @@ type inputFlags struct {
 	riskFree     float64
 	riskFreeFile string
 	riskFreeUnit data.RateUnit
+
+	reading *data.Reading
 }
 
 func (f *inputFlags) register(cmd *cobra.Command) {
@@ -67,6 +69,7 @@ func (a *app) load(ctx context.Context, f *inputFlags) (*data.Market, *data.Read
 	if err != nil {
 		return nil, nil, err
 	}
+	f.reading = reading
 	for _, line := range reading.Lines() {
 		a.log.Info().Msg(line)
 	}

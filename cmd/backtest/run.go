@@ -61,7 +61,7 @@ func (a *app) run(cmd *cobra.Command, f *runFlags) error {
 	}
 	defer folder.Discard()
 	ctx := cmd.Context()
-	f.input.options.KeepPrices = f.money.given
+	f.input.options.KeepPrices, f.input.options.SetAside = f.money.given, f.benchmark.name
 	m, reading, err := a.load(ctx, &f.input)
 	if err != nil {
 		return err
