@@ -379,7 +379,10 @@ func (b *builder) finish() (*Market, error) {
 	}
 	m := &b.market
 	m.Assets, m.Relatives = b.Assets, b.Cells[:(b.closes-1)*len(b.Assets)]
-	times := m.closeTimes()
+	var times []time.Time
+	if b.absent > 0 {
+		times = m.closeTimes()
+	}
 	for asset, s := range b.states {
 		if s.absent {
 			b.endAbsence(asset, b.closes, cmp.Or(b.delistAfter, finalWait(times, s.since)))

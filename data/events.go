@@ -17,6 +17,8 @@ type event struct {
 	at         instant
 }
 
+func compareEvents(a, b event) int { return cmp.Or(a.row-b.row, a.asset-b.asset) }
+
 // placeEvents finds the tables' events among the assets and instants of the joined table, in order.
 func placeEvents(tables []*table, assets []string, instants []instant) (placed []event) {
 	if !slices.ContainsFunc(tables, func(t *table) bool { return len(t.events) > 0 }) {
@@ -33,9 +35,8 @@ func placeEvents(tables []*table, assets []string, instants []instant) (placed [
 			placed = append(placed, e)
 		}
 	}
-	order := func(a, b event) int { return cmp.Or(a.row-b.row, a.asset-b.asset) }
-	slices.SortStableFunc(placed, order)
-	return slices.CompactFunc(placed, func(a, b event) bool { return order(a, b) == 0 && a.lists == b.lists })
+	slices.SortStableFunc(placed, compareEvents)
+	return slices.CompactFunc(placed, func(a, b event) bool { return compareEvents(a, b) == 0 && a.lists == b.lists })
 }
 
 // keepEvents follows keepAssets: it drops the events of all but the given columns, and renumbers the rest.
@@ -80,15 +81,8 @@ func (b *builder) valueEvents() {
 
 // listsAt reports whether an asset has its first price in a row.
 func (b *builder) listsAt(row, asset int) bool {
-	for _, e := range b.events {
-		if e.row > row {
-			break
-		}
-		if e.lists && e.row == row && e.asset == asset {
-			return true
-		}
-	}
-	return false
+	i, found := slices.BinarySearchFunc(b.events, event{row: row, asset: asset}, compareEvents)
+	return found && b.events[i].lists
 }
 
 // endRow sells the assets that a row delists, at its close.
