@@ -4,7 +4,7 @@ package metrics
 func DeflatedSharpe() Metric {
 	return Metric{
 		"deflated_sharpe", "Deflated Sharpe",
-		"The probability that the true Sharpe ratio is above the best that so many settings would show without skill.",
+		"The probability that the true Sharpe ratio is above the best that so many settings would show if none were better than the benchmark.",
 		Probability, func(f *Figures) Number { return NumberOf(f.DeflatedSharpe) },
 	}
 }

@@ -22,7 +22,7 @@ type background struct {
 
 func newBackground(run Run) background {
 	m, opening := run.Result.Market, run.Result.Rules.ScoreFrom
-	return background{run, run.Result, metrics.Basis{PeriodsPerYear: m.PeriodsPerYear, RiskFree: run.RiskFree}, calendarOf(m), opening, m.Periods() - opening}
+	return background{run, run.Result, metrics.NewBasis(m, opening, run.RiskFree), calendarOf(m), opening, m.Periods() - opening}
 }
 
 func (r *background) title(kind string) string {
@@ -71,7 +71,9 @@ func (r *background) describeTerms() string {
 		delay = "a delay of " + count(rules.Delay, "period")
 	}
 	terms := []string{fees, schedule, delay}
-	if r.run.RiskFree != 0 {
+	if r.result.Market.RiskFree != nil {
+		terms = append(terms, "risk-free rates from a file")
+	} else if r.run.RiskFree != 0 {
 		terms = append(terms, "a risk-free rate of "+shortDecimal(100*r.run.RiskFree)+"% a year")
 	}
 	return strings.Join(terms, ", ") + "."

@@ -28,6 +28,7 @@ type chartStrategy struct {
 	Label     string `json:"label"`
 	Hindsight bool   `json:"hindsight"`
 	Benchmark bool   `json:"benchmark"`
+	Reference bool   `json:"reference"`
 	Rank      int    `json:"rank"`
 	// Assets names the most-held assets, whose weights are series.
 	Assets []string `json:"assets"`
@@ -53,7 +54,7 @@ func (r *Report) chartData(order []int) chartData {
 	d := chartData{Dated: r.calendar.times != nil, Years: r.years(), Fees: shownFees(), BCRP: r.bcrpBars()}
 	d.Closes, d.Checkpoints = r.calendar.positions(r.thinning().closes(r.opening)), r.calendar.positions(r.result.Checkpoints)
 	for i, outcome := range r.result.Outcomes {
-		s := chartStrategy{Printable(outcome.Label), outcome.Hindsight, outcome == r.result.Benchmark, slices.Index(order, i), []string{}}
+		s := chartStrategy{Printable(outcome.Label), outcome.Hindsight, outcome == r.result.Benchmark, outcome.Reference, slices.Index(order, i), []string{}}
 		for _, exposure := range outcome.Detail.Exposures {
 			s.Assets = append(s.Assets, Printable(r.result.Market.Assets[exposure.Asset]))
 		}

@@ -9,22 +9,24 @@ import (
 	"slices"
 
 	"example.com/backtest/metrics"
+	"example.com/backtest/reports/findings"
 )
 
 // runBody is what run.html renders.
 type runBody struct {
-	Title string
-	verdict
-	Cards    []card
-	Evidence []string
+	Title, Headline, Data, Terms string
+	Cards                        []card
+	Evidence                     []string
 
 	Tables    []pageTable
 	Survival  pageTable
 	Benchmark string
+	// Reference reports that the benchmark is never traded.
+	Reference bool
 
-	Thinned, Ruined, Absences bool
-	SharpeWindow, Gap         string
-	YearsNote                 string
+	Thinned, Ruined, Absences, Certified bool
+	SharpeWindow, Gap                    string
+	YearsNote                            string
 
 	Provenance provenance
 }
@@ -61,22 +63,26 @@ func (r *Report) ranking() []int {
 
 func (r *Report) runBody(order []int) runBody {
 	b := runBody{
-		Title: r.title("Backtest"), verdict: r.verdict(), Evidence: r.evidence(),
+		Title: r.title("Backtest"), Headline: r.headline(), Data: r.describeData(), Terms: r.describeTerms(),
+		Evidence: append(r.evidence(), r.remarks()...), Certified: r.result.BCRP.Certified,
 		Thinned: r.thinning().buckets > 0, Absences: len(r.result.Market.Absences) > 0,
-		Ruined:       slices.ContainsFunc(r.table.Rows, func(row Row) bool { return math.IsInf(row.FinalWealth.Log(), -1) }),
+		Ruined:       slices.ContainsFunc(r.table.Rows, func(row Row) bool { return row.account().ruined() }),
 		SharpeWindow: count(r.sharpeWindow(), "period"), Gap: fmt.Sprintf("%.2g", r.result.BCRP.Gap), YearsNote: r.yearsNote(),
 		Provenance: r.provenance(r.table.Columns),
 	}
 	if r.result.Benchmark != nil {
-		b.Benchmark = Printable(r.result.Benchmark.Label)
+		b.Benchmark, b.Reference = Printable(r.result.Benchmark.Label), r.result.Benchmark.Reference
 	}
 	b.Cards, b.Tables, b.Survival = r.cards(b.Benchmark), r.metricTables(order, b.Benchmark), r.survivalTable(order)
 	return b
 }
 
 func (r *Report) cards(benchmark string) []card {
-	winner := &r.table.Rows[r.winner()]
+	winner := r.winner()
 	notes := []string{"of " + Printable(winner.Label) + ", from 1", "same targets, traded later", "same targets, 0.5% a trade", "against " + benchmark}
+	if r.found.Fees == findings.PastBreakEven {
+		notes[3] += ", and this run pays " + basisPoints(r.result.Rules.Fee) + " bp"
+	}
 	var cards []card
 	for i, m := range metrics.Select("final_wealth", "late_wealth", "wealth_at_50bp", "break_even_fee") {
 		if !math.IsNaN(m.Of(&winner.Figures).Float()) {
@@ -114,12 +120,12 @@ func (r *Report) survivalTable(order []int) pageTable {
 		var cells []pageCell
 		for level, wealth := range s.WealthByFee {
 			cells = append(cells, cellOf(metrics.Wealth, wealth))
-			if benchmark != nil && detail.FeeLogWealth[level] < benchmark.Detail.FeeLogWealth[level]-levelWithin {
+			if benchmark != nil && findings.Compare(detail.FeeLogWealth[level], benchmark.Detail.FeeLogWealth[level]) == findings.Behind {
 				cells[level].class = "behind"
 			}
 		}
 		late, top := cellOf(metrics.Wealth, row.LateWealth), cellOf(metrics.Percent, s.TopShare)
-		if benchmark != nil && detail.LateLogWealth < benchmark.Detail.LateLogWealth-levelWithin {
+		if benchmark != nil && findings.Compare(detail.LateLogWealth, benchmark.Detail.LateLogWealth) == findings.Behind {
 			late.class = "behind"
 		}
 		if s.TopAsset != "" {

@@ -126,7 +126,7 @@ func TestThePageInChromium(t *testing.T) {
 			Command: []string{name}, Version: name, Flags: []Setting{{name, name}}, Strategies: []StrategyInfo{{name, []Setting{{name, name}}}},
 		}, HTML), 1200)
 		p.expect(`all(".leak").length`, "0")
-		p.expect(`all("th[scope=row], #switches [data-strategy], .legend span, option").filter((e) => e.textContent == `+strconv.Quote(name)+`).length`, "8")
+		p.expect(`all("th[scope=row], #switches [data-strategy], .legend span, option").filter((e) => e.textContent == `+strconv.Quote(name)+`).length`, "15")
 	})
 
 	extreme := slices.Concat(slices.Repeat([]float64{1e300, 1e-300}, 5), []float64{1e-300, 1e300, 1, 1})

@@ -9,6 +9,9 @@ import (
 	"example.com/backtest/metrics"
 )
 
+// jsonVersion is the format version of run.json and summary.json.
+const jsonVersion = 2
+
 // runRecord is run.json.
 type runRecord struct {
 	FormatVersion  int               `json:"format_version"`
@@ -23,7 +26,9 @@ type runRecord struct {
 	Periods        int               `json:"periods"`
 	ScoredPeriods  int               `json:"scored_periods"`
 	PeriodsPerYear metrics.Number    `json:"periods_per_year"`
+	Years          metrics.Number    `json:"years"`
 	Benchmark      string            `json:"benchmark,omitempty"`
+	BCRPCertified  bool              `json:"bcrp_certified"`
 	BCRPGap        metrics.Number    `json:"bcrp_gap"`
 	Flags          map[string]string `json:"flags"`
 	Strategies     []strategyRecord  `json:"strategies"`
@@ -37,6 +42,7 @@ type inputRecord struct {
 type strategyRecord struct {
 	Label      string               `json:"label"`
 	Hindsight  bool                 `json:"hindsight"`
+	Reference  bool                 `json:"reference"`
 	Parameters map[string]parameter `json:"parameters"`
 	Seconds    float64              `json:"seconds"`
 }
@@ -55,10 +61,11 @@ func (p parameter) MarshalJSON() ([]byte, error) {
 func (r *background) runRecord() runRecord {
 	m := r.result.Market
 	record := runRecord{
-		FormatVersion: formatVersion, Version: r.run.Version, Command: shellCommand(r.run.Command),
+		FormatVersion: jsonVersion, Version: r.run.Version, Command: shellCommand(r.run.Command),
 		Inputs: []inputRecord{}, Notes: []string{}, Flags: map[string]string{},
 		Assets: len(m.Assets), Periods: m.Periods(), ScoredPeriods: r.periods,
-		PeriodsPerYear: metrics.NumberOf(m.PeriodsPerYear), BCRPGap: metrics.NumberOf(r.result.BCRP.Gap),
+		PeriodsPerYear: metrics.NumberOf(r.basis.PeriodsPerYear), Years: metrics.NumberOf(r.basis.Years(r.periods)),
+		BCRPCertified: r.result.BCRP.Certified, BCRPGap: metrics.NumberOf(r.result.BCRP.Gap),
 	}
 	if reading := r.run.Reading; reading != nil {
 		record.Kind, record.Layout, record.Column = reading.Kind.String(), reading.Layout, reading.Column
@@ -74,7 +81,7 @@ func (r *background) runRecord() runRecord {
 		record.Flags[flag.Name] = flag.Value
 	}
 	for _, outcome := range r.result.Outcomes {
-		strategy := strategyRecord{outcome.Label, outcome.Hindsight, map[string]parameter{}, outcome.Elapsed.Seconds()}
+		strategy := strategyRecord{outcome.Label, outcome.Hindsight, outcome.Reference, map[string]parameter{}, outcome.Elapsed.Seconds()}
 		for _, setting := range r.parameters(outcome.Label) {
 			strategy.Parameters[setting.Name] = parameter(setting.Value)
 		}
@@ -102,23 +109,25 @@ type summaryRecord struct {
 	Fees          []float64          `json:"fees"`
 	Strategies    []figuresRecord    `json:"strategies"`
 	BCRPWeights   map[string]float64 `json:"bcrp_weights"`
+	BCRPCertified bool               `json:"bcrp_certified"`
 	BCRPGap       metrics.Number     `json:"bcrp_gap"`
 }
 
 type figuresRecord struct {
 	Label     string                    `json:"label"`
 	Hindsight bool                      `json:"hindsight"`
+	Reference bool                      `json:"reference"`
 	Metrics   map[string]metrics.Number `json:"metrics"`
 	survival
 }
 
 func (r *Report) writeSummaryJSON(_ context.Context, out io.Writer) error {
 	record := summaryRecord{
-		FormatVersion: formatVersion, Fees: shownFees(),
-		BCRPWeights: map[string]float64{}, BCRPGap: metrics.NumberOf(r.result.BCRP.Gap),
+		FormatVersion: jsonVersion, Fees: shownFees(),
+		BCRPWeights: map[string]float64{}, BCRPCertified: r.result.BCRP.Certified, BCRPGap: metrics.NumberOf(r.result.BCRP.Gap),
 	}
 	for i, row := range r.table.Rows {
-		figures := figuresRecord{row.Label, row.Hindsight, map[string]metrics.Number{}, r.survival(i)}
+		figures := figuresRecord{row.Label, row.Hindsight, row.Reference, map[string]metrics.Number{}, r.survival(i)}
 		for _, column := range r.table.Columns {
 			figures.Metrics[column.Name] = column.Of(&row.Figures)
 		}

@@ -15,7 +15,7 @@ import (
 
 const (
 	manifestName = ".backtest-manifest.json"
-	// formatVersion is that of the manifest, run.json and summary.json.
+	// formatVersion is that of the manifest.
 	formatVersion = 1
 )
 

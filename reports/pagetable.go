@@ -63,11 +63,11 @@ func (r pageRow) Cells() template.HTML {
 }
 
 func (p *pageTable) add(index int, row *Row, cells []pageCell) {
-	group := &p.Rows
-	if row.Hindsight {
-		group = &p.Hindsight
+	if row.Hindsight { // which the group's heading says
+		p.Hindsight = append(p.Hindsight, pageRow{index, Printable(row.Label), cells})
+	} else {
+		p.Rows = append(p.Rows, pageRow{index, row.markedLabel(), cells})
 	}
-	*group = append(*group, pageRow{index, Printable(row.Label), cells})
 }
 
 // forPage returns the table with its rows in the given order.

@@ -15,6 +15,7 @@ import (
 	"example.com/backtest/data"
 	"example.com/backtest/engine"
 	"example.com/backtest/metrics"
+	"example.com/backtest/reports/findings"
 )
 
 // A Run is a result of [engine.Run] and how it came about. Only Result is required.
@@ -44,15 +45,16 @@ type StrategyInfo struct {
 type Report struct {
 	background
 	table Table // a row for each outcome
+	found findings.Run
 }
 
 // New measures a run.
 func New(run Run) *Report {
 	result := run.Result
-	r := &Report{newBackground(run), Table{Columns: metrics.Catalogue(), Rows: make([]Row, len(result.Outcomes))}}
+	r := &Report{newBackground(run), Table{Columns: metrics.Catalogue(), Rows: make([]Row, len(result.Outcomes))}, findings.OfRun(result)}
 	sideBySide(len(result.Outcomes), func(i int) {
 		outcome := result.Outcomes[i]
-		r.table.Rows[i] = Row{outcome.Label, outcome.Hindsight, r.measure(outcome)}
+		r.table.Rows[i] = rowOf(outcome, r.measure(outcome))
 	})
 	best := r.table.Rows[len(r.table.Rows)-1].FinalWealth.Log()
 	for i := range r.table.Rows {
@@ -70,7 +72,7 @@ func (r *Report) measure(o *engine.Outcome) metrics.Figures {
 	detail, breakEven := o.Detail, math.NaN()
 	if benchmark := r.result.Benchmark; benchmark != nil {
 		benchmarkGrowth = benchmark.Growth
-		breakEven = metrics.BreakEvenFee(engine.FeeLevels(), detail.FeeLogWealth, benchmark.Detail.FeeLogWealth)
+		breakEven = findings.BreakEvenFee(o, benchmark)
 	}
 	f := metrics.Measure(o.Growth, benchmarkGrowth, r.basis)
 	f.RegretBound, f.Turnover, f.EffectiveAssets, f.BreakEvenFee = o.RegretBound, o.Turnover, detail.EffectiveAssets, breakEven

@@ -105,11 +105,12 @@ func TestExtremeWealthIsWritten(t *testing.T) {
 func TestAnytimeRegretEndsAtTheFinalRegret(t *testing.T) {
 	dir := written(t, Run{Result: play(t, synthetic(t, "gbm", 4, 700), "ogd", engine.Options{})}, CSV)
 	anytime, summary := readCSV(t, dir, "anytime_regret.csv"), readCSV(t, dir, "summary.csv")
-	if n := len(anytime["date"]); n != 200 {
+	const last = 2 * 199 // ogd and the benchmark take turns
+	if n := len(anytime["date"]); n != last+2 {
 		t.Fatalf("%d rows", n)
 	}
-	if math.Abs(number(t, anytime["regret"][199])-number(t, summary["regret"][0])) > 1e-8 || anytime["bound"][199] != summary["regret_bound"][0] {
-		t.Errorf("the last row has %s and %s", anytime["regret"][199], anytime["bound"][199])
+	if math.Abs(number(t, anytime["regret"][last])-number(t, summary["regret"][0])) > 1e-8 || anytime["bound"][last] != summary["regret_bound"][0] {
+		t.Errorf("the last row has %s and %s", anytime["regret"][last], anytime["bound"][last])
 	}
 }
 
@@ -178,7 +179,7 @@ func TestRunJSON(t *testing.T) {
 	}, JSON)
 	text := strings.Join(strings.Fields(readFile(t, dir, "run.json")), "")
 	for _, want := range []string{
-		`{"format_version":1,"version":"1.2.3"`, `"inputs":[{"name":"a.csv","sha256":"00ff"}]`, `"kind":"relatives"`, `"assets":2,"periods":2`,
+		`{"format_version":2,"version":"1.2.3"`, `"inputs":[{"name":"a.csv","sha256":"00ff"}]`, `"kind":"relatives"`, `"assets":2,"periods":2`,
 		`"periods_per_year":252`, `"bcrp_gap":`, `"flags":{"seed":"7"}`, `{"a":0.5,"b":true,"c":"1/2","d":"inf","e":"null"}`,
 	} {
 		if !strings.Contains(text, want) {

@@ -5,6 +5,9 @@ import (
 	"math"
 	"slices"
 	"strings"
+
+	"example.com/backtest/metrics"
+	"example.com/backtest/research"
 )
 
 // A surface is a block's results along one or two of its axes, gathered into as many bins as can be drawn.
@@ -17,7 +20,7 @@ type surface struct {
 	// Axes holds the columns, and then the rows if there are any.
 	Axes []binnedAxis `json:"axes"`
 
-	sharpe, wealth []spread // by bin
+	measure, wealth []spread // by bin
 }
 
 type binnedAxis struct {
@@ -27,16 +30,16 @@ type binnedAxis struct {
 }
 
 // A spread sums up the defined values in a bin.
-type spread struct{ worst, best, sum, count float64 }
+type spread struct{ lowest, highest, sum, count float64 }
 
 func (s *spread) add(x float64) {
 	if math.IsNaN(x) {
 		return
 	}
 	if s.count == 0 {
-		s.worst, s.best = x, x
+		s.lowest, s.highest = x, x
 	}
-	s.worst, s.best, s.sum, s.count = min(s.worst, x), max(s.best, x), s.sum+x, s.count+1
+	s.lowest, s.highest, s.sum, s.count = min(s.lowest, x), max(s.highest, x), s.sum+x, s.count+1
 }
 
 const (
@@ -65,6 +68,14 @@ func (r *SweepReport) surfaces() (heatMaps, curves []surface, omitted bool) {
 	return heatMaps, curves, omitted
 }
 
+// drawn returns what is drawn besides wealth: the measure of the ranking, unless that is wealth by another name.
+func (r *SweepReport) drawn() research.Ranking {
+	if folds, _ := r.sweep.Result.RankBy.InFolds(); folds == research.ByWealth {
+		return research.BySharpe
+	}
+	return r.sweep.Result.RankBy
+}
+
 func (r *SweepReport) surface(id string, block Block, mostBins int, axes []int) surface {
 	s, bins := surface{ID: id, Spec: Printable(block.Spec)}, 1
 	var names []string
@@ -78,36 +89,37 @@ func (r *SweepReport) surface(id string, block Block, mostBins int, axes []int) 
 	}
 	slices.Reverse(names)
 	s.Title, s.Gathered = strings.Join(names, " against "), bins < block.Len
-	s.sharpe, s.wealth = make([]spread, bins), make([]spread, bins)
+	s.measure, s.wealth = make([]spread, bins), make([]spread, bins)
+	drawn, figures := rankingColumn(r.drawn()), metrics.Figures{}
 	for setting := block.First; setting < block.First+block.Len; setting++ {
 		bin := 0
 		for _, a := range slices.Backward(s.Axes) {
 			bin = bin*len(a.Labels) + block.position(setting, a.axis)*len(a.Labels)/block.Axes[a.axis].Len
 		}
-		score := &r.sweep.Result.Scores[setting]
-		s.sharpe[bin].add(score.Sharpe)
-		s.wealth[bin].add(score.LogWealth / math.Ln10)
+		figures = r.settingFigures(setting)
+		s.measure[bin].add(drawn.Of(&figures).Float())
+		s.wealth[bin].add(r.sweep.Result.Scores[setting].LogWealth / math.Ln10)
 	}
 	return s
 }
 
-// packed returns the worst, mean and best of each measure, for the page's script.
+// packed returns the lowest, mean and highest of each measure, for the page's script.
 func (s surface) packed() (series []packedSeries) {
 	for _, measure := range []struct {
 		name string
 		bins []spread
-	}{{"sharpe", s.sharpe}, {"wealth", s.wealth}} {
+	}{{"measure", s.measure}, {"wealth", s.wealth}} {
 		prefix := s.ID + "-" + measure.name
-		worst, mean, best := packedSeries{name: prefix + "-worst"}, packedSeries{name: prefix + "-mean"}, packedSeries{name: prefix + "-best"}
+		lowest, mean, highest := packedSeries{name: prefix + "-lowest"}, packedSeries{name: prefix + "-mean"}, packedSeries{name: prefix + "-highest"}
 		for _, bin := range measure.bins {
 			if bin.count == 0 {
-				bin.worst, bin.best = math.NaN(), math.NaN()
+				bin.lowest, bin.highest = math.NaN(), math.NaN()
 			}
-			worst.add(bin.worst)
+			lowest.add(bin.lowest)
 			mean.add(bin.sum / bin.count)
-			best.add(bin.best)
+			highest.add(bin.highest)
 		}
-		series = append(series, worst, mean, best)
+		series = append(series, lowest, mean, highest)
 	}
 	return series
 }

@@ -8,6 +8,7 @@ import (
 
 	"example.com/backtest/engine"
 	"example.com/backtest/metrics"
+	"example.com/backtest/reports/findings"
 	"example.com/backtest/research"
 )
 
@@ -50,6 +51,7 @@ func (b Block) position(setting, axis int) int {
 type SweepReport struct {
 	background
 	sweep Sweep
+	found findings.Sweep
 	// leaders holds the best settings, best first.
 	leaders []int
 }
@@ -61,28 +63,22 @@ const (
 
 // NewSweep measures a sweep.
 func NewSweep(s Sweep) *SweepReport {
-	found, e := s.Result, s.Experiment
-	result := &engine.Result{Market: found.Market, Rules: found.Rules, Benchmark: found.BuyAndHold}
-	result.BCRP.Gap = found.Gap
-	r := &SweepReport{sweep: s, background: newBackground(Run{
-		Result: result, Reading: e.Reading, RiskFree: e.RiskFree, Version: s.Version, Command: e.Command, Flags: s.Flags,
+	result, e := s.Result, s.Experiment
+	return &SweepReport{sweep: s, found: findings.OfSweep(result), leaders: result.Leaders(leadersOnPage), background: newBackground(Run{
+		Result:  &engine.Result{Market: result.Market, Rules: result.Rules, Benchmark: result.Benchmark, BCRP: result.BCRP},
+		Reading: e.Reading, RiskFree: e.RiskFree, Version: s.Version, Command: e.Command, Flags: s.Flags,
 	})}
-	for setting := range found.Scores {
-		at := len(r.leaders)
-		for at > 0 && found.Scores[r.leaders[at-1]].Merit() < found.Scores[setting].Merit() {
-			at--
-		}
-		if at < leadersOnPage {
-			r.leaders = slices.Insert(r.leaders, at, setting)[:min(len(r.leaders)+1, leadersOnPage)]
-		}
-	}
-	return r
+}
+
+func rankingColumn(k research.Ranking) metrics.Metric {
+	columns := sweepColumns()
+	return columns[slices.IndexFunc(columns, func(m metrics.Metric) bool { return m.Name == k.String() })]
 }
 
 func (r *SweepReport) figures(s *research.Score) metrics.Figures {
 	return metrics.Figures{
 		Core: s.Core, FinalWealth: metrics.Exp(s.LogWealth), Turnover: s.Turnover,
-		Regret: engine.Regret(r.sweep.Result.BCRP.LogWealth, s.LogWealth), RegretBound: s.RegretBound,
+		Regret: engine.Regret(r.sweep.Result.Hindsight.LogWealth, s.LogWealth), RegretBound: s.RegretBound,
 	}
 }
 
@@ -94,32 +90,32 @@ func (r *SweepReport) settingFigures(setting int) metrics.Figures {
 
 // leaderTable holds the best few settings, and then what they are compared with.
 func (r *SweepReport) leaderTable(most int) Table {
-	found := r.sweep.Result
+	result := r.sweep.Result
 	t := Table{Columns: append(metrics.Select("final_wealth", "cagr", "sharpe", "max_drawdown", "turnover", "regret"), metrics.DeflatedSharpe())}
+	if ranked := rankingColumn(result.RankBy); !slices.ContainsFunc(t.Columns, func(m metrics.Metric) bool { return m.Name == ranked.Name }) {
+		t.Columns = append(t.Columns, ranked)
+	}
 	for _, setting := range r.leaders[:min(most, len(r.leaders))] {
 		t.Rows = append(t.Rows, Row{Label: r.sweep.Label(setting), Figures: r.settingFigures(setting)})
 	}
-	others := []*engine.Outcome{found.BuyAndHold, found.BCRP}
-	if found.Validation != nil {
-		others = slices.Insert(others, 0, found.Validation.WalkForward)
+	var others []*engine.Outcome
+	if result.Validation != nil {
+		others = append(others, result.Validation.WalkForward)
 	}
-	for _, o := range others {
-		f := r.figures(&research.Score{Core: metrics.Summarize(o.Growth, r.basis), LogWealth: o.LogWealth, Turnover: o.Turnover})
+	if !result.Benchmark.Hindsight || result.Benchmark.Label != result.Hindsight.Label {
+		others = append(others, result.Benchmark)
+	}
+	for _, o := range append(others, result.Hindsight) {
+		f := r.figures(&research.Score{Core: metrics.Summarize(o.Growth, r.basis), LogWealth: o.LogWealth, Turnover: o.Turnover, RegretBound: o.RegretBound})
 		f.DeflatedSharpe = math.NaN()
-		t.Rows = append(t.Rows, Row{o.Label, o.Hindsight, f})
+		t.Rows = append(t.Rows, rowOf(o, f))
 	}
 	return t
 }
 
 // Print writes the best settings and the verdict, within 100 columns.
 func (r *SweepReport) Print(w io.Writer, style Style) error {
-	text := wrap(r.describeData()+" "+r.describeTerms(), " ", terminalWidth) + "\n\n" +
-		r.leaderTable(leadersInTerminal).Terminal(style, 0) + "\n\n" + style.paint(bold, wrap(r.headline(), " ", terminalWidth)) + "\n"
-	for _, sentence := range r.evidence() {
-		text += wrap(sentence, " ", terminalWidth) + "\n"
-	}
-	_, err := io.WriteString(w, text)
-	return err
+	return r.print(w, style, r.leaderTable(leadersInTerminal).Terminal(style, 0), r.headline(), r.evidence())
 }
 
 // Write writes run.json and the files of the formats. The caller then commits the folder.
@@ -137,7 +133,7 @@ func (r *SweepReport) Write(ctx context.Context, f *Folder, formats []Format) er
 		{"summary.tex", LaTeX, leaders(Table.WriteLaTeX)},
 		{"run.json", "", (*SweepReport).writeRunJSON},
 	}
-	if r.findings() != nil {
+	if r.statistics() != nil {
 		files = append(files, reportFile[SweepReport]{"validation.csv", CSV, (*SweepReport).writeValidation})
 	}
 	return writeFiles(ctx, f, r, inFormats(formats, files))

@@ -4,7 +4,6 @@ import (
 	"encoding/json"
 	"fmt"
 	"strconv"
-	"strings"
 	"testing"
 
 	"example.com/backtest/engine"
@@ -16,8 +15,8 @@ import (
 func writtenSweep(t *testing.T) (dir string, report *SweepReport) {
 	m := synthetic(t, "gbm", 2, 40)
 	outcomes := play(t, m, "bah", engine.Options{}).Outcomes
-	result := &research.Result{Market: m, BuyAndHold: outcomes[0], BCRP: outcomes[2], Winner: 179, Validation: &research.Validation{
-		PBO: 0.25, SPAPValue: 0.5, WalkForward: outcomes[0], Switches: []research.Switch{{Close: 3, Setting: 7}},
+	result := &research.Result{Market: m, Basis: metrics.NewBasis(m, 0, 0), Benchmark: outcomes[0], Hindsight: outcomes[2], Winner: 179, Validation: &research.Validation{
+		PBO: 0.25, SPAPValue: 0.5, WinnerPValue: 0.5, WalkForward: outcomes[0], Switches: []research.Switch{{Close: 3, Setting: 7}},
 	}}
 	for setting := range 180 {
 		result.Scores = append(result.Scores, research.Score{Core: metrics.Core{Sharpe: float64(setting/60*100 + setting%60)}})
@@ -52,10 +51,10 @@ func TestSweepFilesPlaceEverySetting(t *testing.T) {
 	}
 
 	heatMaps, curves, _ := report.surfaces()
-	if got, want := heatMaps[0].sharpe[2*30+7], (spread{214, 215, 429, 2}); got != want || heatMaps[0].Axes[0].Labels[7] != "14" {
+	if got, want := heatMaps[0].measure[2*30+7], (spread{214, 215, 429, 2}); got != want || heatMaps[0].Axes[0].Labels[7] != "14" {
 		t.Errorf("the cell of a=2, b=14..15 is %v", got)
 	}
-	if got, want := curves[1].sharpe[5], (spread{5, 205, 315, 3}); got != want {
+	if got, want := curves[1].measure[5], (spread{5, 205, 315, 3}); got != want {
 		t.Errorf("the point of b=5 is %v", got)
 	}
 }
@@ -63,20 +62,11 @@ func TestSweepFilesPlaceEverySetting(t *testing.T) {
 func TestSweepPageDrawsAndSwitchesItsMeasure(t *testing.T) {
 	dir, _ := writtenSweep(t)
 	page := openTab(startBrowser(t), t, dir, 1280)
-	page.expect(`all("h1")[0].textContent`, "<i>179 is the best of 180 settings, and luck could explain it.")
+	page.expect(`all("h1")[0].textContent.split(" turned")[0]`, "<i>179, the best of 180 settings by Sharpe ratio,")
 	page.expect(`all("figure .drawing > canvas, figure .uplot").length`, "3")
 	const picture = `all("figure canvas")[0].toDataURL()`
 	before := page.text(picture)
 	if page.click("#measures button:last-child"); page.text(picture) == before {
 		t.Error("the heat map did not change")
-	}
-}
-
-func TestSweepCreditsTheLeadToItsOwner(t *testing.T) {
-	_, report := writtenSweep(t)
-	v := report.sweep.Result.Validation
-	v.SPAPValue, v.WinnerPValue, v.Leader = 0.01, 0.4, 12
-	if got := report.headline(); !strings.Contains(got, "but it is <i>12 whose lead") {
-		t.Error(got)
 	}
 }

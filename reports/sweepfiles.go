@@ -73,25 +73,28 @@ func (b Block) value(setting int, parameter string) string {
 	return ""
 }
 
-// A finding is one figure of a sweep's validation.
-type finding struct {
-	name, title, note string
-	display           metrics.Display
-	value             metrics.Number
+// A statistic is one figure of a sweep's validation.
+type statistic struct {
+	name  string
+	value metrics.Number
 }
 
-func (r *SweepReport) findings() []finding {
-	v := r.sweep.Result.Validation
+func (r *SweepReport) statistics() []statistic {
+	result := r.sweep.Result
+	v := result.Validation
 	if v == nil && !r.sweep.Experiment.Validate {
 		return nil
 	}
 	if nan := math.NaN(); v == nil { // the history is too short
-		v = &research.Validation{PBO: nan, SPAPValue: nan, WalkForward: &engine.Outcome{LogWealth: nan}}
+		v = &research.Validation{PBO: nan, SPAPValue: nan, WinnerPValue: nan, WalkForward: &engine.Outcome{LogWealth: nan}}
 	}
-	return []finding{
-		{"pbo", "Probability of overfitting", "about 50% on noise", metrics.Percent, metrics.NumberOf(v.PBO)},
-		{"spa_p_value", "p-value against buy-and-hold", "allowing for every setting tried", metrics.Probability, metrics.NumberOf(v.SPAPValue)},
-		{"walk_forward_wealth", "Walk-forward wealth", "picking from the past only", metrics.Wealth, metrics.Exp(v.WalkForward.LogWealth)},
+	return []statistic{
+		{"pbo", metrics.NumberOf(v.PBO)},
+		{"spa_p_value", metrics.NumberOf(v.SPAPValue)},
+		{"walk_forward_wealth", metrics.Exp(v.WalkForward.LogWealth)},
+		{"winner_p_value", metrics.NumberOf(v.WinnerPValue)},
+		{"winner_wealth", r.setting(result.Winner).wealth},
+		{"benchmark_wealth", r.benchmark().wealth},
 	}
 }
 
@@ -99,7 +102,7 @@ func (r *SweepReport) writeValidation(_ context.Context, out io.Writer) error {
 	w := NewCSVWriter(out)
 	w.Text("name", "value")
 	w.EndRow()
-	for _, f := range r.findings() {
+	for _, f := range r.statistics() {
 		w.Text(f.name)
 		w.Number(f.value)
 		w.EndRow()
@@ -114,15 +117,19 @@ func (r *SweepReport) writeSummaryJSON(ctx context.Context, out io.Writer) error
 		Metrics map[string]metrics.Number `json:"metrics"`
 	}
 	validation := map[string]metrics.Number{}
-	for _, f := range r.findings() {
+	for _, f := range r.statistics() {
 		validation[f.name] = f.value
 	}
 	w, columns := bufio.NewWriterSize(out, flushSize), sweepColumns()
 	encoder, record := json.NewEncoder(w), settingRecord{Metrics: map[string]metrics.Number{}}
-	fmt.Fprintf(w, `{"format_version":%d,"validation":`, formatVersion)
+	result, tested := r.sweep.Result, "log_returns"
+	if r.sweep.Experiment.MeanReturns {
+		tested = "mean_returns"
+	}
+	fmt.Fprintf(w, `{"format_version":%d,"rank_by":%q,"winner":%d,"tested":%q,"validation":`, jsonVersion, result.RankBy, result.Winner, tested)
 	err := encoder.Encode(validation)
 	separator := `,"strategies":[`
-	for setting := 0; setting < len(r.sweep.Result.Scores) && err == nil; setting++ {
+	for setting := 0; setting < len(result.Scores) && err == nil; setting++ {
 		figures := r.settingFigures(setting)
 		for _, column := range columns {
 			record.Metrics[column.Name] = column.Of(&figures)

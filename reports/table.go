@@ -4,6 +4,7 @@ import (
 	"io"
 	"strconv"
 
+	"example.com/backtest/engine"
 	"example.com/backtest/metrics"
 )
 
@@ -18,7 +19,13 @@ type Table struct {
 type Row struct {
 	Label     string
 	Hindsight bool
+	// Reference marks a series that is never traded.
+	Reference bool
 	metrics.Figures
+}
+
+func rowOf(o *engine.Outcome, f metrics.Figures) Row {
+	return Row{o.Label, o.Hindsight, o.Reference, f}
 }
 
 // only returns the table with the named columns, or with all if none is named.
@@ -67,10 +74,13 @@ func (t Table) texts(row *Row) []string {
 	return texts
 }
 
-// markedLabel returns the label, printable and marked if it knew the future.
+// markedLabel returns the label, printable and marked if it knew the future or was never traded.
 func (row *Row) markedLabel() string {
 	if row.Hindsight {
 		return Printable(row.Label) + " (hindsight)"
+	}
+	if row.Reference {
+		return Printable(row.Label) + " (reference)"
 	}
 	return Printable(row.Label)
 }

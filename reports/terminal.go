@@ -29,14 +29,18 @@ const bold, faint = "1", "2"
 
 // Print writes the main figures and the verdict, within 100 columns.
 func (r *Report) Print(w io.Writer, style Style) error {
-	v := r.verdict()
 	figures := r.table.only([]string{
 		"final_wealth", "cagr", "sharpe", "max_drawdown", "regret", "wealth_at_50bp", "late_wealth", "break_even_fee",
 	})
-	_, err := io.WriteString(w, wrap(v.Data+" "+v.Terms, " ", terminalWidth)+"\n\n"+
-		figures.Terminal(style, r.winner())+"\n\n"+
-		style.paint(bold, wrap(v.Headline, " ", terminalWidth))+"\n"+
-		wrap(v.Fragility, " ", terminalWidth)+"\n")
+	return r.print(w, style, figures.Terminal(style, r.found.Winner), r.headline(), r.evidence())
+}
+
+func (r *background) print(w io.Writer, style Style, table, headline string, evidence []string) error {
+	lines := []string{wrap(r.describeData()+" "+r.describeTerms(), " ", terminalWidth), "", table, "", style.paint(bold, wrap(headline, " ", terminalWidth))}
+	for _, sentence := range evidence {
+		lines = append(lines, wrap(sentence, " ", terminalWidth))
+	}
+	_, err := io.WriteString(w, strings.Join(lines, "\n")+"\n")
 	return err
 }
 

@@ -32,33 +32,11 @@ func TestTheTerminalTableFitsAndKeepsLabelsWhole(t *testing.T) {
 			t.Errorf("a line has %d columns: %s", width, line)
 		}
 	}
-	if strings.Count(plain, "株") != 60 || strings.Count(plain, "Ж") != 2*90 || strings.Contains(plain, "\x1b") {
+	if strings.Count(plain, "株") != 60 || strings.Count(plain, "Ж") != 4*90 || strings.Contains(plain, "\x1b") {
 		t.Errorf("labels are cut short, or not made printable:\n%s", plain)
 	}
 	if coloured := printed(t, result, Style{Color: true}); coloured == plain || !slices.Equal(strings.Fields(text.StripEscape(coloured)), strings.Fields(plain)) {
 		t.Errorf("colour changes nothing, or more than the look:\n%s", coloured)
-	}
-}
-
-func TestVerdicts(t *testing.T) {
-	seesaw := relatives(pair, 1, 2, 1, 0.5)
-	for _, c := range []struct {
-		result *engine.Result
-		want   string
-	}{
-		{play(t, seesaw, "bah,crp", engine.Options{}), "crp ended highest, turning 1 into 1.125, against 1.000 for bah."},
-		{play(t, seesaw, "bah,crp", engine.Options{Benchmark: "crp"}), "crp ended highest, turning 1 into 1.125, ahead of bah at 1.000."},
-		{play(t, seesaw, "crp", engine.Options{Benchmark: "B"}), "crp turned 1 into 1.125, against 1.000 for B."},
-		{play(t, relatives(pair, 1, 1), "bah,crp,ogd", engine.Options{}), "bah and 2 others ended level at the top, turning 1 into 1.000."},
-		{play(t, relatives(pair, 1, 2, 1, 2), "crp", engine.Options{}), "Before fees it has no lead over bah."},
-		{
-			play(t, seesaw, "crp", engine.Options{Rules: engine.Rules{Fee: 0.0007, Delay: 2, Schedule: engine.Every(5)}}),
-			"2 assets over 2 periods. A fee of 7 bp on each buy and sell, trading every 5 periods, a delay of 2 periods.",
-		},
-	} {
-		if got := strings.Join(strings.Fields(printed(t, c.result, Style{})), " "); !strings.Contains(got, c.want) {
-			t.Errorf("got %q, want it to say %q", got, c.want)
-		}
 	}
 }
 
@@ -85,8 +63,8 @@ func TestCSVTextStaysText(t *testing.T) {
 
 func TestTablesForPapers(t *testing.T) {
 	table := Table{Columns: metrics.Select("final_wealth", "cagr", "regret"), Rows: []Row{
-		{"a_b|50%", false, metrics.Figures{FinalWealth: metrics.NumberOf(7.2e16), Core: metrics.Core{CAGR: -0.25}, Regret: math.Inf(1)}},
-		{"bcrp", true, metrics.Figures{FinalWealth: metrics.NumberOf(2), Regret: math.NaN()}},
+		{"a_b|50%", false, false, metrics.Figures{FinalWealth: metrics.NumberOf(7.2e16), Core: metrics.Core{CAGR: -0.25}, Regret: math.Inf(1)}},
+		{"bcrp", true, false, metrics.Figures{FinalWealth: metrics.NumberOf(2), Regret: math.NaN()}},
 	}}
 	var b strings.Builder
 	check(t, table.WriteMarkdown(&b))

@@ -2,128 +2,129 @@ package reports
 
 import (
 	"fmt"
-	"math"
-	"strconv"
+	"slices"
 
 	"example.com/backtest/engine"
 	"example.com/backtest/metrics"
+	"example.com/backtest/reports/findings"
+	"example.com/backtest/research"
 )
 
-// A verdict is a run in plain words, for the terminal and the page alike.
-type verdict struct {
-	Data, Terms string
-	Headline    string
-	// Fragility says what fees and delay would do to the winner.
-	Fragility string
+func (r *Report) winner() *Row { return &r.table.Rows[r.found.Winner] }
+
+func (row *Row) account() account { return account{Printable(row.Label), row.FinalWealth} }
+
+func (r *Report) benchmark() account {
+	return r.table.Rows[slices.Index(r.result.Outcomes, r.result.Benchmark)].account()
 }
 
-func (r *Report) verdict() verdict {
-	v := verdict{Data: r.describeData(), Terms: r.describeTerms()}
-	i := r.winner()
-	winner, benchmark := &r.table.Rows[i], r.result.Benchmark
-	wealth, label := metrics.Wealth.Text(winner.FinalWealth), Printable(winner.Label)
-	rivals, ties := r.rivals(i)
+func (r *Report) headline() string {
+	f, winner := r.found, r.winner().account()
+	subject := winner.label
+	if f.Ties > 0 {
+		subject += " and " + count(f.Ties, "other")
+	}
+	predicate := winner.turned(metrics.Wealth.Text(winner.wealth))
+	if f.Lead != nil {
+		predicate = winner.against(r.benchmark())
+	}
 	switch {
-	case rivals == 0:
-		v.Headline = fmt.Sprintf("%s turned 1 into %s", label, wealth)
-	case ties > 0:
-		v.Headline = fmt.Sprintf("%s and %s ended level at the top, turning 1 into %s", label, count(ties, "other"), wealth)
-	default:
-		v.Headline = fmt.Sprintf("%s ended highest, turning 1 into %s", label, wealth)
+	case f.Strategies > 1 && winner.ruined():
+		return "Every strategy " + predicate + "."
+	case f.Lead != nil && f.Lead.Standing != findings.Ahead && f.Strategies > f.Ties+1:
+		return fmt.Sprintf("No strategy beat %s. The closest, %s, %s.", r.benchmark().label, subject, predicate)
+	case f.Lead != nil && f.Lead.Standing != findings.Ahead:
+		return fmt.Sprintf("No strategy beat %s: %s %s.", r.benchmark().label, subject, predicate)
+	case f.Strategies > f.Ties+1:
+		return fmt.Sprintf("%s ended highest and %s.", subject, predicate)
 	}
-	compared := benchmark != nil && benchmark != r.result.Outcomes[i]
-	if compared && math.Abs(benchmark.LogWealth-winner.FinalWealth.Log()) > levelWithin {
-		v.Headline += fmt.Sprintf(", against %s for %s", metrics.Wealth.Text(metrics.Compound(benchmark.Growth)), Printable(benchmark.Label))
-	} else if rivals > ties {
-		next := &r.table.Rows[r.ranking()[ties+1]]
-		v.Headline += fmt.Sprintf(", ahead of %s at %s", Printable(next.Label), metrics.Wealth.Text(next.FinalWealth))
-	}
-	v.Headline += "."
-	v.Fragility = fmt.Sprintf("The same targets end at %s when traded one period late, and at %s with fees of %s bp.",
-		metrics.Wealth.Text(winner.LateWealth), metrics.Wealth.Text(winner.CostlyWealth), basisPoints(metrics.CostlyFee))
-	if compared {
-		v.Fragility += " " + describeBreakEven(winner.BreakEvenFee, Printable(benchmark.Label))
-	}
-	return v
+	return subject + " " + predicate + "."
 }
 
-// evidence returns further reasons to believe the headline, or not.
+// evidence returns the main reasons to believe the headline, or not.
 func (r *Report) evidence() (sentences []string) {
-	i := r.winner()
-	winner := &r.table.Rows[i]
-	figure := func(display metrics.Display, x float64) string { return display.Text(metrics.NumberOf(x)) }
-	if float64(r.periods) < r.basis.PeriodsPerYear/2 {
-		sentences = append(sentences, "The history is under half a year long, so the yearly figures are extrapolated.")
-	}
-	if p := winner.AlphaP; !math.IsNaN(p) {
-		rivals, _ := r.rivals(i)
-		judgement := "which chance could well explain"
-		switch {
-		case p*float64(rivals+1) < 0.05 && rivals > 0: // Bonferroni's correction
-			judgement = fmt.Sprintf("which is unlikely to be chance, even for the best of %d", rivals+1)
-		case p < 0.05 && rivals > 0:
-			judgement = fmt.Sprintf("which chance could explain in the best of %d", rivals+1)
-		case p < 0.05:
-			judgement = "which is unlikely to be chance if nothing else was tried"
+	f, winner := r.found, r.winner()
+	if f.Lead != nil && f.Lead.Standing == findings.Ahead {
+		sentences = append(sentences, r.describeLead())
+		if e := f.Lead.EqualWeights; e != nil {
+			sentences = append(sentences, describeEqualWeights(e, winner.account()))
 		}
-		sentences = append(sentences, fmt.Sprintf("Its alpha against %s is %s a year (p-value %s), %s.",
-			Printable(r.result.Benchmark.Label), figure(metrics.Percent, winner.Alpha), figure(metrics.Probability, p), judgement))
 	}
-	if winner.MaxDrawdown > 0 {
-		sentences = append(sentences, fmt.Sprintf("Its worst fall from a peak was %s, and its longest wait for a new peak was %s.",
-			figure(metrics.Percent, winner.MaxDrawdown), count(winner.LongestDrawdown, "period")))
+	if winner.Reference {
+		return sentences
 	}
-	if s := r.survival(i); s.TopAsset != "" && len(r.result.Market.Assets) > 1 {
-		sentences = append(sentences, fmt.Sprintf("Its best asset, %s, made %s of its gains.", Printable(s.TopAsset), metrics.Percent.Text(s.TopShare)))
+	fee := "a fee of " + basisPoints(metrics.CostlyFee) + " bp"
+	if rules := r.result.Rules; rules.HasFees() && (rules.Fee != metrics.CostlyFee || len(rules.AssetFees) > 0) {
+		fee += " in place of the run's"
+	}
+	sentences = append(sentences, fmt.Sprintf("The targets of %s end at %s when traded one period later, and at %s with %s.",
+		Printable(winner.Label), metrics.Wealth.Text(winner.LateWealth), metrics.Wealth.Text(winner.CostlyWealth), fee))
+	if f.DelayTakesLead {
+		sentences = append(sentences, "That delay takes their whole lead over "+r.benchmark().label+".")
+	}
+	if f.Lead != nil && (f.Fees != findings.NeverAhead || r.result.Rules.HasFees()) {
+		sentences = append(sentences, r.describeFees())
 	}
 	return sentences
 }
 
-// winner returns the first row with the highest wealth, of those that did not know the future if any.
-func (r *Report) winner() (best int) {
-	for i, row := range r.table.Rows {
-		if !row.Hindsight && row.FinalWealth.Log() > r.table.Rows[best].FinalWealth.Log()+levelWithin {
-			best = i
+func (r *Report) describeLead() string {
+	lead, benchmark := r.found.Lead, r.benchmark().label
+	subject := "The lead of " + Printable(r.winner().Label)
+	allowing := "if nothing else was tried"
+	if r.found.Strategies > 1 {
+		allowing = "as the best of " + count(r.found.Strategies, "strategy")
+	}
+	switch lead.Verdict {
+	case findings.BenchmarkRuined:
+		return subject + " rests on one event, the total loss of " + benchmark + ", and cannot be tested for luck."
+	case findings.LostLess:
+		return Printable(r.winner().Label) + " lost money, though less than " + benchmark + " did."
+	case findings.Untested:
+		return fmt.Sprintf("%s is not tested for luck, which takes %d periods.", subject, research.MinValidatedPeriods)
+	case findings.MoreThanLuck:
+		return fmt.Sprintf("%s in log returns is unlikely to be luck (p-value %s, %s).", subject, pValueText(lead.PValue), allowing)
+	default:
+		return fmt.Sprintf("%s in log returns could be luck (p-value %s, %s).", subject, pValueText(lead.PValue), allowing)
+	}
+}
+
+func (r *Report) describeFees() string {
+	benchmark, breakEven := r.benchmark().label, figure(metrics.BasisPoints, r.winner().BreakEvenFee)
+	switch r.found.Fees {
+	case findings.AheadByFees:
+		return "Without fees they have no lead over " + benchmark + ", which loses more to them."
+	case findings.AheadUntil:
+		if len(r.result.Rules.AssetFees) > 0 {
+			breakEven += " in place of the run's"
 		}
+		return fmt.Sprintf("Their lead over %s is gone at a fee of %s.", benchmark, breakEven)
+	case findings.AheadAtAnyFee:
+		return fmt.Sprintf("Their lead over %s outlasts a fee of %s bp.", benchmark, basisPoints(slices.Max(engine.FeeLevels())))
+	case findings.PastBreakEven:
+		return fmt.Sprintf("Without fees they lead %s, but that lead is gone at %s, and the run pays %s bp.", benchmark, breakEven, basisPoints(r.result.Rules.Fee))
+	case findings.FeesTookLead:
+		return "Without fees they lead " + benchmark + ", but the run's fees take all of that lead."
+	case findings.AheadEitherWay:
+		return "They lead " + benchmark + " without fees too."
+	default:
+		return "Even without fees they have no lead over " + benchmark + "."
 	}
-	return best
 }
 
-// levelWithin is the difference in log wealth that is put down to rounding.
-const levelWithin = 1e-9
-
-// rivals counts the other strategies, and those that ended level with the winner.
-func (r *Report) rivals(winner int) (rivals, ties int) {
-	for i, row := range r.table.Rows {
-		if i != winner && !row.Hindsight {
-			rivals++
-			if row.FinalWealth.Log() >= r.table.Rows[winner].FinalWealth.Log()-levelWithin {
-				ties++
-			}
-		}
+// remarks returns what only the page has room for.
+func (r *Report) remarks() (sentences []string) {
+	winner := r.winner()
+	label := Printable(winner.Label)
+	if winner.MaxDrawdown > 0 && !winner.account().ruined() {
+		sentences = append(sentences, fmt.Sprintf("The worst fall of %s from a peak was %s, and its longest spell below one was %s.",
+			label, figure(metrics.Percent, winner.MaxDrawdown), count(winner.LongestDrawdown, "period")))
 	}
-	return rivals, ties
-}
-
-func describeBreakEven(fee float64, benchmark string) string {
-	switch {
-	case math.IsNaN(fee):
-		return "Before fees it has no lead over " + benchmark + "."
-	case math.IsInf(fee, 1):
-		levels := engine.FeeLevels()
-		return fmt.Sprintf("Its lead over %s outlasts a fee of %s bp.", benchmark, basisPoints(levels[len(levels)-1]))
+	if s := r.survival(r.found.Winner); s.TopAsset != "" && len(r.result.Market.Assets) > 1 {
+		sentences = append(sentences, fmt.Sprintf("Of the assets on which %s gained before fees, %s made %s of the gains.", label, Printable(s.TopAsset), metrics.Percent.Text(s.TopShare)))
 	}
-	return fmt.Sprintf("Its lead over %s is gone at a fee of %s.", benchmark, metrics.BasisPoints.Text(metrics.NumberOf(fee)))
-}
-
-// count returns a number of things, such as "5,651 periods".
-func count(n int, thing string) string {
-	if n == 1 {
-		return "1 " + thing
+	if r.basis.Years(r.periods) < 0.5 {
+		sentences = append(sentences, "The history is under half a year long, so the yearly figures are extrapolated.")
 	}
-	digits := strconv.Itoa(n)
-	for i := len(digits) - 3; i > 0; i -= 3 {
-		digits = digits[:i] + "," + digits[i:]
-	}
-	return digits + " " + thing + "s"
+	return sentences
 }

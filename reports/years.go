@@ -39,7 +39,7 @@ func (y years) logReturns(growth []float64, basis metrics.Basis) []float64 {
 	for i, end := range y.ends {
 		returns[i] = metrics.Compound(growth[from:end]).Log()
 		if y.PerColumn > 1 {
-			returns[i] *= basis.PeriodsPerYear / float64(end-from)
+			returns[i] /= basis.Years(end - from)
 		}
 		if ruined {
 			returns[i] = math.NaN()

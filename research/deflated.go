@@ -7,8 +7,12 @@ import (
 )
 
 // luckySharpe is the expected maximum of as many normal draws as there are Sharpe ratios, with their
-// variance and a mean of zero (Bailey and López de Prado 2014).
-func luckySharpe(scores []Score) float64 {
+// variance and the benchmark's ratio as their mean (Bailey and López de Prado 2014). A benchmark without
+// one, such as cash, counts as 0.
+func luckySharpe(scores []Score, benchmark float64) float64 {
+	if math.IsNaN(benchmark) {
+		benchmark = 0
+	}
 	const eulerGamma = 0.5772156649015329
 	var sharpes []float64
 	for i := range scores {
@@ -17,18 +21,26 @@ func luckySharpe(scores []Score) float64 {
 		}
 	}
 	if len(sharpes) < 2 {
-		return 0
+		return benchmark
 	}
 	upperQuantile := func(tail float64) float64 { return math.Sqrt2 * math.Erfcinv(2*tail) }
 	trials := float64(len(sharpes))
-	return stat.StdDev(sharpes, nil) * ((1-eulerGamma)*upperQuantile(1/trials) + eulerGamma*upperQuantile(1/(trials*math.E)))
+	return benchmark + stat.StdDev(sharpes, nil)*((1-eulerGamma)*upperQuantile(1/trials)+eulerGamma*upperQuantile(1/(trials*math.E)))
 }
 
 // DeflatedSharpe returns the probability that a setting's true Sharpe ratio is above LuckySharpe,
-// allowing for the length, skewness and kurtosis of its returns. It is NaN without a Sharpe ratio.
+// allowing for the length, skewness and kurtosis of its returns. It is NaN without a Sharpe ratio, and
+// after a total loss.
 func (r *Result) DeflatedSharpe(setting int) float64 {
-	s, perYear := &r.Scores[setting], math.Sqrt(r.Market.PeriodsPerYear)
+	return math.Erfc(-r.deflatedZ(&r.Scores[setting])/math.Sqrt2) / 2
+}
+
+func (r *Result) deflatedZ(s *Score) float64 {
+	if math.IsInf(s.LogWealth, -1) {
+		return math.NaN()
+	}
+	perYear := math.Sqrt(r.Basis.PeriodsPerYear)
 	sharpe, periods := s.Sharpe/perYear, float64(r.Market.Periods()-r.Rules.ScoreFrom)
 	variance := (1 - s.Skewness*sharpe + (s.Kurtosis-1)/4*sharpe*sharpe) / (periods - 1)
-	return math.Erfc((r.LuckySharpe/perYear-sharpe)/math.Sqrt(2*variance)) / 2
+	return (sharpe - r.LuckySharpe/perYear) / math.Sqrt(variance)
 }

@@ -9,18 +9,37 @@ import (
 // foldCount is how many runs of periods the history is cut into.
 const foldCount = 16
 
-// Folds holds the sums of a setting's excess returns, and of their squares, in each fold. From a total
-// loss on, the sums are NaN. Single precision is ample for ranking, and halves a large sweep's memory.
+// Folds holds two sums for each fold, from which [merit] ranks a setting over any set of folds:
+//
+//	by Sharpe ratio   the excess returns, and their squares
+//	by Sortino ratio  the excess returns, and the squares of those below 0
+//	by wealth         the log returns, and 1
+//
+// From a total loss on, the first is NaN. Single precision is ample for ranking, and halves a large sweep's memory.
 type Folds struct{ Sums, Squares [foldCount]float32 }
 
 func foldStart(fold, periods int) int { return fold * periods / foldCount }
 
-func newFolds(growth []float64, riskFree float64) (f Folds) {
+// folds sums a setting's growth for the sweep's ranking.
+func (w *worker) folds(growth []float64) (f Folds) {
+	excess, hurdle := growth, 1+w.basis.PeriodRate()
+	if w.basis.Rates != nil {
+		w.excess = vec.Resize(w.excess, len(growth))
+		vec.AddScaled(w.excess, growth, w.basis.Rates, -1, 0)
+		excess, hurdle = w.excess, 1
+	}
+	ranking, _ := w.sweep.RankBy.InFolds()
 	ruined := false
 	for fold := range foldCount {
-		part := growth[foldStart(fold, len(growth)):foldStart(fold+1, len(growth))]
-		_, sum, squares := vec.Moments(part, part, 1+riskFree)
-		if _, least, _ := vec.Range(part); ruined || least == 0 {
+		from, to := foldStart(fold, len(growth)), foldStart(fold+1, len(growth))
+		_, sum, squares := vec.Moments(excess[from:to], excess[from:to], hurdle)
+		switch ranking {
+		case BySortino:
+			squares = squaredShortfall(excess[from:to], hurdle)
+		case ByWealth:
+			sum, squares = vec.LogProduct(growth[from:to]), 1
+		}
+		if _, least, _ := vec.Range(growth[from:to]); ruined || least == 0 {
 			sum, ruined = math.NaN(), true
 		}
 		f.Sums[fold], f.Squares[fold] = float32(sum), float32(squares)
@@ -28,8 +47,15 @@ func newFolds(growth []float64, riskFree float64) (f Folds) {
 	return f
 }
 
-// merit ranks equally many returns as their Sharpe ratio does, without the square root.
-// It is finite, and lowest after a total loss.
+func squaredShortfall(growth []float64, hurdle float64) (sum float64) {
+	for _, g := range growth {
+		shortfall := min(g-hurdle, 0)
+		sum += shortfall * shortfall
+	}
+	return sum
+}
+
+// merit orders equally many periods as sum / sqrt(squares) does. It is lowest after a total loss.
 func merit(sum, squares float64) float64 {
 	if m := sum * math.Abs(sum) / (squares + 1e-300); m > -math.MaxFloat64 {
 		return m

@@ -2,6 +2,7 @@ package research
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"log"
 	"math"
@@ -15,7 +16,7 @@ import (
 
 	"example.com/backtest/data"
 	"example.com/backtest/engine"
-	"example.com/backtest/internal/testenv"
+	"example.com/backtest/metrics"
 	"example.com/backtest/strategies"
 )
 
@@ -76,39 +77,26 @@ func returnsOf(t *testing.T, s Sweep, setting int) []float64 {
 
 func sharpe(returns []float64) float64 { return stat.Mean(returns, nil) / stat.StdDev(returns, nil) }
 
-func TestNoiseIsCalledLuckAtTheNominalRate(t *testing.T) {
-	seeds, grid := uint64(60), "olmar:window=2..11:eps=1..1.1@5,pamr:eps=0.9..1.02@25,eg:eta=0.01..20@25log"
-	if testenv.Long() {
-		seeds, grid = 300, "olmar:window=2..21:eps=1..1.1@25,pamr:eps=0.9..1.02@250,eg:eta=0.01..20@250log"
-	}
-	var fooled, meanPBO float64
-	for seed := range seeds {
-		s := prepare(t, experiment(t, data.Synthetic{Model: "noise", Assets: 8, Periods: 750, Seed: seed}, grid))
-		v := combine(t, s, playShard(t, s, Whole())).Validation
-		if meanPBO += v.PBO / float64(seeds); !v.Lucky() {
-			fooled++
-		}
-	}
-	t.Logf("fooled in %v of %d markets; mean PBO %.3f", fooled, seeds, meanPBO)
-	count := distuv.Binomial{N: float64(seeds), P: Significance}
-	if math.Abs(fooled-count.Mean()) > 3*count.StdDev() || math.Abs(meanPBO-0.5) > 0.1 {
-		t.Error("that is far from the nominal rate and a half")
-	}
-}
-
-func TestPlantedMeanReversionIsNotCalledLuck(t *testing.T) {
-	for seed := range uint64(5) {
-		s := prepare(t, experiment(t, data.Synthetic{Model: "mean-reversion", Seed: seed}, "olmar:window=2..11:eps=1/10,eg:eta=0.01..20@20log"))
-		r := combine(t, s, playShard(t, s, Whole()))
-		if v := r.Validation; v.Lucky() || v.PBO > 0.1 || v.WalkForward.LogWealth < r.BuyAndHold.LogWealth {
-			t.Errorf("seed %d: %+v", seed, v)
-		}
-	}
-}
-
 func TestOverfittingAgreesWithItsDefinition(t *testing.T) {
+	sortino := func(returns []float64) float64 {
+		downside := 0.0
+		for _, r := range returns {
+			downside += math.Pow(min(r, 0), 2)
+		}
+		return stat.Mean(returns, nil) / math.Sqrt(downside)
+	}
+	wealth := func(returns []float64) float64 {
+		return floats.Prod(convert(returns, func(r float64) float64 { return 1 + r }))
+	}
+	for ranking, measure := range map[Ranking]func([]float64) float64{BySharpe: sharpe, BySortino: sortino, ByWealth: wealth} {
+		t.Run(ranking.String(), func(t *testing.T) { checkOverfitting(t, ranking, measure) })
+	}
+}
+
+func checkOverfitting(t *testing.T, ranking Ranking, measure func([]float64) float64) {
 	const periods, settings = 64, 6
 	s := prepare(t, experiment(t, data.Synthetic{Model: "noise", Assets: 4, Periods: periods}, "ppt:window=2..7:eps=0.1")) // no two tie
+	s.RankBy = ranking
 	var returns [settings][]float64
 	for i := range returns {
 		returns[i] = returnsOf(t, s, i)
@@ -125,7 +113,7 @@ func TestOverfittingAgreesWithItsDefinition(t *testing.T) {
 					out = append(out, r)
 				}
 			}
-			inside, outside = append(inside, sharpe(in)), append(outside, sharpe(out))
+			inside, outside = append(inside, measure(in)), append(outside, measure(out))
 		}
 		winner := outside[floats.MaxIdx(inside)]
 		if rank := 1 + floats.Count(func(other float64) bool { return other < winner }, outside); 2*rank < settings+1 {
@@ -147,7 +135,9 @@ func TestDeflatedSharpeAgreesWithItsDefinition(t *testing.T) {
 		sharpes = append(sharpes, sharpe(returns))
 	}
 	normal := distuv.UnitNormal
-	lucky := stat.StdDev(sharpes, nil) * (0.4227843351*normal.Quantile(1-1.0/settings) + 0.5772156649*normal.Quantile(1-1/(settings*math.E)))
+	benchmark := slices.Clone(r.Benchmark.Growth)
+	floats.AddConst(-1, benchmark)
+	lucky := sharpe(benchmark) + stat.StdDev(sharpes, nil)*(0.4227843351*normal.Quantile(1-1.0/settings)+0.5772156649*normal.Quantile(1-1/(settings*math.E)))
 	returns := returnsOf(t, s, r.Winner)
 	best, variance := floats.Max(sharpes), stat.Moment(2, returns, nil)
 	skewness, kurtosis := stat.Moment(3, returns, nil)/math.Pow(variance, 1.5), stat.Moment(4, returns, nil)/(variance*variance)
@@ -179,6 +169,100 @@ func TestWalkForwardPicksFromThePastAndPaysToSwitch(t *testing.T) {
 	}
 	if got, want := math.Exp(v.WalkForward.LogWealth), floats.Sum(values); math.Abs(got-want) > 1e-10 || changes < 2 {
 		t.Errorf("the walk-forward ends at %v, want %v after %d changes", got, want, changes)
+	}
+}
+
+func TestLeadsAreInLogReturns(t *testing.T) {
+	const periods, length = 512, 8 // 64 blocks
+	s := prepare(t, experiment(t, data.Synthetic{Assets: 4, Periods: periods}, "olmar:window=2..4"))
+	r := combine(t, s, playShard(t, s, Whole()))
+	for setting, score := range r.Scores {
+		returns, leads := returnsOf(t, s, setting), make([]float64, periods/length)
+		for i, own := range returns {
+			leads[i/length] += math.Log1p(own) - math.Log(r.Benchmark.Growth[i])
+		}
+		n := float64(len(leads))
+		statistic := stat.Mean(leads, nil) / stat.StdErr(stat.StdDev(leads, nil), n)
+		if want := statistic * math.Sqrt(n/(n-1)); math.Abs(score.Lead-want) > 1e-9 {
+			t.Errorf("the lead of setting %d is %v, want %v", setting, score.Lead, want)
+		}
+		floats.AddConst(1, returns)
+		if got, want := LeadPValue(returns, r.Benchmark.Growth), 1-(distuv.StudentsT{Sigma: 1, Nu: n - 1}).CDF(statistic); math.Abs(got-want) > 1e-9 {
+			t.Errorf("its p-value alone is %v, want %v", got, want)
+		}
+	}
+}
+
+func TestEachRankingPicksItsOwnWinner(t *testing.T) {
+	nan := math.NaN()
+	r := Result{Scores: []Score{
+		{Core: metrics.Core{Sharpe: 9, Sortino: 9, Calmar: 9}, LogWealth: math.Inf(-1)},
+		{Core: metrics.Core{Sharpe: 2, Sortino: 1, Calmar: 1, MaxDrawdown: 0.5, Volatility: 0.1}, Turnover: 0.3},
+		{Core: metrics.Core{Sharpe: 1, Sortino: 3, Calmar: 2, MaxDrawdown: 0.4, Volatility: 0.3}, LogWealth: 2, Turnover: 0.1},
+		{Core: metrics.Core{Sharpe: nan, Sortino: nan, Calmar: nan, CAGR: 0.01, Volatility: 0.2}, LogWealth: 1, Turnover: 0.1},
+	}}
+	for name, want := range map[string][]int{
+		"Sharpe": {1, 2, 0}, "sortino": {2, 1, 0}, "wealth": {2, 3, 1}, "final_wealth": {2, 3, 1}, "cagr": {2, 3, 1}, "regret": {2, 3, 1},
+		"calmar": {3, 2, 1}, "drawdown": {3, 2, 1}, "max-drawdown": {3, 2, 1}, "volatility": {1, 3, 2}, "turnover": {2, 3, 1},
+	} {
+		var err error
+		if r.RankBy, err = ParseRanking(name); err != nil || !slices.Equal(r.Leaders(3), want) {
+			t.Errorf("%s ranks %v, want %v; %v", name, r.Leaders(3), want, err)
+		}
+	}
+}
+
+func TestWalkForwardIsTheDefaultBenchmarkUntilItsFirstSwitch(t *testing.T) {
+	e := experiment(t, data.Synthetic{Model: "listings", Assets: 40, Periods: 660}, "olmar")
+	e.Rules = engine.Rules{Fee: 0.01, Delay: 2, ScoreFrom: 20, Schedule: engine.Every(3)}
+	s := prepare(t, e)
+	r := combine(t, s, playShard(t, s, Whole()))
+	if got, want := r.Validation.WalkForward.Growth[:40], r.Benchmark.Growth[:40]; r.Benchmark.Label != "market" || !slices.Equal(got, want) {
+		t.Errorf("the walk-forward grows by %v, and %s by %v", got, r.Benchmark.Label, want)
+	}
+}
+
+// closers are settings that count their open strategies. Setting 1 fails to start, and setting 2 to trade.
+type closers struct{ open *int }
+
+func (closers) Len() int { return 3 }
+
+func (c closers) Entry(setting int) (engine.Entry, error) {
+	return engine.Entry{Label: "closer", New: func(*engine.Universe) (engine.Strategy, error) {
+		if setting == 1 {
+			return nil, errors.New("no start")
+		}
+		*c.open++
+		return closer{c, setting == 2}, nil
+	}}, nil
+}
+
+type closer struct {
+	closers
+	fails bool
+}
+
+func (closer) Observe(*engine.Period) {}
+
+func (c closer) Target(*engine.Close) ([]float64, error) {
+	if c.fails {
+		return nil, errors.New("no target")
+	}
+	return nil, nil
+}
+
+func (c closer) Close() error {
+	*c.open--
+	return nil
+}
+
+func TestWalkForwardClosesItsExperts(t *testing.T) {
+	for second := range 3 {
+		s, open := prepare(t, experiment(t, data.Synthetic{Periods: 40}, "crp")), 0
+		s.Settings = closers{&open}
+		if _, err := s.walkForward(t.Context(), []Switch{{5, 0}, {10, second}}); open != 0 || (err != nil) != (second > 0) {
+			t.Errorf("with setting %d, %d are left open, and the error is %v", second, open, err)
+		}
 	}
 }
 

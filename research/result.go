@@ -1,29 +1,35 @@
 package research
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
+	"math"
+	"slices"
 	"strconv"
 	"strings"
 
 	"example.com/backtest/data"
 	"example.com/backtest/engine"
+	"example.com/backtest/metrics"
 )
 
 // A Result is a finished sweep.
 type Result struct {
 	Market *data.Market
 	Rules  engine.Rules
+	Basis  metrics.Basis
 	// Scores holds every setting in order.
 	Scores []Score
-	// Winner is the index of the setting with the highest Sharpe ratio; of the first, if several tie.
+	// Winner is the index of the setting that RankBy puts first; of the first, if several tie.
 	Winner int
-	// BuyAndHold and BCRP are the benchmarks, under the same rules.
-	BuyAndHold, BCRP *engine.Outcome
-	// Gap is the certified gap of the BCRP.
-	Gap float64
-	// LuckySharpe is the yearly Sharpe ratio that the best of so many settings would reach without skill.
+	RankBy Ranking
+	// Benchmark, EqualWeights (crp) and Hindsight (bcrp) are played under the same rules.
+	Benchmark, EqualWeights, Hindsight *engine.Outcome
+	BCRP                               engine.BCRP
+	// LuckySharpe is the yearly Sharpe ratio that the best of so many settings would reach if none were
+	// truly better than the benchmark.
 	LuckySharpe float64
 	// Validation is nil unless it was asked for and there are [MinValidatedPeriods].
 	Validation *Validation
@@ -34,7 +40,8 @@ type Validation struct {
 	// PBO is the probability of backtest overfitting: how often the best setting in half of the periods
 	// is below the median in the other half. It is NaN for a single setting.
 	PBO float64
-	// SPAPValue is the p-value of the hypothesis that no setting has a higher mean return than buy-and-hold.
+	// SPAPValue is the p-value of the hypothesis that no setting has a higher mean log return than the
+	// benchmark. It is NaN if that lost everything.
 	SPAPValue float64
 	// Leader is the setting with the clearest lead, which sets SPAPValue. WinnerPValue is the same test of the
 	// winner's own lead, and is never lower.
@@ -45,11 +52,11 @@ type Validation struct {
 	Switches    []Switch
 }
 
-// Significance is the p-value under which a winner is not called luck.
+// Significance is the p-value under which a lead is not called luck.
 const Significance = 0.05
 
-// Lucky reports that luck explains every setting's lead over buy-and-hold.
-func (v *Validation) Lucky() bool { return v.SPAPValue >= Significance }
+// Lucky reports that luck explains every setting's lead over the benchmark.
+func (v *Validation) Lucky() bool { return !(v.SPAPValue < Significance) }
 
 // Combine joins the parts of all the shards of a sweep.
 func (s Sweep) Combine(ctx context.Context, parts []*Part) (*Result, error) {
@@ -57,36 +64,53 @@ func (s Sweep) Combine(ctx context.Context, parts []*Part) (*Result, error) {
 	if err != nil {
 		return nil, err
 	}
-	best, err := s.Simulator.BCRP(ctx)
-	if err != nil {
+	r := &Result{Market: s.Simulator.Market(), Rules: s.Simulator.Rules(), Basis: s.basis(), Scores: all.Scores, RankBy: s.RankBy, Benchmark: all.Benchmark}
+	if err := s.playComparisons(ctx, r); err != nil {
 		return nil, err
 	}
-	r := &Result{Market: s.Simulator.Market(), Rules: s.Simulator.Rules(), Scores: all.Scores, Gap: best.Gap, LuckySharpe: luckySharpe(all.Scores)}
-	for i := range r.Scores {
-		if r.Scores[i].Merit() > r.Scores[r.Winner].Merit() {
-			r.Winner = i
+	r.LuckySharpe = luckySharpe(r.Scores, metrics.Summarize(r.Benchmark.Growth, r.Basis).Sharpe)
+	r.Winner = r.Leaders(1)[0]
+	if s.validates() {
+		r.Validation, err = s.validate(ctx, r, all)
+	}
+	return r, err
+}
+
+func (s Sweep) playComparisons(ctx context.Context, r *Result) (err error) {
+	if r.Benchmark == nil {
+		if r.Benchmark, err = s.playBenchmark(ctx); err != nil {
+			return err
 		}
 	}
-	if r.BCRP, err = s.Simulator.Play(ctx, best.Entry(), engine.Recording{}); err != nil {
-		return nil, err
+	assets := len(r.Market.Assets)
+	equal := engine.BCRP{Weights: slices.Repeat([]float64{1 / float64(assets)}, assets)}
+	if r.EqualWeights, err = s.Simulator.Play(ctx, equal.Entry(), engine.Recording{}); err != nil {
+		return err
 	}
-	if r.BuyAndHold, err = s.buyAndHold(ctx); err != nil || !s.validates() {
-		return r, err
+	r.EqualWeights.Label, r.EqualWeights.Hindsight = engine.EqualWeightsLabel, false
+	if r.BCRP, err = s.Simulator.BCRP(ctx); err != nil {
+		return err
 	}
-	v, periods := &Validation{WinnerPValue: all.Chance.pValue(r.Scores[r.Winner].Lead)}, s.Simulator.Periods()
+	r.Hindsight, err = s.Simulator.Play(ctx, r.BCRP.Entry(), engine.Recording{})
+	return err
+}
+
+func (s Sweep) validate(ctx context.Context, r *Result, all *Part) (v *Validation, err error) {
+	v = &Validation{SPAPValue: math.NaN(), WinnerPValue: math.NaN()}
 	for i := range r.Scores {
 		if r.Scores[i].Lead > r.Scores[v.Leader].Lead {
 			v.Leader = i
 		}
 	}
-	v.SPAPValue = all.Chance.pValue(r.Scores[v.Leader].Lead)
+	if !math.IsInf(r.Benchmark.LogWealth, -1) {
+		v.SPAPValue, v.WinnerPValue = all.Maxima.pValue(r.Scores[v.Leader].Lead), all.Maxima.pValue(r.Scores[r.Winner].Lead)
+	}
 	if v.PBO, err = overfitting(ctx, all.Folds); err != nil {
 		return nil, err
 	}
-	v.Switches = pickForward(all.Folds, r.Rules.ScoreFrom, periods)
-	v.WalkForward, err = s.walkForward(ctx, "walk-forward", v.Switches)
-	r.Validation = v
-	return r, err
+	v.Switches = pickForward(all.Folds, r.Rules.ScoreFrom, s.Simulator.Periods())
+	v.WalkForward, err = s.walkForward(ctx, v.Switches)
+	return v, err
 }
 
 func (s Sweep) join(parts []*Part) (*Part, error) {
@@ -98,6 +122,9 @@ func (s Sweep) join(parts []*Part) (*Part, error) {
 		return nil, err
 	}
 	settings := s.Settings.Len()
+	if settings == 0 {
+		return nil, errors.New("the sweep has no settings")
+	}
 	for _, part := range parts {
 		if want := part.Shard.Len(settings); len(part.Scores) != want || s.validates() && len(part.Folds) != want {
 			return nil, fmt.Errorf("shard %v holds %d settings, not %d; run it again", part.Shard, len(part.Scores), want)
@@ -116,7 +143,8 @@ func (s Sweep) join(parts []*Part) (*Part, error) {
 				all.Folds[part.Shard.setting(i)] = part.Folds[i]
 			}
 		}
-		all.Chance.merge(part.Chance)
+		all.Benchmark = cmp.Or(all.Benchmark, part.Benchmark)
+		all.Maxima.merge(part.Maxima)
 	}
 	return all, nil
 }

@@ -14,7 +14,7 @@ type Score struct {
 	LogWealth, Turnover, RegretBound float64
 	// Skewness and Kurtosis are those of the period returns. Kurtosis is 3 for a normal distribution.
 	Skewness, Kurtosis float64
-	// Lead is the t statistic of the mean return over buy-and-hold's, or 0 without validation.
+	// Lead is the t statistic of the mean log return over the benchmark's, or 0 if that was not tested.
 	Lead float64
 }
 
@@ -27,12 +27,4 @@ func newScore(o *engine.Outcome, basis metrics.Basis) Score {
 		Core: metrics.Summarize(o.Growth, basis), LogWealth: o.LogWealth, Turnover: o.Turnover, RegretBound: o.RegretBound,
 		Skewness: third / count / (variance * math.Sqrt(variance)), Kurtosis: fourth / count / (variance * variance),
 	}
-}
-
-// Merit ranks settings: it is the Sharpe ratio, or -Inf without one or after a total loss.
-func (s *Score) Merit() float64 {
-	if math.IsNaN(s.Sharpe) || math.IsInf(s.LogWealth, -1) {
-		return math.Inf(-1)
-	}
-	return s.Sharpe
 }

@@ -7,11 +7,13 @@ import (
 	"encoding/gob"
 	"encoding/hex"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"io"
 	"os"
 	"path/filepath"
 	"reflect"
+	"strings"
 
 	"example.com/backtest/data"
 	"example.com/backtest/engine"
@@ -24,26 +26,7 @@ const (
 )
 
 // formatVersion changes whenever a shard's files, or the meaning of their numbers, do.
-const formatVersion = 1
-
-// An Experiment is all that it takes to finish a sweep from its shards, on any machine.
-type Experiment struct {
-	Market  *data.Market
-	Reading *data.Reading
-	// Specs holds the grid as it was typed.
-	Specs    []string
-	Rules    engine.Rules
-	RiskFree float64
-	Validate bool
-	// Command holds the program and the arguments that would run the sweep whole.
-	Command []string
-}
-
-// Sweep lays out the experiment's market for its settings.
-func (e Experiment) Sweep(settings Settings) (Sweep, error) {
-	sim, err := engine.NewSimulator(e.Market, e.Rules)
-	return Sweep{sim, settings, e.RiskFree, e.Validate}, err
-}
+const formatVersion = 2
 
 type header struct {
 	FormatVersion int    `json:"format_version"`
@@ -65,37 +48,43 @@ type flags struct {
 	Seed      uint64             `json:"seed"`
 	RiskFree  float64            `json:"risk_free"`
 	Validate  bool               `json:"validate"`
-}
-
-// body is gob-encoded, so the names of its fields, and of theirs, are part of the format.
-type body struct {
-	Part *Part
-	// Only the first shard carries these.
-	Market  *data.Market
-	Reading *data.Reading
-	Command []string
+	// Since version 2.
+	Benchmark     string `json:"benchmark"`
+	BenchmarkData string `json:"benchmark_data_sha256,omitempty"`
+	RiskFreeData  string `json:"risk_free_sha256,omitempty"`
+	RankBy        string `json:"rank_by"`
 }
 
 // Save writes a shard's two files.
 func Save(headerFile, bodyFile io.Writer, e Experiment, part *Part) error {
-	b, sum := body{Part: part}, sha256.New()
-	if part.Shard.Index == 1 {
-		b.Market, b.Reading, b.Command = e.Market, e.Reading, e.Command
-	}
-	if err := gob.NewEncoder(io.MultiWriter(bodyFile, sum)).Encode(b); err != nil {
+	sum := sha256.New()
+	if err := gob.NewEncoder(io.MultiWriter(bodyFile, sum)).Encode(newBody(e, part)); err != nil {
 		return err
 	}
 	r, encoder := e.Rules, json.NewEncoder(headerFile)
+	f := flags{
+		Specs: e.Specs, Fee: r.Fee, AssetFees: r.AssetFees, FeeFree: r.FeeFree, Rebalance: r.Schedule.String(), Delay: r.Delay,
+		ScoreFrom: r.ScoreFrom, Seed: r.Seed, RiskFree: e.RiskFree, Validate: e.Validate, Benchmark: part.Benchmark.Label, RankBy: e.RankBy.String(),
+	}
+	if part.Benchmark.Reference { // any other follows from the market and the rules, to within one processor's rounding
+		f.BenchmarkData = checksum(part.Benchmark.Growth)
+	}
+	if e.Market.RiskFree != nil {
+		f.RiskFreeData = checksum(e.Market.RiskFree)
+	}
 	encoder.SetIndent("", "  ")
-	return encoder.Encode(header{formatVersion, part.Shard.String(), hex.EncodeToString(sum.Sum(nil)), fingerprint(e.Market), flags{
-		e.Specs, r.Fee, r.AssetFees, r.FeeFree, r.Schedule.String(), r.Delay, r.ScoreFrom, r.Seed, e.RiskFree, e.Validate,
-	}})
+	return encoder.Encode(header{formatVersion, part.Shard.String(), hex.EncodeToString(sum.Sum(nil)), fingerprint(e.Market), f})
+}
+
+func checksum(series []float64) string {
+	encoded, _ := binary.Append(nil, binary.LittleEndian, series) // floats always encode
+	return fmt.Sprintf("%x", sha256.Sum256(encoded))
 }
 
 // fingerprint identifies a market by its contents, whatever its files were called.
 func fingerprint(m *data.Market) string {
 	sum := sha256.New()
-	fmt.Fprintf(sum, "%q %v %v", m.Assets, m.Absences, m.PeriodsPerYear)
+	fmt.Fprintf(sum, "%q %v %v %v", m.Assets, m.Absences, m.PeriodsPerYear, m.ByCalendar)
 	var buffer []byte
 	for _, at := range m.Times {
 		buffer = binary.LittleEndian.AppendUint64(buffer, uint64(at.UnixMicro()))
@@ -120,13 +109,13 @@ func readHeader(dir string) (h header, shard Shard, err error) {
 	if err != nil {
 		return h, shard, fmt.Errorf("%s holds no finished shard; run backtest sweep with --shard I/N and this --out: %w", dir, err)
 	}
-	if err = json.Unmarshal(text, &h); h.FormatVersion > 0 && h.FormatVersion != formatVersion {
-		return h, shard, fmt.Errorf("%s is in format version %d, and this release reads version %d; merge with the release that wrote it", path, h.FormatVersion, formatVersion)
+	if err = json.Unmarshal(text, &h); h.FormatVersion > formatVersion {
+		return h, shard, fmt.Errorf("%s is in format version %d, and this release reads up to version %d; merge with the release that wrote it", path, h.FormatVersion, formatVersion)
 	}
 	if err == nil {
 		shard, err = ParseShard(h.Shard)
 	}
-	if err != nil || h.FormatVersion != formatVersion {
+	if err != nil || h.FormatVersion < 1 {
 		return h, shard, damaged(path)
 	}
 	return h, shard, nil
@@ -143,6 +132,9 @@ func Load(dirs []string) (Experiment, []*Part, error) {
 		if headers[i], shards[i], err = readHeader(dir); err != nil {
 			return Experiment{}, nil, err
 		}
+		if first, own := headers[0].FormatVersion, headers[i].FormatVersion; own != first {
+			return Experiment{}, nil, fmt.Errorf("%s is in format version %d and %s in version %d, whose tests differ; run the older shards again with this release", dirs[0], first, dir, own)
+		}
 		if what := headers[i].difference(headers[0]); what != "" {
 			return Experiment{}, nil, fmt.Errorf("%s and %s differ in their %s; merge only the shards of one sweep", dirs[0], dir, what)
 		}
@@ -150,7 +142,7 @@ func Load(dirs []string) (Experiment, []*Part, error) {
 	if err := checkComplete(shards); err != nil {
 		return Experiment{}, nil, err
 	}
-	e, err := headers[0].Flags.experiment()
+	e, err := headers[0].experiment()
 	if err != nil {
 		return e, nil, damaged(filepath.Join(dirs[0], HeaderFile))
 	}
@@ -160,11 +152,22 @@ func Load(dirs []string) (Experiment, []*Part, error) {
 		if err != nil {
 			return e, nil, err
 		}
-		if parts[i] = b.Part; b.Market != nil {
-			e.Market, e.Reading, e.Command = b.Market, b.Reading, b.Command
+		parts[i] = b.part()
+		if b.Market != nil && e.restore(b) != nil {
+			return e, nil, damaged(filepath.Join(dir, BodyFile))
 		}
 	}
 	return e, parts, nil
+}
+
+// restore takes what only the first shard carries.
+func (e *Experiment) restore(b body) (err error) {
+	if e.Market, err = b.Market.market(); err != nil {
+		return err
+	}
+	e.Command = b.Command
+	e.Reading, err = b.Reading.reading()
+	return err
 }
 
 func readBody(path, wantSum string, shard Shard) (b body, err error) {
@@ -187,15 +190,23 @@ func (h header) difference(other header) string {
 	mine, theirs := reflect.ValueOf(h.Flags), reflect.ValueOf(other.Flags)
 	for i := range mine.NumField() {
 		if !reflect.DeepEqual(mine.Field(i).Interface(), theirs.Field(i).Interface()) {
-			return "flags (" + mine.Type().Field(i).Tag.Get("json") + ")"
+			return "flags (" + strings.TrimSuffix(mine.Type().Field(i).Tag.Get("json"), ",omitempty") + ")"
 		}
 	}
 	return ""
 }
 
-func (f flags) experiment() (Experiment, error) {
+func (h header) experiment() (Experiment, error) {
+	f := h.Flags
 	schedule, err := engine.ParseSchedule(f.Rebalance)
-	return Experiment{Specs: f.Specs, RiskFree: f.RiskFree, Validate: f.Validate, Rules: engine.Rules{
+	e := Experiment{Specs: f.Specs, RiskFree: f.RiskFree, Validate: f.Validate, Rules: engine.Rules{
 		Fee: f.Fee, AssetFees: f.AssetFees, FeeFree: f.FeeFree, Schedule: schedule, Delay: f.Delay, ScoreFrom: f.ScoreFrom, Seed: f.Seed,
-	}}, err
+	}}
+	if h.FormatVersion == 1 {
+		e.Benchmark, e.MeanReturns = engine.BuyAndHold(), true
+		return e, err
+	}
+	rankBy, rankErr := ParseRanking(f.RankBy)
+	e.RankBy = rankBy
+	return e, errors.Join(err, rankErr)
 }

@@ -1,6 +1,6 @@
 // Package research sweeps many settings over one market, and asks whether the best of them is luck.
 //
-// A sweep is played as one or more shards, each a [Part], which [Combine] turns into a [Result]. Parts
+// A sweep is played as one or more shards, each a [Part], which [Sweep.Combine] turns into a [Result]. Parts
 // keep a few numbers for each setting, and are combined only by operations whose order does not matter,
 // so the result is the same to the bit however the work was divided.
 package research
@@ -29,6 +29,9 @@ type Settings interface {
 type Sweep struct {
 	Simulator *engine.Simulator
 	Settings  Settings
+	// Benchmark is what a lead is measured against. Without one, it is [engine.DefaultBenchmark].
+	Benchmark engine.Entry
+	RankBy    Ranking
 	// RiskFree is the yearly rate that ratios use.
 	RiskFree float64
 	// Validate asks for [Validation].
@@ -69,29 +72,31 @@ func (s Shard) setting(i int) int { return i*s.Count + s.Index - 1 }
 type Part struct {
 	Shard  Shard
 	Scores []Score
-	// Folds and Chance are empty without validation.
+	// Benchmark is the outcome that leads were measured against. Of stored shards, only the first has it.
+	Benchmark *engine.Outcome
+	// Folds and Maxima are empty without validation.
 	Folds  []Folds
-	Chance Chance
+	Maxima BootstrapMaxima
 }
 
 // Play runs a shard's settings on all cores. It adds 1 to progress, unless that is nil, for each.
 func (s Sweep) Play(ctx context.Context, shard Shard, progress *atomic.Int64) (*Part, error) {
-	part := &Part{Shard: shard, Scores: make([]Score, shard.Len(s.Settings.Len()))}
+	benchmark, err := s.playBenchmark(ctx)
+	if err != nil {
+		return nil, err
+	}
+	part := &Part{Shard: shard, Scores: make([]Score, shard.Len(s.Settings.Len())), Benchmark: benchmark}
 	var test *bootstrap
 	if s.validates() {
-		benchmark, err := s.buyAndHold(ctx)
-		if err != nil {
-			return nil, err
-		}
 		part.Folds, test = make([]Folds, len(part.Scores)), newBootstrap(benchmark.Growth, s.Simulator.Rules().Seed)
 	}
 	var next atomic.Int64
-	workers := make([]worker, runtime.GOMAXPROCS(0))
+	workers, basis := make([]worker, runtime.GOMAXPROCS(0)), s.basis()
 	group, ctx := errgroup.WithContext(ctx)
 	for i := range workers {
 		w := &workers[i]
 		group.Go(func() error {
-			w.sweep, w.part, w.tester = s, part, tester{bootstrap: test}
+			*w = worker{sweep: s, basis: basis, part: part, tester: tester{bootstrap: test}}
 			for job := next.Add(1); job <= int64(len(part.Scores)); job = next.Add(1) {
 				if err := w.play(ctx, int(job-1)); err != nil {
 					return err
@@ -107,7 +112,7 @@ func (s Sweep) Play(ctx context.Context, shard Shard, progress *atomic.Int64) (*
 		return nil, err
 	}
 	for _, w := range workers {
-		part.Chance.merge(w.tester.chance)
+		part.Maxima.merge(w.tester.maxima)
 	}
 	return part, nil
 }
@@ -118,15 +123,28 @@ const MinValidatedPeriods = 2 * foldCount
 func (s Sweep) validates() bool { return s.Validate && s.Simulator.Periods() >= MinValidatedPeriods }
 
 func (s Sweep) basis() metrics.Basis {
-	return metrics.Basis{PeriodsPerYear: s.Simulator.Market().PeriodsPerYear, RiskFree: s.RiskFree}
+	return metrics.NewBasis(s.Simulator.Market(), s.Simulator.Rules().ScoreFrom, s.RiskFree)
+}
+
+func (s Sweep) defaultBenchmark() engine.Entry {
+	return engine.DefaultBenchmark(s.Simulator.Market(), s.Simulator.Rules())
+}
+
+func (s Sweep) playBenchmark(ctx context.Context) (*engine.Outcome, error) {
+	entry := s.Benchmark
+	if entry.Label == "" {
+		entry = s.defaultBenchmark()
+	}
+	return s.Simulator.Play(ctx, entry, engine.Recording{})
 }
 
 // A worker reuses its storage from setting to setting.
 type worker struct {
-	sweep  Sweep
-	part   *Part
-	growth []float64
-	tester tester
+	sweep          Sweep
+	basis          metrics.Basis
+	part           *Part
+	growth, excess []float64
+	tester         tester
 }
 
 func (w *worker) play(ctx context.Context, i int) error {
@@ -138,10 +156,9 @@ func (w *worker) play(ctx context.Context, i int) error {
 	if err != nil {
 		return err
 	}
-	basis := w.sweep.basis()
-	w.growth, w.part.Scores[i] = outcome.Growth, newScore(outcome, basis)
+	w.growth, w.part.Scores[i] = outcome.Growth, newScore(outcome, w.basis)
 	if w.part.Folds != nil {
-		w.part.Folds[i] = newFolds(w.growth, basis.PeriodRate())
+		w.part.Folds[i] = w.folds(w.growth)
 		w.part.Scores[i].Lead = w.tester.add(w.growth)
 	}
 	return nil

@@ -2,6 +2,7 @@ package research
 
 import (
 	"context"
+	"errors"
 	"math"
 	"slices"
 
@@ -26,29 +27,13 @@ func pickForward(folds []Folds, opening, periods int) []Switch {
 	return switches
 }
 
-func (s Sweep) buyAndHold(ctx context.Context) (*engine.Outcome, error) {
-	return s.walkForward(ctx, "bah", nil)
-}
-
-// walkForward plays one account that buys and holds until the first switch. Moving from one setting's
-// weights to another's is a trade like any other, and pays its fees.
-func (s Sweep) walkForward(ctx context.Context, label string, switches []Switch) (*engine.Outcome, error) {
-	return s.Simulator.Play(ctx, engine.Entry{Label: label, New: func(u *engine.Universe) (engine.Strategy, error) {
+// walkForward plays one account that is the default benchmark until the first switch. Moving from one
+// setting's weights to another's is a trade like any other, and pays its fees.
+func (s Sweep) walkForward(ctx context.Context, switches []Switch) (*engine.Outcome, error) {
+	return s.Simulator.Play(ctx, engine.Entry{Label: "walk-forward", New: func(u *engine.Universe) (engine.Strategy, error) {
 		w := &walker{switches: switches, following: -1}
-		u.TrackWeights(&w.equal)
-		for _, next := range switches {
-			if slices.Contains(w.settings, next.Setting) {
-				continue
-			}
-			entry, err := s.Settings.Entry(next.Setting)
-			if err != nil {
-				return nil, err
-			}
-			expert, err := u.Hire(entry)
-			if err != nil {
-				return nil, err
-			}
-			w.settings, w.experts = append(w.settings, next.Setting), append(w.experts, expert)
+		if err := w.start(s, u); err != nil {
+			return nil, errors.Join(err, w.Close())
 		}
 		return w, nil
 	}}, engine.Recording{})
@@ -56,23 +41,42 @@ func (s Sweep) walkForward(ctx context.Context, label string, switches []Switch)
 
 // A walker runs every setting that it will follow from the start, so that each has learnt when its turn comes.
 type walker struct {
+	// opening is no expert: it sees the walker's own account, so schedules and delays treat the two alike.
+	opening   engine.Strategy
 	switches  []Switch
 	settings  []int
 	experts   []*engine.Expert
-	following int
-	equal     []float64
+	following int // a setting, or -1 before the first switch
+}
+
+func (w *walker) start(s Sweep, u *engine.Universe) (err error) {
+	for _, next := range w.switches {
+		if slices.Contains(w.settings, next.Setting) {
+			continue
+		}
+		entry, err := s.Settings.Entry(next.Setting)
+		if err != nil {
+			return err
+		}
+		expert, err := u.Hire(entry)
+		if err != nil {
+			return err
+		}
+		w.settings, w.experts = append(w.settings, next.Setting), append(w.experts, expert)
+	}
+	w.opening, err = s.defaultBenchmark().New(u)
+	return err
 }
 
 func (w *walker) Observe(p *engine.Period) {
+	w.opening.Observe(p)
 	for _, expert := range w.experts {
 		expert.Observe(p)
 	}
 }
 
 func (w *walker) Target(c *engine.Close) (target []float64, err error) {
-	if c.InCash {
-		target = w.equal
-	}
+	followed := w.following
 	if len(w.switches) > 0 && w.switches[0].Close == c.Number {
 		w.following, w.switches = w.switches[0].Setting, w.switches[1:]
 	}
@@ -81,9 +85,19 @@ func (w *walker) Target(c *engine.Close) (target []float64, err error) {
 		if err != nil {
 			return nil, err
 		}
-		if w.settings[i] == w.following {
+		if w.settings[i] == w.following && (expert.Trades() || w.following != followed) {
 			target = weights
 		}
 	}
+	if w.following < 0 {
+		return w.opening.Target(c)
+	}
 	return target, nil
+}
+
+func (w *walker) Close() (err error) {
+	for _, expert := range w.experts {
+		err = errors.Join(err, expert.Close())
+	}
+	return err
 }

@@ -17,6 +17,8 @@ type sweepFlags struct {
 	input      inputFlags
 	lists      []string
 	rules      ruleFlags
+	benchmark  benchmarkFlags
+	rankBy     research.Ranking
 	output     outputFlags
 	shard      research.Shard
 	noValidate bool
@@ -37,6 +39,9 @@ func (a *app) sweepCommand() *cobra.Command {
 	f.input.register(cmd)
 	a.registerSpecs(cmd, &f.lists, "the `GRID`: specs whose values may be lists or ranges; may be repeated")
 	f.rules.register(cmd)
+	f.benchmark.register(cmd)
+	parsedFlag(cmd.Flags(), &f.rankBy, "rank-by", "sharpe", research.ParseRanking, "the `MEASURE` that picks the winner: sharpe, wealth, calmar, sortino, drawdown, or any column of the summary")
+	completeWith(cmd, "rank-by", research.RankingNames()...)
 	f.output.register(cmd)
 	parsedFlag(cmd.Flags(), &f.shard, "shard", "", research.ParseShard, "run only share `I/N` of the settings, for backtest merge to join")
 	cmd.Flags().BoolVar(&f.noValidate, "no-validate", false, "skip the tests of overfitting")
@@ -67,11 +72,15 @@ func (a *app) sweep(cmd *cobra.Command, f *sweepFlags) error {
 	defer folder.Discard()
 
 	ctx := cmd.Context()
-	e := research.Experiment{Specs: f.lists, RiskFree: f.input.riskFree, Validate: !f.noValidate, Command: reproduction(cmd, "shard")}
+	f.input.options.SetAside = f.benchmark.name
+	e := research.Experiment{Specs: f.lists, RankBy: f.rankBy, RiskFree: f.input.riskFree, Validate: !f.noValidate, Command: reproduction(cmd, "shard")}
 	if e.Market, e.Reading, err = a.load(ctx, &f.input); err != nil {
 		return err
 	}
 	if e.Rules, err = f.rules.resolve(e.Market, &f.input); err != nil {
+		return err
+	}
+	if e.Benchmark, err = f.benchmark.resolve(ctx, a, e.Market, e.Rules, &f.input, nil); err != nil {
 		return err
 	}
 	sweep, err := e.Sweep(grid)
@@ -122,7 +131,7 @@ func (a *app) saveShard(folder *reports.Folder, f *sweepFlags, e research.Experi
 	if err := folder.Commit(); err != nil {
 		return err
 	}
-	a.log.Info().Msgf("Shard %v, %d settings: %s. Join all %d with backtest merge.", f.shard, len(part.Scores), f.output.dir, f.shard.Count)
+	a.log.Info().Msgf("Shard %v: %s. Join all %d with backtest merge.", f.shard, f.output.dir, f.shard.Count)
 	return nil
 }
 

@@ -2,7 +2,7 @@
 // The chart of one strategy's weights.
 
 const weightsChoice = element("select", { ariaLabel: "Strategy", onchange: redraw },
-  ...ranked.map((strategy) => element("option", { value: strategy.index }, strategy.label)));
+  ...ranked.filter((strategy) => !strategy.reference).map((strategy) => element("option", { value: strategy.index }, strategy.label)));
 
 function drawWeights(box, width) {
   const strategy = strategies[weightsChoice.value];

@@ -1,0 +1,91 @@
+package findings
+
+import (
+	"math"
+
+	"example.com/backtest/engine"
+	"example.com/backtest/metrics"
+	"example.com/backtest/research"
+)
+
+// Run is what a run shows.
+type Run struct {
+	// Strategies counts the outcomes that are not the benchmark, a reference series or chosen in hindsight.
+	Strategies int
+	// Winner is the index of the first of those with the highest wealth, or 0 if there are none. Ties
+	// counts the others that ended level with it.
+	Winner, Ties int
+	// Lead is nil without a strategy and a benchmark. The rest is set only with it.
+	Lead *Lead
+	Fees FeeEffect
+	// DelayTakesLead reports a lead that is gone when the winner and the benchmark both trade one close later.
+	DelayTakesLead bool
+}
+
+// A FeeEffect is what fees do to the standing of the winner's targets.
+type FeeEffect int
+
+// The effects.
+const (
+	NeverAhead     FeeEffect = iota // neither with the run's fees nor without
+	AheadByFees                     // only because the benchmark pays more
+	AheadUntil                      // the break-even fee
+	AheadAtAnyFee                   // of those tried
+	PastBreakEven                   // ahead without fees, but the run's one fee is at or past the break-even
+	FeesTookLead                    // ahead without fees, but not with the run's, which no one fee stands for
+	AheadEitherWay                  // though the break-even fee is under the run's: the lead is lost and regained
+)
+
+// OfRun judges a run.
+func OfRun(r *engine.Result) Run {
+	var strategies []int
+	f := Run{}
+	for i, o := range r.Outcomes {
+		if o.Hindsight || o.Reference || o == r.Benchmark {
+			continue
+		}
+		if strategies == nil || Compare(o.LogWealth, r.Outcomes[f.Winner].LogWealth) == Ahead {
+			f.Winner = i
+		}
+		strategies = append(strategies, i)
+	}
+	winner := r.Outcomes[f.Winner]
+	for _, i := range strategies {
+		if i != f.Winner && Compare(r.Outcomes[i].LogWealth, winner.LogWealth) == Level {
+			f.Ties++
+		}
+	}
+	if f.Strategies = len(strategies); f.Strategies == 0 || r.Benchmark == nil {
+		return f
+	}
+	bonferroni := min(float64(f.Strategies)*research.LeadPValue(winner.Growth, r.Benchmark.Growth), 1)
+	f.Lead = new(newLead(winner.LogWealth, bonferroni, r.Benchmark, r.EqualWeights))
+	ahead := f.Lead.Standing == Ahead
+	f.Fees = feeEffect(ahead, BreakEvenFee(winner, r.Benchmark), r.Rules)
+	f.DelayTakesLead = ahead && Compare(winner.Detail.LateLogWealth, r.Benchmark.Detail.LateLogWealth) != Ahead
+	return f
+}
+
+// BreakEvenFee is [metrics.BreakEvenFee] of two outcomes.
+func BreakEvenFee(o, benchmark *engine.Outcome) float64 {
+	return metrics.BreakEvenFee(engine.FeeLevels(), o.Detail.FeeLogWealth, benchmark.Detail.FeeLogWealth)
+}
+
+func feeEffect(ahead bool, breakEven float64, rules engine.Rules) FeeEffect {
+	past := len(rules.AssetFees) == 0 && rules.Fee >= breakEven
+	switch {
+	case math.IsNaN(breakEven) && ahead:
+		return AheadByFees
+	case math.IsNaN(breakEven):
+		return NeverAhead
+	case math.IsInf(breakEven, 1) && ahead:
+		return AheadAtAnyFee
+	case math.IsInf(breakEven, 1), !ahead && !past:
+		return FeesTookLead
+	case !ahead:
+		return PastBreakEven
+	case past:
+		return AheadEitherWay
+	}
+	return AheadUntil
+}

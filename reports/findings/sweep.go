@@ -1,0 +1,80 @@
+package findings
+
+import (
+	"math"
+
+	"example.com/backtest/research"
+)
+
+// Sweep is what a sweep shows.
+type Sweep struct {
+	// Ranked is false if no setting has a merit: each lost everything, or lacks the measure.
+	Ranked bool
+	// Ties counts the other settings with the winner's merit.
+	Ties int
+	// Ahead counts the settings that ended ahead of the benchmark, and Ruined those that lost everything.
+	Ahead, Ruined int
+	Lead          Lead
+	// OtherPasses reports that the winner does not pass the test of its lead, but the validation's leader,
+	// which is ahead, does.
+	OtherPasses bool
+	// Dissent lists the tests that disagree with a verdict of [Luck] or [MoreThanLuck].
+	Dissent []Test
+}
+
+// A Test is a second opinion on a sweep's winner.
+type Test int
+
+// The tests. Each passes as its comment says.
+const (
+	DeflatedSharpe Test = iota // at least 1 less the significance
+	Overfitting                // PBO under a half
+	WalkForward                // ahead of the benchmark
+)
+
+// OfSweep judges a sweep.
+func OfSweep(r *research.Result) Sweep {
+	best, v := r.Merit(r.Winner), r.Validation
+	f := Sweep{Ranked: !math.IsInf(best, -1)}
+	for setting := range r.Scores {
+		logWealth := r.Scores[setting].LogWealth
+		if Compare(logWealth, r.Benchmark.LogWealth) == Ahead {
+			f.Ahead++
+		}
+		if Ruined(logWealth) {
+			f.Ruined++
+		}
+		if setting != r.Winner && Compare(r.Merit(setting), best) == Level {
+			f.Ties++
+		}
+	}
+	pValue := math.NaN()
+	if v != nil {
+		pValue = v.WinnerPValue
+		f.OtherPasses = pValue >= research.Significance && v.SPAPValue < research.Significance &&
+			Compare(r.Scores[v.Leader].LogWealth, r.Benchmark.LogWealth) == Ahead
+	}
+	f.Lead = newLead(r.Scores[r.Winner].LogWealth, pValue, r.Benchmark, r.EqualWeights)
+	f.Dissent = dissent(r, f.Lead.Verdict)
+	return f
+}
+
+// dissent leaves out a test without a figure. Only the deflated Sharpe ratio can dispute luck: PBO never
+// looks at the benchmark, and a walk-forward is often ahead by chance.
+func dissent(r *research.Result, verdict Verdict) (tests []Test) {
+	const confidence = 1 - research.Significance
+	deflated := r.DeflatedSharpe(r.Winner)
+	if verdict == MoreThanLuck && deflated < confidence || verdict == Luck && deflated >= confidence {
+		tests = append(tests, DeflatedSharpe)
+	}
+	if verdict != MoreThanLuck {
+		return tests
+	}
+	if r.Validation.PBO >= 0.5 {
+		tests = append(tests, Overfitting)
+	}
+	if Compare(r.Validation.WalkForward.LogWealth, r.Benchmark.LogWealth) != Ahead {
+		tests = append(tests, WalkForward)
+	}
+	return tests
+}

@@ -1,0 +1,30 @@
+package research
+
+import (
+	"example.com/backtest/data"
+	"example.com/backtest/engine"
+)
+
+// An Experiment is all that it takes to finish a sweep from its shards, on any machine.
+type Experiment struct {
+	Market  *data.Market
+	Reading *data.Reading
+	// Specs holds the grid as it was typed.
+	Specs []string
+	Rules engine.Rules
+	// Benchmark is what a lead is measured against. Without one, it is [engine.DefaultBenchmark].
+	Benchmark engine.Entry
+	RankBy    Ranking
+	RiskFree  float64
+	Validate  bool
+	// Command holds the program and the arguments that would run the sweep whole.
+	Command []string
+	// MeanReturns is set by [Load] for shards of format 1, which tested leads in mean return, not log return.
+	MeanReturns bool
+}
+
+// Sweep lays out the experiment's market for its settings.
+func (e Experiment) Sweep(settings Settings) (Sweep, error) {
+	sim, err := engine.NewSimulator(e.Market, e.Rules)
+	return Sweep{Simulator: sim, Settings: settings, Benchmark: e.Benchmark, RankBy: e.RankBy, RiskFree: e.RiskFree, Validate: e.Validate}, err
+}

@@ -1,0 +1,64 @@
+package research
+
+import (
+	"math"
+
+	"gonum.org/v1/gonum/stat/distuv"
+
+	"example.com/backtest/internal/vec"
+)
+
+const maxBlocks = 256
+
+// blocks cuts the periods into runs of about T^(1/3), whose sums are taken to be independent.
+type blocks struct {
+	ends      []int
+	benchmark []float64 // its log growth in each
+}
+
+func newBlocks(benchmark []float64) (b blocks) {
+	periods, start := len(benchmark), 0
+	count := min(periods/int(math.Cbrt(float64(periods))), maxBlocks)
+	for block := range count {
+		end := (block + 1) * periods / count
+		b.ends, b.benchmark = append(b.ends, end), append(b.benchmark, vec.LogProduct(benchmark[start:end]))
+		start = end
+	}
+	return b
+}
+
+// lead returns the log wealth by which some growth beats the benchmark's, and its standard error. It writes
+// each block's lead, less its share of the whole, to residuals. The error is NaN if there is nothing to
+// test: either lost everything, or the two differ only by rounding.
+func (b blocks) lead(residuals, growth []float64) (lead, deviation float64) {
+	start := 0
+	for block, end := range b.ends {
+		residuals[block], start = vec.LogProduct(growth[start:end])-b.benchmark[block], end
+		lead += residuals[block]
+	}
+	perPeriod, start := lead/float64(len(growth)), 0
+	for block, end := range b.ends {
+		residuals[block], start = residuals[block]-perPeriod*float64(end-start), end
+	}
+	const rounding = 1e-10
+	deviation = math.Sqrt(vec.Dot(residuals, residuals))
+	if math.IsInf(lead, 0) || deviation < rounding && math.Abs(lead) < 10*rounding {
+		return lead, math.NaN()
+	}
+	return lead, max(deviation, rounding)
+}
+
+// LeadPValue tests the hypothesis that one strategy's mean log return is no higher than the benchmark's, by
+// Student's t on blocks of periods. It is NaN under [MinValidatedPeriods], and if either lost everything.
+func LeadPValue(growth, benchmark []float64) float64 {
+	if len(growth) < MinValidatedPeriods {
+		return math.NaN()
+	}
+	b := newBlocks(benchmark)
+	lead, deviation := b.lead(make([]float64, len(b.ends)), growth)
+	if math.IsNaN(deviation) {
+		return math.NaN()
+	}
+	freedom := float64(len(b.ends) - 1)
+	return distuv.StudentsT{Sigma: 1, Nu: freedom}.Survival(lead / deviation * math.Sqrt(freedom/(freedom+1)))
+}

@@ -1,0 +1,102 @@
+package research
+
+import (
+	"fmt"
+	"math"
+	"slices"
+	"strings"
+)
+
+// A Ranking is the measure that picks a sweep's winner. The zero value is the Sharpe ratio.
+type Ranking int
+
+// The rankings that can also be worked out from sums over folds.
+const (
+	BySharpe Ranking = iota
+	BySortino
+	ByWealth
+)
+
+type measure struct {
+	name, column string
+	inFolds      Ranking
+	sign         float64 // -1 where lower is better
+	of           func(r *Result, s *Score) float64
+}
+
+var measures = []measure{
+	BySharpe:  {"sharpe", "sharpe", BySharpe, 1, func(_ *Result, s *Score) float64 { return s.Sharpe }},
+	BySortino: {"sortino", "sortino", BySortino, 1, func(_ *Result, s *Score) float64 { return orRiskless(s.Sortino, s.Sharpe) }},
+	ByWealth:  {"wealth", "final_wealth", ByWealth, 1, logWealth},
+	{"log_wealth", "log_wealth", ByWealth, 1, logWealth},
+	{"cagr", "cagr", ByWealth, 1, logWealth},
+	{"regret", "regret", ByWealth, -1, func(_ *Result, s *Score) float64 { return -s.LogWealth }}, // but for a constant
+	{"calmar", "calmar", BySharpe, 1, func(_ *Result, s *Score) float64 { return orRiskless(s.Calmar, s.CAGR) }},
+	{"drawdown", "max_drawdown", BySharpe, -1, func(_ *Result, s *Score) float64 { return s.MaxDrawdown }},
+	{"volatility", "volatility", BySharpe, -1, func(_ *Result, s *Score) float64 { return s.Volatility }},
+	{"turnover", "turnover", BySharpe, -1, func(_ *Result, s *Score) float64 { return s.Turnover }},
+	{"regret_bound", "regret_bound", BySharpe, -1, func(_ *Result, s *Score) float64 { return s.RegretBound }},
+	{"deflated_sharpe", "deflated_sharpe", BySharpe, 1, (*Result).deflatedZ},
+}
+
+func logWealth(_ *Result, s *Score) float64 { return s.LogWealth }
+
+// orRiskless puts a gain first if its ratio is undefined for want of any loss.
+func orRiskless(ratio, gain float64) float64 {
+	if math.IsNaN(ratio) && gain > 0 {
+		return math.Inf(1)
+	}
+	return ratio
+}
+
+// RankingNames returns what [ParseRanking] reads, besides the names of columns.
+func RankingNames() (names []string) {
+	for _, m := range measures {
+		names = append(names, m.name)
+	}
+	return names
+}
+
+// ParseRanking reads one of [RankingNames], or the name of a column of a sweep's summary.
+func ParseRanking(text string) (Ranking, error) {
+	name := strings.ReplaceAll(strings.ToLower(text), "-", "_")
+	if i := slices.IndexFunc(measures, func(m measure) bool { return name == m.name || name == m.column }); i >= 0 {
+		return Ranking(i), nil
+	}
+	return 0, fmt.Errorf("%q is not a measure to rank by; choose from %s", text, strings.Join(RankingNames(), ", "))
+}
+
+// String returns the name of the measure's column.
+func (k Ranking) String() string { return measures[k].column }
+
+// Sign is 1 if a higher measure ranks higher, and -1 if a lower one does.
+func (k Ranking) Sign() float64 { return measures[k].sign }
+
+// InFolds returns the ranking that PBO and the walk-forward use in place of k, and whether the two always agree.
+func (k Ranking) InFolds() (_ Ranking, same bool) {
+	folds := measures[k].inFolds
+	return folds, folds == k || folds == ByWealth
+}
+
+// Merit is higher for a setting that ranks higher. It is -Inf after a total loss, or if the measure is not defined.
+func (r *Result) Merit(setting int) float64 {
+	s := &r.Scores[setting]
+	if m := r.RankBy.Sign() * measures[r.RankBy].of(r, s); !math.IsNaN(m) && !math.IsInf(s.LogWealth, -1) {
+		return m
+	}
+	return math.Inf(-1)
+}
+
+// Leaders returns up to so many settings, from the highest merit down. Of those that tie, the earlier is first.
+func (r *Result) Leaders(most int) (leaders []int) {
+	for setting := range r.Scores {
+		at, merit := len(leaders), r.Merit(setting)
+		for at > 0 && r.Merit(leaders[at-1]) < merit {
+			at--
+		}
+		if at < most {
+			leaders = slices.Insert(leaders, at, setting)[:min(len(leaders)+1, most)]
+		}
+	}
+	return leaders
+}

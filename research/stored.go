@@ -1,0 +1,171 @@
+package research
+
+import (
+	"cmp"
+	"errors"
+	"math"
+	"slices"
+	"time"
+
+	"example.com/backtest/data"
+	"example.com/backtest/engine"
+	"example.com/backtest/metrics"
+)
+
+// body is shard.bin. It is gob-encoded, so the names of its fields, and of theirs, are the format: none may
+// change. It reads both versions, and uses no type that another file could reshape.
+type body struct {
+	Part *storedPart
+	// Only the first shard carries these.
+	Market    *storedMarket
+	Reading   *storedReading
+	Benchmark *storedBenchmark // since version 2
+	Command   []string
+}
+
+type storedPart struct {
+	Shard  struct{ Index, Count int }
+	Scores []storedScore
+	Folds  []storedFolds
+	Chance []float64
+}
+
+type storedScore struct {
+	Core                                                       storedCore
+	LogWealth, Turnover, RegretBound, Skewness, Kurtosis, Lead float64
+}
+
+type storedCore struct{ CAGR, Volatility, Sharpe, Sortino, MaxDrawdown, Calmar float64 }
+
+type storedFolds struct{ Sums, Squares [16]float32 }
+
+type storedMarket struct {
+	Assets []string
+	Times  []time.Time
+	// Relatives holds every cell in version 1. Since version 2 it leaves out those that are 1, as an absent
+	// asset's are: Skips counts them before each that it holds, and after the last.
+	Relatives      []float64
+	Skips          []int
+	Absences       []storedAbsence
+	PeriodsPerYear float64
+	ByCalendar     bool // since version 2, as is RiskFree
+	RiskFree       []float64
+}
+
+type storedAbsence struct{ Asset, From, Gone, Until int }
+
+type storedReading struct {
+	Inputs                         []storedInput
+	Layout, Column, Source, Extent string
+	Kind                           int    // in version 1
+	KindName                       string // since version 2
+	Notes                          []string
+	Inferred                       bool
+}
+
+type storedInput struct{ Name, SHA256 string }
+
+type storedBenchmark struct {
+	Label                string
+	Hindsight, Reference bool
+	Growth               []float64
+	LogWealth, Turnover  float64
+}
+
+func convert[From, To any](from []From, one func(From) To) []To {
+	to := slices.Grow([]To(nil), len(from))
+	for _, element := range from {
+		to = append(to, one(element))
+	}
+	return to
+}
+
+func newBody(e Experiment, p *Part) body {
+	b := body{Part: &storedPart{
+		Shard: p.Shard, Chance: p.Maxima, Folds: convert(p.Folds, func(f Folds) storedFolds { return storedFolds(f) }),
+		Scores: convert(p.Scores, func(s Score) storedScore {
+			return storedScore{storedCore(s.Core), s.LogWealth, s.Turnover, s.RegretBound, s.Skewness, s.Kurtosis, s.Lead}
+		}),
+	}}
+	if p.Shard.Index != 1 {
+		return b
+	}
+	o := p.Benchmark
+	b.Market, b.Command = storeMarket(e.Market), e.Command
+	b.Benchmark = &storedBenchmark{o.Label, o.Hindsight, o.Reference, o.Growth, o.LogWealth, o.Turnover}
+	if r := e.Reading; r != nil {
+		b.Reading = &storedReading{
+			Inputs: convert(r.Inputs, func(i data.Input) storedInput { return storedInput{i.Name, i.SHA256} }),
+			Layout: r.Layout, Column: r.Column, Source: r.Source, Extent: r.Extent, KindName: r.Kind.String(), Notes: r.Notes, Inferred: r.Inferred,
+		}
+	}
+	return b
+}
+
+func (b body) part() *Part {
+	p := &Part{
+		Shard: b.Part.Shard, Maxima: b.Part.Chance, Folds: convert(b.Part.Folds, func(f storedFolds) Folds { return Folds(f) }),
+		Scores: convert(b.Part.Scores, func(s storedScore) Score {
+			return Score{metrics.Core(s.Core), s.LogWealth, s.Turnover, s.RegretBound, s.Skewness, s.Kurtosis, s.Lead}
+		}),
+	}
+	if o := b.Benchmark; o != nil {
+		p.Benchmark = &engine.Outcome{
+			Label: o.Label, Hindsight: o.Hindsight, Reference: o.Reference, Growth: o.Growth, LogWealth: o.LogWealth, Turnover: o.Turnover, RegretBound: math.NaN(),
+		}
+	}
+	return p
+}
+
+func storeMarket(m *data.Market) *storedMarket {
+	s := &storedMarket{
+		Assets: m.Assets, Times: m.Times, PeriodsPerYear: m.PeriodsPerYear, ByCalendar: m.ByCalendar, RiskFree: m.RiskFree, Skips: []int{0},
+		Absences: convert(m.Absences, func(a data.Absence) storedAbsence { return storedAbsence{a.Asset, a.From, a.Gone, a.Until} }),
+	}
+	for _, relative := range m.Relatives {
+		if relative == 1 {
+			s.Skips[len(s.Skips)-1]++
+		} else {
+			s.Relatives, s.Skips = append(s.Relatives, relative), append(s.Skips, 0)
+		}
+	}
+	return s
+}
+
+func (s *storedMarket) market() (*data.Market, error) {
+	m := &data.Market{
+		Assets: s.Assets, Times: s.Times, Relatives: s.Relatives, PeriodsPerYear: s.PeriodsPerYear, ByCalendar: s.ByCalendar, RiskFree: s.RiskFree,
+		Absences: convert(s.Absences, func(a storedAbsence) data.Absence {
+			return data.Absence{Asset: a.Asset, From: a.From, Gone: a.Gone, Until: a.Until}
+		}),
+	}
+	if s.Skips == nil {
+		return m, nil
+	}
+	if len(s.Skips) != len(s.Relatives)+1 || slices.Min(s.Skips) < 0 {
+		return nil, errors.New("the relatives and their places disagree")
+	}
+	cells := len(s.Relatives)
+	for _, skip := range s.Skips {
+		cells += skip
+	}
+	m.Relatives = slices.Repeat([]float64{1}, cells)
+	at := -1
+	for i, relative := range s.Relatives {
+		at += s.Skips[i] + 1
+		m.Relatives[at] = relative
+	}
+	return m, nil
+}
+
+func (s *storedReading) reading() (*data.Reading, error) {
+	if s == nil {
+		return nil, nil
+	}
+	kindsOfVersion1 := map[int]string{1: "prices", 2: "relatives", 3: "returns", 4: "percent", 5: "log-returns"}
+	kind, err := data.ParseKind(cmp.Or(s.KindName, kindsOfVersion1[s.Kind]))
+	return &data.Reading{
+		Inputs: convert(s.Inputs, func(i storedInput) data.Input { return data.Input{Name: i.Name, SHA256: i.SHA256} }),
+		Layout: s.Layout, Column: s.Column, Source: s.Source, Extent: s.Extent, Kind: kind, Notes: s.Notes, Inferred: s.Inferred,
+	}, err
+}
