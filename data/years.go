@@ -50,15 +50,13 @@ func areRegular(times []time.Time, perYear float64) bool {
 	return true
 }
 
-// periodYears returns the length of each period in years, or nil if each counts as 1/PeriodsPerYear.
+// periodYears returns the length of each period in years, or nil if each counts as 1/PeriodsPerYear,
+// as it does on any usual calendar. Those have a whole number of periods.
 func (m *Market) periodYears() []float64 {
-	if !m.followsCalendar() {
+	if !m.followsCalendar() || m.PeriodsPerYear == math.Round(m.PeriodsPerYear) {
 		return nil
 	}
 	times := m.closeTimes()
-	if areRegular(times, m.PeriodsPerYear) {
-		return nil
-	}
 	years := make([]float64, m.Periods())
 	for i := range years {
 		years[i] = daysBetween(times[i], times[i+1]) / daysInYear

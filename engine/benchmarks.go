@@ -93,6 +93,11 @@ func (s *marketPortfolio) Target(c *Close) ([]float64, error) {
 	return target, nil
 }
 
+// EqualWeights rebalances to equal weights in a market's listed assets.
+func EqualWeights(m *data.Market) Entry {
+	return fixedWeights(EqualWeightsLabel, equalWeights(len(m.Assets)))
+}
+
 // Asset buys one asset, when accounts open or else when it lists, and holds it.
 func Asset(name string) Entry {
 	return Entry{Label: name, play: func(ctx context.Context, s *Simulator, rec Recording) (*Outcome, error) {

@@ -67,7 +67,7 @@ func Run(ctx context.Context, m *data.Market, entries []Entry, o Options) (*Resu
 		i := (next + len(all) - 1) % len(all) // bcrp goes first, as it is often the longest
 		start(&result.Outcomes[i], all[i], recordings[i])
 	}
-	start(&result.EqualWeights, fixedWeights(EqualWeightsLabel, equalWeights(len(m.Assets))), Recording{})
+	start(&result.EqualWeights, EqualWeights(m), Recording{})
 	if err := group.Wait(); err != nil {
 		return nil, err
 	}

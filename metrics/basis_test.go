@@ -55,7 +55,12 @@ func TestYearsFollowTheScoredDates(t *testing.T) {
 			growth = append(growth, m.Row(period + 1)[1])
 		}
 		cash := Summarize(growth, basis)
-		if near(t, name+": cash", cash.CAGR, 0.03, 1e-9); !math.IsNaN(cash.Sharpe) || !math.IsNaN(cash.Sortino) {
+		if c.perYear == m.PeriodsPerYear {
+			near(t, name+": cash", growth[0], math.Pow(1.03, 1/c.perYear), 1e-15)
+		} else { // no usual calendar fits the whole
+			near(t, name+": cash", cash.CAGR, 0.03, 1e-9)
+		}
+		if !math.IsNaN(cash.Sharpe) || !math.IsNaN(cash.Sortino) {
 			t.Errorf("%s: cash has %+v", name, cash)
 		}
 	}

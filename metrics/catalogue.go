@@ -61,7 +61,7 @@ func Catalogue() []Metric {
 			Wealth, func(f *Figures) Number { return f.FinalWealth }},
 		{"log_wealth", "Log wealth", "The natural logarithm of the final wealth.",
 			Decimal, func(f *Figures) Number { return NumberOf(f.FinalWealth.Log()) }},
-		{"regret", "Regret", "The log wealth of bcrp, the best constant-rebalanced portfolio in hindsight, less the strategy's. It is negative if the strategy did better.",
+		{"regret", "Regret", "The log wealth of bcrp, the fixed weights chosen in hindsight, less the strategy's. It is negative if the strategy did better.",
 			Decimal, func(f *Figures) Number { return NumberOf(f.Regret) }},
 		{"regret_bound", "Regret bound", "The most regret that the strategy's theorem allows. It is given only where the theorem covers the run.",
 			Decimal, func(f *Figures) Number { return NumberOf(f.RegretBound) }},
@@ -107,7 +107,7 @@ func Catalogue() []Metric {
 			Wealth, func(f *Figures) Number { return f.CostlyWealth }},
 		{"late_wealth", "One period late", "The final wealth of the same targets, each traded one close later.",
 			Wealth, func(f *Figures) Number { return f.LateWealth }},
-		{"break_even_fee", "Break-even fee", "The fee at which the same targets end level with the benchmark, which pays it too. It is not defined if they are not ahead before fees, and counts as infinite if they are still ahead at 500 bp.",
+		{"break_even_fee", "Break-even fee", "The fee at which the same targets end level with the benchmark, which pays it too unless it is a reference series. It is not defined if they are not ahead before fees, and counts as infinite if they are still ahead at 500 bp.",
 			BasisPoints, func(f *Figures) Number { return NumberOf(f.BreakEvenFee) }},
 	}
 }

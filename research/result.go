@@ -6,7 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"math"
-	"slices"
 	"strconv"
 	"strings"
 
@@ -82,12 +81,9 @@ func (s Sweep) playComparisons(ctx context.Context, r *Result) (err error) {
 			return err
 		}
 	}
-	assets := len(r.Market.Assets)
-	equal := engine.BCRP{Weights: slices.Repeat([]float64{1 / float64(assets)}, assets)}
-	if r.EqualWeights, err = s.Simulator.Play(ctx, equal.Entry(), engine.Recording{}); err != nil {
+	if r.EqualWeights, err = s.Simulator.Play(ctx, engine.EqualWeights(r.Market), engine.Recording{}); err != nil {
 		return err
 	}
-	r.EqualWeights.Label, r.EqualWeights.Hindsight = engine.EqualWeightsLabel, false
 	if r.BCRP, err = s.Simulator.BCRP(ctx); err != nil {
 		return err
 	}

@@ -50,7 +50,7 @@ func TestFileOfRatesIsAnInput(t *testing.T) {
 	w.write("study/in.csv", "date,A\n2022-01-03,100\n2022-01-04,90\n2022-01-10,80\n")
 	w.write("study/summary.csv", rates)
 	w.write("study/run.toml", "data = 'in.csv'\nrisk-free = 'summary.csv'\ncash = true\n")
-	w.near("cash", w.summary("--config", "study/run.toml")["best-stock"]["final_wealth"], math.Pow(1.04, 7/365.25), 1e-10)
+	w.near("cash", w.summary("--config", "study/run.toml")["best-stock"]["final_wealth"], math.Pow(1.04, 2.0/252), 1e-10)
 
 	w.run("--config", "study/run.toml")
 	if !strings.Contains(w.read("backtest-report/run.json"), fmt.Sprintf("%x", sha256.Sum256([]byte(rates)))) {

@@ -17,4 +17,4 @@ func version() string {
 }
 
 // baseVersion is the version that the changelog's first section describes.
-const baseVersion = "v0.1.0"
+const baseVersion = "v0.2.0"
