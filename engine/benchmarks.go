@@ -78,7 +78,7 @@ func (s *marketPortfolio) Target(c *Close) ([]float64, error) {
 	}
 	// A halted asset cannot be bought, and waits for its next price.
 	var halted []int32
-	for _, i := range sim.tape.halted(now) {
+	for _, i := range sim.timeline.halted(now) {
 		if s.unbought[i] == 1 {
 			halted = append(halted, i)
 		}

@@ -14,17 +14,17 @@ import (
 // isConcave reports whether the log wealth of any fixed weights is exactly that sum.
 func (s *Simulator) isConcave() bool {
 	opening, periods := s.rules.ScoreFrom, s.market.Periods()
-	if slices.Max(s.fees) > 0 || s.wildFrom != never && !s.tradesAlways() {
+	if slices.Max(s.fees) > 0 || s.underflowFrom != never && !s.tradesAlways() {
 		return false
 	}
 	for now := opening; now < periods; now++ {
-		if s.trades[now] && len(s.tape.halted(now)) > 0 {
+		if s.trades[now] && len(s.timeline.halted(now)) > 0 {
 			return false
 		}
 	}
 	// A delayed target misses a change of assets, and a sale between trades is reinvested in what is held.
-	for e := s.tape.first.next; e != nil && e.start < periods; e = e.next {
-		if s.rules.Delay > 0 || e.start > opening && len(e.left) > 0 && !s.trades[e.start] {
+	for e := s.timeline.first.next; e != nil && e.start < periods; e = e.next {
+		if s.rules.Delay > 0 || e.start > opening && len(e.delisted) > 0 && !s.trades[e.start] {
 			return false
 		}
 	}
@@ -51,7 +51,7 @@ func (s *Simulator) holdingPeriodsTo(closes []int) iter.Seq2[simplex.Table, floa
 		return s.compoundTo(closes)
 	}
 	opening, table := s.rules.ScoreFrom, simplex.NewTable(len(s.market.Assets))
-	for e := s.tape.first; e != nil; e = e.next {
+	for e := s.timeline.first; e != nil; e = e.next {
 		if e.end > opening {
 			table = table.Append(e.columns, e.rows[max(opening-e.start, 0)*e.size:])
 		}
@@ -70,8 +70,8 @@ func (s *Simulator) compoundTo(closes []int) iter.Seq2[simplex.Table, float64] {
 		var (
 			earlier     = simplex.NewTable(len(s.market.Assets))
 			scale       = vec.NewCompound()
-			e, bought   = s.tape.first, s.tape.first // the epochs of this close and of the last trade
-			rows, moves []float64                    // the rows of the trades in bought
+			e, bought   = s.timeline.first, s.timeline.first // the epochs of this close and of the last trade
+			rows, moves []float64                            // the rows of the trades in bought
 		)
 		for now, next := s.rules.ScoreFrom, 0; next < len(closes); now++ {
 			for now >= e.end {

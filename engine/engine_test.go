@@ -236,19 +236,19 @@ func TestTrackedStateFollowsItsAssets(t *testing.T) {
 	err := playSpy(t.Context(), generate(t, "listings", 12, 300), func(u *engine.Universe) spy {
 		var (
 			rows  []float64
-			seats []int
+			slots []int
 		)
 		const unknown = -1
-		bySeat := make([]float64, 12)
+		bySlot := make([]float64, 12)
 		u.TrackRows(&rows, 2, unknown)
-		u.TrackSeats(&seats, func(seat int) { bySeat[seat] = unknown })
+		u.TrackSlots(&slots, func(slot int) { bySlot[slot] = unknown })
 		return spy{see: func(p *engine.Period) {
-			for i, seat := range seats {
+			for i, slot := range slots {
 				tag := float64(crc32.ChecksumIEEE([]byte(u.Name(i))))
-				if first := rows[i]; first != tag && first != unknown || rows[u.Size()+i] != first || bySeat[seat] != first {
+				if first := rows[i]; first != tag && first != unknown || rows[u.Size()+i] != first || bySlot[slot] != first {
 					t.Errorf("period %d: the state of %s is mixed up", p.Number, u.Name(i))
 				}
-				rows[i], rows[u.Size()+i], bySeat[seat] = tag, tag, tag
+				rows[i], rows[u.Size()+i], bySlot[slot] = tag, tag, tag
 			}
 		}}
 	})

@@ -12,14 +12,14 @@ type epoch struct {
 	// How it differs from the epoch before.
 	size, previousSize int
 	kept               []span
-	joined             []newcomer
-	left               []int // by their old index
+	listed             []newListing
+	delisted           []int // by their old index
 }
 
 // A span is a run of assets that stay together from one epoch to the next.
 type span struct{ from, to, length int }
 
-type newcomer struct{ index, column int }
+type newListing struct{ index, column int }
 
 // newEpoch compares the market columns that were listed with those that are.
 func newEpoch(start int, was, is []bool, listed int) *epoch {
@@ -34,10 +34,10 @@ func newEpoch(start int, was, is []bool, listed int) *epoch {
 			e.size++
 			e.previousSize++
 		case is[column]:
-			e.joined = append(e.joined, newcomer{e.size, column})
+			e.listed = append(e.listed, newListing{e.size, column})
 			e.size++
 		case was[column]:
-			e.left = append(e.left, e.previousSize)
+			e.delisted = append(e.delisted, e.previousSize)
 			e.previousSize++
 		}
 	}
@@ -60,13 +60,13 @@ func (e *epoch) keep() {
 	e.kept = append(e.kept, span{e.previousSize, e.size, 1})
 }
 
-// carrySeats moves a number for each asset that stays into this epoch's order.
-func (e *epoch) carrySeats(previous []int) []int {
-	seats := make([]int, e.size)
+// carrySlots moves a number for each asset that stays into this epoch's order.
+func (e *epoch) carrySlots(previous []int) []int {
+	slots := make([]int, e.size)
 	for _, s := range e.kept {
-		copy(seats[s.to:], previous[s.from:s.from+s.length])
+		copy(slots[s.to:], previous[s.from:s.from+s.length])
 	}
-	return seats
+	return slots
 }
 
 // carry copies width numbers for each asset that stays, and gives each new one the start value.
@@ -74,14 +74,14 @@ func (e *epoch) carry(dst, previous []float64, width int, start float64) {
 	for _, s := range e.kept {
 		copy(dst[s.to*width:], previous[s.from*width:][:s.length*width])
 	}
-	for _, j := range e.joined {
+	for _, j := range e.listed {
 		vec.Fill(dst[j.index*width:][:width], start)
 	}
 }
 
-// welcome sets the new assets' values.
-func (e *epoch) welcome(values []float64, value float64) {
-	for _, j := range e.joined {
+// fillListed sets the newly listed assets' values.
+func (e *epoch) fillListed(values []float64, value float64) {
+	for _, j := range e.listed {
 		values[j.index] = value
 	}
 }

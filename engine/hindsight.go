@@ -36,7 +36,7 @@ func (s *Simulator) assetLogWealth() []float64 {
 	for i := range growth {
 		growth[i] = vec.NewCompound()
 	}
-	for e := s.tape.first; e != nil; e = e.next {
+	for e := s.timeline.first; e != nil; e = e.next {
 		for now := e.start; now < min(e.end, s.market.Periods()); now++ {
 			for i, relative := range e.row(now) {
 				if column := e.columns[i]; now >= bought[column] {
@@ -156,11 +156,6 @@ func fixedWeights(label string, weights []float64) Entry {
 type constant struct{ Portfolio }
 
 func (*constant) Observe(*Period) {}
-
-func sum(values []float64) float64 {
-	total, _, _ := vec.Range(values)
-	return total
-}
 
 func equalWeights(assets int) []float64 {
 	weights := make([]float64, assets)

@@ -44,7 +44,7 @@ type Decision struct {
 
 // Next plays a strategy to the last close and returns its decision there. The strategy then sees the account,
 // or if that is nil the one that the simulation has come to. It adds the periods played to any progress.
-func (s *Simulator) Next(ctx context.Context, entry Entry, account *Account, progress *atomic.Int64) (*Decision, error) {
+func (s *Simulator) Next(ctx context.Context, entry Entry, actual *Account, progress *atomic.Int64) (*Decision, error) {
 	if entry.New == nil {
 		return nil, fmt.Errorf("%s is not an online strategy", entry.Label)
 	}
@@ -57,30 +57,31 @@ func (s *Simulator) Next(ctx context.Context, entry Entry, account *Account, pro
 	for !prompt.trades[d.LastScheduled] {
 		d.LastScheduled--
 	}
-	_, err := prompt.play(ctx, entry, Recording{Progress: progress}, func(p *play) error { return p.decide(d, account) })
+	_, err := prompt.simulate(ctx, entry, Recording{Progress: progress}, func(p *simulation) error { return p.decide(d, actual) })
 	return d, err
 }
 
-func (p *play) decide(d *Decision, account *Account) error {
+func (p *simulation) decide(d *Decision, actual *Account) error {
 	u, t, now := p.universe, p.trader, p.universe.now
-	p.turn(now)
-	if account != nil {
-		p.takeOver(account)
-	} else if t.book.ruined {
+	p.enterClose(now)
+	if actual != nil {
+		p.takeOver(actual)
+	} else if t.account.ruined {
 		return errors.New("it has lost everything, and holds nothing for the coming period")
 	}
 	target, err := t.ask()
 	if err != nil {
 		return fmt.Errorf("period %d: %w", now, err)
 	}
-	total, err := t.check(target)
+	total, err := u.checkTarget(target)
 	if err != nil {
 		return fmt.Errorf("period %d: %w", now, err)
 	}
-	opening, wanted := account != nil && t.book.inCash, target != nil || t.desk.isPending
-	o := t.desk.route(now, target, total, true)
+	opening, wanted := actual != nil && t.account.inCash, target != nil || t.scheduler.isPending
+	o := &t.scheduler.order
+	t.scheduler.route(target, total, true)
 	if opening {
-		t.desk.open(now, target, p.carried)
+		t.scheduler.open(target, p.carried)
 	}
 	switch {
 	case o.target == nil && wanted:
@@ -93,24 +94,24 @@ func (p *play) decide(d *Decision, account *Account) error {
 		d.Action = OffSchedule
 	}
 	listed := make([]float64, u.Size())
-	t.book.advance(o, slices.Repeat([]float64{1}, u.Size()), false, listed)
+	t.account.advance(o, move{relatives: slices.Repeat([]float64{1}, u.Size())}, listed)
 	d.Weights = make([]float64, len(p.sim.market.Assets))
 	u.scatter(d.Weights, listed)
 	return nil
 }
 
 // takeOver puts a real account in the place of the simulated one.
-func (p *play) takeOver(account *Account) {
+func (p *simulation) takeOver(actual *Account) {
 	values := make([]float64, p.universe.Size())
-	if account.Values != nil {
-		gather(values, account.Values, p.universe.epoch.columns)
+	if actual.Values != nil {
+		gather(values, actual.Values, p.universe.epoch.columns)
 	}
 	if sum(values) == 0 {
 		p.reopen()
 		return
 	}
-	b := p.trader.book
-	b.reopen()
-	copy(b.held, values)
-	b.total, b.proceeds, b.inCash = sum(values)+account.Cash, account.Cash, false
+	a := p.account
+	a.reopen()
+	copy(a.held, values)
+	a.total, a.proceeds, a.inCash = sum(values)+actual.Cash, actual.Cash, false
 }

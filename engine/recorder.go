@@ -22,15 +22,15 @@ func (s *Simulator) checkpoints() []int {
 	return periods
 }
 
-// A recorder gathers a [Detail] during a play.
+// A recorder gathers a [Detail] during a simulation.
 type recorder struct {
 	universe *Universe
 	trader   *trader
 	detail   Detail
 
-	ladder   *ladder
-	late     *desk
-	lateBook sideBook
+	byFee        *feeScenarios
+	late         *orderScheduler
+	lateScenario scenario
 
 	// Fees are summed in a unit that follows the wealth, since that may leave float64's range.
 	logWealth, feeUnit, fees float64
@@ -46,8 +46,8 @@ type recorder struct {
 func newRecorder(u *Universe, t *trader) *recorder {
 	s, assets := u.sim, u.sim.market.Assets
 	r := &recorder{
-		universe: u, trader: t, checkpoints: s.checkpoints(), columns: u.epoch.columns, ladder: newLadder(u),
-		late: newDesk(u, s.rules.Delay+1), lateBook: sideBook{newBook(u, s.fees), vec.NewCompound()},
+		universe: u, trader: t, checkpoints: s.checkpoints(), columns: u.epoch.columns, byFee: newFeeScenarios(u),
+		late: newOrderScheduler(u, s.rules.Delay+1), lateScenario: newScenario(u, s.fees),
 	}
 	r.detail.Contributions = make([]float64, len(assets))
 	r.buckets = make([]float64, len(r.checkpoints)*len(assets))
@@ -61,11 +61,11 @@ func newRecorder(u *Universe, t *trader) *recorder {
 	return r
 }
 
-// record notes a scored period that the main account has just lived through.
-func (r *recorder) record(o *order, relatives []float64, wild bool, growth float64, during []float64) {
-	r.lateBook.follow(&r.late.order, relatives, wild)
+// record notes a scored period that the main account has just been through.
+func (r *recorder) record(o *order, m move, growth float64, during []float64) {
+	r.lateScenario.follow(&r.late.order, m)
 
-	main, logGrowth := r.trader.book, vec.Log(growth)
+	main, logGrowth := r.trader.account, vec.Log(growth)
 	gain, logGain := growth, logGrowth
 	if main.kept < 1 {
 		r.payFees(1 - main.kept)
@@ -73,7 +73,7 @@ func (r *recorder) record(o *order, relatives []float64, wild bool, growth float
 		logGain = vec.Log(gain)
 	}
 	r.logWealth += logGrowth
-	r.ladder.follow(o, relatives, wild, gain)
+	r.byFee.follow(o, m, gain)
 
 	// Each asset's part of the period's return, scaled so that the parts sum to the log return.
 	scale := 0.0
@@ -82,7 +82,7 @@ func (r *recorder) record(o *order, relatives []float64, wild bool, growth float
 	} else if gain > 0 {
 		scale = logGain / (gain - 1)
 	}
-	if squares := vec.Tally(during, r.exposure, r.profit, relatives, scale); squares > 0 {
+	if squares := vec.Tally(during, r.exposure, r.profit, m.relatives, scale); squares > 0 {
 		r.invested++
 		r.effective += 1 / squares
 	}
@@ -102,7 +102,7 @@ func (r *recorder) observed(period int) {
 	if period != r.checkpoints[len(d.freeLogWealth)] {
 		return
 	}
-	d.freeLogWealth = append(d.freeLogWealth, r.ladder.logWealth(0))
+	d.freeLogWealth = append(d.freeLogWealth, r.byFee.logWealth(0))
 	d.AnytimeBound = append(d.AnytimeBound, r.universe.sim.regretBound(r.trader.strategy))
 	r.flush()
 	r.bucket = r.bucket[len(d.Contributions):]
@@ -125,9 +125,9 @@ func (r *recorder) finish(logWealth float64) *Detail {
 	d := r.detail
 	d.LogFeesPaid = r.feeUnit + math.Log(r.fees)
 	d.EffectiveAssets = r.effective / r.invested
-	d.LateLogWealth = r.lateBook.wealth.Log()
+	d.LateLogWealth = r.lateScenario.wealth.Log()
 	for level, fee := range FeeLevels() {
-		d.FeeLogWealth = append(d.FeeLogWealth, r.ladder.logWealth(level))
+		d.FeeLogWealth = append(d.FeeLogWealth, r.byFee.logWealth(level))
 		if s := r.universe.sim; slices.Equal(s.uniformFees(fee), s.fees) {
 			d.FeeLogWealth[level] = logWealth // to the last bit
 		}

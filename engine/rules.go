@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"example.com/backtest/data"
+	"example.com/backtest/option"
 )
 
 // MaxFee is the highest fee per unit of value traded.
@@ -91,7 +92,7 @@ func (r Rules) check(m *data.Market) error {
 	case r.ScoreFrom < 0 || r.ScoreFrom >= m.Periods():
 		return fmt.Errorf("scoring from close %d leaves none of the %d periods", r.ScoreFrom, m.Periods())
 	case r.Schedule.calendar != 0 && m.Times == nil:
-		return &data.OptionError{Flag: "--rebalance", Problem: r.Schedule.String() + " needs dates and the data have none; give a number of periods"}
+		return option.Invalid("Rebalance", "{Rebalance} %v needs dates and the data have none; give a number of periods", r.Schedule)
 	}
 	return nil
 }

@@ -6,9 +6,8 @@ import (
 	"slices"
 	"sync/atomic"
 
-	"golang.org/x/sync/errgroup"
-
 	"example.com/backtest/data"
+	"example.com/backtest/internal/parallel"
 )
 
 // Options configure [Run].
@@ -55,23 +54,18 @@ func Run(ctx context.Context, m *data.Market, entries []Entry, o Options) (*Resu
 		}
 	}
 
-	group, ctx := errgroup.WithContext(ctx)
-	group.SetLimit(sim.cores)
-	start := func(outcome **Outcome, entry Entry, rec Recording) {
-		group.Go(func() (err error) {
-			*outcome, err = sim.Play(ctx, entry, rec)
+	err = parallel.For(ctx, len(all)+1, func(ctx context.Context, _, task int) (err error) {
+		if task == len(all) {
+			result.EqualWeights, err = sim.Play(ctx, EqualWeights(m), Recording{})
 			return err
-		})
-	}
-	for next := range all {
-		i := (next + len(all) - 1) % len(all) // bcrp goes first, as it is often the longest
-		start(&result.Outcomes[i], all[i], recordings[i])
-	}
-	start(&result.EqualWeights, EqualWeights(m), Recording{})
-	if err := group.Wait(); err != nil {
+		}
+		i := (task + len(all) - 1) % len(all) // bcrp goes first, as it is often the longest
+		result.Outcomes[i], err = sim.Play(ctx, all[i], recordings[i])
+		return err
+	})
+	if err != nil {
 		return nil, err
 	}
-
 	if benchmark >= 0 {
 		result.Benchmark = result.Outcomes[benchmark]
 	}

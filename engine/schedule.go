@@ -29,6 +29,9 @@ var (
 	endNames      = []string{weekly: "week-end", monthly: "month-end", quarterly: "quarter-end", yearly: "year-end"}
 )
 
+// ScheduleNames returns the calendar schedules that [ParseSchedule] reads.
+func ScheduleNames() []string { return slices.Concat(calendarNames[1:], endNames[1:]) }
+
 // Every trades once in the given number of periods.
 func Every(periods int) Schedule { return Schedule{skipped: max(periods-1, 0)} }
 
@@ -45,8 +48,7 @@ func ParseSchedule(text string) (Schedule, error) {
 	if periods, err := strconv.Atoi(text); err == nil && periods >= 1 {
 		return Every(periods), nil
 	}
-	return Schedule{}, fmt.Errorf("%q is not a schedule; give a number of periods from 1, or one of %s", text,
-		strings.Join(slices.Concat(calendarNames[1:], endNames[1:]), ", "))
+	return Schedule{}, fmt.Errorf("%q is not a schedule; give a number of periods from 1, or one of %s", text, strings.Join(ScheduleNames(), ", "))
 }
 
 // String returns the schedule as [ParseSchedule] reads it.

@@ -10,8 +10,8 @@ import (
 )
 
 const (
-	// maxNewcomers is how many assets beyond those of the concave optimum the search tries.
-	maxNewcomers = 16
+	// maxCandidates is how many assets beyond those of the concave optimum the search tries.
+	maxCandidates = 16
 	// A search simulates about searchCells periods times assets, in a number of trials within these bounds.
 	searchCells          = 1e7
 	minTrials, maxTrials = 100, 3000
@@ -47,7 +47,7 @@ func (s *Simulator) searchBCRP(ctx context.Context, concave, slopes []float64) (
 		f.sim, starts = s.restrictedTo(f.assets...), starts[:2] // no other asset will have any weight
 	}
 	cells := s.Periods() * periodCells
-	for e := f.sim.tape.first; e != nil; e = e.next {
+	for e := f.sim.timeline.first; e != nil; e = e.next {
 		cells += len(e.rows)
 	}
 	f.trials = min(max(searchCells/cells, minTrials), maxTrials)
@@ -92,7 +92,7 @@ func promisingAssets(concave, slopes []float64, best int) []int {
 	}
 	slices.SortStableFunc(held, func(i, j int) int { return cmp.Compare(concave[j], concave[i]) })
 	slices.SortStableFunc(others, func(i, j int) int { return cmp.Compare(slopes[j], slopes[i]) })
-	return append(held, others[:min(len(others), maxNewcomers)]...)
+	return append(held, others[:min(len(others), maxCandidates)]...)
 }
 
 func (f *search) try(weights []float64) trial {

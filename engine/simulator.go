@@ -3,21 +3,21 @@ package engine
 import (
 	"context"
 	"math"
-	"runtime"
 	"sync/atomic"
 	"time"
 
 	"example.com/backtest/data"
+	"example.com/backtest/internal/parallel"
 )
 
 // A Simulator plays strategies on one market under one set of rules, any number at a time.
 type Simulator struct {
-	market   *data.Market
-	rules    Rules
-	tape     *tape
-	fees     []float64 // by market column
-	trades   []bool    // by close, up to the delay past the last
-	wildFrom int
+	market        *data.Market
+	rules         Rules
+	timeline      *timeline
+	fees          []float64 // by market column
+	trades        []bool    // by close, up to the delay past the last
+	underflowFrom int
 
 	cores int
 	busy  *atomic.Int64
@@ -29,8 +29,8 @@ func NewSimulator(m *data.Market, rules Rules) (*Simulator, error) {
 		return nil, err
 	}
 	return &Simulator{
-		market: m, rules: rules, tape: newTape(m), fees: rules.Fees(m.Assets),
-		trades: rules.Schedule.closes(m, rules.ScoreFrom, rules.lag(m)), wildFrom: firstWildPeriod(m), cores: runtime.GOMAXPROCS(0), busy: new(atomic.Int64),
+		market: m, rules: rules, timeline: newTimeline(m), fees: rules.Fees(m.Assets),
+		trades: rules.Schedule.closes(m, rules.ScoreFrom, rules.lag(m)), underflowFrom: firstUnderflowRisk(m), cores: parallel.Workers(), busy: new(atomic.Int64),
 	}, nil
 }
 
@@ -40,7 +40,7 @@ func (s Simulator) restrictedTo(columns ...int) *Simulator {
 	for _, column := range columns {
 		chosen[column] = true
 	}
-	s.tape = newFixedTape(s.market, chosen, len(columns))
+	s.timeline = newFixedTimeline(s.market, chosen, len(columns))
 	return &s
 }
 
@@ -55,7 +55,7 @@ func (s *Simulator) Periods() int { return s.market.Periods() - s.rules.ScoreFro
 
 func (s *Simulator) idleCores() int { return s.cores - int(s.busy.Load()) }
 
-// A Recording says what to keep of a play besides its growth and turnover.
+// A Recording says what to keep of a simulation besides its growth and turnover.
 type Recording struct {
 	// Detail fills [Outcome.Detail].
 	Detail bool
@@ -83,11 +83,11 @@ func (s *Simulator) Play(ctx context.Context, entry Entry, rec Recording) (*Outc
 		return entry.play(ctx, s, rec)
 	}
 	began := time.Now()
-	p, err := s.play(ctx, entry, rec, nil)
+	p, err := s.simulate(ctx, entry, rec, nil)
 	if err != nil {
 		return nil, err
 	}
-	outcome := p.finish()
+	outcome := p.outcome(entry.Label)
 	outcome.Elapsed = time.Since(began)
 	return outcome, nil
 }

@@ -64,7 +64,7 @@ type Close struct {
 	InCash bool
 
 	universe *Universe
-	book     *book
+	account  *account
 	held     []float64
 }
 
@@ -82,7 +82,7 @@ func (c *Close) Time() time.Time {
 // Held returns the share of the account's wealth in each asset before trading.
 func (c *Close) Held() []float64 {
 	c.held = vec.Resize(c.held, c.universe.Size())
-	c.book.weights(c.held)
+	c.account.weights(c.held)
 	return c.held
 }
 

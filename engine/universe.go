@@ -16,15 +16,15 @@ type Universe struct {
 	sim   *Simulator
 	epoch *epoch
 	// now is the latest close. Nothing that a strategy can change says how much of the past it is shown.
-	now     int
-	movers  []func()
-	books   []*book // the strategy's own account and its experts'
-	spare   []float64
-	history history
-	team    team.Team
+	now      int
+	onChange []func()
+	accounts []*account // the strategy's own account and its experts'
+	spare    []float64
+	history  history
+	team     team.Team
 }
 
-func newUniverse(sim *Simulator) *Universe { return &Universe{sim: sim, epoch: sim.tape.first} }
+func newUniverse(sim *Simulator) *Universe { return &Universe{sim: sim, epoch: sim.timeline.first} }
 
 // Size returns the number of assets.
 func (u *Universe) Size() int { return u.epoch.size }
@@ -49,12 +49,12 @@ func (u *Universe) TrackWeights(weights *[]float64) {
 		u.move(weights, 1, 1, 0)
 		w, share := *weights, 1/float64(u.Size())
 		sum, _, _ := vec.Range(w)
-		if sum < negligible || len(u.epoch.joined) == len(w) {
+		if sum < negligible || len(u.epoch.listed) == len(w) {
 			vec.Fill(w, share)
 			return
 		}
-		vec.Scale(w, w, (1-share*float64(len(u.epoch.joined)))/sum)
-		u.epoch.welcome(w, share)
+		vec.Scale(w, w, (1-share*float64(len(u.epoch.listed)))/sum)
+		u.epoch.fillListed(w, share)
 	})
 }
 
@@ -66,7 +66,7 @@ func (u *Universe) TrackScores(scores *[]float64) {
 	u.TrackValues(scores, 0)
 	u.OnChange(func() {
 		sum, _, _ := vec.Range(*scores)
-		u.epoch.welcome(*scores, sum/float64(max(u.Size()-len(u.epoch.joined), 1)))
+		u.epoch.fillListed(*scores, sum/float64(max(u.Size()-len(u.epoch.listed), 1)))
 	})
 }
 
@@ -84,38 +84,38 @@ func (u *Universe) TrackBlocks(blocks *[]float64, size int, start func(block []f
 	}
 	u.OnChange(func() {
 		u.move(blocks, 1, size, 0)
-		for _, j := range u.epoch.joined {
+		for _, j := range u.epoch.listed {
 			start((*blocks)[j.index*size:][:size])
 		}
 	})
 }
 
-// TrackSeats declares a number for each asset that stays its own for as long as it is listed, for state
-// too large to move, such as a matrix. Seats count from 0, and a new asset takes the lowest that is free.
-// It is then passed to seated, before any later function of [Universe.OnChange] is called.
-func (u *Universe) TrackSeats(seats *[]int, seated func(seat int)) {
+// TrackSlots declares a number for each asset that stays its own for as long as it is listed, for state
+// too large to move, such as a matrix. Slots count from 0, and a new asset takes the lowest that is free.
+// It is then passed to assigned, before any later function of [Universe.OnChange] is called.
+func (u *Universe) TrackSlots(slots *[]int, assigned func(slot int)) {
 	var taken []bool
-	seat := func(newcomers []newcomer) {
+	slot := func(listings []newListing) {
 		next := 0
-		for _, j := range newcomers {
+		for _, j := range listings {
 			for next < len(taken) && taken[next] {
 				next++
 			}
 			if next == len(taken) {
 				taken = append(taken, false)
 			}
-			(*seats)[j.index], taken[next] = next, true
-			seated(next)
+			(*slots)[j.index], taken[next] = next, true
+			assigned(next)
 		}
 	}
-	*seats = make([]int, u.Size())
-	seat(u.epoch.joined)
+	*slots = make([]int, u.Size())
+	slot(u.epoch.listed)
 	u.OnChange(func() {
-		for _, i := range u.epoch.left {
-			taken[(*seats)[i]] = false
+		for _, i := range u.epoch.delisted {
+			taken[(*slots)[i]] = false
 		}
-		*seats = u.epoch.carrySeats(*seats)
-		seat(u.epoch.joined)
+		*slots = u.epoch.carrySlots(*slots)
+		slot(u.epoch.listed)
 	})
 }
 
@@ -145,13 +145,13 @@ func (u *Universe) TrackGiven(values *[]float64, names []string, given []float64
 }
 
 // OnChange calls f whenever assets have come or gone, after the state declared so far has moved.
-func (u *Universe) OnChange(f func()) { u.movers = append(u.movers, f) }
+func (u *Universe) OnChange(f func()) { u.onChange = append(u.onChange, f) }
 
 func (u *Universe) trackColumns(values *[]float64, byColumn []float64) {
 	u.TrackValues(values, 0)
 	gather(*values, byColumn, u.epoch.columns)
 	u.OnChange(func() {
-		for _, j := range u.epoch.joined {
+		for _, j := range u.epoch.listed {
 			(*values)[j.index] = byColumn[j.column]
 		}
 	})
@@ -185,7 +185,7 @@ func (u *Universe) move(values *[]float64, rows, width int, start float64) {
 func (u *Universe) advance() {
 	u.epoch = u.epoch.next
 	u.history.rows = u.history.rows[:0]
-	for _, move := range u.movers {
+	for _, move := range u.onChange {
 		move()
 	}
 }

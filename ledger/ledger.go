@@ -5,14 +5,15 @@
 package ledger
 
 import (
-	"errors"
 	"fmt"
 	"math"
 
 	"github.com/shopspring/decimal"
 
 	"example.com/backtest/data"
+	"example.com/backtest/internal/listing"
 	"example.com/backtest/internal/vec"
+	"example.com/backtest/option"
 )
 
 // mostWealth is where an account stops: its digits, and the time for each sum, grow without bound.
@@ -27,7 +28,8 @@ type Account struct {
 	cash          decimal.Decimal
 	shares        []decimal.Decimal
 	counts        []float64 // the shares, for planning
-	calendar      calendar
+	status        *listing.Status
+	now           int
 	plan          []position
 }
 
@@ -76,7 +78,7 @@ type Order struct {
 // Open returns an account on a market that has its prices.
 func Open(m *data.Market, terms Terms) (*Account, error) {
 	if len(m.Prices) == 0 {
-		return nil, errors.New("orders in shares need prices, and these data are relatives or returns; give a file of prices, or leave out --capital")
+		return nil, option.Errorf("orders in shares need prices, and these data are relatives or returns; give a file of prices, or leave out {Capital}")
 	}
 	if err := terms.Check(); err != nil {
 		return nil, err
@@ -87,7 +89,7 @@ func Open(m *data.Market, terms Terms) (*Account, error) {
 	}
 	a := &Account{
 		market: m, lot: terms.Lot, minTrade: terms.MinTrade, live: terms.Live, rates: make([]float64, n), cash: terms.Cash.Round(cents),
-		shares: make([]decimal.Decimal, n), counts: make([]float64, n), calendar: calendar{upcoming: m.Absences, states: make([]state, n)},
+		shares: make([]decimal.Decimal, n), counts: make([]float64, n), status: listing.New(m),
 	}
 	copy(a.rates, terms.Fees)
 	for i, shares := range terms.Holdings {
@@ -130,10 +132,11 @@ func (a *Account) Trade(at int, weights []float64) ([]Order, error) {
 	if sum, least, _ := vec.Range(weights); len(weights) != n || !(least >= 0 && sum <= math.MaxFloat64) {
 		return nil, fmt.Errorf("a trade needs a finite weight, not negative, for each of the %d assets", n)
 	}
-	if last := len(a.market.Prices)/n - 1; at < a.calendar.now || at > last {
-		return nil, fmt.Errorf("close %d is not from %d to %d", at, a.calendar.now, last)
+	if last := len(a.market.Prices)/n - 1; at < a.now || at > last {
+		return nil, fmt.Errorf("close %d is not from %d to %d", at, a.now, last)
 	}
-	a.calendar.advance(at)
+	a.now = at
+	a.status.Advance(at)
 	a.choose(at, weights)
 	for small := true; small; {
 		if err := a.draft(); err != nil {

@@ -8,7 +8,8 @@ import (
 
 	"github.com/shopspring/decimal"
 
-	"example.com/backtest/internal/vec"
+	"example.com/backtest/internal/cost"
+	"example.com/backtest/option"
 )
 
 // A position is an asset that may be traded. Floats choose its order, and decimals price it.
@@ -22,11 +23,10 @@ type position struct {
 func (a *Account) choose(at int, weights []float64) {
 	a.plan = a.plan[:0]
 	for i, weight := range weights {
-		state := a.calendar.states[i]
-		if state == unlisted {
+		if !a.status.Listed[i] {
 			weight = 0
 		}
-		if state == halted || state == unlisted && a.live || weight == 0 && a.counts[i] == 0 {
+		if a.status.IsHalted(i) || !a.status.Listed[i] && a.live || weight == 0 && a.counts[i] == 0 {
 			continue
 		}
 		a.plan = append(a.plan, position{order: Order{Asset: i}, price: a.market.Prices[at*len(weights)+i], weight: weight})
@@ -51,7 +51,7 @@ func (a *Account) draft() error {
 		budget, total = budget+a.counts[p.order.Asset]*p.price, total+p.weight
 	}
 	if !(budget < mostWealth) {
-		return fmt.Errorf("the account has grown past %g, which is too much to keep in exact decimals; leave out --capital", mostWealth)
+		return option.Errorf("the account has grown past %g, which is too much to keep in exact decimals; leave out {Capital}", mostWealth)
 	}
 	size, lot := 0.0, a.lot.InexactFloat64()
 	if total > 0 {
@@ -90,7 +90,8 @@ func (a *Account) afford(budget, total float64) float64 {
 	for j, p := range a.plan {
 		target[j], held[j], rates[j] = p.weight, a.counts[p.order.Asset]*p.price, a.rates[p.order.Asset]
 	}
-	return vec.Afford(target, held, rates, 1, total, budget, budget/total)
+	costs := cost.Model{Fees: rates}
+	return costs.Afford(target, held, total, budget)
 }
 
 // place prices an order, which sells no more than is held.

@@ -58,7 +58,7 @@ func (w *walker) start(s Sweep, u *engine.Universe) (err error) {
 		if err != nil {
 			return err
 		}
-		expert, err := u.Hire(entry)
+		expert, err := u.NewExpert(entry)
 		if err != nil {
 			return err
 		}

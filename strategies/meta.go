@@ -50,7 +50,7 @@ func newPanel(u *engine.Universe, specs []Spec, shares []float64, learn func([]f
 	s := &panel{targets: make([][]float64, len(specs)), growth: make([]float64, len(specs)), shares: shares, learn: learn}
 	u.TrackValues(&s.weights, 0)
 	for _, spec := range specs {
-		expert, err := u.Hire(spec.Entry())
+		expert, err := u.NewExpert(spec.Entry())
 		if err != nil {
 			return nil, errors.Join(fmt.Errorf("%s: %w", spec.Label, err), s.Close())
 		}

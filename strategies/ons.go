@@ -24,7 +24,7 @@ func ons() Definition {
 			o := &newtonStep{pull: s.Number("delta")*(1+1/s.Number("beta")) - 1, mix: s.Number("eta")}
 			o.Init(u)
 			o.enlarge(u.Size())
-			u.TrackSeats(&o.seats, o.welcome)
+			u.TrackSlots(&o.seats, o.welcome)
 			u.OnChange(o.closeEmptySeats)
 			return o, nil
 		},

@@ -4,11 +4,12 @@ import (
 	"slices"
 
 	"example.com/backtest/data"
+	"example.com/backtest/internal/listing"
 )
 
-// A tape is a market laid out once for any number of strategies to play: only the listed assets, side
+// A timeline is a market laid out once for any number of strategies to play: only the listed assets, side
 // by side, with the halted ones marked.
-type tape struct {
+type timeline struct {
 	market *data.Market
 	first  *epoch
 	// The assets halted at close t are halts[haltsFrom[t]:haltsFrom[t+1]]. Both are nil without halts.
@@ -16,26 +17,26 @@ type tape struct {
 	haltsFrom []int
 }
 
-func newTape(m *data.Market) *tape {
-	t, n, periods := &tape{market: m}, len(m.Assets), m.Periods()
-	status := newStatus(n, m.Absences)
+func newTimeline(m *data.Market) *timeline {
+	t, n, periods := &timeline{market: m}, len(m.Assets), m.Periods()
+	status := listing.New(m)
 	if len(m.Absences) == 0 {
-		return newFixedTape(m, status.listed, n)
+		return newFixedTimeline(m, status.Listed, n)
 	}
 	var current *epoch
 	was := make([]bool, n)
 	t.haltsFrom = make([]int, 1, periods+2)
 	for now := 0; now <= periods; now++ {
 		// The last assets to go stay on, halted, so that a strategy always has some.
-		if status.advance(now) && status.count > 0 || now == 0 {
-			next := newEpoch(now, was, status.listed, status.count)
+		if status.Advance(now) && status.Count > 0 || now == 0 {
+			next := newEpoch(now, was, status.Listed, status.Count)
 			if now == 0 {
 				t.first = next
 			} else {
 				current.next = next
 			}
 			current = next
-			copy(was, status.listed)
+			copy(was, status.Listed)
 		}
 		current.end = now + 1
 		t.markHalts(status, current.columns)
@@ -44,21 +45,21 @@ func newTape(m *data.Market) *tape {
 	return t
 }
 
-// newFixedTape lays out a count of chosen columns as if they always had a price.
-func newFixedTape(m *data.Market, chosen []bool, count int) *tape {
-	t := &tape{market: m, first: newEpoch(0, make([]bool, len(chosen)), chosen, count)}
+// newFixedTimeline lays out a count of chosen columns as if they always had a price.
+func newFixedTimeline(m *data.Market, chosen []bool, count int) *timeline {
+	t := &timeline{market: m, first: newEpoch(0, make([]bool, len(chosen)), chosen, count)}
 	t.first.end = m.Periods() + 1
 	t.fillRows()
 	return t
 }
 
-func (t *tape) markHalts(status *status, columns []int32) {
-	if status.count == 0 {
+func (t *timeline) markHalts(status *listing.Status, columns []int32) {
+	if status.Count == 0 {
 		for i := range columns {
 			t.halts = append(t.halts, int32(i))
 		}
 	} else {
-		for _, column := range status.halted {
+		for _, column := range status.Halted {
 			i, _ := slices.BinarySearch(columns, int32(column))
 			t.halts = append(t.halts, int32(i))
 		}
@@ -66,7 +67,7 @@ func (t *tape) markHalts(status *status, columns []int32) {
 	t.haltsFrom = append(t.haltsFrom, len(t.halts))
 }
 
-func (t *tape) fillRows() {
+func (t *timeline) fillRows() {
 	n := len(t.market.Assets)
 	for e := t.first; e != nil; e = e.next {
 		end := min(e.end, t.market.Periods())
@@ -82,7 +83,7 @@ func (t *tape) fillRows() {
 }
 
 // halted returns the listed assets that have no price at a close.
-func (t *tape) halted(now int) []int32 {
+func (t *timeline) halted(now int) []int32 {
 	if t.haltsFrom == nil {
 		return nil
 	}

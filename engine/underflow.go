@@ -10,9 +10,9 @@ import (
 
 const never = math.MaxInt
 
-// firstWildPeriod returns the first period by whose end prices have moved so far apart that a
+// firstUnderflowRisk returns the first period by whose end prices have moved so far apart that a
 // drifting share of wealth could underflow, or else never.
-func firstWildPeriod(m *data.Market) int {
+func firstUnderflowRisk(m *data.Market) int {
 	const narrow = 1e-130 // its square, the most that one share can then shrink, is still a float64
 	prices, scale := slices.Repeat([]float64{1}, len(m.Assets)), 1.0
 	for t := 1; t <= m.Periods(); t++ {
@@ -36,24 +36,27 @@ func firstWildPeriod(m *data.Market) int {
 
 // driftInLogs is a drift that keeps the logarithm of each share of wealth, so that a holding which
 // falls to nothing by float64's standards can still come back.
-func (b *book) driftInLogs(relatives []float64) (growth float64) {
-	if !b.inLogs {
-		for i, value := range b.held {
-			b.logs[i] = vec.Log(value) - vec.Log(b.total)
+func (a *account) driftInLogs(relatives, during []float64) (growth float64) {
+	if during != nil {
+		a.weights(during)
+	}
+	if !a.inLogs {
+		for i, value := range a.held {
+			a.logs[i] = vec.Log(value) - vec.Log(a.total)
 		}
-		b.inLogs = true
+		a.inLogs = true
 	}
 	for i, r := range relatives {
-		b.logs[i] += vec.Log(r)
+		a.logs[i] += vec.Log(r)
 	}
-	_, _, top := vec.Range(b.logs)
+	_, _, top := vec.Range(a.logs)
 	if math.IsInf(top, -1) {
 		return 0
 	}
-	b.total = 1
-	logGrowth := top + math.Log(vec.Softmax(b.held, b.logs, relatives, 0, 0, 1))
-	for i := range b.logs {
-		b.logs[i] -= logGrowth
+	a.total = 1
+	logGrowth := top + math.Log(vec.Softmax(a.held, a.logs, relatives, 0, 0, 1))
+	for i := range a.logs {
+		a.logs[i] -= logGrowth
 	}
 	half := math.Exp(logGrowth / 2) // math.Exp overflows a little early
 	return half * half

@@ -1,0 +1,181 @@
+package engine
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"math"
+	"slices"
+	"sync/atomic"
+
+	"example.com/backtest/internal/vec"
+)
+
+// A simulation is one strategy's pass over the market.
+type simulation struct {
+	Recording
+	*trader
+	sim      *Simulator
+	universe *Universe
+	period   Period
+
+	carried  []float64 // the weights before the account was opened afresh
+	moved    float64   // Σ|w - h| over the scored closes but the first
+	recorder *recorder // nil without detail
+	during   []float64 // the weights held, if anything needs them
+	byColumn []float64
+}
+
+// simulate takes a strategy through the market, calls atEnd unless that is nil, and closes the strategy.
+func (s *Simulator) simulate(ctx context.Context, entry Entry, rec Recording, atEnd func(*simulation) error) (*simulation, error) {
+	s.busy.Add(1)
+	defer s.busy.Add(-1)
+	u := newUniverse(s)
+	t, err := newTrader(u, entry, s.rules.Delay)
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", entry.Label, err)
+	}
+	p := &simulation{Recording: rec, trader: t, sim: s, universe: u, period: Period{universe: u}}
+	p.Growth = vec.Resize(p.Growth, s.Periods())
+	if p.Detail || p.Watch != nil {
+		u.TrackValues(&p.during, 0)
+		p.byColumn = make([]float64, len(s.market.Assets))
+	}
+	if p.Detail {
+		p.recorder = newRecorder(u, t)
+	}
+	if err = p.run(ctx); err == nil && atEnd != nil {
+		err = atEnd(p)
+	}
+	if err = errors.Join(err, t.close()); err != nil {
+		return nil, fmt.Errorf("%s: %w", entry.Label, err)
+	}
+	return p, nil
+}
+
+// run is the period loop: decide, trade, let prices move, and only then show them to the strategy.
+func (p *simulation) run(ctx context.Context) error {
+	var cancelled atomic.Bool // cheaper to poll than the context
+	defer context.AfterFunc(ctx, func() { cancelled.Store(true) })()
+	cancelled.Store(ctx.Err() != nil)
+
+	const progressStep = 32
+	u, periods := p.universe, p.sim.market.Periods()
+	// Most of a sweep's time goes to accounts that simply hold each target, so those need no orders.
+	frictionless := p.sim.holdsTargets() && p.account.costs.IsFree() && p.sim.underflowFrom == never && p.during == nil
+	for now := range periods {
+		if cancelled.Load() {
+			return ctx.Err()
+		}
+		p.enterClose(now)
+		target, err := p.ask()
+		if err != nil {
+			return fmt.Errorf("period %d: %w", now, err)
+		}
+		relatives := u.epoch.row(now)
+		growth, done := 0.0, false
+		if frictionless && len(target) == len(relatives) && !p.account.ruined {
+			growth, done = p.account.advanceFrictionless(target, relatives)
+		}
+		if !done {
+			if growth, err = p.advance(target, move{relatives, now+1 >= p.sim.underflowFrom}); err != nil {
+				return err
+			}
+		}
+		p.score(now-p.sim.rules.ScoreFrom, growth)
+
+		u.now, p.period.Number, p.period.Relatives = now+1, now+1, relatives
+		p.strategy.Observe(&p.period)
+		if p.recorder != nil {
+			p.recorder.observed(now + 1)
+		}
+		if p.Progress != nil && (now%progressStep == progressStep-1 || now == periods-1) {
+			p.Progress.Add(int64(now%progressStep + 1))
+		}
+	}
+	return nil
+}
+
+// enterClose brings in a close's listings and delistings, and opens the accounts if scoring starts there.
+func (p *simulation) enterClose(now int) {
+	if now == p.universe.epoch.end || now == p.sim.rules.ScoreFrom {
+		p.change(now)
+	}
+}
+
+func (p *simulation) change(now int) {
+	if now == p.universe.epoch.end {
+		p.universe.advance()
+	}
+	if now == p.sim.rules.ScoreFrom {
+		p.reopen()
+	}
+}
+
+// reopen starts the strategy's account and its experts' afresh, in cash.
+func (p *simulation) reopen() {
+	p.carried = slices.Clone(p.view.Held())
+	for _, a := range p.universe.accounts {
+		a.reopen()
+	}
+}
+
+// advance turns a target into an order, has the account carry it out, and records the period if it is scored.
+func (p *simulation) advance(target []float64, m move) (growth float64, err error) {
+	now := p.universe.now
+	total, err := p.universe.checkTarget(target)
+	if err != nil {
+		return 0, fmt.Errorf("period %d: %w", now, err)
+	}
+	o, scored := p.order(p.scheduler, target, total), now >= p.sim.rules.ScoreFrom
+	traded := o.target != nil || p.account.sold > 0
+	if p.recorder != nil {
+		p.order(p.recorder.late, target, total)
+	}
+	if p.recorder != nil && scored {
+		p.recorder.byFee.charge(o, p.account)
+	}
+	growth = p.account.advance(o, m, p.during)
+	if p.recorder != nil && scored {
+		p.recorder.record(o, m, growth, p.during)
+	}
+	if p.Watch != nil && scored {
+		clear(p.byColumn)
+		p.universe.scatter(p.byColumn, p.during)
+		err = p.Watch(Holding{now, p.byColumn, traded})
+	}
+	return growth, err
+}
+
+func (p *simulation) order(s *orderScheduler, target []float64, total float64) *order {
+	now := p.universe.now
+	s.route(target, total, p.sim.trades[now])
+	if now == p.sim.rules.ScoreFrom {
+		s.open(target, p.carried)
+	}
+	return &s.order
+}
+
+// score notes the growth of a period, counted from 0 among the scored ones.
+func (p *simulation) score(period int, growth float64) {
+	if period >= 0 {
+		p.Growth[period] = growth
+	}
+	if period > 0 {
+		p.moved += p.account.moved
+	}
+}
+
+func (p *simulation) outcome(label string) *Outcome {
+	o := &Outcome{
+		Label: label, Growth: p.Growth, LogWealth: vec.LogProduct(p.Growth),
+		Turnover: p.moved / 2 / float64(len(p.Growth)-1), RegretBound: math.NaN(),
+	}
+	if !p.sim.rules.HasFees() {
+		o.RegretBound = p.sim.regretBound(p.strategy)
+	}
+	if p.recorder != nil {
+		o.Detail = p.recorder.finish(o.LogWealth)
+	}
+	return o
+}

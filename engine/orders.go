@@ -1,0 +1,97 @@
+package engine
+
+// An orderScheduler turns a strategy's targets into orders: it delays them, holds them for the schedule, and
+// keeps them off halted assets.
+type orderScheduler struct {
+	universe *Universe
+	delay    int
+	// queue is a ring of the last delay+1 targets; queued marks those that were not nil.
+	queue  []float64
+	queued []bool
+	// pending is the last target to have arrived, if it is waiting for the schedule.
+	pending   []float64
+	isPending bool
+	// starting is the target of close 0, which stands in until the first delayed one arrives.
+	starting    []float64
+	hasStarting bool
+
+	masked []float64
+	order  order
+}
+
+func newOrderScheduler(u *Universe, delay int) *orderScheduler {
+	s := &orderScheduler{universe: u, delay: min(delay, u.sim.market.Periods()+1)}
+	u.TrackValues(&s.pending, 0)
+	if s.delay > 0 {
+		s.queued = make([]bool, s.delay+1)
+		u.TrackRows(&s.queue, s.delay+1, 0)
+		u.TrackValues(&s.starting, 0)
+	}
+	return s
+}
+
+// route takes the target decided at the latest close and its sum, and sets that close's order.
+func (s *orderScheduler) route(target []float64, sum float64, trades bool) {
+	now, arrived := s.universe.now, target
+	if s.delay > 0 {
+		arrived = s.dequeue(now, target)
+	}
+	halted := s.universe.sim.timeline.halted(now)
+	switch {
+	case !trades:
+		if arrived != nil {
+			copy(s.pending, arrived)
+			s.isPending = true
+		}
+		s.order.set(nil, 0, halted)
+		return
+	case arrived == nil && s.isPending:
+		s.place(s.pending, halted)
+	case arrived == nil || s.delay == 0 && len(halted) == 0:
+		s.order.set(arrived, sum, halted)
+	default:
+		s.place(arrived, halted)
+	}
+	s.isPending = false
+}
+
+func (s *orderScheduler) place(target []float64, halted []int32) {
+	if len(halted) > 0 {
+		s.masked = append(s.masked[:0], target...)
+		target = s.masked
+	}
+	s.order.setTradable(target, halted, negligible)
+}
+
+// dequeue stores a target, and returns the one whose time has come.
+func (s *orderScheduler) dequeue(now int, target []float64) []float64 {
+	n := s.universe.Size()
+	if now == 0 {
+		s.hasStarting = copy(s.starting, target) > 0
+		return target
+	}
+	in, out := now%len(s.queued), (now+1)%len(s.queued)
+	s.queued[in] = copy(s.queue[in*n:], target) > 0
+	switch {
+	case s.queued[out]:
+		return s.queue[out*n:][:n]
+	case now <= s.delay && s.hasStarting && target != nil:
+		return s.starting
+	}
+	return nil
+}
+
+// open makes sure that an account which starts anew at this close buys something if it can: the
+// order already made, or else this close's target at once, or else what the old account held.
+func (s *orderScheduler) open(target, held []float64) {
+	switch {
+	case s.order.target != nil:
+	case target != nil:
+		s.place(target, s.order.halted)
+		if s.delay > 0 && s.order.target != nil {
+			s.queued[s.universe.now%len(s.queued)] = false
+		}
+	default:
+		s.place(held, s.order.halted)
+	}
+}
