@@ -7,10 +7,6 @@ import (
 	"github.com/spf13/cobra"
 )
 
-func completeWith(cmd *cobra.Command, name string, words ...string) {
-	_ = cmd.RegisterFlagCompletionFunc(name, cobra.FixedCompletions(words, cobra.ShellCompDirectiveNoFileComp)) // fails only for an unknown flag
-}
-
 // completeSpecs completes the last name, parameter or value in a list of specs.
 func (a *app) completeSpecs(_ *cobra.Command, _ []string, typed string) (matches []cobra.Completion, _ cobra.ShellCompDirective) {
 	outer := typed // without the experts of the strategies that are complete

@@ -9,12 +9,13 @@ import (
 	"github.com/spf13/cobra"
 
 	"example.com/backtest/data"
+	"example.com/backtest/internal/flags"
 )
 
 func (a *app) generateCommand() *cobra.Command {
 	var (
 		market data.Synthetic
-		kind   data.Kind
+		kind   = data.Prices
 		names  []string
 	)
 	long := "Write a seeded synthetic market to standard output as CSV. The models are:\n"
@@ -27,18 +28,16 @@ func (a *app) generateCommand() *cobra.Command {
 		Example: "  backtest generate --model regimes --assets 20 --periods 2500 --seed 7 > market.csv",
 		Args:    noArguments,
 		RunE: func(cmd *cobra.Command, _ []string) error {
-			return data.WriteSynthetic(interruptible{cmd.Context(), a.stdout}, market, kind)
+			return data.WriteSynthetic(interruptible{cmd.Context(), a.config.Stdout}, market, kind)
 		},
 	}
-	flags := cmd.Flags()
-	flags.SortFlags = false
-	flags.StringVar(&market.Model, "model", names[0], "the `MODEL`")
-	parsedFlag(flags, &market.Assets, "assets", "", atLeast(1), "make `N` assets (default by model)")
-	parsedFlag(flags, &market.Periods, "periods", "", atLeast(1), "make `N` periods (default by model)")
-	flags.Uint64Var(&market.Seed, "seed", 1, "start random numbers from `N`")
-	parsedFlag(flags, &kind, "kind", "prices", data.ParseKind, "the `KIND` of numbers to write: "+strings.Join(kinds[1:], ", "))
-	completeWith(cmd, "model", names...)
-	completeWith(cmd, "kind", kinds[1:]...)
+	kinds, set := []string{"prices", "relatives", "returns", "percent", "log-returns"}, flags.Set{FlagSet: cmd.Flags()}
+	market.Model, market.Seed = names[0], 1
+	set.Add("model", flags.Text(&market.Model, func(name string) (string, error) { return name, nil }), "the `MODEL`").Choices(names...)
+	set.Add("assets", flags.Optional(&market.Assets, flags.AtLeast(1)), "make `N` assets (default by model)")
+	set.Add("periods", flags.Optional(&market.Periods, flags.AtLeast(1)), "make `N` periods (default by model)")
+	set.Add("seed", flags.Text(&market.Seed, flags.ParseSeed), "start random numbers from `N`")
+	set.Add("kind", flags.Text(&kind, data.ParseKind), "the `KIND` of numbers to write: "+strings.Join(kinds, ", ")).Choices(kinds...)
 	return cmd
 }
 

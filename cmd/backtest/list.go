@@ -20,11 +20,11 @@ func (a *app) listCommand() *cobra.Command {
 		Args:      cobra.MaximumNArgs(1),
 		ValidArgs: append(a.catalogue.Members("all"), a.catalogue.Groups()...),
 		RunE: func(_ *cobra.Command, args []string) error {
-			out := bufio.NewWriter(a.stdout)
+			out := bufio.NewWriter(a.config.Stdout)
 			if len(args) == 0 {
 				a.listAll(out)
 			} else if err := a.describe(out, args[0]); err != nil {
-				return usageError{err}
+				return usage("%w", err)
 			}
 			return out.Flush()
 		},

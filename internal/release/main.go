@@ -78,7 +78,7 @@ func build(platform, version string) (name string, archive []byte, err error) {
 	if err := copyManual(top); err != nil {
 		return "", nil, err
 	}
-	if _, err := goTool(platform, "build", "-trimpath", "-ldflags", "-s -w -X main.release="+version, "-o", top+string(filepath.Separator), program); err != nil {
+	if _, err := goTool(platform, "build", "-trimpath", "-ldflags", "-s -w -X example.com/backtest/internal/version.release="+version, "-o", top+string(filepath.Separator), program); err != nil {
 		return "", nil, err
 	}
 	notices, err := licenceNotices(platform)

@@ -1,4 +1,4 @@
-package main
+package console
 
 import (
 	"fmt"
@@ -14,10 +14,10 @@ const (
 	rememberedTicks = 8
 )
 
-// showProgress draws, on a terminal, how far done has got toward total, until the function that it
+// Progress draws, on a terminal, how far done has got toward total, until the function that it
 // returns is called. A run that ends within a second shows nothing.
-func (a *app) showProgress(done *atomic.Int64, total int) (stop func()) {
-	if a.quiet || a.logJSON || !isTerminal(a.stderr) {
+func (c Console) Progress(done *atomic.Int64, total int) (stop func()) {
+	if c.terminal == nil {
 		return func() {}
 	}
 	const clearLine = "\r\x1b[K"
@@ -29,13 +29,13 @@ func (a *app) showProgress(done *atomic.Int64, total int) (stop func()) {
 			select {
 			case <-stopped:
 				if len(recent) > quietTicks {
-					fmt.Fprint(a.stderr, clearLine)
+					fmt.Fprint(c.terminal, clearLine)
 				}
 				return
 			case <-ticks:
 				recent = append(recent[max(len(recent)-rememberedTicks, 0):], float64(done.Load())/float64(total))
 				if len(recent) > quietTicks {
-					fmt.Fprint(a.stderr, clearLine, progressLine(recent))
+					fmt.Fprint(c.terminal, clearLine, progressLine(recent))
 				}
 			}
 		}

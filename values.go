@@ -1,4 +1,4 @@
-package main
+package backtest
 
 import (
 	"errors"
@@ -6,45 +6,19 @@ import (
 	"math"
 	"strconv"
 	"strings"
+	"time"
 
 	"github.com/shopspring/decimal"
-	"github.com/spf13/pflag"
 
-	"example.com/backtest/data"
 	"example.com/backtest/engine"
 )
 
-// A parsed is a flag that is checked as it is set, and remembers how it was typed.
-type parsed[T any] struct {
-	value *T
-	typed string
-	parse func(string) (T, error)
-}
-
-func parsedFlag[T any](flags *pflag.FlagSet, value *T, name, standard string, parse func(string) (T, error), help string) {
-	flags.Var(&parsed[T]{value, standard, parse}, name, help)
-}
-
-func (p *parsed[T]) Set(typed string) (err error) {
-	p.typed = typed
-	*p.value, err = p.parse(strings.TrimSpace(typed))
-	if option, ok := errors.AsType[*data.OptionError](err); ok {
-		return errors.New(option.Problem) // the flag is named already
+func parseTimeout(typed string) (time.Duration, error) {
+	timeout, err := time.ParseDuration(typed)
+	if err != nil || timeout <= 0 {
+		return 0, errors.New("it must be a time above zero, such as 30s")
 	}
-	return err
-}
-
-func (p *parsed[T]) String() string { return p.typed }
-func (p *parsed[T]) Type() string   { return "string" }
-
-func atLeast(least int) func(string) (int, error) {
-	return func(typed string) (int, error) {
-		n, err := strconv.Atoi(typed)
-		if err != nil || n < least || n > math.MaxInt32 {
-			return 0, fmt.Errorf("it must be a whole number from %d to %d", least, math.MaxInt32)
-		}
-		return n, nil
-	}
+	return timeout, nil
 }
 
 func parsePeriodsPerYear(typed string) (float64, error) {
@@ -58,10 +32,29 @@ func parsePeriodsPerYear(typed string) (float64, error) {
 // parseAmount reads an exact decimal. Its size is limited, since arithmetic on 1e999999999 never ends.
 func parseAmount(typed string) (decimal.Decimal, error) {
 	amount, err := decimal.NewFromString(strings.ReplaceAll(typed, "_", ""))
-	if err != nil || amount.IsNegative() || len(typed) > 60 || amount.Exponent() > 30 || amount.Exponent() < -30 {
+	if err != nil || amount.IsNegative() || len(typed) > 100 || amount.Exponent() > 30 || amount.Exponent() < -60 {
 		return amount, errors.New("it must be a plain number that is not negative, such as 25000.50")
 	}
 	return amount, nil
+}
+
+func parseLot(typed string) (decimal.Decimal, error) {
+	lot, err := parseAmount(typed)
+	if err != nil || lot.IsZero() {
+		return lot, errors.New("it must be a plain number above 0")
+	}
+	return lot, nil
+}
+
+// formatRate writes a rate with a unit, so that parseRate gives the same bits.
+func formatRate(rate float64) string {
+	switch size := math.Abs(rate); {
+	case size == 0 || !(size <= math.MaxFloat64):
+		return fmt.Sprint(rate)
+	case size < 0.01:
+		return decimal.NewFromFloat(rate).Shift(4).String() + "bp"
+	}
+	return decimal.NewFromFloat(rate).Shift(2).String() + "%"
 }
 
 // parseRate reads 10bp, 0.1% or 0.001. Without a unit it refuses more than bare, which is likely to be
@@ -98,4 +91,28 @@ func parseFee(typed string) (float64, error) {
 		err = fmt.Errorf("a fee must be from 0 to %g%%", 100*engine.MaxFee)
 	}
 	return fee, err
+}
+
+// isRiskFreeFile tells the path of a file from a rate, or a slip for one.
+func isRiskFreeFile(typed string) bool {
+	return strings.Trim(strings.ToLower(typed), "0123456789.,+-_ %ebps") != "" || !strings.ContainsAny(typed, "0123456789")
+}
+
+func parseRiskFree(typed string) (RiskFree, error) {
+	if typed != "" && isRiskFreeFile(typed) {
+		return RiskFree{File: typed}, nil
+	}
+	rate, err := parseRate(typed, 0.2)
+	if err == nil && (rate <= -1 || rate > 100) {
+		err = errors.New("a yearly rate must be above -100% and at most 10000%")
+	}
+	return RiskFree{Rate: rate}, err
+}
+
+// String returns the value as its flag takes it.
+func (r RiskFree) String() string {
+	if r.File != "" {
+		return r.File
+	}
+	return formatRate(r.Rate)
 }

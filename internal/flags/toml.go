@@ -1,4 +1,4 @@
-package main
+package flags
 
 import (
 	"bytes"
@@ -11,38 +11,25 @@ import (
 
 	"github.com/pelletier/go-toml/v2"
 	"github.com/pelletier/go-toml/v2/unstable"
-	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
+
+	"example.com/backtest/option"
 )
 
-// pathFlags hold paths, which in a config file start from that file's folder.
-var pathFlags = []string{"data", "fees", "weights", "holdings", "benchmark-data", "out"}
-
-func isPath(flag, value string) bool {
-	return slices.Contains(pathFlags, flag) || flag == "risk-free" && !isRate(value)
-}
-
-// applyConfig sets the flags that a TOML file names and the command line does not. A key that belongs
-// to another subcommand is passed over, so that one file can serve them all.
-func applyConfig(path string, cmd *cobra.Command) error {
-	if path == "" {
-		return nil
-	}
+// ApplyTOML sets the flags that a file names and that have not been set yet. Paths start from the file's
+// folder. A key that is not among the flags is an error, unless it is known elsewhere.
+func ApplyTOML(path string, set *pflag.FlagSet, knownElsewhere func(key string) bool) error {
 	contents, err := os.ReadFile(path)
 	if err != nil {
 		return err
 	}
 	settings, err := parseConfig(bytes.TrimPrefix(contents, []byte("\ufeff")))
 	if err != nil {
-		return usage("%s:%w", path, err)
-	}
-	if choosers := []string{"strategies", "weights", "exec"}; cmd.Name() == "next" && slices.ContainsFunc(choosers, cmd.Flags().Changed) {
-		// It takes one strategy, so the command line's replaces all of the file's.
-		settings = slices.DeleteFunc(settings, func(s configSetting) bool { return slices.Contains(choosers, s.name) })
+		return option.Invalid("File", "%s:%w", path, err)
 	}
 	for _, s := range settings {
-		if err := s.apply(cmd, filepath.Dir(path)); err != nil {
-			return usage("%s:%s: %w", path, s.place, err)
+		if err := s.apply(set, filepath.Dir(path), knownElsewhere); err != nil {
+			return option.Invalid("File", "%s:%s: %w", path, s.place, err)
 		}
 	}
 	return nil
@@ -54,25 +41,24 @@ type configSetting struct {
 	values      []string
 }
 
-func (s configSetting) apply(cmd *cobra.Command, folder string) error {
-	option := cmd.Flags().Lookup(s.name)
-	known := func(c *cobra.Command) bool { return c.Flags().Lookup(s.name) != nil }
+func (s configSetting) apply(set *pflag.FlagSet, folder string, knownElsewhere func(string) bool) error {
+	f := set.Lookup(s.name)
 	switch {
 	case slices.Contains([]string{"config", "help", "version"}, s.name):
 		return fmt.Errorf("%s cannot be set in a config file", s.name)
-	case option == nil && !known(cmd.Root()) && !slices.ContainsFunc(cmd.Root().Commands(), known):
+	case f == nil && !knownElsewhere(s.name):
 		return fmt.Errorf("unknown key %q; the keys are the flags' names, which --help lists", s.name)
-	case option == nil || option.Changed:
+	case f == nil || f.Changed:
 		return nil
 	}
-	if _, repeats := option.Value.(pflag.SliceValue); !repeats && len(s.values) != 1 {
+	if _, repeats := f.Value.(list); !repeats && len(s.values) != 1 {
 		return fmt.Errorf("%s takes one value, not a list", s.name)
 	}
 	for _, value := range s.values {
-		if isPath(s.name, value) && value != "-" && !filepath.IsAbs(value) {
+		if IsPath(f, value) && !filepath.IsAbs(value) {
 			value = filepath.Join(folder, value)
 		}
-		if err := cmd.Flags().Set(s.name, value); err != nil {
+		if err := set.Set(s.name, value); err != nil {
 			return err
 		}
 	}

@@ -1,0 +1,116 @@
+// Package backtest runs online portfolio-selection strategies over a history of prices, sets them against
+// benchmarks that play by the same rules, and writes reports.
+//
+// One [Config] describes an experiment, and [Run], [Sweep], [Next] and [Solve] carry it out. The command of
+// the same name only turns flags into a Config.
+package backtest
+
+import (
+	"cmp"
+	"io"
+	"time"
+
+	"github.com/shopspring/decimal"
+
+	"example.com/backtest/data"
+	"example.com/backtest/engine"
+	"example.com/backtest/internal/flags"
+	"example.com/backtest/reports"
+	"example.com/backtest/research"
+	"example.com/backtest/strategies"
+)
+
+// A Config is an experiment. The field ScoreFrom is the flag --score-from and the key score-from of a config
+// file, and so on; docs/commands.md explains them. A field's zero value is the flag's default, and a job passes
+// over the fields that it has no use for.
+type Config struct {
+	// What to read.
+	Data            []string
+	Kind            data.Kind
+	Column          string
+	DateFormat      data.DateOrder
+	Decimal         data.Decimal
+	Assets, Exclude []string
+	From, To        string
+	DelistAfter     int
+	PeriodsPerYear  float64
+	Cash            bool
+	RiskFree        RiskFree
+	RiskFreeUnit    data.RateUnit
+
+	// What to run. Strategies holds specs, such as "ogd,olmar:window=10".
+	Strategies    []string
+	Weights, Exec []string
+	ExecTimeout   time.Duration
+	Seed          *uint64
+
+	// How to trade. Fees is the path of a file.
+	Fee       float64
+	Fees      string
+	Rebalance engine.Schedule
+	Delay     int
+	ScoreFrom string
+
+	// What to judge against.
+	Benchmark, BenchmarkData string
+
+	// Orders in whole lots, unless Capital is nil. Holdings is the path of a file.
+	Capital       *decimal.Decimal
+	Lot, MinTrade decimal.Decimal
+	Holdings      string
+
+	// For [Sweep].
+	RankBy     research.Ranking
+	Shard      research.Shard
+	NoValidate bool
+
+	// For [Solve].
+	Method Method
+	Steps  int
+
+	// What to write.
+	Out         string
+	Format      []reports.Format
+	SaveWeights bool
+
+	// Jobs, unless it is 0, sets the whole process's GOMAXPROCS until the job ends.
+	Jobs                    int
+	Quiet, Verbose, LogJSON bool
+
+	// The rest have no flags.
+
+	// Own adds strategies to the catalogue. Without Strategies, a run has them beside the default ones.
+	Own []strategies.Definition
+	// Market takes the place of Data.
+	Market *data.Market
+	// Stdin is read for the path "-". Results are printed to Stdout, and notes and progress to Stderr,
+	// unless those are nil.
+	Stdin          io.Reader
+	Stdout, Stderr io.Writer
+	// File is the config file that the fields came from, if any. No report replaces it.
+	File string
+}
+
+// A RiskFree is a constant yearly rate, such as 0.02, or else the path of a file of dated rates.
+type RiskFree struct {
+	Rate float64
+	File string
+}
+
+// setDefaults fills in the fields whose default is not their zero value. That of Out depends on the job.
+func (c *Config) setDefaults() {
+	c.ExecTimeout, c.Seed = cmp.Or(c.ExecTimeout, 20*time.Second), cmp.Or(c.Seed, new(uint64(1)))
+	c.Steps = cmp.Or(c.Steps, defaultSteps)
+	if c.Lot.IsZero() {
+		c.Lot = decimal.NewFromInt(1)
+	}
+	if c.Format == nil {
+		c.Format = []reports.Format{reports.HTML, reports.CSV}
+	}
+}
+
+// ReadFile sets the fields that a TOML file names. Paths in it start from its own folder.
+func (c *Config) ReadFile(path string) error {
+	c.File = path
+	return flags.ApplyTOML(path, c.Flags(AnyJob), func(key string) bool { return key == "model" || key == "periods" })
+}

@@ -1,0 +1,107 @@
+package backtest
+
+import (
+	"strings"
+
+	"github.com/spf13/pflag"
+
+	"example.com/backtest/data"
+	"example.com/backtest/engine"
+	"example.com/backtest/internal/flags"
+	"example.com/backtest/reports"
+	"example.com/backtest/research"
+	"example.com/backtest/strategies"
+)
+
+// A Job is one of the things that can be done with a [Config], or several joined by |.
+type Job uint
+
+// The jobs. OtherJob has only the flags that every command has.
+const (
+	RunJob Job = 1 << iota
+	SweepJob
+	NextJob
+	SolveJob
+	MergeJob
+	OtherJob
+	AnyJob = OtherJob<<1 - 1
+)
+
+// Flags fills in the defaults, and returns a job's flags, each bound to its field. This is the one list of
+// options: the command line, config files and the record of how a report was made all come from it.
+func (c *Config) Flags(job Job) *pflag.FlagSet {
+	c.setDefaults()
+	s := flags.NewSet()
+	if job&(RunJob|SweepJob|NextJob|SolveJob) != 0 {
+		c.readingFlags(s)
+		s.BoolVar(&c.Cash, "cash", c.Cash, "add a fee-free asset CASH that earns the risk-free rate")
+		s.Add("risk-free", flags.Text(&c.RiskFree, parseRiskFree).PathIf(isRiskFreeFile), "the yearly `RATE` that cash earns and ratios use, such as 2%, or a file of dated rates")
+		s.Add("risk-free-unit", flags.Optional(&c.RiskFreeUnit, data.ParseRateUnit), "the `UNIT` of a file of rates that leaves it open: "+strings.Join(data.RateUnits()[1:], ", ")).Choices(data.RateUnits()...)
+		s.Add("rebalance", flags.Text(&c.Rebalance, engine.ParseSchedule), "trade every `N` periods, or by the calendar: "+strings.Join(engine.ScheduleNames(), ", ")).Choices(engine.ScheduleNames()...)
+		s.Add("seed", flags.Pointer(&c.Seed, flags.ParseSeed), "start random numbers from `N`")
+	}
+	if job&(RunJob|SweepJob|NextJob) != 0 {
+		s.StringArrayVarP(&c.Strategies, "strategies", "s", c.Strategies, specsHelp[job])
+		s.Add("fee", flags.Value(&c.Fee, parseFee, formatRate), "the `RATE` paid on the value bought and on the value sold: 10bp, 0.1% or 0.001")
+		s.Add("fees", flags.Path(&c.Fees), "a `FILE` of asset,fee rows, which replace --fee for those assets")
+		s.Add("delay", flags.Count(&c.Delay, 0), "trade each target `N` closes after it was decided")
+		s.StringVar(&c.ScoreFrom, "score-from", c.ScoreFrom, "learn from all rows, but start wealth and metrics at this `DATE`")
+	}
+	if job&(RunJob|NextJob) != 0 {
+		s.Add("weights", flags.Paths(&c.Weights), "your own strategy as a `FILE` of dated weights; may be repeated")
+		s.StringArrayVar(&c.Exec, "exec", c.Exec, "your own strategy as a `COMMAND` that talks JSON lines; may be repeated")
+		s.Add("exec-timeout", flags.Text(&c.ExecTimeout, parseTimeout), "the `TIME` that such a command may take over one answer")
+		s.Add("capital", flags.Pointer(&c.Capital, parseAmount), "also give orders in whole lots, for this `AMOUNT` of cash besides any holdings")
+		s.Add("lot", flags.Text(&c.Lot, parseLot), "with --capital, order shares in multiples of `N`, such as 100 or 0.001")
+		s.Add("min-trade", flags.Text(&c.MinTrade, parseAmount), "with --capital, place no order worth less than this `AMOUNT`")
+	}
+	if job&NextJob != 0 {
+		s.Add("holdings", flags.Path(&c.Holdings), "a `FILE` of asset,shares rows: what you hold now")
+	}
+	if job&(RunJob|SweepJob) != 0 {
+		s.StringVar(&c.Benchmark, "benchmark", c.Benchmark, "the `NAME` of the strategy or asset to judge against (default bah, or market where assets list late)")
+		s.Add("benchmark-data", flags.Path(&c.BenchmarkData), "judge against an index in this `FILE`, which is never traded")
+	}
+	if job&SweepJob != 0 {
+		s.Add("rank-by", flags.Text(&c.RankBy, research.ParseRanking), "the `MEASURE` that picks the winner: sharpe, wealth, calmar, sortino, drawdown, or any column of the summary").Choices(research.RankingNames()...)
+		s.Add("shard", flags.Optional(&c.Shard, research.ParseShard), "run only share `I/N` of the settings, for backtest merge to join")
+		s.BoolVar(&c.NoValidate, "no-validate", c.NoValidate, "skip the tests of overfitting")
+	}
+	if job&SolveJob != 0 {
+		s.Add("method", flags.Text(&c.Method, parseMethod), "the `METHOD`: newton, or sgd to watch averaged stochastic gradient descent converge").Choices(methods...)
+		s.Add("steps", flags.Count(&c.Steps, 1), "take `K` steps of sgd")
+	}
+	if job&(RunJob|SweepJob|MergeJob) != 0 {
+		s.AddP("out", "o", flags.Path(&c.Out), "write the reports to this `DIR` (default "+defaultOut+")")
+		s.Add("format", flags.List(&c.Format, reports.ParseFormat), "the `FORMATS` to write, of html, csv, json, markdown and latex").Choices("html", "csv", "json", "markdown", "latex")
+	}
+	if job&RunJob != 0 {
+		s.BoolVar(&c.SaveWeights, "save-weights", c.SaveWeights, "also write weights.csv")
+	}
+	s.Add("jobs", flags.Count(&c.Jobs, 0), "use at most `N` cores (default all)")
+	s.BoolVarP(&c.Quiet, "quiet", "q", c.Quiet, "write only errors to standard error")
+	s.BoolVarP(&c.Verbose, "verbose", "v", c.Verbose, "also write timings to standard error")
+	s.BoolVar(&c.LogJSON, "log-json", c.LogJSON, "write standard error as JSON lines")
+	return s.FlagSet
+}
+
+var specsHelp = map[Job]string{
+	RunJob:   "the `SPECS` to run, as name:key=value, or a family, or all (default " + strategies.Default + ")",
+	SweepJob: "the `GRID`: specs whose values may be lists or ranges; may be repeated",
+	NextJob:  "the strategy's `SPEC`, as name:key=value",
+}
+
+func (c *Config) readingFlags(s flags.Set) {
+	kinds := []string{"auto", "prices", "relatives", "returns", "percent", "log-returns"}
+	s.AddP("data", "d", flags.Paths(&c.Data), "the `PATH` of a file, of a folder with one file per asset, or - for standard input; may be repeated")
+	s.Add("kind", flags.Text(&c.Kind, data.ParseKind), "the `KIND` of the numbers: "+strings.Join(kinds, ", ")).Choices(kinds...)
+	s.StringVar(&c.Column, "column", c.Column, "the `NAME` of the value's field, or its number from 1 without a header")
+	s.Add("date-format", flags.Optional(&c.DateFormat, data.ParseDateOrder), "the `ORDER` of dates that leave it open: dmy, mdy or ymd").Choices("dmy", "mdy", "ymd")
+	s.Add("decimal", flags.Optional(&c.Decimal, data.ParseDecimal), "the decimal `MARK` of numbers that leave it open: point or comma").Choices("point", "comma")
+	s.StringSliceVar(&c.Assets, "assets", c.Assets, "use only these assets: `A,B`")
+	s.StringSliceVar(&c.Exclude, "exclude", c.Exclude, "leave out these assets: `A,B`")
+	s.StringVar(&c.From, "from", c.From, "leave out rows before this `DATE`")
+	s.StringVar(&c.To, "to", c.To, "leave out rows after this `DATE`")
+	s.Add("delist-after", flags.Optional(&c.DelistAfter, flags.AtLeast(1)), "delist an asset at its `N`th close without a price")
+	s.Add("periods-per-year", flags.Optional(&c.PeriodsPerYear, parsePeriodsPerYear), "annualise by `N` (default from the dates, or 252)")
+}

@@ -1,0 +1,141 @@
+package backtest
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"maps"
+	"slices"
+	"strings"
+
+	"example.com/backtest/data"
+	"example.com/backtest/data/parquet"
+	"example.com/backtest/data/xlsx"
+	"example.com/backtest/engine"
+	"example.com/backtest/option"
+)
+
+func (j *job) dataOptions() data.Options {
+	return data.Options{
+		Kind: j.Kind, Column: j.Column, DateOrder: j.DateFormat, Decimal: j.Decimal, Assets: j.Assets, Exclude: j.Exclude,
+		From: j.From, To: j.To, DelistAfter: j.DelistAfter, PeriodsPerYear: j.PeriodsPerYear, Opening: j.rules.ScoreFrom,
+		KeepPrices: j.isGiven("capital"), SkipHash: j.kind == NextJob || j.kind == SolveJob,
+		Stdin: j.Stdin, Formats: []data.Format{parquet.Format, xlsx.Format},
+	}
+}
+
+// load reads the market, says how it was read, and sets the rules for it.
+func (j *job) load(ctx context.Context) (err error) {
+	defer j.console.Timed("reading")()
+	if err := j.loadMarket(ctx); err != nil {
+		return err
+	}
+	j.rules = engine.Rules{Schedule: j.Rebalance, Seed: *j.Seed}
+	if j.Cash {
+		if j.market, err = j.market.WithCash(j.RiskFree.Rate); err != nil {
+			return err
+		}
+		j.rules.FeeFree = []string{data.CashAsset}
+	}
+	if j.kind == SolveJob { // it is before costs
+		return nil
+	}
+	j.rules.Fee, j.rules.Delay = j.Fee, j.Delay
+	if j.ScoreFrom != "" {
+		if j.rules.ScoreFrom, err = j.market.CloseAt(j.ScoreFrom, j.DateFormat); err != nil {
+			return err
+		}
+	}
+	return j.loadFees()
+}
+
+func (j *job) loadMarket(ctx context.Context) (err error) {
+	if j.Market != nil {
+		j.market, j.reading = new(*j.Market), &data.Reading{}
+		j.market.PeriodsPerYear = cmp.Or(j.market.PeriodsPerYear, 252)
+		return j.loadRiskFree(ctx)
+	}
+	options := j.dataOptions()
+	if j.isGiven("benchmark") && j.BenchmarkData == "" {
+		options.SetAside = j.Benchmark
+	}
+	if j.market, j.reading, err = data.Load(ctx, j.Data, options); err != nil {
+		return err
+	}
+	if err := j.loadRiskFree(ctx); err != nil {
+		return err
+	}
+	j.console.Note(j.reading.Lines()...)
+	return nil
+}
+
+func (j *job) loadRiskFree(ctx context.Context) error {
+	if j.RiskFree.File == "" {
+		return nil
+	}
+	returns, own, err := data.LoadRiskFree(ctx, j.RiskFree.File, j.RiskFreeUnit, j.market, j.dataOptions())
+	if errors.Is(err, fs.ErrNotExist) {
+		return option.Invalid("RiskFree", "{RiskFree} is %q; it must be a rate, such as 2%% or 0.02, or a file that exists", j.RiskFree.File)
+	} else if err != nil {
+		return err
+	}
+	j.market.RiskFree = returns
+	j.reading.Inputs, j.reading.Notes = append(j.reading.Inputs, own.Inputs...), append(j.reading.Notes, own.Notes...)
+	return nil
+}
+
+// loadFees lets one file of fees serve many selections of assets, but no misspelt name trade for free.
+func (j *job) loadFees() error {
+	if j.Fees == "" {
+		return nil
+	}
+	fees, unknown := map[string]float64{}, map[string]string{} // the latter holds places
+	err := j.readByAsset(j.Fees, data.Fees, func(index int, row data.AssetValue) error {
+		fee, err := parseFee(row.Text)
+		switch {
+		case err != nil:
+			return fmt.Errorf("the fee is %q; %w", row.Text, err)
+		case index >= 0:
+			fees[j.market.Assets[index]] = fee
+		case !j.leftOut(row.Asset):
+			fees[row.Asset], unknown[row.Asset] = fee, row.Place
+		}
+		return nil
+	})
+	j.rules.AssetFees = fees
+	if name := j.rules.UnknownFeeAsset(j.market.Assets); err == nil && name != "" {
+		err = fmt.Errorf("%s: the data have no asset named %q; correct or remove the row", unknown[name], name)
+	}
+	maps.DeleteFunc(fees, func(name string, _ float64) bool { return unknown[name] != "" })
+	return err
+}
+
+// leftOut reports whether Assets or Exclude would drop an asset.
+func (j *job) leftOut(name string) bool {
+	return indexFold(j.Exclude, name) >= 0 || len(j.Assets) > 0 && indexFold(j.Assets, name) < 0
+}
+
+// indexFold finds a name as it is spelt, or else in any letter case.
+func indexFold(names []string, name string) int {
+	if index := slices.Index(names, name); index >= 0 {
+		return index
+	}
+	return slices.IndexFunc(names, func(other string) bool { return strings.EqualFold(other, name) })
+}
+
+// readByAsset calls visit with each row of a file that has a value for some of the market's assets.
+// The index is -1 for an asset that the market lacks.
+func (j *job) readByAsset(path string, want data.Measure, visit func(index int, row data.AssetValue) error) error {
+	rows, err := data.ReadAssetValues(path, want, j.dataOptions())
+	if err != nil {
+		return err
+	}
+	for _, row := range rows {
+		if err := visit(indexFold(j.market.Assets, row.Asset), row); err != nil {
+			return fmt.Errorf("%s: %w", row.Place, err)
+		}
+	}
+	return nil
+}

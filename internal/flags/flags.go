@@ -1,0 +1,234 @@
+// Package flags binds typed fields to pflag's flags, and sets those from a TOML file.
+package flags
+
+import (
+	"errors"
+	"fmt"
+	"math"
+	"strconv"
+	"strings"
+
+	"github.com/spf13/pflag"
+)
+
+// A Set is flags that stay in the order given.
+type Set struct{ *pflag.FlagSet }
+
+// NewSet returns an empty set.
+func NewSet() Set {
+	s := pflag.NewFlagSet("", pflag.ContinueOnError)
+	s.SortFlags = false
+	return Set{s}
+}
+
+// A Flag is one of a set.
+type Flag struct{ *pflag.Flag }
+
+// Add adds a flag.
+func (s Set) Add(name string, value pflag.Value, help string) Flag {
+	return s.AddP(name, "", value, help)
+}
+
+// AddP adds a flag that has a one-letter form.
+func (s Set) AddP(name, letter string, value pflag.Value, help string) Flag {
+	return Flag{s.VarPF(value, name, letter, help)}
+}
+
+// ChoicesKey is the annotation that holds the words to complete a flag's value with.
+const ChoicesKey = "choices"
+
+// Choices sets those words.
+func (f Flag) Choices(words ...string) { f.Annotations = map[string][]string{ChoicesKey: words} }
+
+// A Field is a flag's value, which is checked as it is set.
+type Field[T any] struct {
+	value  *T
+	parse  func(string) (T, error)
+	format func(T) string
+	isPath func(string) bool
+}
+
+// Value binds a field that has its own spelling.
+func Value[T any](value *T, parse func(string) (T, error), format func(T) string) *Field[T] {
+	return &Field[T]{value: value, parse: parse, format: format}
+}
+
+// Text binds a field that prints as it is typed.
+func Text[T any](value *T, parse func(string) (T, error)) *Field[T] {
+	return Value(value, parse, func(v T) string { return fmt.Sprint(v) })
+}
+
+// Optional is [Text] for a field whose zero value means that it was not given.
+func Optional[T comparable](value *T, parse func(string) (T, error)) *Field[T] {
+	return Value(value, parse, func(v T) string {
+		if v == *new(T) {
+			return ""
+		}
+		return fmt.Sprint(v)
+	})
+}
+
+// Pointer is [Optional] for a field that may be given as zero.
+func Pointer[T any](value **T, parse func(string) (T, error)) *Field[*T] {
+	return Value(value, func(typed string) (*T, error) {
+		v, err := parse(typed)
+		return &v, err
+	}, func(v *T) string {
+		if v == nil {
+			return ""
+		}
+		return fmt.Sprint(*v)
+	})
+}
+
+// Count binds a whole number.
+func Count(value *int, least int) *Field[int] { return Text(value, AtLeast(least)) }
+
+// AtLeast returns a parser of whole numbers.
+func AtLeast(least int) func(string) (int, error) {
+	return func(typed string) (int, error) {
+		n, err := strconv.Atoi(typed)
+		if err != nil || n < least || n > math.MaxInt32 {
+			return 0, fmt.Errorf("it must be a whole number from %d to %d", least, math.MaxInt32)
+		}
+		return n, nil
+	}
+}
+
+// ParseSeed reads a seed, in decimal.
+func ParseSeed(typed string) (uint64, error) {
+	seed, err := strconv.ParseUint(typed, 10, 64)
+	if err != nil {
+		return 0, errors.New("it must be a whole number, 0 or more")
+	}
+	return seed, nil
+}
+
+// Path binds the path of a file or folder.
+func Path(value *string) *Field[string] { return Text(value, parsePath).PathIf(always) }
+
+func always(string) bool { return true }
+
+func parsePath(typed string) (string, error) {
+	if typed == "" {
+		return "", errors.New("it must name a file or folder")
+	}
+	return typed, nil
+}
+
+// PathIf marks the values that are paths.
+func (f *Field[T]) PathIf(isPath func(string) bool) *Field[T] {
+	f.isPath = isPath
+	return f
+}
+
+func (f *Field[T]) holdsPath(typed string) bool {
+	return f.isPath != nil && typed != "-" && f.isPath(typed)
+}
+
+func (f *Field[T]) read(typed string) (T, error) {
+	if !f.holdsPath(typed) {
+		typed = strings.TrimSpace(typed)
+	}
+	return f.parse(typed)
+}
+
+// Set implements [pflag.Value].
+func (f *Field[T]) Set(typed string) error {
+	value, err := f.read(typed)
+	if err == nil {
+		*f.value = value
+	}
+	return err
+}
+
+func (f *Field[T]) String() string { return f.format(*f.value) }
+
+// Type implements [pflag.Value].
+func (f *Field[T]) Type() string { return "string" }
+
+// A repeated is a flag that may be given again. The first time replaces the default.
+type repeated[T ~string] struct {
+	*Field[T]
+	values    *[]T
+	commas    bool
+	wasChosen bool
+}
+
+// Paths binds paths.
+func Paths(values *[]string) pflag.Value { return &repeated[string]{Field: Path(nil), values: values} }
+
+// List binds words that may also be separated by commas.
+func List[T ~string](values *[]T, parse func(string) (T, error)) pflag.Value {
+	return &repeated[T]{Field: Text(nil, parse), values: values, commas: true}
+}
+
+func (r *repeated[T]) Set(typed string) error {
+	if !r.wasChosen {
+		*r.values, r.wasChosen = []T{}, true
+	}
+	items := []string{typed}
+	if r.commas {
+		items = strings.FieldsFunc(typed, func(c rune) bool { return c == ',' })
+	}
+	for _, item := range items {
+		value, err := r.read(item)
+		if err != nil {
+			return err
+		}
+		*r.values = append(*r.values, value)
+	}
+	return nil
+}
+
+func (r *repeated[T]) String() string { return strings.Join(r.GetSlice(), ",") }
+
+func (r *repeated[T]) GetSlice() (texts []string) {
+	for _, value := range *r.values {
+		texts = append(texts, string(value))
+	}
+	return texts
+}
+
+type list interface{ GetSlice() []string }
+
+// Values returns a flag's value, or values if it may be repeated.
+func Values(f *pflag.Flag) []string {
+	if l, ok := f.Value.(list); ok {
+		return l.GetSlice()
+	}
+	return []string{f.Value.String()}
+}
+
+// IsPath reports whether a value of a flag is the path of a file or folder.
+func IsPath(f *pflag.Flag, value string) bool {
+	field, ok := f.Value.(interface{ holdsPath(string) bool })
+	return ok && value != "" && field.holdsPath(value)
+}
+
+// Arguments returns what to type for a flag's value.
+func Arguments(f *pflag.Flag) (arguments []string) {
+	name := "--" + f.Name
+	switch text, values := f.Value.String(), Values(f); {
+	case f.Value.Type() == "bool":
+		return []string{name}
+	case f.Value.Type() == "stringSlice": // its text is the list as CSV, in brackets
+		return []string{name, text[1 : len(text)-1]}
+	case len(values) == 0 || isCommaList(f):
+		return []string{name, text}
+	}
+	for _, value := range Values(f) {
+		arguments = append(arguments, name, value)
+	}
+	return arguments
+}
+
+func isCommaList(f *pflag.Flag) bool { return f.Value.Type() == "list" }
+
+// Type implements [pflag.Value].
+func (r *repeated[T]) Type() string {
+	if r.commas {
+		return "list"
+	}
+	return "string"
+}

@@ -1,0 +1,85 @@
+package backtest
+
+import (
+	"cmp"
+	"context"
+	"io"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/spf13/pflag"
+
+	"example.com/backtest/internal/console"
+	"example.com/backtest/internal/flags"
+	"example.com/backtest/reports"
+)
+
+const defaultOut = "backtest-report"
+
+func (j *job) out() string { return cmp.Or(j.Out, defaultOut) }
+
+func (j *job) stdout() io.Writer { return cmp.Or(j.Stdout, io.Discard) }
+
+// A report is a finished run or sweep.
+type report interface {
+	Write(ctx context.Context, f *reports.Folder, formats []reports.Format) error
+	Print(w io.Writer, style reports.Style) error
+}
+
+// publish writes a report, and only then prints it, so that a table on the screen means files on the disk.
+func (j *job) publish(ctx context.Context, r report, folder *reports.Folder) error {
+	defer j.console.Timed("writing")()
+	if err := cmp.Or(r.Write(ctx, folder, j.Format), ctx.Err()); err != nil {
+		return err
+	}
+	if err := folder.Commit(); err != nil {
+		return err
+	}
+	if err := r.Print(j.stdout(), reports.Style{Color: console.HasColor(j.Stdout)}); err != nil {
+		return err
+	}
+	where := j.out()
+	if slices.Contains(j.Format, reports.HTML) {
+		where = filepath.Join(where, "report.html")
+	}
+	j.console.Note("Report: " + where)
+	return nil
+}
+
+// inputPaths returns every file and folder that the job reads.
+func (j *job) inputPaths() (paths []string) {
+	for _, f := range j.given {
+		for _, value := range flags.Values(f) {
+			if f.Name != "out" && flags.IsPath(f, value) {
+				paths = append(paths, value)
+			}
+		}
+	}
+	if j.File != "" {
+		paths = append(paths, j.File)
+	}
+	return paths
+}
+
+// settings returns every flag's value, defaults included.
+func settings(set *pflag.FlagSet) (all []reports.Setting) {
+	set.VisitAll(func(f *pflag.Flag) {
+		all = append(all, reports.Setting{Name: f.Name, Value: strings.Join(flags.Values(f), ",")})
+	})
+	return all
+}
+
+// command returns the command that gives the same results, or nil if they rest on Go code.
+func (j *job) command(subcommand ...string) []string {
+	if j.Market != nil || len(j.Own) > 0 {
+		return nil
+	}
+	command := append([]string{"backtest"}, subcommand...)
+	for _, f := range j.given {
+		if !slices.Contains([]string{"out", "shard", "jobs", "quiet", "verbose", "log-json"}, f.Name) {
+			command = append(command, flags.Arguments(f)...)
+		}
+	}
+	return command
+}

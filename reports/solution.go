@@ -1,0 +1,58 @@
+package reports
+
+import (
+	"cmp"
+	"fmt"
+	"io"
+	"slices"
+	"text/tabwriter"
+
+	"example.com/backtest/engine"
+	"example.com/backtest/metrics"
+)
+
+// A Solution is the best constant-rebalanced portfolio of some assets.
+type Solution struct {
+	Assets []string
+	engine.BCRP
+	LogWealth float64
+	// Descent is empty unless stochastic gradient descent was run too.
+	Descent []DescentStep
+}
+
+// A DescentStep is how near the mean of some steps came, in log growth from one trade to the next.
+type DescentStep struct {
+	Steps                           int
+	Suboptimality, Bound, LogWealth float64
+}
+
+// Print writes the weights above zero, largest first, and what they make.
+func (s *Solution) Print(out io.Writer) error {
+	var held []int
+	for i, weight := range s.Weights {
+		if weight > 0 {
+			held = append(held, i)
+		}
+	}
+	slices.SortStableFunc(held, func(i, j int) int { return cmp.Compare(s.Weights[j], s.Weights[i]) })
+	w := tabwriter.NewWriter(out, 0, 0, 2, ' ', 0)
+	fmt.Fprintln(w, "asset\tweight")
+	for _, i := range held {
+		fmt.Fprintf(w, "%s\t%.12f\n", Printable(s.Assets[i]), s.Weights[i])
+	}
+	fmt.Fprintf(w, "\nwealth\t%s\nlog wealth\t%v\n", metrics.Exp(s.LogWealth).Append(nil), s.LogWealth)
+	if s.Certified {
+		fmt.Fprintf(w, "certified gap\t%.2g\n", s.Gap)
+	} else {
+		fmt.Fprintln(w, "best found\tthere is no certificate, since the problem is not concave on these data")
+	}
+	if err := w.Flush(); err != nil || s.Descent == nil {
+		return err
+	}
+	text := fmt.Sprintf("\nAveraged SGD, in log growth from one trade to the next. The bound is 1.5 G D / sqrt(steps).\n%10s  %13s  %10s  %s\n", "steps", "suboptimality", "bound", "wealth")
+	for _, d := range s.Descent {
+		text += fmt.Sprintf("%10d  %13.4e  %10.4e  %s\n", d.Steps, d.Suboptimality, d.Bound, metrics.Wealth.Text(metrics.Exp(d.LogWealth)))
+	}
+	_, err := io.WriteString(out, text)
+	return err
+}

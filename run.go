@@ -1,0 +1,109 @@
+package backtest
+
+import (
+	"context"
+	"sync/atomic"
+
+	"example.com/backtest/engine"
+	"example.com/backtest/internal/version"
+	"example.com/backtest/ledger"
+	"example.com/backtest/reports"
+	"example.com/backtest/strategies"
+)
+
+// A Result is a finished run: every strategy's growth, and its report, whose Table has the metrics.
+type Result struct {
+	*engine.Result
+	*reports.Report
+}
+
+// Run plays strategies side by side against their benchmarks, and writes the reports.
+func Run(ctx context.Context, c Config) (*Result, error) {
+	return do(c, RunJob, func(j *job) (*Result, error) {
+		lineup, err := j.parseLineup(strategies.Default)
+		if err != nil {
+			return nil, err
+		}
+		folder, err := reports.OpenFolder(j.out(), j.inputPaths(), j.Format...)
+		if err != nil {
+			return nil, err
+		}
+		defer folder.Discard()
+		if err := j.load(ctx); err != nil {
+			return nil, err
+		}
+		result, err := j.play(ctx, lineup, folder)
+		if err != nil {
+			return nil, err
+		}
+		report := reports.New(reports.Run{
+			Result: result, Reading: j.reading, RiskFree: j.RiskFree.Rate, Version: version.String(),
+			Command: j.command(), Flags: settings(j.flags), Strategies: lineup.describe(),
+		})
+		return &Result{result, report}, j.publish(ctx, report, folder)
+	})
+}
+
+// play runs the strategies, streaming their weights and trades to the folder if those were asked for.
+func (j *job) play(ctx context.Context, l lineup, folder *reports.Folder) (*engine.Result, error) {
+	defer j.console.Timed("running")()
+	entries, err := j.entries(ctx, l)
+	if err != nil {
+		return nil, err
+	}
+	options := engine.Options{Rules: j.rules, Progress: new(atomic.Int64)}
+	if entries, options.Benchmark, err = j.withBenchmarks(ctx, entries); err != nil {
+		return nil, err
+	}
+	var streams []stream
+	if j.SaveWeights {
+		streams = append(streams, reports.NewWeightsFile(folder, j.market))
+	}
+	if j.Capital != nil {
+		trades, err := reports.NewTradesFile(folder, j.market, j.terms())
+		if err != nil {
+			return nil, err
+		}
+		streams = append(streams, trades)
+	}
+	options.Watch = watchAll(streams)
+
+	defer j.console.Progress(options.Progress, len(entries)*j.market.Periods())()
+	result, err := engine.Run(ctx, j.market, entries, options)
+	for _, s := range streams {
+		if err == nil {
+			err = s.Finish()
+		}
+	}
+	return result, err
+}
+
+func (j *job) terms() ledger.Terms {
+	return ledger.Terms{Cash: *j.Capital, Lot: j.Lot, MinTrade: j.MinTrade, Fees: j.rules.Fees(j.market.Assets)}
+}
+
+// A stream is a file that is written while the run goes on.
+type stream interface {
+	Watch(index int, label string) func(engine.Holding) error
+	Finish() error
+}
+
+func watchAll(streams []stream) func(int, string) func(engine.Holding) error {
+	if len(streams) == 0 {
+		return nil
+	}
+	return func(index int, label string) func(engine.Holding) error {
+		watchers := make([]func(engine.Holding) error, len(streams))
+		for i, s := range streams {
+			watchers[i] = s.Watch(index, label)
+		}
+		return func(h engine.Holding) error {
+			for _, watch := range watchers {
+				if err := watch(h); err != nil {
+					return err
+				}
+			}
+			return nil
+		}
+	}
+}

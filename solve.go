@@ -1,0 +1,96 @@
+package backtest
+
+import (
+	"context"
+	"errors"
+	"math/rand/v2"
+	"slices"
+	"strings"
+
+	"example.com/backtest/engine"
+	"example.com/backtest/oco"
+	"example.com/backtest/reports"
+	"example.com/backtest/simplex"
+)
+
+// A Method is how [Solve] works.
+type Method int
+
+// The methods. SGD also shows averaged stochastic gradient descent closing in on Newton's answer.
+const (
+	Newton Method = iota
+	SGD
+)
+
+const defaultSteps = 100_000
+
+var methods = []string{Newton: "newton", SGD: "sgd"}
+
+func (m Method) String() string { return methods[m] }
+
+func parseMethod(name string) (Method, error) {
+	if i := slices.Index(methods, strings.ToLower(name)); i >= 0 {
+		return Method(i), nil
+	}
+	return 0, errors.New("it must be newton or sgd")
+}
+
+// Solve returns the best constant-rebalanced portfolio in hindsight, before costs.
+func Solve(ctx context.Context, c Config) (*reports.Solution, error) {
+	return do(c, SolveJob, func(j *job) (*reports.Solution, error) {
+		if err := j.load(ctx); err != nil {
+			return nil, err
+		}
+		defer j.console.Timed("solving")()
+		sim, err := engine.NewSimulator(j.market, j.rules)
+		if err != nil {
+			return nil, err
+		}
+		s := &reports.Solution{Assets: j.market.Assets}
+		if s.BCRP, err = sim.BCRP(ctx); err != nil {
+			return nil, err
+		}
+		if s.LogWealth, err = logWealth(ctx, sim, s.Weights); err != nil {
+			return nil, err
+		}
+		if j.Method == SGD {
+			if s.Descent, err = descend(ctx, sim, j.Steps); err != nil {
+				return nil, err
+			}
+		}
+		return s, s.Print(j.stdout())
+	})
+}
+
+func logWealth(ctx context.Context, sim *engine.Simulator, weights []float64) (float64, error) {
+	outcome, err := sim.Play(ctx, engine.BCRP{Weights: weights}.Entry(), engine.Recording{})
+	if err != nil {
+		return 0, err
+	}
+	return outcome.LogWealth, nil
+}
+
+// descend feeds OGD one random holding period at a time, and measures the mean of its points at each power of ten.
+func descend(ctx context.Context, sim *engine.Simulator, steps int) (descent []reports.DescentStep, err error) {
+	var (
+		average oco.Average
+		solver  simplex.Solver
+	)
+	table, loss := sim.HoldingPeriods(), oco.Log{Payoffs: make([]float64, len(sim.Market().Assets))}
+	solver.SolveTable(table)
+	learner, random := oco.NewOGD(oco.Simplex(len(loss.Payoffs)), oco.Anytime(1)), rand.New(rand.NewPCG(sim.Rules().Seed, 0))
+	for step, shown := 1, 1; step <= steps && ctx.Err() == nil; step++ {
+		average.Add(learner.Point())
+		table.Row(loss.Payoffs, random.IntN(table.Rows()))
+		learner.Descend(loss.Gradient(learner.Point()))
+		if step == shown || step == steps {
+			shortfall := engine.Regret(solver.LogWealth(), table.LogWealth(average.Mean()))
+			d := reports.DescentStep{Steps: step, Suboptimality: shortfall / float64(table.Rows()), Bound: learner.Bound() / float64(step)}
+			if d.LogWealth, err = logWealth(ctx, sim, average.Mean()); err != nil {
+				return nil, err
+			}
+			descent, shown = append(descent, d), 10*shown
+		}
+	}
+	return descent, ctx.Err()
+}

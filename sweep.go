@@ -1,0 +1,169 @@
+package backtest
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"path/filepath"
+	"sync/atomic"
+
+	"example.com/backtest/internal/version"
+	"example.com/backtest/option"
+	"example.com/backtest/reports"
+	"example.com/backtest/research"
+	"example.com/backtest/strategies"
+)
+
+// A SweepResult is a finished sweep: every setting's score, and its report.
+type SweepResult struct {
+	*research.Result
+	*reports.SweepReport
+}
+
+// Sweep runs the grid in Strategies, tests whether its winner is luck, and writes the reports. Given a Shard,
+// it only stores that share for [Merge], and returns nil.
+func Sweep(ctx context.Context, c Config) (*SweepResult, error) {
+	return do(c, SweepJob, func(j *job) (*SweepResult, error) {
+		grid, err := j.catalogue.ParseGrid(j.Strategies...)
+		if len(j.Strategies) == 0 || err == nil && grid.Len() == 0 {
+			return nil, option.Invalid("Strategies", "no grid; give one with {Strategies}, such as olmar:window=3..30")
+		} else if err != nil {
+			return nil, option.Invalid("Strategies", "%w", err)
+		}
+		if j.isGiven("shard") { // or each shard would replace the last
+			j.Out = cmp.Or(j.Out, fmt.Sprintf("backtest-shard-%d-of-%d", j.Shard.Index, j.Shard.Count))
+		}
+		if err := j.keepOtherShard(); err != nil {
+			return nil, err
+		}
+		folder, err := reports.OpenFolder(j.out(), j.inputPaths(), j.Format...)
+		if err != nil {
+			return nil, err
+		}
+		defer folder.Discard()
+		e, err := j.experiment(ctx)
+		if err != nil {
+			return nil, err
+		}
+		sweep, err := e.Sweep(grid)
+		if err != nil {
+			return nil, err
+		}
+		part, err := j.playShard(ctx, sweep)
+		if err != nil {
+			return nil, err
+		}
+		if j.isGiven("shard") {
+			return nil, j.saveShard(folder, e, part)
+		}
+		return j.combine(ctx, folder, e, sweep, grid, []*research.Part{part})
+	})
+}
+
+// Merge joins the folders of all the shards of a sweep into its report.
+func Merge(ctx context.Context, dirs []string, c Config) (*SweepResult, error) {
+	return do(c, MergeJob, func(j *job) (*SweepResult, error) {
+		if len(dirs) == 0 {
+			return nil, option.Invalid("dirs", "no shards; name the {Out} folder of each, as in backtest merge shards/*")
+		}
+		inputs := j.inputPaths()
+		for _, dir := range dirs {
+			inputs = append(inputs, filepath.Join(dir, research.HeaderFile), filepath.Join(dir, research.BodyFile))
+		}
+		e, parts, err := research.Load(dirs)
+		if err != nil {
+			return nil, err
+		}
+		folder, err := reports.OpenFolder(j.out(), inputs, j.Format...)
+		if err != nil {
+			return nil, err
+		}
+		defer folder.Discard()
+		grid, err := j.catalogue.ParseGrid(e.Specs...)
+		if err != nil {
+			return nil, err
+		}
+		sweep, err := e.Sweep(grid)
+		if err != nil {
+			return nil, err
+		}
+		j.flags = new(Config).Flags(SweepJob) // the report records the sweep's
+		if err := j.flags.Parse(e.Command); err != nil {
+			return nil, fmt.Errorf("the shards' own command: %w", err)
+		}
+		return j.combine(ctx, folder, e, sweep, grid, parts)
+	})
+}
+
+func (j *job) experiment(ctx context.Context) (e research.Experiment, err error) {
+	if err := j.load(ctx); err != nil {
+		return e, err
+	}
+	e = research.Experiment{
+		Market: j.market, Reading: j.reading, Rules: j.rules, Specs: j.Strategies, RankBy: j.RankBy,
+		RiskFree: j.RiskFree.Rate, Validate: !j.NoValidate, Command: j.command("sweep"),
+	}
+	e.Benchmark, err = j.benchmark(ctx, nil)
+	return e, err
+}
+
+// keepOtherShard refuses to put a shard in the place of one of its siblings.
+func (j *job) keepOtherShard() error {
+	if stored, err := research.StoredShard(j.out()); err == nil && stored.Count == j.Shard.Count && stored != j.Shard {
+		return option.Errorf("%s holds shard %v; give each shard its own {Out}", j.out(), stored)
+	}
+	return nil
+}
+
+func (j *job) playShard(ctx context.Context, sweep research.Sweep) (*research.Part, error) {
+	defer j.console.Timed("sweeping")()
+	var progress atomic.Int64
+	shard := cmp.Or(j.Shard, research.Whole())
+	defer j.console.Progress(&progress, shard.Len(sweep.Settings.Len()))()
+	return sweep.Play(ctx, shard, &progress)
+}
+
+func (j *job) saveShard(folder *reports.Folder, e research.Experiment, part *research.Part) error {
+	header, err := folder.Create(research.HeaderFile)
+	if err != nil {
+		return err
+	}
+	body, err := folder.Create(research.BodyFile)
+	if err != nil {
+		return err
+	}
+	if err := cmp.Or(research.Save(header, body, e, part), j.keepOtherShard()); err != nil {
+		return err
+	}
+	if err := folder.Commit(); err != nil {
+		return err
+	}
+	j.console.Note(fmt.Sprintf("Shard %v: %s. Join all %d with backtest merge.", j.Shard, j.out(), j.Shard.Count))
+	return nil
+}
+
+// combine validates a sweep's parts, and publishes its report.
+func (j *job) combine(ctx context.Context, folder *reports.Folder, e research.Experiment, sweep research.Sweep, grid *strategies.Grid, parts []*research.Part) (*SweepResult, error) {
+	stop := j.console.Timed("validating")
+	result, err := sweep.Combine(ctx, parts)
+	if err != nil {
+		return nil, err
+	}
+	stop()
+	if e.Validate && result.Validation == nil {
+		j.console.Note(fmt.Sprintf("Not validated: that needs %d periods.", research.MinValidatedPeriods))
+	}
+	s := reports.Sweep{Result: result, Experiment: e, Version: version.String(), Flags: settings(j.flags), Label: func(setting int) string {
+		spec, _ := grid.At(setting) // it has been played
+		return spec.Label
+	}}
+	for _, block := range grid.Blocks() {
+		b := reports.Block{Spec: block.Spec, First: block.First, Len: block.Len}
+		for _, axis := range block.Axes {
+			b.Axes = append(b.Axes, reports.Axis{Name: axis.Name, Len: axis.Len, Value: axis.Value})
+		}
+		s.Blocks = append(s.Blocks, b)
+	}
+	report := reports.NewSweep(s)
+	return &SweepResult{result, report}, j.publish(ctx, report, folder)
+}
