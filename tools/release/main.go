@@ -1,7 +1,7 @@
 // Command release builds an archive for each platform, with the manual and third-party licence notices,
 // and a file of their checksums. Run it from the repository's top folder.
 //
-//	go run ./internal/release [-out DIR] [-only OS/ARCH] VERSION
+//	go run ./tools/release [-out DIR] [-only OS/ARCH] VERSION
 package main
 
 import (

@@ -3,8 +3,8 @@
 // Command bench times the product, and prints the tables of docs/performance.md. Run it from the
 // repository's top folder, on an idle Linux or macOS machine with a C compiler.
 //
-//	go run ./internal/bench [-only SECTIONS] [-seed N] [-python PATH]
-//	go run -tags purego ./internal/bench    (the plain Go path)
+//	go run ./tools/bench [-only SECTIONS] [-seed N] [-python PATH]
+//	go run -tags purego ./tools/bench    (the plain Go path)
 package main
 
 import (
