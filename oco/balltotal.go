@@ -46,7 +46,8 @@ func (t *BallTotal) Minimize(dst []float64, ridge float64) (gap float64) {
 			best = value
 			copy(dst, x)
 		}
-		if floor = max(floor, value-e.cut(slope)); best-floor <= 1e-11*(1+math.Abs(best)) {
+		floor = max(floor, value-e.cut(slope))
+		if best-floor <= 1e-11*(1+math.Abs(best)) {
 			break
 		}
 	}
@@ -63,7 +64,8 @@ func (e *ellipsoid) cut(slope []float64) (depth float64) {
 	n := len(e.center)
 	unit, along := make([]float64, n), make([]float64, n)
 	vec.Dots(unit, slope, e.axes, n)
-	if depth = norm(unit); depth == 0 {
+	depth = norm(unit)
+	if depth == 0 {
 		return 0
 	}
 	vec.Scale(unit, unit, 1/depth)

@@ -69,7 +69,8 @@ func logGame(n int, random *rand.Rand, adversarial bool) game {
 	return game{oco.Simplex(n), func(x []float64) oco.Loss {
 		payoffs := make([]float64, n)
 		for i := range payoffs {
-			if payoffs[i] = math.Exp(0.3 * random.NormFloat64()); adversarial {
+			payoffs[i] = math.Exp(0.3 * random.NormFloat64())
+			if adversarial {
 				payoffs[i] = crash
 			}
 		}

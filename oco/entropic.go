@@ -40,7 +40,9 @@ func (l *Entropic) Descend(g Gradient, _ float64) {
 }
 
 // Bound implements [Learner].
-func (l *Entropic) Bound() float64 { return l.steps.over(l.diameter*l.diameter) + l.stability }
+func (l *Entropic) Bound() float64 {
+	return l.steps.regularizerTerm(l.diameter*l.diameter) + l.stability
+}
 
 // Track implements [Learner].
 func (l *Entropic) Track(t Tracker) {

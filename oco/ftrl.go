@@ -37,7 +37,7 @@ func (l *FTRL) Descend(g Gradient, length float64) {
 }
 
 // Bound implements [Learner].
-func (l *FTRL) Bound() float64 { return l.steps.over(l.diameter*l.diameter/2) + l.stability }
+func (l *FTRL) Bound() float64 { return l.steps.regularizerTerm(l.diameter*l.diameter/2) + l.stability }
 
 // Track implements [Learner].
 func (l *FTRL) Track(t Tracker) {

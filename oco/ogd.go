@@ -35,5 +35,5 @@ func (l *OGD) Bound() float64 {
 	case s.kind == stronglyConvex:
 		return s.largest * s.largest * (1 + math.Log(l.rounds)) * s.scale / 2
 	}
-	return l.steps.over(l.diameter*l.diameter/2) + l.stability
+	return l.steps.regularizerTerm(l.diameter*l.diameter/2) + l.stability
 }

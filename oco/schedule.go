@@ -85,8 +85,8 @@ func (s *stepper) span(t float64) float64 {
 	return t
 }
 
-// over returns spread / eta: what a regulariser of that spread has cost.
-func (s *stepper) over(spread float64) float64 {
+// regularizerTerm returns spread / eta, the bound's term for a regulariser that varies by spread.
+func (s *stepper) regularizerTerm(spread float64) float64 {
 	if s.largest == 0 || spread == 0 {
 		return 0
 	}

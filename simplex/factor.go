@@ -34,7 +34,7 @@ func (f *factor) grow(column []float64, corner float64) {
 		f.upper[i*f.stride+k] = u
 		pivot -= u * v
 	}
-	// A dependent column gets a sliver of curvature, so its step runs on until a bound stops it.
+	// A dependent column gets a tiny pivot, so its step runs on until a bound stops it.
 	f.diagonal = append(f.diagonal, max(pivot, 1e-14*corner, 1e-200))
 }
 

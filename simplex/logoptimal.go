@@ -92,13 +92,14 @@ func (s *Solver) ExtendTable(table Table) Solution {
 		s.newton.maximize(&s.set, s.gradient, s.Ridge, tolerance)
 		s.differentiate(0)
 		before := gap
-		if gap = s.certify(); !grew && !(gap < before/2) || s.newton.stuck {
+		gap = s.certify()
+		if !grew && !(gap < before/2) || s.newton.stuck {
 			stalls++ // what remains is rounding
 		}
 	}
 	s.set.scatter(s.weights)
 	if s.Ridge == 0 {
-		s.shareAmongTwins()
+		s.splitAmongDuplicates()
 	}
 	return Solution{s.weights, gap}
 }
@@ -174,26 +175,26 @@ func (s *Solver) certify() float64 {
 	return max(gap, 0)
 }
 
-// shareAmongTwins makes the answer unique where columns agree.
-func (s *Solver) shareAmongTwins() {
-	const claimed = 1 // in marks
+// splitAmongDuplicates splits weight equally among columns that agree, so that the answer is unique.
+func (s *Solver) splitAmongDuplicates() {
+	const done = 1 // in marks
 	marks := s.partial
 	clear(marks)
 	near := 1e-10 * float64(s.count())
 	for _, i := range s.set.assets {
-		if s.weights[i] == 0 || marks[i] == claimed {
+		if s.weights[i] == 0 || marks[i] == done {
 			continue
 		}
-		twins, joint := s.set.scratch[:0], 0.0
+		duplicates, joint := s.set.scratch[:0], 0.0
 		for j, slope := range s.slopes {
-			if j == i || math.Abs(slope-s.slopes[i]) <= near && marks[j] != claimed && s.sameColumn(i, j) {
-				twins, joint = append(twins, j), joint+s.weights[j]
+			if j == i || math.Abs(slope-s.slopes[i]) <= near && marks[j] != done && s.sameColumn(i, j) {
+				duplicates, joint = append(duplicates, j), joint+s.weights[j]
 			}
 		}
-		for _, j := range twins {
-			s.weights[j], marks[j] = joint/float64(len(twins)), claimed
+		for _, j := range duplicates {
+			s.weights[j], marks[j] = joint/float64(len(duplicates)), done
 		}
-		s.set.scratch = twins
+		s.set.scratch = duplicates
 	}
 }
 

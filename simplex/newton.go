@@ -31,7 +31,8 @@ func (m *newton) maximize(set *workingSet, gradient []float64, ridge, tolerance 
 		if step == 0 && m.rows < set.rows && slices.Equal(m.assets, set.assets) {
 			known = m.rows
 		}
-		if m.measure(set, known); known > 0 {
+		m.measure(set, known)
+		if known > 0 {
 			for j, i := range set.assets {
 				m.gradient[j] = gradient[i]
 			}
@@ -69,7 +70,8 @@ func (m *newton) measure(set *workingSet, known int) {
 	m.gradient, m.linear = vec.Resize(m.gradient, k), vec.Resize(m.linear, padded)
 	m.excess, m.products = vec.Resize(m.excess, padded*block), vec.Resize(m.products, k*k)
 	m.assets, m.rows = append(m.assets[:0], set.assets...), set.rows
-	if clear(m.gradient); known == 0 {
+	clear(m.gradient)
+	if known == 0 {
 		clear(m.products)
 	}
 	for from := known / block * block; from < set.rows; from += block {

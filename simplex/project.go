@@ -28,12 +28,12 @@ func ProjectWeighted(x, weights []float64) {
 	// y = max(x - threshold/weights, 0). The first round finds a threshold below the true one.
 	support := len(x) + 1
 	for first := true; ; first = false {
-		var sum, give float64
+		var sum, inverses float64
 		count := 0
 		for i, v := range x {
 			if v > 0 || first {
 				sum += v
-				give += 1 / weights[i]
+				inverses += 1 / weights[i]
 				count++
 			}
 		}
@@ -46,7 +46,7 @@ func ProjectWeighted(x, weights []float64) {
 			return
 		}
 		support = count
-		threshold := (sum - 1) / give
+		threshold := (sum - 1) / inverses
 		for i, v := range x {
 			if v > 0 || first {
 				x[i] = max(v-threshold/weights[i], 0)

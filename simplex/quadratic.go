@@ -58,10 +58,12 @@ func (q *Quadratic) Minimize(x []float64, h Hessian, linear []float64) {
 			break // it entered on rounding noise
 		}
 		q.differentiate(x, h, linear)
-		if entered = -1; left >= 0 {
+		entered = -1
+		if left >= 0 {
 			continue
 		}
-		if entered = q.steepestOutside(); entered < 0 {
+		entered = q.steepestOutside()
+		if entered < 0 {
 			break
 		}
 		q.enter(entered, h)

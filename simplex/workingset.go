@@ -23,13 +23,13 @@ type workingSet struct {
 // stride is an odd number of cache lines, which keeps columns from evicting each other.
 const stride = block + 8
 
-// recruits is how many assets may join at once while the set is small.
-const recruits = 4
+// minEntering is how many assets may join at once while the set is small.
+const minEntering = 4
 
 // restart gives equal weight to the assets with the highest scores.
 func (w *workingSet) restart(scores []float64) {
 	w.assets, w.weights, w.filled = w.assets[:0], w.weights[:0], w.filled[:0]
-	w.recruit(scores, math.Inf(-1))
+	w.addBest(scores, math.Inf(-1))
 	Center(w.weights)
 }
 
@@ -41,7 +41,8 @@ func (w *workingSet) revise(slopes []float64, tolerance float64) bool {
 		if w.weights[j] > 0 || slopes[w.assets[j]] > 0 {
 			continue
 		}
-		if kept--; j < kept {
+		kept--
+		if j < kept {
 			w.assets[j], w.weights[j] = w.assets[kept], w.weights[kept]
 			for from := 0; from < w.rows; from += block {
 				copy(w.column(j, from), w.column(kept, from))
@@ -49,13 +50,13 @@ func (w *workingSet) revise(slopes []float64, tolerance float64) bool {
 		}
 	}
 	w.assets, w.weights, w.filled = w.assets[:kept], w.weights[:kept], w.filled[:kept]
-	w.recruit(slopes, tolerance)
+	w.addBest(slopes, tolerance)
 	return len(w.assets) > kept
 }
 
-// recruit adds the outside assets with the highest scores above a floor, at most doubling the set.
-func (w *workingSet) recruit(scores []float64, floor float64) {
-	room, best := max(recruits, len(w.assets)), w.scratch[:0]
+// addBest adds the outside assets with the highest scores above a floor, at most doubling the set.
+func (w *workingSet) addBest(scores []float64, floor float64) {
+	room, best := max(minEntering, len(w.assets)), w.scratch[:0]
 	for i, score := range scores {
 		if !(score > floor) || slices.Contains(w.assets, i) {
 			continue
@@ -64,7 +65,8 @@ func (w *workingSet) recruit(scores []float64, floor float64) {
 		for at > 0 && scores[best[at-1]] < score {
 			at--
 		}
-		if best = slices.Insert(best, at, i); len(best) >= room {
+		best = slices.Insert(best, at, i)
+		if len(best) >= room {
 			best = best[:room]
 			floor = scores[best[room-1]]
 		}

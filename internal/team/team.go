@@ -7,16 +7,16 @@ import (
 	"time"
 )
 
-// patience is how long a helper waits for more work before it quits. Helpers wait by spinning,
+// idleTimeout is how long a worker waits for more work before it quits. Workers wait by spinning,
 // because waking a sleeping thread takes as long as a period's whole work.
-const patience = 200 * time.Microsecond
+const idleTimeout = 200 * time.Microsecond
 
 // A Team runs one batch of tasks at a time. The zero value is ready to use.
 type Team struct {
 	task       func(int)
 	unclaimed  atomic.Int64
 	unfinished atomic.Int64
-	helpers    atomic.Int64
+	workers    atomic.Int64
 }
 
 // Do runs task(0) to task(count-1), highest first, on the caller and up to spare other goroutines.
@@ -24,9 +24,9 @@ func (t *Team) Do(count, spare int, task func(int)) {
 	t.task = task
 	t.unfinished.Store(int64(count))
 	t.unclaimed.Store(int64(count))
-	for t.helpers.Load() < int64(min(spare, count-1)) {
-		t.helpers.Add(1)
-		go t.help()
+	for t.workers.Load() < int64(min(spare, count-1)) {
+		t.workers.Add(1)
+		go t.serve()
 	}
 	t.work()
 	for spins := 1; t.unfinished.Load() > 0; spins++ {
@@ -51,9 +51,9 @@ func (t *Team) work() (worked bool) {
 	}
 }
 
-func (t *Team) help() {
-	defer t.helpers.Add(-1)
-	for last := time.Now(); time.Since(last) < patience; {
+func (t *Team) serve() {
+	defer t.workers.Add(-1)
+	for last := time.Now(); time.Since(last) < idleTimeout; {
 		if t.work() {
 			last = time.Now()
 		}

@@ -4,7 +4,7 @@
 // assembly, which jumps to the twin when the processor lacks AVX2 and FMA, or when a slice is too
 // short, so that the twin's bounds checks panic. The build tag purego leaves the assembly out.
 //
-// The first slice sets the length. A destination may be the same slice as a source.
+// The first slice sets the length. A destination may be the same slice as a source. Extremes skip NaN.
 package vec
 
 //go:generate go run -C gen . -out ../kernels_amd64.s -stubs ../kernels_amd64.go -pkg vec

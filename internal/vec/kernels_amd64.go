@@ -44,7 +44,7 @@ func Product(dst []float64, x []float64, y []float64, a float64) (sum float64)
 //go:noescape
 func Excess(dst []float64, x []float64, y []float64) (sum float64)
 
-// Quotient sets dst = x / max(y, floor).
+// Quotient sets dst = x / max(y, floor), where a NaN in y counts as floor.
 //
 //go:noescape
 func Quotient(dst []float64, x []float64, y []float64, floor float64)
@@ -84,7 +84,7 @@ func FeeLine(target []float64, held []float64, rates []float64, size float64) (s
 //go:noescape
 func Tally(held []float64, exposure []float64, profit []float64, relatives []float64, a float64) (squares float64)
 
-// Project sets dst to the point of the simplex nearest to x + a (y - origin).
+// Project sets dst to the point of the simplex nearest to x + a (y - origin), which must be finite.
 //
 //go:noescape
 func Project(dst []float64, x []float64, y []float64, a float64, origin float64)

@@ -47,7 +47,7 @@ func Excess(dst, x, y []float64) (sum float64) {
 	return plainExcess(dst, x, y)
 }
 
-// Quotient sets dst = x / max(y, floor).
+// Quotient sets dst = x / max(y, floor), where a NaN in y counts as floor.
 func Quotient(dst, x, y []float64, floor float64) {
 	plainQuotient(dst, x, y, floor)
 }
@@ -87,7 +87,7 @@ func Tally(held, exposure, profit, relatives []float64, a float64) (squares floa
 	return plainTally(held, exposure, profit, relatives, a)
 }
 
-// Project sets dst to the point of the simplex nearest to x + a (y - origin).
+// Project sets dst to the point of the simplex nearest to x + a (y - origin), which must be finite.
 func Project(dst, x, y []float64, a, origin float64) {
 	plainProject(dst, x, y, a, origin)
 }

@@ -98,7 +98,7 @@ func plainQuotient(dst, x, y []float64, floor float64) {
 	x, y = x[:len(dst)], y[:len(dst)]
 	for i := range dst {
 		divisor := y[i]
-		if divisor < floor {
+		if !(divisor > floor) {
 			divisor = floor
 		}
 		dst[i] = x[i] / divisor
@@ -191,7 +191,8 @@ func plainPeakPrice(dst, rows []float64, a float64) {
 	for i := range dst {
 		price, peak := 1.0, 1.0
 		for at := i; at < len(rows); at += len(dst) {
-			if price *= rows[at]; price > peak {
+			price *= rows[at]
+			if price > peak {
 				peak = price
 			}
 		}

@@ -12,7 +12,8 @@ func plainSoftmax(dst, scores, y []float64, a, origin, rate float64) (sum float6
 	for i, v := range scores {
 		power := rate * (v - top)
 		shifted := power*math.Log2E + rounder
-		if v = 0; shifted > rounder-1000 {
+		v = 0
+		if shifted > rounder-1000 {
 			k := shifted - rounder
 			r := power - k*ln2High - k*(math.Ln2-ln2High)
 			r2 := r * r

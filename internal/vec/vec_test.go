@@ -109,28 +109,47 @@ var calls = map[string]call{
 }
 
 // run returns the results and all of memory, so that a write past a slice's end shows.
-func run(kernel call, twin bool, n, m int) []float64 {
+// The given values replace elements at random.
+func run(kernel call, twin bool, n, m int, values ...float64) []float64 {
 	random := rand.New(rand.NewPCG(uint64(n), uint64(m)))
 	memory := make([]float64, (4+m)*(n+5))
 	for i := range memory {
 		memory[i] = random.Float64()*1.5 - 0.25
 	}
+	for _, value := range values {
+		memory[random.IntN(len(memory))] = value
+	}
 	part := func(i int) []float64 { return memory[i*(n+5):][:n:n] }
 	return append(kernel(twin, part(0), part(1), part(2), part(3), memory[4*(n+5):], m), memory...)
 }
 
+func agree(got, want float64) bool {
+	if math.IsNaN(want) || math.IsInf(want, 0) {
+		return got == want || math.IsNaN(got) && math.IsNaN(want)
+	}
+	return math.Abs(got-want) <= 1e-13*(1+math.Abs(want))
+}
+
 func TestKernelsAgreeWithTheirTwins(t *testing.T) {
+	if !Accelerated {
+		t.Skip("the kernels are their twins here")
+	}
+	nan, inf := math.NaN(), math.Inf(1)
 	for name, kernel := range calls {
-		for n := range 130 {
-			for _, m := range []int{0, 1, 4, 7} {
-				same := slices.EqualFunc(run(kernel, false, n, m), run(kernel, true, n, m), func(got, want float64) bool {
-					return got == want || math.Abs(got-want) <= 1e-13*(1+math.Abs(want))
-				})
-				if !same {
-					t.Fatalf("%s differs from its twin on %d elements and %d rows", name, n, m)
+		t.Run(name, func(t *testing.T) {
+			for _, values := range [][]float64{nil, {nan}, {inf}, {-inf}, slices.Repeat([]float64{nan, inf, -inf}, 8)} {
+				if values != nil && name == "Project" { // its input must be finite
+					continue
+				}
+				for n := range 130 {
+					for _, m := range []int{0, 1, 4, 7} {
+						if !slices.EqualFunc(run(kernel, false, n, m, values...), run(kernel, true, n, m, values...), agree) {
+							t.Fatalf("it differs from its twin on %d elements and %d rows, with %v among them", n, m, values)
+						}
+					}
 				}
 			}
-		}
+		})
 	}
 }
 

@@ -105,7 +105,8 @@ func writeExcel(path string, rows [][]string) {
 	for r, cells := range rows {
 		values := make([]any, len(cells))
 		for c, cell := range cells {
-			if values[c] = cell; r > 0 && c > 0 {
+			values[c] = cell
+			if r > 0 && c > 0 {
 				values[c] = must(strconv.ParseFloat(cell, 64))
 			}
 		}

@@ -27,7 +27,6 @@ func (in input) target(work string, took time.Duration, most float64) {
 }
 
 func (b *bench) targets() {
-
 	long := b.backtest("--data", b.generate("gbm", data.Relatives, 50, 1_000_000))
 	nyse, wide := b.measured("NYSE-O", filepath.Join(b.reference, "datasets", "nyse-o.csv"), 36, 5651), b.synthetic("wide", 500, 5000)
 	fmt.Printf("Y is %s on NYSE-O and %s on wide.\n\n", milliseconds(nyse.yardstick["ogd"]), milliseconds(wide.yardstick["ogd"]))

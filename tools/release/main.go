@@ -29,7 +29,8 @@ const program = "./cmd/backtest"
 func main() {
 	log.SetFlags(0)
 	out, only := flag.String("out", "dist", "where the archives go"), flag.String("only", "", "build for just this OS/ARCH")
-	if flag.Parse(); flag.NArg() != 1 || !regexp.MustCompile(`^v\d+\.\d+\.\d+[\w.+-]*$`).MatchString(flag.Arg(0)) {
+	flag.Parse()
+	if flag.NArg() != 1 || !regexp.MustCompile(`^v\d+\.\d+\.\d+[\w.+-]*$`).MatchString(flag.Arg(0)) {
 		log.Fatal("usage: release [-out DIR] [-only OS/ARCH] v1.2.3")
 	}
 	if *only != "" {

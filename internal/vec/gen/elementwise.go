@@ -78,7 +78,7 @@ var arithmetic = []elementwise{{
 		add(l.folds[0], v)
 	},
 }, {
-	name: "Quotient", doc: "sets dst = x / max(y, floor).",
+	name: "Quotient", doc: "sets dst = x / max(y, floor), where a NaN in y counts as floor.",
 	slices: "dst, x, y", scalars: "floor", unroll: 2,
 	body: func(l lanes) {
 		l.store("dst", apply(build.VDIVPD, l.load("x"), apply(build.VMAXPD, l.load("y"), l.scalars["floor"])))

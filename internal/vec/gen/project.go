@@ -10,7 +10,7 @@ import (
 // every result in turn, and results that go through memory come late. Scalars live in first lanes.
 func project() {
 	const rounding = 4e-15
-	l := beginElementwise("Project", "dst, x, y", "a, origin", "", "sets dst to the point of the simplex nearest to x + a (y - origin).")
+	l := beginElementwise("Project", "dst, x, y", "a, origin", "", "sets dst to the point of the simplex nearest to x + a (y - origin), which must be finite.")
 	centered := func(l lanes) reg.VecVirtual { return apply(build.VSUBPD, l.load("y"), l.scalars["origin"]) }
 	one, none := broadcast(number(1)), zero()
 
