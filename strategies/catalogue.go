@@ -1,5 +1,6 @@
-// Package strategies is the catalogue of online portfolio-selection strategies, and the parser of the
-// specs that name them, such as "olmar:window=10:eps=5".
+// Package strategies is the catalogue of online portfolio-selection strategies. It declares each one, in
+// the file of its family, and makes them from specs such as "olmar:window=10:eps=5". The packages below
+// it hold the parts that they are made of, which serve other strategies as well.
 //
 // In the strategies' formulas x is the last period's price relatives, b the last target, and u equal
 // weights. Arithmetic on vectors is per asset.
@@ -11,6 +12,7 @@ import (
 	"strings"
 
 	"example.com/backtest/engine"
+	"example.com/backtest/strategies/syntax"
 )
 
 // A Definition declares a strategy once, for running, listing, checking and sweeping it.
@@ -32,17 +34,6 @@ type Definition struct {
 	New func(u *engine.Universe, s Settings) (engine.Strategy, error)
 }
 
-// The families of the built-in strategies.
-const (
-	baseline      = "baseline"
-	noRegret      = "no-regret"
-	followWinner  = "follow-the-winner"
-	meanReversion = "mean-reversion"
-	trend         = "trend"
-	patterns      = "pattern-matching"
-	meta          = "meta"
-)
-
 // Default holds the specs that run when none are given.
 const Default = "ogd,ftrl,eg,ons,olmar,crp,bah"
 
@@ -57,15 +48,14 @@ type Catalogue struct{ definitions []Definition }
 
 // Builtin returns a new catalogue of all the built-in strategies.
 func Builtin() *Catalogue {
-	return &Catalogue{[]Definition{
-		bah(), market(), crp(), inverseVolatility(), minVariance(),
-		ogd(), ftrl(), eg(), ogdSC(), adagrad(), softBayes(), lbOMD(), bandit(), ftl(), ftrlExact(), ons(), up(),
-		sp(), m0(),
-		anticor(), anticor2(), pamr(), wmamr(), cwmr(), olmar(), olmar2(), rmr(), tco(), gwr(),
-		momentum(), ppt(), rprt(), sspo(), aictr(), linear(),
-		corn(), cornU(), cornK(), bk(), bnn(),
-		hold(), hedge(),
-	}}
+	return &Catalogue{slices.Concat(baseline(), noRegret(), followWinner(), meanReversion(), trend(), patterns(), meta())}
+}
+
+func family(name string, members []Definition) []Definition {
+	for i := range members {
+		members[i].Family = name
+	}
+	return members
 }
 
 // Add appends a strategy. Its name must be new, and made of lower-case letters, digits and hyphens.
@@ -106,7 +96,8 @@ func (c *Catalogue) Groups() []string {
 
 // Members returns the names in a group, or nil if there is no such group.
 func (c *Catalogue) Members(group string) (names []string) {
-	if group = strings.ToLower(group); group == defaultGroup {
+	group = strings.ToLower(group)
+	if group == defaultGroup {
 		return strings.Split(Default, ",")
 	}
 	for _, d := range c.definitions {
@@ -120,4 +111,16 @@ func (c *Catalogue) Members(group string) (names []string) {
 // IsHindsight reports whether a name is that of a hindsight benchmark, which every run adds itself.
 func IsHindsight(name string) bool {
 	return strings.EqualFold(name, engine.BCRPLabel) || strings.EqualFold(name, engine.BestStockLabel)
+}
+
+// Lookup is [Catalogue.Find] with an error that suggests the nearest name.
+func (c *Catalogue) Lookup(name string) (*Definition, error) {
+	if d, found := c.Find(name); found {
+		return d, nil
+	}
+	if IsHindsight(name) || c.Members(name) != nil {
+		return nil, fmt.Errorf("%s takes no parameters", name)
+	}
+	hint := syntax.Suggest(name, append(c.Members(allGroup), c.Groups()...))
+	return nil, fmt.Errorf("unknown strategy %q%s; backtest list shows them all", name, hint)
 }

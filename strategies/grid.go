@@ -6,10 +6,8 @@ import (
 	"strings"
 
 	"example.com/backtest/engine"
+	"example.com/backtest/strategies/syntax"
 )
-
-// MaxSettings is the most settings that a [Grid] may hold.
-const MaxSettings = 10_000_000
 
 // A Grid is the settings of a sweep. It works each one out when asked, so its size costs no memory.
 type Grid struct {
@@ -29,8 +27,8 @@ func (c *Catalogue) ParseGrid(lists ...string) (*Grid, error) {
 	for _, g := range grids {
 		size += g.size()
 	}
-	if size > MaxSettings {
-		return nil, fmt.Errorf("the grid has %.0f settings and the limit is %d; use fewer values", size, MaxSettings)
+	if size > syntax.MaxSettings {
+		return nil, fmt.Errorf("the grid has %.0f settings and the limit is %d; use fewer values", size, syntax.MaxSettings)
 	}
 	for _, g := range grids {
 		if err := g.checkCorners(); err != nil {
@@ -69,7 +67,7 @@ type Block struct {
 	// First is the index of its first setting.
 	First, Len int
 	// Axes holds its swept parameters. The last changes fastest.
-	Axes []Axis
+	Axes []syntax.Axis
 }
 
 // Blocks returns the grid's structure.
@@ -87,7 +85,8 @@ type grid struct {
 	text     string
 	pieces   []string // the text between its colons
 	settings Settings
-	axes     []Axis
+	axes     []syntax.Axis
+	pieceOf  []int // by axis
 }
 
 // set reads one key=value piece.
@@ -111,13 +110,12 @@ func (g *grid) set(piece int) error {
 		return fmt.Errorf("%s is given twice", key)
 	}
 	p := d.Parameters[index]
-	if p.parseText == nil && (strings.Contains(text, "/") || strings.Contains(text, "..")) {
-		axis, err := parseAxis(p, text)
+	if p.checkText == nil && (strings.Contains(text, "/") || strings.Contains(text, "..")) {
+		axis, err := p.parseAxis(text)
 		if err != nil {
 			return err
 		}
-		axis.parameter, axis.piece = index, piece
-		g.axes, text = append(g.axes, axis), axis.Value(0)
+		g.axes, g.pieceOf, text = append(g.axes, axis), append(g.pieceOf, piece), axis.Value(0)
 	}
 	var err error
 	g.settings.values[index], err = p.parse(text)
@@ -136,11 +134,12 @@ func (g *grid) at(index int) (Spec, error) {
 	d, settings, pieces := g.settings.definition, g.settings, slices.Clone(g.pieces)
 	settings.values = slices.Clone(settings.values)
 	var err error
-	for _, axis := range slices.Backward(g.axes) {
-		text := axis.Value(index % axis.Len)
+	for i, axis := range slices.Backward(g.axes) {
+		text, p := axis.Value(index%axis.Len), d.parameter(axis.Name)
 		index /= axis.Len
-		pieces[axis.piece] = axis.Name + "=" + text
-		if settings.values[axis.parameter], err = d.Parameters[axis.parameter].parse(text); err != nil {
+		pieces[g.pieceOf[i]] = axis.Name + "=" + text
+		settings.values[p], err = d.Parameters[p].parse(text)
+		if err != nil {
 			return Spec{}, fmt.Errorf("%q: %w", g.text, err)
 		}
 	}
@@ -160,7 +159,7 @@ func (g *grid) checkCorners() error {
 	for _, axis := range g.axes {
 		var next []int
 		for _, index := range indexes {
-			for _, i := range axis.corners() {
+			for _, i := range axis.Corners() {
 				next = append(next, index*axis.Len+i)
 			}
 		}

@@ -10,7 +10,7 @@ import (
 	"example.com/backtest/strategies"
 )
 
-var update = flag.Bool("update", false, "write the manual's table of strategies again")
+var update = flag.Bool("update", false, "write the manual's table of strategies, and the reference results, again")
 
 func catalogueTables() string {
 	var tables strings.Builder

@@ -6,21 +6,23 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+
+	"example.com/backtest/engine"
+	"example.com/backtest/strategies/syntax"
 )
 
-// A Parameter is one setting of a strategy. Make one with [Number], [Positive], [Integer] or [Choice].
+// A Parameter is one of a strategy's inputs. Make one with [Number], [Positive], [Integer], [Choice] or [Text].
 type Parameter struct {
 	Name, Meaning string
 	// Default is the value as it would be typed. It is empty where the strategy works one out.
 	Default string
 	// Choices lists the valid words, for a parameter that is not a number.
 	Choices []string
+	// Min and Max are a number's range. OpenMin and OpenMax leave out an end, and Whole all fractions.
+	Min, Max                float64
+	OpenMin, OpenMax, Whole bool
 
-	least, most      float64
-	aboveLeast       bool
-	belowMost, whole bool
-	// parseText, if not nil, checks a free-form value, which cannot be swept.
-	parseText func(string) error
+	checkText func(string) error
 	form      string
 }
 
@@ -29,7 +31,7 @@ const huge = 1e12
 
 // Number declares a number from least to most.
 func Number(name string, standard, least, most float64, meaning string) Parameter {
-	return Parameter{Name: name, Meaning: meaning, Default: formatNumber(standard), least: least, most: most}
+	return Parameter{Name: name, Meaning: meaning, Default: syntax.FormatNumber(standard), Min: least, Max: most}
 }
 
 // Positive declares a number above zero.
@@ -40,7 +42,7 @@ func Positive(name string, standard float64, meaning string) Parameter {
 // Integer declares a whole number from least to most.
 func Integer(name string, standard, least, most int, meaning string) Parameter {
 	p := Number(name, float64(standard), float64(least), float64(most), meaning)
-	p.whole = true
+	p.Whole = true
 	return p
 }
 
@@ -49,49 +51,48 @@ func Choice(name, meaning string, choices ...string) Parameter {
 	return Parameter{Name: name, Meaning: meaning, Default: choices[0], Choices: choices}
 }
 
-// optional removes the default.
-func (p Parameter) optional() Parameter {
+// Text declares a value of the given form, which check accepts. It has no default, and cannot be swept.
+func Text(name, meaning, form string, check func(string) error) Parameter {
+	return Parameter{Name: name, Meaning: meaning, form: form, checkText: check}
+}
+
+// Optional removes the default.
+func (p Parameter) Optional() Parameter {
 	p.Default = ""
 	return p
 }
 
-// above and below exclude an end of the range.
-func (p Parameter) above() Parameter {
-	p.aboveLeast = true
+// ExcludeMin opens the range at its lower end.
+func (p Parameter) ExcludeMin() Parameter {
+	p.OpenMin = true
 	return p
 }
 
-func (p Parameter) below() Parameter {
-	p.belowMost = true
+// ExcludeMax opens the range at its upper end.
+func (p Parameter) ExcludeMax() Parameter {
+	p.OpenMax = true
 	return p
 }
 
 // Range describes the valid values.
 func (p Parameter) Range() string {
 	switch {
-	case p.parseText != nil:
+	case p.checkText != nil:
 		return p.form
 	case p.Choices != nil:
 		return "one of " + strings.Join(p.Choices, ", ")
 	}
 	kind, from, to := "a number", "from", "to"
-	if p.whole {
+	if p.Whole {
 		kind = "a whole number"
 	}
-	if p.aboveLeast {
+	if p.OpenMin {
 		from, to = "above", "up to"
 	}
-	if p.belowMost {
+	if p.OpenMax {
 		to = "and under"
 	}
-	return strings.Join([]string{kind, from, formatNumber(p.least), to, formatNumber(p.most)}, " ")
-}
-
-func formatNumber(x float64) string {
-	if x == math.Trunc(x) && math.Abs(x) <= 1e9 {
-		return strconv.Itoa(int(x))
-	}
-	return strconv.FormatFloat(x, 'g', -1, 64)
+	return strings.Join([]string{kind, from, syntax.FormatNumber(p.Min), to, syntax.FormatNumber(p.Max)}, " ")
 }
 
 // A value is what a parameter is set to.
@@ -105,8 +106,8 @@ func (p Parameter) parse(text string) (value, error) {
 	v := value{text: text, given: true}
 	var valid bool
 	switch {
-	case p.parseText != nil:
-		if err := p.parseText(text); err != nil {
+	case p.checkText != nil:
+		if err := p.checkText(text); err != nil {
 			return v, fmt.Errorf("%s: %w", p.Name, err)
 		}
 		valid = true
@@ -116,13 +117,24 @@ func (p Parameter) parse(text string) (value, error) {
 	default:
 		x, err := strconv.ParseFloat(text, 64)
 		v.number = x
-		valid = err == nil && x >= p.least && x <= p.most && (!p.whole || x == math.Trunc(x)) &&
-			(!p.aboveLeast || x != p.least) && (!p.belowMost || x != p.most)
+		valid = err == nil && x >= p.Min && x <= p.Max && (!p.Whole || x == math.Trunc(x)) &&
+			(!p.OpenMin || x != p.Min) && (!p.OpenMax || x != p.Max)
 	}
 	if !valid {
 		return v, fmt.Errorf("%s is %q; it must be %s", p.Name, text, p.Range())
 	}
 	return v, nil
+}
+
+// parseAxis reads several values.
+func (p Parameter) parseAxis(text string) (syntax.Axis, error) {
+	if p.Choices != nil && strings.Contains(text, "..") {
+		return syntax.Axis{}, fmt.Errorf("%s has no ranges; list its values as %s", p.Name, strings.Join(p.Choices, "/"))
+	}
+	return syntax.ParseAxis(p.Name, text, p.Whole, func(item string) (float64, error) {
+		v, err := p.parse(item)
+		return v.number, err
+	})
 }
 
 // Settings holds a value for each of a strategy's parameters. Asking for one that it has not declared panics.
@@ -166,4 +178,4 @@ func (s Settings) Text(name string) string { return s.value(name).text }
 func (s Settings) Given(name string) bool { return s.value(name).given }
 
 // Experts returns the strategies that this one combines.
-func (s Settings) Experts() []Spec { return s.experts }
+func (s Settings) Experts() []engine.Entry { return entries(s.experts) }

@@ -1,12 +1,13 @@
 package strategies
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"slices"
-	"strings"
 
 	"example.com/backtest/engine"
+	"example.com/backtest/strategies/syntax"
 )
 
 // A Spec is a strategy with its settings.
@@ -27,11 +28,14 @@ func (s Spec) Entry() engine.Entry {
 // Entries parses specs like [Catalogue.Parse], and returns them as the engine takes them.
 func (c *Catalogue) Entries(lists ...string) ([]engine.Entry, error) {
 	specs, err := c.Parse(lists...)
-	entries := make([]engine.Entry, len(specs))
-	for i, spec := range specs {
-		entries[i] = spec.Entry()
+	return entries(specs), err
+}
+
+func entries(specs []Spec) (all []engine.Entry) {
+	for _, spec := range specs {
+		all = append(all, spec.Entry())
 	}
-	return entries, err
+	return all
 }
 
 // Parse reads lists of specs separated by commas. A spec is name:key=value:key=value, or the name of a
@@ -75,7 +79,8 @@ func (c *Catalogue) parseGrids(lists []string, depth int) ([]*grid, error) {
 	grids := make([]*grid, len(texts))
 	var plain []*grid
 	for i, text := range texts {
-		if grids[i], err = c.parseGrid(text, depth); err != nil {
+		grids[i], err = c.parseGrid(text, depth)
+		if err != nil {
 			return nil, err
 		}
 		if !grids[i].settings.definition.TakesExperts && len(grids[i].axes) == 0 {
@@ -84,7 +89,8 @@ func (c *Catalogue) parseGrids(lists []string, depth int) ([]*grid, error) {
 	}
 	for _, g := range grids {
 		if s := &g.settings; s.definition.TakesExperts && s.experts == nil {
-			if s.experts, err = singles(plain); len(plain) == 0 {
+			s.experts, err = singles(plain)
+			if len(plain) == 0 {
 				s.experts, err = c.Parse(Default)
 			}
 			if err != nil {
@@ -104,13 +110,14 @@ func (c *Catalogue) expand(lists []string) (texts []string, err error) {
 	}
 	named := false
 	for _, list := range lists {
-		parts, err := splitOutsideParentheses(list)
+		parts, err := syntax.Split(list)
 		if err != nil {
 			return nil, err
 		}
 		for _, part := range parts {
+			named = true
 			members := c.Members(part)
-			if named = true; members == nil {
+			if members == nil {
 				add(part)
 			}
 			for _, name := range members {
@@ -127,52 +134,23 @@ func (c *Catalogue) expand(lists []string) (texts []string, err error) {
 	return texts, nil
 }
 
-func splitOutsideParentheses(list string) (parts []string, err error) {
-	depth, start := 0, 0
-	for i, char := range list + "," {
-		switch {
-		case char == '(':
-			depth++
-		case char == ')':
-			depth--
-		case char == ',' && depth == 0:
-			if part := strings.TrimSpace(list[start:i]); part != "" {
-				parts = append(parts, part)
-			}
-			start = i + 1
-		}
-		if depth < 0 {
-			break
-		}
-	}
-	if depth != 0 {
-		return nil, fmt.Errorf("the parentheses in %q do not match", list)
-	}
-	return parts, nil
-}
-
 func (c *Catalogue) parseGrid(text string, depth int) (*grid, error) {
-	end := strings.IndexAny(text+":", "(:")
-	d, err := c.Lookup(strings.TrimSpace(text[:end]))
+	parts, malformed := syntax.Parse(text)
+	d, unknown := c.Lookup(parts.Name)
+	if unknown == nil && parts.HasExperts && !d.TakesExperts {
+		return nil, fmt.Errorf("%q: %s takes no strategies in parentheses; write parameters as %[2]s:key=value", text, d.Name)
+	}
+	err := cmp.Or(unknown, malformed)
 	if err != nil {
 		return nil, err
 	}
-	g := &grid{text: text, settings: defaultSettings(d)}
-	if strings.HasPrefix(text[end:], "(") {
-		if !d.TakesExperts {
-			return nil, fmt.Errorf("%q: %s takes no strategies in parentheses; write parameters as %[2]s:key=value", text, d.Name)
-		}
-		closing := strings.LastIndex(text, ")")
-		if g.settings.experts, err = c.parseExperts(text[end+1:closing], depth); err != nil {
+	g := &grid{text: text, pieces: parts.Pieces, settings: defaultSettings(d)}
+	if parts.HasExperts {
+		g.settings.experts, err = c.parseExperts(parts.Experts, depth)
+		if err != nil {
 			return nil, err
 		}
-		end = closing + 1
 	}
-	g.pieces = strings.Split(text[end:], ":")
-	if strings.TrimSpace(g.pieces[0]) != "" {
-		return nil, fmt.Errorf("%q: a colon must come before each parameter", text)
-	}
-	g.pieces[0] = text[:end] + g.pieces[0]
 	for piece := 1; piece < len(g.pieces); piece++ {
 		if err := g.set(piece); err != nil {
 			return nil, fmt.Errorf("%q: %w", text, err)
@@ -182,7 +160,7 @@ func (c *Catalogue) parseGrid(text string, depth int) (*grid, error) {
 }
 
 func (c *Catalogue) parseExperts(list string, depth int) ([]Spec, error) {
-	parts, _ := splitOutsideParentheses(list) // parseGrids reports the error
+	parts, _ := syntax.Split(list) // parseGrids reports the error
 	if slices.ContainsFunc(parts, IsHindsight) {
 		return nil, fmt.Errorf("%q: a hindsight benchmark cannot be an expert, since it looks ahead", list)
 	}

@@ -255,7 +255,8 @@ func TestONSFollowsAChangingUniverse(t *testing.T) {
 	for now := 1; now <= 400; now++ {
 		d, gain, changed := make([]float64, n), floats.Dot(weights[now-1], m.Row(now)), false
 		for i, x := range m.Row(now) {
-			if changed = changed || absent(i, now) != absent(i, now-1); !absent(i, now-1) {
+			changed = changed || absent(i, now) != absent(i, now-1)
+			if !absent(i, now-1) {
 				d[i] = x/gain - 1
 			}
 		}

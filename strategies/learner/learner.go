@@ -1,0 +1,102 @@
+// Package learner makes strategies of online learners, under the loss -log(x·b) for the relatives x and the
+// portfolio b. It plays those of package oco, and has two that exist only for this loss.
+package learner
+
+import (
+	"math"
+
+	"example.com/backtest/engine"
+	"example.com/backtest/oco"
+)
+
+// A player holds a learner's points.
+type player struct {
+	learner oco.Learner
+	loss    oco.Log
+}
+
+func play(u *engine.Universe, learner oco.Learner) player {
+	learner.Track(u)
+	return player{learner: learner}
+}
+
+func (s *player) Target(*engine.Close) ([]float64, error) { return s.learner.Point(), nil }
+
+// Descend returns the strategy that shows a learner the gradient of the loss.
+func Descend(u *engine.Universe, learner oco.GradientLearner) engine.Strategy {
+	return &descent{play(u, learner), learner}
+}
+
+type descent struct {
+	player
+	descender oco.GradientLearner
+}
+
+func (s *descent) Observe(p *engine.Period) {
+	s.loss.Payoffs = p.Relatives
+	s.descender.Descend(s.loss.Gradient(s.learner.Point()))
+}
+
+func (s *descent) RegretBound() float64 {
+	if s.loss.Saturated {
+		return math.Inf(1)
+	}
+	return s.learner.Bound()
+}
+
+// Regularized is [Descend] with strength |b - equal weights|² / 2 added to the loss. It claims no bound on wealth.
+func Regularized(u *engine.Universe, learner oco.GradientLearner, strength float64) engine.Strategy {
+	s := &regularized{player: play(u, learner), descender: learner}
+	s.total = oco.Regularized{Loss: &s.loss, Strength: strength}
+	u.TrackWeights(&s.total.Center)
+	return s
+}
+
+type regularized struct {
+	player
+	descender oco.GradientLearner
+	total     oco.Regularized
+}
+
+func (s *regularized) Observe(p *engine.Period) {
+	s.loss.Payoffs = p.Relatives
+	s.descender.Descend(s.total.Gradient(s.learner.Point()))
+}
+
+// Bandit returns the strategy that shows a learner only the value of the loss.
+func Bandit(u *engine.Universe, learner *oco.Bandit) engine.Strategy {
+	s := &bandit{play(u, learner), learner}
+	u.OnChange(learner.Draw)
+	return s
+}
+
+type bandit struct {
+	player
+	bandit *oco.Bandit
+}
+
+func (s *bandit) Observe(p *engine.Period) {
+	const worst = 1000 // more than any loss but a total one
+	s.loss.Payoffs = p.Relatives
+	s.bandit.Suffer(min(s.loss.Value(s.bandit.Point()), worst))
+}
+
+// Leader returns the strategy that shows a learner all the losses so far.
+func Leader(u *engine.Universe, learner *oco.Leader) engine.Strategy {
+	s := &leader{player: play(u, learner), leader: learner}
+	u.OnChange(s.total.Reset)
+	return s
+}
+
+type leader struct {
+	player
+	leader *oco.Leader
+	total  oco.LogTotal
+}
+
+func (s *leader) Observe(p *engine.Period) {
+	s.loss.Payoffs, s.total.Payoffs = p.Relatives, p.Past(p.Number)
+	s.leader.Follow(&s.loss, &s.total)
+}
+
+func (s *leader) RegretBound() float64 { return s.leader.Bound() }

@@ -1,0 +1,97 @@
+package learner
+
+import (
+	"math"
+	"slices"
+
+	"example.com/backtest/engine"
+	"example.com/backtest/internal/vec"
+	"example.com/backtest/oco"
+	"example.com/backtest/simplex"
+)
+
+// NewtonStep is the online Newton step. It holds (1 - eta) p + eta / n, where p minimises p'Ap/2 - c·p on
+// the simplex, for g = x / x·b, A = I + Σgg' and c = delta (1 + 1/beta) Σg.
+func NewtonStep(u *engine.Universe, delta, beta, eta float64) engine.Strategy {
+	s := &newtonStep{slope: delta*(1+1/beta) - 1, eta: eta}
+	s.Init(u)
+	s.enlarge(u.Size())
+	u.TrackSlots(&s.slots, s.resetSlot)
+	u.OnChange(s.excludeEmptySlots)
+	return s
+}
+
+// newtonStep works with d = g - 1. That gives the same minimum without A's huge eigenvalue along the
+// ones, and d = 0 before an asset lists says that it did as well as the portfolio.
+type newtonStep struct {
+	engine.Portfolio
+	slope, eta float64
+	loss       oco.Log
+
+	// Vectors and the matrix are indexed by slot, since the matrix is too large to move whenever an asset lists.
+	slots         []int
+	point, linear []float64 // p, and -slope Σd, which is +Inf at an empty slot
+	curvature     gram      // I + Σdd'
+	quadratic     simplex.Quadratic
+
+	squares, largest float64 // of d, for the bound
+}
+
+func (s *newtonStep) Observe(p *engine.Period) {
+	s.loss.Payoffs = p.Relatives
+	g, _ := s.loss.Gradient(s.Weights)
+	d := s.curvature.append()
+	clear(d)
+	for i, slot := range s.slots {
+		d[slot] = -g.Scale*g.Direction[i] - 1
+	}
+	_, _, top := vec.Range(d)
+	s.squares, s.largest = s.squares+vec.Dot(d, d), max(s.largest, top)
+	vec.AddScaled(s.linear, s.linear, d, -s.slope, 0)
+	if p.Number == 1 { // a near guess spares adding or dropping most assets one by one
+		simplex.Step(s.point, s.point, s.linear, -1, s.linear[0])
+	}
+	s.quadratic.Update(d)
+	s.quadratic.Minimize(s.point, &s.curvature, s.linear)
+	equal := s.eta / float64(len(s.slots))
+	for i, slot := range s.slots {
+		s.Weights[i] = (1-s.eta)*s.point[slot] + equal
+	}
+}
+
+func (s *newtonStep) enlarge(slots int) {
+	more := make([]float64, slots-len(s.point))
+	s.point, s.linear = append(s.point, more...), append(s.linear, more...)
+	s.curvature.enlarge(slots)
+}
+
+func (s *newtonStep) resetSlot(slot int) {
+	if slot == len(s.point) {
+		s.enlarge(slot + slot/8 + 1)
+	}
+	s.curvature.forget(slot)
+	s.point[slot], s.linear[slot] = 0, 0
+}
+
+func (s *newtonStep) excludeEmptySlots() {
+	point, linear := make([]float64, len(s.point)), slices.Repeat([]float64{math.Inf(1)}, len(s.point))
+	for _, slot := range s.slots {
+		point[slot], linear[slot] = s.point[slot], s.linear[slot]
+	}
+	sum, _, _ := vec.Range(point)
+	if sum < 1e-9 {
+		point[s.slots[0]], sum = 1, sum+1-point[s.slots[0]]
+	}
+	vec.Scale(point, point, 1/sum)
+	s.point, s.linear = point, linear
+	s.quadratic.Reset()
+}
+
+// RegretBound holds if the parabolas that the strategy minimises have stayed under the losses.
+func (s *newtonStep) RegretBound() float64 {
+	z, n := max(s.largest, 1e-4), float64(len(s.slots))
+	if s.eta > 0 || s.loss.Saturated || s.slope*2*(z-math.Log1p(z)) < z*z {
+		return math.Inf(1)
+	}
+	return 1/(2*s.slope) + s.slope*n/2*math.Log1p(s.squares/n)
+}

@@ -1,0 +1,63 @@
+// Package mixer combines experts' portfolios into one. The experts are whole strategies for [Combine] and
+// [Hold], and bare portfolios for an [Ensemble].
+package mixer
+
+import (
+	"example.com/backtest/engine"
+	"example.com/backtest/internal/vec"
+	"example.com/backtest/simplex"
+	"example.com/backtest/strategies/internal/numeric"
+)
+
+// Mix sets dst to Σ share portfolio, scaled to sum to 1. If the portfolios hold nothing, it reports
+// false and sets equal weights.
+func Mix(dst, shares []float64, portfolios [][]float64) bool {
+	clear(dst)
+	var sum float64
+	for e, portfolio := range portfolios {
+		if portfolio != nil {
+			sum, _ = vec.AddScaled(dst, dst, portfolio, shares[e], 0)
+		}
+	}
+	if sum < 1e-300 {
+		simplex.Center(dst)
+		return false
+	}
+	vec.Scale(dst, dst, 1/sum)
+	return true
+}
+
+// An Ensemble is the state of a strategy that moves its experts' portfolios itself, and buys and holds
+// the experts. Its Observe calls Credit, moves the portfolios, and calls [Mix].
+type Ensemble struct {
+	engine.Portfolio
+	Portfolios [][]float64
+	// Growth is each expert's in the last period, and Shares its share of the wealth, both before fees.
+	Growth, Shares []float64
+}
+
+// NewEnsemble returns experts with equal shares and equal weights.
+func NewEnsemble(experts, assets int) Ensemble {
+	e := Ensemble{Portfolios: make([][]float64, experts), Growth: make([]float64, experts), Shares: numeric.EqualWeights(experts)}
+	e.Weights = numeric.EqualWeights(assets)
+	for i := range e.Portfolios {
+		e.Portfolios[i] = numeric.EqualWeights(assets)
+	}
+	return e
+}
+
+// Track declares the portfolios to a universe.
+func (e *Ensemble) Track(u *engine.Universe) {
+	e.Init(u)
+	for i := range e.Portfolios {
+		u.TrackWeights(&e.Portfolios[i])
+	}
+}
+
+// Credit sets Growth to portfolio·x, and multiplies Shares by it.
+func (e *Ensemble) Credit(x []float64) {
+	for i, portfolio := range e.Portfolios {
+		e.Growth[i] = vec.Dot(portfolio, x)
+	}
+	numeric.Drift(e.Shares, e.Growth)
+}

@@ -1,0 +1,126 @@
+// Package pattern is pattern matching. An expert picks the past periods whose preceding window was like the
+// latest one, and holds the log-optimal portfolio of those periods.
+package pattern
+
+import (
+	"math"
+	"slices"
+
+	"example.com/backtest/engine"
+	"example.com/backtest/internal/vec"
+	"example.com/backtest/simplex"
+	"example.com/backtest/strategies/internal/numeric"
+	"example.com/backtest/strategies/mixer"
+)
+
+// Experts describes an expert for each window from Shortest to Longest and each level of the Selector.
+type Experts struct {
+	Shortest, Longest int
+	Similarity        Similarity
+	Selector          Selector
+	// Base adds an expert that picks every period.
+	Base bool
+	// Top, if not 0, is how many of the richest experts are mixed.
+	Top int
+}
+
+// Match returns the strategy that mixes the experts by their wealth.
+func Match(u *engine.Universe, experts Experts) engine.Strategy {
+	m, levels := &matcher{Experts: experts, universe: u}, experts.Selector.levels
+	for window := m.Longest; window >= m.Shortest; window-- { // short windows pick most, and are started first
+		m.searches = append(m.searches, search{window: window, counts: make([]int, levels), byLevel: make([][]numeric.Candidate, levels)})
+	}
+	count := len(m.searches) * levels
+	if m.Base {
+		count++ // it comes last
+	}
+	m.Ensemble, m.task = mixer.NewEnsemble(count, u.Size()), m.moveExperts
+	m.Track(u)
+	u.OnChange(func() { m.past = nil })
+	return m
+}
+
+type matcher struct {
+	mixer.Ensemble
+	Experts
+	universe                *engine.Universe
+	searches                []search
+	base                    simplex.Solver
+	topShares, sorted, past []float64
+	task                    func(int)
+}
+
+// A search is the work for one window. Its levels pick nested sets, so it solves them as one growing problem.
+type search struct {
+	window        int
+	dissimilarity []float64 // by period; +Inf for those with no window before them
+	order         []numeric.Candidate
+	counts        []int
+	byLevel       [][]numeric.Candidate // scratch for [Within]
+	rows          []float64
+	solver        simplex.Solver
+}
+
+func (m *matcher) Observe(p *engine.Period) {
+	m.Credit(p.Relatives)
+	fresh, n := m.past == nil, len(p.Relatives)
+	m.past = p.Past(p.Number)
+	m.Similarity.Observe(m.past, n, fresh)
+	if m.Base {
+		if fresh {
+			m.base.Reset()
+		}
+		if p.Number > 1 {
+			copy(m.Portfolios[len(m.Portfolios)-1], m.base.Extend(m.past, n).Weights)
+		}
+	}
+	m.universe.Parallel(len(m.searches), m.task)
+	mixer.Mix(m.Weights, m.richest(), m.Portfolios)
+}
+
+func (m *matcher) moveExperts(index int) {
+	s, n, levels := &m.searches[index], len(m.Weights), m.Selector.levels
+	periods := len(m.past) / n
+	if periods <= s.window+1 {
+		return
+	}
+	s.dissimilarity = vec.Resize(s.dissimilarity, periods)
+	vec.Fill(s.dissimilarity[:s.window], math.Inf(1))
+	m.Similarity.Score(s.dissimilarity[s.window:], s.window)
+	m.Selector.choose(s)
+
+	s.rows = vec.Resize(s.rows, s.counts[levels-1]*n)
+	for j, c := range s.order[:s.counts[levels-1]] {
+		copy(s.rows[j*n:], m.past[c.Index*n:][:n])
+	}
+	solve := s.solver.Solve
+	for level, count := range s.counts {
+		portfolio := m.Portfolios[index*levels+level]
+		switch {
+		case count == 0:
+			simplex.Center(portfolio)
+		case level > 0 && count == s.counts[level-1]:
+			copy(portfolio, m.Portfolios[index*levels+level-1])
+		default:
+			copy(portfolio, solve(s.rows[:count*n], n).Weights)
+			solve = s.solver.Extend
+		}
+	}
+}
+
+// richest returns the shares of the top experts, and of those that tie with the last of them.
+func (m *matcher) richest() []float64 {
+	if m.Top == 0 {
+		return m.Shares
+	}
+	m.sorted = append(m.sorted[:0], m.Shares...)
+	slices.Sort(m.sorted)
+	least := m.sorted[max(len(m.sorted)-m.Top, 0)] * (1 - 1e-9)
+	m.topShares = append(m.topShares[:0], m.Shares...)
+	for e, share := range m.topShares {
+		if share < least {
+			m.topShares[e] = 0
+		}
+	}
+	return m.topShares
+}

@@ -1,0 +1,75 @@
+package rolling
+
+import (
+	"slices"
+
+	"example.com/backtest/internal/vec"
+	"example.com/backtest/simplex"
+	"example.com/backtest/strategies/internal/numeric"
+)
+
+// Momentum gives equal weights to the k assets that gained most. Ties go to the first.
+func Momentum(k int) Rule {
+	var ranking []numeric.Candidate
+	return func(weights, past []float64) {
+		vec.Fill(weights, 1)
+		for at := 0; at < len(past); at += len(weights) {
+			vec.Product(weights, weights, past[at:], 1)
+		}
+		ranking = ranking[:0]
+		for i, growth := range weights {
+			ranking = append(ranking, numeric.Candidate{Score: -growth, Index: i})
+		}
+		held := min(k, len(weights))
+		numeric.SelectFirst(ranking, held)
+		clear(weights)
+		for _, c := range ranking[:held] {
+			weights[c.Index] = 1 / float64(held)
+		}
+	}
+}
+
+// InverseVolatility weights each asset by one over its standard deviation, or 0 if it has not moved.
+func InverseVolatility() Rule {
+	var returns numeric.Columns
+	return func(weights, past []float64) {
+		returns.Center(past, len(weights))
+		for i, squares := range returns.Squares {
+			weights[i] = numeric.InverseLength(squares)
+		}
+		normalize(weights)
+	}
+}
+
+// MinVariance minimises b'Cb on the simplex, for the [Covariance] C with that shrinkage.
+func MinVariance(shrink float64) Rule {
+	var (
+		quadratic simplex.Quadratic
+		zeros     []float64
+		warm      bool
+	)
+	c := &Covariance{Shrink: shrink}
+	return func(weights, past []float64) {
+		if !c.Estimate(past, len(weights)) {
+			simplex.Center(weights)
+			return
+		}
+		normalize(weights)
+		if !warm { // adding assets to one is cheaper than dropping them from all
+			clear(weights)
+			weights[slices.Index(c.returns.Squares, slices.Min(c.returns.Squares))], warm = 1, true
+		}
+		zeros = vec.Resize(zeros, len(weights))
+		quadratic.Reset()
+		quadratic.Minimize(weights, c, zeros)
+	}
+}
+
+// normalize scales weights to sum to 1, or makes them equal if they are all zero.
+func normalize(weights []float64) {
+	if sum, _, _ := vec.Range(weights); sum > 1e-300 {
+		vec.Scale(weights, weights, 1/sum)
+	} else {
+		simplex.Center(weights)
+	}
+}
