@@ -1,0 +1,71 @@
+// Package text puts users' text, counts and lists into messages.
+package text
+
+import (
+	"fmt"
+	"strconv"
+	"strings"
+	"unicode"
+)
+
+// Printable returns text with whatever could command a terminal, or hide in it, written as an escape.
+func Printable(text string) string {
+	var b strings.Builder
+	for _, r := range text {
+		if unicode.IsGraphic(r) {
+			b.WriteRune(r)
+		} else {
+			b.WriteString(strings.Trim(strconv.QuoteRune(r), "'"))
+		}
+	}
+	return b.String()
+}
+
+// Short is [Printable] for the first limit characters, with an ellipsis for any more.
+func Short(text string, limit int) string {
+	if runes := []rune(text[:min(len(text), 4*limit+4)]); len(runes) > limit {
+		text = string(runes[:limit]) + "…"
+	}
+	return Printable(text)
+}
+
+// Name is [Short] for the name of an asset or a column, or the content of a cell.
+func Name(name string) string { return Short(name, 60) }
+
+// Quote is [Name] in quotation marks.
+func Quote(name string) string { return `"` + Name(name) + `"` }
+
+// List joins the first few names, and counts the rest.
+func List(names []string) string {
+	const most = 8
+	shown := make([]string, min(len(names), most))
+	for i := range shown {
+		shown[i] = Name(names[i])
+	}
+	if len(names) > most {
+		return fmt.Sprintf("%s and %d more", strings.Join(shown, ", "), len(names)-most)
+	}
+	return strings.Join(shown, ", ")
+}
+
+// Count returns a number of things, such as "1 strategy" or "5,651 periods".
+func Count(n int, thing string) string {
+	digits := strconv.Itoa(n)
+	for i := len(digits) - 3; i > 0; i -= 3 {
+		digits = digits[:i] + "," + digits[i:]
+	}
+	return digits + " " + plural(n, thing)
+}
+
+// PlainCount is [Count] without commas, to stand beside numbers of lines and periods.
+func PlainCount(n int, thing string) string { return strconv.Itoa(n) + " " + plural(n, thing) }
+
+func plural(n int, thing string) string {
+	if n == 1 {
+		return thing
+	}
+	if stem, found := strings.CutSuffix(thing, "y"); found && !strings.HasSuffix(stem, "a") {
+		return stem + "ies"
+	}
+	return thing + "s"
+}
