@@ -11,6 +11,7 @@ import (
 	"strings"
 
 	"example.com/backtest/data"
+	"example.com/backtest/data/format"
 	"example.com/backtest/data/parquet"
 	"example.com/backtest/data/xlsx"
 	"example.com/backtest/engine"
@@ -22,7 +23,7 @@ func (j *job) dataOptions() data.Options {
 		Kind: j.Kind, Column: j.Column, DateOrder: j.DateFormat, Decimal: j.Decimal, Assets: j.Assets, Exclude: j.Exclude,
 		From: j.From, To: j.To, DelistAfter: j.DelistAfter, PeriodsPerYear: j.PeriodsPerYear, Opening: j.rules.ScoreFrom,
 		KeepPrices: j.isGiven("capital"), SkipHash: j.kind == NextJob || j.kind == SolveJob,
-		Stdin: j.Stdin, Formats: []data.Format{parquet.Format, xlsx.Format},
+		Stdin: j.Stdin, Formats: []format.Format{parquet.Format, xlsx.Format},
 	}
 }
 

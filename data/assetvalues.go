@@ -9,6 +9,13 @@ import (
 	"slices"
 	"strings"
 	"unicode"
+
+	"example.com/backtest/data/format"
+	"example.com/backtest/data/internal/cells"
+	"example.com/backtest/data/internal/layout"
+	"example.com/backtest/data/internal/limits"
+	"example.com/backtest/data/internal/source"
+	"example.com/backtest/internal/text"
 )
 
 // An AssetValue is one row of a file such as asset,fee.
@@ -46,39 +53,39 @@ func (m Measure) headings() (own, other []string) {
 func ReadAssetValues(path string, want Measure, o Options) ([]AssetValue, error) {
 	values, err := readAssetValues(path, want, &o)
 	if err != nil {
-		return nil, inFile(path, err)
+		return nil, source.InFile(path, err)
 	}
 	return values, nil
 }
 
 func readAssetValues(path string, want Measure, o *Options) ([]AssetValue, error) {
 	o.SkipHash = true
-	s, err := openSource(context.Background(), path, o)
+	s, err := source.Open(context.Background(), path, &o.forStages().Source)
 	if err != nil {
 		return nil, err
 	}
-	defer s.close()
+	defer s.Close()
 	rows := 0
-	h, err := readHead(s, new([]byte), MaxAssets+100, func(*headRow) bool { rows++; return rows <= MaxAssets+1 })
+	h, err := layout.ReadHead(s, new([]byte), limits.MaxAssets+100, func(*layout.Row) bool { rows++; return rows <= limits.MaxAssets+1 })
 	if err != nil {
 		return nil, err
 	}
-	if rows > MaxAssets+1 || h.blocks != nil && !h.blocks.ended {
-		return nil, checkSize(0, MaxAssets+1)
+	if rows > limits.MaxAssets+1 || h.Blocks != nil && !h.Blocks.Ended {
+		return nil, limits.CheckSize(0, limits.MaxAssets+1)
 	}
 	list := valueList{want: want, asset: 0, value: 1}
-	body, err := list.skipHeader(h.rows)
+	body, err := list.skipHeader(h.Rows)
 	if err != nil {
 		return nil, err
 	}
 	if len(body) == 0 {
 		return nil, errors.New("has no rows; give an asset and a number on each line")
 	}
-	list.numbers.mark = cmp.Or(list.provenMark(body, h.first.separator), o.Decimal)
+	list.numbers.Mark = cmp.Or(list.provenMark(body, h.First.Separator), cells.Decimal(o.Decimal))
 	var values []AssetValue
 	lines := map[string]int{}
 	for _, row := range body {
-		if row.isComment() {
+		if row.IsComment() {
 			continue
 		}
 		value, err := list.read(&row)
@@ -86,10 +93,10 @@ func readAssetValues(path string, want Measure, o *Options) ([]AssetValue, error
 			return nil, err
 		}
 		if first, seen := lines[value.Asset]; seen {
-			return nil, fmt.Errorf("line %d: duplicate of asset %s on line %d; remove one of the rows", row.line, quote(value.Asset), first)
+			return nil, fmt.Errorf("line %d: duplicate of asset %s on line %d; remove one of the rows", row.Line, text.Quote(value.Asset), first)
 		}
-		value.Place = showInput(path) + ": " + value.Place
-		values, lines[value.Asset] = append(values, value), row.line
+		value.Place = source.Show(path) + ": " + value.Place
+		values, lines[value.Asset] = append(values, value), row.Line
 	}
 	return values, nil
 }
@@ -100,38 +107,38 @@ type valueList struct {
 	width        int // of a header that has further columns, or 0
 	asset, value int
 	unit         string // that the header gives
-	numbers      numberParser
+	numbers      cells.NumberParser
 }
 
 // skipHeader passes over titles and a header. A header must look like one, so that a first row with
 // a mistake in it is not taken for it.
-func (l *valueList) skipHeader(rows []headRow) ([]headRow, error) {
+func (l *valueList) skipHeader(rows []layout.Row) ([]layout.Row, error) {
 	for i, row := range rows {
-		if strings.ContainsAny(row.cell(1).text, "0123456789") && i > 2 {
+		if strings.ContainsAny(row.Cell(1).Text, "0123456789") && i > 2 {
 			break
 		}
-		if asset, others := headingsOf(&row); asset >= 0 && len(others) > 0 && !row.isComment() {
+		if asset, others := headingsOf(&row); asset >= 0 && len(others) > 0 && !row.IsComment() {
 			l.asset = asset
 			return rows[i+1:], l.chooseValue(&row, others)
 		}
 	}
-	for len(rows) > 1 && len(rows[0].cells) == 1 && rows[0].count[wordCell] == 1 && strings.Contains(rows[0].cells[0].text, " ") {
+	for len(rows) > 1 && len(rows[0].Cells) == 1 && rows[0].Count[layout.WordCell] == 1 && strings.Contains(rows[0].Cells[0].Text, " ") {
 		rows = rows[1:]
 	}
 	return rows, nil
 }
 
 // headingsOf returns the column that a header gives the assets, or -1, and the others that it names.
-func headingsOf(row *headRow) (asset int, others []int) {
-	asset, best := -1, labelRank+2
-	for i, c := range row.cells {
-		switch f := fieldOf(strings.TrimSuffix(c.text, "s")); {
-		case f.role == assetField && f.rank < best:
-			asset, best = i, f.rank
-		case f.role == assetField:
-		case c.class == emptyCell && i == 0:
-			asset, best = 0, labelRank+1
-		case c.class == wordCell && !strings.ContainsAny(c.text, "0123456789"):
+func headingsOf(row *layout.Row) (asset int, others []int) {
+	asset, best := -1, layout.LabelRank+2
+	for i, c := range row.Cells {
+		switch f := layout.FieldOf(strings.TrimSuffix(c.Text, "s")); {
+		case f.Role == layout.AssetField && f.Rank < best:
+			asset, best = i, f.Rank
+		case f.Role == layout.AssetField:
+		case c.Class == layout.EmptyCell && i == 0:
+			asset, best = 0, layout.LabelRank+1
+		case c.Class == layout.WordCell && !strings.ContainsAny(c.Text, "0123456789"):
 			others = append(others, i)
 		}
 	}
@@ -139,26 +146,26 @@ func headingsOf(row *headRow) (asset int, others []int) {
 }
 
 // chooseValue picks the column headed as the measure, or the only one unless it is headed as another.
-func (l *valueList) chooseValue(header *headRow, columns []int) error {
+func (l *valueList) chooseValue(header *layout.Row, columns []int) error {
 	own, other := l.want.headings()
 	fitting := slices.DeleteFunc(slices.Clone(columns), func(i int) bool {
-		name := header.cells[i].text
-		return hasWord(name, other...) || isMoney(name) || len(columns) > 1 && !hasWord(name, own...)
+		name := header.Cells[i].Text
+		return layout.HasWord(name, other...) || isMoney(name) || len(columns) > 1 && !layout.HasWord(name, own...)
 	})
 	if len(fitting) != 1 {
 		return fmt.Errorf("line %d: cannot take the %s from a header of %s; give one column headed %q",
-			header.line, l.want, listed(header.texts()), l.want)
+			header.Line, l.want, text.List(header.Texts()), l.want)
 	}
-	l.value, l.unit = fitting[0], unitInName(header.cells[fitting[0]].text)
-	if header.filled() > 2 || max(l.asset, l.value) > 1 {
-		l.width = len(header.cells)
+	l.value, l.unit = fitting[0], unitInName(header.Cells[fitting[0]].Text)
+	if header.Filled() > 2 || max(l.asset, l.value) > 1 {
+		l.width = len(header.Cells)
 	}
 	return nil
 }
 
 // isMoney reports text with a currency's sign or code in it.
 func isMoney(text string) bool {
-	return slices.ContainsFunc(strings.FieldsFunc(text, func(r rune) bool { return !unicode.In(r, unicode.L, unicode.Sc) }), isCurrency)
+	return slices.ContainsFunc(strings.FieldsFunc(text, func(r rune) bool { return !unicode.In(r, unicode.L, unicode.Sc) }), cells.IsCurrency)
 }
 
 func unitInName(name string) string {
@@ -174,45 +181,45 @@ func unitInName(name string) string {
 
 func cutBasisPoints(text string) (number []byte, unit string) {
 	if end := len(strings.TrimRight(text, "sS")) - 2; end > 0 && strings.EqualFold(text[end:end+2], "bp") {
-		return trim([]byte(text[:end])), "bp"
+		return cells.Trim([]byte(text[:end])), "bp"
 	}
 	return []byte(text), ""
 }
 
-func (l *valueList) provenMark(rows []headRow, separator byte) Decimal {
-	var numbers shape
+func (l *valueList) provenMark(rows []layout.Row, separator byte) cells.Decimal {
+	var numbers layout.Shape
 	for _, row := range rows {
-		text, _ := cutBasisPoints(row.cell(l.value).text)
-		if row.raw != nil && l.value < len(row.raw) && row.raw[l.value].IsNumber {
-			return Point
+		text, _ := cutBasisPoints(row.Cell(l.value).Text)
+		if row.Raw != nil && l.value < len(row.Raw) && row.Raw[l.value].IsNumber {
+			return cells.Point
 		}
-		numbers.sample = append(numbers.sample, classify([]Cell{{Text: text}}, row.line))
+		numbers.Sample = append(numbers.Sample, layout.Classify([]format.Cell{{Text: text}}, row.Line))
 	}
-	return numbers.mark(separator)
+	return numbers.Mark(separator)
 }
 
-func (l *valueList) read(row *headRow) (AssetValue, error) {
-	asset, cell := row.cell(l.asset), row.cell(l.value)
-	if l.width == 0 && row.filled() != 2 || l.width > 0 && (row.cell(l.width).class != emptyCell || len(row.cells) < l.width) || asset.class == emptyCell || cell.class == emptyCell {
+func (l *valueList) read(row *layout.Row) (AssetValue, error) {
+	asset, cell := row.Cell(l.asset), row.Cell(l.value)
+	if l.width == 0 && row.Filled() != 2 || l.width > 0 && (row.Cell(l.width).Class != layout.EmptyCell || len(row.Cells) < l.width) || asset.Class == layout.EmptyCell || cell.Class == layout.EmptyCell {
 		return AssetValue{}, fmt.Errorf("line %d has %s; give an asset and a number, and quote a number that holds the separator",
-			row.line, counted(row.filled(), "filled cell"))
+			row.Line, text.PlainCount(row.Filled(), "filled cell"))
 	}
-	place := cellPlace{row.line, &column{index: l.value, name: asset.text}, cell.text}
-	text, unit := cutBasisPoints(cell.text)
-	n, err := l.numbers.parse(text)
+	place := layout.CellPlace{Line: row.Line, Column: &layout.Column{Index: l.value, Name: asset.Text}, Text: cell.Text}
+	text, unit := cutBasisPoints(cell.Text)
+	n, err := l.numbers.Parse(text)
 	switch {
-	case errors.Is(err, errOtherMark):
-		return AssetValue{}, place.errorf("%v", err)
-	case err != nil || math.IsNaN(n.value) || n.percent && unit != "":
-		return AssetValue{}, place.errorf("is not a number; correct the cell, or start a header with \"asset\"")
-	case isMoney(cell.text):
-		return AssetValue{}, place.errorf("is an amount of money; give %s", [...]string{"a rate such as 10bp", "a number of shares"}[l.want])
-	case n.assumes != AutoDecimal:
-		return AssetValue{}, place.errorf("%v", errOpenMark)
-	case n.percent:
+	case errors.Is(err, cells.ErrOtherMark):
+		return AssetValue{}, place.Errorf("%w", err)
+	case err != nil || math.IsNaN(n.Value) || n.Percent && unit != "":
+		return AssetValue{}, place.Errorf("is not a number; correct the cell, or start a header with \"asset\"")
+	case isMoney(cell.Text):
+		return AssetValue{}, place.Errorf("is an amount of money; give %s", [...]string{"a rate such as 10bp", "a number of shares"}[l.want])
+	case n.Assumes != cells.AutoDecimal:
+		return AssetValue{}, place.Errorf("%w", cells.ErrOpenMark)
+	case n.Percent:
 		unit = "%"
 	}
-	return AssetValue{unguarded(asset.text), string(l.numbers.plain) + cmp.Or(unit, l.unit), place.column.place(row.line)}, nil
+	return AssetValue{unguarded(asset.Text), string(l.numbers.Plain) + cmp.Or(unit, l.unit), place.Column.Place(row.Line)}, nil
 }
 
 // unguarded takes off the apostrophe that keeps a spreadsheet from running a name as a formula.

@@ -9,7 +9,7 @@ import (
 
 func BenchmarkLoad(b *testing.B) {
 	wide := Synthetic{Assets: 500, Periods: 5000}
-	prices := strings.Split(synthetic(b, Synthetic{Assets: 100, Periods: 5000}, Prices), "\n")
+	prices := strings.Split(syntheticText(b, Synthetic{Assets: 100, Periods: 5000}, Prices), "\n")
 	names := strings.Split(prices[0], ",")
 	var long strings.Builder
 	long.WriteString("date,symbol,close\n")
@@ -20,17 +20,17 @@ func BenchmarkLoad(b *testing.B) {
 		}
 	}
 	for _, c := range []struct{ name, text string }{
-		{"relatives", synthetic(b, wide, Relatives)},
-		{"prices", synthetic(b, wide, Prices)},
-		{"listings", synthetic(b, Synthetic{Model: "listings", Assets: 500, Periods: 5000}, Relatives)},
-		{"small", synthetic(b, Synthetic{Assets: 36, Periods: 5000}, Relatives)},
+		{"relatives", syntheticText(b, wide, Relatives)},
+		{"prices", syntheticText(b, wide, Prices)},
+		{"listings", syntheticText(b, Synthetic{Model: "listings", Assets: 500, Periods: 5000}, Relatives)},
+		{"small", syntheticText(b, Synthetic{Assets: 36, Periods: 5000}, Relatives)},
 		{"long", long.String()},
 	} {
 		paths := []string{writeFiles(b, "f.csv", c.text)}
 		b.Run(c.name, func(b *testing.B) {
 			b.SetBytes(int64(len(c.text)))
 			for b.Loop() {
-				if _, _, err := Load(context.Background(), paths, Options{Jobs: 1, SkipHash: true}); err != nil {
+				if _, _, err := Load(context.Background(), paths, Options{SkipHash: true}); err != nil {
 					b.Fatal(err)
 				}
 			}

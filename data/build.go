@@ -8,7 +8,13 @@ import (
 	"slices"
 	"time"
 
+	"example.com/backtest/data/internal/dates"
+	"example.com/backtest/data/internal/limits"
+	"example.com/backtest/data/internal/lists"
+	"example.com/backtest/data/internal/table"
+	"example.com/backtest/internal/text"
 	"example.com/backtest/internal/vec"
+	"example.com/backtest/option"
 )
 
 // defaultDelistAfter applies only to an asset that never has a price again.
@@ -17,13 +23,15 @@ const defaultDelistAfter = 10
 // longestHalt is the most days for which such an asset is held after its last price.
 const longestHalt = 20
 
-// A builder applies the rules on listings, gaps, delistings and zeros. It overwrites its Values.
+// A builder applies the rules on listings, gaps, delistings and zeros. It overwrites its cells.
 type builder struct {
-	Values
+	table.Grid
+	Times       []time.Time
+	Kind        Kind
 	delistAfter int
 	keepPrices  bool
 	// events are in order of rows, and are dropped as those are read.
-	events []event
+	events []table.Event
 	// source and place name the input and a cell of it in errors. Both may be left out.
 	source string
 	place  func(row int, asset string) string
@@ -37,6 +45,10 @@ type builder struct {
 	skipped int       // rows without any value
 	revived []move    // zero relatives with values after them
 	jumps   []move    // relatives that look like splits
+}
+
+func newBuilder(v Values, delistAfter int) *builder {
+	return &builder{Grid: table.Grid{Assets: v.Assets, Cells: v.Cells}, Times: v.Times, Kind: v.Kind, delistAfter: delistAfter}
 }
 
 // A move is one asset's relative in the period that ends at a close.
@@ -60,7 +72,7 @@ type state struct {
 
 func (b *builder) build() (*Market, error) {
 	if b.delistAfter < 0 {
-		return nil, optionErrorf("--delist-after", "%d is not a number of closes; give 1 or more", b.delistAfter)
+		return nil, option.Invalid("DelistAfter", "{DelistAfter}: %d is not a number of closes; give 1 or more", b.delistAfter)
 	}
 	if err := b.returnsToRelatives(); err != nil {
 		return nil, err
@@ -70,12 +82,12 @@ func (b *builder) build() (*Market, error) {
 		return nil, err
 	}
 	if b.keepPrices {
-		if err := checkMemory(8 * len(b.Cells)); err != nil {
+		if err := limits.CheckMemory(8 * len(b.Cells)); err != nil {
 			return nil, b.marketError(err)
 		}
 	}
 	b.begin()
-	for i := range b.rows() {
+	for i := range b.Rows() {
 		if err := b.addRow(i); err != nil {
 			return nil, err
 		}
@@ -94,11 +106,11 @@ func (b *builder) marketError(err error) error {
 }
 
 func (b *builder) cellError(row, asset int, format string, args ...any) error {
-	place := fmt.Sprintf("row %d, asset %s", row+1, quote(b.Assets[asset]))
+	place := fmt.Sprintf("row %d, asset %s", row+1, text.Quote(b.Assets[asset]))
 	if b.place != nil {
 		place = b.place(row, b.Assets[asset])
 	}
-	return fmt.Errorf("%s: %s", place, fmt.Sprintf(format, args...))
+	return fmt.Errorf("%s: %w", place, option.Errorf(format, args...))
 }
 
 func (b *builder) returnsToRelatives() error {
@@ -114,9 +126,9 @@ func (b *builder) returnsToRelatives() error {
 			relative = math.Exp(value)
 		}
 		if n := len(b.Assets); relative < 0 {
-			return b.cellError(i/n, i%n, "with --kind %s, %v is a loss of more than everything; correct the cell or --kind", b.Kind, value)
+			return b.cellError(i/n, i%n, "with {Kind} %s, %v is a loss of more than everything; correct the cell or {Kind}", b.Kind, value)
 		} else if relative > math.MaxFloat64 || math.IsInf(value, 0) {
-			return b.cellError(i/n, i%n, "with --kind %s, %v is out of range; correct the cell or --kind", b.Kind, value)
+			return b.cellError(i/n, i%n, "with {Kind} %s, %v is out of range; correct the cell or {Kind}", b.Kind, value)
 		}
 		b.Cells[i] = relative
 	}
@@ -125,9 +137,9 @@ func (b *builder) returnsToRelatives() error {
 
 // dropEmptyAssets reads rows only until every asset has shown a value.
 func (b *builder) dropEmptyAssets() error {
-	unseen := sequence(len(b.Assets))
-	for i := 0; i < b.rows() && len(unseen) > 0; i++ {
-		row := b.row(i)
+	unseen := lists.Sequence(len(b.Assets))
+	for i := 0; i < b.Rows() && len(unseen) > 0; i++ {
+		row := b.Row(i)
 		zeroCounts := b.Kind != Prices
 		unseen = slices.DeleteFunc(unseen, func(asset int) bool {
 			return !math.IsNaN(row[asset]) && (row[asset] != 0 || zeroCounts)
@@ -136,23 +148,14 @@ func (b *builder) dropEmptyAssets() error {
 	if len(unseen) == len(b.Assets) {
 		return b.marketError(errNoValues)
 	}
-	b.empty = pick(b.Assets, unseen)
-	kept := slices.DeleteFunc(sequence(len(b.Assets)), func(asset int) bool {
+	b.empty = lists.Pick(b.Assets, unseen)
+	kept := slices.DeleteFunc(lists.Sequence(len(b.Assets)), func(asset int) bool {
 		_, found := slices.BinarySearch(unseen, asset)
 		return found
 	})
-	b.keepAssets(kept)
-	b.events = keepEvents(b.events, kept)
+	b.KeepAssets(kept)
+	b.events = table.KeepEvents(b.events, kept)
 	return nil
-}
-
-// sequence returns 0, 1, ..., n-1.
-func sequence(n int) []int {
-	numbers := make([]int, n)
-	for i := range numbers {
-		numbers[i] = i
-	}
-	return numbers
 }
 
 func (b *builder) begin() {
@@ -171,17 +174,17 @@ func (b *builder) begin() {
 
 // addRow makes the next close of row i. Its relatives go over a row that has already been read.
 func (b *builder) addRow(i int) error {
-	row := b.row(i)
+	row := b.Row(i)
 	sum, least, most := vec.Range(row)
 	if b.absent == 0 && least > 0 && sum <= math.MaxFloat64 && b.Kind != Prices {
 		if b.closes-1 != i {
-			copy(b.row(b.closes-1), row)
+			copy(b.Row(b.closes-1), row)
 		}
 		b.endClose(i, least, most)
 		return nil
 	}
 	if b.absent == 0 && least > 0 && sum <= math.MaxFloat64 && b.Kind == Prices {
-		relatives := b.row(b.closes - 1)
+		relatives := b.Row(b.closes - 1)
 		vec.Quotient(relatives, row, b.last, 0)
 		if _, least, most = vec.Range(relatives); least > 0 && most <= math.MaxFloat64 {
 			copy(b.last, row)
@@ -194,7 +197,7 @@ func (b *builder) addRow(i int) error {
 
 // addIrregularRow is addRow for a row in which some asset lists, is absent, or has a wrong value.
 func (b *builder) addIrregularRow(i int) error {
-	row := b.row(i)
+	row := b.Row(i)
 	if !b.hasPrice(row) {
 		b.skipped++
 		for asset, value := range row {
@@ -209,7 +212,7 @@ func (b *builder) addIrregularRow(i int) error {
 	}
 	relatives := row // close 0 has none
 	if b.closes > 0 {
-		relatives = b.row(b.closes - 1)
+		relatives = b.Row(b.closes - 1)
 	}
 	least, most := 1.0, 1.0
 	for asset, value := range row {
@@ -250,7 +253,7 @@ func (b *builder) hasPrice(row []float64) bool {
 // openBefore makes close 0 of a table of returns, whose first row with values is row i. The assets
 // in that row have a price at close 0, and an empty row before it gives the date.
 func (b *builder) openBefore(i int) {
-	for asset, value := range b.row(i) {
+	for asset, value := range b.Row(i) {
 		if !math.IsNaN(value) && !b.listsAt(i, asset) {
 			b.states[asset] = state{listed: true}
 			b.absent--
@@ -280,9 +283,9 @@ func (b *builder) quoted(row, asset int, value float64) (float64, error) {
 	s := &b.states[asset]
 	switch {
 	case value < 0 && b.Kind == Prices:
-		return 0, b.cellError(row, asset, "the price %v is negative; correct or empty the cell, or give --kind if these are returns", value)
+		return 0, b.cellError(row, asset, "the price %v is negative; correct or empty the cell, or give {Kind} if these are returns", value)
 	case value < 0:
-		return 0, b.cellError(row, asset, "the price relative %v is negative; correct or empty the cell, or give --kind if these are returns", value)
+		return 0, b.cellError(row, asset, "the price relative %v is negative; correct or empty the cell, or give {Kind} if these are returns", value)
 	case value > math.MaxFloat64:
 		return 0, b.cellError(row, asset, "the value is infinite; correct or empty the cell")
 	case value > 0 && s.ruined:
@@ -322,8 +325,8 @@ func (b *builder) quoted(row, asset int, value float64) (float64, error) {
 // lastPositiveRow is exact for rows not yet read, which is all that callers ask.
 func (b *builder) lastPositiveRow(asset int) int {
 	s := &b.states[asset]
-	for i := b.rows() - 1; s.lastRow == 0 && i > 0; i-- {
-		if b.row(i)[asset] > 0 && i >= b.closes {
+	for i := b.Rows() - 1; s.lastRow == 0 && i > 0; i-- {
+		if b.Row(i)[asset] > 0 && i >= b.closes {
 			s.lastRow = i
 		}
 	}
@@ -361,7 +364,7 @@ func (b *builder) endClose(i int, least, most float64) {
 		b.market.Prices = append(b.market.Prices, b.last...)
 	}
 	if b.Kind == Prices && (least < 0.55 || most > 1.9) && len(b.jumps) < maxJumps {
-		for asset, relative := range b.row(b.closes - 1) {
+		for asset, relative := range b.Row(b.closes - 1) {
 			if splitRatio(relative) != "" {
 				b.jumps = append(b.jumps, move{asset, b.closes, relative})
 			}
@@ -374,7 +377,7 @@ func (b *builder) finish() (*Market, error) {
 	if b.closes < 2 {
 		return nil, b.marketError(errors.New("only one row has prices, and a period needs two"))
 	}
-	if err := checkSize(b.closes-1, len(b.Assets)); err != nil {
+	if err := limits.CheckSize(b.closes-1, len(b.Assets)); err != nil {
 		return nil, b.marketError(err)
 	}
 	m := &b.market
@@ -389,7 +392,7 @@ func (b *builder) finish() (*Market, error) {
 		}
 	}
 	slices.SortFunc(m.Absences, func(x, y Absence) int { return cmp.Or(x.From-y.From, x.Asset-y.Asset) })
-	m.PeriodsPerYear, m.ByCalendar = periodsPerYear(m.knownTimes()), m.Times != nil
+	m.PeriodsPerYear, m.ByCalendar = dates.PeriodsPerYear(m.knownTimes()), m.Times != nil
 	return new(*m), nil // which lets go of the builder
 }
 
@@ -411,4 +414,20 @@ func splitRatio(relative float64) string {
 		}
 	}
 	return ""
+}
+
+// keepWithin keeps the rows within a window, and returns where the first of them was.
+func (b *builder) keepWithin(w dates.Window) (first int, err error) {
+	if w == (dates.Window{}) {
+		return 0, nil
+	}
+	least := 1
+	if b.Kind == Prices {
+		least = 2
+	}
+	first, end, err := w.Cut(b.Times, least)
+	if err == nil {
+		b.Times, b.Cells = b.Times[first:end], b.Cells[first*len(b.Assets):end*len(b.Assets)]
+	}
+	return first, err
 }

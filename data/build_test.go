@@ -10,6 +10,9 @@ import (
 	"time"
 
 	"pgregory.net/rapid"
+
+	"example.com/backtest/data/internal/dates"
+	"example.com/backtest/data/internal/table"
 )
 
 // besideFlat makes values of a flat asset A and an asset B, in which "-" is missing.
@@ -107,7 +110,7 @@ func TestGapsLoseNoMove(t *testing.T) {
 			var prices []float64
 			product := 1.0
 			for at := range count {
-				price := v.row(at)[asset]
+				price := (&table.Grid{Assets: v.Assets, Cells: v.Cells}).Row(at)[asset]
 				if absent := slices.ContainsFunc(m.Absences, func(a Absence) bool { return a.Asset == asset && a.From <= at && at < a.Until }); absent != math.IsNaN(price) {
 					r.Fatalf("asset %d at close %d: price %v, absent %v", asset, at, price, absent)
 				} else if !absent {
@@ -146,7 +149,7 @@ func TestPeriodsPerYear(t *testing.T) {
 				times = append(times, at)
 			}
 		}
-		if got := periodsPerYear(times); got != c.want {
+		if got := dates.PeriodsPerYear(times); got != c.want {
 			t.Errorf("%d steps of %v: %v a year, want %v", c.steps, c.step, got, c.want)
 		}
 	}

@@ -3,6 +3,9 @@ package data
 import (
 	"math"
 	"slices"
+
+	"example.com/backtest/data/internal/limits"
+	"example.com/backtest/option"
 )
 
 // CashAsset is the name of the asset that [Market.WithCash] adds.
@@ -12,14 +15,14 @@ const CashAsset = "CASH"
 // risk-free returns or, if it has none, a yearly rate.
 func (m *Market) WithCash(yearlyRate float64) (*Market, error) {
 	if slices.Contains(m.Assets, CashAsset) {
-		return nil, optionErrorf("--cash", "the data already has an asset named %s; drop --cash, or add --exclude %[1]s", CashAsset)
+		return nil, option.Invalid("Cash", "{Cash}: the data already has an asset named %s; drop {Cash}, or add {Exclude} %[1]s", CashAsset)
 	}
 	relatives := slices.Repeat([]float64{math.Pow(1+yearlyRate, 1/m.PeriodsPerYear)}, m.Periods())
 	for i, rate := range m.RiskFreeReturns(yearlyRate) {
 		relatives[i] = 1 + rate
 	}
 	if !(yearlyRate > -1 && slices.Min(relatives) > 0 && slices.Max(relatives) <= math.MaxFloat64) {
-		return nil, optionErrorf("--risk-free", "%v is not a yearly rate that cash can earn", yearlyRate)
+		return nil, option.Invalid("RiskFree", "{RiskFree}: %v is not a yearly rate that cash can earn", yearlyRate)
 	}
 	with := *m
 	with.Assets, with.hasCash = append(slices.Clip(m.Assets), CashAsset), true
@@ -49,7 +52,7 @@ func (m *Market) RiskFreeReturns(yearlyRate float64) []float64 {
 
 func addColumn(cells, column []float64) []float64 {
 	width := len(cells) / len(column)
-	wider := newCells(len(cells) + len(column))[:0]
+	wider := limits.NewCells(len(cells) + len(column))[:0]
 	for row, value := range column {
 		wider = append(append(wider, cells[row*width:][:width]...), value)
 	}

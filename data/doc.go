@@ -3,7 +3,7 @@
 // [Load] reads files as they were downloaded, [NewMarket] takes values in memory, and [Generate] makes
 // a seeded market. All three apply the same rules on listings, gaps, delistings and zeros.
 //
-// Loading is a pipeline: bytes (source.go, blocks.go), cells (cells.go, number.go, stamp.go), the
-// layout that the first rows show (head.go, shape.go, columns.go, layout*.go), records (parser.go,
-// body.go, records.go), a table per file (table.go, pivot.go, join.go), and the market (build.go).
+// Loading is a pipeline of the packages in internal, each of which uses only earlier ones: source
+// (bytes), cells and dates (what a cell holds), layout (what each column is), records (all the rows),
+// and table (a column per asset). The builder in this package then makes the market.
 package data

@@ -8,6 +8,9 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
+
+	"example.com/backtest/data/internal/lists"
+	"example.com/backtest/option"
 )
 
 // rows turns "a|b" into two lines, which keeps small files on one line of a test.
@@ -39,7 +42,7 @@ func writeFiles(tb testing.TB, namesAndContents ...string) string {
 	return folder
 }
 
-func synthetic(tb testing.TB, o Synthetic, kind Kind) string {
+func syntheticText(tb testing.TB, o Synthetic, kind Kind) string {
 	tb.Helper()
 	var text strings.Builder
 	if err := WriteSynthetic(&text, o, kind); err != nil {
@@ -56,7 +59,7 @@ func near(a, b, tolerance float64) bool { return math.Abs(a-b) <= tolerance*math
 func wantError(tb testing.TB, err error, parts ...string) {
 	tb.Helper()
 	for _, part := range parts {
-		if err == nil || !strings.Contains(err.Error(), part) {
+		if err == nil || !strings.Contains(option.WithFlags(err), part) {
 			tb.Errorf("error is %v, want one with %q", err, part)
 		}
 	}
@@ -69,7 +72,7 @@ func checkInvariants(tb testing.TB, m *Market) {
 	if periods < 1 || len(m.Relatives) != periods*len(m.Assets) || !(m.PeriodsPerYear > 0) || math.IsInf(m.PeriodsPerYear, 0) {
 		tb.Fatalf("%d relatives of %d assets, %v a year", len(m.Relatives), len(m.Assets), m.PeriodsPerYear)
 	}
-	if repeat := firstRepeat(m.Assets); repeat > 0 || m.Times != nil && len(m.Times) != periods+1 {
+	if repeat := lists.FirstRepeat(m.Assets); repeat > 0 || m.Times != nil && len(m.Times) != periods+1 {
 		tb.Fatalf("assets %q, %d times, %d periods", m.Assets, len(m.Times), periods)
 	}
 	for times := m.knownTimes(); len(times) > 1; times = times[1:] {

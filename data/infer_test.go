@@ -4,6 +4,8 @@ import (
 	"math"
 	"math/rand/v2"
 	"testing"
+
+	"example.com/backtest/data/internal/table"
 )
 
 // Short tables may be refused, but must hardly ever be misread. From a quarter's days on they are all read.
@@ -27,8 +29,8 @@ func TestInferKind(t *testing.T) {
 				}
 			}
 			for want, cells := range map[Kind][]float64{Prices: prices, Relatives: relatives} {
-				got, err := inferKind(Values{Assets: names, Cells: cells})
-				if total++; err == nil && got != want {
+				got, err := table.InferKind(table.Grid{Assets: names, Cells: cells})
+				if total++; err == nil && Kind(got) != want {
 					wrong++
 					t.Logf("%d rows of %d assets from %v: %v taken for %v", count, n, start, want, got)
 				} else if err != nil && count >= 63 {
@@ -50,7 +52,7 @@ func TestCalmValuesAreAmbiguous(t *testing.T) {
 		for i := range cells {
 			cells[i] = c.mean + c.stddev*random.NormFloat64()
 		}
-		_, err := inferKind(Values{Assets: []string{"A", "B"}, Cells: cells})
+		_, err := table.InferKind(table.Grid{Assets: []string{"A", "B"}, Cells: cells})
 		wantError(t, err, "--kind")
 	}
 }

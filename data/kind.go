@@ -1,9 +1,8 @@
 package data
 
 import (
-	"fmt"
-	"slices"
-	"strings"
+	"example.com/backtest/data/internal/dates"
+	"example.com/backtest/data/internal/lists"
 )
 
 // A Kind says what the numbers of a table are.
@@ -24,25 +23,44 @@ var kindNames = []string{"auto", "prices", "relatives", "returns", "percent", "l
 // String returns the spelling that [ParseKind] reads.
 func (k Kind) String() string { return kindNames[k] }
 
-// ParseKind reads a value of --kind.
-func ParseKind(name string) (Kind, error) { return parseChoice[Kind]("--kind", name, kindNames) }
+// ParseKind reads the name of a kind.
+func ParseKind(name string) (Kind, error) { return lists.ParseChoice[Kind](name, kindNames) }
 
-// parseChoice returns the position of name among names, of which the first is the default.
-func parseChoice[T ~int](flag, name string, names []string) (T, error) {
-	i := slices.Index(names, strings.ToLower(name))
-	if i < 0 && name != "" {
-		return 0, optionErrorf(flag, "%s is not one of %s", quote(name), strings.Join(names, ", "))
-	}
-	return T(max(i, 0)), nil
+// ParseDateOrder reads dmy, mdy or ymd.
+func ParseDateOrder(name string) (DateOrder, error) {
+	return lists.ParseChoice[DateOrder](name, dates.OrderNames)
 }
 
-// An OptionError reports a wrong option, as opposed to a wrong file.
-type OptionError struct {
-	Flag, Problem string
-}
+// A DateOrder is the order of day, month and year in dates such as 01/02/2020.
+type DateOrder int
 
-func (e *OptionError) Error() string { return e.Flag + ": " + e.Problem }
+// The date orders.
+const (
+	AutoOrder DateOrder = iota
+	DMY
+	MDY
+	YMD
+)
 
-func optionErrorf(flag, format string, args ...any) error {
-	return &OptionError{flag, fmt.Sprintf(format, args...)}
+// String returns the spelling that [ParseDateOrder] reads.
+func (o DateOrder) String() string { return dates.OrderNames[o] }
+
+// A Decimal is a decimal mark.
+type Decimal int
+
+// The decimal marks.
+const (
+	AutoDecimal Decimal = iota
+	Point
+	Comma
+)
+
+var decimalNames = []string{"auto", "point", "comma"}
+
+// String returns the spelling that [ParseDecimal] reads.
+func (d Decimal) String() string { return decimalNames[d] }
+
+// ParseDecimal reads point or comma.
+func ParseDecimal(name string) (Decimal, error) {
+	return lists.ParseChoice[Decimal](name, decimalNames)
 }

@@ -7,16 +7,24 @@ import (
 	"fmt"
 	"io"
 	"math"
-	"runtime"
 	"slices"
-	"sync/atomic"
+
+	"example.com/backtest/data/format"
+	"example.com/backtest/data/internal/cells"
+	"example.com/backtest/data/internal/dates"
+	"example.com/backtest/data/internal/layout"
+	"example.com/backtest/data/internal/source"
+	"example.com/backtest/data/internal/table"
+	"example.com/backtest/internal/text"
+	"example.com/backtest/option"
 )
 
 // Options say how to read files. The zero value infers everything and keeps all the data.
 type Options struct {
 	Kind Kind
 	// Column names the value where a file has several fields per asset, or numbers it from 1.
-	Column    string
+	Column string
+	// DateOrder settles dates such as 01/02/2020. Errors call it DateFormat, as the flag does.
 	DateOrder DateOrder
 	Decimal   Decimal
 	// Assets, if not empty, names the assets to keep, and Exclude those to drop.
@@ -35,34 +43,34 @@ type Options struct {
 	KeepPrices bool
 	// SkipHash leaves [Input.SHA256] empty.
 	SkipHash bool
-	// Jobs limits the cores to use. Zero means all.
-	Jobs int
 	// Stdin is read for the path "-". Nil means standard input.
 	Stdin io.Reader
 	// Formats are the binary formats to accept.
-	Formats []Format
+	Formats []format.Format
 
 	// decimalIsHint lets a side file have another decimal mark than the data.
 	decimalIsHint bool
 }
 
-func (o *Options) jobs() int {
-	if cores := runtime.GOMAXPROCS(0); o.Jobs < 1 || o.Jobs > cores {
-		return cores
+// forStages returns the options for one file.
+func (o *Options) forStages() *layout.Options {
+	return &layout.Options{
+		Source: source.Options{Stdin: o.Stdin, Formats: o.Formats, SkipHash: o.SkipHash},
+		Kind:   layout.Kind(o.Kind), Column: o.Column, DateOrder: dates.Order(o.DateOrder), Decimal: cells.Decimal(o.Decimal),
+		DecimalIsHint: o.decimalIsHint, KeepPrices: o.KeepPrices, Wanted: layout.NewSelection(nil, nil, ""),
 	}
-	return o.Jobs
 }
 
 // Load reads files, folders of files, or "-" for standard input, and joins them on their dates.
-// A wrong option gives an [*OptionError].
+// [option.IsInvalid] tells a wrong option from a wrong file.
 func Load(ctx context.Context, paths []string, o Options) (*Market, *Reading, error) {
 	if len(paths) == 0 {
-		return nil, nil, optionErrorf("--data", "give a file or a folder of prices")
+		return nil, nil, option.Invalid("Data", "{Data}: give a file or a folder of prices")
 	}
 	if !(o.PeriodsPerYear >= 0) || math.IsInf(o.PeriodsPerYear, 0) {
-		return nil, nil, optionErrorf("--periods-per-year", "%v is not a positive number", o.PeriodsPerYear)
+		return nil, nil, option.Invalid("PeriodsPerYear", "{PeriodsPerYear}: %v is not a positive number", o.PeriodsPerYear)
 	}
-	l := &loader{Options: o, wanted: newSelection(o.Assets, o.Exclude, o.SetAside)}
+	l := &loader{Options: o, wanted: layout.NewSelection(o.Assets, o.Exclude, o.SetAside)}
 	m, err := l.load(ctx, paths)
 	if err = cmp.Or(ctx.Err(), err); err != nil {
 		return nil, nil, err
@@ -73,13 +81,13 @@ func Load(ctx context.Context, paths []string, o Options) (*Market, *Reading, er
 // A loader is one call of Load.
 type loader struct {
 	Options
-	wanted  *selection
-	tables  []*table
+	wanted  *layout.Selection
+	tables  []*table.Table
 	reading Reading
 }
 
 func (l *loader) load(ctx context.Context, paths []string) (*Market, error) {
-	window, err := parseWindow(l.From, l.To, l.DateOrder)
+	window, err := dates.ParseWindow(l.From, l.To, dates.Order(l.DateOrder))
 	if err != nil {
 		return nil, err
 	}
@@ -93,35 +101,35 @@ func (l *loader) load(ctx context.Context, paths []string) (*Market, error) {
 }
 
 // build makes a market of the tables.
-func (l *loader) build(window window) (*Market, error) {
-	t, err := join(l.tables)
+func (l *loader) build(dated dates.Window) (*Market, error) {
+	t, err := table.Join(l.tables)
 	if err != nil {
 		return nil, err
 	}
-	merged, err := t.align()
+	merged, err := t.Align()
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", l.reading.Source, err)
 	} else if merged > 0 {
-		l.reading.note("moved " + counted(merged, "row") + " to the later date that other assets give the same period's end")
+		l.reading.note("moved " + text.PlainCount(merged, "row") + " to the later date that other assets give the same period's end")
 	}
-	b := builder{Values: t.Values, delistAfter: l.DelistAfter, keepPrices: l.KeepPrices, source: l.reading.Source}
-	if b.Kind = l.reading.Kind; t.dated {
-		b.Times = timesOf(t.instants)
+	b := builder{Grid: t.Grid, delistAfter: l.DelistAfter, keepPrices: l.KeepPrices, source: l.reading.Source}
+	if b.Kind = l.reading.Kind; t.Dated {
+		b.Times = dates.TimesOf(t.Instants)
 	}
-	first, err := window.cut(&b.Values)
+	first, err := b.keepWithin(dated)
 	if err != nil {
 		return nil, err
 	}
-	b.events = eventsWithin(placeEvents(l.tables, t.Assets, t.instants), first, b.rows())
+	b.events = table.EventsWithin(table.PlaceEvents(l.tables, t.Assets, t.Instants), first, b.Rows())
 	b.place = func(row int, asset string) string {
-		var at instant
-		if t.instants != nil {
-			at = t.instants[first+row]
+		var at dates.Instant
+		if t.Instants != nil {
+			at = t.Instants[first+row]
 		}
 		if merged > 0 { // the rows no longer match the lines
-			return fmt.Sprintf("%s: %s, %s", l.reading.Source, quote(asset), at)
+			return fmt.Sprintf("%s: %s, %s", l.reading.Source, text.Quote(asset), at)
 		}
-		return locate(l.tables, at, row, asset)
+		return table.Locate(l.tables, at, row, asset)
 	}
 	m, err := b.build()
 	if err != nil {
@@ -130,92 +138,23 @@ func (l *loader) build(window window) (*Market, error) {
 	if l.PeriodsPerYear > 0 {
 		m.PeriodsPerYear, m.ByCalendar = l.PeriodsPerYear, false
 	}
-	m.fromEves = slices.ContainsFunc(l.tables, func(t *table) bool { return t.fromEves })
+	m.shiftedMidnights = slices.ContainsFunc(l.tables, func(t *table.Table) bool { return t.ShiftedMidnights })
 	l.reading.describe(m, &b, l.tables)
 	return m, nil
 }
 
-// readFiles reads one file on all cores, or many files side by side.
-func (l *loader) readFiles(ctx context.Context, paths []string) error {
-	files, skipped, err := listFiles(paths, l.wanted)
-	if err != nil {
-		return err
-	}
-	tables, failures := make([]*table, len(files)), make([]error, len(files))
-	isFatal := func(i int) bool {
-		_, open := errors.AsType[openOrderError](failures[i])
-		return failures[i] != nil && !open && (!files[i].found || !holdsNothing(failures[i]))
-	}
-	var next atomic.Int64
-	together(min(l.jobs(), len(files)), func() {
-		for i := int(next.Add(1)) - 1; i < len(files) && ctx.Err() == nil; i = int(next.Add(1)) - 1 {
-			tables[i], failures[i] = readTable(ctx, files[i].path, &l.Options, l.wanted, max(l.jobs()/len(files), 1))
-			if isFatal(i) {
-				next.Add(int64(len(files))) // earlier files still finish, so the same error is reported each time
-			}
-		}
-	})
-	if ctx.Err() != nil {
-		return ctx.Err()
-	}
-	for i, f := range files {
-		if isFatal(i) {
-			return inFile(f.path, failures[i])
-		}
-	}
-	for i, f := range files {
-		if holdsNothing(failures[i]) {
-			skipped, l.reading.Inputs = append(skipped, f.path), append(l.reading.Inputs, Input{Name: f.path})
-			continue
-		}
-		if failures[i] != nil {
-			o := l.Options
-			if o.DateOrder = orderOfLike(tables[i], tables); o.DateOrder != AutoOrder && f.path != "-" {
-				tables[i], failures[i] = readTable(ctx, f.path, &o, l.wanted, l.jobs())
-			}
-		}
-		if failures[i] != nil {
-			return inFile(f.path, failures[i])
-		}
-		l.tables, l.reading.Inputs = append(l.tables, tables[i]), append(l.reading.Inputs, tables[i].input)
-	}
-	if len(l.tables) == 0 && len(files) > 0 {
-		return inFile(files[0].path, errNoRows)
-	}
-	if len(skipped) > 0 {
-		l.reading.note("skipped what holds no table of data: " + listed(skipped))
-	}
-	return nil
-}
-
-func holdsNothing(err error) bool { return errors.Is(err, errNoRows) || errors.Is(err, errEmpty) }
-
-// orderOfLike returns the date order on which the files with the same header as t agree, if any.
-func orderOfLike(t *table, tables []*table) (order DateOrder) {
-	for _, other := range tables {
-		if other == nil || other.order == AutoOrder || other.header != t.header {
-			continue
-		}
-		if order != AutoOrder && order != other.order {
-			return AutoOrder
-		}
-		order = other.order
-	}
-	return order
-}
-
 // selectAssets drops unwanted files of one asset. Larger tables chose their assets as they were read.
 func (l *loader) selectAssets() error {
-	nameByFiles(l.tables)
-	l.tables = slices.DeleteFunc(l.tables, func(t *table) bool {
-		return len(t.Assets) == 0 || len(t.Assets) == 1 && t.codes == nil && !l.wanted.admits(t.Assets[0])
+	table.NameByFiles(l.tables)
+	l.tables = slices.DeleteFunc(l.tables, func(t *table.Table) bool {
+		return len(t.Assets) == 0 || len(t.Assets) == 1 && t.Codes == nil && !l.wanted.Admits(t.Assets[0])
 	})
-	if err := l.wanted.check(); err != nil {
+	if err := l.wanted.Check(); err != nil {
 		return err
 	}
 	l.setAside()
 	if len(l.tables) == 0 && len(l.Exclude) > 0 {
-		return optionErrorf("--exclude", "no asset is left")
+		return option.Invalid("Exclude", "{Exclude}: no asset is left")
 	} else if len(l.tables) == 0 {
 		return fmt.Errorf("%s: %w", l.reading.Source, errNoValues)
 	}
@@ -226,26 +165,26 @@ func (l *loader) selectAssets() error {
 func (l *loader) settleKind() error {
 	r := &l.reading
 	r.Kind, r.Inferred = l.Kind, l.Kind == Auto
-	var witness *table
+	var witness *table.Table
 	var unsure error
 	for _, t := range l.tables {
 		if !r.Inferred {
 			break
 		}
 		var err error
-		if t.Kind == Auto {
-			t.Kind, err = t.inferKind()
+		if Kind(t.Kind) == Auto {
+			t.Kind, err = t.InferKind()
 		}
 		switch {
-		case errors.Is(err, errWhichReturns):
-			return openKindError{inFile(t.input.Name, err)}
+		case errors.Is(err, table.ErrWhichReturns):
+			return openKindError{source.InFile(t.Path, err)}
 		case err != nil:
-			unsure = cmp.Or(unsure, inFile(t.input.Name, err))
+			unsure = cmp.Or(unsure, source.InFile(t.Path, err))
 		case witness == nil:
-			witness, r.Kind = t, t.Kind
-		case t.Kind != r.Kind:
-			return fmt.Errorf("%s seems to hold %s and %s %s; give files of one kind, and --kind if they are",
-				showInput(witness.input.Name), r.Kind, showInput(t.input.Name), t.Kind)
+			witness, r.Kind = t, Kind(t.Kind)
+		case Kind(t.Kind) != r.Kind:
+			return option.Errorf("%s seems to hold %s and %s %s; give files of one kind, and {Kind} if they are",
+				source.Show(witness.Path), r.Kind, source.Show(t.Path), Kind(t.Kind))
 		}
 	}
 	if r.Kind == Auto {
@@ -258,18 +197,7 @@ func (l *loader) settleKind() error {
 func (l *loader) blankCodes() {
 	if l.reading.Kind == Percent {
 		for _, t := range l.tables {
-			blankFrenchCodes(t.Cells)
+			table.BlankFrenchCodes(t.Cells)
 		}
 	}
 }
-
-// blankFrenchCodes empties the cells that hold Kenneth French's codes for a missing return.
-func blankFrenchCodes(cells []float64) {
-	for i, value := range cells {
-		if isFrenchCode(value) {
-			cells[i] = math.NaN()
-		}
-	}
-}
-
-func isFrenchCode(value float64) bool { return value == -99.99 || value == -999 }

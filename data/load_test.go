@@ -10,6 +10,7 @@ import (
 	"fmt"
 	"io"
 	"path/filepath"
+	"runtime"
 	"slices"
 	"strings"
 	"testing"
@@ -17,6 +18,9 @@ import (
 	"unicode"
 
 	utf "golang.org/x/text/encoding/unicode"
+
+	"example.com/backtest/data/internal/limits"
+	"example.com/backtest/option"
 )
 
 // sameMarket holds one market as different programs and people write it.
@@ -194,7 +198,7 @@ func TestBadFiles(t *testing.T) {
 		t.Run(text, func(t *testing.T) {
 			_, _, err := loadText(rows(text), Options{})
 			wantError(t, err, "standard input: ", want)
-			if _, isOption := errors.AsType[*OptionError](err); isOption {
+			if option.IsInvalid(err) {
 				t.Errorf("%v is blamed on an option", err)
 			}
 		})
@@ -207,7 +211,7 @@ func TestWrongOptions(t *testing.T) {
 		{From: "2021"}, {From: "2020-02", To: "2020-01"}, {To: "01/02/2020"}, {DelistAfter: -1}, {PeriodsPerYear: -1},
 	} {
 		_, _, err := loadText(rows(sameMarket["clean"]), o)
-		if _, isOption := errors.AsType[*OptionError](err); !isOption {
+		if !option.IsInvalid(err) {
 			t.Errorf("%+v gave %v", o, err)
 		}
 	}
@@ -254,8 +258,10 @@ func TestJoin(t *testing.T) {
 // A file of many blocks gives one market and one hash, however it is packed and on however many cores.
 func TestLargeFile(t *testing.T) {
 	model := Synthetic{Model: "listings", Assets: 30, Periods: 3000}
-	text := synthetic(t, model, Prices)
-	want := mustLoad(t, text, Options{Jobs: 1})
+	text := syntheticText(t, model, Prices)
+	cores := runtime.GOMAXPROCS(1)
+	want := mustLoad(t, text, Options{})
+	runtime.GOMAXPROCS(cores)
 	var gzipped, zipped bytes.Buffer
 	packer, _ := gzip.NewWriterLevel(&gzipped, gzip.BestSpeed)
 	archive := zip.NewWriter(&zipped)
@@ -300,7 +306,7 @@ func (e endless) Read(p []byte) (int, error) {
 
 func TestLimits(t *testing.T) {
 	var long strings.Builder
-	for i := range MaxAssets + 1 {
+	for i := range limits.MaxAssets + 1 {
 		fmt.Fprintf(&long, "2020-01-15,S%d,10\n", i)
 	}
 	for want, input := range map[string]io.Reader{
@@ -326,9 +332,9 @@ func TestCancelEndsWaitingRead(t *testing.T) {
 
 func TestLines(t *testing.T) {
 	_, r, err := loadText(rows("date,A\x1b[2J,B|2020-01-15,100,100|2020-01-16,25,|2020-01-17,25,100"), Options{})
-	want := rows("Read standard input as prices (inferred): wide table|2 assets (A\ufffd[2J, B), 2 periods from 2020-01-15 to 2020-01-17, 252 a year; 1 gap|" +
+	want := rows("Read standard input as prices (inferred): wide table|2 assets (A\\x1b[2J, B), 2 periods from 2020-01-15 to 2020-01-17, 252 a year; 1 gap|" +
 		"Note: gaps, in which a holding keeps its last price: B for 1 close from 2020-01-16|" +
-		"Note: prices may not be adjusted for splits: A\ufffd[2J moves like a 4-for-1 split at 2020-01-16")
+		"Note: prices may not be adjusted for splits: A\\x1b[2J moves like a 4-for-1 split at 2020-01-16")
 	if err != nil || strings.Join(r.Lines(), "\n")+"\n" != want {
 		t.Errorf("%q, %v", r.Lines(), err)
 	}

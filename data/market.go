@@ -26,8 +26,8 @@ type Market struct {
 	// RiskFree holds the risk-free return of each period, or is nil without such a series.
 	RiskFree []float64
 
-	// fromEves records that dates were moved on from midnights written in UTC, as a signal's must be too.
-	fromEves bool
+	// shiftedMidnights records that dates were moved on from midnights written in UTC, as a signal's must be too.
+	shiftedMidnights bool
 	// hasCash records that the last asset is that of [Market.WithCash].
 	hasCash bool
 }

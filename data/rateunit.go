@@ -1,11 +1,16 @@
 package data
 
 import (
-	"fmt"
 	"math"
 	"regexp"
 	"slices"
 	"strings"
+
+	"example.com/backtest/data/internal/layout"
+	"example.com/backtest/data/internal/lists"
+	"example.com/backtest/data/internal/table"
+	"example.com/backtest/internal/text"
+	"example.com/backtest/option"
 )
 
 // A RateUnit says what the numbers in a file of risk-free rates are.
@@ -28,23 +33,23 @@ var (
 // RateUnits returns the names that [ParseRateUnit] reads.
 func RateUnits() []string { return slices.Clone(rateUnitNames) }
 
-// ParseRateUnit reads a value of --risk-free-unit.
+// ParseRateUnit reads the name of a unit.
 func ParseRateUnit(name string) (RateUnit, error) {
-	return parseChoice[RateUnit]("--risk-free-unit", name, rateUnitNames)
+	return lists.ParseChoice[RateUnit](name, rateUnitNames)
 }
 
 // quotedRate matches the names under which FRED and Yahoo publish short rates, all in percent a year.
 var quotedRate = regexp.MustCompile(`^(d?tb\d+(ms|wk|yr)?|d?gs\d+(mo?)?|wtb\d+ms|dff|effr|fedfunds|sofr|ecbdfr|iudsoia|\^?irx)$`)
 
 // inferRateUnit settles the unit of a table's column of rates, which has so many values a year.
-func inferRateUnit(t *table, name string, values []float64, perYear float64) (RateUnit, error) {
+func inferRateUnit(t *table.Table, name string, values []float64, perYear float64) (RateUnit, error) {
 	const highRate = 0.25 // a year
 	largest := max(slices.Max(values), -slices.Min(values))
-	marked := t.hasPercents || hasWord(name, "%", "percent", "pct") || quotedRate.MatchString(fold(name))
-	mayBePerPeriod := fold(name) == "rf" && largest/100*perYear < highRate
+	marked := t.HasPercents || layout.HasWord(name, "%", "percent", "pct") || quotedRate.MatchString(layout.Fold(name))
+	mayBePerPeriod := layout.Fold(name) == "rf" && largest/100*perYear < highRate
 	// French leaves the column of dates without a name, and others keep his factors' names.
-	isFrench := fold(name) == "rf" && (len(t.Assets) == 1 && strings.EqualFold(strings.Trim(t.header, " ,;\t"), name) ||
-		slices.ContainsFunc(t.Assets, func(factor string) bool { return letters(factor) == "mktrf" }))
+	isFrench := layout.Fold(name) == "rf" && (len(t.Assets) == 1 && strings.EqualFold(strings.Trim(t.Header, " ,;\t"), name) ||
+		slices.ContainsFunc(t.Assets, func(factor string) bool { return layout.Letters(factor) == "mktrf" }))
 	switch {
 	case largest == 0:
 		return YearlyPercent, nil
@@ -56,6 +61,6 @@ func inferRateUnit(t *table, name string, values []float64, perYear float64) (Ra
 	case !mayBePerPeriod && (marked || largest > 1):
 		return YearlyPercent, nil
 	}
-	return 0, fmt.Errorf("cannot tell the unit of %s, which reaches %v; give --risk-free-unit percent (5 for 5%% a year), fraction (0.05), or period-percent or period-fraction for a return per row",
-		quote(name), largest)
+	return 0, option.Errorf("cannot tell the unit of %s, which reaches %v; give {RiskFreeUnit} percent (5 for 5%% a year), fraction (0.05), or period-percent or period-fraction for a return per row",
+		text.Quote(name), largest)
 }

@@ -5,6 +5,11 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+
+	"example.com/backtest/data/internal/lists"
+	"example.com/backtest/data/internal/source"
+	"example.com/backtest/data/internal/table"
+	"example.com/backtest/internal/text"
 )
 
 // A Reading says how [Load] understood its input.
@@ -36,7 +41,7 @@ func (r *Reading) Lines() []string {
 		first += " (inferred)"
 	}
 	if first += ": " + r.Layout; r.Column != "" {
-		first += ", column " + printable(r.Column, 120)
+		first += ", column " + text.Short(r.Column, 120)
 	}
 	lines := []string{first, r.Extent}
 	for _, note := range r.Notes {
@@ -49,45 +54,45 @@ func (r *Reading) note(text string) { r.Notes = append(r.Notes, text) }
 
 func describePaths(paths []string) string {
 	if len(paths) > 3 {
-		return fmt.Sprintf("%s and %d more", showInput(paths[0]), len(paths)-1)
+		return fmt.Sprintf("%s and %d more", source.Show(paths[0]), len(paths)-1)
 	}
 	shown := make([]string, len(paths))
 	for i, path := range paths {
-		shown[i] = showInput(path)
+		shown[i] = source.Show(path)
 	}
 	return strings.Join(shown, ", ")
 }
 
-func (r *Reading) describe(m *Market, b *builder, tables []*table) {
-	var layouts, columns interner[string]
+func (r *Reading) describe(m *Market, b *builder, tables []*table.Table) {
+	var layouts, columns lists.Interner[string]
 	var fileNotes []string
 	adjusted := true
 	for _, t := range tables {
-		if layouts.number(t.layout); t.column != "" {
-			columns.number(t.column)
+		if layouts.Number(t.Layout); t.Column != "" {
+			columns.Number(t.Column)
 		}
-		adjusted = adjusted && t.adjusted
-		for _, note := range t.notes {
+		adjusted = adjusted && t.Adjusted
+		for _, note := range t.Notes {
 			if len(tables) > 1 {
-				note = showInput(t.input.Name) + ": " + note
+				note = source.Show(t.Path) + ": " + note
 			}
 			fileNotes = append(fileNotes, note)
 		}
 	}
-	r.Layout, r.Column = strings.Join(layouts.keys, " or "), strings.Join(columns.keys, " or ")
+	r.Layout, r.Column = strings.Join(layouts.Keys, " or "), strings.Join(columns.Keys, " or ")
 	if len(tables) > 1 {
 		r.Layout = fmt.Sprintf("%d files joined on dates, each a %s", len(tables), r.Layout)
 	}
 	const mostFileNotes = 4
 	r.Notes = append(r.Notes, fileNotes[:min(len(fileNotes), mostFileNotes)]...)
 	if more := len(fileNotes) - mostFileNotes; more > 0 {
-		r.note(counted(more, "more note") + " like these")
+		r.note(text.PlainCount(more, "more note") + " like these")
 	}
 	if len(b.empty) > 0 {
-		r.note("dropped for having no values: " + listed(b.empty))
+		r.note("dropped for having no values: " + text.List(b.empty))
 	}
 	if b.skipped > 0 {
-		r.note("skipped " + counted(b.skipped, "row") + " in which no asset has a value")
+		r.note("skipped " + text.PlainCount(b.skipped, "row") + " in which no asset has a value")
 	}
 	n := narrator{Market: m, layout: m.TimeLayout(), reading: r}
 	r.Extent = n.extent() + n.absences()
@@ -114,7 +119,7 @@ func (n narrator) when(at int) string {
 }
 
 func (n narrator) extent() string {
-	text := counted(len(n.Assets), "asset") + " (" + listed(n.Assets) + "), " + counted(n.Periods(), "period")
+	text := text.PlainCount(len(n.Assets), "asset") + " (" + text.List(n.Assets) + "), " + text.PlainCount(n.Periods(), "period")
 	if times := n.knownTimes(); times != nil {
 		text += " from " + times[0].Format(n.layout) + " to " + n.when(n.Periods())
 	}
@@ -140,7 +145,7 @@ func (n narrator) absences() string {
 	})
 	n.examples("gaps, in which a holding keeps its last price", len(gaps), func(i int) (int, string) {
 		a := gaps[i]
-		text := "for " + counted(a.Until-a.From, "close") + " from " + n.when(a.From)
+		text := "for " + text.PlainCount(a.Until-a.From, "close") + " from " + n.when(a.From)
 		if a.Gone < a.Until {
 			text += " (delisted)"
 		}
@@ -159,7 +164,7 @@ func (n narrator) absences() string {
 	if len(n.Absences) == 0 {
 		return "; no gaps"
 	}
-	counts := []string{counted(len(gaps), "gap"), counted(len(listings), "late listing"), counted(len(endings), "early end")}
+	counts := []string{text.PlainCount(len(gaps), "gap"), text.PlainCount(len(listings), "late listing"), text.PlainCount(len(endings), "early end")}
 	return "; " + strings.Join(slices.DeleteFunc(counts, func(count string) bool { return count[0] == '0' }), ", ")
 }
 
@@ -175,7 +180,7 @@ func (n narrator) examples(topic string, count int, event func(i int) (asset int
 	var shown []string
 	for i := range min(count, most) {
 		asset, what := event(i)
-		shown = append(shown, showName(n.Assets[asset])+" "+what)
+		shown = append(shown, text.Name(n.Assets[asset])+" "+what)
 	}
 	if count > most {
 		shown = append(shown, "and others")

@@ -9,6 +9,7 @@ import (
 	"strings"
 	"testing"
 
+	"example.com/backtest/data/internal/table"
 	"example.com/backtest/internal/testenv"
 )
 
@@ -82,7 +83,7 @@ func TestDatasetsAreReadExactly(t *testing.T) {
 			t.Fatal(name, err)
 		}
 		for asset, label := range m.Assets {
-			if kind, err := inferKind(Values{Assets: []string{label}, Cells: relativesOf(m, asset)}); kind != Relatives {
+			if kind, err := table.InferKind(table.Grid{Assets: []string{label}, Cells: relativesOf(m, asset)}); Kind(kind) != Relatives {
 				t.Errorf("%s of %s alone is taken for %v, %v", label, name, kind, err)
 			}
 		}

@@ -5,9 +5,15 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strings"
 	"time"
 
+	"example.com/backtest/data/internal/dates"
+	"example.com/backtest/data/internal/layout"
+	"example.com/backtest/data/internal/records"
+	"example.com/backtest/internal/text"
 	"example.com/backtest/internal/vec"
+	"example.com/backtest/option"
 )
 
 // A Reference is a series to compare with, such as an index. It is never traded.
@@ -30,13 +36,13 @@ func LoadReference(ctx context.Context, paths []string, asset string, m *Market,
 		series, reading, err = Load(ctx, paths, own)
 		return err
 	})
-	if option, ok := errors.AsType[*OptionError](err); ok && option.Flag == "--assets" {
-		return nil, nil, optionErrorf("--benchmark", "%s: %s", describePaths(paths), option.Problem)
+	if wrong, ok := errors.AsType[*option.Error](err); ok && wrong.Field == "Assets" {
+		return nil, nil, option.Invalid("Benchmark", "{Benchmark}: %s: %s", describePaths(paths), strings.TrimPrefix(wrong.Error(), "Assets: "))
 	} else if err != nil {
 		return nil, nil, err
 	}
 	if len(series.Assets) > 1 {
-		return nil, nil, optionErrorf("--benchmark", "%s has several series; name one of %s", reading.Source, listed(series.Assets))
+		return nil, nil, option.Invalid("Benchmark", "{Benchmark}: %s has several series; name one of %s", reading.Source, text.List(series.Assets))
 	}
 	reference, err := lineUp(series, m, o.Opening)
 	if err != nil {
@@ -48,31 +54,28 @@ func LoadReference(ctx context.Context, paths []string, asset string, m *Market,
 // withHints reads a side file without the options that describe the data, and again with each one
 // that settles what the file left open.
 func withHints(o Options, read func(Options) error) error {
-	own := Options{Stdin: o.Stdin, SkipHash: o.SkipHash, Jobs: o.Jobs, Formats: o.Formats, Decimal: o.Decimal, decimalIsHint: true}
+	own := Options{Stdin: o.Stdin, SkipHash: o.SkipHash, Formats: o.Formats, Decimal: o.Decimal, decimalIsHint: true}
 	err := read(own)
 	for {
-		_, openOrder := errors.AsType[openOrderError](err)
+		_, openOrder := errors.AsType[records.OpenOrderError](err)
 		switch {
 		case openOrder && own.DateOrder != o.DateOrder:
 			own.DateOrder = o.DateOrder
-		case errors.As(err, new(openColumnError)) && own.Column != o.Column:
+		case errors.As(err, new(layout.OpenColumnError)) && own.Column != o.Column:
 			own.Column = o.Column
 		case errors.As(err, new(openKindError)) && own.Kind != o.Kind:
 			own.Kind = o.Kind
 		default:
 			return err
 		}
-		if again := read(own); !errors.Is(again, errEmpty) { // as a pipe is the second time
+		if again := read(own); !errors.Is(again, layout.ErrEmpty) { // as a pipe is the second time
 			err = again
 		}
 	}
 }
 
-// These errors mean that a file leaves open what --column or --kind would settle.
-type (
-	openColumnError struct{ error }
-	openKindError   struct{ error }
-)
+// An openKindError means that a file leaves open what its values are.
+type openKindError struct{ error }
 
 func (e openKindError) Unwrap() error { return e.error }
 
@@ -83,7 +86,7 @@ func lineUp(series, m *Market, opening int) (*Reference, error) {
 	switch {
 	case (m.Times == nil || series.Times == nil) && series.Periods() != m.Periods():
 		return nil, fmt.Errorf("%s has %s and the data %d, and only dates could line them up; date both, or give both the same rows",
-			quote(r.Name), counted(series.Periods(), "period"), m.Periods())
+			text.Quote(r.Name), text.PlainCount(series.Periods(), "period"), m.Periods())
 	case m.Times == nil || series.Times == nil:
 		return r, nil
 	}
@@ -91,7 +94,7 @@ func lineUp(series, m *Market, opening int) (*Reference, error) {
 	times := seriesTimes(series, closes)
 	known := lastKnown(times, closes, m.TimeLayout() != time.DateOnly)
 	if err := checkCoverage(times, closes[opening:], known[opening:]); err != nil {
-		return nil, fmt.Errorf("%s %w", quote(r.Name), err)
+		return nil, fmt.Errorf("%s %w", text.Quote(r.Name), err)
 	}
 	r.Relatives = make([]float64, m.Periods())
 	vec.Fill(r.Relatives, 1)
@@ -108,10 +111,10 @@ const longWeekend = 4
 
 // seriesTimes returns the times of a side series, dated as the closes are where they mean the same.
 func seriesTimes(series *Market, closes []time.Time) []time.Time {
-	times := redated(series.closeTimes(), closes)
+	times := dates.Redated(series.closeTimes(), closes)
 	// An estimated start yields to the close before the first return, which allows for a holiday.
 	if before, _ := slices.BinarySearchFunc(closes, times[1], time.Time.Compare); series.Times[0].IsZero() && before > 0 {
-		if early := daysBetween(closes[before-1], times[0]); early > 0 && early <= longWeekend {
+		if early := dates.DaysBetween(closes[before-1], times[0]); early > 0 && early <= longWeekend {
 			times[0] = closes[before-1]
 		}
 	}
@@ -123,7 +126,7 @@ func seriesTimes(series *Market, closes []time.Time) []time.Time {
 func lastKnown(times, closes []time.Time, intraday bool) []int {
 	known, next := make([]int, len(closes)), 0
 	for i, at := range closes {
-		for next < len(times) && (!times[next].After(at) && intraday || dayNumber(times[next]) <= dayNumber(at) && !intraday) {
+		for next < len(times) && (!times[next].After(at) && intraday || dates.DayNumber(times[next]) <= dates.DayNumber(at) && !intraday) {
 			next++
 		}
 		known[i] = next - 1
@@ -133,28 +136,28 @@ func lastKnown(times, closes []time.Time, intraday bool) []int {
 
 // checkCoverage refuses a series that has no fresh price for the closes. One may fall on a holiday.
 func checkCoverage(times, closes []time.Time, known []int) error {
-	layout, last := timeLayout(closes), len(closes)-1
+	layout, last := dates.TimeLayout(closes), len(closes)-1
 	if known[0] < 0 {
-		return fmt.Errorf("starts at %s, after the first close that is scored, %s; give a longer series, or a later --from or --score-from",
+		return option.Errorf("starts at %s, after the first close that is scored, %s; give a longer series, or a later {From} or {ScoreFrom}",
 			times[0].Format(layout), closes[0].Format(layout))
 	}
 	if endsEarly(times[len(times)-1], closes) {
-		return fmt.Errorf("ends at %s, before the data's last close, %s; give a longer series, or --to %[1]s",
+		return option.Errorf("ends at %s, before the data's last close, %s; give a longer series, or {To} %[1]s",
 			times[len(times)-1].Format(layout), closes[last].Format(layout))
 	}
 	own := times[known[0]:min(known[last]+2, len(times))]
-	gap, ownGap := medianGap(closes), 0.0
+	gap, ownGap := dates.MedianGap(closes), 0.0
 	if len(own) > 1 {
-		ownGap = medianGap(own)
+		ownGap = dates.MedianGap(own)
 	}
 	if ownGap > 1.5*gap && (gap < 0.8 || ownGap > longWeekend) {
 		return fmt.Errorf("has a value every %.3g days and the data every %.3g; give a series as fine as the data", ownGap, gap)
 	}
 	stale := 0
 	for i, at := range closes {
-		age := daysBetween(times[known[i]], at)
+		age := dates.DaysBetween(times[known[i]], at)
 		if age > longestHalt {
-			return fmt.Errorf("has no value from %s until the close of %s; date it by the day of the close, fill the gap, or avoid it with --from or --to",
+			return option.Errorf("has no value from %s until the close of %s; date it by the day of the close, fill the gap, or avoid it with {From} or {To}",
 				times[known[i]].Format(layout), at.Format(layout))
 		}
 		if age > 0 {
@@ -171,12 +174,12 @@ func checkCoverage(times, closes []time.Time, known []int) error {
 // endsEarly reports that the closes go on for more than a holiday after the end of a series.
 func endsEarly(end time.Time, closes []time.Time) bool {
 	last := closes[len(closes)-1]
-	if timeLayout(closes) != time.DateOnly {
+	if dates.TimeLayout(closes) != time.DateOnly {
 		return end.Before(closes[len(closes)-2])
 	}
 	weekdays := 0
-	for day := last; dayNumber(day) > dayNumber(end) && weekdays < 2; day = day.AddDate(0, 0, -1) {
-		if !isWeekend(day) {
+	for day := last; dates.DayNumber(day) > dates.DayNumber(end) && weekdays < 2; day = day.AddDate(0, 0, -1) {
+		if !dates.IsWeekend(day) {
 			weekdays++
 		}
 	}

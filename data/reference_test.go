@@ -1,11 +1,15 @@
 package data
 
 import (
+	"cmp"
 	"fmt"
+	"io"
 	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
+
+	"example.com/backtest/option"
 )
 
 const (
@@ -50,7 +54,7 @@ func TestLoadReference(t *testing.T) {
 	} {
 		m := mustLoad(t, rows(c.market), Options{})
 		r, _, err := LoadReference(t.Context(), []string{sideFile(t, c.series)}, c.asset, m, c.options)
-		if got := fmt.Sprint(err); err == nil && fmt.Sprintf("%.9g", r.Relatives) != c.want || err != nil && !strings.Contains(got, c.want) {
+		if got := option.WithFlags(cmp.Or(err, io.EOF)); err == nil && fmt.Sprintf("%.9g", r.Relatives) != c.want || err != nil && !strings.Contains(got, c.want) {
 			t.Errorf("%s: %v, %v; want %s", name, r, err, c.want)
 		}
 	}

@@ -7,6 +7,15 @@ import (
 	"math"
 	"slices"
 	"time"
+
+	"example.com/backtest/data/internal/dates"
+	"example.com/backtest/data/internal/layout"
+	"example.com/backtest/data/internal/lists"
+	"example.com/backtest/data/internal/source"
+	"example.com/backtest/data/internal/table"
+	"example.com/backtest/internal/parallel"
+	"example.com/backtest/internal/text"
+	"example.com/backtest/option"
 )
 
 // LoadRiskFree reads a file of dated rates, and returns the risk-free return of each of the market's
@@ -14,11 +23,11 @@ import (
 // period, such as Kenneth French's RF, is earned evenly up to its date. The options are as for [LoadReference].
 func LoadRiskFree(ctx context.Context, path string, unit RateUnit, m *Market, o Options) ([]float64, *Reading, error) {
 	if m.Times == nil {
-		return nil, nil, optionErrorf("--risk-free", "the data has no dates to line a file of rates up with; give one rate, such as 2%%")
+		return nil, nil, option.Invalid("RiskFree", "{RiskFree}: the data has no dates to line a file of rates up with; give one rate, such as 2%%")
 	}
-	var t *table
+	var t *table.Table
 	err := withHints(o, func(own Options) (err error) {
-		t, err = readTable(ctx, path, &own, newSelection(nil, nil, ""), own.jobs())
+		t, err = table.Read(ctx, path, own.forStages(), parallel.Workers())
 		return err
 	})
 	var r *rates
@@ -30,11 +39,11 @@ func LoadRiskFree(ctx context.Context, path string, unit RateUnit, m *Market, o 
 		returns, err = r.returns(m)
 	}
 	if err != nil {
-		return nil, nil, inFile(path, err)
+		return nil, nil, source.InFile(path, err)
 	}
-	layout := timeLayout(r.times)
-	reading := &Reading{Inputs: []Input{t.input}, Source: showInput(path)}
-	reading.note(fmt.Sprintf("read the risk-free rate from %s: %s as %s, from %s to %s", reading.Source, showName(r.name),
+	layout := dates.TimeLayout(r.times)
+	reading := &Reading{Inputs: []Input{{t.Path, t.Hash}}, Source: source.Show(path)}
+	reading.note(fmt.Sprintf("read the risk-free rate from %s: %s as %s, from %s to %s", reading.Source, text.Name(r.name),
 		rateUnitMeanings[r.unit], r.times[0].Format(layout), r.times[len(r.times)-1].Format(layout)))
 	return returns, reading, nil
 }
@@ -48,38 +57,38 @@ type rates struct {
 	logs []float64
 }
 
-func newRates(t *table, unit RateUnit) (*rates, error) {
-	column := slices.IndexFunc(t.Assets, func(name string) bool { return fold(name) == "rf" })
+func newRates(t *table.Table, unit RateUnit) (*rates, error) {
+	column := slices.IndexFunc(t.Assets, func(name string) bool { return layout.Fold(name) == "rf" })
 	switch {
-	case !t.dated:
+	case !t.Dated:
 		return nil, errors.New("has no dates; give each rate the date from which it is in force")
 	case column < 0 && len(t.Assets) > 1:
-		return nil, fmt.Errorf("has several columns of rates: %s; keep one", listed(t.Assets))
+		return nil, fmt.Errorf("has several columns of rates: %s; keep one", text.List(t.Assets))
 	}
 	column = max(column, 0)
 	var values []float64
 	var rows []int
-	for row := range t.instants {
-		if value := t.row(row)[column]; !math.IsNaN(value) && !isFrenchCode(value) {
+	for row := range t.Instants {
+		if value := t.Row(row)[column]; !math.IsNaN(value) && !table.IsFrenchCode(value) {
 			values, rows = append(values, value), append(rows, row)
 		}
 	}
 	if len(values) == 0 {
 		return nil, errors.New("has no rates")
 	}
-	r := &rates{name: t.Assets[column], unit: unit, times: timesOf(pick(t.instants, rows))}
+	r := &rates{name: t.Assets[column], unit: unit, times: dates.TimesOf(lists.Pick(t.Instants, rows))}
 	if unit == AutoRateUnit {
 		var err error
-		if r.unit, err = inferRateUnit(t, r.name, values, periodsPerYear(r.times)); err != nil {
+		if r.unit, err = inferRateUnit(t, r.name, values, dates.PeriodsPerYear(r.times)); err != nil {
 			return nil, err
 		}
 	}
 	for i, value := range values {
-		if t.Kind == Percent && t.hasPercents || r.unit == YearlyPercent || r.unit == PeriodPercent {
+		if Kind(t.Kind) == Percent && t.HasPercents || r.unit == YearlyPercent || r.unit == PeriodPercent {
 			value /= 100
 		}
 		if !(value > -1 && value <= 100) {
-			return nil, fmt.Errorf("%s: a rate must be above -100%% and at most 10000%%; correct the cell or --risk-free-unit", t.place(rows[i], column))
+			return nil, option.Errorf("%s: a rate must be above -100%% and at most 10000%%; correct the cell or {RiskFreeUnit}", t.Place(rows[i], column))
 		}
 		r.logs = append(r.logs, math.Log1p(value))
 	}
@@ -94,7 +103,7 @@ func (r *rates) returns(m *Market) (returns []float64, err error) {
 	}
 	for i, log := range returns {
 		if returns[i] = math.Expm1(log); !(returns[i] > -1 && returns[i] <= math.MaxFloat64) {
-			return nil, errors.New("the rates compound to more than can be computed; correct them or --risk-free-unit")
+			return nil, option.Errorf("the rates compound to more than can be computed; correct them or {RiskFreeUnit}")
 		}
 	}
 	return returns, err
@@ -103,7 +112,7 @@ func (r *rates) returns(m *Market) (returns []float64, err error) {
 // accrue returns the log growth of each period at yearly rates.
 func (r *rates) accrue(m *Market) ([]float64, error) {
 	closes := m.closeTimes()
-	if dayNumber(r.times[0]) > dayNumber(m.knownTimes()[0]) {
+	if dates.DayNumber(r.times[0]) > dates.DayNumber(m.knownTimes()[0]) {
 		return nil, r.startsLate(closes)
 	}
 	days, years := wallDays(closes), m.periodYears()
@@ -124,13 +133,13 @@ func (r *rates) spread(m *Market) ([]float64, error) {
 	if areMonthStarts(ends) && !areMonthStarts(closes) { // as pandas dates a month
 		ends = make([]time.Time, len(r.times))
 		for i, t := range r.times {
-			ends[i] = monthEnd(t, 0)
+			ends[i] = dates.MonthEnd(t, 0)
 		}
 	}
 	own := &Market{Assets: []string{r.name}, Times: append([]time.Time{{}}, ends...), Relatives: r.logs}
 	times := seriesTimes(own, closes)
 	knots, days := wallDays(times), wallDays(closes)
-	if m.TimeLayout() != time.DateOnly && timeLayout(times) == time.DateOnly {
+	if m.TimeLayout() != time.DateOnly && dates.TimeLayout(times) == time.DateOnly {
 		for i := range knots {
 			knots[i]++ // a day ends at midnight
 		}
@@ -139,7 +148,7 @@ func (r *rates) spread(m *Market) ([]float64, error) {
 		return nil, r.startsLate(closes)
 	}
 	if last := len(times) - 1; knots[last] < days[len(days)-1] && endsEarly(times[last], closes) {
-		return nil, fmt.Errorf("the returns end at %s, before the data's last close, %s; give a longer series, or --to %[1]s",
+		return nil, option.Errorf("the returns end at %s, before the data's last close, %s; give a longer series, or {To} %[1]s",
 			times[last].Format(time.DateOnly), closes[len(closes)-1].Format(m.TimeLayout()))
 	}
 	perDay := make([]float64, len(r.logs))
@@ -154,13 +163,13 @@ func (r *rates) spread(m *Market) ([]float64, error) {
 }
 
 func (r *rates) startsLate(closes []time.Time) error {
-	layout := timeLayout(closes)
-	return fmt.Errorf("the rates start at %s, after the data's first close, %s; give earlier rates, or a later --from",
+	layout := dates.TimeLayout(closes)
+	return option.Errorf("the rates start at %s, after the data's first close, %s; give earlier rates, or a later {From}",
 		r.times[0].Format(layout), closes[0].Format(layout))
 }
 
 func areMonthStarts(times []time.Time) bool {
-	return len(times) > 1 && !slices.ContainsFunc(times, func(t time.Time) bool { return t.Day() != 1 }) && medianGap(times) > 1
+	return len(times) > 1 && !slices.ContainsFunc(times, func(t time.Time) bool { return t.Day() != 1 }) && dates.MedianGap(times) > 1
 }
 
 // wallDays counts the days from 1970 to each time, by its own clock.
@@ -168,7 +177,7 @@ func wallDays(times []time.Time) []float64 {
 	days := make([]float64, len(times))
 	for i, t := range times {
 		_, offset := t.Zone()
-		days[i] = float64(t.UnixMilli()+1000*int64(offset)) / millisPerDay
+		days[i] = float64(t.UnixMilli()+1000*int64(offset)) / dates.MillisPerDay
 	}
 	return days
 }

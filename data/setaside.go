@@ -5,6 +5,9 @@ import (
 	"fmt"
 	"slices"
 	"sync"
+
+	"example.com/backtest/data/internal/dates"
+	"example.com/backtest/data/internal/table"
 )
 
 // SetAside returns the asset of [Options.SetAside], lined up with the market's closes from opening on.
@@ -27,41 +30,26 @@ func (r *Reading) SetAside(m *Market, opening int) (*Reference, error) {
 // setAside moves the asset that was read only as a reference out of the tables, so that it has no
 // say in the market's dates or kind.
 func (l *loader) setAside() {
-	var own []*table
+	var own []*table.Table
 	for _, t := range l.tables {
 		for column, name := range t.Assets {
 			code := name
-			if t.codes != nil {
-				code = t.codes[column]
+			if t.Codes != nil {
+				code = t.Codes[column]
 			}
-			if l.wanted.setsAside(name, code) {
-				own = append(own, t.splitOff(column))
+			if l.wanted.SetsAside(name, code) {
+				own = append(own, t.SplitOff(column))
 				break
 			}
 		}
 	}
-	l.tables = slices.DeleteFunc(l.tables, func(t *table) bool { return len(t.Assets) == 0 })
+	l.tables = slices.DeleteFunc(l.tables, func(t *table.Table) bool { return len(t.Assets) == 0 })
 	if own == nil {
 		return
 	}
 	l.reading.setAside = sync.OnceValues(func() (*Market, error) {
-		side := &loader{tables: own, reading: Reading{Source: l.reading.Source, Kind: cmp.Or(l.Kind, own[0].Kind, l.reading.Kind)}}
+		side := &loader{tables: own, reading: Reading{Source: l.reading.Source, Kind: cmp.Or(l.Kind, Kind(own[0].Kind), l.reading.Kind)}}
 		side.blankCodes()
-		return side.build(window{})
+		return side.build(dates.Window{})
 	})
-}
-
-// splitOff takes one asset out into a table of its own.
-func (t *table) splitOff(column int) *table {
-	one, place, name := *t, t.place, t.Assets[column]
-	one.Assets, one.Cells, one.instants = []string{name}, make([]float64, t.rows()), slices.Clone(t.instants)
-	for row := range one.Cells {
-		one.Cells[row] = t.row(row)[column]
-	}
-	others := slices.Delete(sequence(len(t.Assets)), column, column+1)
-	t.keepAssets(others)
-	one.events, t.events = keepEvents(t.events, []int{column}), keepEvents(t.events, others)
-	one.place = func(row, _ int) string { return place(row, column) }
-	t.place = func(row, asset int) string { return place(row, others[asset]) }
-	return &one
 }

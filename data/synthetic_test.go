@@ -5,10 +5,13 @@ import (
 	"os"
 	"slices"
 	"testing"
+
+	"example.com/backtest/data/internal/limits"
+	"example.com/backtest/data/synthetic"
 )
 
 func TestSyntheticFilesLoadBack(t *testing.T) {
-	for _, model := range Models() {
+	for _, model := range synthetic.Models() {
 		o := Synthetic{Model: model.Name, Seed: 7}
 		want, err := Generate(o)
 		if err != nil {
@@ -20,27 +23,13 @@ func TestSyntheticFilesLoadBack(t *testing.T) {
 			if kind > Relatives {
 				flags.Kind = kind
 			}
-			m, r, err := loadText(synthetic(t, o, kind), flags)
+			m, r, err := loadText(syntheticText(t, o, kind), flags)
 			if err != nil {
 				t.Fatal(model.Name, kind, err)
 			}
 			same := slices.EqualFunc(m.Relatives, want.Relatives, func(a, b float64) bool { return math.Abs(a-b) < 1e-14 })
 			if !same || r.Kind != kind || !slices.Equal(m.Absences, want.Absences) || m.PeriodsPerYear != 252 {
 				t.Errorf("%s as %v came back as another market, of %v", model.Name, kind, r.Kind)
-			}
-		}
-	}
-}
-
-func TestLongMarketsStayInRange(t *testing.T) {
-	for _, model := range Models() {
-		g, err := newGenerator(Synthetic{Model: model.Name, Assets: 2, Periods: 1_000_000})
-		if err != nil {
-			t.Fatal(err)
-		}
-		for range g.Periods {
-			if g.advance(); min(g.prices[0], g.prices[1]) < 1e-250 || max(g.prices[0], g.prices[1]) > 1e250 {
-				t.Fatalf("%s reaches %v", model.Name, g.prices)
 			}
 		}
 	}
@@ -55,7 +44,7 @@ func TestAdversarialMarkets(t *testing.T) {
 			t.Errorf("%s is %v, %v", model, m, err)
 		}
 	}
-	for _, o := range []Synthetic{{Model: "bull"}, {Assets: -1}, {Periods: MaxPeriods + 1}, {Assets: MaxAssets + 1}, {Model: "cover", Assets: 3}} {
+	for _, o := range []Synthetic{{Model: "bull"}, {Assets: -1}, {Periods: limits.MaxPeriods + 1}, {Assets: limits.MaxAssets + 1}, {Model: "cover", Assets: 3}} {
 		_, err := Generate(o)
 		wantError(t, err, "--")
 	}

@@ -7,6 +7,11 @@ import (
 	"time"
 
 	"gonum.org/v1/gonum/mat"
+
+	"example.com/backtest/data/internal/limits"
+	"example.com/backtest/data/internal/lists"
+	"example.com/backtest/data/internal/table"
+	"example.com/backtest/internal/text"
 )
 
 // Values is a table of prices or returns in memory.
@@ -31,20 +36,13 @@ func NewMarket(v Values, delistAfter int) (*Market, error) {
 	}
 	v.Assets, v.Times, v.Cells = slices.Clone(v.Assets), slices.Clone(v.Times), slices.Clone(v.Cells)
 	if v.Kind == Auto {
-		var err error
-		if v.Kind, err = inferKind(v); err != nil {
+		kind, err := table.InferKind(table.Grid{Assets: v.Assets, Cells: v.Cells})
+		if err != nil {
 			return nil, err
 		}
+		v.Kind = Kind(kind)
 	}
-	b := builder{Values: v, delistAfter: delistAfter}
-	return b.build()
-}
-
-func (v *Values) rows() int { return len(v.Cells) / len(v.Assets) }
-
-func (v *Values) row(i int) []float64 {
-	n := len(v.Assets)
-	return v.Cells[i*n : (i+1)*n]
+	return newBuilder(v, delistAfter).build()
 }
 
 func (v *Values) check() error {
@@ -55,53 +53,18 @@ func (v *Values) check() error {
 		return fmt.Errorf("%d is not a kind", int(v.Kind))
 	case len(v.Cells)%len(v.Assets) != 0:
 		return fmt.Errorf("%d cells do not make whole rows of %d assets", len(v.Cells), len(v.Assets))
-	case v.Times != nil && len(v.Times) != v.rows():
-		return fmt.Errorf("%d times for %d rows", len(v.Times), v.rows())
+	case v.Times != nil && len(v.Times) != len(v.Cells)/len(v.Assets):
+		return fmt.Errorf("%d times for %d rows", len(v.Times), len(v.Cells)/len(v.Assets))
 	}
-	if second := firstRepeat(v.Assets); second > 0 {
-		return fmt.Errorf("asset %s is named twice", quote(v.Assets[second]))
+	if second := lists.FirstRepeat(v.Assets); second > 0 {
+		return fmt.Errorf("asset %s is named twice", text.Quote(v.Assets[second]))
 	}
 	for i := 1; i < len(v.Times); i++ {
 		if !v.Times[i].After(v.Times[i-1]) {
 			return fmt.Errorf("row %d is not dated later than the row before it", i+1)
 		}
 	}
-	return checkSize(v.rows()-1, len(v.Assets))
-}
-
-// firstRepeat returns the position of the first name that has come before, or 0.
-func firstRepeat(names []string) int {
-	var seen interner[string]
-	for i, name := range names {
-		if int(seen.number(name)) < i {
-			return i
-		}
-	}
-	return 0
-}
-
-// keepAssets drops, in place, all but the given columns, which are in ascending order.
-func (v *Values) keepAssets(columns []int) {
-	if len(columns) == len(v.Assets) {
-		return
-	}
-	kept := v.Cells[:0]
-	for i := range v.rows() {
-		row := v.row(i)
-		for _, column := range columns {
-			kept = append(kept, row[column])
-		}
-	}
-	v.Cells, v.Assets = kept, pick(v.Assets, columns)
-}
-
-// pick returns the items at the given positions.
-func pick[T any](items []T, positions []int) []T {
-	picked := make([]T, len(positions))
-	for i, position := range positions {
-		picked[i] = items[position]
-	}
-	return picked
+	return limits.CheckSize(len(v.Cells)/len(v.Assets)-1, len(v.Assets))
 }
 
 // FromDense makes an undated market of a gonum matrix with one column per asset.

@@ -8,7 +8,16 @@ import (
 	"slices"
 	"strings"
 
+	"example.com/backtest/data/internal/dates"
+	"example.com/backtest/data/internal/layout"
+	"example.com/backtest/data/internal/limits"
+	"example.com/backtest/data/internal/lists"
+	"example.com/backtest/data/internal/records"
+	"example.com/backtest/data/internal/source"
+	"example.com/backtest/internal/parallel"
+	"example.com/backtest/internal/text"
 	"example.com/backtest/internal/vec"
+	"example.com/backtest/option"
 )
 
 // A Signal is a portfolio to trade to at a close.
@@ -20,40 +29,40 @@ type Signal struct {
 
 // ReadWeights reads a user's strategy: a row of weights per date, traded at that date's close or the
 // next, or per from_close. Signals come in order of their closes, with the last row for each. Of the
-// options it uses Stdin, Formats, Jobs and DateOrder, and Decimal if the file leaves that open.
+// options it uses Stdin, Formats and DateOrder, and Decimal if the file leaves that open.
 func ReadWeights(path string, m *Market, o Options) ([]Signal, error) {
 	w := &weightsFile{market: m}
 	signals, err := w.read(path, &o)
 	if err != nil {
-		return nil, inFile(path, err)
+		return nil, source.InFile(path, err)
 	}
 	return signals, nil
 }
 
 type weightsFile struct {
-	*records
+	*records.Records
 	market    *Market
-	fromClose *column
-	weights   []*column
+	fromClose *layout.Column
+	weights   []*layout.Column
 	assets    []int // the market's column for each of weights
 }
 
 func (w *weightsFile) read(path string, o *Options) (signals []Signal, err error) {
 	o.SkipHash, o.KeepPrices, o.decimalIsHint = true, false, true
-	if w.records, err = readRecords(context.Background(), path, o, o.jobs(), w.prepare); err != nil {
+	if w.Records, err = records.Read(context.Background(), path, o.forStages(), parallel.Workers(), w.prepare); err != nil {
 		return nil, err
 	}
-	if i := slices.IndexFunc(w.records.assets, func(n int32) bool { return n != w.records.assets[0] }); i >= 0 {
+	if i := slices.IndexFunc(w.Assets, func(n int32) bool { return n != w.Assets[0] }); i >= 0 {
 		return nil, fmt.Errorf("line %d starts a second strategy, %s after %s; keep the rows of one",
-			w.lines[i], quote(w.names[w.records.assets[i]]), quote(w.names[w.records.assets[0]]))
+			w.Lines[i], text.Quote(w.Names[w.Assets[i]]), text.Quote(w.Names[w.Assets[0]]))
 	}
-	w.dividePercents()
-	closes, order, err := w.closes(o.DateOrder)
+	w.DividePercents()
+	closes, order, err := w.closes(dates.Order(o.DateOrder))
 	if err != nil {
 		return nil, err
 	}
 	n := len(w.market.Assets)
-	if err := checkTable(len(order), n); err != nil {
+	if err := limits.CheckTable(len(order), n); err != nil {
 		return nil, err
 	}
 	room := make([]float64, len(order)*n)
@@ -75,47 +84,47 @@ func (w *weightsFile) read(path string, o *Options) (signals []Signal, err error
 	return signals, nil
 }
 
-func (w *weightsFile) prepare(p *plan) error {
-	if p.headerRow < 0 {
+func (w *weightsFile) prepare(p *layout.Plan) error {
+	if p.HeaderRow < 0 {
 		return errors.New("has no header; name the date column and the assets on its first line")
 	}
 	known, folded := map[string]int{}, map[string]int{}
 	for i, name := range w.market.Assets {
-		known[name], folded[fold(name)] = i, i
+		known[name], folded[layout.Fold(name)] = i, i
 	}
-	for i := range p.columns {
-		c := &p.columns[i]
-		asset, isAsset := known[c.name]
+	for i := range p.Columns {
+		c := &p.Columns[i]
+		asset, isAsset := known[c.Name]
 		if !isAsset {
-			asset, isAsset = folded[fold(unguarded(c.name))]
+			asset, isAsset = folded[layout.Fold(unguarded(c.Name))]
 		}
-		switch name := strings.ToLower(c.name); {
+		switch name := strings.ToLower(c.Name); {
 		case name == "from_close" && w.fromClose == nil:
-			w.fromClose = p.take(c)
-		case name == "strategy" && p.asset == nil && (!isAsset || c.isText()):
-			c.role, p.asset = assetRole, c
-		case c.role != skipRole && (!isAsset || c.role != indexRole):
+			w.fromClose = p.Take(c)
+		case name == "strategy" && p.Asset == nil && (!isAsset || c.IsText()):
+			c.Role, p.Asset = layout.AssetRole, c
+		case c.Role != layout.SkipRole && (!isAsset || c.Role != layout.IndexRole):
 		case isAsset && slices.Contains(w.assets, asset):
-			return fmt.Errorf("%s: an earlier column has this asset too; remove one", c.place(p.above[p.headerRow].line))
+			return fmt.Errorf("%s: an earlier column has this asset too; remove one", c.Place(p.Above[p.HeaderRow].Line))
 		case isAsset:
-			w.weights, w.assets = append(w.weights, p.take(c)), append(w.assets, asset)
-		case c.name == "" && c.isEmpty():
-			c.role = remarkRole
-		case c.isText() && c.field.role == assetField:
-			return fmt.Errorf("%s: has a row per date and asset; pivot it to a row per date with a column per asset", c.place(p.above[p.headerRow].line))
-		case strings.EqualFold(c.name, CashAsset):
-			return fmt.Errorf("%s: the data has no such asset; add it with --cash", c.place(p.above[p.headerRow].line))
+			w.weights, w.assets = append(w.weights, p.Take(c)), append(w.assets, asset)
+		case c.Name == "" && c.IsEmpty():
+			c.Role = layout.RemarkRole
+		case c.IsText() && c.Field.Role == layout.AssetField:
+			return fmt.Errorf("%s: has a row per date and asset; pivot it to a row per date with a column per asset", c.Place(p.Above[p.HeaderRow].Line))
+		case strings.EqualFold(c.Name, CashAsset):
+			return option.Errorf("%s: the data has no such asset; add it with {Cash}", c.Place(p.Above[p.HeaderRow].Line))
 		default:
-			return fmt.Errorf("%s: the data has no such asset; it has %s", c.place(p.above[p.headerRow].line), listed(w.market.Assets))
+			return fmt.Errorf("%s: the data has no such asset; it has %s", c.Place(p.Above[p.HeaderRow].Line), text.List(w.market.Assets))
 		}
 	}
-	p.seal()
+	p.Seal()
 	switch {
 	case w.fromClose != nil:
-		p.datesOptional = true
-	case p.date == nil:
+		p.DatesOptional = true
+	case p.Date == nil:
 		return errors.New("has no column of dates; add date, period or from_close")
-	case w.market.Times == nil && p.numeric != periodNumbers:
+	case w.market.Times == nil && p.Numeric != dates.PeriodNumbers:
 		return errors.New("has dates, but the data has none; give a period or from_close column instead")
 	}
 	return nil
@@ -124,17 +133,17 @@ func (w *weightsFile) prepare(p *plan) error {
 // fill sets the weights of a record, and reports whether it asks for a trade. Rows of zeros stay
 // in cash until some row has invested.
 func (w *weightsFile) fill(weights []float64, record int, invested bool) (trades bool, err error) {
-	row, line := w.cells[record*len(w.values):], int(w.lines[record])
+	row, line := w.Cells[record*len(w.Values):], int(w.Lines[record])
 	const dust = 1e-9 // as an optimiser leaves it
 	sum, held := 0.0, 0
 	for i, c := range w.weights {
-		if value := row[c.slot]; value < -dust || value > math.MaxFloat64 {
-			return false, fmt.Errorf("%s: the weight %v is not between 0 and 1; short positions are not supported", c.place(line), value)
+		if value := row[c.Slot]; value < -dust || value > math.MaxFloat64 {
+			return false, fmt.Errorf("%s: the weight %v is not between 0 and 1; short positions are not supported", c.Place(line), value)
 		} else if value > 0 {
 			weights[w.assets[i]], sum, held = value, sum+value, held+1
 		}
 	}
-	if held == 0 && (w.fromClose != nil || countPresent(row[:len(w.values)]) == 0) {
+	if held == 0 && (w.fromClose != nil || lists.CountPresent(row[:len(w.Values)]) == 0) {
 		return false, nil
 	}
 	off, cash := math.Abs(sum-1), len(weights)-1
@@ -145,7 +154,7 @@ func (w *weightsFile) fill(weights []float64, record int, invested bool) (trades
 	case held == 0 && !invested:
 		return false, nil
 	case !isWhole:
-		return false, fmt.Errorf("line %d: the weights sum to %.6g, not 1; correct them, or give --cash to hold any rest as %s", line, sum, CashAsset)
+		return false, option.Errorf("line %d: the weights sum to %.6g, not 1; correct them, or give {Cash} to hold any rest as %s", line, sum, CashAsset)
 	}
 	vec.Scale(weights, weights, 1/sum)
 	return true, nil

@@ -3,10 +3,14 @@ package data
 import (
 	"math"
 	"slices"
+	"strconv"
+	"strings"
 	"time"
-)
 
-const daysInYear = 365.25
+	"example.com/backtest/data/internal/dates"
+	"example.com/backtest/internal/text"
+	"example.com/backtest/option"
+)
 
 // Year returns two counts of the periods in a year, for those after the close opening. usual scales
 // means and deviations, as 252 does for weekdays. actual compounds: it is the periods over the
@@ -16,38 +20,21 @@ func (m *Market) Year(opening int) (usual, actual float64) {
 		return m.PeriodsPerYear, m.PeriodsPerYear
 	}
 	times := m.closeTimes()[opening:]
-	days := daysBetween(times[0], times[len(times)-1])
+	days := dates.DaysBetween(times[0], times[len(times)-1])
 	// A few days show neither whether a market rests at weekends nor how long its day is.
-	tooShort := days < 14 && math.Abs(math.Log(medianGap(times)/medianGap(m.closeTimes()))) < math.Log(5)
+	tooShort := days < 14 && math.Abs(math.Log(dates.MedianGap(times)/dates.MedianGap(m.closeTimes()))) < math.Log(5)
 	if usual = m.PeriodsPerYear; opening > 0 && !tooShort {
-		usual = periodsPerYear(times)
+		usual = dates.PeriodsPerYear(times)
 	}
-	if areRegular(times, usual) {
+	if dates.AreRegular(times, usual) {
 		return usual, usual
 	}
-	return usual, float64(len(times)-1) * daysInYear / days
+	return usual, float64(len(times)-1) * dates.DaysInYear / days
 }
 
 // followsCalendar reports whether the dates say how long a period is, and nothing has overridden them.
 func (m *Market) followsCalendar() bool {
-	return m.ByCalendar && m.Times != nil && m.PeriodsPerYear == periodsPerYear(m.knownTimes())
-}
-
-// areRegular reports weeks or longer periods, none of which is missing or cut short.
-func areRegular(times []time.Time, perYear float64) bool {
-	if !slices.Contains(usualPeriods, perYear) {
-		return false
-	}
-	step := daysInYear / perYear
-	if step < 15 {
-		step = math.Round(step)
-	}
-	for i, t := range times {
-		if math.Abs(daysBetween(times[0], t)-float64(i)*step) > max(5, step/5) { // holidays move a close
-			return false
-		}
-	}
-	return true
+	return m.ByCalendar && m.Times != nil && m.PeriodsPerYear == dates.PeriodsPerYear(m.knownTimes())
 }
 
 // periodYears returns the length of each period in years, or nil if each counts as 1/PeriodsPerYear,
@@ -59,7 +46,7 @@ func (m *Market) periodYears() []float64 {
 	times := m.closeTimes()
 	years := make([]float64, m.Periods())
 	for i := range years {
-		years[i] = daysBetween(times[i], times[i+1]) / daysInYear
+		years[i] = dates.DaysBetween(times[i], times[i+1]) / dates.DaysInYear
 	}
 	return years
 }
@@ -70,4 +57,62 @@ func (m *Market) closeTimes() []time.Time {
 		return m.Times
 	}
 	return append([]time.Time{m.closeBefore()}, m.Times[1:]...)
+}
+
+// AtMonthEnds reports closes that are a month or more apart and, for the most part, end their months.
+func (m *Market) AtMonthEnds() bool {
+	times, ends := m.knownTimes(), 0
+	if len(times) < 2 || dates.MedianGap(times) < 0.8*dates.MonthCadence.Days {
+		return false
+	}
+	for _, t := range times {
+		if _, atEnd := dates.MonthCadence.Period(t); atEnd {
+			ends++
+		}
+	}
+	return 2*ends > len(times)
+}
+
+// TimeLayout returns the ISO 8601 layout that prints Times: the date alone, unless they have clocks.
+func (m *Market) TimeLayout() string { return dates.TimeLayout(m.knownTimes()) }
+
+// CloseAt returns the close at which the first period that ends on or after the date starts. In a
+// market without dates, date is the number of a period.
+func (m *Market) CloseAt(date string, order DateOrder) (int, error) {
+	if m.Times == nil {
+		period, err := strconv.Atoi(strings.TrimSpace(date))
+		if err != nil || period < 1 || period > m.Periods() {
+			return 0, option.Invalid("ScoreFrom", "{ScoreFrom}: the data has no dates, so give a period from 1 to %d, not %s", m.Periods(), text.Quote(date))
+		}
+		return period - 1, nil
+	}
+	s, err := dates.ParseSpan("ScoreFrom", date, dates.Order(order))
+	if err != nil {
+		return 0, err
+	}
+	at := dates.FirstFrom(m.Times[1:], s.Start)
+	if at == m.Periods() {
+		return 0, option.Invalid("ScoreFrom", "{ScoreFrom}: %s is after the data's last date, %s", text.Quote(date), m.Times[at].Format(m.TimeLayout()))
+	}
+	return at, nil
+}
+
+// closeBefore estimates the undated close 0 of a market of returns.
+func (m *Market) closeBefore() time.Time {
+	first := m.Times[1]
+	perYear := dates.PeriodsPerYear(m.Times[1:])
+	if slices.Contains([]float64{1, 2, 4, 12}, perYear) {
+		months := int(12 / perYear)
+		if first.Day() > 25 { // month ends
+			return dates.MonthEnd(first, -months)
+		}
+		return first.AddDate(0, -months, 0)
+	}
+	if perYear == dates.TradingDays && first.Weekday() == time.Monday {
+		return first.AddDate(0, 0, -3)
+	}
+	if m.Periods() == 1 {
+		return first.AddDate(0, 0, -1)
+	}
+	return first.Add(-time.Duration(dates.MedianGap(m.Times[1:]) * float64(24*time.Hour)).Round(time.Millisecond))
 }

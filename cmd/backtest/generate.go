@@ -9,6 +9,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"example.com/backtest/data"
+	"example.com/backtest/data/synthetic"
 	"example.com/backtest/internal/flags"
 )
 
@@ -19,7 +20,7 @@ func (a *app) generateCommand() *cobra.Command {
 		names  []string
 	)
 	long := "Write a seeded synthetic market to standard output as CSV. The models are:\n"
-	for _, model := range data.Models() {
+	for _, model := range synthetic.Models() {
 		names = append(names, model.Name)
 		long += fmt.Sprintf("\n  %-15s %s", model.Name, model.Description)
 	}

@@ -10,7 +10,6 @@ import (
 	"syscall"
 
 	"example.com/backtest"
-	"example.com/backtest/data"
 	"example.com/backtest/internal/console"
 	"example.com/backtest/option"
 	"example.com/backtest/strategies"
@@ -53,7 +52,7 @@ func execute(ctx context.Context, args []string, stdin io.Reader, stdout, stderr
 	if !errors.Is(err, syscall.EPIPE) { // whoever closed the pipe has read enough
 		console.New(stderr, true, false, a.config.LogJSON).Error(option.WithFlags(err))
 	}
-	if _, wrongFlag := errors.AsType[*data.OptionError](err); wrongFlag || option.IsInvalid(err) || !a.started {
+	if option.IsInvalid(err) || !a.started {
 		return 2
 	}
 	return 1

@@ -8,13 +8,15 @@ import (
 	"strconv"
 	"strings"
 	"time"
-	_ "time/tzdata" // so that a file gives the same dates on every system
+	_ "time/tzdata"
 
 	"github.com/parquet-go/parquet-go"
-	"github.com/parquet-go/parquet-go/format"
+	thrift "github.com/parquet-go/parquet-go/format"
 
-	"example.com/backtest/data"
+	"example.com/backtest/data/format"
 )
+
+// so that a file gives the same dates on every system
 
 // A column turns the values of one Parquet column into cells.
 type column struct {
@@ -52,7 +54,7 @@ func columnsOf(file *parquet.File) ([]*column, error) {
 	return append(index, named...), nil
 }
 
-func (c *column) convert(cell *data.Cell, v parquet.Value) {
+func (c *column) convert(cell *format.Cell, v parquet.Value) {
 	cell.IsNumber = c.spell == nil && !v.IsNull()
 	switch kind := v.Kind(); {
 	case v.IsNull():
@@ -83,16 +85,16 @@ func integer(v parquet.Value) int64 {
 const secondsPerDay = 24 * 60 * 60
 
 func spellerOf(t parquet.Type, file *parquet.File) func([]byte, parquet.Value) []byte {
-	var logical format.LogicalTypeValue
+	var logical thrift.LogicalTypeValue
 	if t.LogicalType() != nil {
 		logical = t.LogicalType().Value
 	}
 	switch logical := logical.(type) {
-	case *format.DateType:
+	case *thrift.DateType:
 		return func(text []byte, v parquet.Value) []byte {
 			return appendTime(text, time.Unix(integer(v)*secondsPerDay, 0).UTC())
 		}
-	case *format.TimestampType:
+	case *thrift.TimestampType:
 		perSecond, zone := ticksPerSecond(logical.Unit), time.UTC
 		if logical.IsAdjustedToUTC {
 			zone = zoneOf(file)
@@ -100,16 +102,16 @@ func spellerOf(t parquet.Type, file *parquet.File) func([]byte, parquet.Value) [
 		return func(text []byte, v parquet.Value) []byte {
 			return appendTime(text, time.Unix(v.Int64()/perSecond, v.Int64()%perSecond*(1e9/perSecond)).In(zone))
 		}
-	case *format.TimeType:
+	case *thrift.TimeType:
 		perSecond := ticksPerSecond(logical.Unit)
 		return func(text []byte, v parquet.Value) []byte {
 			return time.Unix(0, integer(v)*(1e9/perSecond)).UTC().AppendFormat(text, "15:04:05.999")
 		}
-	case *format.DecimalType:
+	case *thrift.DecimalType:
 		return func(text []byte, v parquet.Value) []byte {
 			return strconv.AppendInt(append(appendUnscaled(text, v), 'e'), -int64(logical.Scale), 10)
 		}
-	case *format.Float16Type:
+	case *thrift.Float16Type:
 		return func(text []byte, _ parquet.Value) []byte { return append(text, "16-bit float"...) }
 	}
 	switch t.Kind() {
@@ -127,11 +129,11 @@ func spellerOf(t parquet.Type, file *parquet.File) func([]byte, parquet.Value) [
 	return nil
 }
 
-func ticksPerSecond(unit format.TimeUnit) int64 {
+func ticksPerSecond(unit thrift.TimeUnit) int64 {
 	switch unit.Value.(type) {
-	case *format.MilliSeconds:
+	case *thrift.MilliSeconds:
 		return 1e3
-	case *format.MicroSeconds:
+	case *thrift.MicroSeconds:
 		return 1e6
 	}
 	return 1e9

@@ -10,11 +10,12 @@ import (
 
 	"github.com/parquet-go/parquet-go"
 
-	"example.com/backtest/data"
+	"example.com/backtest/data/format"
+	"example.com/backtest/data/internal/limits"
 )
 
 // Format goes in [data.Options.Formats].
-var Format = data.Format{Name: data.ParquetFile, Open: open}
+var Format = format.Format{Name: format.ParquetFile, Open: open}
 
 // batchCells is how many values are decoded at a time, over all columns: few enough to stay in cache.
 const batchCells = 1 << 13
@@ -25,7 +26,7 @@ type reader struct {
 	columns []*column
 	left    int64 // rows of the current group that are not yet decoded
 	// batch holds whole rows, of which those from next on are still to be returned.
-	batch  []data.Cell
+	batch  []format.Cell
 	next   int
 	values []parquet.Value
 }
@@ -37,7 +38,7 @@ func guard(err *error) {
 	}
 }
 
-func open(source io.ReaderAt, size int64) (_ *data.Sheet, err error) {
+func open(source io.ReaderAt, size int64) (_ *format.Sheet, err error) {
 	defer guard(&err)
 	file, err := parquet.OpenFile(source, size, parquet.SkipPageIndex(true), parquet.SkipBloomFilters(true))
 	if err != nil {
@@ -49,16 +50,16 @@ func open(source io.ReaderAt, size int64) (_ *data.Sheet, err error) {
 		return nil, err
 	case len(r.columns) == 0:
 		return nil, errors.New("it has no plain columns")
-	case file.NumRows() > data.MaxLines:
-		return nil, fmt.Errorf("more than the limit of %d rows", data.MaxLines)
+	case file.NumRows() > limits.MaxLines:
+		return nil, fmt.Errorf("more than the limit of %d rows", limits.MaxLines)
 	}
 	for _, c := range r.columns {
-		r.batch = append(r.batch, data.Cell{Text: []byte(c.name)})
+		r.batch = append(r.batch, format.Cell{Text: []byte(c.name)})
 	}
-	return &data.Sheet{Next: r.nextRow, Close: r.close, Rows: int(file.NumRows()) + 1}, nil
+	return &format.Sheet{Next: r.nextRow, Close: r.close, Rows: int(file.NumRows()) + 1}, nil
 }
 
-func (r *reader) nextRow() ([]data.Cell, error) {
+func (r *reader) nextRow() ([]format.Cell, error) {
 	if r.next == len(r.batch) {
 		if err := r.decodeBatch(); err != nil {
 			return nil, err

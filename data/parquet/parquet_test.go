@@ -13,11 +13,12 @@ import (
 	library "github.com/parquet-go/parquet-go"
 
 	"example.com/backtest/data"
+	"example.com/backtest/data/format"
 	"example.com/backtest/data/parquet"
 )
 
 func load(content []byte) (*data.Market, error) {
-	o := data.Options{Stdin: bytes.NewReader(content), Formats: []data.Format{parquet.Format}}
+	o := data.Options{Stdin: bytes.NewReader(content), Formats: []format.Format{parquet.Format}}
 	m, _, err := data.Load(context.Background(), []string{"-"}, o)
 	return m, err
 }

@@ -16,11 +16,12 @@ import (
 
 	"github.com/xuri/excelize/v2"
 
-	"example.com/backtest/data"
+	"example.com/backtest/data/format"
+	"example.com/backtest/data/internal/limits"
 )
 
 // Format goes in [data.Options.Formats].
-var Format = data.Format{Name: data.ExcelFile, Open: open}
+var Format = format.Format{Name: format.ExcelFile, Open: open}
 
 // sampleRows is how far down a sheet to look for numbers, and for how they are displayed.
 const sampleRows = 100
@@ -40,7 +41,7 @@ type reader struct {
 	displays          []display
 	from1904          bool
 	row               int
-	cells             []data.Cell
+	cells             []format.Cell
 }
 
 // guard turns a panic into an error, since the library panics on some damaged files.
@@ -50,10 +51,10 @@ func guard(err *error) {
 	}
 }
 
-func open(source io.ReaderAt, size int64) (_ *data.Sheet, err error) {
+func open(source io.ReaderAt, size int64) (_ *format.Sheet, err error) {
 	defer guard(&err)
 	// With both limits equal, the library writes no temporary files.
-	limits := excelize.Options{UnzipSizeLimit: data.MaxHeldBytes, UnzipXMLSizeLimit: data.MaxHeldBytes}
+	limits := excelize.Options{UnzipSizeLimit: limits.MaxHeldBytes, UnzipXMLSizeLimit: limits.MaxHeldBytes}
 	book, err := excelize.OpenReader(io.NewSectionReader(source, 0, size), limits)
 	if err != nil {
 		return nil, err
@@ -77,7 +78,7 @@ func open(source io.ReaderAt, size int64) (_ *data.Sheet, err error) {
 	if r.displayed, err = book.Rows(name); err != nil {
 		return nil, err
 	}
-	sheet := &data.Sheet{Next: r.nextRow, Close: book.Close}
+	sheet := &format.Sheet{Next: r.nextRow, Close: book.Close}
 	if len(names) > 1 {
 		sheet.Note = fmt.Sprintf("read only the sheet %q of %d", name, len(names))
 	}
@@ -109,7 +110,7 @@ func storedNumber(text string) (float64, bool) {
 	return number, err == nil
 }
 
-func (r *reader) nextRow() (_ []data.Cell, err error) {
+func (r *reader) nextRow() (_ []format.Cell, err error) {
 	defer guard(&err)
 	if !r.stored.Next() {
 		return nil, cmp.Or(r.stored.Error(), io.EOF)
@@ -124,7 +125,7 @@ func (r *reader) nextRow() (_ []data.Cell, err error) {
 	r.cells = r.cells[:0]
 	for i, text := range texts {
 		number, isNumber := storedNumber(text)
-		var cell data.Cell
+		var cell format.Cell
 		switch {
 		case !isNumber:
 			cell.Text = []byte(text)
@@ -133,7 +134,7 @@ func (r *reader) nextRow() (_ []data.Cell, err error) {
 		case r.displays[i] == percent:
 			cell.Text = append(strconv.AppendFloat(nil, 100*number, 'e', -1, 64), '%')
 		default:
-			cell = data.Cell{Number: number, IsNumber: true}
+			cell = format.Cell{Number: number, IsNumber: true}
 		}
 		r.cells = append(r.cells, cell)
 	}

@@ -12,6 +12,7 @@ import (
 	"github.com/xuri/excelize/v2"
 
 	"example.com/backtest/data"
+	"example.com/backtest/data/format"
 	"example.com/backtest/data/xlsx"
 )
 
@@ -47,7 +48,7 @@ func TestWorkbooks(t *testing.T) {
 		"from 1904":           workbook(t, true, "d mmm yyyy", "0.00E+00", prices),
 		"percentages":         workbook(t, false, "dd.mm.yyyy", "0%", returns),
 	} {
-		o := data.Options{Stdin: bytes.NewReader(content), Formats: []data.Format{xlsx.Format}}
+		o := data.Options{Stdin: bytes.NewReader(content), Formats: []format.Format{xlsx.Format}}
 		m, r, err := data.Load(context.Background(), []string{"-"}, o)
 		if err != nil {
 			t.Fatal(name, err)
@@ -76,7 +77,7 @@ func TestMergedCellsAndFormulas(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		m, _, err := data.Load(context.Background(), []string{"-"}, data.Options{Stdin: content, Formats: []data.Format{xlsx.Format}})
+		m, _, err := data.Load(context.Background(), []string{"-"}, data.Options{Stdin: content, Formats: []format.Format{xlsx.Format}})
 		return m, err
 	}
 	if m, err := load(); err != nil || fmt.Sprint(m.Assets, m.Relatives) != "[A B] [2 3]" {

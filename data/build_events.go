@@ -1,0 +1,73 @@
+package data
+
+import (
+	"math"
+	"slices"
+	"time"
+
+	"example.com/backtest/data/internal/dates"
+	"example.com/backtest/data/internal/table"
+)
+
+// valueEvents gives each event's cell a price or a relative. A listing before any row with a return
+// needs none, since that is close 0.
+func (b *builder) valueEvents() {
+	if len(b.events) == 0 {
+		return
+	}
+	firstRow := slices.IndexFunc(b.Cells, func(v float64) bool { return !math.IsNaN(v) }) / len(b.Assets)
+	for _, e := range b.events {
+		cell := &b.Row(e.Row)[e.Asset]
+		switch {
+		case e.Lists && b.Kind != Prices && e.Row >= firstRow && math.IsNaN(*cell):
+			*cell = 1
+		case !e.Lists && b.Kind == Prices:
+			for row := e.Row - 1; row >= 0 && math.IsNaN(*cell); row-- {
+				*cell = b.Row(row)[e.Asset]
+			}
+			*cell *= e.Relative
+		}
+	}
+}
+
+// listsAt reports whether an asset has its first price in a row.
+func (b *builder) listsAt(row, asset int) bool {
+	i, found := slices.BinarySearchFunc(b.events, table.Event{Row: row, Asset: asset}, table.CompareEvents)
+	return found && b.events[i].Lists
+}
+
+// endRow sells the assets that a row delists, at its close.
+func (b *builder) endRow(row int) {
+	for ; len(b.events) > 0 && b.events[0].Row <= row; b.events = b.events[1:] {
+		if e := b.events[0]; !e.Lists && !b.states[e.Asset].absent {
+			b.delist(e.Asset, b.closes-1)
+		}
+	}
+}
+
+// delist starts an absence at the latest close, or goes on with one that this close seemed to end.
+func (b *builder) delist(asset, now int) {
+	s := &b.states[asset]
+	s.absent, s.since, s.sold, s.soldAt = true, now, true, now
+	b.absent++
+	absences := b.market.Absences
+	for i := len(absences) - 1; i >= 0 && absences[i].Until == now; i-- {
+		if a := absences[i]; a.Asset == asset {
+			s.since, s.soldAt = a.From, a.Gone
+			b.market.Absences = slices.Delete(absences, i, i+1)
+			break
+		}
+	}
+	b.jumps = slices.DeleteFunc(b.jumps, func(j move) bool { return j.asset == asset && j.close == now })
+}
+
+// finalWait returns at which of its closes without a price an asset is sold if it never has one again.
+func finalWait(times []time.Time, since int) int {
+	if times != nil && since > 0 {
+		late := func(t time.Time) bool { return dates.DayNumber(t)-dates.DayNumber(times[since-1]) > longestHalt }
+		if i := slices.IndexFunc(times[since:min(since+defaultDelistAfter, len(times))], late); i >= 0 {
+			return i + 1
+		}
+	}
+	return defaultDelistAfter
+}

@@ -1,0 +1,121 @@
+package dates
+
+import (
+	"sort"
+	"strings"
+	"time"
+
+	"example.com/backtest/internal/text"
+	"example.com/backtest/option"
+)
+
+// TimeLayout returns the shortest ISO 8601 layout that prints the times in full.
+func TimeLayout(times []time.Time) string {
+	clock, fraction, zone := false, "", ""
+	for _, t := range times {
+		_, offset := t.Zone()
+		clock = clock || (t.Unix()+int64(offset))%secondsPerDay != 0
+		if t.Nanosecond() != 0 {
+			clock, fraction = true, ".000"
+		}
+		if offset != 0 {
+			zone = "Z07:00"
+		}
+	}
+	if !clock {
+		return time.DateOnly
+	}
+	return "2006-01-02T15:04:05" + fraction + zone
+}
+
+// A Span is the time that a typed date covers: from start, up to but without end.
+type Span struct{ Start, end Instant }
+
+// ParseSpan reads the date that an option's field holds.
+func ParseSpan(field, date string, order Order) (Span, error) {
+	s, ok := ParseStamp([]byte(strings.TrimSpace(date)), CalendarDigits)
+	if !ok {
+		return Span{}, option.Invalid(field, "{"+field+"}: %s is not a date; write it as 2020-01-31, 2020-01 or 2020", text.Quote(date))
+	}
+	instants, _, err := ReadCalendar([]Stamp{s}, order, false)
+	if err != nil && !err.Ambiguous {
+		return Span{}, option.Invalid(field, "{"+field+"}: %s is not a date with {DateFormat} %s; write it as 2020-01-31", text.Quote(date), OrderNames[order])
+	} else if err != nil {
+		return Span{}, option.Invalid(field, "{"+field+"}: %s leaves open which number is the day; write it as 2020-01-31, or give {DateFormat}", text.Quote(date))
+	}
+	at := instants[0]
+	form := s.Form & FormMask
+	if form == TimeOfDay {
+		return Span{at, NewInstant(at.Millis()+1, s.zone)}, nil
+	}
+	end := at.Time().AddDate(0, 0, 1)
+	start := at.Time()
+	if months := [...]int{WholeMonth: 1, WholeQuarter: 3, WholeYear: 12}[form]; months > 0 {
+		start = end.AddDate(0, -months, 0)
+	}
+	return Span{NewInstant(start.UnixMilli(), NoZone), NewInstant(end.UnixMilli(), NoZone)}, nil
+}
+
+// FirstFrom returns the position of the first time at or after the instant, which without a zone of
+// its own is read on the times' clock.
+func FirstFrom(times []time.Time, from Instant) int {
+	return sort.Search(len(times), func(i int) bool {
+		millis := times[i].UnixMilli()
+		if _, offset := times[i].Zone(); !from.zoned() {
+			millis += 1000 * int64(offset)
+		}
+		return millis >= from.Millis()
+	})
+}
+
+// TimesOf converts instants. Zones are shared, since a long table has millions of rows and few zones.
+func TimesOf(instants []Instant) []time.Time {
+	times := make([]time.Time, len(instants))
+	for i, at := range instants {
+		if i > 0 && int8(at) == int8(instants[i-1]) {
+			times[i] = time.UnixMilli(at.Millis()).In(times[i-1].Location())
+		} else {
+			times[i] = at.Time()
+		}
+	}
+	return times
+}
+
+// A Window is the dates between From and To. Either may be nil.
+type Window struct{ from, to *Span }
+
+// ParseWindow reads the options From and To.
+func ParseWindow(from, to string, order Order) (w Window, err error) {
+	parse := func(field, date string) *Span {
+		if date == "" || err != nil {
+			return nil
+		}
+		var s Span
+		s, err = ParseSpan(field, date, order)
+		return &s
+	}
+	w.from, w.to = parse("From", from), parse("To", to)
+	if err == nil && w.from != nil && w.to != nil && w.from.Start.Millis() >= w.to.end.Millis() {
+		err = option.Invalid("From", "{From}: %s is after {To} %s", text.Quote(from), text.Quote(to))
+	}
+	return w, err
+}
+
+// Cut returns the range of the times that lie within the window, which must hold at least so many.
+func (w Window) Cut(times []time.Time, least int) (first, end int, err error) {
+	if times == nil {
+		return 0, 0, option.Invalid("From", "{From} and {To}: the data has no dates to choose from")
+	}
+	end = len(times)
+	if w.from != nil {
+		first = FirstFrom(times, w.from.Start)
+	}
+	if w.to != nil {
+		end = FirstFrom(times, w.to.end)
+	}
+	if end-first < least {
+		layout := TimeLayout(times)
+		return 0, 0, option.Invalid("From", "{From} and {To}: no period is left; the data runs from %s to %s", times[0].Format(layout), times[len(times)-1].Format(layout))
+	}
+	return first, end, nil
+}

@@ -1,0 +1,121 @@
+package layout
+
+import (
+	"math"
+	"slices"
+
+	"example.com/backtest/data/internal/dates"
+)
+
+// findDateParts finds a year, a month and perhaps a day in columns of their own.
+func (p *Plan) findDateParts() {
+	named := func(name string) *Column {
+		if i := slices.IndexFunc(p.Columns, func(c Column) bool { return Fold(c.Name) == name }); i >= 0 {
+			return &p.Columns[i]
+		}
+		return nil
+	}
+	month := named("month")
+	if p.Date != named("year") || p.Numeric != dates.CalendarDigits || month == nil {
+		return
+	}
+	if month.Role = MonthRole; named("day") != nil {
+		named("day").Role = DayRole
+	}
+}
+
+func (p *Plan) findDates() {
+	best := math.MaxInt
+	leading := true // no column of values has come yet
+	for i := range p.Columns {
+		c := &p.Columns[i]
+		rank, numeric := p.dateRank(c, leading)
+		switch {
+		case rank < best:
+			best, p.Date, p.Numeric = rank, c, numeric
+		case rank == math.MaxInt && len(p.Columns) > 1 && p.isIndex(c, leading):
+			c.Role = IndexRole
+		}
+		leading = leading && (c.Role == IndexRole || c.IsEmpty() && c.Name == "" || c.IsText() && rank == math.MaxInt)
+	}
+	if p.Date == nil {
+		return
+	}
+	p.Date.Role = DateRole
+	p.findDateParts()
+	for _, c := range p.free() {
+		isTime := c.Field.Role == DateField && c.Field.Rank == timeRank && Letters(c.Name) == "time"
+		switch {
+		case c.count[ClockCell] > 0 && (isTime || c.Index == p.Date.Index+1), isTime && p.isWhole(c.Index) && p.numbers(c.Index)[0] < 24e4:
+			c.Role = ClockRole
+		case c.Field.Role == DateField && p.isWhole(c.Index):
+			c.Role = IndexRole
+		}
+	}
+}
+
+// dateRank is lower for a likelier date column, and math.MaxInt for no date column.
+func (p *Plan) dateRank(c *Column, leading bool) (rank int, numeric dates.NumericDate) {
+	const unnamed, counted = timeRank + 1, timeRank + 2
+	named := c.Field.Role == DateField || c.Name == "t" && p.isWhole(c.Index)
+	if rank = unnamed; c.Field.Role == DateField {
+		rank = c.Field.Rank
+	}
+	values := p.numbers(c.Index)
+	switch {
+	case c.Index == p.dateColumn, named && c.count[DateCell] > 0:
+		return rank, dates.CalendarDigits
+	case values == nil:
+		if named && c.Field.Rank == dayRank && !c.IsEmpty() && p.dateColumn < 0 {
+			return counted, dates.CalendarDigits // so that the error names the cell
+		}
+		return math.MaxInt, 0
+	case p.dateColumn >= 0 || len(p.Columns) == 1 || !named && !leading:
+		return math.MaxInt, 0
+	}
+	if numeric, ok := numericDateOf(values, named, c.Name == "" && p.HeaderRow >= 0); ok {
+		if numeric == dates.CalendarDigits && values[0] < 1e7 {
+			rank = max(rank, monthRank)
+		}
+		return rank, numeric
+	}
+	switch {
+	case named && p.isWhole(c.Index):
+		return counted, dates.PeriodNumbers
+	case named && c.Index == 0:
+		return counted, dates.CalendarDigits
+	}
+	return math.MaxInt, 0
+}
+
+// numericDateOf tells which sort of date a column of numbers is. Unless its name says that it holds
+// dates, it must also move one way, and unless its name is blank, in the steps that dates take.
+func numericDateOf(values []float64, named, blank bool) (dates.NumericDate, bool) {
+	least, most := slices.Min(values), slices.Max(values)
+	all := func(numeric dates.NumericDate) bool {
+		return !slices.ContainsFunc(values, func(v float64) bool { _, ok := dates.NumericStamp(v, numeric); return !ok })
+	}
+	widest, whole, rises, falls := 0.0, true, false, false
+	for i, value := range values[1:] {
+		step := value - values[i]
+		widest, whole = max(widest, math.Abs(step)), whole && value == math.Trunc(value)
+		rises, falls = rises || step > 0, falls || step < 0
+	}
+	steady := rises != falls && whole
+	sure := named || blank && whole
+	switch {
+	case least >= 1.7e7 && most < 2.2e7 && all(dates.CalendarDigits):
+		return dates.CalendarDigits, sure || len(values) > 1 && least < most
+	case least >= 1.7e5 && most < 2.2e5 && all(dates.CalendarDigits):
+		return dates.CalendarDigits, sure || steady && len(values) > 2
+	case least >= 1700 && most < 2200 && all(dates.CalendarDigits):
+		return dates.CalendarDigits, sure && (named || widest == 1) || steady && widest == 1 && (len(values) > 8 || len(values) > 2 && least >= 1900)
+	case least >= 1e4 && most < 8e4:
+		return dates.SerialDays, named || steady && widest <= 31 && len(values) > 8
+	case named:
+		return dates.EpochCount, max(most, -least) >= 1e8 && all(dates.EpochCount)
+	}
+	first, _ := dates.NumericStamp(values[0], dates.EpochCount)
+	return dates.EpochCount, least >= 1e8 && steady && first.Parts[0] >= 1980 && first.Parts[0] < 2100 && most < 1.2*least &&
+		(sure || len(values) > 2 || math.Mod(least, 60) == 0)
+}

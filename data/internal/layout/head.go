@@ -1,0 +1,155 @@
+package layout
+
+import (
+	"errors"
+	"io"
+	"slices"
+	"strings"
+
+	"example.com/backtest/data/format"
+	"example.com/backtest/data/internal/cells"
+	"example.com/backtest/data/internal/limits"
+	"example.com/backtest/data/internal/source"
+	"example.com/backtest/internal/text"
+	"example.com/backtest/option"
+)
+
+// A Head is the start of a file, from which its layout is worked out.
+type Head struct {
+	Rows   []Row
+	Blocks *source.BlockReader
+	First  cells.Cursor // the first block of text
+	Sheet  *format.Sheet
+	Lines  int // read from the sheet
+}
+
+// The errors of a file that holds no table.
+var (
+	ErrEmpty  = errors.New("the file is empty")
+	ErrNoRows = errors.New("has no rows of numbers; give a table of prices or returns")
+)
+
+// ReadHead reads rows for as long as more says so. Text goes into the buffer.
+func ReadHead(s *source.Source, buffer *[]byte, leastLines int, more func(*Row) bool) (*Head, error) {
+	h := &Head{Sheet: s.Sheet}
+	add := h.adding(more)
+	var err error
+	if s.Sheet != nil {
+		err = h.readSheet(add)
+	} else {
+		h.Blocks = &source.BlockReader{R: s.Text}
+		err = h.readText(buffer, leastLines, add)
+	}
+	if err == nil && len(h.Rows) == 0 {
+		err = ErrEmpty
+	}
+	return h, err
+}
+
+func (h *Head) adding(more func(*Row) bool) func(Row) bool {
+	return func(row Row) bool {
+		if row.Filled() == 0 {
+			return true
+		}
+		h.Rows = append(h.Rows, row)
+		return more(&row)
+	}
+}
+
+// JoinCommas cuts the rows again where one name heads numbers such as 1,100 that have no quotes.
+// They could be two columns under a title, so it takes a decimal mark to say so.
+func (h *Head) JoinCommas(mark cells.Decimal) error {
+	if h.First.Separator != ',' || len(h.Rows[0].Cells) != 1 || h.Rows[0].Count[WordCell] != 1 || h.Rows[0].IsComment() {
+		return nil
+	}
+	split := slices.IndexFunc(h.Rows, func(r Row) bool { return len(r.Cells) > 1 })
+	if split < 0 || slices.ContainsFunc(h.Rows[1:], func(r Row) bool {
+		_, err := new(cells.NumberParser).Parse([]byte(strings.Join(r.Texts(), ",")))
+		return err != nil || r.Count[NumberCell] < len(r.Cells)
+	}) {
+		return nil
+	}
+	if row := h.Rows[split]; mark == cells.AutoDecimal {
+		return option.Errorf("line %d: %s can be one number or several; give {Decimal} point or {Decimal} comma, or name every column",
+			row.Line, text.Quote(strings.Join(row.Texts(), ",")))
+	}
+	h.Rows = nil
+	return h.cutRows(';', h.adding(Sampling()))
+}
+
+func (h *Head) readText(buffer *[]byte, leastLines int, add func(Row) bool) (err error) {
+	if h.First, _, err = h.Blocks.Next(buffer, leastLines); err != nil {
+		return err
+	}
+	start := string(h.First.Text[:min(len(h.First.Text), 512)])
+	if strings.Contains(start, "\x00") {
+		return errors.New("is not text; give CSV, Parquet or .xlsx, and save UTF-16 with a byte-order mark")
+	}
+	if strings.HasPrefix(start, "\ufeff") {
+		h.First.At = len("\ufeff")
+	}
+	if start = strings.TrimLeft(start, "\ufeff \r\n\t"); strings.HasPrefix(start, "{") || strings.HasPrefix(start, "[{") ||
+		strings.HasPrefix(start, "[[") || strings.HasPrefix(start, "<!") || strings.HasPrefix(start, "<html") || strings.HasPrefix(start, "<?") {
+		return errors.New("holds JSON or a web page, not a table; download it again as CSV")
+	}
+	return h.cutRows(cells.FindSeparator(h.First.Text), add)
+}
+
+func (h *Head) cutRows(separator byte, add func(Row) bool) error {
+	h.First.Separator = separator
+	for c := h.First; c.At < len(c.Text); {
+		if c.SkipBlankRow() {
+			continue
+		}
+		offset, line := c.At, c.Line
+		cells := c.Row()
+		if len(cells) == limits.MaxColumns {
+			return limits.CheckSize(0, limits.MaxColumns)
+		}
+		row := Classify(cells, line)
+		if row.Offset = offset; !add(row) {
+			break
+		}
+	}
+	return nil
+}
+
+func (h *Head) readSheet(add func(Row) bool) error {
+	for more := true; more; {
+		cells, err := h.Sheet.Next()
+		if errors.Is(err, io.EOF) {
+			break
+		} else if err != nil {
+			return err
+		}
+		h.Lines++
+		row := Classify(cells, h.Lines)
+		row.Raw = slices.Clone(cells)
+		for i := range row.Raw {
+			row.Raw[i].Text = slices.Clone(cells[i].Text)
+		}
+		more = add(row)
+	}
+	width := 0
+	for _, row := range h.Rows {
+		width = max(width, len(row.Cells))
+	}
+	for i := range h.Rows {
+		row := &h.Rows[i]
+		row.Count[EmptyCell] += width - len(row.Cells)
+		row.Cells = append(row.Cells, make([]Cell, width-len(row.Cells))...)
+	}
+	return nil
+}
+
+// Sampling returns a limit for readHead: enough rows to judge by, and fewer of them if they are wide.
+func Sampling() func(*Row) bool {
+	rows, numeric, cells := 0, 0, 0
+	return func(row *Row) bool {
+		rows, cells = rows+1, cells+len(row.Cells)
+		if row.Count[NumberCell] > 0 {
+			numeric++
+		}
+		return numeric < 32 && (numeric < 5 || cells < 600) && rows < 2000 && cells < 8*limits.MaxColumns
+	}
+}

@@ -1,0 +1,79 @@
+package layout
+
+import (
+	"slices"
+	"strings"
+	"sync"
+
+	"example.com/backtest/data/internal/lists"
+	"example.com/backtest/internal/text"
+	"example.com/backtest/option"
+)
+
+// A Selection applies the options Assets and Exclude, which take names in any letter case.
+type Selection struct {
+	Include, exclude   []string
+	included, excluded map[string]bool // in lower case
+	aside              string          // is read although it is left out; in lower case
+
+	guard sync.Mutex
+	seen  lists.Interner[string] // every name that was asked about
+}
+
+// NewSelection keeps all assets if the lists are empty.
+func NewSelection(include, exclude []string, aside string) *Selection {
+	set := func(names []string) map[string]bool {
+		members := map[string]bool{}
+		for _, name := range names {
+			members[Fold(name)] = true
+		}
+		return members
+	}
+	return &Selection{Include: include, exclude: exclude, included: set(include), excluded: set(exclude), aside: Fold(aside)}
+}
+
+// Fold returns the form in which names are compared.
+func Fold(name string) string { return strings.ToLower(strings.TrimSpace(name)) }
+
+// Admits reports whether an asset that has these names is to be read.
+func (s *Selection) Admits(names ...string) bool { return s.keeps(names...) || s.SetsAside(names...) }
+
+// SetsAside reports the asset that is read only as a reference.
+func (s *Selection) SetsAside(names ...string) bool {
+	return s.aside != "" && slices.ContainsFunc(names, func(name string) bool { return Fold(name) == s.aside }) && !s.keeps(names...)
+}
+
+// keeps reports whether an asset that has these names belongs in the market.
+func (s *Selection) keeps(names ...string) bool {
+	if len(s.Include)+len(s.exclude) == 0 {
+		return true
+	}
+	s.guard.Lock()
+	defer s.guard.Unlock()
+	in, out := len(s.Include) == 0, false
+	for _, name := range names {
+		s.seen.Number(name)
+		in, out = in || s.included[Fold(name)], out || s.excluded[Fold(name)]
+	}
+	return in && !out
+}
+
+// Excludes reports a name that is dropped outright.
+func (s *Selection) Excludes(name string) bool { return s.excluded[Fold(name)] && !s.keeps(name) }
+
+// Check reports a name that matched no asset, since that is most likely a slip.
+func (s *Selection) Check() error {
+	known := map[string]bool{}
+	for _, name := range s.seen.Keys {
+		known[Fold(name)] = true
+	}
+	for i, name := range slices.Concat(s.Include, s.exclude) {
+		if field := "Assets"; !known[Fold(name)] {
+			if i >= len(s.Include) {
+				field = "Exclude"
+			}
+			return option.Invalid(field, "{"+field+"}: the data has no asset %s; it has %s", text.Quote(name), text.List(slices.Sorted(slices.Values(s.seen.Keys))))
+		}
+	}
+	return nil
+}

@@ -1,0 +1,93 @@
+package layout
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"example.com/backtest/data/internal/dates"
+	"example.com/backtest/internal/text"
+	"example.com/backtest/option"
+)
+
+// single recognises the fields of one asset.
+func (l *Layout) single() (bool, error) {
+	columns := slices.DeleteFunc(l.free(), func(c *Column) bool { return c.IsEmpty() && c.Name == "" })
+	l.nameInitials(columns)
+	numeric := slices.DeleteFunc(slices.Clone(columns), func(c *Column) bool { return c.IsText() })
+	arePicked := slices.ContainsFunc(numeric, func(c *Column) bool { return l.Wanted.included[Fold(c.Name)] })
+	hasFields := areFields(numeric) && !arePicked
+	if value, others := l.loneValue(numeric); value != nil && !arePicked && l.Options.Column == "" {
+		if !slices.ContainsFunc(others, func(c *Column) bool { return !HasWord(c.Name, Fold(value.Name)) }) {
+			return false, nil // Close, Close.1 and Close_MSFT are an asset each
+		}
+		return false, OpenColumnError{option.Errorf("cannot tell whether the columns beside %s are assets too; give {Column} %[1]s for one asset, or {Assets} with those of %s",
+			text.Quote(value.Name), text.List(Labels(numeric)))}
+	}
+	if l.Options.Column == "" && !hasFields {
+		if len(l.Wanted.Include) == 0 && l.areBars(numeric) {
+			return false, OpenColumnError{option.Errorf("looks like open, high, low and close of one asset; give {Column} with the close, one of %s", text.List(Labels(numeric)))}
+		}
+		return false, nil
+	}
+	chosen, err := l.chooseValue(columns)
+	if err == nil && chosen.Value == nil {
+		if err = whichColumn(numeric); len(numeric) == 1 {
+			chosen.Value, err = numeric[0], nil
+		}
+	}
+	if i := slices.IndexFunc(columns, func(c *Column) bool { return l.Date != nil && c.Name == l.Date.Name && c.IsText() }); i >= 0 && err != nil {
+		err = l.secondDates(columns[i])
+	}
+	if err != nil {
+		return false, err
+	}
+	if first := columns[0]; l.Date == nil && first.count[NumberCell] == 0 && !first.IsEmpty() && l.varies(first) {
+		// Without their dates the rows might be newest first.
+		return false, CellPlace{l.Sample[0].Line, first, l.Sample[0].Cell(first.Index).Text}.Errorf("%w", dates.ErrNotDate)
+	}
+	if chosen.Asset = l.fileAsset; !hasFields && chosen.Value.Field.Role == UnknownField {
+		chosen.Asset = cmp.Or(chosen.Value.Name, l.fileAsset)
+	}
+	l.use(Single, chosen)
+	unknown := slices.DeleteFunc(numeric, func(c *Column) bool { return c.Role != SkipRole || c.Field.Role != UnknownField || c.IsEmpty() })
+	if len(unknown) > 0 && l.Options.Column == "" {
+		l.Notes = append(l.Notes, "left out the columns "+text.List(Labels(unknown)))
+	}
+	return true, nil
+}
+
+// loneValue returns the one column named like a price among a few whose names say nothing, and those.
+func (l *Layout) loneValue(columns []*Column) (value *Column, others []*Column) {
+	for _, c := range columns {
+		switch {
+		case c.Field.Role == ValueField && c.Field.Rank <= priceRank && value == nil:
+			value = c
+		case c.Field.Role >= ValueField && c.Field != Field{ValueField, vagueRank}:
+			return nil, nil
+		case c.Field.Role < ValueField && !c.IsEmpty() && !l.Wanted.Excludes(c.Name):
+			others = append(others, c)
+		}
+	}
+	amongTickers := !slices.ContainsFunc(columns, func(c *Column) bool { return c.Name != strings.ToUpper(c.Name) })
+	if value == nil || len(others) == 0 || len(columns) >= 8 || value.Field.Rank == priceRank && amongTickers {
+		return nil, nil
+	}
+	return value, others
+}
+
+// nameInitials knows the fields o, h, l and c, which are tickers too unless all four are there.
+func (l *Layout) nameInitials(columns []*Column) {
+	var found []*Column
+	for _, initial := range []string{"o", "h", "l", "c"} {
+		if i := slices.IndexFunc(columns, func(c *Column) bool { return c.Name == initial }); i >= 0 {
+			found = append(found, columns[i])
+		}
+	}
+	if len(found) == 4 && len(columns) < 12 {
+		for _, c := range found {
+			c.Field = Field{Role: OtherField}
+		}
+		found[3].Field = Field{ValueField, closeRank}
+	}
+}

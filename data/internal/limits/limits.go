@@ -1,0 +1,31 @@
+// Package limits refuses input that is too large for the product or for the memory.
+package limits
+
+import "fmt"
+
+// The limits on input. Anything larger is refused.
+const (
+	MaxPeriods    = 10_000_000
+	MaxAssets     = 50_000
+	MaxCells      = 1_000_000_000 // periods times assets
+	MaxLines      = 200_000_000   // in one file
+	MaxLineBytes  = 16 << 20
+	MaxInputBytes = 32 << 30 // in one file, once decompressed
+	MaxHeldBytes  = 1 << 30  // of a workbook once unpacked, or of a Parquet or zip file that is piped
+)
+
+// MaxColumns leaves room for several fields of each asset.
+const MaxColumns = 10 * MaxAssets
+
+// CheckSize refuses a market past the limits.
+func CheckSize(periods, assets int) error {
+	switch {
+	case assets > MaxAssets:
+		return fmt.Errorf("more than the limit of %d assets", MaxAssets)
+	case periods > MaxPeriods:
+		return fmt.Errorf("more than the limit of %d periods", MaxPeriods)
+	case periods*assets > MaxCells:
+		return fmt.Errorf("%d periods of %d assets are more than the limit of %d values", periods, assets, MaxCells)
+	}
+	return nil
+}

@@ -1,0 +1,31 @@
+package limits
+
+import "fmt"
+
+// CheckMemory refuses to take so many more bytes if the system would not grant them. Go cannot
+// recover from a failed allocation, so this comes before each large one.
+func CheckMemory(bytes int) error {
+	const (
+		small = 16 << 20
+		spare = 192 << 20 // Go reserves its heap 64 MiB at a time, and collects garbage late
+	)
+	if bytes < small || int64(bytes)+spare <= memoryLeft() {
+		return nil
+	}
+	return fmt.Errorf("too large for the memory available: at least %d MiB more is needed", bytes>>20)
+}
+
+// CheckTable refuses a new table that is past the limits or the memory.
+func CheckTable(rows, assets int) error {
+	if err := CheckSize(rows-1, assets); err != nil {
+		return err
+	}
+	return CheckMemory(8 * rows * assets)
+}
+
+// NewCells allocates the values of a table.
+func NewCells(count int) []float64 {
+	cells := make([]float64, count)
+	preparePages(cells)
+	return cells
+}

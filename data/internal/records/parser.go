@@ -1,0 +1,326 @@
+package records
+
+import (
+	"errors"
+	"fmt"
+	"math"
+	"slices"
+
+	"example.com/backtest/data/format"
+	"example.com/backtest/data/internal/cells"
+	"example.com/backtest/data/internal/dates"
+	"example.com/backtest/data/internal/layout"
+	"example.com/backtest/data/internal/lists"
+	"example.com/backtest/option"
+)
+
+// A chunk is the records of some consecutive lines.
+type chunk struct {
+	values []float64
+	lines  []int32
+	stamps []dates.Stamp
+	assets []int32 // numbered by the parser
+	parser *parser
+	marks
+	nonData []nonDataRow
+	// err stopped the chunk.
+	err error
+}
+
+// marks is what the cells showed beyond their values. Positions count values.
+type marks struct {
+	proves [3]layout.CellPlace // a cell that proves each decimal mark
+	// unsure lists cells such as 1,234, by the mark that they were read with.
+	unsure      [3][]int
+	firstUnsure layout.CellPlace
+	Percents    []bool // by position, or nil while there are none
+	Percent     layout.CellPlace
+}
+
+// A parser turns rows into records. Each goroutine has its own.
+type parser struct {
+	*layout.Plan
+	numbers cells.NumberParser
+	*chunk
+	line  int
+	stamp dates.Stamp
+	clock []byte
+	// month and day come from columns of their own, or are 0.
+	month, day  int16
+	code, issue []byte // of the asset
+	merged      []byte // keeps code for a sheet's next row
+
+	names  lists.Interner[string]
+	labels []label // by asset
+	label  []byte
+	// A long table repeats its dates, so each spelling is parsed once.
+	dates      lists.Interner[string]
+	dateStamps []dates.Stamp
+}
+
+type label struct {
+	line int
+	text string
+}
+
+func (p *parser) begin(c *chunk, room []float64, rows int) {
+	p.chunk, c.parser = c, p
+	c.values, c.lines = room[:0], make([]int32, 0, rows)
+	if p.Date != nil {
+		c.stamps = make([]dates.Stamp, 0, rows)
+	}
+	if p.Asset != nil {
+		c.assets = make([]int32, 0, rows)
+	}
+}
+
+// nextRow returns the room for the values of the next record.
+func (p *parser) nextRow() []float64 {
+	used := len(p.values)
+	return p.values[used : used+len(p.Values)]
+}
+
+// parseText adds the rows of a block to the chunk.
+func (p *parser) parseText(c cells.Cursor) {
+	for c.At < len(c.Text) && p.err == nil {
+		if c.SkipBlankRow() || c.SkipComment() {
+			continue
+		}
+		start := c
+		p.line = c.Line
+		if err := p.parseLine(&c); err != nil {
+			c = start
+			p.rejectRow(c.Row(), err)
+			continue
+		}
+		c.Line++
+		p.endRow()
+	}
+}
+
+var errRagged = errors.New("ragged")
+
+func (p *parser) parseLine(c *cells.Cursor) error {
+	// Beyond this a row has more values than the room reserved for the block allows, so it is short.
+	if cap(p.values)-len(p.values) < len(p.Values) {
+		return errRagged
+	}
+	row, point := p.nextRow(), p.numbers.Mark.Symbol()
+	start, i, ended := *c, 0, false
+	for !ended && i < len(p.Columns) {
+		column := &p.Columns[i]
+		if column.Role == layout.ValueRole {
+			var taken int
+			taken, c.At, ended = cells.ScanPlain(row[column.Slot:][:column.Run], c.Text, c.At, c.Separator, point)
+			if i += taken; ended || taken == column.Run {
+				continue
+			}
+			column = &p.Columns[i]
+		}
+		var text []byte
+		text, ended = c.Cell()
+		if i++; column.Role != layout.SkipRole {
+			if err := p.parseCell(column, text, row); err != nil {
+				return err
+			}
+		}
+	}
+	for !ended {
+		var text []byte
+		if text, ended = c.Cell(); len(text) > 0 {
+			return errRagged
+		}
+	}
+	if i < len(p.Columns) && !p.lacksOnlyVolume(start.Row()) {
+		return errRagged
+	}
+	return p.joinStamp()
+}
+
+// lacksOnlyVolume accepts a short row as Stooq writes it. The last two cells must be alike, as a low
+// and a close are, or else the row has lost a cell before them.
+func (p *parser) lacksOnlyVolume(cells []format.Cell) bool {
+	n := len(cells)
+	if n < 3 || n != len(p.Columns)-1 || p.Columns[n].Field.Role != layout.OtherField || p.Columns[n].Role != layout.SkipRole {
+		return false
+	}
+	low, _ := p.numbers.Parse(cells[n-2].Text)
+	last, _ := p.numbers.Parse(cells[n-1].Text)
+	return last.Value >= low.Value && last.Value < 2*low.Value
+}
+
+// parseCells adds a row of a sheet to the chunk.
+func (p *parser) parseCells(raw []format.Cell, line int) {
+	isFilled := func(c format.Cell) bool { return c.IsNumber || len(cells.Trim(c.Text)) > 0 }
+	if !slices.ContainsFunc(raw, isFilled) {
+		return
+	}
+	p.line = line
+	row := p.nextRow()
+	var err error
+	for i := 0; i < len(p.Columns) && err == nil; i++ {
+		switch column := &p.Columns[i]; {
+		case column.Role == layout.SkipRole:
+		case p.isMerged(column, raw):
+		case i >= len(raw):
+			err = p.parseCell(column, nil, row)
+		case column.Role == layout.ValueRole && raw[i].IsNumber:
+			row[column.Slot] = raw[i].Number
+		default:
+			err = p.parseCell(column, cells.TextOf(&raw[i]), row)
+		}
+	}
+	if err == nil && slices.ContainsFunc(raw[min(len(raw), len(p.Columns)):], isFilled) {
+		err = errRagged
+	}
+	if err == nil {
+		err = p.joinStamp()
+	}
+	if err != nil {
+		p.rejectRow(raw, err)
+		return
+	}
+	p.endRow()
+	p.merged = append(p.merged[:0], p.code...)
+	p.code = p.merged
+}
+
+// isMerged reports an empty date or asset in a long sheet, where one cell may span its run of rows.
+func (p *parser) isMerged(c *layout.Column, row []format.Cell) bool {
+	if len(p.names.Keys) == 0 || p.Date == nil || c.Index != min(p.Date.Index, p.Asset.Index) ||
+		max(p.Date.Index, p.Asset.Index) >= len(row) || row[c.Index].IsNumber || len(row[c.Index].Text) > 0 {
+		return false
+	}
+	inner := cells.TextOf(&row[max(p.Date.Index, p.Asset.Index)])
+	return len(inner) > 0 && !layout.IsSummary(string(inner))
+}
+
+func (p *parser) parseCell(column *layout.Column, text []byte, row []float64) error {
+	var problem error
+	switch column.Role {
+	case layout.ValueRole:
+		row[column.Slot], problem = p.parseValue(column, text)
+	case layout.DateRole:
+		if problem = p.parseDate(text); problem != nil && p.DatesOptional {
+			p.stamp, problem = dates.Stamp{}, nil
+		}
+	case layout.ClockRole:
+		p.clock = text
+	case layout.AssetRole:
+		p.code = text
+	case layout.IssueRole:
+		p.issue = text
+	case layout.MonthRole:
+		p.month, problem = dates.DatePart(text, 12)
+	case layout.DayRole:
+		p.day, problem = dates.DatePart(text, 31)
+	case layout.LabelRole:
+		p.label = text
+	case layout.IndexRole:
+		if dates.DigitsValue(text) < 0 {
+			_, problem = new(cells.NumberParser).Parse(text)
+		}
+	case layout.RemarkRole:
+		if n, err := p.numbers.Parse(text); err == nil && !math.IsNaN(n.Value) {
+			problem = option.Errorf("is a number in a column that starts with text or has no name; correct the column, or drop it with {Exclude}")
+		} else if p.Date == nil && layout.IsSummary(string(text)) {
+			problem = cells.ErrNotNumber
+		}
+	}
+	if problem != nil {
+		return layout.CellPlace{Line: p.line, Column: column, Text: cells.Decoded(text)}.Errorf("%w", problem)
+	}
+	return nil
+}
+
+func (p *parser) parseValue(column *layout.Column, text []byte) (float64, error) {
+	n, err := p.numbers.Parse(text)
+	if err != nil {
+		if value, ok := layout.CrspLetter(column, text); ok && p.IsCRSP {
+			return value, nil
+		}
+		return 0, err
+	}
+	first := func(place *layout.CellPlace) {
+		if place.Column == nil {
+			*place = layout.CellPlace{Line: p.line, Column: column, Text: cells.Decoded(text)}
+		}
+	}
+	position := len(p.values) + column.Slot
+	if n.Proves != cells.AutoDecimal && p.numbers.Mark == cells.AutoDecimal {
+		first(&p.proves[n.Proves])
+	}
+	if n.Assumes != cells.AutoDecimal {
+		first(&p.firstUnsure)
+		p.unsure[n.Assumes] = append(p.unsure[n.Assumes], position)
+	}
+	if n.Percent {
+		if first(&p.Percent); p.Percents == nil {
+			p.Percents = make([]bool, cap(p.values))
+		}
+		p.Percents[position] = true
+	}
+	return n.Value, nil
+}
+
+func (p *parser) parseDate(text []byte) error {
+	const remembered = 1 << 18
+	remember := p.Asset != nil && len(p.dateStamps) < remembered
+	if remember {
+		if number, known := p.dates.Find(string(text)); known {
+			p.stamp = p.dateStamps[number]
+			return nil
+		}
+	}
+	var ok bool
+	if p.stamp, ok = dates.ParseStamp(text, p.Numeric); !ok || (p.stamp.Form == dates.PeriodCount) != (p.Numeric == dates.PeriodNumbers) {
+		return dates.ErrNotDate
+	}
+	if remember {
+		p.dates.Number(string(text))
+		p.dateStamps = append(p.dateStamps, p.stamp)
+	}
+	return nil
+}
+
+// joinStamp adds the month, day and time of day from columns of their own.
+func (p *parser) joinStamp() error {
+	if p.month > 0 {
+		if p.stamp.Parts[1], p.stamp.Form = p.month, dates.WholeMonth; p.day > 0 {
+			p.stamp.Parts[2], p.stamp.Form = p.day, dates.WholeDay
+		}
+		if !p.stamp.Plausible() {
+			return fmt.Errorf("%s: month %d has no day %d; correct the date", p.Date.Place(p.line), p.month, p.day)
+		}
+	}
+	if len(p.clock) == 0 || p.stamp.ReadClock(p.clock) {
+		return nil
+	}
+	column := slices.IndexFunc(p.Columns, func(c layout.Column) bool { return c.Role == layout.ClockRole })
+	return layout.CellPlace{Line: p.line, Column: &p.Columns[column], Text: cells.Decoded(p.clock)}.Errorf("is not a time of day; write it as 16:00:00")
+}
+
+func (p *parser) endRow() {
+	c := p.chunk
+	c.values, c.lines = c.values[:len(c.values)+len(p.Values)], append(c.lines, int32(p.line))
+	if p.Date != nil {
+		c.stamps = append(c.stamps, p.stamp)
+	}
+	if p.Asset == nil {
+		return
+	}
+	key := p.code
+	if len(p.issue) > 0 {
+		key = append(append(slices.Clip(key), '-'), p.issue...)
+	}
+	asset := lists.NumberText(&p.names, key)
+	if c.assets = append(c.assets, asset); len(p.label) > 0 {
+		for int(asset) >= len(p.labels) {
+			p.labels = append(p.labels, label{})
+		}
+		latest := &p.labels[asset]
+		if latest.line = p.line; latest.text != string(p.label) {
+			latest.text = string(p.label)
+		}
+	}
+}

@@ -1,0 +1,311 @@
+// Package records parses all the rows of a file, on all cores, by the plan that its first rows gave.
+package records
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"math"
+	"slices"
+	"strings"
+
+	"example.com/backtest/data/internal/cells"
+	"example.com/backtest/data/internal/dates"
+	"example.com/backtest/data/internal/layout"
+	"example.com/backtest/data/internal/limits"
+	"example.com/backtest/data/internal/lists"
+	"example.com/backtest/data/internal/source"
+	"example.com/backtest/internal/text"
+)
+
+// Records are the rows of one table, in the order of the file.
+type Records struct {
+	*layout.Plan
+	// Cells holds a value per record and slot.
+	Cells  []float64
+	Lines  []int32
+	Stamps []dates.Stamp
+	// Assets numbers each record's asset in a long table. names and labels go by that number.
+	Assets        []int32
+	Names, Labels []string
+	marks
+	Notes []string
+	Hash  string
+}
+
+// Cell returns a record's value in a column.
+func (r *Records) Cell(record int, c *layout.Column) *float64 {
+	return &r.Cells[record*len(r.Values)+c.Slot]
+}
+
+// AssetOf returns the number of a record's asset, which is 0 outside a long table.
+func (r *Records) AssetOf(record int) int32 {
+	if r.Asset == nil {
+		return 0
+	}
+	return r.Assets[record]
+}
+
+// Read reads the table at path with the plan that prepare completes.
+func Read(ctx context.Context, path string, o *layout.Options, workers int, prepare func(*layout.Plan) error) (*Records, error) {
+	s, err := source.Open(ctx, path, &o.Source)
+	if err != nil {
+		return nil, err
+	}
+	defer s.Close()
+	buffer := source.BlockBuffers.Get().(*[]byte)
+	defer source.BlockBuffers.Put(buffer)
+	const headLines = 12
+	h, err := layout.ReadHead(s, buffer, headLines, layout.Sampling())
+	if err != nil {
+		return nil, err
+	}
+	if err := h.JoinCommas(o.Decimal); err != nil {
+		return nil, err
+	}
+	found, err := layout.FindShape(h.Rows)
+	if err != nil {
+		return nil, err
+	}
+	b := &body{Plan: layout.NewPlan(found), mark: cmp.Or(o.Decimal, found.Mark(h.First.Separator))}
+	if o.DecimalIsHint {
+		b.mark = cmp.Or(found.Mark(h.First.Separator), o.Decimal)
+	}
+	if err := prepare(b.Plan); err != nil {
+		return nil, err
+	}
+	r := &Records{Plan: b.Plan}
+	switch {
+	case s.Sheet != nil:
+		if s.Sheet.Note != "" {
+			r.Notes = append(r.Notes, text.Short(s.Sheet.Note, 300))
+		}
+		b.readSheet(ctx, h)
+	case s.Plain != nil && !h.Blocks.Ended:
+		lines := source.CountLines(s.Plain, workers)
+		if lines > limits.MaxLines+1 {
+			return nil, source.ErrTooManyLines()
+		}
+		b.readText(ctx, h, s.Plain.Size(), lines, workers)
+	default:
+		b.readText(ctx, h, 0, 0, workers)
+	}
+	if err := r.collect(b); err != nil {
+		return nil, err
+	}
+	if err := r.settleMark(o.KeepPrices); err != nil {
+		return nil, err
+	}
+	r.Hash, err = s.Sum()
+	return r, err
+}
+
+// collect joins the chunks, up to the end of the table.
+func (r *Records) collect(b *body) error {
+	var nonData []nonDataRow
+	var err error
+	count := 0
+	for i, c := range b.chunks {
+		for _, a := range c.nonData {
+			a.before += count
+			nonData = append(nonData, a)
+		}
+		if count += len(c.lines); c.err != nil {
+			b.chunks, err = b.chunks[:i+1], c.err
+			break
+		}
+	}
+	r.Lines = concatenated(b.chunks, func(c *chunk) *[]int32 { return &c.lines })
+	if count, err = r.findEnd(nonData, err); err != nil {
+		return err
+	}
+	if count == 0 {
+		return layout.ErrNoRows
+	}
+	r.Lines = r.Lines[:count]
+	if r.Date != nil {
+		r.Stamps = concatenated(b.chunks, func(c *chunk) *[]dates.Stamp { return &c.stamps })[:count]
+	}
+	if r.Asset != nil {
+		r.numberAssets(b.chunks)
+		r.Assets = concatenated(b.chunks, func(c *chunk) *[]int32 { return &c.assets })[:count]
+	}
+	parts := make([][]float64, len(b.chunks))
+	at, end := 0, count*len(r.Values)
+	for i, c := range b.chunks {
+		parts[i] = c.values[:min(len(c.values), end-at)]
+		r.addMarks(&c.marks, at, len(parts[i]), int(r.Lines[count-1]))
+		at, c.values = at+len(parts[i]), nil
+	}
+	r.Cells = b.store.gather(parts)
+	return nil
+}
+
+// concatenated joins one list from every chunk, and takes it from the chunk.
+func concatenated[T any](chunks []*chunk, list func(*chunk) *[]T) []T {
+	parts := make([][]T, len(chunks))
+	for i, c := range chunks {
+		parts[i], *list(c) = *list(c), nil
+	}
+	if len(parts) == 1 {
+		return parts[0]
+	}
+	return slices.Concat(parts...)
+}
+
+// findEnd returns how many records the table has. Words end it if nothing else follows, or if they
+// are set off by a blank line and head another table. failure is what stopped the last chunk.
+func (r *Records) findEnd(nonData []nonDataRow, failure error) (int, error) {
+	for len(nonData) > 0 {
+		at := nonData[0].before
+		size := slices.IndexFunc(nonData, func(a nonDataRow) bool { return a.before != at })
+		if size < 0 {
+			size = len(nonData)
+		}
+		group := nonData[:size]
+		nonData = nonData[size:]
+		first := slices.IndexFunc(group, func(a nonDataRow) bool { return !r.IsHeader(&a.row) })
+		if first < 0 {
+			continue
+		}
+		if at == 0 {
+			return 0, group[first].err
+		}
+		setOff := group[0].row.Line > int(r.Lines[at-1])+1
+		if at == len(r.Lines) && failure == nil {
+			return at, r.skipFooter(group[first:], setOff)
+		}
+		if header := &group[size-1].row; !setOff || header.Filled() < min(len(r.Columns), 2) || !header.WholeNumbers() ||
+			size == 1 && (r.Date == nil || header.Count[layout.NumberCell] > 0) {
+			return 0, group[first].err
+		}
+		title := ""
+		if r.HeaderRow > 0 {
+			title = ", " + text.Quote(r.Above[r.HeaderRow-1].String()) + ","
+		}
+		r.Notes = append(r.Notes, fmt.Sprintf("read the first table%s and not those from line %d on", title, group[0].row.Line))
+		return at, nil
+	}
+	return len(r.Lines), failure
+}
+
+// skipFooter accepts the last rows unless one could be a row of values with a mistake in it.
+func (r *Records) skipFooter(footer []nonDataRow, setOff bool) error {
+	for _, a := range footer {
+		narrow := len(a.row.Cells) < len(r.Columns)
+		wordsOnly := a.row.Count[layout.NumberCell] == 0 && (setOff || r.Date != nil || narrow || strings.HasPrefix(a.row.String(), "```"))
+		sparse := setOff && a.row.Filled() < len(r.Columns)
+		if !a.row.IsSummary() && !wordsOnly && !sparse {
+			return a.err
+		}
+	}
+	r.Notes = append(r.Notes, fmt.Sprintf("skipped the footer from line %d, %s", footer[0].row.Line, text.Quote(footer[0].row.String())))
+	return nil
+}
+
+// numberAssets replaces the parsers' own numbers of assets by common ones.
+func (r *Records) numberAssets(chunks []*chunk) {
+	var names lists.Interner[string]
+	var latest []label
+	common := map[*parser][]int32{}
+	for _, c := range chunks {
+		p := c.parser
+		if p == nil {
+			continue
+		}
+		numbers, known := common[p]
+		if !known {
+			for own, name := range p.names.Keys {
+				number := names.Number(cells.Decoded([]byte(name)))
+				if numbers = append(numbers, number); int(number) == len(latest) {
+					latest = append(latest, label{})
+				}
+				if own < len(p.labels) && p.labels[own].line > latest[number].line {
+					latest[number] = p.labels[own]
+				}
+			}
+			common[p] = numbers
+		}
+		for i, own := range c.assets {
+			c.assets[i] = numbers[own]
+		}
+	}
+	r.Names = names.Keys
+	for _, l := range latest {
+		r.Labels = append(r.Labels, cells.Decoded([]byte(l.text)))
+	}
+}
+
+// addMarks takes in the marks of a chunk, of which size values are kept, from position at.
+func (m *marks) addMarks(chunk *marks, at, size, lastLine int) {
+	first := func(have *layout.CellPlace, next layout.CellPlace) {
+		if have.Column == nil && next.Line <= lastLine {
+			*have = next
+		}
+	}
+	first(&m.firstUnsure, chunk.firstUnsure)
+	first(&m.Percent, chunk.Percent)
+	for mark, positions := range chunk.unsure {
+		first(&m.proves[mark], chunk.proves[mark])
+		for _, position := range positions {
+			if position < size {
+				m.unsure[mark] = append(m.unsure[mark], at+position)
+			}
+		}
+	}
+	if chunk.Percents != nil {
+		m.Percents = append(append(m.Percents, make([]bool, at-len(m.Percents))...), chunk.Percents[:size]...)
+	}
+}
+
+// settleMark decides the cells such as 1,234 that the start of the file left open. If every value is
+// like that, both readings give the same returns, and only the size of prices is in doubt.
+func (r *Records) settleMark(sizeMatters bool) error {
+	point, comma := r.proves[cells.Point], r.proves[cells.Comma]
+	var thousands []int
+	switch unsure := len(r.unsure[cells.Point]) + len(r.unsure[cells.Comma]); {
+	case point.Column != nil && comma.Column != nil:
+		return slices.MaxFunc([]layout.CellPlace{point, comma}, func(a, b layout.CellPlace) int { return a.Line - b.Line }).Errorf("%w", cells.ErrOtherMark)
+	case point.Column != nil:
+		thousands = r.unsure[cells.Comma]
+	case comma.Column != nil:
+		thousands = r.unsure[cells.Point]
+	case unsure > 0 && (sizeMatters || max(len(r.unsure[cells.Point]), len(r.unsure[cells.Comma])) < lists.CountPresent(r.Cells)):
+		return r.firstUnsure.Errorf("%w", cells.ErrOpenMark)
+	}
+	for _, position := range thousands {
+		r.Cells[position] = math.Round(1000 * r.Cells[position])
+	}
+	return nil
+}
+
+// DividePercents turns the cells that had a percent sign into fractions.
+func (r *Records) DividePercents() {
+	for position, isPercent := range r.Percents {
+		if isPercent {
+			r.Cells[position] /= 100
+		}
+	}
+}
+
+// ReadDates returns the instants of the stamps, where stamp i first occurs in record(i).
+func (r *Records) ReadDates(stamps []dates.Stamp, order dates.Order, record func(i int) int) ([]dates.Instant, dates.Order, error) {
+	instants, order, problem := dates.ReadCalendar(stamps, order, r.Asset == nil)
+	if problem == nil {
+		return instants, order, nil
+	}
+	cell := layout.CellPlace{Line: int(r.Lines[record(problem.At)]), Column: r.Date, Text: stamps[problem.At].Spelled()}
+	if i := slices.IndexFunc(r.Sample, func(row layout.Row) bool { return row.Line == cell.Line }); i >= 0 {
+		cell.Text = r.Sample[i].Cell(r.Date.Index).Text
+	}
+	err := cell.Errorf("%w", problem.Problem)
+	if problem.Ambiguous {
+		err = OpenOrderError{err}
+	}
+	return nil, dates.AutoOrder, err
+}
+
+// An OpenOrderError means that the dates fit several orders. Other files may settle it.
+type OpenOrderError struct{ error }
+
+func (e OpenOrderError) Unwrap() error { return e.error }

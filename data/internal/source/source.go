@@ -1,0 +1,272 @@
+// Package source opens an input, takes off its compression, and hands out blocks of whole rows.
+package source
+
+import (
+	"archive/zip"
+	"bytes"
+	"cmp"
+	"context"
+	"crypto/sha256"
+	"encoding/hex"
+	"errors"
+	"fmt"
+	"hash"
+	"io"
+	"io/fs"
+	"os"
+	"slices"
+	"strings"
+
+	"github.com/klauspost/compress/gzip"
+	"golang.org/x/text/encoding/unicode"
+
+	"example.com/backtest/data/format"
+	"example.com/backtest/data/internal/limits"
+	"example.com/backtest/internal/text"
+)
+
+// A Source is one open input: either text in UTF-8 or a one-byte encoding, or a sheet.
+type Source struct {
+	Text  io.Reader
+	Sheet *format.Sheet
+	// Plain is the file, if its bytes are the text.
+	Plain *io.SectionReader
+
+	raw     io.Reader // feeds the hash
+	hash    hash.Hash
+	closers []func() error
+}
+
+// Options say how to open an input.
+type Options struct {
+	Stdin    io.Reader // is read for the path "-"; nil means standard input
+	Formats  []format.Format
+	SkipHash bool
+}
+
+// Open opens a file, or standard input for "-".
+func Open(ctx context.Context, path string, o *Options) (*Source, error) {
+	s := &Source{}
+	if path == "-" {
+		s.raw = s.interruptible(ctx, cmp.Or(o.Stdin, io.Reader(os.Stdin)))
+	} else if err := s.openFile(ctx, path); err != nil {
+		return nil, err
+	}
+	if !o.SkipHash {
+		s.hash = sha256.New()
+		s.raw = io.TeeReader(s.raw, s.hash)
+	}
+	s.Text = s.raw
+	if err := s.unwrap(o.Formats); err != nil {
+		s.Close()
+		return nil, err
+	}
+	return s, nil
+}
+
+func (s *Source) openFile(ctx context.Context, path string) error {
+	file, err := os.Open(path)
+	if err != nil {
+		return WithoutPath(err)
+	}
+	s.raw, s.closers = file, append(s.closers, file.Close)
+	info, err := file.Stat()
+	switch {
+	case err != nil || !info.Mode().IsRegular():
+		s.raw = s.interruptible(ctx, file)
+	case info.Size() > limits.MaxInputBytes:
+		s.Close()
+		return errTooManyBytes()
+	default:
+		s.Plain = io.NewSectionReader(file, 0, info.Size())
+	}
+	return nil
+}
+
+// WithoutPath drops the system call and the path, since errors are given the file's name later.
+func WithoutPath(err error) error {
+	if errors.Is(err, fs.ErrNotExist) {
+		return fmt.Errorf("%w; check the path", fs.ErrNotExist)
+	}
+	if pathError, ok := errors.AsType[*fs.PathError](err); ok {
+		return pathError.Err
+	}
+	return err
+}
+
+func errTooManyBytes() error {
+	return fmt.Errorf("more than the limit of %d GiB", limits.MaxInputBytes>>30)
+}
+
+// interruptible lets ctx end a read that is waiting on a pipe or a terminal.
+func (s *Source) interruptible(ctx context.Context, r io.Reader) io.Reader {
+	out, in := io.Pipe()
+	stop := context.AfterFunc(ctx, func() { in.CloseWithError(ctx.Err()) })
+	s.closers = append(s.closers, func() error { stop(); return out.Close() })
+	go func() {
+		_, err := io.CopyBuffer(in, struct{ io.Reader }{r}, make([]byte, BlockSize))
+		in.CloseWithError(err)
+	}()
+	return out
+}
+
+// unwrap takes off layers of compression and encoding, which it knows by their first bytes.
+func (s *Source) unwrap(formats []format.Format) error {
+	const maxLayers = 4
+	for range maxLayers {
+		var first [8]byte
+		n, err := fill(s.Text, first[:])
+		if err != nil && !errors.Is(err, io.EOF) {
+			return err
+		}
+		s.Text = io.MultiReader(bytes.NewReader(first[:n]), s.Text)
+		starts := func(magics ...string) bool {
+			return slices.ContainsFunc(magics, func(magic string) bool { return strings.HasPrefix(string(first[:n]), magic) })
+		}
+		err = nil
+		switch {
+		case starts("\x1f\x8b"):
+			if s.Text, err = gzip.NewReader(s.Text); err != nil {
+				err = damaged(err)
+			}
+		case starts("\xff\xfe", "\xfe\xff"):
+			s.Text = unicode.UTF16(unicode.LittleEndian, unicode.ExpectBOM).NewDecoder().Reader(s.Text)
+		case starts("PAR1\x15", "PAR1\x00"):
+			return s.openSheet(format.ParquetFile, formats)
+		case starts("PK\x03\x04"):
+			if err = s.openZip(formats); s.Sheet != nil {
+				return err
+			}
+		case starts("\xd0\xcf\x11\xe0"):
+			return errors.New("an old or password-protected Excel file; save it as .xlsx without a password, or as CSV")
+		case starts("\x28\xb5\x2f\xfd", "\xfd7zXZ", "BZh91AY", "7z\xbc\xaf", "Rar!\x1a"):
+			return errors.New("compressed with something other than gzip or zip; unpack it first")
+		default:
+			return nil
+		}
+		if s.Plain = nil; err != nil {
+			return err
+		}
+	}
+	return errors.New("compressed too many times over; unpack it first")
+}
+
+// fill reads until the buffer is full. Unlike io.ReadFull, it tells a short file from a truncated archive.
+func fill(r io.Reader, buffer []byte) (n int, err error) {
+	for n < len(buffer) && err == nil {
+		var more int
+		more, err = r.Read(buffer[n:])
+		n += more
+	}
+	if err != nil && !errors.Is(err, io.EOF) {
+		err = damaged(err)
+	}
+	return n, err
+}
+
+func damaged(err error) error {
+	if _, system := errors.AsType[*fs.PathError](err); system {
+		return WithoutPath(err)
+	}
+	return fmt.Errorf("the file is cut short or damaged (%s); download or save it again", text.Short(err.Error(), 120))
+}
+
+// seekable makes plain hold the bytes, by reading them into memory if they are not a file's.
+func (s *Source) seekable() error {
+	if s.Plain != nil {
+		return nil
+	}
+	const partSize = 16 << 20
+	var parts [][]byte
+	for size := 0; size == len(parts)*partSize; {
+		part, err := io.ReadAll(io.LimitReader(s.Text, partSize))
+		if err != nil {
+			return damaged(err)
+		}
+		if parts, size = append(parts, part), size+len(part); size > limits.MaxHeldBytes {
+			return fmt.Errorf("more than the limit of %d GiB for a piped or compressed archive; give it as a plain file", limits.MaxHeldBytes>>30)
+		}
+		if err := limits.CheckMemory(size); err != nil {
+			return err
+		}
+	}
+	all := bytes.Join(parts, nil)
+	s.Plain = io.NewSectionReader(bytes.NewReader(all), 0, int64(len(all)))
+	return nil
+}
+
+func (s *Source) openSheet(name string, formats []format.Format) error {
+	i := slices.IndexFunc(formats, func(f format.Format) bool { return f.Name == name })
+	if i < 0 {
+		return fmt.Errorf("reading %s needs its Format in Options.Formats", name)
+	}
+	if err := s.seekable(); err != nil {
+		return err
+	}
+	sheet, err := formats[i].Open(s.Plain, s.Plain.Size())
+	if err != nil {
+		return sheetError(name, err)
+	}
+	next := sheet.Next
+	sheet.Next = func() ([]format.Cell, error) {
+		cells, err := next()
+		if err != nil && !errors.Is(err, io.EOF) {
+			err = sheetError(name, err)
+		}
+		return cells, err
+	}
+	s.Sheet, s.closers = sheet, append(s.closers, sheet.Close)
+	return nil
+}
+
+func sheetError(format string, err error) error {
+	return fmt.Errorf("cannot be read as %s (%s); download or save it again", format, text.Short(err.Error(), 160))
+}
+
+// openZip opens a workbook, or the one file in an archive.
+func (s *Source) openZip(formats []format.Format) error {
+	if err := s.seekable(); err != nil {
+		return err
+	}
+	archive, err := zip.NewReader(s.Plain, s.Plain.Size())
+	if err != nil {
+		return damaged(err)
+	}
+	var files []*zip.File
+	for _, file := range archive.File {
+		if file.UncompressedSize64 > limits.MaxInputBytes {
+			return errTooManyBytes()
+		}
+		if strings.HasPrefix(file.Name, "xl/") {
+			return s.openSheet(format.ExcelFile, formats)
+		}
+		if !file.FileInfo().IsDir() && !strings.HasPrefix(file.Name, "__MACOSX/") {
+			files = append(files, file)
+		}
+	}
+	if len(files) != 1 {
+		return fmt.Errorf("an archive of %s; unpack it and give the file or folder to read", text.PlainCount(len(files), "file"))
+	}
+	if s.Text, err = files[0].Open(); err != nil {
+		return damaged(err)
+	}
+	return nil
+}
+
+// Sum reads whatever is left of the input, and returns the hash of it all.
+func (s *Source) Sum() (string, error) {
+	if s.hash == nil {
+		return "", nil
+	}
+	if _, err := io.Copy(io.Discard, s.raw); err != nil {
+		return "", damaged(err)
+	}
+	return hex.EncodeToString(s.hash.Sum(nil)), nil
+}
+
+// Close releases the input.
+func (s *Source) Close() {
+	for _, release := range slices.Backward(s.closers) {
+		_ = release() // nothing was written
+	}
+}

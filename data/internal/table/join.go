@@ -1,0 +1,116 @@
+package table
+
+import (
+	"errors"
+	"fmt"
+	"math"
+	"slices"
+
+	"example.com/backtest/data/internal/dates"
+	"example.com/backtest/data/internal/layout"
+	"example.com/backtest/data/internal/limits"
+	"example.com/backtest/data/internal/lists"
+	"example.com/backtest/data/internal/source"
+	"example.com/backtest/internal/text"
+	"example.com/backtest/internal/vec"
+)
+
+// NameByFiles names assets after their files where files of one asset each would share a name over
+// the same dates, as when all have the header "date,rate".
+func NameByFiles(tables []*Table) {
+	namesakes := map[string][]*Table{}
+	for _, t := range tables {
+		if len(t.Assets) == 1 && len(t.Instants) > 0 {
+			namesakes[t.Assets[0]] = append(namesakes[t.Assets[0]], t)
+		}
+	}
+	for _, group := range namesakes {
+		slices.SortFunc(group, func(a, b *Table) int { return dates.CompareInstants(a.Instants[0], b.Instants[0]) })
+		overlap := false
+		for i, t := range group[1:] {
+			earlier := group[i].Instants
+			overlap = overlap || t.Instants[0].Millis() < earlier[len(earlier)-1].Millis()
+		}
+		for _, t := range group {
+			if overlap && t.Layout != layout.Long && t.Layout != layout.Grouped {
+				t.Assets[0] = source.AssetOfFile(t.Path)
+			}
+		}
+	}
+}
+
+// Join lines tables up on their dates. An asset may go on in another file, as long as no date has it twice.
+func Join(tables []*Table) (*Table, error) {
+	if len(tables) == 1 {
+		return tables[0], nil
+	}
+	var names lists.Interner[string]
+	var times lists.Interner[int64]
+	var instants []dates.Instant
+	for _, t := range tables {
+		if t.Instants == nil || t.Dated != tables[0].Dated {
+			return nil, source.InFile(t.Path, errors.New("has no dates like those of the other files to join on; put the assets in one file"))
+		}
+		if t.intraday != tables[0].intraday && len(t.Instants) > 1 && len(tables[0].Instants) > 1 {
+			return nil, fmt.Errorf("%s and %s cannot be joined, since only one has times of day; give bars of one length",
+				source.Show(tables[0].Path), source.Show(t.Path))
+		}
+		for _, name := range t.Assets {
+			names.Number(name)
+		}
+		for _, at := range t.Instants {
+			if int(times.Number(at.Millis())) == len(instants) {
+				instants = append(instants, at)
+			}
+		}
+		if err := limits.CheckSize(len(instants)-1, len(names.Keys)); err != nil {
+			return nil, err
+		}
+	}
+	if err := limits.CheckTable(len(instants), len(names.Keys)); err != nil {
+		return nil, err
+	}
+	joined := &Table{Dated: tables[0].Dated}
+	var rowOf []int32
+	joined.Instants, rowOf = dates.MergeInstants(instants)
+	joined.Assets, joined.Cells = names.Keys, limits.NewCells(len(instants)*len(names.Keys))
+	vec.Fill(joined.Cells, math.NaN())
+	for _, t := range tables {
+		columns := make([]int32, len(t.Assets))
+		for i, name := range t.Assets {
+			columns[i] = names.Number(name)
+		}
+		for i, at := range t.Instants {
+			row := joined.Row(int(rowOf[times.Number(at.Millis())]))
+			for asset, value := range t.Row(i) {
+				if cell := &row[columns[asset]]; math.IsNaN(*cell) {
+					*cell = value
+				} else if !math.IsNaN(value) {
+					return nil, source.InFile(t.Path, fmt.Errorf("%s: duplicate of %s for %s in an earlier file; remove or rename one",
+						t.Place(i, asset), t.when(at), text.Quote(t.Assets[asset])))
+				}
+			}
+		}
+		t.Cells = nil
+	}
+	return joined, nil
+}
+
+// Locate names the file and cell of a value, given its instant, or its row if the tables have none.
+func Locate(tables []*Table, at dates.Instant, row int, asset string) string {
+	for _, t := range tables {
+		column, found := slices.Index(t.Assets, asset), true
+		if t.Instants != nil {
+			row, found = slices.BinarySearchFunc(t.Instants, at, dates.CompareInstants)
+		}
+		if column < 0 || !found {
+			continue
+		}
+		place := source.Show(t.Path) + ": " + t.Place(row, column)
+		if t.Dated {
+			place += ", " + at.String()
+		}
+		return place
+	}
+	return text.Quote(asset)
+}

@@ -1,0 +1,250 @@
+// Package table turns a file's records into a row per date and a column per asset, and joins such tables.
+package table
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"math"
+	"slices"
+	"strings"
+
+	"example.com/backtest/data/internal/dates"
+	"example.com/backtest/data/internal/layout"
+	"example.com/backtest/data/internal/limits"
+	"example.com/backtest/data/internal/lists"
+	"example.com/backtest/data/internal/records"
+	"example.com/backtest/data/internal/source"
+)
+
+// A Table is one file's values, with a column per asset and its rows in order of time.
+type Table struct {
+	Grid
+	// Kind is what the file says that its values are, if it does.
+	Kind layout.Kind
+	// Instants dates or numbers the rows, or is nil.
+	Instants         []dates.Instant
+	Dated, intraday  bool
+	ShiftedMidnights bool // see restoreMidnights
+	Order            dates.Order
+	// Codes holds another name for each asset, or is nil.
+	Codes  []string
+	events []Event
+
+	Path, Hash     string
+	Layout, Column string
+	Header         string
+	Adjusted       bool
+	hintsAtReturns bool
+	HasPercents    bool
+	Notes          []string
+	// Place names the cell that a value came from.
+	Place func(row, asset int) string
+}
+
+// Read reads one file on so many goroutines.
+func Read(ctx context.Context, path string, o *layout.Options, workers int) (*Table, error) {
+	var l *layout.Layout
+	r, err := records.Read(ctx, path, o, workers, func(p *layout.Plan) (err error) {
+		l, err = layout.Find(p, o, source.AssetOfFile(path))
+		return err
+	})
+	if err != nil {
+		return nil, err
+	}
+	t := &Table{Path: path, Hash: r.Hash, Layout: l.Name, Notes: append(l.Notes, r.Notes...)}
+	if len(l.Series) == 0 {
+		return t, nil
+	}
+	if l.HeaderRow >= 0 {
+		t.Header = l.Above[l.HeaderRow].String()
+	}
+	t.Dated = r.Date != nil && r.Numeric != dates.PeriodNumbers
+	if t.Kind, err = settlePercents(l, r); err != nil {
+		return nil, err
+	}
+	t.HasPercents = r.Percent.Column != nil
+	t.hintsAtReturns = t.Kind == layout.Auto && l.HintsAtReturns()
+	if r.Asset != nil {
+		err = t.pivot(r, l)
+	} else {
+		err = t.arrange(r, l)
+	}
+	r.Cells, r.Stamps, r.Above, r.Sample = nil, nil, nil, nil // place keeps the rest alive
+	return t, err
+}
+
+// settlePercents returns what the file says that its values are, once percent signs are accounted for.
+func settlePercents(l *layout.Layout, r *records.Records) (layout.Kind, error) {
+	given := l.Options.Kind
+	switch {
+	case r.Percent.Column == nil || given == layout.Percent:
+		return l.Kind, nil
+	case cmp.Or(given, l.Kind) == layout.Prices:
+		return layout.Auto, r.Percent.Errorf("is a percentage, not a price; correct the cell or {Kind}")
+	case given != layout.Auto || l.Kind != layout.Auto && l.Kind != layout.Percent:
+		r.DividePercents()
+		return l.Kind, nil
+	}
+	least := math.Inf(1)
+	for position, value := range r.Cells {
+		if value < least {
+			least = value
+		}
+		if math.Abs(value) > 0 && (position >= len(r.Percents) || !r.Percents[position]) {
+			return layout.Auto, r.Percent.Errorf("is a percentage among plain numbers; correct the cell or give {Kind}")
+		}
+	}
+	if least > 50 {
+		return layout.Auto, r.Percent.Errorf("can be a return or a price relative; give {Kind} percent or {Kind} relatives")
+	}
+	return layout.Percent, nil
+}
+
+// describe records which columns the values came from.
+func (t *Table) describe(l *layout.Layout, used []*layout.Column) {
+	if l.Name == layout.Wide {
+		return
+	}
+	names := layout.Labels(used)
+	slices.Sort(names)
+	t.Column = strings.Join(slices.Compact(names), " or ")
+	t.Adjusted = !slices.ContainsFunc(used, func(c *layout.Column) bool {
+		return c.Field != layout.Field{Role: layout.ValueField, Rank: layout.AdjustedRank}
+	})
+	t.Adjusted = t.Adjusted || l.Splits != nil
+	for _, c := range []*layout.Column{l.Delisting, l.Splits, l.Dividends} {
+		if c != nil {
+			t.Column += " and " + c.Name
+		}
+	}
+}
+
+// arrange makes a table of records that have a row per date.
+func (t *Table) arrange(r *records.Records, l *layout.Layout) error {
+	when := func(record int) int64 { return int64(record) }
+	if r.Date != nil {
+		var err error
+		if t.Instants, t.Order, err = r.ReadDates(r.Stamps, l.Options.DateOrder, func(i int) int { return i }); err != nil {
+			return err
+		}
+		when = func(record int) int64 { return t.Instants[record].Millis() }
+	}
+	events := applyCRSPCodes(l, r, when)
+	applyFactors(l, r, when)
+	used := make([]*layout.Column, len(l.Series))
+	var present []int
+	if len(r.Values) > len(l.Series) {
+		present = make([]int, len(r.Values))
+		for row := range slices.Chunk(r.Cells, len(r.Values)) {
+			for slot, value := range row {
+				if !math.IsNaN(value) {
+					present[slot]++
+				}
+			}
+		}
+	}
+	for i, s := range l.Series {
+		if used[i] = s.Value; s.Fallback != nil {
+			used[i] = s.Prefer(present[s.Value.Slot], present[s.Fallback.Slot])
+		}
+		t.Assets = append(t.Assets, s.Asset)
+	}
+	t.describe(l, used)
+	t.Cells = r.Cells
+	if !slices.Equal(used, r.Values) {
+		if err := limits.CheckTable(len(r.Lines), len(used)); err != nil {
+			return err
+		}
+		t.Cells = limits.NewCells(len(r.Lines) * len(used))[:0]
+		for row := range slices.Chunk(r.Cells, len(r.Values)) {
+			for _, c := range used {
+				t.Cells = append(t.Cells, row[c.Slot])
+			}
+		}
+	}
+	t.Place = func(row, asset int) string { return used[asset].Place(int(r.Lines[row])) }
+	if r.Date == nil {
+		return nil
+	}
+	t.dropClocks(t.Instants)
+	for _, e := range events {
+		e.at = t.Instants[e.record]
+		t.events = append(t.events, e.Event)
+	}
+	t.sortRows(r.Lines)
+	return t.dropRepeats(r)
+}
+
+// dropRepeats refuses a date that has two rows, unless one has no values, as where it notes a dividend.
+func (t *Table) dropRepeats(r *records.Records) error {
+	kept := 1
+	for i := 1; i < len(t.Instants); i++ {
+		if t.Instants[i].Millis() == t.Instants[kept-1].Millis() {
+			if lists.CountPresent(t.Row(i)) == 0 {
+				continue
+			}
+			if kept--; lists.CountPresent(t.Row(kept)) > 0 {
+				first, second := min(r.Lines[kept], r.Lines[i]), max(r.Lines[kept], r.Lines[i])
+				return fmt.Errorf("%s: duplicate of %s on line %d; remove one of the rows", r.Date.Place(int(second)), t.when(t.Instants[i]), first)
+			}
+		}
+		if kept < i {
+			t.Instants[kept], r.Lines[kept] = t.Instants[i], r.Lines[i]
+			copy(t.Row(kept), t.Row(i))
+		}
+		kept++
+	}
+	t.Instants, t.Cells = t.Instants[:kept], t.Cells[:kept*len(t.Assets)]
+	return nil
+}
+
+func (t *Table) when(at dates.Instant) string {
+	if !t.Dated {
+		return fmt.Sprint("period ", at.Millis())
+	}
+	return "date " + at.String()
+}
+
+// sortRows puts the oldest row first, in place.
+func (t *Table) sortRows(lines []int32) {
+	if slices.IsSortedFunc(t.Instants, dates.CompareInstants) {
+		return
+	}
+	from := lists.Sequence(len(t.Instants))
+	slices.Reverse(from)
+	byTime := func(a, b int) int { return dates.CompareInstants(t.Instants[a], t.Instants[b]) }
+	if !slices.IsSortedFunc(from, byTime) {
+		slices.SortFunc(from, byTime)
+		t.Notes = append(t.Notes, "the rows were out of order, and were sorted by date")
+	}
+	for start := range from {
+		for i := start; from[i] != i; {
+			j := from[i]
+			if from[i] = i; j == start {
+				break
+			}
+			a, b := t.Row(i), t.Row(j)
+			for k := range a {
+				a[k], b[k] = b[k], a[k]
+			}
+			t.Instants[i], t.Instants[j], lines[i], lines[j] = t.Instants[j], t.Instants[i], lines[j], lines[i]
+			i = j
+		}
+	}
+}
+
+// SplitOff takes one asset out into a table of its own.
+func (t *Table) SplitOff(column int) *Table {
+	one, place, name := *t, t.Place, t.Assets[column]
+	one.Assets, one.Cells, one.Instants = []string{name}, make([]float64, t.Rows()), slices.Clone(t.Instants)
+	for row := range one.Cells {
+		one.Cells[row] = t.Row(row)[column]
+	}
+	others := slices.Delete(lists.Sequence(len(t.Assets)), column, column+1)
+	t.KeepAssets(others)
+	one.events, t.events = KeepEvents(t.events, []int{column}), KeepEvents(t.events, others)
+	one.Place = func(row, _ int) string { return place(row, column) }
+	t.Place = func(row, asset int) string { return place(row, others[asset]) }
+	return &one
+}

@@ -1,0 +1,146 @@
+package data
+
+import (
+	"context"
+	"errors"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"sync/atomic"
+
+	"example.com/backtest/data/internal/dates"
+	"example.com/backtest/data/internal/layout"
+	"example.com/backtest/data/internal/limits"
+	"example.com/backtest/data/internal/records"
+	"example.com/backtest/data/internal/source"
+	"example.com/backtest/data/internal/table"
+	"example.com/backtest/internal/parallel"
+	"example.com/backtest/internal/text"
+	"example.com/backtest/option"
+)
+
+// readFiles reads one file on all cores, or many files side by side.
+func (l *loader) readFiles(ctx context.Context, paths []string) error {
+	files, skipped, err := listFiles(paths, l.wanted)
+	if err != nil {
+		return err
+	}
+	tables, failures := make([]*table.Table, len(files)), make([]error, len(files))
+	isFatal := func(i int) bool {
+		_, open := errors.AsType[records.OpenOrderError](failures[i])
+		return failures[i] != nil && !open && (!files[i].found || !holdsNothing(failures[i]))
+	}
+	o := l.forStages()
+	o.Wanted = l.wanted
+	var failed atomic.Int64 // counted from 1
+	parallel.Each(len(files), func(i int) {
+		if at := int(failed.Load()); at > 0 && at <= i || ctx.Err() != nil {
+			return // earlier files still finish, so the same error is reported each time
+		}
+		if tables[i], failures[i] = table.Read(ctx, files[i].path, o, max(parallel.Workers()/len(files), 1)); isFatal(i) {
+			failed.Store(int64(i + 1))
+		}
+	})
+	if ctx.Err() != nil {
+		return ctx.Err()
+	}
+	for i, f := range files {
+		if isFatal(i) {
+			return source.InFile(f.path, failures[i])
+		}
+	}
+	for i, f := range files {
+		if holdsNothing(failures[i]) {
+			skipped, l.reading.Inputs = append(skipped, f.path), append(l.reading.Inputs, Input{Name: f.path})
+			continue
+		}
+		if failures[i] != nil {
+			if o.DateOrder = orderOfLike(tables[i], tables); o.DateOrder != dates.AutoOrder && f.path != "-" {
+				tables[i], failures[i] = table.Read(ctx, f.path, o, parallel.Workers())
+			}
+		}
+		if failures[i] != nil {
+			return source.InFile(f.path, failures[i])
+		}
+		l.tables, l.reading.Inputs = append(l.tables, tables[i]), append(l.reading.Inputs, Input{tables[i].Path, tables[i].Hash})
+	}
+	if len(l.tables) == 0 && len(files) > 0 {
+		return source.InFile(files[0].path, layout.ErrNoRows)
+	}
+	if len(skipped) > 0 {
+		l.reading.note("skipped what holds no table of data: " + text.List(skipped))
+	}
+	return nil
+}
+
+func holdsNothing(err error) bool {
+	return errors.Is(err, layout.ErrNoRows) || errors.Is(err, layout.ErrEmpty)
+}
+
+// orderOfLike returns the date order on which the files with the same header as t agree, if any.
+func orderOfLike(t *table.Table, tables []*table.Table) (order dates.Order) {
+	for _, other := range tables {
+		if other == nil || other.Order == dates.AutoOrder || other.Header != t.Header {
+			continue
+		}
+		if order != dates.AutoOrder && order != other.Order {
+			return dates.AutoOrder
+		}
+		order = other.Order
+	}
+	return order
+}
+
+// A file is one input, and whether it was found in a folder rather than named.
+type file struct {
+	path  string
+	found bool
+}
+
+// listFiles replaces each folder by the data files in it, and returns the names of other entries too.
+func listFiles(paths []string, wanted *layout.Selection) (files []file, skipped []string, err error) {
+	for i, path := range paths {
+		if slices.Index(paths, path) < i {
+			return nil, nil, option.Invalid("Data", "{Data}: %s is given twice", source.Show(path))
+		}
+		if info, err := os.Stat(path); path == "-" || err != nil || !info.IsDir() {
+			files = append(files, file{path: path})
+			continue
+		}
+		entries, err := os.ReadDir(path)
+		if err != nil {
+			return nil, nil, source.InFile(path, source.WithoutPath(err))
+		}
+		before := len(files)
+		for _, entry := range entries {
+			switch name := entry.Name(); {
+			case name[0] == '.' || strings.HasPrefix(name, "~$"): // hidden, or a spreadsheet's lock
+			case entry.IsDir() || !source.IsDataFile(name) || strings.EqualFold(source.AssetOfFile(name), "readme"):
+				skipped = append(skipped, name)
+			default:
+				files = append(files, file{filepath.Join(path, name), true})
+			}
+		}
+		if len(files) == before {
+			return nil, nil, source.InFile(path, errors.New("the folder has no .csv, .tsv, .txt, .gz, .zip, .parquet or .xlsx file"))
+		}
+	}
+	if len(files) > limits.MaxAssets {
+		return nil, nil, limits.CheckSize(0, len(files))
+	}
+	return wantedFiles(files, wanted), skipped, nil
+}
+
+// wantedFiles leaves out a folder's files that the names alone show to be unwanted.
+func wantedFiles(files []file, wanted *layout.Selection) []file {
+	named := map[string]bool{}
+	for _, f := range files {
+		named[layout.Fold(source.AssetOfFile(f.path))] = f.found
+	}
+	byName := len(wanted.Include) > 0 && !slices.ContainsFunc(wanted.Include, func(name string) bool { return !named[layout.Fold(name)] })
+	return slices.DeleteFunc(files, func(f file) bool {
+		name := source.AssetOfFile(f.path)
+		return f.found && (wanted.Excludes(name) && !wanted.SetsAside(name) || byName && !wanted.Admits(name))
+	})
+}
