@@ -8,15 +8,13 @@ import (
 	"strconv"
 	"strings"
 	"time"
-	_ "time/tzdata"
+	_ "time/tzdata" // so that a file gives the same dates on every system
 
 	"github.com/parquet-go/parquet-go"
 	thrift "github.com/parquet-go/parquet-go/format"
 
 	"example.com/backtest/data/format"
 )
-
-// so that a file gives the same dates on every system
 
 // A column turns the values of one Parquet column into cells.
 type column struct {

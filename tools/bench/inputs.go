@@ -7,6 +7,7 @@ import (
 	"context"
 	"fmt"
 	"os"
+	"runtime"
 	"strconv"
 	"strings"
 	"time"
@@ -50,7 +51,8 @@ func (b *bench) synthetic(name string, assets, periods int) input {
 }
 
 func load(path string, jobs int) *data.Market {
-	m, _, err := data.Load(context.Background(), []string{path}, data.Options{Jobs: jobs, SkipHash: true})
+	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(jobs)) // 0 changes nothing
+	m, _, err := data.Load(context.Background(), []string{path}, data.Options{SkipHash: true})
 	check(err)
 	return m
 }

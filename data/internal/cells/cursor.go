@@ -177,7 +177,8 @@ func FindSeparator(text []byte) byte {
 }
 
 // IsDigit reports an ASCII digit.
-func IsDigit(b byte) bool  { return b-'0' < 10 }
+func IsDigit(b byte) bool { return b-'0' < 10 }
+
 // IsLetter reports an ASCII letter.
 func IsLetter(b byte) bool { return (b|0x20)-'a' < 26 }
 

@@ -8,6 +8,7 @@ type Interner[K comparable] struct {
 	last  int32
 }
 
+// Find returns the number of a key, if it has one.
 func (in *Interner[K]) Find(key K) (number int32, known bool) {
 	for number = in.last; number <= in.last+1 && int(number) < len(in.Keys); number++ {
 		if in.Keys[number] == key {
@@ -21,6 +22,7 @@ func (in *Interner[K]) Find(key K) (number int32, known bool) {
 	return number, known
 }
 
+// Number returns the number of a key, which it adds if need be.
 func (in *Interner[K]) Number(key K) int32 {
 	if number, known := in.Find(key); known {
 		return number

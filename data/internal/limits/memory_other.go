@@ -1,0 +1,7 @@
+//go:build !linux
+
+package limits
+
+func memoryLeft(total int64) int64 { return total }
+
+func preparePages([]float64) {}
