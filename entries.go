@@ -110,7 +110,7 @@ func (l lineup) describe() []reports.StrategyInfo {
 		infos[i].Label = spec.Label
 		for _, p := range spec.Definition.Parameters {
 			if value := spec.Settings.Text(p.Name); value != "" {
-				infos[i].Parameters = append(infos[i].Parameters, reports.Setting{Name: p.Name, Value: value})
+				infos[i].Parameters = append(infos[i].Parameters, reports.NamedValue{Name: p.Name, Value: value})
 			}
 		}
 		var experts []string
@@ -118,7 +118,7 @@ func (l lineup) describe() []reports.StrategyInfo {
 			experts = append(experts, expert.Label)
 		}
 		if experts != nil {
-			infos[i].Parameters = append(infos[i].Parameters, reports.Setting{Name: "experts", Value: strings.Join(experts, ",")})
+			infos[i].Parameters = append(infos[i].Parameters, reports.NamedValue{Name: "experts", Value: strings.Join(experts, ",")})
 		}
 	}
 	return infos

@@ -13,6 +13,7 @@ import (
 	"example.com/backtest/internal/console"
 	"example.com/backtest/internal/flags"
 	"example.com/backtest/reports"
+	"example.com/backtest/reports/output"
 )
 
 const defaultOut = "backtest-report"
@@ -23,12 +24,12 @@ func (j *job) stdout() io.Writer { return cmp.Or(j.Stdout, io.Discard) }
 
 // A report is a finished run or sweep.
 type report interface {
-	Write(ctx context.Context, f *reports.Folder, formats []reports.Format) error
+	Write(ctx context.Context, f *output.Folder, formats []reports.Format) error
 	Print(w io.Writer, style reports.Style) error
 }
 
 // publish writes a report, and only then prints it, so that a table on the screen means files on the disk.
-func (j *job) publish(ctx context.Context, r report, folder *reports.Folder) error {
+func (j *job) publish(ctx context.Context, r report, folder *output.Folder) error {
 	defer j.console.Timed("writing")()
 	if err := cmp.Or(r.Write(ctx, folder, j.Format), ctx.Err()); err != nil {
 		return err
@@ -62,10 +63,10 @@ func (j *job) inputPaths() (paths []string) {
 	return paths
 }
 
-// settings returns every flag's value, defaults included.
-func settings(set *pflag.FlagSet) (all []reports.Setting) {
+// flagValues returns every flag's value, defaults included.
+func flagValues(set *pflag.FlagSet) (all []reports.NamedValue) {
 	set.VisitAll(func(f *pflag.Flag) {
-		all = append(all, reports.Setting{Name: f.Name, Value: strings.Join(flags.Values(f), ",")})
+		all = append(all, reports.NamedValue{Name: f.Name, Value: strings.Join(flags.Values(f), ",")})
 	})
 	return all
 }

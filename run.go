@@ -8,6 +8,7 @@ import (
 	"example.com/backtest/internal/version"
 	"example.com/backtest/ledger"
 	"example.com/backtest/reports"
+	"example.com/backtest/reports/output"
 	"example.com/backtest/strategies"
 )
 
@@ -24,7 +25,14 @@ func Run(ctx context.Context, c Config) (*Result, error) {
 		if err != nil {
 			return nil, err
 		}
-		folder, err := reports.OpenFolder(j.out(), j.inputPaths(), j.Format...)
+		names := reports.RunFiles(j.Format)
+		if j.SaveWeights {
+			names = append(names, reports.WeightsFile)
+		}
+		if j.Capital != nil {
+			names = append(names, reports.TradesFile)
+		}
+		folder, err := output.Open(j.out(), j.inputPaths(), names)
 		if err != nil {
 			return nil, err
 		}
@@ -38,14 +46,14 @@ func Run(ctx context.Context, c Config) (*Result, error) {
 		}
 		report := reports.New(reports.Run{
 			Result: result, Reading: j.reading, RiskFree: j.RiskFree.Rate, Version: version.String(),
-			Command: j.command(), Flags: settings(j.flags), Strategies: lineup.describe(),
+			Command: j.command(), Flags: flagValues(j.flags), Strategies: lineup.describe(),
 		})
 		return &Result{result, report}, j.publish(ctx, report, folder)
 	})
 }
 
 // play runs the strategies, streaming their weights and trades to the folder if those were asked for.
-func (j *job) play(ctx context.Context, l lineup, folder *reports.Folder) (*engine.Result, error) {
+func (j *job) play(ctx context.Context, l lineup, folder *output.Folder) (*engine.Result, error) {
 	defer j.console.Timed("running")()
 	entries, err := j.entries(ctx, l)
 	if err != nil {
@@ -55,12 +63,16 @@ func (j *job) play(ctx context.Context, l lineup, folder *reports.Folder) (*engi
 	if entries, options.Benchmark, err = j.withBenchmarks(ctx, entries); err != nil {
 		return nil, err
 	}
-	var streams []stream
+	var streams []*reports.Stream
 	if j.SaveWeights {
-		streams = append(streams, reports.NewWeightsFile(folder, j.market))
+		weights, err := reports.StreamWeights(folder, j.market)
+		if err != nil {
+			return nil, err
+		}
+		streams = append(streams, weights)
 	}
 	if j.Capital != nil {
-		trades, err := reports.NewTradesFile(folder, j.market, j.terms())
+		trades, err := reports.StreamTrades(folder, j.market, j.terms())
 		if err != nil {
 			return nil, err
 		}
@@ -82,13 +94,7 @@ func (j *job) terms() ledger.Terms {
 	return ledger.Terms{Cash: *j.Capital, Lot: j.Lot, MinTrade: j.MinTrade, Fees: j.rules.Fees(j.market.Assets)}
 }
 
-// A stream is a file that is written while the run goes on.
-type stream interface {
-	Watch(index int, label string) func(engine.Holding) error
-	Finish() error
-}
-
-func watchAll(streams []stream) func(int, string) func(engine.Holding) error {
+func watchAll(streams []*reports.Stream) func(int, string) func(engine.Holding) error {
 	if len(streams) == 0 {
 		return nil
 	}

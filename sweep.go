@@ -10,6 +10,7 @@ import (
 	"example.com/backtest/internal/version"
 	"example.com/backtest/option"
 	"example.com/backtest/reports"
+	"example.com/backtest/reports/output"
 	"example.com/backtest/research"
 	"example.com/backtest/strategies"
 )
@@ -30,13 +31,16 @@ func Sweep(ctx context.Context, c Config) (*SweepResult, error) {
 		} else if err != nil {
 			return nil, option.Invalid("Strategies", "%w", err)
 		}
-		if j.isGiven("shard") { // or each shard would replace the last
+		names := reports.SweepFiles(j.Format, !j.NoValidate)
+		if j.isGiven("shard") {
+			names = []string{research.HeaderFile, research.BodyFile}
+			// By default each shard has its own folder, or it would replace the last.
 			j.Out = cmp.Or(j.Out, fmt.Sprintf("backtest-shard-%d-of-%d", j.Shard.Index, j.Shard.Count))
 		}
 		if err := j.keepOtherShard(); err != nil {
 			return nil, err
 		}
-		folder, err := reports.OpenFolder(j.out(), j.inputPaths(), j.Format...)
+		folder, err := output.Open(j.out(), j.inputPaths(), names)
 		if err != nil {
 			return nil, err
 		}
@@ -74,7 +78,7 @@ func Merge(ctx context.Context, dirs []string, c Config) (*SweepResult, error) {
 		if err != nil {
 			return nil, err
 		}
-		folder, err := reports.OpenFolder(j.out(), inputs, j.Format...)
+		folder, err := output.Open(j.out(), inputs, reports.SweepFiles(j.Format, e.Validate))
 		if err != nil {
 			return nil, err
 		}
@@ -123,7 +127,7 @@ func (j *job) playShard(ctx context.Context, sweep research.Sweep) (*research.Pa
 	return sweep.Play(ctx, shard, &progress)
 }
 
-func (j *job) saveShard(folder *reports.Folder, e research.Experiment, part *research.Part) error {
+func (j *job) saveShard(folder *output.Folder, e research.Experiment, part *research.Part) error {
 	header, err := folder.Create(research.HeaderFile)
 	if err != nil {
 		return err
@@ -143,7 +147,7 @@ func (j *job) saveShard(folder *reports.Folder, e research.Experiment, part *res
 }
 
 // combine validates a sweep's parts, and publishes its report.
-func (j *job) combine(ctx context.Context, folder *reports.Folder, e research.Experiment, sweep research.Sweep, grid *strategies.Grid, parts []*research.Part) (*SweepResult, error) {
+func (j *job) combine(ctx context.Context, folder *output.Folder, e research.Experiment, sweep research.Sweep, grid *strategies.Grid, parts []*research.Part) (*SweepResult, error) {
 	stop := j.console.Timed("validating")
 	result, err := sweep.Combine(ctx, parts)
 	if err != nil {
@@ -153,17 +157,10 @@ func (j *job) combine(ctx context.Context, folder *reports.Folder, e research.Ex
 	if e.Validate && result.Validation == nil {
 		j.console.Note(fmt.Sprintf("Not validated: that needs %d periods.", research.MinValidatedPeriods))
 	}
-	s := reports.Sweep{Result: result, Experiment: e, Version: version.String(), Flags: settings(j.flags), Label: func(setting int) string {
+	s := reports.Sweep{Result: result, Experiment: e, Blocks: grid.Blocks(), Version: version.String(), Flags: flagValues(j.flags), Label: func(setting int) string {
 		spec, _ := grid.At(setting) // it has been played
 		return spec.Label
 	}}
-	for _, block := range grid.Blocks() {
-		b := reports.Block{Spec: block.Spec, First: block.First, Len: block.Len}
-		for _, axis := range block.Axes {
-			b.Axes = append(b.Axes, reports.Axis{Name: axis.Name, Len: axis.Len, Value: axis.Value})
-		}
-		s.Blocks = append(s.Blocks, b)
-	}
 	report := reports.NewSweep(s)
 	return &SweepResult{result, report}, j.publish(ctx, report, folder)
 }

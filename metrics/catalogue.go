@@ -37,21 +37,31 @@ type Metric struct {
 // Text returns the metric of a strategy, rounded for people.
 func (m Metric) Text(f *Figures) string { return m.Display.Text(m.Of(f)) }
 
-// Select returns the metrics of the given names. It panics on a name that the catalogue lacks.
-func Select(names ...string) []Metric {
+// Select returns the catalogue's metrics of the given names.
+func Select(names ...string) (chosen []Metric) {
 	all := Catalogue()
-	chosen := make([]Metric, len(names))
-	for i, name := range names {
-		for _, m := range all {
-			if m.Name == name {
-				chosen[i] = m
-			}
-		}
-		if chosen[i].Of == nil {
-			panic("metrics: no metric is named " + name)
-		}
+	for _, name := range names {
+		chosen = append(chosen, Find(all, name))
 	}
 	return chosen
+}
+
+// Find returns the metric of a name. It panics if there is none.
+func Find(among []Metric, name string) Metric {
+	for _, m := range among {
+		if m.Name == name {
+			return m
+		}
+	}
+	panic("metrics: no metric is named " + name)
+}
+
+// Names returns the name of each metric.
+func Names(all []Metric) (names []string) {
+	for _, m := range all {
+		names = append(names, m.Name)
+	}
+	return names
 }
 
 // Catalogue returns every metric, in the order of the columns of summary.csv.
@@ -109,5 +119,14 @@ func Catalogue() []Metric {
 			Wealth, func(f *Figures) Number { return f.LateWealth }},
 		{"break_even_fee", "Break-even fee", "The fee at which the same targets end level with the benchmark, which pays it too unless it is a reference series. It is not defined if they are not ahead before fees, and counts as infinite if they are still ahead at 500 bp.",
 			BasisPoints, func(f *Figures) Number { return NumberOf(f.BreakEvenFee) }},
+	}
+}
+
+// DeflatedSharpe returns the metric that only a sweep has, since it depends on all the settings tried.
+func DeflatedSharpe() Metric {
+	return Metric{
+		"deflated_sharpe", "Deflated Sharpe",
+		"The probability that the true Sharpe ratio is above the best that so many settings would show if none were better than the benchmark.",
+		Probability, func(f *Figures) Number { return NumberOf(f.DeflatedSharpe) },
 	}
 }

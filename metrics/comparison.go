@@ -72,7 +72,7 @@ func (c *Comparison) measureLead(y, x centred, basis Basis) {
 	count := float64(len(y.growth))
 	mean := first + sum/count/scale
 	c.ExcessReturn = mean * basis.PeriodsPerYear
-	c.InformationRatio = ratio(mean*scale, significant(deviation(sum, squares, count), 1)) * math.Sqrt(basis.PeriodsPerYear)
+	c.InformationRatio = ratio(mean*scale, snapToZero(deviation(sum, squares, count), 1)) * math.Sqrt(basis.PeriodsPerYear)
 	c.WinRate = float64(wins) / count
 }
 
@@ -83,12 +83,12 @@ func (c *Comparison) regress(y, x centred, basis Basis) {
 		xy += x.at(i) * y.at(i)
 	}
 	count := float64(len(y.growth))
-	if significant(math.Sqrt(xx/count), 1) == 0 {
+	if snapToZero(math.Sqrt(xx/count), 1) == 0 {
 		return
 	}
-	slope := significant(xy/xx, 1)
+	slope := snapToZero(xy/xx, 1)
 	xExcess := x.mean - x.scale
-	intercept := significant(y.mean-y.scale-slope*xExcess, 1)
+	intercept := snapToZero(y.mean-y.scale-slope*xExcess, 1)
 	c.Alpha, c.Beta = intercept*y.unit*basis.PeriodsPerYear, slope*y.unit*x.scale
 
 	for i := range y.growth {
@@ -96,7 +96,7 @@ func (c *Comparison) regress(y, x centred, basis Basis) {
 		residuals += residual * residual
 	}
 	freedom := count - 2
-	if noise := significant(math.Sqrt(residuals/freedom), 1); freedom > 0 && noise > 0 {
+	if noise := snapToZero(math.Sqrt(residuals/freedom), 1); freedom > 0 && noise > 0 {
 		c.AlphaT = intercept / (noise * math.Sqrt(1/count+xExcess*xExcess/xx))
 		c.AlphaP = mathext.RegIncBeta(freedom/2, 0.5, freedom/(freedom+c.AlphaT*c.AlphaT))
 	}

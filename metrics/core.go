@@ -23,22 +23,22 @@ func Summarize(growth []float64, basis Basis) Core {
 		}
 	}
 	count, root := float64(len(growth)), math.Sqrt(basis.PeriodsPerYear)
-	mean := settled(growth[0]) - 1 + s.sum/count*unit
-	excess := significant(mean-rate, 1)
-	spread := significant(deviation(s.sum, s.squares, count)*unit, 1+mean)
+	mean := snapToOne(growth[0]) - 1 + s.sum/count*unit
+	excess := snapToZero(mean-rate, 1)
+	spread := snapToZero(deviation(s.sum, s.squares, count)*unit, 1+mean)
 	excessSpread := spread
 	if basis.Rates != nil {
 		var sum, squares float64
 		sum, squares, s.downside = scanExcess(growth, basis.Rates, unit)
-		excess = significant(growth[0]-basis.Rates[0]-1+sum/count*unit, 1)
-		excessSpread = significant(deviation(sum, squares, count)*unit, 1+mean)
+		excess = snapToZero(growth[0]-basis.Rates[0]-1+sum/count*unit, 1)
+		excessSpread = snapToZero(deviation(sum, squares, count)*unit, 1+mean)
 	}
 	cagr := math.Expm1(logWealth / basis.Years(len(growth)))
 	return Core{
 		CAGR:        cagr,
 		Volatility:  spread * root,
 		Sharpe:      ratio(excess, excessSpread) * root,
-		Sortino:     ratio(excess, significant(math.Sqrt(s.downside/count), 1)) * root,
+		Sortino:     ratio(excess, snapToZero(math.Sqrt(s.downside/count), 1)) * root,
 		MaxDrawdown: 1 - s.trough,
 		Calmar:      ratio(cagr, 1-s.trough),
 	}
@@ -54,16 +54,17 @@ type sums struct {
 // scan calls nothing in its loop, which keeps the sums in registers.
 func scan(growth []float64, rate, unit float64) sums {
 	var sum, squares, downside float64
-	first, scale, hurdle := settled(growth[0]), 1/unit, 1+rate
+	first, scale, hurdle := snapToOne(growth[0]), 1/unit, 1+rate
 	wealth, peak, trough := 1.0, 1.0, 1.0
 	for _, g := range growth {
-		g = settled(g)
+		g = snapToOne(g)
 		d := (g - first) * scale
 		sum += d
 		squares += d * d
 		shortfall := min(g-hurdle, 0)
 		downside += shortfall * shortfall
-		if wealth *= g; wealth > peak {
+		wealth *= g
+		if wealth > peak {
 			peak = wealth
 		} else if wealth < trough*peak {
 			trough = wealth / peak

@@ -10,16 +10,16 @@ import "math"
 // errs by less, and no market quotes so small a move.
 const rounding = 1e-13
 
-// settled returns 1 for growth that differs from it only by rounding.
-func settled(growth float64) float64 {
+// snapToOne returns 1 for growth that differs from it only by rounding.
+func snapToOne(growth float64) float64 {
 	if math.Abs(growth-1) < rounding {
 		return 1
 	}
 	return growth
 }
 
-// significant returns x, or 0 if it is mere rounding among values of the given size.
-func significant(x, size float64) float64 {
+// snapToZero returns x, or 0 if it is mere rounding among values of the given size.
+func snapToZero(x, size float64) float64 {
 	if math.Abs(x) < rounding*size {
 		return 0
 	}

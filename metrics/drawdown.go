@@ -8,7 +8,7 @@ func Drawdowns(growth []float64) iter.Seq2[int, float64] {
 	return func(yield func(int, float64) bool) {
 		level := NumberOf(1)
 		for i, g := range growth {
-			level.Multiply(settled(g))
+			level.Multiply(snapToOne(g))
 			fall := 1 - level.Float()
 			if fall < rounding {
 				level, fall = NumberOf(1), 0

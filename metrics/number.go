@@ -7,7 +7,8 @@ import (
 )
 
 // A Number is a float64 with an exponent of any size, since wealth may compound past 1e308. It is scaled
-// only by powers of two, so within float64's range it equals the plain running product bit for bit.
+// only by powers of two, so within float64's range it equals the plain running product bit for bit, which
+// the logarithm that the engine keeps cannot give back.
 type Number struct {
 	fraction float64
 	exponent int64 // of two
@@ -46,7 +47,8 @@ func (n *Number) Multiply(factor float64) {
 func (n *Number) rescale(factor float64) {
 	a, aExponent := math.Frexp(n.fraction)
 	b, bExponent := math.Frexp(factor)
-	if *n = (Number{a * b, n.exponent + int64(aExponent+bExponent)}); n.fraction == 0 {
+	*n = Number{a * b, n.exponent + int64(aExponent+bExponent)}
+	if n.fraction == 0 {
 		n.exponent = 0
 	}
 }

@@ -27,7 +27,7 @@ func RollingSharpe(growth []float64, window int, basis Basis) iter.Seq2[int, flo
 				sum, squares := before.sum+on.sum, before.squares+on.squares
 				sharpe := math.NaN()
 				if squares <= math.MaxFloat64 {
-					sharpe = ratio(origin-1+sum/count, significant(deviation(sum, squares, count), origin)) * root
+					sharpe = ratio(origin-1+sum/count, snapToZero(deviation(sum, squares, count), origin)) * root
 				}
 				if !yield(pivot+k, sharpe) {
 					return

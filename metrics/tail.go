@@ -13,22 +13,22 @@ func WorstPeriods(growth []float64) Tail {
 	count := (len(growth) + 19) / 20
 	worst := slices.Clone(growth[:count]) // a heap, with the mildest on top
 	for i := count / 2; i >= 0; i-- {
-		sink(worst, i, worst[i])
+		siftDown(worst, i, worst[i])
 	}
 	for _, g := range growth[count:] {
 		if g < worst[0] {
-			sink(worst, 0, g)
+			siftDown(worst, 0, g)
 		}
 	}
 	shortfall := 0.0
 	for _, g := range worst {
-		shortfall += (1 - settled(g)) / float64(count)
+		shortfall += (1 - snapToOne(g)) / float64(count)
 	}
-	return Tail{1 - settled(worst[0]), shortfall}
+	return Tail{1 - snapToOne(worst[0]), shortfall}
 }
 
-// sink puts x in the place of heap[i], and restores the order below it.
-func sink(heap []float64, i int, x float64) {
+// siftDown puts x in the place of heap[i], and restores the order below it.
+func siftDown(heap []float64, i int, x float64) {
 	for child := 2*i + 1; child < len(heap); i, child = child, 2*child+1 {
 		if child+1 < len(heap) && heap[child+1] > heap[child] {
 			child++

@@ -4,9 +4,10 @@ import (
 	"context"
 	"encoding/json"
 	"io"
-	"strings"
+	"slices"
 
 	"example.com/backtest/metrics"
+	"example.com/backtest/reports/chart"
 )
 
 // jsonVersion is the format version of run.json and summary.json.
@@ -58,10 +59,10 @@ func (p parameter) MarshalJSON() ([]byte, error) {
 	return json.Marshal(string(p))
 }
 
-func (r *background) runRecord() runRecord {
+func (r *runInfo) writeRunJSON(_ context.Context, out io.Writer) error {
 	m := r.result.Market
 	record := runRecord{
-		FormatVersion: jsonVersion, Version: r.run.Version, Command: shellCommand(r.run.Command),
+		FormatVersion: jsonVersion, Version: r.run.Version, Command: commandLine(r.run.Command),
 		Inputs: []inputRecord{}, Notes: []string{}, Flags: map[string]string{},
 		Assets: len(m.Assets), Periods: m.Periods(), ScoredPeriods: r.periods,
 		PeriodsPerYear: metrics.NumberOf(r.basis.PeriodsPerYear), Years: metrics.NumberOf(r.basis.Years(r.periods)),
@@ -82,25 +83,14 @@ func (r *background) runRecord() runRecord {
 	}
 	for _, outcome := range r.result.Outcomes {
 		strategy := strategyRecord{outcome.Label, outcome.Hindsight, outcome.Reference, map[string]parameter{}, outcome.Elapsed.Seconds()}
-		for _, setting := range r.parameters(outcome.Label) {
-			strategy.Parameters[setting.Name] = parameter(setting.Value)
+		if i := slices.IndexFunc(r.run.Strategies, func(s StrategyInfo) bool { return s.Label == outcome.Label }); i >= 0 {
+			for _, p := range r.run.Strategies[i].Parameters {
+				strategy.Parameters[p.Name] = parameter(p.Value)
+			}
 		}
 		record.Strategies = append(record.Strategies, strategy)
 	}
-	return record
-}
-
-func (r *background) parameters(label string) []Setting {
-	for _, info := range r.run.Strategies {
-		if info.Label == label {
-			return info.Parameters
-		}
-	}
-	return nil
-}
-
-func (r *background) writeRunJSON(_ context.Context, out io.Writer) error {
-	return writeJSON(out, r.runRecord())
+	return writeJSON(out, record)
 }
 
 // summaryRecord is summary.json.
@@ -123,12 +113,12 @@ type figuresRecord struct {
 
 func (r *Report) writeSummaryJSON(_ context.Context, out io.Writer) error {
 	record := summaryRecord{
-		FormatVersion: jsonVersion, Fees: shownFees(),
+		FormatVersion: jsonVersion, Fees: chart.Fees(),
 		BCRPWeights: map[string]float64{}, BCRPCertified: r.result.BCRP.Certified, BCRPGap: metrics.NumberOf(r.result.BCRP.Gap),
 	}
-	for i, row := range r.table.Rows {
+	for i, row := range r.summary.Rows {
 		figures := figuresRecord{row.Label, row.Hindsight, row.Reference, map[string]metrics.Number{}, r.survival(i)}
-		for _, column := range r.table.Columns {
+		for _, column := range r.summary.Columns {
 			figures.Metrics[column.Name] = column.Of(&row.Figures)
 		}
 		record.Strategies = append(record.Strategies, figures)
@@ -146,17 +136,4 @@ func writeJSON[Record runRecord | summaryRecord](out io.Writer, record Record) e
 	encoder.SetIndent("", "  ")
 	encoder.SetEscapeHTML(false)
 	return encoder.Encode(record)
-}
-
-// shellCommand quotes arguments for a POSIX shell.
-func shellCommand(arguments []string) string {
-	const plain = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-+%@:,./="
-	words := make([]string, len(arguments))
-	for i, word := range arguments {
-		if word == "" || word[0] == '=' || strings.Trim(word, plain) != "" {
-			word = "'" + strings.ReplaceAll(word, "'", `'\''`) + "'"
-		}
-		words[i] = word
-	}
-	return strings.Join(words, " ")
 }

@@ -5,54 +5,57 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/kballard/go-shellquote"
+
+	"example.com/backtest/internal/text"
 	"example.com/backtest/metrics"
+	"example.com/backtest/reports/page"
 )
 
-// A provenance is the foot of a page: how it was made.
-type provenance struct {
-	Reading          []string
-	Command, Version string
-	Facts            []factList
-}
-
-type factList struct {
-	Title string
-	Facts []Setting
-}
-
-// provenance also defines the page's metrics.
-func (r *background) provenance(columns []metrics.Metric) provenance {
-	p, definitions := provenance{Command: shellCommand(r.run.Command), Version: r.run.Version}, factList{Title: "Definitions"}
-	if r.run.Reading != nil {
-		for _, line := range r.run.Reading.Lines() {
-			p.Reading = append(p.Reading, Printable(line))
+// frame returns what every page says, with definitions of the page's metrics.
+func (r *runInfo) frame(kind, headline string, cards []page.Card, evidence []string, columns []metrics.Metric) page.Frame {
+	f := page.Frame{
+		Title: r.title(kind), Headline: headline, Data: r.describeData(), Terms: r.describeTerms(), Cards: cards, Evidence: evidence,
+		Command: commandLine(r.run.Command), Version: r.run.Version,
+		Facts: []page.Facts{{Title: "Inputs and their SHA-256"}, {Title: "Parameters"}, {Title: "Flags"}, {Title: "Definitions"}},
+	}
+	inputs, parameters, flags, definitions := &f.Facts[0], &f.Facts[1], &f.Facts[2], &f.Facts[3]
+	if reading := r.run.Reading; reading != nil {
+		for _, line := range reading.Lines() {
+			f.Reading = append(f.Reading, text.Printable(line))
 		}
-	}
-	for _, column := range columns {
-		definitions.Facts = append(definitions.Facts, Setting{column.Title, column.Definition})
-	}
-	p.Facts = append(r.facts(), definitions)
-	return p
-}
-
-func (r *background) facts() []factList {
-	inputs, parameters := factList{Title: "Inputs and their SHA-256"}, factList{Title: "Parameters"}
-	if r.run.Reading != nil {
 		const most = 100 // run.json has them all
-		all := r.run.Reading.Inputs
-		for _, input := range all[:min(len(all), most)] {
-			inputs.Facts = append(inputs.Facts, Setting{Printable(input.Name), input.SHA256})
+		for _, input := range reading.Inputs[:min(len(reading.Inputs), most)] {
+			inputs.Add(text.Printable(input.Name), input.SHA256)
 		}
-		if len(all) > most {
-			inputs.Facts = append(inputs.Facts, Setting{count(len(all)-most, "other"), "See run.json."})
+		if len(reading.Inputs) > most {
+			inputs.Add(text.Count(len(reading.Inputs)-most, "other"), "See run.json.")
 		}
 	}
 	for _, info := range r.run.Strategies {
-		var settings []string
-		for _, setting := range info.Parameters {
-			settings = append(settings, setting.Name+"="+setting.Value)
+		var values []string
+		for _, p := range info.Parameters {
+			values = append(values, p.Name+"="+p.Value)
 		}
-		parameters.Facts = append(parameters.Facts, Setting{Printable(info.Label), cmp.Or(strings.Join(settings, ", "), "none")})
+		parameters.Add(text.Printable(info.Label), cmp.Or(strings.Join(values, ", "), "none"))
 	}
-	return slices.DeleteFunc([]factList{inputs, parameters, {"Flags", r.run.Flags}}, func(list factList) bool { return len(list.Facts) == 0 })
+	for _, flag := range r.run.Flags {
+		flags.Add(flag.Name, flag.Value)
+	}
+	for _, column := range columns {
+		definitions.Add(column.Title, column.Definition)
+	}
+	return f
+}
+
+// commandLine quotes arguments for a POSIX shell. The library leaves a comment's mark as it is.
+func commandLine(arguments []string) string {
+	words := slices.Clone(arguments)
+	for i, word := range words {
+		words[i] = shellquote.Join(word)
+		if strings.HasPrefix(words[i], "#") {
+			words[i] = `\` + words[i]
+		}
+	}
+	return strings.Join(words, " ")
 }

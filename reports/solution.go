@@ -8,6 +8,7 @@ import (
 	"text/tabwriter"
 
 	"example.com/backtest/engine"
+	"example.com/backtest/internal/text"
 	"example.com/backtest/metrics"
 )
 
@@ -38,7 +39,7 @@ func (s *Solution) Print(out io.Writer) error {
 	w := tabwriter.NewWriter(out, 0, 0, 2, ' ', 0)
 	fmt.Fprintln(w, "asset\tweight")
 	for _, i := range held {
-		fmt.Fprintf(w, "%s\t%.12f\n", Printable(s.Assets[i]), s.Weights[i])
+		fmt.Fprintf(w, "%s\t%.12f\n", text.Printable(s.Assets[i]), s.Weights[i])
 	}
 	fmt.Fprintf(w, "\nwealth\t%s\nlog wealth\t%v\n", metrics.Exp(s.LogWealth).Append(nil), s.LogWealth)
 	if s.Certified {
@@ -49,10 +50,10 @@ func (s *Solution) Print(out io.Writer) error {
 	if err := w.Flush(); err != nil || s.Descent == nil {
 		return err
 	}
-	text := fmt.Sprintf("\nAveraged SGD, in log growth from one trade to the next. The bound is 1.5 G D / sqrt(steps).\n%10s  %13s  %10s  %s\n", "steps", "suboptimality", "bound", "wealth")
+	lines := fmt.Sprintf("\nAveraged SGD, in log growth from one trade to the next. The bound is 1.5 G D / sqrt(steps).\n%10s  %13s  %10s  %s\n", "steps", "suboptimality", "bound", "wealth")
 	for _, d := range s.Descent {
-		text += fmt.Sprintf("%10d  %13.4e  %10.4e  %s\n", d.Steps, d.Suboptimality, d.Bound, metrics.Wealth.Text(metrics.Exp(d.LogWealth)))
+		lines += fmt.Sprintf("%10d  %13.4e  %10.4e  %s\n", d.Steps, d.Suboptimality, d.Bound, metrics.Wealth.Text(metrics.Exp(d.LogWealth)))
 	}
-	_, err := io.WriteString(out, text)
+	_, err := io.WriteString(out, lines)
 	return err
 }

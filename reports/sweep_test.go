@@ -3,15 +3,17 @@ package reports
 import (
 	"encoding/json"
 	"fmt"
-	"strconv"
 	"testing"
 
 	"example.com/backtest/engine"
 	"example.com/backtest/metrics"
+	"example.com/backtest/reports/chart"
 	"example.com/backtest/research"
+	"example.com/backtest/strategies"
 )
 
-// writtenSweep writes the report of a made-up sweep of 3 x 60 settings, whose Sharpe ratio is 100 a + b.
+// writtenSweep writes the report of a made-up sweep of 3 x 60 settings, whose Sharpe ratio is
+// 100 (window - 2) + eps - 1.
 func writtenSweep(t *testing.T) (dir string, report *SweepReport) {
 	m := synthetic(t, "gbm", 2, 40)
 	outcomes := play(t, m, "bah", engine.Options{}).Outcomes
@@ -21,9 +23,13 @@ func writtenSweep(t *testing.T) (dir string, report *SweepReport) {
 	for setting := range 180 {
 		result.Scores = append(result.Scores, research.Score{Core: metrics.Core{Sharpe: float64(setting/60*100 + setting%60)}})
 	}
+	grid, err := strategies.Builtin().ParseGrid("olmar:window=2..4:eps=1..60")
+	check(t, err)
+	blocks := grid.Blocks()
+	blocks[0].Spec = "</script>"
 	report = NewSweep(Sweep{
 		Result: result, Label: func(setting int) string { return fmt.Sprint("<i>", setting) },
-		Blocks: []Block{{Spec: "</script>", Len: 180, Axes: []Axis{{"a", 3, strconv.Itoa}, {"b", 60, strconv.Itoa}}}},
+		Blocks: blocks,
 	})
 	dir = t.TempDir()
 	folder, err := OpenFolder(dir, nil)
@@ -37,8 +43,8 @@ func TestSweepFilesPlaceEverySetting(t *testing.T) {
 	dir, report := writtenSweep(t)
 	summary := readCSV(t, dir, "summary.csv")
 	for i, sharpe := range summary["sharpe"] {
-		if number(t, sharpe) != 100*number(t, summary["a"][i])+number(t, summary["b"][i]) {
-			t.Fatalf("row %d has a=%s, b=%s and the ratio %s", i, summary["a"][i], summary["b"][i], sharpe)
+		if number(t, sharpe) != 100*(number(t, summary["window"][i])-2)+number(t, summary["eps"][i])-1 {
+			t.Fatalf("row %d has window=%s, eps=%s and the ratio %s", i, summary["window"][i], summary["eps"][i], sharpe)
 		}
 	}
 	var record struct {
@@ -50,12 +56,15 @@ func TestSweepFilesPlaceEverySetting(t *testing.T) {
 		t.Errorf("%d rows, and in JSON %d with %v", len(summary["sharpe"]), len(record.Strategies), record.Validation)
 	}
 
-	heatMaps, curves, _ := report.surfaces()
-	if got, want := heatMaps[0].measure[2*30+7], (spread{214, 215, 429, 2}); got != want || heatMaps[0].Axes[0].Labels[7] != "14" {
-		t.Errorf("the cell of a=2, b=14..15 is %v", got)
+	charts := chart.OfSweep(report.sweep.Result, report.sweep.Blocks)
+	at := func(s chart.Spread, bin int) [3]float64 {
+		return [3]float64{s.Lowest[bin], s.Mean[bin], s.Highest[bin]}
 	}
-	if got, want := curves[1].measure[5], (spread{5, 205, 315, 3}); got != want {
-		t.Errorf("the point of b=5 is %v", got)
+	if got := at(charts.HeatMaps[0].Measure, 2*30+7); got != [3]float64{214, 214.5, 215} || charts.HeatMaps[0].Axes[0].Labels[7] != "15" {
+		t.Errorf("the cell of window=4, eps=15..16 is %v", got)
+	}
+	if got := at(charts.Curves[1].Measure, 5); got != [3]float64{5, 105, 205} {
+		t.Errorf("the point of eps=6 is %v", got)
 	}
 }
 

@@ -8,6 +8,7 @@ import (
 
 	"example.com/backtest/data"
 	"example.com/backtest/engine"
+	"example.com/backtest/internal/text"
 	"example.com/backtest/metrics"
 	"example.com/backtest/research"
 	"example.com/backtest/strategies"
@@ -78,7 +79,7 @@ func TestAReferenceHasARowAndALineButIsNoStrategy(t *testing.T) {
 	check(t, err)
 	result, err := engine.Run(t.Context(), m, append(entries, engine.Reference("index", slices.Repeat([]float64{0.9}, 60))), engine.Options{Benchmark: "index"})
 	check(t, err)
-	says(t, printed(t, result, Style{}), "index (reference)", "as the best of "+count(len(entries), "strategy"))
+	says(t, printed(t, result, Style{}), "index (reference)", "as the best of "+text.Count(len(entries), "strategy"))
 	p := openTab(startBrowser(t), t, written(t, Run{Result: result}, allFormats...), 1200)
 	p.expect(`charts.filter((chart) => chart.series.some((line) => line.label == "index")).length`, "4")
 	p.expect(`all("option").some((option) => option.textContent == "index")`, "false")

@@ -3,27 +3,17 @@ package reports
 import (
 	"fmt"
 	"strconv"
-	"strings"
 
+	"example.com/backtest/internal/text"
 	"example.com/backtest/metrics"
 	"example.com/backtest/reports/findings"
 	"example.com/backtest/research"
 )
 
-// count returns a number of things, such as "5,651 periods".
-func count(n int, thing string) string {
-	if n == 1 {
-		return "1 " + thing
-	}
-	digits := strconv.Itoa(n)
-	for i := len(digits) - 3; i > 0; i -= 3 {
-		digits = digits[:i] + "," + digits[i:]
-	}
-	if stem, found := strings.CutSuffix(thing, "y"); found {
-		thing = stem + "ie"
-	}
-	return digits + " " + thing + "s"
-}
+// basisPoints returns a fee as it was typed, without the rounding of its conversion.
+func basisPoints(fee float64) string { return shortDecimal(fee * 1e4) }
+
+func shortDecimal(x float64) string { return strconv.FormatFloat(x, 'g', 10, 64) }
 
 func figure(display metrics.Display, x float64) string { return display.Text(metrics.NumberOf(x)) }
 
@@ -49,8 +39,8 @@ func wealths(a, b metrics.Number) (string, string) {
 
 // pValueText never rounds a p-value to the significance level.
 func pValueText(p float64) string {
-	text, _ := apart(metrics.Probability, metrics.NumberOf(p), metrics.NumberOf(research.Significance))
-	return text
+	own, _ := apart(metrics.Probability, metrics.NumberOf(p), metrics.NumberOf(research.Significance))
+	return own
 }
 
 // An account is a label, printable, and its final wealth.
@@ -85,7 +75,7 @@ func (a account) against(benchmark account) string {
 
 // describeEqualWeights says how much of the winner's lead crp has too.
 func describeEqualWeights(e *findings.EqualWeights, winner account) string {
-	label := Printable(e.Outcome.Label)
+	label := text.Printable(e.Outcome.Label)
 	if label == winner.label && e.ToWinner == findings.Level {
 		return label + " learns nothing: it only keeps equal weights."
 	}

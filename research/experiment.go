@@ -15,8 +15,10 @@ type Experiment struct {
 	// Benchmark is what a lead is measured against. Without one, it is [engine.DefaultBenchmark].
 	Benchmark engine.Entry
 	RankBy    Ranking
-	RiskFree  float64
-	Validate  bool
+	// RiskFree is the yearly rate that ratios use.
+	RiskFree float64
+	// Validate asks for [Validation].
+	Validate bool
 	// Command holds the program and the arguments that would run the sweep whole.
 	Command []string
 	// MeanReturns is set by [Load] for shards of format 1, which tested leads in mean return, not log return.
@@ -26,5 +28,5 @@ type Experiment struct {
 // Sweep lays out the experiment's market for its settings.
 func (e Experiment) Sweep(settings Settings) (Sweep, error) {
 	sim, err := engine.NewSimulator(e.Market, e.Rules)
-	return Sweep{Simulator: sim, Settings: settings, Benchmark: e.Benchmark, RankBy: e.RankBy, RiskFree: e.RiskFree, Validate: e.Validate}, err
+	return Sweep{e, sim, settings}, err
 }

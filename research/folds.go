@@ -9,7 +9,7 @@ import (
 // foldCount is how many runs of periods the history is cut into.
 const foldCount = 16
 
-// Folds holds two sums for each fold, from which [merit] ranks a setting over any set of folds:
+// Folds holds two sums for each fold, from which [foldCriterion] ranks a setting over any set of folds:
 //
 //	by Sharpe ratio   the excess returns, and their squares
 //	by Sortino ratio  the excess returns, and the squares of those below 0
@@ -21,7 +21,7 @@ type Folds struct{ Sums, Squares [foldCount]float32 }
 func foldStart(fold, periods int) int { return fold * periods / foldCount }
 
 // folds sums a setting's growth for the sweep's ranking.
-func (w *worker) folds(growth []float64) (f Folds) {
+func (w *scorer) folds(growth []float64) (f Folds) {
 	excess, hurdle := growth, 1+w.basis.PeriodRate()
 	if w.basis.Rates != nil {
 		w.excess = vec.Resize(w.excess, len(growth))
@@ -55,8 +55,9 @@ func squaredShortfall(growth []float64, hurdle float64) (sum float64) {
 	return sum
 }
 
-// merit orders equally many periods as sum / sqrt(squares) does. It is lowest after a total loss.
-func merit(sum, squares float64) float64 {
+// foldCriterion is sum |sum| / squares, which orders equally many periods as sum / sqrt(squares) does.
+// It is lowest after a total loss.
+func foldCriterion(sum, squares float64) float64 {
 	if m := sum * math.Abs(sum) / (squares + 1e-300); m > -math.MaxFloat64 {
 		return m
 	}

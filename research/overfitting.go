@@ -5,10 +5,9 @@ import (
 	"context"
 	"math"
 	"math/bits"
-	"runtime"
 	"slices"
 
-	"golang.org/x/sync/errgroup"
+	"example.com/backtest/internal/parallel"
 )
 
 // A split puts half of the folds in sample. It is their bits among the first folds, and among the rest.
@@ -24,8 +23,8 @@ func allSplits() (splits []split) {
 	return splits
 }
 
-// merits writes a setting's merit in each split.
-func (f *Folds) merits(dst []float64, splits []split) {
+// criteria writes a setting's criterion in each split.
+func (f *Folds) criteria(dst []float64, splits []split) {
 	var low, high [256]struct{ sum, squares float64 } // of every subset of each half of the folds
 	for mask := 1; mask < 256; mask++ {
 		fold, rest := bits.TrailingZeros(uint(mask)), mask&(mask-1)
@@ -33,13 +32,13 @@ func (f *Folds) merits(dst []float64, splits []split) {
 		high[mask].sum, high[mask].squares = high[rest].sum+float64(f.Sums[8+fold]), high[rest].squares+float64(f.Squares[8+fold])
 	}
 	for i, s := range splits {
-		dst[i] = merit(low[s.low].sum+high[s.high].sum, low[s.low].squares+high[s.high].squares)
+		dst[i] = foldCriterion(low[s.low].sum+high[s.high].sum, low[s.low].squares+high[s.high].squares)
 	}
 }
 
-// A contest follows one split.
-type contest struct {
-	inSample, outOfSample float64 // the merits of the best setting in sample
+// A splitWinner is the best setting in one split's sample.
+type splitWinner struct {
+	inSample, outOfSample float64 // its criterion
 	above                 int     // settings better than it out of sample, less those worse
 }
 
@@ -51,11 +50,11 @@ func overfitting(ctx context.Context, folds []Folds) (float64, error) {
 		return math.NaN(), nil
 	}
 	splits := allSplits()
-	last, start := len(splits)-1, slices.Repeat([]contest{{inSample: math.Inf(-1)}}, len(splits))
-	shares, err := survey(ctx, folds, splits, start, func(contests []contest, merits []float64) {
-		for i, m := range merits {
-			if m > contests[i].inSample {
-				contests[i].inSample, contests[i].outOfSample = m, merits[last-i]
+	last, start := len(splits)-1, slices.Repeat([]splitWinner{{inSample: math.Inf(-1)}}, len(splits))
+	shares, err := scanSettings(ctx, folds, splits, start, func(winners []splitWinner, criteria []float64) {
+		for i, m := range criteria {
+			if m > winners[i].inSample {
+				winners[i].inSample, winners[i].outOfSample = m, criteria[last-i]
 			}
 		}
 	})
@@ -69,11 +68,14 @@ func overfitting(ctx context.Context, folds []Folds) (float64, error) {
 	if err != nil {
 		return 0, err
 	}
-	shares, err = survey(ctx, folds, splits, start, func(contests []contest, merits []float64) {
-		for i := range contests {
-			contests[i].above += compare(merits[last-i], contests[i].outOfSample)
+	shares, err = scanSettings(ctx, folds, splits, start, func(winners []splitWinner, criteria []float64) {
+		for i := range winners {
+			winners[i].above += compare(criteria[last-i], winners[i].outOfSample)
 		}
 	})
+	if err != nil {
+		return 0, err
+	}
 	overfitted := 0
 	for i := range splits {
 		above := 0
@@ -82,7 +84,7 @@ func overfitting(ctx context.Context, folds []Folds) (float64, error) {
 		}
 		overfitted += 1 + cmp.Compare(above, 0)
 	}
-	return float64(overfitted) / float64(2*len(splits)), err
+	return float64(overfitted) / float64(2*len(splits)), nil
 }
 
 // compare is cmp.Compare in a form that compiles without branches.
@@ -97,23 +99,18 @@ func compare(a, b float64) int {
 	return over - under
 }
 
-// survey shows every setting's merits to visit. Each core takes a run of the settings and its own copy of
-// the contests, and these come back in the settings' order.
-func survey(ctx context.Context, folds []Folds, splits []split, start []contest, visit func([]contest, []float64)) ([][]contest, error) {
-	var (
-		shares [][]contest
-		group  errgroup.Group
-	)
-	for run := range slices.Chunk(folds, len(folds)/runtime.GOMAXPROCS(0)+1) {
-		contests, merits := slices.Clone(start), make([]float64, len(splits))
-		shares = append(shares, contests)
-		group.Go(func() error {
-			for i := 0; i < len(run) && ctx.Err() == nil; i++ {
-				run[i].merits(merits, splits)
-				visit(contests, merits)
-			}
-			return ctx.Err()
-		})
-	}
-	return shares, group.Wait()
+// scanSettings shows visit each setting's criterion in every split. Each core takes a run of the settings
+// and its own copy of the winners, and these come back in the settings' order.
+func scanSettings(ctx context.Context, folds []Folds, splits []split, start []splitWinner, visit func([]splitWinner, []float64)) ([][]splitWinner, error) {
+	runs := slices.Collect(slices.Chunk(folds, len(folds)/parallel.Workers()+1))
+	shares := make([][]splitWinner, len(runs))
+	return shares, parallel.For(ctx, len(runs), func(ctx context.Context, _, i int) error {
+		shares[i] = slices.Clone(start)
+		criteria := make([]float64, len(splits))
+		for k := 0; k < len(runs[i]) && ctx.Err() == nil; k++ {
+			runs[i][k].criteria(criteria, splits)
+			visit(shares[i], criteria)
+		}
+		return ctx.Err()
+	})
 }

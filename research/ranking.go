@@ -5,6 +5,8 @@ import (
 	"math"
 	"slices"
 	"strings"
+
+	"example.com/backtest/metrics"
 )
 
 // A Ranking is the measure that picks a sweep's winner. The zero value is the Sharpe ratio.
@@ -50,12 +52,7 @@ func orRiskless(ratio, gain float64) float64 {
 }
 
 // RankingNames returns what [ParseRanking] reads, besides the names of columns.
-func RankingNames() (names []string) {
-	for _, m := range measures {
-		names = append(names, m.name)
-	}
-	return names
-}
+func RankingNames() []string { return convert(measures, func(m measure) string { return m.name }) }
 
 // ParseRanking reads one of [RankingNames], or the name of a column of a sweep's summary.
 func ParseRanking(text string) (Ranking, error) {
@@ -69,6 +66,9 @@ func ParseRanking(text string) (Ranking, error) {
 // String returns the name of the measure's column.
 func (k Ranking) String() string { return measures[k].column }
 
+// Metric returns the measure's column.
+func (k Ranking) Metric() metrics.Metric { return metrics.Find(Columns(), k.String()) }
+
 // Sign is 1 if a higher measure ranks higher, and -1 if a lower one does.
 func (k Ranking) Sign() float64 { return measures[k].sign }
 
@@ -78,8 +78,9 @@ func (k Ranking) InFolds() (_ Ranking, same bool) {
 	return folds, folds == k || folds == ByWealth
 }
 
-// Merit is higher for a setting that ranks higher. It is -Inf after a total loss, or if the measure is not defined.
-func (r *Result) Merit(setting int) float64 {
+// Criterion is the measure that ranks a setting, signed so that higher is better.
+// It is -Inf after a total loss, or if the measure is not defined.
+func (r *Result) Criterion(setting int) float64 {
 	s := &r.Scores[setting]
 	if m := r.RankBy.Sign() * measures[r.RankBy].of(r, s); !math.IsNaN(m) && !math.IsInf(s.LogWealth, -1) {
 		return m
@@ -87,11 +88,11 @@ func (r *Result) Merit(setting int) float64 {
 	return math.Inf(-1)
 }
 
-// Leaders returns up to so many settings, from the highest merit down. Of those that tie, the earlier is first.
+// Leaders returns up to so many settings, from the highest criterion down. Of those that tie, the earlier is first.
 func (r *Result) Leaders(most int) (leaders []int) {
 	for setting := range r.Scores {
-		at, merit := len(leaders), r.Merit(setting)
-		for at > 0 && r.Merit(leaders[at-1]) < merit {
+		at, criterion := len(leaders), r.Criterion(setting)
+		for at > 0 && r.Criterion(leaders[at-1]) < criterion {
 			at--
 		}
 		if at < most {

@@ -12,6 +12,7 @@ import (
 	"example.com/backtest/data"
 	"example.com/backtest/engine"
 	"example.com/backtest/metrics"
+	"example.com/backtest/option"
 )
 
 // A Result is a finished sweep.
@@ -27,9 +28,9 @@ type Result struct {
 	// Benchmark, EqualWeights (crp) and Hindsight (bcrp) are played under the same rules.
 	Benchmark, EqualWeights, Hindsight *engine.Outcome
 	BCRP                               engine.BCRP
-	// LuckySharpe is the yearly Sharpe ratio that the best of so many settings would reach if none were
+	// ExpectedMaxSharpe is the yearly Sharpe ratio that the best of so many settings would reach if none were
 	// truly better than the benchmark.
-	LuckySharpe float64
+	ExpectedMaxSharpe float64
 	// Validation is nil unless it was asked for and there are [MinValidatedPeriods].
 	Validation *Validation
 }
@@ -63,11 +64,11 @@ func (s Sweep) Combine(ctx context.Context, parts []*Part) (*Result, error) {
 	if err != nil {
 		return nil, err
 	}
-	r := &Result{Market: s.Simulator.Market(), Rules: s.Simulator.Rules(), Basis: s.basis(), Scores: all.Scores, RankBy: s.RankBy, Benchmark: all.Benchmark}
+	r := &Result{Market: s.Market, Rules: s.Rules, Basis: s.basis(), Scores: all.Scores, RankBy: s.RankBy, Benchmark: all.Benchmark}
 	if err := s.playComparisons(ctx, r); err != nil {
 		return nil, err
 	}
-	r.LuckySharpe = luckySharpe(r.Scores, metrics.Summarize(r.Benchmark.Growth, r.Basis).Sharpe)
+	r.ExpectedMaxSharpe = expectedMaxSharpe(r.Scores, metrics.Summarize(r.Benchmark.Growth, r.Basis).Sharpe)
 	r.Winner = r.Leaders(1)[0]
 	if s.validates() {
 		r.Validation, err = s.validate(ctx, r, all)
@@ -110,11 +111,7 @@ func (s Sweep) validate(ctx context.Context, r *Result, all *Part) (v *Validatio
 }
 
 func (s Sweep) join(parts []*Part) (*Part, error) {
-	shards := make([]Shard, len(parts))
-	for i, part := range parts {
-		shards[i] = part.Shard
-	}
-	if err := checkComplete(shards); err != nil {
+	if err := checkComplete(convert(parts, func(p *Part) Shard { return p.Shard })); err != nil {
 		return nil, err
 	}
 	settings := s.Settings.Len()
@@ -135,7 +132,8 @@ func (s Sweep) join(parts []*Part) (*Part, error) {
 	}
 	for _, part := range parts {
 		for i, score := range part.Scores {
-			if all.Scores[part.Shard.setting(i)] = score; all.Folds != nil {
+			all.Scores[part.Shard.setting(i)] = score
+			if all.Folds != nil {
 				all.Folds[part.Shard.setting(i)] = part.Folds[i]
 			}
 		}
@@ -153,7 +151,7 @@ func checkComplete(shards []Shard) error {
 	count, seen := shards[0].Count, map[int]bool{}
 	for _, s := range shards {
 		if s.Count != count {
-			return fmt.Errorf("shards %v and %v divide the sweep differently; merge shards of one --shard I/N", shards[0], s)
+			return option.Errorf("shards %v and %v divide the sweep differently; merge shards of one {Shard} I/N", shards[0], s)
 		}
 		if seen[s.Index] {
 			return fmt.Errorf("shard %v is repeated; give each once", s)
@@ -167,7 +165,7 @@ func checkComplete(shards []Shard) error {
 		}
 	}
 	if missing != nil {
-		return fmt.Errorf("missing %d of %d shards: %.2000s; run each with --shard I/%[2]d and merge again", len(missing), count, strings.Join(missing, ","))
+		return option.Errorf("missing %d of %d shards: %.2000s; run each with {Shard} I/%[2]d and merge again", len(missing), count, strings.Join(missing, ","))
 	}
 	return nil
 }

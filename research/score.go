@@ -28,3 +28,27 @@ func newScore(o *engine.Outcome, basis metrics.Basis) Score {
 		Skewness: third / count / (variance * math.Sqrt(variance)), Kurtosis: fourth / count / (variance * variance),
 	}
 }
+
+// Columns returns the metrics that a sweep has of every setting.
+func Columns() []metrics.Metric {
+	return append(metrics.Select(
+		"final_wealth", "log_wealth", "regret", "regret_bound", "cagr", "volatility", "sharpe", "sortino", "max_drawdown", "calmar", "turnover",
+	), metrics.DeflatedSharpe())
+}
+
+// Figures returns a setting's figures for [Columns].
+func (r *Result) Figures(setting int) metrics.Figures {
+	return r.figures(&r.Scores[setting], r.DeflatedSharpe(setting))
+}
+
+// FiguresOf is [Result.Figures] for what the settings are compared with.
+func (r *Result) FiguresOf(o *engine.Outcome) metrics.Figures {
+	return r.figures(new(newScore(o, r.Basis)), math.NaN())
+}
+
+func (r *Result) figures(s *Score, deflatedSharpe float64) metrics.Figures {
+	return metrics.Figures{
+		Core: s.Core, FinalWealth: metrics.Exp(s.LogWealth), Turnover: s.Turnover, DeflatedSharpe: deflatedSharpe,
+		Regret: engine.Regret(r.Hindsight.LogWealth, s.LogWealth), RegretBound: s.RegretBound,
+	}
+}

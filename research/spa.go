@@ -41,7 +41,7 @@ func (m *BootstrapMaxima) merge(other BootstrapMaxima) {
 	}
 }
 
-// pValue returns how often chance reaches a lead. It counts the lead itself, so that it is never zero.
+// pValue is (1 + the maxima that reach a t statistic) / (1 + the resamples).
 func (m BootstrapMaxima) pValue(lead float64) float64 {
 	reached := 1
 	for _, t := range m {
@@ -52,25 +52,25 @@ func (m BootstrapMaxima) pValue(lead float64) float64 {
 	return float64(reached) / float64(len(m)+1)
 }
 
-// A tester resamples settings on one core.
-type tester struct {
+// A resampler resamples settings on one core.
+type resampler struct {
 	*bootstrap
 	maxima                   BootstrapMaxima
 	residuals, sums, squares []float64
 }
 
 // add returns the t statistic of a setting's lead, or 0 if there is none to test.
-func (t *tester) add(growth []float64) float64 {
+func (t *resampler) add(growth []float64) float64 {
 	t.residuals = vec.Resize(t.residuals, len(t.ends))
 	lead, deviation := t.lead(t.residuals, growth)
 	if math.IsNaN(deviation) {
 		return 0
 	}
-	// A setting that is clearly worse keeps its handicap, so that padding the grid with bad ones
-	// does not hide a good one.
-	statistic, handicap := lead/deviation, 0.0
+	// Hansen's recentring: a setting with t < -sqrt(2 ln ln T) keeps its negative mean, so that padding the
+	// grid with bad ones does not hide a good one.
+	statistic, centre := lead/deviation, 0.0
 	if statistic < -math.Sqrt(2*math.Log(math.Log(float64(len(growth))))) {
-		handicap = statistic
+		centre = statistic
 	}
 	// Each resample has its own deviation. With the observed one, the test rejects too often.
 	t.sums, t.squares = vec.Resize(t.sums, resamples), vec.Resize(t.squares, resamples)
@@ -79,7 +79,7 @@ func (t *tester) add(growth []float64) float64 {
 	vec.Dots(t.squares, t.residuals, t.counts, len(t.ends))
 	for i, sum := range t.sums {
 		variance := max(t.squares[i]-sum*sum/float64(len(t.ends)), 1e-6*deviation*deviation)
-		t.sums[i] = sum/math.Sqrt(variance) + handicap
+		t.sums[i] = sum/math.Sqrt(variance) + centre
 	}
 	t.maxima.merge(t.sums)
 	return statistic

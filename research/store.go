@@ -17,6 +17,7 @@ import (
 
 	"example.com/backtest/data"
 	"example.com/backtest/engine"
+	"example.com/backtest/option"
 )
 
 // The files of a stored shard: what it is, for people too, and its numbers in Go's gob encoding.
@@ -107,9 +108,10 @@ func readHeader(dir string) (h header, shard Shard, err error) {
 	path := filepath.Join(dir, HeaderFile)
 	text, err := os.ReadFile(path)
 	if err != nil {
-		return h, shard, fmt.Errorf("%s holds no finished shard; run backtest sweep with --shard I/N and this --out: %w", dir, err)
+		return h, shard, option.Errorf("%s holds no finished shard; run backtest sweep with {Shard} I/N and this {Out}: %w", dir, err)
 	}
-	if err = json.Unmarshal(text, &h); h.FormatVersion > formatVersion {
+	err = json.Unmarshal(text, &h)
+	if h.FormatVersion > formatVersion {
 		return h, shard, fmt.Errorf("%s is in format version %d, and this release reads up to version %d; merge with the release that wrote it", path, h.FormatVersion, formatVersion)
 	}
 	if err == nil {
@@ -153,21 +155,17 @@ func Load(dirs []string) (Experiment, []*Part, error) {
 			return e, nil, err
 		}
 		parts[i] = b.part()
-		if b.Market != nil && e.restore(b) != nil {
+		if b.Market == nil { // only the first shard carries the rest
+			continue
+		}
+		market, marketErr := b.Market.market()
+		reading, readingErr := b.Reading.reading()
+		e.Market, e.Reading, e.Command = market, reading, b.Command
+		if marketErr != nil || readingErr != nil {
 			return e, nil, damaged(filepath.Join(dir, BodyFile))
 		}
 	}
 	return e, parts, nil
-}
-
-// restore takes what only the first shard carries.
-func (e *Experiment) restore(b body) (err error) {
-	if e.Market, err = b.Market.market(); err != nil {
-		return err
-	}
-	e.Command = b.Command
-	e.Reading, err = b.Reading.reading()
-	return err
 }
 
 func readBody(path, wantSum string, shard Shard) (b body, err error) {

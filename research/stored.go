@@ -27,7 +27,7 @@ type storedPart struct {
 	Shard  struct{ Index, Count int }
 	Scores []storedScore
 	Folds  []storedFolds
-	Chance []float64
+	Chance []float64 // the bootstrap's maxima
 }
 
 type storedScore struct {

@@ -8,34 +8,28 @@ package research
 import (
 	"context"
 	"fmt"
-	"runtime"
+	"slices"
 	"strconv"
 	"strings"
 	"sync/atomic"
 
-	"golang.org/x/sync/errgroup"
-
 	"example.com/backtest/engine"
+	"example.com/backtest/internal/parallel"
 	"example.com/backtest/metrics"
 )
 
-// Settings is the strategies of a sweep. Its methods are called concurrently.
+// Settings is the points of a grid: each a strategy with a value for every parameter.
+// Its methods are called concurrently.
 type Settings interface {
 	Len() int
 	Entry(index int) (engine.Entry, error)
 }
 
-// A Sweep is settings to play on a simulator.
+// A Sweep is an experiment's settings, ready to play. See [Experiment.Sweep].
 type Sweep struct {
+	Experiment
 	Simulator *engine.Simulator
 	Settings  Settings
-	// Benchmark is what a lead is measured against. Without one, it is [engine.DefaultBenchmark].
-	Benchmark engine.Entry
-	RankBy    Ranking
-	// RiskFree is the yearly rate that ratios use.
-	RiskFree float64
-	// Validate asks for [Validation].
-	Validate bool
 }
 
 // A Shard is the share Index of Count, counted from 1. It holds every Count-th setting, so that
@@ -50,15 +44,13 @@ func ParseShard(text string) (Shard, error) {
 	first, second, _ := strings.Cut(text, "/")
 	index, indexErr := strconv.Atoi(first)
 	count, countErr := strconv.Atoi(second)
-	if s := (Shard{index, count}); indexErr == nil && countErr == nil && s.valid() {
-		return s, nil
+	if indexErr == nil && countErr == nil && index >= 1 && index <= count && count <= maxShards {
+		return Shard{index, count}, nil
 	}
 	return Shard{}, fmt.Errorf("%q is not a shard; write I/N, with I from 1 to N and N up to %d", text, maxShards)
 }
 
 const maxShards = 1_000_000
-
-func (s Shard) valid() bool { return s.Index >= 1 && s.Index <= s.Count && s.Count <= maxShards }
 
 func (s Shard) String() string { return fmt.Sprintf("%d/%d", s.Index, s.Count) }
 
@@ -88,31 +80,20 @@ func (s Sweep) Play(ctx context.Context, shard Shard, progress *atomic.Int64) (*
 	part := &Part{Shard: shard, Scores: make([]Score, shard.Len(s.Settings.Len())), Benchmark: benchmark}
 	var test *bootstrap
 	if s.validates() {
-		part.Folds, test = make([]Folds, len(part.Scores)), newBootstrap(benchmark.Growth, s.Simulator.Rules().Seed)
+		part.Folds, test = make([]Folds, len(part.Scores)), newBootstrap(benchmark.Growth, s.Rules.Seed)
 	}
-	var next atomic.Int64
-	workers, basis := make([]worker, runtime.GOMAXPROCS(0)), s.basis()
-	group, ctx := errgroup.WithContext(ctx)
-	for i := range workers {
-		w := &workers[i]
-		group.Go(func() error {
-			*w = worker{sweep: s, basis: basis, part: part, tester: tester{bootstrap: test}}
-			for job := next.Add(1); job <= int64(len(part.Scores)); job = next.Add(1) {
-				if err := w.play(ctx, int(job-1)); err != nil {
-					return err
-				}
-				if progress != nil {
-					progress.Add(1)
-				}
-			}
-			return nil
-		})
-	}
-	if err := group.Wait(); err != nil {
+	scorers := slices.Repeat([]scorer{{sweep: s, basis: s.basis(), part: part, resampler: resampler{bootstrap: test}}}, parallel.Workers())
+	err = parallel.For(ctx, len(part.Scores), func(ctx context.Context, worker, i int) error {
+		if progress != nil {
+			defer progress.Add(1)
+		}
+		return scorers[worker].play(ctx, i)
+	})
+	if err != nil {
 		return nil, err
 	}
-	for _, w := range workers {
-		part.Maxima.merge(w.tester.maxima)
+	for _, w := range scorers {
+		part.Maxima.merge(w.resampler.maxima)
 	}
 	return part, nil
 }
@@ -123,31 +104,27 @@ const MinValidatedPeriods = 2 * foldCount
 func (s Sweep) validates() bool { return s.Validate && s.Simulator.Periods() >= MinValidatedPeriods }
 
 func (s Sweep) basis() metrics.Basis {
-	return metrics.NewBasis(s.Simulator.Market(), s.Simulator.Rules().ScoreFrom, s.RiskFree)
-}
-
-func (s Sweep) defaultBenchmark() engine.Entry {
-	return engine.DefaultBenchmark(s.Simulator.Market(), s.Simulator.Rules())
+	return metrics.NewBasis(s.Market, s.Rules.ScoreFrom, s.RiskFree)
 }
 
 func (s Sweep) playBenchmark(ctx context.Context) (*engine.Outcome, error) {
 	entry := s.Benchmark
 	if entry.Label == "" {
-		entry = s.defaultBenchmark()
+		entry = engine.DefaultBenchmark(s.Market, s.Rules)
 	}
 	return s.Simulator.Play(ctx, entry, engine.Recording{})
 }
 
-// A worker reuses its storage from setting to setting.
-type worker struct {
+// A scorer plays and scores settings on one core, reusing its storage.
+type scorer struct {
 	sweep          Sweep
 	basis          metrics.Basis
 	part           *Part
 	growth, excess []float64
-	tester         tester
+	resampler      resampler
 }
 
-func (w *worker) play(ctx context.Context, i int) error {
+func (w *scorer) play(ctx context.Context, i int) error {
 	entry, err := w.sweep.Settings.Entry(w.part.Shard.setting(i))
 	if err != nil {
 		return err
@@ -159,7 +136,7 @@ func (w *worker) play(ctx context.Context, i int) error {
 	w.growth, w.part.Scores[i] = outcome.Growth, newScore(outcome, w.basis)
 	if w.part.Folds != nil {
 		w.part.Folds[i] = w.folds(w.growth)
-		w.part.Scores[i].Lead = w.tester.add(w.growth)
+		w.part.Scores[i].Lead = w.resampler.add(w.growth)
 	}
 	return nil
 }

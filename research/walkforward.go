@@ -19,7 +19,7 @@ func pickForward(folds []Folds, opening, periods int) []Switch {
 		var sum, squares float64
 		for fold := range switches {
 			sum, squares = sum+float64(folds[setting].Sums[fold]), squares+float64(folds[setting].Squares[fold])
-			if m := merit(sum, squares); m > best[fold] {
+			if m := foldCriterion(sum, squares); m > best[fold] {
 				switches[fold], best[fold] = Switch{opening + foldStart(fold+1, periods), setting}, m
 			}
 		}
@@ -31,7 +31,7 @@ func pickForward(folds []Folds, opening, periods int) []Switch {
 // setting's weights to another's is a trade like any other, and pays its fees.
 func (s Sweep) walkForward(ctx context.Context, switches []Switch) (*engine.Outcome, error) {
 	return s.Simulator.Play(ctx, engine.Entry{Label: "walk-forward", New: func(u *engine.Universe) (engine.Strategy, error) {
-		w := &walker{switches: switches, following: -1}
+		w := &walkForwardStrategy{switches: switches, following: -1}
 		if err := w.start(s, u); err != nil {
 			return nil, errors.Join(err, w.Close())
 		}
@@ -39,9 +39,9 @@ func (s Sweep) walkForward(ctx context.Context, switches []Switch) (*engine.Outc
 	}}, engine.Recording{})
 }
 
-// A walker runs every setting that it will follow from the start, so that each has learnt when its turn comes.
-type walker struct {
-	// opening is no expert: it sees the walker's own account, so schedules and delays treat the two alike.
+// A walkForwardStrategy runs every setting that it will follow from the start, so that each has learnt when its turn comes.
+type walkForwardStrategy struct {
+	// opening is no expert: it sees the account itself, so schedules and delays treat the two alike.
 	opening   engine.Strategy
 	switches  []Switch
 	settings  []int
@@ -49,7 +49,7 @@ type walker struct {
 	following int // a setting, or -1 before the first switch
 }
 
-func (w *walker) start(s Sweep, u *engine.Universe) (err error) {
+func (w *walkForwardStrategy) start(s Sweep, u *engine.Universe) (err error) {
 	for _, next := range w.switches {
 		if slices.Contains(w.settings, next.Setting) {
 			continue
@@ -64,18 +64,18 @@ func (w *walker) start(s Sweep, u *engine.Universe) (err error) {
 		}
 		w.settings, w.experts = append(w.settings, next.Setting), append(w.experts, expert)
 	}
-	w.opening, err = s.defaultBenchmark().New(u)
+	w.opening, err = engine.DefaultBenchmark(s.Market, s.Rules).New(u)
 	return err
 }
 
-func (w *walker) Observe(p *engine.Period) {
+func (w *walkForwardStrategy) Observe(p *engine.Period) {
 	w.opening.Observe(p)
 	for _, expert := range w.experts {
 		expert.Observe(p)
 	}
 }
 
-func (w *walker) Target(c *engine.Close) (target []float64, err error) {
+func (w *walkForwardStrategy) Target(c *engine.Close) (target []float64, err error) {
 	followed := w.following
 	if len(w.switches) > 0 && w.switches[0].Close == c.Number {
 		w.following, w.switches = w.switches[0].Setting, w.switches[1:]
@@ -95,7 +95,7 @@ func (w *walker) Target(c *engine.Close) (target []float64, err error) {
 	return target, nil
 }
 
-func (w *walker) Close() (err error) {
+func (w *walkForwardStrategy) Close() (err error) {
 	for _, expert := range w.experts {
 		err = errors.Join(err, expert.Close())
 	}

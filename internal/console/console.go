@@ -12,7 +12,7 @@ import (
 	"github.com/rs/zerolog"
 	"golang.org/x/term"
 
-	"example.com/backtest/reports"
+	"example.com/backtest/internal/text"
 )
 
 // A Console writes plain lines or JSON lines.
@@ -40,7 +40,7 @@ func New(w io.Writer, quiet, verbose, json bool) (c Console) {
 		if level == zerolog.ErrorLevel {
 			message = "backtest: " + message
 		}
-		fmt.Fprintln(w, reports.Printable(message))
+		fmt.Fprintln(w, text.Printable(message))
 	}))
 	return c
 }

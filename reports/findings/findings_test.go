@@ -95,21 +95,23 @@ func TestSweeps(t *testing.T) {
 		change func(*result)
 		want   Sweep
 	}{
-		"all agree":       {func(*result) {}, Sweep{Ranked: true, Ahead: 2, Lead: Lead{Verdict: MoreThanLuck}}},
-		"behind":          {func(r *result) { r.Scores[0].LogWealth = 0.5 }, Sweep{Ranked: true, Ahead: 1}},
-		"level":           {func(r *result) { r.Scores[0].LogWealth = 1 }, Sweep{Ranked: true, Ahead: 1}},
-		"a tie":           {func(r *result) { r.Scores[1].Sharpe = 3 }, Sweep{Ranked: true, Ties: 1, Ahead: 2, Lead: Lead{Verdict: MoreThanLuck}}},
-		"not validated":   {func(r *result) { r.Validation = nil }, Sweep{Ranked: true, Ahead: 2, Lead: Lead{Verdict: Untested}}},
-		"all ruined":      {func(r *result) { r.Scores[0].LogWealth, r.Scores[1].LogWealth = ruin, ruin }, Sweep{Ties: 1, Ruined: 2}},
-		"benchmark ruin":  {func(r *result) { r.Benchmark.LogWealth = ruin }, Sweep{Ranked: true, Ahead: 2, Lead: Lead{Verdict: BenchmarkRuined}}},
-		"a smaller loss":  {func(r *result) { r.Scores[0].LogWealth, r.Benchmark.LogWealth = -1, -2 }, Sweep{Ranked: true, Ahead: 2, Lead: Lead{Verdict: LostLess}}},
-		"another's lead":  {func(r *result) { r.Validation.WinnerPValue = 0.05 }, Sweep{Ranked: true, Ahead: 2, Lead: Lead{Verdict: Luck}, OtherPasses: true, Dissent: []Test{DeflatedSharpe}}},
-		"all others fail": {func(r *result) { r.LuckySharpe, r.Validation.PBO, r.Validation.WalkForward.LogWealth = 2.9, 0.5, 1 }, Sweep{Ranked: true, Ahead: 2, Lead: Lead{Verdict: MoreThanLuck}, Dissent: []Test{DeflatedSharpe, Overfitting, WalkForward}}},
+		"all agree":      {func(*result) {}, Sweep{Ranked: true, Ahead: 2, Lead: Lead{Verdict: MoreThanLuck}}},
+		"behind":         {func(r *result) { r.Scores[0].LogWealth = 0.5 }, Sweep{Ranked: true, Ahead: 1}},
+		"level":          {func(r *result) { r.Scores[0].LogWealth = 1 }, Sweep{Ranked: true, Ahead: 1}},
+		"a tie":          {func(r *result) { r.Scores[1].Sharpe = 3 }, Sweep{Ranked: true, Ties: 1, Ahead: 2, Lead: Lead{Verdict: MoreThanLuck}}},
+		"not validated":  {func(r *result) { r.Validation = nil }, Sweep{Ranked: true, Ahead: 2, Lead: Lead{Verdict: Untested}}},
+		"all ruined":     {func(r *result) { r.Scores[0].LogWealth, r.Scores[1].LogWealth = ruin, ruin }, Sweep{Ties: 1, Ruined: 2}},
+		"benchmark ruin": {func(r *result) { r.Benchmark.LogWealth = ruin }, Sweep{Ranked: true, Ahead: 2, Lead: Lead{Verdict: BenchmarkRuined}}},
+		"a smaller loss": {func(r *result) { r.Scores[0].LogWealth, r.Benchmark.LogWealth = -1, -2 }, Sweep{Ranked: true, Ahead: 2, Lead: Lead{Verdict: LostLess}}},
+		"another's lead": {func(r *result) { r.Validation.WinnerPValue = 0.05 }, Sweep{Ranked: true, Ahead: 2, Lead: Lead{Verdict: Luck}, OtherPasses: true, Dissent: []Test{DeflatedSharpe}}},
+		"all others fail": {func(r *result) {
+			r.ExpectedMaxSharpe, r.Validation.PBO, r.Validation.WalkForward.LogWealth = 2.9, 0.5, 1
+		}, Sweep{Ranked: true, Ahead: 2, Lead: Lead{Verdict: MoreThanLuck}, Dissent: []Test{DeflatedSharpe, Overfitting, WalkForward}}},
 	} {
 		r := &result{
 			Market: &data.Market{Assets: []string{"A"}, Relatives: make([]float64, 2520)}, Basis: metrics.Basis{PeriodsPerYear: 252},
 			Scores:    []research.Score{{Core: metrics.Core{Sharpe: 3}, LogWealth: 2, Kurtosis: 3}, {Core: metrics.Core{Sharpe: 2}, LogWealth: 3}},
-			Benchmark: &engine.Outcome{LogWealth: 1}, LuckySharpe: 1,
+			Benchmark: &engine.Outcome{LogWealth: 1}, ExpectedMaxSharpe: 1,
 			Validation: &research.Validation{PBO: 0.1, SPAPValue: 0.001, WinnerPValue: 0.01, Leader: 1, WalkForward: &engine.Outcome{LogWealth: 1.5}},
 		}
 		c.change(r)

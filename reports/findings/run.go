@@ -55,7 +55,8 @@ func OfRun(r *engine.Result) Run {
 			f.Ties++
 		}
 	}
-	if f.Strategies = len(strategies); f.Strategies == 0 || r.Benchmark == nil {
+	f.Strategies = len(strategies)
+	if f.Strategies == 0 || r.Benchmark == nil {
 		return f
 	}
 	bonferroni := min(float64(f.Strategies)*research.LeadPValue(winner.Growth, r.Benchmark.Growth), 1)

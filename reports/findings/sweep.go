@@ -8,9 +8,9 @@ import (
 
 // Sweep is what a sweep shows.
 type Sweep struct {
-	// Ranked is false if no setting has a merit: each lost everything, or lacks the measure.
+	// Ranked is false if no setting has a criterion: each lost everything, or lacks the measure.
 	Ranked bool
-	// Ties counts the other settings with the winner's merit.
+	// Ties counts the other settings with the winner's criterion.
 	Ties int
 	// Ahead counts the settings that ended ahead of the benchmark, and Ruined those that lost everything.
 	Ahead, Ruined int
@@ -34,7 +34,7 @@ const (
 
 // OfSweep judges a sweep.
 func OfSweep(r *research.Result) Sweep {
-	best, v := r.Merit(r.Winner), r.Validation
+	best, v := r.Criterion(r.Winner), r.Validation
 	f := Sweep{Ranked: !math.IsInf(best, -1)}
 	for setting := range r.Scores {
 		logWealth := r.Scores[setting].LogWealth
@@ -44,7 +44,7 @@ func OfSweep(r *research.Result) Sweep {
 		if Ruined(logWealth) {
 			f.Ruined++
 		}
-		if setting != r.Winner && Compare(r.Merit(setting), best) == Level {
+		if setting != r.Winner && Compare(r.Criterion(setting), best) == Level {
 			f.Ties++
 		}
 	}

@@ -25,7 +25,7 @@ func licenceNotices(platform string) ([]byte, error) {
 	}
 	files := map[string][]string{
 		"The Go standard library":            licenceFiles(strings.TrimSpace(string(root))),
-		"uPlot, which draws reports' charts": {filepath.Join("reports", "assets", "uplot-licence.txt")},
+		"uPlot, which draws reports' charts": {filepath.Join("reports", "page", "assets", "uplot-licence.txt")},
 	}
 	for line := range strings.Lines(string(listing)) {
 		fields := strings.Split(strings.TrimSpace(line), "\t")

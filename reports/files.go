@@ -1,0 +1,83 @@
+package reports
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"io"
+	"slices"
+	"strings"
+
+	"example.com/backtest/internal/parallel"
+	"example.com/backtest/reports/output"
+	"example.com/backtest/reports/table"
+)
+
+// A Format is a kind of file that a report can be written as.
+type Format string
+
+// The formats.
+const (
+	HTML     Format = "html"
+	CSV      Format = "csv"
+	JSON     Format = "json"
+	Markdown Format = "markdown"
+	LaTeX    Format = "latex"
+)
+
+// ParseFormat reads the name of a format.
+func ParseFormat(name string) (Format, error) {
+	switch format := Format(strings.ToLower(strings.TrimSpace(name))); format {
+	case HTML, CSV, JSON, Markdown, LaTeX:
+		return format, nil
+	}
+	return "", fmt.Errorf("%q is not a format; choose from html, csv, json, markdown and latex", name)
+}
+
+// OpenFolder is [output.Open] for the files of a run in the formats, by default HTML and CSV.
+func OpenFolder(dir string, inputs []string, formats ...Format) (*output.Folder, error) {
+	if len(formats) == 0 {
+		formats = []Format{HTML, CSV}
+	}
+	return output.Open(dir, inputs, RunFiles(formats))
+}
+
+// RunFiles names what [Report.Write] writes.
+func RunFiles(formats []Format) []string { return namesOf(runFiles(formats)) }
+
+// SweepFiles names what [SweepReport.Write] writes.
+func SweepFiles(formats []Format, validated bool) []string {
+	return namesOf(sweepFiles(formats, validated))
+}
+
+// A file is one of those of a report R.
+type file[R any] struct {
+	name   string
+	format Format // empty for a file that is always written
+	write  func(*R, context.Context, io.Writer) error
+}
+
+func tableFile[R any](of func(*R) table.Table, write func(table.Table, io.Writer) error) func(*R, context.Context, io.Writer) error {
+	return func(r *R, _ context.Context, w io.Writer) error { return write(of(r), w) }
+}
+
+func inFormats[R any](formats []Format, files []file[R]) []file[R] {
+	return slices.DeleteFunc(files, func(f file[R]) bool { return f.format != "" && !slices.Contains(formats, f.format) })
+}
+
+func namesOf[R any](files []file[R]) (names []string) {
+	for _, f := range files {
+		names = append(names, f.name)
+	}
+	return names
+}
+
+func writeFiles[R any](ctx context.Context, folder *output.Folder, r *R, files []file[R]) error {
+	return cmp.Or(parallel.For(ctx, len(files), func(ctx context.Context, _, i int) error {
+		w, err := folder.Create(files[i].name)
+		if err != nil {
+			return err
+		}
+		return cmp.Or(files[i].write(r, ctx, w), w.Close())
+	}), ctx.Err())
+}

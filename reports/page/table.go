@@ -1,0 +1,90 @@
+package page
+
+import (
+	"html"
+	"html/template"
+	"math"
+	"strconv"
+	"strings"
+
+	"example.com/backtest/internal/text"
+	"example.com/backtest/metrics"
+	"example.com/backtest/reports/table"
+)
+
+// A Table is a sortable table, as table.html renders it.
+type Table struct {
+	Title   string
+	Columns []Column
+	// Ranked marks a table whose rows come in falling order of the first column.
+	Ranked          bool
+	Rows, Hindsight []row
+}
+
+// A Column is a heading and its tooltip.
+type Column struct{ Title, Definition string }
+
+type row struct {
+	Index int // of the strategy, for its colour
+	Label string
+	cells []Cell
+}
+
+// A Cell is a figure, rounded.
+type Cell struct {
+	Text, Class string
+	key         float64 // sorts the cell; NaN comes last
+}
+
+// ColumnOf returns a metric's heading.
+func ColumnOf(m metrics.Metric) Column { return Column{table.TwoLines(m.Title), m.Definition} }
+
+// CellOf returns a figure's cell.
+func CellOf(display metrics.Display, n metrics.Number) Cell {
+	if display == metrics.Wealth {
+		return Cell{Text: display.Text(n), key: n.Log()}
+	}
+	return Cell{Text: display.Text(n), key: n.Float()}
+}
+
+// Cells renders the row's figures, many times faster than a template would.
+func (r row) Cells() template.HTML {
+	var b strings.Builder
+	for _, cell := range r.cells {
+		b.WriteString("<td")
+		if !math.IsNaN(cell.key) {
+			key := min(max(cell.key, -math.MaxFloat64), math.MaxFloat64)
+			b.WriteString(` data-key="` + strconv.FormatFloat(key, 'g', -1, 64) + `"`)
+		}
+		if cell.Class != "" {
+			b.WriteString(` class="` + cell.Class + `"`)
+		}
+		b.WriteString(">" + html.EscapeString(cell.Text) + "</td>")
+	}
+	return template.HTML(b.String())
+}
+
+// Add appends the row of the strategy with an index.
+func (p *Table) Add(index int, of *table.Row, cells []Cell) {
+	if of.Hindsight { // which the group's heading says
+		p.Hindsight = append(p.Hindsight, row{index, text.Printable(of.Label), cells})
+	} else {
+		p.Rows = append(p.Rows, row{index, of.MarkedLabel(), cells})
+	}
+}
+
+// TableOf returns a table of metrics, with its rows in the given order.
+func TableOf(title string, t table.Table, order []int) Table {
+	p := Table{Title: title, Ranked: t.Columns[0].Name == "final_wealth"}
+	for _, column := range t.Columns {
+		p.Columns = append(p.Columns, ColumnOf(column))
+	}
+	for _, i := range order {
+		cells := make([]Cell, len(t.Columns))
+		for c, column := range t.Columns {
+			cells[c] = CellOf(column.Display, column.Of(&t.Rows[i].Figures))
+		}
+		p.Add(i, &t.Rows[i], cells)
+	}
+	return p
+}

@@ -1,0 +1,123 @@
+// Package reports shows a finished run or sweep: as a table and a verdict in the terminal, as CSV, JSON,
+// Markdown and LaTeX files, and as one HTML page that opens offline.
+//
+// Call [OpenFolder] before the run, make a [Report] of its result with [New], write that to the folder,
+// and commit.
+package reports
+
+import (
+	"context"
+	"io"
+	"math"
+	"slices"
+
+	"example.com/backtest/data"
+	"example.com/backtest/engine"
+	"example.com/backtest/internal/parallel"
+	"example.com/backtest/metrics"
+	"example.com/backtest/reports/findings"
+	"example.com/backtest/reports/output"
+	"example.com/backtest/reports/table"
+)
+
+// A Run is a result of [engine.Run] and how it came about. Only Result is required.
+type Run struct {
+	Result  *engine.Result
+	Reading *data.Reading
+	// RiskFree is the yearly rate that ratios use.
+	RiskFree float64
+	Version  string
+	// Command holds the program and the arguments that reproduce the run.
+	Command []string
+	// Flags holds every effective flag.
+	Flags      []NamedValue
+	Strategies []StrategyInfo
+}
+
+// A NamedValue is the value of a flag or parameter.
+type NamedValue struct{ Name, Value string }
+
+// StrategyInfo gives the effective parameters of the strategy with a label.
+type StrategyInfo struct {
+	Label      string
+	Parameters []NamedValue
+}
+
+// A Report is a run, measured.
+type Report struct {
+	runInfo
+	summary table.Table // a row for each outcome
+	found   findings.Run
+}
+
+// New measures a run.
+func New(run Run) *Report {
+	result := run.Result
+	r := &Report{newRunInfo(run), table.Table{Columns: metrics.Catalogue(), Rows: make([]table.Row, len(result.Outcomes))}, findings.OfRun(result)}
+	parallel.Each(len(result.Outcomes), func(i int) {
+		outcome := result.Outcomes[i]
+		r.summary.Rows[i] = table.RowOf(outcome, r.measure(outcome))
+	})
+	best := r.summary.Rows[len(r.summary.Rows)-1].FinalWealth.Log()
+	for i := range r.summary.Rows {
+		row := &r.summary.Rows[i]
+		row.Regret = engine.Regret(best, row.FinalWealth.Log())
+	}
+	return r
+}
+
+// Table returns every metric of every strategy.
+func (r *Report) Table() table.Table { return r.summary }
+
+func (r *Report) measure(o *engine.Outcome) metrics.Figures {
+	var benchmarkGrowth []float64
+	detail, breakEven := o.Detail, math.NaN()
+	if benchmark := r.result.Benchmark; benchmark != nil {
+		benchmarkGrowth, breakEven = benchmark.Growth, findings.BreakEvenFee(o, benchmark)
+	}
+	f := metrics.Measure(o.Growth, benchmarkGrowth, r.basis)
+	f.RegretBound, f.Turnover, f.EffectiveAssets, f.BreakEvenFee = o.RegretBound, o.Turnover, detail.EffectiveAssets, breakEven
+	f.FeesPaid = metrics.Exp(detail.LogFeesPaid)
+	f.CostlyWealth = scenarioWealth(o, &f, detail.FeeLogWealth[slices.Index(engine.FeeLevels(), metrics.CostlyFee)])
+	f.LateWealth = scenarioWealth(o, &f, detail.LateLogWealth)
+	return f
+}
+
+// scenarioWealth returns the wealth of one of an outcome's scenarios. Where that matches the main account,
+// it has the same digits.
+func scenarioWealth(o *engine.Outcome, f *metrics.Figures, logWealth float64) metrics.Number {
+	if logWealth == o.LogWealth {
+		return f.FinalWealth
+	}
+	return metrics.Exp(logWealth)
+}
+
+// Print writes the main figures and the verdict, within 100 columns.
+func (r *Report) Print(w io.Writer, style Style) error {
+	figures := r.summary.Only("final_wealth", "cagr", "sharpe", "max_drawdown", "regret", "wealth_at_50bp", "late_wealth", "break_even_fee")
+	return r.print(w, style, figures.Terminal(style.Color, r.found.Winner), r.headline(), r.evidence())
+}
+
+// runFiles lists a run's files.
+func runFiles(formats []Format) []file[Report] {
+	paper := func(r *Report) table.Table {
+		return r.summary.Only("final_wealth", "cagr", "volatility", "sharpe", "max_drawdown", "turnover", "regret", "wealth_at_50bp", "late_wealth")
+	}
+	return inFormats(formats, []file[Report]{
+		{"report.html", HTML, (*Report).writeHTML},
+		{"summary.csv", CSV, tableFile((*Report).Table, table.Table.WriteCSV)},
+		{"wealth.csv", CSV, (*Report).writeWealth},
+		{"regret.csv", CSV, (*Report).writeRegret},
+		{"anytime_regret.csv", CSV, (*Report).writeAnytimeRegret},
+		{"survival.csv", CSV, (*Report).writeSurvival},
+		{"summary.json", JSON, (*Report).writeSummaryJSON},
+		{"summary.md", Markdown, tableFile(paper, table.Table.WriteMarkdown)},
+		{"summary.tex", LaTeX, tableFile(paper, table.Table.WriteLaTeX)},
+		{"run.json", "", (*Report).writeRunJSON},
+	})
+}
+
+// Write writes run.json and the files of the formats, side by side. The caller then commits the folder.
+func (r *Report) Write(ctx context.Context, f *output.Folder, formats []Format) error {
+	return writeFiles(ctx, f, r, runFiles(formats))
+}

@@ -1,0 +1,126 @@
+package reports
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"io"
+	"math"
+	"slices"
+
+	"example.com/backtest/internal/text"
+	"example.com/backtest/metrics"
+	"example.com/backtest/reports/chart"
+	"example.com/backtest/reports/findings"
+	"example.com/backtest/reports/page"
+	"example.com/backtest/reports/table"
+)
+
+func (r *Report) writeHTML(ctx context.Context, out io.Writer) error {
+	order := r.ranking()
+	charts, err := chart.OfRun(ctx, r.result, r.basis, order)
+	if err != nil {
+		return err
+	}
+	p := page.Run{
+		Charts: charts, Survival: r.survivalTable(order), BCRP: r.result.BCRP, Absences: len(r.result.Market.Absences) > 0,
+		SharpeWindow: text.Count(charts.SharpeWindow, "period"), YearsNote: r.yearsNote(charts.Years),
+		Ruined: slices.ContainsFunc(r.summary.Rows, func(row table.Row) bool { return accountOf(&row).ruined() }),
+	}
+	if o := r.result.Benchmark; o != nil {
+		p.Benchmark, p.Reference = text.Printable(o.Label), o.Reference
+	}
+	p.Frame = r.frame("Backtest", r.headline(), r.cards(p.Benchmark), append(r.evidence(), r.remarks()...), r.summary.Columns)
+	p.Tables = r.metricTables(order, p.Benchmark)
+	return p.Write(out)
+}
+
+// ranking returns the rows from the highest final wealth down, with the hindsight benchmarks last.
+func (r *Report) ranking() []int {
+	rows := r.summary.Rows
+	order := inOrder(len(rows))
+	richer := func(a, b int) int { return cmp.Compare(rows[b].FinalWealth.Log(), rows[a].FinalWealth.Log()) }
+	hindsight := slices.IndexFunc(rows, func(row table.Row) bool { return row.Hindsight })
+	slices.SortStableFunc(order[:hindsight], richer)
+	slices.SortStableFunc(order[hindsight:], richer)
+	return order
+}
+
+func inOrder(count int) (order []int) {
+	for i := range count {
+		order = append(order, i)
+	}
+	return order
+}
+
+func (r *Report) cards(benchmark string) []page.Card {
+	winner := r.winner()
+	notes := []string{"of " + text.Printable(winner.Label) + ", from 1", "same targets, traded later", "same targets, 0.5% a trade", "against " + benchmark}
+	if r.found.Fees == findings.PastBreakEven {
+		notes[3] += ", and this run pays " + basisPoints(r.result.Rules.Fee) + " bp"
+	}
+	var cards []page.Card
+	for i, m := range metrics.Select("final_wealth", "late_wealth", "wealth_at_50bp", "break_even_fee") {
+		if !math.IsNaN(m.Of(&winner.Figures).Float()) {
+			cards = append(cards, page.Card{Title: m.Title, Value: m.Text(&winner.Figures), Note: notes[i], Definition: m.Definition})
+		}
+	}
+	return cards
+}
+
+func (r *Report) metricTables(order []int, benchmark string) []page.Table {
+	tab := func(title string, columns ...string) page.Table {
+		return page.TableOf(title, r.summary.Only(columns...), order)
+	}
+	tables := []page.Table{
+		tab("Overview", "final_wealth", "cagr", "volatility", "sharpe", "max_drawdown", "turnover", "regret", "wealth_at_50bp", "late_wealth", "break_even_fee"),
+		tab("Risk", "volatility", "sharpe", "sortino", "calmar", "max_drawdown", "longest_drawdown", "value_at_risk", "expected_shortfall"),
+		tab("Regret and trading", "log_wealth", "regret", "regret_bound", "turnover", "fees_paid", "effective_assets"),
+	}
+	if benchmark != "" {
+		tables = append(tables, tab("Against "+benchmark,
+			"mean_excess_return", "alpha", "beta", "alpha_t_statistic", "alpha_p_value", "information_ratio", "win_rate"))
+	}
+	return tables
+}
+
+func (r *Report) survivalTable(order []int) page.Table {
+	var p page.Table
+	for _, fee := range chart.Fees() {
+		p.Columns = append(p.Columns, page.Column{Title: basisPoints(fee) + " bp", Definition: "The final wealth of the same targets at a fee of " + shortDecimal(100*fee) + "%."})
+	}
+	others := metrics.Select("break_even_fee", "late_wealth")
+	p.Columns = append(p.Columns, page.ColumnOf(others[0]), page.ColumnOf(others[1]),
+		page.Column{Title: "Top asset", Definition: "The asset that added most to the log wealth before fees, and its share of what all the assets that gained added."})
+	benchmark := r.result.Benchmark
+	for _, i := range order {
+		row, detail, s := &r.summary.Rows[i], r.result.Outcomes[i].Detail, r.survival(i)
+		var cells []page.Cell
+		for level, wealth := range s.WealthByFee {
+			cells = append(cells, page.CellOf(metrics.Wealth, wealth))
+			if benchmark != nil && findings.Compare(detail.FeeLogWealth[level], benchmark.Detail.FeeLogWealth[level]) == findings.Behind {
+				cells[level].Class = "behind"
+			}
+		}
+		late, top := page.CellOf(metrics.Wealth, row.LateWealth), page.CellOf(metrics.Percent, s.TopShare)
+		if benchmark != nil && findings.Compare(detail.LateLogWealth, benchmark.Detail.LateLogWealth) == findings.Behind {
+			late.Class = "behind"
+		}
+		if s.TopAsset != "" {
+			top.Text, top.Class = text.Printable(s.TopAsset)+" ("+top.Text+")", "words"
+		}
+		p.Add(i, row, append(cells, page.CellOf(metrics.BasisPoints, metrics.NumberOf(row.BreakEvenFee)), late, top))
+	}
+	return p
+}
+
+func (r *Report) yearsNote(years chart.Years) string {
+	note := "The first and last years may be partial."
+	if r.times == nil {
+		note = fmt.Sprintf("The data have no dates, so a year is %s periods, and the last may be partial.", shortDecimal(r.basis.PeriodsPerYear))
+	}
+	if n := years.PerColumn; n > 1 {
+		note += " Each column gives the yearly rate over " + text.Count(n, "year") + "."
+	}
+	return note
+}

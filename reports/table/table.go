@@ -1,0 +1,84 @@
+// Package table writes tables of metrics as CSV, Markdown, LaTeX and terminal text.
+package table
+
+import (
+	"io"
+	"slices"
+	"strconv"
+
+	"example.com/backtest/engine"
+	"example.com/backtest/internal/text"
+	"example.com/backtest/metrics"
+)
+
+// A Table holds some metrics of some strategies, and writes them in several forms.
+type Table struct {
+	Columns []metrics.Metric
+	// Rows has the hindsight benchmarks last.
+	Rows []Row
+}
+
+// A Row is one strategy's figures.
+type Row struct {
+	Label     string
+	Hindsight bool
+	// Reference marks a series that is never traded.
+	Reference bool
+	metrics.Figures
+}
+
+// RowOf returns an outcome's row.
+func RowOf(o *engine.Outcome, f metrics.Figures) Row {
+	return Row{o.Label, o.Hindsight, o.Reference, f}
+}
+
+// Only returns the table with the named columns.
+func (t Table) Only(names ...string) Table { return Table{metrics.Select(names...), t.Rows} }
+
+// WriteCSV writes the table in full precision.
+func (t Table) WriteCSV(out io.Writer) error {
+	w := NewCSV(out, slices.Concat([]string{"strategy"}, metrics.Names(t.Columns), []string{"hindsight"})...)
+	for _, row := range t.Rows {
+		w.Text(row.Label)
+		for _, column := range t.Columns {
+			w.Number(column.Of(&row.Figures))
+		}
+		w.Text(strconv.FormatBool(row.Hindsight))
+		w.EndRow()
+	}
+	return w.Flush()
+}
+
+// titles returns the heading of each column, the labels' first.
+func (t Table) titles() []string {
+	titles := []string{"Strategy"}
+	for _, column := range t.Columns {
+		titles = append(titles, column.Title)
+	}
+	return titles
+}
+
+// texts returns a row's figures, rounded for people.
+func (t Table) texts(row *Row) []string {
+	texts := make([]string, len(t.Columns))
+	for i, column := range t.Columns {
+		texts[i] = column.Text(&row.Figures)
+	}
+	return texts
+}
+
+// MarkedLabel returns the label, printable and marked if it knew the future or was never traded.
+func (row *Row) MarkedLabel() string {
+	if row.Hindsight {
+		return text.Printable(row.Label) + " (hindsight)"
+	}
+	if row.Reference {
+		return text.Printable(row.Label) + " (reference)"
+	}
+	return text.Printable(row.Label)
+}
+
+// startsHindsight reports whether a rule belongs above a row.
+func (t Table) startsHindsight(i int) bool {
+	return i > 0 && t.Rows[i].Hindsight && !t.Rows[i-1].Hindsight
+}
