@@ -95,12 +95,8 @@ func (j *job) noteUntradable(path string, signals []data.Signal) {
 		return
 	}
 	first := slices.Min(slices.Collect(maps.Keys(assets)))
-	when := fmt.Sprint("close ", first)
-	if m.Times != nil && !m.Times[first].IsZero() {
-		when = m.Times[first].Format(m.TimeLayout())
-	}
 	j.console.Note(fmt.Sprintf("Note: %s gives weight to an asset without a price in %d of its rows, first %s at %s; only the others are traded there",
-		path, len(assets), m.Assets[assets[first]], when))
+		path, len(assets), m.Assets[assets[first]], m.CloseName(first)))
 }
 
 // describe returns each spec's effective parameters.

@@ -1,6 +1,7 @@
 package backtest
 
 import (
+	"cmp"
 	"context"
 	"sync/atomic"
 
@@ -99,17 +100,11 @@ func watchAll(streams []*reports.Stream) func(int, string) func(engine.Holding) 
 		return nil
 	}
 	return func(index int, label string) func(engine.Holding) error {
-		watchers := make([]func(engine.Holding) error, len(streams))
-		for i, s := range streams {
-			watchers[i] = s.Watch(index, label)
+		own, others := streams[0].Watch(index, label), watchAll(streams[1:])
+		if others == nil {
+			return own
 		}
-		return func(h engine.Holding) error {
-			for _, watch := range watchers {
-				if err := watch(h); err != nil {
-					return err
-				}
-			}
-			return nil
-		}
+		rest := others(index, label)
+		return func(h engine.Holding) error { return cmp.Or(own(h), rest(h)) }
 	}
 }

@@ -1,6 +1,9 @@
 package data
 
-import "time"
+import (
+	"strconv"
+	"time"
+)
 
 // A Market is the history of some assets over closes 0..T. Period t runs from close t-1 to close t.
 type Market struct {
@@ -55,4 +58,12 @@ func (m *Market) knownTimes() []time.Time {
 		return m.Times[1:]
 	}
 	return m.Times
+}
+
+// CloseName names a close in a sentence, by its date or else its number.
+func (m *Market) CloseName(at int) string {
+	if m.Times != nil && !m.Times[at].IsZero() {
+		return "the close of " + m.Times[at].Format(m.TimeLayout())
+	}
+	return "close " + strconv.Itoa(at)
 }

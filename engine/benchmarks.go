@@ -77,17 +77,13 @@ func (s *marketPortfolio) Target(c *Close) ([]float64, error) {
 		vec.AddScaled(target, target, s.unbought, share, 0)
 	}
 	// A halted asset cannot be bought, and waits for its next price.
-	var halted []int32
-	for _, i := range sim.timeline.halted(now) {
-		if s.unbought[i] == 1 {
-			halted = append(halted, i)
-		}
-	}
+	halted := slices.DeleteFunc(slices.Clone(sim.timeline.halted(now)), func(i int32) bool { return s.unbought[i] == 0 })
 	clear(s.unbought)
 	for _, i := range halted {
 		s.unbought[i] = 1
 	}
-	if s.waiting = len(halted) > 0; !c.InCash && int(count) == len(halted) {
+	s.waiting = len(halted) > 0
+	if !c.InCash && int(count) == len(halted) {
 		return nil, nil
 	}
 	return target, nil

@@ -4,6 +4,8 @@ import (
 	"context"
 	"math"
 
+	"gonum.org/v1/gonum/floats"
+
 	"example.com/backtest/internal/vec"
 	"example.com/backtest/simplex"
 )
@@ -26,7 +28,7 @@ func hindsight(label string, play func(context.Context, *Simulator, Recording) (
 // BestStock is the [Asset] that ends richest; the first of them, if several tie.
 func BestStock() Entry {
 	return hindsight(BestStockLabel, func(ctx context.Context, s *Simulator, rec Recording) (*Outcome, error) {
-		return s.holdAsset(ctx, BestStockLabel, argmax(s.assetLogWealth()), rec)
+		return s.holdAsset(ctx, BestStockLabel, floats.MaxIdx(s.assetLogWealth()), rec)
 	})
 }
 
@@ -53,15 +55,6 @@ func (s *Simulator) assetLogWealth() []float64 {
 		}
 	}
 	return logWealth
-}
-
-func argmax(values []float64) (best int) {
-	for i, value := range values {
-		if value > values[best] {
-			best = i
-		}
-	}
-	return best
 }
 
 // A BCRP is the constant-rebalanced portfolio that ends richest under a run's rules. The weight of an

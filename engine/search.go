@@ -6,6 +6,8 @@ import (
 	"math"
 	"slices"
 
+	"gonum.org/v1/gonum/floats"
+
 	"example.com/backtest/internal/vec"
 )
 
@@ -41,8 +43,8 @@ func richerFirst(a, b trial) int { return cmp.Compare(b.logWealth, a.logWealth) 
 // Its result is never below those three.
 func (s *Simulator) searchBCRP(ctx context.Context, concave, slopes []float64) ([]float64, error) {
 	n, single := len(concave), s.assetLogWealth()
-	f := &search{ctx: ctx, sim: s, assets: promisingAssets(concave, slopes, argmax(single))}
-	starts := []trial{f.try(concave), f.try(withWeight(concave, argmax(single), 1)), f.try(equalWeights(n))}
+	f := &search{ctx: ctx, sim: s, assets: promisingAssets(concave, slopes, floats.MaxIdx(single))}
+	starts := []trial{f.try(concave), f.try(withWeight(concave, floats.MaxIdx(single), 1)), f.try(equalWeights(n))}
 	if len(s.market.Absences) == 0 && len(f.assets) < n && slices.MinFunc(starts, richerFirst).logWealth > starts[2].logWealth {
 		f.sim, starts = s.restrictedTo(f.assets...), starts[:2] // no other asset will have any weight
 	}
@@ -59,7 +61,7 @@ func (s *Simulator) searchBCRP(ctx context.Context, concave, slopes []float64) (
 		}
 	}
 	if len(s.market.Absences) > 0 {
-		starts = append(starts, f.try(withWeight(concave, argmax(single), 1)))
+		starts = append(starts, f.try(withWeight(concave, floats.MaxIdx(single), 1)))
 	}
 	lastStep, short := 0.02, f.trials >= 1000
 	if short { // it is cheap to play, and its log wealth is far from smooth

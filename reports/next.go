@@ -32,7 +32,7 @@ func (n Next) Lines() []string {
 	if n.Rules.Delay > 0 {
 		when = text.Count(n.Rules.Delay, "close") + " later"
 	}
-	line := "As of " + n.closeName(last) + ": "
+	line := "As of " + n.Market.CloseName(last) + ": "
 	switch n.Decision.Action {
 	case engine.Trade:
 		line += fmt.Sprintf("trade to the target of %s %s.", label, when)
@@ -44,7 +44,7 @@ func (n Next) Lines() []string {
 		line += fmt.Sprintf("no trade, since no asset in the target of %s has a price. The weights are the holdings.", label)
 	case engine.OffSchedule:
 		line += fmt.Sprintf("no trade, since the schedule (--rebalance %v) has none %s. The weights are the newest target of %s; the last to be traded was as of %s.",
-			n.Rules.Schedule, when, label, n.closeName(n.Decision.LastScheduled))
+			n.Rules.Schedule, when, label, n.Market.CloseName(n.Decision.LastScheduled))
 	}
 	if n.Account == nil {
 		return []string{line}
@@ -57,13 +57,6 @@ func (n Next) Lines() []string {
 		lines = append(lines, fmt.Sprintf("%s, with %s left in cash.", text.Count(len(n.Orders), "order"), n.Account.Cash().StringFixed(2)))
 	}
 	return lines
-}
-
-func (n Next) closeName(at int) string {
-	if times := n.Market.Times; times != nil && !times[at].IsZero() {
-		return "the close of " + times[at].Format(n.Market.TimeLayout())
-	}
-	return fmt.Sprint("close ", at)
 }
 
 // WriteCSV writes each asset's weight, and with an account its orders.

@@ -105,9 +105,9 @@ func ParseSeed(typed string) (uint64, error) {
 }
 
 // Path binds the path of a file or folder.
-func Path(value *string) *Field[string] { return Text(value, parsePath).PathIf(always) }
-
-func always(string) bool { return true }
+func Path(value *string) *Field[string] {
+	return Text(value, parsePath).PathIf(func(string) bool { return true })
+}
 
 func parsePath(typed string) (string, error) {
 	if typed == "" {
@@ -214,7 +214,7 @@ func Arguments(f *pflag.Flag) (arguments []string) {
 		return []string{name}
 	case f.Value.Type() == "stringSlice": // its text is the list as CSV, in brackets
 		return []string{name, text[1 : len(text)-1]}
-	case len(values) == 0 || isCommaList(f):
+	case len(values) == 0 || f.Value.Type() == "list":
 		return []string{name, text}
 	}
 	for _, value := range Values(f) {
@@ -222,8 +222,6 @@ func Arguments(f *pflag.Flag) (arguments []string) {
 	}
 	return arguments
 }
-
-func isCommaList(f *pflag.Flag) bool { return f.Value.Type() == "list" }
 
 // Type implements [pflag.Value].
 func (r *repeated[T]) Type() string {

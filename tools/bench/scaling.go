@@ -36,7 +36,7 @@ func (b *bench) scaling() {
 	}
 }
 
-// ownTime returns the time that a run's first strategy took, with its extra books.
+// ownTime returns the time that a run's first strategy took, with its scenarios.
 func ownTime(path string) time.Duration {
 	var run struct{ Strategies []struct{ Seconds float64 } }
 	check(json.Unmarshal(must(os.ReadFile(path)), &run))
