@@ -2,7 +2,6 @@ package data
 
 import (
 	"cmp"
-	"context"
 	"errors"
 	"fmt"
 	"math"
@@ -59,19 +58,9 @@ func ReadAssetValues(path string, want Measure, o Options) ([]AssetValue, error)
 }
 
 func readAssetValues(path string, want Measure, o *Options) ([]AssetValue, error) {
-	o.SkipHash = true
-	s, err := source.Open(context.Background(), path, &o.forStages().Source)
+	h, err := readWhole(path, o, limits.MaxAssets)
 	if err != nil {
 		return nil, err
-	}
-	defer s.Close()
-	rows := 0
-	h, err := layout.ReadHead(s, new([]byte), limits.MaxAssets+100, func(*layout.Row) bool { rows++; return rows <= limits.MaxAssets+1 })
-	if err != nil {
-		return nil, err
-	}
-	if rows > limits.MaxAssets+1 || h.Blocks != nil && !h.Blocks.Ended {
-		return nil, limits.CheckSize(0, limits.MaxAssets+1)
 	}
 	list := valueList{want: want, asset: 0, value: 1}
 	body, err := list.skipHeader(h.Rows)
@@ -81,7 +70,7 @@ func readAssetValues(path string, want Measure, o *Options) ([]AssetValue, error
 	if len(body) == 0 {
 		return nil, errors.New("has no rows; give an asset and a number on each line")
 	}
-	list.numbers.Mark = cmp.Or(list.provenMark(body, h.First.Separator), cells.Decimal(o.Decimal))
+	list.numbers.Mark = cmp.Or(provenMark(body, h.First.Separator, list.value), cells.Decimal(o.Decimal))
 	var values []AssetValue
 	lines := map[string]int{}
 	for _, row := range body {
@@ -186,14 +175,17 @@ func cutBasisPoints(text string) (number []byte, unit string) {
 	return []byte(text), ""
 }
 
-func (l *valueList) provenMark(rows []layout.Row, separator byte) cells.Decimal {
+// provenMark returns the decimal mark that the numbers in some columns show, if they do.
+func provenMark(rows []layout.Row, separator byte, columns ...int) cells.Decimal {
 	var numbers layout.Shape
 	for _, row := range rows {
-		text, _ := cutBasisPoints(row.Cell(l.value).Text)
-		if row.Raw != nil && l.value < len(row.Raw) && row.Raw[l.value].IsNumber {
-			return cells.Point
+		for _, column := range columns {
+			text, _ := cutBasisPoints(row.Cell(column).Text)
+			if column >= 0 && column < len(row.Raw) && row.Raw[column].IsNumber {
+				return cells.Point
+			}
+			numbers.Sample = append(numbers.Sample, layout.Classify([]format.Cell{{Text: text}}, row.Line))
 		}
-		numbers.Sample = append(numbers.Sample, layout.Classify([]format.Cell{{Text: text}}, row.Line))
 	}
 	return numbers.Mark(separator)
 }
@@ -204,22 +196,30 @@ func (l *valueList) read(row *layout.Row) (AssetValue, error) {
 		return AssetValue{}, fmt.Errorf("line %d has %s; give an asset and a number, and quote a number that holds the separator",
 			row.Line, text.PlainCount(row.Filled(), "filled cell"))
 	}
-	place := layout.CellPlace{Line: row.Line, Column: &layout.Column{Index: l.value, Name: asset.Text}, Text: cell.Text}
+	column := &layout.Column{Index: l.value, Name: asset.Text}
+	place := layout.CellPlace{Line: row.Line, Column: column, Text: cell.Text}
+	if isMoney(cell.Text) && cell.Class == layout.NumberCell {
+		return AssetValue{}, place.Errorf("is an amount of money; give %s", [...]string{"a rate such as 10bp", "a number of shares"}[l.want])
+	}
+	number, err := plainNumber(&l.numbers, place, l.unit)
+	return AssetValue{unguarded(asset.Text), number, column.Place(row.Line)}, err
+}
+
+// plainNumber spells a cell as [AssetValue.Text] does. A cell without a unit has that of its heading.
+func plainNumber(numbers *cells.NumberParser, cell layout.CellPlace, headingUnit string) (string, error) {
 	text, unit := cutBasisPoints(cell.Text)
-	n, err := l.numbers.Parse(text)
+	n, err := numbers.Parse(text)
 	switch {
 	case errors.Is(err, cells.ErrOtherMark):
-		return AssetValue{}, place.Errorf("%w", err)
-	case err != nil || math.IsNaN(n.Value) || n.Percent && unit != "":
-		return AssetValue{}, place.Errorf("is not a number; correct the cell, or start a header with \"asset\"")
-	case isMoney(cell.Text):
-		return AssetValue{}, place.Errorf("is an amount of money; give %s", [...]string{"a rate such as 10bp", "a number of shares"}[l.want])
+		return "", cell.Errorf("%w", err)
+	case err != nil || math.IsNaN(n.Value) || n.Percent && unit != "" || isMoney(cell.Text):
+		return "", cell.Errorf("is not a number; correct the cell, or start a header with \"asset\"")
 	case n.Assumes != cells.AutoDecimal:
-		return AssetValue{}, place.Errorf("%w", cells.ErrOpenMark)
+		return "", cell.Errorf("%w", cells.ErrOpenMark)
 	case n.Percent:
 		unit = "%"
 	}
-	return AssetValue{unguarded(asset.Text), string(l.numbers.Plain) + cmp.Or(unit, l.unit), place.Column.Place(row.Line)}, nil
+	return string(numbers.Plain) + cmp.Or(unit, headingUnit), nil
 }
 
 // unguarded takes off the apostrophe that keeps a spreadsheet from running a name as a formula.

@@ -393,6 +393,7 @@ func (b *builder) finish() (*Market, error) {
 	}
 	slices.SortFunc(m.Absences, func(x, y Absence) int { return cmp.Or(x.From-y.From, x.Asset-y.Asset) })
 	m.PeriodsPerYear, m.ByCalendar = dates.PeriodsPerYear(m.knownTimes()), m.Times != nil
+	m.names = new(nameIndex)
 	return new(*m), nil // which lets go of the builder
 }
 

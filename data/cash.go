@@ -26,6 +26,10 @@ func (m *Market) WithCash(yearlyRate float64) (*Market, error) {
 	}
 	with := *m
 	with.Assets, with.hasCash = append(slices.Clip(m.Assets), CashAsset), true
+	with.names = m.names.renewed()
+	if m.Volumes != nil {
+		with.Volumes = append(slices.Clip(m.Volumes), Series{})
+	}
 	with.Relatives = addColumn(m.Relatives, relatives)
 	if m.Prices != nil {
 		prices := append(make([]float64, 0, len(relatives)+1), 1)

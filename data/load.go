@@ -41,6 +41,8 @@ type Options struct {
 	PeriodsPerYear float64
 	// KeepPrices asks for [Market.Prices].
 	KeepPrices bool
+	// KeepVolumes asks for [Market.Volumes].
+	KeepVolumes bool
 	// SkipHash leaves [Input.SHA256] empty.
 	SkipHash bool
 	// Stdin is read for the path "-". Nil means standard input.
@@ -139,6 +141,7 @@ func (l *loader) build(dated dates.Window) (*Market, error) {
 		m.PeriodsPerYear, m.ByCalendar = l.PeriodsPerYear, false
 	}
 	m.shiftedMidnights = slices.ContainsFunc(l.tables, func(t *table.Table) bool { return t.ShiftedMidnights })
+	m.names.codes = codesOf(l.tables)
 	l.reading.describe(m, &b, l.tables)
 	return m, nil
 }

@@ -21,6 +21,8 @@ type Market struct {
 	// Prices holds T+1 rows, with the last price carried through an absence and 0 before the first.
 	// It is nil unless the input held prices and the caller asked to keep them.
 	Prices []float64
+	// Volumes holds the money traded in each asset at each close, or is nil. CASH has none.
+	Volumes []Series
 	// PeriodsPerYear annualises returns.
 	PeriodsPerYear float64
 	// ByCalendar reports that PeriodsPerYear was inferred from Times and not given, so that they also say
@@ -33,6 +35,8 @@ type Market struct {
 	shiftedMidnights bool
 	// hasCash records that the last asset is that of [Market.WithCash].
 	hasCash bool
+	// names serves [Market.Find].
+	names *nameIndex
 }
 
 // An Absence is a run of closes at which one asset cannot be traded. The asset is halted at closes

@@ -5,6 +5,8 @@ import (
 	"strings"
 	"sync"
 
+	"golang.org/x/text/unicode/norm"
+
 	"example.com/backtest/data/internal/lists"
 	"example.com/backtest/internal/text"
 	"example.com/backtest/option"
@@ -33,7 +35,7 @@ func NewSelection(include, exclude []string, aside string) *Selection {
 }
 
 // Fold returns the form in which names are compared.
-func Fold(name string) string { return strings.ToLower(strings.TrimSpace(name)) }
+func Fold(name string) string { return strings.ToLower(norm.NFC.String(strings.TrimSpace(name))) }
 
 // Admits reports whether an asset that has these names is to be read.
 func (s *Selection) Admits(names ...string) bool { return s.keeps(names...) || s.SetsAside(names...) }
