@@ -12,6 +12,9 @@ import (
 	"example.com/backtest/data/internal/limits"
 	"example.com/backtest/data/internal/lists"
 	"example.com/backtest/data/internal/table"
+	"example.com/backtest/internal/pages"
+	"example.com/backtest/internal/parallel"
+	"example.com/backtest/internal/sparse"
 	"example.com/backtest/internal/text"
 	"example.com/backtest/internal/vec"
 	"example.com/backtest/option"
@@ -37,6 +40,7 @@ type builder struct {
 	place  func(row int, asset string) string
 
 	market  Market
+	columns []int32   // the assets that the latest row stores
 	closes  int       // made so far
 	states  []state   // per asset
 	last    []float64 // per asset, the latest price
@@ -114,36 +118,50 @@ func (b *builder) cellError(row, asset int, format string, args ...any) error {
 }
 
 func (b *builder) returnsToRelatives() error {
-	if b.Kind == Prices || b.Kind == Relatives {
+	if b.Kind == Prices || b.Kind == Relatives || len(b.Cells) == 0 {
 		return nil
 	}
-	for i, value := range b.Cells {
+	rows := b.Rows()
+	failures := make([]error, parallel.Workers())
+	parallel.Parts(len(b.Cells), func(part, from, to int) {
+		for i := from * rows / len(b.Cells); i < to*rows/len(b.Cells) && failures[part] == nil; i++ {
+			failures[part] = b.rowToRelatives(i)
+		}
+	})
+	return cmp.Or(failures...)
+}
+
+func (b *builder) rowToRelatives(i int) error {
+	row, kind := b.Stored(i), b.Kind
+	for place, value := range row {
 		relative := 1 + value
-		switch b.Kind {
+		switch kind {
 		case Percent:
 			relative = 1 + value/100
 		case LogReturns:
 			relative = math.Exp(value)
 		}
-		if n := len(b.Assets); relative < 0 {
-			return b.cellError(i/n, i%n, "with {Kind} %s, %v is a loss of more than everything; correct the cell or {Kind}", b.Kind, value)
-		} else if relative > math.MaxFloat64 || math.IsInf(value, 0) {
-			return b.cellError(i/n, i%n, "with {Kind} %s, %v is out of range; correct the cell or {Kind}", b.Kind, value)
+		if relative < 0 {
+			return b.cellError(i, b.AssetAt(i, place), "with {Kind} %s, %v is a loss of more than everything; correct the cell or {Kind}", b.Kind, value)
+		} else if relative > math.MaxFloat64 || value < -math.MaxFloat64 {
+			return b.cellError(i, b.AssetAt(i, place), "with {Kind} %s, %v is out of range; correct the cell or {Kind}", b.Kind, value)
 		}
-		b.Cells[i] = relative
+		row[place] = relative
 	}
 	return nil
 }
 
-// dropEmptyAssets reads rows only until every asset has shown a value.
+// dropEmptyAssets reads each asset's values only until one counts.
 func (b *builder) dropEmptyAssets() error {
-	unseen := lists.Sequence(len(b.Assets))
-	for i := 0; i < b.Rows() && len(unseen) > 0; i++ {
-		row := b.Row(i)
-		zeroCounts := b.Kind != Prices
-		unseen = slices.DeleteFunc(unseen, func(asset int) bool {
-			return !math.IsNaN(row[asset]) && (row[asset] != 0 || zeroCounts)
-		})
+	var unseen []int
+	for asset, span := range b.Spans() {
+		row := span.First
+		for row < span.End && (math.IsNaN(b.At(row, asset)) || b.At(row, asset) == 0 && b.Kind == Prices) {
+			row++
+		}
+		if row == span.End {
+			unseen = append(unseen, asset)
+		}
 	}
 	if len(unseen) == len(b.Assets) {
 		return b.marketError(errNoValues)
@@ -167,23 +185,45 @@ func (b *builder) begin() {
 	if b.Times != nil {
 		b.market.Times = make([]time.Time, 0, len(b.Times)+1)
 	}
+	b.columns = make([]int32, n)
+	for asset := range b.columns {
+		b.columns[asset] = int32(asset)
+	}
 	if b.Kind == Prices && b.keepPrices {
-		b.market.Prices = make([]float64, 0, len(b.Cells))
+		b.market.Prices = pages.Make[float64](len(b.Cells))[:0]
+	}
+	if b.Sparse != nil {
+		b.market.compact = &compact{relatives: &sparse.Matrix{Blank: 1}, lastPrices: b.last}
+		if b.market.Prices != nil {
+			b.market.compact.prices = &sparse.Matrix{}
+		}
 	}
 }
 
-// addRow makes the next close of row i. Its relatives go over a row that has already been read.
+// room returns where the relatives made of row i go. They close up over the rows already read, unless
+// each row has its own place or this is close 0, which has none.
+func (b *builder) room(i int) []float64 {
+	if b.Sparse != nil || b.closes == 0 {
+		return b.Stored(i)
+	}
+	return b.Stored(b.closes - 1)
+}
+
+// addRow makes the next close of row i.
 func (b *builder) addRow(i int) error {
+	if b.Sparse != nil || b.absent > 0 {
+		return b.addIrregularRow(i)
+	}
 	row := b.Row(i)
 	sum, least, most := vec.Range(row)
-	if b.absent == 0 && least > 0 && sum <= math.MaxFloat64 && b.Kind != Prices {
+	if least > 0 && sum <= math.MaxFloat64 && b.Kind != Prices {
 		if b.closes-1 != i {
 			copy(b.Row(b.closes-1), row)
 		}
 		b.endClose(i, least, most)
 		return nil
 	}
-	if b.absent == 0 && least > 0 && sum <= math.MaxFloat64 && b.Kind == Prices {
+	if least > 0 && sum <= math.MaxFloat64 && b.Kind == Prices {
 		relatives := b.Row(b.closes - 1)
 		vec.Quotient(relatives, row, b.last, 0)
 		if _, least, most = vec.Range(relatives); least > 0 && most <= math.MaxFloat64 {
@@ -197,11 +237,11 @@ func (b *builder) addRow(i int) error {
 
 // addIrregularRow is addRow for a row in which some asset lists, is absent, or has a wrong value.
 func (b *builder) addIrregularRow(i int) error {
-	row := b.Row(i)
-	if !b.hasPrice(row) {
+	row := b.Stored(i)
+	if !b.hasPrice(i) {
 		b.skipped++
-		for asset, value := range row {
-			if s := &b.states[asset]; value == 0 && !s.ruined {
+		for place, value := range row {
+			if s := &b.states[b.AssetAt(i, place)]; value == 0 && !s.ruined {
 				s.ruined, s.zeroRow = true, i
 			}
 		}
@@ -210,13 +250,14 @@ func (b *builder) addIrregularRow(i int) error {
 	if b.closes == 0 && b.Kind != Prices {
 		b.openBefore(i)
 	}
-	relatives := row // close 0 has none
-	if b.closes > 0 {
-		relatives = b.Row(b.closes - 1)
+	if b.Sparse != nil {
+		b.enterBand(b.Sparse.Rows[i].Band)
 	}
+	relatives, columns, states := b.room(i), b.columns, b.states
 	least, most := 1.0, 1.0
-	for asset, value := range row {
-		s := &b.states[asset]
+	for place, value := range row {
+		asset := int(columns[place])
+		s := &states[asset]
 		relative := value
 		switch {
 		case math.IsNaN(value):
@@ -229,7 +270,7 @@ func (b *builder) addIrregularRow(i int) error {
 				return err
 			}
 		}
-		relatives[asset] = relative
+		relatives[place] = relative
 		if relative < least {
 			least = relative
 		} else if relative > most {
@@ -240,9 +281,22 @@ func (b *builder) addIrregularRow(i int) error {
 	return nil
 }
 
-func (b *builder) hasPrice(row []float64) bool {
-	for asset, value := range row {
-		s := &b.states[asset]
+// enterBand notes that the assets which are no longer stored have no price.
+func (b *builder) enterBand(band *sparse.Band) {
+	if &band.Columns[0] == &b.columns[0] {
+		return
+	}
+	for _, asset := range b.columns {
+		if band.Places[asset] < 0 {
+			b.miss(&b.states[asset])
+		}
+	}
+	b.columns = band.Columns
+}
+
+func (b *builder) hasPrice(i int) bool {
+	for place, value := range b.Stored(i) {
+		s := &b.states[b.AssetAt(i, place)]
 		if !math.IsNaN(value) && (value != 0 || !s.ruined && (s.listed || b.Kind != Prices)) {
 			return true
 		}
@@ -326,7 +380,7 @@ func (b *builder) quoted(row, asset int, value float64) (float64, error) {
 func (b *builder) lastPositiveRow(asset int) int {
 	s := &b.states[asset]
 	for i := b.Rows() - 1; s.lastRow == 0 && i > 0; i-- {
-		if b.Row(i)[asset] > 0 && i >= b.closes {
+		if b.At(i, asset) > 0 && i >= b.closes {
 			s.lastRow = i
 		}
 	}
@@ -360,13 +414,25 @@ func (b *builder) endClose(i int, least, most float64) {
 	if b.Times != nil {
 		b.market.Times = append(b.market.Times, b.Times[i])
 	}
+	start := len(b.market.Prices)
 	if b.market.Prices != nil {
-		b.market.Prices = append(b.market.Prices, b.last...)
+		for _, asset := range b.columns {
+			b.market.Prices = append(b.market.Prices, b.last[asset])
+		}
+	}
+	if c := b.market.compact; c != nil {
+		row := b.Sparse.Rows[i]
+		if b.closes > 0 {
+			c.relatives.Rows = append(c.relatives.Rows, row)
+		}
+		if c.prices != nil {
+			c.prices.Rows = append(c.prices.Rows, sparse.Row{Band: row.Band, Values: b.market.Prices[start:]})
+		}
 	}
 	if b.Kind == Prices && (least < 0.55 || most > 1.9) && len(b.jumps) < maxJumps {
-		for asset, relative := range b.Row(b.closes - 1) {
+		for place, relative := range b.room(i) {
 			if splitRatio(relative) != "" {
-				b.jumps = append(b.jumps, move{asset, b.closes, relative})
+				b.jumps = append(b.jumps, move{int(b.columns[place]), b.closes, relative})
 			}
 		}
 	}
@@ -381,7 +447,11 @@ func (b *builder) finish() (*Market, error) {
 		return nil, b.marketError(err)
 	}
 	m := &b.market
-	m.Assets, m.Relatives = b.Assets, b.Cells[:(b.closes-1)*len(b.Assets)]
+	if m.Assets = b.Assets; m.compact == nil {
+		m.Relatives = b.Cells[:(b.closes-1)*len(b.Assets)]
+	} else {
+		m.Prices = nil // its rows are the compact form's
+	}
 	var times []time.Time
 	if b.absent > 0 {
 		times = m.closeTimes()
@@ -428,7 +498,8 @@ func (b *builder) keepWithin(w dates.Window) (first int, err error) {
 	}
 	first, end, err := w.Cut(b.Times, least)
 	if err == nil {
-		b.Times, b.Cells = b.Times[first:end], b.Cells[first*len(b.Assets):end*len(b.Assets)]
+		b.Times = b.Times[first:end]
+		b.KeepRows(first, end)
 	}
 	return first, err
 }

@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"example.com/backtest/data/internal/dates"
+	"example.com/backtest/data/internal/lists"
 	"example.com/backtest/data/internal/table"
 )
 
@@ -15,15 +16,18 @@ func (b *builder) valueEvents() {
 	if len(b.events) == 0 {
 		return
 	}
-	firstRow := slices.IndexFunc(b.Cells, func(v float64) bool { return !math.IsNaN(v) }) / len(b.Assets)
+	firstRow := 0
+	for firstRow < b.Rows() && lists.CountPresent(b.Stored(firstRow)) == 0 {
+		firstRow++
+	}
 	for _, e := range b.events {
-		cell := &b.Row(e.Row)[e.Asset]
+		cell := b.Cell(e.Row, e.Asset)
 		switch {
 		case e.Lists && b.Kind != Prices && e.Row >= firstRow && math.IsNaN(*cell):
 			*cell = 1
 		case !e.Lists && b.Kind == Prices:
 			for row := e.Row - 1; row >= 0 && math.IsNaN(*cell); row-- {
-				*cell = b.Row(row)[e.Asset]
+				*cell = b.At(row, e.Asset)
 			}
 			*cell *= e.Relative
 		}

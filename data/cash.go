@@ -4,7 +4,6 @@ import (
 	"math"
 	"slices"
 
-	"example.com/backtest/data/internal/limits"
 	"example.com/backtest/option"
 )
 
@@ -30,14 +29,11 @@ func (m *Market) WithCash(yearlyRate float64) (*Market, error) {
 	if m.Volumes != nil {
 		with.Volumes = append(slices.Clip(m.Volumes), Series{})
 	}
-	with.Relatives = addColumn(m.Relatives, relatives)
-	if m.Prices != nil {
-		prices := append(make([]float64, 0, len(relatives)+1), 1)
-		for i, relative := range relatives {
-			prices = append(prices, prices[i]*relative)
-		}
-		with.Prices = addColumn(m.Prices, prices)
+	prices := append(make([]float64, 0, len(relatives)+1), 1)
+	for i, relative := range relatives {
+		prices = append(prices, prices[i]*relative)
 	}
+	with.addAsset(relatives, prices)
 	return &with, nil
 }
 
@@ -52,13 +48,4 @@ func (m *Market) RiskFreeReturns(yearlyRate float64) []float64 {
 		returns[i] = math.Expm1(force * years)
 	}
 	return returns
-}
-
-func addColumn(cells, column []float64) []float64 {
-	width := len(cells) / len(column)
-	wider := limits.NewCells(len(cells) + len(column))[:0]
-	for row, value := range column {
-		wider = append(append(wider, cells[row*width:][:width]...), value)
-	}
-	return wider
 }

@@ -6,6 +6,9 @@ import (
 )
 
 // A Market is the history of some assets over closes 0..T. Period t runs from close t-1 to close t.
+//
+// [Load] makes a market compact if it has over 2^25 periods times assets, of which a third or more lie
+// outside the assets' lives. Relatives and Prices are then nil, and the methods give their values.
 type Market struct {
 	// Assets names the columns.
 	Assets []string
@@ -31,6 +34,7 @@ type Market struct {
 	// RiskFree holds the risk-free return of each period, or is nil without such a series.
 	RiskFree []float64
 
+	compact *compact
 	// shiftedMidnights records that dates were moved on from midnights written in UTC, as a signal's must be too.
 	shiftedMidnights bool
 	// hasCash records that the last asset is that of [Market.WithCash].
@@ -45,15 +49,6 @@ type Market struct {
 type Absence struct {
 	Asset             int
 	From, Gone, Until int
-}
-
-// Periods returns T.
-func (m *Market) Periods() int { return len(m.Relatives) / len(m.Assets) }
-
-// Row returns the relatives of a period, counted from 1.
-func (m *Market) Row(period int) []float64 {
-	n := len(m.Assets)
-	return m.Relatives[(period-1)*n : period*n : period*n]
 }
 
 // knownTimes returns Times without a close 0 that has no date.

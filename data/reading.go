@@ -153,10 +153,10 @@ func (n narrator) absences() string {
 	})
 	n.examples("prices end early", len(endings), func(i int) (int, string) {
 		a := endings[i]
-		if a.Gone <= n.Periods() && n.Row(a.Gone)[a.Asset] == 0 {
+		if a.Gone <= n.Periods() && n.Relative(a.Gone, a.Asset) == 0 {
 			return a.Asset, "in a total loss at " + n.when(a.Gone)
 		}
-		if a.Gone == a.From && n.Row(a.Gone)[a.Asset] != 1 {
+		if a.Gone == a.From && n.Relative(a.Gone, a.Asset) != 1 {
 			return a.Asset, "with a delisting return at " + n.when(a.Gone)
 		}
 		return a.Asset, "after " + n.when(a.From-1)

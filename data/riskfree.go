@@ -69,7 +69,7 @@ func newRates(t *table.Table, unit RateUnit) (*rates, error) {
 	var values []float64
 	var rows []int
 	for row := range t.Instants {
-		if value := t.Row(row)[column]; !math.IsNaN(value) && !table.IsFrenchCode(value) {
+		if value := t.At(row, column); !math.IsNaN(value) && !table.IsFrenchCode(value) {
 			values, rows = append(values, value), append(rows, row)
 		}
 	}

@@ -74,6 +74,3 @@ func FromDense(assets []string, values mat.Matrix, kind Kind) (*Market, error) {
 	}
 	return NewMarket(Values{Assets: assets, Cells: mat.DenseCopyOf(values).RawMatrix().Data, Kind: kind}, 0)
 }
-
-// Dense returns the relatives as a gonum matrix of periods by assets, which shares their memory.
-func (m *Market) Dense() *mat.Dense { return mat.NewDense(m.Periods(), len(m.Assets), m.Relatives) }

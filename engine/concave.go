@@ -87,7 +87,7 @@ func (s *Simulator) compoundTo(closes []int) iter.Seq2[simplex.Table, float64] {
 			row, relatives := rows[len(rows)-bought.size:], e.row(now)
 			if e != bought {
 				moves = vec.Resize(moves, bought.size)
-				gather(moves, s.market.Row(now+1), bought.columns)
+				s.market.Gather(moves, now+1, bought.columns)
 				relatives = moves
 			}
 			vec.Product(row, row, relatives, 1)

@@ -25,7 +25,7 @@ func (u *Universe) past(count int) []float64 {
 	for t := h.first + len(h.rows)/n; t < now; t++ {
 		have := len(h.rows)
 		h.rows = slices.Grow(h.rows, n)[:have+n]
-		gather(h.rows[have:], u.sim.market.Row(t+1), u.epoch.columns)
+		u.sim.market.Gather(h.rows[have:], t+1, u.epoch.columns)
 	}
 	return slices.Clip(h.rows[(first-h.first)*n:])
 }

@@ -71,13 +71,13 @@ func (t *timeline) fillRows() {
 	n := len(t.market.Assets)
 	for e := t.first; e != nil; e = e.next {
 		end := min(e.end, t.market.Periods())
-		if e.size == n {
+		if e.size == n && t.market.Relatives != nil {
 			e.rows = t.market.Relatives[e.start*n : end*n]
 			continue
 		}
 		e.rows = make([]float64, (end-e.start)*e.size)
 		for now := e.start; now < end; now++ {
-			gather(e.rows[(now-e.start)*e.size:], t.market.Row(now+1), e.columns)
+			t.market.Gather(e.rows[(now-e.start)*e.size:], now+1, e.columns)
 		}
 	}
 }

@@ -15,8 +15,9 @@ const never = math.MaxInt
 func firstUnderflowRisk(m *data.Market) int {
 	const narrow = 1e-130 // its square, the most that one share can then shrink, is still a float64
 	prices, scale := slices.Repeat([]float64{1}, len(m.Assets)), 1.0
-	for t := 1; t <= m.Periods(); t++ {
-		row := m.Row(t)
+	t := 0
+	for row := range m.Rows() {
+		t++
 		vec.Product(prices, prices, row, scale)
 		_, least, most := vec.Range(prices)
 		if most < narrow || most > 1/narrow {

@@ -77,7 +77,7 @@ type Order struct {
 
 // Open returns an account on a market that has its prices.
 func Open(m *data.Market, terms Terms) (*Account, error) {
-	if len(m.Prices) == 0 {
+	if m.PricedCloses() == 0 {
 		return nil, option.Errorf("orders in shares need prices, and these data are relatives or returns; give a file of prices, or leave out {Capital}")
 	}
 	if err := terms.Check(); err != nil {
@@ -110,7 +110,9 @@ func (a *Account) Shares(asset int) decimal.Decimal { return a.shares[asset] }
 // Values returns the worth of each holding at the market's last prices.
 func (a *Account) Values() []float64 {
 	values := make([]float64, len(a.counts))
-	vec.Product(values, a.counts, a.market.Prices[len(a.market.Prices)-len(values):], 1)
+	for i, count := range a.counts {
+		values[i] = count * a.market.Price(a.market.PricedCloses()-1, i)
+	}
 	return values
 }
 
@@ -132,7 +134,7 @@ func (a *Account) Trade(at int, weights []float64) ([]Order, error) {
 	if sum, least, _ := vec.Range(weights); len(weights) != n || !(least >= 0 && sum <= math.MaxFloat64) {
 		return nil, fmt.Errorf("a trade needs a finite weight, not negative, for each of the %d assets", n)
 	}
-	if last := len(a.market.Prices)/n - 1; at < a.now || at > last {
+	if last := a.market.PricedCloses() - 1; at < a.now || at > last {
 		return nil, fmt.Errorf("close %d is not from %d to %d", at, a.now, last)
 	}
 	a.now = at

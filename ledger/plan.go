@@ -29,7 +29,7 @@ func (a *Account) choose(at int, weights []float64) {
 		if a.status.IsHalted(i) || !a.status.Listed[i] && a.live || weight == 0 && a.counts[i] == 0 {
 			continue
 		}
-		a.plan = append(a.plan, position{order: Order{Asset: i}, price: a.market.Prices[at*len(weights)+i], weight: weight})
+		a.plan = append(a.plan, position{order: Order{Asset: i}, price: a.market.Price(at, i), weight: weight})
 	}
 }
 

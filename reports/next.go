@@ -76,13 +76,13 @@ func (n Next) WriteCSV(out io.Writer) error {
 // writeOrders writes the orders, and then the assets that were left alone.
 func (n Next) writeOrders(out io.Writer) error {
 	m, orders := n.Market, slices.Clone(n.Orders)
-	prices, ordered := m.Prices[len(m.Prices)-len(m.Assets):], make([]bool, len(m.Assets))
+	ordered := make([]bool, len(m.Assets))
 	for _, o := range orders {
 		ordered[o.Asset] = true
 	}
-	for i, price := range prices {
+	for i := range m.Assets {
 		if !ordered[i] {
-			orders = append(orders, ledger.Order{Asset: i, Price: decimal.NewFromFloat(price), Cash: n.Account.Cash()})
+			orders = append(orders, ledger.Order{Asset: i, Price: decimal.NewFromFloat(m.Price(m.Periods(), i)), Cash: n.Account.Cash()})
 		}
 	}
 	w := table.NewCSV(out, "asset", "weight", "price", "held", "position", "shares", "value", "fee", "cash")

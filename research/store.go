@@ -90,8 +90,8 @@ func fingerprint(m *data.Market) string {
 	for _, at := range m.Times {
 		buffer = binary.LittleEndian.AppendUint64(buffer, uint64(at.UnixMicro()))
 	}
-	for period := 1; period <= m.Periods(); period++ {
-		buffer, _ = binary.Append(buffer, binary.LittleEndian, m.Row(period)) // floats always encode
+	for row := range m.Rows() {
+		buffer, _ = binary.Append(buffer, binary.LittleEndian, row) // floats always encode
 		sum.Write(buffer)
 		buffer = buffer[:0]
 	}

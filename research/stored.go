@@ -122,11 +122,13 @@ func storeMarket(m *data.Market) *storedMarket {
 		Assets: m.Assets, Times: m.Times, PeriodsPerYear: m.PeriodsPerYear, ByCalendar: m.ByCalendar, RiskFree: m.RiskFree, Skips: []int{0},
 		Absences: convert(m.Absences, func(a data.Absence) storedAbsence { return storedAbsence{a.Asset, a.From, a.Gone, a.Until} }),
 	}
-	for _, relative := range m.Relatives {
-		if relative == 1 {
-			s.Skips[len(s.Skips)-1]++
-		} else {
-			s.Relatives, s.Skips = append(s.Relatives, relative), append(s.Skips, 0)
+	for row := range m.Rows() {
+		for _, relative := range row {
+			if relative == 1 {
+				s.Skips[len(s.Skips)-1]++
+			} else {
+				s.Relatives, s.Skips = append(s.Relatives, relative), append(s.Skips, 0)
+			}
 		}
 	}
 	return s
@@ -149,12 +151,17 @@ func (s *storedMarket) market() (*data.Market, error) {
 	for _, skip := range s.Skips {
 		cells += skip
 	}
-	m.Relatives = slices.Repeat([]float64{1}, cells)
-	at := -1
-	for i, relative := range s.Relatives {
-		at += s.Skips[i] + 1
-		m.Relatives[at] = relative
+	if len(s.Assets) == 0 || cells%len(s.Assets) != 0 {
+		return nil, errors.New("the relatives and the assets disagree")
 	}
+	m.SetRelatives(cells/len(s.Assets), func(yield func(int, float64) bool) {
+		at := -1
+		for i, relative := range s.Relatives {
+			if at += s.Skips[i] + 1; !yield(at, relative) {
+				return
+			}
+		}
+	})
 	return m, nil
 }
 

@@ -33,6 +33,16 @@ func For(ctx context.Context, count int, task func(ctx context.Context, worker, 
 	return group.Wait()
 }
 
+// Parts cuts a quick loop over 0..count-1 into at most [Workers] parts, fewer if it is short, and runs them at once.
+func Parts(count int, task func(part, from, to int)) {
+	const least = 1 << 16
+	if parts := min(Workers(), count/least); parts > 1 {
+		Each(parts, func(part int) { task(part, part*count/parts, (part+1)*count/parts) })
+	} else {
+		task(0, 0, count)
+	}
+}
+
 // Each is [For] for tasks that cannot fail.
 func Each(count int, task func(i int)) {
 	_ = For(context.Background(), count, func(_ context.Context, _, i int) error {

@@ -6,6 +6,8 @@ import (
 	"sync"
 
 	"github.com/KimMachineGun/automemlimit/memlimit"
+
+	"example.com/backtest/internal/pages"
 )
 
 // totalMemory returns the bytes that the container, or else the machine, has.
@@ -41,8 +43,4 @@ func CheckTable(rows, assets int) error {
 }
 
 // NewCells allocates the values of a table.
-func NewCells(count int) []float64 {
-	cells := make([]float64, count)
-	preparePages(cells)
-	return cells
-}
+func NewCells(count int) []float64 { return pages.Make[float64](count) }

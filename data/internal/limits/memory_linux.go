@@ -5,17 +5,7 @@ import (
 	"math"
 	"os"
 	"syscall"
-	"unsafe"
 )
-
-// preparePages asks for huge pages, since page faults cost a third of the time to read a table.
-func preparePages(cells []float64) {
-	const hugePage = 2 << 20
-	if memory := unsafe.Slice((*byte)(unsafe.Pointer(unsafe.SliceData(cells))), 8*len(cells)); len(memory) >= 2*hugePage {
-		aligned := int(-uintptr(unsafe.Pointer(&memory[0])) % hugePage)
-		_ = syscall.Madvise(memory[aligned:], syscall.MADV_HUGEPAGE) // only advice
-	}
-}
 
 // memoryLeft returns how many more bytes of the total the process may take, given its ulimit.
 func memoryLeft(total int64) int64 {

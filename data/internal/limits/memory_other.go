@@ -3,5 +3,3 @@
 package limits
 
 func memoryLeft(total int64) int64 { return total }
-
-func preparePages([]float64) {}

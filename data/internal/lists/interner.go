@@ -1,25 +1,27 @@
 package lists
 
-// An Interner numbers keys in the order first seen. It is fastest when they repeat or come in that
-// order again, as the dates and assets of a long table do.
+// An Interner numbers keys in the order first seen. It is fastest when a key is followed by the one that
+// followed it last time, as the dates and assets of a long table are, whichever of them it is sorted by.
 type Interner[K comparable] struct {
 	Keys  []K
 	index map[K]int32
+	next  []int32 // the number that followed each
 	last  int32
 }
 
 // Find returns the number of a key, if it has one.
 func (in *Interner[K]) Find(key K) (number int32, known bool) {
-	for number = in.last; number <= in.last+1 && int(number) < len(in.Keys); number++ {
-		if in.Keys[number] == key {
-			in.last = number
-			return number, true
+	if len(in.Keys) == 0 {
+		return 0, false
+	}
+	if number = in.next[in.last]; in.Keys[number] != key {
+		if number, known = in.index[key]; !known {
+			return 0, false
 		}
+		in.next[in.last] = number
 	}
-	if number, known = in.index[key]; known {
-		in.last = number
-	}
-	return number, known
+	in.last = number
+	return number, true
 }
 
 // Number returns the number of a key, which it adds if need be.
@@ -30,13 +32,20 @@ func (in *Interner[K]) Number(key K) int32 {
 	if in.index == nil {
 		in.index = map[K]int32{}
 	}
-	in.last = int32(len(in.Keys))
-	in.Keys, in.index[key] = append(in.Keys, key), in.last
-	return in.last
+	number := int32(len(in.Keys))
+	in.Keys, in.next, in.index[key] = append(in.Keys, key), append(in.next, number), number
+	in.next[in.last], in.last = number, number
+	return number
 }
 
-// NumberText is interner.number without making a string of text that it has seen.
+// NumberText is [Interner.Number] without making a string of text that it has seen.
 func NumberText(in *Interner[string], text []byte) int32 {
+	if len(in.Keys) > 0 {
+		if number := in.next[in.last]; in.Keys[number] == string(text) {
+			in.last = number
+			return number
+		}
+	}
 	if number, known := in.Find(string(text)); known {
 		return number
 	}

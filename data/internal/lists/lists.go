@@ -30,6 +30,13 @@ func Pick[T any](items []T, positions []int) []T {
 	return picked
 }
 
+// Renumber replaces each number n by to[n].
+func Renumber(numbers, to []int32) {
+	for i, n := range numbers {
+		numbers[i] = to[n]
+	}
+}
+
 // Sequence returns 0, 1, ..., n-1.
 func Sequence(n int) []int {
 	numbers := make([]int, n)

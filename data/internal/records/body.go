@@ -9,6 +9,7 @@ import (
 
 	"example.com/backtest/data/format"
 	"example.com/backtest/data/internal/cells"
+	"example.com/backtest/data/internal/dates"
 	"example.com/backtest/data/internal/layout"
 	"example.com/backtest/data/internal/limits"
 	"example.com/backtest/data/internal/source"
@@ -21,11 +22,15 @@ type body struct {
 	mark cells.Decimal
 
 	// turn guards the rest, and the head's reader: goroutines read in turn and parse at once.
-	turn   sync.Mutex
-	store  store
-	chunks []*chunk
-	parsed int // records
-	failed bool
+	turn sync.Mutex
+	// expected is the number of records to come, or 0 if that is not known.
+	expected             int
+	values               store[float64]
+	lines, dates, assets store[int32]
+	stamps               store[dates.Stamp]
+	chunks               []*chunk
+	parsed               int // records
+	failed               bool
 }
 
 func (b *body) newParser() *parser {
@@ -39,28 +44,37 @@ func (b *body) nextChunk(p *parser, rows int, err error) bool {
 	// This bounds the work on an endless file. The exact check comes once the market is built.
 	if err == nil && b.Asset == nil {
 		c.err = limits.CheckSize(b.parsed-1, len(b.Values))
+	} else if err == nil {
+		c.err = limits.CheckSize(len(p.stampKeys.Keys)-1, 1)
 	}
 	const chunksPerCheck = 16
 	if c.err == nil && len(b.chunks)%chunksPerCheck == 1 {
 		c.err = limits.CheckMemory(b.bytesToFinish())
 	}
-	if b.failed = c.err != nil; !b.failed {
-		p.begin(c, b.store.reserve(rows*len(b.Values)), rows)
+	if b.failed = c.err != nil; b.failed {
+		return false
 	}
-	return !b.failed
+	p.chunk, c.parser = c, p
+	c.values, c.lines = b.values.reserve(rows*len(b.Values), b.expected*len(b.Values)), b.lines.reserve(rows, b.expected)
+	if b.Asset != nil {
+		c.dates, c.assets = b.dates.reserve(rows, b.expected), b.assets.reserve(rows, b.expected)
+	} else if b.Date != nil {
+		c.stamps = b.stamps.reserve(rows, b.expected)
+	}
+	return true
 }
 
 // bytesToFinish estimates the further memory that it takes to make a table of the rows.
 func (b *body) bytesToFinish() int {
-	perRecord := 24 // its line, date and asset, joined from the chunks
+	records, later := max(b.expected-b.lines.reserved, 0), 8 // later is a record's cell in a long table
+	if b.lines.segments > 1 {
+		records += b.lines.reserved
+	}
 	if b.Date != nil && b.Asset == nil {
-		perRecord += 56 // and its date as an instant and a time
+		later = 56 // its date as an instant and a time
 	}
-	cells := max(b.store.expected-b.store.reserved, 0)
-	if b.store.segments > 1 {
-		cells += b.store.reserved
-	}
-	return perRecord*b.parsed + 8*cells
+	const keys = 16 // a record's line, date and asset
+	return later*b.parsed + (keys+8*len(b.Values))*records
 }
 
 // readText parses the blocks of a text on up to workers goroutines. lines bounds its length, or is 0.
@@ -68,7 +82,7 @@ func (b *body) readText(ctx context.Context, h *layout.Head, size int64, lines, 
 	// A row takes at least a byte per column, which keeps blank lines from reserving memory.
 	mostRows := func(lines, size int) int { return min(lines, size/len(b.Columns)+1) }
 	if lines > 0 {
-		b.store.expected = min(mostRows(lines, int(size))+int(size/source.BlockSize)+1, limits.MaxCells/max(len(b.Values), 1)) * len(b.Values)
+		b.expected = min(mostRows(lines, int(size))+int(size/source.BlockSize)+1, limits.MaxCells/max(len(b.Values), 1))
 	}
 	first := h.First
 	first.At, first.Line = b.Sample[0].Offset, b.Sample[0].Line
@@ -103,7 +117,7 @@ func (b *body) readText(ctx context.Context, h *layout.Head, size int64, lines, 
 func (b *body) readSheet(ctx context.Context, h *layout.Head) {
 	rows := max(source.BlockSize/8/len(b.Columns), 1)
 	if h.Sheet.Rows > 0 && h.Sheet.Rows <= limits.MaxCells/len(b.Columns) {
-		b.store.expected = (h.Sheet.Rows + rows) * len(b.Values)
+		b.expected = h.Sheet.Rows + rows
 	}
 	p, left := b.newParser(), 0
 	add := func(cells []format.Cell, line int, err error) bool {

@@ -19,8 +19,11 @@ type chunk struct {
 	values []float64
 	lines  []int32
 	stamps []dates.Stamp
-	assets []int32 // numbered by the parser
-	parser *parser
+	// A long table has these in place of stamps. They are numbered by the parser, which knew so many
+	// of each by the chunk's end.
+	dates, assets         []int32
+	stampCount, nameCount int
+	parser                *parser
 	marks
 	nonData []nonDataRow
 	// err stopped the chunk.
@@ -54,24 +57,14 @@ type parser struct {
 	labels []label // by asset
 	label  []byte
 	// A long table repeats its dates, so each spelling is parsed once.
-	dates      lists.Interner[string]
+	dateTexts  lists.Interner[string]
 	dateStamps []dates.Stamp
+	stampKeys  lists.Interner[dates.Stamp]
 }
 
 type label struct {
 	line int
 	text string
-}
-
-func (p *parser) begin(c *chunk, room []float64, rows int) {
-	p.chunk, c.parser = c, p
-	c.values, c.lines = room[:0], make([]int32, 0, rows)
-	if p.Date != nil {
-		c.stamps = make([]dates.Stamp, 0, rows)
-	}
-	if p.Asset != nil {
-		c.assets = make([]int32, 0, rows)
-	}
 }
 
 // nextRow returns the room for the values of the next record.
@@ -267,7 +260,7 @@ func (p *parser) parseDate(text []byte) error {
 	const remembered = 1 << 18
 	remember := p.Asset != nil && len(p.dateStamps) < remembered
 	if remember {
-		if number, known := p.dates.Find(string(text)); known {
+		if number, known := p.dateTexts.Find(string(text)); known {
 			p.stamp = p.dateStamps[number]
 			return nil
 		}
@@ -277,7 +270,7 @@ func (p *parser) parseDate(text []byte) error {
 		return dates.ErrNotDate
 	}
 	if remember {
-		p.dates.Number(string(text))
+		p.dateTexts.Number(string(text))
 		p.dateStamps = append(p.dateStamps, p.stamp)
 	}
 	return nil
@@ -303,17 +296,19 @@ func (p *parser) joinStamp() error {
 func (p *parser) endRow() {
 	c := p.chunk
 	c.values, c.lines = c.values[:len(c.values)+len(p.Values)], append(c.lines, int32(p.line))
-	if p.Date != nil {
-		c.stamps = append(c.stamps, p.stamp)
-	}
 	if p.Asset == nil {
+		if p.Date != nil {
+			c.stamps = append(c.stamps, p.stamp)
+		}
 		return
 	}
+	c.dates = append(c.dates, p.stampKeys.Number(p.stamp))
 	key := p.code
 	if len(p.issue) > 0 {
 		key = append(append(slices.Clip(key), '-'), p.issue...)
 	}
 	asset := lists.NumberText(&p.names, key)
+	c.stampCount, c.nameCount = len(p.stampKeys.Keys), len(p.names.Keys)
 	if c.assets = append(c.assets, asset); len(p.label) > 0 {
 		for int(asset) >= len(p.labels) {
 			p.labels = append(p.labels, label{})

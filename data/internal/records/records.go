@@ -22,11 +22,12 @@ import (
 type Records struct {
 	*layout.Plan
 	// Cells holds a value per record and slot.
-	Cells  []float64
-	Lines  []int32
+	Cells []float64
+	Lines []int32
+	// Stamps holds each record's date or, in a long table, the different dates.
 	Stamps []dates.Stamp
-	// Assets numbers each record's asset in a long table. names and labels go by that number.
-	Assets        []int32
+	// In a long table, Dates holds each record's position in Stamps, and Assets that in Names and Labels.
+	Dates, Assets []int32
 	Names, Labels []string
 	marks
 	Notes []string
@@ -115,7 +116,7 @@ func (r *Records) collect(b *body) error {
 			break
 		}
 	}
-	r.Lines = concatenated(b.chunks, func(c *chunk) *[]int32 { return &c.lines })
+	r.Lines = b.lines.gather(b.chunks, func(c *chunk) *[]int32 { return &c.lines })
 	if count, err = r.findEnd(nonData, err); err != nil {
 		return err
 	}
@@ -123,34 +124,22 @@ func (r *Records) collect(b *body) error {
 		return layout.ErrNoRows
 	}
 	r.Lines = r.Lines[:count]
-	if r.Date != nil {
-		r.Stamps = concatenated(b.chunks, func(c *chunk) *[]dates.Stamp { return &c.stamps })[:count]
-	}
 	if r.Asset != nil {
-		r.numberAssets(b.chunks)
-		r.Assets = concatenated(b.chunks, func(c *chunk) *[]int32 { return &c.assets })[:count]
+		r.numberKeys(b.chunks)
+		r.Assets = b.assets.gather(b.chunks, func(c *chunk) *[]int32 { return &c.assets })
+		r.Dates = b.dates.gather(b.chunks, func(c *chunk) *[]int32 { return &c.dates })
+		r.keepKeys(count)
+	} else if r.Date != nil {
+		r.Stamps = b.stamps.gather(b.chunks, func(c *chunk) *[]dates.Stamp { return &c.stamps })[:count]
 	}
-	parts := make([][]float64, len(b.chunks))
 	at, end := 0, count*len(r.Values)
-	for i, c := range b.chunks {
-		parts[i] = c.values[:min(len(c.values), end-at)]
-		r.addMarks(&c.marks, at, len(parts[i]), int(r.Lines[count-1]))
-		at, c.values = at+len(parts[i]), nil
+	for _, c := range b.chunks {
+		c.values = c.values[:min(len(c.values), end-at)]
+		r.addMarks(&c.marks, at, len(c.values), int(r.Lines[count-1]))
+		at += len(c.values)
 	}
-	r.Cells = b.store.gather(parts)
+	r.Cells = b.values.gather(b.chunks, func(c *chunk) *[]float64 { return &c.values })
 	return nil
-}
-
-// concatenated joins one list from every chunk, and takes it from the chunk.
-func concatenated[T any](chunks []*chunk, list func(*chunk) *[]T) []T {
-	parts := make([][]T, len(chunks))
-	for i, c := range chunks {
-		parts[i], *list(c) = *list(c), nil
-	}
-	if len(parts) == 1 {
-		return parts[0]
-	}
-	return slices.Concat(parts...)
 }
 
 // findEnd returns how many records the table has. Words end it if nothing else follows, or if they
@@ -201,39 +190,6 @@ func (r *Records) skipFooter(footer []nonDataRow, setOff bool) error {
 	}
 	r.Notes = append(r.Notes, fmt.Sprintf("skipped the footer from line %d, %s", footer[0].row.Line, text.Quote(footer[0].row.String())))
 	return nil
-}
-
-// numberAssets replaces the parsers' own numbers of assets by common ones.
-func (r *Records) numberAssets(chunks []*chunk) {
-	var names lists.Interner[string]
-	var latest []label
-	common := map[*parser][]int32{}
-	for _, c := range chunks {
-		p := c.parser
-		if p == nil {
-			continue
-		}
-		numbers, known := common[p]
-		if !known {
-			for own, name := range p.names.Keys {
-				number := names.Number(cells.Decoded([]byte(name)))
-				if numbers = append(numbers, number); int(number) == len(latest) {
-					latest = append(latest, label{})
-				}
-				if own < len(p.labels) && p.labels[own].line > latest[number].line {
-					latest[number] = p.labels[own]
-				}
-			}
-			common[p] = numbers
-		}
-		for i, own := range c.assets {
-			c.assets[i] = numbers[own]
-		}
-	}
-	r.Names = names.Keys
-	for _, l := range latest {
-		r.Labels = append(r.Labels, cells.Decoded([]byte(l.text)))
-	}
 }
 
 // addMarks takes in the marks of a chunk, of which size values are kept, from position at.

@@ -18,7 +18,7 @@ func (t *Table) ownCadence() (dates.Cadence, bool) {
 	for k := range min(len(t.Assets), sampledAssets) {
 		var own []dates.Instant
 		for row, asset := 0, lists.Spread(k, len(t.Assets), sampledAssets); row < len(t.Instants) && len(own) < sampledRows; row++ {
-			if !math.IsNaN(t.Row(row)[asset]) {
+			if !math.IsNaN(t.At(row, asset)) {
 				own = append(own, t.Instants[row])
 			}
 		}
@@ -42,7 +42,16 @@ func (t *Table) Align() (merged int, err error) {
 	if !ok {
 		return 0, nil
 	}
-	var periods []int64
+	periods := make([]int64, len(t.Instants))
+	for i, at := range t.Instants {
+		periods[i], _ = s.Period(at.Time())
+	}
+	if len(slices.Compact(periods)) == len(t.Instants) {
+		return 0, nil
+	}
+	if err := t.makeDense(); err != nil {
+		return 0, err
+	}
 	kept, lastAtEnd := 0, false
 	for i, at := range t.Instants {
 		period, atEnd := s.Period(at.Time())

@@ -1,32 +1,130 @@
 package table
 
-import "example.com/backtest/data/internal/lists"
+import (
+	"cmp"
+	"math"
+	"slices"
+
+	"example.com/backtest/data/internal/limits"
+	"example.com/backtest/data/internal/lists"
+	"example.com/backtest/internal/sparse"
+)
 
 // A Grid is a column of values for each asset. NaN is a missing value.
 type Grid struct {
 	Assets []string
-	Cells  []float64 // row after row
+	// Cells holds the stored values, row after row. Those are all of them unless the grid is sparse.
+	Cells []float64
+	// Sparse is nil unless the grid is large, and its assets have values in only a part of the rows.
+	Sparse *sparse.Matrix
+}
+
+// newGrid makes room for each asset's values in its span of rows. The stored cells hold 0.
+func newGrid(assets []string, rows int, spans []sparse.Span) (g Grid, err error) {
+	g.Assets = assets
+	if cells, worthwhile := sparse.Size(rows, spans); !worthwhile {
+		if err = limits.CheckTable(rows, len(assets)); err == nil {
+			g.Cells = limits.NewCells(rows * len(assets))
+		}
+	} else if err = cmp.Or(limits.CheckSize(rows-1, len(assets)), limits.CheckMemory(8*cells)); err == nil {
+		g.Sparse, g.Cells = sparse.New(rows, spans, math.NaN())
+	}
+	return g, err
 }
 
 // Rows returns the number of rows.
-func (g *Grid) Rows() int { return len(g.Cells) / len(g.Assets) }
+func (g *Grid) Rows() int {
+	if g.Sparse != nil {
+		return len(g.Sparse.Rows)
+	}
+	return len(g.Cells) / len(g.Assets)
+}
 
-// Row returns the values of row i.
+// Row returns every asset's value in row i. Of a sparse grid it is a copy.
 func (g *Grid) Row(i int) []float64 {
+	if g.Sparse != nil {
+		return g.Sparse.Expand(nil, i)
+	}
+	return g.Stored(i)
+}
+
+// Stored returns the stored values of row i, whose assets [Grid.AssetAt] gives.
+func (g *Grid) Stored(i int) []float64 {
+	if g.Sparse != nil {
+		return g.Sparse.Rows[i].Values
+	}
 	n := len(g.Assets)
 	return g.Cells[i*n : (i+1)*n]
 }
 
-// KeepAssets drops, in place, all but the given columns, which are in ascending order.
+// AssetAt returns the asset of a place among a row's stored values.
+func (g *Grid) AssetAt(row, place int) int {
+	if g.Sparse != nil {
+		return int(g.Sparse.Rows[row].Columns[place])
+	}
+	return place
+}
+
+// At returns an asset's value in a row.
+func (g *Grid) At(row, asset int) float64 {
+	if g.Sparse != nil {
+		return g.Sparse.At(row, asset)
+	}
+	return g.Cells[row*len(g.Assets)+asset]
+}
+
+// Cell returns a cell within the asset's span.
+func (g *Grid) Cell(row, asset int) *float64 {
+	if g.Sparse != nil {
+		return g.Sparse.Cell(row, asset)
+	}
+	return &g.Cells[row*len(g.Assets)+asset]
+}
+
+// Spans returns the rows in which each asset is stored.
+func (g *Grid) Spans() []sparse.Span {
+	if g.Sparse != nil {
+		return g.Sparse.Spans()
+	}
+	return slices.Repeat([]sparse.Span{{End: g.Rows()}}, len(g.Assets))
+}
+
+// makeDense stores every cell.
+func (g *Grid) makeDense() (err error) {
+	if g.Sparse != nil {
+		if err = limits.CheckTable(g.Rows(), len(g.Assets)); err == nil {
+			g.Cells, g.Sparse = g.Sparse.Dense(), nil
+		}
+	}
+	return err
+}
+
+// KeepRows drops all but the rows first..end-1.
+func (g *Grid) KeepRows(first, end int) {
+	from, to := 0, 0
+	for i := range end {
+		if to += len(g.Stored(i)); i < first {
+			from = to
+		}
+	}
+	if g.Cells = g.Cells[from:to]; g.Sparse != nil {
+		g.Sparse = &sparse.Matrix{Rows: g.Sparse.Rows[first:end], Blank: g.Sparse.Blank}
+	}
+}
+
+// KeepAssets drops all but the given columns, which are in ascending order.
 func (g *Grid) KeepAssets(columns []int) {
 	if len(columns) == len(g.Assets) {
 		return
 	}
 	kept := g.Cells[:0]
-	for i := range g.Rows() {
-		row := g.Row(i)
-		for _, column := range columns {
-			kept = append(kept, row[column])
+	if g.Sparse != nil {
+		g.Sparse, kept = g.Sparse.Keep(columns)
+	} else {
+		for row := range slices.Chunk(g.Cells, len(g.Assets)) {
+			for _, column := range columns {
+				kept = append(kept, row[column])
+			}
 		}
 	}
 	g.Cells, g.Assets = kept, lists.Pick(g.Assets, columns)

@@ -28,8 +28,8 @@ type profile struct {
 func profileOf(v *Grid, asset int) (p profile) {
 	const enough = 300
 	previous, levels := 0.0, make([]float64, 0, enough)
-	for i := asset; i < len(v.Cells) && p.values < enough; i += len(v.Assets) {
-		value := v.Cells[i]
+	for row, rows := 0, v.Rows(); row < rows && p.values < enough; row++ {
+		value := v.At(row, asset)
 		if value < 0 {
 			p.values++
 			p.negative++

@@ -11,6 +11,7 @@ import (
 	"example.com/backtest/data/internal/limits"
 	"example.com/backtest/data/internal/lists"
 	"example.com/backtest/data/internal/source"
+	"example.com/backtest/internal/sparse"
 	"example.com/backtest/internal/text"
 	"example.com/backtest/internal/vec"
 )
@@ -67,13 +68,20 @@ func Join(tables []*Table) (*Table, error) {
 			return nil, err
 		}
 	}
-	if err := limits.CheckTable(len(instants), len(names.Keys)); err != nil {
+	joined := &Table{Dated: tables[0].Dated}
+	var rowOfTime []int32
+	joined.Instants, rowOfTime = dates.MergeInstants(instants)
+	rowOf := func(at dates.Instant) int { return int(rowOfTime[times.Number(at.Millis())]) }
+	spans := make([]sparse.Span, len(names.Keys))
+	for _, t := range tables {
+		for asset, s := range t.Spans() {
+			spans[names.Number(t.Assets[asset])].Include(rowOf(t.Instants[s.First]), rowOf(t.Instants[s.End-1])+1)
+		}
+	}
+	var err error
+	if joined.Grid, err = newGrid(names.Keys, len(instants), spans); err != nil {
 		return nil, err
 	}
-	joined := &Table{Dated: tables[0].Dated}
-	var rowOf []int32
-	joined.Instants, rowOf = dates.MergeInstants(instants)
-	joined.Assets, joined.Cells = names.Keys, limits.NewCells(len(instants)*len(names.Keys))
 	vec.Fill(joined.Cells, math.NaN())
 	for _, t := range tables {
 		columns := make([]int32, len(t.Assets))
@@ -81,9 +89,10 @@ func Join(tables []*Table) (*Table, error) {
 			columns[i] = names.Number(name)
 		}
 		for i, at := range t.Instants {
-			row := joined.Row(int(rowOf[times.Number(at.Millis())]))
-			for asset, value := range t.Row(i) {
-				if cell := &row[columns[asset]]; math.IsNaN(*cell) {
+			row := rowOf(at)
+			for place, value := range t.Stored(i) {
+				asset := t.AssetAt(i, place)
+				if cell := joined.Cell(row, int(columns[asset])); math.IsNaN(*cell) {
 					*cell = value
 				} else if !math.IsNaN(value) {
 					return nil, source.InFile(t.Path, fmt.Errorf("%s: duplicate of %s for %s in an earlier file; remove or rename one",
@@ -91,7 +100,7 @@ func Join(tables []*Table) (*Table, error) {
 				}
 			}
 		}
-		t.Cells = nil
+		t.Cells, t.Sparse = nil, nil
 	}
 	return joined, nil
 }

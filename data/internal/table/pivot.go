@@ -11,6 +11,8 @@ import (
 	"example.com/backtest/data/internal/limits"
 	"example.com/backtest/data/internal/lists"
 	"example.com/backtest/data/internal/records"
+	"example.com/backtest/internal/parallel"
+	"example.com/backtest/internal/sparse"
 	"example.com/backtest/internal/text"
 	"example.com/backtest/internal/vec"
 	"example.com/backtest/option"
@@ -18,20 +20,17 @@ import (
 
 // pivot makes a table of records that have a row per date and asset.
 func (t *Table) pivot(r *records.Records, l *layout.Layout) error {
-	var stamps lists.Interner[dates.Stamp]
-	rows := make([]int32, len(r.Stamps)) // of each record
-	for i, s := range r.Stamps {
-		if rows[i] = stamps.Number(s); len(stamps.Keys) > limits.MaxPeriods+1 {
-			return limits.CheckSize(len(stamps.Keys), 1)
-		}
+	if err := limits.CheckSize(len(r.Stamps)-1, 1); err != nil {
+		return err
 	}
-	if l.GuessedAsset && len(stamps.Keys) == len(rows) && (len(r.Names) > 1 || l.Asset.Field.Role != layout.AssetField) {
+	rows := r.Dates // of each record, once the dates are in order
+	if l.GuessedAsset && len(r.Stamps) == len(rows) && (len(r.Names) > 1 || l.Asset.Field.Role != layout.AssetField) {
 		// No date has two rows, so the column holds remarks on one asset.
 		t.Notes = append(t.Notes, "left out the column "+text.Name(l.Asset.Label()))
 		t.Layout, l.Name, r.Asset = layout.Single, layout.Single, nil
 		return t.arrange(r, l)
 	}
-	instants, order, err := r.ReadDates(stamps.Keys, l.Options.DateOrder, func(i int) int { return slices.Index(rows, int32(i)) })
+	instants, order, err := r.ReadDates(r.Stamps, l.Options.DateOrder, func(i int) int { return slices.Index(rows, int32(i)) })
 	if err != nil {
 		return err
 	}
@@ -39,17 +38,15 @@ func (t *Table) pivot(r *records.Records, l *layout.Layout) error {
 	t.dropClocks(instants)
 	var rowOfStamp []int32
 	t.Instants, rowOfStamp = dates.MergeInstants(instants)
-	for i, number := range rows {
-		rows[i] = rowOfStamp[number]
-	}
+	parallel.Parts(len(rows), func(_, from, to int) { lists.Renumber(rows[from:to], rowOfStamp) })
 	when := func(record int) int64 { return int64(rows[record]) }
 	events := applyCRSPCodes(l, r, when)
 	applyFactors(l, r, when)
-	columnOf, used, err := t.chooseAssets(r, l)
+	columnOf, used, spans, err := t.chooseAssets(r, l)
 	if err != nil || len(used) == 0 {
 		return err
 	}
-	if err := limits.CheckTable(len(t.Instants), len(used)); err != nil {
+	if t.Grid, err = newGrid(t.Assets, len(t.Instants), spans); err != nil {
 		return option.Errorf("%w; choose fewer assets with {Assets}", err)
 	}
 	t.describe(l, used)
@@ -67,61 +64,107 @@ func (t *Table) pivot(r *records.Records, l *layout.Layout) error {
 		return 0
 	}
 	t.Place = func(row, asset int) string { return used[asset].Place(int(r.Lines[record(row, asset)])) }
-	t.Cells = limits.NewCells(len(t.Instants) * len(used))
-	vec.Fill(t.Cells, math.NaN())
-	seen := make([]uint64, len(t.Cells)/64+1)
-	for i, row := range rows {
-		column := columnOf[r.Assets[i]]
-		if column < 0 {
-			continue
-		}
-		at, value := int(row)*len(used)+column, r.Cells[i*len(r.Values)+used[column].Slot]
-		// CRSP repeats a row for each distribution on its date.
-		if seen[at/64]&(1<<(at%64)) != 0 && !(l.IsCRSP && cmp.Compare(value, t.Cells[at]) == 0) {
-			return fmt.Errorf("%s: duplicate of %s for %s on line %d; remove one of the rows", r.Date.Place(int(r.Lines[i])),
-				t.when(t.Instants[row]), text.Quote(t.Assets[column]), r.Lines[record(int(row), column)])
-		}
-		t.Cells[at] = value
-		seen[at/64] |= 1 << (at % 64)
+	if i := t.spread(r, l, columnOf, used); i < len(rows) {
+		row, column := int(rows[i]), columnOf[r.Assets[i]]
+		return fmt.Errorf("%s: duplicate of %s for %s on line %d; remove one of the rows", r.Date.Place(int(r.Lines[i])),
+			t.when(t.Instants[row]), text.Quote(t.Assets[column]), r.Lines[record(row, column)])
 	}
 	return nil
 }
 
-// chooseAssets names the wanted assets, in alphabetical order so that the order of rows is of no
-// account. It returns each asset's column in the table, or -1, and each column's source.
-func (t *Table) chooseAssets(r *records.Records, l *layout.Layout) (columnOf []int, used []*layout.Column, err error) {
-	s := l.Series[0]
-	records, values, fallbacks := make([]int, len(r.Names)), make([]int, len(r.Names)), make([]int, len(r.Names))
-	for i, asset := range r.Assets {
-		records[asset]++
-		row := r.Cells[i*len(r.Values):]
-		if !math.IsNaN(row[s.Value.Slot]) {
-			values[asset]++
+// unwritten is a NaN that no reader makes, and marks the cells that no record has filled.
+const unwritten = 0x7ff8_0000_0bad_ce11
+
+// spread writes each record's value to its cell. It returns the first record whose cell another has
+// filled, or else their count. Each goroutine takes some of the rows.
+func (t *Table) spread(r *records.Records, l *layout.Layout, columnOf []int, used []*layout.Column) (duplicate int) {
+	slots := make([]int, len(used))
+	for column, c := range used {
+		slots[column] = c.Slot
+	}
+	duplicates := slices.Repeat([]int{len(r.Dates)}, parallel.Workers())
+	parallel.Parts(len(r.Dates), func(part, from, to int) {
+		first, end := from*t.Rows()/len(r.Dates), to*t.Rows()/len(r.Dates)
+		for row := first; row < end; row++ {
+			vec.Fill(t.Stored(row), math.Float64frombits(unwritten))
 		}
-		if s.Fallback != nil && !math.IsNaN(row[s.Fallback.Slot]) {
-			fallbacks[asset]++
+		assets, values, width := r.Assets, r.Cells, len(r.Values)
+		for i, row := range r.Dates {
+			if int(row) < first || int(row) >= end || columnOf[assets[i]] < 0 {
+				continue
+			}
+			column := columnOf[assets[i]]
+			cell, value := t.Cell(int(row), column), values[i*width+slots[column]]
+			// CRSP repeats a row for each distribution on its date.
+			if math.Float64bits(*cell) != unwritten && !(l.IsCRSP && cmp.Compare(value, *cell) == 0) {
+				duplicates[part] = i
+				return
+			}
+			*cell = value
+		}
+	})
+	return slices.Min(duplicates)
+}
+
+// An extent is what the records hold of one asset.
+type extent struct {
+	sparse.Span
+	values, fallbacks int
+}
+
+func extentsOf(r *records.Records, value, fallback *layout.Column) []extent {
+	parts := make([][]extent, parallel.Workers())
+	parallel.Parts(len(r.Assets), func(part, from, to int) {
+		extents := make([]extent, len(r.Names))
+		for i := from; i < to; i++ {
+			e, row := &extents[r.Assets[i]], int(r.Dates[i])
+			e.Include(row, row+1)
+			if !math.IsNaN(*r.Cell(i, value)) {
+				e.values++
+			}
+			if fallback != nil && !math.IsNaN(*r.Cell(i, fallback)) {
+				e.fallbacks++
+			}
+		}
+		parts[part] = extents
+	})
+	for _, extents := range parts[1:] {
+		for asset, e := range extents {
+			if all := &parts[0][asset]; e.End > 0 {
+				all.Include(e.First, e.End)
+				all.values, all.fallbacks = all.values+e.values, all.fallbacks+e.fallbacks
+			}
 		}
 	}
+	return parts[0]
+}
+
+// chooseAssets names the wanted assets, in alphabetical order so that the order of rows is of no
+// account. It returns each asset's column in the table, or -1, and each column's source and rows.
+func (t *Table) chooseAssets(r *records.Records, l *layout.Layout) (columnOf []int, used []*layout.Column, spans []sparse.Span, err error) {
+	s := l.Series[0]
+	extents := extentsOf(r, s.Value, s.Fallback)
 	shown := shownNames(r.Names, r.Labels)
 	var chosen []int
 	for asset, name := range shown {
-		if name == "" && values[asset] > 0 {
+		if name == "" && extents[asset].values > 0 {
 			line := r.Lines[slices.Index(r.Assets, int32(asset))]
-			return nil, nil, fmt.Errorf("%s: the asset has no name; fill in the cell", r.Asset.Place(int(line)))
+			return nil, nil, nil, fmt.Errorf("%s: the asset has no name; fill in the cell", r.Asset.Place(int(line)))
 		}
-		if name != "" && records[asset] > 0 && l.Wanted.Admits(name, r.Names[asset]) {
+		if name != "" && extents[asset].End > 0 && l.Wanted.Admits(name, r.Names[asset]) {
 			chosen = append(chosen, asset)
 		}
 	}
 	slices.SortFunc(chosen, func(a, b int) int { return cmp.Compare(shown[a], shown[b]) })
 	columnOf = slices.Repeat([]int{-1}, len(r.Names))
 	for column, asset := range chosen {
-		columnOf[asset], used = column, append(used, s.Prefer(values[asset], fallbacks[asset]))
+		e := extents[asset]
+		columnOf[asset], used, spans = column, append(used, s.Prefer(e.values, e.fallbacks)), append(spans, e.Span)
 	}
 	if t.Assets = lists.Pick(shown, chosen); l.Label != nil {
 		t.Codes = lists.Pick(r.Names, chosen)
 	}
-	return columnOf, used, nil
+	return columnOf, used, spans, nil
 }
 
 // shownNames names each asset by its label, and by its code too where labels were reused.

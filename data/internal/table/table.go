@@ -237,9 +237,9 @@ func (t *Table) sortRows(lines []int32) {
 // SplitOff takes one asset out into a table of its own.
 func (t *Table) SplitOff(column int) *Table {
 	one, place, name := *t, t.Place, t.Assets[column]
-	one.Assets, one.Cells, one.Instants = []string{name}, make([]float64, t.Rows()), slices.Clone(t.Instants)
+	one.Grid, one.Instants = Grid{Assets: []string{name}, Cells: make([]float64, t.Rows())}, slices.Clone(t.Instants)
 	for row := range one.Cells {
-		one.Cells[row] = t.Row(row)[column]
+		one.Cells[row] = t.At(row, column)
 	}
 	others := slices.Delete(lists.Sequence(len(t.Assets)), column, column+1)
 	t.KeepAssets(others)

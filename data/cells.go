@@ -1,0 +1,146 @@
+package data
+
+import (
+	"iter"
+	"slices"
+
+	"gonum.org/v1/gonum/mat"
+
+	"example.com/backtest/internal/pages"
+	"example.com/backtest/internal/sparse"
+	"example.com/backtest/internal/vec"
+)
+
+// A compact holds the relatives and prices of a market so large, and with so few of its assets listed
+// at a time, that they are stored only around each asset's life. Only this file and the builder know of it.
+type compact struct {
+	relatives, prices *sparse.Matrix
+	lastPrices        []float64
+}
+
+// Periods returns T.
+func (m *Market) Periods() int {
+	if m.compact != nil {
+		return len(m.compact.relatives.Rows)
+	}
+	return len(m.Relatives) / len(m.Assets)
+}
+
+// Row returns the relatives of a period, counted from 1. Of a compact market it is a copy.
+func (m *Market) Row(period int) []float64 { return m.row(nil, period) }
+
+func (m *Market) row(spare []float64, period int) []float64 {
+	if m.compact != nil {
+		return m.compact.relatives.Expand(spare, period-1)
+	}
+	n := len(m.Assets)
+	return m.Relatives[(period-1)*n : period*n : period*n]
+}
+
+// Rows yields the relatives of each period in turn. A row lasts until the next.
+func (m *Market) Rows() iter.Seq[[]float64] {
+	return func(yield func([]float64) bool) {
+		var row []float64
+		for period := range m.Periods() {
+			if row = m.row(row, period+1); !yield(row) {
+				return
+			}
+		}
+	}
+}
+
+// Relative returns one asset's relative in a period.
+func (m *Market) Relative(period, asset int) float64 {
+	if m.compact != nil {
+		return m.compact.relatives.At(period-1, asset)
+	}
+	return m.Row(period)[asset]
+}
+
+// Gather writes some assets' relatives in a period.
+func (m *Market) Gather(dst []float64, period int, assets []int32) {
+	if m.compact != nil {
+		m.compact.relatives.Gather(dst, period-1, assets)
+		return
+	}
+	row := m.Row(period)
+	for i, asset := range assets {
+		dst[i] = row[asset]
+	}
+}
+
+// Dense returns the relatives as a gonum matrix of periods by assets, which shares their memory unless
+// the market is compact.
+func (m *Market) Dense() *mat.Dense {
+	cells := m.Relatives
+	if m.compact != nil {
+		cells = m.compact.relatives.Dense()
+	}
+	return mat.NewDense(m.Periods(), len(m.Assets), cells)
+}
+
+// SetRelatives gives a market without prices so many periods, in which the relatives are 1 but for those
+// that others yields, each with its index in [Market.Relatives]. The market is compact if that pays.
+func (m *Market) SetRelatives(periods int, others iter.Seq2[int, float64]) {
+	n := len(m.Assets)
+	spans := make([]sparse.Span, n)
+	for at := range others {
+		spans[at%n].Include(at/n, at/n+1)
+	}
+	if _, worthwhile := sparse.Size(periods, spans); !worthwhile {
+		m.Relatives, m.compact = slices.Repeat([]float64{1}, periods*n), nil
+		for at, relative := range others {
+			m.Relatives[at] = relative
+		}
+		return
+	}
+	relatives, cells := sparse.New(periods, spans, 1)
+	vec.Fill(cells, 1)
+	for at, relative := range others {
+		*relatives.Cell(at/n, at%n) = relative
+	}
+	m.Relatives, m.compact = nil, &compact{relatives: relatives}
+}
+
+// PricedCloses returns how many closes [Market.Price] knows: all of them, or none.
+func (m *Market) PricedCloses() int {
+	if m.compact != nil && m.compact.prices != nil {
+		return len(m.compact.prices.Rows)
+	}
+	return len(m.Prices) / max(len(m.Assets), 1)
+}
+
+// Price returns an asset's last price up to a close, or 0 before its first.
+func (m *Market) Price(at, asset int) float64 {
+	switch c := m.compact; {
+	case c == nil:
+		return m.Prices[at*len(m.Assets)+asset]
+	case c.prices.Rows[at].Places[asset] == sparse.Late:
+		return c.lastPrices[asset]
+	default:
+		return c.prices.At(at, asset)
+	}
+}
+
+// addAsset adds a last column of relatives, and of prices if the market has any. It leaves copies of the market whole.
+func (m *Market) addAsset(relatives, prices []float64) {
+	switch c := m.compact; {
+	case c == nil && m.Prices != nil:
+		m.Relatives, m.Prices = addColumn(m.Relatives, relatives), addColumn(m.Prices, prices)
+	case c == nil:
+		m.Relatives = addColumn(m.Relatives, relatives)
+	case c.prices != nil:
+		m.compact = &compact{c.relatives.With(relatives), c.prices.With(prices), c.lastPrices}
+	default:
+		m.compact = &compact{relatives: c.relatives.With(relatives)}
+	}
+}
+
+func addColumn(cells, column []float64) []float64 {
+	width := len(cells) / len(column)
+	wider := pages.Make[float64](len(cells) + len(column))[:0]
+	for row, value := range column {
+		wider = append(append(wider, cells[row*width:][:width]...), value)
+	}
+	return wider
+}

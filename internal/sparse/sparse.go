@@ -1,0 +1,181 @@
+// Package sparse stores a matrix whose columns each have values in only a stretch of its rows, as the
+// assets of a whole market do.
+package sparse
+
+import (
+	"slices"
+
+	"example.com/backtest/internal/pages"
+	"example.com/backtest/internal/vec"
+)
+
+// LeastCells is the size under which a matrix is not worth storing this way. Tests lower it.
+var LeastCells = 1 << 25
+
+// A Span is the rows First..End-1. The zero value is empty.
+type Span struct{ First, End int }
+
+// Include widens the span to the rows first..end-1.
+func (s *Span) Include(first, end int) {
+	if s.End > 0 {
+		first, end = min(first, s.First), max(end, s.End)
+	}
+	s.First, s.End = first, end
+}
+
+// A Band says which columns some consecutive rows store: those whose spans reach into them.
+type Band struct {
+	// Columns ascend.
+	Columns []int32
+	// Places holds each column's position among them, or else Early or Late.
+	Places []int32
+}
+
+// The places of a column in the bands before and after its span.
+const (
+	Early = -1
+	Late  = -2
+)
+
+// A Row is the values of its band's columns.
+type Row struct {
+	*Band
+	Values []float64
+}
+
+// A Matrix is rows whose other cells all hold one value. Rows may be dropped from it.
+type Matrix struct {
+	Rows  []Row
+	Blank float64
+}
+
+// height is the rows in a band. It gives about 128 bands, so that their Places take little room.
+func height(rows int) int { return rows/128 + 1 }
+
+// Size returns how many values a matrix with these spans stores, and whether that saves enough.
+func Size(rows int, spans []Span) (cells int, worthwhile bool) {
+	h := height(rows)
+	for _, s := range spans {
+		cells += min((s.End+h-1)/h*h, rows) - s.First/h*h
+	}
+	return cells, rows*len(spans) >= LeastCells && 3*cells <= 2*rows*len(spans)
+}
+
+// New returns a matrix with room for each column's span, and all its stored values, which are 0.
+func New(rows int, spans []Span, blank float64) (m *Matrix, cells []float64) {
+	size, _ := Size(rows, spans)
+	m, cells = &Matrix{make([]Row, 0, rows), blank}, pages.Make[float64](size)
+	for free, h := cells, height(rows); len(m.Rows) < rows; {
+		first, band := len(m.Rows), &Band{Places: make([]int32, len(spans))}
+		for column, s := range spans {
+			switch {
+			case s.First >= first+h:
+				band.Places[column] = Early
+			case s.End <= first:
+				band.Places[column] = Late
+			default:
+				band.Places[column], band.Columns = int32(len(band.Columns)), append(band.Columns, int32(column))
+			}
+		}
+		for n := len(band.Columns); len(m.Rows) < min(first+h, rows); free = free[n:] {
+			m.Rows = append(m.Rows, Row{band, free[:n:n]})
+		}
+	}
+	return m, cells
+}
+
+// Spans returns the rows in which each column is stored.
+func (m *Matrix) Spans() []Span {
+	spans := make([]Span, len(m.Rows[0].Places))
+	for first, end := 0, 0; first < len(m.Rows); first = end {
+		for end < len(m.Rows) && m.Rows[end].Band == m.Rows[first].Band {
+			end++
+		}
+		for _, column := range m.Rows[first].Columns {
+			spans[column].Include(first, end)
+		}
+	}
+	return spans
+}
+
+// At returns the value of a cell.
+func (m *Matrix) At(row, column int) float64 {
+	if r := &m.Rows[row]; r.Places[column] >= 0 {
+		return r.Values[r.Places[column]]
+	}
+	return m.Blank
+}
+
+// Cell returns a cell within its column's span.
+func (m *Matrix) Cell(row, column int) *float64 {
+	r := &m.Rows[row]
+	return &r.Values[r.Places[column]]
+}
+
+// Gather writes a row's values in some columns.
+func (m *Matrix) Gather(dst []float64, row int, columns []int32) {
+	places, values := m.Rows[row].Places, m.Rows[row].Values
+	dst = dst[:len(columns)]
+	for i, column := range columns {
+		if place := int(places[column]); uint(place) < uint(len(values)) {
+			dst[i] = values[place]
+		} else {
+			dst[i] = m.Blank
+		}
+	}
+}
+
+// Expand returns a whole row, in the storage of dst if it fits.
+func (m *Matrix) Expand(dst []float64, row int) []float64 {
+	r := m.Rows[row]
+	dst = vec.Resize(dst, len(r.Places))
+	vec.Fill(dst, m.Blank)
+	for i, column := range r.Columns {
+		dst[column] = r.Values[i]
+	}
+	return dst
+}
+
+// Dense returns all the cells, row after row.
+func (m *Matrix) Dense() []float64 {
+	width := len(m.Rows[0].Places)
+	cells := pages.Make[float64](len(m.Rows) * width)
+	for row := range m.Rows {
+		m.Expand(cells[row*width:][:width], row)
+	}
+	return cells
+}
+
+// Keep returns the matrix of some columns, which ascend, and its stored values.
+func (m *Matrix) Keep(columns []int) (kept *Matrix, cells []float64) {
+	all, spans := m.Spans(), make([]Span, len(columns))
+	for i, column := range columns {
+		spans[i] = all[column]
+	}
+	kept, cells = New(len(m.Rows), spans, m.Blank)
+	for row, r := range kept.Rows {
+		for i, column := range r.Columns {
+			r.Values[i] = m.At(row, columns[column])
+		}
+	}
+	return kept, cells
+}
+
+// With returns the matrix with a last column added.
+func (m *Matrix) With(column []float64) *Matrix {
+	size := len(column)
+	for _, r := range m.Rows {
+		size += len(r.Values)
+	}
+	wider, cells := &Matrix{make([]Row, len(m.Rows)), m.Blank}, pages.Make[float64](size)[:0]
+	var band *Band
+	for row, r := range m.Rows {
+		if row == 0 || r.Band != m.Rows[row-1].Band {
+			band = &Band{append(slices.Clip(r.Columns), int32(len(r.Places))), append(slices.Clip(r.Places), int32(len(r.Columns)))}
+		}
+		start := len(cells)
+		cells = append(append(cells, r.Values...), column[row])
+		wider.Rows[row] = Row{band, slices.Clip(cells[start:])}
+	}
+	return wider
+}
