@@ -2,7 +2,6 @@ package learner
 
 import (
 	"math"
-	"slices"
 
 	"example.com/backtest/engine"
 	"example.com/backtest/internal/vec"
@@ -30,6 +29,7 @@ type newtonStep struct {
 
 	// Vectors and the matrix are indexed by slot, since the matrix is too large to move whenever an asset lists.
 	slots         []int
+	taken         []bool
 	point, linear []float64 // p, and -slope Σd, which is +Inf at an empty slot
 	curvature     gram      // I + Σdd'
 	quadratic     simplex.Quadratic
@@ -74,16 +74,22 @@ func (s *newtonStep) resetSlot(slot int) {
 }
 
 func (s *newtonStep) excludeEmptySlots() {
-	point, linear := make([]float64, len(s.point)), slices.Repeat([]float64{math.Inf(1)}, len(s.point))
+	s.taken = vec.Resize(s.taken, len(s.point))
+	clear(s.taken)
 	for _, slot := range s.slots {
-		point[slot], linear[slot] = s.point[slot], s.linear[slot]
+		s.taken[slot] = true
+	}
+	point := s.point
+	for slot, taken := range s.taken {
+		if !taken {
+			point[slot], s.linear[slot] = 0, math.Inf(1)
+		}
 	}
 	sum, _, _ := vec.Range(point)
 	if sum < 1e-9 {
 		point[s.slots[0]], sum = 1, sum+1-point[s.slots[0]]
 	}
 	vec.Scale(point, point, 1/sum)
-	s.point, s.linear = point, linear
 	s.quadratic.Reset()
 }
 
