@@ -52,14 +52,16 @@ type Options struct {
 
 	// decimalIsHint lets a side file have another decimal mark than the data.
 	decimalIsHint bool
+	volumes       layout.Volumes
+	pipes         *source.Pipes
 }
 
 // forStages returns the options for one file.
 func (o *Options) forStages() *layout.Options {
 	return &layout.Options{
-		Source: source.Options{Stdin: o.Stdin, Formats: o.Formats, SkipHash: o.SkipHash},
+		Source: source.Options{Stdin: o.Stdin, Formats: o.Formats, SkipHash: o.SkipHash, Pipes: o.pipes},
 		Kind:   layout.Kind(o.Kind), Column: o.Column, DateOrder: dates.Order(o.DateOrder), Decimal: cells.Decimal(o.Decimal),
-		DecimalIsHint: o.decimalIsHint, KeepPrices: o.KeepPrices, Wanted: layout.NewSelection(nil, nil, ""),
+		DecimalIsHint: o.decimalIsHint, KeepPrices: o.KeepPrices, Volumes: o.volumes, Wanted: layout.NewSelection(nil, nil, ""),
 	}
 }
 
@@ -73,7 +75,13 @@ func Load(ctx context.Context, paths []string, o Options) (*Market, *Reading, er
 		return nil, nil, option.Invalid("PeriodsPerYear", "{PeriodsPerYear}: %v is not a positive number", o.PeriodsPerYear)
 	}
 	l := &loader{Options: o, wanted: layout.NewSelection(o.Assets, o.Exclude, o.SetAside)}
+	if o.KeepVolumes {
+		l.pipes = new(source.Pipes)
+	}
 	m, err := l.load(ctx, paths)
+	if err == nil && o.KeepVolumes {
+		m.Volumes, err = l.ownVolumes(ctx, paths, m)
+	}
 	if err = cmp.Or(ctx.Err(), err); err != nil {
 		return nil, nil, err
 	}

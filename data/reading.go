@@ -26,7 +26,8 @@ type Reading struct {
 	// Inferred reports that Kind was worked out, and not given.
 	Inferred bool
 
-	setAside func() (*Market, error)
+	setAside  func() (*Market, error)
+	ofVolumes bool
 }
 
 // An Input is a file that was read. Its name is a path, or "-".
@@ -37,7 +38,9 @@ type Input struct {
 // Lines sums up the reading in a few lines that are safe to print on a terminal.
 func (r *Reading) Lines() []string {
 	first := fmt.Sprintf("Read %s as %s", r.Source, r.Kind)
-	if r.Inferred {
+	if r.ofVolumes {
+		first = "Read " + r.Source + " as money traded"
+	} else if r.Inferred {
 		first += " (inferred)"
 	}
 	if first += ": " + r.Layout; r.Column != "" {

@@ -37,6 +37,8 @@ type Column struct {
 	Field Field
 	count [Classes]int
 	Role  Role
+	// IsVolume allows values such as 1.2M.
+	IsVolume bool
 	// Slot is a value's place in a row of records, and run counts the adjacent values from it on.
 	Slot, Run int
 }

@@ -45,7 +45,7 @@ func (l *Layout) grouped() (bool, error) {
 		if err != nil {
 			return false, err
 		}
-		chosen.Asset = names.Keys[i]
+		chosen.Asset, chosen.Fields = names.Keys[i], group
 		l.use(l.Name, chosen)
 	}
 	return true, nil

@@ -25,6 +25,7 @@ type Options struct {
 	DecimalIsHint bool
 	KeepPrices    bool
 	Wanted        *Selection
+	Volumes       Volumes
 }
 
 // The names of the layouts.
@@ -60,6 +61,9 @@ type Layout struct {
 type series struct {
 	Asset           string
 	Value, Fallback *Column
+	// Fields are all the asset's columns, in a table of fields by asset.
+	Fields   []*Column
+	Turnover Turnover
 }
 
 // Find tries the layouts from the most to the least particular.
@@ -77,6 +81,9 @@ func Find(p *Plan, o *Options, fileAsset string) (*Layout, error) {
 		} else if found {
 			break
 		}
+	}
+	if o.Volumes != NoVolumes {
+		l.useVolumes()
 	}
 	p.Seal()
 	if slices.ContainsFunc(p.Above, func(r Row) bool { return strings.Contains(r.String(), "-99.99") }) {

@@ -232,6 +232,11 @@ func (p *parser) parseValue(column *layout.Column, text []byte) (float64, error)
 		if value, ok := layout.CrspLetter(column, text); ok && p.IsCRSP {
 			return value, nil
 		}
+		if column.IsVolume {
+			if value, ok := layout.ShortVolume(text, &p.numbers); ok {
+				return value, nil
+			}
+		}
 		return 0, err
 	}
 	first := func(place *layout.CellPlace) {

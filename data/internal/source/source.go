@@ -42,14 +42,17 @@ type Options struct {
 	Stdin    io.Reader // is read for the path "-"; nil means standard input
 	Formats  []format.Format
 	SkipHash bool
+	Pipes    *Pipes // is nil unless the input is to be read twice
 }
 
 // Open opens a file, or standard input for "-".
 func Open(ctx context.Context, path string, o *Options) (*Source, error) {
 	s := &Source{}
-	if path == "-" {
-		s.raw = s.interruptible(ctx, cmp.Or(o.Stdin, io.Reader(os.Stdin)))
-	} else if err := s.openFile(ctx, path); err != nil {
+	open := s.openRaw
+	if o.Pipes != nil {
+		open = s.openAgain
+	}
+	if err := open(ctx, path, o); err != nil {
 		return nil, err
 	}
 	if !o.SkipHash {
@@ -64,7 +67,11 @@ func Open(ctx context.Context, path string, o *Options) (*Source, error) {
 	return s, nil
 }
 
-func (s *Source) openFile(ctx context.Context, path string) error {
+func (s *Source) openRaw(ctx context.Context, path string, o *Options) error {
+	if path == "-" {
+		s.raw = s.interruptible(ctx, cmp.Or(o.Stdin, io.Reader(os.Stdin)))
+		return nil
+	}
 	file, err := os.Open(path)
 	if err != nil {
 		return WithoutPath(err)

@@ -37,6 +37,7 @@ type Table struct {
 	Adjusted       bool
 	hintsAtReturns bool
 	HasPercents    bool
+	InCRSPUnits    bool // of volume
 	Notes          []string
 	// Place names the cell that a value came from.
 	Place func(row, asset int) string
@@ -65,6 +66,7 @@ func Read(ctx context.Context, path string, o *layout.Options, workers int) (*Ta
 	}
 	t.HasPercents = r.Percent.Column != nil
 	t.hintsAtReturns = t.Kind == layout.Auto && l.HintsAtReturns()
+	t.priceVolumes(l, r)
 	if r.Asset != nil {
 		err = t.pivot(r, l)
 	} else {

@@ -1,0 +1,65 @@
+package data
+
+import (
+	"fmt"
+	"path/filepath"
+	"testing"
+)
+
+func TestVolumesBesidePrices(t *testing.T) {
+	for text, want := range map[string]string{
+		"Date,Open,Close,Adj Close,Volume|2024-01-02,9,10,5,100|2024-01-03,9,20,10,0|2024-01-04,9,20,10,|2024-01-05,9,30,15,2": "[{0 [1000 0 NaN 60]}]",
+		"Price,Close,Close,Volume,Volume|Ticker,A,BTC-USD,A,BTC-USD|2024-01-02,10,50,3,700|2024-01-03,11,60,4,800":             "[{0 [30 44]} {0 [700 800]}]",
+		"date,symbol,close,volume|2024-01-02,A,10,3|2024-01-03,A,11,4|2024-01-03,B,5,2|2024-01-03,ETH-USD,5,2":                 "[{0 [30 44]} {1 [10]} {0 []}]",
+		"permno,date,ticker,prc,vol,ret|1,20240102,A,-10,3,0.1|1,20240103,A,11,-99,0.1|1,20240104,A,12,2,0.1":                  "[{1 [30 NaN 24]}]",
+		"permno,date,prc,vol,cfacpr|1,20240131,10,3,2|1,20240229,5,4,1|1,20240328,6,1,1":                                       "[{0 [3000 2000 600]}]",
+		"permno,mthcaldt,mthprc,mthvol|1,20240131,10,3|1,20240229,5,4|1,20240328,6,1":                                          "[{0 [30 20 6]}]",
+		"gvkey,iid,datadate,prccd,ajexdi,cshtrd|1,01,20240102,10,2,3|1,01,20240103,5,1,4":                                      "[{0 [30 20]}]",
+		"snapped_at,price,market_cap,total_volume|2024-01-02,10,900,70|2024-01-03,11,990,80":                                   "[{0 [70 80]}]",
+		"date,open,close,volume,quote_volume|2024-01-02,9,10,3,29|2024-01-03,10,11,4,43":                                       "[{0 [29 43]}]",
+		"Date,Price,Open,High,Vol.,Change %|2024-01-03,20.5,9,30,1.5M,1%|2024-01-02,10.5,9,30,2K,1%":                           "[{0 [21000 3.075e+07]}]",
+		"date,open,close,Volume (000)|2024-01-02,9,10,3|2024-01-03,10,11,4":                                                    "[]",
+		"date,open,adj close,volume|2024-01-02,9,10,3|2024-01-03,10,11,4":                                                      "[]",
+		"date,A,B|2024-01-02,9,10|2024-01-03,10,11":                                                                            "[]",
+	} {
+		m, _, err := loadText(rows(text), Options{KeepVolumes: true})
+		if err != nil {
+			t.Errorf("%s: %v", text, err)
+		} else if got := fmt.Sprint(m.Volumes); got != want || mustLoad(t, rows(text), Options{}).Volumes != nil {
+			t.Errorf("%s gives %s, want %s", text, got, want)
+		}
+	}
+}
+
+func TestVolumesOfAFolderWithinDates(t *testing.T) {
+	folder := writeFiles(t, "A.csv", rows("date,close,volume|2024-01-02,10,1|2024-01-03,11,2|2024-01-04,12,3"), "B.csv", rows("date,close|2024-01-03,5|2024-01-04,6"))
+	m, _, err := Load(t.Context(), []string{folder}, Options{KeepVolumes: true, From: "2024-01-03"})
+	if err != nil || fmt.Sprint(m.Volumes) != "[{0 [22 36]} {0 []}]" {
+		t.Errorf("%+v, %v", m, err)
+	}
+}
+
+func TestLoadVolumes(t *testing.T) {
+	daily := mustLoad(t, rows("date,A,B|2024-01-02,9,10|2024-01-03,10,11|2024-01-04,11,12"), Options{Kind: Prices})
+	monthly := mustLoad(t, rows("date,A|2024-01-31,9|2024-02-29,10|2024-03-28,11"), Options{Kind: Prices})
+	for _, c := range []struct {
+		m          *Market
+		text, want string
+	}{
+		{daily, "date,b,a,other|2024-01-01,9,9,9|2024-01-02,0,1,9|2024-01-03,0,,9|2024-01-04,0,3,9|2024-01-05,9,9,9", "[{0 [1 NaN 3]} {0 [0 0 0]}]"},
+		{daily, "date;asset;volume|2024-01-03;B;1,5|2024-01-04;B;0|2024-01-04;A;7", "[{2 [7]} {1 [1.5 0]}]"},
+		{daily, "date,asset,close,volume|2024-01-03,B,11,2|2024-01-04,B,12,1", "[{0 []} {1 [22 12]}]"},
+		{monthly, "date,A|2024-01,1|2024-02,2|2024-03,3", "[{0 [1 2 3]}]"},
+		{monthly, "date,A|2023-11-01,9|2024-01-30,1|2024-01-31,2|2024-02-01,4|2024-02-02,8|2024-02-05,16", "[{0 [3 28]}]"},
+		{daily, "date,C|2024-01-03,1|2024-01-04,2", "check the names and dates"},
+		{daily, "date,A|2024-01-03,1|2024-01-04,-2", "-2 is not an amount"},
+		{daily, "date,A|2023-11-30,1|2023-12-29,1|2024-01-31,2", "longer periods"},
+	} {
+		volumes, _, err := LoadVolumes(t.Context(), filepath.Join(writeFiles(t, "v.csv", rows(c.text)), "v.csv"), c.m, Options{})
+		if c.want[0] != '[' {
+			wantError(t, err, c.want)
+		} else if got := fmt.Sprint(volumes); got != c.want {
+			t.Errorf("%s gives %s, %v; want %s", c.text, got, err, c.want)
+		}
+	}
+}
