@@ -69,6 +69,9 @@ func (j *job) decide(ctx context.Context, l lineup, next *reports.Next) error {
 func (j *job) openAccount() (*ledger.Account, error) {
 	terms := j.terms()
 	terms.Live = true
+	if j.Cash && j.market.Prices != nil { // a real account counts its cash in money, whatever that has earned since the data began
+		j.market.Prices[len(j.market.Prices)-1] = 1
+	}
 	if j.Holdings != "" {
 		terms.Holdings = make([]decimal.Decimal, len(j.market.Assets))
 		err := j.readByAsset(j.Holdings, data.Shares, func(index int, row data.AssetValue) (err error) {

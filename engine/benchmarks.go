@@ -10,11 +10,11 @@ import (
 	"example.com/backtest/internal/vec"
 )
 
-// DefaultBenchmark is [BuyAndHold], or [MarketPortfolio] where assets list after accounts open, since
-// strategies buy those too.
+// DefaultBenchmark is [BuyAndHold], or [MarketPortfolio] where some asset can be bought only after
+// accounts open, since strategies buy those too.
 func DefaultBenchmark(m *data.Market, rules Rules) Entry {
 	for _, a := range m.Absences {
-		if a.Gone < a.Until && rules.ScoreFrom < a.Until && a.Until < m.Periods() {
+		if (a.Gone < a.Until || a.From <= rules.ScoreFrom) && rules.ScoreFrom < a.Until && a.Until < m.Periods() {
 			return MarketPortfolio()
 		}
 	}
@@ -62,7 +62,9 @@ type marketPortfolio struct {
 func (s *marketPortfolio) Target(c *Close) ([]float64, error) {
 	sim, now := c.universe.sim, c.universe.now
 	// A target that had to wait for the schedule would be stale, so none is named until it can be traded.
-	if !c.InCash && (!s.waiting || !sim.trades[now+sim.rules.lag(sim.market)]) {
+	// Nor is one that would arrive after the account has been opened afresh.
+	due, opening := now+sim.rules.lag(sim.market), sim.rules.ScoreFrom
+	if !c.InCash && (!s.waiting || !sim.trades[due] || now < opening && opening <= due) {
 		return nil, nil
 	}
 	if c.InCash {
@@ -70,7 +72,10 @@ func (s *marketPortfolio) Target(c *Close) ([]float64, error) {
 	}
 	count, _, _ := vec.Range(s.unbought)
 	target, share := c.Held(), 1/float64(len(s.unbought))
-	if held, _, _ := vec.Range(target); held < negligible {
+	for i, unbought := range s.unbought { // a real account may have some already
+		target[i] *= 1 - unbought
+	}
+	if held := sum(target); held < negligible {
 		target = s.Weights
 	} else {
 		vec.Scale(target, target, max(1-count*share, 0)/held)

@@ -161,6 +161,11 @@ func TestMarketBuysEachListingOnce(t *testing.T) {
 	} {
 		requireNear(t, name, run(t, m, "market", engine.Options{Rules: c.rules}).Outcomes[0].LogWealth, math.Log(c.want))
 	}
+	requireNear(t, "after a listing that the delay puts off", run(t, m, "market", engine.Options{Rules: engine.Rules{ScoreFrom: 2, Delay: 2}}).Outcomes[0].LogWealth, math.Log((2+2+3)/3.0))
+	halted := twoAssets(t, data.Prices, 1, 1, 1, gap, 1, 2, 1, 3)
+	if label := engine.DefaultBenchmark(halted, engine.Rules{ScoreFrom: 1}).Label; label != "market" {
+		t.Errorf("with a halt at the opening, the default benchmark is %s", label)
+	}
 	if late, early := engine.DefaultBenchmark(m, engine.Rules{}), engine.DefaultBenchmark(m, engine.Rules{ScoreFrom: 1}); late.Label != "market" || early.Label != "bah" {
 		t.Errorf("the default benchmarks are %s and %s", late.Label, early.Label)
 	}

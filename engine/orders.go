@@ -11,7 +11,7 @@ type orderScheduler struct {
 	// pending is the last target to have arrived, if it is waiting for the schedule.
 	pending   []float64
 	isPending bool
-	// starting is the target of close 0, which stands in until the first delayed one arrives.
+	// starting is the target with which the account opened, which stands in until the first delayed one arrives.
 	starting    []float64
 	hasStarting bool
 
@@ -66,7 +66,7 @@ func (s *orderScheduler) place(target []float64, halted []int32) {
 // dequeue stores a target, and returns the one whose time has come.
 func (s *orderScheduler) dequeue(now int, target []float64) []float64 {
 	n := s.universe.Size()
-	if now == 0 {
+	if now <= s.delay && (now == 0 || now == s.universe.sim.rules.ScoreFrom) {
 		s.hasStarting = copy(s.starting, target) > 0
 		return target
 	}

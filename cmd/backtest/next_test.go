@@ -31,6 +31,17 @@ func TestNextIsWhatALongerRunTradesTo(t *testing.T) {
 	}
 }
 
+func TestNextBuysAListingOnlyOnce(t *testing.T) {
+	w := newWorkspace(t)
+	w.write("in.csv", columns(flat(3), "- - 100"))
+	w.write("held.csv", "asset,shares\nA,10\nB,10\n")
+	for _, row := range w.records(w.run("next", "--data", "in.csv", "-s", "market", "--capital", "0", "--holdings", "held.csv")) {
+		if row["shares"] != "0" {
+			t.Error(row)
+		}
+	}
+}
+
 func TestNextGivesOnlyOrdersThatAreDue(t *testing.T) {
 	const prices = "date,A,B,C\n2024-01-02,10,10,10\n2024-01-03,10,10,10\n2024-01-04,10,10,10\n2024-01-05,20,10,"
 	for name, c := range map[string]struct{ lastPriceOfC, holdings, flags, orders, says string }{
@@ -48,6 +59,7 @@ func TestNextGivesOnlyOrdersThatAreDue(t *testing.T) {
 		"a delisting":         {"", "A,30\nC,1000", "-s crp --capital 0 --delist-after 1", "A -15 B 30", "C has no price"},
 		"buying in on a halt": {"", "", "-s crp --capital 600", "A 15 B 30", "at once"},
 		"only halted assets":  {"", "A,30", "-s crp:weights=C=1 --capital 0", "", "no asset in the target"},
+		"cash is money":       {"10", "CASH,800", "-s crp --capital 0 --cash --risk-free 5000%", "CASH -600 A 10 B 20 C 20", "4 orders"},
 		"a least trade":       {"10", "A,20\nB,19\nC,1", "-s crp --capital 0 --min-trade 50", "A -10 C 20", "2 orders"},
 	} {
 		t.Run(name, func(t *testing.T) {
