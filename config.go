@@ -44,12 +44,19 @@ type Config struct {
 	ExecTimeout   time.Duration
 	Seed          *uint64
 
-	// How to trade. Fees is the path of a file.
+	// How to trade. Fee is a share, such as 0.001 for 10 bp, and Fees the path of a file. Rebalance comes from
+	// [engine.Every] or [engine.ParseSchedule].
 	Fee       float64
 	Fees      string
 	Rebalance engine.Schedule
 	Delay     int
 	ScoreFrom string
+
+	// The mandate. Groups, Limits, Members and Volumes are the paths of files.
+	MaxWeight, Band, MaxTurnover float64
+	Groups, Limits, Members      string
+	Impact, AUM                  float64
+	Volumes                      string
 
 	// What to judge against.
 	Benchmark, BenchmarkData string
@@ -73,7 +80,7 @@ type Config struct {
 	Format      []reports.Format
 	SaveWeights bool
 
-	// Jobs, unless it is 0, sets the whole process's GOMAXPROCS until the job ends.
+	// Jobs, unless it is 0, sets the whole process's GOMAXPROCS until the job ends, to at most four for each core.
 	Jobs                    int
 	Quiet, Verbose, LogJSON bool
 
@@ -81,8 +88,10 @@ type Config struct {
 
 	// Own adds strategies to the catalogue. Without Strategies, a run has them beside the default ones.
 	Own []strategies.Definition
-	// Market takes the place of Data.
+	// Market, such as one from [data.NewMarket], takes the place of Data.
 	Market *data.Market
+	// NoFiles keeps the results in memory, and writes nothing to Out.
+	NoFiles bool
 	// Stdin is read for the path "-". Results are printed to Stdout, and notes and progress to Stderr,
 	// unless those are nil.
 	Stdin          io.Reader
@@ -112,5 +121,6 @@ func (c *Config) setDefaults() {
 // ReadFile sets the fields that a TOML file names. Paths in it start from its own folder.
 func (c *Config) ReadFile(path string) error {
 	c.File = path
-	return flags.ApplyTOML(path, c.Flags(AnyJob), func(key string) bool { return key == "model" || key == "periods" })
+	onlyForGenerate := func(key string) bool { return key == "model" || key == "periods" }
+	return flags.ApplyTOML(path, c.Flags(AnyJob), onlyForGenerate)
 }

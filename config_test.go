@@ -22,7 +22,7 @@ var prices = []string{"examples/prices.csv"}
 func TestEveryFieldIsAFlag(t *testing.T) {
 	set := new(Config).Flags(AnyJob)
 	for field := range reflect.TypeFor[Config]().Fields() {
-		goOnly := slices.Contains([]string{"Own", "Market", "Stdin", "Stdout", "Stderr", "File"}, field.Name)
+		goOnly := slices.Contains([]string{"Own", "Market", "NoFiles", "Stdin", "Stdout", "Stderr", "File"}, field.Name)
 		if flag := option.Flag(field.Name); (set.Lookup(flag) == nil) != goOnly || !goOnly && fieldOf(flag) != field.Name {
 			t.Errorf("%s and --%s do not match", field.Name, flag)
 		}
@@ -34,6 +34,7 @@ func TestWrongFieldsAreNamed(t *testing.T) {
 		"Data":      {},
 		"Fee":       {Data: prices, Fee: math.NaN()},
 		"Delay":     {Data: prices, Delay: -1},
+		"Market":    {Market: &data.Market{Assets: []string{"A"}, Relatives: []float64{-0.01}}},
 		"From":      {Market: &data.Market{}, From: "2020"},
 		"RiskFree":  {Data: prices, RiskFree: RiskFree{Rate: -2}},
 		"Benchmark": {Data: prices, Benchmark: "nothing"},

@@ -4,20 +4,18 @@ import (
 	"context"
 	"fmt"
 	"log"
-	"os"
 
 	"example.com/backtest"
 	"example.com/backtest/data"
+	"example.com/backtest/research"
 )
 
 func ExampleRun() {
-	out, _ := os.MkdirTemp("", "report")
 	result, err := backtest.Run(context.Background(), backtest.Config{
 		Market:     &data.Market{Assets: []string{"cash", "seesaw"}, Relatives: []float64{1, 2, 1, 0.5}},
 		Strategies: []string{"crp"},
-		Out:        out,
+		NoFiles:    true,
 	})
-	_ = os.RemoveAll(out)
 	if err != nil {
 		log.Fatal(err)
 	}
@@ -29,6 +27,20 @@ func ExampleRun() {
 	// bah 0.118
 	// best-stock 0.118
 	// bcrp 0.000
+}
+
+func ExampleSweep() {
+	result, err := backtest.Sweep(context.Background(), backtest.Config{
+		Market:     &data.Market{Assets: []string{"cash", "rising"}, Relatives: []float64{1, 1.1, 1, 1.2, 1, 1.1}},
+		Strategies: []string{"eg:eta=0.1/1/10"},
+		RankBy:     research.ByWealth,
+		NoFiles:    true,
+	})
+	if err != nil {
+		log.Fatal(err)
+	}
+	fmt.Println(result.Label(result.Winner))
+	// Output: eg:eta=10
 }
 
 func ExampleSolve() {

@@ -38,6 +38,10 @@ func (c *Config) Flags(job Job) *pflag.FlagSet {
 		s.Add("risk-free", flags.Text(&c.RiskFree, parseRiskFree).PathIf(isRiskFreeFile), "the yearly `RATE` that cash earns and ratios use, such as 2%, or a file of dated rates")
 		s.Add("risk-free-unit", flags.Optional(&c.RiskFreeUnit, data.ParseRateUnit), "the `UNIT` of a file of rates that leaves it open: "+strings.Join(data.RateUnits()[1:], ", ")).Choices(data.RateUnits()...)
 		s.Add("rebalance", flags.Text(&c.Rebalance, engine.ParseSchedule), "trade every `N` periods, or by the calendar: "+strings.Join(engine.ScheduleNames(), ", ")).Choices(engine.ScheduleNames()...)
+		s.Add("members", flags.Path(&c.Members), "a `FILE` of asset,from,to rows: when each asset may be held")
+		s.Add("max-weight", flags.Value(&c.MaxWeight, parsePositiveShare, formatShare), "hold at most this `SHARE` in any asset but CASH, such as 10%")
+		s.Add("groups", flags.Path(&c.Groups), "a `FILE` of asset,group rows, for --limits")
+		s.Add("limits", flags.Path(&c.Limits), "a `FILE` of name,min,max rows, which limit the weight of an asset or a group")
 		s.Add("seed", flags.Pointer(&c.Seed, flags.ParseSeed), "start random numbers from `N`")
 	}
 	if job&(RunJob|SweepJob|NextJob) != 0 {
@@ -45,6 +49,11 @@ func (c *Config) Flags(job Job) *pflag.FlagSet {
 		s.Add("fee", flags.Value(&c.Fee, parseFee, formatRate), "the `RATE` paid on the value bought and on the value sold: 10bp, 0.1% or 0.001")
 		s.Add("fees", flags.Path(&c.Fees), "a `FILE` of asset,fee rows, which replace --fee for those assets")
 		s.Add("delay", flags.Count(&c.Delay, 0), "trade each target `N` closes after it was decided")
+		s.Add("band", flags.Value(&c.Band, parseShare, formatShare), "trade only when some weight is further than this `SHARE` from its target")
+		s.Add("max-turnover", flags.Value(&c.MaxTurnover, parsePositiveShare, formatShare), "move at most this `SHARE` of the wealth in a trade")
+		s.Add("impact", flags.Text(&c.Impact, parseImpact), "add market impact by the 3/2-power law, with the coefficient `B`; near 1 is usual")
+		s.Add("aum", flags.Value(&c.AUM, parseAUM, formatAUM), "with --impact, the `AMOUNT` that the account starts with, such as 1e8")
+		s.Add("volumes", flags.Path(&c.Volumes), "with --impact, a `FILE` of the money traded in each asset, if the data have no volumes")
 		s.StringVar(&c.ScoreFrom, "score-from", c.ScoreFrom, "learn from all rows, but start wealth and metrics at this `DATE`")
 	}
 	if job&(RunJob|NextJob) != 0 {

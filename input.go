@@ -22,38 +22,51 @@ func (j *job) dataOptions() data.Options {
 	return data.Options{
 		Kind: j.Kind, Column: j.Column, DateOrder: j.DateFormat, Decimal: j.Decimal, Assets: j.Assets, Exclude: j.Exclude,
 		From: j.From, To: j.To, DelistAfter: j.DelistAfter, PeriodsPerYear: j.PeriodsPerYear, Opening: j.rules.ScoreFrom,
-		KeepPrices: j.isGiven("capital"), SkipHash: j.kind == NextJob || j.kind == SolveJob,
+		KeepPrices: j.isGiven("capital"), KeepVolumes: j.rules.Impact > 0 && j.Volumes == "", SkipHash: j.kind == NextJob || j.kind == SolveJob,
 		Stdin: j.Stdin, Formats: []format.Format{parquet.Format, xlsx.Format},
 	}
 }
 
-// load reads the market, says how it was read, and sets the rules for it.
+// load reads the market and the files of its rules, says how they were read, and lays them out for the engine.
 func (j *job) load(ctx context.Context) (err error) {
 	defer j.console.Timed("reading")()
+	j.rules = engine.Rules{Schedule: j.Rebalance, Seed: *j.Seed, MaxWeight: j.MaxWeight}
+	if j.kind != SolveJob { // that is before costs
+		j.rules.Fee, j.rules.Delay, j.rules.Band, j.rules.MaxTurnover = j.Fee, j.Delay, j.Band, j.MaxTurnover
+		j.rules.Impact, j.rules.AUM = j.Impact, j.AUM
+	}
 	if err := j.loadMarket(ctx); err != nil {
 		return err
 	}
-	j.rules = engine.Rules{Schedule: j.Rebalance, Seed: *j.Seed}
+	if err := j.loadMembers(); err != nil {
+		return err
+	}
+	if err := j.loadVolumes(ctx); err != nil {
+		return err
+	}
 	if j.Cash {
 		if j.market, err = j.market.WithCash(j.RiskFree.Rate); err != nil {
 			return err
 		}
 		j.rules.FeeFree = []string{data.CashAsset}
 	}
-	if j.kind == SolveJob { // it is before costs
-		return nil
-	}
-	j.rules.Fee, j.rules.Delay = j.Fee, j.Delay
-	if j.ScoreFrom != "" {
+	if j.isGiven("score-from") {
 		if j.rules.ScoreFrom, err = j.market.CloseAt(j.ScoreFrom, j.DateFormat); err != nil {
 			return err
 		}
 	}
-	return j.loadFees()
+	if err := cmp.Or(j.loadFees(), j.loadLimits()); err != nil {
+		return err
+	}
+	j.sim, err = engine.NewSimulator(j.market, j.rules)
+	return err
 }
 
 func (j *job) loadMarket(ctx context.Context) (err error) {
 	if j.Market != nil {
+		if err := j.Market.Check(); err != nil {
+			return option.Invalid("Market", "{Market}: %w", err)
+		}
 		j.market, j.reading = new(*j.Market), &data.Reading{}
 		j.market.PeriodsPerYear = cmp.Or(j.market.PeriodsPerYear, 252)
 		return j.loadRiskFree(ctx)
@@ -89,7 +102,7 @@ func (j *job) loadRiskFree(ctx context.Context) error {
 
 // loadFees lets one file of fees serve many selections of assets, but no misspelt name trade for free.
 func (j *job) loadFees() error {
-	if j.Fees == "" {
+	if !j.isGiven("fees") {
 		return nil
 	}
 	fees, unknown := map[string]float64{}, map[string]string{} // the latter holds places
@@ -113,8 +126,11 @@ func (j *job) loadFees() error {
 	return err
 }
 
-// leftOut reports whether Assets or Exclude would drop an asset.
+// leftOut reports whether Members, Assets or Exclude would drop an asset.
 func (j *job) leftOut(name string) bool {
+	if _, known := cmp.Or(j.unfiltered, j.market).Find(name); known {
+		return true
+	}
 	return indexFold(j.Exclude, name) >= 0 || len(j.Assets) > 0 && indexFold(j.Assets, name) < 0
 }
 
@@ -134,7 +150,11 @@ func (j *job) readByAsset(path string, want data.Measure, visit func(index int, 
 		return err
 	}
 	for _, row := range rows {
-		if err := visit(indexFold(j.market.Assets, row.Asset), row); err != nil {
+		index, found := j.market.Find(row.Asset)
+		if !found {
+			index = -1
+		}
+		if err := visit(index, row); err != nil {
 			return fmt.Errorf("%s: %w", row.Place, err)
 		}
 	}

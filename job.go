@@ -28,6 +28,9 @@ type job struct {
 	market  *data.Market
 	reading *data.Reading
 	rules   engine.Rules
+	// unfiltered is the market with the assets that are never members, if there are any.
+	unfiltered *data.Market
+	sim        *engine.Simulator
 }
 
 // do checks a Config, and carries out a job on its cores.
@@ -48,7 +51,7 @@ func do[R any](c Config, kind Job, work func(*job) (*R, error)) (*R, error) {
 	return work(j)
 }
 
-// check holds each field to the rule for its flag, by typing it again, and then to the other fields.
+// check holds each field to the rule for its flag, by printing and parsing it, and then to the other fields.
 func (j *job) check() (err error) {
 	blank := new(Config).Flags(j.kind)
 	j.flags.VisitAll(func(f *pflag.Flag) {
@@ -83,6 +86,8 @@ func (j *job) check() (err error) {
 	switch {
 	case j.isGiven("capital") && !j.Capital.Equal(j.Capital.Round(2)):
 		return option.Invalid("Capital", "{Capital} is %s; it must be in whole cents", j.Capital)
+	case j.isGiven("impact") && j.AUM == 0:
+		return option.Invalid("Impact", "{Impact} needs {AUM}, the money that the account starts with")
 	case j.isGiven("steps") && j.Method != SGD:
 		return option.Invalid("Steps", "{Steps} needs {Method} sgd")
 	case j.kind != MergeJob && len(j.Data) == 0 && j.Market == nil:

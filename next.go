@@ -51,10 +51,6 @@ func (j *job) decide(ctx context.Context, l lineup, next *reports.Next) error {
 	if err != nil {
 		return err
 	}
-	sim, err := engine.NewSimulator(j.market, j.rules)
-	if err != nil {
-		return err
-	}
 	var held *engine.Account
 	if next.Account != nil {
 		held = &engine.Account{Values: next.Account.Values(), Cash: next.Account.Cash().InexactFloat64()}
@@ -62,16 +58,13 @@ func (j *job) decide(ctx context.Context, l lineup, next *reports.Next) error {
 	var progress atomic.Int64
 	defer j.console.Progress(&progress, j.market.Periods())()
 	next.Label = entries[0].Label
-	next.Decision, err = sim.Next(ctx, entries[0], held, &progress)
+	next.Decision, err = j.sim.Next(ctx, entries[0], held, &progress)
 	return err
 }
 
 func (j *job) openAccount() (*ledger.Account, error) {
 	terms := j.terms()
 	terms.Live = true
-	if j.Cash && j.market.Prices != nil { // a real account counts its cash in money, whatever that has earned since the data began
-		j.market.Prices[len(j.market.Prices)-1] = 1
-	}
 	if j.Holdings != "" {
 		terms.Holdings = make([]decimal.Decimal, len(j.market.Assets))
 		err := j.readByAsset(j.Holdings, data.Shares, func(index int, row data.AssetValue) (err error) {

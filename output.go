@@ -12,6 +12,7 @@ import (
 
 	"example.com/backtest/internal/console"
 	"example.com/backtest/internal/flags"
+	"example.com/backtest/option"
 	"example.com/backtest/reports"
 	"example.com/backtest/reports/output"
 )
@@ -22,6 +23,17 @@ func (j *job) out() string { return cmp.Or(j.Out, defaultOut) }
 
 func (j *job) stdout() io.Writer { return cmp.Or(j.Stdout, io.Discard) }
 
+// openFolder checks that files of these names can be written. With NoFiles it returns nil, which may be discarded.
+func (j *job) openFolder(inputs, names []string) (*output.Folder, error) {
+	if !j.NoFiles {
+		return output.Open(j.out(), inputs, names)
+	}
+	if j.isGiven("save-weights") || j.isGiven("capital") || j.isGiven("shard") {
+		return nil, option.Invalid("NoFiles", "{SaveWeights}, {Capital} and {Shard} write files, and do not go with {NoFiles}")
+	}
+	return nil, nil
+}
+
 // A report is a finished run or sweep.
 type report interface {
 	Write(ctx context.Context, f *output.Folder, formats []reports.Format) error
@@ -30,6 +42,9 @@ type report interface {
 
 // publish writes a report, and only then prints it, so that a table on the screen means files on the disk.
 func (j *job) publish(ctx context.Context, r report, folder *output.Folder) error {
+	if j.NoFiles {
+		return r.Print(j.stdout(), reports.Style{Color: console.HasColor(j.Stdout)})
+	}
 	defer j.console.Timed("writing")()
 	if err := cmp.Or(r.Write(ctx, folder, j.Format), ctx.Err()); err != nil {
 		return err

@@ -33,7 +33,7 @@ func Run(ctx context.Context, c Config) (*Result, error) {
 		if j.Capital != nil {
 			names = append(names, reports.TradesFile)
 		}
-		folder, err := output.Open(j.out(), j.inputPaths(), names)
+		folder, err := j.openFolder(j.inputPaths(), names)
 		if err != nil {
 			return nil, err
 		}
@@ -60,7 +60,7 @@ func (j *job) play(ctx context.Context, l lineup, folder *output.Folder) (*engin
 	if err != nil {
 		return nil, err
 	}
-	options := engine.Options{Rules: j.rules, Progress: new(atomic.Int64)}
+	options := engine.Options{Progress: new(atomic.Int64)}
 	if entries, options.Benchmark, err = j.withBenchmarks(ctx, entries); err != nil {
 		return nil, err
 	}
@@ -82,7 +82,7 @@ func (j *job) play(ctx context.Context, l lineup, folder *output.Folder) (*engin
 	options.Watch = watchAll(streams)
 
 	defer j.console.Progress(options.Progress, len(entries)*j.market.Periods())()
-	result, err := engine.Run(ctx, j.market, entries, options)
+	result, err := j.sim.Run(ctx, entries, options)
 	for _, s := range streams {
 		if err == nil {
 			err = s.Finish()
@@ -92,7 +92,11 @@ func (j *job) play(ctx context.Context, l lineup, folder *output.Folder) (*engin
 }
 
 func (j *job) terms() ledger.Terms {
-	return ledger.Terms{Cash: *j.Capital, Lot: j.Lot, MinTrade: j.MinTrade, Fees: j.rules.Fees(j.market.Assets)}
+	terms := ledger.Terms{Cash: *j.Capital, Lot: j.Lot, MinTrade: j.MinTrade, Fees: j.rules.Fees(j.market.Assets)}
+	if j.Impact > 0 {
+		terms.Impact = j.sim.ImpactRate
+	}
+	return terms
 }
 
 func watchAll(streams []*reports.Stream) func(int, string) func(engine.Holding) error {

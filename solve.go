@@ -42,10 +42,8 @@ func Solve(ctx context.Context, c Config) (*reports.Solution, error) {
 			return nil, err
 		}
 		defer j.console.Timed("solving")()
-		sim, err := engine.NewSimulator(j.market, j.rules)
-		if err != nil {
-			return nil, err
-		}
+		var err error
+		sim := j.sim
 		s := &reports.Solution{Assets: j.market.Assets}
 		if s.BCRP, err = sim.BCRP(ctx); err != nil {
 			return nil, err
@@ -74,11 +72,12 @@ func logWealth(ctx context.Context, sim *engine.Simulator, weights []float64) (f
 func descend(ctx context.Context, sim *engine.Simulator, steps int) (descent []reports.DescentStep, err error) {
 	var (
 		average oco.Average
-		solver  simplex.Solver
+		solver  = simplex.Solver{Limits: sim.WholeLimits()}
 	)
 	table, loss := sim.HoldingPeriods(), oco.Log{Payoffs: make([]float64, len(sim.Market().Assets))}
 	solver.SolveTable(table)
-	learner, random := oco.NewOGD(oco.Simplex(len(loss.Payoffs)), oco.Anytime(1)), rand.New(rand.NewPCG(sim.Rules().Seed, 0))
+	set := oco.Within(sim.WholeLimits(), len(loss.Payoffs))
+	learner, random := oco.NewOGD(set, oco.Anytime(1)), rand.New(rand.NewPCG(sim.Rules().Seed, 0))
 	for step, shown := 1, 1; step <= steps && ctx.Err() == nil; step++ {
 		average.Add(learner.Point())
 		table.Row(loss.Payoffs, random.IntN(table.Rows()))

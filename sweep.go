@@ -40,7 +40,7 @@ func Sweep(ctx context.Context, c Config) (*SweepResult, error) {
 		if err := j.keepOtherShard(); err != nil {
 			return nil, err
 		}
-		folder, err := output.Open(j.out(), j.inputPaths(), names)
+		folder, err := j.openFolder(j.inputPaths(), names)
 		if err != nil {
 			return nil, err
 		}
@@ -49,10 +49,7 @@ func Sweep(ctx context.Context, c Config) (*SweepResult, error) {
 		if err != nil {
 			return nil, err
 		}
-		sweep, err := e.Sweep(grid)
-		if err != nil {
-			return nil, err
-		}
+		sweep := research.Sweep{Experiment: e, Simulator: j.sim, Grid: grid}
 		part, err := j.playShard(ctx, sweep)
 		if err != nil {
 			return nil, err
@@ -68,7 +65,7 @@ func Sweep(ctx context.Context, c Config) (*SweepResult, error) {
 func Merge(ctx context.Context, dirs []string, c Config) (*SweepResult, error) {
 	return do(c, MergeJob, func(j *job) (*SweepResult, error) {
 		if len(dirs) == 0 {
-			return nil, option.Invalid("dirs", "no shards; name the {Out} folder of each, as in backtest merge shards/*")
+			return nil, option.Invalid("dirs", "no shards; name the folder of each, such as shards/*")
 		}
 		inputs := j.inputPaths()
 		for _, dir := range dirs {
@@ -78,7 +75,7 @@ func Merge(ctx context.Context, dirs []string, c Config) (*SweepResult, error) {
 		if err != nil {
 			return nil, err
 		}
-		folder, err := output.Open(j.out(), inputs, reports.SweepFiles(j.Format, e.Validate))
+		folder, err := j.openFolder(inputs, reports.SweepFiles(j.Format, e.Validate))
 		if err != nil {
 			return nil, err
 		}
@@ -123,7 +120,7 @@ func (j *job) playShard(ctx context.Context, sweep research.Sweep) (*research.Pa
 	defer j.console.Timed("sweeping")()
 	var progress atomic.Int64
 	shard := cmp.Or(j.Shard, research.Whole())
-	defer j.console.Progress(&progress, shard.Len(sweep.Settings.Len()))()
+	defer j.console.Progress(&progress, shard.Len(sweep.Grid.Len()))()
 	return sweep.Play(ctx, shard, &progress)
 }
 

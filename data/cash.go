@@ -37,6 +37,9 @@ func (m *Market) WithCash(yearlyRate float64) (*Market, error) {
 	return &with, nil
 }
 
+// IsCash reports whether an asset is the one that [Market.WithCash] added.
+func (m *Market) IsCash(asset int) bool { return m.hasCash && asset == len(m.Assets)-1 }
+
 // RiskFreeReturns returns RiskFree or, without it, what a yearly rate earns in the time that each
 // period takes. It is nil where that is always (1 + rate)^(1/PeriodsPerYear) - 1.
 func (m *Market) RiskFreeReturns(yearlyRate float64) []float64 {

@@ -12,6 +12,12 @@ type account struct {
 	held  []float64
 	total float64
 	costs cost.Model
+	// aum is the money that the account starts with, or 0 without impact, and money what that has grown to.
+	aum, money float64
+	mandate    *mandate // nil if nothing limits its trades
+	// audit, if not nil, is told the money of each trade.
+	audit    func(column int32, money float64)
+	universe *Universe
 	// inCash holds until the first purchase, and ruined from a total loss on.
 	inCash, ruined bool
 
@@ -20,22 +26,26 @@ type account struct {
 	// kept is the share of wealth that the last close's costs left, and moved its Σ|w - h|.
 	kept, moved float64
 
-	logs   []float64 // see driftInLogs
-	inLogs bool
-	frozen []float64 // the halted holdings, while the rest is traded
-	spare  []float64
+	logs         []float64 // see driftInLogs
+	inLogs       bool
+	frozen       []float64 // the halted holdings, while the rest is traded
+	spare        []float64
+	reinvestment order
 }
 
 // newAccount opens an account in cash. fees is by market column.
-func newAccount(u *Universe, fees []float64) *account {
-	a := &account{}
-	u.OnChange(func() { a.sell(u.epoch.delisted) })
+func newAccount(u *Universe, fees []float64, aum float64) *account {
+	a := &account{aum: aum, universe: u}
+	u.OnChange(a.sellDelisted)
 	u.TrackValues(&a.held, 0)
 	if _, _, highest := vec.Range(fees); highest > 0 {
 		u.trackColumns(&a.costs.Fees, fees)
 	}
 	if u.sim.underflowFrom != never {
 		u.TrackValues(&a.logs, math.Inf(-1))
+	}
+	if r := u.sim.rules; u.limits != nil || r.limitsTrades() {
+		a.mandate = &mandate{limits: u.limits, band: r.Band, maxTurnover: r.MaxTurnover}
 	}
 	a.reopen()
 	return a
@@ -44,16 +54,26 @@ func newAccount(u *Universe, fees []float64) *account {
 // reopen starts the account again, in cash.
 func (a *account) reopen() {
 	clear(a.held)
-	a.total, a.sold, a.proceeds = 1, 0, 0
+	a.total, a.sold, a.proceeds, a.money = 1, 0, 0, a.aum
 	a.inCash, a.ruined, a.inLogs = true, false, false
 }
 
-// sell turns delisted assets into cash at their last prices.
-func (a *account) sell(assets []int) {
-	for _, i := range assets {
-		a.sold += a.held[i]
-		a.proceeds += a.held[i]
-		a.proceeds -= a.costs.Of(i, a.held[i])
+// sellDelisted turns delisted assets into cash at their last prices.
+func (a *account) sellDelisted() {
+	u := a.universe
+	for k, i := range u.epoch.delisted {
+		value, column := a.held[i], u.epoch.delistedColumns[k]
+		a.sold += value
+		a.proceeds += value
+		if a.costs.Fees != nil {
+			a.proceeds -= a.costs.Fees[i] * value
+		}
+		if money := value / a.total * a.money; money > 0 {
+			a.proceeds -= cost.Impact(u.sim.knownRate(column, u.now), money) / a.money * a.total
+			if a.audit != nil {
+				a.audit(column, money)
+			}
+		}
 	}
 }
 
@@ -64,6 +84,39 @@ func (a *account) weights(dst []float64) {
 	}
 }
 
+// plan returns what the account makes of an order, given its holdings.
+func (a *account) plan(o *order) *order {
+	if a.mandate == nil && a.sold == 0 {
+		return o
+	}
+	return a.replan(o)
+}
+
+func (a *account) replan(o *order) *order {
+	if a.mandate != nil {
+		a.mandate.withinBand, a.mandate.capped = false, false
+	}
+	if o.target == nil && a.sold > 0 {
+		o = a.reinvest(o)
+	}
+	if o.target == nil || a.mandate == nil || a.ruined {
+		return o
+	}
+	return a.mandate.constrain(o, a)
+}
+
+// reinvest spreads the proceeds of delistings over the tradable holdings, or else equally.
+func (a *account) reinvest(idle *order) *order {
+	o := &a.reinvestment
+	a.spare, o.impact = append(a.spare[:0], a.held...), idle.impact
+	o.setTradable(a.spare, idle.halted, negligible*a.total)
+	if o.target == nil {
+		vec.Fill(a.spare, 1)
+		o.setTradable(a.spare, idle.halted, 0)
+	}
+	return o
+}
+
 // A move is what prices do in a period.
 type move struct {
 	relatives []float64
@@ -71,7 +124,7 @@ type move struct {
 	underflowRisk bool
 }
 
-// advance carries out an order and then applies a period's move. It returns the factor by which wealth
+// advance carries out a planned order and then applies a period's move. It returns the factor by which wealth
 // grew, after costs, and writes the weights held during the period to during, unless that is nil.
 func (a *account) advance(o *order, m move, during []float64) (growth float64) {
 	a.kept, a.moved = 1, 0
@@ -81,8 +134,10 @@ func (a *account) advance(o *order, m move, during []float64) (growth float64) {
 		return 1
 	case o.target != nil:
 		return a.settle(a.trade(o, m.relatives, during))
-	case a.sold > 0:
-		return a.settle(a.reinvest(o.halted, m.relatives, during))
+	case a.sold > 0: // nothing can be bought, so the proceeds wait in cash
+		a.sold, a.proceeds, a.inLogs = a.sold/a.total, a.proceeds/a.total, false
+		a.total = a.drift(m.relatives, during) + a.sold
+		return a.settle(a.total)
 	case m.underflowRisk:
 		return a.settle(a.driftInLogs(m.relatives, during))
 	}
@@ -100,6 +155,7 @@ func (a *account) advanceFrictionless(target, relatives []float64) (growth float
 
 // settle ends a period with some growth, which may be a total loss.
 func (a *account) settle(growth float64) float64 {
+	a.money *= growth
 	if growth == 0 {
 		clear(a.held)
 		a.total, a.ruined = 1, true
@@ -117,24 +173,6 @@ func (a *account) drift(relatives, during []float64) (growth float64) {
 	return a.total
 }
 
-// reinvest spreads the proceeds of delistings over the tradable holdings, or else equally. While nothing
-// can be traded, they wait in cash.
-func (a *account) reinvest(halted []int32, relatives, during []float64) (growth float64) {
-	a.spare = append(a.spare[:0], a.held...)
-	var o order
-	o.setTradable(a.spare, halted, negligible*a.total)
-	if o.target == nil {
-		vec.Fill(a.spare, 1)
-		o.setTradable(a.spare, halted, 0)
-	}
-	if o.target != nil {
-		return a.trade(&o, relatives, during)
-	}
-	a.sold, a.proceeds, a.inLogs = a.sold/a.total, a.proceeds/a.total, false
-	a.total = a.drift(relatives, during) + a.sold
-	return a.total
-}
-
 // trade spends all but the halted holdings on the order's target, less the costs.
 func (a *account) trade(o *order, relatives, during []float64) (growth float64) {
 	if a.total < 1e-290 { // its reciprocal could overflow
@@ -145,30 +183,41 @@ func (a *account) trade(o *order, relatives, during []float64) (growth float64) 
 	if !a.inCash && (len(o.halted) > 0 || a.sold > 0) {
 		budget, frozen = a.freeze(o.halted)
 	}
-	// Times before, a value is a share of the wealth before the trade. Times scale, the target is one of that after.
-	before, scale, after := 1/a.total, 1/o.sum, a.total
+	// The weights go from h = held/total to w = size × target/after, and growth = (after/total) w·x.
+	perTotal, scale, after := 1/a.total, 1/o.sum, a.total
+	if a.aum > 0 {
+		a.costs.Impact, a.costs.Scale = o.impact, math.Sqrt(a.money*perTotal)
+	}
 	if !a.costs.IsFree() || len(a.frozen) > 0 {
 		size := a.costs.Afford(o.target, a.held, o.sum, budget)
+		if math.IsNaN(size) { // impact would take more than everything
+			clear(during)
+			a.kept, a.frozen = 0, a.frozen[:0]
+			return 0
+		}
+		for i := 0; a.audit != nil && i < len(a.held); i++ {
+			a.audit(a.universe.epoch.columns[i], math.Abs(size*o.target[i]-a.held[i])*a.money*perTotal)
+		}
 		after = size*o.sum + frozen
 		scale = size / after
 	}
 	if !a.costs.IsFree() {
-		a.kept = after * before
+		a.kept = after * perTotal
 	}
 	if during != nil {
 		vec.Scale(during, o.target, scale)
 	}
-	a.total, a.moved = vec.Rebalance(a.held, o.target, relatives, scale, before)
+	a.total, a.moved = vec.Rebalance(a.held, o.target, relatives, scale, perTotal)
 	for j, value := range a.frozen {
 		i, weight := o.halted[j], value/after
 		a.held[i] = weight * relatives[i]
 		a.total += a.held[i]
-		a.moved += weight - value*before
+		a.moved += weight - value*perTotal
 		if during != nil {
 			during[i] = weight
 		}
 	}
-	a.moved += a.sold * before
+	a.moved += a.sold * perTotal
 	a.sold, a.proceeds, a.frozen, a.inCash, a.inLogs = 0, 0, a.frozen[:0], false, false
 	return a.kept * a.total
 }

@@ -12,9 +12,16 @@ import (
 
 // DefaultBenchmark is [BuyAndHold], or [MarketPortfolio] where some asset can be bought only after
 // accounts open, since strategies buy those too.
-func DefaultBenchmark(m *data.Market, rules Rules) Entry {
-	for _, a := range m.Absences {
-		if (a.Gone < a.Until || a.From <= rules.ScoreFrom) && rules.ScoreFrom < a.Until && a.Until < m.Periods() {
+func (s *Simulator) DefaultBenchmark() Entry {
+	// Until every account can buy something, it stays in cash.
+	opening := s.rules.ScoreFrom
+	for e := s.timeline.first; e != nil; e = e.next {
+		for e.start <= opening && opening < min(e.end, s.market.Periods()) && (len(s.timeline.halted(opening)) == e.size || !s.trades[opening]) {
+			opening++
+		}
+	}
+	for _, a := range s.absences {
+		if (a.Gone < a.Until || a.From <= opening) && opening < a.Until && a.Until < s.market.Periods() {
 			return MarketPortfolio()
 		}
 	}
@@ -112,6 +119,14 @@ func Asset(name string) Entry {
 
 func (s *Simulator) holdAsset(ctx context.Context, label string, column int, rec Recording) (*Outcome, error) {
 	alone, bought := s.restrictedTo(column), s.purchaseCloses()[column]
+	alone.rules.MaxWeight, alone.rules.Limits, alone.rules.Band, alone.rules.MaxTurnover = 0, nil, 0, 0
+	rows := slices.Clone(alone.timeline.first.rows)
+	for _, a := range s.absences {
+		if a.Asset == column { // it earns nothing while it is no member
+			vec.Fill(rows[min(a.Gone, len(rows)):min(a.Until, len(rows))], 1)
+		}
+	}
+	alone.timeline.first.rows = rows
 	alone.rules.Delay, alone.trades = 0, slices.Repeat([]bool{true}, len(s.trades))
 	return alone.Play(ctx, Entry{Label: label, New: func(*Universe) (Strategy, error) { return purchase(bought), nil }}, rec)
 }
@@ -120,7 +135,7 @@ func (s *Simulator) holdAsset(ctx context.Context, label string, column int, rec
 // which it lists, or the first scheduled one after a halt.
 func (s *Simulator) purchaseCloses() []int {
 	closes := slices.Repeat([]int{s.rules.ScoreFrom}, len(s.market.Assets))
-	for _, a := range s.market.Absences {
+	for _, a := range s.absences {
 		if at := &closes[a.Asset]; a.From <= *at && *at < a.Until {
 			*at = a.Until
 			for a.Gone == a.Until && *at < s.market.Periods() && !s.trades[*at] {
@@ -169,6 +184,9 @@ func (s *Simulator) referenceDetail(o *Outcome) *Detail {
 	d := &Detail{
 		LogFeesPaid: math.Inf(-1), EffectiveAssets: math.NaN(), LateLogWealth: o.LogWealth,
 		FeeLogWealth: slices.Repeat([]float64{o.LogWealth}, len(FeeLevels())),
+	}
+	if s.liquidity != nil {
+		d.Capacity = &Capacity{LogWealth: slices.Repeat([]float64{o.LogWealth}, len(s.rules.Sizes()))}
 	}
 	logWealth, from := 0.0, 0
 	for _, period := range s.checkpoints() {

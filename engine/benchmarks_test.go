@@ -24,6 +24,14 @@ func play(t fataler, sim *engine.Simulator, entry engine.Entry, rec engine.Recor
 	return outcome
 }
 
+func simulator(t fataler, m *data.Market, rules engine.Rules) *engine.Simulator {
+	sim, err := engine.NewSimulator(m, rules)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return sim
+}
+
 // drawRun runs crp on a random market, on which any asset may be absent, from a random close.
 func drawRun(t *rapid.T, mostAssets int) (*engine.Simulator, *engine.Result) {
 	w := drawWorld(t, mostAssets)
@@ -163,10 +171,10 @@ func TestMarketBuysEachListingOnce(t *testing.T) {
 	}
 	requireNear(t, "after a listing that the delay puts off", run(t, m, "market", engine.Options{Rules: engine.Rules{ScoreFrom: 2, Delay: 2}}).Outcomes[0].LogWealth, math.Log((2+2+3)/3.0))
 	halted := twoAssets(t, data.Prices, 1, 1, 1, gap, 1, 2, 1, 3)
-	if label := engine.DefaultBenchmark(halted, engine.Rules{ScoreFrom: 1}).Label; label != "market" {
+	if label := simulator(t, halted, engine.Rules{ScoreFrom: 1}).DefaultBenchmark().Label; label != "market" {
 		t.Errorf("with a halt at the opening, the default benchmark is %s", label)
 	}
-	if late, early := engine.DefaultBenchmark(m, engine.Rules{}), engine.DefaultBenchmark(m, engine.Rules{ScoreFrom: 1}); late.Label != "market" || early.Label != "bah" {
+	if late, early := simulator(t, m, engine.Rules{}).DefaultBenchmark(), simulator(t, m, engine.Rules{ScoreFrom: 1}).DefaultBenchmark(); late.Label != "market" || early.Label != "bah" {
 		t.Errorf("the default benchmarks are %s and %s", late.Label, early.Label)
 	}
 }

@@ -9,12 +9,15 @@ import (
 )
 
 // The concave problem maximises Σ log(w·x) over fixed weights w, where x holds the relatives from one
-// trade to the next. It knows of listings and of the schedule, but not of costs or halts.
+// trade to the next. It knows of listings, the schedule and the feasible set, but not of costs, halts or limits on trades.
 
 // isConcave reports whether the log wealth of any fixed weights is exactly that sum.
 func (s *Simulator) isConcave() bool {
 	opening, periods := s.rules.ScoreFrom, s.market.Periods()
-	if slices.Max(s.fees) > 0 || s.underflowFrom != never && !s.tradesAlways() {
+	if s.limits != nil && !s.timeline.isWhole() {
+		return false // an absent asset's weight may take the others past their limits
+	}
+	if s.rules.hasCosts() || s.rules.limitsTrades() || s.underflowFrom != never && !s.tradesAlways() {
 		return false
 	}
 	for now := opening; now < periods; now++ {

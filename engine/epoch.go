@@ -6,6 +6,7 @@ import "example.com/backtest/internal/vec"
 type epoch struct {
 	start, end int       // its closes are start..end-1
 	rows       []float64 // the relatives of the periods that start at them
+	impact     []float64 // the rates of impact at them, or nil
 	columns    []int32   // the listed assets' market columns, ascending
 	next       *epoch
 
@@ -14,6 +15,7 @@ type epoch struct {
 	kept               []span
 	listed             []newListing
 	delisted           []int // by their old index
+	delistedColumns    []int32
 }
 
 // A span is a run of assets that stay together from one epoch to the next.
@@ -37,7 +39,7 @@ func newEpoch(start int, was, is []bool, listed int) *epoch {
 			e.listed = append(e.listed, newListing{e.size, column})
 			e.size++
 		case was[column]:
-			e.delisted = append(e.delisted, e.previousSize)
+			e.delisted, e.delistedColumns = append(e.delisted, e.previousSize), append(e.delistedColumns, int32(column))
 			e.previousSize++
 		}
 	}

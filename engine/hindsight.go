@@ -6,6 +6,7 @@ import (
 
 	"gonum.org/v1/gonum/floats"
 
+	"example.com/backtest/internal/cost"
 	"example.com/backtest/internal/vec"
 	"example.com/backtest/simplex"
 )
@@ -32,7 +33,7 @@ func BestStock() Entry {
 	})
 }
 
-// assetLogWealth returns what each [Asset] ends at, after the fee of its purchase.
+// assetLogWealth returns what each [Asset] ends at, after the cost of its purchase.
 func (s *Simulator) assetLogWealth() []float64 {
 	bought, growth := s.purchaseCloses(), make([]vec.Compound, len(s.market.Assets))
 	for i := range growth {
@@ -50,6 +51,10 @@ func (s *Simulator) assetLogWealth() []float64 {
 	logWealth := make([]float64, len(growth))
 	for i := range growth {
 		logWealth[i] = growth[i].Log() - math.Log1p(s.fees[i])
+		if s.liquidity != nil {
+			costs := cost.Model{Fees: s.fees[i : i+1], Impact: []float64{s.knownRate(int32(i), bought[i])}, Scale: math.Sqrt(s.rules.AUM)}
+			logWealth[i] = growth[i].Log() + math.Log(costs.Afford([]float64{1}, []float64{0}, 1, 1))
+		}
 		if bought[i] >= s.market.Periods() { // it can never be held
 			logWealth[i] = math.Inf(-1)
 		}
@@ -88,17 +93,17 @@ func BestConstant() Entry {
 
 // BCRP returns the best constant-rebalanced portfolio of the scored periods.
 func (s *Simulator) BCRP(ctx context.Context) (BCRP, error) {
-	var solver simplex.Solver
+	solver := simplex.Solver{Limits: s.WholeLimits()}
 	concave := solver.SolveTable(s.HoldingPeriods())
-	return s.underRules(ctx, concave, solver.Slopes())
+	return s.underRules(ctx, concave, solver.Gradient())
 }
 
-// underRules turns the optimum of the concave problem, which has these slopes, into the BCRP.
-func (s *Simulator) underRules(ctx context.Context, concave simplex.Solution, slopes []float64) (BCRP, error) {
+// underRules turns the optimum of the concave problem, which has this gradient, into the BCRP.
+func (s *Simulator) underRules(ctx context.Context, concave simplex.Solution, gradient []float64) (BCRP, error) {
 	if s.isConcave() {
 		return BCRP{concave.Weights, true, concave.Gap}, nil
 	}
-	weights, err := s.searchBCRP(ctx, concave.Weights, slopes)
+	weights, err := s.searchBCRP(ctx, concave.Weights, gradient)
 	return BCRP{weights, false, math.NaN()}, err
 }
 
@@ -108,7 +113,7 @@ func (s *Simulator) bestSoFar(ctx context.Context) (logWealth []float64, best BC
 	s.busy.Add(1)
 	defer s.busy.Add(-1)
 	var (
-		solver  simplex.Solver
+		solver  = simplex.Solver{Limits: s.WholeLimits()}
 		concave simplex.Solution
 	)
 	solve := solver.ExtendTable
@@ -122,7 +127,7 @@ func (s *Simulator) bestSoFar(ctx context.Context) (logWealth []float64, best BC
 		concave = solve(table)
 		logWealth = append(logWealth, solver.LogWealth()+logScale)
 	}
-	best, err = s.underRules(ctx, concave, solver.Slopes())
+	best, err = s.underRules(ctx, concave, solver.Gradient())
 	return logWealth, best, err
 }
 

@@ -62,7 +62,7 @@ func (p *simulation) run(ctx context.Context) error {
 	const progressStep = 32
 	u, periods := p.universe, p.sim.market.Periods()
 	// Most of a sweep's time goes to accounts that simply hold each target, so those need no orders.
-	frictionless := p.sim.holdsTargets() && p.account.costs.IsFree() && p.sim.underflowFrom == never && p.during == nil
+	frictionless := p.sim.holdsTargets() && !p.sim.rules.hasCosts() && u.limits == nil && p.sim.underflowFrom == never && p.during == nil
 	for now := range periods {
 		if cancelled.Load() {
 			return ctx.Err()
@@ -128,14 +128,15 @@ func (p *simulation) advance(target []float64, m move) (growth float64, err erro
 		return 0, fmt.Errorf("period %d: %w", now, err)
 	}
 	o, scored := p.order(p.scheduler, target, total), now >= p.sim.rules.ScoreFrom
-	traded := o.target != nil || p.account.sold > 0
+	planned := p.account.plan(o)
+	traded := planned.target != nil || p.account.sold > 0
 	if p.recorder != nil {
 		p.order(p.recorder.late, target, total)
 	}
 	if p.recorder != nil && scored {
-		p.recorder.byFee.charge(o, p.account)
+		p.recorder.beforeTrade(o, planned)
 	}
-	growth = p.account.advance(o, m, p.during)
+	growth = p.account.advance(planned, m, p.during)
 	if p.recorder != nil && scored {
 		p.recorder.record(o, m, growth, p.during)
 	}
@@ -171,8 +172,8 @@ func (p *simulation) outcome(label string) *Outcome {
 		Label: label, Growth: p.Growth, LogWealth: vec.LogProduct(p.Growth),
 		Turnover: p.moved / 2 / float64(len(p.Growth)-1), RegretBound: math.NaN(),
 	}
-	if !p.sim.rules.HasFees() {
-		o.RegretBound = p.sim.regretBound(p.strategy)
+	if !p.sim.rules.hasCosts() {
+		o.RegretBound = p.sim.regretBound(p.trader)
 	}
 	if p.recorder != nil {
 		o.Detail = p.recorder.finish(o.LogWealth)

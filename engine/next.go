@@ -6,6 +6,8 @@ import (
 	"fmt"
 	"slices"
 	"sync/atomic"
+
+	"example.com/backtest/internal/listing"
 )
 
 // An Account is what someone really holds at a market's last close.
@@ -30,6 +32,10 @@ const (
 	NoPrice
 	// OffSchedule means that the close at which the target would be traded is not a scheduled one.
 	OffSchedule
+	// WithinBand means that no weight is further than the band from its target.
+	WithinBand
+	// NoRoom means that halted holdings leave no way to meet the limits.
+	NoRoom
 )
 
 // A Decision is what a strategy makes of a market's last close.
@@ -47,6 +53,9 @@ type Decision struct {
 func (s *Simulator) Next(ctx context.Context, entry Entry, actual *Account, progress *atomic.Int64) (*Decision, error) {
 	if entry.New == nil {
 		return nil, fmt.Errorf("%s is not an online strategy", entry.Label)
+	}
+	if err := s.checkLimits(s.market.Periods()); err != nil {
+		return nil, err
 	}
 	// Each close stands in for the one at which its target is traded.
 	prompt := *s
@@ -77,21 +86,29 @@ func (p *simulation) decide(d *Decision, actual *Account) error {
 	if err != nil {
 		return fmt.Errorf("period %d: %w", now, err)
 	}
-	opening, wanted := actual != nil && t.account.inCash, target != nil || t.scheduler.isPending
-	o := &t.scheduler.order
-	t.scheduler.route(target, total, true)
+	// A real holding that has left the index is sold at once, whatever the schedule.
+	opening, mustSell := actual != nil && t.account.inCash, actual != nil && t.account.sold > 0
+	wanted, scheduled := target != nil || t.scheduler.isPending, d.LastScheduled == now
+	asked := &t.scheduler.order
+	t.scheduler.route(target, total, scheduled || !mustSell)
 	if opening {
 		t.scheduler.open(target, p.carried)
 	}
+	o := t.account.plan(asked)
 	switch {
-	case o.target == nil && wanted:
+	case mustSell:
+	case asked.target == nil && wanted:
 		d.Action = NoPrice
-	case o.target == nil:
+	case asked.target == nil:
 		d.Action = NoTarget
+	case !opening && !scheduled:
+		d.Action = OffSchedule
+	case o.target == nil && t.account.mandate.withinBand:
+		d.Action = WithinBand
+	case o.target == nil:
+		d.Action = NoRoom
 	case opening:
 		d.Action = BuyIn
-	case d.LastScheduled < now:
-		d.Action = OffSchedule
 	}
 	listed := make([]float64, u.Size())
 	t.account.advance(o, move{relatives: slices.Repeat([]float64{1}, u.Size())}, listed)
@@ -102,16 +119,27 @@ func (p *simulation) decide(d *Decision, actual *Account) error {
 
 // takeOver puts a real account in the place of the simulated one.
 func (p *simulation) takeOver(actual *Account) {
-	values := make([]float64, p.universe.Size())
+	u, a := p.universe, p.account
+	values, leavers := make([]float64, u.Size()), 0.0
 	if actual.Values != nil {
-		gather(values, actual.Values, p.universe.epoch.columns)
+		gather(values, actual.Values, u.epoch.columns)
+		priced := listing.New(len(actual.Values), p.sim.market.Absences)
+		priced.Advance(u.now)
+		for column, value := range actual.Values {
+			if _, listed := slices.BinarySearch(u.epoch.columns, int32(column)); !listed && priced.Listed[column] && !priced.IsHalted(column) {
+				leavers += value
+			}
+		}
 	}
+	total := sum(values) + leavers + actual.Cash
 	if sum(values) == 0 {
 		p.reopen()
-		return
+	} else {
+		a.reopen()
+		copy(a.held, values)
+		a.total, a.sold, a.proceeds, a.inCash = total, leavers, leavers+actual.Cash, false
 	}
-	a := p.account
-	a.reopen()
-	copy(a.held, values)
-	a.total, a.proceeds, a.inCash = sum(values)+actual.Cash, actual.Cash, false
+	if a.aum > 0 {
+		a.money = total
+	}
 }

@@ -1,7 +1,35 @@
 package engine
 
+import "example.com/backtest/internal/vec"
+
+// An order is what an account is to do at a close.
+type order struct {
+	// target is nil for no trade. It is zero for halted assets, and sums to sum.
+	target []float64
+	sum    float64
+	halted []int32
+	impact []float64 // each asset's rate, or nil
+}
+
+// set goes field by field, since copying a whole order stalls the processor.
+func (o *order) set(target []float64, sum float64, halted []int32) {
+	o.target, o.sum, o.halted = target, sum, halted
+}
+
+// setTradable zeroes the halted assets in target. There is no trade unless more than least remains.
+func (o *order) setTradable(target []float64, halted []int32, least float64) {
+	for _, i := range halted {
+		target[i] = 0
+	}
+	tradable := sum(target)
+	if !(tradable > least) {
+		target = nil
+	}
+	o.set(target, tradable, halted)
+}
+
 // An orderScheduler turns a strategy's targets into orders: it delays them, holds them for the schedule, and
-// keeps them off halted assets.
+// keeps them within the limits and off halted assets.
 type orderScheduler struct {
 	universe *Universe
 	delay    int
@@ -15,8 +43,11 @@ type orderScheduler struct {
 	starting    []float64
 	hasStarting bool
 
-	masked []float64
-	order  order
+	// projected reports that some target was outside the limits.
+	projected bool
+
+	masked, feasible []float64
+	order            order
 }
 
 func newOrderScheduler(u *Universe, delay int) *orderScheduler {
@@ -37,6 +68,9 @@ func (s *orderScheduler) route(target []float64, sum float64, trades bool) {
 		arrived = s.dequeue(now, target)
 	}
 	halted := s.universe.sim.timeline.halted(now)
+	if e := s.universe.epoch; e.impact != nil {
+		s.order.impact = e.impact[(now-e.start)*e.size:][:e.size]
+	}
 	switch {
 	case !trades:
 		if arrived != nil {
@@ -47,7 +81,7 @@ func (s *orderScheduler) route(target []float64, sum float64, trades bool) {
 		return
 	case arrived == nil && s.isPending:
 		s.place(s.pending, halted)
-	case arrived == nil || s.delay == 0 && len(halted) == 0:
+	case arrived == nil || s.delay == 0 && len(halted) == 0 && s.universe.limits.Contains(arrived):
 		s.order.set(arrived, sum, halted)
 	default:
 		s.place(arrived, halted)
@@ -56,11 +90,32 @@ func (s *orderScheduler) route(target []float64, sum float64, trades bool) {
 }
 
 func (s *orderScheduler) place(target []float64, halted []int32) {
+	target = s.project(target)
 	if len(halted) > 0 {
 		s.masked = append(s.masked[:0], target...)
 		target = s.masked
 	}
 	s.order.setTradable(target, halted, negligible)
+}
+
+// project returns the nearest portfolio within the limits to a target, which may have lost delisted assets.
+func (s *orderScheduler) project(target []float64) []float64 {
+	limits := s.universe.limits
+	if limits == nil || target == nil {
+		return target
+	}
+	total := sum(target)
+	if !(total > negligible) {
+		return target
+	}
+	s.feasible = vec.Resize(s.feasible, len(target))
+	vec.Scale(s.feasible, target, 1/total)
+	if limits.Contains(s.feasible) {
+		return target
+	}
+	limits.Project(s.feasible)
+	s.projected = true
+	return s.feasible
 }
 
 // dequeue stores a target, and returns the one whose time has come.

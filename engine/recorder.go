@@ -31,6 +31,8 @@ type recorder struct {
 	byFee        *feeScenarios
 	late         *orderScheduler
 	lateScenario scenario
+	bindings     *bindings    // nil without limits
+	impact       *impactAudit // nil without impact
 
 	// Fees are summed in a unit that follows the wealth, since that may leave float64's range.
 	logWealth, feeUnit, fees float64
@@ -47,7 +49,10 @@ func newRecorder(u *Universe, t *trader) *recorder {
 	s, assets := u.sim, u.sim.market.Assets
 	r := &recorder{
 		universe: u, trader: t, checkpoints: s.checkpoints(), columns: u.epoch.columns, byFee: newFeeScenarios(u),
-		late: newOrderScheduler(u, s.rules.Delay+1), lateScenario: newScenario(u, s.fees),
+		late: newOrderScheduler(u, s.rules.Delay+1), lateScenario: newScenario(u, s.fees, s.rules.aum()), bindings: newBindings(u),
+	}
+	if s.liquidity != nil {
+		r.impact = newImpactAudit(u, t.account)
 	}
 	r.detail.Contributions = make([]float64, len(assets))
 	r.buckets = make([]float64, len(r.checkpoints)*len(assets))
@@ -61,13 +66,25 @@ func newRecorder(u *Universe, t *trader) *recorder {
 	return r
 }
 
+// beforeTrade notes a scored close's order, and what the main account has made of it.
+func (r *recorder) beforeTrade(o, planned *order) {
+	main := r.trader.account
+	r.byFee.charge(planned, main)
+	if r.bindings != nil && o.target != nil && !main.ruined {
+		r.bindings.count(o, main.mandate)
+	}
+}
+
 // record notes a scored period that the main account has just been through.
 func (r *recorder) record(o *order, m move, growth float64, during []float64) {
 	r.lateScenario.follow(&r.late.order, m)
+	if r.impact != nil {
+		r.impact.follow(o, m)
+	}
 
 	main, logGrowth := r.trader.account, vec.Log(growth)
 	gain, logGain := growth, logGrowth
-	if main.kept < 1 {
+	if main.kept < 1 && main.kept > 0 {
 		r.payFees(1 - main.kept)
 		gain /= main.kept
 		logGain = vec.Log(gain)
@@ -102,8 +119,12 @@ func (r *recorder) observed(period int) {
 	if period != r.checkpoints[len(d.freeLogWealth)] {
 		return
 	}
-	d.freeLogWealth = append(d.freeLogWealth, r.byFee.logWealth(0))
-	d.AnytimeBound = append(d.AnytimeBound, r.universe.sim.regretBound(r.trader.strategy))
+	free := r.byFee.logWealth(0)
+	if r.impact != nil {
+		free = r.impact.frictionless.wealth.Log()
+	}
+	d.freeLogWealth = append(d.freeLogWealth, free)
+	d.AnytimeBound = append(d.AnytimeBound, r.universe.sim.regretBound(r.trader))
 	r.flush()
 	r.bucket = r.bucket[len(d.Contributions):]
 }
@@ -130,6 +151,18 @@ func (r *recorder) finish(logWealth float64) *Detail {
 		d.FeeLogWealth = append(d.FeeLogWealth, r.byFee.logWealth(level))
 		if s := r.universe.sim; slices.Equal(s.uniformFees(fee), s.fees) {
 			d.FeeLogWealth[level] = logWealth // to the last bit
+		}
+	}
+	if r.bindings != nil {
+		d.Bindings = r.bindings.shares()
+	}
+	if a := r.impact; a != nil {
+		d.LogFeesPaid, d.Capacity = math.Log(a.feesPaid), new(a.Capacity)
+		for i, size := range r.universe.sim.rules.Sizes() {
+			d.Capacity.LogWealth = append(d.Capacity.LogWealth, a.sizes[i].wealth.Log())
+			if size == r.universe.sim.rules.AUM {
+				d.Capacity.LogWealth[i] = logWealth // to the last bit
+			}
 		}
 	}
 	d.Exposures = r.largestExposures()

@@ -40,6 +40,8 @@ type Outcome struct {
 	Label string
 	// Hindsight marks a benchmark that chose its weights knowing the whole market.
 	Hindsight bool
+	// Baseline is as in the [Entry].
+	Baseline bool
 	// Reference marks a series that is never traded, and so has no weights and pays no fees.
 	Reference bool
 	// Growth holds the factor by which wealth grew, after fees, in each scored period: those after
@@ -67,6 +69,10 @@ type Detail struct {
 	Contributions []float64
 	// Exposures holds the most-held assets, largest first.
 	Exposures []Exposure
+
+	// Bindings has an element for each of the rules' limits, and Capacity is nil without impact.
+	Bindings []Binding
+	Capacity *Capacity
 
 	// FeeLogWealth is the final log wealth of the same targets at each of [FeeLevels].
 	FeeLogWealth []float64

@@ -13,6 +13,9 @@ import (
 // MaxFee is the highest fee per unit of value traded.
 const MaxFee = 0.5
 
+// MaxImpact is the highest coefficient of impact.
+const MaxImpact = 1000
+
 // Rules say how targets become trades. The zero value trades at every close for free.
 type Rules struct {
 	// Fee is the cost per unit of value bought or sold.
@@ -21,6 +24,17 @@ type Rules struct {
 	AssetFees map[string]float64
 	// FeeFree names assets, such as cash, that cost nothing to trade at any fee.
 	FeeFree []string
+	// Impact is B in the cost B sigma sqrt(D/V) D of trading the money D of an asset with the volatility sigma and
+	// the volume V. AUM is the money that a wealth of 1 stands for.
+	Impact, AUM float64
+	// MaxWeight, unless it is 0, limits each asset but cash. With Limits it makes the feasible set.
+	MaxWeight float64
+	Limits    []Limit
+	// There is no trade unless some weight is further than Band from its target. MaxTurnover, unless it is 0,
+	// limits half of Σ|w - h| in a trade. Neither applies to the first purchase.
+	Band, MaxTurnover float64
+	// Members, unless it is nil, says when each asset but cash may be held.
+	Members []Membership
 	// Schedule says at which closes to trade.
 	Schedule Schedule
 	// Delay is the number of closes between deciding on a target and trading it.
@@ -31,7 +45,7 @@ type Rules struct {
 	Seed uint64
 }
 
-// HasFees reports whether any trade may cost something.
+// HasFees reports whether any trade may pay a fee.
 func (r Rules) HasFees() bool {
 	for _, fee := range r.AssetFees {
 		if fee > 0 {
@@ -39,6 +53,22 @@ func (r Rules) HasFees() bool {
 		}
 	}
 	return r.Fee > 0
+}
+
+// HasLimits reports whether anything limits weights or trades.
+func (r Rules) HasLimits() bool { return r.MaxWeight > 0 || r.Limits != nil || r.limitsTrades() }
+
+// hasCosts reports whether any trade may cost something.
+func (r Rules) hasCosts() bool { return r.HasFees() || r.Impact > 0 }
+
+func (r Rules) limitsTrades() bool { return r.Band > 0 || r.MaxTurnover > 0 }
+
+// aum returns the size of an account that has impact, or else 0.
+func (r Rules) aum() float64 {
+	if r.Impact == 0 {
+		return 0
+	}
+	return r.AUM
 }
 
 // Fees returns the fee of each of the assets.
@@ -87,6 +117,10 @@ func (r Rules) check(m *data.Market) error {
 		return fmt.Errorf("a fee is given for %q, and the market has no such asset", name)
 	}
 	switch {
+	case !(min(r.MaxWeight, r.Band, r.MaxTurnover) >= 0 && max(r.MaxWeight, r.Band, r.MaxTurnover) <= 1):
+		return errors.New("MaxWeight, Band and MaxTurnover must be from 0 to 1")
+	case r.Impact != 0 && !(r.Impact > 0 && r.Impact <= MaxImpact && r.AUM > 0 && r.AUM <= 1e100 && m.PeriodsPerYear > 0):
+		return option.Invalid("Impact", "{Impact} must be from 0 to %d, and needs {AUM}, the money that the account starts with", MaxImpact)
 	case r.Delay < 0:
 		return fmt.Errorf("the delay is %d; it must be 0 or more", r.Delay)
 	case r.ScoreFrom < 0 || r.ScoreFrom >= m.Periods():

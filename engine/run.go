@@ -30,15 +30,21 @@ func Run(ctx context.Context, m *data.Market, entries []Entry, o Options) (*Resu
 	if err != nil {
 		return nil, err
 	}
-	result := &Result{Market: m, Rules: o.Rules, Checkpoints: sim.checkpoints()}
+	return sim.Run(ctx, entries, o)
+}
+
+// Run is the function [Run] under the simulator's rules, in place of the options'.
+func (s *Simulator) Run(ctx context.Context, entries []Entry, o Options) (*Result, error) {
+	m := s.market
+	result := &Result{Market: m, Rules: s.rules, Checkpoints: s.checkpoints()}
 	var bestSoFar []float64
-	bcrp := hindsight(BCRPLabel, func(ctx context.Context, s *Simulator, rec Recording) (_ *Outcome, err error) {
+	bcrp := hindsight(BCRPLabel, func(ctx context.Context, _ *Simulator, rec Recording) (_ *Outcome, err error) {
 		if bestSoFar, result.BCRP, err = s.bestSoFar(ctx); err != nil {
 			return nil, err
 		}
 		return s.Play(ctx, result.BCRP.Entry(), rec)
 	})
-	all, benchmark, err := lineUp(m, entries, o.Benchmark, BestStock(), bcrp)
+	all, benchmark, err := allEntries(m, entries, o.Benchmark, BestStock(), bcrp)
 	if err != nil {
 		return nil, err
 	}
@@ -56,11 +62,11 @@ func Run(ctx context.Context, m *data.Market, entries []Entry, o Options) (*Resu
 
 	err = parallel.For(ctx, len(all)+1, func(ctx context.Context, _, task int) (err error) {
 		if task == len(all) {
-			result.EqualWeights, err = sim.Play(ctx, EqualWeights(m), Recording{})
+			result.EqualWeights, err = s.Play(ctx, EqualWeights(m), Recording{})
 			return err
 		}
 		i := (task + len(all) - 1) % len(all) // bcrp goes first, as it is often the longest
-		result.Outcomes[i], err = sim.Play(ctx, all[i], recordings[i])
+		result.Outcomes[i], err = s.Play(ctx, all[i], recordings[i])
 		return err
 	})
 	if err != nil {
@@ -77,8 +83,8 @@ func Run(ctx context.Context, m *data.Market, entries []Entry, o Options) (*Resu
 	return result, nil
 }
 
-// lineUp returns all that a run plays, and the index of the benchmark or else -1.
-func lineUp(m *data.Market, entries []Entry, benchmark string, last ...Entry) (all []Entry, at int, err error) {
+// allEntries returns all that a run plays, and the index of the benchmark or else -1.
+func allEntries(m *data.Market, entries []Entry, benchmark string, last ...Entry) (all []Entry, at int, err error) {
 	all = slices.Concat(entries, last)
 	find := func(label string) int { return slices.IndexFunc(all, func(e Entry) bool { return e.Label == label }) }
 	for i, entry := range all {

@@ -13,17 +13,19 @@ type scenario struct {
 	wealth  vec.Compound
 }
 
-func newScenario(u *Universe, fees []float64) scenario {
-	return scenario{newAccount(u, fees), vec.NewCompound()}
+func newScenario(u *Universe, fees []float64, aum float64) scenario {
+	return scenario{newAccount(u, fees, aum), vec.NewCompound()}
 }
 
-func (s *scenario) follow(o *order, m move) { s.wealth.Times(s.account.advance(o, m, nil)) }
+func (s *scenario) follow(o *order, m move) {
+	s.wealth.Times(s.account.advance(s.account.plan(o), m, nil))
+}
 
 // feeScenarios follow the main account's orders at each of [FeeLevels].
 //
 // Where no asset is ever absent, every account holds the same weights whatever its fee. It is then enough to
 // keep the main account's gains, and what each fee would have left of each trade. A halted holding escapes
-// a trade's fee and so makes the weights differ; then each level has an account of its own.
+// a trade's fee and so makes the weights differ, and impact depends on wealth; then each level has an account of its own.
 type feeScenarios struct {
 	separate []scenario
 
@@ -39,13 +41,13 @@ func (s *Simulator) uniformFees(fee float64) []float64 {
 
 func newFeeScenarios(u *Universe) *feeScenarios {
 	f := &feeScenarios{fees: FeeLevels(), gains: vec.NewCompound()}
-	if u.sim.timeline.haltsFrom == nil && u.sim.underflowFrom == never {
+	if u.sim.timeline.haltsFrom == nil && u.sim.underflowFrom == never && u.sim.liquidity == nil {
 		f.sizes, f.kept = make([]float64, len(f.fees)-1), slices.Repeat([]vec.Compound{f.gains}, len(f.fees))
 		u.trackColumns(&f.unit.Fees, u.sim.uniformFees(1))
 		return f
 	}
 	for _, fee := range f.fees {
-		f.separate = append(f.separate, newScenario(u, u.sim.uniformFees(fee)))
+		f.separate = append(f.separate, newScenario(u, u.sim.uniformFees(fee), u.sim.rules.aum()))
 	}
 	return f
 }

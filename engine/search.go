@@ -9,6 +9,7 @@ import (
 	"gonum.org/v1/gonum/floats"
 
 	"example.com/backtest/internal/vec"
+	"example.com/backtest/simplex"
 )
 
 const (
@@ -23,12 +24,14 @@ const (
 
 // A search looks for the best fixed weights by simulation, where their log wealth is not concave.
 type search struct {
-	ctx    context.Context
-	sim    *Simulator
-	assets []int // whose weights it varies
-	trials int   // left
-	growth []float64
-	err    error
+	ctx      context.Context
+	sim      *Simulator
+	limits   *simplex.Limits
+	gradient []float64 // of the concave problem at its optimum
+	assets   []int     // whose weights it varies
+	trials   int       // left
+	growth   []float64
+	err      error
 }
 
 // A trial is some weights with their log wealth.
@@ -41,11 +44,15 @@ func richerFirst(a, b trial) int { return cmp.Compare(b.logWealth, a.logWealth) 
 
 // searchBCRP climbs from the concave optimum, the best single asset and equal weights, the richest first.
 // Its result is never below those three.
-func (s *Simulator) searchBCRP(ctx context.Context, concave, slopes []float64) ([]float64, error) {
+func (s *Simulator) searchBCRP(ctx context.Context, concave, gradient []float64) ([]float64, error) {
 	n, single := len(concave), s.assetLogWealth()
-	f := &search{ctx: ctx, sim: s, assets: promisingAssets(concave, slopes, floats.MaxIdx(single))}
-	starts := []trial{f.try(concave), f.try(withWeight(concave, floats.MaxIdx(single), 1)), f.try(equalWeights(n))}
-	if len(s.market.Absences) == 0 && len(f.assets) < n && slices.MinFunc(starts, richerFirst).logWealth > starts[2].logWealth {
+	f := &search{ctx: ctx, sim: s, limits: s.WholeLimits(), gradient: gradient, assets: promisingAssets(concave, gradient, floats.MaxIdx(single))}
+	equal := equalWeights(n)
+	if s.timeline.isWhole() { // otherwise only the engine's projection at each close gives what crp holds
+		f.project(equal)
+	}
+	starts := []trial{f.try(concave), f.try(f.project(withWeight(concave, floats.MaxIdx(single), 1))), f.try(equal)}
+	if len(s.absences) == 0 && s.limits == nil && len(f.assets) < n && slices.MinFunc(starts, richerFirst).logWealth > starts[2].logWealth {
 		f.sim, starts = s.restrictedTo(f.assets...), starts[:2] // no other asset will have any weight
 	}
 	cells := s.Periods() * periodCells
@@ -55,19 +62,19 @@ func (s *Simulator) searchBCRP(ctx context.Context, concave, slopes []float64) (
 	f.trials = min(max(searchCells/cells, minTrials), maxTrials)
 
 	// An asset that is not always listed is worth more, or less, as a fixed weight than bought and held.
-	for _, a := range s.market.Absences {
+	for _, a := range s.absences {
 		if a.Gone < a.Until && a.Until > s.rules.ScoreFrom && a.Gone < s.market.Periods() {
 			single[a.Asset] = math.Inf(-1)
 		}
 	}
-	if len(s.market.Absences) > 0 {
-		starts = append(starts, f.try(withWeight(concave, floats.MaxIdx(single), 1)))
+	if len(s.absences) > 0 {
+		starts = append(starts, f.try(f.project(withWeight(concave, floats.MaxIdx(single), 1))))
 	}
 	lastStep, short := 0.02, f.trials >= 1000
 	if short { // it is cheap to play, and its log wealth is far from smooth
 		lastStep = 2e-4
 	}
-	if n <= 3 && (short || len(s.market.Absences) > 0 && cells < searchCells/20) {
+	if n <= 3 && (short || len(s.absences) > 0 && cells < searchCells/20) {
 		f.trials = maxTrials
 		starts = append(starts, f.bestOfLattice(n)...)
 	}
@@ -83,7 +90,7 @@ func (s *Simulator) searchBCRP(ctx context.Context, concave, slopes []float64) (
 
 // promisingAssets returns those of the concave optimum by weight, the best single asset, and then those
 // that the optimum came nearest to holding.
-func promisingAssets(concave, slopes []float64, best int) []int {
+func promisingAssets(concave, gradient []float64, best int) []int {
 	var held, others []int
 	for i, weight := range concave {
 		if weight > 0 || i == best {
@@ -93,7 +100,7 @@ func promisingAssets(concave, slopes []float64, best int) []int {
 		}
 	}
 	slices.SortStableFunc(held, func(i, j int) int { return cmp.Compare(concave[j], concave[i]) })
-	slices.SortStableFunc(others, func(i, j int) int { return cmp.Compare(slopes[j], slopes[i]) })
+	slices.SortStableFunc(others, func(i, j int) int { return cmp.Compare(gradient[j], gradient[i]) })
 	return append(held, others[:min(len(others), maxCandidates)]...)
 }
 
@@ -119,7 +126,7 @@ func (f *search) bestOfLattice(n int) []trial {
 			weights := []float64{math.Pow(float64(i), 3), math.Pow(float64(j), 3), math.Pow(float64(steps-i-j), 3)}
 			if sum(weights[n:]) == 0 {
 				vec.Scale(weights, weights, 1/sum(weights))
-				trials = append(trials, f.try(weights[:n]))
+				trials = append(trials, f.try(f.project(weights[:n])))
 			}
 		}
 	}
@@ -156,22 +163,26 @@ func (f *search) climb(best trial, lastStep float64) trial {
 func (f *search) lineSearch(from trial, asset int, step float64) trial {
 	best, weight := from, from.weights[asset]
 	gainAt := func(move float64) float64 {
-		t := f.try(withWeight(from.weights, asset, weight+move))
+		t := f.try(f.withinLimits(from.weights, asset, weight+move))
 		if t.logWealth > best.logWealth+1e-12 {
 			best = t
 		}
 		return t.logWealth - from.logWealth
 	}
-	up, down := min(step, 1-weight), -min(step, weight)
+	least, most := f.bounds(asset)
+	up, down := min(step, most-weight), -min(step, weight-least)
 	if up < negligible {
 		return from // the other assets' searches cover this
 	}
 	rise := gainAt(up) / up
-	if down == 0 {
+	if down > -negligible {
 		if !(rise > 0) {
 			return best
 		}
-		down = min(10*up, 1)
+		down = min(10*up, most-weight)
+		if down == up {
+			return best
+		}
 	}
 	// gain = slope × move - curvature × move²
 	curvature := (gainAt(down)/down - rise) / (up - down)
@@ -180,10 +191,53 @@ func (f *search) lineSearch(from trial, asset int, step float64) trial {
 	if curvature > 0 {
 		move = slope / (2 * curvature)
 	}
-	if move = min(max(move, -weight), 1-weight); move != up && move != down && math.Abs(move) > negligible {
+	if move = min(max(move, least-weight), most-weight); move != up && move != down && math.Abs(move) > negligible {
 		gainAt(move)
 	}
 	return best
+}
+
+func (f *search) bounds(asset int) (least, most float64) {
+	if f.limits == nil {
+		return 0, 1
+	}
+	return f.limits.Min[asset], f.limits.Max[asset]
+}
+
+// withinLimits is withWeight, but the assets that are on their bounds stay there. If all are, the one that
+// the concave problem values least gives way.
+func (f *search) withinLimits(weights []float64, asset int, weight float64) []float64 {
+	if f.limits == nil {
+		return withWeight(weights, asset, weight)
+	}
+	shares, weakest := make([]float64, len(weights)), asset
+	for i, w := range weights {
+		least, most := f.bounds(i)
+		if i == asset || w < least+negligible {
+			continue
+		}
+		if w < most-negligible {
+			shares[i] = w
+		}
+		if weakest == asset || f.gradient[i] < f.gradient[weakest] {
+			weakest = i
+		}
+	}
+	if sum(shares) == 0 {
+		shares[weakest] = 1
+	}
+	changed := make([]float64, len(weights))
+	vec.AddScaled(changed, weights, shares, (weights[asset]-weight)/sum(shares), 0)
+	changed[asset] = weight
+	f.limits.Project(changed)
+	return changed
+}
+
+func (f *search) project(weights []float64) []float64 {
+	if !f.limits.Contains(weights) {
+		f.limits.Project(weights)
+	}
+	return weights
 }
 
 // withWeight returns a portfolio with one weight replaced, and the others scaled to make up the rest.

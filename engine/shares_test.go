@@ -24,6 +24,7 @@ type world struct {
 	every       int
 	delay       int
 	delistAfter int
+	mandate
 }
 
 func drawWorld(t *rapid.T, mostAssets int) world {
@@ -92,6 +93,8 @@ type account struct {
 	listed       []bool
 	unpriced     []int
 	cash         float64
+	now          int
+	invested     bool
 }
 
 func (a *account) wealth() float64 { return a.cash + floats.Dot(a.shares, a.last) }
@@ -102,14 +105,17 @@ func (a *account) weights() []float64 {
 	return weights
 }
 
-func (a *account) tradable(i int) bool { return a.listed[i] && a.unpriced[i] == 0 }
+func (a *account) tradable(i int) bool {
+	return a.listed[i] && a.unpriced[i] == 0 && a.hasVolume(i, a.now)
+}
 
 func (a *account) mark(now int) {
+	a.now = now
 	for i, price := range a.prices[now] {
 		if math.IsNaN(price) {
 			a.unpriced[i]++
 		} else {
-			a.last[i], a.unpriced[i], a.listed[i] = price, 0, price > 0
+			a.last[i], a.unpriced[i], a.listed[i] = price, 0, price > 0 && a.isMember(i, now)
 		}
 	}
 }
@@ -119,19 +125,17 @@ func (a *account) delist(now int) (sold bool) {
 	for i := range a.shares {
 		returns := slices.ContainsFunc(a.prices[now:], func(row []float64) bool { return !math.IsNaN(row[i]) })
 		if a.listed[i] && a.unpriced[i] > 0 && (a.unpriced[i] == a.delistAfter || a.delistAfter == 0 && !returns && a.unpriced[i] == 10) {
-			sold = sold || a.shares[i] > 0
-			a.cash += a.shares[i] * a.last[i] * (1 - a.fees[i])
 			a.listed[i] = false
 		}
-		if !a.listed[i] {
-			a.shares[i] = 0
+		if value := a.shares[i] * a.last[i]; !a.listed[i] {
+			sold, a.cash, a.shares[i] = sold || value > 0, a.cash+value-a.cost(i, value), 0
 		}
 	}
 	return sold
 }
 
-// trade finds by bisection the largest multiple of the target that leaves no debt.
-func (a *account) trade(target []float64) bool {
+// trade finds by bisection the largest multiple of the target that leaves no debt. wealth is that before any sale.
+func (a *account) trade(target []float64, wealth float64, sold bool) bool {
 	wanted := make([]float64, len(target))
 	for i, weight := range target {
 		if a.tradable(i) {
@@ -142,13 +146,16 @@ func (a *account) trade(target []float64) bool {
 		return false
 	}
 	floats.Scale(1/floats.Sum(wanted), wanted)
+	if wanted = a.constrain(wanted, wealth, sold); wanted == nil {
+		return true
+	}
 	low, high := 0.0, a.wealth()
 	for range 200 {
 		size, cash := (low+high)/2, a.cash
 		for i, weight := range wanted {
 			if a.tradable(i) {
 				bought := size*weight - a.shares[i]*a.last[i]
-				cash -= bought + a.fees[i]*math.Abs(bought)
+				cash -= bought + a.cost(i, math.Abs(bought))
 			}
 		}
 		if cash >= 0 {
@@ -162,7 +169,7 @@ func (a *account) trade(target []float64) bool {
 			a.shares[i] = low * weight / a.last[i]
 		}
 	}
-	a.cash = 0
+	a.cash, a.invested = 0, true
 	return true
 }
 
@@ -174,7 +181,7 @@ func (w world) simulate() (wealth []float64, turnover float64) {
 	var pending []float64
 	a.mark(0)
 	for now := range len(w.prices) - 1 {
-		before := a.weights()
+		before, worth := a.weights(), a.wealth()
 		sold := a.delist(now)
 		for _, target := range append(decided, pending) {
 			for i := range target {
@@ -192,10 +199,10 @@ func (w world) simulate() (wealth []float64, turnover float64) {
 		}
 		traded := false
 		if now%w.every == 0 {
-			traded, pending = a.trade(pending), nil
+			traded, pending = a.trade(w.project(pending, a.listed), worth, sold), nil
 		}
-		if sold && !traded && !a.trade(a.weights()) {
-			a.trade(slices.Repeat([]float64{1}, n))
+		if sold && !traded && !a.trade(a.weights(), worth, true) {
+			a.trade(slices.Repeat([]float64{1}, n), worth, true)
 		}
 		if now > 0 && a.wealth() > 0 {
 			turnover += floats.Distance(a.weights(), before, 1) / 2
@@ -237,6 +244,7 @@ func (w world) market(t *rapid.T) (*data.Market, engine.Rules) {
 	for i, name := range values.Assets {
 		rules.AssetFees[name] = w.fees[i]
 	}
+	w.addTo(m, &rules)
 	return m, rules
 }
 

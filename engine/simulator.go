@@ -8,12 +8,16 @@ import (
 
 	"example.com/backtest/data"
 	"example.com/backtest/internal/parallel"
+	"example.com/backtest/option"
 )
 
 // A Simulator plays strategies on one market under one set of rules, any number at a time.
 type Simulator struct {
 	market        *data.Market
 	rules         Rules
+	absences      []data.Absence // the market's, and those that the rules add
+	limits        *limits
+	liquidity     []liquidity
 	timeline      *timeline
 	fees          []float64 // by market column
 	trades        []bool    // by close, up to the delay past the last
@@ -24,23 +28,41 @@ type Simulator struct {
 }
 
 // NewSimulator checks the rules and lays out the market, which must not change afterwards.
-func NewSimulator(m *data.Market, rules Rules) (*Simulator, error) {
+func NewSimulator(m *data.Market, rules Rules) (_ *Simulator, err error) {
 	if err := rules.check(m); err != nil {
 		return nil, err
 	}
-	return &Simulator{
-		market: m, rules: rules, timeline: newTimeline(m), fees: rules.Fees(m.Assets),
-		trades: rules.Schedule.closes(m, rules.ScoreFrom, rules.lag(m)), underflowFrom: firstUnderflowRisk(m), cores: parallel.Workers(), busy: new(atomic.Int64),
-	}, nil
+	s := &Simulator{
+		market: m, rules: rules, fees: rules.Fees(m.Assets), trades: rules.Schedule.closes(m, rules.ScoreFrom, rules.lag(m)),
+		underflowFrom: firstUnderflowRisk(m), cores: parallel.Workers(), busy: new(atomic.Int64),
+	}
+	if s.limits, err = newLimits(rules, m.Assets); err != nil {
+		return nil, err
+	}
+	if s.liquidity, err = newLiquidity(m, rules); err != nil {
+		return nil, err
+	}
+	if s.absences, err = s.tradingAbsences(); err != nil {
+		return nil, err
+	}
+	s.timeline = newTimeline(m, s.absences)
+	if empty := s.timeline.firstEmpty; rules.Members != nil && empty < m.Periods() {
+		return nil, option.Errorf("at %s no member has a price; leave out that time with {From} or {To}, or hold {Cash}", m.CloseName(empty))
+	}
+	s.layOutImpact()
+	return s, s.checkLimits(m.Periods() - 1)
 }
 
-// restrictedTo returns a simulator of only some of the market's columns, as if they always had a price.
+// restrictedTo returns a simulator of only some of the market's columns, as if they were always listed, and
+// without limits on weights.
 func (s Simulator) restrictedTo(columns ...int) *Simulator {
 	chosen := make([]bool, len(s.market.Assets))
 	for _, column := range columns {
 		chosen[column] = true
 	}
 	s.timeline = newFixedTimeline(s.market, chosen, len(columns))
+	s.limits, s.absences = nil, nil
+	s.layOutImpact()
 	return &s
 }
 
@@ -88,19 +110,19 @@ func (s *Simulator) Play(ctx context.Context, entry Entry, rec Recording) (*Outc
 		return nil, err
 	}
 	outcome := p.outcome(entry.Label)
-	outcome.Elapsed = time.Since(began)
+	outcome.Baseline, outcome.Elapsed = entry.Baseline, time.Since(began)
 	return outcome, nil
 }
 
 // holdsTargets reports whether an account holds exactly its strategy's targets in every period.
 func (s *Simulator) holdsTargets() bool {
-	return s.rules.Delay == 0 && s.rules.Schedule == (Schedule{}) && s.rules.ScoreFrom == 0 && len(s.market.Absences) == 0
+	return s.rules.Delay == 0 && s.rules.Schedule == (Schedule{}) && s.rules.ScoreFrom == 0 && len(s.absences) == 0 && !s.rules.limitsTrades()
 }
 
 // regretBound returns the strategy's bound on regret before fees, or NaN if that does not apply.
-func (s *Simulator) regretBound(strategy Strategy) float64 {
-	guaranteed, ok := strategy.(Guaranteed)
-	if ok && s.holdsTargets() {
+func (s *Simulator) regretBound(t *trader) float64 {
+	guaranteed, ok := t.strategy.(Guaranteed)
+	if ok && s.holdsTargets() && !t.scheduler.projected {
 		if bound := guaranteed.RegretBound(); !math.IsInf(bound, 0) {
 			return bound
 		}

@@ -37,6 +37,8 @@ type Entry struct {
 	Label string
 	// New returns the strategy in its starting state.
 	New func(u *Universe) (Strategy, error)
+	// Baseline marks an entry that is only there for comparison, and so does not compete in a verdict.
+	Baseline bool
 
 	// play takes the place of New for a benchmark that is not an online strategy.
 	play func(context.Context, *Simulator, Recording) (*Outcome, error)

@@ -12,15 +12,17 @@ import (
 type timeline struct {
 	market *data.Market
 	first  *epoch
+	// firstEmpty is the first close at which no asset is listed, or never.
+	firstEmpty int
 	// The assets halted at close t are halts[haltsFrom[t]:haltsFrom[t+1]]. Both are nil without halts.
 	halts     []int32
 	haltsFrom []int
 }
 
-func newTimeline(m *data.Market) *timeline {
-	t, n, periods := &timeline{market: m}, len(m.Assets), m.Periods()
-	status := listing.New(m)
-	if len(m.Absences) == 0 {
+func newTimeline(m *data.Market, absences []data.Absence) *timeline {
+	t, n, periods := &timeline{market: m, firstEmpty: never}, len(m.Assets), m.Periods()
+	status := listing.New(n, absences)
+	if len(absences) == 0 {
 		return newFixedTimeline(m, status.Listed, n)
 	}
 	var current *epoch
@@ -38,6 +40,9 @@ func newTimeline(m *data.Market) *timeline {
 			current = next
 			copy(was, status.Listed)
 		}
+		if status.Count == 0 {
+			t.firstEmpty = min(t.firstEmpty, now)
+		}
 		current.end = now + 1
 		t.markHalts(status, current.columns)
 	}
@@ -47,7 +52,7 @@ func newTimeline(m *data.Market) *timeline {
 
 // newFixedTimeline lays out a count of chosen columns as if they always had a price.
 func newFixedTimeline(m *data.Market, chosen []bool, count int) *timeline {
-	t := &timeline{market: m, first: newEpoch(0, make([]bool, len(chosen)), chosen, count)}
+	t := &timeline{market: m, firstEmpty: never, first: newEpoch(0, make([]bool, len(chosen)), chosen, count)}
 	t.first.end = m.Periods() + 1
 	t.fillRows()
 	return t
@@ -81,6 +86,9 @@ func (t *timeline) fillRows() {
 		}
 	}
 }
+
+// isWhole reports that every asset is always listed.
+func (t *timeline) isWhole() bool { return t.first.next == nil && t.first.size == len(t.market.Assets) }
 
 // halted returns the listed assets that have no price at a close.
 func (t *timeline) halted(now int) []int32 {

@@ -7,14 +7,16 @@ import (
 
 	"example.com/backtest/internal/team"
 	"example.com/backtest/internal/vec"
+	"example.com/backtest/simplex"
 )
 
 // A Universe is the assets that are listed now, in the order of the market's columns. A strategy
 // declares its per-asset state through the Track methods, and the universe grows and shrinks it.
 // A Track method first makes the slice, unless it already has the right length.
 type Universe struct {
-	sim   *Simulator
-	epoch *epoch
+	sim    *Simulator
+	epoch  *epoch
+	limits *simplex.Limits
 	// now is the latest close. Nothing that a strategy can change says how much of the past it is shown.
 	now      int
 	onChange []func()
@@ -24,7 +26,13 @@ type Universe struct {
 	team     team.Team
 }
 
-func newUniverse(sim *Simulator) *Universe { return &Universe{sim: sim, epoch: sim.timeline.first} }
+func newUniverse(sim *Simulator) *Universe {
+	u := &Universe{sim: sim, epoch: sim.timeline.first}
+	if sim.limits != nil {
+		u.trackLimits(sim.limits)
+	}
+	return u
+}
 
 // Size returns the number of assets.
 func (u *Universe) Size() int { return u.epoch.size }
@@ -116,6 +124,21 @@ func (u *Universe) TrackSlots(slots *[]int, assigned func(slot int)) {
 		}
 		*slots = u.epoch.carrySlots(*slots)
 		slot(u.epoch.listed)
+	})
+}
+
+// TrackAges declares a number for each asset that starts at the periods of it that Past can show. That is 0
+// for a new listing, but an asset may have had a price long before it becomes a member.
+func (u *Universe) TrackAges(ages *[]float64) {
+	u.TrackValues(ages, 0)
+	if u.sim.rules.Members == nil {
+		return
+	}
+	listings := listingCloses(u.sim.market)
+	u.OnChange(func() {
+		for _, j := range u.epoch.listed {
+			(*ages)[j.index] = float64(u.now - listings[j.column])
+		}
 	})
 }
 

@@ -24,6 +24,7 @@ type Account struct {
 	market        *data.Market
 	lot, minTrade decimal.Decimal
 	live          bool
+	impact        func(asset, at int) float64
 	rates         []float64
 	cash          decimal.Decimal
 	shares        []decimal.Decimal
@@ -43,6 +44,8 @@ type Terms struct {
 	MinTrade decimal.Decimal
 	// Fees holds each asset's fee per unit of value traded, or is nil.
 	Fees []float64
+	// Impact, unless it is nil, is an asset's rate at a close, or NaN without volume: trading the money D costs that times D^1.5.
+	Impact func(asset, at int) float64
 	// Holdings holds each asset's shares, or is nil.
 	Holdings []decimal.Decimal
 	// Live marks orders that will really be placed, so none may be for a delisted asset.
@@ -71,8 +74,8 @@ func (t Terms) Check() error {
 // An Order buys shares of an asset, or sells them if they are negative.
 type Order struct {
 	Asset int
-	// Value has the sign of Shares. Cash is the balance after paying it and the fee.
-	Shares, Price, Value, Fee, Cash decimal.Decimal
+	// Value has the sign of Shares. Cash is the balance after paying it, the fee and the impact.
+	Shares, Price, Value, Fee, Impact, Cash decimal.Decimal
 }
 
 // Open returns an account on a market that has its prices.
@@ -88,8 +91,8 @@ func Open(m *data.Market, terms Terms) (*Account, error) {
 		return nil, fmt.Errorf("%d fees and %d holdings for %d assets; give one of each for every asset, or none", len(terms.Fees), len(terms.Holdings), n)
 	}
 	a := &Account{
-		market: m, lot: terms.Lot, minTrade: terms.MinTrade, live: terms.Live, rates: make([]float64, n), cash: terms.Cash.Round(cents),
-		shares: make([]decimal.Decimal, n), counts: make([]float64, n), status: listing.New(m),
+		market: m, lot: terms.Lot, minTrade: terms.MinTrade, live: terms.Live, impact: terms.Impact, rates: make([]float64, n), cash: terms.Cash.Round(cents),
+		shares: make([]decimal.Decimal, n), counts: make([]float64, n), status: listing.New(n, m.Absences),
 	}
 	copy(a.rates, terms.Fees)
 	for i, shares := range terms.Holdings {
@@ -99,6 +102,18 @@ func Open(m *data.Market, terms Terms) (*Account, error) {
 		a.shares[i], a.counts[i] = shares, shares.InexactFloat64()
 	}
 	return a, nil
+}
+
+// HasImpact reports whether orders pay for market impact.
+func (a *Account) HasImpact() bool { return a.impact != nil }
+
+// Price returns an asset's price at a close. A live account counts CASH in money, whatever that has earned
+// since the data began.
+func (a *Account) Price(at, asset int) float64 {
+	if a.live && a.market.IsCash(asset) {
+		return 1
+	}
+	return a.market.Price(at, asset)
 }
 
 // Cash returns the cash.
@@ -111,7 +126,7 @@ func (a *Account) Shares(asset int) decimal.Decimal { return a.shares[asset] }
 func (a *Account) Values() []float64 {
 	values := make([]float64, len(a.counts))
 	for i, count := range a.counts {
-		values[i] = count * a.market.Price(a.market.PricedCloses()-1, i)
+		values[i] = count * a.Price(a.market.PricedCloses()-1, i)
 	}
 	return values
 }
@@ -144,7 +159,9 @@ func (a *Account) Trade(at int, weights []float64) ([]Order, error) {
 		if err := a.draft(); err != nil {
 			return nil, err
 		}
-		a.trim()
+		if err := a.trim(); err != nil {
+			return nil, err
+		}
 		small = a.dropSmallOrders()
 	}
 	var orders []Order
@@ -165,4 +182,4 @@ func (a *Account) Trade(at int, weights []float64) ([]Order, error) {
 // cents is the number of decimals of money.
 const cents = 2
 
-func (o Order) cost() decimal.Decimal { return o.Value.Add(o.Fee) }
+func (o Order) cost() decimal.Decimal { return o.Value.Add(o.Fee).Add(o.Impact) }

@@ -12,11 +12,13 @@ import (
 	"example.com/backtest/option"
 )
 
+var errTooLarge = option.Errorf("market impact would take all that the orders fetch; give a smaller {Capital}, or limit them with {MaxTurnover}")
+
 // A position is an asset that may be traded. Floats choose its order, and decimals price it.
 type position struct {
-	order         Order
-	price, weight float64
-	excess        float64 // the value by which the order overshoots the weight
+	order                 Order
+	price, weight, impact float64
+	excess                float64 // the value by which the order overshoots the weight
 }
 
 // choose finds the assets that a trade at a close may touch.
@@ -29,7 +31,17 @@ func (a *Account) choose(at int, weights []float64) {
 		if a.status.IsHalted(i) || !a.status.Listed[i] && a.live || weight == 0 && a.counts[i] == 0 {
 			continue
 		}
-		a.plan = append(a.plan, position{order: Order{Asset: i}, price: a.market.Price(at, i), weight: weight})
+		p := position{order: Order{Asset: i}, price: a.Price(at, i), weight: weight}
+		if a.impact != nil {
+			p.impact = a.impact(i, at)
+		}
+		if math.IsNaN(p.impact) && weight > 0 { // without volume it can only be sold off
+			continue
+		}
+		if math.IsNaN(p.impact) {
+			p.impact = 0
+		}
+		a.plan = append(a.plan, p)
 	}
 }
 
@@ -57,6 +69,9 @@ func (a *Account) draft() error {
 	if total > 0 {
 		size = a.afford(budget, total)
 	}
+	if math.IsNaN(size) {
+		return errTooLarge
+	}
 	for j := range a.plan {
 		p := &a.plan[j]
 		i := p.order.Asset
@@ -83,7 +98,7 @@ func wholeNumber(x float64) decimal.Decimal {
 	return decimal.NewFromFloat(x)
 }
 
-// afford returns the multiple of the weights that the budget buys after fees.
+// afford returns the multiple of the weights that the budget buys after costs.
 func (a *Account) afford(budget, total float64) float64 {
 	n := len(a.plan)
 	target, held, rates := make([]float64, n), make([]float64, n), make([]float64, n)
@@ -91,6 +106,9 @@ func (a *Account) afford(budget, total float64) float64 {
 		target[j], held[j], rates[j] = p.weight, a.counts[p.order.Asset]*p.price, a.rates[p.order.Asset]
 	}
 	costs := cost.Model{Fees: rates}
+	for j := 0; a.impact != nil && j < n; j++ {
+		costs.Impact, costs.Scale = append(costs.Impact, a.plan[j].impact), 1
+	}
 	return costs.Afford(target, held, total, budget)
 }
 
@@ -107,11 +125,14 @@ func (a *Account) place(p *position, shares decimal.Decimal) {
 	if rate := a.rates[o.Asset]; rate > 0 {
 		o.Fee = o.Value.Abs().Mul(decimal.NewFromFloat(rate)).RoundCeil(cents).Round(cents)
 	}
+	if a.impact != nil {
+		o.Impact = decimal.NewFromFloat(cost.Impact(p.impact, o.Value.Abs().InexactFloat64())).RoundCeil(cents).Round(cents)
+	}
 }
 
 // trim cuts the plan until the cash covers it: first lots that were rounded up, in the order that adds
 // least squared error for the cash freed, and then whatever the rounding of cents still needs.
-func (a *Account) trim() {
+func (a *Account) trim() error {
 	debt := a.cash.Neg()
 	var cuts []*position
 	for j := range a.plan {
@@ -124,7 +145,7 @@ func (a *Account) trim() {
 		}
 	}
 	if !debt.IsPositive() {
-		return
+		return nil
 	}
 	lot := a.lot.InexactFloat64()
 	slices.SortStableFunc(cuts, func(p, q *position) int { return cmp.Compare(lot*p.price-2*p.excess, lot*q.price-2*q.excess) })
@@ -138,9 +159,12 @@ func (a *Account) trim() {
 			cut(p, decimal.NewFromInt(1))
 		}
 	}
-	// Selling everything leaves no debt, so this ends.
 	for next := 0; debt.IsPositive(); next++ {
+		if next >= 100*len(cuts) { // but for impact, selling everything leaves no debt
+			return errTooLarge
+		}
 		p := cuts[next%len(cuts)]
 		cut(p, debt.Div(decimal.NewFromFloat(p.price).Mul(a.lot)).Floor().Add(decimal.NewFromInt(1)))
 	}
+	return nil
 }

@@ -42,9 +42,13 @@ func (n Next) Lines() []string {
 		line += fmt.Sprintf("no trade, since %s asks for none. The weights are the holdings.", label)
 	case engine.NoPrice:
 		line += fmt.Sprintf("no trade, since no asset in the target of %s has a price. The weights are the holdings.", label)
+	case engine.WithinBand:
+		line += fmt.Sprintf("no trade, since every weight is within the band of the target of %s. The weights are the holdings.", label)
+	case engine.NoRoom:
+		line += "no trade, since holdings without a price leave no way to meet the limits. The weights are the holdings."
 	case engine.OffSchedule:
-		line += fmt.Sprintf("no trade, since the schedule (--rebalance %v) has none %s. The weights are the newest target of %s; the last to be traded was as of %s.",
-			n.Rules.Schedule, when, label, n.Market.CloseName(n.Decision.LastScheduled))
+		line += fmt.Sprintf("no trade, since the schedule has none %s. The weights are the newest target of %s. The last target that fell due was as of %s; make sure that you traded it.",
+			when, label, n.Market.CloseName(n.Decision.LastScheduled))
 	}
 	if n.Account == nil {
 		return []string{line}
@@ -55,6 +59,9 @@ func (n Next) Lines() []string {
 	}
 	if n.Decision.Action == engine.Trade || n.Decision.Action == engine.BuyIn {
 		lines = append(lines, fmt.Sprintf("%s, with %s left in cash.", text.Count(len(n.Orders), "order"), n.Account.Cash().StringFixed(2)))
+	}
+	if n.Decision.Action == engine.Trade && n.Rules.Delay > 0 && len(n.Orders) > 0 {
+		lines = append(lines, "The shares are for today's holdings and prices, and know of no order that is still waiting. Keep the weights, and size the orders on the day.")
 	}
 	return lines
 }
@@ -82,26 +89,36 @@ func (n Next) writeOrders(out io.Writer) error {
 	}
 	for i := range m.Assets {
 		if !ordered[i] {
-			orders = append(orders, ledger.Order{Asset: i, Price: decimal.NewFromFloat(m.Price(m.Periods(), i)), Cash: n.Account.Cash()})
+			orders = append(orders, ledger.Order{Asset: i, Price: decimal.NewFromFloat(n.Account.Price(m.Periods(), i)), Cash: n.Account.Cash()})
 		}
 	}
-	w := table.NewCSV(out, "asset", "weight", "price", "held", "position", "shares", "value", "fee", "cash")
+	w := table.NewCSV(out, orderHeadings(n.Account, "asset", "weight", "price", "held", "position", "shares")...)
 	for _, o := range orders {
 		position := n.Account.Shares(o.Asset)
 		w.Text(text.Printable(m.Assets[o.Asset]))
 		w.Float(n.Decision.Weights[o.Asset])
-		endOrder(w, o, o.Price, position.Sub(o.Shares), position, o.Shares)
+		endOrder(w, n.Account, o, o.Price, position.Sub(o.Shares), position, o.Shares)
 	}
 	return w.Flush()
 }
 
-// endOrder ends an order's row: some exact quantities, and then its value, its fee and the cash left, in cents.
-func endOrder(w *table.CSV, o ledger.Order, quantities ...decimal.Decimal) {
+func orderHeadings(a *ledger.Account, first ...string) []string {
+	if a.HasImpact() {
+		return append(first, "value", "fee", "cash", "impact")
+	}
+	return append(first, "value", "fee", "cash")
+}
+
+// endOrder ends an order's row: some exact quantities, and then its amounts in cents.
+func endOrder(w *table.CSV, a *ledger.Account, o ledger.Order, quantities ...decimal.Decimal) {
 	for _, quantity := range quantities {
 		w.Verbatim(quantity.String())
 	}
 	for _, amount := range []decimal.Decimal{o.Value, o.Fee, o.Cash} {
 		w.Verbatim(amount.StringFixed(2))
+	}
+	if a.HasImpact() {
+		w.Verbatim(o.Impact.StringFixed(2))
 	}
 	w.EndRow()
 }

@@ -1,8 +1,8 @@
 // Package reports shows a finished run or sweep: as a table and a verdict in the terminal, as CSV, JSON,
 // Markdown and LaTeX files, and as one HTML page that opens offline.
 //
-// Call [OpenFolder] before the run, make a [Report] of its result with [New], write that to the folder,
-// and commit.
+// The root package does all of this. A program that calls the engine itself calls [OpenFolder] before the run,
+// makes a [Report] of its result with [New], writes that to the folder, and commits.
 package reports
 
 import (

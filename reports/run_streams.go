@@ -60,7 +60,8 @@ func StreamWeights(f *output.Folder, m *data.Market) (*Stream, error) {
 
 // StreamTrades starts trades.csv: each online strategy's weights, traded in whole lots.
 func StreamTrades(f *output.Folder, m *data.Market, terms ledger.Terms) (*Stream, error) {
-	if _, err := ledger.Open(m, terms); err != nil {
+	opened, err := ledger.Open(m, terms)
+	if err != nil {
 		return nil, err
 	}
 	c, when := calendarOf(m), "date"
@@ -78,12 +79,12 @@ func StreamTrades(f *output.Folder, m *data.Market, terms ledger.Terms) (*Stream
 				w.Text(label)
 				w.Verbatim(c.closeName(h.Close))
 				w.Text(m.Assets[o.Asset])
-				endOrder(w, o, o.Shares, o.Price)
+				endOrder(w, account, o, o.Shares, o.Price)
 			}
 			return err
 		}
 	}}
-	return s, s.start(f, TradesFile, []string{"strategy", when, "asset", "shares", "price", "value", "fee", "cash"})
+	return s, s.start(f, TradesFile, orderHeadings(opened, "strategy", when, "asset", "shares", "price"))
 }
 
 func (s *Stream) start(f *output.Folder, name string, headings []string) (err error) {

@@ -40,10 +40,13 @@ const (
 	leadersInTerminal = 10
 )
 
+// Label returns the spec of a setting, such as the winner.
+func (r *SweepReport) Label(setting int) string { return r.sweep.Label(setting) }
+
 // NewSweep measures a sweep.
 func NewSweep(s Sweep) *SweepReport {
 	result, e := s.Result, s.Experiment
-	return &SweepReport{sweep: s, found: findings.OfSweep(result), leaders: result.Leaders(leadersOnPage), runInfo: newRunInfo(Run{
+	return &SweepReport{sweep: s, found: findings.OfSweep(result), leaders: result.Top(leadersOnPage), runInfo: newRunInfo(Run{
 		Result:  &engine.Result{Market: result.Market, Rules: result.Rules, Benchmark: result.Benchmark, BCRP: result.BCRP},
 		Reading: e.Reading, RiskFree: e.RiskFree, Version: s.Version, Command: e.Command, Flags: s.Flags,
 	})}

@@ -106,7 +106,7 @@ func (r *SweepReport) evidence() (sentences []string) {
 		sentences = append(sentences, describeEqualWeights(e, r.setting(result.Winner)))
 	}
 	if r.found.OtherPasses {
-		leader := r.setting(result.Validation.Leader)
+		leader := r.setting(result.Validation.MostSignificant)
 		sentences = append(sentences, fmt.Sprintf("Another setting passes the test of its lead in %s (p-value %s): %s %s.",
 			r.tested(), pValueText(result.Validation.SPAPValue), leader.label, leader.against(r.benchmark())))
 	}

@@ -12,7 +12,7 @@ type Experiment struct {
 	// Specs holds the grid as it was typed.
 	Specs []string
 	Rules engine.Rules
-	// Benchmark is what a lead is measured against. Without one, it is [engine.DefaultBenchmark].
+	// Benchmark is what a lead is measured against. Without one, it is [engine.Simulator.DefaultBenchmark].
 	Benchmark engine.Entry
 	RankBy    Ranking
 	// RiskFree is the yearly rate that ratios use.
@@ -26,7 +26,7 @@ type Experiment struct {
 }
 
 // Sweep lays out the experiment's market for its settings.
-func (e Experiment) Sweep(settings Settings) (Sweep, error) {
+func (e Experiment) Sweep(grid Grid) (Sweep, error) {
 	sim, err := engine.NewSimulator(e.Market, e.Rules)
-	return Sweep{e, sim, settings}, err
+	return Sweep{e, sim, grid}, err
 }

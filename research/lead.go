@@ -59,6 +59,6 @@ func LeadPValue(growth, benchmark []float64) float64 {
 	if math.IsNaN(deviation) {
 		return math.NaN()
 	}
-	freedom := float64(len(b.ends) - 1)
+	freedom := float64(len(b.ends) - 1) // the root below turns the deviation into the unbiased one
 	return distuv.StudentsT{Sigma: 1, Nu: freedom}.Survival(lead / deviation * math.Sqrt(freedom/(freedom+1)))
 }

@@ -88,8 +88,8 @@ func (r *Result) Criterion(setting int) float64 {
 	return math.Inf(-1)
 }
 
-// Leaders returns up to so many settings, from the highest criterion down. Of those that tie, the earlier is first.
-func (r *Result) Leaders(most int) (leaders []int) {
+// Top returns up to so many settings, from the highest criterion down. Of those that tie, the earlier is first.
+func (r *Result) Top(most int) (leaders []int) {
 	for setting := range r.Scores {
 		at, criterion := len(leaders), r.Criterion(setting)
 		for at > 0 && r.Criterion(leaders[at-1]) < criterion {

@@ -63,7 +63,7 @@ func combine(t testing.TB, s Sweep, parts ...*Part) *Result {
 // returnsOf plays a setting again, for its period returns.
 func returnsOf(t *testing.T, s Sweep, setting int) []float64 {
 	t.Helper()
-	entry, err := s.Settings.Entry(setting)
+	entry, err := s.Grid.Entry(setting)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -206,8 +206,8 @@ func TestEachRankingPicksItsOwnWinner(t *testing.T) {
 		"calmar": {3, 2, 1}, "drawdown": {3, 2, 1}, "max-drawdown": {3, 2, 1}, "volatility": {1, 3, 2}, "turnover": {2, 3, 1},
 	} {
 		var err error
-		if r.RankBy, err = ParseRanking(name); err != nil || !slices.Equal(r.Leaders(3), want) {
-			t.Errorf("%s ranks %v, want %v; %v", name, r.Leaders(3), want, err)
+		if r.RankBy, err = ParseRanking(name); err != nil || !slices.Equal(r.Top(3), want) {
+			t.Errorf("%s ranks %v, want %v; %v", name, r.Top(3), want, err)
 		}
 	}
 }
@@ -259,7 +259,7 @@ func (c closer) Close() error {
 func TestWalkForwardClosesItsExperts(t *testing.T) {
 	for second := range 3 {
 		s, open := prepare(t, experiment(t, data.Synthetic{Periods: 40}, "crp")), 0
-		s.Settings = closers{&open}
+		s.Grid = closers{&open}
 		if _, err := s.walkForward(t.Context(), []Switch{{5, 0}, {10, second}}); open != 0 || (err != nil) != (second > 0) {
 			t.Errorf("with setting %d, %d are left open, and the error is %v", second, open, err)
 		}

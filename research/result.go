@@ -43,10 +43,10 @@ type Validation struct {
 	// SPAPValue is the p-value of the hypothesis that no setting has a higher mean log return than the
 	// benchmark. It is NaN if that lost everything.
 	SPAPValue float64
-	// Leader is the setting with the clearest lead, which sets SPAPValue. WinnerPValue is the same test of the
+	// MostSignificant is the setting with the clearest lead, which sets SPAPValue. WinnerPValue is the same test of the
 	// winner's own lead, and is never lower.
-	Leader       int
-	WinnerPValue float64
+	MostSignificant int
+	WinnerPValue    float64
 	// WalkForward holds the best setting so far, picked anew at each of Switches.
 	WalkForward *engine.Outcome
 	Switches    []Switch
@@ -69,7 +69,7 @@ func (s Sweep) Combine(ctx context.Context, parts []*Part) (*Result, error) {
 		return nil, err
 	}
 	r.ExpectedMaxSharpe = expectedMaxSharpe(r.Scores, metrics.Summarize(r.Benchmark.Growth, r.Basis).Sharpe)
-	r.Winner = r.Leaders(1)[0]
+	r.Winner = r.Top(1)[0]
 	if s.validates() {
 		r.Validation, err = s.validate(ctx, r, all)
 	}
@@ -95,12 +95,12 @@ func (s Sweep) playComparisons(ctx context.Context, r *Result) (err error) {
 func (s Sweep) validate(ctx context.Context, r *Result, all *Part) (v *Validation, err error) {
 	v = &Validation{SPAPValue: math.NaN(), WinnerPValue: math.NaN()}
 	for i := range r.Scores {
-		if r.Scores[i].Lead > r.Scores[v.Leader].Lead {
-			v.Leader = i
+		if r.Scores[i].Lead > r.Scores[v.MostSignificant].Lead {
+			v.MostSignificant = i
 		}
 	}
 	if !math.IsInf(r.Benchmark.LogWealth, -1) {
-		v.SPAPValue, v.WinnerPValue = all.Maxima.pValue(r.Scores[v.Leader].Lead), all.Maxima.pValue(r.Scores[r.Winner].Lead)
+		v.SPAPValue, v.WinnerPValue = all.Maxima.pValue(r.Scores[v.MostSignificant].Lead), all.Maxima.pValue(r.Scores[r.Winner].Lead)
 	}
 	if v.PBO, err = overfitting(ctx, all.Folds); err != nil {
 		return nil, err
@@ -114,7 +114,7 @@ func (s Sweep) join(parts []*Part) (*Part, error) {
 	if err := checkComplete(convert(parts, func(p *Part) Shard { return p.Shard })); err != nil {
 		return nil, err
 	}
-	settings := s.Settings.Len()
+	settings := s.Grid.Len()
 	if settings == 0 {
 		return nil, errors.New("the sweep has no settings")
 	}

@@ -18,9 +18,9 @@ import (
 	"example.com/backtest/metrics"
 )
 
-// Settings is the points of a grid: each a strategy with a value for every parameter.
+// A Grid is the points of a grid: each a strategy with a value for every parameter.
 // Its methods are called concurrently.
-type Settings interface {
+type Grid interface {
 	Len() int
 	Entry(index int) (engine.Entry, error)
 }
@@ -29,7 +29,7 @@ type Settings interface {
 type Sweep struct {
 	Experiment
 	Simulator *engine.Simulator
-	Settings  Settings
+	Grid      Grid
 }
 
 // A Shard is the share Index of Count, counted from 1. It holds every Count-th setting, so that
@@ -77,7 +77,7 @@ func (s Sweep) Play(ctx context.Context, shard Shard, progress *atomic.Int64) (*
 	if err != nil {
 		return nil, err
 	}
-	part := &Part{Shard: shard, Scores: make([]Score, shard.Len(s.Settings.Len())), Benchmark: benchmark}
+	part := &Part{Shard: shard, Scores: make([]Score, shard.Len(s.Grid.Len())), Benchmark: benchmark}
 	var test *bootstrap
 	if s.validates() {
 		part.Folds, test = make([]Folds, len(part.Scores)), newBootstrap(benchmark.Growth, s.Rules.Seed)
@@ -110,7 +110,7 @@ func (s Sweep) basis() metrics.Basis {
 func (s Sweep) playBenchmark(ctx context.Context) (*engine.Outcome, error) {
 	entry := s.Benchmark
 	if entry.Label == "" {
-		entry = engine.DefaultBenchmark(s.Market, s.Rules)
+		entry = s.Simulator.DefaultBenchmark()
 	}
 	return s.Simulator.Play(ctx, entry, engine.Recording{})
 }
@@ -125,7 +125,7 @@ type scorer struct {
 }
 
 func (w *scorer) play(ctx context.Context, i int) error {
-	entry, err := w.sweep.Settings.Entry(w.part.Shard.setting(i))
+	entry, err := w.sweep.Grid.Entry(w.part.Shard.setting(i))
 	if err != nil {
 		return err
 	}

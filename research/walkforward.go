@@ -54,7 +54,7 @@ func (w *walkForwardStrategy) start(s Sweep, u *engine.Universe) (err error) {
 		if slices.Contains(w.settings, next.Setting) {
 			continue
 		}
-		entry, err := s.Settings.Entry(next.Setting)
+		entry, err := s.Grid.Entry(next.Setting)
 		if err != nil {
 			return err
 		}
@@ -64,7 +64,7 @@ func (w *walkForwardStrategy) start(s Sweep, u *engine.Universe) (err error) {
 		}
 		w.settings, w.experts = append(w.settings, next.Setting), append(w.experts, expert)
 	}
-	w.opening, err = engine.DefaultBenchmark(s.Market, s.Rules).New(u)
+	w.opening, err = s.Simulator.DefaultBenchmark().New(u)
 	return err
 }
 

@@ -31,6 +31,8 @@ func LogWealth(rows, weights []float64) float64 {
 type Solver struct {
 	// Ridge subtracts Ridge/2 times the squared distance from equal weights from the objective.
 	Ridge float64
+	// Limits, unless it is nil, takes the place of the simplex. It does not go with a ridge.
+	Limits *Limits
 
 	table            Table
 	dense            [1]section // so that Solve and Extend allocate nothing
@@ -40,6 +42,8 @@ type Solver struct {
 	slopes           []float64 // the gradient with the ridge, relative to the portfolio's own
 	partial, scratch []float64
 	weights          []float64
+	vertices         [][]float64
+	byVertex         []float64
 }
 
 // block is how many rows are worked on at once, so that they stay in the nearest cache.
@@ -81,21 +85,25 @@ func (s *Solver) ExtendTable(table Table) Solution {
 	if known == 0 {
 		s.newton.rows = 0
 	}
-	s.set.gather(&s.table)
+	s.set.gather(s)
 	s.differentiate(known)
 
 	tolerance := min(1e-14*max(float64(s.count()), s.Ridge), 1e-10)
-	gap := s.certify()
-	for stalls := 0; gap > tolerance && stalls < 3; {
+	gradient, gap := s.certify()
+	for stalls := 0; gap > tolerance && stalls < 3 && len(s.vertices) < maxVertices; {
 		grew := s.set.revise(s.slopes, tolerance)
-		s.set.gather(&s.table)
-		s.newton.maximize(&s.set, s.gradient, s.Ridge, tolerance)
+		s.set.gather(s)
+		s.newton.maximize(&s.set, gradient, s.Ridge, tolerance)
 		s.differentiate(0)
 		before := gap
-		gap = s.certify()
+		gradient, gap = s.certify()
 		if !grew && !(gap < before/2) || s.newton.stuck {
 			stalls++ // what remains is rounding
 		}
+	}
+	if s.Limits != nil {
+		s.mixVertices()
+		return Solution{s.weights, gap}
 	}
 	s.set.scatter(s.weights)
 	if s.Ridge == 0 {
@@ -112,14 +120,17 @@ func (s *Solver) LogWealth() (logWealth float64) {
 	return logWealth
 }
 
-// Slopes returns, for the last solution, the rate at which moving wealth to each asset would change the
-// objective. They last until the next call.
-func (s *Solver) Slopes() []float64 { return s.slopes }
+// Gradient returns that of the log wealth at the last solution, less a constant. It lasts until the next call.
+func (s *Solver) Gradient() []float64 { return s.gradient }
 
 func (s *Solver) count() int { return s.table.rows }
 
 // start spreads the weight over the assets that equal weights would most like more of.
 func (s *Solver) start() {
+	if s.Limits != nil {
+		s.startWithin()
+		return
+	}
 	Center(s.weights)
 	clear(s.gradient)
 	for from := 0; from < s.count(); from += block {
@@ -157,10 +168,14 @@ func (s *Solver) accumulate(from int, gains []float64) {
 	vec.AddScaled(s.gradient, s.gradient, s.partial, 1, 0)
 }
 
-// certify sets the slopes and returns the largest. The objective is concave, so its tangent plane,
+// certify sets the slopes, and returns the gradient that they come from and the largest. The objective is concave, so its tangent plane,
 // which is highest at a vertex, bounds what is left to gain.
-func (s *Solver) certify() float64 {
-	copy(s.slopes, s.gradient)
+func (s *Solver) certify() (gradient []float64, gap float64) {
+	gradient = s.gradient
+	if s.Limits != nil {
+		gradient = s.addVertex()
+	}
+	s.slopes = append(s.slopes[:0], gradient...)
 	var own float64
 	for j, i := range s.set.assets {
 		if weight := s.set.weights[j]; weight > 0 {
@@ -171,8 +186,8 @@ func (s *Solver) certify() float64 {
 	for i := range s.slopes {
 		s.slopes[i] -= own
 	}
-	_, _, gap := vec.Range(s.slopes)
-	return max(gap, 0)
+	_, _, gap = vec.Range(s.slopes)
+	return gradient, max(gap, 0)
 }
 
 // splitAmongDuplicates splits weight equally among columns that agree, so that the answer is unique.

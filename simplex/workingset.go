@@ -86,8 +86,8 @@ func (w *workingSet) column(j, from int) []float64 {
 func (w *workingSet) forgetRows() { clear(w.filled) }
 
 // gather copies what the columns still lack. It goes block by block to read each row only once.
-func (w *workingSet) gather(table *Table) {
-	w.rows = table.rows
+func (w *workingSet) gather(s *Solver) {
+	w.rows = s.count()
 	for from := slices.Min(w.filled) / block * block; from < w.rows; from += block {
 		if from/block == len(w.tiles) {
 			w.tiles = append(w.tiles, nil)
@@ -99,7 +99,7 @@ func (w *workingSet) gather(table *Table) {
 		}
 		for j, have := range w.filled {
 			if column := w.column(j, from); have < from+len(column) {
-				table.column(column[have-from:], w.assets[j], have)
+				s.column(column[have-from:], w.assets[j], have)
 				w.filled[j] = from + len(column)
 			}
 		}

@@ -9,6 +9,7 @@ package strategies
 import (
 	"fmt"
 	"slices"
+	"strconv"
 	"strings"
 
 	"example.com/backtest/engine"
@@ -120,6 +121,9 @@ func (c *Catalogue) Lookup(name string) (*Definition, error) {
 	}
 	if IsHindsight(name) || c.Members(name) != nil {
 		return nil, fmt.Errorf("%s takes no parameters", name)
+	}
+	if _, err := strconv.ParseFloat(name, 64); err == nil {
+		return nil, fmt.Errorf("%q is a number, not a strategy; commas separate strategies, and slashes the values of a parameter", name)
 	}
 	hint := syntax.Suggest(name, append(c.Members(allGroup), c.Groups()...))
 	return nil, fmt.Errorf("unknown strategy %q%s; backtest list shows them all", name, hint)

@@ -14,7 +14,7 @@ func noRegret() []Definition {
 		Paper: "Zinkevich 2003", Guarantee: "regret at most 1.5 G D sqrt T", Cost: "n",
 		Parameters: scheduleParameters(), Check: checkSchedule,
 		New: func(u *engine.Universe, s Settings) (engine.Strategy, error) {
-			return learner.Descend(u, oco.NewOGD(portfolios(u), schedule(s))), nil
+			return learner.Descend(u, oco.NewOGD(u.FeasibleSet(), schedule(s))), nil
 		},
 	}, {
 		Name: "ftrl", Summary: "follow the regularised leader of the linearised losses",
@@ -26,7 +26,7 @@ func noRegret() []Definition {
 			if s.Text("regularizer") == "entropy" {
 				return learner.Descend(u, oco.NewEntropic(portfolios(u), schedule(s))), nil
 			}
-			return learner.Descend(u, oco.NewFTRL(portfolios(u), schedule(s))), nil
+			return learner.Descend(u, oco.NewFTRL(u.FeasibleSet(), schedule(s))), nil
 		},
 	}, {
 		Name: "eg", Summary: "exponentiated gradient: b ∝ b exp(eta x / x·b)",
@@ -42,7 +42,7 @@ func noRegret() []Definition {
 		Parameters: []Parameter{Positive("m", 1, "the strength of the pull toward equal weights")},
 		New: func(u *engine.Universe, s Settings) (engine.Strategy, error) {
 			m := s.Number("m")
-			return learner.Regularized(u, oco.NewOGD(portfolios(u), oco.StronglyConvex(m)), m), nil
+			return learner.Regularized(u, oco.NewOGD(u.FeasibleSet(), oco.StronglyConvex(m)), m), nil
 		},
 	}, {
 		Name: "adagrad", Summary: "gradient descent with a step of its own for each asset",

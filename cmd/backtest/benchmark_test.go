@@ -58,9 +58,6 @@ func TestAMisspeltFeeIsRefusedBesideCash(t *testing.T) {
 func TestTermsGiveTheReferenceResults(t *testing.T) {
 	w := newWorkspace(t)
 	for _, r := range w.records(w.read(testenv.Shared(t, "datasets/expected-terms.csv"))) {
-		if strings.Contains(r["flags"], "--max-") || strings.Contains(r["flags"], "--band") {
-			continue
-		}
 		what := r["file"] + " " + r["flags"] + " " + r["spec"]
 		got := w.summary(append([]string{"--data", testenv.Shared(t, r["file"]), "-s", r["spec"]}, strings.Fields(r["flags"])...)...)[r["spec"]]["final_wealth"]
 		if r["holds"] == "equal" {

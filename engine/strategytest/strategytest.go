@@ -3,6 +3,7 @@
 package strategytest
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"math"
@@ -58,6 +59,12 @@ func (tr trial) play(entry engine.Entry) (record, error) {
 	if err != nil {
 		return record{}, fmt.Errorf("%s: %w", tr.name, err)
 	}
+	for range m.Assets {
+		if tr.rules.Impact > 0 {
+			m.Volumes = append(m.Volumes, data.Series{Values: slices.Repeat([]float64{1e7}, m.Periods()+1)})
+		}
+	}
+	m.PeriodsPerYear = 252 // whatever a cut leaves of the dates
 	sim, err := engine.NewSimulator(m, tr.rules)
 	if err != nil {
 		return record{}, fmt.Errorf("%s: %w", tr.name, err)
@@ -68,7 +75,7 @@ func (tr trial) play(entry engine.Entry) (record, error) {
 	r, relatives := record{market: m}, slices.Clone(m.Relatives)
 	outcome, err := sim.Play(context.Background(), entry, engine.Recording{Watch: func(h engine.Holding) error {
 		r.weights = append(r.weights, slices.Clone(h.Weights))
-		return checkWeights(m, h)
+		return cmp.Or(checkWeights(m, h), checkLimits(m, tr.rules, h))
 	}})
 	if err != nil {
 		return r, fmt.Errorf("%s: %w", tr.name, err)
@@ -90,6 +97,29 @@ func checkWeights(m *data.Market, h engine.Holding) error {
 	for _, a := range m.Absences {
 		if a.Gone <= h.Close && h.Close < a.Until && h.Weights[a.Asset] != 0 {
 			return fmt.Errorf("close %d: holds %s, which is not listed", h.Close, m.Assets[a.Asset])
+		}
+	}
+	return nil
+}
+
+// checkLimits looks at the upper limits after a trade. A halted holding may keep its own, or its group's, past them.
+func checkLimits(m *data.Market, rules engine.Rules, h engine.Holding) error {
+	if !h.Traded || rules.MaxTurnover > 0 {
+		return nil
+	}
+	limits := slices.Clone(rules.Limits)
+	for _, name := range m.Assets {
+		limits = append(limits, engine.Limit{Name: name, Assets: []string{name}, Max: cmp.Or(rules.MaxWeight, 1)})
+	}
+	for _, limit := range limits {
+		weight, halted := 0.0, false
+		for _, name := range limit.Assets {
+			column := slices.Index(m.Assets, name)
+			weight += h.Weights[column]
+			halted = halted || slices.ContainsFunc(m.Absences, func(a data.Absence) bool { return a.Asset == column && a.From <= h.Close && h.Close < a.Gone })
+		}
+		if weight > limit.Max+1e-9 && !halted {
+			return fmt.Errorf("close %d: %s has %v, past its limit", h.Close, limit.Name, weight)
 		}
 	}
 	return nil
@@ -168,6 +198,9 @@ func ignoresLaterListings(entry engine.Entry) error {
 			}
 			cells = append(append(cells, price), row...)
 		}
+		if tr.rules.Members != nil {
+			tr.rules.Members = append(slices.Clip(tr.rules.Members), engine.Membership{Asset: "LATE", To: periods})
+		}
 		tr.values.Cells, tr.values.Assets = cells, append([]string{"LATE"}, tr.values.Assets...)
 		return tr, listing - 1
 	})
@@ -175,7 +208,7 @@ func ignoresLaterListings(entry engine.Entry) error {
 
 func weightsGiveWealth(entry engine.Entry) error {
 	for _, tr := range realisticTrials() {
-		tr.rules.Fee = 0
+		tr.rules.Fee, tr.rules.Impact = 0, 0
 		r, err := tr.play(entry)
 		if err != nil {
 			return err

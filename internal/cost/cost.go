@@ -1,32 +1,40 @@
 // Package cost is what trading costs. Accounts, fee scenarios, experts and the ledger all pay by it.
 package cost
 
-import "example.com/backtest/internal/vec"
+import (
+	"math"
+
+	"example.com/backtest/internal/vec"
+)
 
 // A Model prices trades in some assets at one close. The zero value is free.
 type Model struct {
 	// Fees holds each asset's fee per unit of value traded, or is nil.
 	Fees []float64
+	// Trading the value x of an asset also costs Scale × Impact × x^1.5. Scale is the root of the money that a unit
+	// of value stands for, or 0 without impact.
+	Impact []float64
+	Scale  float64
 }
 
 // IsFree reports that no trade costs anything.
-func (m *Model) IsFree() bool { return m.Fees == nil }
+func (m *Model) IsFree() bool { return m.Fees == nil && m.Scale == 0 }
 
-// Of returns the cost of buying or selling some value of an asset.
-func (m *Model) Of(asset int, value float64) float64 {
-	if m.IsFree() {
-		return 0
-	}
-	return m.Fees[asset] * value
-}
+// Impact returns what trading some money costs at a rate of impact.
+func Impact(rate, money float64) float64 { return rate * money * math.Sqrt(money) }
 
 // Afford returns the largest size for which a budget pays for size × target, whose elements add up to sum,
 // and for the cost of moving there from held:
 //
-//	size × sum + Σ fee |size × target - held| = budget
+//	size × sum + Σ fee |d| + Scale Σ Impact |d|^1.5 = budget, for d = size × target - held
+//
+// It is NaN if there is none, which takes impact.
 func (m *Model) Afford(target, held []float64, sum, budget float64) float64 {
 	if m.IsFree() {
 		return budget / sum
+	}
+	if m.Scale > 0 {
+		return m.solveWithImpact(target, held, sum, budget)
 	}
 	return m.solve(target, held, 1, sum, budget, budget/sum)
 }
@@ -56,4 +64,26 @@ func (m *Model) solve(target, held []float64, multiple, sum, budget, size float6
 		}
 		size = next
 	}
+}
+
+// solveWithImpact is Newton's method from above. The left side is convex, so it finds the largest root, or
+// turns back if there is none.
+func (m *Model) solveWithImpact(target, held []float64, sum, budget float64) float64 {
+	for size := budget / sum; size >= 0; {
+		slope, offset := 0.0, 0.0
+		if m.Fees != nil {
+			slope, offset = vec.FeeLine(target, held, m.Fees, size)
+		}
+		impact, impactSlope := vec.ImpactLine(target, held, m.Impact, size)
+		excess, derivative := size*(sum+slope)-offset+m.Scale*impact-budget, sum+slope+1.5*m.Scale*impactSlope
+		if !(derivative > 0) {
+			break
+		}
+		step := excess / derivative
+		size -= step
+		if step <= 1e-9*size { // what is left is under its power of 1.5
+			return size
+		}
+	}
+	return math.NaN()
 }

@@ -25,9 +25,9 @@ type event struct {
 }
 
 // New returns the status of a market before its first close.
-func New(m *data.Market) *Status {
-	s := &Status{Listed: slices.Repeat([]bool{true}, len(m.Assets)), Count: len(m.Assets)}
-	for _, a := range m.Absences {
+func New(assets int, absences []data.Absence) *Status {
+	s := &Status{Listed: slices.Repeat([]bool{true}, assets), Count: assets}
+	for _, a := range absences {
 		if a.From < a.Gone {
 			s.events = append(s.events, event{a.From, a.Asset, true, true})
 		}

@@ -54,6 +54,16 @@ func Quotient(dst []float64, x []float64, y []float64, floor float64)
 //go:noescape
 func Shrink(dst []float64, x []float64, threshold float64) (sum float64)
 
+// Clip sets dst = x - level, clipped to the bounds, and returns its sum and how many elements lie strictly within them.
+//
+//go:noescape
+func Clip(dst []float64, x []float64, lower []float64, upper []float64, level float64) (sum float64, free float64)
+
+// Outside returns the most by which an element lies outside its bounds, which is negative if all are within.
+//
+//go:noescape
+func Outside(x []float64, lower []float64, upper []float64) (most float64)
+
 // Deviate sets dst = x - mean, and adds its squares to squares.
 //
 //go:noescape
@@ -78,6 +88,11 @@ func RebalanceAndCheck(held []float64, target []float64, relatives []float64, b 
 //
 //go:noescape
 func FeeLine(target []float64, held []float64, rates []float64, size float64) (slope float64, offset float64)
+
+// ImpactLine returns Σ rates |d|^1.5 for d = size target - held, and two thirds of its derivative in size.
+//
+//go:noescape
+func ImpactLine(target []float64, held []float64, rates []float64, size float64) (value float64, slope float64)
 
 // Tally adds held to exposure and a held (relatives - 1) to profit, and returns held·held.
 //

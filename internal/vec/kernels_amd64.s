@@ -876,6 +876,219 @@ DATA lanes8000000000000000<>+16(SB)/8, $0x8000000000000000
 DATA lanes8000000000000000<>+24(SB)/8, $0x8000000000000000
 GLOBL lanes8000000000000000<>(SB), RODATA|NOPTR, $32
 
+// func Clip(dst []float64, x []float64, lower []float64, upper []float64, level float64) (sum float64, free float64)
+// Requires: AVX
+TEXT ·Clip(SB), NOSPLIT, $0-120
+	CMPB         ·Accelerated+0(SB), $0x00
+	JEQ          plain
+	MOVQ         dst_base+0(FP), AX
+	MOVQ         dst_len+8(FP), CX
+	MOVQ         x_base+24(FP), DX
+	MOVQ         x_len+32(FP), BX
+	CMPQ         BX, CX
+	JLT          plain
+	MOVQ         lower_base+48(FP), BX
+	MOVQ         lower_len+56(FP), SI
+	CMPQ         SI, CX
+	JLT          plain
+	MOVQ         upper_base+72(FP), SI
+	MOVQ         upper_len+80(FP), DI
+	CMPQ         DI, CX
+	JLT          plain
+	VBROADCASTSD level+96(FP), Y0
+	VXORPD       Y1, Y1, Y1
+	VXORPD       Y2, Y2, Y2
+	VXORPD       Y3, Y3, Y3
+	VXORPD       Y4, Y4, Y4
+	XORQ         DI, DI
+	LEAQ         -8(CX), R8
+	CMPQ         DI, R8
+	JGT          pass_unrolled_done
+
+pass_unrolled:
+	VMOVUPD (DX)(DI*8), Y5
+	VSUBPD  Y0, Y5, Y5
+	VMOVUPD (BX)(DI*8), Y6
+	VMOVUPD (SI)(DI*8), Y7
+	VCMPPD  $0x1e, Y6, Y5, Y8
+	VCMPPD  $0x1e, Y5, Y7, Y9
+	VANDPD  Y9, Y8, Y8
+	VMAXPD  Y6, Y5, Y5
+	VMINPD  Y7, Y5, Y5
+	VMOVUPD Y5, (AX)(DI*8)
+	VADDPD  Y5, Y1, Y1
+	VANDPD  lanes3ff0000000000000<>+0(SB), Y8, Y5
+	VADDPD  Y5, Y2, Y2
+	VMOVUPD 32(DX)(DI*8), Y5
+	VSUBPD  Y0, Y5, Y5
+	VMOVUPD 32(BX)(DI*8), Y6
+	VMOVUPD 32(SI)(DI*8), Y7
+	VCMPPD  $0x1e, Y6, Y5, Y8
+	VCMPPD  $0x1e, Y5, Y7, Y9
+	VANDPD  Y9, Y8, Y8
+	VMAXPD  Y6, Y5, Y5
+	VMINPD  Y7, Y5, Y5
+	VMOVUPD Y5, 32(AX)(DI*8)
+	VADDPD  Y5, Y3, Y3
+	VANDPD  lanes3ff0000000000000<>+0(SB), Y8, Y5
+	VADDPD  Y5, Y4, Y4
+	ADDQ    $0x08, DI
+	CMPQ    DI, R8
+	JLE     pass_unrolled
+
+pass_unrolled_done:
+	LEAQ -4(CX), R8
+	CMPQ DI, R8
+	JGT  pass_vector_done
+
+pass_vector:
+	VMOVUPD (DX)(DI*8), Y5
+	VSUBPD  Y0, Y5, Y5
+	VMOVUPD (BX)(DI*8), Y6
+	VMOVUPD (SI)(DI*8), Y7
+	VCMPPD  $0x1e, Y6, Y5, Y8
+	VCMPPD  $0x1e, Y5, Y7, Y9
+	VANDPD  Y9, Y8, Y8
+	VMAXPD  Y6, Y5, Y5
+	VMINPD  Y7, Y5, Y5
+	VMOVUPD Y5, (AX)(DI*8)
+	VADDPD  Y5, Y1, Y1
+	VANDPD  lanes3ff0000000000000<>+0(SB), Y8, Y5
+	VADDPD  Y5, Y2, Y2
+	ADDQ    $0x04, DI
+	CMPQ    DI, R8
+	JLE     pass_vector
+
+pass_vector_done:
+	VADDPD       Y3, Y1, Y1
+	VEXTRACTF128 $0x01, Y1, X3
+	VADDPD       X3, X1, X1
+	VUNPCKHPD    X1, X1, X3
+	VADDPD       X3, X1, X1
+	VADDPD       Y4, Y2, Y2
+	VEXTRACTF128 $0x01, Y2, X3
+	VADDPD       X3, X2, X2
+	VUNPCKHPD    X2, X2, X3
+	VADDPD       X3, X2, X2
+	LEAQ         -1(CX), CX
+	CMPQ         DI, CX
+	JGT          pass_tail_done
+
+pass_tail:
+	VBROADCASTSD (DX)(DI*8), Y3
+	VSUBPD       Y0, Y3, Y3
+	VBROADCASTSD (BX)(DI*8), Y4
+	VBROADCASTSD (SI)(DI*8), Y5
+	VCMPPD       $0x1e, Y4, Y3, Y6
+	VCMPPD       $0x1e, Y3, Y5, Y7
+	VANDPD       Y7, Y6, Y6
+	VMAXPD       Y4, Y3, Y3
+	VMINPD       Y5, Y3, Y3
+	VMOVSD       X3, (AX)(DI*8)
+	VADDPD       Y3, Y1, Y1
+	VANDPD       lanes3ff0000000000000<>+0(SB), Y6, Y3
+	VADDPD       Y3, Y2, Y2
+	ADDQ         $0x01, DI
+	CMPQ         DI, CX
+	JLE          pass_tail
+
+pass_tail_done:
+	VMOVSD X1, sum+104(FP)
+	VMOVSD X2, free+112(FP)
+	VZEROUPPER
+	RET
+
+plain:
+	JMP ·plainClip+0(SB)
+
+// func Outside(x []float64, lower []float64, upper []float64) (most float64)
+// Requires: AVX
+TEXT ·Outside(SB), NOSPLIT, $0-80
+	CMPB         ·Accelerated+0(SB), $0x00
+	JEQ          plain
+	MOVQ         x_base+0(FP), AX
+	MOVQ         x_len+8(FP), CX
+	MOVQ         lower_base+24(FP), DX
+	MOVQ         lower_len+32(FP), BX
+	CMPQ         BX, CX
+	JLT          plain
+	MOVQ         upper_base+48(FP), BX
+	MOVQ         upper_len+56(FP), SI
+	CMPQ         SI, CX
+	JLT          plain
+	VBROADCASTSD lanesfff0000000000000<>+0(SB), Y0
+	VBROADCASTSD lanesfff0000000000000<>+0(SB), Y1
+	XORQ         SI, SI
+	LEAQ         -8(CX), DI
+	CMPQ         SI, DI
+	JGT          pass_unrolled_done
+
+pass_unrolled:
+	VMOVUPD (AX)(SI*8), Y2
+	VMOVUPD (DX)(SI*8), Y3
+	VSUBPD  Y2, Y3, Y3
+	VMAXPD  Y0, Y3, Y0
+	VMOVUPD (BX)(SI*8), Y3
+	VSUBPD  Y3, Y2, Y2
+	VMAXPD  Y0, Y2, Y0
+	VMOVUPD 32(AX)(SI*8), Y2
+	VMOVUPD 32(DX)(SI*8), Y3
+	VSUBPD  Y2, Y3, Y3
+	VMAXPD  Y1, Y3, Y1
+	VMOVUPD 32(BX)(SI*8), Y3
+	VSUBPD  Y3, Y2, Y2
+	VMAXPD  Y1, Y2, Y1
+	ADDQ    $0x08, SI
+	CMPQ    SI, DI
+	JLE     pass_unrolled
+
+pass_unrolled_done:
+	LEAQ -4(CX), DI
+	CMPQ SI, DI
+	JGT  pass_vector_done
+
+pass_vector:
+	VMOVUPD (AX)(SI*8), Y2
+	VMOVUPD (DX)(SI*8), Y3
+	VSUBPD  Y2, Y3, Y3
+	VMAXPD  Y0, Y3, Y0
+	VMOVUPD (BX)(SI*8), Y3
+	VSUBPD  Y3, Y2, Y2
+	VMAXPD  Y0, Y2, Y0
+	ADDQ    $0x04, SI
+	CMPQ    SI, DI
+	JLE     pass_vector
+
+pass_vector_done:
+	VMAXPD       Y1, Y0, Y0
+	VEXTRACTF128 $0x01, Y0, X1
+	VMAXPD       X1, X0, X0
+	VUNPCKHPD    X0, X0, X1
+	VMAXPD       X1, X0, X0
+	LEAQ         -1(CX), CX
+	CMPQ         SI, CX
+	JGT          pass_tail_done
+
+pass_tail:
+	VBROADCASTSD (AX)(SI*8), Y1
+	VBROADCASTSD (DX)(SI*8), Y2
+	VSUBPD       Y1, Y2, Y2
+	VMAXPD       Y0, Y2, Y0
+	VBROADCASTSD (BX)(SI*8), Y2
+	VSUBPD       Y2, Y1, Y1
+	VMAXPD       Y0, Y1, Y0
+	ADDQ         $0x01, SI
+	CMPQ         SI, CX
+	JLE          pass_tail
+
+pass_tail_done:
+	VMOVSD X0, most+72(FP)
+	VZEROUPPER
+	RET
+
+plain:
+	JMP ·plainOutside+0(SB)
+
 // func Deviate(dst []float64, squares []float64, x []float64, mean []float64)
 // Requires: AVX, FMA3
 TEXT ·Deviate(SB), NOSPLIT, $0-96
@@ -1439,6 +1652,123 @@ pass_tail_done:
 
 plain:
 	JMP ·plainFeeLine+0(SB)
+
+// func ImpactLine(target []float64, held []float64, rates []float64, size float64) (value float64, slope float64)
+// Requires: AVX, FMA3
+TEXT ·ImpactLine(SB), NOSPLIT, $0-96
+	CMPB         ·Accelerated+0(SB), $0x00
+	JEQ          plain
+	MOVQ         target_base+0(FP), AX
+	MOVQ         target_len+8(FP), CX
+	MOVQ         held_base+24(FP), DX
+	MOVQ         held_len+32(FP), BX
+	CMPQ         BX, CX
+	JLT          plain
+	MOVQ         rates_base+48(FP), BX
+	MOVQ         rates_len+56(FP), SI
+	CMPQ         SI, CX
+	JLT          plain
+	VBROADCASTSD size+72(FP), Y0
+	VXORPD       Y1, Y1, Y1
+	VXORPD       Y2, Y2, Y2
+	VXORPD       Y3, Y3, Y3
+	VXORPD       Y4, Y4, Y4
+	XORQ         SI, SI
+	LEAQ         -8(CX), DI
+	CMPQ         SI, DI
+	JGT          pass_unrolled_done
+
+pass_unrolled:
+	VMOVUPD     (AX)(SI*8), Y5
+	VMOVAPD     Y5, Y6
+	VMOVUPD     (DX)(SI*8), Y7
+	VFMSUB213PD Y7, Y0, Y6
+	VANDPD      lanes7fffffffffffffff<>+0(SB), Y6, Y7
+	VSQRTPD     Y7, Y7
+	VMOVUPD     (BX)(SI*8), Y8
+	VMULPD      Y8, Y7, Y7
+	VANDPD      lanes8000000000000000<>+0(SB), Y6, Y8
+	VXORPD      Y8, Y7, Y7
+	VFMADD231PD Y7, Y6, Y1
+	VFMADD231PD Y7, Y5, Y2
+	VMOVUPD     32(AX)(SI*8), Y5
+	VMOVAPD     Y5, Y6
+	VMOVUPD     32(DX)(SI*8), Y7
+	VFMSUB213PD Y7, Y0, Y6
+	VANDPD      lanes7fffffffffffffff<>+0(SB), Y6, Y7
+	VSQRTPD     Y7, Y7
+	VMOVUPD     32(BX)(SI*8), Y8
+	VMULPD      Y8, Y7, Y7
+	VANDPD      lanes8000000000000000<>+0(SB), Y6, Y8
+	VXORPD      Y8, Y7, Y7
+	VFMADD231PD Y7, Y6, Y3
+	VFMADD231PD Y7, Y5, Y4
+	ADDQ        $0x08, SI
+	CMPQ        SI, DI
+	JLE         pass_unrolled
+
+pass_unrolled_done:
+	LEAQ -4(CX), DI
+	CMPQ SI, DI
+	JGT  pass_vector_done
+
+pass_vector:
+	VMOVUPD     (AX)(SI*8), Y5
+	VMOVAPD     Y5, Y6
+	VMOVUPD     (DX)(SI*8), Y7
+	VFMSUB213PD Y7, Y0, Y6
+	VANDPD      lanes7fffffffffffffff<>+0(SB), Y6, Y7
+	VSQRTPD     Y7, Y7
+	VMOVUPD     (BX)(SI*8), Y8
+	VMULPD      Y8, Y7, Y7
+	VANDPD      lanes8000000000000000<>+0(SB), Y6, Y8
+	VXORPD      Y8, Y7, Y7
+	VFMADD231PD Y7, Y6, Y1
+	VFMADD231PD Y7, Y5, Y2
+	ADDQ        $0x04, SI
+	CMPQ        SI, DI
+	JLE         pass_vector
+
+pass_vector_done:
+	VADDPD       Y3, Y1, Y1
+	VEXTRACTF128 $0x01, Y1, X3
+	VADDPD       X3, X1, X1
+	VUNPCKHPD    X1, X1, X3
+	VADDPD       X3, X1, X1
+	VADDPD       Y4, Y2, Y2
+	VEXTRACTF128 $0x01, Y2, X3
+	VADDPD       X3, X2, X2
+	VUNPCKHPD    X2, X2, X3
+	VADDPD       X3, X2, X2
+	LEAQ         -1(CX), CX
+	CMPQ         SI, CX
+	JGT          pass_tail_done
+
+pass_tail:
+	VBROADCASTSD (AX)(SI*8), Y3
+	VMOVAPD      Y3, Y4
+	VBROADCASTSD (DX)(SI*8), Y5
+	VFMSUB213PD  Y5, Y0, Y4
+	VANDPD       lanes7fffffffffffffff<>+0(SB), Y4, Y5
+	VSQRTPD      Y5, Y5
+	VBROADCASTSD (BX)(SI*8), Y6
+	VMULPD       Y6, Y5, Y5
+	VANDPD       lanes8000000000000000<>+0(SB), Y4, Y6
+	VXORPD       Y6, Y5, Y5
+	VFMADD231PD  Y5, Y4, Y1
+	VFMADD231PD  Y5, Y3, Y2
+	ADDQ         $0x01, SI
+	CMPQ         SI, CX
+	JLE          pass_tail
+
+pass_tail_done:
+	VMOVSD X1, value+80(FP)
+	VMOVSD X2, slope+88(FP)
+	VZEROUPPER
+	RET
+
+plain:
+	JMP ·plainImpactLine+0(SB)
 
 // func Tally(held []float64, exposure []float64, profit []float64, relatives []float64, a float64) (squares float64)
 // Requires: AVX, FMA3

@@ -57,6 +57,16 @@ func Shrink(dst, x []float64, threshold float64) (sum float64) {
 	return plainShrink(dst, x, threshold)
 }
 
+// Clip sets dst = x - level, clipped to the bounds, and returns its sum and how many elements lie strictly within them.
+func Clip(dst, x, lower, upper []float64, level float64) (sum, free float64) {
+	return plainClip(dst, x, lower, upper, level)
+}
+
+// Outside returns the most by which an element lies outside its bounds, which is negative if all are within.
+func Outside(x, lower, upper []float64) (most float64) {
+	return plainOutside(x, lower, upper)
+}
+
 // Deviate sets dst = x - mean, and adds its squares to squares.
 func Deviate(dst, squares, x, mean []float64) {
 	plainDeviate(dst, squares, x, mean)
@@ -80,6 +90,11 @@ func RebalanceAndCheck(held, target, relatives []float64, b float64) (total, mov
 // FeeLine returns the tangent at s = size of Σ rates |s target - held|, which is s slope - offset.
 func FeeLine(target, held, rates []float64, size float64) (slope, offset float64) {
 	return plainFeeLine(target, held, rates, size)
+}
+
+// ImpactLine returns Σ rates |d|^1.5 for d = size target - held, and two thirds of its derivative in size.
+func ImpactLine(target, held, rates []float64, size float64) (value, slope float64) {
+	return plainImpactLine(target, held, rates, size)
 }
 
 // Tally adds held to exposure and a held (relatives - 1) to profit, and returns held·held.

@@ -115,6 +115,38 @@ func plainShrink(dst, x []float64, threshold float64) (sum float64) {
 	return sum
 }
 
+func plainClip(dst, x, lower, upper []float64, level float64) (sum, free float64) {
+	x, lower, upper = x[:len(dst)], lower[:len(dst)], upper[:len(dst)]
+	for i, v := range x {
+		v -= level
+		if v > lower[i] && v < upper[i] {
+			free++
+		}
+		if !(v > lower[i]) {
+			v = lower[i]
+		}
+		if !(v < upper[i]) {
+			v = upper[i]
+		}
+		dst[i] = v
+		sum += v
+	}
+	return sum, free
+}
+
+func plainOutside(x, lower, upper []float64) (most float64) {
+	lower, upper, most = lower[:len(x)], upper[:len(x)], math.Inf(-1)
+	for i, v := range x {
+		if lower[i]-v > most {
+			most = lower[i] - v
+		}
+		if v-upper[i] > most {
+			most = v - upper[i]
+		}
+	}
+	return most
+}
+
 func plainDeviate(dst, squares, x, mean []float64) {
 	squares, x, mean = squares[:len(dst)], x[:len(dst)], mean[:len(dst)]
 	for i := range dst {
@@ -150,6 +182,17 @@ func plainFeeLine(target, held, rates []float64, size float64) (slope, offset fl
 		offset += rate * held[i]
 	}
 	return slope, offset
+}
+
+func plainImpactLine(target, held, rates []float64, size float64) (value, slope float64) {
+	held, rates = held[:len(target)], rates[:len(target)]
+	for i, w := range target {
+		change := size*w - held[i]
+		rate := rates[i] * math.Copysign(math.Sqrt(math.Abs(change)), change)
+		value += rate * change
+		slope += rate * w
+	}
+	return value, slope
 }
 
 func plainTally(held, exposure, profit, relatives []float64, a float64) (squares float64) {

@@ -77,6 +77,15 @@ var calls = map[string]call{
 		}
 		return list(pick(t, FeeLine, plainFeeLine)(a, b, c, 0.9))
 	},
+	"ImpactLine": func(t bool, a, b, c, _, _ []float64, _ int) []float64 {
+		return list(pick(t, ImpactLine, plainImpactLine)(a, b, c, 0.9))
+	},
+	"Clip": func(t bool, a, b, c, d, _ []float64, _ int) []float64 {
+		return list(pick(t, Clip, plainClip)(a, b, c, d, 0.1))
+	},
+	"Outside": func(t bool, a, b, c, _, _ []float64, _ int) []float64 {
+		return list(pick(t, Outside, plainOutside)(a, b, c))
+	},
 	"Tally": func(t bool, a, b, c, d, _ []float64, _ int) []float64 {
 		return list(pick(t, Tally, plainTally)(a, b, c, d, 0.9))
 	},

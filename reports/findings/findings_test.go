@@ -112,7 +112,7 @@ func TestSweeps(t *testing.T) {
 			Market: &data.Market{Assets: []string{"A"}, Relatives: make([]float64, 2520)}, Basis: metrics.Basis{PeriodsPerYear: 252},
 			Scores:    []research.Score{{Core: metrics.Core{Sharpe: 3}, LogWealth: 2, Kurtosis: 3}, {Core: metrics.Core{Sharpe: 2}, LogWealth: 3}},
 			Benchmark: &engine.Outcome{LogWealth: 1}, ExpectedMaxSharpe: 1,
-			Validation: &research.Validation{PBO: 0.1, SPAPValue: 0.001, WinnerPValue: 0.01, Leader: 1, WalkForward: &engine.Outcome{LogWealth: 1.5}},
+			Validation: &research.Validation{PBO: 0.1, SPAPValue: 0.001, WinnerPValue: 0.01, MostSignificant: 1, WalkForward: &engine.Outcome{LogWealth: 1.5}},
 		}
 		c.change(r)
 		f, want := OfSweep(r), c.want

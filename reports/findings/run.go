@@ -10,7 +10,7 @@ import (
 
 // Run is what a run shows.
 type Run struct {
-	// Strategies counts the outcomes that are not the benchmark, a reference series or chosen in hindsight.
+	// Strategies counts the outcomes that are not the benchmark, a baseline, a reference series or chosen in hindsight.
 	Strategies int
 	// Winner is the index of the first of those with the highest wealth, or 0 if there are none. Ties
 	// counts the others that ended level with it.
@@ -41,7 +41,7 @@ func OfRun(r *engine.Result) Run {
 	var strategies []int
 	f := Run{}
 	for i, o := range r.Outcomes {
-		if o.Hindsight || o.Reference || o == r.Benchmark {
+		if o.Hindsight || o.Reference || o.Baseline || o == r.Benchmark {
 			continue
 		}
 		if strategies == nil || Compare(o.LogWealth, r.Outcomes[f.Winner].LogWealth) == Ahead {

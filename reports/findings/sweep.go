@@ -52,7 +52,7 @@ func OfSweep(r *research.Result) Sweep {
 	if v != nil {
 		pValue = v.WinnerPValue
 		f.OtherPasses = pValue >= research.Significance && v.SPAPValue < research.Significance &&
-			Compare(r.Scores[v.Leader].LogWealth, r.Benchmark.LogWealth) == Ahead
+			Compare(r.Scores[v.MostSignificant].LogWealth, r.Benchmark.LogWealth) == Ahead
 	}
 	f.Lead = newLead(r.Scores[r.Winner].LogWealth, pValue, r.Benchmark, r.EqualWeights)
 	f.Dissent = dissent(r, f.Lead.Verdict)

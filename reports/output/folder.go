@@ -106,6 +106,9 @@ func (f *Folder) Commit() error {
 // Discard drops what has not been committed, and the folder too if it is new and empty. It may be called
 // at any time, and again.
 func (f *Folder) Discard() {
+	if f == nil {
+		return
+	}
 	f.mu.Lock()
 	defer f.mu.Unlock()
 	if f.stage == nil {

@@ -11,6 +11,8 @@ import (
 	"strings"
 	"sync/atomic"
 	"time"
+
+	"example.com/backtest/option"
 )
 
 const (
@@ -84,7 +86,7 @@ func (p *process) ask(line []byte) ([]byte, error) {
 	case p.ctx.Err() != nil:
 		return nil, p.ctx.Err()
 	case p.late.Load():
-		return nil, fmt.Errorf("no answer in %v; flush the output after each line, or raise --exec-timeout", p.timeout)
+		return nil, option.Errorf("no answer in %v; flush the output after each line, or raise {ExecTimeout}", p.timeout)
 	case errors.Is(p.answers.Err(), bufio.ErrTooLong):
 		return nil, fmt.Errorf("the answer is over %d MB long", longestAnswer>>20)
 	}

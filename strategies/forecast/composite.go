@@ -9,20 +9,22 @@ import (
 	"example.com/backtest/simplex"
 )
 
-// Composite is a weighted sum of forecasts, none of which may be nil. Each has a portfolio, its projection on the simplex. The
+// Composite is a weighted sum of forecasts, none of which may be nil. Each has a portfolio, its projection on the feasible set. The
 // leader is the one whose portfolio's worst return over the window is highest, and a forecast whose
 // portfolio is at the distance d from the leader's has the weight exp(-d² / 2 variance).
 func Composite(u *engine.Universe, window int, variance float64, forecasts ...Func) Func {
-	c := &composite{variance: variance, trends: make([]trend, len(forecasts))}
+	c := &composite{limits: u.Limits(), variance: variance, trends: make([]trend, len(forecasts))}
 	for i, f := range forecasts {
 		c.trends[i] = trend{forecast: f, gains: make([]float64, window)}
 		u.TrackWeights(&c.trends[i].portfolio)
+		c.limits.Center(c.trends[i].portfolio)
 	}
 	u.TrackValues(&c.blend, 0)
 	return c.forecast
 }
 
 type composite struct {
+	limits   *simplex.Limits
 	trends   []trend
 	variance float64
 	blend    []float64
@@ -44,7 +46,7 @@ func (c *composite) forecast(p *engine.Period) []float64 {
 		best = max(best, t.score)
 		t.latest = t.forecast(p)
 		copy(t.portfolio, t.latest)
-		simplex.Project(t.portfolio)
+		c.limits.Project(t.portfolio)
 	}
 	leader := 0
 	for c.trends[leader].score < best-1e-12 {

@@ -11,7 +11,7 @@ type Rule func(weights, past []float64)
 func Allocate(u *engine.Universe, window int, rule Rule) engine.Strategy {
 	s := &fullWindowOnly{window: window, rule: rule}
 	s.Init(u)
-	u.TrackValues(&s.ages, 0)
+	u.TrackAges(&s.ages)
 	return s
 }
 

@@ -1,5 +1,5 @@
 // Package step makes strategies of a forecast and a step. In the formulas b is the last target, x the
-// last relatives, f the forecast, c = f - mean(f), and P the projection. A flat forecast has no direction.
+// last relatives, f the forecast, c = f - mean(f), and P the projection on the feasible set. A flat forecast has no direction.
 package step
 
 import (
@@ -17,24 +17,28 @@ type Portfolio struct {
 	engine.Portfolio
 	// Period is the one that has just ended.
 	Period *engine.Period
+
+	limits *simplex.Limits
 }
 
 // Move sets b to the projection of b + size (direction - origin). The origin does not change the
 // result, but one among the direction's elements keeps a huge step accurate.
 func (b *Portfolio) Move(direction []float64, size, origin float64) {
-	simplex.Step(b.Weights, b.Weights, direction, size, origin)
+	b.limits.Step(b.Weights, b.Weights, direction, size, origin)
 }
 
 // Project replaces weights that a step has set, which must be finite, by the nearest portfolio.
-func (b *Portfolio) Project() { simplex.Project(b.Weights) }
+func (b *Portfolio) Project() { b.limits.Project(b.Weights) }
 
 // Drift sets b to b x / b·x, the weights that the last period left, unless it lost everything.
 func (b *Portfolio) Drift() { numeric.Drift(b.Weights, b.Period.Relatives) }
 
-// Follow returns the strategy that starts at equal weights, and steps after each period that has a forecast.
+// Follow returns the strategy that starts at the projection of equal weights, and steps after each period that has a forecast.
 func Follow(u *engine.Universe, f forecast.Func, step Func) engine.Strategy {
 	s := &follower{forecast: f, step: step}
 	s.Init(u)
+	s.limits = u.Limits()
+	s.limits.Center(s.Weights)
 	return s
 }
 

@@ -94,6 +94,25 @@ var arithmetic = []elementwise{{
 		add(l.folds[0], v)
 	},
 }, {
+	name: "Clip", doc: "sets dst = x - level, clipped to the bounds, and returns its sum and how many elements lie strictly within them.",
+	slices: "dst, x, lower, upper", scalars: "level", folds: []fold{sum("sum"), sum("free")}, unroll: 2,
+	body: func(l lanes) {
+		v, lower, upper := apply(build.VSUBPD, l.load("x"), l.scalars["level"]), l.load("lower"), l.load("upper")
+		inside := apply(build.VANDPD, compare(v, greater, lower), compare(upper, greater, v))
+		v = apply(build.VMINPD, apply(build.VMAXPD, v, lower), upper)
+		l.store("dst", v)
+		add(l.folds[0], v)
+		add(l.folds[1], apply(build.VANDPD, inside, number(1)))
+	},
+}, {
+	name: "Outside", doc: "returns the most by which an element lies outside its bounds, which is negative if all are within.",
+	slices: "x, lower, upper", folds: []fold{most("most")}, unroll: 2,
+	body: func(l lanes) {
+		x := l.load("x")
+		build.VMAXPD(l.folds[0], apply(build.VSUBPD, l.load("lower"), x), l.folds[0])
+		build.VMAXPD(l.folds[0], apply(build.VSUBPD, x, l.load("upper")), l.folds[0])
+	},
+}, {
 	name: "Deviate", doc: "sets dst = x - mean, and adds its squares to squares.",
 	slices: "dst, squares, x, mean", unroll: 1,
 	body: func(l lanes) {
@@ -142,6 +161,18 @@ var accounting = []elementwise{{
 		rate := apply(build.VXORPD, apply(build.VANDPD, change, constant(signBit)), l.load("rates"))
 		build.VFMADD231PD(rate, w, l.folds[0])
 		build.VFMADD231PD(rate, held, l.folds[1])
+	},
+}, {
+	name: "ImpactLine", doc: "returns Σ rates |d|^1.5 for d = size target - held, and two thirds of its derivative in size.",
+	slices: "target, held, rates", scalars: "size", folds: []fold{sum("value"), sum("slope")}, unroll: 2,
+	body: func(l lanes) {
+		w, change, root := l.load("target"), build.YMM(), build.YMM()
+		build.VMOVAPD(w, change)
+		build.VFMSUB213PD(l.load("held"), l.scalars["size"], change)
+		build.VSQRTPD(apply(build.VANDPD, change, constant(signBit-1)), root)
+		rate := apply(build.VXORPD, apply(build.VMULPD, root, l.load("rates")), apply(build.VANDPD, change, constant(signBit)))
+		build.VFMADD231PD(rate, change, l.folds[0])
+		build.VFMADD231PD(rate, w, l.folds[1])
 	},
 }, {
 	name: "Tally", doc: "adds held to exposure and a held (relatives - 1) to profit, and returns held·held.",

@@ -1,6 +1,7 @@
 package backtest
 
 import (
+	"cmp"
 	"context"
 	"slices"
 	"strings"
@@ -26,7 +27,7 @@ func (j *job) benchmark(ctx context.Context, entries []engine.Entry) (engine.Ent
 		return reference(index), nil
 	}
 	if j.Benchmark == "" {
-		return engine.DefaultBenchmark(j.market, j.rules), nil
+		return j.sim.DefaultBenchmark(), nil
 	}
 	known := append(slices.Clone(entries), engine.BestStock(), engine.BestConstant())
 	for _, asset := range j.market.Assets {
@@ -34,6 +35,10 @@ func (j *job) benchmark(ctx context.Context, entries []engine.Entry) (engine.Ent
 	}
 	if i := indexFold(labels(known), j.Benchmark); i >= 0 {
 		return known[i], nil
+	}
+	if column, found := cmp.Or(j.unfiltered, j.market).Find(j.Benchmark); found && j.unfiltered != nil {
+		only := j.unfiltered.Keep([]int{column})
+		return reference(&data.Reference{Name: only.Assets[0], Relatives: only.Dense().RawMatrix().Data}), nil
 	}
 	leftOut, err := j.reading.SetAside(j.market, j.rules.ScoreFrom)
 	if err != nil {
@@ -61,7 +66,8 @@ func (j *job) withBenchmarks(ctx context.Context, entries []engine.Entry) (_ []e
 		}
 		return entry.Label
 	}
-	if standard := engine.DefaultBenchmark(j.market, j.rules); standard.Label == engine.MarketLabel {
+	if standard := j.sim.DefaultBenchmark(); standard.Label == engine.MarketLabel {
+		standard.Baseline = true
 		include(standard)
 	}
 	benchmark, err := j.benchmark(ctx, entries)

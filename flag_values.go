@@ -93,6 +93,52 @@ func parseFee(typed string) (float64, error) {
 	return fee, err
 }
 
+func parseShare(typed string) (float64, error) {
+	share, err := parseRate(typed, 1)
+	if err == nil && !(share >= 0 && share <= 1) {
+		err = errors.New("it must be from 0 to 100%")
+	}
+	return share, err
+}
+
+func parsePositiveShare(typed string) (float64, error) {
+	share, err := parseShare(typed)
+	if err == nil && share == 0 {
+		err = errors.New("it must be above 0")
+	}
+	return share, err
+}
+
+func formatShare(share float64) string {
+	if share == 0 {
+		return ""
+	}
+	return formatRate(share)
+}
+
+func parseImpact(typed string) (float64, error) {
+	coefficient, err := strconv.ParseFloat(typed, 64)
+	if err != nil || !(coefficient >= 0 && coefficient <= engine.MaxImpact) {
+		return 0, fmt.Errorf("it must be a number from 0 to %d, such as 1", engine.MaxImpact)
+	}
+	return coefficient, nil
+}
+
+func parseAUM(typed string) (float64, error) {
+	amount, err := parseAmount(typed)
+	if err != nil || amount.IsZero() {
+		return 0, errors.New("it must be an amount above 0, such as 50000000 or 5e7")
+	}
+	return amount.InexactFloat64(), nil
+}
+
+func formatAUM(aum float64) string {
+	if aum == 0 {
+		return ""
+	}
+	return strconv.FormatFloat(aum, 'f', -1, 64)
+}
+
 // isRiskFreeFile tells the path of a file from a rate, or a slip for one.
 func isRiskFreeFile(typed string) bool {
 	return strings.Trim(strings.ToLower(typed), "0123456789.,+-_ %ebps") != "" || !strings.ContainsAny(typed, "0123456789")

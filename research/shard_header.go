@@ -50,10 +50,31 @@ type flags struct {
 	RiskFree  float64            `json:"risk_free"`
 	Validate  bool               `json:"validate"`
 	// Since version 2.
-	Benchmark     string `json:"benchmark"`
-	BenchmarkData string `json:"benchmark_data_sha256,omitempty"`
-	RiskFreeData  string `json:"risk_free_sha256,omitempty"`
-	RankBy        string `json:"rank_by"`
+	Benchmark     string             `json:"benchmark"`
+	BenchmarkData string             `json:"benchmark_data_sha256,omitempty"`
+	RiskFreeData  string             `json:"risk_free_sha256,omitempty"`
+	RankBy        string             `json:"rank_by"`
+	MaxWeight     float64            `json:"max_weight,omitempty"`
+	Limits        []storedLimit      `json:"limits,omitempty"`
+	Band          float64            `json:"band,omitempty"`
+	MaxTurnover   float64            `json:"max_turnover,omitempty"`
+	Members       []storedMembership `json:"members,omitempty"`
+	Impact        float64            `json:"impact,omitempty"`
+	AUM           float64            `json:"aum,omitempty"`
+	Volumes       string             `json:"volumes_sha256,omitempty"`
+}
+
+type storedLimit struct {
+	Name   string   `json:"name"`
+	Assets []string `json:"assets"`
+	Min    float64  `json:"min"`
+	Max    float64  `json:"max"`
+}
+
+type storedMembership struct {
+	Asset string `json:"asset"`
+	From  int    `json:"from_close"`
+	To    int    `json:"to_close"`
 }
 
 // Save writes a shard's two files.
@@ -66,6 +87,12 @@ func Save(headerFile, bodyFile io.Writer, e Experiment, part *Part) error {
 	f := flags{
 		Specs: e.Specs, Fee: r.Fee, AssetFees: r.AssetFees, FeeFree: r.FeeFree, Rebalance: r.Schedule.String(), Delay: r.Delay,
 		ScoreFrom: r.ScoreFrom, Seed: r.Seed, RiskFree: e.RiskFree, Validate: e.Validate, Benchmark: part.Benchmark.Label, RankBy: e.RankBy.String(),
+		MaxWeight: r.MaxWeight, Band: r.Band, MaxTurnover: r.MaxTurnover, Impact: r.Impact, AUM: r.AUM,
+		Limits:  convert(r.Limits, func(l engine.Limit) storedLimit { return storedLimit(l) }),
+		Members: convert(r.Members, func(m engine.Membership) storedMembership { return storedMembership(m) }),
+	}
+	for _, series := range e.Market.Volumes {
+		f.Volumes = fmt.Sprintf("%x", sha256.Sum256(fmt.Append(nil, f.Volumes, series.First, checksum(series.Values))))
 	}
 	if part.Benchmark.Reference { // any other follows from the market and the rules, to within one processor's rounding
 		f.BenchmarkData = checksum(part.Benchmark.Growth)
@@ -198,7 +225,10 @@ func (h header) experiment() (Experiment, error) {
 	f := h.Flags
 	schedule, err := engine.ParseSchedule(f.Rebalance)
 	e := Experiment{Specs: f.Specs, RiskFree: f.RiskFree, Validate: f.Validate, Rules: engine.Rules{
-		Fee: f.Fee, AssetFees: f.AssetFees, FeeFree: f.FeeFree, Schedule: schedule, Delay: f.Delay, ScoreFrom: f.ScoreFrom, Seed: f.Seed,
+		MaxWeight: f.MaxWeight, Band: f.Band, MaxTurnover: f.MaxTurnover, Impact: f.Impact, AUM: f.AUM,
+		Limits:  convert(f.Limits, func(l storedLimit) engine.Limit { return engine.Limit(l) }),
+		Members: convert(f.Members, func(m storedMembership) engine.Membership { return engine.Membership(m) }),
+		Fee:     f.Fee, AssetFees: f.AssetFees, FeeFree: f.FeeFree, Schedule: schedule, Delay: f.Delay, ScoreFrom: f.ScoreFrom, Seed: f.Seed,
 	}}
 	if h.FormatVersion == 1 {
 		e.Benchmark, e.MeanReturns = engine.BuyAndHold(), true

@@ -1,0 +1,26 @@
+package data
+
+import (
+	"errors"
+	"fmt"
+	"math"
+	"slices"
+)
+
+// Check refuses a market that was put together by hand, and breaks the rules of its fields. [NewMarket] makes
+// one from prices or returns, with gaps.
+func (m *Market) Check() error {
+	n := len(m.Assets)
+	switch {
+	case n == 0 || len(m.Relatives)%n != 0:
+		return fmt.Errorf("%d relatives do not make whole rows of %d assets", len(m.Relatives), n)
+	case len(slices.Compact(slices.Sorted(slices.Values(m.Assets)))) < n:
+		return errors.New("two assets have the same name")
+	case m.Times != nil && len(m.Times) != m.Periods()+1:
+		return fmt.Errorf("%d times for %d periods; give one for each close, which is one more", len(m.Times), m.Periods())
+	}
+	if at := slices.IndexFunc(m.Relatives, func(r float64) bool { return !(r >= 0 && r <= math.MaxFloat64) }); at >= 0 {
+		return fmt.Errorf("period %d of %q has the relative %v; for prices, returns or gaps, use NewMarket", at/n+1, m.Assets[at%n], m.Relatives[at])
+	}
+	return nil
+}

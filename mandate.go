@@ -1,0 +1,162 @@
+package backtest
+
+import (
+	"context"
+	"fmt"
+	"maps"
+	"slices"
+
+	"example.com/backtest/data"
+	"example.com/backtest/engine"
+	"example.com/backtest/internal/text"
+	"example.com/backtest/option"
+)
+
+// loadVolumes reads the file that takes the place of the data's own volumes.
+func (j *job) loadVolumes(ctx context.Context) error {
+	if j.Volumes == "" || j.rules.Impact == 0 {
+		return nil
+	}
+	volumes, reading, err := data.LoadVolumes(ctx, j.Volumes, j.market, j.dataOptions())
+	if err != nil {
+		return err
+	}
+	j.market.Volumes, j.reading.Inputs = volumes, append(j.reading.Inputs, reading.Inputs...)
+	j.console.Note(reading.Lines()[0])
+	return nil
+}
+
+// loadMembers keeps only the assets that are members at some time, and sets when.
+func (j *job) loadMembers() error {
+	if j.Members == "" {
+		return nil
+	}
+	m := j.market
+	rows, err := data.ReadMembers(j.Members, m, j.dataOptions())
+	if err != nil {
+		return err
+	}
+	columns := map[int]bool{}
+	for _, row := range rows {
+		if row.From >= row.To || row.From > m.Periods() { // it is outside the data's time
+			continue
+		}
+		column, found, err := j.find(row.Asset, row.Place)
+		if err != nil {
+			return err
+		} else if found {
+			columns[column] = true
+			j.rules.Members = append(j.rules.Members, engine.Membership{Asset: m.Assets[column], From: row.From, To: row.To})
+		}
+	}
+	if len(columns) == 0 {
+		return fmt.Errorf("%s: none of the data's assets is a member in their time", j.Members)
+	}
+	var others []string
+	for column, name := range m.Assets {
+		if !columns[column] {
+			others = append(others, name)
+		}
+	}
+	if others != nil {
+		j.unfiltered, j.market = m, m.Keep(slices.Sorted(maps.Keys(columns)))
+		j.console.Note("Note: left out, as they are never members: " + text.List(others))
+	}
+	return nil
+}
+
+// find returns the column of an asset that a file names. It is an error if the data lack it, unless it was left out.
+func (j *job) find(name, place string) (column int, found bool, err error) {
+	column, found = j.market.Find(name)
+	if !found && !j.leftOut(name) {
+		err = fmt.Errorf("%s: the data have no asset named %q; correct or remove the row", place, name)
+	}
+	return column, found, err
+}
+
+// loadGroups returns the assets of each group, by its name.
+func (j *job) loadGroups() (names []string, assets [][]string, err error) {
+	if j.Groups == "" {
+		return nil, nil, nil
+	}
+	rows, err := data.ReadGroups(j.Groups, j.dataOptions())
+	if err != nil {
+		return nil, nil, err
+	}
+	groupOf := map[int]int{}
+	for _, row := range rows {
+		group := indexFold(names, row.Group)
+		if group < 0 {
+			group, names, assets = len(names), append(names, row.Group), append(assets, nil)
+		}
+		column, found, err := j.find(row.Asset, row.Place)
+		earlier, repeated := groupOf[column]
+		switch {
+		case err != nil:
+			return nil, nil, err
+		case found && repeated && earlier != group:
+			return nil, nil, fmt.Errorf("%s: %q is already in the group %q; an asset may be in only one", row.Place, row.Asset, names[earlier])
+		case found && !repeated:
+			groupOf[column], assets[group] = group, append(assets[group], j.market.Assets[column])
+		}
+	}
+	return names, assets, nil
+}
+
+func (j *job) loadLimits() error {
+	groups, members, err := j.loadGroups()
+	if err != nil || j.Limits == "" {
+		if err == nil && groups != nil {
+			j.console.Note("Note: the groups limit nothing without a file of limits")
+		}
+		return err
+	}
+	rows, err := data.ReadLimits(j.Limits, j.dataOptions())
+	if err != nil {
+		return err
+	}
+	for _, row := range rows {
+		limit, err := parseLimit(row)
+		if err != nil {
+			return fmt.Errorf("%s: %w", row.Place, err)
+		}
+		group := indexFold(groups, row.Name)
+		column, isAsset := j.market.Find(row.Name)
+		switch {
+		case group >= 0 && isAsset && !slices.Equal(members[group], []string{j.market.Assets[column]}):
+			return fmt.Errorf("%s: %q is both an asset and a group; rename the group", row.Place, row.Name)
+		case isAsset:
+			limit.Name, limit.Assets = j.market.Assets[column], []string{j.market.Assets[column]}
+		case group >= 0:
+			limit.Name, limit.Assets = groups[group], members[group]
+		case j.leftOut(row.Name):
+			j.console.Note(fmt.Sprintf("Note: %s: %q is not among the assets in use, so its limits are passed over", row.Place, row.Name))
+			continue
+		default:
+			return option.Errorf("%s: %q is neither an asset of the data nor a group of {Groups}; correct or remove the row", row.Place, row.Name)
+		}
+		if slices.ContainsFunc(j.rules.Limits, func(other engine.Limit) bool { return other.Name == limit.Name }) {
+			return fmt.Errorf("%s: %q has limits already; give each name one row", row.Place, row.Name)
+		}
+		j.rules.Limits = append(j.rules.Limits, limit)
+	}
+	return nil
+}
+
+func parseLimit(row data.LimitRow) (limit engine.Limit, err error) {
+	limit.Max = 1
+	if row.Min != "" {
+		if limit.Min, err = parseShare(row.Min); err != nil {
+			return limit, fmt.Errorf("the least weight is %q; %w", row.Min, err)
+		}
+	}
+	if row.Max != "" {
+		if limit.Max, err = parseShare(row.Max); err != nil {
+			return limit, fmt.Errorf("the most weight is %q; %w", row.Max, err)
+		}
+	}
+	if limit.Min > limit.Max {
+		return limit, fmt.Errorf("the least weight, %s, is above the most, %s", row.Min, row.Max)
+	}
+	return limit, nil
+}

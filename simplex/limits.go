@@ -1,0 +1,278 @@
+package simplex
+
+import (
+	"cmp"
+	"math"
+	"slices"
+
+	"example.com/backtest/internal/vec"
+)
+
+// Limits are the portfolios whose weights, and the sums of disjoint groups of them, lie within bounds.
+// A nil *Limits is the whole simplex. Its methods use scratch space, so each goroutine needs a copy.
+type Limits struct {
+	// Min and Max have an element for each asset, from 0 to 1.
+	Min, Max []float64
+	Groups   []Group
+
+	scratch *projection
+}
+
+// A Group bounds the sum of some assets' weights.
+type Group struct {
+	Assets   []int
+	Min, Max float64
+}
+
+// Slack is how far past a bound a weight may be, and still count as on it.
+const Slack = 1e-12
+
+// Copy returns the same limits with scratch space of their own.
+func (l *Limits) Copy() *Limits {
+	if l == nil {
+		return nil
+	}
+	return &Limits{Min: l.Min, Max: l.Max, Groups: l.Groups}
+}
+
+func (g Group) sum(x []float64) (sum float64) {
+	for _, i := range g.Assets {
+		sum += x[i]
+	}
+	return sum
+}
+
+// Reach returns the least and the most that all the weights can add up to. The limits are empty unless 1 lies
+// between those, and unmet is -1. Otherwise that is a group whose bounds its assets' own rule out.
+func (l *Limits) Reach() (least, most float64, unmet int) {
+	least, _, _ = vec.Range(l.Min)
+	most, _, _ = vec.Range(l.Max)
+	unmet = -1
+	for k, g := range l.Groups {
+		low, high := g.sum(l.Min), g.sum(l.Max)
+		if low > g.Max+Slack || high < g.Min-Slack {
+			unmet = k
+		}
+		least, most = least+min(max(low, g.Min), high)-low, most+max(min(high, g.Max), low)-high
+	}
+	return least, most, unmet
+}
+
+// Contains reports whether a portfolio is within the limits.
+func (l *Limits) Contains(x []float64) bool {
+	if l == nil {
+		return true
+	}
+	if vec.Outside(x, l.Min, l.Max) > Slack {
+		return false
+	}
+	for _, g := range l.Groups {
+		if sum := g.sum(x); sum < g.Min-Slack || sum > g.Max+Slack {
+			return false
+		}
+	}
+	return true
+}
+
+// Center sets x to the projection of equal weights.
+func (l *Limits) Center(x []float64) {
+	Center(x)
+	if !l.Contains(x) {
+		l.project(x, x)
+	}
+}
+
+// Project is the function [Project], within the limits.
+func (l *Limits) Project(x []float64) {
+	if l == nil {
+		Project(x)
+		return
+	}
+	v := l.space().point
+	copy(v, x)
+	Project(x)
+	if !l.Contains(x) { // so limits that do not bind change no bit
+		l.project(x, v)
+	}
+}
+
+// Step is the function [Step], within the limits.
+func (l *Limits) Step(dst, x, direction []float64, size, origin float64) {
+	if l == nil {
+		Step(dst, x, direction, size, origin)
+		return
+	}
+	p := l.space()
+	vec.AddScaled(p.point, x, direction, size, origin)
+	if !p.binding { // or they most likely still are
+		Step(dst, x, direction, size, origin)
+		if l.Contains(dst) {
+			return
+		}
+	}
+	l.project(dst, p.point)
+	p.binding = len(l.Groups) == 0 && vec.Outside(dst, p.floor, l.Max) > -Slack
+}
+
+// Cheapest writes a vertex that minimises cost·x. From the least weights it fills the cheapest assets first:
+// each group to its own least, and then all to 1.
+func (l *Limits) Cheapest(dst, cost []float64) {
+	if l == nil {
+		clear(dst)
+		dst[slices.Index(cost, slices.Min(cost))] = 1
+		return
+	}
+	copy(dst, l.Min)
+	groupOf, sums := slices.Repeat([]int{-1}, len(dst)), make([]float64, len(l.Groups))
+	for k, g := range l.Groups {
+		sums[k] = g.sum(dst)
+		for _, i := range g.Assets {
+			groupOf[i] = k
+		}
+	}
+	left, _, _ := vec.Range(dst)
+	left = 1 - left
+	fill := func(i int, room float64) {
+		amount := max(min(room, left, l.Max[i]-dst[i]), 0)
+		dst[i], left = dst[i]+amount, left-amount
+		if k := groupOf[i]; k >= 0 {
+			sums[k] += amount
+		}
+	}
+	order := ascending(cost)
+	for _, i := range order {
+		if k := groupOf[i]; k >= 0 {
+			fill(i, l.Groups[k].Min-sums[k])
+		}
+	}
+	for _, i := range order {
+		if k := groupOf[i]; k >= 0 && left > 1e-15 {
+			fill(i, l.Groups[k].Max-sums[k])
+		} else if left > 1e-15 {
+			fill(i, 1)
+		}
+	}
+}
+
+// ascending returns the indices of some values in their order.
+func ascending(values []float64) []int {
+	order := make([]int, len(values))
+	for i := range order {
+		order[i] = i
+	}
+	slices.SortStableFunc(order, func(i, j int) int { return cmp.Compare(values[i], values[j]) })
+	return order
+}
+
+// A projection is scratch space.
+type projection struct {
+	point, min, max []float64
+	floor           []float64    // -1 for each asset
+	group           [4][]float64 // a group's result, point and bounds
+	// binding reports that the last step ended on an asset's upper bound.
+	binding bool
+}
+
+func (l *Limits) space() *projection {
+	if l.scratch == nil {
+		l.scratch = &projection{}
+	}
+	if p, n := l.scratch, len(l.Min); len(p.point) != n {
+		p.point, p.floor = vec.Resize(p.point, n), slices.Repeat([]float64{-1}, n)
+	}
+	return l.scratch
+}
+
+// project sets dst = clip(v - level, Min, Max). The level is common, but each group's is held between the two
+// at which its sum meets its bounds. That is the same as narrowing its assets' bounds to their weights there.
+// It may change v.
+func (l *Limits) project(dst, v []float64) {
+	p := l.space()
+	_, least, most := vec.Range(v)
+	if !(most-least < 1e3 && math.Abs(most) < 1e3) {
+		least, most = 0, closeGaps(v)
+	}
+	lower, upper := l.Min, l.Max
+	if len(l.Groups) > 0 {
+		p.min, p.max = append(p.min[:0], lower...), append(p.max[:0], upper...)
+		lower, upper = p.min, p.max
+	}
+	for _, g := range l.Groups {
+		for k, from := range [...][]float64{v, v, l.Min, l.Max} {
+			p.group[k] = p.group[k][:0]
+			for _, i := range g.Assets {
+				p.group[k] = append(p.group[k], from[i])
+			}
+		}
+		narrow := func(bounds []float64, total float64) {
+			clipToSum(p.group[0], p.group[1], p.group[2], p.group[3], total, least, most)
+			for j, i := range g.Assets {
+				bounds[i] = p.group[0][j]
+			}
+		}
+		if g.Min > g.sum(l.Min) {
+			narrow(lower, g.Min)
+		}
+		if g.Max < min(g.sum(l.Max), 1) {
+			narrow(upper, g.Max)
+		}
+	}
+	copy(p.point, v) // dst may be v
+	clipToSum(dst, p.point, lower, upper, 1, least, most)
+}
+
+// closeGaps moves the least element to 0 and narrows each gap between neighbours in size to at most 2. No two
+// weights differ by that, so the projection stays the same, and huge steps lose no digits. It returns the largest.
+func closeGaps(v []float64) (most float64) {
+	order := ascending(v)
+	previous := v[order[0]]
+	for _, i := range order {
+		if v[i] > previous {
+			most += min(v[i]-previous, 2)
+		}
+		previous, v[i] = v[i], most
+	}
+	return most
+}
+
+// clipToSum sets dst = clip(v - level, lower, upper) for the level at which that sums to total, or comes
+// nearest. v lies from least to most. The sum is piecewise linear in the level, so Newton's method ends
+// exactly. Where that would leave the bracket, false position and bisection take turns.
+func clipToSum(dst, v, lower, upper []float64, total, least, most float64) {
+	low, high := least-1, most
+	over, _, _ := vec.Range(upper) // the excess at low
+	under, _, _ := vec.Range(lower)
+	over, under = over-total, under-total
+	if over <= 0 || under >= 0 {
+		copy(dst, lower)
+		if over <= 0 {
+			copy(dst, upper)
+		}
+		return
+	}
+	level := (least+most)/2 - total/float64(len(v))
+	for round := range 200 {
+		sum, free := vec.Clip(dst, v, lower, upper, level)
+		excess := sum - total
+		if math.Abs(excess) <= 2e-16*(8+free*math.Abs(level)) {
+			return
+		}
+		if excess > 0 {
+			low, over = level, excess
+		} else {
+			high, under = level, excess
+		}
+		next := level + excess/free
+		switch {
+		case low < next && next < high:
+		case round%2 == 0:
+			next = low + (high-low)*over/(over-under)
+		default:
+			next = (low + high) / 2
+		}
+		if next == level {
+			return
+		}
+		level = next
+	}
+}
