@@ -72,6 +72,7 @@ func (j *job) loadMarket(ctx context.Context) (err error) {
 		return j.loadRiskFree(ctx)
 	}
 	options := j.dataOptions()
+	options.Progress = j.console.Progress
 	if j.isGiven("benchmark") && j.BenchmarkData == "" {
 		options.SetAside = j.Benchmark
 	}

@@ -8,6 +8,7 @@ import (
 	"io"
 	"math"
 	"slices"
+	"sync/atomic"
 
 	"example.com/backtest/data/format"
 	"example.com/backtest/data/internal/cells"
@@ -47,6 +48,9 @@ type Options struct {
 	SkipHash bool
 	// Stdin is read for the path "-". Nil means standard input.
 	Stdin io.Reader
+	// Progress, if not nil, is given a count that grows toward the files' size as they are read. The
+	// function that it returns is called when loading ends.
+	Progress func(read *atomic.Int64, size int) (stop func())
 	// Formats are the binary formats to accept.
 	Formats []format.Format
 
@@ -79,6 +83,9 @@ func Load(ctx context.Context, paths []string, o Options) (*Market, *Reading, er
 		l.pipes = new(source.Pipes)
 	}
 	m, err := l.load(ctx, paths)
+	if l.stopProgress != nil {
+		l.stopProgress()
+	}
 	if err == nil && o.KeepVolumes {
 		m.Volumes, err = l.ownVolumes(ctx, paths, m)
 	}
@@ -94,6 +101,8 @@ type loader struct {
 	wanted  *layout.Selection
 	tables  []*table.Table
 	reading Reading
+	// stopProgress is nil unless progress is being shown.
+	stopProgress func()
 }
 
 func (l *loader) load(ctx context.Context, paths []string) (*Market, error) {

@@ -32,7 +32,7 @@ func (l *loader) readFiles(ctx context.Context, paths []string) error {
 		return failures[i] != nil && !open && (!files[i].found || !holdsNothing(failures[i]))
 	}
 	o := l.forStages()
-	o.Wanted = l.wanted
+	o.Wanted, o.Source.BytesRead = l.wanted, l.startProgress(files)
 	var failed atomic.Int64 // counted from 1
 	parallel.Each(len(files), func(i int) {
 		if at := int(failed.Load()); at > 0 && at <= i || ctx.Err() != nil {
@@ -72,6 +72,23 @@ func (l *loader) readFiles(ctx context.Context, paths []string) error {
 		l.reading.note("skipped what holds no table of data: " + text.List(skipped))
 	}
 	return nil
+}
+
+// startProgress returns the count of bytes read, or nil if none is wanted or a pipe hides their size.
+func (l *loader) startProgress(files []file) *atomic.Int64 {
+	if l.Progress == nil || l.stopProgress != nil {
+		return nil
+	}
+	size, read := 0, new(atomic.Int64)
+	for _, f := range files {
+		info, err := os.Stat(f.path)
+		if f.path == "-" || err != nil || !info.Mode().IsRegular() {
+			return nil
+		}
+		size += int(info.Size())
+	}
+	l.stopProgress = l.Progress(read, size)
+	return read
 }
 
 func holdsNothing(err error) bool {

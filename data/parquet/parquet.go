@@ -56,7 +56,7 @@ func open(source io.ReaderAt, size int64) (_ *format.Sheet, err error) {
 	for _, c := range r.columns {
 		r.batch = append(r.batch, format.Cell{Text: []byte(c.name)})
 	}
-	return &format.Sheet{Next: r.nextRow, Close: r.close, Rows: int(file.NumRows()) + 1}, nil
+	return &format.Sheet{Next: r.nextRow, Close: r.close, Rows: int(file.NumRows()) + 1, Columns: bulk{r.groups, r.columns}}, nil
 }
 
 func (r *reader) nextRow() ([]format.Cell, error) {

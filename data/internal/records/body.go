@@ -24,13 +24,18 @@ type body struct {
 	// turn guards the rest, and the head's reader: goroutines read in turn and parse at once.
 	turn sync.Mutex
 	// expected is the number of records to come, or 0 if that is not known.
-	expected             int
+	expected int
+	stores
+	chunks []*chunk
+	parsed int // records
+	failed bool
+}
+
+// stores hold the fields of the chunks' records.
+type stores struct {
 	values               store[float64]
 	lines, dates, assets store[int32]
 	stamps               store[dates.Stamp]
-	chunks               []*chunk
-	parsed               int // records
-	failed               bool
 }
 
 func (b *body) newParser() *parser {

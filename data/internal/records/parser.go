@@ -315,12 +315,18 @@ func (p *parser) endRow() {
 	asset := lists.NumberText(&p.names, key)
 	c.stampCount, c.nameCount = len(p.stampKeys.Keys), len(p.names.Keys)
 	if c.assets = append(c.assets, asset); len(p.label) > 0 {
-		for int(asset) >= len(p.labels) {
-			p.labels = append(p.labels, label{})
-		}
-		latest := &p.labels[asset]
-		if latest.line = p.line; latest.text != string(p.label) {
-			latest.text = string(p.label)
+		p.noteLabel(asset, p.line, p.label)
+	}
+}
+
+// noteLabel keeps an asset's latest label that is not empty.
+func (p *parser) noteLabel(asset int32, line int, text []byte) {
+	for int(asset) >= len(p.labels) {
+		p.labels = append(p.labels, label{})
+	}
+	if latest := &p.labels[asset]; len(text) > 0 {
+		if latest.line = line; latest.text != string(text) {
+			latest.text = string(text)
 		}
 	}
 }

@@ -81,7 +81,9 @@ func Read(ctx context.Context, path string, o *layout.Options, workers int, prep
 		if s.Sheet.Note != "" {
 			r.Notes = append(r.Notes, text.Short(s.Sheet.Note, 300))
 		}
-		b.readSheet(ctx, h)
+		if !b.readColumns(ctx, s.Sheet.Columns) {
+			b.readSheet(ctx, h)
+		}
 	case s.Plain != nil && !h.Blocks.Ended:
 		lines := source.CountLines(s.Plain, workers)
 		if lines > limits.MaxLines+1 {

@@ -16,6 +16,7 @@ import (
 	"os"
 	"slices"
 	"strings"
+	"sync/atomic"
 
 	"github.com/klauspost/compress/gzip"
 	"golang.org/x/text/encoding/unicode"
@@ -34,6 +35,7 @@ type Source struct {
 
 	raw     io.Reader // feeds the hash
 	hash    hash.Hash
+	read    tally
 	closers []func() error
 }
 
@@ -42,7 +44,9 @@ type Options struct {
 	Stdin    io.Reader // is read for the path "-"; nil means standard input
 	Formats  []format.Format
 	SkipHash bool
-	Pipes    *Pipes // is nil unless the input is to be read twice
+	// BytesRead, if not nil, grows as the input is read.
+	BytesRead *atomic.Int64
+	Pipes     *Pipes // is nil unless the input is to be read twice
 }
 
 // Open opens a file, or standard input for "-".
@@ -55,6 +59,8 @@ func Open(ctx context.Context, path string, o *Options) (*Source, error) {
 	if err := open(ctx, path, o); err != nil {
 		return nil, err
 	}
+	s.read = tally{cmp.Or(o.BytesRead, new(atomic.Int64))}
+	s.raw = io.TeeReader(s.raw, s.read)
 	if !o.SkipHash {
 		s.hash = sha256.New()
 		s.raw = io.TeeReader(s.raw, s.hash)
@@ -210,7 +216,7 @@ func (s *Source) openSheet(name string, formats []format.Format) error {
 	if err := s.seekable(); err != nil {
 		return err
 	}
-	sheet, err := formats[i].Open(s.Plain, s.Plain.Size())
+	sheet, err := formats[i].Open(talliedFile{s.Plain, s.read}, s.Plain.Size())
 	if err != nil {
 		return sheetError(name, err)
 	}
@@ -235,7 +241,7 @@ func (s *Source) openZip(formats []format.Format) error {
 	if err := s.seekable(); err != nil {
 		return err
 	}
-	archive, err := zip.NewReader(s.Plain, s.Plain.Size())
+	archive, err := zip.NewReader(talliedFile{s.Plain, s.read}, s.Plain.Size())
 	if err != nil {
 		return damaged(err)
 	}

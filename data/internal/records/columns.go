@@ -1,0 +1,135 @@
+package records
+
+import (
+	"context"
+	"errors"
+	"math"
+	"slices"
+
+	"example.com/backtest/data/format"
+	"example.com/backtest/data/internal/cells"
+	"example.com/backtest/data/internal/dates"
+	"example.com/backtest/data/internal/layout"
+	"example.com/backtest/data/internal/limits"
+	"example.com/backtest/data/internal/lists"
+	"example.com/backtest/internal/parallel"
+)
+
+// readColumns reads a sheet by columns on all cores, and parses each different key of a part once. It
+// reports whether every row was a plain record. If not, it leaves the body for the reading by rows,
+// which knows what to make of the others.
+func (b *body) readColumns(ctx context.Context, sheet format.Columns) bool {
+	if sheet == nil || len(b.Above) != 1 || b.Above[0].Line != 1 {
+		return false
+	}
+	trial, parts := &body{Plan: b.Plan, mark: b.mark}, sheet.Parts()
+	for _, rows := range parts {
+		if trial.expected += rows; rows < 0 || trial.expected > min(limits.MaxLines, limits.MaxCells/len(b.Columns)) {
+			return false
+		}
+	}
+	var tasks []func() error
+	for part, rows := range parts {
+		p, line := trial.newParser(), trial.parsed+2
+		if trial.parsed += rows; !trial.nextChunk(p, rows, nil) {
+			return false
+		}
+		p.values = p.values[:rows*len(b.Values)]
+		tasks = append(tasks, func() error { return p.readKeys(sheet, part, line, rows) })
+		// Neighbours go together, so that two cores seldom write to one line of the cache.
+		for columns := range slices.Chunk(b.Values, 64) {
+			tasks = append(tasks, func() (err error) {
+				for i := 0; i < len(columns) && err == nil && rows > 0; i++ {
+					err = sheet.Numbers(part, columns[i].Index, p.values[columns[i].Slot:], len(b.Values))
+				}
+				return err
+			})
+		}
+	}
+	if parallel.For(ctx, len(tasks), func(_ context.Context, _, i int) error { return tasks[i]() }) != nil ||
+		b.Date == nil && slices.ContainsFunc(trial.chunks, func(c *chunk) bool { return hasBlankRow(c.values, len(b.Values)) }) {
+		return false
+	}
+	b.chunks, b.stores = trial.chunks, trial.stores
+	return true
+}
+
+func hasBlankRow(values []float64, width int) bool {
+	for row := range slices.Chunk(values, max(width, 1)) {
+		if math.IsNaN(row[0]) && lists.CountPresent(row) == 0 {
+			return true
+		}
+	}
+	return false
+}
+
+// readKeys reads all but the values of a part, whose first row is on a line.
+func (p *parser) readKeys(sheet format.Columns, part, line, rows int) (err error) {
+	p.lines = p.lines[:rows]
+	for i := range p.lines {
+		p.lines[i] = int32(line + i)
+	}
+	var labels *layout.Column
+	for i := 0; i < len(p.Columns) && err == nil; i++ {
+		switch c := &p.Columns[i]; {
+		case c.Role == layout.SkipRole || c.Role == layout.ValueRole:
+		case c.Role == layout.LabelRole:
+			labels = c
+		case c.Role == layout.AssetRole:
+			p.assets = p.assets[:rows]
+			err = p.readCodes(sheet, part, c, p.assets, func() int32 { return lists.NumberText(&p.names, p.code) })
+		case c.Role == layout.DateRole && p.Asset != nil:
+			p.dates = p.dates[:rows]
+			err = p.readCodes(sheet, part, c, p.dates, func() int32 { return p.stampKeys.Number(p.stamp) })
+		case c.Role == layout.DateRole:
+			var stamps []dates.Stamp
+			codes := make([]int32, rows)
+			err = p.readCodes(sheet, part, c, codes, func() int32 {
+				stamps = append(stamps, p.stamp)
+				return int32(len(stamps) - 1)
+			})
+			for row := 0; row < rows && err == nil; row++ {
+				p.stamps = append(p.stamps, stamps[codes[row]])
+			}
+		case c.Role == layout.IndexRole:
+			err = sheet.Numbers(part, c.Index, make([]float64, rows), 1)
+		default:
+			err = errors.ErrUnsupported
+		}
+	}
+	if p.stampCount, p.nameCount = len(p.stampKeys.Keys), len(p.names.Keys); labels == nil || err != nil {
+		return err
+	}
+	codes := make([]int32, rows)
+	distinct, err := sheet.Codes(part, labels.Index, codes)
+	for row := 0; row < rows && err == nil; row++ {
+		if codes[row] != format.NoCode {
+			p.noteLabel(p.assets[row], line+row, cells.TextOf(&distinct[codes[row]]))
+		}
+	}
+	return err
+}
+
+// readCodes parses the different cells of a key column in the order in which the rows first have them,
+// and gives each row the number that its cell then gets.
+func (p *parser) readCodes(sheet format.Columns, part int, c *layout.Column, codes []int32, number func() int32) error {
+	distinct, err := sheet.Codes(part, c.Index, codes)
+	if err != nil {
+		return err
+	}
+	numbers := slices.Repeat([]int32{-1}, len(distinct))
+	for row, code := range codes {
+		if code == format.NoCode {
+			return errors.ErrUnsupported
+		}
+		if numbers[code] < 0 {
+			text := cells.TextOf(&distinct[code])
+			if len(text) == 0 || p.parseCell(c, text, nil) != nil {
+				return errors.ErrUnsupported
+			}
+			numbers[code] = number()
+		}
+		codes[row] = numbers[code]
+	}
+	return nil
+}
