@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"io"
 	"math"
+	"runtime"
 	"slices"
 	"sync/atomic"
 
@@ -91,6 +92,10 @@ func Load(ctx context.Context, paths []string, o Options) (*Market, *Reading, er
 	}
 	if err = cmp.Or(ctx.Err(), err); err != nil {
 		return nil, nil, err
+	}
+	if m.compact != nil {
+		l.tables = nil
+		runtime.GC() // the records are larger than the market, and what follows can use their room
 	}
 	return m, &l.reading, nil
 }

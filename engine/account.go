@@ -39,7 +39,7 @@ func newAccount(u *Universe, fees []float64, aum float64) *account {
 	u.OnChange(a.sellDelisted)
 	u.TrackValues(&a.held, 0)
 	if _, _, highest := vec.Range(fees); highest > 0 {
-		u.trackColumns(&a.costs.Fees, fees)
+		u.trackRates(&a.costs.Fees, fees)
 	}
 	if u.sim.underflowFrom != never {
 		u.TrackValues(&a.logs, math.Inf(-1))

@@ -1,6 +1,6 @@
 package engine
 
-import "example.com/backtest/internal/vec"
+import "slices"
 
 // An epoch is a run of closes with the same assets listed.
 type epoch struct {
@@ -23,27 +23,38 @@ type span struct{ from, to, length int }
 
 type newListing struct{ index, column int }
 
-// newEpoch compares the market columns that were listed with those that are.
-func newEpoch(start int, was, is []bool, listed int) *epoch {
-	e := &epoch{start: start, columns: make([]int32, 0, listed)}
-	for column := range is {
-		if is[column] {
-			e.columns = append(e.columns, int32(column))
-		}
-		switch {
-		case was[column] && is[column]:
-			e.keep()
-			e.size++
-			e.previousSize++
-		case is[column]:
-			e.listed = append(e.listed, newListing{e.size, column})
-			e.size++
-		case was[column]:
-			e.delisted, e.delistedColumns = append(e.delisted, e.previousSize), append(e.delistedColumns, int32(column))
-			e.previousSize++
+// firstEpoch lists the chosen columns.
+func firstEpoch(chosen []bool) *epoch {
+	all := make([]int, len(chosen))
+	for column := range all {
+		all[column] = column
+	}
+	return new(epoch).following(0, all, chosen)
+}
+
+// following returns the epoch that starts at a close, given ascending columns among which are all that differ.
+func (e *epoch) following(start int, changed []int, listed []bool) *epoch {
+	next, from := &epoch{start: start, previousSize: e.size, columns: make([]int32, 0, e.size+min(len(changed), 16))}, 0
+	keepUntil := func(end int) {
+		if end > from {
+			next.kept = append(next.kept, span{from, len(next.columns), end - from})
+			next.columns, from = append(next.columns, e.columns[from:end]...), end
 		}
 	}
-	return e
+	for _, column := range changed {
+		at, was := slices.BinarySearch(e.columns, int32(column))
+		if was == listed[column] {
+			continue
+		}
+		if keepUntil(at); was {
+			next.delisted, next.delistedColumns, from = append(next.delisted, at), append(next.delistedColumns, int32(column)), at+1
+		} else {
+			next.listed, next.columns = append(next.listed, newListing{len(next.columns), column}), append(next.columns, int32(column))
+		}
+	}
+	keepUntil(e.size)
+	next.size = len(next.columns)
+	return next
 }
 
 // row returns the relatives of the period that starts at a close. Its capacity ends with it.
@@ -52,33 +63,28 @@ func (e *epoch) row(now int) []float64 {
 	return e.rows[at : at+e.size : at+e.size]
 }
 
-func (e *epoch) keep() {
-	if len(e.kept) > 0 {
-		if last := &e.kept[len(e.kept)-1]; last.from+last.length == e.previousSize && last.to+last.length == e.size {
-			last.length++
-			return
+// carry rearranges, in place, rows of width items an asset from the previous epoch's order to this one's.
+// The new assets' items are left to be set.
+func carry[T any](e *epoch, items []T, rows, width int) []T {
+	size := rows * width * e.size
+	items = slices.Grow(items, max(size-len(items), 0))[:max(size, len(items))]
+	shift := func(row int, s span, down bool) {
+		if from, to := (row*e.previousSize+s.from)*width, (row*e.size+s.to)*width; to != from && to < from == down {
+			copy(items[to:], items[from:][:s.length*width])
 		}
 	}
-	e.kept = append(e.kept, span{e.previousSize, e.size, 1})
-}
-
-// carrySlots moves a number for each asset that stays into this epoch's order.
-func (e *epoch) carrySlots(previous []int) []int {
-	slots := make([]int, e.size)
-	for _, s := range e.kept {
-		copy(slots[s.to:], previous[s.from:s.from+s.length])
+	// The order is kept, so nothing that is still to move is overwritten.
+	for row := range rows {
+		for _, s := range e.kept {
+			shift(row, s, true)
+		}
 	}
-	return slots
-}
-
-// carry copies width numbers for each asset that stays, and gives each new one the start value.
-func (e *epoch) carry(dst, previous []float64, width int, start float64) {
-	for _, s := range e.kept {
-		copy(dst[s.to*width:], previous[s.from*width:][:s.length*width])
+	for row := rows - 1; row >= 0; row-- {
+		for _, s := range slices.Backward(e.kept) {
+			shift(row, s, false)
+		}
 	}
-	for _, j := range e.listed {
-		vec.Fill(dst[j.index*width:][:width], start)
-	}
+	return items[:size]
 }
 
 // fillListed sets the newly listed assets' values.

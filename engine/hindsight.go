@@ -39,12 +39,10 @@ func (s *Simulator) assetLogWealth() []float64 {
 	for i := range growth {
 		growth[i] = vec.NewCompound()
 	}
-	for e := s.timeline.first; e != nil; e = e.next {
-		for now := e.start; now < min(e.end, s.market.Periods()); now++ {
-			for i, relative := range e.row(now) {
-				if column := e.columns[i]; now >= bought[column] {
-					growth[column].Times(relative)
-				}
+	for now, e := range s.timeline.periods(0) {
+		for i, relative := range e.row(now) {
+			if column := e.columns[i]; now >= bought[column] {
+				growth[column].Times(relative)
 			}
 		}
 	}
@@ -136,14 +134,16 @@ func (s *Simulator) bestSoFar(ctx context.Context) (logWealth []float64, best BC
 func fixedWeights(label string, weights []float64) Entry {
 	return Entry{Label: label, New: func(u *Universe) (Strategy, error) {
 		s, total := &constant{}, sum(weights)
+		var own []float64
+		u.trackRates(&own, weights)
 		spread := func() {
-			s.Weights = vec.Resize(s.Weights, u.Size())
-			gather(s.Weights, weights, u.epoch.columns)
-			if absent := total - sum(s.Weights); absent > negligible {
-				for i := range s.Weights {
-					s.Weights[i] += absent / float64(u.Size())
-				}
+			share := 0.0
+			if absent := total - sum(own); absent > negligible {
+				share = absent / float64(len(own))
 			}
+			s.Weights = vec.Resize(s.Weights, len(own))
+			vec.Fill(s.Weights, share)
+			vec.AddScaled(s.Weights, s.Weights, own, 1, 0)
 		}
 		spread()
 		u.OnChange(spread)

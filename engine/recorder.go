@@ -40,7 +40,6 @@ type recorder struct {
 
 	checkpoints      []int
 	exposure, profit []float64 // by listed asset, since the last flush
-	columns          []int32   // the market columns of those
 	buckets          []float64 // a row of the market for each checkpoint
 	bucket           []float64
 }
@@ -48,7 +47,7 @@ type recorder struct {
 func newRecorder(u *Universe, t *trader) *recorder {
 	s, assets := u.sim, u.sim.market.Assets
 	r := &recorder{
-		universe: u, trader: t, checkpoints: s.checkpoints(), columns: u.epoch.columns, byFee: newFeeScenarios(u),
+		universe: u, trader: t, checkpoints: s.checkpoints(), byFee: newFeeScenarios(u),
 		late: newOrderScheduler(u, s.rules.Delay+1), lateScenario: newScenario(u, s.fees, s.rules.aum()), bindings: newBindings(u),
 	}
 	if s.liquidity != nil {
@@ -58,8 +57,9 @@ func newRecorder(u *Universe, t *trader) *recorder {
 	r.buckets = make([]float64, len(r.checkpoints)*len(assets))
 	r.bucket = r.buckets
 	u.OnChange(func() {
-		r.flush()
-		r.columns = u.epoch.columns
+		for k, i := range u.epoch.delisted {
+			r.flush(i, u.epoch.delistedColumns[k])
+		}
 	})
 	u.TrackValues(&r.exposure, 0)
 	u.TrackValues(&r.profit, 0)
@@ -125,21 +125,19 @@ func (r *recorder) observed(period int) {
 	}
 	d.freeLogWealth = append(d.freeLogWealth, free)
 	d.AnytimeBound = append(d.AnytimeBound, r.universe.sim.regretBound(r.trader))
-	r.flush()
+	for i, column := range r.universe.epoch.columns {
+		r.flush(i, column)
+	}
 	r.bucket = r.bucket[len(d.Contributions):]
 }
 
-// flush moves the sums by listed asset to their market columns.
-func (r *recorder) flush() {
-	if len(r.bucket) == 0 {
-		return
-	}
-	for i, column := range r.columns {
+// flush moves an asset's sums to its market column.
+func (r *recorder) flush(i int, column int32) {
+	if len(r.bucket) > 0 {
 		r.bucket[column] += r.exposure[i]
 		r.detail.Contributions[column] += r.profit[i]
+		r.exposure[i], r.profit[i] = 0, 0
 	}
-	clear(r.exposure)
-	clear(r.profit)
 }
 
 func (r *recorder) finish(logWealth float64) *Detail {

@@ -31,6 +31,7 @@ type search struct {
 	assets   []int     // whose weights it varies
 	trials   int       // left
 	growth   []float64
+	halts    *haltModel // nil unless it can stand in for costly simulations
 	err      error
 }
 
@@ -47,6 +48,9 @@ func richerFirst(a, b trial) int { return cmp.Compare(b.logWealth, a.logWealth) 
 func (s *Simulator) searchBCRP(ctx context.Context, concave, gradient []float64) ([]float64, error) {
 	n, single := len(concave), s.assetLogWealth()
 	f := &search{ctx: ctx, sim: s, limits: s.WholeLimits(), gradient: gradient, assets: promisingAssets(concave, gradient, floats.MaxIdx(single))}
+	if s.timeline.cells() > searchCells {
+		f.halts = newHaltModel(s)
+	}
 	equal := equalWeights(n)
 	if s.timeline.isWhole() { // otherwise only the engine's projection at each close gives what crp holds
 		f.project(equal)
@@ -55,10 +59,7 @@ func (s *Simulator) searchBCRP(ctx context.Context, concave, gradient []float64)
 	if len(s.absences) == 0 && s.limits == nil && len(f.assets) < n && slices.MinFunc(starts, richerFirst).logWealth > starts[2].logWealth {
 		f.sim, starts = s.restrictedTo(f.assets...), starts[:2] // no other asset will have any weight
 	}
-	cells := s.Periods() * periodCells
-	for e := f.sim.timeline.first; e != nil; e = e.next {
-		cells += len(e.rows)
-	}
+	cells := s.Periods()*periodCells + f.sim.timeline.cells()
 	f.trials = min(max(searchCells/cells, minTrials), maxTrials)
 
 	// An asset that is not always listed is worth more, or less, as a fixed weight than bought and held.
@@ -106,6 +107,9 @@ func promisingAssets(concave, gradient []float64, best int) []int {
 
 func (f *search) try(weights []float64) trial {
 	f.trials--
+	if logWealth, ok := f.halts.logWealth(weights); ok {
+		return trial{weights, logWealth}
+	}
 	outcome, err := f.sim.Play(f.ctx, fixedWeights(BCRPLabel, weights), Recording{Growth: f.growth})
 	if err != nil {
 		f.trials, f.err = 0, err

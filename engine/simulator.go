@@ -34,7 +34,7 @@ func NewSimulator(m *data.Market, rules Rules) (_ *Simulator, err error) {
 	}
 	s := &Simulator{
 		market: m, rules: rules, fees: rules.Fees(m.Assets), trades: rules.Schedule.closes(m, rules.ScoreFrom, rules.lag(m)),
-		underflowFrom: firstUnderflowRisk(m), cores: parallel.Workers(), busy: new(atomic.Int64),
+		cores: parallel.Workers(), busy: new(atomic.Int64),
 	}
 	if s.limits, err = newLimits(rules, m.Assets); err != nil {
 		return nil, err
@@ -49,6 +49,7 @@ func NewSimulator(m *data.Market, rules Rules) (_ *Simulator, err error) {
 	if empty := s.timeline.firstEmpty; rules.Members != nil && empty < m.Periods() {
 		return nil, option.Errorf("at %s no member has a price; leave out that time with {From} or {To}, or hold {Cash}", m.CloseName(empty))
 	}
+	s.underflowFrom = s.timeline.firstUnderflowRisk()
 	s.layOutImpact()
 	return s, s.checkLimits(m.Periods() - 1)
 }
@@ -60,7 +61,7 @@ func (s Simulator) restrictedTo(columns ...int) *Simulator {
 	for _, column := range columns {
 		chosen[column] = true
 	}
-	s.timeline = newFixedTimeline(s.market, chosen, len(columns))
+	s.timeline = newFixedTimeline(s.market, chosen)
 	s.limits, s.absences = nil, nil
 	s.layOutImpact()
 	return &s

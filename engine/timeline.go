@@ -1,10 +1,13 @@
 package engine
 
 import (
+	"iter"
 	"slices"
 
 	"example.com/backtest/data"
 	"example.com/backtest/internal/listing"
+	"example.com/backtest/internal/pages"
+	"example.com/backtest/internal/parallel"
 )
 
 // A timeline is a market laid out once for any number of strategies to play: only the listed assets, side
@@ -23,22 +26,19 @@ func newTimeline(m *data.Market, absences []data.Absence) *timeline {
 	t, n, periods := &timeline{market: m, firstEmpty: never}, len(m.Assets), m.Periods()
 	status := listing.New(n, absences)
 	if len(absences) == 0 {
-		return newFixedTimeline(m, status.Listed, n)
+		return newFixedTimeline(m, status.Listed)
 	}
-	var current *epoch
-	was := make([]bool, n)
-	t.haltsFrom = make([]int, 1, periods+2)
-	for now := 0; now <= periods; now++ {
-		// The last assets to go stay on, halted, so that a strategy always has some.
-		if status.Advance(now) && status.Count > 0 || now == 0 {
-			next := newEpoch(now, was, status.Listed, status.Count)
-			if now == 0 {
-				t.first = next
-			} else {
-				current.next = next
+	status.Advance(0)
+	t.first, t.haltsFrom = firstEpoch(status.Listed), make([]int, 1, periods+2)
+	var changed []int
+	for now, current := 0, t.first; now <= periods; now++ {
+		if now > 0 && status.Advance(now) {
+			// The last assets to go stay on, halted, so that a strategy always has some.
+			if changed = append(changed, status.Changed...); status.Count > 0 {
+				slices.Sort(changed)
+				current.next = current.following(now, slices.Compact(changed), status.Listed)
+				current, changed = current.next, changed[:0]
 			}
-			current = next
-			copy(was, status.Listed)
 		}
 		if status.Count == 0 {
 			t.firstEmpty = min(t.firstEmpty, now)
@@ -50,9 +50,9 @@ func newTimeline(m *data.Market, absences []data.Absence) *timeline {
 	return t
 }
 
-// newFixedTimeline lays out a count of chosen columns as if they always had a price.
-func newFixedTimeline(m *data.Market, chosen []bool, count int) *timeline {
-	t := &timeline{market: m, firstEmpty: never, first: newEpoch(0, make([]bool, len(chosen)), chosen, count)}
+// newFixedTimeline lays out the chosen columns as if they always had a price.
+func newFixedTimeline(m *data.Market, chosen []bool) *timeline {
+	t := &timeline{market: m, firstEmpty: never, first: firstEpoch(chosen)}
 	t.first.end = m.Periods() + 1
 	t.fillRows()
 	return t
@@ -72,19 +72,56 @@ func (t *timeline) markHalts(status *listing.Status, columns []int32) {
 	t.haltsFrom = append(t.haltsFrom, len(t.halts))
 }
 
+// fillRows shares the market's rows where all its assets are listed, and gathers the others.
 func (t *timeline) fillRows() {
-	n := len(t.market.Assets)
+	var partial []*epoch
+	n, periods, cells := len(t.market.Assets), t.market.Periods(), 0
 	for e := t.first; e != nil; e = e.next {
-		end := min(e.end, t.market.Periods())
-		if e.size == n && t.market.Relatives != nil {
+		if end := min(e.end, periods); e.size == n && t.market.Relatives != nil {
 			e.rows = t.market.Relatives[e.start*n : end*n]
-			continue
-		}
-		e.rows = make([]float64, (end-e.start)*e.size)
-		for now := e.start; now < end; now++ {
-			t.market.Gather(e.rows[(now-e.start)*e.size:], now+1, e.columns)
+		} else if end > e.start && e.size > 0 {
+			partial, cells = append(partial, e), cells+(end-e.start)*e.size
 		}
 	}
+	if cells == 0 {
+		return
+	}
+	parallel.Parts(cells, func(_, from, to int) {
+		var free []float64
+		for _, e := range partial[from*len(partial)/cells : to*len(partial)/cells] {
+			const slab = 1 << 20 // one array for all would seldom fit in the memory that loading has freed
+			size := (min(e.end, periods) - e.start) * e.size
+			if size > len(free) {
+				free = pages.Make[float64](max(size, min(to-from, slab)))
+			}
+			e.rows, free = free[:size:size], free[size:]
+			for now := e.start; now < min(e.end, periods); now++ {
+				t.market.Gather(e.row(now), now+1, e.columns)
+			}
+		}
+	})
+}
+
+// periods yields each close from one on at which a period starts, with its epoch.
+func (t *timeline) periods(from int) iter.Seq2[int, *epoch] {
+	return func(yield func(int, *epoch) bool) {
+		for now, e, end := from, t.first, t.market.Periods(); now < end; now++ {
+			for now >= e.end {
+				e = e.next
+			}
+			if !yield(now, e) {
+				return
+			}
+		}
+	}
+}
+
+// cells returns the number of relatives of listed assets.
+func (t *timeline) cells() (count int) {
+	for e := t.first; e != nil; e = e.next {
+		count += len(e.rows)
+	}
+	return count
 }
 
 // isWhole reports that every asset is always listed.

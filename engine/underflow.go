@@ -4,7 +4,6 @@ import (
 	"math"
 	"slices"
 
-	"example.com/backtest/data"
 	"example.com/backtest/internal/vec"
 )
 
@@ -12,22 +11,25 @@ const never = math.MaxInt
 
 // firstUnderflowRisk returns the first period by whose end prices have moved so far apart that a
 // drifting share of wealth could underflow, or else never.
-func firstUnderflowRisk(m *data.Market) int {
+func (t *timeline) firstUnderflowRisk() int {
 	const narrow = 1e-130 // its square, the most that one share can then shrink, is still a float64
-	prices, scale := slices.Repeat([]float64{1}, len(m.Assets)), 1.0
-	t := 0
-	for row := range m.Rows() {
-		t++
+	prices, scale := slices.Repeat([]float64{1}, t.first.size), 1.0
+	for now, e := range t.periods(0) {
+		if now == e.start && now > 0 {
+			prices = carry(e, prices, 1, 1)
+			e.fillListed(prices, 1/scale) // level with the highest
+		}
+		row := e.row(now)
 		vec.Product(prices, prices, row, scale)
 		_, least, most := vec.Range(prices)
 		if most < narrow || most > 1/narrow {
-			return t
+			return now + 1
 		}
 		for i := 0; least < narrow*most && i < len(prices); i++ {
 			if row[i] == 0 {
 				prices[i] = most // a total loss is exact, and what follows starts afresh
 			} else if prices[i] < narrow*most {
-				return t
+				return now + 1
 			}
 		}
 		scale = 1 / most

@@ -21,7 +21,6 @@ type Universe struct {
 	now      int
 	onChange []func()
 	accounts []*account // the strategy's own account and its experts'
-	spare    []float64
 	history  history
 	team     team.Team
 }
@@ -122,7 +121,7 @@ func (u *Universe) TrackSlots(slots *[]int, assigned func(slot int)) {
 		for _, i := range u.epoch.delisted {
 			taken[(*slots)[i]] = false
 		}
-		*slots = u.epoch.carrySlots(*slots)
+		*slots = carry(u.epoch, *slots, 1, 1)
 		slot(u.epoch.listed)
 	})
 }
@@ -180,6 +179,16 @@ func (u *Universe) trackColumns(values *[]float64, byColumn []float64) {
 	})
 }
 
+// trackRates is trackColumns for values that are only read. Where all are the same, nothing needs to move.
+func (u *Universe) trackRates(rates *[]float64, byColumn []float64) {
+	if _, least, most := vec.Range(byColumn); least < most {
+		u.trackColumns(rates, byColumn)
+		return
+	}
+	*rates = byColumn[:u.Size()]
+	u.OnChange(func() { *rates = byColumn[:u.Size()] })
+}
+
 // scatter adds the listed assets' values to a row of the market.
 func (u *Universe) scatter(byColumn, values []float64) {
 	for i, column := range u.epoch.columns {
@@ -197,10 +206,11 @@ func (u *Universe) allocate(values *[]float64, length int, start float64) {
 // move rearranges rows of width numbers an asset from the last epoch's order to this one's.
 func (u *Universe) move(values *[]float64, rows, width int, start float64) {
 	e := u.epoch
-	u.spare = append(u.spare[:0], *values...)
-	*values = vec.Resize(*values, rows*width*e.size)
-	for r := range rows {
-		e.carry((*values)[r*width*e.size:], u.spare[r*width*e.previousSize:], width, start)
+	*values = carry(e, *values, rows, width)
+	for row := range rows {
+		for _, j := range e.listed {
+			vec.Fill((*values)[(row*e.size+j.index)*width:][:width], start)
+		}
 	}
 }
 

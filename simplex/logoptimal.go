@@ -38,6 +38,7 @@ type Solver struct {
 	dense            [1]section // so that Solve and Extend allocate nothing
 	set              workingSet
 	newton           newton
+	screen           *screen   // nil until a table needs it
 	gradient         []float64 // of the log wealth, less the number of rows
 	slopes           []float64 // the gradient with the ridge, relative to the portfolio's own
 	partial, scratch []float64
@@ -83,7 +84,7 @@ func (s *Solver) ExtendTable(table Table) Solution {
 		known = 0
 	}
 	if known == 0 {
-		s.newton.rows = 0
+		s.newton.rows, s.screen = 0, nil
 	}
 	s.set.gather(s)
 	s.differentiate(known)
@@ -121,7 +122,12 @@ func (s *Solver) LogWealth() (logWealth float64) {
 }
 
 // Gradient returns that of the log wealth at the last solution, less a constant. It lasts until the next call.
-func (s *Solver) Gradient() []float64 { return s.gradient }
+func (s *Solver) Gradient() []float64 {
+	if s.screen != nil {
+		s.differentiateInto(s.gradient, 0)
+	}
+	return s.gradient
+}
 
 func (s *Solver) count() int { return s.table.rows }
 
@@ -136,19 +142,27 @@ func (s *Solver) start() {
 	for from := 0; from < s.count(); from += block {
 		gains := s.set.buffer[:min(block, s.count()-from)]
 		s.table.dots(gains, s.scratch, s.weights, from)
-		s.accumulate(from, gains)
+		s.accumulate(s.gradient, from, gains)
 	}
 	s.set.restart(s.gradient)
 }
 
 // differentiate brings the gradient up to date, given that it holds for the first known rows.
 func (s *Solver) differentiate(known int) {
+	if s.screens() {
+		s.boundGradient()
+	} else {
+		s.differentiateInto(s.gradient, known)
+	}
+}
+
+func (s *Solver) differentiateInto(gradient []float64, known int) {
 	if known == 0 {
-		clear(s.gradient)
+		clear(gradient)
 	}
 	for from := known / block * block; from < s.count(); from += block {
 		first := max(from, known)
-		s.accumulate(first, s.set.gains(s.set.weights, from)[first-from:])
+		s.accumulate(gradient, first, s.set.gains(s.set.weights, from)[first-from:])
 	}
 }
 
@@ -157,15 +171,20 @@ var ones = func() (all [block]float64) {
 	return all
 }()
 
-func invert(gains []float64) { vec.Quotient(gains, ones[:], gains, tinyGain) }
+func invert(gains []float64) {
+	for ; len(gains) > block; gains = gains[block:] {
+		invert(gains[:block])
+	}
+	vec.Quotient(gains, ones[:], gains, tinyGain)
+}
 
 // accumulate adds row/gain - 1 to the gradient for a block of rows. Taking off the ones block by
 // block keeps the sum small, and so its rounding. It overwrites gains.
-func (s *Solver) accumulate(from int, gains []float64) {
+func (s *Solver) accumulate(gradient []float64, from int, gains []float64) {
 	invert(gains)
 	vec.Fill(s.partial, -float64(len(gains)))
 	s.table.combine(s.partial, s.scratch, gains, from)
-	vec.AddScaled(s.gradient, s.gradient, s.partial, 1, 0)
+	vec.AddScaled(gradient, gradient, s.partial, 1, 0)
 }
 
 // certify sets the slopes, and returns the gradient that they come from and the largest. The objective is concave, so its tangent plane,

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"sort"
 
+	"example.com/backtest/internal/sparse"
 	"example.com/backtest/internal/vec"
 )
 
@@ -147,11 +148,12 @@ func (t *Table) combine(dst, scratch, factors []float64, from int) {
 
 // column writes an asset's relatives in the rows from one on.
 func (t *Table) column(dst []float64, asset, from int) {
+	near := 0
 	for s, dst := range t.parts(dst, from) {
 		at, width, present := asset, t.assets, true
 		if s.present != nil {
-			at, present = slices.BinarySearch(s.present, int32(asset))
-			width = len(s.present)
+			near, present = sparse.SearchNear(s.present, int32(asset), near)
+			at, width = near, len(s.present)
 		}
 		if !present {
 			copy(dst, s.means)

@@ -16,6 +16,9 @@ type Status struct {
 	// Halted holds the listed columns that have no price, ascending.
 	Halted []int
 
+	// Changed holds the columns that the last Advance listed or delisted, some perhaps twice.
+	Changed []int
+
 	events []event // still to come
 }
 
@@ -42,10 +45,11 @@ func New(assets int, absences []data.Absence) *Status {
 
 // Advance moves on to a close, and reports whether any asset listed or delisted on the way.
 func (s *Status) Advance(now int) (changed bool) {
+	s.Changed = s.Changed[:0]
 	for ; len(s.events) > 0 && s.events[0].at <= now; s.events = s.events[1:] {
 		e := s.events[0]
 		if e.listed != s.Listed[e.column] {
-			s.Listed[e.column], changed = e.listed, true
+			s.Listed[e.column], s.Changed = e.listed, append(s.Changed, e.column)
 			if e.listed {
 				s.Count++
 			} else {
@@ -58,7 +62,7 @@ func (s *Status) Advance(now int) (changed bool) {
 			s.Halted = slices.Insert(s.Halted, at, e.column)
 		}
 	}
-	return changed
+	return len(s.Changed) > 0
 }
 
 // IsHalted reports whether a column is listed and has no price.

@@ -37,6 +37,17 @@ const (
 	Late  = -2
 )
 
+// SearchNear is [slices.BinarySearch] for a column that is likely to be about where it was in the previous row.
+func SearchNear(columns []int32, column int32, was int) (place int, found bool) {
+	const reach = 8
+	from, to := min(max(was-reach, 0), len(columns)), min(was+reach, len(columns))
+	if from > 0 && columns[from-1] >= column || to < len(columns) && columns[to] <= column {
+		from, to = 0, len(columns)
+	}
+	place, found = slices.BinarySearch(columns[from:to], column)
+	return from + place, found
+}
+
 // A Row is the values of its band's columns.
 type Row struct {
 	*Band

@@ -14,8 +14,12 @@ const Ceiling = 1e100
 
 // Fill sets every element of dst to value.
 func Fill(dst []float64, value float64) {
-	for i := range dst {
+	const short = 64
+	for i := range dst[:min(len(dst), short)] {
 		dst[i] = value
+	}
+	for done := short; done < len(dst); {
+		done += copy(dst[done:], dst[:min(done, 1024)])
 	}
 }
 

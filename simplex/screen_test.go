@@ -1,0 +1,60 @@
+package simplex
+
+import (
+	"math"
+	"math/rand/v2"
+	"slices"
+	"testing"
+)
+
+func TestScreenedSolutionsAreCertifiedByTheWholeGradient(t *testing.T) {
+	const assets, rows = 1500, 3000
+	random := rand.New(rand.NewPCG(5, 6))
+	table, firsts := NewTable(assets), random.Perm(assets)
+	for row := range rows {
+		var present []int32
+		var relatives []float64
+		market := 0.01 * random.NormFloat64()
+		for asset, first := range firsts {
+			if first = 3*first - 700; first <= row && row < first+300+asset || row%1000 == 999 {
+				present, relatives = append(present, int32(asset)), append(relatives, math.Exp(market+0.03*random.NormFloat64()))
+			}
+		}
+		table = table.Append(present, relatives)
+	}
+	defer func(usual int) { screenCells = usual }(screenCells)
+	screenCells = 1 << 18
+	var solver Solver
+	bounded := 0
+	for end := 50; end <= rows; end += 50 {
+		head := table.Head(end)
+		best := solver.ExtendTable(head)
+		if end%250 != 0 {
+			continue
+		}
+		gradient, row := make([]float64, assets), make([]float64, assets)
+		for i := range end {
+			head.Row(row, i)
+			gain := dot(row, best.Weights)
+			for asset, x := range row {
+				gradient[asset] += x/gain - 1
+			}
+		}
+		if gap := slices.Max(gradient); gap > 1e-9 || best.Gap > 1e-9 {
+			t.Fatalf("%d rows: the gap is %g, and was said to be %g", end, gap, best.Gap)
+		}
+		for asset, want := range gradient {
+			if got := solver.gradient[asset]; got < want-1e-9 {
+				t.Fatalf("%d rows: asset %d has the bound %g under its gradient %g", end, asset, got, want)
+			} else if got > want+1e-9 {
+				bounded++
+			}
+		}
+		if !slices.EqualFunc(solver.Gradient(), gradient, func(a, b float64) bool { return math.Abs(a-b) < 1e-9 }) {
+			t.Fatalf("%d rows: Gradient is not exact", end)
+		}
+	}
+	if bounded == 0 {
+		t.Error("no asset was screened out")
+	}
+}
