@@ -25,18 +25,21 @@ import (
 // over the fields that it has no use for.
 type Config struct {
 	// What to read.
-	Data            []string
-	Kind            data.Kind
-	Column          string
-	DateFormat      data.DateOrder
-	Decimal         data.Decimal
-	Assets, Exclude []string
-	From, To        string
-	DelistAfter     int
-	PeriodsPerYear  float64
-	Cash            bool
-	RiskFree        RiskFree
-	RiskFreeUnit    data.RateUnit
+	Data                    []string
+	Kind                    data.Kind
+	Column                  string
+	DateColumn, AssetColumn string
+	Where, Missing          []string
+	Encoding                string
+	DateFormat              data.DateOrder
+	Decimal                 data.Decimal
+	Assets, Exclude         []string
+	From, To                string
+	DelistAfter             int
+	PeriodsPerYear          float64
+	Cash                    bool
+	RiskFree                RiskFree
+	RiskFreeUnit            data.RateUnit
 
 	// What to run. Strategies holds specs, such as "ogd,olmar:window=10".
 	Strategies    []string

@@ -23,6 +23,7 @@ const (
 	NextJob
 	SolveJob
 	MergeJob
+	InspectJob
 	OtherJob
 	AnyJob = OtherJob<<1 - 1
 )
@@ -32,8 +33,10 @@ const (
 func (c *Config) Flags(job Job) *pflag.FlagSet {
 	c.setDefaults()
 	s := flags.NewSet()
-	if job&(RunJob|SweepJob|NextJob|SolveJob) != 0 {
+	if job&(RunJob|SweepJob|NextJob|SolveJob|InspectJob) != 0 {
 		c.readingFlags(s)
+	}
+	if job&(RunJob|SweepJob|NextJob|SolveJob) != 0 {
 		s.BoolVar(&c.Cash, "cash", c.Cash, "add a fee-free asset CASH that earns the risk-free rate")
 		s.Add("risk-free", flags.Text(&c.RiskFree, parseRiskFree).PathIf(isRiskFreeFile), "the yearly `RATE` that cash earns and ratios use, such as 2%, or a file of dated rates")
 		s.Add("risk-free-unit", flags.Optional(&c.RiskFreeUnit, data.ParseRateUnit), "the `UNIT` of a file of rates that leaves it open: "+strings.Join(data.RateUnits()[1:], ", ")).Choices(data.RateUnits()...)
@@ -104,7 +107,12 @@ func (c *Config) readingFlags(s flags.Set) {
 	kinds := []string{"auto", "prices", "relatives", "returns", "percent", "log-returns"}
 	s.AddP("data", "d", flags.Paths(&c.Data), "the `PATH` of a file, of a folder with one file per asset, or - for standard input; may be repeated")
 	s.Add("kind", flags.Text(&c.Kind, data.ParseKind), "the `KIND` of the numbers: "+strings.Join(kinds, ", ")).Choices(kinds...)
-	s.StringVar(&c.Column, "column", c.Column, "the `NAME` of the value's field, or its number from 1 without a header")
+	s.StringVar(&c.Column, "column", c.Column, "the `NAME` of the value's column, its number from 1, or all to make each column an asset")
+	s.StringVar(&c.DateColumn, "date-column", c.DateColumn, "the `NAME` or number of the column of dates, or none")
+	s.StringVar(&c.AssetColumn, "asset-column", c.AssetColumn, "the `NAME` or number of the column that names the assets, or none")
+	s.StringArrayVar(&c.Where, "where", c.Where, "read only the rows with `COLUMN=VALUE`; may be repeated")
+	s.StringArrayVar(&c.Missing, "missing", c.Missing, "a `TEXT` or number that means no value; may be repeated")
+	s.StringVar(&c.Encoding, "encoding", c.Encoding, "the `NAME` of the text's encoding, such as gbk or shift_jis")
 	s.Add("date-format", flags.Optional(&c.DateFormat, data.ParseDateOrder), "the `ORDER` of dates that leave it open: dmy, mdy or ymd").Choices("dmy", "mdy", "ymd")
 	s.Add("decimal", flags.Optional(&c.Decimal, data.ParseDecimal), "the decimal `MARK` of numbers that leave it open: point or comma").Choices("point", "comma")
 	s.StringSliceVar(&c.Assets, "assets", c.Assets, "use only these assets: `A,B`")

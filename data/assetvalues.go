@@ -48,7 +48,7 @@ func (m Measure) headings() (own, other []string) {
 }
 
 // ReadAssetValues reads a file of two columns, asset and value, or of more under a header that names
-// the measure. Of the options it uses Stdin and Formats, and Decimal if the file leaves that open.
+// the measure. Of the options it uses Stdin and Formats, and Decimal and Encoding if the file leaves those open.
 func ReadAssetValues(path string, want Measure, o Options) ([]AssetValue, error) {
 	values, err := readAssetValues(path, want, &o)
 	if err != nil {

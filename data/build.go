@@ -142,7 +142,7 @@ func (b *builder) rowToRelatives(i int) error {
 			relative = math.Exp(value)
 		}
 		if relative < 0 {
-			return b.cellError(i, b.AssetAt(i, place), "with {Kind} %s, %v is a loss of more than everything; correct the cell or {Kind}", b.Kind, value)
+			return b.cellError(i, b.AssetAt(i, place), "with {Kind} %s, %v is a loss of more than everything; correct the cell or {Kind}, or give {Missing} %[2]v if it means no value", b.Kind, value)
 		} else if relative > math.MaxFloat64 || value < -math.MaxFloat64 {
 			return b.cellError(i, b.AssetAt(i, place), "with {Kind} %s, %v is out of range; correct the cell or {Kind}", b.Kind, value)
 		}
@@ -337,13 +337,13 @@ func (b *builder) quoted(row, asset int, value float64) (float64, error) {
 	s := &b.states[asset]
 	switch {
 	case value < 0 && b.Kind == Prices:
-		return 0, b.cellError(row, asset, "the price %v is negative; correct or empty the cell, or give {Kind} if these are returns", value)
+		return 0, b.cellError(row, asset, "the price %v is negative; give {Kind} if these are returns, or {Missing} %[1]v if it means no price", value)
 	case value < 0:
-		return 0, b.cellError(row, asset, "the price relative %v is negative; correct or empty the cell, or give {Kind} if these are returns", value)
+		return 0, b.cellError(row, asset, "the price relative %v is negative; give {Kind} if these are returns, or {Missing} %[1]v if it means no value", value)
 	case value > math.MaxFloat64:
 		return 0, b.cellError(row, asset, "the value is infinite; correct or empty the cell")
 	case value > 0 && s.ruined:
-		return 0, b.cellError(s.zeroRow, asset, "a price of 0 is a total loss, but a positive price follows it; empty the cell if the price is missing")
+		return 0, b.cellError(s.zeroRow, asset, "a price of 0 is a total loss, but a positive price follows it; give {Missing} 0 if it means no price")
 	case s.ruined:
 		return 1, nil
 	}

@@ -9,7 +9,10 @@ import (
 	"math"
 	"runtime"
 	"slices"
+	"strings"
 	"sync/atomic"
+
+	"golang.org/x/net/html/charset"
 
 	"example.com/backtest/data/format"
 	"example.com/backtest/data/internal/cells"
@@ -26,6 +29,15 @@ type Options struct {
 	Kind Kind
 	// Column names the value where a file has several fields per asset, or numbers it from 1.
 	Column string
+	// DateColumn and AssetColumn do the same for the dates and for the assets' names. Either may be "none",
+	// and Column may be "all" to make every column of numbers an asset.
+	DateColumn, AssetColumn string
+	// Where keeps the rows that meet conditions of the form COLUMN=VALUE: one for each column named.
+	Where []string
+	// Missing lists further texts or numbers that mean no value.
+	Missing []string
+	// Encoding names that of the text, such as gbk. Without it, what is not UTF-8 is Windows-1252.
+	Encoding string
 	// DateOrder settles dates such as 01/02/2020. Errors call it DateFormat, as the flag does.
 	DateOrder DateOrder
 	Decimal   Decimal
@@ -62,31 +74,35 @@ type Options struct {
 }
 
 // forStages returns the options for one file.
-func (o *Options) forStages() *layout.Options {
-	return &layout.Options{
+func (o *Options) forStages() (*layout.Options, error) {
+	stages := &layout.Options{
 		Source: source.Options{Stdin: o.Stdin, Formats: o.Formats, SkipHash: o.SkipHash, Pipes: o.pipes},
-		Kind:   layout.Kind(o.Kind), Column: o.Column, DateOrder: dates.Order(o.DateOrder), Decimal: cells.Decimal(o.Decimal),
-		DecimalIsHint: o.decimalIsHint, KeepPrices: o.KeepPrices, Volumes: o.volumes, Wanted: layout.NewSelection(nil, nil, ""),
+		Column: o.Column, DateColumn: o.DateColumn, AssetColumn: o.AssetColumn, Where: o.Where, Missing: o.Missing,
+		Kind: layout.Kind(o.Kind), DateOrder: dates.Order(o.DateOrder), Decimal: cells.Decimal(o.Decimal),
+		DecimalIsHint: o.decimalIsHint, KeepPrices: o.KeepPrices, Volumes: o.volumes, Wanted: layout.NewSelection(o.Assets, o.Exclude, o.SetAside),
 	}
+	var err error
+	if o.Encoding != "" {
+		if stages.Source.Encoding, _ = charset.Lookup(o.Encoding); stages.Source.Encoding == nil {
+			return nil, option.Invalid("Encoding", "{Encoding}: %s is unknown; give a name such as gbk, shift_jis, euc-kr, big5 or windows-1251", text.Quote(o.Encoding))
+		}
+	}
+	stages.Window, err = dates.ParseWindow(o.From, o.To, stages.DateOrder)
+	return stages, err
 }
 
 // Load reads files, folders of files, or "-" for standard input, and joins them on their dates.
 // [option.IsInvalid] tells a wrong option from a wrong file.
 func Load(ctx context.Context, paths []string, o Options) (*Market, *Reading, error) {
-	if len(paths) == 0 {
-		return nil, nil, option.Invalid("Data", "{Data}: give a file or a folder of prices")
+	l, err := newLoader(paths, o)
+	if err != nil {
+		return nil, nil, err
 	}
-	if !(o.PeriodsPerYear >= 0) || math.IsInf(o.PeriodsPerYear, 0) {
-		return nil, nil, option.Invalid("PeriodsPerYear", "{PeriodsPerYear}: %v is not a positive number", o.PeriodsPerYear)
+	var m *Market
+	if err = l.read(ctx, paths); err == nil {
+		m, err = l.finish()
 	}
-	l := &loader{Options: o, wanted: layout.NewSelection(o.Assets, o.Exclude, o.SetAside)}
-	if o.KeepVolumes {
-		l.pipes = new(source.Pipes)
-	}
-	m, err := l.load(ctx, paths)
-	if l.stopProgress != nil {
-		l.stopProgress()
-	}
+	l.endProgress()
 	if err == nil && o.KeepVolumes {
 		m.Volumes, err = l.ownVolumes(ctx, paths, m)
 	}
@@ -103,6 +119,7 @@ func Load(ctx context.Context, paths []string, o Options) (*Market, *Reading, er
 // A loader is one call of Load.
 type loader struct {
 	Options
+	stages  *layout.Options
 	wanted  *layout.Selection
 	tables  []*table.Table
 	reading Reading
@@ -110,18 +127,43 @@ type loader struct {
 	stopProgress func()
 }
 
-func (l *loader) load(ctx context.Context, paths []string) (*Market, error) {
-	window, err := dates.ParseWindow(l.From, l.To, dates.Order(l.DateOrder))
+func newLoader(paths []string, o Options) (*loader, error) {
+	if len(paths) == 0 {
+		return nil, option.Invalid("Data", "{Data}: give a file or a folder of prices")
+	}
+	if !(o.PeriodsPerYear >= 0) || math.IsInf(o.PeriodsPerYear, 0) {
+		return nil, option.Invalid("PeriodsPerYear", "{PeriodsPerYear}: %v is not a positive number", o.PeriodsPerYear)
+	}
+	if o.KeepVolumes {
+		o.pipes = new(source.Pipes)
+	}
+	stages, err := o.forStages()
 	if err != nil {
 		return nil, err
 	}
-	l.reading.Source = describePaths(paths)
-	for _, step := range []func() error{func() error { return l.readFiles(ctx, paths) }, l.selectAssets, l.settleKind} {
-		if err := step(); err != nil {
-			return nil, err
-		}
+	return &loader{Options: o, stages: stages, wanted: stages.Wanted, reading: Reading{Source: describePaths(paths)}}, nil
+}
+
+func (l *loader) endProgress() {
+	if l.stopProgress != nil {
+		l.stopProgress()
 	}
-	return l.build(window)
+}
+
+// read makes tables of the wanted assets.
+func (l *loader) read(ctx context.Context, paths []string) error {
+	if err := l.readFiles(ctx, paths); err != nil {
+		return err
+	}
+	return l.selectAssets()
+}
+
+// finish makes the market.
+func (l *loader) finish() (*Market, error) {
+	if err := l.settleKind(); err != nil {
+		return nil, err
+	}
+	return l.build(l.stages.Window)
 }
 
 // build makes a market of the tables.
@@ -170,7 +212,13 @@ func (l *loader) build(dated dates.Window) (*Market, error) {
 
 // selectAssets drops unwanted files of one asset. Larger tables chose their assets as they were read.
 func (l *loader) selectAssets() error {
-	table.NameByFiles(l.tables)
+	if joined := table.Identify(l.tables); len(joined) > 0 {
+		more := ""
+		if len(joined) > 3 {
+			joined, more = joined[:3], "; and others"
+		}
+		l.reading.note("made one asset " + strings.Join(joined, "; ") + more)
+	}
 	l.tables = slices.DeleteFunc(l.tables, func(t *table.Table) bool {
 		return len(t.Assets) == 0 || len(t.Assets) == 1 && t.Codes == nil && !l.wanted.Admits(t.Assets[0])
 	})
@@ -202,7 +250,7 @@ func (l *loader) settleKind() error {
 		}
 		switch {
 		case errors.Is(err, table.ErrWhichReturns):
-			return openKindError{source.InFile(t.Path, err)}
+			return layout.Doubt{Field: "Kind", Err: source.InFile(t.Path, err)}
 		case err != nil:
 			unsure = cmp.Or(unsure, source.InFile(t.Path, err))
 		case witness == nil:
@@ -213,16 +261,16 @@ func (l *loader) settleKind() error {
 		}
 	}
 	if r.Kind == Auto {
-		return openKindError{unsure}
+		return layout.Doubt{Field: "Kind", Err: unsure}
 	}
-	l.blankCodes()
-	return nil
+	return l.blankCodes()
 }
 
-func (l *loader) blankCodes() {
-	if l.reading.Kind == Percent {
-		for _, t := range l.tables {
-			table.BlankFrenchCodes(t.Cells)
+func (l *loader) blankCodes() error {
+	for i := 0; l.reading.Kind == Percent && i < len(l.tables); i++ {
+		if err := l.tables[i].BlankFrenchCodes(); err != nil {
+			return source.InFile(l.tables[i].Path, err)
 		}
 	}
+	return nil
 }

@@ -12,7 +12,6 @@ import (
 	"example.com/backtest/data/internal/dates"
 	"example.com/backtest/data/internal/layout"
 	"example.com/backtest/data/internal/limits"
-	"example.com/backtest/data/internal/records"
 	"example.com/backtest/data/internal/source"
 	"example.com/backtest/data/internal/table"
 	"example.com/backtest/internal/parallel"
@@ -28,11 +27,11 @@ func (l *loader) readFiles(ctx context.Context, paths []string) error {
 	}
 	tables, failures := make([]*table.Table, len(files)), make([]error, len(files))
 	isFatal := func(i int) bool {
-		_, open := errors.AsType[records.OpenOrderError](failures[i])
+		open := layout.InDoubt(failures[i]) == "DateFormat"
 		return failures[i] != nil && !open && (!files[i].found || !holdsNothing(failures[i]))
 	}
-	o := l.forStages()
-	o.Wanted, o.Source.BytesRead = l.wanted, l.startProgress(files)
+	o := new(*l.stages)
+	o.Source.BytesRead = l.startProgress(files)
 	var failed atomic.Int64 // counted from 1
 	parallel.Each(len(files), func(i int) {
 		if at := int(failed.Load()); at > 0 && at <= i || ctx.Err() != nil {
@@ -66,7 +65,7 @@ func (l *loader) readFiles(ctx context.Context, paths []string) error {
 		l.tables, l.reading.Inputs = append(l.tables, tables[i]), append(l.reading.Inputs, Input{tables[i].Path, tables[i].Hash})
 	}
 	if len(l.tables) == 0 && len(files) > 0 {
-		return source.InFile(files[0].path, layout.ErrNoRows)
+		return source.InFile(files[0].path, failures[0])
 	}
 	if len(skipped) > 0 {
 		l.reading.note("skipped what holds no table of data: " + text.List(skipped))

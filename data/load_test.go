@@ -182,12 +182,10 @@ var badFiles = map[string]string{
 	"date,A|2020-01-15,10|2020-01-16,20|2020-01-1":          "line 4",
 	"date,A|2020-01-15,10|2020-01-16,20|soon,30":            "line 4, column 1",
 	"date,A|2020-01-15,10|,20|2020-01-17,30":                "line 3, column 1",
-	",2020-01-15,2020-01-16|A,10,20|B,10,20":                "transpose",
 	"date,bid,ask|2020-01-15,10,11|2020-01-16,10,11":        "--column",
 	"date,symbol,x,y|2020-01-15,A,10,11|2020-01-15,B,10,11": "--column",
-	"date,symbol,close|2020-01-15,A,10|2020-01-16,A,11|2020-01-15,A,10":                             `line 4, column 1 (date): duplicate of date 2020-01-15 for "A" on line 2`,
+	"date,symbol,close|2020-01-15,A,10|2020-01-16,A,11|2020-01-15,A,12":                             `line 4, column 1 (date): duplicate of date 2020-01-15 for "A" on line 2`,
 	"date,symbol,close|2020-01-16,A,-1|2020-01-15,A,11":                                             "line 2, column 3 (close), 2020-01-16",
-	"date,A,date,B|2020-01-15,10,2020-01-14,10|2020-01-16,11,2020-01-15,10":                         "second column of dates",
 	"Date,Open,High,Low,Close,Volume|2020-01-15,10,30,15,20,1|2020-01-16,20,5,10,9000":              "line 3 has 5 cells",
 	"1589988600,10,13,9,12,5|1589989500,12,12,8,9,7|1589990400,9,15,9,14,3|1589991300,14,15,9,10,3": "--column",
 	`{"error": "rate limit, 5 a minute"}`:                                                           "JSON",
@@ -241,7 +239,8 @@ func TestJoin(t *testing.T) {
 	first := rows("date,A,B|2020-01-15,1000,50|2020-01-16,1100,25")
 	for second, want := range map[string]string{
 		"date,B,A|2020-01-17,50,990":                    "[A B] [1.1 0.5 0.9 2]",
-		"date,B|2020-01-16,25|2020-01-17,50":            `duplicate of date 2020-01-16 for "B"`,
+		"date,B,A|2020-01-16,25,|2020-01-17,50,990":     "[A B] [1.1 0.5 0.9 2]",
+		"date,B|2020-01-16,26|2020-01-17,50":            `duplicate of date 2020-01-16 for "B"`,
 		"C|10|20":                                       "no dates",
 		"date,C|2020-01-15 10:00,10|2020-01-15 11:00,9": "times of day",
 		"date,C|2020-01-15,1%|2020-01-16,-1%":           "one kind",
@@ -357,6 +356,10 @@ func FuzzLoad(f *testing.F) {
 	for _, text := range sameMarket {
 		f.Add(rows(text), uint8(0))
 	}
+	for _, text := range otherShapes {
+		f.Add(rows(text), uint8(0))
+		f.Add(strings.TrimSpace(rows(text)), uint8(128))
+	}
 	for text := range badFiles {
 		f.Add(rows(text), uint8(len(text)))
 	}
@@ -365,10 +368,17 @@ func FuzzLoad(f *testing.F) {
 		if choice&32 != 0 {
 			o.Column = "2"
 		}
+		if choice&128 != 0 {
+			o.AssetColumn, o.Where, o.Missing = "1", []string{"1=A", "1=B"}, []string{"x", "0"}
+		}
 		if choice&64 != 0 {
 			o.Exclude = []string{"B"}
 		}
 		m, r, err := loadText(text, o)
+		o.Stdin = strings.NewReader(text)
+		if in, failure := Inspect(t.Context(), []string{"-"}, o); failure == nil && fmt.Sprint(in.Refusal) != fmt.Sprint(err) {
+			t.Fatalf("Inspect says %v, and Load %v", in.Refusal, err)
+		}
 		said := fmt.Sprint(err)
 		if err == nil {
 			checkInvariants(t, m)

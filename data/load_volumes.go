@@ -22,9 +22,11 @@ import (
 // market's own, as for [LoadReference].
 func LoadVolumes(ctx context.Context, path string, m *Market, o Options) ([]Series, *Reading, error) {
 	var l *loader
-	err := withHints(o, func(own Options) error {
-		own.volumes, own.KeepPrices = layout.VolumesGiven, true
-		l = &loader{Options: own, wanted: layout.NewSelection(nil, nil, "")}
+	err := withHints(o, func(own Options) (err error) {
+		own.volumes, own.KeepPrices, own.Missing = layout.VolumesGiven, true, withoutZero(own.Missing)
+		if l, err = newLoader([]string{path}, own); err != nil {
+			return err
+		}
 		return l.readFiles(ctx, []string{path})
 	})
 	if err != nil {
@@ -52,8 +54,8 @@ func LoadVolumes(ctx context.Context, path string, m *Market, o Options) ([]Seri
 
 // ownVolumes reads the input again, for the volumes beside its prices.
 func (l *loader) ownVolumes(ctx context.Context, paths []string, m *Market) ([]Series, error) {
-	again := &loader{Options: l.Options, wanted: l.wanted}
-	again.volumes, again.SkipHash, again.KeepPrices = layout.VolumesBeside, true, true
+	again := &loader{Options: l.Options, stages: new(*l.stages), wanted: l.wanted}
+	again.stages.Volumes, again.stages.Source.SkipHash, again.stages.KeepPrices = layout.VolumesBeside, true, true
 	if err := again.readFiles(ctx, paths); err != nil {
 		return nil, err
 	}
@@ -62,7 +64,7 @@ func (l *loader) ownVolumes(ctx context.Context, paths []string, m *Market) ([]S
 
 // lineUpVolumes returns a series for each of the market's assets, or nil if none has a volume.
 func (l *loader) lineUpVolumes(m *Market) (volumes []Series, err error) {
-	table.NameByFiles(l.tables)
+	table.Identify(l.tables)
 	tables := slices.DeleteFunc(l.tables, func(t *table.Table) bool { return len(t.Assets) == 0 })
 	for _, t := range tables {
 		if t.InCRSPUnits && len(m.Times) > 1 && dates.MedianGap(m.closeTimes()) > 0.8*dates.MonthCadence.Days {

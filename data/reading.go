@@ -6,6 +6,7 @@ import (
 	"strconv"
 	"strings"
 
+	"example.com/backtest/data/internal/layout"
 	"example.com/backtest/data/internal/lists"
 	"example.com/backtest/data/internal/source"
 	"example.com/backtest/data/internal/table"
@@ -90,6 +91,9 @@ func (r *Reading) describe(m *Market, b *builder, tables []*table.Table) {
 	r.Notes = append(r.Notes, fileNotes[:min(len(fileNotes), mostFileNotes)]...)
 	if more := len(fileNotes) - mostFileNotes; more > 0 {
 		r.note(text.PlainCount(more, "more note") + " like these")
+	}
+	if excess := table.ExcessReturns(tables, layout.Kind(r.Kind)); len(excess) > 0 {
+		r.note("named as excess or long-short returns, whose wealth leaves out the risk-free rate: " + text.List(excess))
 	}
 	if len(b.empty) > 0 {
 		r.note("dropped for having no values: " + text.List(b.empty))

@@ -9,8 +9,6 @@ import (
 	"time"
 
 	"example.com/backtest/data/internal/dates"
-	"example.com/backtest/data/internal/layout"
-	"example.com/backtest/data/internal/records"
 	"example.com/backtest/internal/text"
 	"example.com/backtest/internal/vec"
 	"example.com/backtest/option"
@@ -25,7 +23,7 @@ type Reference struct {
 
 // LoadReference reads a series like any input, and lines it up with the market's closes from
 // o.Opening on. asset picks one of several; without it there must be just one. The options are the
-// market's own, so its kind, column, date order and decimal mark only settle what the files leave open.
+// market's own, so those that describe the data only settle what the files leave open.
 func LoadReference(ctx context.Context, paths []string, asset string, m *Market, o Options) (*Reference, *Reading, error) {
 	var series *Market
 	var reading *Reading
@@ -50,34 +48,6 @@ func LoadReference(ctx context.Context, paths []string, asset string, m *Market,
 	}
 	return reference, reading, nil
 }
-
-// withHints reads a side file without the options that describe the data, and again with each one
-// that settles what the file left open.
-func withHints(o Options, read func(Options) error) error {
-	own := Options{Stdin: o.Stdin, SkipHash: o.SkipHash, Formats: o.Formats, Decimal: o.Decimal, decimalIsHint: true}
-	err := read(own)
-	for {
-		_, openOrder := errors.AsType[records.OpenOrderError](err)
-		switch {
-		case openOrder && own.DateOrder != o.DateOrder:
-			own.DateOrder = o.DateOrder
-		case errors.As(err, new(layout.OpenColumnError)) && own.Column != o.Column:
-			own.Column = o.Column
-		case errors.As(err, new(openKindError)) && own.Kind != o.Kind:
-			own.Kind = o.Kind
-		default:
-			return err
-		}
-		if again := read(own); !errors.Is(again, layout.ErrEmpty) { // as a pipe is the second time
-			err = again
-		}
-	}
-}
-
-// An openKindError means that a file leaves open what its values are.
-type openKindError struct{ error }
-
-func (e openKindError) Unwrap() error { return e.error }
 
 // lineUp compounds a market of one asset from each of m's closes to the next. A close takes the last
 // price that was known by then.

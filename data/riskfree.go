@@ -26,8 +26,12 @@ func LoadRiskFree(ctx context.Context, path string, unit RateUnit, m *Market, o 
 		return nil, nil, option.Invalid("RiskFree", "{RiskFree}: the data has no dates to line a file of rates up with; give one rate, such as 2%%")
 	}
 	var t *table.Table
-	err := withHints(o, func(own Options) (err error) {
-		t, err = table.Read(ctx, path, own.forStages(), parallel.Workers())
+	err := withHints(o, func(own Options) error {
+		own.Missing = withoutZero(own.Missing)
+		stages, err := own.forStages()
+		if err == nil {
+			t, err = table.Read(ctx, path, stages, parallel.Workers())
+		}
 		return err
 	})
 	var r *rates

@@ -49,7 +49,9 @@ func (l *loader) setAside() {
 	}
 	l.reading.setAside = sync.OnceValues(func() (*Market, error) {
 		side := &loader{tables: own, reading: Reading{Source: l.reading.Source, Kind: cmp.Or(l.Kind, Kind(own[0].Kind), l.reading.Kind)}}
-		side.blankCodes()
+		if err := side.blankCodes(); err != nil {
+			return nil, err
+		}
 		return side.build(dates.Window{})
 	})
 }

@@ -16,9 +16,21 @@ import (
 const mostListRows = 4 * limits.MaxAssets
 
 // readWhole returns the rows of a short file that are not blank.
-func readWhole(path string, o *Options, most int) (*layout.Head, error) {
+func readWhole(path string, o *Options, most int) (h *layout.Head, err error) {
+	err = withHints(*o, func(own Options) (err error) {
+		h, err = readRows(path, own, most)
+		return err
+	})
+	return h, err
+}
+
+func readRows(path string, o Options, most int) (*layout.Head, error) {
 	o.SkipHash = true
-	s, err := source.Open(context.Background(), path, &o.forStages().Source)
+	stages, err := o.forStages()
+	if err != nil {
+		return nil, err
+	}
+	s, err := source.Open(context.Background(), path, &stages.Source)
 	if err != nil {
 		return nil, err
 	}

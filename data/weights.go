@@ -29,10 +29,14 @@ type Signal struct {
 
 // ReadWeights reads a user's strategy: a row of weights per date, traded at that date's close or the
 // next, or per from_close. Signals come in order of their closes, with the last row for each. Of the
-// options it uses Stdin, Formats and DateOrder, and Decimal if the file leaves that open.
+// options it uses Stdin, Formats and DateOrder, and Decimal and Encoding if the file leaves those open.
 func ReadWeights(path string, m *Market, o Options) ([]Signal, error) {
-	w := &weightsFile{market: m}
-	signals, err := w.read(path, &o)
+	var signals []Signal
+	err := withHints(o, func(own Options) (err error) {
+		own.DateOrder = o.DateOrder
+		signals, err = (&weightsFile{market: m}).read(path, &own)
+		return err
+	})
 	if err != nil {
 		return nil, source.InFile(path, err)
 	}
@@ -48,8 +52,12 @@ type weightsFile struct {
 }
 
 func (w *weightsFile) read(path string, o *Options) (signals []Signal, err error) {
-	o.SkipHash, o.KeepPrices, o.decimalIsHint = true, false, true
-	if w.Records, err = records.Read(context.Background(), path, o.forStages(), parallel.Workers(), w.prepare); err != nil {
+	stages, err := o.forStages()
+	if err != nil {
+		return nil, err
+	}
+	stages.Source.SkipHash, stages.IsWeights = true, true
+	if w.Records, err = records.Read(context.Background(), path, stages, parallel.Workers(), w.prepare); err != nil {
 		return nil, err
 	}
 	if i := slices.IndexFunc(w.Assets, func(n int32) bool { return n != w.Assets[0] }); i >= 0 {

@@ -28,6 +28,12 @@ constant-rebalanced portfolio in hindsight, and write wealth and regret reports.
 	root.AddCommand(
 		a.command(backtest.OtherJob, a.listCommand()),
 		a.command(backtest.OtherJob, a.generateCommand()),
+		a.command(backtest.InspectJob, &cobra.Command{
+			Use:     "inspect --data FILE",
+			Short:   "Show what becomes of each column and asset of a file, even one that a run refuses",
+			Example: "  backtest inspect --data prices.csv",
+			Args:    noArguments, RunE: carryOut(a, backtest.Inspect),
+		}),
 		a.command(backtest.SolveJob, &cobra.Command{
 			Use:   "solve --data FILE",
 			Short: "Find the best constant-rebalanced portfolio in hindsight, with a certificate",

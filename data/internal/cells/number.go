@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"errors"
 	"math"
+	"slices"
 	"strconv"
 	"strings"
 	"unicode"
@@ -46,8 +47,8 @@ type Number struct {
 
 // The problems of a cell, worded to follow its text.
 var (
-	ErrNotNumber = errors.New("is not a number; correct the cell, or empty it if the value is missing")
-	ErrInfinite  = errors.New("is infinite or too large; correct the cell, or empty it if the value is missing")
+	ErrNotNumber = option.Errorf("is not a number; correct the cell, or give {Missing} with its text if it means no value")
+	ErrInfinite  = option.Errorf("is infinite or too large; correct the cell, or give {Missing} with its text if it means no value")
 	ErrOpenMark  = option.Errorf("can be a decimal or thousands; give {Decimal} point or {Decimal} comma")
 	ErrOtherMark = option.Errorf("has another decimal mark than the rest; correct the cell or give {Decimal}")
 )
@@ -193,4 +194,9 @@ func (p *NumberParser) appendDigits(text []byte, scientific bool, n *Number) boo
 		p.Plain = append(append(p.Plain, '.'), fraction...)
 	}
 	return (groups == 0 || run == 3) && bytes.IndexByte(fraction, '_') < 0
+}
+
+// IsMissing reports an empty cell, or one of the usual ways to say that a value is missing.
+func IsMissing(cell []byte) bool {
+	return !slices.ContainsFunc(cell, IsDigit) && wordError(Trim(cell)) == nil
 }

@@ -104,15 +104,7 @@ func NumericStamp(value float64, numeric NumericDate) (s Stamp, ok bool) {
 		const daysTo1970 = 25569
 		value = math.Round((value-daysTo1970)*secondsPerDay) * 1000
 	case EpochCount:
-		// The size tells the unit for any time after 1973, and some vendors change unit midway.
-		switch size := math.Abs(value); {
-		case size < 1e11:
-			value = math.Round(value * 1000)
-		case size >= 1e17:
-			value = math.Round(value/1e3) / 1e3
-		case size >= 1e14:
-			value /= 1e3
-		}
+		value = EpochMillis(value)
 	}
 	if !(math.Abs(value) < 2.5e14) {
 		return s, false
@@ -124,6 +116,19 @@ func NumericStamp(value float64, numeric NumericDate) (s Stamp, ok bool) {
 		s.Form = TimeOfDay
 	}
 	return s, s.Plausible()
+}
+
+// EpochMillis converts a count since 1970 to milliseconds. Its size tells its unit for any time after 1973.
+func EpochMillis(count float64) float64 {
+	switch size := math.Abs(count); {
+	case size < 1e11:
+		return math.Round(count * 1000)
+	case size >= 1e17:
+		return math.Round(count/1e3) / 1e3
+	case size >= 1e14:
+		return count / 1e3
+	}
+	return count
 }
 
 // readCompact reads yyyymmdd, yyyymm or yyyy.
@@ -162,7 +167,7 @@ func (s *Stamp) readDate(text []byte) bool {
 				i++
 			}
 			name := strings.ToLower(cells.Decoded(text[start:i]))
-			if named := monthNamed(name); named > 0 && month == 0 {
+			if named := MonthNamed(name); named > 0 && month == 0 {
 				month = named
 			} else if quarter = quarter || name == "q"; name != "q" && !isDateFiller(name) {
 				return false
@@ -208,15 +213,15 @@ func (s *Stamp) readDate(text []byte) bool {
 	return true
 }
 
-// monthNamed knows English names, and their usual short forms in other western European languages.
-func monthNamed(name string) int {
+// MonthNamed knows English names, and their usual short forms in other western European languages.
+func MonthNamed(name string) int {
 	for i, names := range [...]string{
 		" jan january janv januar ene gen ", " feb february févr februar fev ", " mar march mars mär märz mrz ",
 		" apr april avr abr ", " may mai mag mei ", " jun june juin juni giu ", " jul july juil juli lug ",
 		" aug august août ago ", " sep sept september set ", " oct october okt oktober ott out ",
 		" nov november ", " dec december déc dez dezember dic ",
 	} {
-		if at := strings.Index(names, name); at > 0 && names[at-1] == ' ' && names[at+len(name)] == ' ' {
+		if strings.Contains(names, " "+name+" ") && !strings.Contains(name, " ") {
 			return i + 1
 		}
 	}
@@ -343,7 +348,7 @@ var ErrNotDate = errors.New("is not a date like the others; correct the cell, or
 func DatePart(text []byte, most int) (int16, error) {
 	value := DigitsValue(bytes.TrimSuffix(text, []byte(".0")))
 	if value < 0 && most == 12 {
-		value = monthNamed(strings.ToLower(string(text)))
+		value = MonthNamed(strings.ToLower(string(text)))
 	}
 	if value < 1 || value > most {
 		return 0, ErrNotDate

@@ -119,3 +119,9 @@ func (w Window) Cut(times []time.Time, least int) (first, end int, err error) {
 	}
 	return first, end, nil
 }
+
+// Holds reports an instant within the window.
+func (w Window) Holds(at Instant) bool {
+	reaches := func(bound Instant) bool { return FirstFrom([]time.Time{at.Time()}, bound) == 0 }
+	return (w.from == nil || reaches(w.from.Start)) && (w.to == nil || !reaches(w.to.end))
+}

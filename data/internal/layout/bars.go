@@ -35,16 +35,19 @@ func barsFit(four [][]float64, headerless bool) bool {
 	}
 	slices.SortStableFunc(four, func(a, b []float64) int { return cmp.Compare(sum(a), sum(b)) })
 	low, a, b, high := four[0], four[1], four[2], four[3]
-	var body, forward, backward float64
+	if sum(high) > 2*sum(low) {
+		return false
+	}
+	var body, forward, backward, span, move float64
 	rises, falls, touches := 0, 0, 0
 	for i := range low {
-		if low[i] > min(a[i], b[i]) || high[i] < max(a[i], b[i]) || high[i] > 2*low[i] {
+		if low[i] > min(a[i], b[i]) || high[i] < max(a[i], b[i]) {
 			return false
 		}
 		if i == 0 {
 			continue
 		}
-		body += math.Abs(a[i] - b[i])
+		body, span, move = body+math.Abs(a[i]-b[i]), span+high[i]-low[i], move+math.Abs(a[i]-a[i-1])
 		forward, backward = forward+math.Abs(a[i]-b[i-1]), backward+math.Abs(b[i]-a[i-1])
 		if a[i] > b[i] {
 			rises++
@@ -59,5 +62,23 @@ func barsFit(four [][]float64, headerless bool) bool {
 	if headerless {
 		return continuous || touches > 1 || min(rises, falls) > 2
 	}
-	return len(low) >= 10 && min(rises, falls) > 1 && (continuous || min(rises, falls) > 7)
+	// Assets that started together drift apart by many times their daily move.
+	return len(low) >= 10 && min(rises, falls) > 1 && span < 4*move && (continuous || min(rises, falls) > 7)
+}
+
+// showsBars reports that every row of the sample has its open and close between its low and high,
+// under those names. That proves that the names stand over their own cells.
+func (s *Shape) showsBars(names []Cell) bool {
+	var four [4][]float64
+	for i, name := range []string{"low", "open", "close", "high"} {
+		if four[i] = s.numbers(slices.IndexFunc(names, func(c Cell) bool { return Letters(c.Text) == name })); four[i] == nil {
+			return false
+		}
+	}
+	for i, low := range four[0] {
+		if high := four[3][i]; low > min(four[1][i], four[2][i]) || high < max(four[1][i], four[2][i]) || high > 2*low {
+			return false
+		}
+	}
+	return true
 }

@@ -41,6 +41,11 @@ type Column struct {
 	IsVolume bool
 	// Slot is a value's place in a row of records, and run counts the adjacent values from it on.
 	Slot, Run int
+
+	asset    string    // whose column it is, if the header says
+	supports FieldRole // what a value column is read for, if it is not an asset's own value
+	leftOut  reason
+	melt     *melt // that made the column, or nil
 }
 
 // IsText reports a column of words or dates, as opposed to one with numbers or nothing yet.
@@ -54,6 +59,8 @@ func (c *Column) IsEmpty() bool { return c.count[NumberCell]+c.count[JunkCell] =
 // A Plan says how to read the rows of one table.
 type Plan struct {
 	*Shape
+	Options *Options
+	Where   []Condition
 	Columns []Column
 	// HeaderRow is a position in above, or -1.
 	HeaderRow int
@@ -65,11 +72,20 @@ type Plan struct {
 	IsCRSP bool
 	// DatesOptional gives the zero stamp for a cell that is no date.
 	DatesOptional bool
+	melt          *melt
 }
 
-// NewPlan describes the columns and finds those that date or number the rows.
-func NewPlan(s *Shape) *Plan {
-	p := &Plan{Shape: s, HeaderRow: s.header()}
+// newPlan describes the columns and finds those that date or number the rows.
+func newPlan(s *Shape, o *Options) (*Plan, error) {
+	p, err := describeColumns(s, o)
+	if err != nil {
+		return nil, err
+	}
+	return p, p.findDates()
+}
+
+func describeColumns(s *Shape, o *Options) (*Plan, error) {
+	p := &Plan{Shape: s, Options: o, HeaderRow: s.header()}
 	var names []Cell
 	width := s.width
 	if p.HeaderRow >= 0 {
@@ -81,6 +97,9 @@ func NewPlan(s *Shape) *Plan {
 		width = len(names)
 		for width > 1 && names[width-1].Class == EmptyCell && (len(names) != s.width || !s.isFilled(width-1)) {
 			width--
+		}
+		if width < s.width && s.showsBars(names) {
+			width = s.width // the extra cells come after those that the header names
 		}
 	}
 	p.Columns = make([]Column, width)
@@ -101,8 +120,7 @@ func NewPlan(s *Shape) *Plan {
 			c.Field = Field{}
 		}
 	}
-	p.findDates()
-	return p
+	return p, p.findConditions()
 }
 
 func (s *Shape) isFilled(column int) bool {
@@ -153,11 +171,11 @@ func (s *Shape) isWhole(column int) bool {
 	return values != nil && !slices.ContainsFunc(values, func(v float64) bool { return v != math.Trunc(v) || v < 0 })
 }
 
-// free returns the columns that have no role yet.
+// free returns the columns that have no role, nor a reason to be left out.
 func (p *Plan) free() []*Column {
 	free := make([]*Column, 0, len(p.Columns))
 	for i := range p.Columns {
-		if p.Columns[i].Role == SkipRole {
+		if p.Columns[i].Role == SkipRole && p.Columns[i].leftOut == "" {
 			free = append(free, &p.Columns[i])
 		}
 	}
@@ -168,6 +186,8 @@ func (p *Plan) free() []*Column {
 func (p *Plan) isIndex(c *Column, leading bool) bool {
 	madeUp := strings.HasPrefix(c.Name, "Unnamed: 0") || c.Name == "...1" || strings.HasPrefix(c.Name, "__index_level_")
 	switch {
+	case p.Options.Wanted.included[Fold(c.Name)] && c.Name != "":
+		return false
 	case madeUp, c.Name == "index" && c.Index < p.dateColumn, leading && p.HeaderRow >= 0 && (c.Name == "" || c.Name == "#"):
 		return p.isWhole(c.Index)
 	case !leading || !p.counts(c.Index):
@@ -212,10 +232,23 @@ func (p *Plan) Seal() {
 
 // Place names a cell in an error.
 func (c *Column) Place(line int) string {
-	if c.Name == "" {
-		return fmt.Sprintf("line %d, column %d", line, c.Index+1)
+	index, name := c.Index, c.Name
+	if c.melt != nil {
+		line, index = c.melt.origin(line, index)
+		name = c.melt.headings.Cell(index).Text
 	}
-	return fmt.Sprintf("line %d, column %d (%s)", line, c.Index+1, text.Name(c.Name))
+	if name == "" {
+		return fmt.Sprintf("line %d, column %d", line, index+1)
+	}
+	return fmt.Sprintf("line %d, column %d (%s)", line, index+1, text.Name(name))
+}
+
+// FileLine returns the line of the file from which a line of the table came.
+func (p *Plan) FileLine(line int) int {
+	if p.melt != nil {
+		line, _ = p.melt.origin(line, len(p.Columns)-1)
+	}
+	return line
 }
 
 // Label returns the column's name, or else its number.
@@ -248,3 +281,6 @@ type CellPlace struct {
 func (c CellPlace) Errorf(format string, args ...any) error {
 	return fmt.Errorf("%s: %s %w", c.Column.Place(c.Line), text.Quote(c.Text), option.Errorf(format, args...))
 }
+
+// IsOwnValue reports a value column that holds an asset's prices or returns, and not a factor or the like.
+func (c *Column) IsOwnValue() bool { return c.supports == UnknownField && !c.IsVolume }

@@ -24,11 +24,11 @@ func (p *Plan) findDateParts() {
 	}
 }
 
-func (p *Plan) findDates() {
-	best := math.MaxInt
-	leading := true // no column of values has come yet
-	for i := range p.Columns {
-		c := &p.Columns[i]
+// findDates gives their roles to the columns that date or number the rows.
+func (p *Plan) findDates() error {
+	best, leading := math.MaxInt, true // no column of values has come yet
+	free := p.free()
+	for _, c := range free {
 		rank, numeric := p.dateRank(c, leading)
 		switch {
 		case rank < best:
@@ -38,8 +38,18 @@ func (p *Plan) findDates() {
 		}
 		leading = leading && (c.Role == IndexRole || c.IsEmpty() && c.Name == "" || c.IsText() && rank == math.MaxInt)
 	}
+	switch given := p.Options.DateColumn; {
+	case p.says(given, noColumn):
+		p.Date = nil
+	case given != "":
+		c, err := namedColumn("DateColumn", free, given)
+		if err != nil {
+			return err
+		}
+		p.useDates(c)
+	}
 	if p.Date == nil {
-		return
+		return nil
 	}
 	p.Date.Role = DateRole
 	p.findDateParts()
@@ -50,6 +60,19 @@ func (p *Plan) findDates() {
 			c.Role = ClockRole
 		case c.Field.Role == DateField && p.isWhole(c.Index):
 			c.Role = IndexRole
+		}
+	}
+	return nil
+}
+
+// useDates takes a column for the dates, whatever it looks like.
+func (p *Plan) useDates(c *Column) {
+	p.Date, p.Numeric, c.Role = c, dates.CalendarDigits, DateRole
+	if values := p.numbers(c.Index); values != nil {
+		if numeric, ok := numericDateOf(values, true, false); ok {
+			p.Numeric = numeric
+		} else if p.isWhole(c.Index) {
+			p.Numeric = dates.PeriodNumbers
 		}
 	}
 }
@@ -70,7 +93,9 @@ func (p *Plan) dateRank(c *Column, leading bool) (rank int, numeric dates.Numeri
 			return counted, dates.CalendarDigits // so that the error names the cell
 		}
 		return math.MaxInt, 0
-	case p.dateColumn >= 0 || len(p.Columns) == 1 || !named && !leading:
+	case p.dateColumn >= 0 || len(p.Columns) == 1:
+		return math.MaxInt, 0
+	case !named && !leading && (len(values) < 3 || values[0] < 1e7 || values[0] > 1e8): // only yyyymmdd is plain anywhere
 		return math.MaxInt, 0
 	}
 	if numeric, ok := numericDateOf(values, named, c.Name == "" && p.HeaderRow >= 0); ok {
@@ -115,7 +140,19 @@ func numericDateOf(values []float64, named, blank bool) (dates.NumericDate, bool
 	case named:
 		return dates.EpochCount, max(most, -least) >= 1e8 && all(dates.EpochCount)
 	}
-	first, _ := dates.NumericStamp(values[0], dates.EpochCount)
-	return dates.EpochCount, least >= 1e8 && steady && first.Parts[0] >= 1980 && first.Parts[0] < 2100 && most < 1.2*least &&
-		(sure || len(values) > 2 || math.Mod(least, 60) == 0)
+	return dates.EpochCount, least >= 1e8 && whole && areEpochs(values) && (sure || len(values) > 2 || math.Mod(least, 60) == 0)
+}
+
+// areEpochs reports counts from 1970 that move one way within a few years. Their unit may change on the way.
+func areEpochs(values []float64) bool {
+	millis := make([]float64, len(values))
+	for i, value := range values {
+		millis[i] = dates.EpochMillis(value)
+	}
+	if millis[0] > millis[len(millis)-1] {
+		slices.Reverse(millis)
+	}
+	const from1980, to2100 = 3.15e11, 4.1e12
+	first, last := millis[0], millis[len(millis)-1]
+	return slices.IsSorted(millis) && first >= from1980 && first < last && last < min(1.2*first, to2100)
 }

@@ -26,7 +26,9 @@ const (
 	ValueField
 	DelistingField // CRSP's return after delisting, or its flag for one
 	FactorField    // adjusts a raw price
-	OtherField     // beside the value, such as the volume
+	CurrencyField
+	VolumeField // in shares
+	OtherField  // beside the value, such as the open
 )
 
 // The ranks of date fields.
@@ -65,6 +67,7 @@ const FlagRank = 0
 const (
 	splitRank = iota
 	dividendRank
+	unitRank
 )
 
 // FieldOf looks a column's name up in the vocabulary of vendors.
@@ -113,20 +116,26 @@ func FieldOf(name string) Field {
 		return Field{FactorField, splitRank}
 	case "trfd", "trfm":
 		return Field{FactorField, dividendRank}
+	case "qunit":
+		return Field{FactorField, unitRank}
+	case "currency", "ccy", "curcd", "curcdd", "curcdm":
+		return Field{Role: CurrencyField}
+	case "volume", "vol", "dlyvol", "mthvol", "cshtrd", "cshtrm", "pxvolume", "wolumen", "volumen", "объём", "成交量", "出来高", "거래량":
+		return Field{Role: VolumeField}
 	case "dlret":
 		return Field{DelistingField, returnRank}
 	case "dlretx":
 		return Field{DelistingField, exDividendRank}
 	case "dlydelflg", "mthdelflg":
 		return Field{DelistingField, FlagRank}
-	case "open", "high", "low", "volume", "vol", "openprice", "highprice", "lowprice", "adjopen", "adjhigh", "adjlow",
+	case "open", "high", "low", "openprice", "highprice", "lowprice", "adjopen", "adjhigh", "adjlow",
 		"adjvolume", "change", "changepercent", "pctchange", "dividend", "dividends", "dividendamount", "divcash", "stocksplits",
 		"splitfactor", "splitcoefficient", "splitratio", "capitalgains", "marketcap", "totalvolume", "openint", "openinterest",
 		"vwap", "trades", "tradecount", "count", "turnover", "bid", "ask", "spread", "tickvol", "shrout", "pxopen", "pxhigh",
-		"pxlow", "pxvolume", "otwarcie", "najwyzszy", "najnizszy", "wolumen", "eröffn", "eröffnung", "erster", "hoch", "tief",
-		"volumen", "ouv", "ouverture", "plushaut", "plusbas", "apertura", "abertura", "máximo", "mínimo", "máxima", "mínima",
-		"shares", "sharesoutstanding", "откр", "макс", "мин", "объём", "изм",
-		"massimo", "minimo", "var", "开盘", "最高", "最低", "成交量", "始値", "高値", "安値", "出来高", "시가", "고가", "저가", "거래량":
+		"pxlow", "curmktcap", "otwarcie", "najwyzszy", "najnizszy", "eröffn", "eröffnung", "erster", "hoch", "tief",
+		"ouv", "ouverture", "plushaut", "plusbas", "apertura", "abertura", "máximo", "mínimo", "máxima", "mínima",
+		"shares", "sharesoutstanding", "откр", "макс", "мин", "изм",
+		"massimo", "minimo", "var", "开盘", "最高", "最低", "开盘价", "最高价", "最低价", "始値", "高値", "安値", "시가", "고가", "저가":
 		return Field{Role: OtherField}
 	}
 	return Field{}
@@ -148,26 +157,6 @@ func Letters(name string) string {
 	return reduced
 }
 
-// splitName takes apart a name that joins an asset and a field: AAPL.Close, Close_AAPL or ('Close', 'AAPL').
-func splitName(name string) (asset, fieldName string, ok bool) {
-	if inner, isTuple := strings.CutPrefix(name, "('"); isTuple {
-		name = strings.Replace(strings.TrimSuffix(inner, "')"), "', '", "|", 1)
-	}
-	for i := range len(name) {
-		if strings.IndexByte("._ |:-", name[i]) < 0 {
-			continue
-		}
-		before, after := name[:i], name[i+1:]
-		for _, parts := range [2][2]string{{before, after}, {after, before}} {
-			isField := FieldOf(parts[1]).Role >= ValueField || parts[0] == "" && FieldOf(parts[1]).Role == DateField
-			if isField && len(Letters(parts[1])) > len(Letters(fieldName)) {
-				asset, fieldName, ok = strings.Trim(parts[0], " _-"), parts[1], true
-			}
-		}
-	}
-	return asset, fieldName, ok
-}
-
 // words returns the words of a name in lower case, with a percent sign as one of them.
 func words(name string) []string {
 	return strings.FieldsFunc(strings.ReplaceAll(strings.ToLower(name), "%", " % "), func(r rune) bool { return !unicode.IsLetter(r) && r != '%' })
@@ -180,15 +169,6 @@ func HasWord(name string, among ...string) bool {
 
 func namesReturns(name string) bool {
 	return HasWord(name, "return", "returns", "ret", "retx", "rets", "%", "pct", "percent", "rendite")
-}
-
-// namesNoPrice reports a name such as "Gold Volume", but not the portfolio "High Volume".
-func namesNoPrice(name string) bool {
-	name = Letters(name)
-	return slices.ContainsFunc([]string{"volume", "openinterest", "sharesoutstanding", "marketcap", "decimals", "unitmult"}, func(end string) bool {
-		start, found := strings.CutSuffix(name, end)
-		return found && !slices.Contains([]string{"high", "mid", "low", "large", "small"}, start)
-	})
 }
 
 // IsSummary reports the label of a row that sums up a table.

@@ -3,104 +3,144 @@ package layout
 import (
 	"cmp"
 	"slices"
-	"strings"
 
 	"example.com/backtest/data/internal/lists"
+	"example.com/backtest/internal/text"
+	"example.com/backtest/option"
 )
 
-// grouped recognises several fields for each of several assets, as yfinance writes them.
+// grouped recognises several fields for each of several assets, as yfinance and Bloomberg write them.
 func (l *Layout) grouped() (bool, error) {
-	columns := slices.DeleteFunc(l.free(), func(c *Column) bool { return c.IsText() && len(l.Sample) > 2 })
+	columns := slices.DeleteFunc(l.free(), func(c *Column) bool { return c.IsText() && len(l.Sample) > 2 || c.Name == "" && c.IsEmpty() })
 	assets, fields := l.twoHeaders(columns)
 	if assets == nil {
-		assets, fields = joinedHeaders(columns)
+		assets, fields = l.joinedHeaders(columns)
 	}
 	if assets == nil {
 		return false, nil
 	}
+	l.Name = Grouped
 	var names lists.Interner[string]
 	var groups [][]*Column
 	for i, c := range columns {
-		if assets[i] == "" {
-			continue
+		if c.asset = cmp.Or(assets[i], c.Name); assets[i] != "" {
+			c.Name, c.Field = fields[i], FieldOf(fields[i])
 		}
-		c.Name, c.Field = fields[i], FieldOf(fields[i])
-		group := int(names.Number(assets[i]))
+		group := int(names.Number(c.asset))
 		if group == len(groups) {
 			groups = append(groups, nil)
 		}
 		groups[group] = append(groups[group], c)
 	}
-	l.Name = Grouped
-	for i, group := range groups {
-		if !l.Wanted.Admits(names.Keys[i]) {
-			continue
-		}
-		chosen, err := l.chooseValue(group)
-		if err == nil && chosen.Value == nil {
-			if chosen.Value = group[0]; len(group) > 1 {
-				err = whichColumn(group)
-			}
-		}
-		if err != nil {
+	for _, group := range groups {
+		if err := l.useGroup(group); err != nil {
 			return false, err
 		}
-		chosen.Asset, chosen.Fields = names.Keys[i], group
-		l.use(l.Name, chosen)
 	}
 	return true, nil
 }
 
-// twoHeaders returns each column's asset and field from two adjacent rows, in either order.
-// A spreadsheet writes a name only over the first column that it spans.
-func (l *Layout) twoHeaders(columns []*Column) (assets, fields []string) {
-	spanned := func(row *Row) (names []string, known int) {
-		name := ""
-		for _, c := range columns {
-			name = cmp.Or(row.Cell(c.Index).Text, name)
-			if names = append(names, name); FieldOf(name).Role >= ValueField || strings.EqualFold(name, cmp.Or(l.Options.Column, "close")) {
-				known++
-			}
+// useGroup chooses among one asset's fields. A column that is no asset's field is a group of its own.
+func (l *Layout) useGroup(group []*Column) error {
+	first := group[0]
+	isLoose := first.asset == first.Name
+	switch {
+	case !l.Wanted.Admits(first.asset):
+		for _, c := range group {
+			c.leftOut = notChosen
 		}
-		return names, known
+		return nil
+	case isLoose && l.Wanted.included[Fold(first.Name)]:
+		first.Field = Field{}
+		l.use(Grouped, series{Asset: first.Name, Value: first})
+		return nil
+	case isLoose && (namesNoPrice(first.Name) || first.Field.Role > ValueField && !looksLikeTicker(first.Name)):
+		first.leftOut = isFigure
+		return nil
+	case isLoose:
+		return option.Errorf("cannot tell whether %s is an asset; give {Exclude} %[1]s, or name it in {Assets}", text.Quote(first.Name))
 	}
-	for i := len(l.Above) - 1; i > 0 && i > len(l.Above)-5 && len(columns) > 0; i-- {
-		assetRow, fieldRow := &l.Above[i], &l.Above[i-1]
-		if len(assetRow.Cells) != len(fieldRow.Cells) || assetRow.Line > fieldRow.Line+2 {
-			continue
-		}
-		assets, lowerKnown := spanned(assetRow)
-		fields, known := spanned(fieldRow)
-		if lowerKnown > known {
-			assetRow, assets, fields, known = fieldRow, fields, assets, lowerKnown
-		}
-		repeat := lists.FirstRepeat(fields)
-		labelled := FieldOf(assetRow.Cell(0).Text).Role == AssetField
-		if 3*known >= len(columns) && assets[0] != "" && (labelled || repeat > 0 && len(slices.Compact(slices.Clone(assets))) > 1) {
-			return assets, fields
-		}
+	chosen, err := l.chooseValue(group)
+	switch {
+	case err != nil:
+		return err
+	case len(group) == 1:
+		chosen.Value = first
+	case chosen.Value == nil, l.Options.Column == "" && chosen.Value.Field.Rank == vagueRank &&
+		slices.ContainsFunc(group, func(c *Column) bool { return c.Field.Role == UnknownField }):
+		return whichColumnOrAll(group)
 	}
-	return nil, nil
+	chosen.Asset, chosen.Fields = first.asset, group
+	l.use(Grouped, chosen)
+	return nil
 }
 
-// joinedHeaders returns each column's asset and field, if the names join the two.
-func joinedHeaders(columns []*Column) (assets, fields []string) {
-	prices, loose := 0, 0
+// isField reports a name that the vocabulary or the user gives to a field.
+func (l *Layout) isField(name string) bool {
+	return FieldOf(name).Role >= ValueField || l.isChosen(name)
+}
+
+func (l *Layout) isChosen(name string) bool {
+	return name != "" && Fold(name) == Fold(l.Options.Column)
+}
+
+// A headerRow is what one row of the header says about each column.
+type headerRow struct {
+	*Row
+	names []string
+	// known counts the names of fields, and far more if the user chose one of them.
+	known int
+}
+
+// spanned reads a row of the header. A spreadsheet writes a name only over the first column that it spans.
+func (l *Layout) spanned(row *Row, columns []*Column) headerRow {
+	h, name := headerRow{Row: row}, ""
 	for _, c := range columns {
-		asset, name, ok := splitName(c.Name)
-		if !ok || c.Field.Role >= ValueField {
-			asset = ""
-			if loose++; 4*loose > len(columns) {
-				return nil, nil
-			}
-		} else if f := FieldOf(name); f.Role == ValueField && f.Rank <= priceRank {
-			prices++
+		name = cmp.Or(row.Cell(c.Index).Text, name)
+		if h.names = append(h.names, name); l.isChosen(name) {
+			h.known += len(columns)
+		} else if l.isField(name) {
+			h.known++
 		}
-		assets, fields = append(assets, asset), append(fields, name)
 	}
-	repeat := lists.FirstRepeat(assets)
-	if prices == 0 || repeat == 0 || prices == len(columns)-loose && loose > 0 {
-		return nil, nil // a field each is just a wide table
+	return h
+}
+
+// twoHeaders returns each column's asset and field, if two of the last rows of the header, in either
+// order, tell every column from the others.
+func (l *Layout) twoHeaders(columns []*Column) (assets, fields []string) {
+	if len(l.Above) < 2 || len(columns) == 0 {
+		return nil, nil
+	}
+	var rows []headerRow
+	for i := max(len(l.Above)-5, 0); i < len(l.Above); i++ {
+		rows = append(rows, l.spanned(&l.Above[i], columns))
+	}
+	best := -1
+	for i, lower := range slices.Backward(rows) {
+		for _, upper := range slices.Backward(rows[:i]) {
+			asset, field := upper, lower
+			if upper.known > lower.known || upper.known == lower.known && FieldOf(lower.Cell(0).Text).Role == AssetField {
+				asset, field = lower, upper
+			}
+			if field.known > best && len(upper.Cells) == len(lower.Cells) && lower.Line <= upper.Line+3 && cross(asset, field) {
+				assets, fields, best = asset.names, field.names, field.known
+			}
+		}
 	}
 	return assets, fields
+}
+
+// cross reports a row of assets and a row of fields that repeat as such rows do, with no pair twice.
+func cross(asset, field headerRow) bool {
+	pairs := make([]string, len(asset.names))
+	for i := range pairs {
+		pairs[i] = asset.names[i] + "\n" + field.names[i]
+	}
+	if asset.names[0] == "" || field.names[0] == "" || lists.FirstRepeat(pairs) > 0 {
+		return false
+	}
+	areKnown, fieldsRepeat := 3*field.known >= len(pairs), lists.FirstRepeat(field.names) > 0
+	return areKnown && (fieldsRepeat || FieldOf(asset.Cell(0).Text).Role == AssetField) ||
+		fieldsRepeat && lists.FirstRepeat(asset.names) > 0 && max(asset.Filled(), field.Filled()) >= len(pairs)
 }

@@ -1,10 +1,12 @@
 package layout
 
 import (
+	"bytes"
 	"errors"
 	"io"
 	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"example.com/backtest/data/format"
 	"example.com/backtest/data/internal/cells"
@@ -56,9 +58,9 @@ func (h *Head) adding(more func(*Row) bool) func(Row) bool {
 	}
 }
 
-// JoinCommas cuts the rows again where one name heads numbers such as 1,100 that have no quotes.
+// joinCommas cuts the rows again where one name heads numbers such as 1,100 that have no quotes.
 // They could be two columns under a title, so it takes a decimal mark to say so.
-func (h *Head) JoinCommas(mark cells.Decimal) error {
+func (h *Head) joinCommas(mark cells.Decimal) error {
 	if h.First.Separator != ',' || len(h.Rows[0].Cells) != 1 || h.Rows[0].Count[WordCell] != 1 || h.Rows[0].IsComment() {
 		return nil
 	}
@@ -83,7 +85,11 @@ func (h *Head) readText(buffer *[]byte, leastLines int, add func(Row) bool) (err
 	}
 	start := string(h.First.Text[:min(len(h.First.Text), 512)])
 	if strings.Contains(start, "\x00") {
-		return errors.New("is not text; give CSV, Parquet or .xlsx, and save UTF-16 with a byte-order mark")
+		return Doubtf("Encoding", "is not text; give CSV, Parquet or .xlsx, or {Encoding} utf-16le for UTF-16 without a byte-order mark")
+	}
+	if at := foreignScript(h.First.Text); at >= 0 {
+		return Doubtf("Encoding", "line %d is neither UTF-8 nor Western text; name its encoding, as in {Encoding} gbk, shift_jis, euc-kr, big5 or windows-1251",
+			1+bytes.Count(h.First.Text[:at], []byte{'\n'}))
 	}
 	if strings.HasPrefix(start, "\ufeff") {
 		h.First.At = len("\ufeff")
@@ -152,4 +158,20 @@ func Sampling() func(*Row) bool {
 		}
 		return numeric < 32 && (numeric < 5 || cells < 600) && rows < 2000 && cells < 8*limits.MaxColumns
 	}
+}
+
+// foreignScript returns where the start of a text has three bytes in a row that are neither ASCII nor
+// UTF-8, or -1. Those would be read as Windows-1252, whose languages write no such thing.
+func foreignScript(content []byte) int {
+	content = content[:min(len(content), 8<<10)]
+	for start, i := 0, 0; i < len(content); i++ {
+		if content[i] >= utf8.RuneSelf {
+			continue
+		}
+		if i-start >= 3 && !utf8.Valid(content[start:i]) {
+			return start
+		}
+		start = i + 1
+	}
+	return -1
 }

@@ -2,9 +2,9 @@ package layout
 
 import (
 	"cmp"
-	"fmt"
 	"math"
 	"slices"
+	"strings"
 
 	"example.com/backtest/data/internal/lists"
 	"example.com/backtest/internal/text"
@@ -12,32 +12,37 @@ import (
 
 // long recognises a row per date and asset.
 func (l *Layout) long() (bool, error) {
-	id := l.assetColumn()
+	id, isSure, err := l.keyColumn()
 	if id == nil {
-		return false, nil
+		return false, err
 	}
 	others := slices.DeleteFunc(l.free(), func(c *Column) bool { return c == id })
+	if l.melt != nil {
+		others = slices.DeleteFunc(others, func(c *Column) bool { return c.Index < l.Date.Index })
+	}
 	numeric := slices.DeleteFunc(slices.Clone(others), func(c *Column) bool { return c.count[NumberCell] == 0 })
 	if len(others) == 0 {
 		return false, nil
 	}
-	isPermanent := id.Field.Role == AssetField && id.Field.Rank <= companyRank
 	chosen, err := l.chooseValue(others)
 	if err != nil {
 		return false, err
 	}
-	l.GuessedAsset = id.Field.Role != AssetField || id.Field.Rank == LabelRank
-	repeats := l.repeats(l.Date)
+	l.GuessedAsset = !isSure && (id.Field.Role != AssetField || id.Field.Rank == LabelRank)
 	hasFields := chosen.Value != nil && (l.Options.Column != "" || areFields(numeric))
-	if id.IsText() && l.GuessedAsset && !repeats && !hasFields && len(numeric) > 1 ||
-		!id.IsText() && !isPermanent && !repeats && !hasFields {
+	switch isCode := l.isCode(id); {
+	case isSure || hasFields || id.IsPermanent() || l.repeats(l.Date) && (id.IsText() || id.Field.Role == AssetField):
+	case isCode && id.Field.Role == AssetField:
+	case isCode:
+		return false, Doubtf("AssetColumn", "%s holds one whole number, as an asset's code would; give {AssetColumn} %[1]s, or {AssetColumn} none if it is a price", text.Quote(id.Label()))
+	case !id.IsText() || l.GuessedAsset && len(numeric) > 1:
 		return false, nil
 	}
 	if l.Date == nil {
-		if l.GuessedAsset || !l.varies(id) {
+		if !isSure && (l.GuessedAsset || !l.varies(id)) {
 			return false, nil
 		}
-		return false, fmt.Errorf("column %s names the assets, but no column dates the rows; add one", text.Quote(id.Label()))
+		return false, Doubtf("DateColumn", "column %s names the assets, but no column seems to date the rows; give {DateColumn}, or {AssetColumn} none", text.Quote(id.Label()))
 	}
 	if chosen.Value == nil && len(numeric) == 1 {
 		chosen.Value = numeric[0]
@@ -50,18 +55,63 @@ func (l *Layout) long() (bool, error) {
 	}
 	id.Role, l.Asset = AssetRole, id
 	l.use(Long, chosen)
-	for _, c := range others {
-		if isPermanent && c.Field == (Field{AssetField, symbolRank}) && c.count[NumberCell] == 0 && l.Label == nil {
-			c.Role, l.Label = LabelRole, c
-		} else if id.Field == (Field{AssetField, companyRank}) && Fold(c.Name) == "iid" {
-			c.Role = IssueRole
-		}
-	}
+	l.findOtherKeys()
 	return true, nil
 }
 
-// assetColumn returns the likeliest column of asset names, or nil.
-func (l *Layout) assetColumn() (best *Column) {
+// IsPermanent reports a vendor's code that an asset keeps for life.
+func (c *Column) IsPermanent() bool { return c.Field.Role == AssetField && c.Field.Rank <= companyRank }
+
+// findOtherKeys finds the columns that name an asset besides its key.
+func (l *Layout) findOtherKeys() {
+	for _, c := range l.free() {
+		switch {
+		case l.Asset.Field == Field{AssetField, companyRank} && Fold(c.Name) == "iid":
+			c.Role = IssueRole
+		case l.Label != nil || l.Identifier != nil:
+		case l.Asset.IsPermanent() && c.Field == Field{AssetField, symbolRank} && c.count[NumberCell] == 0:
+			c.Role, l.Label = LabelRole, c
+		case !l.Asset.IsPermanent() && l.Options.AssetColumn == "" && isIdentifier(c.Name) && !isIdentifier(l.Asset.Name):
+			c.Role, l.Identifier = LabelRole, c
+		}
+	}
+}
+
+func isIdentifier(name string) bool {
+	return slices.Contains([]string{"isin", "cusip", "sedol", "figi"}, Letters(name))
+}
+
+// keyColumn returns the column that names the assets, or may do so, or nil.
+func (l *Layout) keyColumn() (key *Column, isSure bool, err error) {
+	switch given := l.Options.AssetColumn; {
+	case l.says(given, noColumn) && l.melt == nil:
+		return nil, false, nil
+	case given != "":
+		var columns []*Column
+		for i := range l.Columns {
+			if c := &l.Columns[i]; c != l.Date {
+				columns = append(columns, c)
+			}
+		}
+		key, err = namedColumn("AssetColumn", columns, given)
+		return key, true, err
+	case l.melt != nil:
+		return &l.Columns[l.melt.key], true, nil
+	}
+	key = l.likeliestKey()
+	return key, key != nil && l.isCode(key) && key.Index < l.Date.Index, nil
+}
+
+// isCode reports a column beside the dates that repeats one whole number, such as 600901 or 0005.
+// Cash, which also stays the same, has a round price.
+func (l *Layout) isCode(c *Column) bool {
+	first := l.Sample[0].Cell(c.Index)
+	return l.Date != nil && c.Index <= l.Date.Index+1 && c.Field.Role < ValueField && len(l.Sample) > 1 && len(first.Text) > 3 &&
+		first.whole() && strings.TrimRight(first.Text, "0") != "1" && !l.varies(c) && !l.Wanted.included[Fold(c.Name)]
+}
+
+// likeliestKey returns the likeliest column of asset names, or nil.
+func (l *Layout) likeliestKey() (best *Column) {
 	bestRank := math.MaxInt
 	for _, c := range l.free() {
 		rank := math.MaxInt
@@ -72,8 +122,10 @@ func (l *Layout) assetColumn() (best *Column) {
 			rank = c.Field.Rank
 		case words && (c.Field.Role == UnknownField || c.Field.Role == CounterField) && l.varies(c):
 			rank = LabelRank + 1
-		case words && (c.Field.Role == UnknownField || c.Field.Role == CounterField):
+		case l.isCode(c):
 			rank = LabelRank + 2
+		case words && (c.Field.Role == UnknownField || c.Field.Role == CounterField):
+			rank = LabelRank + 3
 		}
 		if rank < bestRank {
 			best, bestRank = c, rank
@@ -97,4 +149,11 @@ func (p *Plan) repeats(c *Column) bool {
 		return false
 	}
 	return lists.FirstRepeat(p.texts(c)) > 0
+}
+
+// DropKey makes a long table one of a single asset.
+func (l *Layout) DropKey(path string) {
+	l.Asset.Role, l.Asset.leftOut = SkipRole, namesOneAsset
+	l.Name, l.Asset = Single, nil
+	l.report(path)
 }

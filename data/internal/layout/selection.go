@@ -34,8 +34,8 @@ func NewSelection(include, exclude []string, aside string) *Selection {
 	return &Selection{Include: include, exclude: exclude, included: set(include), excluded: set(exclude), aside: Fold(aside)}
 }
 
-// Fold returns the form in which names are compared.
-func Fold(name string) string { return strings.ToLower(norm.NFC.String(strings.TrimSpace(name))) }
+// Fold returns the form in which names are compared, whatever their letter case and Unicode form.
+func Fold(name string) string { return strings.ToLower(strings.TrimSpace(norm.NFKC.String(name))) }
 
 // Admits reports whether an asset that has these names is to be read.
 func (s *Selection) Admits(names ...string) bool { return s.keeps(names...) || s.SetsAside(names...) }

@@ -20,8 +20,8 @@ type Shape struct {
 	dateColumn int
 }
 
-// FindShape anchors on a row that is surely values, then looks upward for where they start.
-func FindShape(rows []Row) (*Shape, error) {
+// findShape anchors on a row that is surely values, then looks upward for where they start.
+func findShape(rows []Row) (*Shape, error) {
 	s := &Shape{}
 	s.measure(rows)
 	anchor := s.anchor(rows)
@@ -29,7 +29,7 @@ func FindShape(rows []Row) (*Shape, error) {
 		return nil, ErrNoRows
 	}
 	start, header := anchor, anchor-1
-	for header >= 0 && (!s.isHeading(&rows[header]) || !s.isFull(&rows[header])) {
+	for header >= 0 && (!s.isHeading(&rows[header]) || !s.IsFull(&rows[header])) {
 		header--
 	}
 	switch {
@@ -121,7 +121,8 @@ func (s *Shape) isHeading(row *Row) bool {
 	return row.WholeNumbers() && (first.Role == DateField || first.Role == AssetField && first.Rank <= symbolRank)
 }
 
-func (s *Shape) isFull(row *Row) bool {
+// IsFull reports a row with enough cells to be a header.
+func (s *Shape) IsFull(row *Row) bool {
 	if s.width > 2 {
 		return row.Filled() >= 2 && (2*row.Filled() >= s.width || len(row.Cells) == s.width)
 	}
@@ -183,7 +184,7 @@ func (s *Shape) header() int {
 	best, bestScore := -1, 0
 	for i := len(s.Above) - 1; i >= max(len(s.Above)-8, 0); i-- {
 		row := &s.Above[i]
-		if !s.isFull(row) || row.Count[WordCell]+row.Count[NumberCell] == 0 || best >= 0 && len(row.Cells) != len(s.Above[best].Cells) {
+		if !s.IsFull(row) || row.Count[WordCell]+row.Count[NumberCell] == 0 || best >= 0 && len(row.Cells) != len(s.Above[best].Cells) {
 			continue
 		}
 		if row.IsComment() && len(row.Cells) != s.width {

@@ -7,7 +7,6 @@ import (
 
 	"example.com/backtest/data/internal/dates"
 	"example.com/backtest/internal/text"
-	"example.com/backtest/option"
 )
 
 // single recognises the fields of one asset.
@@ -17,32 +16,31 @@ func (l *Layout) single() (bool, error) {
 	numeric := slices.DeleteFunc(slices.Clone(columns), func(c *Column) bool { return c.IsText() })
 	arePicked := slices.ContainsFunc(numeric, func(c *Column) bool { return l.Wanted.included[Fold(c.Name)] })
 	hasFields := areFields(numeric) && !arePicked
-	if value, others := l.loneValue(numeric); value != nil && !arePicked && l.Options.Column == "" {
+	if value, others := l.loneValue(numeric, hasFields); value != nil && !arePicked && l.Options.Column == "" {
 		if !slices.ContainsFunc(others, func(c *Column) bool { return !HasWord(c.Name, Fold(value.Name)) }) {
 			return false, nil // Close, Close.1 and Close_MSFT are an asset each
 		}
-		return false, OpenColumnError{option.Errorf("cannot tell whether the columns beside %s are assets too; give {Column} %[1]s for one asset, or {Assets} with those of %s",
-			text.Quote(value.Name), text.List(Labels(numeric)))}
+		return false, Doubtf("Column", "cannot tell whether the columns beside %s are assets too; give {Column} %[1]s for one asset, or {Column} all", text.Quote(value.Name))
 	}
 	if l.Options.Column == "" && !hasFields {
 		if len(l.Wanted.Include) == 0 && l.areBars(numeric) {
-			return false, OpenColumnError{option.Errorf("looks like open, high, low and close of one asset; give {Column} with the close, one of %s", text.List(Labels(numeric)))}
+			return false, Doubtf("Column", "looks like open, high, low and close of one asset; give {Column} with the close, one of %s, or {Column} all if each column is an asset", text.List(Labels(numeric)))
 		}
 		return false, nil
 	}
 	chosen, err := l.chooseValue(columns)
 	if err == nil && chosen.Value == nil {
-		if err = whichColumn(numeric); len(numeric) == 1 {
+		if err = whichColumnOrAll(numeric); len(numeric) == 1 {
 			chosen.Value, err = numeric[0], nil
 		}
 	}
-	if i := slices.IndexFunc(columns, func(c *Column) bool { return l.Date != nil && c.Name == l.Date.Name && c.IsText() }); i >= 0 && err != nil {
+	if i := slices.IndexFunc(columns, func(c *Column) bool { return l.Date != nil && c.Name == l.Date.Name && c.IsText() }); i >= 0 && err != nil && l.Options.DateColumn == "" {
 		err = l.secondDates(columns[i])
 	}
 	if err != nil {
 		return false, err
 	}
-	if first := columns[0]; l.Date == nil && first.count[NumberCell] == 0 && !first.IsEmpty() && l.varies(first) {
+	if first := columns[0]; l.Date == nil && l.Options.DateColumn == "" && first.count[NumberCell] == 0 && !first.IsEmpty() && l.varies(first) {
 		// Without their dates the rows might be newest first.
 		return false, CellPlace{l.Sample[0].Line, first, l.Sample[0].Cell(first.Index).Text}.Errorf("%w", dates.ErrNotDate)
 	}
@@ -50,27 +48,25 @@ func (l *Layout) single() (bool, error) {
 		chosen.Asset = cmp.Or(chosen.Value.Name, l.fileAsset)
 	}
 	l.use(Single, chosen)
-	unknown := slices.DeleteFunc(numeric, func(c *Column) bool { return c.Role != SkipRole || c.Field.Role != UnknownField || c.IsEmpty() })
-	if len(unknown) > 0 && l.Options.Column == "" {
-		l.Notes = append(l.Notes, "left out the columns "+text.List(Labels(unknown)))
-	}
 	return true, nil
 }
 
-// loneValue returns the one column named like a price among a few whose names say nothing, and those.
-func (l *Layout) loneValue(columns []*Column) (value *Column, others []*Column) {
+// loneValue returns the one column named like a price among others whose names say nothing, and those.
+func (l *Layout) loneValue(columns []*Column, hasFields bool) (value *Column, others []*Column) {
 	for _, c := range columns {
 		switch {
 		case c.Field.Role == ValueField && c.Field.Rank <= priceRank && value == nil:
 			value = c
-		case c.Field.Role >= ValueField && c.Field != Field{ValueField, vagueRank}:
+		case hasFields && c.Field.Role >= ValueField && c.Field != Field{ValueField, vagueRank}:
 			return nil, nil
 		case c.Field.Role < ValueField && !c.IsEmpty() && !l.Wanted.Excludes(c.Name):
 			others = append(others, c)
 		}
 	}
-	amongTickers := !slices.ContainsFunc(columns, func(c *Column) bool { return c.Name != strings.ToUpper(c.Name) })
-	if value == nil || len(others) == 0 || len(columns) >= 8 || value.Field.Rank == priceRank && amongTickers {
+	amongTickers := !slices.ContainsFunc(columns, func(c *Column) bool {
+		return c.Name != strings.ToUpper(c.Name) && (len(columns) < 8 || len(c.Name) > 5)
+	})
+	if value == nil || len(others) == 0 || value.Field.Rank == priceRank && amongTickers {
 		return nil, nil
 	}
 	return value, others

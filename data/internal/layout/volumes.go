@@ -62,7 +62,8 @@ func (l *Layout) useVolumes() {
 			kept = append(kept, series{Asset: s.Asset, Value: l.Take(volume), Turnover: how})
 		}
 	}
-	l.Series, l.Delisting, l.Splits, l.Dividends, l.IsCRSP, l.Kind = kept, nil, nil, nil, false, Prices
+	l.Series, l.IsCRSP, l.Kind = kept, false, Prices
+	l.Delisting, l.Splits, l.Dividends, l.Unit, l.Currency = nil, nil, nil, nil, nil
 }
 
 // turnover finds the volumes among one asset's fields. It finds none where their unit is in doubt.
@@ -92,7 +93,7 @@ func (l *Layout) turnover(fields []*Column) (*Column, Turnover) {
 		}
 	}
 	shares := named("volume", "pxvolume", "dlyvol", "mthvol", "cshtrd", "cshtrm", "wolumen", "volumen", "出来高", "거래량")
-	if shares == nil && (l.IsCRSP || hasBars) { // elsewhere it may be a volatility
+	if shares == nil && (l.hasCRSPNames() || hasBars) { // elsewhere it may be a volatility
 		shares = named("vol")
 	}
 	switch {
@@ -102,7 +103,7 @@ func (l *Layout) turnover(fields []*Column) (*Column, Turnover) {
 	case named("tscode", "tickvol", "tickvolume") != nil: // Tushare and MetaTrader count lots
 	case hasCap && hasBars && !how.IsYahoo: // CoinMarketCap's is money, and a stock's is not
 	default:
-		how.IsCRSP = l.IsCRSP && Letters(shares.Name) == "vol"
+		how.IsCRSP = l.hasCRSPNames() && Letters(shares.Name) == "vol"
 		return shares, how
 	}
 	return nil, Turnover{}

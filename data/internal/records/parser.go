@@ -76,7 +76,7 @@ func (p *parser) nextRow() []float64 {
 // parseText adds the rows of a block to the chunk.
 func (p *parser) parseText(c cells.Cursor) {
 	for c.At < len(c.Text) && p.err == nil {
-		if c.SkipBlankRow() || c.SkipComment() {
+		if c.SkipBlankRow() || c.SkipComment() || p.Where != nil && p.passesOver(&c) {
 			continue
 		}
 		start := c
@@ -134,7 +134,7 @@ func (p *parser) parseLine(c *cells.Cursor) error {
 // and a close are, or else the row has lost a cell before them.
 func (p *parser) lacksOnlyVolume(cells []format.Cell) bool {
 	n := len(cells)
-	if n < 3 || n != len(p.Columns)-1 || p.Columns[n].Field.Role != layout.OtherField || p.Columns[n].Role != layout.SkipRole {
+	if n < 3 || n != len(p.Columns)-1 || p.Columns[n].Field.Role < layout.VolumeField || p.Columns[n].Role != layout.SkipRole {
 		return false
 	}
 	low, _ := p.numbers.Parse(cells[n-2].Text)
@@ -145,7 +145,7 @@ func (p *parser) lacksOnlyVolume(cells []format.Cell) bool {
 // parseCells adds a row of a sheet to the chunk.
 func (p *parser) parseCells(raw []format.Cell, line int) {
 	isFilled := func(c format.Cell) bool { return c.IsNumber || len(cells.Trim(c.Text)) > 0 }
-	if !slices.ContainsFunc(raw, isFilled) {
+	if !slices.ContainsFunc(raw, isFilled) || !p.meetsConditions(raw) {
 		return
 	}
 	p.line = line
@@ -215,7 +215,7 @@ func (p *parser) parseCell(column *layout.Column, text []byte, row []float64) er
 		}
 	case layout.RemarkRole:
 		if n, err := p.numbers.Parse(text); err == nil && !math.IsNaN(n.Value) {
-			problem = option.Errorf("is a number in a column that starts with text or has no name; correct the column, or drop it with {Exclude}")
+			problem = option.Errorf("is a number in a column that starts with text or has no name; give {Missing} with that text if it means no value, or drop the column with {Exclude}")
 		} else if p.Date == nil && layout.IsSummary(string(text)) {
 			problem = cells.ErrNotNumber
 		}
@@ -227,9 +227,12 @@ func (p *parser) parseCell(column *layout.Column, text []byte, row []float64) er
 }
 
 func (p *parser) parseValue(column *layout.Column, text []byte) (float64, error) {
+	if column.IsCurrency() {
+		return layout.PackCurrency(text), nil
+	}
 	n, err := p.numbers.Parse(text)
 	if err != nil {
-		if value, ok := layout.CrspLetter(column, text); ok && p.IsCRSP {
+		if value, ok := p.Code(column, text); ok {
 			return value, nil
 		}
 		if column.IsVolume {

@@ -4,10 +4,8 @@ package records
 import (
 	"cmp"
 	"context"
-	"fmt"
 	"math"
 	"slices"
-	"strings"
 
 	"example.com/backtest/data/internal/cells"
 	"example.com/backtest/data/internal/dates"
@@ -56,21 +54,13 @@ func Read(ctx context.Context, path string, o *layout.Options, workers int, prep
 	defer s.Close()
 	buffer := source.BlockBuffers.Get().(*[]byte)
 	defer source.BlockBuffers.Put(buffer)
-	const headLines = 12
-	h, err := layout.ReadHead(s, buffer, headLines, layout.Sampling())
+	h, plan, err := layout.Open(s, buffer, o)
 	if err != nil {
 		return nil, err
 	}
-	if err := h.JoinCommas(o.Decimal); err != nil {
-		return nil, err
-	}
-	found, err := layout.FindShape(h.Rows)
-	if err != nil {
-		return nil, err
-	}
-	b := &body{Plan: layout.NewPlan(found), mark: cmp.Or(o.Decimal, found.Mark(h.First.Separator))}
+	b := &body{Plan: plan, mark: cmp.Or(o.Decimal, plan.Mark(h.First.Separator))}
 	if o.DecimalIsHint {
-		b.mark = cmp.Or(found.Mark(h.First.Separator), o.Decimal)
+		b.mark = cmp.Or(plan.Mark(h.First.Separator), o.Decimal)
 	}
 	if err := prepare(b.Plan); err != nil {
 		return nil, err
@@ -99,6 +89,9 @@ func Read(ctx context.Context, path string, o *layout.Options, workers int, prep
 	if err := r.settleMark(o.KeepPrices); err != nil {
 		return nil, err
 	}
+	if err := r.checkEnd(h); err != nil {
+		return nil, err
+	}
 	r.Hash, err = s.Sum()
 	return r, err
 }
@@ -123,7 +116,7 @@ func (r *Records) collect(b *body) error {
 		return err
 	}
 	if count == 0 {
-		return layout.ErrNoRows
+		return r.ErrNoRecords()
 	}
 	r.Lines = r.Lines[:count]
 	if r.Asset != nil {
@@ -141,56 +134,6 @@ func (r *Records) collect(b *body) error {
 		at += len(c.values)
 	}
 	r.Cells = b.values.gather(b.chunks, func(c *chunk) *[]float64 { return &c.values })
-	return nil
-}
-
-// findEnd returns how many records the table has. Words end it if nothing else follows, or if they
-// are set off by a blank line and head another table. failure is what stopped the last chunk.
-func (r *Records) findEnd(nonData []nonDataRow, failure error) (int, error) {
-	for len(nonData) > 0 {
-		at := nonData[0].before
-		size := slices.IndexFunc(nonData, func(a nonDataRow) bool { return a.before != at })
-		if size < 0 {
-			size = len(nonData)
-		}
-		group := nonData[:size]
-		nonData = nonData[size:]
-		first := slices.IndexFunc(group, func(a nonDataRow) bool { return !r.IsHeader(&a.row) })
-		if first < 0 {
-			continue
-		}
-		if at == 0 {
-			return 0, group[first].err
-		}
-		setOff := group[0].row.Line > int(r.Lines[at-1])+1
-		if at == len(r.Lines) && failure == nil {
-			return at, r.skipFooter(group[first:], setOff)
-		}
-		if header := &group[size-1].row; !setOff || header.Filled() < min(len(r.Columns), 2) || !header.WholeNumbers() ||
-			size == 1 && (r.Date == nil || header.Count[layout.NumberCell] > 0) {
-			return 0, group[first].err
-		}
-		title := ""
-		if r.HeaderRow > 0 {
-			title = ", " + text.Quote(r.Above[r.HeaderRow-1].String()) + ","
-		}
-		r.Notes = append(r.Notes, fmt.Sprintf("read the first table%s and not those from line %d on", title, group[0].row.Line))
-		return at, nil
-	}
-	return len(r.Lines), failure
-}
-
-// skipFooter accepts the last rows unless one could be a row of values with a mistake in it.
-func (r *Records) skipFooter(footer []nonDataRow, setOff bool) error {
-	for _, a := range footer {
-		narrow := len(a.row.Cells) < len(r.Columns)
-		wordsOnly := a.row.Count[layout.NumberCell] == 0 && (setOff || r.Date != nil || narrow || strings.HasPrefix(a.row.String(), "```"))
-		sparse := setOff && a.row.Filled() < len(r.Columns)
-		if !a.row.IsSummary() && !wordsOnly && !sparse {
-			return a.err
-		}
-	}
-	r.Notes = append(r.Notes, fmt.Sprintf("skipped the footer from line %d, %s", footer[0].row.Line, text.Quote(footer[0].row.String())))
 	return nil
 }
 
@@ -258,12 +201,25 @@ func (r *Records) ReadDates(stamps []dates.Stamp, order dates.Order, record func
 	}
 	err := cell.Errorf("%w", problem.Problem)
 	if problem.Ambiguous {
-		err = OpenOrderError{err}
+		err = layout.Doubt{Field: "DateFormat", Err: err}
 	}
 	return nil, dates.AutoOrder, err
 }
 
-// An OpenOrderError means that the dates fit several orders. Other files may settle it.
-type OpenOrderError struct{ error }
+// OwnStamps returns each record's date.
+func (r *Records) OwnStamps() []dates.Stamp {
+	if r.Dates == nil {
+		return r.Stamps
+	}
+	stamps := make([]dates.Stamp, len(r.Dates))
+	for i, date := range r.Dates {
+		stamps[i] = r.Stamps[date]
+	}
+	return stamps
+}
 
-func (e OpenOrderError) Unwrap() error { return e.error }
+// Instants returns each record's time.
+func (r *Records) Instants() ([]dates.Instant, error) {
+	instants, _, err := r.ReadDates(r.OwnStamps(), r.Options.DateOrder, func(i int) int { return i })
+	return instants, err
+}

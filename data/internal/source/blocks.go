@@ -28,6 +28,8 @@ type BlockReader struct {
 	size     int64
 	macLines bool // lines end with a lone CR
 	Ended    bool
+	// Unended is the last line, once it is read, if it had no line end.
+	Unended []byte
 }
 
 // Next reads a block into the buffer, and returns a cursor on it and its number of lines, which is
@@ -53,6 +55,9 @@ func (b *BlockReader) Next(buffer *[]byte, leastLines int) (c cells.Cursor, line
 	}
 	return c, lines, nil
 }
+
+// Lines counts the lines in the blocks so far.
+func (b *BlockReader) Lines() int { return b.lines }
 
 // ErrTooManyLines refuses a file past the limit.
 func ErrTooManyLines() error { return fmt.Errorf("more than the limit of %d lines", limits.MaxLines) }
@@ -82,6 +87,7 @@ func (b *BlockReader) extend(text []byte) ([]byte, error) {
 	if b.Ended {
 		text = bytes.TrimSuffix(text, []byte{0x1a}) // how DOS ends a file
 		if len(text) > 0 && text[len(text)-1] != '\n' {
+			b.Unended = bytes.Clone(text[bytes.LastIndexByte(text, '\n')+1:])
 			text = append(text, '\n')
 		}
 	}

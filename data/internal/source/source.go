@@ -19,7 +19,9 @@ import (
 	"sync/atomic"
 
 	"github.com/klauspost/compress/gzip"
+	"golang.org/x/text/encoding"
 	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
 
 	"example.com/backtest/data/format"
 	"example.com/backtest/data/internal/limits"
@@ -33,10 +35,11 @@ type Source struct {
 	// Plain is the file, if its bytes are the text.
 	Plain *io.SectionReader
 
-	raw     io.Reader // feeds the hash
-	hash    hash.Hash
-	read    tally
-	closers []func() error
+	raw       io.Reader // feeds the hash
+	hash      hash.Hash
+	read      tally
+	isDecoded bool // by its byte-order mark
+	closers   []func() error
 }
 
 // Options say how to open an input.
@@ -47,6 +50,8 @@ type Options struct {
 	// BytesRead, if not nil, grows as the input is read.
 	BytesRead *atomic.Int64
 	Pipes     *Pipes // is nil unless the input is to be read twice
+	// Encoding, unless it is nil, is that of a text without a byte-order mark.
+	Encoding encoding.Encoding
 }
 
 // Open opens a file, or standard input for "-".
@@ -69,6 +74,9 @@ func Open(ctx context.Context, path string, o *Options) (*Source, error) {
 	if err := s.unwrap(o.Formats); err != nil {
 		s.Close()
 		return nil, err
+	}
+	if o.Encoding != nil && s.Sheet == nil && !s.isDecoded {
+		s.Text, s.Plain = transform.NewReader(s.Text, unicode.BOMOverride(o.Encoding.NewDecoder())), nil
 	}
 	return s, nil
 }
@@ -143,7 +151,7 @@ func (s *Source) unwrap(formats []format.Format) error {
 				err = damaged(err)
 			}
 		case starts("\xff\xfe", "\xfe\xff"):
-			s.Text = unicode.UTF16(unicode.LittleEndian, unicode.ExpectBOM).NewDecoder().Reader(s.Text)
+			s.Text, s.isDecoded = unicode.UTF16(unicode.LittleEndian, unicode.ExpectBOM).NewDecoder().Reader(s.Text), true
 		case starts("PAR1\x15", "PAR1\x00"):
 			return s.openSheet(format.ParquetFile, formats)
 		case starts("PK\x03\x04"):

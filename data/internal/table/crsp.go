@@ -18,7 +18,9 @@ type recordEvent struct {
 // price between bid and ask, and 0 for no price. It returns the listings and delistings that the
 // records show, which when orders. A delisting return is folded into a return, but not into a price.
 func applyCRSPCodes(l *layout.Layout, r *records.Records, when func(record int) int64) (events []recordEvent) {
-	if !l.IsCRSP || l.Name == layout.Wide {
+	if !l.IsCRSP && l.Delisting != nil {
+		return delistings(l, r, when)
+	} else if !l.IsCRSP {
 		return nil
 	}
 	value := l.Series[0].Value
@@ -102,15 +104,3 @@ func delistings(l *layout.Layout, r *records.Records, when func(record int) int6
 	}
 	return events
 }
-
-// BlankFrenchCodes empties the cells that hold Kenneth French's codes for a missing return.
-func BlankFrenchCodes(cells []float64) {
-	for i, value := range cells {
-		if IsFrenchCode(value) {
-			cells[i] = math.NaN()
-		}
-	}
-}
-
-// IsFrenchCode reports Kenneth French's codes for a missing return.
-func IsFrenchCode(value float64) bool { return value == -99.99 || value == -999 }

@@ -1,16 +1,24 @@
 package table
 
 import (
+	"cmp"
 	"math"
 	"slices"
 
+	"example.com/backtest/data/internal/dates"
 	"example.com/backtest/data/internal/layout"
 	"example.com/backtest/data/internal/records"
+	"example.com/backtest/internal/text"
 )
 
 // applyFactors adjusts the prices, leaving each asset's latest as it was quoted. when orders the
 // records. A price without its factor is missing, unless the asset never has that factor.
 func applyFactors(l *layout.Layout, r *records.Records, when func(record int) int64) {
+	for i := 0; l.Unit != nil && i < len(r.Lines); i++ {
+		if shares := *r.Cell(i, l.Unit); shares > 0 {
+			*r.Cell(i, l.Series[0].Value) /= shares
+		}
+	}
 	for _, c := range []*layout.Column{l.Splits, l.Dividends} {
 		if c == nil {
 			continue
@@ -35,4 +43,40 @@ func applyFactors(l *layout.Layout, r *records.Records, when func(record int) in
 			}
 		}
 	}
+}
+
+// checkCurrency refuses an asset whose prices within the window are in two currencies.
+func checkCurrency(l *layout.Layout, r *records.Records) error {
+	if l.Currency == nil {
+		return nil
+	}
+	change := func(counts func(record int) bool) error {
+		first := make([]float64, max(len(r.Names), 1))
+		for i := range r.Lines {
+			have, code := &first[r.AssetOf(i)], *r.Cell(i, l.Currency)
+			if code == *have || math.IsNaN(code) || math.IsNaN(*r.Cell(i, l.Series[0].Value)) || !counts(i) {
+				continue
+			}
+			if *have != 0 {
+				from, to := text.Name(layout.UnpackCurrency(*have)), text.Name(layout.UnpackCurrency(code))
+				return layout.Doubtf("Where", "%s: the asset's price changes from %s to %s, which is no return; convert the prices, or keep one currency with {Where} %s, {From} or {To}",
+					l.Currency.Place(int(r.Lines[i])), from, to, text.Quote(l.Currency.Name+"="+to))
+			}
+			*have = code
+		}
+		return nil
+	}
+	chosen := make([]bool, max(len(r.Names), 1))
+	for asset := range chosen {
+		chosen[asset] = len(r.Names) < 2 || l.Wanted.Admits(r.Names[asset], cmp.Or(r.Labels[asset], r.Names[asset]))
+	}
+	err := change(func(i int) bool { return chosen[r.AssetOf(i)] })
+	if err == nil || r.Date == nil || l.Options.Window == (dates.Window{}) {
+		return err
+	}
+	instants, err := r.Instants()
+	if err != nil {
+		return err
+	}
+	return change(func(i int) bool { return chosen[r.AssetOf(i)] && l.Options.Window.Holds(instants[i]) })
 }

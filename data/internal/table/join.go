@@ -7,7 +7,6 @@ import (
 	"slices"
 
 	"example.com/backtest/data/internal/dates"
-	"example.com/backtest/data/internal/layout"
 	"example.com/backtest/data/internal/limits"
 	"example.com/backtest/data/internal/lists"
 	"example.com/backtest/data/internal/source"
@@ -16,33 +15,9 @@ import (
 	"example.com/backtest/internal/vec"
 )
 
-// NameByFiles names assets after their files where files of one asset each would share a name over
-// the same dates, as when all have the header "date,rate".
-func NameByFiles(tables []*Table) {
-	namesakes := map[string][]*Table{}
-	for _, t := range tables {
-		if len(t.Assets) == 1 && len(t.Instants) > 0 {
-			namesakes[t.Assets[0]] = append(namesakes[t.Assets[0]], t)
-		}
-	}
-	for _, group := range namesakes {
-		slices.SortFunc(group, func(a, b *Table) int { return dates.CompareInstants(a.Instants[0], b.Instants[0]) })
-		overlap := false
-		for i, t := range group[1:] {
-			earlier := group[i].Instants
-			overlap = overlap || t.Instants[0].Millis() < earlier[len(earlier)-1].Millis()
-		}
-		for _, t := range group {
-			if overlap && t.Layout != layout.Long && t.Layout != layout.Grouped {
-				t.Assets[0] = source.AssetOfFile(t.Path)
-			}
-		}
-	}
-}
-
-// Join lines tables up on their dates. An asset may go on in another file, as long as no date has it twice.
+// Join lines tables up on their dates. An asset may go on in another file, as long as they agree on any date that both have.
 func Join(tables []*Table) (*Table, error) {
-	if len(tables) == 1 {
+	if len(tables) == 1 && lists.FirstRepeat(tables[0].Assets) == 0 {
 		return tables[0], nil
 	}
 	var names lists.Interner[string]
@@ -94,8 +69,8 @@ func Join(tables []*Table) (*Table, error) {
 				asset := t.AssetAt(i, place)
 				if cell := joined.Cell(row, int(columns[asset])); math.IsNaN(*cell) {
 					*cell = value
-				} else if !math.IsNaN(value) {
-					return nil, source.InFile(t.Path, fmt.Errorf("%s: duplicate of %s for %s in an earlier file; remove or rename one",
+				} else if !t.merge(cell, value, at) {
+					return nil, source.InFile(t.Path, fmt.Errorf("%s: duplicate of %s for %s in an earlier file, with another value; remove or rename one",
 						t.Place(i, asset), t.when(at), text.Quote(t.Assets[asset])))
 				}
 			}

@@ -24,12 +24,6 @@ func (t *Table) pivot(r *records.Records, l *layout.Layout) error {
 		return err
 	}
 	rows := r.Dates // of each record, once the dates are in order
-	if l.GuessedAsset && len(r.Stamps) == len(rows) && (len(r.Names) > 1 || l.Asset.Field.Role != layout.AssetField) {
-		// No date has two rows, so the column holds remarks on one asset.
-		t.Notes = append(t.Notes, "left out the column "+text.Name(l.Asset.Label()))
-		t.Layout, l.Name, r.Asset = layout.Single, layout.Single, nil
-		return t.arrange(r, l)
-	}
 	instants, order, err := r.ReadDates(r.Stamps, l.Options.DateOrder, func(i int) int { return slices.Index(rows, int32(i)) })
 	if err != nil {
 		return err
@@ -64,20 +58,17 @@ func (t *Table) pivot(r *records.Records, l *layout.Layout) error {
 		return 0
 	}
 	t.Place = func(row, asset int) string { return used[asset].Place(int(r.Lines[record(row, asset)])) }
-	if i := t.spread(r, l, columnOf, used); i < len(rows) {
+	if i := t.spread(r, columnOf, used); i < len(rows) {
 		row, column := int(rows[i]), columnOf[r.Assets[i]]
-		return fmt.Errorf("%s: duplicate of %s for %s on line %d; remove one of the rows", r.Date.Place(int(r.Lines[i])),
-			t.when(t.Instants[row]), text.Quote(t.Assets[column]), r.Lines[record(row, column)])
+		return l.Conflict(fmt.Sprintf("%s: duplicate of %s for %s on line %d, with another value", r.Date.Place(int(r.Lines[i])),
+			t.when(t.Instants[row]), text.Quote(t.Assets[column]), l.FileLine(int(r.Lines[record(row, column)]))))
 	}
 	return nil
 }
 
-// unwritten is a NaN that no reader makes, and marks the cells that no record has filled.
-const unwritten = 0x7ff8_0000_0bad_ce11
-
-// spread writes each record's value to its cell. It returns the first record whose cell another has
-// filled, or else their count. Each goroutine takes some of the rows.
-func (t *Table) spread(r *records.Records, l *layout.Layout, columnOf []int, used []*layout.Column) (duplicate int) {
+// spread writes each record's value to its cell. It returns the first record whose cell holds another
+// value, or else their count. Each goroutine takes some of the rows.
+func (t *Table) spread(r *records.Records, columnOf []int, used []*layout.Column) (duplicate int) {
 	slots := make([]int, len(used))
 	for column, c := range used {
 		slots[column] = c.Slot
@@ -86,7 +77,7 @@ func (t *Table) spread(r *records.Records, l *layout.Layout, columnOf []int, use
 	parallel.Parts(len(r.Dates), func(part, from, to int) {
 		first, end := from*t.Rows()/len(r.Dates), to*t.Rows()/len(r.Dates)
 		for row := first; row < end; row++ {
-			vec.Fill(t.Stored(row), math.Float64frombits(unwritten))
+			vec.Fill(t.Stored(row), math.NaN())
 		}
 		assets, values, width := r.Assets, r.Cells, len(r.Values)
 		for i, row := range r.Dates {
@@ -95,12 +86,12 @@ func (t *Table) spread(r *records.Records, l *layout.Layout, columnOf []int, use
 			}
 			column := columnOf[assets[i]]
 			cell, value := t.Cell(int(row), column), values[i*width+slots[column]]
-			// CRSP repeats a row for each distribution on its date.
-			if math.Float64bits(*cell) != unwritten && !(l.IsCRSP && cmp.Compare(value, *cell) == 0) {
+			if math.IsNaN(*cell) {
+				*cell = value
+			} else if !t.merge(cell, value, t.Instants[row]) {
 				duplicates[part] = i
 				return
 			}
-			*cell = value
 		}
 	})
 	return slices.Min(duplicates)
@@ -155,7 +146,9 @@ func (t *Table) chooseAssets(r *records.Records, l *layout.Layout) (columnOf []i
 			chosen = append(chosen, asset)
 		}
 	}
-	slices.SortFunc(chosen, func(a, b int) int { return cmp.Compare(shown[a], shown[b]) })
+	if !l.InFileOrder() {
+		slices.SortFunc(chosen, func(a, b int) int { return cmp.Compare(shown[a], shown[b]) })
+	}
 	columnOf = slices.Repeat([]int{-1}, len(r.Names))
 	for column, asset := range chosen {
 		e := extents[asset]

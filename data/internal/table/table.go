@@ -14,7 +14,6 @@ import (
 	"example.com/backtest/data/internal/limits"
 	"example.com/backtest/data/internal/lists"
 	"example.com/backtest/data/internal/records"
-	"example.com/backtest/data/internal/source"
 )
 
 // A Table is one file's values, with a column per asset and its rows in order of time.
@@ -28,17 +27,23 @@ type Table struct {
 	ShiftedMidnights bool // see restoreMidnights
 	Order            dates.Order
 	// Codes holds another name for each asset, or is nil.
-	Codes  []string
-	events []Event
+	Codes []string
+	// identifiers holds the ISIN or the like of some assets, by name.
+	identifiers map[string]string
+	events      []Event
 
-	Path, Hash     string
-	Layout, Column string
-	Header         string
-	Adjusted       bool
-	hintsAtReturns bool
-	HasPercents    bool
-	InCRSPUnits    bool // of volume
-	Notes          []string
+	Path, Hash            string
+	Layout, Column        string
+	Header                string
+	Adjusted              bool
+	hintsAtReturns        bool
+	HasPercents           bool
+	isFrench, isCompustat bool
+	InCRSPUnits           bool // of volume
+	// isNamed means that the file, and not its name or a heading of values, names the assets.
+	isNamed bool
+	window  dates.Window
+	Notes   []string
 	// Place names the cell that a value came from.
 	Place func(row, asset int) string
 }
@@ -47,13 +52,13 @@ type Table struct {
 func Read(ctx context.Context, path string, o *layout.Options, workers int) (*Table, error) {
 	var l *layout.Layout
 	r, err := records.Read(ctx, path, o, workers, func(p *layout.Plan) (err error) {
-		l, err = layout.Find(p, o, source.AssetOfFile(path))
+		l, err = layout.Find(p, path)
 		return err
 	})
 	if err != nil {
 		return nil, err
 	}
-	t := &Table{Path: path, Hash: r.Hash, Layout: l.Name, Notes: append(l.Notes, r.Notes...)}
+	t := &Table{Path: path, Hash: r.Hash, Layout: l.Title(), window: o.Window, Notes: append(l.Notes, r.Notes...)}
 	if len(l.Series) == 0 {
 		return t, nil
 	}
@@ -61,12 +66,19 @@ func Read(ctx context.Context, path string, o *layout.Options, workers int) (*Ta
 		t.Header = l.Above[l.HeaderRow].String()
 	}
 	t.Dated = r.Date != nil && r.Numeric != dates.PeriodNumbers
+	t.isFrench, t.isCompustat = l.IsFrench, l.IsCompustatReturn()
+	blankMissing(l, r)
 	if t.Kind, err = settlePercents(l, r); err != nil {
 		return nil, err
 	}
 	t.HasPercents = r.Percent.Column != nil
 	t.hintsAtReturns = t.Kind == layout.Auto && l.HintsAtReturns()
 	t.priceVolumes(l, r)
+	t.takeIdentifiers(l, r)
+	t.isNamed = l.Name == layout.Long || l.Name == layout.Grouped
+	if err := cmp.Or(t.findOneAsset(l, r), checkCurrency(l, r)); err != nil {
+		return t, err
+	}
 	if r.Asset != nil {
 		err = t.pivot(r, l)
 	} else {
@@ -74,6 +86,17 @@ func Read(ctx context.Context, path string, o *layout.Options, workers int) (*Ta
 	}
 	r.Cells, r.Stamps, r.Above, r.Sample = nil, nil, nil, nil // place keeps the rest alive
 	return t, err
+}
+
+// blankMissing empties the values that the user says mean no value, where those are numbers.
+func blankMissing(l *layout.Layout, r *records.Records) {
+	for _, code := range layout.NumbersAmong(l.Options.Missing) {
+		for position, value := range r.Cells {
+			if value == code && r.Values[position%len(r.Values)].IsOwnValue() {
+				r.Cells[position] = math.NaN()
+			}
+		}
+	}
 }
 
 // settlePercents returns what the file says that its values are, once percent signs are accounted for.
@@ -115,7 +138,7 @@ func (t *Table) describe(l *layout.Layout, used []*layout.Column) {
 		return c.Field != layout.Field{Role: layout.ValueField, Rank: layout.AdjustedRank}
 	})
 	t.Adjusted = t.Adjusted || l.Splits != nil
-	for _, c := range []*layout.Column{l.Delisting, l.Splits, l.Dividends} {
+	for _, c := range []*layout.Column{l.Delisting, l.Splits, l.Dividends, l.Unit} {
 		if c != nil {
 			t.Column += " and " + c.Name
 		}
@@ -175,21 +198,21 @@ func (t *Table) arrange(r *records.Records, l *layout.Layout) error {
 		t.events = append(t.events, e.Event)
 	}
 	t.sortRows(r.Lines)
-	return t.dropRepeats(r)
+	return t.mergeRepeats(r, l)
 }
 
-// dropRepeats refuses a date that has two rows, unless one has no values, as where it notes a dividend.
-func (t *Table) dropRepeats(r *records.Records) error {
+// mergeRepeats makes one row of those that have one date, as long as they agree.
+func (t *Table) mergeRepeats(r *records.Records, l *layout.Layout) error {
 	kept := 1
 	for i := 1; i < len(t.Instants); i++ {
-		if t.Instants[i].Millis() == t.Instants[kept-1].Millis() {
-			if lists.CountPresent(t.Row(i)) == 0 {
-				continue
+		if at := t.Instants[i]; at.Millis() == t.Instants[kept-1].Millis() {
+			for asset, value := range t.Row(i) {
+				if !t.merge(&t.Row(kept - 1)[asset], value, at) {
+					first, second := min(r.Lines[kept-1], r.Lines[i]), max(r.Lines[kept-1], r.Lines[i])
+					return l.Conflict(fmt.Sprintf("%s: duplicate of %s on line %d, with another value", r.Date.Place(int(second)), t.when(at), first))
+				}
 			}
-			if kept--; lists.CountPresent(t.Row(kept)) > 0 {
-				first, second := min(r.Lines[kept], r.Lines[i]), max(r.Lines[kept], r.Lines[i])
-				return fmt.Errorf("%s: duplicate of %s on line %d; remove one of the rows", r.Date.Place(int(second)), t.when(t.Instants[i]), first)
-			}
+			continue
 		}
 		if kept < i {
 			t.Instants[kept], r.Lines[kept] = t.Instants[i], r.Lines[i]
@@ -199,6 +222,14 @@ func (t *Table) dropRepeats(r *records.Records) error {
 	}
 	t.Instants, t.Cells = t.Instants[:kept], t.Cells[:kept*len(t.Assets)]
 	return nil
+}
+
+// merge puts a value in an empty cell, and reports whether the two agree or lie outside the window.
+func (t *Table) merge(cell *float64, value float64, at dates.Instant) bool {
+	if math.IsNaN(*cell) {
+		*cell = value
+	}
+	return *cell == value || math.IsNaN(value) || t.Dated && !t.window.Holds(at)
 }
 
 func (t *Table) when(at dates.Instant) string {

@@ -1,0 +1,175 @@
+package data
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"maps"
+	"math"
+	"slices"
+	"strings"
+	"sync"
+
+	"example.com/backtest/data/internal/layout"
+	"example.com/backtest/data/internal/lists"
+	"example.com/backtest/option"
+)
+
+// An Inspection is what [Load] makes of its input, as far as it gets.
+type Inspection struct {
+	Files  []FileColumns
+	Assets []AssetSummary
+	// Reading is nil if Load would refuse the input. Refusal then says why.
+	Reading *Reading
+	Refusal error
+}
+
+// FileColumns says what became of each column of some files that are alike.
+type FileColumns struct {
+	Paths []string
+	// Layout is empty if it could not be told.
+	Layout  string
+	Columns []ColumnUse
+}
+
+// A ColumnUse says what became of a column.
+type ColumnUse struct {
+	Number int // from 1
+	// Role is "date", "key", "value", "left out", or in a refused file "undecided".
+	Name, Role string
+	// Detail is the asset of a value, or the reason to leave the column out.
+	Detail string
+	// Example is the first cell that is not empty.
+	Example string
+}
+
+// An AssetSummary describes one asset's values, as the files hold them after any adjustment.
+type AssetSummary struct {
+	Name   string
+	Values int
+	// First and Last are dates, or numbers of rows.
+	First, Last string
+	Least, Most float64
+	// The rest are known only if the input loads. Gaps counts the runs of closes without a price
+	// between two with one.
+	Gaps       int
+	Fall, Rise Move
+}
+
+// A Move is a return, and the date or number of its period. The zero value is no move.
+type Move struct {
+	Return float64
+	At     string
+}
+
+// Inspect reads like [Load], and reports on every column and asset. A fault in the content of a file
+// is part of the report, and no error.
+func Inspect(ctx context.Context, paths []string, o Options) (*Inspection, error) {
+	l, err := newLoader(paths, o)
+	if err != nil {
+		return nil, err
+	}
+	defer l.endProgress()
+	var guard sync.Mutex
+	files := map[string]FileColumns{}
+	l.stages.Observe = func(path, name string, uses []layout.Use) {
+		file := FileColumns{Paths: []string{path}, Layout: name}
+		for _, use := range uses {
+			file.Columns = append(file.Columns, ColumnUse(use))
+		}
+		guard.Lock()
+		defer guard.Unlock()
+		files[path] = file
+	}
+	in := &Inspection{}
+	if in.Refusal = l.read(ctx, paths); in.Refusal == nil {
+		in.Assets = l.summarise()
+		var m *Market
+		if m, in.Refusal = l.finish(); in.Refusal == nil {
+			in.Reading = &l.reading
+			in.addMoves(m)
+		}
+	}
+	if len(files) == 0 && (option.IsInvalid(in.Refusal) || errors.Is(in.Refusal, fs.ErrNotExist) || errors.Is(in.Refusal, fs.ErrPermission)) {
+		return nil, in.Refusal
+	}
+	in.Files = groupAlike(files)
+	return in, ctx.Err()
+}
+
+func groupAlike(files map[string]FileColumns) (groups []FileColumns) {
+	var kinds lists.Interner[string]
+	for _, path := range slices.Sorted(maps.Keys(files)) {
+		file := files[path]
+		var key strings.Builder
+		for _, c := range file.Columns {
+			fmt.Fprintf(&key, "%q %q %q\n", c.Name, c.Role, c.Detail)
+		}
+		if kind := int(kinds.Number(file.Layout + key.String())); kind < len(groups) {
+			groups[kind].Paths = append(groups[kind].Paths, path)
+		} else {
+			groups = append(groups, file)
+		}
+	}
+	return groups
+}
+
+// summarise describes the tables' values, which the builder is about to overwrite.
+func (l *loader) summarise() (assets []AssetSummary) {
+	var names lists.Interner[string]
+	var spans [][2]int64
+	for _, t := range l.tables {
+		for column, name := range t.Assets {
+			number := int(names.Number(name))
+			if number == len(assets) {
+				assets = append(assets, AssetSummary{Name: name, Least: math.Inf(1), Most: math.Inf(-1)})
+				spans = append(spans, [2]int64{math.MaxInt64, math.MinInt64})
+			}
+			a, span, own := &assets[number], &spans[number], t.Summary(column)
+			if own.Values == 0 {
+				continue
+			}
+			a.Values, a.Least, a.Most = a.Values+own.Values, min(a.Least, own.Least), max(a.Most, own.Most)
+			if at, shown := t.When(own.First); at < span[0] {
+				span[0], a.First = at, shown
+			}
+			if at, shown := t.When(own.Last); at > span[1] {
+				span[1], a.Last = at, shown
+			}
+		}
+	}
+	return assets
+}
+
+func (in *Inspection) addMoves(m *Market) {
+	falls, rises := make([]int, len(m.Assets)), make([]int, len(m.Assets)) // periods
+	least, most := slices.Repeat([]float64{1}, len(m.Assets)), slices.Repeat([]float64{1}, len(m.Assets))
+	for period := 1; period <= m.Periods(); period++ {
+		for asset, relative := range m.Row(period) {
+			if relative < least[asset] {
+				least[asset], falls[asset] = relative, period
+			} else if relative > most[asset] {
+				most[asset], rises[asset] = relative, period
+			}
+		}
+	}
+	byName := map[string]*AssetSummary{}
+	for i := range in.Assets {
+		byName[in.Assets[i].Name] = &in.Assets[i]
+	}
+	n := narrator{Market: m, layout: m.TimeLayout()}
+	for asset, name := range m.Assets {
+		if falls[asset] > 0 {
+			byName[name].Fall = Move{least[asset] - 1, n.when(falls[asset])}
+		}
+		if rises[asset] > 0 {
+			byName[name].Rise = Move{most[asset] - 1, n.when(rises[asset])}
+		}
+	}
+	for _, a := range m.Absences {
+		if a.From > 0 && a.Until <= m.Periods() {
+			byName[m.Assets[a.Asset]].Gaps++
+		}
+	}
+}

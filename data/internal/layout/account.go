@@ -1,0 +1,136 @@
+package layout
+
+import (
+	"cmp"
+	"maps"
+	"slices"
+
+	"example.com/backtest/internal/text"
+)
+
+// A reason says why a column is left out.
+type reason string
+
+const (
+	choosesRows   reason = "only chooses rows"
+	notChosen     reason = "not among the chosen assets"
+	isBlank       reason = "empty"
+	holdsDates    reason = "other dates; --date-column chooses them"
+	holdsText     reason = "text"
+	isFigure      reason = "named as a figure that is no price; --assets or --column all takes it in"
+	isUnknown     reason = "an unknown field beside the value; --column chooses it"
+	isOtherKey    reason = "another name for the asset; --asset-column chooses it"
+	namesOneAsset reason = "no date has two of its values; --asset-column makes it the key"
+	isValue       reason = "another value; --column chooses it"
+	isField       reason = "a field beside the value"
+	isVolume      reason = "the volume"
+	isCounter     reason = "numbers the rows or repeats the date"
+)
+
+// A Use is what became of one column.
+type Use struct {
+	Number     int // from 1
+	Name, Role string
+	// Detail is the asset of a value, or the reason to leave a column out.
+	Detail  string
+	Example string
+}
+
+// account gives each column that has no role a reason, and notes those that may surprise.
+func (l *Layout) account() {
+	surprising := map[reason][]string{}
+	for i := range l.Columns {
+		c := &l.Columns[i]
+		if c.Role == SkipRole && c.leftOut == "" {
+			c.leftOut = c.reasonByName()
+		}
+		if c.leftOut == isFigure || c.leftOut == holdsText && l.Name == Wide || c.leftOut == isUnknown && l.Name != Long && l.Options.Column == "" {
+			surprising[c.leftOut] = append(surprising[c.leftOut], c.heading())
+		}
+	}
+	for _, why := range slices.Sorted(maps.Keys(surprising)) {
+		l.Notes = append(l.Notes, "left out "+text.List(surprising[why])+": "+string(why))
+	}
+}
+
+func (c *Column) reasonByName() reason {
+	switch role := c.Field.Role; {
+	case c.IsEmpty() && role == UnknownField:
+		return isBlank
+	case c.count[DateCell] > 0:
+		return holdsDates
+	case role == AssetField:
+		return isOtherKey
+	case role == ValueField:
+		return isValue
+	case role == VolumeField:
+		return isVolume
+	case role > ValueField:
+		return isField
+	case c.IsText():
+		return holdsText
+	}
+	return isUnknown
+}
+
+// heading returns the column's label, with its asset if that stands elsewhere in the header.
+func (c *Column) heading() string {
+	if c.asset == "" || c.asset == c.Name || c.Name == "" {
+		return c.Label()
+	}
+	return c.asset + " " + c.Name
+}
+
+// report tells the observer, if there is one.
+func (l *Layout) report(path string) {
+	if observe := l.Options.Observe; observe != nil {
+		observe(path, l.Title(), l.uses())
+	}
+}
+
+// uses says what became of every column of the file.
+func (p *Plan) uses() []Use {
+	uses := make([]Use, len(p.Columns))
+	for i := range p.Columns {
+		c := &p.Columns[i]
+		uses[i] = Use{Number: i + 1, Name: c.heading(), Example: p.example(i)}
+		if c.Name == "" {
+			uses[i].Name = ""
+		}
+		uses[i].Role, uses[i].Detail = c.use()
+	}
+	if p.melt != nil {
+		return p.melt.uses(uses)
+	}
+	return uses
+}
+
+func (s *Shape) example(column int) string {
+	for _, row := range s.Sample {
+		if cell := row.Cell(column); cell.Class != EmptyCell {
+			return cell.Text
+		}
+	}
+	return ""
+}
+
+func (c *Column) use() (role, detail string) {
+	switch c.Role {
+	case DateRole:
+		return "date", ""
+	case ClockRole, MonthRole, DayRole:
+		return "date", map[Role]string{ClockRole: "its time", MonthRole: "its month", DayRole: "its day"}[c.Role]
+	case AssetRole, IssueRole, LabelRole:
+		return "key", map[Role]string{AssetRole: "the asset", IssueRole: "the share class", LabelRole: "another name for the asset"}[c.Role]
+	case IndexRole:
+		return "left out", string(isCounter)
+	case ValueRole:
+		return "value", cmp.Or(map[FieldRole]string{
+			DelistingField: "delistings", FactorField: "adjusts the price", CurrencyField: "the price's currency",
+		}[c.supports], c.asset)
+	}
+	if c.leftOut == "" {
+		return "undecided", ""
+	}
+	return "left out", string(c.leftOut)
+}

@@ -1,0 +1,221 @@
+package data
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+	"testing"
+)
+
+// otherShapes holds the market of sameMarket in the shapes of more vendors.
+var otherShapes = map[string]string{
+	"assets in rows":            ",2020-01-15,2020-01-16,2020-01-17|A,1000,1100,990|B,50,25,50",
+	"rows under a title":        "Prices||Name,Sector,2019,2020,2021,|A,Tech,1000,1100,990,|B,Food,50,25,50,|Total,,1050,1125,1040,||Source: us",
+	"rows, newest first":        "Company;Ticker;17.01.2020;16.01.2020;15.01.2020|Acme;A;990,0;1.100,0;1.000,0|Bolt;B;50;25;50",
+	"rows of months":            "fund,cap,201911,201912,202001|A,7.5,1000,1100,990|B,8.5,50,25,50",
+	"rows with a launch date":   "fund,launch,2020-01-15,2020-01-16,2020-01-17|A,1999-01-01,1000,1100,990|B,2001-05-05,50,25,50",
+	"a date each":               "Date,A,Date,B|2020-01-15,1000,2020-01-17,50|2020-01-16,1100,2020-01-16,25|2020-01-17,990,2020-01-15,50",
+	"a date each, from pandas":  "Date,A,Date.1,B|2020-01-14,,2020-01-15,50|2020-01-15,1000,2020-01-16,25|2020-01-16,1100,2020-01-17,50|2020-01-17,990,,",
+	"names over the dates":      "A,,,B,|2020-01-15,1000,,2020-01-15,50|2020-01-16,1100,,2020-01-16,25|2020-01-17,990,,2020-01-17,50",
+	"blocks of fields":          "A,,,,B,,|Date,PX_LAST,PX_VOLUME,,Date,PX_LAST,PX_VOLUME|2020-01-15,1000,7,,2020-01-15,50,7|2020-01-16,1100,7,,2020-01-16,25,7|2020-01-17,990,7,,2020-01-17,50,7",
+	"blocks of serial dates":    "Date,A,Date,B|43845,1000,43845,50|43846,1100,43846,25|43847,990,43847,50",
+	"blocks with volumes":       "Date,A,A Volume,Date,B,B Volume|2020-01-15,1000,7,2020-01-15,50,1|2020-01-16,1100,8,2020-01-16,25,2|2020-01-17,990,9,2020-01-17,50,3",
+	"three rows of header":      "Start,2020-01-15,,,|,A,,B,|,Cap,Last Price,Cap,Last Price|Dates,CUR_MKT_CAP,PX_LAST,CUR_MKT_CAP,PX_LAST|2020-01-15,7,1000,7,50|2020-01-16,8,1100,8,25|2020-01-17,9,990,9,50",
+	"many unknown fields":       ",A,A,A,A,B,B,B,B|,f,g,h,Close,f,g,h,Close|2020-01-15,1,2,3,1000,1,2,3,50|2020-01-16,1,2,3,1100,1,2,3,25|2020-01-17,1,2,3,990,1,2,3,50",
+	"joined unknown fields":     "date,A Price,A Score,B Price,B Score|2020-01-15,1000,7,50,1|2020-01-16,1100,8,25,2|2020-01-17,990,9,50,3",
+	"fields in brackets":        "date,A (Close),A (Open),B (Close),B (Open)|2020-01-15,1000,7,50,1|2020-01-16,1100,8,25,2|2020-01-17,990,9,50,3",
+	"yields":                    "date,A,A Dividend Yield,B,B_DVD_YLD|2020-01-15,1000,3.1,50,1.5|2020-01-16,1100,2.9,25,2.5|2020-01-17,990,3.2,50,1.5",
+	"ratios":                    "date,A,A P/E,B,B P/E|2020-01-15,1000,13.1,50,11.5|2020-01-16,1100,12.9,25,12.5|2020-01-17,990,13.2,50,11.5",
+	"respelt":                   "date,ticker,close|2020-01-15,a,1000|2020-01-16,A,1100|2020-01-17,A,990|2020-01-15,B,50|2020-01-16,Ｂ,25|2020-01-17,B,50",
+	"renamed under one ISIN":    "date,symbol,isin,close|2020-01-15,OLD,XX0000000011,1000|2020-01-16,A,XX0000000011,1100|2020-01-17,A,XX0000000011,990|2020-01-15,B,XX0000000022,50|2020-01-16,B,XX0000000022,25|2020-01-17,B,XX0000000022,50",
+	"repeated rows":             "date,A,B|2020-01-15,1000,50|2020-01-16,1100,25|2020-01-16,1100,25|2020-01-17,990,|2020-01-17,,50|2020-01-15,1000,50",
+	"repeated long rows":        "date,symbol,close|2020-01-15,A,1000|2020-01-15,A,1000|2020-01-16,A,1100|2020-01-16,A,|2020-01-17,A,990|2020-01-15,B,50|2020-01-16,B,25|2020-01-17,B,50",
+	"units of quotation":        "gvkey,tic,datadate,curcdd,qunit,prccd|1,A,20200115,EUR,100,100000|1,A,20200116,EUR,1,1100|1,A,20200117,,1,990|2,B,20200115,GBP,1,50|2,B,20200116,GBP,10,250|2,B,20200117,GBP,1,50",
+	"compact dates in between":  "A,when,B|1000,20200115,50|1100,20200116,25|990,20200117,50",
+	"epochs that change unit":   "1579046400000,1000,50|1579132800000000,1100,25|1579219200000000,990,50",
+	"a second table under text": "Missing is -99.99||,A,B|202001,10,-50|202002,-10,100||Annual:|January-December|,A,B|2020,1,2",
+}
+
+func TestOtherShapesAgree(t *testing.T) {
+	for name, text := range otherShapes {
+		t.Run(name, func(t *testing.T) {
+			for _, text := range []string{rows(text), strings.TrimSpace(rows(text))} {
+				got := brief(mustLoad(t, text, Options{}))
+				if got = strings.Replace(got, "asset1 asset2", "A B", 1); got != "[A B] [1.1 0.5 0.9 2]" {
+					t.Error(got)
+				}
+			}
+		})
+	}
+}
+
+// Each of these resembles a shape above, and is none.
+func TestLookalikesStayAsTheyAre(t *testing.T) {
+	for text, want := range map[string]string{
+		"date,2001,2002|2020-01-15,10,10|2020-01-16,20,10":                                                     "[2001 2002] [2 1]",
+		"Period,2020-01-15,2020-01-16|date,A,B|2020-01-15,10,10|2020-01-16,20,10":                              "[A B] [2 1]",
+		"Date,Close,Ex-Date,Dividend|2020-01-15,10,2019-12-01,1|2020-01-16,20,2019-12-01,1":                    "[asset1] [2]",
+		"date,A,B,updated|2020-01-15,10,10,2021-01-01|2020-01-16,20,10,2021-01-01":                             "[A B] [2 1]",
+		"date,US Equity,US High Yield,US Dividend|2020-01-15,10,10,10|2020-01-16,20,10,30":                     "[US Equity US High Yield US Dividend] [2 1 3]",
+		"date,PE,EPS,DY,VOL,A|2020-01-15,10,10,10,10,10|2020-01-16,20,10,30,10,10":                             "[PE EPS DY VOL A] [2 1 3 1 1]",
+		"date,Gold Price,Gold Miners,Oil Price|2020-01-15,10,10,10|2020-01-16,20,10,30":                        "[Gold Price Gold Miners Oil Price] [2 1 3]",
+		"date,BTC_USD,BTC_EUR,ETH_USD,ETH_EUR|2020-01-15,10,10,10,10|2020-01-16,20,10,30,40":                   "[BTC_USD BTC_EUR ETH_USD ETH_EUR] [2 1 3 4]",
+		"date,CASH,A|2020-01-15,10000,10|2020-01-16,10000,20":                                                  "[CASH A] [1 2]",
+		"date,ticker,close|2020-01-15,TpC,10|2020-01-15,TPC,50|2020-01-16,TpC,20|2020-01-16,TPC,50":            "[TPC TpC] [1 2]",
+		"date,symbol,isin,close|2020-01-15,A,XX11111,10|2020-01-15,B,XX11111,50|2020-01-16,A,XX11111,20":       "[A B] [2 1]",
+		"date,symbol,isin,close|2020-01-15,A,NA,10|2020-01-15,C,XX11111,5|2020-01-16,B,NA,20|2020-01-16,C,,10": "[A B C] [1 1 2]",
+		"PERMNO,date,PRC|1,20200115,10|1,20200116,11|2,20200117,11|2,20200120,22":                              "[1 2] [1.1 1 1 1 1 2]",
+	} {
+		if m, _, err := loadText(rows(text), Options{}); err != nil || brief(m) != want {
+			t.Errorf("%s: got %v, %v; want %s", text, m, err, want)
+		}
+	}
+}
+
+func TestCodesAreNoAssets(t *testing.T) {
+	for text, want := range map[string]string{
+		"Stkcd,Trddt,Clsprc|600901,2020-01-15,10|600901,2020-01-16,20":                                 "[600901] [2]",
+		"kode,dag,slot|0005,20200115,10|0005,20200116,20|0005,20200117,20":                             "[0005] [2 1]",
+		"date,code,x|2020-01-15,7203,10|2020-01-16,7203,20":                                            "[7203] [2]",
+		"date,face,open,close|2020-01-15,5000,9,10|2020-01-16,5000,9,20":                               "[asset1] [2]",
+		"Time,Open,High,Low,Close,Volume|2020-01-15,10,12,9,11,5,2|2020-01-16,21,23,20,22,5,3":         "[asset1] [2]",
+		"Date,Symbol,Close|2020-01-17,NEW,12.1|2020-01-16,MID,11|2020-01-15,OLD,10":                    "[NEW] [1.1 1.1]",
+		"gvkey,lpermno,datadate,trt1m|1,1,20200131,-55|1,1,20200229,-66|1,1,20200331,-99.99":           "[1] [0.45 0.34 0.0001]",
+		"date,A,B|2020-01-31,-99.99%,1%|2020-02-29,-99.99%,1%|2020-03-31,5%,1%":                        "[A B] [1 1.01 1 1.01 1 1.01]",
+		"date,A,B|2020-01-31,-5%,1%|2020-02-29,-99.99%,1%|2020-03-31,,1%":                              "[A B] [0.95 1.01 0.0001 1.01 1 1.01]",
+		"Missing is -99.99||,F|202001,2|202002,-99.99|202003,1||Annual:|January-December|,F|2020,1.93": "[F] [1.02 1.01]",
+	} {
+		if m, _, err := loadText(rows(text), Options{}); err != nil || brief(m) != want {
+			t.Errorf("%s: got %v, %v; want %s", text, m, err, want)
+		}
+	}
+	m := mustLoad(t, rows("permno,date,ret|1,20200131,-55|1,20200229,-44"), Options{Kind: Percent})
+	if brief(m) != "[1] [0.45 0.56]" {
+		t.Errorf("returns in percent are not CRSP's, but gave %s", brief(m))
+	}
+}
+
+func TestOneAssetStaysOneAcrossFiles(t *testing.T) {
+	const head = "Date,Open,Close|"
+	for want, files := range map[string][]string{
+		"[A] [2 2]":           {"A_2019.csv", head + "2019-12-31,1,10", "A_2020.csv", head + "2020-01-02,1,20|2020-01-03,1,40"},
+		"[A-1d] [2 3]":        {"A-1d-2020-01.csv", head + "2020-01-30,1,10|2020-01-31,1,20", "A-1d-2020-02.csv", head + "2020-01-31,1,20|2020-02-03,1,60"},
+		"[A] [2 4]":           {"A Jan 2020.csv", head + "2020-01-30,1,10|2020-01-31,1,20", "A February 2020.csv", head + "2020-02-03,1,80"},
+		"[A] [2 5]":           {"2020Q1_A.csv", head + "2020-03-30,1,10|2020-03-31,1,20", "2020Q2_A.csv", head + "2020-04-01,1,100"},
+		"[Nestlé] [2 6]":      {"1.csv", "date,Nestlé|2020-01-14,10|2020-01-15,20", "2.csv", "date,NESTLE\u0301|2020-01-16,120"},
+		"[SPY] [2 2 2]":       {"old.csv", "date,SPY|2020-01-14,10|2020-01-15,20|2020-01-16,40", "new.csv", "date,SPY|2020-01-15,20|2020-01-16,40|2020-01-17,80"},
+		"[NEW] [3 2]":         {"NEW.csv", "Date,Symbol,Close|2020-01-15,OLD,10|2020-01-16,NEW,30|2020-01-17,NEW,60"},
+		"[META] [2 7]":        {"1.csv", "PERMNO,date,TICKER,PRC|7,20200114,FB,10|7,20200115,FB,20", "2.csv", "PERMNO,date,TICKER,PRC|7,20200116,META,140"},
+		"[T-1 T-2] [2 1 1 1]": {"1.csv", "PERMNO,date,TICKER,PRC|1,20200114,T,10|1,20200115,T,20", "2.csv", "PERMNO,date,TICKER,PRC|2,20200116,T,140"},
+		"[NEW] [8]":           {"1.csv", "SYMBOL,CLOSE,DATE,ISIN|OLD,10,2020-01-15,XX0000000011", "2.csv", "SYMBOL,CLOSE,DATE,ISIN|NEW,80,2020-01-16,XX0000000011"},
+		// These are two assets.
+		"[2020.T 2021.T] [2 3]":           {"2020.T.csv", head + "2020-12-30,1,10|2021-01-04,1,20", "2021.T.csv", head + "2020-12-30,1,5|2021-01-04,1,15"},
+		"[ESH2020 ESH2021] [2 1 1 1]":     {"ESH2020.csv", head + "2020-01-02,1,10|2020-01-03,1,20", "ESH2021.csv", head + "2021-01-04,1,15"},
+		"[bond 2030 bond 2040] [2 1 1 1]": {"bond 2030.csv", head + "2020-01-02,1,10|2020-01-03,1,20", "bond 2040.csv", head + "2020-01-06,1,15"},
+	} {
+		for i := 1; i < len(files); i += 2 {
+			files[i] = rows(files[i])
+		}
+		if m, _, err := Load(t.Context(), []string{writeFiles(t, files...)}, Options{}); err != nil || brief(m) != want {
+			t.Errorf("got %v, %v; want %s", m, err, want)
+		}
+	}
+}
+
+func TestConflictsOutsideTheDatesAreHarmless(t *testing.T) {
+	for _, text := range []string{
+		"date,A|2019-12-30,8|2019-12-30,9|2020-01-15,10|2020-01-16,20",
+		"date,symbol,close|2019-12-30,A,1|2019-12-30,A,2|2020-01-15,A,10|2020-01-16,A,20",
+		"date,symbol,currency,close|2019-12-30,A,FRF,66|2020-01-15,A,EUR,10|2020-01-16,A,EUR,20",
+	} {
+		if _, _, err := loadText(rows(text), Options{}); err == nil {
+			t.Errorf("%s was read whole", text)
+		}
+		if got := brief(mustLoad(t, rows(text), Options{From: "2020"})); got != "[A] [2]" {
+			t.Errorf("%s: %s", text, got)
+		}
+	}
+}
+
+func TestErrorsNameTheCellOfTheFile(t *testing.T) {
+	for text, want := range map[string]string{
+		"name,2019,2020,2021|A,10,11,12|B,10,oops,12":                             `line 3, column 3 (2020): "oops"`,
+		"name,2019,2020,2021|A,10,11,12||B,10,11,-1":                              "line 4, column 4 (2021)",
+		"name,2019,2020,2021|A,10,11,12|B,10,11":                                  "line 3 has 3 cells",
+		"name,2019,2020|A,10,11|B,10,11|A,10,12":                                  `for "A" on line 2`,
+		"Date,A,Date,B|2020-01-15,10,2020-01-15,10|2020-01-16,11,2020-02-30,10":   "line 3, column 3 (Date)",
+		"Date,A,Date,B|2020-01-15,10,2020-01-15,10|2020-01-16,11,,10":             "line 3, column 3 (Date)",
+		"Date,Close|2020-01-15,10,5|2020-01-16,11,25":                             "line 2 has 3 cells",
+		"Date,Open,High,Low,Close|2020-01-15,10,12,9,1,1|2020-01-16,21,23,20,2,2": "line 2 has 6 cells",
+	} {
+		_, _, err := loadText(rows(text), Options{})
+		wantError(t, err, want)
+	}
+}
+
+// Wherever a download breaks off within the last number, the run stops or the value is nearly right.
+func TestCutShort(t *testing.T) {
+	for _, whole := range []string{
+		"date,A,B|2020-01-14,20.5,140.25|2020-01-15,21.5,139.75|2020-01-16,19.5,141.5|2020-01-17,22,142.35",
+		"date,symbol,close|2020-01-14,A,2.5|2020-01-14,B,1400|2020-01-15,A,2.6|2020-01-15,B,1412",
+		"name,2019,2020,2021|A,1.5,1.6,1.7|B,350.5,360.5,371.5",
+	} {
+		whole = strings.TrimSpace(rows(whole))
+		want := mustLoad(t, whole, Options{Kind: Prices}).Relatives
+		for end := strings.LastIndexByte(whole, ',') + 2; end < len(whole); end++ {
+			if m, _, err := loadText(whole[:end], Options{Kind: Prices}); err != nil {
+				wantError(t, err, "cut short", fmt.Sprint("line ", strings.Count(whole, "\n")+1))
+				mustLoad(t, whole[:end]+"\n", Options{Kind: Prices})
+			} else if !slices.EqualFunc(m.Relatives, want, func(a, b float64) bool { return near(a, b, 0.01) }) {
+				t.Errorf("%q gives %v", whole[:end], m.Relatives)
+			}
+		}
+	}
+	_, _, err := loadText("A\n0.0120\n-0.0315\n0.0042\n0.0", Options{Kind: Returns})
+	wantError(t, err, "cut short")
+	for _, whole := range []string{"A\n100.25\n101.5\n99.75\n103", "A\n100\n50\n0", "A\n100.5\n101.5\n9.5", "date,close,volume\n2020-01-15,10,90000\n2020-01-16,11,9"} {
+		mustLoad(t, whole, Options{Kind: Prices})
+	}
+}
+
+func TestNoSeedIsTakenForBars(t *testing.T) {
+	for seed := range uint64(1500) {
+		o := Synthetic{Model: []string{"noise", "gbm", "regimes"}[seed%3], Periods: 40, Seed: seed}
+		if _, _, err := loadText(syntheticText(t, o, Prices), Options{}); err != nil {
+			t.Errorf("%+v: %v", o, err)
+		}
+	}
+	mustLoad(t, syntheticText(t, Synthetic{Model: "noise", Seed: 137}, Prices), Options{})
+}
+
+func TestExcessReturnsAreNoted(t *testing.T) {
+	for header, want := range map[string]bool{"Mkt-RF,RF": true, "SMB,HML": true, "A excess,B": true, "CMA,RF": false, "A,B": false} {
+		_, r, err := loadText(rows("date,"+header+"|2020-01-31,1.5,-1|2020-02-29,-2,1"), Options{Kind: Percent})
+		if err != nil || strings.Contains(strings.Join(r.Notes, " "), "excess or") != want {
+			t.Errorf("%s: %v, %v", header, r, err)
+		}
+	}
+}
+
+func TestEveryColumnIsAccountedFor(t *testing.T) {
+	for _, files := range []map[string]string{sameMarket, otherShapes} {
+		for name, text := range files {
+			in, err := Inspect(t.Context(), []string{"-"}, Options{Stdin: strings.NewReader(rows(text))})
+			if err != nil || in.Refusal != nil {
+				t.Fatal(name, in, err)
+			}
+			values := 0
+			for i, c := range in.Files[0].Columns {
+				if c.Role == "value" {
+					values++
+				}
+				if c.Number != i+1 || c.Role == "undecided" || c.Role == "left out" && c.Detail == "" {
+					t.Errorf("%s: %+v", name, c)
+				}
+			}
+			if b := in.Assets[len(in.Assets)-1]; values == 0 || !near(b.Fall.Return, -0.5, 1e-12) || !near(b.Rise.Return, 1, 1e-12) {
+				t.Errorf("%s: %d columns of values, and %+v", name, values, b)
+			}
+		}
+	}
+}
