@@ -19,7 +19,7 @@ import (
 // reports whether every row was a plain record. If not, it leaves the body for the reading by rows,
 // which knows what to make of the others.
 func (b *body) readColumns(ctx context.Context, sheet format.Columns) bool {
-	if sheet == nil || len(b.Above) != 1 || b.Above[0].Line != 1 {
+	if sheet == nil || b.Where != nil || len(b.Above) != 1 || b.Above[0].Line != 1 {
 		return false
 	}
 	trial, parts := &body{Plan: b.Plan, mark: b.mark}, sheet.Parts()
@@ -40,7 +40,7 @@ func (b *body) readColumns(ctx context.Context, sheet format.Columns) bool {
 		for columns := range slices.Chunk(b.Values, 64) {
 			tasks = append(tasks, func() (err error) {
 				for i := 0; i < len(columns) && err == nil && rows > 0; i++ {
-					err = sheet.Numbers(part, columns[i].Index, p.values[columns[i].Slot:], len(b.Values))
+					err = p.readValues(sheet, part, rows, columns[i])
 				}
 				return err
 			})
@@ -52,6 +52,22 @@ func (b *body) readColumns(ctx context.Context, sheet format.Columns) bool {
 	}
 	b.chunks, b.stores = trial.chunks, trial.stores
 	return true
+}
+
+func (p *parser) readValues(sheet format.Columns, part, rows int, c *layout.Column) error {
+	if !c.IsCurrency() {
+		return sheet.Numbers(part, c.Index, p.values[c.Slot:], len(p.Values))
+	}
+	codes := make([]int32, rows)
+	distinct, err := sheet.Codes(part, c.Index, codes)
+	for row := 0; row < rows && err == nil; row++ {
+		var code []byte
+		if codes[row] != format.NoCode {
+			code = cells.TextOf(&distinct[codes[row]])
+		}
+		p.values[row*len(p.Values)+c.Slot] = layout.PackCurrency(code)
+	}
+	return err
 }
 
 func hasBlankRow(values []float64, width int) bool {
