@@ -124,6 +124,6 @@ func (c *Config) setDefaults() {
 // ReadFile sets the fields that a TOML file names. Paths in it start from its own folder.
 func (c *Config) ReadFile(path string) error {
 	c.File = path
-	onlyForGenerate := func(key string) bool { return key == "model" || key == "periods" }
+	onlyForGenerate := func(key string) bool { return key == "model" || key == "periods" || key == "with-volumes" }
 	return flags.ApplyTOML(path, c.Flags(AnyJob), onlyForGenerate)
 }

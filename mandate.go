@@ -12,6 +12,10 @@ import (
 	"example.com/backtest/option"
 )
 
+func (j *job) hasLimits() bool {
+	return j.Limits != "" || max(j.MaxWeight, j.Band, j.MaxTurnover) > 0
+}
+
 // loadVolumes reads the file that takes the place of the data's own volumes.
 func (j *job) loadVolumes(ctx context.Context) error {
 	if j.Volumes == "" || j.rules.Impact == 0 {

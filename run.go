@@ -26,7 +26,7 @@ func Run(ctx context.Context, c Config) (*Result, error) {
 		if err != nil {
 			return nil, err
 		}
-		names := reports.RunFiles(j.Format)
+		names := reports.RunFiles(j.Format, reports.Optional{Capacity: j.Impact > 0, Bindings: j.hasLimits()})
 		if j.SaveWeights {
 			names = append(names, reports.WeightsFile)
 		}

@@ -31,7 +31,7 @@ func Sweep(ctx context.Context, c Config) (*SweepResult, error) {
 		} else if err != nil {
 			return nil, option.Invalid("Strategies", "%w", err)
 		}
-		names := reports.SweepFiles(j.Format, !j.NoValidate)
+		names := reports.SweepFiles(j.Format, reports.Optional{Validation: !j.NoValidate, Bindings: j.hasLimits()})
 		if j.isGiven("shard") {
 			names = []string{research.HeaderFile, research.BodyFile}
 			// By default each shard has its own folder, or it would replace the last.
@@ -75,7 +75,7 @@ func Merge(ctx context.Context, dirs []string, c Config) (*SweepResult, error) {
 		if err != nil {
 			return nil, err
 		}
-		folder, err := j.openFolder(inputs, reports.SweepFiles(j.Format, e.Validate))
+		folder, err := j.openFolder(inputs, reports.SweepFiles(j.Format, reports.Optional{Validation: e.Validate, Bindings: e.Rules.HasLimits()}))
 		if err != nil {
 			return nil, err
 		}

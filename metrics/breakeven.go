@@ -13,7 +13,6 @@ func BreakEvenFee(fees, logWealth, benchmark []float64) float64 {
 	for i := range leads {
 		leads[i] = logWealth[i] - benchmark[i]
 	}
-	const tie = 1e-9 // the rounding of millions of periods
 	if !(leads[0] > tie) {
 		return math.NaN()
 	}
@@ -21,12 +20,50 @@ func BreakEvenFee(fees, logWealth, benchmark []float64) float64 {
 	if behind < 0 {
 		return math.Inf(1)
 	}
-	// Log wealth is nearly linear in the fee, so a cubic through the nearest four fees is close to exact.
-	from := max(min(behind-2, len(fees)-4), 0)
-	to := min(from+4, len(fees))
-	low, high := fees[behind-1], fees[behind]
+	return crossing(fees, leads, behind) // log wealth is nearly linear in the fee
+}
+
+// tie is the rounding, in log wealth, of millions of periods.
+const tie = 1e-9
+
+// BreakEvenSize is like [BreakEvenFee] for the money that both accounts start with, under market impact.
+func BreakEvenSize(sizes, logWealth, benchmark []float64) float64 {
+	if !(logWealth[0]-benchmark[0] > tie) {
+		return math.NaN()
+	}
+	behind := 1
+	for behind < len(sizes) && logWealth[behind] > benchmark[behind] {
+		behind++
+	}
+	if behind == len(sizes) {
+		return math.Inf(1)
+	}
+	// With d log W = (g - k sqrt(size W)) dt, 1/sqrt(W) is linear in sqrt(size).
+	roots, leads := make([]float64, len(sizes)), make([]float64, len(sizes))
+	for i, size := range sizes {
+		unit := logWealth[behind-1]
+		roots[i], leads[i] = math.Sqrt(size), math.Exp((unit-benchmark[i])/2)-math.Exp((unit-logWealth[i])/2)
+	}
+	root := crossing(roots, leads, behind)
+	return root * root
+}
+
+// crossing returns where a lead that is gone at xs[behind] reaches 0, by a cubic through the nearest four
+// points. It leaves out total losses. If one of those ends the lead at a stroke, it takes the step's middle.
+func crossing(xs, leads []float64, behind int) float64 {
+	var nearXs, nearLeads []float64
+	from := max(min(behind-2, len(xs)-4), 0)
+	for i := from; i < min(from+4, len(xs)); i++ {
+		if !math.IsInf(leads[i], 0) && !math.IsNaN(leads[i]) {
+			nearXs, nearLeads = append(nearXs, xs[i]), append(nearLeads, leads[i])
+		}
+	}
+	low, high := xs[behind-1], xs[behind]
+	if !(interpolate(nearXs, nearLeads, low) > 0 && interpolate(nearXs, nearLeads, high) <= 0) {
+		return (low + high) / 2
+	}
 	for range 60 {
-		if middle := (low + high) / 2; interpolate(fees[from:to], leads[from:to], middle) > 0 {
+		if middle := (low + high) / 2; interpolate(nearXs, nearLeads, middle) > 0 {
 			low = middle
 		} else {
 			high = middle

@@ -1,5 +1,7 @@
 package metrics
 
+import "slices"
+
 // Figures holds all that the catalogue reports of one strategy.
 type Figures struct {
 	Core
@@ -12,6 +14,7 @@ type Figures struct {
 	Regret, RegretBound, Turnover, EffectiveAssets, BreakEvenFee float64
 	DeflatedSharpe                                               float64
 	FeesPaid, CostlyWealth, LateWealth                           Number
+	ImpactPaid, MaxParticipation, BreakEvenSize                  float64
 }
 
 // CostlyFee is the fee at which [Figures] gives CostlyWealth.
@@ -37,9 +40,9 @@ type Metric struct {
 // Text returns the metric of a strategy, rounded for people.
 func (m Metric) Text(f *Figures) string { return m.Display.Text(m.Of(f)) }
 
-// Select returns the catalogue's metrics of the given names.
+// Select returns the metrics of the given names, from [Catalogue] and [Impact].
 func Select(names ...string) (chosen []Metric) {
-	all := Catalogue()
+	all := slices.Concat(Catalogue(), Impact())
 	for _, name := range names {
 		chosen = append(chosen, Find(all, name))
 	}
@@ -67,7 +70,7 @@ func Names(all []Metric) (names []string) {
 // Catalogue returns every metric, in the order of the columns of summary.csv.
 func Catalogue() []Metric {
 	return []Metric{
-		{"final_wealth", "Final wealth", "What a starting wealth of 1 grew to, after fees.",
+		{"final_wealth", "Final wealth", "What a starting wealth of 1 grew to, after costs.",
 			Wealth, func(f *Figures) Number { return f.FinalWealth }},
 		{"log_wealth", "Log wealth", "The natural logarithm of the final wealth.",
 			Decimal, func(f *Figures) Number { return NumberOf(f.FinalWealth.Log()) }},
@@ -119,6 +122,18 @@ func Catalogue() []Metric {
 			Wealth, func(f *Figures) Number { return f.LateWealth }},
 		{"break_even_fee", "Break-even fee", "The fee at which the same targets end level with the benchmark, which pays it too unless it is a reference series. It is not defined if they are not ahead before fees, and counts as infinite if they are still ahead at 500 bp.",
 			BasisPoints, func(f *Figures) Number { return NumberOf(f.BreakEvenFee) }},
+	}
+}
+
+// Impact returns the metrics that only a run with market impact has.
+func Impact() []Metric {
+	return []Metric{
+		{"impact_paid", "Impact paid", "The sum of all that market impact cost, in units of the starting wealth.",
+			Wealth, func(f *Figures) Number { return NumberOf(f.ImpactPaid) }},
+		{"max_participation", "Max participation", "The largest share of an asset's mean volume that one trade took.",
+			Percent, func(f *Figures) Number { return NumberOf(f.MaxParticipation) }},
+		{"break_even_aum", "Break-even size", "The starting money at which the same targets end level with the benchmark, which pays for its impact too unless it is a reference series. It is not defined if they are not ahead without impact, and counts as infinite if they are still ahead at 10,000 times the run's size.",
+			Money, func(f *Figures) Number { return NumberOf(f.BreakEvenSize) }},
 	}
 }
 

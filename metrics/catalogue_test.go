@@ -13,7 +13,7 @@ func TestTheManualDefinesEveryMetric(t *testing.T) {
 		t.Fatal(err)
 	}
 	table := "| column | shown as | definition |\n| --- | --- | --- |\n"
-	for _, m := range Catalogue() {
+	for _, m := range append(Catalogue(), Impact()...) {
 		table += fmt.Sprintf("| `%s` | %s | %s |\n", m.Name, m.Title, m.Definition)
 	}
 	if !strings.Contains(string(manual), table+"\n") {

@@ -17,6 +17,7 @@ const (
 	Count                      // 412
 	BasisPoints                // 47.3 bp
 	Probability                // 0.032
+	Money                      // 12.3 million
 )
 
 // Undefined is how a figure that is not defined is displayed.
@@ -44,6 +45,8 @@ func (d Display) Text(n Number) string {
 			return scientific(n) + "%"
 		}
 		return fixed(100*x, 1) + "%"
+	case Money:
+		return money(x)
 	case Count:
 		return strconv.FormatFloat(x, 'f', 0, 64)
 	case BasisPoints:
@@ -56,6 +59,15 @@ func (d Display) Text(n Number) string {
 	default:
 		return fixed(x, 2)
 	}
+}
+
+func money(x float64) string {
+	digits, power := NumberOf(x).appendDigits(nil, 2)
+	if power < 0 || power >= 15 {
+		return scientific(NumberOf(x))
+	}
+	leading, _ := strconv.ParseFloat(string(digits)+"e"+strconv.FormatInt(power%3, 10), 64) // AppendFloat wrote it
+	return strconv.FormatFloat(leading, 'f', -1, 64) + [...]string{"", " thousand", " million", " billion", " trillion"}[power/3]
 }
 
 func fourDigits(x float64) string {

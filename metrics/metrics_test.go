@@ -235,3 +235,21 @@ func BenchmarkMeasure(b *testing.B) {
 	}
 	b.ReportMetric(float64(b.Elapsed())/float64(b.N*len(growth)), "ns/period")
 }
+
+func TestBreakEvenSizeNextToRuin(t *testing.T) {
+	sizes, ruin := []float64{0, 1, 4, 25}, math.Inf(-1)
+	wealth := func(size float64) float64 { return -2 * math.Log(0.25+0.25*math.Sqrt(size)) } // 1 at a size of 9
+	for _, c := range []struct {
+		own, benchmark []float64
+		want           float64
+	}{
+		{[]float64{wealth(0), wealth(1), wealth(4), wealth(25)}, []float64{0, 0, 0, 0}, 9},
+		{[]float64{wealth(0), wealth(1), wealth(4), ruin}, []float64{0, 0, 0, 0}, 9},
+		{[]float64{wealth(0), wealth(1), wealth(4), ruin}, []float64{0, 0, 0, ruin}, 9},
+		{[]float64{1, 1, 1, ruin}, []float64{0, 0, 0, 0}, 3.5 * 3.5},
+	} {
+		if got := BreakEvenSize(sizes, c.own, c.benchmark); !(math.Abs(got-c.want) < 1e-9) {
+			t.Errorf("%v against %v: got %g, want %g", c.own, c.benchmark, got, c.want)
+		}
+	}
+}

@@ -39,15 +39,18 @@ func OpenFolder(dir string, inputs []string, formats ...Format) (*output.Folder,
 	if len(formats) == 0 {
 		formats = []Format{HTML, CSV}
 	}
-	return output.Open(dir, inputs, RunFiles(formats))
+	return output.Open(dir, inputs, RunFiles(formats, Optional{Capacity: true, Bindings: true}))
 }
 
+// Optional says which of the files that only some reports have are written.
+type Optional struct{ Capacity, Bindings, Validation bool }
+
 // RunFiles names what [Report.Write] writes.
-func RunFiles(formats []Format) []string { return namesOf(runFiles(formats)) }
+func RunFiles(formats []Format, has Optional) []string { return namesOf(runFiles(formats, has)) }
 
 // SweepFiles names what [SweepReport.Write] writes.
-func SweepFiles(formats []Format, validated bool) []string {
-	return namesOf(sweepFiles(formats, validated))
+func SweepFiles(formats []Format, has Optional) []string {
+	return namesOf(sweepFiles(formats, has))
 }
 
 // A file is one of those of a report R.
@@ -63,6 +66,14 @@ func tableFile[R any](of func(*R) table.Table, write func(table.Table, io.Writer
 
 func inFormats[R any](formats []Format, files []file[R]) []file[R] {
 	return slices.DeleteFunc(files, func(f file[R]) bool { return f.format != "" && !slices.Contains(formats, f.format) })
+}
+
+// onlyIf returns a format that is never asked for, unless a report has the file.
+func onlyIf(has bool, format Format) Format {
+	if !has {
+		return "none"
+	}
+	return format
 }
 
 func namesOf[R any](files []file[R]) (names []string) {

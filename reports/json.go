@@ -75,6 +75,7 @@ func (r *runInfo) writeRunJSON(_ context.Context, out io.Writer) error {
 			record.Inputs = append(record.Inputs, inputRecord{input.Name, input.SHA256})
 		}
 	}
+	record.Notes = append(record.Notes, r.caveats...)
 	if r.result.Benchmark != nil {
 		record.Benchmark = r.result.Benchmark.Label
 	}
@@ -97,6 +98,7 @@ func (r *runInfo) writeRunJSON(_ context.Context, out io.Writer) error {
 type summaryRecord struct {
 	FormatVersion int                `json:"format_version"`
 	Fees          []float64          `json:"fees"`
+	Sizes         []float64          `json:"sizes,omitempty"`
 	Strategies    []figuresRecord    `json:"strategies"`
 	BCRPWeights   map[string]float64 `json:"bcrp_weights"`
 	BCRPCertified bool               `json:"bcrp_certified"`
@@ -115,6 +117,9 @@ func (r *Report) writeSummaryJSON(_ context.Context, out io.Writer) error {
 	record := summaryRecord{
 		FormatVersion: jsonVersion, Fees: chart.Fees(),
 		BCRPWeights: map[string]float64{}, BCRPCertified: r.result.BCRP.Certified, BCRPGap: metrics.NumberOf(r.result.BCRP.Gap),
+	}
+	if r.hasImpact() {
+		record.Sizes = r.result.Rules.Sizes()
 	}
 	for i, row := range r.summary.Rows {
 		figures := figuresRecord{row.Label, row.Hindsight, row.Reference, map[string]metrics.Number{}, r.survival(i)}

@@ -58,6 +58,9 @@ func New(run Run) *Report {
 		outcome := result.Outcomes[i]
 		r.summary.Rows[i] = table.RowOf(outcome, r.measure(outcome))
 	})
+	if r.hasImpact() {
+		r.summary.Columns = withImpact(r.summary.Columns)
+	}
 	best := r.summary.Rows[len(r.summary.Rows)-1].FinalWealth.Log()
 	for i := range r.summary.Rows {
 		row := &r.summary.Rows[i]
@@ -80,6 +83,9 @@ func (r *Report) measure(o *engine.Outcome) metrics.Figures {
 	f.FeesPaid = metrics.Exp(detail.LogFeesPaid)
 	f.CostlyWealth = scenarioWealth(o, &f, detail.FeeLogWealth[slices.Index(engine.FeeLevels(), metrics.CostlyFee)])
 	f.LateWealth = scenarioWealth(o, &f, detail.LateLogWealth)
+	if c := detail.Capacity; c != nil {
+		f.ImpactPaid, f.MaxParticipation, f.BreakEvenSize = c.ImpactPaid, c.MaxParticipation, findings.BreakEvenSize(r.result, o)
+	}
 	return f
 }
 
@@ -94,14 +100,21 @@ func scenarioWealth(o *engine.Outcome, f *metrics.Figures, logWealth float64) me
 
 // Print writes the main figures and the verdict, within 100 columns.
 func (r *Report) Print(w io.Writer, style Style) error {
-	figures := r.summary.Only("final_wealth", "cagr", "sharpe", "max_drawdown", "regret", "wealth_at_50bp", "late_wealth", "break_even_fee")
-	return r.print(w, style, figures.Terminal(style.Color, r.found.Winner), r.headline(), r.evidence())
+	figures := r.summary.Only("final_wealth", "cagr", "sharpe", "max_drawdown", "regret", "wealth_at_50bp", "late_wealth", "break_even_fee").Terminal(style.Color, r.found.Winner)
+	if r.hasImpact() {
+		figures += "\n\n" + r.capacityTable().Terminal(style.Color, r.found.Winner)
+	}
+	return r.print(w, style, figures, r.headline(), r.evidence())
 }
 
 // runFiles lists a run's files.
-func runFiles(formats []Format) []file[Report] {
+func runFiles(formats []Format, has Optional) []file[Report] {
 	paper := func(r *Report) table.Table {
-		return r.summary.Only("final_wealth", "cagr", "volatility", "sharpe", "max_drawdown", "turnover", "regret", "wealth_at_50bp", "late_wealth")
+		columns := []string{"final_wealth", "cagr", "volatility", "sharpe", "max_drawdown", "turnover", "regret", "wealth_at_50bp", "late_wealth"}
+		if r.hasImpact() {
+			columns = append(columns, "break_even_aum")
+		}
+		return r.summary.Only(columns...)
 	}
 	return inFormats(formats, []file[Report]{
 		{"report.html", HTML, (*Report).writeHTML},
@@ -110,6 +123,8 @@ func runFiles(formats []Format) []file[Report] {
 		{"regret.csv", CSV, (*Report).writeRegret},
 		{"anytime_regret.csv", CSV, (*Report).writeAnytimeRegret},
 		{"survival.csv", CSV, (*Report).writeSurvival},
+		{"capacity.csv", onlyIf(has.Capacity, CSV), (*Report).writeCapacity},
+		{"binding.csv", onlyIf(has.Bindings, CSV), (*Report).writeBindings},
 		{"summary.json", JSON, (*Report).writeSummaryJSON},
 		{"summary.md", Markdown, tableFile(paper, table.Table.WriteMarkdown)},
 		{"summary.tex", LaTeX, tableFile(paper, table.Table.WriteLaTeX)},
@@ -119,5 +134,5 @@ func runFiles(formats []Format) []file[Report] {
 
 // Write writes run.json and the files of the formats, side by side. The caller then commits the folder.
 func (r *Report) Write(ctx context.Context, f *output.Folder, formats []Format) error {
-	return writeFiles(ctx, f, r, runFiles(formats))
+	return writeFiles(ctx, f, r, runFiles(formats, Optional{Capacity: r.hasImpact(), Bindings: r.result.Rules.HasLimits()}))
 }

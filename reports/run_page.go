@@ -24,11 +24,15 @@ func (r *Report) writeHTML(ctx context.Context, out io.Writer) error {
 	}
 	p := page.Run{
 		Charts: charts, Survival: r.survivalTable(order), BCRP: r.result.BCRP, Absences: len(r.result.Market.Absences) > 0,
+		Rules: r.result.Rules, Costs: r.costs(), Bindings: r.bindingTable(order), Short: r.periods < charts.SharpeWindow,
 		SharpeWindow: text.Count(charts.SharpeWindow, "period"), YearsNote: r.yearsNote(charts.Years),
 		Ruined: slices.ContainsFunc(r.summary.Rows, func(row table.Row) bool { return accountOf(&row).ruined() }),
 	}
 	if o := r.result.Benchmark; o != nil {
 		p.Benchmark, p.Reference = text.Printable(o.Label), o.Reference
+	}
+	if r.hasImpact() {
+		p.Capacity = page.TableOf("", r.capacityTable(), order)
 	}
 	p.Frame = r.frame("Backtest", r.headline(), r.cards(p.Benchmark), append(r.evidence(), r.remarks()...), r.summary.Columns)
 	p.Tables = r.metricTables(order, p.Benchmark)
@@ -59,8 +63,12 @@ func (r *Report) cards(benchmark string) []page.Card {
 	if r.found.Fees == findings.PastBreakEven {
 		notes[3] += ", and this run pays " + basisPoints(r.result.Rules.Fee) + " bp"
 	}
+	names := []string{"final_wealth", "late_wealth", "wealth_at_50bp", "break_even_fee"}
+	if r.hasImpact() {
+		names[2], notes[2] = "break_even_aum", "against "+benchmark+"; this run starts at "+figure(metrics.Money, r.result.Rules.AUM)
+	}
 	var cards []page.Card
-	for i, m := range metrics.Select("final_wealth", "late_wealth", "wealth_at_50bp", "break_even_fee") {
+	for i, m := range metrics.Select(names...) {
 		if !math.IsNaN(m.Of(&winner.Figures).Float()) {
 			cards = append(cards, page.Card{Title: m.Title, Value: m.Text(&winner.Figures), Note: notes[i], Definition: m.Definition})
 		}
@@ -91,7 +99,7 @@ func (r *Report) survivalTable(order []int) page.Table {
 	}
 	others := metrics.Select("break_even_fee", "late_wealth")
 	p.Columns = append(p.Columns, page.ColumnOf(others[0]), page.ColumnOf(others[1]),
-		page.Column{Title: "Top asset", Definition: "The asset that added most to the log wealth before fees, and its share of what all the assets that gained added."})
+		page.Column{Title: "Top asset", Definition: "The asset that added most to the log wealth before " + r.costs() + ", and its share of what all the assets that gained added."})
 	benchmark := r.result.Benchmark
 	for _, i := range order {
 		row, detail, s := &r.summary.Rows[i], r.result.Outcomes[i].Detail, r.survival(i)

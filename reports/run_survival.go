@@ -14,7 +14,9 @@ import (
 type survival struct {
 	// WealthByFee has an element for each of chart.Fees.
 	WealthByFee []metrics.Number `json:"wealth_by_fee"`
-	// TopAsset added most to the log wealth before fees. It is empty if none added anything.
+	// WealthBySize has one for each of the rules' sizes, under impact.
+	WealthBySize []metrics.Number `json:"wealth_by_size,omitempty"`
+	// TopAsset added most to the log wealth before costs. It is empty if none added anything.
 	TopAsset     string         `json:"top_asset"`
 	TopLogWealth metrics.Number `json:"top_asset_log_wealth"`
 	// TopShare is its part of what all the assets that gained added.
@@ -26,6 +28,11 @@ func (r *Report) survival(i int) survival {
 	s := survival{TopLogWealth: undefined, TopShare: undefined}
 	for level := range chart.Fees() {
 		s.WealthByFee = append(s.WealthByFee, scenarioWealth(outcome, &r.summary.Rows[i].Figures, outcome.Detail.FeeLogWealth[level]))
+	}
+	if c := outcome.Detail.Capacity; c != nil {
+		for _, logWealth := range c.LogWealth {
+			s.WealthBySize = append(s.WealthBySize, scenarioWealth(outcome, &r.summary.Rows[i].Figures, logWealth))
+		}
 	}
 	var most, gains float64
 	for asset, added := range outcome.Detail.Contributions {

@@ -96,7 +96,7 @@ func TestExtremeWealthIsWritten(t *testing.T) {
 	if got := readCSV(t, dir, "regret.csv")["bah"]; !slices.Equal(got, []string{"0", "inf", "inf"}) {
 		t.Errorf("the regret is %v", got)
 	}
-	for _, file := range runFiles(allFormats[1:]) {
+	for _, file := range runFiles(allFormats[1:], Optional{}) {
 		if strings.Contains(readFile(t, dir, file.name), "NaN") {
 			t.Errorf("%s holds NaN", file.name)
 		}

@@ -21,6 +21,14 @@ func (r *Report) benchmark() account {
 }
 
 func (r *Report) headline() string {
+	if o := r.found.Baseline; o != nil {
+		wealth, _ := wealths(metrics.Compound(o.Growth), r.winner().FinalWealth)
+		return fmt.Sprintf("%s The baseline %s, which does not count as a strategy, ended higher, at %s.", r.describeWinner(), text.Printable(o.Label), wealth)
+	}
+	return r.describeWinner()
+}
+
+func (r *Report) describeWinner() string {
 	f, winner := r.found, accountOf(r.winner())
 	subject := winner.label
 	if f.Ties > 0 {
@@ -49,7 +57,7 @@ func (r *Report) evidence() (sentences []string) {
 	if f.Lead != nil && f.Lead.Standing == findings.Ahead {
 		sentences = append(sentences, r.describeLead())
 		if e := f.Lead.EqualWeights; e != nil {
-			sentences = append(sentences, describeEqualWeights(e, accountOf(winner)))
+			sentences = append(sentences, describeEqualWeights(e, accountOf(winner), r.result.Rules))
 		}
 	}
 	if winner.Reference {
@@ -59,6 +67,9 @@ func (r *Report) evidence() (sentences []string) {
 	if rules := r.result.Rules; rules.HasFees() && (rules.Fee != metrics.CostlyFee || len(rules.AssetFees) > 0) {
 		fee += " in place of the run's"
 	}
+	if r.hasImpact() {
+		fee += ", both after impact"
+	}
 	sentences = append(sentences, fmt.Sprintf("The targets of %s end at %s when traded one period later, and at %s with %s.",
 		text.Printable(winner.Label), metrics.Wealth.Text(winner.LateWealth), metrics.Wealth.Text(winner.CostlyWealth), fee))
 	if f.DelayTakesLead {
@@ -67,7 +78,10 @@ func (r *Report) evidence() (sentences []string) {
 	if f.Lead != nil && (f.Fees != findings.NeverAhead || r.result.Rules.HasFees()) {
 		sentences = append(sentences, r.describeFees())
 	}
-	return sentences
+	if r.hasImpact() {
+		sentences = append(sentences, r.describeCapacity()...)
+	}
+	return append(sentences, describeBindings(r.result.Outcomes[r.found.Winner])...)
 }
 
 func (r *Report) describeLead() string {
@@ -93,9 +107,13 @@ func (r *Report) describeLead() string {
 
 func (r *Report) describeFees() string {
 	benchmark, breakEven := r.benchmark().label, figure(metrics.BasisPoints, r.winner().BreakEvenFee)
+	free := "fees"
+	if r.hasImpact() {
+		free = "fees, but with impact,"
+	}
 	switch r.found.Fees {
 	case findings.AheadByFees:
-		return "Without fees they have no lead over " + benchmark + ", which loses more to them."
+		return fmt.Sprintf("Without %s they have no lead over %s: fees cost %[2]s more.", free, benchmark)
 	case findings.AheadUntil:
 		if len(r.result.Rules.AssetFees) > 0 {
 			breakEven += " in place of the run's"
@@ -104,13 +122,13 @@ func (r *Report) describeFees() string {
 	case findings.AheadAtAnyFee:
 		return fmt.Sprintf("Their lead over %s outlasts a fee of %s bp.", benchmark, basisPoints(slices.Max(engine.FeeLevels())))
 	case findings.PastBreakEven:
-		return fmt.Sprintf("Without fees they lead %s, but that lead is gone at %s, and the run pays %s bp.", benchmark, breakEven, basisPoints(r.result.Rules.Fee))
+		return fmt.Sprintf("Without %s they lead %s, but that lead is gone at %s, and the run pays %s bp.", free, benchmark, breakEven, basisPoints(r.result.Rules.Fee))
 	case findings.FeesTookLead:
-		return "Without fees they lead " + benchmark + ", but the run's fees take all of that lead."
+		return "Without " + free + " they lead " + benchmark + ", but the run's fees take all of that lead."
 	case findings.AheadEitherWay:
 		return "They lead " + benchmark + " without fees too."
 	default:
-		return "Even without fees they have no lead over " + benchmark + "."
+		return "Even without " + free + " they have no lead over " + benchmark + "."
 	}
 }
 
@@ -123,7 +141,7 @@ func (r *Report) remarks() (sentences []string) {
 			label, figure(metrics.Percent, winner.MaxDrawdown), text.Count(winner.LongestDrawdown, "period")))
 	}
 	if s := r.survival(r.found.Winner); s.TopAsset != "" && len(r.result.Market.Assets) > 1 {
-		sentences = append(sentences, fmt.Sprintf("Of the assets on which %s gained before fees, %s made %s of the gains.", label, text.Printable(s.TopAsset), metrics.Percent.Text(s.TopShare)))
+		sentences = append(sentences, fmt.Sprintf("Of the assets on which %s gained before %s, %s made %s of the gains.", label, r.costs(), text.Printable(s.TopAsset), metrics.Percent.Text(s.TopShare)))
 	}
 	if r.basis.Years(r.periods) < 0.5 {
 		sentences = append(sentences, "The history is under half a year long, so the yearly figures are extrapolated.")

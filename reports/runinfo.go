@@ -21,11 +21,13 @@ type runInfo struct {
 	calendar
 	// The scored periods are those after the opening close.
 	opening, periods int
+	// caveats qualify the whole report.
+	caveats []string
 }
 
 func newRunInfo(run Run) runInfo {
 	m, opening := run.Result.Market, run.Result.Rules.ScoreFrom
-	return runInfo{run, run.Result, metrics.NewBasis(m, opening, run.RiskFree), calendarOf(m), opening, m.Periods() - opening}
+	return runInfo{run, run.Result, metrics.NewBasis(m, opening, run.RiskFree), calendarOf(m), opening, m.Periods() - opening, nil}
 }
 
 func (r *runInfo) title(kind string) string {
@@ -79,7 +81,7 @@ func (r *runInfo) describeTerms() string {
 	} else if r.run.RiskFree != 0 {
 		terms = append(terms, "a risk-free rate of "+shortDecimal(100*r.run.RiskFree)+"% a year")
 	}
-	return strings.Join(terms, ", ") + "."
+	return strings.Join(append([]string{strings.Join(terms, ", ") + "."}, describeMandate(rules)...), " ")
 }
 
 // Style says what the terminal can show.

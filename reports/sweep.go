@@ -46,10 +46,14 @@ func (r *SweepReport) Label(setting int) string { return r.sweep.Label(setting) 
 // NewSweep measures a sweep.
 func NewSweep(s Sweep) *SweepReport {
 	result, e := s.Result, s.Experiment
-	return &SweepReport{sweep: s, found: findings.OfSweep(result), leaders: result.Top(leadersOnPage), runInfo: newRunInfo(Run{
+	r := &SweepReport{sweep: s, found: findings.OfSweep(result), leaders: result.Top(leadersOnPage), runInfo: newRunInfo(Run{
 		Result:  &engine.Result{Market: result.Market, Rules: result.Rules, Benchmark: result.Benchmark, BCRP: result.BCRP},
 		Reading: e.Reading, RiskFree: e.RiskFree, Version: s.Version, Command: e.Command, Flags: s.Flags,
 	})}
+	if e.MeanReturns {
+		r.caveats = []string{"These shards are of version 1, so the p-values test leads in mean return, not in log return."}
+	}
+	return r
 }
 
 // leaderTable holds the best few settings, and then what they are compared with.
@@ -82,22 +86,20 @@ func (r *SweepReport) Print(w io.Writer, style Style) error {
 
 // Write writes run.json and the files of the formats. The caller then commits the folder.
 func (r *SweepReport) Write(ctx context.Context, f *output.Folder, formats []Format) error {
-	return writeFiles(ctx, f, r, sweepFiles(formats, r.statistics() != nil))
+	return writeFiles(ctx, f, r, sweepFiles(formats, Optional{Validation: r.statistics() != nil, Bindings: r.sweep.Result.WinnerInDetail != nil}))
 }
 
 // sweepFiles lists a sweep's files.
-func sweepFiles(formats []Format, validated bool) []file[SweepReport] {
+func sweepFiles(formats []Format, has Optional) []file[SweepReport] {
 	leaders := func(r *SweepReport) table.Table { return r.leaderTable(leadersInTerminal) }
-	files := []file[SweepReport]{
+	return inFormats(formats, []file[SweepReport]{
 		{"report.html", HTML, (*SweepReport).writeHTML},
 		{"summary.csv", CSV, (*SweepReport).writeSummary},
 		{"summary.json", JSON, (*SweepReport).writeSummaryJSON},
 		{"summary.md", Markdown, tableFile(leaders, table.Table.WriteMarkdown)},
 		{"summary.tex", LaTeX, tableFile(leaders, table.Table.WriteLaTeX)},
 		{"run.json", "", (*SweepReport).writeRunJSON},
-	}
-	if validated {
-		files = append(files, file[SweepReport]{"validation.csv", CSV, (*SweepReport).writeValidation})
-	}
-	return inFormats(formats, files)
+		{"validation.csv", onlyIf(has.Validation, CSV), (*SweepReport).writeValidation},
+		{"binding.csv", onlyIf(has.Bindings, CSV), (*SweepReport).writeBindings},
+	})
 }

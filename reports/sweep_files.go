@@ -119,3 +119,7 @@ func (r *SweepReport) writeSummaryJSON(ctx context.Context, out io.Writer) error
 	fmt.Fprintln(w, "]}")
 	return cmp.Or(err, w.Flush())
 }
+
+func (r *SweepReport) writeBindings(_ context.Context, out io.Writer) error {
+	return writeBindings(out, r.sweep.Result.WinnerInDetail)
+}

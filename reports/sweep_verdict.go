@@ -3,6 +3,7 @@ package reports
 import (
 	"fmt"
 	"math"
+	"slices"
 	"strings"
 
 	"example.com/backtest/internal/text"
@@ -99,11 +100,15 @@ func describeDissent(tests []findings.Test) string {
 func (r *SweepReport) evidence() (sentences []string) {
 	result, lead := r.sweep.Result, r.found.Lead
 	if lead.Standing == findings.Ahead && !math.IsNaN(lead.PValue) {
-		sentences = append(sentences, fmt.Sprintf("Allowing for %s, its lead in %s has the p-value %s; the test passes under %g.",
+		outcome := "fails the test of luck: its p-value, %s, is not under %g."
+		if lead.PValue < research.Significance {
+			outcome = "passes the test of luck: its p-value, %s, is under %g."
+		}
+		sentences = append(sentences, fmt.Sprintf("Allowing for %s, its lead in %s "+outcome,
 			text.Count(len(result.Scores), "setting"), r.tested(), pValueText(lead.PValue), research.Significance))
 	}
 	if e := lead.EqualWeights; e != nil {
-		sentences = append(sentences, describeEqualWeights(e, r.setting(result.Winner)))
+		sentences = append(sentences, describeEqualWeights(e, r.setting(result.Winner), result.Rules))
 	}
 	if r.found.OtherPasses {
 		leader := r.setting(result.Validation.MostSignificant)
@@ -125,12 +130,12 @@ func (r *SweepReport) evidence() (sentences []string) {
 	if result.Validation != nil {
 		sentences = append(sentences, r.describeFolds(result.Validation)...)
 	}
-	return sentences
+	return slices.Concat(sentences, describeBindings(result.WinnerInDetail), r.caveats)
 }
 
 func (r *SweepReport) tested() string {
 	if r.sweep.Experiment.MeanReturns {
-		return "mean return (these shards did not test log returns)"
+		return "mean return"
 	}
 	return "log returns"
 }

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"strconv"
 
+	"example.com/backtest/engine"
 	"example.com/backtest/internal/text"
 	"example.com/backtest/metrics"
 	"example.com/backtest/reports/findings"
@@ -74,9 +75,12 @@ func (a account) against(benchmark account) string {
 }
 
 // describeEqualWeights says how much of the winner's lead crp has too.
-func describeEqualWeights(e *findings.EqualWeights, winner account) string {
+func describeEqualWeights(e *findings.EqualWeights, winner account, rules engine.Rules) string {
 	label := text.Printable(e.Outcome.Label)
 	if label == winner.label && e.ToWinner == findings.Level {
+		if rules.HasLimits() {
+			return label + " learns nothing: it only keeps as near to equal weights as the limits allow."
+		}
 		return label + " learns nothing: it only keeps equal weights."
 	}
 	wealth, _ := wealths(metrics.Compound(e.Outcome.Growth), winner.wealth)

@@ -25,6 +25,8 @@ type Result struct {
 	// Winner is the index of the setting that RankBy puts first; of the first, if several tie.
 	Winner int
 	RankBy Ranking
+	// WinnerInDetail is the winner played again, for how often its limits were binding. It is nil without limits.
+	WinnerInDetail *engine.Outcome
 	// Benchmark, EqualWeights (crp) and Hindsight (bcrp) are played under the same rules.
 	Benchmark, EqualWeights, Hindsight *engine.Outcome
 	BCRP                               engine.BCRP
@@ -70,6 +72,15 @@ func (s Sweep) Combine(ctx context.Context, parts []*Part) (*Result, error) {
 	}
 	r.ExpectedMaxSharpe = expectedMaxSharpe(r.Scores, metrics.Summarize(r.Benchmark.Growth, r.Basis).Sharpe)
 	r.Winner = r.Top(1)[0]
+	if s.Rules.HasLimits() {
+		entry, err := s.Grid.Entry(r.Winner)
+		if err != nil {
+			return nil, err
+		}
+		if r.WinnerInDetail, err = s.Simulator.Play(ctx, entry, engine.Recording{Detail: true}); err != nil {
+			return nil, err
+		}
+	}
 	if s.validates() {
 		r.Validation, err = s.validate(ctx, r, all)
 	}

@@ -11,13 +11,15 @@ import (
 	"example.com/backtest/data"
 	"example.com/backtest/data/synthetic"
 	"example.com/backtest/internal/flags"
+	"example.com/backtest/option"
 )
 
 func (a *app) generateCommand() *cobra.Command {
 	var (
-		market data.Synthetic
-		kind   = data.Prices
-		names  []string
+		market  data.Synthetic
+		kind    = data.Prices
+		names   []string
+		volumes bool
 	)
 	long := "Write a seeded synthetic market to standard output as CSV. The models are:\n"
 	for _, model := range synthetic.Models() {
@@ -29,7 +31,14 @@ func (a *app) generateCommand() *cobra.Command {
 		Example: "  backtest generate --model regimes --assets 20 --periods 2500 --seed 7 > market.csv",
 		Args:    noArguments,
 		RunE: func(cmd *cobra.Command, _ []string) error {
-			return data.WriteSynthetic(interruptible{cmd.Context(), a.config.Stdout}, market, kind)
+			out := interruptible{cmd.Context(), a.config.Stdout}
+			switch {
+			case volumes && kind != data.Prices:
+				return option.Invalid("Kind", "{WithVolumes} goes only with {Kind} prices")
+			case volumes:
+				return data.WriteSyntheticVolumes(out, market)
+			}
+			return data.WriteSynthetic(out, market, kind)
 		},
 	}
 	kinds, set := []string{"prices", "relatives", "returns", "percent", "log-returns"}, flags.Set{FlagSet: cmd.Flags()}
@@ -39,6 +48,7 @@ func (a *app) generateCommand() *cobra.Command {
 	set.Add("periods", flags.Optional(&market.Periods, flags.AtLeast(1)), "make `N` periods (default by model)")
 	set.Add("seed", flags.Text(&market.Seed, flags.ParseSeed), "start random numbers from `N`")
 	set.Add("kind", flags.Text(&kind, data.ParseKind), "the `KIND` of numbers to write: "+strings.Join(kinds, ", ")).Choices(kinds...)
+	set.BoolVar(&volumes, "with-volumes", false, "write a long table of date, asset, close and volume")
 	return cmd
 }
 

@@ -24,6 +24,7 @@ type Run struct {
 	Strategies  []Strategy `json:"strategies"`
 	Years       Years      `json:"years"`
 	Fees        []float64  `json:"fees"`
+	Sizes       []float64  `json:"sizes,omitempty"` // above 0, and only under impact
 	BCRP        []Bar      `json:"bcrp"`
 	// Thinned reports that Closes leaves some out.
 	Thinned      bool `json:"-"`
@@ -48,6 +49,7 @@ type Series struct {
 	AnytimeRegret, AnytimeBound         []float32   // at Checkpoints
 	Weights                             [][]float32 // of each of Assets
 	YearLogReturns, FeeLogWealth        []float32   // by Years and by Fees
+	SizeLogWealth                       []float32   // by Sizes
 }
 
 // A Bar is one bar of a bar chart.
@@ -73,6 +75,9 @@ func OfRun(ctx context.Context, r *engine.Result, basis metrics.Basis, ranking [
 		// A year, but at most a quarter of the history and at least a fiftieth.
 		SharpeWindow: max(int(min(math.Round(basis.PeriodsPerYear), float64(periods/4))), periods/50, 4),
 	}
+	if r.Rules.Impact > 0 {
+		c.Sizes = r.Rules.Sizes()[1:]
+	}
 	best, scratch := logWealth(nil, r.Hindsight().Growth), make([][]float64, parallel.Workers())
 	return c, parallel.For(ctx, len(r.Outcomes), func(_ context.Context, worker, i int) error {
 		o, s := r.Outcomes[i], &c.Strategies[i]
@@ -80,6 +85,9 @@ func OfRun(ctx context.Context, r *engine.Result, basis metrics.Basis, ranking [
 			AnytimeRegret: appendSingle(nil, o.Detail.AnytimeRegret), AnytimeBound: appendSingle(nil, o.Detail.AnytimeBound),
 			YearLogReturns: appendSingle(nil, c.Years.logReturns(o.Growth, basis)), FeeLogWealth: appendSingle(nil, o.Detail.FeeLogWealth[:len(c.Fees)]),
 		}}
+		if c.Sizes != nil {
+			s.SizeLogWealth = appendSingle(nil, o.Detail.Capacity.LogWealth[1:])
+		}
 		for _, exposure := range o.Detail.Exposures {
 			s.Assets = append(s.Assets, text.Printable(r.Market.Assets[exposure.Asset]))
 			s.Weights = append(s.Weights, appendSingle(nil, exposure.Weights))

@@ -20,6 +20,8 @@ type Run struct {
 	Fees FeeEffect
 	// DelayTakesLead reports a lead that is gone when the winner and the benchmark both trade one close later.
 	DelayTakesLead bool
+	// Baseline is one that ended ahead of the winner, though it does not compete. It may be nil.
+	Baseline *engine.Outcome
 }
 
 // A FeeEffect is what fees do to the standing of the winner's targets.
@@ -56,6 +58,11 @@ func OfRun(r *engine.Result) Run {
 		}
 	}
 	f.Strategies = len(strategies)
+	for _, o := range r.Outcomes {
+		if o.Baseline && o != r.Benchmark && Compare(o.LogWealth, winner.LogWealth) == Ahead {
+			f.Baseline = o
+		}
+	}
 	if f.Strategies == 0 || r.Benchmark == nil {
 		return f
 	}
@@ -70,6 +77,14 @@ func OfRun(r *engine.Result) Run {
 // BreakEvenFee is [metrics.BreakEvenFee] of two outcomes.
 func BreakEvenFee(o, benchmark *engine.Outcome) float64 {
 	return metrics.BreakEvenFee(engine.FeeLevels(), o.Detail.FeeLogWealth, benchmark.Detail.FeeLogWealth)
+}
+
+// BreakEvenSize is [metrics.BreakEvenSize] of an outcome of a run with impact. It is NaN without a benchmark.
+func BreakEvenSize(r *engine.Result, o *engine.Outcome) float64 {
+	if r.Benchmark == nil {
+		return math.NaN()
+	}
+	return metrics.BreakEvenSize(r.Rules.Sizes(), o.Detail.Capacity.LogWealth, r.Benchmark.Detail.Capacity.LogWealth)
 }
 
 func feeEffect(ahead bool, breakEven float64, rules engine.Rules) FeeEffect {

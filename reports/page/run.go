@@ -11,11 +11,15 @@ import (
 // Run is the page of a run.
 type Run struct {
 	Frame
-	Tables   []Table
-	Survival Table
-	Charts   chart.Run
+	Tables                       []Table
+	Survival, Capacity, Bindings Table
+	Charts                       chart.Run
 
-	Benchmark, SharpeWindow, YearsNote string
+	Rules engine.Rules
+	// Costs names what trading costs.
+	Benchmark, SharpeWindow, YearsNote, Costs string
+	// Short reports a history shorter than SharpeWindow.
+	Short bool
 	// Reference reports that the benchmark is never traded, and Ruined that some strategy lost everything.
 	Reference, Ruined, Absences bool
 	BCRP                        engine.BCRP
@@ -27,7 +31,7 @@ func (p Run) Write(out io.Writer) error {
 	for i, s := range p.Charts.Strategies {
 		for name, values := range map[string][]float32{
 			"wealth": s.LogWealth, "regret": s.Regret, "drawdown": s.Drawdown, "sharpe": s.Sharpe,
-			"years": s.YearLogReturns, "fees": s.FeeLogWealth, "anytime": s.AnytimeRegret, "bound": s.AnytimeBound,
+			"years": s.YearLogReturns, "fees": s.FeeLogWealth, "sizes": s.SizeLogWealth, "anytime": s.AnytimeRegret, "bound": s.AnytimeBound,
 		} {
 			series[fmt.Sprint(i, "-", name)] = values
 		}

@@ -68,6 +68,12 @@ function feesChart(chosen) {
   return { x: { positions: data.fees, ticks: linearTicks(basisPoints), text: basisPoints }, y: { ...wealthAxis, floor }, points: true, lines };
 }
 
+function sizesChart(chosen) {
+  const lines = chosen.map((strategy) => lineOf(strategy, "sizes", inPowersOfTen));
+  const floor = Math.min(0, ...lines.map((line) => line.values[0])) - 1;
+  return { x: { positions: data.sizes.map(Math.log10), ...wealthAxis }, y: { ...wealthAxis, floor }, points: true, lines };
+}
+
 historyFigure("wealth", 400, wealthAxis, inPowersOfTen);
 historyFigure("regret", 300, plainAxis);
 strategyFigure("anytime", 300, anytimeChart);
@@ -75,6 +81,7 @@ historyFigure("drawdown", 260, { ticks: linearTicks(percent), text: percent, cei
 historyFigure("sharpe", 260, plainAxis);
 figure("years", drawYears);
 strategyFigure("fees", 340, feesChart);
+if (data.sizes) strategyFigure("sizes", 340, sizesChart);
 figure("weights", drawWeights, weightsChoice);
 figure("bcrp", (box, width) => barChart(box, { width, bars: data.bcrp, colour: theme("muted"), text: percent }));
 startDrawing();
