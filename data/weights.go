@@ -62,7 +62,7 @@ func (w *weightsFile) read(path string, o *Options) (signals []Signal, err error
 	}
 	if i := slices.IndexFunc(w.Assets, func(n int32) bool { return n != w.Assets[0] }); i >= 0 {
 		return nil, fmt.Errorf("line %d starts a second strategy, %s after %s; keep the rows of one",
-			w.Lines[i], text.Quote(w.Names[w.Assets[i]]), text.Quote(w.Names[w.Assets[0]]))
+			w.Line(i), text.Quote(w.Names[w.Assets[i]]), text.Quote(w.Names[w.Assets[0]]))
 	}
 	w.DividePercents()
 	closes, order, err := w.closes(dates.Order(o.DateOrder))
@@ -141,7 +141,7 @@ func (w *weightsFile) prepare(p *layout.Plan) error {
 // fill sets the weights of a record, and reports whether it asks for a trade. Rows of zeros stay
 // in cash until some row has invested.
 func (w *weightsFile) fill(weights []float64, record int, invested bool) (trades bool, err error) {
-	row, line := w.Cells[record*len(w.Values):], int(w.Lines[record])
+	row, line := w.Cells[record*len(w.Values):], w.Line(record)
 	const dust = 1e-9 // as an optimiser leaves it
 	sum, held := 0.0, 0
 	for i, c := range w.weights {

@@ -17,12 +17,12 @@ import (
 
 // closes returns the close of each record, and the records in order of time.
 func (w *weightsFile) closes(dateOrder dates.Order) (closes, order []int, err error) {
-	closes, order = make([]int, len(w.Lines)), lists.Sequence(len(w.Lines))
+	closes, order = make([]int, w.Len()), lists.Sequence(w.Len())
 	if w.fromClose != nil {
 		for i := range closes {
 			value := w.Cells[i*len(w.Values)+w.fromClose.Slot]
 			if closes[i] = int(min(value, limits.MaxPeriods+1)); !(value >= 0) || value != math.Trunc(value) {
-				return nil, nil, fmt.Errorf("%s: not the number of a close; give a whole number from 0", w.fromClose.Place(int(w.Lines[i])))
+				return nil, nil, fmt.Errorf("%s: not the number of a close; give a whole number from 0", w.fromClose.Place(w.Line(i)))
 			}
 		}
 		slices.SortStableFunc(order, func(a, b int) int { return closes[a] - closes[b] })
@@ -50,7 +50,7 @@ func (w *weightsFile) closes(dateOrder dates.Order) (closes, order []int, err er
 func (w *weightsFile) checkDistinct(key *layout.Column, order []int, same func(a, b int) bool) error {
 	for i := 1; i < len(order); i++ {
 		if same(order[i-1], order[i]) {
-			return fmt.Errorf("%s: duplicate of line %d; remove one of the rows", key.Place(int(w.Lines[order[i]])), w.Lines[order[i-1]])
+			return fmt.Errorf("%s: duplicate of line %d; remove one of the rows", key.Place(w.Line(order[i])), w.Line(order[i-1]))
 		}
 	}
 	return nil

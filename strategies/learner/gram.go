@@ -53,7 +53,7 @@ func (g *gram) forget(i int) {
 		}
 	}
 	if g.rows[i], g.included[i] = nil, 0; g.past != nil {
-		g.past[i] = g.past[i][:0]
+		g.past[i] = nil
 	}
 }
 

@@ -25,6 +25,20 @@ type Cursor struct {
 
 // Cell returns the next cell without its quotes and padding, and whether it ends the row.
 func (c *Cursor) Cell() (content []byte, last bool) {
+	// The commonest cell is short, has neither quotes nor padding, and is followed by another.
+	window, separators := (*[Slack]byte)(c.Text[c.At:c.At+Slack]), uint64(c.Separator)*lanes
+	length := stopAt(word(window[:], 0), separators)
+	if length == 8 {
+		length += stopAt(word(window[:], 8), separators)
+	}
+	if length > 0 && length < Slack && window[length] == c.Separator && window[0]-'#' < 0x5d && window[length-1]-'#' < 0x5d {
+		c.At += length + 1
+		return window[:length], false
+	}
+	return c.anyCell()
+}
+
+func (c *Cursor) anyCell() (content []byte, last bool) {
 	text, start := c.Text, c.At
 	for text[start] == ' ' {
 		start++

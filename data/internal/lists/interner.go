@@ -38,15 +38,20 @@ func (in *Interner[K]) Number(key K) int32 {
 	return number
 }
 
-// NumberText is [Interner.Number] without making a string of text that it has seen.
-func NumberText(in *Interner[string], text []byte) int32 {
+// FindText is [Interner.Find] for bytes.
+func FindText(in *Interner[string], text []byte) (number int32, known bool) {
 	if len(in.Keys) > 0 {
-		if number := in.next[in.last]; in.Keys[number] == string(text) {
+		if number = in.next[in.last]; in.Keys[number] == string(text) {
 			in.last = number
-			return number
+			return number, true
 		}
 	}
-	if number, known := in.Find(string(text)); known {
+	return in.Find(string(text))
+}
+
+// NumberText is [Interner.Number] without making a string of text that it has seen.
+func NumberText(in *Interner[string], text []byte) int32 {
+	if number, known := FindText(in, text); known {
 		return number
 	}
 	return in.Number(string(text))

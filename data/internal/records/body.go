@@ -26,16 +26,17 @@ type body struct {
 	// expected is the number of records to come, or 0 if that is not known.
 	expected int
 	stores
-	chunks []*chunk
-	parsed int // records
-	failed bool
+	reserved int // records
+	chunks   []*chunk
+	parsed   int // records
+	failed   bool
 }
 
 // stores hold the fields of the chunks' records.
 type stores struct {
-	values               store[float64]
-	lines, dates, assets store[int32]
-	stamps               store[dates.Stamp]
+	values        store[float64]
+	dates, assets store[int32]
+	stamps        store[dates.Stamp]
 }
 
 func (b *body) newParser() *parser {
@@ -60,7 +61,7 @@ func (b *body) nextChunk(p *parser, rows int, err error) bool {
 		return false
 	}
 	p.chunk, c.parser = c, p
-	c.values, c.lines = b.values.reserve(rows*len(b.Values), b.expected*len(b.Values)), b.lines.reserve(rows, b.expected)
+	c.values, b.reserved = b.values.reserve(rows*len(b.Values), b.expected*len(b.Values)), b.reserved+rows
 	if b.Asset != nil {
 		c.dates, c.assets = b.dates.reserve(rows, b.expected), b.assets.reserve(rows, b.expected)
 	} else if b.Date != nil {
@@ -71,14 +72,14 @@ func (b *body) nextChunk(p *parser, rows int, err error) bool {
 
 // bytesToFinish estimates the further memory that it takes to make a table of the rows.
 func (b *body) bytesToFinish() int {
-	records, later := max(b.expected-b.lines.reserved, 0), 8 // later is a record's cell in a long table
-	if b.lines.segments > 1 {
-		records += b.lines.reserved
+	records, later := max(b.expected-b.reserved, 0), 8 // later is a record's cell in a long table
+	if b.values.segments > 1 {
+		records += b.reserved
 	}
 	if b.Date != nil && b.Asset == nil {
 		later = 56 // its date as an instant and a time
 	}
-	const keys = 16 // a record's line, date and asset
+	const keys = 12 // a record's date and asset
 	return later*b.parsed + (keys+8*len(b.Values))*records
 }
 
@@ -113,7 +114,7 @@ func (b *body) readText(ctx context.Context, h *layout.Head, size int64, lines, 
 			}
 			p.parseText(c)
 			b.turn.Lock()
-			b.failed, b.parsed = b.failed || p.err != nil, b.parsed+len(p.lines)
+			b.failed, b.parsed = b.failed || p.err != nil, b.parsed+p.lines.count
 			b.turn.Unlock()
 		}
 	})
@@ -137,9 +138,9 @@ func (b *body) readSheet(ctx context.Context, h *layout.Head) {
 				return false
 			}
 		}
-		before := len(p.lines)
+		before := p.lines.count
 		p.parseCells(cells, line)
-		added := len(p.lines) - before
+		added := p.lines.count - before
 		left, b.parsed = left-added, b.parsed+added
 		return p.err == nil
 	}

@@ -81,10 +81,7 @@ func hasBlankRow(values []float64, width int) bool {
 
 // readKeys reads all but the values of a part, whose first row is on a line.
 func (p *parser) readKeys(sheet format.Columns, part, line, rows int) (err error) {
-	p.lines = p.lines[:rows]
-	for i := range p.lines {
-		p.lines[i] = int32(line + i)
-	}
+	p.lines.add(line, rows)
 	var labels *layout.Column
 	for i := 0; i < len(p.Columns) && err == nil; i++ {
 		switch c := &p.Columns[i]; {

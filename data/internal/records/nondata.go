@@ -39,10 +39,10 @@ func (p *parser) rejectRow(raw []format.Cell, err error) {
 	case row.IsComment() || row.Filled() == row.Count[layout.MissingCell] || row.IsEvent():
 	case !isWords && !row.IsSummary() && !p.IsHeader(&row) && (row.FirstFilled().Class != layout.WordCell || row.Count[layout.NumberCell] > 0):
 		p.err = err
-	case len(p.nonData) >= mostNonData && p.nonData[len(p.nonData)-mostNonData].before == len(p.lines):
+	case len(p.nonData) >= mostNonData && p.nonData[len(p.nonData)-mostNonData].before == p.lines.count:
 		p.err = err
 	default:
-		p.nonData = append(p.nonData, nonDataRow{row, len(p.lines), err})
+		p.nonData = append(p.nonData, nonDataRow{row, p.lines.count, err})
 	}
 }
 
@@ -81,8 +81,8 @@ func (r *Records) findEnd(nonData []nonDataRow, failure error) (int, error) {
 		if at == 0 {
 			return 0, group[first].err
 		}
-		setOff := group[0].row.Line > int(r.Lines[at-1])+1
-		if at == len(r.Lines) && failure == nil {
+		setOff := group[0].row.Line > r.Line(at-1)+1
+		if at == r.Len() && failure == nil {
 			return at, r.skipFooter(group[first:], setOff)
 		}
 		if header := &group[size-1].row; !setOff || header.Filled() < min(len(r.Columns), 2) && !r.IsFull(header) || !header.WholeNumbers() ||
@@ -96,7 +96,7 @@ func (r *Records) findEnd(nonData []nonDataRow, failure error) (int, error) {
 		r.Notes = append(r.Notes, fmt.Sprintf("read the first table%s and not those from line %d on", title, group[0].row.Line))
 		return at, nil
 	}
-	return len(r.Lines), failure
+	return r.Len(), failure
 }
 
 // skipFooter accepts the last rows unless one could be a row of values with a mistake in it.
@@ -115,8 +115,8 @@ func (r *Records) skipFooter(footer []nonDataRow, setOff bool) error {
 
 // checkEnd looks at the last value of a text whose last line has no end.
 func (r *Records) checkEnd(h *layout.Head) error {
-	last, column := len(r.Lines)-1, &r.Columns[len(r.Columns)-1]
-	if h.Blocks == nil || h.Blocks.Unended == nil || column.Role != layout.ValueRole || column.IsCurrency() || r.FileLine(int(r.Lines[last])) != h.Blocks.Lines() {
+	last, column := r.Len()-1, &r.Columns[len(r.Columns)-1]
+	if h.Blocks == nil || h.Blocks.Unended == nil || column.Role != layout.ValueRole || column.IsCurrency() || r.FileLine(r.Line(last)) != h.Blocks.Lines() {
 		return nil
 	}
 	previous := math.NaN()
@@ -126,7 +126,7 @@ func (r *Records) checkEnd(h *layout.Head) error {
 		}
 	}
 	cell := h.Blocks.Unended[bytes.LastIndexByte(h.Blocks.Unended, h.First.Separator)+1:]
-	return r.CheckEnd(bytes.TrimLeft(cell, " "), int(r.Lines[last]), *r.Cell(last, column), previous)
+	return r.CheckEnd(bytes.TrimLeft(cell, " "), r.Line(last), *r.Cell(last, column), previous)
 }
 
 // passesOver skips the next row of a text unless it meets the conditions.

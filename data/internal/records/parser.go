@@ -17,7 +17,7 @@ import (
 // A chunk is the records of some consecutive lines.
 type chunk struct {
 	values []float64
-	lines  []int32
+	lines  lineRuns
 	stamps []dates.Stamp
 	// A long table has these in place of stamps. They are numbered by the parser, which knew so many
 	// of each by the chunk's end.
@@ -57,9 +57,16 @@ type parser struct {
 	labels []label // by asset
 	label  []byte
 	// A long table repeats its dates, so each spelling is parsed once.
-	dateTexts  lists.Interner[string]
-	dateStamps []dates.Stamp
-	stampKeys  lists.Interner[dates.Stamp]
+	dateTexts lists.Interner[string]
+	spellings []spelling
+	spelling  *spelling // of this row, if it is remembered
+	stampKeys lists.Interner[dates.Stamp]
+}
+
+// A spelling is what the text of a date gave, with its number in stampKeys once a record has had it, or -1.
+type spelling struct {
+	stamp  dates.Stamp
+	number int32
 }
 
 type label struct {
@@ -112,7 +119,9 @@ func (p *parser) parseLine(c *cells.Cursor) error {
 		}
 		var text []byte
 		text, ended = c.Cell()
-		if i++; column.Role != layout.SkipRole {
+		if i++; column.Role == layout.AssetRole {
+			p.code = text
+		} else if column.Role != layout.SkipRole {
 			if err := p.parseCell(column, text, row); err != nil {
 				return err
 			}
@@ -266,10 +275,11 @@ func (p *parser) parseValue(column *layout.Column, text []byte) (float64, error)
 
 func (p *parser) parseDate(text []byte) error {
 	const remembered = 1 << 18
-	remember := p.Asset != nil && len(p.dateStamps) < remembered
-	if remember {
-		if number, known := p.dateTexts.Find(string(text)); known {
-			p.stamp = p.dateStamps[number]
+	remember := p.Asset != nil && len(p.spellings) < remembered
+	if p.spelling = nil; remember {
+		if number, known := lists.FindText(&p.dateTexts, text); known {
+			p.spelling = &p.spellings[number]
+			p.stamp = p.spelling.stamp
 			return nil
 		}
 	}
@@ -279,7 +289,7 @@ func (p *parser) parseDate(text []byte) error {
 	}
 	if remember {
 		p.dateTexts.Number(string(text))
-		p.dateStamps = append(p.dateStamps, p.stamp)
+		p.spellings = append(p.spellings, spelling{p.stamp, -1})
 	}
 	return nil
 }
@@ -303,14 +313,15 @@ func (p *parser) joinStamp() error {
 
 func (p *parser) endRow() {
 	c := p.chunk
-	c.values, c.lines = c.values[:len(c.values)+len(p.Values)], append(c.lines, int32(p.line))
+	c.values = c.values[:len(c.values)+len(p.Values)]
+	c.lines.add(p.line, 1)
 	if p.Asset == nil {
 		if p.Date != nil {
 			c.stamps = append(c.stamps, p.stamp)
 		}
 		return
 	}
-	c.dates = append(c.dates, p.stampKeys.Number(p.stamp))
+	c.dates = append(c.dates, p.dateNumber())
 	key := p.code
 	if len(p.issue) > 0 {
 		key = append(append(slices.Clip(key), '-'), p.issue...)
@@ -320,6 +331,17 @@ func (p *parser) endRow() {
 	if c.assets = append(c.assets, asset); len(p.label) > 0 {
 		p.noteLabel(asset, p.line, p.label)
 	}
+}
+
+// dateNumber returns the number of the row's date in stampKeys.
+func (p *parser) dateNumber() int32 {
+	if p.spelling == nil || p.month > 0 || len(p.clock) > 0 {
+		return p.stampKeys.Number(p.stamp)
+	}
+	if p.spelling.number < 0 {
+		p.spelling.number = p.stampKeys.Number(p.stamp)
+	}
+	return p.spelling.number
 }
 
 // noteLabel keeps an asset's latest label that is not empty.

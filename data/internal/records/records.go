@@ -21,7 +21,7 @@ type Records struct {
 	*layout.Plan
 	// Cells holds a value per record and slot.
 	Cells []float64
-	Lines []int32
+	lineRuns
 	// Stamps holds each record's date or, in a long table, the different dates.
 	Stamps []dates.Stamp
 	// In a long table, Dates holds each record's position in Stamps, and Assets that in Names and Labels.
@@ -100,25 +100,24 @@ func Read(ctx context.Context, path string, o *layout.Options, workers int, prep
 func (r *Records) collect(b *body) error {
 	var nonData []nonDataRow
 	var err error
-	count := 0
 	for i, c := range b.chunks {
 		for _, a := range c.nonData {
-			a.before += count
+			a.before += r.count
 			nonData = append(nonData, a)
 		}
-		if count += len(c.lines); c.err != nil {
+		if r.take(&c.lines); c.err != nil {
 			b.chunks, err = b.chunks[:i+1], c.err
 			break
 		}
 	}
-	r.Lines = b.lines.gather(b.chunks, func(c *chunk) *[]int32 { return &c.lines })
-	if count, err = r.findEnd(nonData, err); err != nil {
+	count, err := r.findEnd(nonData, err)
+	if err != nil {
 		return err
 	}
 	if count == 0 {
 		return r.ErrNoRecords()
 	}
-	r.Lines = r.Lines[:count]
+	r.count = count
 	if r.Asset != nil {
 		r.numberKeys(b.chunks)
 		r.Assets = b.assets.gather(b.chunks, func(c *chunk) *[]int32 { return &c.assets })
@@ -130,7 +129,7 @@ func (r *Records) collect(b *body) error {
 	at, end := 0, count*len(r.Values)
 	for _, c := range b.chunks {
 		c.values = c.values[:min(len(c.values), end-at)]
-		r.addMarks(&c.marks, at, len(c.values), int(r.Lines[count-1]))
+		r.addMarks(&c.marks, at, len(c.values), r.Line(count-1))
 		at += len(c.values)
 	}
 	r.Cells = b.values.gather(b.chunks, func(c *chunk) *[]float64 { return &c.values })
@@ -195,7 +194,7 @@ func (r *Records) ReadDates(stamps []dates.Stamp, order dates.Order, record func
 	if problem == nil {
 		return instants, order, nil
 	}
-	cell := layout.CellPlace{Line: int(r.Lines[record(problem.At)]), Column: r.Date, Text: stamps[problem.At].Spelled()}
+	cell := layout.CellPlace{Line: r.Line(record(problem.At)), Column: r.Date, Text: stamps[problem.At].Spelled()}
 	if i := slices.IndexFunc(r.Sample, func(row layout.Row) bool { return row.Line == cell.Line }); i >= 0 {
 		cell.Text = r.Sample[i].Cell(r.Date.Index).Text
 	}

@@ -6,6 +6,7 @@ import (
 
 	"example.com/backtest/data/internal/layout"
 	"example.com/backtest/data/internal/records"
+	"example.com/backtest/internal/parallel"
 )
 
 // A recordEvent is an event at a record, whose asset and date are not yet settled.
@@ -25,17 +26,25 @@ func applyCRSPCodes(l *layout.Layout, r *records.Records, when func(record int) 
 	}
 	value := l.Series[0].Value
 	isPrice := value.Field == layout.Field{Role: layout.ValueField, Rank: layout.CrspPriceRank}
-	for i := range r.Lines {
-		v := r.Cell(i, value)
-		if *v == layout.CrspFirstPrice && !isPrice {
-			events = append(events, recordEvent{i, Event{Lists: true}})
+	firstPrices := make([][]recordEvent, parallel.Workers())
+	parallel.Parts(r.Len(), func(part, from, to int) {
+		values, width := r.Cells[value.Slot:], len(r.Values)
+		for i := from; i < to; i++ {
+			switch v := &values[i*width]; {
+			case isPrice && *v == 0:
+				*v = math.NaN()
+			case isPrice:
+				*v = math.Abs(*v)
+			case *v > -44:
+			case isCRSPCode(*v):
+				if *v == layout.CrspFirstPrice {
+					firstPrices[part] = append(firstPrices[part], recordEvent{i, Event{Lists: true}})
+				}
+				*v = math.NaN()
+			}
 		}
-		if isPrice && *v == 0 || !isPrice && isCRSPCode(*v) {
-			*v = math.NaN()
-		} else if isPrice {
-			*v = math.Abs(*v)
-		}
-	}
+	})
+	events = slices.Concat(firstPrices...)
 	if l.Name == layout.Grouped {
 		return nil
 	}
@@ -53,14 +62,23 @@ func isCRSPCode(v float64) bool { return v <= -44 && math.Mod(v, 11) == 0 }
 // blankListings finds each asset's row before its first return. That is where its first price is, in
 // the CIZ format and in files that have lost the code C.
 func blankListings(r *records.Records, value *layout.Column, when func(record int) int64) (events []recordEvent) {
+	var blanks []int
+	for i, at := 0, value.Slot; at < len(r.Cells); i, at = i+1, at+len(r.Values) {
+		if math.IsNaN(r.Cells[at]) {
+			blanks = append(blanks, i)
+		}
+	}
+	if len(blanks) == 0 {
+		return nil
+	}
 	first := slices.Repeat([]int64{math.MaxInt64}, max(len(r.Names), 1))
-	for i := range r.Lines {
+	for i := range r.Len() {
 		if at := &first[r.AssetOf(i)]; !math.IsNaN(*r.Cell(i, value)) {
 			*at = min(*at, when(i))
 		}
 	}
 	before := slices.Repeat([]int{-1}, len(first))
-	for i := range r.Lines {
+	for _, i := range blanks {
 		if asset := r.AssetOf(i); when(i) < first[asset] && (before[asset] < 0 || when(i) > when(before[asset])) {
 			before[asset] = i
 		}
@@ -78,16 +96,16 @@ func blankListings(r *records.Records, value *layout.Column, when func(record in
 func delistings(l *layout.Layout, r *records.Records, when func(record int) int64) (events []recordEvent) {
 	value := l.Series[0].Value
 	last := slices.Repeat([]int64{math.MinInt64}, max(len(r.Names), 1))
-	for i := range r.Lines {
+	for i := range r.Len() {
 		if at := &last[r.AssetOf(i)]; !math.IsNaN(*r.Cell(i, value)) {
 			*at = max(*at, when(i))
 		}
 	}
 	filled := false
-	for i := range r.Lines {
+	for i := range r.Len() {
 		filled = filled || l.Delisting.Field.Rank != layout.FlagRank && *r.Cell(i, l.Delisting) == 0 && when(i) < last[r.AssetOf(i)]
 	}
-	for i := range r.Lines {
+	for i := range r.Len() {
 		final, v := *r.Cell(i, l.Delisting), r.Cell(i, value)
 		if math.IsNaN(final) || isCRSPCode(final) || final == 0 && filled {
 			continue

@@ -14,7 +14,7 @@ import (
 // applyFactors adjusts the prices, leaving each asset's latest as it was quoted. when orders the
 // records. A price without its factor is missing, unless the asset never has that factor.
 func applyFactors(l *layout.Layout, r *records.Records, when func(record int) int64) {
-	for i := 0; l.Unit != nil && i < len(r.Lines); i++ {
+	for i := 0; l.Unit != nil && i < r.Len(); i++ {
 		if shares := *r.Cell(i, l.Unit); shares > 0 {
 			*r.Cell(i, l.Series[0].Value) /= shares
 		}
@@ -26,12 +26,12 @@ func applyFactors(l *layout.Layout, r *records.Records, when func(record int) in
 		price := func(record int) *float64 { return r.Cell(record, l.Series[0].Value) }
 		factor := func(record int) float64 { return *r.Cell(record, c) }
 		latest := slices.Repeat([]int{-1}, max(len(r.Names), 1))
-		for i := range r.Lines {
+		for i := range r.Len() {
 			if last := &latest[r.AssetOf(i)]; factor(i) > 0 && !math.IsNaN(*price(i)) && (*last < 0 || when(i) > when(*last)) {
 				*last = i
 			}
 		}
-		for i := range r.Lines {
+		for i := range r.Len() {
 			switch last := latest[r.AssetOf(i)]; {
 			case last < 0:
 			case !(factor(i) > 0):
@@ -52,7 +52,7 @@ func checkCurrency(l *layout.Layout, r *records.Records) error {
 	}
 	change := func(counts func(record int) bool) error {
 		first := make([]float64, max(len(r.Names), 1))
-		for i := range r.Lines {
+		for i := range r.Len() {
 			have, code := &first[r.AssetOf(i)], *r.Cell(i, l.Currency)
 			if code == *have || math.IsNaN(code) || math.IsNaN(*r.Cell(i, l.Series[0].Value)) || !counts(i) {
 				continue
@@ -60,7 +60,7 @@ func checkCurrency(l *layout.Layout, r *records.Records) error {
 			if *have != 0 {
 				from, to := text.Name(layout.UnpackCurrency(*have)), text.Name(layout.UnpackCurrency(code))
 				return layout.Doubtf("Where", "%s: the asset's price changes from %s to %s, which is no return; convert the prices, or keep one currency with {Where} %s, {From} or {To}",
-					l.Currency.Place(int(r.Lines[i])), from, to, text.Quote(l.Currency.Name+"="+to))
+					l.Currency.Place(r.Line(i)), from, to, text.Quote(l.Currency.Name+"="+to))
 			}
 			*have = code
 		}

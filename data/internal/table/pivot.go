@@ -57,11 +57,11 @@ func (t *Table) pivot(r *records.Records, l *layout.Layout) error {
 		}
 		return 0
 	}
-	t.Place = func(row, asset int) string { return used[asset].Place(int(r.Lines[record(row, asset)])) }
+	t.Place = func(row, asset int) string { return used[asset].Place(r.Line(record(row, asset))) }
 	if i := t.spread(r, columnOf, used); i < len(rows) {
 		row, column := int(rows[i]), columnOf[r.Assets[i]]
-		return l.Conflict(fmt.Sprintf("%s: duplicate of %s for %s on line %d, with another value", r.Date.Place(int(r.Lines[i])),
-			t.when(t.Instants[row]), text.Quote(t.Assets[column]), l.FileLine(int(r.Lines[record(row, column)]))))
+		return l.Conflict(fmt.Sprintf("%s: duplicate of %s for %s on line %d, with another value", r.Date.Place(r.Line(i)),
+			t.when(t.Instants[row]), text.Quote(t.Assets[column]), l.FileLine(r.Line(record(row, column)))))
 	}
 	return nil
 }
@@ -69,9 +69,11 @@ func (t *Table) pivot(r *records.Records, l *layout.Layout) error {
 // spread writes each record's value to its cell. It returns the first record whose cell holds another
 // value, or else their count. Each goroutine takes some of the rows.
 func (t *Table) spread(r *records.Records, columnOf []int, used []*layout.Column) (duplicate int) {
-	slots := make([]int, len(used))
-	for column, c := range used {
-		slots[column] = c.Slot
+	targets := make([]struct{ column, slot int32 }, len(columnOf))
+	for asset, column := range columnOf {
+		if targets[asset].column = int32(column); column >= 0 {
+			targets[asset].slot = int32(used[column].Slot)
+		}
 	}
 	duplicates := slices.Repeat([]int{len(r.Dates)}, parallel.Workers())
 	parallel.Parts(len(r.Dates), func(part, from, to int) {
@@ -79,13 +81,16 @@ func (t *Table) spread(r *records.Records, columnOf []int, used []*layout.Column
 		for row := first; row < end; row++ {
 			vec.Fill(t.Stored(row), math.NaN())
 		}
-		assets, values, width := r.Assets, r.Cells, len(r.Values)
+		grid, assets, values, width := t.Grid, r.Assets[:len(r.Dates)], r.Cells, len(r.Values)
 		for i, row := range r.Dates {
-			if int(row) < first || int(row) >= end || columnOf[assets[i]] < 0 {
+			if uint(int(row)-first) >= uint(end-first) {
 				continue
 			}
-			column := columnOf[assets[i]]
-			cell, value := t.Cell(int(row), column), values[i*width+slots[column]]
+			target := targets[assets[i]]
+			if target.column < 0 {
+				continue
+			}
+			cell, value := grid.Cell(int(row), int(target.column)), values[i*width+int(target.slot)]
 			if math.IsNaN(*cell) {
 				*cell = value
 			} else if !t.merge(cell, value, t.Instants[row]) {
@@ -139,7 +144,7 @@ func (t *Table) chooseAssets(r *records.Records, l *layout.Layout) (columnOf []i
 	var chosen []int
 	for asset, name := range shown {
 		if name == "" && extents[asset].values > 0 {
-			line := r.Lines[slices.Index(r.Assets, int32(asset))]
+			line := r.Line(slices.Index(r.Assets, int32(asset)))
 			return nil, nil, nil, fmt.Errorf("%s: the asset has no name; fill in the cell", r.Asset.Place(int(line)))
 		}
 		if name != "" && extents[asset].End > 0 && l.Wanted.Admits(name, r.Names[asset]) {

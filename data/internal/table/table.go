@@ -178,17 +178,18 @@ func (t *Table) arrange(r *records.Records, l *layout.Layout) error {
 	t.describe(l, used)
 	t.Cells = r.Cells
 	if !slices.Equal(used, r.Values) {
-		if err := limits.CheckTable(len(r.Lines), len(used)); err != nil {
+		if err := limits.CheckTable(r.Len(), len(used)); err != nil {
 			return err
 		}
-		t.Cells = limits.NewCells(len(r.Lines) * len(used))[:0]
+		t.Cells = limits.NewCells(r.Len() * len(used))[:0]
 		for row := range slices.Chunk(r.Cells, len(r.Values)) {
 			for _, c := range used {
 				t.Cells = append(t.Cells, row[c.Slot])
 			}
 		}
 	}
-	t.Place = func(row, asset int) string { return used[asset].Place(int(r.Lines[row])) }
+	lines := r.AllLines()
+	t.Place = func(row, asset int) string { return used[asset].Place(int(lines[row])) }
 	if r.Date == nil {
 		return nil
 	}
@@ -197,25 +198,25 @@ func (t *Table) arrange(r *records.Records, l *layout.Layout) error {
 		e.at = t.Instants[e.record]
 		t.events = append(t.events, e.Event)
 	}
-	t.sortRows(r.Lines)
-	return t.mergeRepeats(r, l)
+	t.sortRows(lines)
+	return t.mergeRepeats(l, lines)
 }
 
 // mergeRepeats makes one row of those that have one date, as long as they agree.
-func (t *Table) mergeRepeats(r *records.Records, l *layout.Layout) error {
+func (t *Table) mergeRepeats(l *layout.Layout, lines []int32) error {
 	kept := 1
 	for i := 1; i < len(t.Instants); i++ {
 		if at := t.Instants[i]; at.Millis() == t.Instants[kept-1].Millis() {
 			for asset, value := range t.Row(i) {
 				if !t.merge(&t.Row(kept - 1)[asset], value, at) {
-					first, second := min(r.Lines[kept-1], r.Lines[i]), max(r.Lines[kept-1], r.Lines[i])
-					return l.Conflict(fmt.Sprintf("%s: duplicate of %s on line %d, with another value", r.Date.Place(int(second)), t.when(at), first))
+					first, second := min(lines[kept-1], lines[i]), max(lines[kept-1], lines[i])
+					return l.Conflict(fmt.Sprintf("%s: duplicate of %s on line %d, with another value", l.Date.Place(int(second)), t.when(at), first))
 				}
 			}
 			continue
 		}
 		if kept < i {
-			t.Instants[kept], r.Lines[kept] = t.Instants[i], r.Lines[i]
+			t.Instants[kept], lines[kept] = t.Instants[i], lines[i]
 			copy(t.Row(kept), t.Row(i))
 		}
 		kept++

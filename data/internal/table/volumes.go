@@ -23,7 +23,7 @@ func (t *Table) priceVolumes(l *layout.Layout, r *records.Records) {
 				isPair = append(isPair, layout.IsPair(name))
 			}
 		}
-		for i := range r.Lines {
+		for i := range r.Len() {
 			volume, price := r.Cell(i, s.Value), math.Abs(*r.Cell(i, how.Price))
 			if how.Lot != nil && *r.Cell(i, how.Lot) > 0 {
 				price /= *r.Cell(i, how.Lot)
