@@ -36,7 +36,7 @@ func (p *Plan) findDates() error {
 		case rank == math.MaxInt && len(p.Columns) > 1 && p.isIndex(c, leading):
 			c.Role = IndexRole
 		}
-		leading = leading && (c.Role == IndexRole || c.IsEmpty() && c.Name == "" || c.IsText() && rank == math.MaxInt)
+		leading = leading && (c.Role == IndexRole || c.IsEmpty() && c.Name == "" || (c.IsText() || p.isConstant(c)) && rank == math.MaxInt)
 	}
 	switch given := p.Options.DateColumn; {
 	case p.says(given, noColumn):

@@ -25,24 +25,33 @@ type figure struct {
 	certain bool
 }
 
-var figureName = regexp.MustCompile(`^(?:(.*?) )??(?:((?:(?:dividend|div|dvd|earnings|p ?[eb]|payout) )?(?:yield|yld|ratio)|eps)|(p ?[eb]|dy|mv|div|dividends?|earnings|turnover|beta|vol|shares|market value))$`)
+// These match a subject and a measure, in either order.
+var (
+	figureName  = regexp.MustCompile(`^(?:(.*?) )??(?:((?:(?:dividend|div|dvd|earnings|p ?[eb]|payout) )?(?:yield|yld|ratio)|eps)|(p ?[eb]|dy|mv|div|dividends?|earnings|turnover|beta|vol|shares|market value))$`)
+	figureFirst = regexp.MustCompile(`^(volume|market cap|open interest|(?:dividend|div|earnings) yield|eps) (.+)$`)
+)
+
+var wordStart = regexp.MustCompile(`([a-z])([A-Z])`)
 
 // terms returns a name in lower case, with one space between its words and numbers.
 func terms(name string) string {
-	name, _, _ = strings.Cut(Fold(name), "(")
+	name, _, _ = strings.Cut(Fold(wordStart.ReplaceAllString(name, "$1 $2")), "(")
 	return strings.Join(strings.FieldsFunc(name, func(r rune) bool { return !unicode.In(r, unicode.L, unicode.N) }), " ")
 }
 
 // figureOf takes a name apart. High Yield and Low Beta are portfolios, and a ticker is no phrase.
 func figureOf(name string) (f figure, ok bool) {
-	if !strings.ContainsAny(name, " _./-") && name == strings.ToUpper(name) || HasWord(name, "high", "low", "min", "mid") {
+	if len(name) < 4 || !strings.ContainsAny(name, " _./-") && name == strings.ToUpper(name) || HasWord(name, "high", "low", "min", "mid") {
 		return f, false
 	}
-	parts := figureName.FindStringSubmatch(terms(name))
-	if parts == nil {
-		return f, false
+	name = terms(name)
+	if parts := figureName.FindStringSubmatch(name); parts != nil {
+		return figure{parts[1], parts[2] + parts[3], parts[2] != "" || name == "earnings" || name == "dividends"}, true
 	}
-	return figure{parts[1], parts[2] + parts[3], parts[2] != ""}, true
+	if parts := figureFirst.FindStringSubmatch(name); parts != nil {
+		return figure{parts[2], parts[1], true}, true
+	}
+	return f, false
 }
 
 // leaveOutFigures finds the columns of a wide table that say something about an asset, and are not its

@@ -3,6 +3,7 @@ package layout
 import (
 	"cmp"
 	"math"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -99,16 +100,29 @@ func (l *Layout) keyColumn() (key *Column, isSure bool, err error) {
 		return &l.Columns[l.melt.key], true, nil
 	}
 	key = l.likeliestKey()
-	return key, key != nil && l.isCode(key) && key.Index < l.Date.Index, nil
+	return key, key != nil && l.isCode(key) && (key.Index < l.Date.Index || namesCode(key.Name)), nil
 }
 
-// isCode reports a column beside the dates that repeats one whole number, such as 600901 or 0005.
-// Cash, which also stays the same, has a round price.
+// isCode reports a column that repeats one whole number, as the code 600901 or 0005 would. Cash stays
+// the same too, but at a round price, and an asset that is halted stands among many others.
 func (l *Layout) isCode(c *Column) bool {
-	first := l.Sample[0].Cell(c.Index)
-	return l.Date != nil && c.Index <= l.Date.Index+1 && c.Field.Role < ValueField && len(l.Sample) > 1 && len(first.Text) > 3 &&
-		first.whole() && strings.TrimRight(first.Text, "0") != "1" && !l.varies(c) && !l.Wanted.included[Fold(c.Name)]
+	if l.Date == nil || c.Field.Role >= ValueField || !l.isConstant(c) || l.Wanted.included[Fold(c.Name)] {
+		return false
+	}
+	code := strings.TrimSuffix(l.Sample[0].Cell(c.Index).Text, ".0")
+	beforeDates := c.Index < l.Date.Index && l.Date.Index < len(l.Columns)-1
+	return beforeDates || namesCode(c.Name) || len(code) > 3 && strings.TrimRight(code, "0") != "1" && (c.Index == l.Date.Index+1 || len(l.Columns) < 6)
 }
+
+// isConstant reports a column with the same digits in every row. pandas may have added ".0".
+func (s *Shape) isConstant(c *Column) bool {
+	code := strings.TrimSuffix(s.Sample[0].Cell(c.Index).Text, ".0")
+	return len(s.Sample) > 1 && strings.Trim(code, "0") != "" && strings.Trim(code, "0123456789") == "" && !s.varies(c)
+}
+
+var codeName = regexp.MustCompile(`(?i:code|代码|コード)$|[a-z](cd|Cd|Id|ID)$|(?i:[ _.](cd|id))$`)
+
+func namesCode(name string) bool { return codeName.MatchString(name) }
 
 // likeliestKey returns the likeliest column of asset names, or nil.
 func (l *Layout) likeliestKey() (best *Column) {

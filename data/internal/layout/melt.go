@@ -72,7 +72,7 @@ func (m *melt) sheet(h *Head) *format.Sheet {
 
 // firstPiece passes over a row that holds no values: a title, a footer, a total or the header again.
 func (m *melt) firstPiece(raw []format.Cell) int {
-	row := Classify(raw[:min(len(raw), m.date+3)], 0)
+	row := Classify(raw[:min(len(raw), len(m.header)+1)], 0)
 	isHeader := row.Filled() > 0 && slices.EqualFunc(row.Cells, m.headings.Cells[:min(len(row.Cells), len(m.headings.Cells))], func(a, b Cell) bool { return a.Text == b.Text })
 	if isHeader || row.IsComment() || IsSummary(row.FirstFilled().Text) && !looksLikeTicker(row.FirstFilled().Text) || filledEnd(raw) <= 1 && row.Count[DateCell] == 0 {
 		return len(m.pieces)
@@ -85,7 +85,7 @@ func (m *melt) checkWidth(row []format.Cell, line int, isText bool) error {
 	last := m.pieces[len(m.pieces)-1]
 	width := max(last[len(last)-1].column+1, len(m.headings.Cells))
 	inRows := last[m.key].fixed == nil
-	if filledEnd(row) > width || isText && inRows && len(row) <= last[len(last)-1].column && filledEnd(row) > m.date {
+	if filledEnd(row) > width || isText && inRows && len(row) <= last[len(last)-1].column && filledEnd(row) > m.pieces[0][m.date].column {
 		return fmt.Errorf("line %d has %s where the table has %d; correct the line, and quote any cell that holds the separator", line, text.PlainCount(len(row), "cell"), width)
 	}
 	return nil

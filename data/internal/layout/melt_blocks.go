@@ -20,6 +20,9 @@ func datePerAsset(p *Plan) *melt {
 	if p.HeaderRow >= 0 {
 		m.headings = &p.Above[p.HeaderRow]
 	}
+	if last := &p.Columns[len(p.Columns)-1]; last.IsText() {
+		m.unused[last.Index] = holdsText
+	}
 	fields := sharedFields(blocks)
 	if fields != nil {
 		m.header = append(m.header[:2], fields...)
@@ -73,7 +76,10 @@ func (p *Plan) datedBlocks() (blocks [][]*Column) {
 		case c == p.Date, c.count[DateCell] > 0 && c.count[NumberCell] == 0, last >= 0 && c.Name != "" && stem(c.Name) == stem(blocks[0][0].Name):
 			blocks = append(blocks, []*Column{c})
 		case c.Name == "" && c.IsEmpty(), c.Role == IndexRole && last < 0:
-		case last < 0 || c.IsText() || c.Field.Role == AssetField && !looksLikeTicker(c.Name):
+		case last < 0 || c.Field.Role == AssetField && !looksLikeTicker(c.Name):
+			return nil
+		case c.IsText() && len(p.Sample) > 2 && c.Index == len(p.Columns)-1: // remarks on the whole row
+		case c.IsText():
 			return nil
 		default:
 			blocks[last] = append(blocks[last], c)

@@ -10,25 +10,34 @@ import (
 	"example.com/backtest/data/internal/lists"
 )
 
-// assetsInRows recognises a header that ends in dates, over rows that start with names.
+// assetsInRows recognises a header with a run of dates, over rows that have names beside their values.
 func assetsInRows(rows []Row) *melt {
 	for i := range min(len(rows)-1, 50) {
-		header, below := &rows[i], &rows[i+1]
+		header := &rows[i]
 		first, end := datesAcross(header)
-		if first == 0 || below.Count[NumberCell]+below.Count[MissingCell] == 0 && len(below.Cells) < end {
+		if end == 0 {
 			continue
 		}
-		key := namingColumn(header, rows[i+1:], first)
-		if key < 0 || slices.ContainsFunc(below.Cells[min(first, len(below.Cells)):], func(c Cell) bool { return c.Class == DateCell || c.Class == WordCell }) {
-			continue
-		}
-		m := &melt{name: "table of assets in rows", key: key, date: first, from: i + 1, headings: header}
+		below := rowsOfValues(rows[i+1:], first, end)
+		m := &melt{name: "table of assets in rows", key: -1, from: i + 1, headings: header}
 		var names piece
-		for column := range first {
-			m.header, names = append(m.header, header.Cell(column).Text), names.with(column, nil)
+		for column, best := 0, math.MaxInt; column < len(header.Cells) && below != nil; column++ {
+			if column >= first && column < end || column >= end && header.Cells[column].Class == EmptyCell {
+				continue
+			}
+			rank := keyRank(header, below, column, header.Cells[first].Class == DateCell)
+			if rank == datesRows && m.key < 0 {
+				break
+			} else if rank != datesRows && rank < best {
+				m.key, best = len(names), rank
+			}
+			m.header, names = append(m.header, header.Cells[column].Text), names.with(column, nil)
 		}
-		m.header[key] = cmp.Or(m.header[key], "asset")
-		m.header = append(m.header, "date", "value")
+		if m.key < 0 {
+			continue
+		}
+		m.header[m.key] = cmp.Or(m.header[m.key], "asset")
+		m.header, m.date = append(m.header, "date", "value"), len(names)
 		for column := first; column < end; column++ {
 			m.pieces = append(m.pieces, names.with(column, &format.Cell{Text: []byte(header.Cells[column].Text)}).with(column, nil))
 		}
@@ -37,46 +46,64 @@ func assetsInRows(rows []Row) *melt {
 	return nil
 }
 
-// datesAcross returns the run of two or more dates that ends a row, or zeros. Plain numbers count if
-// they move as years, months or days do.
+// datesAcross returns a row's run of two or more dates, if its other cells are words or empty. Plain
+// numbers count if they could be years, months or days.
 func datesAcross(row *Row) (first, end int) {
-	for end = len(row.Cells); end > 0 && row.Cells[end-1].Class == EmptyCell; {
-		end--
+	class := DateCell
+	if row.Count[DateCell] == 0 {
+		class = NumberCell
 	}
-	var numbers []float64
-	for first = end; first > 0 && row.Cells[first-1].Class == row.Cells[end-1].Class; first-- {
-		numbers = append(numbers, row.Cells[first-1].number.Value)
-	}
-	if end-first < 2 || row.IsComment() {
+	first = slices.IndexFunc(row.Cells, func(c Cell) bool { return c.Class == class })
+	if end = first + row.Count[class]; row.Count[class] < 2 || row.Count[DateCell]+row.Count[NumberCell] > row.Count[class] || row.IsComment() {
 		return 0, 0
 	}
-	numeric, areDates := numericDateOf(numbers, false, true)
-	if class := row.Cells[first].Class; class == DateCell || class == NumberCell && areDates && numeric == dates.CalendarDigits && row.WholeNumbers() && lists.FirstRepeat(row.Texts()) == 0 {
-		return first, end
+	var numbers []float64
+	for _, c := range row.Cells[first:end] {
+		if numbers = append(numbers, c.number.Value); c.Class != class {
+			return 0, 0
+		}
 	}
-	return 0, 0
+	if class == NumberCell {
+		numeric, areDates := numericDateOf(numbers, false, true)
+		isNamed := slices.ContainsFunc(row.Cells, func(c Cell) bool { return FieldOf(c.Text).Role == AssetField })
+		if !(areDates && numeric == dates.CalendarDigits || numeric == dates.SerialDays && isNamed) || !row.WholeNumbers() || lists.FirstRepeat(row.Texts()) > 0 {
+			return 0, 0
+		}
+	}
+	return first, end
 }
 
-// namingColumn returns which of the leading columns names the assets, or -1 if they date the rows instead.
-func namingColumn(header *Row, below []Row, leading int) int {
-	key, best := -1, math.MaxInt
-	for column := range leading {
-		field, cell, rank := FieldOf(header.Cell(column).Text), below[0].Cell(column), math.MaxInt
-		switch {
-		case key < 0 && (cell.Class == DateCell || field.Role == DateField && cell.Class != WordCell):
-			return -1
-		case field.Role == AssetField && field.Rank <= symbolRank:
-			rank = field.Rank
-		case cell.Class == WordCell && dates.MonthNamed(Fold(cell.Text)) > 0 && len(below) > 1 && dates.MonthNamed(Fold(below[1].Cell(column).Text)) > 0:
-			return -1 // months down and years across
-		case cell.Class == WordCell:
-			rank = nounRank
-		case cell.Class == NumberCell && cell.whole() && (field.Role == AssetField || header.Cell(leading).Class == DateCell && header.Cell(column).Class != NumberCell):
-			rank = LabelRank
-		}
-		if rank < best {
-			key, best = column, rank
+// rowsOfValues returns the rows from the first with a number under the dates, unless words come before.
+func rowsOfValues(rows []Row, first, end int) []Row {
+	for i, row := range rows {
+		under := row.Cells[min(first, len(row.Cells)):min(end, len(row.Cells))]
+		if slices.ContainsFunc(under, func(c Cell) bool { return c.Class == NumberCell }) {
+			return rows[i:]
+		} else if slices.ContainsFunc(under, func(c Cell) bool { return c.Class > NumberCell }) {
+			break
 		}
 	}
-	return key
+	return nil
+}
+
+// datesRows is the rank of a column that dates the rows, which are then no assets.
+const datesRows = -1
+
+// keyRank is lower for a column more likely to name the assets.
+func keyRank(header *Row, below []Row, column int, underPlainDates bool) int {
+	field, cell := FieldOf(header.Cells[column].Text), below[0].Cell(column)
+	isMonth := func(row int) bool {
+		return row < len(below) && dates.MonthNamed(Fold(below[row].Cell(column).Text)) > 0
+	}
+	switch {
+	case cell.Class == DateCell, field.Role == DateField && cell.Class != WordCell, isMonth(0) && isMonth(1):
+		return datesRows
+	case field.Role == AssetField && field.Rank <= symbolRank:
+		return field.Rank
+	case cell.Class == WordCell:
+		return nounRank
+	case cell.Class == NumberCell && cell.whole() && (field.Role == AssetField || underPlainDates):
+		return LabelRank
+	}
+	return math.MaxInt
 }

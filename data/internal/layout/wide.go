@@ -37,7 +37,7 @@ func (l *Layout) wide() (bool, error) {
 			c.leftOut = notChosen
 		case c.leftOut != "":
 		case c.count[DateCell] > 0 && c.IsText() && (l.Date != nil || l.Options.DateColumn != ""):
-			if l.Options.DateColumn == "" && i+1 < len(free) && i > 0 && !slices.Equal(l.texts(c), l.texts(l.Date)) {
+			if l.Options.DateColumn == "" && (i+1 < len(free) && i > 0 || stem(c.Name) == stem(l.Date.Name)) && !slices.Equal(l.texts(c), l.texts(l.Date)) {
 				return false, l.secondDates(c)
 			}
 		case c.IsText() && len(free) > 1 && (len(l.Sample) > 2 && (l.Date != nil || c.Index > 0) || l.Options.DateColumn != ""):

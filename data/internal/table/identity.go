@@ -40,11 +40,20 @@ func Identify(tables []*Table) (joined []string) {
 	for _, t := range tables {
 		for _, name := range t.Assets {
 			if _, seen := spellings[name]; !seen {
-				spellings[name] = layout.Fold(name)
+				spellings[name] = spelling(name)
 			}
 		}
 	}
 	return slices.Concat(joined, mergeNames(tables, spellings, commonest), mergeNames(tables, identifiers, latest))
+}
+
+// spelling returns what the spellings of a name share. Programs that take a code for a number drop its
+// leading zeros, or add a decimal.
+func spelling(name string) string {
+	if code, err := strconv.ParseUint(strings.TrimSuffix(name, ".0"), 10, 64); err == nil {
+		return strconv.FormatUint(code, 10)
+	}
+	return layout.Fold(name)
 }
 
 // mergeNames gives one name to the assets whose names have one key, unless two differ on some date.
