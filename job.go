@@ -40,6 +40,7 @@ func do[R any](c Config, kind Job, work func(*job) (*R, error)) (*R, error) {
 	if err := j.check(); err != nil {
 		return nil, err
 	}
+	j.catalogue.NoCash = kind != MergeJob && !c.Cash && c.Market == nil
 	for _, own := range c.Own {
 		if err := j.catalogue.Add(own); err != nil {
 			return nil, option.Invalid("Own", "{Own}: %w", err)

@@ -39,6 +39,9 @@ func (u *Universe) Size() int { return u.epoch.size }
 // Name returns the name of asset i.
 func (u *Universe) Name(i int) string { return u.sim.market.Assets[u.epoch.columns[i]] }
 
+// PeriodsPerYear returns the number that annualises returns.
+func (u *Universe) PeriodsPerYear() float64 { return u.sim.market.PeriodsPerYear }
+
 // Random returns a new generator started from the run's seed.
 func (u *Universe) Random() *rand.Rand { return rand.New(rand.NewPCG(u.sim.rules.Seed, 0)) }
 

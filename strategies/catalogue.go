@@ -27,13 +27,26 @@ type Definition struct {
 	// Cost is the work per period, for n assets after t periods.
 	Cost       string
 	Parameters []Parameter
-	// TakesExperts marks a strategy that combines others.
-	TakesExperts bool
+	// Experts says which other strategies it takes in parentheses.
+	Experts Experts
+	// NeedsCash marks a strategy for markets with the asset CASH. Groups leave it out of a run.
+	NeedsCash bool
 	// Check, if not nil, refuses settings that do not go together.
 	Check func(Settings) error
 	// New returns the strategy in its starting state.
 	New func(u *engine.Universe, s Settings) (engine.Strategy, error)
 }
+
+// Experts is how a strategy takes others.
+type Experts int
+
+// Without parentheses, SeveralExperts are the other specs given, and OptionalExperts are none.
+const (
+	NoExperts Experts = iota
+	OneExpert
+	SeveralExperts
+	OptionalExperts
+)
 
 // Default holds the specs that run when none are given.
 const Default = "ogd,ftrl,eg,ons,olmar,crp,bah"
@@ -45,11 +58,16 @@ const (
 )
 
 // A Catalogue is a list of strategies.
-type Catalogue struct{ definitions []Definition }
+type Catalogue struct {
+	// NoCash makes parsing refuse the strategies that need the asset CASH.
+	NoCash bool
+
+	definitions []Definition
+}
 
 // Builtin returns a new catalogue of all the built-in strategies.
 func Builtin() *Catalogue {
-	return &Catalogue{slices.Concat(baseline(), noRegret(), followWinner(), meanReversion(), trend(), patterns(), meta())}
+	return &Catalogue{definitions: slices.Concat(baseline(), noRegret(), followWinner(), meanReversion(), trend(), patterns(), meta())}
 }
 
 func family(name string, members []Definition) []Definition {

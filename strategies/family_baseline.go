@@ -32,15 +32,36 @@ func baseline() []Definition {
 		},
 	}, {
 		Name: "min-variance", Summary: "the long-only portfolio of least variance under a shrunk covariance",
-		Paper: "Markowitz 1952", Cost: "window n k + k³, for k assets held",
-		Parameters: []Parameter{
-			riskWindow(),
-			Number("shrink", 0.1, 1e-6, 1, "the share of the covariance replaced by the mean variance times the identity"),
-		},
+		Paper: "Markowitz 1952", Cost: quadraticCost, Parameters: covarianceParameters(), New: byRisk(rolling.MinVariance),
+	}, {
+		Name: "mean-variance", Summary: "the long-only portfolio with the highest mean return less gamma/2 times its variance",
+		Paper: "Markowitz 1952", Cost: quadraticCost,
+		Parameters: append(covarianceParameters(), Number("gamma", 5, 1e-6, 1e6, "the aversion to risk")),
 		New: func(u *engine.Universe, s Settings) (engine.Strategy, error) {
-			return rolling.Allocate(u, s.Integer("window"), rolling.MinVariance(s.Number("shrink"))), nil
+			return rolling.Allocate(u, s.Integer("window"), rolling.MeanVariance(s.Number("shrink"), s.Number("gamma"))), nil
 		},
+	}, {
+		Name: "max-diversification", Summary: "the highest ratio of the assets' mean volatility to the portfolio's",
+		Paper: "Choueifaty and Coignard 2008", Cost: quadraticCost, Parameters: covarianceParameters(), New: byRisk(rolling.MaxDiversification),
+	}, {
+		Name: "risk-parity", Summary: "every asset contributes the same to the variance",
+		Paper: "Maillard, Roncalli and Teïletche 2010", Cost: "window n", Parameters: covarianceParameters(), New: byRisk(rolling.RiskParity),
+	}, {
+		Name: "hrp", Summary: "hierarchical risk parity: orders the assets by clustering, and splits the wealth between halves by their variances",
+		Paper: "López de Prado 2016", Cost: "window n²", Parameters: covarianceParameters(), New: byRisk(rolling.HierarchicalRiskParity),
 	}})
+}
+
+const quadraticCost = "window n min(k, window), for k assets held"
+
+func covarianceParameters() []Parameter {
+	return []Parameter{riskWindow(), Number("shrink", 0.1, 1e-6, 1, "the share of the covariance replaced by the mean variance times the identity")}
+}
+
+func byRisk(rule func(shrink float64) rolling.Rule) func(*engine.Universe, Settings) (engine.Strategy, error) {
+	return func(u *engine.Universe, s Settings) (engine.Strategy, error) {
+		return rolling.Allocate(u, s.Integer("window"), rule(s.Number("shrink"))), nil
+	}
 }
 
 func givenWeights() Parameter {

@@ -1,19 +1,21 @@
 package strategies
 
 import (
+	"example.com/backtest/data"
 	"example.com/backtest/engine"
 	"example.com/backtest/oco"
 	"example.com/backtest/strategies/mixer"
+	"example.com/backtest/strategies/rolling"
 )
 
 func meta() []Definition {
 	return family("meta", []Definition{{
 		Name: "hold", Summary: "splits the wealth among other strategies and leaves it there",
-		Guarantee: "without fees, within log(experts) of the best expert", Cost: "its experts'", TakesExperts: true,
+		Guarantee: "without fees, within log(experts) of the best expert", Cost: "its experts'", Experts: SeveralExperts,
 		New: func(u *engine.Universe, s Settings) (engine.Strategy, error) { return mixer.Hold(u, s.Experts()) },
 	}, {
 		Name: "hedge", Summary: "eg with other strategies for its assets",
-		Guarantee: "eg's, against the best constant mix of the experts", Cost: "its experts'", TakesExperts: true,
+		Guarantee: "eg's, against the best constant mix of the experts", Cost: "its experts'", Experts: SeveralExperts,
 		Parameters: []Parameter{learningRate()},
 		New: func(u *engine.Universe, s Settings) (engine.Strategy, error) {
 			shares, loss := oco.NewEntropic(oco.Simplex(len(s.Experts())), oco.Constant(s.Number("eta"))), &oco.Log{}
@@ -21,6 +23,16 @@ func meta() []Definition {
 				loss.Payoffs = growth
 				shares.Descend(loss.Gradient(shares.Point()))
 			})
+		},
+	}, {
+		Name: "vol-target", Summary: "scales another strategy down to a yearly volatility, and keeps the rest in CASH; needs --cash",
+		Cost: "its expert's + window n", Experts: OneExpert, NeedsCash: true,
+		Parameters: append(covarianceParameters(), Number("target", 0.1, 1e-6, 100, "the most yearly volatility")),
+		New: func(u *engine.Universe, s Settings) (engine.Strategy, error) {
+			if u.Name(u.Size()-1) != data.CashAsset {
+				return nil, errNoCash
+			}
+			return rolling.TargetVolatility(u, s.Experts()[0], s.Number("target"), s.Integer("window"), s.Number("shrink"))
 		},
 	}})
 }

@@ -65,6 +65,11 @@ func singles(grids []*grid) ([]Spec, error) {
 	return specs, nil
 }
 
+// usualExpert is what a group gives a strategy that takes one other.
+const usualExpert = "eg"
+
+var errNoCash = errors.New("it keeps part of the wealth in the asset CASH; add --cash")
+
 // maxNesting limits strategies within strategies.
 const maxNesting = 4
 
@@ -83,12 +88,12 @@ func (c *Catalogue) parseGrids(lists []string, depth int) ([]*grid, error) {
 		if err != nil {
 			return nil, err
 		}
-		if !grids[i].settings.definition.TakesExperts && len(grids[i].axes) == 0 {
+		if grids[i].settings.definition.Experts != SeveralExperts && len(grids[i].axes) == 0 {
 			plain = append(plain, grids[i])
 		}
 	}
 	for _, g := range grids {
-		if s := &g.settings; s.definition.TakesExperts && s.experts == nil {
+		if s := &g.settings; s.definition.Experts == SeveralExperts && s.experts == nil {
 			s.experts, err = singles(plain)
 			if len(plain) == 0 {
 				s.experts, err = c.Parse(Default)
@@ -121,10 +126,15 @@ func (c *Catalogue) expand(lists []string) (texts []string, err error) {
 				add(part)
 			}
 			for _, name := range members {
-				if d, _ := c.Find(name); d.TakesExperts {
-					name += "(" + defaultGroup + ")" // or it would run all the rest again
+				switch d, _ := c.Find(name); {
+				case d.NeedsCash:
+				case d.Experts == SeveralExperts:
+					add(name + "(" + defaultGroup + ")") // or it would run all the rest again
+				case d.Experts == OneExpert:
+					add(name + "(" + usualExpert + ")")
+				default:
+					add(name)
 				}
-				add(name)
 			}
 		}
 	}
@@ -137,7 +147,7 @@ func (c *Catalogue) expand(lists []string) (texts []string, err error) {
 func (c *Catalogue) parseGrid(text string, depth int) (*grid, error) {
 	parts, malformed := syntax.Parse(text)
 	d, unknown := c.Lookup(parts.Name)
-	if unknown == nil && parts.HasExperts && !d.TakesExperts {
+	if unknown == nil && parts.HasExperts && d.Experts == NoExperts {
 		return nil, fmt.Errorf("%q: %s takes no strategies in parentheses; write parameters as %[2]s:key=value", text, d.Name)
 	}
 	err := cmp.Or(unknown, malformed)
@@ -150,6 +160,12 @@ func (c *Catalogue) parseGrid(text string, depth int) (*grid, error) {
 		if err != nil {
 			return nil, err
 		}
+	}
+	switch {
+	case d.Experts == OneExpert && len(g.settings.experts) != 1:
+		return nil, fmt.Errorf("%q: %s takes one strategy in parentheses, as in %[2]s(%s)", text, d.Name, usualExpert)
+	case d.NeedsCash && c.NoCash:
+		return nil, fmt.Errorf("%q: %w", text, errNoCash)
 	}
 	for piece := 1; piece < len(g.pieces); piece++ {
 		if err := g.set(piece); err != nil {

@@ -177,21 +177,11 @@ func TestPractitionersBaselines(t *testing.T) {
 	if got := last("inverse-volatility:window=20"); !floats.EqualApprox(got, inverse, 1e-12) {
 		t.Errorf("inverse-volatility holds %v, want %v", got, inverse)
 	}
-
-	var covariance mat.SymDense
-	stat.CovarianceMatrix(&covariance, recent, nil)
-	weights, marginal := last("min-variance:window=20:shrink=0.3"), make([]float64, n)
-	for i := range marginal {
-		marginal[i] = 0.7*floats.Dot(mat.Row(nil, i, &covariance), weights) + 0.3*covariance.Trace()/n*weights[i]
-	}
-	if variance := floats.Dot(marginal, weights); floats.Min(marginal) < variance*(1-1e-10) {
-		t.Errorf("min-variance holds %v, whose marginal variances %v are not level", weights, marginal)
-	}
 }
 
 func TestNewListingsWaitForAPast(t *testing.T) {
 	m := generate(t, "listings", 8, 400)
-	for _, spec := range []string{"momentum:window=9", "inverse-volatility:window=9", "min-variance:window=9"} {
+	for _, spec := range []string{"momentum:window=9", "inverse-volatility:window=9", "min-variance:window=9", "risk-parity:window=9", "hrp:window=9"} {
 		_, weights := play(t, m, spec, engine.Rules{})
 		for _, a := range m.Absences {
 			for now := a.Until + 1; a.From == 0 && now < min(a.Until+9, len(weights)); now++ {

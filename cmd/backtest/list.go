@@ -103,8 +103,13 @@ func printDefinition(out io.Writer, d *strategies.Definition) {
 	fmt.Fprintf(out, "%s: %s\n\n", d.Name, d.Summary)
 	field(out, "family", d.Family)
 	printFacts(out, d, "")
-	if d.TakesExperts {
+	switch d.Experts {
+	case strategies.OneExpert:
+		field(out, "expert", "'"+d.Name+"(SPEC)'")
+	case strategies.SeveralExperts:
 		field(out, "experts", "'"+d.Name+"(SPEC,SPEC)'; without parentheses, the run's other specs")
+	case strategies.OptionalExperts:
+		field(out, "experts", "'"+d.Name+"(SPEC,SPEC)'; without parentheses, the assets")
 	}
 	for i, p := range d.Parameters {
 		if i == 0 {

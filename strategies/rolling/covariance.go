@@ -1,38 +1,81 @@
 package rolling
 
 import (
+	"math"
+
 	"example.com/backtest/internal/vec"
 	"example.com/backtest/strategies/internal/numeric"
 )
 
 // A Covariance is (1 - Shrink) S + Shrink trace(S)/n I, where S sums the products of the returns'
-// deviations from their means. It works out only the rows that are asked for.
+// deviations from their means. It is kept as Z'Z plus a diagonal, where Z has a row for each period,
+// and so takes memory in proportion to the window.
 type Covariance struct {
 	Shrink float64
 
-	returns     numeric.Columns
-	meanSquares float64
-	rows        [][]float64
+	returns             numeric.Columns
+	factors             []float64 // Z
+	diagonal, variances []float64 // the part of the diagonal that is not Z'Z's, and all of it
+	exposures           []float64 // scratch for Z x
+	rows                [][]float64
 }
 
 // Estimate takes rows of n relatives. It reports false if they are flat or too large to square.
 func (c *Covariance) Estimate(past []float64, n int) bool {
 	c.returns.Center(past, n)
 	total, _, _ := vec.Range(c.returns.Squares)
-	c.meanSquares, c.rows = total/float64(n), vec.Resize(c.rows, n)
+	mean := total / float64(n)
+	c.factors, c.exposures = c.returns.Centered, vec.Resize(c.exposures, len(past)/n)
+	c.diagonal, c.variances, c.rows = vec.Resize(c.diagonal, n), vec.Resize(c.variances, n), vec.Resize(c.rows, n)
+	vec.Scale(c.factors, c.factors, math.Sqrt(1-c.Shrink))
+	vec.Fill(c.diagonal, c.Shrink*mean)
+	vec.AddScaled(c.variances, c.diagonal, c.returns.Squares, 1-c.Shrink, 0)
 	for i := range c.rows {
 		c.rows[i] = c.rows[i][:0]
 	}
-	return c.meanSquares > numeric.FlatSpread && c.meanSquares < vec.Ceiling
+	return mean > numeric.FlatSpread && mean < vec.Ceiling
 }
 
-// Row returns a row, which lasts until the next estimate.
+// periods returns the number of rows of Z.
+func (c *Covariance) periods() int { return len(c.exposures) }
+
+// standardize turns a new estimate into correlations. It returns, in dst, one over each asset's volatility.
+func (c *Covariance) standardize(dst []float64) []float64 {
+	n := len(c.variances)
+	dst = vec.Resize(dst, n)
+	for i, variance := range c.variances {
+		dst[i], c.variances[i] = 1/math.Sqrt(variance), 1
+		c.diagonal[i] /= variance
+	}
+	for at := 0; at < len(c.factors); at += n {
+		vec.Product(c.factors[at:at+n], c.factors[at:], dst, 1)
+	}
+	return dst
+}
+
+// Row returns a row, which lasts until the next estimate. Only those that are asked for are worked out.
 func (c *Covariance) Row(i int) []float64 {
 	if n := len(c.rows); len(c.rows[i]) == 0 {
 		c.rows[i] = vec.Resize(c.rows[i], n)
-		vec.CombineByColumn(c.rows[i], c.returns.Centered[i:len(c.returns.Centered)-n+i+1], c.returns.Centered, n)
-		vec.Scale(c.rows[i], c.rows[i], 1-c.Shrink)
-		c.rows[i][i] += c.Shrink * c.meanSquares
+		vec.CombineByColumn(c.rows[i], c.factors[i:len(c.factors)-n+i+1], c.factors, n)
+		c.rows[i][i] += c.diagonal[i]
 	}
 	return c.rows[i]
+}
+
+// times sets dst to C x.
+func (c *Covariance) times(dst, x []float64) {
+	vec.Dots(c.exposures, x, c.factors, len(x))
+	vec.Product(dst, x, c.diagonal, 1)
+	vec.Combine(dst, c.exposures, c.factors, len(x))
+}
+
+// Variance returns the variance of a portfolio's return in one period.
+func (c *Covariance) Variance(weights []float64) float64 {
+	vec.Dots(c.exposures, weights, c.factors, len(weights))
+	squares := vec.Dot(c.exposures, c.exposures)
+	for i, w := range weights {
+		squares += c.diagonal[i] * w * w
+	}
+	return squares / float64(c.periods()-1)
 }

@@ -1,8 +1,6 @@
 package rolling
 
 import (
-	"slices"
-
 	"example.com/backtest/internal/vec"
 	"example.com/backtest/simplex"
 	"example.com/backtest/strategies/internal/numeric"
@@ -38,30 +36,6 @@ func InverseVolatility() Rule {
 			weights[i] = numeric.InverseLength(squares)
 		}
 		normalize(weights)
-	}
-}
-
-// MinVariance minimises b'Cb on the simplex, for the [Covariance] C with that shrinkage.
-func MinVariance(shrink float64) Rule {
-	var (
-		quadratic simplex.Quadratic
-		zeros     []float64
-		warm      bool
-	)
-	c := &Covariance{Shrink: shrink}
-	return func(weights, past []float64) {
-		if !c.Estimate(past, len(weights)) {
-			simplex.Center(weights)
-			return
-		}
-		normalize(weights)
-		if !warm { // adding assets to one is cheaper than dropping them from all
-			clear(weights)
-			weights[slices.Index(c.returns.Squares, slices.Min(c.returns.Squares))], warm = 1, true
-		}
-		zeros = vec.Resize(zeros, len(weights))
-		quadratic.Reset()
-		quadratic.Minimize(weights, c, zeros)
 	}
 }
 

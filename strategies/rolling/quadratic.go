@@ -1,0 +1,127 @@
+package rolling
+
+import (
+	"math"
+	"slices"
+
+	"gonum.org/v1/gonum/blas"
+	"gonum.org/v1/gonum/blas/blas64"
+	"gonum.org/v1/gonum/lapack/lapack64"
+
+	"example.com/backtest/internal/vec"
+	"example.com/backtest/simplex"
+)
+
+// A quadratic minimises b'Cb/2 + linear·b on the simplex, for C = Z'Z + D.
+//
+// With few assets held, the active-set method is quickest. With many, the dual is: it has one variable
+// y for each period, and maximises the concave min over b of (b'Db/2 + (Z'y + linear)·b) - |y|²/2, whose
+// inner minimum is a projection. Newton's step from y leads to the exact answer on the face of that b.
+type quadratic struct {
+	Covariance
+	linear []float64
+	active simplex.Quadratic
+
+	face, previous           []int
+	y, newton, trial, slopes []float64
+	scaled, system           []float64
+}
+
+// minimize starts from the portfolio b, and replaces it.
+func (q *quadratic) minimize(b []float64) {
+	q.findFace(b)
+	solved := false
+	// With little shrinkage the dual is all corners, so it is approached by way of larger diagonals, each
+	// a power of two times the true one.
+	for doublings := max(math.Ilogb(0.1/q.Shrink), 0) &^ 1; doublings >= 0 && 2*len(q.face) > q.periods(); doublings -= 2 {
+		factor := math.Ldexp(1, doublings)
+		vec.Scale(q.diagonal, q.diagonal, factor)
+		solved = q.maximizeDual(b) && doublings == 0
+		vec.Scale(q.diagonal, q.diagonal, 1/factor)
+	}
+	if !solved || 2*len(q.face) <= q.periods() {
+		q.active.Reset()
+		q.active.Minimize(b, &q.Covariance, q.linear)
+	}
+}
+
+func (q *quadratic) findFace(b []float64) {
+	q.face, q.previous = q.previous[:0], q.face
+	for i, weight := range b {
+		if weight > 0 {
+			q.face = append(q.face, i)
+		}
+	}
+}
+
+// maximizeDual reports false if it stopped short. Then b is a nearer start.
+func (q *quadratic) maximizeDual(b []float64) bool {
+	periods, value := q.periods(), math.Inf(-1)
+	q.y, q.trial = vec.Resize(q.y, periods), vec.Resize(q.trial, periods)
+	for range 500 {
+		if !q.solveOnFace() {
+			return false
+		}
+		copy(q.trial, q.newton)
+		next := q.dual(b, q.trial)
+		if q.findFace(b); slices.Equal(q.face, q.previous) {
+			return true
+		}
+		for length := 0.5; !(next > value); length /= 2 {
+			if length < 1e-12 {
+				return true // only rounding is left
+			}
+			vec.Scale(q.trial, q.y, 1-length)
+			vec.AddScaled(q.trial, q.trial, q.newton, length, 0)
+			next = q.dual(b, q.trial)
+		}
+		q.findFace(b)
+		q.y, q.trial, value = q.trial, q.y, next
+	}
+	return false
+}
+
+// dual returns the dual's value at y, and sets b to the inner minimum.
+func (q *quadratic) dual(b, y []float64) float64 {
+	q.slopes = append(q.slopes[:0], q.linear...)
+	vec.Combine(q.slopes, y, q.factors, len(b))
+	_, least, _ := vec.Range(q.slopes)
+	for i, slope := range q.slopes {
+		b[i] = (least - slope) / q.diagonal[i]
+	}
+	simplex.ProjectWeighted(b, q.diagonal)
+	value := -vec.Dot(y, y) / 2
+	for i, weight := range b {
+		value += weight * (weight*q.diagonal[i]/2 + q.slopes[i])
+	}
+	return value
+}
+
+// solveOnFace sets newton to the y with (I + A A') y = m - A linear / sqrt D on the face, where m holds the
+// means of Z's rows weighted by 1/D, and A = (Z - m) / sqrt D.
+func (q *quadratic) solveOnFace() bool {
+	periods, n, k := q.periods(), len(q.diagonal), len(q.face)
+	q.scaled, q.system, q.newton = vec.Resize(q.scaled, (periods+2)*k), vec.Resize(q.system, periods*periods), vec.Resize(q.newton, periods)
+	roots, linear := q.scaled[periods*k:][:k], q.scaled[(periods+1)*k:]
+	for j, i := range q.face {
+		roots[j] = 1 / math.Sqrt(q.diagonal[i])
+		linear[j] = q.linear[i] * roots[j]
+	}
+	total := vec.Dot(roots, roots)
+	for t := range periods {
+		row := q.scaled[t*k:][:k]
+		for j, i := range q.face {
+			row[j] = q.factors[t*n+i] * roots[j]
+		}
+		mean := vec.Dot(row, roots) / total
+		vec.AddScaled(row, row, roots, -mean, 0)
+		q.newton[t] = mean - vec.Dot(row, linear)
+		vec.Dots(q.system[t*periods:][:t+1], row, q.scaled, k)
+		q.system[t*periods+t]++
+	}
+	factor, ok := lapack64.Potrf(blas64.Symmetric{Uplo: blas.Lower, N: periods, Stride: periods, Data: q.system})
+	if ok {
+		lapack64.Potrs(factor, blas64.General{Rows: periods, Cols: 1, Stride: 1, Data: q.newton})
+	}
+	return ok
+}

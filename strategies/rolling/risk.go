@@ -1,0 +1,113 @@
+package rolling
+
+import (
+	"math"
+
+	"example.com/backtest/internal/vec"
+	"example.com/backtest/simplex"
+)
+
+// onCovariance returns the rule that estimates c and then moves the last weights, or else holds equal ones.
+func onCovariance(c *Covariance, move func(weights []float64)) Rule {
+	return func(weights, past []float64) {
+		if !c.Estimate(past, len(weights)) {
+			simplex.Center(weights)
+			return
+		}
+		normalize(weights)
+		move(weights)
+	}
+}
+
+// onCorrelation is onCovariance for a move of z ∝ b s, under the correlations, where s holds the volatilities.
+func onCorrelation(c *Covariance, move func(z []float64)) Rule {
+	var inverses []float64
+	return onCovariance(c, func(weights []float64) {
+		inverses = c.standardize(inverses)
+		vec.Quotient(weights, weights, inverses, 0)
+		normalize(weights)
+		move(weights)
+		vec.Product(weights, weights, inverses, 1)
+		normalize(weights)
+	})
+}
+
+// MinVariance minimises b'Cb on the simplex, for the [Covariance] C with that shrinkage.
+func MinVariance(shrink float64) Rule { return MeanVariance(shrink, math.Inf(1)) }
+
+// MeanVariance maximises b·m - aversion b'Cb / 2, for the mean m and the [Covariance] C of one period's returns.
+func MeanVariance(shrink, aversion float64) Rule {
+	q := &quadratic{Covariance: Covariance{Shrink: shrink}}
+	return onCovariance(&q.Covariance, func(weights []float64) {
+		_, _, top := vec.Range(q.returns.Means)
+		q.linear = vec.Resize(q.linear, len(weights))
+		clear(q.linear)
+		vec.AddScaled(q.linear, q.linear, q.returns.Means, -float64(q.periods()-1)/aversion, top)
+		q.minimize(weights)
+	})
+}
+
+// MaxDiversification maximises b·s / sqrt(b'Cb), for the volatilities s. That is the least variance under the correlations.
+func MaxDiversification(shrink float64) Rule {
+	q := &quadratic{Covariance: Covariance{Shrink: shrink}}
+	return onCorrelation(&q.Covariance, func(z []float64) {
+		q.linear = vec.Resize(q.linear, len(z))
+		q.minimize(z)
+	})
+}
+
+// RiskParity makes b_i (Cb)_i the same for every asset.
+func RiskParity(shrink float64) Rule {
+	p := &parity{Covariance: Covariance{Shrink: shrink}}
+	return onCorrelation(&p.Covariance, p.solve)
+}
+
+// parity minimises z'Cz/2 - Σ log z, where z_i (Cz)_i = 1 (Spinu 2013), by damped Newton steps z ← z (1 + step).
+type parity struct {
+	Covariance
+	residual, step, direction, image []float64
+}
+
+func (p *parity) solve(z []float64) {
+	for _, v := range []*[]float64{&p.residual, &p.step, &p.direction, &p.image} {
+		*v = vec.Resize(*v, len(z))
+	}
+	if _, least, _ := vec.Range(z); least == 0 { // a new asset
+		simplex.Center(z)
+	}
+	p.times(p.image, z)
+	vec.Scale(z, z, math.Sqrt(float64(len(z))/vec.Dot(z, p.image)))
+	for range 200 {
+		p.times(p.image, z)
+		vec.Excess(p.residual, z, p.image)
+		vec.Scale(p.residual, p.residual, -1)
+		p.newtonStep(z)
+		_, least, most := vec.Range(p.step)
+		vec.Product(p.step, p.step, z, 1/(1+max(-least, 0)))
+		vec.AddScaled(z, z, p.step, 1, 0)
+		if !(max(most, -least) > 1e-8) { // what is left is about its square
+			return
+		}
+	}
+}
+
+// newtonStep solves (I + diag(z) C diag(z)) step = residual by conjugate gradients, the more exactly the
+// smaller the residual is.
+func (p *parity) newtonStep(z []float64) {
+	clear(p.step)
+	copy(p.direction, p.residual)
+	squares := vec.Dot(p.residual, p.residual)
+	enough := max(squares*min(squares/float64(len(z)), 0.01), 1e-26)
+	for i := 0; i < 4*p.periods()+20 && squares > enough; i++ {
+		vec.Product(p.image, p.direction, z, 1)
+		p.times(p.image, p.image)
+		vec.Product(p.image, p.image, z, 1)
+		vec.AddScaled(p.image, p.image, p.direction, 1, 0)
+		length := squares / vec.Dot(p.direction, p.image)
+		vec.AddScaled(p.step, p.step, p.direction, length, 0)
+		vec.AddScaled(p.residual, p.residual, p.image, -length, 0)
+		next := vec.Dot(p.residual, p.residual)
+		vec.AddScaled(p.direction, p.residual, p.direction, next/squares, 0)
+		squares = next
+	}
+}
