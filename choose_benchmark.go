@@ -30,6 +30,9 @@ func (j *job) benchmark(ctx context.Context, entries []engine.Entry) (engine.Ent
 		return j.sim.DefaultBenchmark(), nil
 	}
 	known := append(slices.Clone(entries), engine.BestStock(), engine.BestConstant())
+	if j.Switches > 0 {
+		known = append(known, engine.BestSwitching(j.Switches))
+	}
 	for _, asset := range j.market.Assets {
 		known = append(known, engine.Asset(asset))
 	}
@@ -61,7 +64,7 @@ func (j *job) withBenchmarks(ctx context.Context, entries []engine.Entry) (_ []e
 				return other.Label
 			}
 		}
-		if entry.Label != engine.BCRPLabel && entry.Label != engine.BestStockLabel { // every run has those
+		if !slices.Contains([]string{engine.BCRPLabel, engine.BestStockLabel, engine.BestSwitchingLabel}, entry.Label) { // the run adds those
 			entries = append(entries, entry)
 		}
 		return entry.Label

@@ -1,7 +1,7 @@
 // Package backtest runs online portfolio-selection strategies over a history of prices, sets them against
 // benchmarks that play by the same rules, and writes reports.
 //
-// One [Config] describes an experiment, and [Run], [Sweep], [Next] and [Solve] carry it out. The command of
+// One [Config] describes an experiment, and [Run], [Sweep], [Next], [Solve] and [Regret] carry it out. The command of
 // the same name only turns flags into a Config.
 package backtest
 
@@ -63,6 +63,7 @@ type Config struct {
 
 	// What to judge against.
 	Benchmark, BenchmarkData string
+	Switches                 int
 
 	// Orders in whole lots, unless Capital is nil. Holdings is the path of a file.
 	Capital       *decimal.Decimal
@@ -77,6 +78,11 @@ type Config struct {
 	// For [Solve].
 	Method Method
 	Steps  int
+
+	// For [Regret].
+	Model    string
+	Seeds    int
+	Horizons []int
 
 	// What to write.
 	Out         string
@@ -113,6 +119,10 @@ type RiskFree struct {
 func (c *Config) setDefaults() {
 	c.ExecTimeout, c.Seed = cmp.Or(c.ExecTimeout, 20*time.Second), cmp.Or(c.Seed, new(uint64(1)))
 	c.Steps = cmp.Or(c.Steps, defaultSteps)
+	c.Model, c.Seeds = cmp.Or(c.Model, "coins"), cmp.Or(c.Seeds, defaultSeeds)
+	if len(c.Horizons) == 0 {
+		c.Horizons = []int{100, 1000, 10_000}
+	}
 	if c.Lot.IsZero() {
 		c.Lot = decimal.NewFromInt(1)
 	}
@@ -124,6 +134,6 @@ func (c *Config) setDefaults() {
 // ReadFile sets the fields that a TOML file names. Paths in it start from its own folder.
 func (c *Config) ReadFile(path string) error {
 	c.File = path
-	onlyForGenerate := func(key string) bool { return key == "model" || key == "periods" || key == "with-volumes" }
+	onlyForGenerate := func(key string) bool { return key == "periods" || key == "with-volumes" }
 	return flags.ApplyTOML(path, c.Flags(AnyJob), onlyForGenerate)
 }

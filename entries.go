@@ -73,7 +73,7 @@ func (j *job) entries(ctx context.Context, l lineup) (entries []engine.Entry, er
 
 // uniqueLabel numbers a user's label until it is neither another entry's nor a benchmark's.
 func uniqueLabel(base string, entries []engine.Entry) string {
-	taken := append(labels(entries), engine.BuyAndHoldLabel, engine.MarketLabel, engine.EqualWeightsLabel, engine.BestStockLabel, engine.BCRPLabel)
+	taken := append(labels(entries), engine.BuyAndHoldLabel, engine.MarketLabel, engine.EqualWeightsLabel, engine.BestStockLabel, engine.BestSwitchingLabel, engine.BCRPLabel)
 	label := base
 	for n := 2; indexFold(taken, label) >= 0; n++ {
 		label = fmt.Sprint(base, "-", n)

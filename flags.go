@@ -8,6 +8,7 @@ import (
 	"example.com/backtest/data"
 	"example.com/backtest/engine"
 	"example.com/backtest/internal/flags"
+	"example.com/backtest/lab"
 	"example.com/backtest/reports"
 	"example.com/backtest/research"
 	"example.com/backtest/strategies"
@@ -24,6 +25,7 @@ const (
 	SolveJob
 	MergeJob
 	InspectJob
+	RegretJob
 	OtherJob
 	AnyJob = OtherJob<<1 - 1
 )
@@ -45,10 +47,19 @@ func (c *Config) Flags(job Job) *pflag.FlagSet {
 		s.Add("max-weight", flags.Value(&c.MaxWeight, parsePositiveShare, formatShare), "hold at most this `SHARE` in any asset but CASH, such as 10%")
 		s.Add("groups", flags.Path(&c.Groups), "a `FILE` of asset,group rows, for --limits")
 		s.Add("limits", flags.Path(&c.Limits), "a `FILE` of name,min,max rows, which limit the weight of an asset or a group")
+	}
+	if job&RegretJob != 0 {
+		s.Add("model", flags.Text(&c.Model, parseModel), "the `NAME` of the model").Choices(lab.ModelNames()...)
+		s.Add("horizons", flags.Value(&c.Horizons, parseHorizons, formatHorizons), "the `NUMBERS` of rounds to play, separated by commas")
+		s.Add("seeds", flags.Text(&c.Seeds, parseSeeds), "average over `N` seeds")
+	}
+	if job&(RunJob|SweepJob|NextJob|SolveJob|RegretJob) != 0 {
 		s.Add("seed", flags.Pointer(&c.Seed, flags.ParseSeed), "start random numbers from `N`")
 	}
-	if job&(RunJob|SweepJob|NextJob) != 0 {
+	if job&(RunJob|SweepJob|NextJob|RegretJob) != 0 {
 		s.StringArrayVarP(&c.Strategies, "strategies", "s", c.Strategies, specsHelp[job])
+	}
+	if job&(RunJob|SweepJob|NextJob) != 0 {
 		s.Add("fee", flags.Value(&c.Fee, parseFee, formatRate), "the `RATE` paid on the value bought and on the value sold: 10bp, 0.1% or 0.001")
 		s.Add("fees", flags.Path(&c.Fees), "a `FILE` of asset,fee rows, which replace --fee for those assets")
 		s.Add("delay", flags.Count(&c.Delay, 0), "trade each target `N` closes after it was decided")
@@ -74,6 +85,9 @@ func (c *Config) Flags(job Job) *pflag.FlagSet {
 		s.StringVar(&c.Benchmark, "benchmark", c.Benchmark, "the `NAME` of the strategy or asset to judge against (default bah, or market where assets list late)")
 		s.Add("benchmark-data", flags.Path(&c.BenchmarkData), "judge against an index in this `FILE`, which is never traded")
 	}
+	if job&(RunJob|RegretJob) != 0 {
+		s.Add("switches", flags.Optional(&c.Switches, flags.AtLeast(1)), "measure regret against best-switching, the best path through single assets with `K` switches")
+	}
 	if job&SweepJob != 0 {
 		s.Add("rank-by", flags.Text(&c.RankBy, research.ParseRanking), "the `MEASURE` that picks the winner: sharpe, wealth, calmar, sortino, drawdown, or any column of the summary").Choices(research.RankingNames()...)
 		s.Add("shard", flags.Optional(&c.Shard, research.ParseShard), "run only share `I/N` of the settings, for backtest merge to join")
@@ -83,7 +97,7 @@ func (c *Config) Flags(job Job) *pflag.FlagSet {
 		s.Add("method", flags.Text(&c.Method, parseMethod), "the `METHOD`: newton, or sgd to watch averaged stochastic gradient descent converge").Choices(methods...)
 		s.Add("steps", flags.Count(&c.Steps, 1), "take `K` steps of sgd")
 	}
-	if job&(RunJob|SweepJob|MergeJob) != 0 {
+	if job&(RunJob|SweepJob|MergeJob|RegretJob) != 0 {
 		s.AddP("out", "o", flags.Path(&c.Out), "write the reports to this `DIR` (default "+defaultOut+")")
 		s.Add("format", flags.List(&c.Format, reports.ParseFormat), "the `FORMATS` to write, of html, csv, json, markdown and latex").Choices("html", "csv", "json", "markdown", "latex")
 	}
@@ -98,9 +112,10 @@ func (c *Config) Flags(job Job) *pflag.FlagSet {
 }
 
 var specsHelp = map[Job]string{
-	RunJob:   "the `SPECS` to run, as name:key=value, or a family, or all (default " + strategies.Default + ")",
-	SweepJob: "the `GRID`: specs whose values may be lists or ranges; may be repeated",
-	NextJob:  "the strategy's `SPEC`, as name:key=value",
+	RunJob:    "the `SPECS` to run, as name:key=value, or a family, or all (default " + strategies.Default + ")",
+	SweepJob:  "the `GRID`: specs whose values may be lists or ranges; may be repeated",
+	RegretJob: "the `SPECS` to run, in which horizon=T means each horizon (default those that suit the model)",
+	NextJob:   "the strategy's `SPEC`, as name:key=value",
 }
 
 func (c *Config) readingFlags(s flags.Set) {

@@ -40,7 +40,7 @@ func do[R any](c Config, kind Job, work func(*job) (*R, error)) (*R, error) {
 	if err := j.check(); err != nil {
 		return nil, err
 	}
-	j.catalogue.NoCash = kind != MergeJob && !c.Cash && c.Market == nil
+	j.catalogue.NoCash = kind == RegretJob || kind != MergeJob && !c.Cash && c.Market == nil
 	for _, own := range c.Own {
 		if err := j.catalogue.Add(own); err != nil {
 			return nil, option.Invalid("Own", "{Own}: %w", err)
@@ -91,7 +91,7 @@ func (j *job) check() (err error) {
 		return option.Invalid("Impact", "{Impact} needs {AUM}, the money that the account starts with")
 	case j.isGiven("steps") && j.Method != SGD:
 		return option.Invalid("Steps", "{Steps} needs {Method} sgd")
-	case j.kind != MergeJob && len(j.Data) == 0 && j.Market == nil:
+	case j.kind&(MergeJob|RegretJob) == 0 && len(j.Data) == 0 && j.Market == nil:
 		return option.Invalid("Data", "no data; give a file of prices, as in {Data} prices.csv")
 	}
 	return nil

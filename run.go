@@ -60,7 +60,7 @@ func (j *job) play(ctx context.Context, l lineup, folder *output.Folder) (*engin
 	if err != nil {
 		return nil, err
 	}
-	options := engine.Options{Progress: new(atomic.Int64)}
+	options := engine.Options{Switches: j.Switches, Progress: new(atomic.Int64)}
 	if entries, options.Benchmark, err = j.withBenchmarks(ctx, entries); err != nil {
 		return nil, err
 	}

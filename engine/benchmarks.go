@@ -3,6 +3,7 @@ package engine
 import (
 	"context"
 	"fmt"
+	"maps"
 	"math"
 	"slices"
 
@@ -118,17 +119,25 @@ func Asset(name string) Entry {
 }
 
 func (s *Simulator) holdAsset(ctx context.Context, label string, column int, rec Recording) (*Outcome, error) {
-	alone, bought := s.restrictedTo(column), s.purchaseCloses()[column]
+	return s.holdInTurn(ctx, label, purchases{s.purchaseCloses()[column]: column}, rec)
+}
+
+// holdInTurn puts all the wealth in one asset after another. It stays in one that has gone as if in cash.
+func (s *Simulator) holdInTurn(ctx context.Context, label string, path purchases, rec Recording) (*Outcome, error) {
+	columns := slices.Compact(slices.Sorted(maps.Values(path)))
+	alone := s.restrictedTo(columns...)
 	alone.rules.MaxWeight, alone.rules.Limits, alone.rules.Band, alone.rules.MaxTurnover = 0, nil, 0, 0
 	rows := slices.Clone(alone.timeline.first.rows)
 	for _, a := range s.absences {
-		if a.Asset == column { // it earns nothing while it is no member
-			vec.Fill(rows[min(a.Gone, len(rows)):min(a.Until, len(rows))], 1)
+		i, held := slices.BinarySearch(columns, a.Asset)
+		for now := a.Gone; held && now < min(a.Until, s.market.Periods()); now++ {
+			rows[now*len(columns)+i] = 1 // it earns nothing while it is no member
 		}
 	}
 	alone.timeline.first.rows = rows
 	alone.rules.Delay, alone.trades = 0, slices.Repeat([]bool{true}, len(s.trades))
-	return alone.Play(ctx, Entry{Label: label, New: func(*Universe) (Strategy, error) { return purchase(bought), nil }}, rec)
+	holder := &holder{path: path, closes: slices.Sorted(maps.Keys(path)), columns: columns}
+	return alone.Play(ctx, Entry{Label: label, New: func(*Universe) (Strategy, error) { return holder, nil }}, rec)
 }
 
 // purchaseCloses returns the close at which each asset can first be bought: the opening, or the one at
@@ -146,16 +155,23 @@ func (s *Simulator) purchaseCloses() []int {
 	return closes
 }
 
-// A purchase is the close at which to buy the only asset.
-type purchase int
+// purchases holds the market column that is bought at each of some closes.
+type purchases map[int]int
 
-func (purchase) Observe(*Period) {}
+type holder struct {
+	path            purchases
+	closes, columns []int // the closes to come, and the columns of the universe
+}
 
-func (p purchase) Target(c *Close) ([]float64, error) {
-	if c.Number == int(p) {
-		return []float64{1}, nil
+func (*holder) Observe(*Period) {}
+
+func (h *holder) Target(c *Close) ([]float64, error) {
+	if len(h.closes) == 0 || c.Number != h.closes[0] {
+		return nil, nil
 	}
-	return nil, nil
+	target := make([]float64, len(h.columns))
+	target[slices.Index(h.columns, h.path[c.Number])], h.closes = 1, h.closes[1:]
+	return target, nil
 }
 
 // Reference is a series that is never traded, such as an index. It has a relative for each of the
@@ -169,7 +185,7 @@ func Reference(label string, relatives []float64) Entry {
 		if ruin := slices.Index(growth, 0); ruin >= 0 {
 			vec.Fill(growth[ruin+1:], 1)
 		}
-		o := &Outcome{Label: label, Reference: true, Growth: growth, LogWealth: vec.LogProduct(growth), Turnover: math.NaN(), RegretBound: math.NaN()}
+		o := &Outcome{Label: label, Reference: true, Growth: growth, LogWealth: vec.LogProduct(growth), Turnover: math.NaN(), RegretBound: math.NaN(), SwitchingBound: math.NaN()}
 		if rec.Detail {
 			o.Detail = s.referenceDetail(o)
 		}

@@ -18,7 +18,7 @@ func hindsight(label string, play func(context.Context, *Simulator, Recording) (
 		if err != nil {
 			return nil, err
 		}
-		outcome.Hindsight = true
+		outcome.Hindsight, outcome.Obstacles = true, nil
 		if outcome.Detail != nil {
 			outcome.Detail.AnytimeBound = nil
 		}

@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"math"
 	"slices"
 	"sync/atomic"
 
@@ -87,7 +86,7 @@ func (p *simulation) run(ctx context.Context) error {
 		u.now, p.period.Number, p.period.Relatives = now+1, now+1, relatives
 		p.strategy.Observe(&p.period)
 		if p.recorder != nil {
-			p.recorder.observed(now + 1)
+			p.recorder.observed(now+1, p)
 		}
 		if p.Progress != nil && (now%progressStep == progressStep-1 || now == periods-1) {
 			p.Progress.Add(int64(now%progressStep + 1))
@@ -115,9 +114,7 @@ func (p *simulation) change(now int) {
 // reopen starts the strategy's account and its experts' afresh, in cash.
 func (p *simulation) reopen() {
 	p.carried = slices.Clone(p.view.Held())
-	for _, a := range p.universe.accounts {
-		a.reopen()
-	}
+	p.universe.reopen()
 }
 
 // advance turns a target into an order, has the account carry it out, and records the period if it is scored.
@@ -170,11 +167,10 @@ func (p *simulation) score(period int, growth float64) {
 func (p *simulation) outcome(label string) *Outcome {
 	o := &Outcome{
 		Label: label, Growth: p.Growth, LogWealth: vec.LogProduct(p.Growth),
-		Turnover: p.moved / 2 / float64(len(p.Growth)-1), RegretBound: math.NaN(),
+		Turnover: p.moved / 2 / float64(len(p.Growth)-1),
 	}
-	if !p.sim.rules.hasCosts() {
-		o.RegretBound = p.sim.regretBound(p.trader)
-	}
+	o.RegretBound, o.Obstacles = p.bound(true)
+	o.SwitchingBound, o.SwitchingObstacles = p.switchingBound(p.Switches)
 	if p.recorder != nil {
 		o.Detail = p.recorder.finish(o.LogWealth)
 	}

@@ -12,7 +12,7 @@ type history struct {
 // reslicing cannot reach the future.
 func (u *Universe) past(count int) []float64 {
 	n, now := u.Size(), u.now
-	first := max(now-max(count, 0), 0)
+	first := max(now-max(count, 0), u.origin)
 	if e := u.epoch; first >= e.start {
 		return slices.Clip(e.rows[(first-e.start)*n : (now-e.start)*n])
 	}

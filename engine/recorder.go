@@ -114,7 +114,7 @@ func (r *recorder) payFees(share float64) {
 }
 
 // observed takes the figures of a checkpoint, once the strategy has seen the period.
-func (r *recorder) observed(period int) {
+func (r *recorder) observed(period int, p *simulation) {
 	d := &r.detail
 	if period != r.checkpoints[len(d.freeLogWealth)] {
 		return
@@ -124,7 +124,8 @@ func (r *recorder) observed(period int) {
 		free = r.impact.frictionless.wealth.Log()
 	}
 	d.freeLogWealth = append(d.freeLogWealth, free)
-	d.AnytimeBound = append(d.AnytimeBound, r.universe.sim.regretBound(r.trader))
+	bound, _ := p.bound(false)
+	d.AnytimeBound = append(d.AnytimeBound, bound)
 	for i, column := range r.universe.epoch.columns {
 		r.flush(i, column)
 	}

@@ -8,21 +8,25 @@ import (
 
 // The labels of the benchmarks.
 const (
-	BuyAndHoldLabel   = "bah"
-	MarketLabel       = "market"
-	EqualWeightsLabel = "crp"
-	BestStockLabel    = "best-stock"
-	BCRPLabel         = "bcrp"
+	BuyAndHoldLabel    = "bah"
+	MarketLabel        = "market"
+	EqualWeightsLabel  = "crp"
+	BestStockLabel     = "best-stock"
+	BestSwitchingLabel = "best-switching"
+	BCRPLabel          = "bcrp"
 )
 
 // A Result is a finished run.
 type Result struct {
 	Market *data.Market
 	Rules  Rules
-	// Outcomes holds the entries in order, any asset that is the benchmark, then best-stock, then bcrp.
+	// Outcomes holds the entries in order, any asset that is the benchmark, best-stock, any best-switching, and bcrp.
 	Outcomes []*Outcome
 	// Benchmark is what alpha, beta and break-even fees refer to. It is one of Outcomes, or nil.
 	Benchmark *Outcome
+	// Switching is the outcome of [BestSwitching], or nil if Switches is 0.
+	Switching *Outcome
+	Switches  int
 	// BCRP is the best constant-rebalanced portfolio of the scored periods, under the rules.
 	BCRP BCRP
 	// EqualWeights is what rebalancing to equal weights, which learns nothing, makes under the rules. It has no Detail.
@@ -51,9 +55,13 @@ type Outcome struct {
 	LogWealth float64
 	// Turnover is the mean of half of Σ|w - h| over all but the first period, or NaN with only one.
 	Turnover float64
-	// RegretBound is NaN unless a theorem covers the run.
+	// RegretBound is NaN unless a theorem covers the run. Then Obstacles says why, for a strategy.
 	RegretBound float64
-	Elapsed     time.Duration
+	Obstacles   []Obstacle
+	// The same against [BestSwitching], where only a [Tracking] strategy has obstacles.
+	SwitchingBound     float64
+	SwitchingObstacles []Obstacle
+	Elapsed            time.Duration
 	// Detail is nil unless it was asked for.
 	Detail *Detail
 }

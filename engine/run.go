@@ -16,6 +16,8 @@ type Options struct {
 	// Benchmark names what alpha, beta and break-even fees refer to: the label of an entry or a hindsight
 	// benchmark, or else an asset. It may be empty.
 	Benchmark string
+	// Switches, unless it is 0, adds [BestSwitching].
+	Switches int
 	// Watch, if not nil, returns the [Recording.Watch] of the outcome at an index, or nil for none.
 	// Different outcomes are watched at the same time.
 	Watch func(index int, label string) func(Holding) error
@@ -36,7 +38,7 @@ func Run(ctx context.Context, m *data.Market, entries []Entry, o Options) (*Resu
 // Run is the function [Run] under the simulator's rules, in place of the options'.
 func (s *Simulator) Run(ctx context.Context, entries []Entry, o Options) (*Result, error) {
 	m := s.market
-	result := &Result{Market: m, Rules: s.rules, Checkpoints: s.checkpoints()}
+	result := &Result{Market: m, Rules: s.rules, Switches: o.Switches, Checkpoints: s.checkpoints()}
 	var bestSoFar []float64
 	bcrp := hindsight(BCRPLabel, func(ctx context.Context, _ *Simulator, rec Recording) (_ *Outcome, err error) {
 		if bestSoFar, result.BCRP, err = s.bestSoFar(ctx); err != nil {
@@ -44,14 +46,18 @@ func (s *Simulator) Run(ctx context.Context, entries []Entry, o Options) (*Resul
 		}
 		return s.Play(ctx, result.BCRP.Entry(), rec)
 	})
-	all, benchmark, err := allEntries(m, entries, o.Benchmark, BestStock(), bcrp)
+	last := []Entry{BestStock(), bcrp}
+	if o.Switches > 0 {
+		last = slices.Insert(last, 1, BestSwitching(o.Switches))
+	}
+	all, benchmark, err := allEntries(m, entries, o.Benchmark, last...)
 	if err != nil {
 		return nil, err
 	}
 	result.Outcomes = make([]*Outcome, len(all))
 	recordings := make([]Recording, len(all))
 	for i, entry := range all {
-		recordings[i].Detail = true
+		recordings[i] = Recording{Detail: true, Switches: o.Switches}
 		if i < len(entries) {
 			recordings[i].Progress = o.Progress
 		}
@@ -71,6 +77,9 @@ func (s *Simulator) Run(ctx context.Context, entries []Entry, o Options) (*Resul
 	})
 	if err != nil {
 		return nil, err
+	}
+	if o.Switches > 0 {
+		result.Switching = result.Outcomes[len(all)-2]
 	}
 	if benchmark >= 0 {
 		result.Benchmark = result.Outcomes[benchmark]

@@ -2,7 +2,6 @@ package engine
 
 import (
 	"context"
-	"math"
 	"sync/atomic"
 	"time"
 
@@ -86,6 +85,8 @@ type Recording struct {
 	Watch func(Holding) error
 	// Progress, if not nil, grows by the number of periods played.
 	Progress *atomic.Int64
+	// Switches, unless it is 0, fills [Outcome.SwitchingBound].
+	Switches int
 	// Growth is storage for [Outcome.Growth] to reuse.
 	Growth []float64
 }
@@ -118,15 +119,4 @@ func (s *Simulator) Play(ctx context.Context, entry Entry, rec Recording) (*Outc
 // holdsTargets reports whether an account holds exactly its strategy's targets in every period.
 func (s *Simulator) holdsTargets() bool {
 	return s.rules.Delay == 0 && s.rules.Schedule == (Schedule{}) && s.rules.ScoreFrom == 0 && len(s.absences) == 0 && !s.rules.limitsTrades()
-}
-
-// regretBound returns the strategy's bound on regret before fees, or NaN if that does not apply.
-func (s *Simulator) regretBound(t *trader) float64 {
-	guaranteed, ok := t.strategy.(Guaranteed)
-	if ok && s.holdsTargets() && !t.scheduler.projected {
-		if bound := guaranteed.RegretBound(); !math.IsInf(bound, 0) {
-			return bound
-		}
-	}
-	return math.NaN()
 }

@@ -25,13 +25,6 @@ type Strategy interface {
 	Target(c *Close) ([]float64, error)
 }
 
-// A Guaranteed strategy has a theorem behind it.
-type Guaranteed interface {
-	// RegretBound limits the log wealth by which the best constant-rebalanced portfolio has beaten
-	// the strategy's targets so far. It is +Inf if the theorem does not cover those periods.
-	RegretBound() float64
-}
-
 // An Entry is a strategy entered in a run.
 type Entry struct {
 	Label string

@@ -23,7 +23,7 @@ func newTrader(u *Universe, entry Entry, delay int) (*trader, error) {
 
 // ask returns the strategy's target at the latest close, unchecked.
 func (t *trader) ask() ([]float64, error) {
-	t.view.Number, t.view.InCash = t.view.universe.now, t.account.inCash
+	t.view.Number, t.view.InCash = t.view.universe.now-t.view.universe.origin, t.account.inCash
 	return t.strategy.Target(&t.view)
 }
 

@@ -19,14 +19,17 @@ type Universe struct {
 	limits *simplex.Limits
 	// now is the latest close. Nothing that a strategy can change says how much of the past it is shown.
 	now      int
+	origin   int // the close at which the strategy started
 	onChange []func()
 	accounts []*account // the strategy's own account and its experts'
 	history  history
 	team     team.Team
 }
 
-func newUniverse(sim *Simulator) *Universe {
-	u := &Universe{sim: sim, epoch: sim.timeline.first}
+func newUniverse(sim *Simulator) *Universe { return newUniverseAt(sim, sim.timeline.first, 0) }
+
+func newUniverseAt(sim *Simulator, e *epoch, now int) *Universe {
+	u := &Universe{sim: sim, epoch: e, now: now, origin: now}
 	if sim.limits != nil {
 		u.trackLimits(sim.limits)
 	}
@@ -214,6 +217,13 @@ func (u *Universe) move(values *[]float64, rows, width int, start float64) {
 		for _, j := range e.listed {
 			vec.Fill((*values)[(row*e.size+j.index)*width:][:width], start)
 		}
+	}
+}
+
+// reopen starts every account afresh, in cash.
+func (u *Universe) reopen() {
+	for _, a := range u.accounts {
+		a.reopen()
 	}
 }
 

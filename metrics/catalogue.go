@@ -13,6 +13,8 @@ type Figures struct {
 	// The rest cannot be told from growth, so [Measure] leaves them to the caller.
 	Regret, RegretBound, Turnover, EffectiveAssets, BreakEvenFee float64
 	DeflatedSharpe                                               float64
+	SwitchingRegret, SwitchingBound, RegretDeviation, Exponent   float64
+	Horizon                                                      int
 	FeesPaid, CostlyWealth, LateWealth                           Number
 	ImpactPaid, MaxParticipation, BreakEvenSize                  float64
 }
@@ -143,5 +145,30 @@ func DeflatedSharpe() Metric {
 		"deflated_sharpe", "Deflated Sharpe",
 		"The probability that the true Sharpe ratio is above the best that so many settings would show if none were better than the benchmark.",
 		Probability, func(f *Figures) Number { return NumberOf(f.DeflatedSharpe) },
+	}
+}
+
+// Switching returns the metrics that only a run with best-switching has.
+func Switching() []Metric {
+	return []Metric{
+		{"switching_regret", "Switching regret", "The log wealth of best-switching, the path through single assets chosen in hindsight, less the strategy's.",
+			Decimal, func(f *Figures) Number { return NumberOf(f.SwitchingRegret) }},
+		{"switching_bound", "Switching bound", "The most of that regret that the strategy's theorem allows. It is given only where the theorem covers the run.",
+			Decimal, func(f *Figures) Number { return NumberOf(f.SwitchingBound) }},
+	}
+}
+
+// RegretGrowth returns the metrics of an experiment on the growth of regret.
+func RegretGrowth() []Metric {
+	return []Metric{
+		{"horizon", "Horizon", "The number of rounds played.", Count, func(f *Figures) Number { return NumberOf(float64(f.Horizon)) }},
+		{"regret", "Mean regret", "The total loss less the comparator's, averaged over the seeds.",
+			Significant, func(f *Figures) Number { return NumberOf(f.Regret) }},
+		{"regret_sd", "Standard deviation", "The sample standard deviation of the regret over the seeds.",
+			Significant, func(f *Figures) Number { return NumberOf(f.RegretDeviation) }},
+		{"regret_bound", "Mean bound", "The most regret that the strategy's theorem allows, averaged over the seeds.",
+			Significant, func(f *Figures) Number { return NumberOf(f.RegretBound) }},
+		{"exponent", "Exponent", "The least-squares slope of the logarithm of the mean regret on that of the horizon, over all the horizons.",
+			Decimal, func(f *Figures) Number { return NumberOf(f.Exponent) }},
 	}
 }

@@ -18,6 +18,7 @@ const (
 	BasisPoints                // 47.3 bp
 	Probability                // 0.032
 	Money                      // 12.3 million
+	Significant                // -0.002714
 )
 
 // Undefined is how a figure that is not defined is displayed.
@@ -37,7 +38,7 @@ func (d Display) Text(n Number) string {
 		return n.String()
 	}
 	switch d {
-	case Wealth:
+	case Wealth, Significant:
 		return fourDigits(x)
 	case Percent:
 		if math.Abs(x) >= 100 {

@@ -148,7 +148,7 @@ func drawSchedule(random *rand.Rand) oco.Schedule {
 	scale := math.Exp(random.NormFloat64())
 	schedules := []oco.Schedule{
 		oco.Anytime(1), oco.Anytime(scale), oco.FixedHorizon(scale, 1+random.IntN(300)), oco.Doubling(scale),
-		oco.Constant(scale / 10), oco.Anytime(1).WithGradientBound(scale),
+		oco.Constant(scale / 10), oco.Anytime(1).WithGradientBound(scale), oco.Adaptive(1), oco.Adaptive(scale),
 	}
 	return schedules[random.IntN(len(schedules))]
 }
@@ -165,6 +165,13 @@ func TestLearnersKeepTheirBounds(t *testing.T) {
 		"ogd-sc": {[]string{"regularized"}, 150, func(s oco.Set, _ *rand.Rand) oco.Learner { return oco.NewOGD(s, oco.StronglyConvex(0.7)) }},
 		"entropic": {[]string{"simplex", "log"}, 300, func(s oco.Set, r *rand.Rand) oco.Learner {
 			return oco.NewEntropic(oco.Simplex(s.Dim()), drawSchedule(r))
+		}},
+		"adahedge": {[]string{"simplex", "log"}, 300, func(s oco.Set, _ *rand.Rand) oco.Learner { return oco.NewAdaHedge(oco.Simplex(s.Dim())) }},
+		"optimistic": {everything, 150, func(s oco.Set, r *rand.Rand) oco.Learner {
+			return oco.NewOptimistic(s, []oco.Hint{oco.LastGradient, oco.MeanGradient}[r.IntN(2)])
+		}},
+		"centered": {[]string{"simplex", "log"}, 150, func(s oco.Set, r *rand.Rand) oco.Learner {
+			return &oco.Centered{GradientLearner: oco.NewOGD(s, drawSchedule(r))}
 		}},
 		"adagrad": {[]string{"simplex", "ball", "log", "regression"}, 150, func(s oco.Set, r *rand.Rand) oco.Learner {
 			return oco.NewAdaGrad(s.(oco.WeightedSet), math.Exp(r.NormFloat64()))

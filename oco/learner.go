@@ -15,7 +15,7 @@ type Learner interface {
 	// Bound returns a bound on the regret so far, or +Inf if there is none.
 	Bound() float64
 	// Track declares the learner's state, for a caller that adds and removes coordinates of a
-	// [Simplex] between rounds. Bound then no longer holds.
+	// [Simplex] between rounds. Bound then holds only for [OGD].
 	Track(t Tracker)
 }
 
@@ -32,6 +32,8 @@ type Tracker interface {
 	TrackWeights(weights *[]float64)
 	// TrackScores gives a new coordinate the mean of the others.
 	TrackScores(scores *[]float64)
+	// OnChange calls f after the slices declared so far have been resized.
+	OnChange(f func())
 }
 
 // iterate is the state that all learners share.

@@ -20,6 +20,7 @@ const (
 	anytime scheduleKind = iota
 	fixedHorizon
 	doubling
+	adaptive
 	constant
 	stronglyConvex
 )
@@ -36,6 +37,10 @@ func FixedHorizon(scale float64, rounds int) Schedule {
 // keeps what it has learnt.
 func Doubling(scale float64) Schedule { return Schedule{kind: doubling, scale: scale} }
 
+// Adaptive steps by scale D / sqrt(2 S), where S sums the squared norms of the gradients so far. It takes
+// no step while S is at most 1e-20, which may be rounding alone.
+func Adaptive(scale float64) Schedule { return Schedule{kind: adaptive, scale: scale} }
+
 // Constant steps by eta.
 func Constant(eta float64) Schedule { return Schedule{kind: constant, scale: eta} }
 
@@ -51,12 +56,21 @@ func (s Schedule) WithGradientBound(g float64) Schedule {
 // A stepper follows a schedule through the rounds.
 type stepper struct {
 	Schedule
-	largest float64 // G
+	largest float64 // G, or sqrt S
+	squares float64 // S
 	eta     float64 // the last step, or 0 while every gradient has been zero
 }
 
 // next returns the step of round t.
 func (s *stepper) next(t, diameter, gradient float64) float64 {
+	if s.kind == adaptive {
+		s.squares += gradient * gradient
+		if s.squares > 1e-20 {
+			s.largest = math.Sqrt(s.squares)
+			s.eta = s.scale * diameter / (math.Sqrt2 * s.largest)
+		}
+		return s.eta
+	}
 	if gradient > s.largest {
 		s.largest = gradient
 	}

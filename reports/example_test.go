@@ -41,6 +41,8 @@ func Example() {
 	// crp learns nothing: it only keeps equal weights.
 	// The targets of crp end at 1.266 when traded one period later, and at 1.253 with a fee of 50 bp.
 	// Their lead over bah outlasts a fee of 500 bp.
+	//
+	// No bound for crp, bah: no theorem applies.
 }
 
 func ExampleOpenFolder() {

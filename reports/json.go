@@ -6,8 +6,10 @@ import (
 	"io"
 	"slices"
 
+	"example.com/backtest/engine"
 	"example.com/backtest/metrics"
 	"example.com/backtest/reports/chart"
+	"example.com/backtest/reports/table"
 )
 
 // jsonVersion is the format version of run.json and summary.json.
@@ -110,7 +112,34 @@ type figuresRecord struct {
 	Hindsight bool                      `json:"hindsight"`
 	Reference bool                      `json:"reference"`
 	Metrics   map[string]metrics.Number `json:"metrics"`
+	NoBound   []obstacleRecord          `json:"no_bound"`
 	survival
+}
+
+type obstacleRecord struct {
+	Against string `json:"against"`
+	Source  string `json:"source"`
+	Reason  string `json:"reason"`
+	Remedy  string `json:"remedy"`
+}
+
+func obstaclesOf(o *engine.Outcome) []obstacleRecord {
+	records := []obstacleRecord{}
+	for _, obstacle := range o.Obstacles {
+		records = append(records, obstacleRecord{engine.BCRPLabel, obstacle.Source.String(), obstacle.Reason, obstacle.Remedy})
+	}
+	for _, obstacle := range o.SwitchingObstacles {
+		records = append(records, obstacleRecord{engine.BestSwitchingLabel, obstacle.Source.String(), obstacle.Reason, obstacle.Remedy})
+	}
+	return records
+}
+
+func metricsOf(row *table.Row, columns []metrics.Metric) map[string]metrics.Number {
+	values := map[string]metrics.Number{}
+	for _, column := range columns {
+		values[column.Name] = column.Of(&row.Figures)
+	}
+	return values
 }
 
 func (r *Report) writeSummaryJSON(_ context.Context, out io.Writer) error {
@@ -122,10 +151,7 @@ func (r *Report) writeSummaryJSON(_ context.Context, out io.Writer) error {
 		record.Sizes = r.result.Rules.Sizes()
 	}
 	for i, row := range r.summary.Rows {
-		figures := figuresRecord{row.Label, row.Hindsight, row.Reference, map[string]metrics.Number{}, r.survival(i)}
-		for _, column := range r.summary.Columns {
-			figures.Metrics[column.Name] = column.Of(&row.Figures)
-		}
+		figures := figuresRecord{row.Label, row.Hindsight, row.Reference, metricsOf(&row, r.summary.Columns), obstaclesOf(r.result.Outcomes[i]), r.survival(i)}
 		record.Strategies = append(record.Strategies, figures)
 	}
 	for asset, weight := range r.result.BCRP.Weights {
@@ -136,7 +162,7 @@ func (r *Report) writeSummaryJSON(_ context.Context, out io.Writer) error {
 	return writeJSON(out, record)
 }
 
-func writeJSON[Record runRecord | summaryRecord](out io.Writer, record Record) error {
+func writeJSON[Record runRecord | summaryRecord | labRecord](out io.Writer, record Record) error {
 	encoder := json.NewEncoder(out)
 	encoder.SetIndent("", "  ")
 	encoder.SetEscapeHTML(false)

@@ -61,6 +61,8 @@ func TestThePageInChromium(t *testing.T) {
 	t.Run("switches", func(t *testing.T) {
 		p := open(t)
 		const drawn = `charts.filter((chart) => chart.series.some((line) => line.label == "olmar")).length`
+		p.expect(drawn, "4") // the chart of anytime regret opens on the lowest bound
+		p.expect(`(all("#anytime select")[0].value = "", all("#anytime select")[0].dispatchEvent(new Event("change")))`, "true")
 		p.expect(drawn, "5")
 		p.click(`#switches [data-strategy="1"]`)
 		p.expect(drawn, "0")

@@ -17,9 +17,9 @@ func (r *runInfo) frame(kind, headline string, cards []page.Card, evidence []str
 	f := page.Frame{
 		Title: r.title(kind), Headline: headline, Data: r.describeData(), Terms: r.describeTerms(), Cards: cards, Evidence: evidence,
 		Command: commandLine(r.run.Command), Version: r.run.Version,
-		Facts: []page.Facts{{Title: "Inputs and their SHA-256"}, {Title: "Parameters"}, {Title: "Flags"}, {Title: "Definitions"}},
+		Facts: append([]page.Facts{{Title: "Inputs and their SHA-256"}, {Title: "Parameters"}}, flagsAndDefinitions(r.run.Flags, columns)...),
 	}
-	inputs, parameters, flags, definitions := &f.Facts[0], &f.Facts[1], &f.Facts[2], &f.Facts[3]
+	inputs, parameters := &f.Facts[0], &f.Facts[1]
 	if reading := r.run.Reading; reading != nil {
 		for _, line := range reading.Lines() {
 			f.Reading = append(f.Reading, text.Printable(line))
@@ -39,13 +39,18 @@ func (r *runInfo) frame(kind, headline string, cards []page.Card, evidence []str
 		}
 		parameters.Add(text.Printable(info.Label), cmp.Or(strings.Join(values, ", "), "none"))
 	}
-	for _, flag := range r.run.Flags {
-		flags.Add(flag.Name, flag.Value)
+	return f
+}
+
+func flagsAndDefinitions(flags []NamedValue, columns []metrics.Metric) []page.Facts {
+	facts := []page.Facts{{Title: "Flags"}, {Title: "Definitions"}}
+	for _, flag := range flags {
+		facts[0].Add(flag.Name, flag.Value)
 	}
 	for _, column := range columns {
-		definitions.Add(column.Title, column.Definition)
+		facts[1].Add(column.Title, column.Definition)
 	}
-	return f
+	return facts
 }
 
 // commandLine quotes arguments for a POSIX shell. The library leaves a comment's mark as it is.

@@ -65,6 +65,12 @@ func New(run Run) *Report {
 	for i := range r.summary.Rows {
 		row := &r.summary.Rows[i]
 		row.Regret = engine.Regret(best, row.FinalWealth.Log())
+		if result.Switching != nil {
+			row.SwitchingRegret, row.SwitchingBound = engine.Regret(result.Switching.LogWealth, result.Outcomes[i].LogWealth), result.Outcomes[i].SwitchingBound
+		}
+	}
+	if result.Switching != nil {
+		r.summary.Columns = append(r.summary.Columns, metrics.Switching()...)
 	}
 	return r
 }
@@ -104,7 +110,7 @@ func (r *Report) Print(w io.Writer, style Style) error {
 	if r.hasImpact() {
 		figures += "\n\n" + r.capacityTable().Terminal(style.Color, r.found.Winner)
 	}
-	return r.print(w, style, figures, r.headline(), r.evidence())
+	return r.print(w, style, figures, r.headline(), slices.Concat(r.evidence(), []string{""}, r.bounds()))
 }
 
 // runFiles lists a run's files.

@@ -25,6 +25,7 @@ func (r *Report) writeHTML(ctx context.Context, out io.Writer) error {
 	p := page.Run{
 		Charts: charts, Survival: r.survivalTable(order), BCRP: r.result.BCRP, Absences: len(r.result.Market.Absences) > 0,
 		Rules: r.result.Rules, Costs: r.costs(), Bindings: r.bindingTable(order), Short: r.periods < charts.SharpeWindow,
+		Bounds: r.bounds(), Switching: r.result.Switching != nil,
 		SharpeWindow: text.Count(charts.SharpeWindow, "period"), YearsNote: r.yearsNote(charts.Years),
 		Ruined: slices.ContainsFunc(r.summary.Rows, func(row table.Row) bool { return accountOf(&row).ruined() }),
 	}
@@ -84,6 +85,10 @@ func (r *Report) metricTables(order []int, benchmark string) []page.Table {
 		tab("Overview", "final_wealth", "cagr", "volatility", "sharpe", "max_drawdown", "turnover", "regret", "wealth_at_50bp", "late_wealth", "break_even_fee"),
 		tab("Risk", "volatility", "sharpe", "sortino", "calmar", "max_drawdown", "longest_drawdown", "value_at_risk", "expected_shortfall"),
 		tab("Regret and trading", "log_wealth", "regret", "regret_bound", "turnover", "fees_paid", "effective_assets"),
+	}
+	if r.result.Switching != nil {
+		columns := slices.Concat(metrics.Select("log_wealth"), metrics.Switching())
+		tables = append(tables, page.TableOf("Against best-switching", table.Table{Columns: columns, Rows: r.summary.Rows}, order))
 	}
 	if benchmark != "" {
 		tables = append(tables, tab("Against "+benchmark,

@@ -88,8 +88,12 @@ func (r *runInfo) describeTerms() string {
 type Style struct{ Color bool }
 
 func (r *runInfo) print(w io.Writer, style Style, figures, headline string, evidence []string) error {
+	return printReport(w, style, r.describeData()+" "+r.describeTerms(), figures, headline, evidence)
+}
+
+func printReport(w io.Writer, style Style, lead, figures, headline string, evidence []string) error {
 	wrap := func(line string) string { return table.Wrap(line, " ", table.Width) }
-	lines := []string{wrap(r.describeData() + " " + r.describeTerms()), "", figures, "", table.Paint(style.Color, table.Bold, wrap(headline))}
+	lines := []string{wrap(lead), "", figures, "", table.Paint(style.Color, table.Bold, wrap(headline))}
 	for _, sentence := range evidence {
 		lines = append(lines, wrap(sentence))
 	}

@@ -30,7 +30,7 @@ func TestTheTerminalTableFitsAndKeepsLabelsWhole(t *testing.T) {
 			t.Errorf("a line has %d columns: %s", width, line)
 		}
 	}
-	if strings.Count(plain, "株") != 60 || strings.Count(plain, "Ж") != 4*90 || strings.Contains(plain, "\x1b") {
+	if whole, _, _ := strings.Cut(plain, "No bound"); strings.Count(whole, "株") != 60 || strings.Count(whole, "Ж") != 4*90 || strings.Contains(plain, "\x1b") {
 		t.Errorf("labels are cut short, or not made printable:\n%s", plain)
 	}
 	if coloured := printed(t, result, Style{Color: true}); coloured == plain || !slices.Equal(strings.Fields(text.StripEscape(coloured)), strings.Fields(plain)) {

@@ -13,6 +13,7 @@ import (
 	"strings"
 
 	"example.com/backtest/engine"
+	"example.com/backtest/oco"
 	"example.com/backtest/strategies/syntax"
 )
 
@@ -35,6 +36,9 @@ type Definition struct {
 	Check func(Settings) error
 	// New returns the strategy in its starting state.
 	New func(u *engine.Universe, s Settings) (engine.Strategy, error)
+	// Learner, if not nil, returns the strategy's learner for any convex losses on a set of portfolios, or nil
+	// if with these settings it needs a market.
+	Learner func(set oco.Set, s Settings) oco.Learner
 }
 
 // Experts is how a strategy takes others.
@@ -49,7 +53,7 @@ const (
 )
 
 // Default holds the specs that run when none are given.
-const Default = "ogd,ftrl,eg,ons,olmar,crp,bah"
+const Default = "ogd,ftrl,eg,adahedge,ons,olmar,crp,bah"
 
 // The names of groups that are not families.
 const (
@@ -82,7 +86,7 @@ func (c *Catalogue) Add(d Definition) error {
 	if d.Name == "" || strings.Trim(d.Name, "abcdefghijklmnopqrstuvwxyz0123456789-") != "" || d.New == nil {
 		return fmt.Errorf("strategy %q needs a New function and a name of lower-case letters, digits and hyphens", d.Name)
 	}
-	if _, taken := c.Find(d.Name); taken || IsHindsight(d.Name) || slices.Contains(c.Groups(), d.Name) {
+	if _, taken := c.Find(d.Name); taken || IsHindsight(d.Name) || d.Name == engine.BestSwitchingLabel || slices.Contains(c.Groups(), d.Name) {
 		return fmt.Errorf("the name %q is taken", d.Name)
 	}
 	c.definitions = append(c.definitions, d)
@@ -142,6 +146,9 @@ func (c *Catalogue) Lookup(name string) (*Definition, error) {
 	}
 	if _, err := strconv.ParseFloat(name, 64); err == nil {
 		return nil, fmt.Errorf("%q is a number, not a strategy; commas separate strategies, and slashes the values of a parameter", name)
+	}
+	if strings.EqualFold(name, engine.BestSwitchingLabel) {
+		return nil, fmt.Errorf("%s is a hindsight benchmark; add it to a run with --switches", name)
 	}
 	hint := syntax.Suggest(name, append(c.Members(allGroup), c.Groups()...))
 	return nil, fmt.Errorf("unknown strategy %q%s; backtest list shows them all", name, hint)

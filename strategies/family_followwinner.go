@@ -41,5 +41,16 @@ func followWinner() []Definition {
 				vec.Scale(b.Weights, wins, 1/total)
 			}), nil
 		},
+	}, {
+		Name: "olu", Summary: "online lazy updates: a gradient step that skips the small moves",
+		Paper: "Das, Johnson and Banerjee 2013", Cost: "n",
+		Parameters: []Parameter{
+			Number("eta", 0.1, 0, huge, "the weight of the last return"),
+			Number("alpha", 0.001, 0, huge, "the price of each unit moved"),
+			Positive("beta", 2, "the price of the squared distance moved, times two"),
+		},
+		New: func(u *engine.Universe, s Settings) (engine.Strategy, error) {
+			return step.Follow(u, forecast.Last, step.Lazy(s.Number("eta"), s.Number("alpha"), s.Number("beta"))), nil
+		},
 	}})
 }

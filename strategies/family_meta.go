@@ -18,11 +18,14 @@ func meta() []Definition {
 		Guarantee: "eg's, against the best constant mix of the experts", Cost: "its experts'", Experts: SeveralExperts,
 		Parameters: []Parameter{learningRate()},
 		New: func(u *engine.Universe, s Settings) (engine.Strategy, error) {
-			shares, loss := oco.NewEntropic(oco.Simplex(len(s.Experts())), oco.Constant(s.Number("eta"))), &oco.Log{}
-			return mixer.Combine(u, s.Experts(), shares.Point(), func(growth []float64) {
-				loss.Payoffs = growth
-				shares.Descend(loss.Gradient(shares.Point()))
-			})
+			return combine(u, s.Experts(), oco.NewEntropic(oco.Simplex(len(s.Experts())), oco.Constant(s.Number("eta"))))
+		},
+	}, {
+		Name: "flh", Summary: "follow the leading history: mixes copies of a strategy that started at different times",
+		Paper: "Hazan and Seshadhri 2009", Cost: "log t times its expert's", Experts: OneExpert,
+		Guarantee: "on every interval, regret at most O(log T) times the sum of log T and its expert's bound",
+		New: func(u *engine.Universe, s Settings) (engine.Strategy, error) {
+			return mixer.LeadingHistory(u, s.Experts()[0]), nil
 		},
 	}, {
 		Name: "vol-target", Summary: "scales another strategy down to a yearly volatility, and keeps the rest in CASH; needs --cash",
@@ -35,4 +38,13 @@ func meta() []Definition {
 			return rolling.TargetVolatility(u, s.Experts()[0], s.Number("target"), s.Integer("window"), s.Number("shrink"))
 		},
 	}})
+}
+
+// combine mixes experts by a learner that takes their growth for price relatives.
+func combine(u *engine.Universe, experts []engine.Entry, shares oco.GradientLearner) (engine.Strategy, error) {
+	loss := &oco.Log{}
+	return mixer.Combine(u, experts, shares.Point(), func(growth []float64) {
+		loss.Payoffs = growth
+		shares.Descend(loss.Gradient(shares.Point()))
+	})
 }

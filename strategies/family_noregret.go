@@ -9,49 +9,75 @@ import (
 )
 
 func noRegret() []Definition {
-	return family("no-regret", []Definition{{
+	return family("no-regret", []Definition{descending(Definition{
 		Name: "ogd", Summary: "online gradient descent on -log(x·b)",
-		Paper: "Zinkevich 2003", Guarantee: "regret at most 1.5 G D sqrt T", Cost: "n",
+		Paper: "Zinkevich 2003", Cost: "n",
+		Guarantee:  "regret at most 1.5 G D sqrt T; with schedule=adaptive, 2 sqrt(Σ |g - mean|²); also as assets list",
 		Parameters: scheduleParameters(), Check: checkSchedule,
-		New: func(u *engine.Universe, s Settings) (engine.Strategy, error) {
-			return learner.Descend(u, oco.NewOGD(u.FeasibleSet(), schedule(s))), nil
-		},
-	}, {
+		Learner: func(set oco.Set, s Settings) oco.Learner { return centeredIfAdaptive(oco.NewOGD(set, schedule(s)), s) },
+	}), descending(Definition{
 		Name: "ftrl", Summary: "follow the regularised leader of the linearised losses",
 		Paper: "Shalev-Shwartz and Singer 2007", Cost: "n",
 		Guarantee:  "regret O(G D sqrt T); with entropy O(G sqrt(T log n))",
 		Parameters: append(scheduleParameters(), Choice("regularizer", "entropy gives multiplicative weights", "euclidean", "entropy")),
 		Check:      checkSchedule,
-		New: func(u *engine.Universe, s Settings) (engine.Strategy, error) {
+		Learner: func(set oco.Set, s Settings) oco.Learner {
 			if s.Text("regularizer") == "entropy" {
-				return learner.Descend(u, oco.NewEntropic(portfolios(u), schedule(s))), nil
+				return centeredIfAdaptive(oco.NewEntropic(oco.Simplex(set.Dim()), schedule(s)), s)
 			}
-			return learner.Descend(u, oco.NewFTRL(u.FeasibleSet(), schedule(s))), nil
+			return centeredIfAdaptive(oco.NewFTRL(set, schedule(s)), s)
 		},
-	}, {
+	}), descending(Definition{
 		Name: "eg", Summary: "exponentiated gradient: b ∝ b exp(eta x / x·b)",
 		Paper: "Helmbold, Schapire, Singer and Warmuth 1998", Guarantee: "regret at most log n / eta + O(eta T)", Cost: "n",
 		Parameters: []Parameter{learningRate()},
+		Learner: func(set oco.Set, s Settings) oco.Learner {
+			return oco.NewEntropic(oco.Simplex(set.Dim()), oco.Constant(s.Number("eta")))
+		},
+	}), descending(Definition{
+		Name: "adahedge", Summary: "eg with a step that tunes itself to the data",
+		Paper: "de Rooij, van Erven, Grünwald and Koolen 2014", Cost: "n",
+		Guarantee: "regret at most twice its summed mixability gaps, which is close on real markets",
+		Learner:   func(set oco.Set, _ Settings) oco.Learner { return oco.NewAdaHedge(oco.Simplex(set.Dim())) },
+	}), {
+		Name: "optimistic", Summary: "ogd that plays one step further, along a guess of the next gradient",
+		Paper: "Rakhlin and Sridharan 2013", Guarantee: "regret O(sqrt(Σ |g - guess|²))", Cost: "n",
+		Parameters: []Parameter{Choice("hint", "the guess: the last gradient, their mean, or that prices return to the ones before", "last", "mean", "reversion")},
+		Learner:    optimistic,
 		New: func(u *engine.Universe, s Settings) (engine.Strategy, error) {
-			return learner.Descend(u, oco.NewEntropic(portfolios(u), oco.Constant(s.Number("eta")))), nil
+			if l, ok := optimistic(u.FeasibleSet(), s).(oco.GradientLearner); ok {
+				return learner.Descend(u, l), nil
+			}
+			return learner.Reverting(u, u.FeasibleSet()), nil
+		},
+	}, {
+		Name: "fixed-share", Summary: "buy and hold that spreads the share 1/(t+1) equally again, over the assets or over other strategies",
+		Paper: "Herbster and Warmuth 1998", Cost: "n", Experts: OptionalExperts,
+		Guarantee: "regret at most (k+1) log(n T) against any path through its n assets or experts with k switches",
+		New: func(u *engine.Universe, s Settings) (engine.Strategy, error) {
+			if experts := s.Experts(); experts != nil {
+				return combine(u, experts, oco.NewFixedShare(oco.Simplex(len(experts))))
+			}
+			return learner.FixedShare(u), nil
 		},
 	}, {
 		Name: "ogd-sc", Summary: "gradient descent by 1/(mt) on -log(x·b) + m |b - u|² / 2",
 		Paper: "Hazan, Agarwal and Kale 2007", Cost: "n",
 		Guarantee:  "regret at most G² (1 + log T) / 2m on that regularised loss, not on wealth",
 		Parameters: []Parameter{Positive("m", 1, "the strength of the pull toward equal weights")},
+		Learner:    func(set oco.Set, s Settings) oco.Learner { return oco.NewOGD(set, oco.StronglyConvex(s.Number("m"))) },
 		New: func(u *engine.Universe, s Settings) (engine.Strategy, error) {
 			m := s.Number("m")
 			return learner.Regularized(u, oco.NewOGD(u.FeasibleSet(), oco.StronglyConvex(m)), m), nil
 		},
-	}, {
+	}, descending(Definition{
 		Name: "adagrad", Summary: "gradient descent with a step of its own for each asset",
 		Paper: "Duchi, Hazan and Singer 2011", Guarantee: "regret at most sqrt 2 Σ_i sqrt(Σ_t g²)", Cost: "n",
 		Parameters: []Parameter{stepScale()},
-		New: func(u *engine.Universe, s Settings) (engine.Strategy, error) {
-			return learner.Descend(u, oco.NewAdaGrad(portfolios(u), s.Number("scale"))), nil
+		Learner: func(set oco.Set, s Settings) oco.Learner {
+			return oco.NewAdaGrad(oco.Simplex(set.Dim()), s.Number("scale"))
 		},
-	}, {
+	}), {
 		Name: "soft-bayes", Summary: "moves a shrinking share of the way to the drifted weights",
 		Paper: "Orseau, Lattimore and Legg 2017", Guarantee: "regret O(sqrt(n T log n)), whatever the relatives", Cost: "n",
 		New: func(u *engine.Universe, _ Settings) (engine.Strategy, error) {
@@ -75,6 +101,7 @@ func noRegret() []Definition {
 		Name: "ftl", Summary: "follow the leader: the best constant-rebalanced portfolio so far",
 		Paper: "Gaivoronski and Stella 2000", Cost: "n t",
 		Guarantee: "regret O(log T) for bounded relatives; one crash of the leader can ruin it",
+		Learner:   func(set oco.Set, _ Settings) oco.Learner { return oco.NewLeader(set, 0) },
 		New: func(u *engine.Universe, _ Settings) (engine.Strategy, error) {
 			return learner.Leader(u, oco.NewLeader(portfolios(u), 0)), nil
 		},
@@ -82,6 +109,7 @@ func noRegret() []Definition {
 		Name: "ftrl-exact", Summary: "ftl with a pull of lambda |b - u|² / 2 toward equal weights",
 		Paper: "Agarwal and Hazan 2005", Guarantee: "regret O(log T) for bounded relatives", Cost: "n t",
 		Parameters: []Parameter{Number("lambda", 1, 0, 1e6, "the strength of the pull")},
+		Learner:    func(set oco.Set, s Settings) oco.Learner { return oco.NewLeader(set, s.Number("lambda")) },
 		New: func(u *engine.Universe, s Settings) (engine.Strategy, error) {
 			return learner.Leader(u, oco.NewLeader(portfolios(u), s.Number("lambda"))), nil
 		},
@@ -102,13 +130,36 @@ func noRegret() []Definition {
 		Paper: "Cover 1991", Cost: "samples n",
 		Guarantee: "regret at most (n-1) log(T+1) where it integrates exactly, which is for two assets",
 		Parameters: []Parameter{
-			Integer("samples", 10000, 1, 10_000_000, "how many portfolios stand for all of them"),
+			Integer("samples", 10000, 1, 10_000_000, "how many portfolios stand for all of them, rounded down to a multiple of n"),
 			Choice("prior", "jeffreys is Dirichlet(1/2), which favours the edges", "uniform", "jeffreys"),
 		},
 		New: func(u *engine.Universe, s Settings) (engine.Strategy, error) {
 			return learner.Universal(u, s.Integer("samples"), s.Text("prior") == "jeffreys")
 		},
 	}})
+}
+
+// descending makes a strategy of a definition's gradient learner.
+func descending(d Definition) Definition {
+	d.New = func(u *engine.Universe, s Settings) (engine.Strategy, error) {
+		return learner.Descend(u, d.Learner(u.FeasibleSet(), s).(oco.GradientLearner)), nil
+	}
+	return d
+}
+
+func centeredIfAdaptive(l oco.GradientLearner, s Settings) oco.Learner {
+	if s.Text("schedule") == "adaptive" {
+		return &oco.Centered{GradientLearner: l}
+	}
+	return l
+}
+
+func optimistic(set oco.Set, s Settings) oco.Learner {
+	hint := map[string]oco.Hint{"last": oco.LastGradient, "mean": oco.MeanGradient}[s.Text("hint")]
+	if hint == nil {
+		return nil
+	}
+	return &oco.Centered{GradientLearner: oco.NewOptimistic(set, hint)}
 }
 
 // portfolios is the set that the learners play.
@@ -122,7 +173,7 @@ func stepScale() Parameter { return Positive("scale", 1, "multiplies the step") 
 func scheduleParameters() []Parameter {
 	return []Parameter{
 		stepScale(),
-		Choice("schedule", "what the step is tuned for: the periods so far, a horizon, or the last power of two", "anytime", "fixed", "doubling"),
+		Choice("schedule", "what the step is tuned for: the periods so far, a horizon, the last power of two, or the gradients so far", "anytime", "fixed", "doubling", "adaptive"),
 		Integer("horizon", 0, 1, 1_000_000_000, "the number of periods that schedule=fixed is tuned for").Optional(),
 		Positive("g", 0, "a bound on the gradient, in place of the largest so far").Optional(),
 		Positive("eta", 0, "a constant step, in place of a schedule").Optional(),
@@ -135,6 +186,8 @@ func checkSchedule(s Settings) error {
 		return errors.New("eta is a constant step; leave out scale, schedule, horizon and g")
 	case fixed && !s.Given("horizon"):
 		return errors.New("schedule=fixed needs horizon=PERIODS, since a strategy may not know how long the data are")
+	case s.Given("g") && s.Text("schedule") == "adaptive":
+		return errors.New("g has no effect with schedule=adaptive")
 	case s.Given("horizon") && !s.Given("schedule"):
 		return errors.New("horizon has no effect without schedule=fixed")
 	}
@@ -149,6 +202,8 @@ func schedule(s Settings) oco.Schedule {
 	switch s.Text("schedule") {
 	case "fixed":
 		steps = oco.FixedHorizon(s.Number("scale"), s.Integer("horizon"))
+	case "adaptive":
+		steps = oco.Adaptive(s.Number("scale"))
 	case "doubling":
 		steps = oco.Doubling(s.Number("scale"))
 	}

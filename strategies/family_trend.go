@@ -53,6 +53,13 @@ func trend() []Definition {
 			})), nil
 		},
 	}, {
+		Name: "spolc", Summary: "the best worst return of late, less a price on the exposure to the largest factor",
+		Paper: "Lai, Tan, Wu and Fang 2020", Cost: "window² n",
+		Parameters: []Parameter{Integer("window", 5, 2, 100, "how many periods it looks at"), Number("gamma", 0.025, 0, 1e6, "the price of the exposure")},
+		New: func(u *engine.Universe, s Settings) (engine.Strategy, error) {
+			return step.Follow(u, forecast.Last, step.WorstCase(s.Integer("window"), s.Number("gamma"))), nil
+		},
+	}, {
 		Name: "aictr", Summary: "blends three forecasts around the one with the best worst return of late",
 		Paper: "Lai, Dai, Ren and Huang 2018", Cost: "window n",
 		Parameters: []Parameter{

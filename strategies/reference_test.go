@@ -12,7 +12,8 @@ import (
 )
 
 // variants are the published variants that default settings do not reach.
-const variants = `ogd:schedule=doubling,ftrl:regularizer=entropy,ons:delta=1:beta=0.2:eta=0.1,up:prior=jeffreys,anticor:drift=1,
+const variants = `ogd:schedule=doubling,ogd:schedule=adaptive,optimistic:hint=mean,optimistic:hint=reversion,
+	ftrl:regularizer=entropy,ons:delta=1:beta=0.2:eta=0.1,up:prior=jeffreys,anticor:drift=1,
 	pamr:variant=1:c=5,pamr:variant=2:c=5,cwmr:variant=stdev,olmar:published=1,tco:variant=2:lam=0.01,
 	linear:loss=absolute,linear:loss=huber,linear:loss=logistic`
 

@@ -29,10 +29,10 @@ func labels(t *testing.T, lists ...string) string {
 func TestSpecsKeepTheirLabels(t *testing.T) {
 	for typed, want := range map[string]string{
 		"ogd, OLMAR:Window=10:eps=5.0,":     "ogd OLMAR:Window=10:eps=5.0",
-		"follow-the-winner,m0,bcrp":         "sp m0",
+		"follow-the-winner,m0,bcrp":         "sp m0 olu",
 		"hedge(ogd,pamr:eps=1):eta=0.1,bah": "hedge(ogd,pamr:eps=1):eta=0.1<ogd<pamr:eps=1 bah",
 		"hold,ogd,eg":                       "hold<ogd<eg ogd eg",
-		"hold":                              "hold<ogd<ftrl<eg<ons<olmar<crp<bah",
+		"hold":                              "hold<ogd<ftrl<eg<adahedge<ons<olmar<crp<bah",
 		"crp:weights=BRK.B=0.6/EUR=X=0.4":   "crp:weights=BRK.B=0.6/EUR=X=0.4",
 	} {
 		if got := labels(t, typed); got != want {

@@ -3,6 +3,7 @@ package main
 import (
 	"context"
 	"slices"
+	"strings"
 
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
@@ -10,6 +11,7 @@ import (
 	"example.com/backtest"
 	"example.com/backtest/internal/flags"
 	"example.com/backtest/internal/version"
+	"example.com/backtest/lab"
 )
 
 func (a *app) commands() *cobra.Command {
@@ -59,6 +61,14 @@ constant-rebalanced portfolio in hindsight, and write wealth and regret reports.
 				return err
 			},
 		}),
+		a.command(backtest.RegretJob, &cobra.Command{
+			Use:   "regret --model NAME",
+			Short: "Measure how regret grows with the number of rounds",
+			Long:  "Measure how regret grows with the number of rounds, beside its bound. The models are:\n" + describeModels(),
+			Example: `  backtest regret --model whipsaw
+  backtest regret --model gbm -s ogd,adahedge --seeds 20 --horizons 100,1000,10000`,
+			Args: noArguments, RunE: carryOut(a, backtest.Regret),
+		}),
 		a.command(backtest.NextJob, &cobra.Command{
 			Use:   "next --data FILE -s SPEC",
 			Short: "Print a strategy's newest target, or the orders for it",
@@ -68,6 +78,15 @@ constant-rebalanced portfolio in hindsight, and write wealth and regret reports.
 		}),
 	)
 	return root
+}
+
+func describeModels() string {
+	var list strings.Builder
+	list.WriteString("\n")
+	for _, model := range lab.Models() {
+		field(&list, model.Name, model.Description)
+	}
+	return list.String()
 }
 
 func carryOut[R any](a *app, job func(context.Context, backtest.Config) (R, error)) func(*cobra.Command, []string) error {

@@ -33,6 +33,7 @@ func (a *app) listCommand() *cobra.Command {
 
 var hindsight = []strategies.Definition{
 	{Name: engine.BestStockLabel, Family: "hindsight", Summary: "everything in the asset that turns out best; added to every run", Cost: "n"},
+	{Name: engine.BestSwitchingLabel, Family: "hindsight", Summary: "the path through single assets with K switches that turns out best; added by --switches K", Cost: "K n"},
 	{Name: engine.BCRPLabel, Family: "hindsight", Summary: "the constant-rebalanced portfolio that turns out best; added to every run", Cost: "n", Paper: "Cover 1991"},
 }
 
@@ -77,12 +78,14 @@ func printFacts(out io.Writer, d *strategies.Definition, indent string) {
 }
 
 func (a *app) describe(out io.Writer, name string) error {
+	found := false
 	for _, d := range hindsight {
 		if strings.EqualFold(name, d.Name) || strings.EqualFold(name, d.Family) {
 			printDefinition(out, &d)
+			found = true
 		}
 	}
-	if strategies.IsHindsight(name) || strings.EqualFold(name, hindsight[0].Family) {
+	if found {
 		return nil
 	}
 	names := a.catalogue.Members(name)

@@ -26,7 +26,7 @@ func TestNextIsWhatALongerRunTradesTo(t *testing.T) {
 			}
 		}
 	}
-	if want := len(strategies.Builtin().Definitions()); compared != want {
+	if want := len(strategies.Builtin().Definitions()) - 1; compared != want { // all leaves out vol-target
 		t.Errorf("compared %d strategies of %d", compared, want)
 	}
 }

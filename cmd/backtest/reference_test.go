@@ -36,6 +36,36 @@ func TestStandardDataSetsGiveTheReferenceResults(t *testing.T) {
 	}
 }
 
+func TestAdaptiveLearnersGiveTheReferenceResults(t *testing.T) {
+	w := newWorkspace(t)
+	for _, r := range w.records(w.read(testenv.Shared(t, "datasets/expected-adaptive.csv"))) {
+		args := append([]string{"--data", testenv.Shared(t, "datasets/"+r["dataset"]+".csv"), "--format", "csv", "-s", r["spec"]}, strings.Fields(r["flags"])...)
+		if r["flags"] != "" {
+			args[5] = "bah"
+		}
+		w.near(r["spec"]+" on "+r["dataset"], w.summary(args...)[r["spec"]]["final_wealth"], w.number(r["final_wealth"]), w.number(r["tolerance"]))
+	}
+}
+
+// The intervals are those that Chok and Petzinna (2026) certify.
+func TestUniversalPortfolioIsNearItsTrueWealth(t *testing.T) {
+	w := newWorkspace(t)
+	for name, middle := range map[string]float64{"djia": 0.810989, "msci": 0.9261735, "tse": 1.5948645} {
+		summary := w.summary("--data", testenv.Shared(t, "datasets/"+name+".csv"), "-s", "up")
+		w.near("up on "+name, summary["up"]["final_wealth"], middle, 1.5e-4)
+	}
+}
+
+func TestDefaultRunShowsABoundNearItsRegret(t *testing.T) {
+	w := newWorkspace(t)
+	for _, name := range []string{"djia", "msci", "sp500", "tse", "nyse-o", "nyse-n"} {
+		row := w.summary("--data", testenv.Shared(t, "datasets/"+name+".csv"))["adahedge"]
+		if ratio := w.number(row["regret_bound"]) / w.number(row["regret"]); !(ratio >= 1 && ratio <= 2.5) {
+			t.Errorf("on %s the bound is %v times the regret", name, ratio)
+		}
+	}
+}
+
 func TestWellKnownFiguresOfNYSE(t *testing.T) {
 	w, nyse := newWorkspace(t), testenv.Shared(t, "datasets/nyse-o.csv")
 	pair := w.summary("--data", nyse, "--assets", "iroqu,kinar", "-s", "up,eg,eg:eta=0.01")

@@ -27,7 +27,7 @@ type Run struct {
 	Sizes       []float64  `json:"sizes,omitempty"` // above 0, and only under impact
 	BCRP        []Bar      `json:"bcrp"`
 	// Thinned reports that Closes leaves some out.
-	Thinned      bool `json:"-"`
+	Thinned      bool `json:"thinned"`
 	SharpeWindow int  `json:"-"`
 }
 
@@ -43,7 +43,8 @@ type Strategy struct {
 	Series `json:"-"`
 }
 
-// Series holds a strategy's numbers. Single precision is ample for drawing.
+// Series holds a strategy's numbers. Single precision is ample for drawing. Regret is empty unless the
+// lines are thinned, since it then follows from LogWealth.
 type Series struct {
 	LogWealth, Regret, Drawdown, Sharpe []float32   // at Closes
 	AnytimeRegret, AnytimeBound         []float32   // at Checkpoints
@@ -95,10 +96,12 @@ func OfRun(ctx context.Context, r *engine.Result, basis metrics.Basis, ranking [
 		scratch[worker] = logWealth(scratch[worker], o.Growth)
 		values := scratch[worker] // each series in turn, with a value for every period
 		s.LogWealth = t.thin(0, values)
-		for k, log := range values {
-			values[k] = engine.Regret(best[k], log)
+		if c.Thinned {
+			for k, log := range values {
+				values[k] = engine.Regret(best[k], log)
+			}
+			s.Regret = t.thin(0, values)
 		}
-		s.Regret = t.thin(0, values)
 		for k, fall := range metrics.Drawdowns(o.Growth) {
 			values[k] = -fall
 		}

@@ -14,6 +14,8 @@ type Run struct {
 	Tables                       []Table
 	Survival, Capacity, Bindings Table
 	Charts                       chart.Run
+	// Bounds holds sentences on the bounds on regret.
+	Bounds []string
 
 	Rules engine.Rules
 	// Costs names what trading costs.
@@ -21,8 +23,8 @@ type Run struct {
 	// Short reports a history shorter than SharpeWindow.
 	Short bool
 	// Reference reports that the benchmark is never traded, and Ruined that some strategy lost everything.
-	Reference, Ruined, Absences bool
-	BCRP                        engine.BCRP
+	Reference, Ruined, Absences, Switching bool
+	BCRP                                   engine.BCRP
 }
 
 // Write writes the page.

@@ -5,6 +5,7 @@ import (
 	"io"
 	"slices"
 	"strconv"
+	"strings"
 
 	"example.com/backtest/engine"
 	"example.com/backtest/internal/text"
@@ -24,12 +25,21 @@ type Row struct {
 	Hindsight bool
 	// Reference marks a series that is never traded.
 	Reference bool
+	// NoBound says why the row has no bound on regret. Unguaranteed marks that its settings are a reason.
+	NoBound      string
+	Unguaranteed bool
 	metrics.Figures
 }
 
 // RowOf returns an outcome's row.
 func RowOf(o *engine.Outcome, f metrics.Figures) Row {
-	return Row{o.Label, o.Hindsight, o.Reference, f}
+	row := Row{Label: o.Label, Hindsight: o.Hindsight, Reference: o.Reference, Figures: f}
+	var reasons []string
+	for _, obstacle := range o.Obstacles {
+		reasons, row.Unguaranteed = append(reasons, obstacle.String()), row.Unguaranteed || obstacle.Source == engine.InSettings
+	}
+	row.NoBound = strings.Join(reasons, ". Also, ")
+	return row
 }
 
 // Only returns the table with the named columns.
@@ -37,13 +47,13 @@ func (t Table) Only(names ...string) Table { return Table{metrics.Select(names..
 
 // WriteCSV writes the table in full precision.
 func (t Table) WriteCSV(out io.Writer) error {
-	w := NewCSV(out, slices.Concat([]string{"strategy"}, metrics.Names(t.Columns), []string{"hindsight"})...)
+	w := NewCSV(out, slices.Concat([]string{"strategy"}, metrics.Names(t.Columns), []string{"no_bound_reason", "hindsight"})...)
 	for _, row := range t.Rows {
 		w.Text(row.Label)
 		for _, column := range t.Columns {
 			w.Number(column.Of(&row.Figures))
 		}
-		w.Text(strconv.FormatBool(row.Hindsight))
+		w.Text(row.NoBound, strconv.FormatBool(row.Hindsight))
 		w.EndRow()
 	}
 	return w.Flush()
@@ -67,13 +77,16 @@ func (t Table) texts(row *Row) []string {
 	return texts
 }
 
-// MarkedLabel returns the label, printable and marked if it knew the future or was never traded.
+// MarkedLabel returns the label, printable and marked if it knew the future, was never traded, or is set outside its theorem.
 func (row *Row) MarkedLabel() string {
 	if row.Hindsight {
 		return text.Printable(row.Label) + " (hindsight)"
 	}
 	if row.Reference {
 		return text.Printable(row.Label) + " (reference)"
+	}
+	if row.Unguaranteed {
+		return text.Printable(row.Label) + " (no guarantee)"
 	}
 	return text.Printable(row.Label)
 }

@@ -6,7 +6,9 @@ import (
 	"math"
 
 	"example.com/backtest/engine"
+	"example.com/backtest/internal/vec"
 	"example.com/backtest/oco"
+	"example.com/backtest/strategies/internal/numeric"
 )
 
 // A player holds a learner's points.
@@ -44,6 +46,63 @@ func (s *descent) RegretBound() float64 {
 	return s.learner.Bound()
 }
 
+func (s *descent) Scope() engine.Scope {
+	learner := s.descender
+	if centered, ok := learner.(*oco.Centered); ok {
+		learner = centered.GradientLearner
+	}
+	_, listings := learner.(*oco.OGD)
+	if s.loss.Saturated {
+		return engine.Scope{Listings: listings, Obstacle: tooSteep}
+	}
+	return engine.Scope{Listings: listings, Obstacle: engine.Obstacle{Source: engine.InSettings, Reason: "a step of 0 has no guarantee", Remedy: "give eta above 0"}}
+}
+
+var tooSteep = engine.Obstacle{Source: engine.InRun, Reason: "a gradient was cut down, where a period kept under 1e-100 of the best relative"}
+
+// Reverting is [oco.Optimistic] with the hint that every price returns to the one before.
+func Reverting(u *engine.Universe, set oco.Set) engine.Strategy {
+	var (
+		s        *descent
+		forecast []float64
+	)
+	u.TrackValues(&forecast, 0)
+	optimistic := &oco.Centered{GradientLearner: oco.NewOptimistic(set, func(guess, _, anchor []float64, _ float64) {
+		vec.Fill(forecast, 1)
+		vec.Quotient(forecast, forecast, s.loss.Payoffs, 1e-50)
+		oco.Gradient{Scale: -1 / numeric.Bounded(vec.Dot(anchor, forecast)), Direction: forecast}.Center(guess)
+	})}
+	s = &descent{play(u, optimistic), optimistic}
+	return s
+}
+
+// FixedShare plays [oco.FixedShare] on the assets.
+func FixedShare(u *engine.Universe) engine.Strategy {
+	learner := oco.NewFixedShare(oco.Simplex(u.Size()))
+	return &tracker{play(u, learner), learner}
+}
+
+type tracker struct {
+	player
+	tracker *oco.FixedShare
+}
+
+func (s *tracker) Observe(p *engine.Period) {
+	s.loss.Payoffs = p.Relatives
+	s.tracker.Descend(s.loss.Gradient(s.tracker.Point()))
+}
+
+func (s *tracker) SwitchingBound(switches int) float64 {
+	if s.loss.Saturated {
+		return math.Inf(1)
+	}
+	return s.tracker.SwitchingBound(switches)
+}
+
+func (*tracker) Scope() engine.Scope {
+	return engine.Scope{Obstacle: engine.Obstacle{Reason: "the guarantee is not against bcrp", Remedy: "--switches gives the one against best-switching"}}
+}
+
 // Regularized is [Descend] with strength |b - equal weights|² / 2 added to the loss. It claims no bound on wealth.
 func Regularized(u *engine.Universe, learner oco.GradientLearner, strength float64) engine.Strategy {
 	s := &regularized{player: play(u, learner), descender: learner}
@@ -63,6 +122,10 @@ func (s *regularized) Observe(p *engine.Period) {
 	s.descender.Descend(s.total.Gradient(s.learner.Point()))
 }
 
+func (*regularized) Scope() engine.Scope {
+	return engine.Scope{Obstacle: engine.Obstacle{Reason: "the guarantee is on a regularised loss, not on wealth"}}
+}
+
 // Bandit returns the strategy that shows a learner only the value of the loss.
 func Bandit(u *engine.Universe, learner *oco.Bandit) engine.Strategy {
 	s := &bandit{play(u, learner), learner}
@@ -79,6 +142,10 @@ func (s *bandit) Observe(p *engine.Period) {
 	const worst = 1000 // more than any loss but a total one
 	s.loss.Payoffs = p.Relatives
 	s.bandit.Suffer(min(s.loss.Value(s.bandit.Point()), worst))
+}
+
+func (*bandit) Scope() engine.Scope {
+	return engine.Scope{Obstacle: engine.Obstacle{Reason: "the guarantee holds on average over seeds, not in each run"}}
 }
 
 // Leader returns the strategy that shows a learner all the losses so far.

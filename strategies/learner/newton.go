@@ -95,9 +95,24 @@ func (s *newtonStep) excludeEmptySlots() {
 
 // RegretBound holds if the parabolas that the strategy minimises have stayed under the losses.
 func (s *newtonStep) RegretBound() float64 {
-	z, n := max(s.largest, 1e-4), float64(len(s.slots))
-	if s.eta > 0 || s.loss.Saturated || s.slope*2*(z-math.Log1p(z)) < z*z {
+	n := float64(len(s.slots))
+	if s.eta > 0 || s.loss.Saturated || s.slope < s.leastSlope() {
 		return math.Inf(1)
 	}
 	return 1/(2*s.slope) + s.slope*n/2*math.Log1p(s.squares/n)
+}
+
+func (s *newtonStep) leastSlope() float64 {
+	z := max(s.largest, 1e-4)
+	return z * z / (2 * (z - math.Log1p(z)))
+}
+
+func (s *newtonStep) Scope() engine.Scope {
+	if s.loss.Saturated {
+		return engine.Scope{Obstacle: tooSteep}
+	}
+	return engine.Scope{Obstacle: engine.Obstacle{
+		Source: engine.InSettings, Reason: "these settings have no guarantee",
+		Remedy: "leave eta at 0 and raise delta (1 + 1/beta) well over 2, as in ons:delta=1:beta=0.5",
+	}}
 }

@@ -44,6 +44,10 @@ func Universal(u *engine.Universe, samples int, jeffreys bool) (engine.Strategy,
 	if samples > maxVariates/u.Size() {
 		return nil, fmt.Errorf("%d samples of %d assets need too much memory; use at most %d", samples, u.Size(), maxVariates/u.Size())
 	}
+	shifts := min(u.Size(), samples)
+	if u.Size() > 2 {
+		samples -= samples % shifts
+	}
 	s := &universal{universe: u, jeffreys: jeffreys, exact: u.Size() == 2, total: 1}
 	s.wealth, s.gains = numeric.EqualWeights(samples), make([]float64, samples)
 	s.task = s.advance
@@ -59,10 +63,23 @@ func Universal(u *engine.Universe, samples int, jeffreys bool) (engine.Strategy,
 	})
 	if s.exact {
 		s.placeOnNodes()
+	} else {
+		s.shiftCyclically(shifts)
 	}
 	u.OnChange(s.layOut)
 	s.layOut()
 	return s, nil
+}
+
+// shiftCyclically makes each run of samples the cyclic shifts of its first, so that their mean is equal weights.
+func (s *universal) shiftCyclically(shifts int) {
+	n, samples := s.universe.Size(), len(s.wealth)
+	for i := range n {
+		for j := range samples {
+			shift := j % shifts
+			s.variates[i*samples+j] = s.variates[(i+shift)%n*samples+j-shift]
+		}
+	}
 }
 
 // placeOnNodes moves the samples of two assets to the nodes of Gauss's quadrature for the prior.
@@ -141,4 +158,11 @@ func (s *universal) RegretBound() float64 {
 	default:
 		return math.Log(t + 1)
 	}
+}
+
+func (s *universal) Scope() engine.Scope {
+	if s.exact {
+		return engine.Scope{Obstacle: engine.Obstacle{Source: engine.InSettings, Reason: "there are too few samples to integrate exactly", Remedy: "give samples over half the periods"}}
+	}
+	return engine.Scope{Obstacle: engine.Obstacle{Source: engine.InRun, Reason: "the portfolios are only sampled", Remedy: "choose two --assets, over which the integral is exact"}}
 }

@@ -36,8 +36,16 @@ func Hold(u *engine.Universe, experts []engine.Entry) (engine.Strategy, error) {
 	return &held{s.(*mixture)}, nil
 }
 
+// An expert is an [engine.Expert] or an [engine.FreshExpert].
+type expert interface {
+	Target(c *engine.Close) ([]float64, error)
+	Observe(p *engine.Period) (growth float64)
+	Trades() bool
+	Close() error
+}
+
 type mixture struct {
-	experts                 []*engine.Expert
+	experts                 []expert
 	targets                 [][]float64
 	shares, growth, weights []float64
 	update                  func(growth []float64)
@@ -63,6 +71,10 @@ func (s *mixture) Target(c *engine.Close) (_ []float64, err error) {
 	return s.weights, nil
 }
 
+func (*mixture) Scope() engine.Scope {
+	return engine.Scope{Obstacle: engine.Obstacle{Reason: "the guarantee is against the experts, not against bcrp"}}
+}
+
 func (s *mixture) Close() (err error) {
 	for _, expert := range s.experts {
 		err = errors.Join(err, expert.Close())
@@ -77,7 +89,7 @@ func (s *held) Target(c *engine.Close) ([]float64, error) {
 		simplex.Center(s.shares)
 	}
 	target, err := s.mixture.Target(c)
-	if err != nil || !c.InCash && !slices.ContainsFunc(s.experts, (*engine.Expert).Trades) {
+	if err != nil || !c.InCash && !slices.ContainsFunc(s.experts, expert.Trades) {
 		return nil, err
 	}
 	return target, nil

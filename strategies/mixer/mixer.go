@@ -1,5 +1,5 @@
-// Package mixer combines experts' portfolios into one. The experts are whole strategies for [Combine] and
-// [Hold], and bare portfolios for an [Ensemble].
+// Package mixer combines experts' portfolios into one. The experts are whole strategies for [Combine],
+// [Hold] and [LeadingHistory], and bare portfolios for an [Ensemble].
 package mixer
 
 import (

@@ -52,7 +52,7 @@ func (s *admm) step(b *Portfolio, forecast []float64) {
 			break
 		}
 	}
-	if sum, least, most := vec.Range(s.dense); !math.IsNaN(sum) && most-least < vec.Ceiling {
+	if sum, least, most := vec.Range(s.dense); !math.IsNaN(sum) && max(most, -least) < vec.Ceiling {
 		vec.Scale(b.Weights, s.dense, s.Zeta)
 		b.Project()
 	}

@@ -11,7 +11,7 @@ const lineOf = (strategy, name, convert) => ({ ...look(strategy), values: values
 const isDrawable = (line) => line.values.some((value) => value !== null);
 
 // strategyFigure draws the lines that chart returns for the strategies shown, with the best on top.
-function strategyFigure(id, height, chart) {
+function strategyFigure(id, height, chart, ...controls) {
   figure(id, (box, width) => {
     plots.delete(id);
     if (shown.size === 0) return nothingToDraw(box, "Switch on a strategy to see it here.");
@@ -20,7 +20,7 @@ function strategyFigure(id, height, chart) {
     const drawn = linePlot(box, { width, height: Math.min(height, Math.max(0.42 * width, 270)), lines: lines.filter(isDrawable), ...rest });
     plots.set(id, drawn.plot);
     return drawn;
-  });
+  }, ...controls);
 }
 
 function historyFigure(name, height, y, convert) {
@@ -29,13 +29,19 @@ function historyFigure(name, height, y, convert) {
   }));
 }
 
-// Bounds are often hundreds of times the regret, so the scale turns logarithmic to show both.
+// The chart of anytime regret opens on the strategy with the lowest bound.
+const finalBound = (strategy) => valuesOf(strategy, "bound").findLast((bound) => bound !== null);
+const guaranteed = strategies.filter((strategy) => finalBound(strategy) !== undefined).sort((a, b) => finalBound(a) - finalBound(b));
+const anytimeChoice = element("select", { ariaLabel: "Strategy", onchange: redraw, hidden: guaranteed.length === 0 },
+  ...guaranteed.map((strategy) => element("option", { value: strategy.index }, strategy.label)), element("option", { value: "" }, "All shown"));
+
+// Where a bound is many times the regret, the scale turns logarithmic to show both.
 function anytimeChart(chosen) {
-  const learners = chosen.filter((strategy) => !strategy.hindsight);
+  const learners = anytimeChoice.value ? [strategies[anytimeChoice.value]] : chosen.filter((strategy) => !strategy.hindsight);
   const finalRegrets = learners.map((strategy) => Math.abs(valuesOf(strategy, "anytime").at(-1))).sort((a, b) => a - b);
   const unit = 10 ** Math.floor(Math.log10(Math.max(finalRegrets[finalRegrets.length >> 1] ?? 1, 1e-4)));
-  const bounded = learners.some((strategy) => isDrawable(lineOf(strategy, "bound")));
-  const place = (values) => (bounded ? values.map((value) => value && Math.asinh(value / unit)) : values);
+  const dwarfed = learners.some((strategy) => finalBound(strategy) > 10 * finalRegrets.at(-1));
+  const place = (values) => (dwarfed ? values.map((value) => value && Math.asinh(value / unit)) : values);
   const lines = learners.flatMap((strategy) => {
     const regret = valuesOf(strategy, "anytime"), bound = valuesOf(strategy, "bound");
     const reading = (i) => plain(regret[i], 3) + (bound[i] === null ? "" : ` ≤ ${plain(bound[i], 3)}`);
@@ -44,7 +50,7 @@ function anytimeChart(chosen) {
       { ...look(strategy), values: place(regret), reading },
     ];
   });
-  return { x: timeAxis(data.checkpoints), y: bounded ? { ticks: signedLogTicks(unit) } : plainAxis, options: zoomable, lines };
+  return { x: timeAxis(data.checkpoints), y: dwarfed ? { ticks: signedLogTicks(unit) } : plainAxis, options: zoomable, lines };
 }
 
 function drawYears(box, width) {
@@ -74,9 +80,16 @@ function sizesChart(chosen) {
   return { x: { positions: data.sizes.map(Math.log10), ...wealthAxis }, y: { ...wealthAxis, floor }, points: true, lines };
 }
 
+if (!data.thinned) {
+  const best = series(`${strategies.length - 1}-wealth`);
+  for (const strategy of strategies) {
+    strategy.regret = series(`${strategy.index}-wealth`).map((log, i) => (log === null || best[i] === null ? null : best[i] - log));
+  }
+}
+
 historyFigure("wealth", 400, wealthAxis, inPowersOfTen);
 historyFigure("regret", 300, plainAxis);
-strategyFigure("anytime", 300, anytimeChart);
+strategyFigure("anytime", 300, anytimeChart, anytimeChoice);
 historyFigure("drawdown", 260, { ticks: linearTicks(percent), text: percent, ceiling: 0 });
 historyFigure("sharpe", 260, plainAxis);
 figure("years", drawYears);

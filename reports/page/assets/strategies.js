@@ -9,7 +9,7 @@ const dashes = [[], [7, 3], [3, 2], [9, 2, 2, 2], [12, 4], [5, 2, 2, 2, 2, 2]];
 
 // Of more strategies than colours, the best get the solid lines and are the ones shown at first.
 function look({ label, hindsight, index, rank }) {
-  if (hindsight) return { label, colour: theme(label === "bcrp" ? "ink" : "muted"), dash: label === "bcrp" ? [5, 2] : [2, 2], width: 1 };
+  if (hindsight) return { label, colour: theme(label === "bcrp" ? "ink" : "muted"), dash: { bcrp: [5, 2], "best-stock": [2, 2] }[label] ?? [9, 2, 2, 2], width: 1 };
   const turn = crowded ? rank : index;
   return { label, colour: palette("lines", turn), dash: dashes[Math.floor(turn / colourCount) % dashes.length] };
 }

@@ -1,0 +1,97 @@
+package backtest
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+	"sync/atomic"
+
+	"example.com/backtest/internal/version"
+	"example.com/backtest/lab"
+	"example.com/backtest/option"
+	"example.com/backtest/reports"
+	"example.com/backtest/reports/output"
+)
+
+// The defaults and the limits of [Regret].
+const (
+	defaultSeeds   = 100
+	mostSeeds      = 100_000
+	longestHorizon = 1_000_000
+)
+
+// Regret measures how strategies' regret grows with the number of rounds on a Model, and writes the reports.
+func Regret(ctx context.Context, c Config) (*lab.Result, error) {
+	return do(c, RegretJob, func(j *job) (*lab.Result, error) {
+		model, err := lab.FindModel(j.Model)
+		if err != nil {
+			return nil, err
+		}
+		if j.Switches > 0 && !model.IsMarket() {
+			return nil, option.Invalid("Switches", "{Switches} needs a market as {Model}, such as leaders")
+		}
+		e := lab.Experiment{
+			Model: model, Horizons: slices.Compact(slices.Sorted(slices.Values(j.Horizons))),
+			Seeds: j.Seeds, Seed: *j.Seed, Switches: cmp.Or(j.Switches, model.Switches),
+		}
+		specs := j.Strategies
+		if len(specs) == 0 {
+			specs = []string{model.Specs}
+		}
+		if err := e.Enter(j.catalogue, specs...); err != nil {
+			return nil, err
+		}
+		folder, err := output.Open(j.out(), j.inputPaths(), reports.LabFiles(j.Format))
+		if err != nil {
+			return nil, err
+		}
+		defer folder.Discard()
+		result, err := j.measure(ctx, &e)
+		if err != nil {
+			return nil, err
+		}
+		report := reports.NewLab(reports.Lab{Result: result, Version: version.String(), Command: j.command("regret"), Flags: flagValues(j.flags)})
+		return result, j.publish(ctx, report, folder)
+	})
+}
+
+func (j *job) measure(ctx context.Context, e *lab.Experiment) (*lab.Result, error) {
+	defer j.console.Timed("measuring")()
+	var progress atomic.Int64
+	defer j.console.Progress(&progress, e.Rounds())()
+	return e.Run(ctx, &progress)
+}
+
+func parseModel(name string) (string, error) {
+	model, err := lab.FindModel(name)
+	return model.Name, err
+}
+
+func parseSeeds(typed string) (int, error) { return parseCount(typed, mostSeeds) }
+
+func parseHorizons(typed string) (horizons []int, err error) {
+	for item := range strings.SplitSeq(typed, ",") {
+		horizon, err := parseCount(item, longestHorizon)
+		if err != nil {
+			return nil, fmt.Errorf("%q is no horizon: %w", item, err)
+		}
+		horizons = append(horizons, horizon)
+	}
+	return horizons, nil
+}
+
+// parseCount also takes 1e4.
+func parseCount(typed string, most int) (int, error) {
+	x, err := strconv.ParseFloat(strings.TrimSpace(typed), 64)
+	if err != nil || !(x >= 1 && x <= float64(most)) || x != float64(int(x)) {
+		return 0, fmt.Errorf("it must be a whole number from 1 to %d", most)
+	}
+	return int(x), nil
+}
+
+func formatHorizons(horizons []int) string {
+	return strings.Join(strings.Fields(strings.Trim(fmt.Sprint(horizons), "[]")), ",")
+}

@@ -1,0 +1,74 @@
+package reports
+
+import (
+	"cmp"
+	"fmt"
+	"math"
+	"slices"
+	"strings"
+
+	"example.com/backtest/engine"
+	"example.com/backtest/internal/text"
+	"example.com/backtest/metrics"
+	"example.com/backtest/reports/table"
+)
+
+// bounds sets regrets beside their bounds, the lowest bounds first, and says why the others have none.
+func (r *Report) bounds() (sentences []string) {
+	list := func(against string, regret, bound func(table.Row) float64) {
+		const most = 4
+		rows := slices.DeleteFunc(slices.Clone(r.summary.Rows), func(row table.Row) bool { return math.IsNaN(bound(row)) })
+		slices.SortStableFunc(rows, func(a, b table.Row) int { return cmp.Compare(bound(a), bound(b)) })
+		var pairs []string
+		for _, row := range rows[:min(len(rows), most)] {
+			pairs = append(pairs, fmt.Sprintf("%s %s (%s)", text.Printable(row.Label), figure(metrics.Decimal, regret(row)), figure(metrics.Decimal, bound(row))))
+		}
+		if len(rows) > most {
+			pairs = append(pairs, "and "+text.Count(len(rows)-most, "other")+" with higher bounds")
+		}
+		if pairs != nil {
+			sentences = append(sentences, fmt.Sprintf("Regret against %s, and its bound: %s.", against, strings.Join(pairs, ", ")))
+		}
+	}
+	list(engine.BCRPLabel, func(row table.Row) float64 { return row.Regret }, func(row table.Row) float64 { return row.RegretBound })
+	if r.result.Switching != nil {
+		list(engine.BestSwitchingLabel+" with "+switches(r.result.Switches),
+			func(row table.Row) float64 { return row.SwitchingRegret }, func(row table.Row) float64 { return row.SwitchingBound })
+	}
+	var missing missingBounds
+	for _, o := range r.result.Outcomes {
+		for _, obstacle := range slices.Concat(o.Obstacles, o.SwitchingObstacles) {
+			missing.add(obstacle.String(), o.Label)
+		}
+	}
+	return append(sentences, missing.sentences()...)
+}
+
+func switches(count int) string {
+	if count == 1 {
+		return "1 switch"
+	}
+	return fmt.Sprint(count, " switches")
+}
+
+// missingBounds gathers labels by why they have no bound, in order.
+type missingBounds struct {
+	reasons []string
+	labels  [][]string
+}
+
+func (g *missingBounds) add(reason, label string) {
+	if !slices.Contains(g.reasons, reason) {
+		g.reasons, g.labels = append(g.reasons, reason), append(g.labels, nil)
+	}
+	if labels := &g.labels[slices.Index(g.reasons, reason)]; !slices.Contains(*labels, label) {
+		*labels = append(*labels, label)
+	}
+}
+
+func (g *missingBounds) sentences() (all []string) {
+	for i, reason := range g.reasons {
+		all = append(all, fmt.Sprintf("No bound for %s: %s.", text.List(g.labels[i]), reason))
+	}
+	return all
+}
