@@ -1,7 +1,7 @@
 // Package backtest runs online portfolio-selection strategies over a history of prices, sets them against
 // benchmarks that play by the same rules, and writes reports.
 //
-// One [Config] describes an experiment, and [Run], [Sweep], [Next], [Solve] and [Regret] carry it out. The command of
+// One [Config] describes an experiment, and [Run], [Sweep], [Compare], [Next], [Solve] and [Regret] carry it out. The command of
 // the same name only turns flags into a Config.
 package backtest
 
@@ -70,8 +70,13 @@ type Config struct {
 	Lot, MinTrade decimal.Decimal
 	Holdings      string
 
+	// For [Sweep] and [Compare]. By default the one ranks by the Sharpe ratio, and the other by wealth.
+	RankBy research.Ranking
+
+	// For [Compare].
+	Against string
+
 	// For [Sweep].
-	RankBy     research.Ranking
 	Shard      research.Shard
 	NoValidate bool
 

@@ -1,6 +1,7 @@
 package backtest
 
 import (
+	"cmp"
 	"strings"
 
 	"github.com/spf13/pflag"
@@ -24,6 +25,7 @@ const (
 	NextJob
 	SolveJob
 	MergeJob
+	CompareJob
 	InspectJob
 	RegretJob
 	OtherJob
@@ -35,10 +37,10 @@ const (
 func (c *Config) Flags(job Job) *pflag.FlagSet {
 	c.setDefaults()
 	s := flags.NewSet()
-	if job&(RunJob|SweepJob|NextJob|SolveJob|InspectJob) != 0 {
+	if job&(RunJob|CompareJob|SweepJob|NextJob|SolveJob|InspectJob) != 0 {
 		c.readingFlags(s)
 	}
-	if job&(RunJob|SweepJob|NextJob|SolveJob) != 0 {
+	if job&(RunJob|CompareJob|SweepJob|NextJob|SolveJob) != 0 {
 		s.BoolVar(&c.Cash, "cash", c.Cash, "add a fee-free asset CASH that earns the risk-free rate")
 		s.Add("risk-free", flags.Text(&c.RiskFree, parseRiskFree).PathIf(isRiskFreeFile), "the yearly `RATE` that cash earns and ratios use, such as 2%, or a file of dated rates")
 		s.Add("risk-free-unit", flags.Optional(&c.RiskFreeUnit, data.ParseRateUnit), "the `UNIT` of a file of rates that leaves it open: "+strings.Join(data.RateUnits()[1:], ", ")).Choices(data.RateUnits()...)
@@ -53,13 +55,13 @@ func (c *Config) Flags(job Job) *pflag.FlagSet {
 		s.Add("horizons", flags.Value(&c.Horizons, parseHorizons, formatHorizons), "the `NUMBERS` of rounds to play, separated by commas")
 		s.Add("seeds", flags.Text(&c.Seeds, parseSeeds), "average over `N` seeds")
 	}
-	if job&(RunJob|SweepJob|NextJob|SolveJob|RegretJob) != 0 {
+	if job&(RunJob|CompareJob|SweepJob|NextJob|SolveJob|RegretJob) != 0 {
 		s.Add("seed", flags.Pointer(&c.Seed, flags.ParseSeed), "start random numbers from `N`")
 	}
-	if job&(RunJob|SweepJob|NextJob|RegretJob) != 0 {
+	if job&(RunJob|CompareJob|SweepJob|NextJob|RegretJob) != 0 {
 		s.StringArrayVarP(&c.Strategies, "strategies", "s", c.Strategies, specsHelp[job])
 	}
-	if job&(RunJob|SweepJob|NextJob) != 0 {
+	if job&(RunJob|CompareJob|SweepJob|NextJob) != 0 {
 		s.Add("fee", flags.Value(&c.Fee, parseFee, formatRate), "the `RATE` paid on the value bought and on the value sold: 10bp, 0.1% or 0.001")
 		s.Add("fees", flags.Path(&c.Fees), "a `FILE` of asset,fee rows, which replace --fee for those assets")
 		s.Add("delay", flags.Count(&c.Delay, 0), "trade each target `N` closes after it was decided")
@@ -70,10 +72,12 @@ func (c *Config) Flags(job Job) *pflag.FlagSet {
 		s.Add("volumes", flags.Path(&c.Volumes), "with --impact, a `FILE` of the money traded in each asset, if the data have no volumes")
 		s.StringVar(&c.ScoreFrom, "score-from", c.ScoreFrom, "learn from all rows, but start wealth and metrics at this `DATE`")
 	}
-	if job&(RunJob|NextJob) != 0 {
+	if job&(RunJob|CompareJob|NextJob) != 0 {
 		s.Add("weights", flags.Paths(&c.Weights), "your own strategy as a `FILE` of dated weights; may be repeated")
 		s.StringArrayVar(&c.Exec, "exec", c.Exec, "your own strategy as a `COMMAND` that talks JSON lines; may be repeated")
 		s.Add("exec-timeout", flags.Text(&c.ExecTimeout, parseTimeout), "the `TIME` that such a command may take over one answer")
+	}
+	if job&(RunJob|NextJob) != 0 {
 		s.Add("capital", flags.Pointer(&c.Capital, parseAmount), "also give orders in whole lots, for this `AMOUNT` of cash besides any holdings")
 		s.Add("lot", flags.Text(&c.Lot, parseLot), "with --capital, order shares in multiples of `N`, such as 100 or 0.001")
 		s.Add("min-trade", flags.Text(&c.MinTrade, parseAmount), "with --capital, place no order worth less than this `AMOUNT`")
@@ -81,7 +85,7 @@ func (c *Config) Flags(job Job) *pflag.FlagSet {
 	if job&NextJob != 0 {
 		s.Add("holdings", flags.Path(&c.Holdings), "a `FILE` of asset,shares rows: what you hold now")
 	}
-	if job&(RunJob|SweepJob) != 0 {
+	if job&(RunJob|CompareJob|SweepJob) != 0 {
 		s.StringVar(&c.Benchmark, "benchmark", c.Benchmark, "the `NAME` of the strategy or asset to judge against (default bah, or market where assets list late)")
 		s.Add("benchmark-data", flags.Path(&c.BenchmarkData), "judge against an index in this `FILE`, which is never traded")
 	}
@@ -93,11 +97,19 @@ func (c *Config) Flags(job Job) *pflag.FlagSet {
 		s.Add("shard", flags.Optional(&c.Shard, research.ParseShard), "run only share `I/N` of the settings, for backtest merge to join")
 		s.BoolVar(&c.NoValidate, "no-validate", c.NoValidate, "skip the tests of overfitting")
 	}
+	if job&CompareJob != 0 {
+		s.StringVar(&c.Against, "against", c.Against, "the `NAME` of the strategy to test against each of the others (default your own, or else the first)")
+	}
+	if job == CompareJob {
+		format := func(k research.Ranking) string { return cmp.Or(k, research.ByWealth).String() }
+		s.Add("rank-by", flags.Value(&c.RankBy, research.ParseRanking, format), "the `MEASURE` that ranks the strategies: wealth, sharpe, calmar, sortino, drawdown, volatility or turnover").Choices(research.RankingNames()...)
+		s.Lookup("data").Usage = "the `PATH` of one data set, a file or a folder with one file per asset; repeat it for each"
+	}
 	if job&SolveJob != 0 {
 		s.Add("method", flags.Text(&c.Method, parseMethod), "the `METHOD`: newton, or sgd to watch averaged stochastic gradient descent converge").Choices(methods...)
 		s.Add("steps", flags.Count(&c.Steps, 1), "take `K` steps of sgd")
 	}
-	if job&(RunJob|SweepJob|MergeJob|RegretJob) != 0 {
+	if job&(RunJob|CompareJob|SweepJob|MergeJob|RegretJob) != 0 {
 		s.AddP("out", "o", flags.Path(&c.Out), "write the reports to this `DIR` (default "+defaultOut+")")
 		s.Add("format", flags.List(&c.Format, reports.ParseFormat), "the `FORMATS` to write, of html, csv, json, markdown and latex").Choices("html", "csv", "json", "markdown", "latex")
 	}
@@ -112,10 +124,11 @@ func (c *Config) Flags(job Job) *pflag.FlagSet {
 }
 
 var specsHelp = map[Job]string{
-	RunJob:    "the `SPECS` to run, as name:key=value, or a family, or all (default " + strategies.Default + ")",
-	SweepJob:  "the `GRID`: specs whose values may be lists or ranges; may be repeated",
-	RegretJob: "the `SPECS` to run, in which horizon=T means each horizon (default those that suit the model)",
-	NextJob:   "the strategy's `SPEC`, as name:key=value",
+	RunJob:     "the `SPECS` to run, as name:key=value, or a family, or all (default " + strategies.Default + ")",
+	CompareJob: "the `SPECS` to compare, as name:key=value, or a family, or all (default " + strategies.Default + ")",
+	SweepJob:   "the `GRID`: specs whose values may be lists or ranges; may be repeated",
+	RegretJob:  "the `SPECS` to run, in which horizon=T means each horizon (default those that suit the model)",
+	NextJob:    "the strategy's `SPEC`, as name:key=value",
 }
 
 func (c *Config) readingFlags(s flags.Set) {

@@ -53,15 +53,20 @@ func Run(ctx context.Context, c Config) (*Result, error) {
 	})
 }
 
+// prepareRun returns all that a run plays, the lineup's entries first.
+func (j *job) prepareRun(ctx context.Context, l lineup) (entries []engine.Entry, options engine.Options, err error) {
+	options = engine.Options{Switches: j.Switches, Progress: new(atomic.Int64)}
+	if entries, err = j.entries(ctx, l); err == nil {
+		entries, options.Benchmark, err = j.withBenchmarks(ctx, entries)
+	}
+	return entries, options, err
+}
+
 // play runs the strategies, streaming their weights and trades to the folder if those were asked for.
 func (j *job) play(ctx context.Context, l lineup, folder *output.Folder) (*engine.Result, error) {
 	defer j.console.Timed("running")()
-	entries, err := j.entries(ctx, l)
+	entries, options, err := j.prepareRun(ctx, l)
 	if err != nil {
-		return nil, err
-	}
-	options := engine.Options{Switches: j.Switches, Progress: new(atomic.Int64)}
-	if entries, options.Benchmark, err = j.withBenchmarks(ctx, entries); err != nil {
 		return nil, err
 	}
 	var streams []*reports.Stream

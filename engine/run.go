@@ -23,6 +23,8 @@ type Options struct {
 	Watch func(index int, label string) func(Holding) error
 	// Progress, if not nil, grows by the market's periods for each entry.
 	Progress *atomic.Int64
+	// Cores, if not nil, lets several runs share the cores: each entry holds a place in its buffer while it plays.
+	Cores chan struct{}
 }
 
 // Run plays the entries and the hindsight benchmarks side by side, on as many cores as GOMAXPROCS
@@ -67,6 +69,10 @@ func (s *Simulator) Run(ctx context.Context, entries []Entry, o Options) (*Resul
 	}
 
 	err = parallel.For(ctx, len(all)+1, func(ctx context.Context, _, task int) (err error) {
+		if o.Cores != nil {
+			o.Cores <- struct{}{}
+			defer func() { <-o.Cores }()
+		}
 		if task == len(all) {
 			result.EqualWeights, err = s.Play(ctx, EqualWeights(m), Recording{})
 			return err

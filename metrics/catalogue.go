@@ -139,6 +139,18 @@ func Impact() []Metric {
 	}
 }
 
+// Conventions returns the forms in which papers on online portfolio selection give three of the catalogue's metrics.
+func Conventions() []Metric {
+	return []Metric{
+		{"mean_excess_return_per_period", "Excess return per period", "The mean return above the benchmark's, in one period.",
+			Fine, func(f *Figures) Number { return NumberOf(f.PeriodExcessReturn) }},
+		{"alpha_per_period", "Alpha per period", "Alpha over the periods in a year.",
+			Fine, func(f *Figures) Number { return NumberOf(f.PeriodAlpha) }},
+		{"alpha_one_sided_p_value", "One-sided p-value", "The chance of so high a t statistic if the true alpha were 0. It assumes independent errors of one variance, and does not allow for how many strategies were tried.",
+			Probability, func(f *Figures) Number { return NumberOf(f.OneSidedP()) }},
+	}
+}
+
 // DeflatedSharpe returns the metric that only a sweep has, since it depends on all the settings tried.
 func DeflatedSharpe() Metric {
 	return Metric{

@@ -14,19 +14,30 @@ type Comparison struct {
 	// Alpha and Beta are the least-squares line through both returns above the risk-free rate. AlphaT
 	// and AlphaP are the t statistic and two-sided p-value of the hypothesis that alpha is 0.
 	Alpha, Beta, AlphaT, AlphaP float64
+	// PeriodExcessReturn and PeriodAlpha are for one period.
+	PeriodExcessReturn, PeriodAlpha float64
 }
 
 // Compare measures growth against a benchmark's in the same periods. Without one, nothing is defined.
 func Compare(growth, benchmark []float64, basis Basis) Comparison {
 	nan := math.NaN()
-	c := Comparison{nan, nan, nan, nan, nan, nan, nan}
+	c := Comparison{nan, nan, nan, nan, nan, nan, nan, nan, nan}
 	if len(benchmark) == 0 {
 		return c
 	}
 	y, x := centre(basis.Excess(growth)), centre(basis.Excess(benchmark))
 	c.measureLead(y, x, basis)
 	c.regress(y, x, basis)
+	c.PeriodExcessReturn, c.PeriodAlpha = c.ExcessReturn/basis.PeriodsPerYear, c.Alpha/basis.PeriodsPerYear
 	return c
+}
+
+// OneSidedP returns the p-value of the hypothesis that alpha is at most 0.
+func (c *Comparison) OneSidedP() float64 {
+	if c.AlphaT < 0 {
+		return 1 - c.AlphaP/2
+	}
+	return c.AlphaP / 2
 }
 
 // A centred series has a unit of its own, in which its squares cannot overflow.

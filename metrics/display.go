@@ -19,6 +19,7 @@ const (
 	Probability                // 0.032
 	Money                      // 12.3 million
 	Significant                // -0.002714
+	Fine                       // 0.00169
 )
 
 // Undefined is how a figure that is not defined is displayed.
@@ -57,6 +58,8 @@ func (d Display) Text(n Number) string {
 			return "<0.001"
 		}
 		return fixed(x, 3)
+	case Fine:
+		return fixed(x, 5)
 	default:
 		return fixed(x, 2)
 	}

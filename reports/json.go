@@ -162,7 +162,7 @@ func (r *Report) writeSummaryJSON(_ context.Context, out io.Writer) error {
 	return writeJSON(out, record)
 }
 
-func writeJSON[Record runRecord | summaryRecord | labRecord](out io.Writer, record Record) error {
+func writeJSON[Record runRecord | summaryRecord | labRecord | comparisonRecord](out io.Writer, record Record) error {
 	encoder := json.NewEncoder(out)
 	encoder.SetIndent("", "  ")
 	encoder.SetEscapeHTML(false)

@@ -14,13 +14,19 @@ import (
 
 // frame returns what every page says, with definitions of the page's metrics.
 func (r *runInfo) frame(kind, headline string, cards []page.Card, evidence []string, columns []metrics.Metric) page.Frame {
+	f := r.run.provenance(columns)
+	f.Title, f.Headline, f.Data, f.Terms, f.Cards, f.Evidence = r.title(kind), headline, r.describeData(), r.describeTerms(), cards, evidence
+	return f
+}
+
+// provenance returns a frame with only its foot, which says how a page was made.
+func (run Run) provenance(columns []metrics.Metric) page.Frame {
 	f := page.Frame{
-		Title: r.title(kind), Headline: headline, Data: r.describeData(), Terms: r.describeTerms(), Cards: cards, Evidence: evidence,
-		Command: commandLine(r.run.Command), Version: r.run.Version,
-		Facts: append([]page.Facts{{Title: "Inputs and their SHA-256"}, {Title: "Parameters"}}, flagsAndDefinitions(r.run.Flags, columns)...),
+		Command: commandLine(run.Command), Version: run.Version,
+		Facts: append([]page.Facts{{Title: "Inputs and their SHA-256"}, {Title: "Parameters"}}, flagsAndDefinitions(run.Flags, columns)...),
 	}
 	inputs, parameters := &f.Facts[0], &f.Facts[1]
-	if reading := r.run.Reading; reading != nil {
+	if reading := run.Reading; reading != nil {
 		for _, line := range reading.Lines() {
 			f.Reading = append(f.Reading, text.Printable(line))
 		}
@@ -32,7 +38,7 @@ func (r *runInfo) frame(kind, headline string, cards []page.Card, evidence []str
 			inputs.Add(text.Count(len(reading.Inputs)-most, "other"), "See run.json.")
 		}
 	}
-	for _, info := range r.run.Strategies {
+	for _, info := range run.Strategies {
 		var values []string
 		for _, p := range info.Parameters {
 			values = append(values, p.Name+"="+p.Value)

@@ -9,14 +9,16 @@ import (
 	"example.com/backtest/metrics"
 )
 
-// A Ranking is the measure that picks a sweep's winner. The zero value is the Sharpe ratio.
+// A Ranking is the measure that orders settings or strategies. The zero value is the default, which in a sweep is
+// the Sharpe ratio.
 type Ranking int
 
-// The rankings that can also be worked out from sums over folds.
+// Some of the rankings. The first three can also be worked out from sums over folds.
 const (
-	BySharpe Ranking = iota
+	BySharpe Ranking = iota + 1
 	BySortino
 	ByWealth
+	ByDeflatedSharpe
 )
 
 type measure struct {
@@ -27,9 +29,11 @@ type measure struct {
 }
 
 var measures = []measure{
-	BySharpe:  {"sharpe", "sharpe", BySharpe, 1, func(_ *Result, s *Score) float64 { return s.Sharpe }},
-	BySortino: {"sortino", "sortino", BySortino, 1, func(_ *Result, s *Score) float64 { return orRiskless(s.Sortino, s.Sharpe) }},
-	ByWealth:  {"wealth", "final_wealth", ByWealth, 1, logWealth},
+	{"sharpe", "sharpe", BySharpe, 1, sharpeRatio},
+	BySharpe:         {"sharpe", "sharpe", BySharpe, 1, sharpeRatio},
+	BySortino:        {"sortino", "sortino", BySortino, 1, func(_ *Result, s *Score) float64 { return orRiskless(s.Sortino, s.Sharpe) }},
+	ByWealth:         {"wealth", "final_wealth", ByWealth, 1, logWealth},
+	ByDeflatedSharpe: {"deflated_sharpe", "deflated_sharpe", BySharpe, 1, (*Result).deflatedZ},
 	{"log_wealth", "log_wealth", ByWealth, 1, logWealth},
 	{"cagr", "cagr", ByWealth, 1, logWealth},
 	{"regret", "regret", ByWealth, -1, func(_ *Result, s *Score) float64 { return -s.LogWealth }}, // but for a constant
@@ -38,10 +42,10 @@ var measures = []measure{
 	{"volatility", "volatility", BySharpe, -1, func(_ *Result, s *Score) float64 { return s.Volatility }},
 	{"turnover", "turnover", BySharpe, -1, func(_ *Result, s *Score) float64 { return s.Turnover }},
 	{"regret_bound", "regret_bound", BySharpe, -1, func(_ *Result, s *Score) float64 { return s.RegretBound }},
-	{"deflated_sharpe", "deflated_sharpe", BySharpe, 1, (*Result).deflatedZ},
 }
 
-func logWealth(_ *Result, s *Score) float64 { return s.LogWealth }
+func sharpeRatio(_ *Result, s *Score) float64 { return s.Sharpe }
+func logWealth(_ *Result, s *Score) float64   { return s.LogWealth }
 
 // orRiskless puts a gain first if its ratio is undefined for want of any loss.
 func orRiskless(ratio, gain float64) float64 {
@@ -52,13 +56,13 @@ func orRiskless(ratio, gain float64) float64 {
 }
 
 // RankingNames returns what [ParseRanking] reads, besides the names of columns.
-func RankingNames() []string { return convert(measures, func(m measure) string { return m.name }) }
+func RankingNames() []string { return convert(measures[1:], func(m measure) string { return m.name }) }
 
 // ParseRanking reads one of [RankingNames], or the name of a column of a sweep's summary.
 func ParseRanking(text string) (Ranking, error) {
 	name := strings.ReplaceAll(strings.ToLower(text), "-", "_")
-	if i := slices.IndexFunc(measures, func(m measure) bool { return name == m.name || name == m.column }); i >= 0 {
-		return Ranking(i), nil
+	if i := slices.IndexFunc(measures[1:], func(m measure) bool { return name == m.name || name == m.column }); i >= 0 {
+		return Ranking(i + 1), nil
 	}
 	return 0, fmt.Errorf("%q is not a measure to rank by; choose from %s", text, strings.Join(RankingNames(), ", "))
 }
@@ -75,14 +79,22 @@ func (k Ranking) Sign() float64 { return measures[k].sign }
 // InFolds returns the ranking that PBO and the walk-forward use in place of k, and whether the two always agree.
 func (k Ranking) InFolds() (_ Ranking, same bool) {
 	folds := measures[k].inFolds
-	return folds, folds == k || folds == ByWealth
+	return folds, folds.String() == k.String() || folds == ByWealth
 }
 
 // Criterion is the measure that ranks a setting, signed so that higher is better.
 // It is -Inf after a total loss, or if the measure is not defined.
 func (r *Result) Criterion(setting int) float64 {
-	s := &r.Scores[setting]
-	if m := r.RankBy.Sign() * measures[r.RankBy].of(r, s); !math.IsNaN(m) && !math.IsInf(s.LogWealth, -1) {
+	return r.RankBy.criterion(r, &r.Scores[setting])
+}
+
+// Criterion is [Result.Criterion] of a strategy in a run, by any ranking but [ByDeflatedSharpe].
+func (k Ranking) Criterion(f *metrics.Figures) float64 {
+	return k.criterion(nil, &Score{Core: f.Core, LogWealth: f.FinalWealth.Log(), Turnover: f.Turnover, RegretBound: f.RegretBound})
+}
+
+func (k Ranking) criterion(r *Result, s *Score) float64 {
+	if m := k.Sign() * measures[k].of(r, s); !math.IsNaN(m) && !math.IsInf(s.LogWealth, -1) {
 		return m
 	}
 	return math.Inf(-1)

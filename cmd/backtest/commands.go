@@ -52,6 +52,13 @@ constant-rebalanced portfolio in hindsight, and write wealth and regret reports.
   backtest sweep --data prices.csv -s eg:eta=0.001..1@1000log --shard 3/8 --out shards/3`,
 			Args: noArguments, RunE: carryOut(a, backtest.Sweep),
 		}),
+		a.command(backtest.CompareJob, &cobra.Command{
+			Use:   "compare --data FILE --data FILE...",
+			Short: "Run the same strategies on several data sets, and rank and test them",
+			Example: `  backtest compare --data nyse.csv --data tse.csv --data msci.csv
+  backtest compare -d nyse.csv -d tse.csv -s bah,eg,pamr,olmar --against olmar --format html,csv,latex`,
+			Args: noArguments, RunE: carryOut(a, backtest.Compare),
+		}),
 		a.command(backtest.MergeJob, &cobra.Command{
 			Use:     "merge DIR...",
 			Short:   "Join the shards of a sweep into its report",

@@ -59,24 +59,6 @@ func (t Table) WriteCSV(out io.Writer) error {
 	return w.Flush()
 }
 
-// titles returns the heading of each column, the labels' first.
-func (t Table) titles() []string {
-	titles := []string{"Strategy"}
-	for _, column := range t.Columns {
-		titles = append(titles, column.Title)
-	}
-	return titles
-}
-
-// texts returns a row's figures, rounded for people.
-func (t Table) texts(row *Row) []string {
-	texts := make([]string, len(t.Columns))
-	for i, column := range t.Columns {
-		texts[i] = column.Text(&row.Figures)
-	}
-	return texts
-}
-
 // MarkedLabel returns the label, printable and marked if it knew the future, was never traded, or is set outside its theorem.
 func (row *Row) MarkedLabel() string {
 	if row.Hindsight {
@@ -89,9 +71,4 @@ func (row *Row) MarkedLabel() string {
 		return text.Printable(row.Label) + " (no guarantee)"
 	}
 	return text.Printable(row.Label)
-}
-
-// startsHindsight reports whether a rule belongs above a row.
-func (t Table) startsHindsight(i int) bool {
-	return i > 0 && t.Rows[i].Hindsight && !t.Rows[i-1].Hindsight
 }

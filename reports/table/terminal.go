@@ -26,27 +26,51 @@ func Paint(color bool, rendition, lines string) string {
 // Terminal returns the table with one row stressed, or none for -1. A label that would take it past 100
 // columns goes on to further lines, and huge figures crowd out the columns after the first.
 func (t Table) Terminal(color bool, stressed int) string {
-	const gap, narrowestLabel = 2, 12
-	titles, room := t.titles(), Width
-	rows := make([][]string, len(t.Rows))
-	for i := range t.Rows {
-		rows[i] = t.texts(&t.Rows[i])
-	}
-	configs := []table.ColumnConfig{{Number: 1, VAlignHeader: text.VAlignBottom}}
-	for c := range t.Columns {
-		titles[c+1] = TwoLines(titles[c+1])
-		width := text.LongestLineLen(titles[c+1])
-		for _, row := range rows {
-			width = max(width, len(row[c]))
-		}
-		room -= gap + width
-		configs = append(configs, table.ColumnConfig{Number: c + 2, Align: text.AlignRight, AlignHeader: text.AlignRight, VAlignHeader: text.VAlignBottom})
-	}
-	if room < narrowestLabel && len(t.Columns) > 1 {
+	g := t.grid()
+	if g.labelRoom() < narrowestLabel && len(t.Columns) > 1 {
 		t.Columns = slices.Concat(t.Columns[:1], t.Columns[2:])
 		return t.Terminal(color, stressed)
 	}
+	if stressed >= 0 && stressed < len(g.Lines) {
+		g.Lines[stressed].Stressed = true
+	}
+	return g.Terminal(color)
+}
 
+const narrowestLabel = 12
+
+// labelRoom returns the columns of a terminal that the figures leave for the labels.
+func (g Grid) labelRoom() int {
+	const gap = 2
+	room := Width
+	for c, heading := range g.Headings {
+		width := text.LongestLineLen(terminalHeading(heading))
+		for _, line := range g.Lines {
+			width = max(width, len(line.Cells[c].Text))
+		}
+		room -= gap + width
+	}
+	return room
+}
+
+func terminalHeading(heading string) string {
+	if text.LongestLineLen(heading) > Width/4 {
+		return Wrap(heading, " /", Width/4)
+	}
+	return TwoLines(heading)
+}
+
+// Terminal returns the grid within 100 columns, in several blocks if it takes that.
+func (g Grid) Terminal(color bool) string {
+	room, count := g.labelRoom(), len(g.Headings)
+	if room < narrowestLabel && count > 1 {
+		return g.columns(0, count/2).Terminal(color) + "\n\n" + g.columns(count/2, count).Terminal(color)
+	}
+	header, configs := table.Row{"Strategy"}, []table.ColumnConfig{{Number: 1, VAlignHeader: text.VAlignBottom}}
+	for c, heading := range g.Headings {
+		header = append(header, terminalHeading(heading))
+		configs = append(configs, table.ColumnConfig{Number: c + 2, Align: text.AlignRight, AlignHeader: text.AlignRight, VAlignHeader: text.VAlignBottom})
+	}
 	writer := table.NewWriter()
 	writer.SetStyle(table.Style{
 		Box:     table.BoxStyle{MiddleHorizontal: "-", MiddleSeparator: "  ", MiddleVertical: "  "},
@@ -54,27 +78,25 @@ func (t Table) Terminal(color bool, stressed int) string {
 	})
 	writer.SetColumnConfigs(configs)
 	writer.SuppressTrailingSpaces()
-	writer.AppendHeader(paintedRow(false, "", titles))
-	for i, row := range t.Rows {
-		if t.startsHindsight(i) {
+	writer.AppendHeader(header)
+	for i, line := range g.Lines {
+		if g.ruleAbove(i) {
 			writer.AppendSeparator()
 		}
-		rendition := ""
-		if i == stressed {
-			rendition = Bold
-		} else if row.Hindsight {
-			rendition = faint
+		row := table.Row{line.paint(color, Cell{Text: Wrap(line.Label, " :", room)})}
+		for _, cell := range line.Cells {
+			row = append(row, line.paint(color, cell))
 		}
-		writer.AppendRow(paintedRow(color, rendition, append([]string{Wrap(row.MarkedLabel(), " :", room)}, rows[i]...)))
+		writer.AppendRow(row)
 	}
 	return writer.Render()
 }
 
-func paintedRow(color bool, rendition string, cells []string) (row table.Row) {
-	for _, cell := range cells {
-		row = append(row, Paint(color, rendition, cell))
+func (l Line) paint(color bool, cell Cell) string {
+	if l.Stressed || cell.Bold {
+		return Paint(color, Bold, cell.Text)
 	}
-	return row
+	return Paint(color && l.Apart, faint, cell.Text)
 }
 
 // TwoLines breaks a title at the space that leaves it narrowest.

@@ -1,0 +1,180 @@
+package backtest
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"sync/atomic"
+
+	"example.com/backtest/engine"
+	"example.com/backtest/internal/console"
+	"example.com/backtest/internal/parallel"
+	"example.com/backtest/internal/text"
+	"example.com/backtest/internal/version"
+	"example.com/backtest/option"
+	"example.com/backtest/reports"
+	"example.com/backtest/research"
+	"example.com/backtest/strategies"
+)
+
+// Compare runs the same strategies on each element of Data by itself, ranks and tests them, and writes the reports.
+func Compare(ctx context.Context, c Config) (*reports.ComparisonReport, error) {
+	return do(c, CompareJob, func(j *job) (*reports.ComparisonReport, error) {
+		rankBy := cmp.Or(j.RankBy, research.ByWealth)
+		if rankBy == research.ByDeflatedSharpe {
+			return nil, option.Invalid("RankBy", "{RankBy} %v is a measure of a sweep; choose another, such as sharpe", rankBy)
+		} else if j.Market != nil {
+			return nil, option.Invalid("Market", "{Market} is one data set; name each data set in {Data}")
+		}
+		lineup, err := j.parseLineup(strategies.Default)
+		if err != nil {
+			return nil, err
+		}
+		names, err := dataSetNames(j.Data)
+		if err != nil {
+			return nil, err
+		}
+		folder, err := j.openFolder(j.inputPaths(), reports.ComparisonFiles(j.Format))
+		if err != nil {
+			return nil, err
+		}
+		defer folder.Discard()
+		sets, against, err := j.playDataSets(ctx, lineup, names)
+		if err != nil {
+			return nil, err
+		}
+		report := reports.NewComparison(reports.Comparison{
+			DataSets: sets, RankBy: rankBy, Against: against, Version: version.String(),
+			Command: j.command("compare"), Flags: flagValues(j.flags), Strategies: lineup.describe(),
+		})
+		return report, j.publish(ctx, report, folder)
+	})
+}
+
+// playDataSets has a data set in progress for each core, and their strategies take turns on the cores. It
+// returns the label that Against stands for.
+func (j *job) playDataSets(ctx context.Context, l lineup, names []string) (sets []*reports.DataSet, against string, err error) {
+	sets = make([]*reports.DataSet, len(names))
+	notes, chosen, cores := make([]bytes.Buffer, len(names)), make([]string, len(names)), make(chan struct{}, parallel.Workers())
+	var done atomic.Int64
+	stop := j.console.Progress(&done, len(names))
+	err = parallel.For(ctx, len(names), func(ctx context.Context, _, i int) (err error) {
+		defer done.Add(1)
+		single := *j
+		single.Data, single.console = j.Data[i:i+1], console.New(&notes[i], j.Quiet, j.Verbose, j.LogJSON)
+		if sets[i], chosen[i], err = single.playDataSet(ctx, l, names[i], cores); err != nil {
+			return fmt.Errorf("on the data set %s: %w", text.Quote(names[i]), err)
+		}
+		return nil
+	})
+	stop()
+	for i := range notes {
+		_, _ = notes[i].WriteTo(cmp.Or(j.Stderr, io.Discard)) // as for any note
+	}
+	return sets, chosen[0], err
+}
+
+func (j *job) playDataSet(ctx context.Context, l lineup, name string, cores chan struct{}) (_ *reports.DataSet, against string, err error) {
+	if err := j.load(ctx); err != nil {
+		return nil, "", err
+	}
+	defer j.console.Timed("running")()
+	entries, options, err := j.prepareRun(ctx, l)
+	if err != nil {
+		return nil, "", err
+	}
+	if against, err = j.against(l, entries); err != nil {
+		return nil, "", err
+	}
+	options.Cores = cores
+	result, err := j.sim.Run(ctx, entries, options)
+	if err != nil {
+		return nil, "", err
+	}
+	set, err := reports.New(reports.Run{
+		Result: result, Reading: j.reading, RiskFree: j.RiskFree.Rate, Version: version.String(), Strategies: l.describe(),
+	}).DataSet(ctx, name)
+	return set, against, err
+}
+
+// against returns the label that Against names, in full or without its parameters. Without one, it returns that of
+// the first strategy that is not built in, if there is any.
+func (j *job) against(l lineup, entries []engine.Entry) (string, error) {
+	name, builtin := j.Against, strategies.Builtin()
+	if name == "" {
+		for i, entry := range entries[:len(l.specs)+len(j.Weights)+len(j.Exec)] {
+			if i >= len(l.specs) {
+				return entry.Label, nil
+			}
+			if _, found := builtin.Find(l.specs[i].Definition.Name); !found {
+				return entry.Label, nil
+			}
+		}
+		return "", nil
+	}
+	traded := labels(slices.DeleteFunc(slices.Clone(entries), func(e engine.Entry) bool { return e.New == nil }))
+	if i := indexFold(traded, name); i >= 0 {
+		return traded[i], nil
+	}
+	named := slices.DeleteFunc(slices.Clone(traded), func(label string) bool {
+		return !strings.HasPrefix(strings.ToLower(label), strings.ToLower(name)+":")
+	})
+	if len(named) != 1 {
+		return "", option.Invalid("Against", "{Against} %q is not one of the strategies that are ranked; choose from %s", name, text.List(traded))
+	}
+	return named[0], nil
+}
+
+// dataSetNames names each data set by its file, less the extension. Those that would share a name get the
+// folders above them too, and then the extension, as far as it takes to tell them apart.
+func dataSetNames(paths []string) ([]string, error) {
+	choices := make([][]string, len(paths)) // from the shortest
+	for i, path := range paths {
+		full, err := filepath.Abs(path)
+		if err != nil {
+			return nil, err
+		}
+		parts := strings.Split(filepath.ToSlash(full), "/")
+		for _, last := range []string{stem(path, filepath.Base(full)), filepath.Base(full)} {
+			parts[len(parts)-1] = last
+			for from := range slices.Backward(parts) {
+				choices[i] = append(choices[i], strings.Join(parts[from:], "/"))
+			}
+		}
+	}
+	holders := map[string]int{}
+	for _, own := range choices {
+		for _, name := range slices.Compact(slices.Sorted(slices.Values(own))) {
+			holders[name]++
+		}
+	}
+	names := make([]string, len(paths))
+	for i, own := range choices {
+		unique := slices.IndexFunc(own, func(name string) bool { return holders[name] == 1 })
+		if unique < 0 {
+			return nil, option.Invalid("Data", "{Data} %s is given twice; give each data set once", paths[i])
+		}
+		names[i] = own[unique]
+	}
+	return names, nil
+}
+
+// stem returns the name of a folder, or that of a file less its extension and that of any compression.
+func stem(path, name string) string {
+	if path == "-" {
+		return "stdin"
+	}
+	if info, err := os.Stat(path); err == nil && info.IsDir() {
+		return name
+	}
+	if extension := filepath.Ext(name); slices.Contains([]string{".gz", ".zip"}, strings.ToLower(extension)) {
+		name = cmp.Or(strings.TrimSuffix(name, extension), name)
+	}
+	return cmp.Or(strings.TrimSuffix(name, filepath.Ext(name)), name)
+}

@@ -1,0 +1,76 @@
+package reports
+
+import (
+	"context"
+	"io"
+	"slices"
+
+	"example.com/backtest/data"
+	"example.com/backtest/internal/text"
+	"example.com/backtest/metrics"
+	"example.com/backtest/reports/chart"
+	"example.com/backtest/reports/page"
+)
+
+func (r *ComparisonReport) writeHTML(_ context.Context, out io.Writer) error {
+	run, lines := Run{Reading: &data.Reading{}, Version: r.Version, Command: r.Command, Flags: r.Flags, Strategies: r.Strategies}, []string{}
+	for _, d := range r.DataSets {
+		run.Reading.Inputs = append(run.Reading.Inputs, d.inputs...)
+		for _, line := range d.reading {
+			lines = append(lines, text.Printable(d.Name+": "+line))
+		}
+	}
+	f := run.provenance(r.columns())
+	f.Title, f.Headline, f.Data, f.Terms = "Comparison on "+text.Count(len(r.DataSets), "data set"), r.headline(), r.describeData(), r.DataSets[0].terms
+	f.Cards, f.Evidence, f.Reading = r.cards(), r.evidence(), lines
+	return page.Comparison{
+		Frame: f, Measures: r.panels(r.measureTables()), Ranks: r.panels(r.rankTables()), Fees: r.panels(r.feeTables()), Charts: r.charts(),
+	}.Write(out)
+}
+
+func (r *ComparisonReport) cards() []page.Card {
+	if len(r.Ranked) < 2 {
+		return nil
+	}
+	f, first := r.Found, r.Found.Places[0]
+	return []page.Card{
+		{Title: "Best mean rank", Value: figure(metrics.Decimal, first.MeanRank), Note: "of " + r.label(first.Strategy) + ", by " + measureName(r.RankBy)},
+		{Title: "Its wins", Value: figure(metrics.Count, float64(first.Wins)), Note: "of " + text.Count(len(r.DataSets), "data set")},
+		{Title: "Friedman's p-value", Value: pValueText(f.Friedman.PValue), Note: "if all the strategies ranked alike"},
+		{Title: "Least p-value possible", Value: pValueText(f.LeastCorrected), Note: "for a pair, after Holm's correction"},
+	}
+}
+
+func (r *ComparisonReport) panels(tables []*comparisonTable) (panels []page.Panel) {
+	for _, t := range tables {
+		p := page.Panel{Table: page.Table{Title: t.title, Columns: t.columns}, Caption: t.caption}
+		for _, i := range t.order {
+			p.Add(i, r.shownRow(i), t.cells[i])
+		}
+		panels = append(panels, p)
+	}
+	return panels
+}
+
+func (r *ComparisonReport) charts() chart.Comparison {
+	c := chart.Comparison{Fees: chart.Fees()}
+	for i, row := range r.rows {
+		benchmark := slices.ContainsFunc(r.DataSets, func(d *DataSet) bool { return d.benchmark == row.Label })
+		c.Strategies = append(c.Strategies, chart.Strategy{Label: r.label(i), Hindsight: row.Hindsight, Benchmark: benchmark, Reference: row.Reference, Rank: i})
+	}
+	for place, p := range r.Found.Places {
+		c.Strategies[p.Strategy].Rank = place
+	}
+	for _, d := range r.DataSets {
+		curves := chart.FeeCurves{Name: text.Printable(d.Name), LogWealth: make([][]float64, len(r.rows))}
+		for i, row := range r.rows {
+			if result := d.results[row.Label]; result != nil {
+				for _, wealth := range result.wealthByFee {
+					curves.LogWealth[i] = append(curves.LogWealth[i], wealth.Log())
+				}
+			}
+		}
+		c.DataSets = append(c.DataSets, curves)
+	}
+	return c
+}
