@@ -30,6 +30,7 @@ type Config struct {
 	Column                  string
 	DateColumn, AssetColumn string
 	Where, Missing          []string
+	Sheet                   string
 	Encoding                string
 	DateFormat              data.DateOrder
 	Decimal                 data.Decimal

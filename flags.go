@@ -140,6 +140,7 @@ func (c *Config) readingFlags(s flags.Set) {
 	s.StringVar(&c.AssetColumn, "asset-column", c.AssetColumn, "the `NAME` or number of the column that names the assets, or none")
 	s.StringArrayVar(&c.Where, "where", c.Where, "read only the rows with `COLUMN=VALUE`; may be repeated")
 	s.StringArrayVar(&c.Missing, "missing", c.Missing, "a `TEXT` or number that means no value; may be repeated")
+	s.StringVar(&c.Sheet, "sheet", c.Sheet, "the `NAME` or number of a workbook's sheet, or of a MATLAB file's variable")
 	s.StringVar(&c.Encoding, "encoding", c.Encoding, "the `NAME` of the text's encoding, such as gbk or shift_jis")
 	s.Add("date-format", flags.Optional(&c.DateFormat, data.ParseDateOrder), "the `ORDER` of dates that leave it open: dmy, mdy or ymd").Choices("dmy", "mdy", "ymd")
 	s.Add("decimal", flags.Optional(&c.Decimal, data.ParseDecimal), "the decimal `MARK` of numbers that leave it open: point or comma").Choices("point", "comma")

@@ -38,6 +38,8 @@ type Options struct {
 	Missing []string
 	// Encoding names that of the text, such as gbk. Without it, what is not UTF-8 is Windows-1252.
 	Encoding string
+	// Sheet names a workbook's sheet or a MATLAB file's variable, or numbers it from 1.
+	Sheet string
 	// DateOrder settles dates such as 01/02/2020. Errors call it DateFormat, as the flag does.
 	DateOrder DateOrder
 	Decimal   Decimal
@@ -67,10 +69,10 @@ type Options struct {
 	// Formats are the binary formats to accept.
 	Formats []format.Format
 
-	// decimalIsHint lets a side file have another decimal mark than the data.
-	decimalIsHint bool
-	volumes       layout.Volumes
-	pipes         *source.Pipes
+	// isSideFile lets a file have another decimal mark or sheet than the data.
+	isSideFile bool
+	volumes    layout.Volumes
+	pipes      *source.Pipes
 }
 
 // forStages returns the options for one file.
@@ -79,8 +81,9 @@ func (o *Options) forStages() (*layout.Options, error) {
 		Source: source.Options{Stdin: o.Stdin, Formats: o.Formats, SkipHash: o.SkipHash, Pipes: o.pipes},
 		Column: o.Column, DateColumn: o.DateColumn, AssetColumn: o.AssetColumn, Where: o.Where, Missing: o.Missing,
 		Kind: layout.Kind(o.Kind), DateOrder: dates.Order(o.DateOrder), Decimal: cells.Decimal(o.Decimal),
-		DecimalIsHint: o.decimalIsHint, KeepPrices: o.KeepPrices, Volumes: o.volumes, Wanted: layout.NewSelection(o.Assets, o.Exclude, o.SetAside),
+		DecimalIsHint: o.isSideFile, KeepPrices: o.KeepPrices, Volumes: o.volumes, Wanted: layout.NewSelection(o.Assets, o.Exclude, o.SetAside),
 	}
+	stages.Source.Sheet = format.Choice{Name: o.Sheet, IsHint: o.isSideFile}
 	var err error
 	if o.Encoding != "" {
 		if stages.Source.Encoding, _ = charset.Lookup(o.Encoding); stages.Source.Encoding == nil {

@@ -128,7 +128,7 @@ func listFiles(paths []string, wanted *layout.Selection) (files []file, skipped 
 		if err != nil {
 			return nil, nil, source.InFile(path, source.WithoutPath(err))
 		}
-		before := len(files)
+		before, skippedBefore := len(files), len(skipped)
 		for _, entry := range entries {
 			switch name := entry.Name(); {
 			case name[0] == '.' || strings.HasPrefix(name, "~$"): // hidden, or a spreadsheet's lock
@@ -138,7 +138,9 @@ func listFiles(paths []string, wanted *layout.Selection) (files []file, skipped 
 				files = append(files, file{filepath.Join(path, name), true})
 			}
 		}
-		if len(files) == before {
+		if len(files) == before && slices.ContainsFunc(entries, source.IsPartition) {
+			files, skipped = append(files, file{path: path}), skipped[:skippedBefore]
+		} else if len(files) == before {
 			return nil, nil, source.InFile(path, errors.New("the folder has no .csv, .tsv, .txt, .gz, .zip, .parquet or .xlsx file"))
 		}
 	}

@@ -10,7 +10,7 @@ import (
 // withHints reads a side file without the options that describe the data, and again with each one
 // that settles what the file left open.
 func withHints(o Options, read func(Options) error) error {
-	own := Options{Stdin: o.Stdin, SkipHash: o.SkipHash, Formats: o.Formats, Missing: o.Missing, Decimal: o.Decimal, decimalIsHint: true}
+	own := Options{Stdin: o.Stdin, SkipHash: o.SkipHash, Formats: o.Formats, Missing: o.Missing, Sheet: o.Sheet, Decimal: o.Decimal, isSideFile: true}
 	err := read(own)
 	for own.borrow(&o, layout.InDoubt(err)) {
 		if again := read(own); !errors.Is(again, layout.ErrEmpty) { // as a pipe is the second time

@@ -16,7 +16,7 @@ import (
 func TestFaultsOfReadingGiveTheReferenceResults(t *testing.T) {
 	path := testenv.Shared(t, "faults/expected.csv")
 	for _, r := range newWorkspace(t).records(newWorkspace(t).read(path)) {
-		if r["topic"] != "reading" || regexp.MustCompile(`xlsx|parquet|partitioned|mat$`).MatchString(r["file"]) {
+		if r["topic"] != "reading" {
 			continue
 		}
 		t.Run(r["file"], func(t *testing.T) {

@@ -1,19 +1,28 @@
 // Package format is the interface between the loader and the readers of binary files.
 package format
 
-import "io"
+import (
+	"io"
+	"slices"
+	"strconv"
+	"strings"
 
-// A Format reads a binary kind of file. The packages parquet and xlsx each provide one.
+	"example.com/backtest/internal/text"
+	"example.com/backtest/option"
+)
+
+// A Format reads a binary kind of file. The packages parquet, xlsx and matlab each provide one.
 type Format struct {
-	// Name is [ParquetFile] or [ExcelFile].
+	// Name is [ParquetFile], [ExcelFile] or [MatlabFile].
 	Name string
-	Open func(file io.ReaderAt, size int64) (*Sheet, error)
+	Open func(file io.ReaderAt, size int64, choice Choice) (*Sheet, error)
 }
 
-// The names of the formats that [Load] recognises by their first bytes.
+// The names of the formats that the loader recognises by their first bytes.
 const (
 	ParquetFile = "Parquet"
 	ExcelFile   = "Excel"
+	MatlabFile  = "MATLAB"
 )
 
 // A Sheet is the rows of a binary file, header included.
@@ -29,6 +38,10 @@ type Sheet struct {
 	Columns Columns
 	// Note says what was left unread, if anything.
 	Note string
+	// Keys lists the columns that the file marks as an index. They may date or name rows, but hold no values.
+	Keys []int
+	// Check, if not nil, refuses a column whose cells so far, on the lines first to last, only stand in for values.
+	Check func(column, first, last int) error
 }
 
 // Columns reads the rows below a sheet's first a column at a time. Its methods may be called at once.
@@ -50,4 +63,46 @@ type Cell struct {
 	Text     []byte
 	Number   float64
 	IsNumber bool
+}
+
+// A Refusal is an error about a sound file, which says what to do. Any other means that the file is damaged.
+type Refusal struct{ error }
+
+func (r Refusal) Unwrap() error { return r.error }
+
+// Refuse returns a [Refusal], which may name options as [option.Errorf] does.
+func Refuse(format string, args ...any) error { return Refusal{option.Errorf(format, args...)} }
+
+// A Choice says which table to read of a file that can hold several.
+type Choice struct {
+	// Name is the table's, or its number from 1, or is empty.
+	Name string
+	// IsHint means that the name was given for another file, and only settles a doubt.
+	IsHint bool
+}
+
+// Among returns the position of the table to read. likely lists those, at least one, that the file
+// suggests, and noun is what it calls a table.
+func (c Choice) Among(names []string, likely []int, noun string) (int, error) {
+	if len(likely) == 1 && (c.Name == "" || c.IsHint) {
+		return likely[0], nil
+	}
+	named := slices.Index(names, c.Name)
+	if named < 0 {
+		named = slices.IndexFunc(names, func(name string) bool { return strings.EqualFold(strings.TrimSpace(name), strings.TrimSpace(c.Name)) })
+	}
+	if number, err := strconv.Atoi(c.Name); named < 0 && err == nil && number > 0 && number <= len(names) {
+		named = number - 1
+	}
+	switch {
+	case c.Name != "" && named >= 0:
+		return named, nil
+	case c.Name != "" && !c.IsHint:
+		return 0, Refusal{option.Invalid("Sheet", "{Sheet}: there is no %s %s; choose from %s", noun, text.Quote(c.Name), text.List(names))}
+	}
+	var open []string
+	for _, i := range likely {
+		open = append(open, names[i])
+	}
+	return 0, Refuse("cannot tell which %s to read; give {Sheet} with one of %s", noun, text.List(open))
 }

@@ -18,8 +18,8 @@ import (
 // readEachWay returns what a file gives by columns and by rows, and how many rows the first way took.
 func readEachWay(content []byte) (results [2]string, rows int) {
 	for way := range results {
-		watched := format.Format{Name: format.ParquetFile, Open: func(file io.ReaderAt, size int64) (*format.Sheet, error) {
-			sheet, err := parquet.Format.Open(file, size)
+		watched := format.Format{Name: format.ParquetFile, Open: func(file io.ReaderAt, size int64, choice format.Choice) (*format.Sheet, error) {
+			sheet, err := parquet.Format.Open(file, size, choice)
 			if err == nil && way == 1 {
 				sheet.Columns = nil
 			} else if err == nil {

@@ -1,14 +1,11 @@
 package parquet
 
 import (
-	"encoding/base64"
-	"fmt"
 	"math"
 	"math/big"
 	"strconv"
 	"strings"
 	"time"
-	_ "time/tzdata" // so that a file gives the same dates on every system
 
 	"github.com/parquet-go/parquet-go"
 	thrift "github.com/parquet-go/parquet-go/format"
@@ -29,27 +26,35 @@ type column struct {
 	latestText []byte
 }
 
-// columnsOf leaves out lists, and puts pandas' unnamed index first and nameless, as its CSV files do.
-func columnsOf(file *parquet.File) ([]*column, error) {
-	periods := periodsOf(file)
-	var index, named []*column
+// columnsOf leaves out lists, and puts the columns of pandas' index first, as its CSV files do. It
+// returns how many those are.
+func columnsOf(file *parquet.File) (columns []*column, keys int, err error) {
+	notes := notesOf(file)
+	var index, others []*column
 	for _, leaf := range file.Root().Columns() {
 		if !leaf.Leaf() || leaf.MaxRepetitionLevel() > 0 {
 			continue
 		}
-		c := &column{name: leaf.Name(), index: leaf.Index(), spell: spellerOf(leaf.Type(), file)}
-		if frequency, isPeriod := periods[c.name]; isPeriod {
-			if c.spell = periodSpeller(frequency); c.spell == nil {
-				return nil, fmt.Errorf("it has pandas periods of frequency %s, which need to_timestamp() first", frequency)
+		c, n := &column{name: leaf.Name(), index: leaf.Index()}, notes[leaf.Name()]
+		zone, err := n.location()
+		if err != nil {
+			return nil, 0, err
+		}
+		if c.spell = spellerOf(leaf.Type(), zone); n.period != "" {
+			if c.spell = periodSpeller(n.period); c.spell == nil {
+				return nil, 0, format.Refuse("has pandas periods of frequency %q; save them with to_timestamp()", n.period)
 			}
 		}
-		if strings.HasPrefix(c.name, "__index_level_") {
-			c.name, index = "", append(index, c)
+		if strings.HasPrefix(c.name, "__index_level_") || c.name == "__null_dask_index__" {
+			c.name, n.isIndex = "", true
+		}
+		if n.isIndex {
+			index = append(index, c)
 		} else {
-			named = append(named, c)
+			others = append(others, c)
 		}
 	}
-	return append(index, named...), nil
+	return append(index, others...), len(index), nil
 }
 
 func (c *column) convert(cell *format.Cell, v parquet.Value) {
@@ -82,7 +87,7 @@ func integer(v parquet.Value) int64 {
 
 const secondsPerDay = 24 * 60 * 60
 
-func spellerOf(t parquet.Type, file *parquet.File) func([]byte, parquet.Value) []byte {
+func spellerOf(t parquet.Type, zone *time.Location) func([]byte, parquet.Value) []byte {
 	var logical thrift.LogicalTypeValue
 	if t.LogicalType() != nil {
 		logical = t.LogicalType().Value
@@ -93,9 +98,9 @@ func spellerOf(t parquet.Type, file *parquet.File) func([]byte, parquet.Value) [
 			return appendTime(text, time.Unix(integer(v)*secondsPerDay, 0).UTC())
 		}
 	case *thrift.TimestampType:
-		perSecond, zone := ticksPerSecond(logical.Unit), time.UTC
-		if logical.IsAdjustedToUTC {
-			zone = zoneOf(file)
+		perSecond := ticksPerSecond(logical.Unit)
+		if !logical.IsAdjustedToUTC {
+			zone = time.UTC
 		}
 		return func(text []byte, v parquet.Value) []byte {
 			return appendTime(text, time.Unix(v.Int64()/perSecond, v.Int64()%perSecond*(1e9/perSecond)).In(zone))
@@ -109,6 +114,10 @@ func spellerOf(t parquet.Type, file *parquet.File) func([]byte, parquet.Value) [
 		return func(text []byte, v parquet.Value) []byte {
 			return strconv.AppendInt(append(appendUnscaled(text, v), 'e'), -int64(logical.Scale), 10)
 		}
+	case *thrift.IntType:
+		if !logical.IsSigned && logical.BitWidth == 32 {
+			return func(text []byte, v parquet.Value) []byte { return strconv.AppendUint(text, uint64(v.Uint32()), 10) }
+		}
 	case *thrift.Float16Type:
 		return func(text []byte, _ parquet.Value) []byte { return append(text, "16-bit float"...) }
 	}
@@ -117,7 +126,7 @@ func spellerOf(t parquet.Type, file *parquet.File) func([]byte, parquet.Value) [
 		return func(text []byte, v parquet.Value) []byte {
 			const julian1970 = 2440588
 			words := v.Int96()
-			return appendTime(text, time.Unix((int64(words[2])-julian1970)*secondsPerDay, int64(words[1])<<32|int64(words[0])).UTC())
+			return appendTime(text, time.Unix((int64(words[2])-julian1970)*secondsPerDay, int64(words[1])<<32|int64(words[0])).In(zone))
 		}
 	case parquet.Boolean:
 		return func(text []byte, v parquet.Value) []byte { return strconv.AppendBool(text, v.Boolean()) }
@@ -157,25 +166,3 @@ func appendUnscaled(text []byte, v parquet.Value) []byte {
 	}
 	return n.Append(text, 10)
 }
-
-// zoneOf returns the time zone that pandas or Polars noted, or UTC. Without it, midnight in Tokyo
-// would fall on the day before. The name is plain text within Arrow's binary schema.
-func zoneOf(file *parquet.File) *time.Location {
-	encoded, _ := file.Lookup("ARROW:schema")
-	schema, _ := base64.StdEncoding.DecodeString(encoded)
-	pandas, _ := file.Lookup("pandas")
-	for word := range strings.FieldsFuncSeq(string(schema)+" "+pandas, func(r rune) bool { return r <= '"' || r > 'z' }) {
-		if offset, err := time.Parse("-07:00", word); err == nil {
-			_, seconds := offset.Zone()
-			return time.FixedZone("", seconds)
-		}
-		if region, _, found := strings.Cut(word, "/"); found && strings.Contains(regions, " "+region+" ") {
-			if zone, err := time.LoadLocation(word); err == nil {
-				return zone
-			}
-		}
-	}
-	return time.UTC
-}
-
-const regions = " Africa America Asia Atlantic Australia Brazil Canada Etc Europe Indian Pacific US "

@@ -12,6 +12,7 @@ import (
 
 	"example.com/backtest/data/format"
 	"example.com/backtest/data/internal/limits"
+	"example.com/backtest/data/internal/lists"
 )
 
 // Format goes in [data.Options.Formats].
@@ -38,25 +39,29 @@ func guard(err *error) {
 	}
 }
 
-func open(source io.ReaderAt, size int64) (_ *format.Sheet, err error) {
+func open(source io.ReaderAt, size int64, _ format.Choice) (_ *format.Sheet, err error) {
 	defer guard(&err)
 	file, err := parquet.OpenFile(source, size, parquet.SkipPageIndex(true), parquet.SkipBloomFilters(true))
 	if err != nil {
 		return nil, err
 	}
-	r := &reader{groups: file.RowGroups()}
-	switch r.columns, err = columnsOf(file); {
+	if err := checkCodecs(file); err != nil {
+		return nil, err
+	}
+	columns, keys, err := columnsOf(file)
+	r := &reader{groups: file.RowGroups(), columns: columns}
+	switch {
 	case err != nil:
 		return nil, err
 	case len(r.columns) == 0:
 		return nil, errors.New("it has no plain columns")
 	case file.NumRows() > limits.MaxLines:
-		return nil, fmt.Errorf("more than the limit of %d rows", limits.MaxLines)
+		return nil, format.Refuse("more than the limit of %d rows", limits.MaxLines)
 	}
 	for _, c := range r.columns {
 		r.batch = append(r.batch, format.Cell{Text: []byte(c.name)})
 	}
-	return &format.Sheet{Next: r.nextRow, Close: r.close, Rows: int(file.NumRows()) + 1, Columns: bulk{r.groups, r.columns}}, nil
+	return &format.Sheet{Next: r.nextRow, Close: r.close, Rows: int(file.NumRows()) + 1, Keys: lists.Sequence(keys), Columns: bulk{r.groups, r.columns}}, nil
 }
 
 func (r *reader) nextRow() ([]format.Cell, error) {

@@ -25,7 +25,7 @@ func load(content []byte) (*data.Market, error) {
 
 // The samples hold A at 1000, 1100, 990 and B at nothing, 25.5, 51, as each program writes them.
 func TestSamples(t *testing.T) {
-	for _, name := range []string{"pandas-tokyo", "pandas-fields", "polars-long", "spark-int96"} {
+	for _, name := range []string{"pandas-tokyo", "pandas-fields", "pandas-index", "polars-long", "polars-zones", "spark-int96"} {
 		content, err := os.ReadFile(filepath.Join("testdata", name+".parquet"))
 		if err != nil {
 			t.Fatal(err)

@@ -1,43 +1,54 @@
 package xlsx
 
 import (
-	"bytes"
-	"fmt"
 	"slices"
-	"strings"
 
-	"github.com/xuri/excelize/v2"
+	"example.com/backtest/data/format"
 )
 
-// checkFormulas refuses a formula that was never calculated, since its cell would pass for empty.
-// The library can tell only by loading the whole sheet, so the raw XML is searched for suspects first.
-func checkFormulas(book *excelize.File, sheet string) error {
-	for _, cell := range suspects(book) {
-		formula, _ := book.GetCellFormula(sheet, cell)
-		if value, _ := book.GetCellValue(sheet, cell); formula != "" && value == "" {
-			return fmt.Errorf("cell %s has a formula that no spreadsheet program has calculated", cell)
-		}
-	}
-	return nil
+// formulas records which of a column's formulas lack a result. A program that cannot calculate leaves
+// the result out, or stores 0 and marks the workbook to be calculated when it is opened.
+type formulas struct {
+	blank, zero []int32 // lines
+	// hasResults shows that the writer stored results, so that a 0 is one too.
+	hasResults bool
 }
 
-// suspects returns the first cell of each sheet that has a formula and no result, not even empty text.
-func suspects(book *excelize.File) (cells []string) {
-	for path, content := range book.Pkg.Range {
-		name, _ := path.(string)
-		rest, _ := content.([]byte)
-		for found := strings.HasPrefix(name, "xl/worksheets/"); found; {
-			var before []byte
-			before, rest, found = bytes.Cut(rest, []byte("</f>"))
-			start := before[max(bytes.LastIndex(before, []byte("<c ")), 0):]
-			next := func(tag string) bool { return bytes.HasPrefix(rest, []byte(tag)) }
-			if next("</c>") || (next("<v/>") || next("<v />") || next("<v></v>")) && !bytes.Contains(start, []byte(` t="str"`)) {
-				_, cell, _ := strings.Cut(string(start), ` r="`)
-				cell, _, _ = strings.Cut(cell, `"`)
-				cells, found = append(cells, cell), false
-			}
-		}
+// isCalculated notes the formula of the cell just read, and reports that it plainly has a result.
+func (r *reader) isCalculated(column int, isBlank bool) bool {
+	if !isBlank && !r.recalculates {
+		return true
 	}
-	slices.Sort(cells)
-	return cells
+	f := r.formulas[column]
+	if f == nil {
+		f = new(formulas)
+		r.formulas[column] = f
+	}
+	switch {
+	case isBlank:
+		f.blank = append(f.blank, int32(r.ahead))
+		return false
+	case string(r.value) == "0":
+		f.zero = append(f.zero, int32(r.ahead))
+	case len(r.value) > 0:
+		f.hasResults = true
+	}
+	return f.hasResults || len(r.value) == 0
+}
+
+func (r *reader) checkFormulas(column, first, last int) error {
+	f := r.formulas[column]
+	if f == nil {
+		return nil
+	}
+	lines := f.blank
+	if !f.hasResults {
+		lines = slices.Concat(lines, f.zero)
+		slices.Sort(lines)
+	}
+	if i, _ := slices.BinarySearch(lines, int32(first)); i < len(lines) && int(lines[i]) <= last {
+		return format.Refuse("cell %s has a formula that was never calculated; open the workbook in a spreadsheet program, recalculate and save it",
+			cellName(column, int(lines[i])))
+	}
+	return nil
 }

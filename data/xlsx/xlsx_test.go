@@ -5,6 +5,8 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"os"
+	"path/filepath"
 	"strings"
 	"testing"
 	"time"
@@ -14,6 +16,7 @@ import (
 	"example.com/backtest/data"
 	"example.com/backtest/data/format"
 	"example.com/backtest/data/xlsx"
+	"example.com/backtest/option"
 )
 
 // workbook has a cover sheet, then a table at B3 under a title, with the given number formats.
@@ -88,5 +91,69 @@ func TestMergedCellsAndFormulas(t *testing.T) {
 	}
 	if _, err := load(); err == nil || !strings.Contains(err.Error(), "cell C6") {
 		t.Error(err)
+	}
+}
+
+// describe returns the assets, relatives and first date of a workbook, or its error.
+func describe(t *testing.T, content []byte, sheet string) string {
+	o := data.Options{Stdin: bytes.NewReader(content), Sheet: sheet, Formats: []format.Format{xlsx.Format}}
+	m, _, err := data.Load(t.Context(), []string{"-"}, o)
+	if err != nil {
+		return option.WithFlags(err)
+	}
+	return fmt.Sprintln(m.Assets, m.Relatives, m.Times[0].Format(time.DateOnly))
+}
+
+// XlsxWriter and openpyxl wrote the samples, of A at 1000, 1100, 990 and B at nothing, 25.5, 51.
+func TestSamples(t *testing.T) {
+	const both = "[A B] [1.1 1 0.9 2] 2020-01-15"
+	for name, want := range map[string]string{
+		"pandas-openpyxl": both, "inline-1904": both, "formula-total": both, "formula-unused": "[1.1 0.9] 2020-01-15",
+		"formula-used": "cell D2 has a formula", "formula-date": "cell A3 has a formula",
+	} {
+		content, err := os.ReadFile(filepath.Join("testdata", name+".xlsx"))
+		if err != nil {
+			t.Fatal(err)
+		}
+		if got := describe(t, content, ""); !strings.Contains(got, want) {
+			t.Errorf("%s gives %q, want %q", name, got, want)
+		}
+	}
+}
+
+func TestChoiceOfSheet(t *testing.T) {
+	// Each sheet has one asset, named as the sheet is. That of Summary has no dates.
+	for _, c := range []struct{ sheets, given, want string }{
+		{"AAPL MSFT", "", "give --sheet with one of AAPL, MSFT"},
+		{"AAPL MSFT", "msft", "[xMSFT]"},
+		{"AAPL MSFT", "2", "[xMSFT]"},
+		{"AAPL MSFT", "IBM", `there is no sheet "IBM"`},
+		{"Prices Volumes", "", "[xPrices]"},
+		{"Open Close", "", "give --sheet"},
+		{"Funds Summary", "", "[xFunds]"},
+		{"Summary Funds", "", "give --sheet"},
+	} {
+		book := excelize.NewFile()
+		for name := range strings.FieldsSeq(c.sheets) {
+			_, err := book.NewSheet(name)
+			err = errors.Join(err, book.SetSheetRow(name, "A1", &[]string{"date", "x" + name}))
+			for i := range 3 {
+				row := []any{time.Date(2020, 1, 6+i, 0, 0, 0, 0, time.UTC), 100 + i}
+				if name == "Summary" {
+					row[0] = "mean"
+				}
+				err = errors.Join(err, book.SetSheetRow(name, fmt.Sprint("A", 2+i), &row))
+			}
+			if err != nil {
+				t.Fatal(err)
+			}
+		}
+		var content bytes.Buffer
+		if err := errors.Join(book.DeleteSheet("Sheet1"), book.Write(&content)); err != nil {
+			t.Fatal(err)
+		}
+		if got := describe(t, content.Bytes(), c.given); !strings.Contains(got, c.want) {
+			t.Errorf("%+v gives %q", c, got)
+		}
 	}
 }

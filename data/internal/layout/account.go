@@ -24,6 +24,7 @@ const (
 	isValue       reason = "another value; --column chooses it"
 	isField       reason = "a field beside the value"
 	isVolume      reason = "the volume"
+	isIndex       reason = "the file marks it as an index"
 	isCounter     reason = "numbers the rows or repeats the date"
 )
 

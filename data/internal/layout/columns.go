@@ -45,6 +45,7 @@ type Column struct {
 	asset    string    // whose column it is, if the header says
 	supports FieldRole // what a value column is read for, if it is not an asset's own value
 	leftOut  reason
+	isKey    bool  // by the file's own metadata
 	melt     *melt // that made the column, or nil
 }
 

@@ -53,9 +53,10 @@ func Find(p *Plan, path string) (*Layout, error) {
 	l := &Layout{Plan: p, Wanted: p.Options.Wanted, fileAsset: source.AssetOfFile(path)}
 	defer l.report(path)
 	p.IsCRSP = p.hasCRSPNames()
-	tries := []func() (bool, error){l.long, l.grouped, l.single, l.wide}
+	withoutKeys := func() (bool, error) { l.leaveOutKeys(nil); return false, nil }
+	tries := []func() (bool, error){l.long, withoutKeys, l.grouped, l.single, l.wide}
 	if l.takesAll() && p.melt == nil {
-		tries = tries[len(tries)-1:]
+		tries = []func() (bool, error){withoutKeys, l.wide}
 	}
 	for _, try := range tries {
 		if found, err := try(); err != nil {

@@ -17,6 +17,7 @@ func (l *Layout) long() (bool, error) {
 	if id == nil {
 		return false, err
 	}
+	l.leaveOutKeys(id)
 	others := slices.DeleteFunc(l.free(), func(c *Column) bool { return c == id })
 	if l.melt != nil {
 		others = slices.DeleteFunc(others, func(c *Column) bool { return c.Index < l.Date.Index })

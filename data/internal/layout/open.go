@@ -30,6 +30,9 @@ func Open(s *source.Source, buffer *[]byte, o *Options) (*Head, *Plan, error) {
 			return nil, nil, err
 		}
 		p, err := newPlan(shape, o)
+		if err == nil && s.Sheet != nil {
+			p.markKeys(s.Sheet.Keys)
+		}
 		if err != nil || !mayMelt || o.AssetColumn != "" {
 			return h, p, err
 		}

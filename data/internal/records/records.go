@@ -52,6 +52,17 @@ func Read(ctx context.Context, path string, o *layout.Options, workers int, prep
 		return nil, err
 	}
 	defer s.Close()
+	sheet := s.Sheet
+	r, err := read(ctx, s, o, workers, prepare)
+	if sheet == nil || sheet.Check == nil || ctx.Err() != nil {
+		return r, err
+	} else if err != nil || s.Sheet != sheet {
+		return r, cmp.Or(checkAllCells(sheet), err)
+	}
+	return r, r.checkUsedCells(sheet)
+}
+
+func read(ctx context.Context, s *source.Source, o *layout.Options, workers int, prepare func(*layout.Plan) error) (*Records, error) {
 	buffer := source.BlockBuffers.Get().(*[]byte)
 	defer source.BlockBuffers.Put(buffer)
 	h, plan, err := layout.Open(s, buffer, o)

@@ -16,7 +16,7 @@ func AssetOfFile(path string) string {
 		return "asset1"
 	}
 	name := filepath.Base(path)
-	for IsDataFile(name) && filepath.Ext(name) != name {
+	for (IsDataFile(name) || filepath.Ext(name) == ".mat") && filepath.Ext(name) != name {
 		name = strings.TrimSuffix(name, filepath.Ext(name))
 	}
 	return name

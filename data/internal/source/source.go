@@ -35,17 +35,20 @@ type Source struct {
 	// Plain is the file, if its bytes are the text.
 	Plain *io.SectionReader
 
-	raw       io.Reader // feeds the hash
-	hash      hash.Hash
-	read      tally
-	isDecoded bool // by its byte-order mark
-	closers   []func() error
+	raw        io.Reader // feeds the hash
+	hash       hash.Hash
+	read       tally
+	isDecoded  bool                   // by its byte-order mark
+	formatName string                 // of the sheet
+	sum        func() (string, error) // stands in for the hash of a folder
+	closers    []func() error
 }
 
 // Options say how to open an input.
 type Options struct {
 	Stdin    io.Reader // is read for the path "-"; nil means standard input
 	Formats  []format.Format
+	Sheet    format.Choice
 	SkipHash bool
 	// BytesRead, if not nil, grows as the input is read.
 	BytesRead *atomic.Int64
@@ -57,6 +60,9 @@ type Options struct {
 // Open opens a file, or standard input for "-".
 func Open(ctx context.Context, path string, o *Options) (*Source, error) {
 	s := &Source{}
+	if info, err := os.Stat(path); path != "-" && err == nil && info.IsDir() {
+		return openPartitions(ctx, path, *o)
+	}
 	open := s.openRaw
 	if o.Pipes != nil {
 		open = s.openAgain
@@ -71,7 +77,7 @@ func Open(ctx context.Context, path string, o *Options) (*Source, error) {
 		s.raw = io.TeeReader(s.raw, s.hash)
 	}
 	s.Text = s.raw
-	if err := s.unwrap(o.Formats); err != nil {
+	if err := s.unwrap(o); err != nil {
 		s.Close()
 		return nil, err
 	}
@@ -132,18 +138,17 @@ func (s *Source) interruptible(ctx context.Context, r io.Reader) io.Reader {
 }
 
 // unwrap takes off layers of compression and encoding, which it knows by their first bytes.
-func (s *Source) unwrap(formats []format.Format) error {
+func (s *Source) unwrap(o *Options) error {
 	const maxLayers = 4
 	for range maxLayers {
-		var first [8]byte
+		var first [magicBytes]byte
 		n, err := fill(s.Text, first[:])
 		if err != nil && !errors.Is(err, io.EOF) {
 			return err
 		}
 		s.Text = io.MultiReader(bytes.NewReader(first[:n]), s.Text)
-		starts := func(magics ...string) bool {
-			return slices.ContainsFunc(magics, func(magic string) bool { return strings.HasPrefix(string(first[:n]), magic) })
-		}
+		start := string(first[:n])
+		starts := func(magics ...string) bool { return hasAnyPrefix(start, magics...) }
 		err = nil
 		switch {
 		case starts("\x1f\x8b"):
@@ -153,17 +158,15 @@ func (s *Source) unwrap(formats []format.Format) error {
 		case starts("\xff\xfe", "\xfe\xff"):
 			s.Text, s.isDecoded = unicode.UTF16(unicode.LittleEndian, unicode.ExpectBOM).NewDecoder().Reader(s.Text), true
 		case starts("PAR1\x15", "PAR1\x00"):
-			return s.openSheet(format.ParquetFile, formats)
+			return s.openSheet(format.ParquetFile, o)
+		case n >= 128 && hasAnyPrefix(start[124:], "\x00\x01IM", "\x01\x00MI"):
+			return s.openSheet(format.MatlabFile, o)
 		case starts("PK\x03\x04"):
-			if err = s.openZip(formats); s.Sheet != nil {
+			if err = s.openZip(o); s.Sheet != nil {
 				return err
 			}
-		case starts("\xd0\xcf\x11\xe0"):
-			return errors.New("an old or password-protected Excel file; save it as .xlsx without a password, or as CSV")
-		case starts("\x28\xb5\x2f\xfd", "\xfd7zXZ", "BZh91AY", "7z\xbc\xaf", "Rar!\x1a"):
-			return errors.New("compressed with something other than gzip or zip; unpack it first")
 		default:
-			return nil
+			return checkForeign(start)
 		}
 		if s.Plain = nil; err != nil {
 			return err
@@ -216,15 +219,15 @@ func (s *Source) seekable() error {
 	return nil
 }
 
-func (s *Source) openSheet(name string, formats []format.Format) error {
-	i := slices.IndexFunc(formats, func(f format.Format) bool { return f.Name == name })
+func (s *Source) openSheet(name string, o *Options) error {
+	i := slices.IndexFunc(o.Formats, func(f format.Format) bool { return f.Name == name })
 	if i < 0 {
 		return fmt.Errorf("reading %s needs its Format in Options.Formats", name)
 	}
 	if err := s.seekable(); err != nil {
 		return err
 	}
-	sheet, err := formats[i].Open(talliedFile{s.Plain, s.read}, s.Plain.Size())
+	sheet, err := o.Formats[i].Open(talliedFile{s.Plain, s.read}, s.Plain.Size(), o.Sheet)
 	if err != nil {
 		return sheetError(name, err)
 	}
@@ -236,16 +239,19 @@ func (s *Source) openSheet(name string, formats []format.Format) error {
 		}
 		return cells, err
 	}
-	s.Sheet, s.closers = sheet, append(s.closers, sheet.Close)
+	s.Sheet, s.formatName, s.closers = sheet, name, append(s.closers, sheet.Close)
 	return nil
 }
 
-func sheetError(format string, err error) error {
-	return fmt.Errorf("cannot be read as %s (%s); download or save it again", format, text.Short(err.Error(), 160))
+func sheetError(name string, err error) error {
+	if errors.As(err, new(format.Refusal)) {
+		return err
+	}
+	return fmt.Errorf("cannot be read as %s (%s); download or save it again", name, text.Short(err.Error(), 160))
 }
 
 // openZip opens a workbook, or the one file in an archive.
-func (s *Source) openZip(formats []format.Format) error {
+func (s *Source) openZip(o *Options) error {
 	if err := s.seekable(); err != nil {
 		return err
 	}
@@ -258,12 +264,15 @@ func (s *Source) openZip(formats []format.Format) error {
 		if file.UncompressedSize64 > limits.MaxInputBytes {
 			return errTooManyBytes()
 		}
-		if strings.HasPrefix(file.Name, "xl/") {
-			return s.openSheet(format.ExcelFile, formats)
+		if err := checkForeignPart(file); err != nil {
+			return err
 		}
 		if !file.FileInfo().IsDir() && !strings.HasPrefix(file.Name, "__MACOSX/") {
 			files = append(files, file)
 		}
+	}
+	if slices.ContainsFunc(files, func(file *zip.File) bool { return strings.EqualFold(file.Name, "xl/workbook.xml") }) {
+		return s.openSheet(format.ExcelFile, o)
 	}
 	if len(files) != 1 {
 		return fmt.Errorf("an archive of %s; unpack it and give the file or folder to read", text.PlainCount(len(files), "file"))
@@ -276,7 +285,9 @@ func (s *Source) openZip(formats []format.Format) error {
 
 // Sum reads whatever is left of the input, and returns the hash of it all.
 func (s *Source) Sum() (string, error) {
-	if s.hash == nil {
+	if s.sum != nil {
+		return s.sum()
+	} else if s.hash == nil {
 		return "", nil
 	}
 	if _, err := io.Copy(io.Discard, s.raw); err != nil {

@@ -1,0 +1,225 @@
+// Package matlab lets [data.Load] read MATLAB files of version 5, which is what MATLAB saves by
+// default, and SciPy too.
+package matlab
+
+import (
+	"io"
+	"math"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"example.com/backtest/data/format"
+	"example.com/backtest/data/internal/dates"
+	"example.com/backtest/data/internal/layout"
+	"example.com/backtest/data/internal/limits"
+	"example.com/backtest/internal/text"
+)
+
+// Format goes in [data.Options.Formats].
+var Format = format.Format{Name: format.MatlabFile, Open: open}
+
+// A table is a matrix with a row per period and a column per asset, and the lists that label it.
+type table struct {
+	matrix          *variable
+	dates, names    *variable // or nil
+	periods, assets int
+	// The strides through the matrix, which may be stored with a row per asset.
+	periodStep, assetStep int
+	start                 int // of the first asset
+}
+
+func open(file io.ReaderAt, size int64, choice format.Choice) (*format.Sheet, error) {
+	variables, err := readVariables(io.NewSectionReader(file, 0, size))
+	if err != nil {
+		return nil, err
+	}
+	matrix, err := chooseMatrix(variables, choice)
+	if err != nil {
+		return nil, err
+	}
+	t := &table{matrix: matrix, periods: matrix.rows, assets: matrix.columns, periodStep: 1, assetStep: matrix.rows}
+	turned := &table{matrix: matrix, periods: matrix.columns, assets: matrix.rows, periodStep: matrix.rows, assetStep: 1}
+	if turned.label(variables) > t.label(variables) || matrix.rows == 1 {
+		t = turned
+	}
+	if t.dates == nil && t.periodStep == 1 {
+		t.takeFirstColumn(variables)
+	}
+	if err := limits.CheckSize(t.periods-1, t.assets); err != nil {
+		return nil, format.Refuse("%w", err)
+	}
+	var unread []string
+	for i := range variables {
+		if v := &variables[i]; v != matrix && v != t.dates && v != t.names {
+			unread = append(unread, v.name)
+		}
+	}
+	sheet := &format.Sheet{Next: t.rows(), Close: func() error { return nil }, Rows: t.periods + 1}
+	if unread != nil {
+		sheet.Note = "read the variable " + text.Name(matrix.name) + ", and not " + text.List(unread)
+	}
+	return sheet, nil
+}
+
+// chooseMatrix takes the only matrix of numbers or, without any, the only vector that is not of dates.
+func chooseMatrix(variables []variable, choice format.Choice) (*variable, error) {
+	var names []string
+	var matrices, vectors []int
+	for i, v := range variables {
+		switch names = append(names, v.name); {
+		case v.numbers.count() < 2:
+		case min(v.rows, v.columns) > 1:
+			matrices = append(matrices, i)
+		case !v.holdsDates():
+			vectors = append(vectors, i)
+		}
+	}
+	if matrices == nil {
+		matrices = vectors
+	}
+	if len(variables) == 0 {
+		return nil, format.Refuse("has no variables; save a matrix with a row per period and a column per asset")
+	} else if matrices == nil {
+		matrices = []int{max(slices.IndexFunc(variables, func(v variable) bool { return v.unreadable != "" }), 0)}
+	}
+	chosen, err := choice.Among(names, matrices, "variable")
+	if err != nil {
+		return nil, err
+	}
+	v := &variables[chosen]
+	if v.numbers.count() < 2 {
+		what := v.unreadable
+		if what == "" {
+			what = "text or a single number"
+		}
+		return nil, format.Refuse("the variable %s is %s; save a full matrix of numbers with a row per period, or a table with writetable",
+			text.Quote(v.name), text.Short(what, 60))
+	}
+	return v, nil
+}
+
+// label finds the lists that date the periods and name the assets, and counts those found.
+func (t *table) label(variables []variable) (found int) {
+	only := func(fits func(*variable) bool, words ...string) *variable {
+		var all, named []*variable
+		for i := range variables {
+			if v := &variables[i]; v != t.matrix && fits(v) {
+				if all = append(all, v); v.isNamed(words...) {
+					named = append(named, v)
+				}
+			}
+		}
+		for _, list := range [][]*variable{all, named} {
+			if len(list) == 1 {
+				found++
+				return list[0]
+			}
+		}
+		return nil
+	}
+	t.dates = only(func(v *variable) bool { return v.length() == t.periods && v.holdsDates() }, dateWords...)
+	t.names = only(func(v *variable) bool {
+		return len(v.texts) == t.assets && !v.holdsDates() && len(slices.Compact(slices.Sorted(slices.Values(v.texts)))) == t.assets &&
+			(t.assets > 1 || v.isNamed(nameWords...))
+	}, nameWords...)
+	return found
+}
+
+// takeFirstColumn dates the periods by the matrix's first column, if that holds serial dates that only
+// rise or only fall, or digits such as 20200131. The names may or may not count that column.
+func (t *table) takeFirstColumn(variables []variable) {
+	first := &variable{name: "date", rows: t.periods, columns: 1, numbers: t.matrix.numbers}
+	first.numbers.data = first.numbers.data[:t.periods*itemSizes[first.numbers.kind]]
+	at := first.numbers.at
+	for i := range t.periods {
+		isSerial := at(i) >= firstSerial && at(i) < lastSerial && (i == 0 || (at(i)-at(i-1))*(at(1)-at(0)) > 0)
+		if _, isDigits := dates.NumericStamp(at(i), dates.CalendarDigits); t.assets < 2 || !isSerial && !(isDigits && at(i) > 1e7) {
+			return
+		}
+	}
+	if t.assets, t.start = t.assets-1, t.periods; t.names != nil {
+		t.names.texts = t.names.texts[1:]
+	} else {
+		t.label(variables)
+	}
+	t.dates = first
+}
+
+var (
+	dateWords = []string{"date", "time", "day", "month"}
+	nameWords = []string{"ticker", "sym", "asset", "stock"}
+)
+
+func (v *variable) isNamed(words ...string) bool {
+	name := strings.ToLower(v.name[strings.LastIndexByte(v.name, '.')+1:])
+	return slices.ContainsFunc(words, func(word string) bool { return strings.Contains(name, word) })
+}
+
+// length counts the entries of a list, and is 0 for a matrix.
+func (v *variable) length() int {
+	if v.texts != nil || min(v.rows, v.columns) != 1 {
+		return len(v.texts)
+	}
+	return v.numbers.count()
+}
+
+// MATLAB's serial date numbers of 1 January 1700, 1970 and 2200.
+const firstSerial, serial1970, lastSerial = 620_914, 719_529, 803_535
+
+// holdsDates reports a list that starts with a date: text, or a number in a list that is named for dates.
+func (v *variable) holdsDates() bool {
+	if v.texts != nil {
+		return layout.Classify([]format.Cell{{Text: []byte(v.texts[0])}}, 0).Count[layout.DateCell] > 0
+	} else if v.length() == 0 {
+		return false
+	}
+	first := v.numbers.at(0)
+	_, isDigits := dates.NumericStamp(first, dates.CalendarDigits)
+	return (v.isNamed(dateWords...) || v.name == "t") && (first >= firstSerial && first < lastSerial || isDigits && first >= 1700)
+}
+
+// appendDate appends entry i of a list of dates.
+func (v *variable) appendDate(to []byte, i int) []byte {
+	if v.texts != nil {
+		return append(to, v.texts[i]...)
+	}
+	number := v.numbers.at(i)
+	if number >= firstSerial && number < lastSerial {
+		return time.Unix(int64(math.Round((number-serial1970)*24*60*60)), 0).UTC().AppendFormat(to, time.DateTime)
+	}
+	return strconv.AppendFloat(to, number, 'f', -1, 64)
+}
+
+// rows returns a function that gives a header and then each period. The header keeps the loader from
+// taking the numbers for anything but assets.
+func (t *table) rows() func() ([]format.Cell, error) {
+	var row []format.Cell
+	if t.dates != nil {
+		row = append(row, format.Cell{Text: []byte("date")})
+	}
+	first := len(row)
+	for asset := range t.assets {
+		name := "asset" + strconv.Itoa(asset+1)
+		if t.names != nil && t.names.texts[asset] != "" {
+			name = t.names.texts[asset]
+		}
+		row = append(row, format.Cell{Text: []byte(name)})
+	}
+	period := -2
+	return func() ([]format.Cell, error) {
+		switch period++; {
+		case period < 0:
+			return row, nil
+		case period >= t.periods:
+			return nil, io.EOF
+		case t.dates != nil:
+			row[0].Text = t.dates.appendDate(row[0].Text[:0], period)
+		}
+		for asset := range t.assets {
+			row[first+asset] = format.Cell{Number: t.matrix.numbers.at(t.start + period*t.periodStep + asset*t.assetStep), IsNumber: true}
+		}
+		return row, nil
+	}
+}

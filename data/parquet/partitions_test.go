@@ -1,0 +1,66 @@
+package parquet_test
+
+import (
+	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	library "github.com/parquet-go/parquet-go"
+
+	"example.com/backtest/data"
+	"example.com/backtest/data/format"
+	"example.com/backtest/data/parquet"
+)
+
+// loadParts writes a partitioned folder with a file in each part, and describes how it loads.
+func loadParts[Row any](t *testing.T, parts map[string][]Row, otherFiles ...string) (summary, hash string) {
+	t.Helper()
+	folder := t.TempDir()
+	for part, rows := range parts {
+		if err := os.MkdirAll(filepath.Join(folder, part), 0o700); err != nil {
+			t.Fatal(err)
+		}
+		if err := library.WriteFile(filepath.Join(folder, part, "part-0"), rows); err != nil {
+			t.Fatal(err)
+		}
+	}
+	for _, name := range otherFiles {
+		if err := os.WriteFile(filepath.Join(folder, name), []byte("a,b\n"), 0o600); err != nil {
+			t.Fatal(err)
+		}
+	}
+	m, r, err := data.Load(t.Context(), []string{folder}, data.Options{Kind: data.Prices, Formats: []format.Format{parquet.Format}})
+	if err != nil {
+		return err.Error(), ""
+	}
+	return fmt.Sprint(m.Assets, m.Relatives), r.Inputs[0].SHA256
+}
+
+func TestPartitions(t *testing.T) {
+	type price struct {
+		Date  string
+		Close float64
+	}
+	byAsset := map[string][]price{
+		"year=2019/ticker=BRK%2FA": {{"2019-12-31", 10}}, "year=2020/ticker=BRK%2FA": {{"2020-01-02", 20}},
+		"year=2019/ticker=B%20C": {{"2019-12-31", 10}}, "year=2020/ticker=B%20C": {{"2020-01-02", 5}},
+	}
+	got, hash := loadParts(t, byAsset, "_SUCCESS", "year=2019/.part-0.crc")
+	if got != "[B C BRK/A] [0.5 2]" {
+		t.Error(got)
+	}
+	byAsset["year=2020/ticker=B%20C"][0].Close = 6
+	if _, other := loadParts(t, byAsset); other == hash || len(other) != 64 {
+		t.Errorf("another price gives the hash %q after %q", other, hash)
+	}
+	if got, _ := loadParts(t, byAsset, "year=2020/notes.csv"); !strings.Contains(got, "notes.csv: is not Parquet") {
+		t.Error(got)
+	}
+
+	type wide struct{ A, B float64 }
+	if got, _ := loadParts(t, map[string][]wide{"date=2020-01-03/bucket=7": {{20, 5}}, "date=2020-01-02/bucket=9": {{10, 10}}}); got != "[A B] [2 0.5]" {
+		t.Error("a key is no asset:", got)
+	}
+}

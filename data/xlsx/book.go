@@ -1,0 +1,163 @@
+package xlsx
+
+import (
+	"encoding/xml"
+	"errors"
+	"fmt"
+	"io"
+	"path"
+	"strings"
+
+	"github.com/klauspost/compress/zip"
+
+	"example.com/backtest/data/format"
+	"example.com/backtest/data/internal/limits"
+)
+
+// A book is what the sheets of a workbook share.
+type book struct {
+	parts  map[string]*zip.File // by path in lower case
+	sheets []sheet
+	// String i is strings[ends[i]:ends[i+1]].
+	strings  []byte
+	ends     []int32
+	meanings []meaning // by style
+	from1904 bool
+	// recalculates means that the writer left the formulas to the program that opens the file.
+	recalculates bool
+}
+
+type sheet struct {
+	Name  string `xml:"name,attr"`
+	State string `xml:"state,attr"`
+	ID    string `xml:"id,attr"`
+	part  string
+}
+
+func openBook(file io.ReaderAt, size int64) (*book, error) {
+	archive, err := zip.NewReader(file, size)
+	if err != nil {
+		return nil, err
+	}
+	b := &book{parts: map[string]*zip.File{}, ends: []int32{0}}
+	for _, part := range archive.File {
+		b.parts[strings.ToLower(part.Name)] = part
+	}
+	var workbook struct {
+		Sheets     []sheet `xml:"sheets>sheet"`
+		Properties struct {
+			From1904 bool `xml:"date1904,attr"`
+		} `xml:"workbookPr"`
+		Calculation struct {
+			OnLoad bool `xml:"fullCalcOnLoad,attr"`
+		} `xml:"calcPr"`
+	}
+	var links struct {
+		All []struct {
+			ID     string `xml:"Id,attr"`
+			Type   string `xml:",attr"`
+			Target string `xml:",attr"`
+		} `xml:"Relationship"`
+	}
+	if err := b.decode("xl/workbook.xml", &workbook); err != nil {
+		return nil, err
+	}
+	if err := b.decode("xl/_rels/workbook.xml.rels", &links); err != nil {
+		return nil, err
+	}
+	b.from1904, b.recalculates = workbook.Properties.From1904, workbook.Calculation.OnLoad
+	byID, byType := map[string]string{}, map[string]string{}
+	for _, link := range links.All {
+		part, isAbsolute := strings.CutPrefix(link.Target, "/")
+		if !isAbsolute {
+			part = path.Join("xl", part)
+		}
+		byID[link.ID], byType[path.Base(link.Type)] = part, part
+	}
+	for _, s := range workbook.Sheets {
+		s.part = byID[s.ID]
+		b.sheets = append(b.sheets, s)
+	}
+	if len(b.sheets) == 0 {
+		return nil, errors.New("it has no sheet")
+	}
+	if err := b.readStyles(byType["styles"]); err != nil {
+		return nil, err
+	}
+	return b, b.readStrings(byType["sharedStrings"])
+}
+
+// open opens a part, of which the reader may keep a multiple in memory.
+func (b *book) open(name string, held int) (io.ReadCloser, error) {
+	part := b.parts[strings.ToLower(name)]
+	switch {
+	case part == nil:
+		return nil, fmt.Errorf("it lacks the part %q", name)
+	case held > 0 && part.UncompressedSize64 > uint64(limits.MaxHeldBytes/held):
+		return nil, format.Refuse("has more styles or text than fit the limit of %d GiB; save the table as CSV or Parquet", limits.MaxHeldBytes>>30)
+	}
+	if err := limits.CheckMemory(held * int(part.UncompressedSize64)); err != nil {
+		return nil, format.Refuse("%w", err)
+	}
+	return part.Open()
+}
+
+func (b *book) decode(name string, into any) error {
+	part, err := b.open(name, 16)
+	if err != nil {
+		return err
+	}
+	defer part.Close()
+	return xml.NewDecoder(part).Decode(into)
+}
+
+func (b *book) readStyles(name string) error {
+	if b.parts[strings.ToLower(name)] == nil {
+		return nil
+	}
+	type numberFormat struct {
+		ID   int    `xml:"numFmtId,attr"`
+		Code string `xml:"formatCode,attr"`
+	}
+	var styles struct {
+		Codes []numberFormat `xml:"numFmts>numFmt"`
+		Cells []numberFormat `xml:"cellXfs>xf"`
+	}
+	if err := b.decode(name, &styles); err != nil {
+		return err
+	}
+	coded := map[int]meaning{}
+	for _, f := range styles.Codes {
+		coded[f.ID] = meaningOf(f.Code)
+	}
+	for _, style := range styles.Cells {
+		m, hasCode := coded[style.ID]
+		if !hasCode {
+			m = builtIn(style.ID)
+		}
+		b.meanings = append(b.meanings, m)
+	}
+	return nil
+}
+
+func (b *book) readStrings(name string) error {
+	if b.parts[strings.ToLower(name)] == nil {
+		return nil
+	}
+	part, err := b.open(name, 1)
+	if err != nil {
+		return err
+	}
+	defer part.Close()
+	t := newTags(part)
+	for t.next() {
+		if string(t.name) == "si" {
+			b.strings = t.appendString(b.strings)
+			b.ends = append(b.ends, int32(len(b.strings)))
+		}
+	}
+	if errors.Is(t.err, io.EOF) {
+		return nil
+	}
+	return t.err
+}

@@ -1,0 +1,76 @@
+package xlsx
+
+import (
+	"bytes"
+	"math"
+	"regexp"
+	"strconv"
+	"strings"
+	"time"
+)
+
+// A meaning is what a format code says that a number is. Nothing else tells a date from a number.
+type meaning uint8
+
+const (
+	plain    meaning = iota
+	date             // or a time of day
+	fraction         // shown as a percentage: 0.015 as 1.5%
+	percent          // shown with a percent sign as text: 1.5 as 1.5%
+)
+
+// builtIn returns the meaning of a format that has a number and no code (ECMA-376, 18.8.30).
+func builtIn(id int) meaning {
+	switch {
+	case id == 9 || id == 10 || id == 67 || id == 68:
+		return fraction
+	case id >= 14 && id <= 22, id >= 27 && id <= 36, id >= 45 && id <= 47, id >= 50 && id <= 58, id >= 71 && id <= 81:
+		return date
+	}
+	return plain
+}
+
+var (
+	// literal matches quoted and escaped text, padding, and colours, conditions and locales.
+	literal = regexp.MustCompile(`"[^"]*"|[\\_*].|\[[^\]]*\]`)
+	// shownPercent matches a percent sign that is only text.
+	shownPercent = regexp.MustCompile(`"\s*%[^"]*"|\\%`)
+)
+
+// meaningOf reads a format code by its first section, which is for positive numbers.
+func meaningOf(code string) meaning {
+	tokens, _, _ := strings.Cut(strings.ToLower(literal.ReplaceAllString(code, "")), ";")
+	switch {
+	case strings.Contains(tokens, "%"):
+		return fraction
+	case strings.ContainsAny(tokens, "ymdhs") && !strings.ContainsAny(strings.ReplaceAll(tokens, "s.0", ""), "#?") &&
+		!strings.HasPrefix(tokens, "0") && !strings.Contains(tokens, "general") && !strings.Contains(tokens, "standard"):
+		return date
+	case shownPercent.MatchString(code):
+		return percent
+	}
+	return plain
+}
+
+// appendPercent appends number times 10^shift, exactly, and a percent sign.
+func appendPercent(to []byte, number float64, shift int) []byte {
+	to = strconv.AppendFloat(to, number, 'e', -1, 64)
+	at := bytes.LastIndexByte(to, 'e') + 1
+	exponent, _ := strconv.Atoi(string(to[at:]))
+	return append(strconv.AppendInt(to[:at], int64(exponent+shift), 10), '%')
+}
+
+// appendDate appends the time that is so many days into a date system.
+func appendDate(to []byte, days float64, from1904 bool) []byte {
+	const secondsPerDay = 24 * 60 * 60
+	origin, layout := time.Date(1899, time.December, 30, 0, 0, 0, 0, time.UTC), time.DateTime
+	switch {
+	case days >= 0 && days < 1:
+		layout = time.TimeOnly
+	case from1904:
+		origin = time.Date(1904, time.January, 1, 0, 0, 0, 0, time.UTC)
+	case days > 0 && days < 60: // the system counts 29 February 1900, which never was
+		days++
+	}
+	return time.Unix(origin.Unix()+int64(math.Round(days*secondsPerDay)), 0).UTC().AppendFormat(to, layout)
+}
