@@ -25,7 +25,7 @@ import (
 
 // Compare runs the same strategies on each element of Data by itself, ranks and tests them, and writes the reports.
 func Compare(ctx context.Context, c Config) (*reports.ComparisonReport, error) {
-	return do(c, CompareJob, func(j *job) (*reports.ComparisonReport, error) {
+	return do(ctx, c, CompareJob, func(j *job) (*reports.ComparisonReport, error) {
 		rankBy := cmp.Or(j.RankBy, research.ByWealth)
 		if rankBy == research.ByDeflatedSharpe {
 			return nil, option.Invalid("RankBy", "{RankBy} %v is a measure of a sweep; choose another, such as sharpe", rankBy)

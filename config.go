@@ -42,11 +42,11 @@ type Config struct {
 	RiskFree                RiskFree
 	RiskFreeUnit            data.RateUnit
 
-	// What to run. Strategies holds specs, such as "ogd,olmar:window=10".
-	Strategies    []string
-	Weights, Exec []string
-	ExecTimeout   time.Duration
-	Seed          *uint64
+	// What to run. Strategies holds specs, such as "ogd,olmar:window=10", and Program NAME=COMMAND.
+	Strategies             []string
+	Weights, Exec, Program []string
+	ExecTimeout            time.Duration
+	Seed                   *uint64
 
 	// How to trade. Fee is a share, such as 0.001 for 10 bp, and Fees the path of a file. Rebalance comes from
 	// [engine.Every] or [engine.ParseSchedule].

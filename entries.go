@@ -29,10 +29,7 @@ type lineup struct {
 func (j *job) parseLineup(otherwise ...string) (l lineup, err error) {
 	lists := j.Strategies
 	if len(lists) == 0 {
-		for _, own := range j.Own {
-			lists = append(lists, own.Name)
-		}
-		lists = append(lists, otherwise...)
+		lists = slices.Concat(j.ownNames, otherwise)
 	}
 	if len(lists) > 0 {
 		if l.specs, err = j.catalogue.Parse(lists...); err != nil {
@@ -40,13 +37,57 @@ func (j *job) parseLineup(otherwise ...string) (l lineup, err error) {
 		}
 	}
 	for _, program := range j.Exec {
-		command, err := shellquote.Split(program)
-		if err != nil || len(command) == 0 {
-			return l, option.Invalid("Exec", "{Exec} %q is not a command; give a program and its arguments, with any quotes matched", program)
+		command, err := splitCommand("Exec", program)
+		if err != nil {
+			return l, err
 		}
 		l.commands = append(l.commands, command)
 	}
 	return l, nil
+}
+
+func splitCommand(field, typed string) ([]string, error) {
+	command, err := shellquote.Split(typed)
+	if err != nil || len(command) == 0 {
+		return nil, option.Invalid(field, "{"+field+"} %q is not a command; give a program and its arguments, with any quotes matched", typed)
+	}
+	return command, nil
+}
+
+// declareOwn adds the user's definitions and programs to the catalogue.
+func (j *job) declareOwn(ctx context.Context) error {
+	declare := func(field string, d strategies.Definition) error {
+		if err := j.catalogue.Add(d); err != nil {
+			return option.Invalid(field, "{"+field+"}: %w", err)
+		}
+		j.ownNames = append(j.ownNames, d.Name)
+		return nil
+	}
+	for _, own := range j.Own {
+		if err := declare("Own", own); err != nil {
+			return err
+		}
+	}
+	for _, program := range j.Program {
+		name, typed, found := strings.Cut(program, "=")
+		if !found {
+			return option.Invalid("Program", "{Program} %q has no name; write NAME=COMMAND", program)
+		}
+		command, err := splitCommand("Program", typed)
+		if err != nil {
+			return err
+		}
+		d := external.Program{Label: strings.TrimSpace(name), Command: command, Timeout: j.ExecTimeout}.Definition(ctx)
+		if err := declare("Program", d); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// wantsVolumes reports whether impact or a strategy from outside can use them.
+func (j *job) wantsVolumes() bool {
+	return j.kind&(SolveJob|InspectJob) == 0 && (j.Impact > 0 || len(j.ownNames)+len(j.Exec) > 0)
 }
 
 // entries returns the strategies of the catalogue, then those from files, then the programs.
@@ -65,7 +106,7 @@ func (j *job) entries(ctx context.Context, l lineup) (entries []engine.Entry, er
 		entries = append(entries, external.Signals(label, j.market.Assets, signals))
 	}
 	for _, command := range l.commands {
-		program := external.Program{Label: uniqueLabel("exec", entries), Command: command, Timeout: j.ExecTimeout, TimeLayout: j.market.TimeLayout()}
+		program := external.Program{Label: uniqueLabel("exec", entries), Command: command, Timeout: j.ExecTimeout}
 		entries = append(entries, program.Entry(ctx))
 	}
 	return entries, nil
@@ -104,10 +145,8 @@ func (l lineup) describe() []reports.StrategyInfo {
 	infos := make([]reports.StrategyInfo, len(l.specs))
 	for i, spec := range l.specs {
 		infos[i].Label = spec.Label
-		for _, p := range spec.Definition.Parameters {
-			if value := spec.Settings.Text(p.Name); value != "" {
-				infos[i].Parameters = append(infos[i].Parameters, reports.NamedValue{Name: p.Name, Value: value})
-			}
+		for name, value := range spec.Settings.All() {
+			infos[i].Parameters = append(infos[i].Parameters, reports.NamedValue{Name: name, Value: value})
 		}
 		var experts []string
 		for _, expert := range spec.Settings.Experts() {

@@ -75,12 +75,15 @@ func (c *Config) Flags(job Job) *pflag.FlagSet {
 	if job&(RunJob|CompareJob|NextJob) != 0 {
 		s.Add("weights", flags.Paths(&c.Weights), "your own strategy as a `FILE` of dated weights; may be repeated")
 		s.StringArrayVar(&c.Exec, "exec", c.Exec, "your own strategy as a `COMMAND` that talks JSON lines; may be repeated")
-		s.Add("exec-timeout", flags.Text(&c.ExecTimeout, parseTimeout), "the `TIME` that such a command may take over one answer")
 	}
 	if job&(RunJob|NextJob) != 0 {
 		s.Add("capital", flags.Pointer(&c.Capital, parseAmount), "also give orders in whole lots, for this `AMOUNT` of cash besides any holdings")
 		s.Add("lot", flags.Text(&c.Lot, parseLot), "with --capital, order shares in multiples of `N`, such as 100 or 0.001")
 		s.Add("min-trade", flags.Text(&c.MinTrade, parseAmount), "with --capital, place no order worth less than this `AMOUNT`")
+	}
+	if job&(RunJob|CompareJob|SweepJob|MergeJob|NextJob|RegretJob) != 0 {
+		s.StringArrayVar(&c.Program, "program", c.Program, "declare your own strategy as `NAME=COMMAND`, for specs to name with any parameters; may be repeated")
+		s.Add("exec-timeout", flags.Text(&c.ExecTimeout, parseTimeout), "the `TIME` that a program of yours may take over one answer")
 	}
 	if job&NextJob != 0 {
 		s.Add("holdings", flags.Path(&c.Holdings), "a `FILE` of asset,shares rows: what you hold now")

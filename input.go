@@ -24,8 +24,8 @@ func (j *job) dataOptions() data.Options {
 		Kind: j.Kind, Column: j.Column, DateOrder: j.DateFormat, Decimal: j.Decimal, Assets: j.Assets, Exclude: j.Exclude,
 		DateColumn: j.DateColumn, AssetColumn: j.AssetColumn, Where: j.Where, Missing: j.Missing, Encoding: j.Encoding, Sheet: j.Sheet,
 		From: j.From, To: j.To, DelistAfter: j.DelistAfter, PeriodsPerYear: j.PeriodsPerYear, Opening: j.rules.ScoreFrom,
-		KeepPrices: j.isGiven("capital"), KeepVolumes: j.rules.Impact > 0 && j.Volumes == "", SkipHash: j.kind&(NextJob|SolveJob|InspectJob) != 0,
 		Stdin: j.Stdin, Formats: []format.Format{parquet.Format, xlsx.Format, matlab.Format},
+		KeepPrices: j.isGiven("capital"), KeepVolumes: j.wantsVolumes() && j.Volumes == "", SkipHash: j.kind&(NextJob|SolveJob|InspectJob) != 0,
 	}
 }
 

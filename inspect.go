@@ -10,7 +10,7 @@ import (
 
 // Inspect says what becomes of each column and asset of the data, even if a run would refuse them.
 func Inspect(ctx context.Context, c Config) (*data.Inspection, error) {
-	return do(c, InspectJob, func(j *job) (*data.Inspection, error) {
+	return do(ctx, c, InspectJob, func(j *job) (*data.Inspection, error) {
 		if j.Market != nil {
 			return nil, option.Invalid("Market", "{Market} has no files to inspect; give {Data}")
 		}

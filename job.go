@@ -1,6 +1,7 @@
 package backtest
 
 import (
+	"context"
 	"reflect"
 	"runtime"
 	"slices"
@@ -23,6 +24,7 @@ type job struct {
 	flags     *pflag.FlagSet
 	given     []*pflag.Flag // those that differ from their defaults
 	catalogue *strategies.Catalogue
+	ownNames  []string // of the strategies that the user added to it
 	console   console.Console
 
 	market  *data.Market
@@ -34,17 +36,15 @@ type job struct {
 }
 
 // do checks a Config, and carries out a job on its cores.
-func do[R any](c Config, kind Job, work func(*job) (*R, error)) (*R, error) {
+func do[R any](ctx context.Context, c Config, kind Job, work func(*job) (*R, error)) (*R, error) {
 	j := &job{Config: c, kind: kind, catalogue: strategies.Builtin(), console: console.New(c.Stderr, c.Quiet, c.Verbose, c.LogJSON)}
 	j.flags = j.Flags(kind)
 	if err := j.check(); err != nil {
 		return nil, err
 	}
 	j.catalogue.NoCash = kind == RegretJob || kind != MergeJob && !c.Cash && c.Market == nil
-	for _, own := range c.Own {
-		if err := j.catalogue.Add(own); err != nil {
-			return nil, option.Invalid("Own", "{Own}: %w", err)
-		}
+	if err := j.declareOwn(ctx); err != nil {
+		return nil, err
 	}
 	if c.Jobs > 0 {
 		defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(min(c.Jobs, 4*runtime.NumCPU())))

@@ -18,7 +18,7 @@ func (j *job) hasLimits() bool {
 
 // loadVolumes reads the file that takes the place of the data's own volumes.
 func (j *job) loadVolumes(ctx context.Context) error {
-	if j.Volumes == "" || j.rules.Impact == 0 {
+	if j.Volumes == "" || !j.wantsVolumes() {
 		return nil
 	}
 	volumes, reading, err := data.LoadVolumes(ctx, j.Volumes, j.market, j.dataOptions())

@@ -16,7 +16,7 @@ import (
 
 // Next returns one strategy's newest target and, given Capital, the orders for it.
 func Next(ctx context.Context, c Config) (*reports.Next, error) {
-	return do(c, NextJob, func(j *job) (*reports.Next, error) {
+	return do(ctx, c, NextJob, func(j *job) (*reports.Next, error) {
 		lineup, err := j.parseLineup()
 		if err != nil {
 			return nil, err
@@ -36,7 +36,7 @@ func Next(ctx context.Context, c Config) (*reports.Next, error) {
 		if err := j.decide(ctx, lineup, next); err != nil {
 			return nil, err
 		}
-		if action := next.Decision.Action; next.Account != nil && (action == engine.Trade || action == engine.BuyIn) {
+		if next.Account != nil && next.Trades() {
 			if next.Orders, err = next.Account.Trade(j.market.Periods(), next.Decision.Weights); err != nil {
 				return nil, err
 			}

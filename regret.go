@@ -25,7 +25,7 @@ const (
 
 // Regret measures how strategies' regret grows with the number of rounds on a Model, and writes the reports.
 func Regret(ctx context.Context, c Config) (*lab.Result, error) {
-	return do(c, RegretJob, func(j *job) (*lab.Result, error) {
+	return do(ctx, c, RegretJob, func(j *job) (*lab.Result, error) {
 		model, err := lab.FindModel(j.Model)
 		if err != nil {
 			return nil, err

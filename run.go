@@ -21,7 +21,7 @@ type Result struct {
 
 // Run plays strategies side by side against their benchmarks, and writes the reports.
 func Run(ctx context.Context, c Config) (*Result, error) {
-	return do(c, RunJob, func(j *job) (*Result, error) {
+	return do(ctx, c, RunJob, func(j *job) (*Result, error) {
 		lineup, err := j.parseLineup(strategies.Default)
 		if err != nil {
 			return nil, err

@@ -37,7 +37,7 @@ func parseMethod(name string) (Method, error) {
 
 // Solve returns the best constant-rebalanced portfolio in hindsight, before costs.
 func Solve(ctx context.Context, c Config) (*reports.Solution, error) {
-	return do(c, SolveJob, func(j *job) (*reports.Solution, error) {
+	return do(ctx, c, SolveJob, func(j *job) (*reports.Solution, error) {
 		if err := j.load(ctx); err != nil {
 			return nil, err
 		}

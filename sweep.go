@@ -5,6 +5,7 @@ import (
 	"context"
 	"fmt"
 	"path/filepath"
+	"slices"
 	"sync/atomic"
 
 	"example.com/backtest/internal/version"
@@ -24,7 +25,7 @@ type SweepResult struct {
 // Sweep runs the grid in Strategies, tests whether its winner is luck, and writes the reports. Given a Shard,
 // it only stores that share for [Merge], and returns nil.
 func Sweep(ctx context.Context, c Config) (*SweepResult, error) {
-	return do(c, SweepJob, func(j *job) (*SweepResult, error) {
+	return do(ctx, c, SweepJob, func(j *job) (*SweepResult, error) {
 		grid, err := j.catalogue.ParseGrid(j.Strategies...)
 		if len(j.Strategies) == 0 || err == nil && grid.Len() == 0 {
 			return nil, option.Invalid("Strategies", "no grid; give one with {Strategies}, such as olmar:window=3..30")
@@ -63,7 +64,7 @@ func Sweep(ctx context.Context, c Config) (*SweepResult, error) {
 
 // Merge joins the folders of all the shards of a sweep into its report.
 func Merge(ctx context.Context, dirs []string, c Config) (*SweepResult, error) {
-	return do(c, MergeJob, func(j *job) (*SweepResult, error) {
+	return do(ctx, c, MergeJob, func(j *job) (*SweepResult, error) {
 		if len(dirs) == 0 {
 			return nil, option.Invalid("dirs", "no shards; name the folder of each, such as shards/*")
 		}
@@ -81,7 +82,9 @@ func Merge(ctx context.Context, dirs []string, c Config) (*SweepResult, error) {
 		}
 		defer folder.Discard()
 		grid, err := j.catalogue.ParseGrid(e.Specs...)
-		if err != nil {
+		if at := slices.Index(e.Command, "--program"); err != nil && at >= 0 && at+1 < len(e.Command) { // no stored command is run unasked
+			return nil, option.Invalid("Program", "the walk-forward has to run the sweep's own programs; give them again, as in {Program} %q", e.Command[at+1])
+		} else if err != nil {
 			return nil, err
 		}
 		sweep, err := e.Sweep(grid)

@@ -2,6 +2,7 @@ package engine
 
 import (
 	"context"
+	"sync"
 	"sync/atomic"
 	"time"
 
@@ -22,6 +23,8 @@ type Simulator struct {
 	trades        []bool    // by close, up to the delay past the last
 	underflowFrom int
 
+	timeLayout func() string
+
 	cores int
 	busy  *atomic.Int64
 }
@@ -33,7 +36,7 @@ func NewSimulator(m *data.Market, rules Rules) (_ *Simulator, err error) {
 	}
 	s := &Simulator{
 		market: m, rules: rules, fees: rules.Fees(m.Assets), trades: rules.Schedule.closes(m, rules.ScoreFrom, rules.lag(m)),
-		cores: parallel.Workers(), busy: new(atomic.Int64),
+		cores: parallel.Workers(), busy: new(atomic.Int64), timeLayout: sync.OnceValue(m.TimeLayout),
 	}
 	if s.limits, err = newLimits(rules, m.Assets); err != nil {
 		return nil, err

@@ -7,6 +7,7 @@ package engine
 
 import (
 	"context"
+	"math"
 	"time"
 
 	"example.com/backtest/internal/vec"
@@ -58,9 +59,9 @@ type Close struct {
 	// InCash reports that the account has bought nothing yet.
 	InCash bool
 
-	universe *Universe
-	account  *account
-	held     []float64
+	universe      *Universe
+	account       *account
+	held, volumes []float64
 }
 
 // Past is like [Period.Past].
@@ -72,6 +73,27 @@ func (c *Close) Time() time.Time {
 		return times[c.universe.now]
 	}
 	return time.Time{}
+}
+
+// Date returns the time of the close as reports write it, or "" if it is not known.
+func (c *Close) Date() string {
+	if at := c.Time(); !at.IsZero() {
+		return at.Format(c.universe.sim.timeLayout())
+	}
+	return ""
+}
+
+// Volumes returns the money traded in each asset at the close, or NaN where that is not known.
+func (c *Close) Volumes() []float64 {
+	u := c.universe
+	c.volumes = vec.Resize(c.volumes, u.Size())
+	for i, column := range u.epoch.columns {
+		c.volumes[i] = math.NaN()
+		if all := u.sim.market.Volumes; int(column) < len(all) {
+			c.volumes[i] = all[column].At(u.now)
+		}
+	}
+	return c.volumes
 }
 
 // Held returns the share of the account's wealth in each asset before trading.

@@ -45,6 +45,9 @@ func (u *Universe) Name(i int) string { return u.sim.market.Assets[u.epoch.colum
 // PeriodsPerYear returns the number that annualises returns.
 func (u *Universe) PeriodsPerYear() float64 { return u.sim.market.PeriodsPerYear }
 
+// HasVolumes reports whether [Close.Volumes] may know any.
+func (u *Universe) HasVolumes() bool { return u.sim.market.Volumes != nil }
+
 // Random returns a new generator started from the run's seed.
 func (u *Universe) Random() *rand.Rand { return rand.New(rand.NewPCG(u.sim.rules.Seed, 0)) }
 

@@ -1,6 +1,7 @@
 package reports
 
 import (
+	"encoding/json"
 	"fmt"
 	"io"
 	"slices"
@@ -23,6 +24,19 @@ type Next struct {
 	// Account may be nil.
 	Account *ledger.Account
 	Orders  []ledger.Order
+}
+
+// Trades reports whether the decision asks for a trade.
+func (n Next) Trades() bool {
+	return n.Decision.Action == engine.Trade || n.Decision.Action == engine.BuyIn
+}
+
+// MarshalJSON gives what the CSV does not say.
+func (n Next) MarshalJSON() ([]byte, error) {
+	return json.Marshal(struct {
+		Trades bool     `json:"trades"`
+		Lines  []string `json:"lines"`
+	}{n.Trades(), n.Lines()})
 }
 
 // Lines says which close the decision is as of, and when to trade or why not.
@@ -57,7 +71,7 @@ func (n Next) Lines() []string {
 	for _, asset := range n.Account.Unpriced() {
 		lines = append(lines, fmt.Sprintf("%s has no price at that close, so its %s shares are left alone.", text.Printable(n.Market.Assets[asset]), n.Account.Shares(asset)))
 	}
-	if n.Decision.Action == engine.Trade || n.Decision.Action == engine.BuyIn {
+	if n.Trades() {
 		lines = append(lines, fmt.Sprintf("%s, with %s left in cash.", text.Count(len(n.Orders), "order"), n.Account.Cash().StringFixed(2)))
 	}
 	if n.Decision.Action == engine.Trade && n.Rules.Delay > 0 && len(n.Orders) > 0 {

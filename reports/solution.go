@@ -2,6 +2,7 @@ package reports
 
 import (
 	"cmp"
+	"encoding/json"
 	"fmt"
 	"io"
 	"slices"
@@ -25,6 +26,16 @@ type Solution struct {
 type DescentStep struct {
 	Steps                           int
 	Suboptimality, Bound, LogWealth float64
+}
+
+// MarshalJSON gives the assets, their weights, the log wealth and the gap, in the manner of summary.json.
+func (s *Solution) MarshalJSON() ([]byte, error) {
+	return json.Marshal(struct {
+		Assets    []string       `json:"assets"`
+		Weights   []float64      `json:"weights"`
+		LogWealth metrics.Number `json:"log_wealth"`
+		Gap       metrics.Number `json:"gap"`
+	}{s.Assets, s.Weights, metrics.NumberOf(s.LogWealth), metrics.NumberOf(s.Gap)})
 }
 
 // Print writes the weights above zero, largest first, and what they make.

@@ -32,6 +32,8 @@ type Definition struct {
 	Experts Experts
 	// NeedsCash marks a strategy for markets with the asset CASH. Groups leave it out of a run.
 	NeedsCash bool
+	// TakesAnyParameters marks a strategy that takes, besides, any number or word under any name.
+	TakesAnyParameters bool
 	// Check, if not nil, refuses settings that do not go together.
 	Check func(Settings) error
 	// New returns the strategy in its starting state.
@@ -81,12 +83,12 @@ func family(name string, members []Definition) []Definition {
 	return members
 }
 
-// Add appends a strategy. Its name must be new, and made of lower-case letters, digits and hyphens.
+// Add appends a strategy. Its name must be new, and made of letters, digits, hyphens and underscores.
 func (c *Catalogue) Add(d Definition) error {
-	if d.Name == "" || strings.Trim(d.Name, "abcdefghijklmnopqrstuvwxyz0123456789-") != "" || d.New == nil {
-		return fmt.Errorf("strategy %q needs a New function and a name of lower-case letters, digits and hyphens", d.Name)
+	if d.Name == "" || strings.Trim(strings.ToLower(d.Name), "abcdefghijklmnopqrstuvwxyz0123456789-_") != "" || d.New == nil {
+		return fmt.Errorf("strategy %q needs a New function and a name of letters, digits, hyphens and underscores", d.Name)
 	}
-	if _, taken := c.Find(d.Name); taken || IsHindsight(d.Name) || d.Name == engine.BestSwitchingLabel || slices.Contains(c.Groups(), d.Name) {
+	if _, taken := c.Find(d.Name); taken || IsHindsight(d.Name) || strings.EqualFold(d.Name, engine.BestSwitchingLabel) || slices.Contains(c.Groups(), strings.ToLower(d.Name)) {
 		return fmt.Errorf("the name %q is taken", d.Name)
 	}
 	c.definitions = append(c.definitions, d)

@@ -2,6 +2,7 @@ package strategies
 
 import (
 	"fmt"
+	"iter"
 	"math"
 	"slices"
 	"strconv"
@@ -24,6 +25,8 @@ type Parameter struct {
 
 	checkText func(string) error
 	form      string
+	// untyped marks one that may be a number or a word.
+	untyped bool
 }
 
 // huge limits parameters that are unbounded in theory, so that products of them stay finite.
@@ -77,7 +80,7 @@ func (p Parameter) ExcludeMax() Parameter {
 // Range describes the valid values.
 func (p Parameter) Range() string {
 	switch {
-	case p.checkText != nil:
+	case p.checkText != nil || p.untyped:
 		return p.form
 	case p.Choices != nil:
 		return "one of " + strings.Join(p.Choices, ", ")
@@ -111,6 +114,9 @@ func (p Parameter) parse(text string) (value, error) {
 			return v, fmt.Errorf("%s: %w", p.Name, err)
 		}
 		valid = true
+	case p.untyped:
+		v.number, _ = strconv.ParseFloat(text, 64) // 0 for a word
+		valid = text != ""
 	case p.Choices != nil:
 		v.text = strings.ToLower(text)
 		valid = slices.Contains(p.Choices, v.text)
@@ -130,6 +136,9 @@ func (p Parameter) parse(text string) (value, error) {
 func (p Parameter) parseAxis(text string) (syntax.Axis, error) {
 	if p.Choices != nil && strings.Contains(text, "..") {
 		return syntax.Axis{}, fmt.Errorf("%s has no ranges; list its values as %s", p.Name, strings.Join(p.Choices, "/"))
+	}
+	if p.untyped && strings.Contains(text, "..") {
+		p = Number(p.Name, 0, -huge, huge, "")
 	}
 	return syntax.ParseAxis(p.Name, text, p.Whole, func(item string) (float64, error) {
 		v, err := p.parse(item)
@@ -153,6 +162,18 @@ func defaultSettings(d *Definition) Settings {
 	return s
 }
 
+// withParametersOf returns a copy that also declares the keys of some key=value pieces.
+func (d Definition) withParametersOf(pieces []string) *Definition {
+	d.Parameters = slices.Clip(d.Parameters)
+	for _, piece := range pieces {
+		key, _, _ := strings.Cut(piece, "=")
+		if key = strings.TrimSpace(key); key != "" && d.parameter(key) < 0 {
+			d.Parameters = append(d.Parameters, Parameter{Name: key, form: "a number or a word", untyped: true})
+		}
+	}
+	return &d
+}
+
 func (d *Definition) parameter(name string) int {
 	return slices.IndexFunc(d.Parameters, func(p Parameter) bool { return strings.EqualFold(p.Name, name) })
 }
@@ -173,6 +194,17 @@ func (s Settings) Integer(name string) int { return int(s.value(name).number) }
 
 // Text returns any parameter's value as text. It is empty if there is neither a value nor a default.
 func (s Settings) Text(name string) string { return s.value(name).text }
+
+// All yields each parameter's name and text, but for those that have neither a value nor a default.
+func (s Settings) All() iter.Seq2[string, string] {
+	return func(yield func(string, string) bool) {
+		for i, v := range s.values {
+			if v.text != "" && !yield(s.definition.Parameters[i].Name, v.text) {
+				return
+			}
+		}
+	}
+}
 
 // Given reports whether the spec set a parameter.
 func (s Settings) Given(name string) bool { return s.value(name).given }

@@ -154,6 +154,9 @@ func (c *Catalogue) parseGrid(text string, depth int) (*grid, error) {
 	if err != nil {
 		return nil, err
 	}
+	if d.TakesAnyParameters {
+		d = d.withParametersOf(parts.Pieces[1:])
+	}
 	g := &grid{text: text, pieces: parts.Pieces, settings: defaultSettings(d)}
 	if parts.HasExperts {
 		g.settings.experts, err = c.parseExperts(parts.Experts, depth)

@@ -2,6 +2,7 @@ package main
 
 import (
 	"context"
+	"encoding/json"
 	"slices"
 	"strings"
 
@@ -98,7 +99,10 @@ func describeModels() string {
 
 func carryOut[R any](a *app, job func(context.Context, backtest.Config) (R, error)) func(*cobra.Command, []string) error {
 	return func(cmd *cobra.Command, _ []string) error {
-		_, err := job(cmd.Context(), a.config)
+		result, err := job(cmd.Context(), a.config)
+		if encodable, ok := any(result).(json.Marshaler); ok && err == nil && a.client != nil {
+			return a.client.SendResult(encodable)
+		}
 		return err
 	}
 }

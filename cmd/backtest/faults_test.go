@@ -176,12 +176,31 @@ func TestBadProgramsAreReportedAndLeaveNoProcess(t *testing.T) {
 			for _, part := range []string{"exec: period 2", want, "trouble"} {
 				requireOneLine(t, stderr, part)
 			}
-			w.await(func() bool { // gone, or dead and waiting to be reaped
-				state, _ := exec.Command(testenv.Program(t, "ps"), "-o", "stat=", "-p", strings.TrimSpace(w.read("child"))).Output()
-				return len(state) == 0 || bytes.Contains(state, []byte("Z"))
-			})
+			w.awaitEndOfChild()
 		})
 	}
+}
+
+func TestAProgramDoesNotOutliveAKilledRun(t *testing.T) {
+	w := newWorkspace(t)
+	w.write("in.csv", columns("100 110 120 130", flat(4)))
+	w.write("child", "")
+	w.write("busy.sh", "sleep 600 & echo $! > child; wait")
+	run := w.command("backtest", "--data", "in.csv", "--exec", testenv.Program(t, "sh")+" busy.sh")
+	if err := run.Start(); err != nil {
+		t.Fatal(err)
+	}
+	w.await(func() bool { return w.read("child") != "" })
+	_, _ = run.Process.Kill(), run.Wait()
+	w.awaitEndOfChild()
+}
+
+// awaitEndOfChild waits until the process in the file child is gone, or dead and waiting to be reaped.
+func (w workspace) awaitEndOfChild() {
+	w.await(func() bool {
+		state, _ := exec.Command(testenv.Program(w.T, "ps"), "-o", "stat=", "-p", strings.TrimSpace(w.read("child"))).Output()
+		return len(state) == 0 || bytes.Contains(state, []byte("Z"))
+	})
 }
 
 func TestSurplusAnswersAreAnError(t *testing.T) {

@@ -13,6 +13,7 @@ import (
 	"example.com/backtest/internal/console"
 	"example.com/backtest/option"
 	"example.com/backtest/strategies"
+	"example.com/backtest/strategies/external"
 )
 
 func main() {
@@ -28,6 +29,7 @@ func main() {
 type app struct {
 	config    backtest.Config
 	catalogue *strategies.Catalogue
+	client    *external.Client // nil unless the Python package started the program
 	// started is set once the command line has been understood.
 	started bool
 }
@@ -38,6 +40,10 @@ func usage(format string, args ...any) error { return option.Invalid("Arguments"
 // execute runs the command line and returns the exit status.
 func execute(ctx context.Context, args []string, stdin io.Reader, stdout, stderr io.Writer) int {
 	a := &app{config: backtest.Config{Stdin: stdin, Stdout: stdout, Stderr: stderr}, catalogue: strategies.Builtin()}
+	if len(args) > 1 && args[0] == clientCommand {
+		a.serve(args[1])
+		args = args[2:]
+	}
 	root := a.commands()
 	root.SetArgs(args)
 	root.SetOut(stdout)

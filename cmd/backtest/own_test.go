@@ -49,6 +49,36 @@ func TestPythonEGMatchesTheBuiltInOne(t *testing.T) {
 	}
 }
 
+func TestAProgramIsAsGoodAsABuiltInStrategy(t *testing.T) {
+	w := newWorkspace(t)
+	w.write("in.csv", w.run("generate", "--assets", "3", "--periods", "40"))
+	program := "mine=" + shellquote.Join(testenv.Program(t, "python3"), filepath.Join(testenv.Root(), "examples", "eg.py"))
+	with := func(args string) []string { return append(strings.Fields(args), "--program", program) }
+	summary := w.summary(with("--data in.csv -s hedge(mine:eta=3,ogd),hedge(eg:eta=3,ogd)")...)
+	w.near("as an expert", summary["hedge(mine:eta=3,ogd)"]["final_wealth"], w.number(summary["hedge(eg:eta=3,ogd)"]["final_wealth"]), 1e-12)
+	w.near("next", w.records(w.run(with("next --data in.csv -s mine:eta=3")...))[0]["weight"], w.number(w.records(w.run("next", "--data", "in.csv", "-s", "eg:eta=3"))[0]["weight"]), 1e-12)
+
+	w.run(with("sweep --data in.csv -s mine:eta=1..2,eg:eta=1..2 --shard 1/1 --out shard")...)
+	if _, stderr, err := w.try("merge", "shard"); err == nil || !strings.Contains(stderr, "--program") {
+		t.Errorf("merge ran a stored command: %s", stderr)
+	}
+	summary = w.summary(with("merge shard")...)
+	w.near("swept", summary["mine:eta=2"]["final_wealth"], w.number(summary["eg:eta=2"]["final_wealth"]), 1e-12)
+}
+
+func TestAProgramHearsItsParametersAndTheVolumes(t *testing.T) {
+	w := newWorkspace(t)
+	w.write("in.csv", "date,ticker,close,volume\n2024-01-02,A,10,5\n2024-01-02,B,20,\n2024-01-03,A,11,6\n2024-01-03,B,21,7\n")
+	script := shellquote.Join(testenv.Program(t, "sh"), "-c", `read -r line; echo "$line" > heard; echo null; exit $0`)
+	w.run("--data", "in.csv", "--program", "mine="+script+" 0", "-s", "mine:w=3:eps=.5:mode=fast")
+	if heard := w.read("heard"); !strings.HasSuffix(heard, `"volumes":[50,null],"parameters":{"eps":0.5,"mode":"fast","w":3}}`+"\n") {
+		t.Error(heard)
+	}
+	if _, stderr, err := w.try("--data", "in.csv", "--exec", script+" 3"); err == nil || !strings.Contains(stderr, "failed after its last answer (exit status 3)") {
+		t.Errorf("%v: %s", err, stderr)
+	}
+}
+
 func TestTradesFollowTheRun(t *testing.T) {
 	w := newWorkspace(t)
 	lines := w.changingMarket()

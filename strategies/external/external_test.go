@@ -3,6 +3,7 @@ package external
 import (
 	"bytes"
 	"context"
+	"encoding/json"
 	"fmt"
 	"log"
 	"math"
@@ -44,7 +45,7 @@ func TestProgramSeesOnlyWhatHasHappened(t *testing.T) {
 	}
 	heard := filepath.Join(t.TempDir(), "heard")
 	script := `read -r a; echo [1]; read -r b; printf '%s\n' "$a" "$b" >"$0"; echo null`
-	program := Program{"exec", []string{testenv.Program(t, "sh"), "-c", script, heard}, time.Minute, time.DateOnly}
+	program := Program{"exec", []string{testenv.Program(t, "sh"), "-c", script, heard}, time.Minute}
 	if _, err := engine.Run(t.Context(), m, []engine.Entry{program.Entry(t.Context())}, engine.Options{}); err != nil {
 		t.Fatal(err)
 	}
@@ -54,6 +55,17 @@ func TestProgramSeesOnlyWhatHasHappened(t *testing.T) {
 	if got, err := os.ReadFile(heard); string(got) != want {
 		t.Errorf("it heard %s, %v", got, err)
 	}
+}
+
+func FuzzParameter(f *testing.F) {
+	for _, seed := range []string{"3", "1.0", ".5", "1e999", "0x10", "nan", "true", `a"b`, "\xff"} {
+		f.Add(seed)
+	}
+	f.Fuzz(func(t *testing.T, text string) {
+		if value := jsonValue(text); !json.Valid(value) {
+			t.Errorf("%q gives %s", text, value)
+		}
+	})
 }
 
 func ExampleSignals() {

@@ -2,12 +2,13 @@
 
 package external
 
-import (
-	"os"
-	"os/exec"
-)
+import "os/exec"
 
-func isolate(*exec.Cmd) {}
-
-// killGroup kills only the program itself, for lack of process groups.
-func killGroup(leader *os.Process) error { return leader.Kill() }
+// isolate returns what kills the program, but not its children.
+func isolate(command *exec.Cmd) (kill func(), err error) {
+	return func() {
+		if command.Process != nil {
+			_ = command.Process.Kill()
+		}
+	}, nil
+}

@@ -9,6 +9,7 @@ import (
 	"os"
 	"os/exec"
 	"strings"
+	"sync"
 	"sync/atomic"
 	"time"
 
@@ -33,6 +34,8 @@ type process struct {
 	timer         *time.Timer
 	late          atomic.Bool
 	exited        chan struct{}
+	killGroup     func()
+	killed        atomic.Bool
 }
 
 func start(ctx context.Context, command []string, timeout time.Duration) (_ *process, err error) {
@@ -43,18 +46,22 @@ func start(ctx context.Context, command []string, timeout time.Duration) (_ *pro
 	p.input, p.output = input, output
 	p.command.Stdin, p.command.Stdout, p.command.Stderr = theirInput, theirOutput, &p.errors
 	p.command.Cancel, p.command.WaitDelay = p.kill, 200*time.Millisecond
-	isolate(p.command)
-	if err = errors.Join(inputErr, outputErr); err == nil {
+	killGroup, groupErr := isolate(p.command)
+	p.killGroup = sync.OnceFunc(killGroup)
+	if err = errors.Join(inputErr, outputErr, groupErr); err == nil {
 		err = p.command.Start()
 	}
 	_, _ = theirInput.Close(), theirOutput.Close()
 	if err != nil {
 		p.closePipes()
+		if groupErr == nil {
+			p.killGroup()
+		}
 		return nil, fmt.Errorf("cannot start the program: %w", err)
 	}
 	go func() {
 		_ = p.command.Wait() // ProcessState has the outcome
-		_ = killGroup(p.command.Process)
+		p.killGroup()
 		close(p.exited)
 	}()
 	p.answers = bufio.NewScanner(output)
@@ -70,8 +77,10 @@ func (p *process) closePipes() { _, _ = p.input.Close(), p.output.Close() }
 
 // kill also closes the pipes, which a child that has left the group could keep open.
 func (p *process) kill() error {
-	defer p.closePipes()
-	return killGroup(p.command.Process)
+	p.killed.Store(true)
+	p.killGroup()
+	p.closePipes()
+	return nil
 }
 
 // ask sends a line and returns the answer, which lasts until the next call.

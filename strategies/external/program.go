@@ -12,6 +12,7 @@ import (
 
 	"example.com/backtest/engine"
 	"example.com/backtest/internal/vec"
+	"example.com/backtest/strategies"
 )
 
 // A Program is a strategy in any language. It is started once, without a shell. At each close it reads
@@ -22,30 +23,37 @@ type Program struct {
 	Command []string
 	// Timeout is how long it may take over one answer.
 	Timeout time.Duration
-	// TimeLayout formats the dates that it is sent.
-	TimeLayout string
 }
 
 // Entry returns the strategy. The program and its children are killed when ctx ends.
 func (p Program) Entry(ctx context.Context) engine.Entry {
-	return engine.Entry{Label: p.Label, New: func(u *engine.Universe) (engine.Strategy, error) {
-		child, err := start(ctx, p.Command, p.Timeout)
-		if err != nil {
-			return nil, err
-		}
-		s := &conversation{process: child, universe: u, layout: p.TimeLayout}
-		u.OnChange(func() { s.assets = nil })
-		return s, nil
-	}}
+	return engine.Entry{Label: p.Label, New: func(u *engine.Universe) (engine.Strategy, error) { return p.start(ctx, u, nil) }}
+}
+
+// Definition is like Entry, but declares the program under its label, with whatever parameters a spec gives it.
+func (p Program) Definition(ctx context.Context) strategies.Definition {
+	return define(p.Label, func(u *engine.Universe, parameters json.RawMessage) (engine.Strategy, error) {
+		return p.start(ctx, u, parameters)
+	})
+}
+
+func (p Program) start(ctx context.Context, u *engine.Universe, parameters json.RawMessage) (engine.Strategy, error) {
+	child, err := start(ctx, p.Command, p.Timeout)
+	if err != nil {
+		return nil, err
+	}
+	s := &conversation{process: child, universe: u, parameters: parameters}
+	u.OnChange(func() { s.assets = nil })
+	return s, nil
 }
 
 type conversation struct {
 	*process
-	universe *engine.Universe
-	layout   string
-	assets   json.RawMessage
-	line     []byte
-	failed   bool
+	universe   *engine.Universe
+	assets     json.RawMessage
+	parameters json.RawMessage // nil once they are sent
+	line       []byte
+	failed     bool
 }
 
 func (*conversation) Observe(*engine.Period) {}
@@ -72,28 +80,42 @@ func (s *conversation) Close() error {
 		return s.fail(errors.New("answered more often than it was asked, so its answers were out of step; write one line for each line read"))
 	}
 	s.stop(grace)
+	if state := s.command.ProcessState; !state.Success() && !s.killed.Load() {
+		return s.fail(fmt.Errorf("the program failed after its last answer (%v)", state))
+	}
 	return nil
 }
 
 // question reuses one buffer, and the encoded names, from close to close.
 func (s *conversation) question(c *engine.Close) []byte {
 	if s.assets == nil {
-		names := make([]string, s.universe.Size())
-		for i := range names {
-			names[i] = s.universe.Name(i)
-		}
-		s.assets, _ = json.Marshal(names) // strings always encode
+		s.assets = encodeAssets(s.universe)
 	}
 	date := "null"
-	if at := c.Time(); !at.IsZero() {
-		date = strconv.Quote(at.Format(s.layout))
+	if text := c.Date(); text != "" {
+		date = strconv.Quote(text)
 	}
 	line := fmt.Appendf(s.line[:0], `{"period":%d,"date":%s,"assets":%s,"relatives":`, c.Number, date, []byte(s.assets))
 	line = appendArray(line, c.Past(1))
 	line = appendArray(append(line, `,"held":`...), c.Held())
+	if s.universe.HasVolumes() {
+		line = appendArray(append(line, `,"volumes":`...), c.Volumes())
+	}
+	if s.parameters != nil {
+		line, s.parameters = append(append(line, `,"parameters":`...), s.parameters...), nil
+	}
 	line = append(line, "}\n"...)
 	s.line = line
 	return line
+}
+
+func encodeAssets(u *engine.Universe) json.RawMessage {
+	names := make([]string, u.Size())
+	for i := range names {
+		names[i] = u.Name(i)
+	}
+	encoded, _ := json.Marshal(names) // strings always encode
+	return encoded
 }
 
 func appendArray(dst []byte, values []float64) []byte {
@@ -102,8 +124,12 @@ func appendArray(dst []byte, values []float64) []byte {
 	}
 	separator := byte('[')
 	for _, v := range values {
-		dst = strconv.AppendFloat(append(dst, separator), v, 'g', -1, 64)
-		separator = ','
+		dst, separator = append(dst, separator), ','
+		if math.IsNaN(v) {
+			dst = append(dst, "null"...)
+		} else {
+			dst = strconv.AppendFloat(dst, v, 'g', -1, 64)
+		}
 	}
 	return append(dst, ']')
 }
@@ -118,20 +144,25 @@ func parseAnswer(answer []byte, assets int) ([]float64, error) {
 	if weights == nil {
 		return nil, nil
 	}
+	return weights, normalize(weights, assets)
+}
+
+// normalize takes the rounding out of an answer, which must be a portfolio but for that.
+func normalize(weights []float64, assets int) error {
 	if len(weights) != assets {
-		return nil, fmt.Errorf("answered with %d weights for %d assets", len(weights), assets)
+		return fmt.Errorf("answered with %d weights for %d assets", len(weights), assets)
 	}
 	sum, least, _ := vec.Range(weights)
 	if least < -1e-9 { // solvers leave that much dust
-		return nil, fmt.Errorf("answered with the negative weight %g", least)
+		return fmt.Errorf("answered with the negative weight %g", least)
 	}
 	if rounding := min(5e-5*float64(assets), 0.01); !(math.Abs(sum-1) <= rounding) { // R prints four decimals
-		return nil, fmt.Errorf("answered with weights that sum to %g, not 1", sum)
+		return fmt.Errorf("answered with weights that sum to %g, not 1", sum)
 	}
 	for i, weight := range weights {
 		weights[i] = max(weight, 0)
 	}
 	sum, _, _ = vec.Range(weights)
 	vec.Scale(weights, weights, 1/sum)
-	return weights, nil
+	return nil
 }

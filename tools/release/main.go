@@ -1,5 +1,5 @@
-// Command release builds an archive for each platform, with the manual and third-party licence notices,
-// and a file of their checksums. Run it from the repository's top folder.
+// Command release builds for each platform an archive, with the manual and third-party licence notices, and a
+// Python wheel; and a file of their checksums. Run it from the repository's top folder.
 //
 //	go run ./tools/release [-out DIR] [-only OS/ARCH] VERSION
 package main
@@ -47,15 +47,17 @@ func release(out, version string) error {
 	}
 	var sums []byte
 	for _, platform := range platforms {
-		name, archive, err := build(platform, version)
+		files, err := build(platform, version)
 		if err != nil {
 			return fmt.Errorf("%s: %w", platform, err)
 		}
-		if err := os.WriteFile(filepath.Join(out, name), archive, 0o644); err != nil {
-			return err
+		for _, f := range files {
+			if err := os.WriteFile(filepath.Join(out, f.name), f.contents, 0o644); err != nil {
+				return err
+			}
+			sums = fmt.Appendf(sums, "%x  %s\n", sha256.Sum256(f.contents), f.name)
+			log.Print(filepath.Join(out, f.name))
 		}
-		sums = fmt.Appendf(sums, "%x  %s\n", sha256.Sum256(archive), name)
-		log.Print(filepath.Join(out, name))
 	}
 	return os.WriteFile(filepath.Join(out, "SHA256SUMS"), sums, 0o644)
 }
@@ -68,35 +70,46 @@ func goTool(platform string, args ...string) ([]byte, error) {
 	return cmd.Output()
 }
 
-func build(platform, version string) (name string, archive []byte, err error) {
+type file struct {
+	name     string
+	contents []byte
+}
+
+func build(platform, version string) (_ []file, err error) {
 	stage, err := os.MkdirTemp("", "backtest-release")
 	if err != nil {
-		return "", nil, err
+		return nil, err
 	}
 	defer func() { err = errors.Join(err, os.RemoveAll(stage)) }()
-	name = "backtest-" + version + "-" + strings.ReplaceAll(platform, "/", "-")
+	name := "backtest-" + version + "-" + strings.ReplaceAll(platform, "/", "-")
 	top := filepath.Join(stage, name)
 	if err := copyManual(top); err != nil {
-		return "", nil, err
+		return nil, err
 	}
 	if _, err := goTool(platform, "build", "-trimpath", "-ldflags", "-s -w -X example.com/backtest/internal/version.release="+version, "-o", top+string(filepath.Separator), program); err != nil {
-		return "", nil, err
+		return nil, err
 	}
 	notices, err := licenceNotices(platform)
 	if err := cmp.Or(err, os.WriteFile(filepath.Join(top, "THIRD-PARTY-NOTICES.txt"), notices, 0o644)); err != nil {
-		return "", nil, err
+		return nil, err
 	}
 
+	archive, archiveErr := pack(name, stage, platform)
+	wheel, wheelErr := packWheel(top, platform, version)
+	return []file{archive, wheel}, errors.Join(archiveErr, wheelErr)
+}
+
+func pack(name, stage, platform string) (_ file, err error) {
 	var packed bytes.Buffer
 	if strings.HasPrefix(platform, "windows/") {
 		w := zip.NewWriter(&packed)
 		err = errors.Join(w.AddFS(os.DirFS(stage)), w.Close())
-		return name + ".zip", packed.Bytes(), err
+		return file{name + ".zip", packed.Bytes()}, err
 	}
 	compressed := gzip.NewWriter(&packed)
 	w := tar.NewWriter(compressed)
 	err = errors.Join(w.AddFS(os.DirFS(stage)), w.Close(), compressed.Close())
-	return name + ".tar.gz", packed.Bytes(), err
+	return file{name + ".tar.gz", packed.Bytes()}, err
 }
 
 func copyManual(top string) error {

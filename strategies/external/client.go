@@ -1,0 +1,157 @@
+package external
+
+import (
+	"bufio"
+	"encoding/binary"
+	"encoding/json"
+	"fmt"
+	"io"
+	"math"
+	"slices"
+	"sync"
+
+	"example.com/backtest/engine"
+	"example.com/backtest/strategies"
+)
+
+// A Client is the program that started this one, and that has strategies of its own: the Python package.
+// It reads frames, each a kind, a strategy's number and a length, as three uint32, and then that many bytes.
+// It answers a close with a uint32 count, or noTrade, and that many weights. Numbers are little-endian.
+// The protocol is private to a release, which ships both ends.
+type Client struct {
+	mu      sync.Mutex
+	out     io.Writer
+	in      *bufio.Reader
+	started uint32
+}
+
+// The kinds of frame, by what they hold.
+const (
+	outputFrame  = iota // text for standard output
+	resultFrame         // a job's result as JSON
+	startFrame          // the name and the parameters as JSON
+	assetsFrame         // the listed assets' names as JSON
+	historyFrame        // their relatives as far back as a new one has a past, a row for each period
+	closeFrame          // the relatives, holdings, last target and volumes; then the date as text
+	endFrame
+)
+
+const noTrade = math.MaxUint32
+
+// NewClient returns the client at the other end of two streams.
+func NewClient(in io.Reader, out io.Writer) *Client {
+	return &Client{in: bufio.NewReader(in), out: out}
+}
+
+func appendFrame(frames []byte, kind, strategy uint32, payload []byte) []byte {
+	for _, word := range [...]uint32{kind, strategy, uint32(len(payload))} {
+		frames = binary.LittleEndian.AppendUint32(frames, word)
+	}
+	return append(frames, payload...)
+}
+
+func (c *Client) send(kind, strategy uint32, payload []byte) error {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	_, err := c.out.Write(appendFrame(nil, kind, strategy, payload))
+	return err
+}
+
+// Write sends text for standard output.
+func (c *Client) Write(text []byte) (int, error) { return len(text), c.send(outputFrame, 0, text) }
+
+// SendResult sends what a job has no file for.
+func (c *Client) SendResult(result json.Marshaler) error {
+	encoded, err := result.MarshalJSON()
+	if err != nil {
+		return err
+	}
+	return c.send(resultFrame, 0, encoded)
+}
+
+// Definition declares the client's strategy of a name.
+func (c *Client) Definition(name string) strategies.Definition {
+	return define(name, func(u *engine.Universe, parameters json.RawMessage) (engine.Strategy, error) {
+		c.mu.Lock()
+		c.started++
+		s := &remote{client: c, number: c.started, universe: u, changed: true}
+		c.mu.Unlock()
+		s.frames = appendFrame(nil, startFrame, s.number, fmt.Appendf(nil, `{"name":%q,"parameters":%s}`, name, parameters))
+		u.TrackWeights(&s.previous)
+		u.TrackAges(&s.ages)
+		u.OnChange(func() { s.changed = true })
+		return s, nil
+	})
+}
+
+// A remote is one run of a client's strategy.
+type remote struct {
+	client   *Client
+	number   uint32
+	universe *engine.Universe
+	changed  bool
+	// ages is 0 for an asset whose past the client has.
+	ages, previous, weights []float64
+	frames, payload         []byte
+}
+
+func (*remote) Observe(*engine.Period) {}
+
+func (s *remote) Close() error {
+	_ = s.client.send(endFrame, s.number, nil) // if the client has gone, a close has said so
+	return nil
+}
+
+func appendFloats(dst []byte, values []float64) []byte {
+	for _, value := range values {
+		dst = binary.LittleEndian.AppendUint64(dst, math.Float64bits(value))
+	}
+	return dst
+}
+
+func (s *remote) Target(c *engine.Close) ([]float64, error) {
+	if s.changed {
+		s.frames = appendFrame(s.frames, assetsFrame, s.number, encodeAssets(s.universe))
+		s.frames = appendFrame(s.frames, historyFrame, s.number, appendFloats(nil, c.Past(int(slices.Max(s.ages)))))
+		clear(s.ages)
+		s.changed = false
+	}
+	relatives := c.Past(1)
+	if c.Number == 0 {
+		relatives = s.previous // it only fills the place
+	}
+	s.payload = appendFloats(appendFloats(appendFloats(s.payload[:0], relatives), c.Held()), s.previous)
+	s.payload = appendFloats(s.payload, c.Volumes())
+	s.payload = append(s.payload, c.Date()...)
+	s.frames = appendFrame(s.frames, closeFrame, s.number, s.payload)
+	trades, err := s.exchange()
+	if err != nil || !trades {
+		return nil, err
+	}
+	if err := normalize(s.weights, s.universe.Size()); err != nil {
+		return nil, err
+	}
+	copy(s.previous, s.weights)
+	return s.weights, nil
+}
+
+// exchange sends the frames, and reads the answer into weights.
+func (s *remote) exchange() (trades bool, err error) {
+	c := s.client
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	if _, err := c.out.Write(s.frames); err != nil {
+		return false, err
+	}
+	s.frames, s.weights = s.frames[:0], s.weights[:0]
+	word := s.payload[:8]
+	if _, err := io.ReadFull(c.in, word[:4]); err != nil {
+		return false, err
+	}
+	count := binary.LittleEndian.Uint32(word)
+	for i := uint32(0); i < count && count != noTrade && err == nil; i++ {
+		_, err = io.ReadFull(c.in, word)
+		s.weights = append(s.weights, math.Float64frombits(binary.LittleEndian.Uint64(word)))
+	}
+	return count != noTrade, err
+}

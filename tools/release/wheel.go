@@ -1,0 +1,91 @@
+package main
+
+import (
+	"archive/zip"
+	"bytes"
+	"crypto/sha256"
+	"encoding/base64"
+	"fmt"
+	"os"
+	"path/filepath"
+	"regexp"
+	"strings"
+)
+
+// wheelPlatforms holds each platform's tags. The binary is static, so any Linux will do.
+var wheelPlatforms = map[string][]string{
+	"linux/amd64": {"manylinux2014_x86_64", "musllinux_1_1_x86_64"}, "linux/arm64": {"manylinux2014_aarch64", "musllinux_1_1_aarch64"},
+	"darwin/amd64": {"macosx_12_0_x86_64"}, "darwin/arm64": {"macosx_12_0_arm64"},
+	"windows/amd64": {"win_amd64"}, "windows/arm64": {"win_arm64"},
+}
+
+const metadata = `Metadata-Version: 2.1
+Name: backtest
+Version: %s
+Summary: Backtest online portfolio-selection strategies
+Requires-Python: >=3.11
+Requires-Dist: numpy>=1.24
+Requires-Dist: pandas>=2
+`
+
+// pythonVersion turns v1.2.3-rc1 into 1.2.3+rc1.
+func pythonVersion(version string) string {
+	parts := regexp.MustCompile(`^v(\d+\.\d+\.\d+)\W*(.*)$`).FindStringSubmatch(version)
+	return strings.TrimSuffix(parts[1]+"+"+regexp.MustCompile(`[\W_]+`).ReplaceAllString(parts[2], "."), "+")
+}
+
+// packWheel packs the Python package with the binary and the notices, which are in the folder built.
+func packWheel(built, platform, version string) (file, error) {
+	tags, known := wheelPlatforms[platform]
+	if !known {
+		return file{}, fmt.Errorf("there is no wheel for %s", platform)
+	}
+	version = pythonVersion(version)
+	info := "backtest-" + version + ".dist-info/"
+	files := []file{
+		{info + "METADATA", fmt.Appendf(nil, metadata, version)},
+		{info + "WHEEL", []byte("Wheel-Version: 1.0\nGenerator: backtest\nRoot-Is-Purelib: false\nTag: py3-none-" + strings.Join(tags, "\nTag: py3-none-") + "\n")},
+		{info + "entry_points.txt", []byte("[console_scripts]\nbacktest = backtest.__main__:main\n")},
+	}
+	for _, from := range [][2]string{
+		{"python/backtest/*.py", "backtest/"}, {"python/backtest/py.typed", "backtest/"},
+		{filepath.Join(built, "backtest*"), "backtest/bin/"}, {filepath.Join(built, "THIRD-PARTY-*"), info},
+	} {
+		paths, _ := filepath.Glob(from[0])
+		for _, path := range paths {
+			contents, err := os.ReadFile(path)
+			if err != nil {
+				return file{}, err
+			}
+			files = append(files, file{from[1] + filepath.Base(path), contents})
+		}
+	}
+	var record []byte
+	for _, f := range files {
+		sum := sha256.Sum256(f.contents)
+		record = fmt.Appendf(record, "%s,sha256=%s,%d\n", f.name, base64.RawURLEncoding.EncodeToString(sum[:]), len(f.contents))
+	}
+	packed, err := zipFiles(append(files, file{info + "RECORD", append(record, info+"RECORD,,\n"...)}))
+	return file{"backtest-" + version + "-py3-none-" + strings.Join(tags, ".") + ".whl", packed}, err
+}
+
+func zipFiles(files []file) ([]byte, error) {
+	var packed bytes.Buffer
+	w := zip.NewWriter(&packed)
+	for _, f := range files {
+		header := &zip.FileHeader{Name: f.name, Method: zip.Deflate}
+		header.SetMode(0o644)
+		if strings.Contains(f.name, "/bin/") {
+			header.SetMode(0o755)
+		}
+		entry, err := w.CreateHeader(header)
+		if err != nil {
+			return nil, err
+		}
+		if _, err := entry.Write(f.contents); err != nil {
+			return nil, err
+		}
+	}
+	err := w.Close()
+	return packed.Bytes(), err
+}
