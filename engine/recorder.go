@@ -40,8 +40,14 @@ type recorder struct {
 
 	checkpoints      []int
 	exposure, profit []float64 // by listed asset, since the last flush
-	buckets          []float64 // a row of the market for each checkpoint
-	bucket           []float64
+	bucket           []float64 // exposure by market column, since the last checkpoint
+	shares           []share
+	buckets          [][]share // for each checkpoint, the bucket's elements that are not zero
+}
+
+type share struct {
+	column   int
+	exposure float64
 }
 
 func newRecorder(u *Universe, t *trader) *recorder {
@@ -54,8 +60,7 @@ func newRecorder(u *Universe, t *trader) *recorder {
 		r.impact = newImpactAudit(u, t.account)
 	}
 	r.detail.Contributions = make([]float64, len(assets))
-	r.buckets = make([]float64, len(r.checkpoints)*len(assets))
-	r.bucket = r.buckets
+	r.bucket = make([]float64, len(assets))
 	u.OnChange(func() {
 		for k, i := range u.epoch.delisted {
 			r.flush(i, u.epoch.delistedColumns[k])
@@ -129,16 +134,20 @@ func (r *recorder) observed(period int, p *simulation) {
 	for i, column := range r.universe.epoch.columns {
 		r.flush(i, column)
 	}
-	r.bucket = r.bucket[len(d.Contributions):]
+	r.shares = r.shares[:0]
+	for column, exposure := range r.bucket {
+		if exposure != 0 {
+			r.shares, r.bucket[column] = append(r.shares, share{column, exposure}), 0
+		}
+	}
+	r.buckets = append(r.buckets, slices.Clone(r.shares))
 }
 
 // flush moves an asset's sums to its market column.
 func (r *recorder) flush(i int, column int32) {
-	if len(r.bucket) > 0 {
-		r.bucket[column] += r.exposure[i]
-		r.detail.Contributions[column] += r.profit[i]
-		r.exposure[i], r.profit[i] = 0, 0
-	}
+	r.bucket[column] += r.exposure[i]
+	r.detail.Contributions[column] += r.profit[i]
+	r.exposure[i], r.profit[i] = 0, 0
 }
 
 func (r *recorder) finish(logWealth float64) *Detail {
@@ -169,9 +178,12 @@ func (r *recorder) finish(logWealth float64) *Detail {
 }
 
 func (r *recorder) largestExposures() []Exposure {
-	n := len(r.detail.Contributions)
-	totals := make([]float64, n)
-	vec.Combine(totals, slices.Repeat([]float64{1}, len(r.checkpoints)), r.buckets, n)
+	totals := make([]float64, len(r.bucket))
+	for _, bucket := range r.buckets {
+		for _, s := range bucket {
+			totals[s.column] += s.exposure
+		}
+	}
 	var exposures []Exposure
 	for asset, total := range totals {
 		if total > 0 {
@@ -184,7 +196,9 @@ func (r *recorder) largestExposures() []Exposure {
 		previous := r.universe.sim.rules.ScoreFrom
 		e.Weights = make([]float64, len(r.checkpoints))
 		for k, period := range r.checkpoints {
-			e.Weights[k] = r.buckets[k*n+e.Asset] / float64(period-previous)
+			if at, held := slices.BinarySearchFunc(r.buckets[k], e.Asset, func(s share, column int) int { return s.column - column }); held {
+				e.Weights[k] = r.buckets[k][at].exposure / float64(period-previous)
+			}
 			previous = period
 		}
 		exposures[i] = e

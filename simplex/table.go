@@ -14,6 +14,7 @@ import (
 type Table struct {
 	assets, rows int
 	sections     []section
+	equal        []float64 // scratch for Append
 }
 
 // A section is a run of rows with the same assets present.
@@ -34,18 +35,14 @@ func (t Table) Append(present []int32, relatives []float64) Table {
 	if present != nil && len(present) < t.assets {
 		width = len(present)
 		s.present, s.means = present, make([]float64, len(relatives)/width)
-		meansOf(s.means, relatives, width)
+		t.equal = vec.Resize(t.equal, width)
+		Center(t.equal)
+		vec.Dots(s.means, t.equal, relatives, width)
 	}
 	if len(relatives) > 0 {
 		t.sections, t.rows = append(t.sections, s), t.rows+len(relatives)/width
 	}
 	return t
-}
-
-func meansOf(dst, rows []float64, width int) {
-	equal := make([]float64, width)
-	Center(equal)
-	vec.Dots(dst, equal, rows, width)
 }
 
 // Head returns the first rows.

@@ -11,96 +11,150 @@ import (
 
 	"example.com/backtest/data/format"
 	"example.com/backtest/data/internal/lists"
+	"example.com/backtest/internal/pages"
+	"example.com/backtest/internal/parallel"
 	"example.com/backtest/internal/vec"
 )
 
-// A bulk implements [format.Columns], with a part for each row group. It works on whole pages, and never
+// A bulk implements [format.Columns], which works on whole pages and never
 // makes a parquet.Value of each cell.
 type bulk struct {
-	groups  []parquet.RowGroup
+	parts   [][]parquet.RowGroup
 	columns []*column
+	decoded [][]float64 // each column's numbers in the first group, or nil
 }
 
-func (b bulk) Parts() (rows []int) {
-	for _, group := range b.groups {
-		rows = append(rows, int(group.NumRows()))
+func newBulk(groups []parquet.RowGroup, columns []*column) bulk {
+	b := bulk{columns: columns, decoded: make([][]float64, len(columns))}
+	// Later groups are joined, since each part's keys are parsed anew.
+	const partRows = 1 << 20
+	for i, group := range groups {
+		if last := len(b.parts) - 1; i > 1 && rowsOf(b.parts[last]) < partRows {
+			b.parts[last] = append(b.parts[last], group)
+		} else {
+			b.parts = append(b.parts, []parquet.RowGroup{group})
+		}
+	}
+	return b
+}
+
+// decodeFirstGroup keeps the numbers of a first row group that is short and wide. Each of its columns is about one
+// page, so its first rows, from which the layout is found, cost as much as all of them.
+func (b bulk) decodeFirstGroup() {
+	const leastColumns, mostRows, mostCells = 32, 1 << 16, 1 << 24
+	if len(b.parts) == 0 || len(b.columns) < leastColumns {
+		return
+	}
+	if rows := rowsOf(b.parts[0]); rows > 0 && rows <= mostRows && rows*len(b.columns) <= mostCells {
+		cells := pages.Make[float64](rows * len(b.columns))
+		parallel.Each(len(b.columns), func(i int) {
+			if numbers := cells[i*rows:][:rows]; b.Numbers(0, i, numbers, 1) == nil {
+				b.decoded[i] = numbers
+			}
+		})
+	}
+}
+
+func rowsOf(groups []parquet.RowGroup) (rows int) {
+	for _, group := range groups {
+		rows += int(group.NumRows())
 	}
 	return rows
 }
 
-// readPages fills dst, stride apart, with what decode makes of each page's values, or with null.
-func readPages[T any](b bulk, part, index int, dst []T, stride int, null T, decode func(parquet.Page) ([]T, error)) (err error) {
+func (b bulk) Parts() (rows []int) {
+	for _, part := range b.parts {
+		rows = append(rows, rowsOf(part))
+	}
+	return rows
+}
+
+// A decoder returns the values of a plain page or a dictionary, in the storage of spare if it needs any.
+type decoder[T any] func(spare []T, page parquet.Page) ([]T, error)
+
+// readPart fills dst, stride apart, with a column's values or with null.
+func readPart[T any](b bulk, part, index int, dst []T, stride int, null T, decode decoder[T]) (err error) {
 	defer guard(&err)
-	pages, row := b.groups[part].ColumnChunks()[b.columns[index].index].Pages(), 0
-	defer pages.Close()
+	for _, group := range b.parts[part] {
+		rows := int(group.NumRows())
+		if err := readChunk(group.ColumnChunks()[b.columns[index].index].Pages(), rows, dst, stride, null, decode); err != nil {
+			return err
+		}
+		dst = dst[min(rows*stride, len(dst)):]
+	}
+	return nil
+}
+
+func readChunk[T any](chunk parquet.Pages, left int, dst []T, stride int, null T, decode decoder[T]) error {
+	defer chunk.Close()
+	var entries, values []T // of the dictionary, and of a plain page
 	for {
-		page, err := pages.ReadPage()
-		if errors.Is(err, io.EOF) && row == int(b.groups[part].NumRows()) {
+		page, err := chunk.ReadPage()
+		if errors.Is(err, io.EOF) && left == 0 {
 			return nil
 		} else if err != nil {
 			return err
 		}
-		values, err := decode(page)
-		if err != nil {
-			return err
+		rows := int(page.NumRows())
+		if left -= rows; left < 0 {
+			return errors.New("a column is longer than its group")
 		}
-		rows, out := int(page.NumRows()), dst[min(row*stride, len(dst)):]
-		switch {
-		case page.NumNulls() > 0:
-			for i, level := range page.DefinitionLevels() {
-				if out[i*stride] = null; level > 0 {
-					out[i*stride], values = values[0], values[1:]
+		present := rows - int(page.NumNulls())
+		if page.Dictionary() == nil {
+			if values, err = decode(values, page); err != nil {
+				return err
+			}
+			for i, value := range values[:present] {
+				dst[i*stride] = value
+			}
+		} else {
+			if entries == nil {
+				if entries, err = decode(nil, page.Dictionary().Page()); err != nil {
+					return err
 				}
 			}
-		case stride == 1:
-			copy(out[:rows], values[:rows])
-		default:
-			for i, value := range values[:rows] {
-				out[i*stride] = value
+			indexes := page.Data()
+			for i, entry := range indexes.Int32()[:present] {
+				dst[i*stride] = entries[entry]
 			}
 		}
-		row += rows
+		// The values so far are side by side, and move apart to leave room for the nulls.
+		for i, levels := rows-1, page.DefinitionLevels(); i >= present; i-- {
+			if levels[i] > 0 {
+				present--
+				dst[i*stride] = dst[present*stride]
+			} else {
+				dst[i*stride] = null
+			}
+		}
+		dst = dst[min(rows*stride, len(dst)):]
 		parquet.Release(page)
 	}
 }
 
-// throughDictionary extends the decoding of plain pages to those that index a dictionary.
-func throughDictionary[T any](decode func(dst []T, plain parquet.Page) ([]T, error)) func(parquet.Page) ([]T, error) {
-	var entries, values []T
-	return func(page parquet.Page) (_ []T, err error) {
-		data := page.Data()
-		if page.Dictionary() == nil {
-			values, err = decode(values[:0], page)
-			return values, err
-		}
-		if entries == nil {
-			if entries, err = decode(nil, page.Dictionary().Page()); err != nil {
-				return nil, err
-			}
-		}
-		values = vec.Resize(values, len(data.Int32()))
-		for i, entry := range data.Int32() {
-			values[i] = entries[entry]
-		}
-		return values, nil
-	}
-}
-
 func (b bulk) Numbers(part, index int, dst []float64, stride int) error {
-	return readPages(b, part, index, dst, stride, math.NaN(), throughDictionary(func(numbers []float64, page parquet.Page) ([]float64, error) {
-		switch data := page.Data(); {
-		case b.columns[index].spell != nil:
-		case data.Kind() == encoding.Double:
-			return append(numbers, data.Double()...), nil
-		case data.Kind() == encoding.Float:
-			return converted(numbers, data.Float()), nil
-		case data.Kind() == encoding.Int32:
-			return converted(numbers, data.Int32()), nil
-		case data.Kind() == encoding.Int64:
-			return converted(numbers, data.Int64()), nil
+	if b.columns[index].spell != nil {
+		return errors.ErrUnsupported
+	}
+	if part == 0 && b.decoded[index] != nil {
+		for row, number := range b.decoded[index] {
+			dst[row*stride] = number
+		}
+		return nil
+	}
+	return readPart(b, part, index, dst, stride, math.NaN(), func(spare []float64, page parquet.Page) ([]float64, error) {
+		switch data := page.Data(); data.Kind() {
+		case encoding.Double:
+			return data.Double(), nil
+		case encoding.Float:
+			return converted(spare, data.Float()), nil
+		case encoding.Int32:
+			return converted(spare, data.Int32()), nil
+		case encoding.Int64:
+			return converted(spare, data.Int64()), nil
 		}
 		return nil, errors.ErrUnsupported
-	}))
+	})
 }
 
 func converted[T float32 | int32 | int64](dst []float64, values []T) []float64 {
@@ -115,7 +169,7 @@ func (b bulk) Codes(part, index int, dst []int32) (distinct []format.Cell, err e
 	c := *b.columns[index] // its buffers are this call's own
 	c.text, c.latestText = nil, nil
 	var known lists.Interner[string] // by their bytes in the file
-	err = readPages(b, part, index, dst, 1, format.NoCode, throughDictionary(func(codes []int32, page parquet.Page) ([]int32, error) {
+	err = readPart(b, part, index, dst, 1, format.NoCode, func(codes []int32, page parquet.Page) ([]int32, error) {
 		data, kind := page.Data(), page.Type().Kind()
 		raw, offsets := data.Data()
 		count, size := int(page.NumValues()-page.NumNulls()), (page.Type().Length()+7)/8
@@ -134,6 +188,6 @@ func (b bulk) Codes(part, index int, dst []int32) (distinct []format.Cell, err e
 			}
 		}
 		return codes, nil
-	}))
+	})
 	return distinct, err
 }

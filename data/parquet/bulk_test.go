@@ -36,9 +36,9 @@ func readEachWay(content []byte) (results [2]string, rows int) {
 	return results, rows
 }
 
-func written[Row any](t testing.TB, rows []Row, groupRows int64) []byte {
+func written[Row any](t testing.TB, rows []Row, groupRows int64, options ...library.WriterOption) []byte {
 	var content bytes.Buffer
-	if err := library.Write(&content, rows, library.MaxRowsPerRowGroup(groupRows), library.PageBufferSize(256)); err != nil {
+	if err := library.Write(&content, rows, append(options, library.MaxRowsPerRowGroup(groupRows), library.PageBufferSize(256))...); err != nil {
 		t.Fatal(err)
 	}
 	return content.Bytes()
@@ -74,6 +74,17 @@ func samplesOfEachEncoding(t testing.TB) map[string][]byte {
 		longs = append(longs, long{fmt.Sprintf("%d-01-15", 1900+i/6), "S" + string(rune('A'+i%6)), float32(50 + i%11)})
 	}
 	samples := map[string][]byte{"crsp": written(t, crsps, 170), "long": written(t, longs, 1000), "wide": written(t, wides, 250)}
+	columns, many := library.Group{"Date": library.Date()}, make([]map[string]any, 300)
+	for i := range many {
+		many[i] = map[string]any{"Date": int32(18000 + i)}
+		for asset := range 40 {
+			name := fmt.Sprint("S", asset)
+			if columns[name] = library.Optional(library.Leaf(library.DoubleType)); random.IntN(8) > 0 {
+				many[i][name] = 50 + random.Float64()
+			}
+		}
+	}
+	samples["many"] = written(t, many, 200, library.NewSchema("many", columns))
 	samples["twice"] = written(t, append(longs, longs[300]), 170)
 	longs[500].Date = "soon"
 	samples["irregular"] = written(t, longs, 170)

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"math"
 	"slices"
 
 	"github.com/parquet-go/parquet-go"
@@ -30,6 +31,9 @@ type reader struct {
 	batch  []format.Cell
 	next   int
 	values []parquet.Value
+	bulk   bulk
+	// decoded holds the rows still to come of the first group's columns that are decoded already.
+	decoded [][]float64
 }
 
 // guard turns a panic into an error, since the library panics on some damaged files.
@@ -61,7 +65,8 @@ func open(source io.ReaderAt, size int64, _ format.Choice) (_ *format.Sheet, err
 	for _, c := range r.columns {
 		r.batch = append(r.batch, format.Cell{Text: []byte(c.name)})
 	}
-	return &format.Sheet{Next: r.nextRow, Close: r.close, Rows: int(file.NumRows()) + 1, Keys: lists.Sequence(keys), Columns: bulk{r.groups, r.columns}}, nil
+	r.bulk = newBulk(r.groups, r.columns)
+	return &format.Sheet{Next: r.nextRow, Close: r.close, Rows: int(file.NumRows()) + 1, Keys: lists.Sequence(keys), Columns: r.bulk}, nil
 }
 
 func (r *reader) nextRow() ([]format.Cell, error) {
@@ -76,6 +81,10 @@ func (r *reader) nextRow() ([]format.Cell, error) {
 
 func (r *reader) decodeBatch() (err error) {
 	defer guard(&err)
+	if r.decoded == nil {
+		r.bulk.decodeFirstGroup()
+		r.decoded = slices.Clone(r.bulk.decoded)
+	}
 	for r.left <= 0 {
 		if len(r.groups) == 0 {
 			return io.EOF
@@ -93,6 +102,13 @@ func (r *reader) decodeBatch() (err error) {
 	rows := int(min(r.left, int64(max(batchCells/width, 32))))
 	r.batch, r.values = slices.Grow(r.batch[:0], rows*width)[:rows*width], slices.Grow(r.values[:0], rows)[:rows]
 	for i, c := range r.columns {
+		if len(r.decoded[i]) > 0 {
+			for row, number := range r.decoded[i][:rows] {
+				r.batch[row*width+i] = format.Cell{Number: number, IsNumber: !math.IsNaN(number)}
+			}
+			r.decoded[i] = r.decoded[i][rows:]
+			continue
+		}
 		c.text, c.latestText = c.text[:0], nil
 		for row := 0; row < rows; {
 			n, err := c.values.ReadValues(r.values[:rows-row])

@@ -1,9 +1,9 @@
 //go:build unix
 
 // Command bench times the product, and prints the tables of docs/performance.md. Run it from the
-// repository's top folder, on an idle Linux or macOS machine with a C compiler.
+// repository's top folder, on an idle Linux or macOS machine with a C compiler and git.
 //
-//	go run ./tools/bench [-only SECTIONS] [-seed N] [-python PATH]
+//	go run ./tools/bench [-only SECTIONS] [-seed N] [-python PATH] [-polars PATH]
 //	go run -tags purego ./tools/bench    (the plain Go path)
 package main
 
@@ -23,9 +23,9 @@ import (
 
 // A bench holds what the sections share.
 type bench struct {
-	reference, python string
-	seed              uint64
-	dir               string // for programs, inputs and reports
+	reference, python, polars string
+	seed                      uint64
+	dir                       string // for programs, inputs and reports
 }
 
 func main() {
@@ -33,8 +33,9 @@ func main() {
 	var b bench
 	flag.StringVar(&b.reference, "reference", "../shared", "the folder with baseline/yardstick.c and datasets/nyse-o.csv")
 	flag.StringVar(&b.python, "python", "", "a Python with pyarrow and SciPy, to time those too")
+	flag.StringVar(&b.polars, "polars", "", "a Python with Polars and pyarrow, to set reading against")
 	flag.Uint64Var(&b.seed, "seed", 2027, "the seed of the synthetic inputs")
-	only := flag.String("only", "targets,features,scaling", "the sections to run")
+	only := flag.String("only", "reading,targets,features,scaling", "the sections to run")
 	flag.Parse()
 
 	b.dir = must(os.MkdirTemp("", "backtest-bench"))
@@ -42,7 +43,7 @@ func main() {
 	for _, section := range []struct {
 		name string
 		run  func()
-	}{{"scaling", b.scaling}, {"targets", b.targets}, {"features", b.features}} { // a child's peak memory counts ours, so ours must grow last
+	}{{"reading", b.reading}, {"scaling", b.scaling}, {"targets", b.targets}, {"features", b.features}} { // a child's peak memory counts ours, so ours must grow last
 		if slices.Contains(strings.Split(*only, ","), section.name) {
 			section.run()
 			fmt.Println()
@@ -65,13 +66,28 @@ func must[T any](value T, err error) T {
 
 func (b *bench) path(name string) string { return filepath.Join(b.dir, name) }
 
-func (b *bench) build() {
-	tags := ""
-	if !vec.Accelerated {
-		tags = "purego"
+func buildTags() string {
+	if vec.Accelerated {
+		return ""
 	}
-	execute("go", "build", "-tags", tags, "-o", b.path("backtest"), "./cmd/backtest")
+	return "purego"
+}
+
+func (b *bench) build() {
+	execute("go", "build", "-tags", buildTags(), "-o", b.path("backtest"), "./cmd/backtest")
 	execute("cc", "-O3", "-march=native", "-ffast-math", filepath.Join(b.reference, "baseline", "yardstick.c"), "-lm", "-o", b.path("yardstick"))
+}
+
+// release is the commit that some targets are relative to.
+const release = "7f8652b"
+
+// buildRelease returns the command as it was then.
+func (b *bench) buildRelease() string {
+	check(os.Mkdir(b.path("release"), 0o755))
+	execute("git", "archive", "-o", b.path("release.tar"), release)
+	execute("tar", "-xf", b.path("release.tar"), "-C", b.path("release"))
+	execute("go", "build", "-C", b.path("release"), "-tags", buildTags(), "-o", b.path("released"), "./cmd/backtest")
+	return b.path("released")
 }
 
 func row(cells ...string) { fmt.Println("| " + strings.Join(cells, " | ") + " |") }

@@ -43,13 +43,15 @@ func repeat(try func()) {
 }
 
 // backtest returns the least of each cost over repeated runs of the command.
-func (b *bench) backtest(args ...string) cost {
+func (b *bench) backtest(args ...string) cost { return b.leastCost(b.path("backtest"), args...) }
+
+func (b *bench) leastCost(program string, args ...string) cost {
 	if args[0] != "solve" && args[0] != "next" {
 		args = append(args, "--out", b.path("report"))
 	}
 	least := cost{wall: math.MaxInt64, cpu: math.MaxInt64, peak: math.Inf(1)}
 	repeat(func() {
-		c := execute(b.path("backtest"), args...)
+		c := execute(program, args...)
 		least = cost{min(least.wall, c.wall), min(least.cpu, c.cpu), min(least.peak, c.peak), c.output}
 	})
 	return least

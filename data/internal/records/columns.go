@@ -28,25 +28,34 @@ func (b *body) readColumns(ctx context.Context, sheet format.Columns) bool {
 			return false
 		}
 	}
-	var tasks []func() error
+	// A worker takes its parts in the file's order, and so numbers the keys as a parser of text does.
+	parsers := make([]*parser, parallel.Workers())
+	for i := range parsers {
+		parsers[i] = trial.newParser()
+	}
+	var tasks []func(*parser) error
 	for part, rows := range parts {
-		p, line := trial.newParser(), trial.parsed+2
-		if trial.parsed += rows; !trial.nextChunk(p, rows, nil) {
+		line := trial.parsed + 2
+		if trial.parsed += rows; !trial.nextChunk(parsers[0], rows, nil) {
 			return false
 		}
-		p.values = p.values[:rows*len(b.Values)]
-		tasks = append(tasks, func() error { return p.readKeys(sheet, part, line, rows) })
+		c := parsers[0].chunk
+		c.values = c.values[:rows*len(b.Values)]
+		tasks = append(tasks, func(p *parser) error {
+			p.chunk, c.parser = c, p
+			return p.readKeys(sheet, part, line, rows)
+		})
 		// Neighbours go together, so that two cores seldom write to one line of the cache.
 		for columns := range slices.Chunk(b.Values, 64) {
-			tasks = append(tasks, func() (err error) {
+			tasks = append(tasks, func(*parser) (err error) {
 				for i := 0; i < len(columns) && err == nil && rows > 0; i++ {
-					err = p.readValues(sheet, part, rows, columns[i])
+					err = b.readValues(sheet, part, rows, columns[i], c.values)
 				}
 				return err
 			})
 		}
 	}
-	if parallel.For(ctx, len(tasks), func(_ context.Context, _, i int) error { return tasks[i]() }) != nil ||
+	if parallel.For(ctx, len(tasks), func(_ context.Context, worker, i int) error { return tasks[i](parsers[worker]) }) != nil ||
 		b.Date == nil && slices.ContainsFunc(trial.chunks, func(c *chunk) bool { return hasBlankRow(c.values, len(b.Values)) }) {
 		return false
 	}
@@ -54,9 +63,9 @@ func (b *body) readColumns(ctx context.Context, sheet format.Columns) bool {
 	return true
 }
 
-func (p *parser) readValues(sheet format.Columns, part, rows int, c *layout.Column) error {
+func (b *body) readValues(sheet format.Columns, part, rows int, c *layout.Column, values []float64) error {
 	if !c.IsCurrency() {
-		return sheet.Numbers(part, c.Index, p.values[c.Slot:], len(p.Values))
+		return sheet.Numbers(part, c.Index, values[c.Slot:], len(b.Values))
 	}
 	codes := make([]int32, rows)
 	distinct, err := sheet.Codes(part, c.Index, codes)
@@ -65,7 +74,7 @@ func (p *parser) readValues(sheet format.Columns, part, rows int, c *layout.Colu
 		if codes[row] != format.NoCode {
 			code = cells.TextOf(&distinct[codes[row]])
 		}
-		p.values[row*len(p.Values)+c.Slot] = layout.PackCurrency(code)
+		values[row*len(b.Values)+c.Slot] = layout.PackCurrency(code)
 	}
 	return err
 }
