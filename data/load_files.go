@@ -80,11 +80,11 @@ func (l *loader) startProgress(files []file) *atomic.Int64 {
 	}
 	size, read := 0, new(atomic.Int64)
 	for _, f := range files {
-		info, err := os.Stat(f.path)
-		if f.path == "-" || err != nil || !info.Mode().IsRegular() {
+		bytes, known := source.Size(f.path)
+		if !known {
 			return nil
 		}
-		size += int(info.Size())
+		size += int(bytes)
 	}
 	l.stopProgress = l.Progress(read, size)
 	return read

@@ -144,7 +144,7 @@ func (b *book) readStrings(name string) error {
 	if b.parts[strings.ToLower(name)] == nil {
 		return nil
 	}
-	part, err := b.open(name, 1)
+	part, err := b.open(name, 2)
 	if err != nil {
 		return err
 	}

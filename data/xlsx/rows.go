@@ -78,8 +78,8 @@ func (r *reader) readRow() error {
 			}
 		}
 	}
-	if r.total += len(r.cells); r.total > limits.MaxCells || len(r.text) > limits.MaxLineBytes {
-		return format.Refuse("row %d is past the limit of %d cells, or of %d MiB in a row", r.ahead, limits.MaxCells, limits.MaxLineBytes>>20)
+	if r.total += len(r.cells); r.total > limits.MaxCells {
+		return format.Refuse("more than the limit of %d cells", limits.MaxCells)
 	}
 	return nil
 }
@@ -93,6 +93,9 @@ func (r *reader) readCell(previous int) (column int, err error) {
 	}
 	if column <= previous || column >= mostColumns {
 		return 0, fmt.Errorf("a cell of row %d is out of order", r.ahead)
+	}
+	if len(r.text) > limits.MaxLineBytes {
+		return 0, format.Refuse("row %d is longer than the limit of %d MiB", r.ahead, limits.MaxLineBytes>>20)
 	}
 	style, kind := whole(letters[1]), byte('n')
 	if string(letters[2]) == "str" {

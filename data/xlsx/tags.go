@@ -105,8 +105,11 @@ func (t *tags) appendText(to []byte) []byte {
 
 // appendString appends the runs of the string that the tag starts, without their phonetic guides.
 func (t *tags) appendString(to []byte) []byte {
-	isGuide := false
+	isGuide, start := false, len(to)
 	for more := !t.isEmpty; more && t.next(); {
+		if len(to)-start > longestText {
+			t.err = errMalformed
+		}
 		switch string(t.name) {
 		case "t":
 			if !isGuide {

@@ -25,7 +25,7 @@ var foreignFormats = []struct {
 	{0, []string{"X\n\x00\x00\x00"}, "an R .rds file", "save it with write.csv"},
 	{0, []string{"RDX2\n", "RDX3\n"}, "an R .RData file", "save the table with write.csv"},
 	{0, []string{"ARROW1\x00", "FEA1\x00", "\xff\xff\xff\xff"}, "a Feather or Arrow file", "save it as Parquet or CSV"},
-	{0, []string{"MATLAB 7.3"}, "a MATLAB file of version 7.3, which is HDF5", "save it with save -v7"},
+	{124, []string{"\x00\x02IM", "\x02\x00MI"}, "a MATLAB file of version 7.3, which is HDF5", "save it with save -v7"},
 	{0, []string{"\x89HDF\r\n"}, "an HDF5 file", "save the table as Parquet or CSV"},
 	{0, []string{"\x80\x02", "\x80\x03", "\x80\x04", "\x80\x05"}, "a Python pickle", "save it with to_parquet or to_csv"},
 	{0, []string{"\x93NUMPY"}, "a NumPy array", `save it with savetxt(delimiter=",")`},

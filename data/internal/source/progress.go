@@ -2,6 +2,8 @@ package source
 
 import (
 	"io"
+	"os"
+	"path/filepath"
 	"sync/atomic"
 )
 
@@ -22,4 +24,22 @@ type talliedFile struct {
 func (f talliedFile) ReadAt(b []byte, offset int64) (int, error) {
 	f.bytes.Add(int64(len(b)))
 	return f.ReaderAt.ReadAt(b, offset)
+}
+
+// Size returns the bytes in a file or a partitioned folder. Those of a pipe are not known.
+func Size(path string) (size int64, known bool) {
+	info, err := os.Stat(path)
+	if path == "-" || err != nil {
+		return 0, false
+	} else if !info.IsDir() {
+		return info.Size(), info.Mode().IsRegular()
+	}
+	p := partitions{folder: path}
+	err = p.list("")
+	for _, file := range p.files {
+		if info, err := os.Stat(filepath.Join(path, file)); err == nil {
+			size += info.Size()
+		}
+	}
+	return size, err == nil
 }
