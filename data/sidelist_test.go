@@ -84,7 +84,7 @@ func TestFindAndKeep(t *testing.T) {
 		t.Fatal(err)
 	}
 	kept := m.Keep([]int{1, 2, 3})
-	for name, want := range map[string]int{"nestle\u0301": 0, "2": 0, " zz": 1, "3": 1, "cash": 2, "AA": -1, "1": -1} {
+	for name, want := range map[string]int{"nestle\u0301": 0, "2": 0, "zz": 1, "3": 1, "cash": 2, "AA": -1, "1": -1} {
 		if column, ok := kept.Find(name); ok != (want >= 0) || ok && column != want {
 			t.Errorf("%q is column %d, %v; want %d", name, column, ok, want)
 		}

@@ -18,6 +18,7 @@ func TestVolumesBesidePrices(t *testing.T) {
 		"snapped_at,price,market_cap,total_volume|2024-01-02,10,900,70|2024-01-03,11,990,80":                                   "[{0 [70 80]}]",
 		"date,open,close,volume,quote_volume|2024-01-02,9,10,3,29|2024-01-03,10,11,4,43":                                       "[{0 [29 43]}]",
 		"Date,Price,Open,High,Vol.,Change %|2024-01-03,20.5,9,30,1.5M,1%|2024-01-02,10.5,9,30,2K,1%":                           "[{0 [21000 3.075e+07]}]",
+		"Date,Open,High,Low,Close,Volume|2024-01-02,9,11,9,10,3|2024-01-03,10,12,10,11|2024-01-04,11,13,11,12,1": "[{0 [30 NaN 12]}]",
 		"date,open,close,Volume (000)|2024-01-02,9,10,3|2024-01-03,10,11,4":                                                    "[]",
 		"date,open,adj close,volume|2024-01-02,9,10,3|2024-01-03,10,11,4":                                                      "[]",
 		"date,A,B|2024-01-02,9,10|2024-01-03,10,11":                                                                            "[]",

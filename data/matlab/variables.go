@@ -143,12 +143,13 @@ func cellsOfText(array element, count int) (texts []string, err error) {
 	for range count {
 		cell := array.cut()
 		v, flags, err := readHead(&cell)
-		if err != nil {
+		switch {
+		case err != nil:
 			return nil, err
-		} else if v.rows == 0 || v.columns == 0 {
+		case v.rows == 0 || v.columns == 0:
 			texts = append(texts, "")
 			continue
-		} else if flags&0xff != charClass || v.rows > 1 || len(cell.data) > mostTextBytes {
+		case flags&0xff != charClass || v.rows > 1 || len(cell.data) > mostTextBytes:
 			return nil, nil
 		}
 		text, err := rowsOfText(cell.cut(), 1, v.columns)

@@ -3,6 +3,7 @@ package parquet_test
 import (
 	"bytes"
 	"context"
+	"encoding/base64"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -65,4 +66,28 @@ func TestPandasPeriods(t *testing.T) {
 			t.Errorf("%s: got %s, want %s", frequency, got, want)
 		}
 	}
+}
+
+func FuzzArrowSchema(f *testing.F) {
+	content, err := os.ReadFile(filepath.Join("testdata", "polars-zones.parquet"))
+	if err != nil {
+		f.Fatal(err)
+	}
+	file, err := library.OpenFile(bytes.NewReader(content), int64(len(content)))
+	if err != nil {
+		f.Fatal(err)
+	}
+	encoded, _ := file.Lookup("ARROW:schema")
+	schema, _ := base64.StdEncoding.DecodeString(encoded)
+	f.Add(schema)
+	f.Fuzz(func(t *testing.T, schema []byte) {
+		var content bytes.Buffer
+		note := library.KeyValueMetadata("ARROW:schema", base64.StdEncoding.EncodeToString(schema))
+		if err := library.Write(&content, []struct{ A float64 }{{10}, {20}}, note); err != nil {
+			t.Fatal(err)
+		}
+		if m, err := load(content.Bytes()); err == nil && m.Row(1)[0] != 2 {
+			t.Error("the schema changed a value:", m.Row(1))
+		}
+	})
 }

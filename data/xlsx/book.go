@@ -107,7 +107,7 @@ func (b *book) decode(name string, into any) error {
 	if err != nil {
 		return err
 	}
-	defer part.Close()
+	defer func() { _ = part.Close() }()
 	return xml.NewDecoder(part).Decode(into)
 }
 
@@ -148,7 +148,7 @@ func (b *book) readStrings(name string) error {
 	if err != nil {
 		return err
 	}
-	defer part.Close()
+	defer func() { _ = part.Close() }()
 	t := newTags(part)
 	for t.next() {
 		if string(t.name) == "si" {

@@ -54,10 +54,10 @@ func (r *reader) next() ([]format.Cell, error) {
 // readRow reads the next row that the file has. It goes on to the end of the part, where the checksum is.
 func (r *reader) readRow() error {
 	t := r.tags
-	for t.next() && string(t.name) != "row" {
-	}
-	if string(t.name) != "row" || t.err != nil {
-		return t.err
+	for found := false; !found; found = string(t.name) == "row" {
+		if !t.next() {
+			return t.err
+		}
 	}
 	number := t.letters()[0]
 	if r.ahead++; number != nil {

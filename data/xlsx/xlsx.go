@@ -98,7 +98,7 @@ func (b *book) survey(s sheet) (top survey, err error) {
 	if err != nil {
 		return top, err
 	}
-	defer r.Close()
+	defer func() { _ = r.Close() }()
 	for line := 1; line <= surveyRows && top.dated < tableRows; line++ {
 		cells, err := r.next()
 		if errors.Is(err, io.EOF) {

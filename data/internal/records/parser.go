@@ -133,8 +133,12 @@ func (p *parser) parseLine(c *cells.Cursor) error {
 			return errRagged
 		}
 	}
-	if i < len(p.Columns) && !p.lacksOnlyVolume(start.Row()) {
-		return errRagged
+	if i < len(p.Columns) {
+		if !p.lacksOnlyVolume(start.Row()) {
+			return errRagged
+		} else if last := &p.Columns[i]; last.IsVolume {
+			row[last.Slot] = math.NaN()
+		}
 	}
 	return p.joinStamp()
 }
@@ -143,7 +147,7 @@ func (p *parser) parseLine(c *cells.Cursor) error {
 // and a close are, or else the row has lost a cell before them.
 func (p *parser) lacksOnlyVolume(cells []format.Cell) bool {
 	n := len(cells)
-	if n < 3 || n != len(p.Columns)-1 || p.Columns[n].Field.Role < layout.VolumeField || p.Columns[n].Role != layout.SkipRole {
+	if n < 3 || n != len(p.Columns)-1 || p.Columns[n].Field.Role < layout.VolumeField || p.Columns[n].Role != layout.SkipRole && !p.Columns[n].IsVolume {
 		return false
 	}
 	low, _ := p.numbers.Parse(cells[n-2].Text)
