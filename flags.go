@@ -92,7 +92,7 @@ func (c *Config) Flags(job Job) *pflag.FlagSet {
 		s.StringVar(&c.Benchmark, "benchmark", c.Benchmark, "the `NAME` of the strategy or asset to judge against (default bah, or market where assets list late)")
 		s.Add("benchmark-data", flags.Path(&c.BenchmarkData), "judge against an index in this `FILE`, which is never traded")
 	}
-	if job&(RunJob|RegretJob) != 0 {
+	if job&(RunJob|CompareJob|RegretJob) != 0 {
 		s.Add("switches", flags.Optional(&c.Switches, flags.AtLeast(1)), "measure regret against best-switching, the best path through single assets with `K` switches")
 	}
 	if job&SweepJob != 0 {
@@ -149,8 +149,8 @@ func (c *Config) readingFlags(s flags.Set) {
 	s.Add("decimal", flags.Optional(&c.Decimal, data.ParseDecimal), "the decimal `MARK` of numbers that leave it open: point or comma").Choices("point", "comma")
 	s.StringSliceVar(&c.Assets, "assets", c.Assets, "use only these assets: `A,B`")
 	s.StringSliceVar(&c.Exclude, "exclude", c.Exclude, "leave out these assets: `A,B`")
-	s.StringVar(&c.From, "from", c.From, "leave out rows before this `DATE`")
-	s.StringVar(&c.To, "to", c.To, "leave out rows after this `DATE`")
+	s.StringVar(&c.From, "from", c.From, "leave out rows before this `DATE`, or period if there are no dates")
+	s.StringVar(&c.To, "to", c.To, "leave out rows after this `DATE`, or period")
 	s.Add("delist-after", flags.Optional(&c.DelistAfter, flags.AtLeast(1)), "delist an asset at its `N`th close without a price")
 	s.Add("periods-per-year", flags.Optional(&c.PeriodsPerYear, parsePeriodsPerYear), "annualise by `N` (default from the dates, or 252)")
 }

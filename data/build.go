@@ -49,6 +49,8 @@ type builder struct {
 	skipped int       // rows without any value
 	revived []move    // zero relatives with values after them
 	jumps   []move    // relatives that look like splits
+	// These are as in the market.
+	firstClose, filePeriods int
 }
 
 func newBuilder(v Values, delistAfter int) *builder {
@@ -495,6 +497,15 @@ func (b *builder) keepWithin(w dates.Window) (first int, err error) {
 	least := 1
 	if b.Kind == Prices {
 		least = 2
+	}
+	if b.Times == nil {
+		b.filePeriods = b.Rows() + 1 - least
+		first, last, err := w.CutPeriods(b.filePeriods)
+		if err == nil {
+			b.firstClose = first
+			b.KeepRows(first, last+least-1)
+		}
+		return first, err
 	}
 	first, end, err := w.Cut(b.Times, least)
 	if err == nil {

@@ -198,7 +198,7 @@ func (l *loader) build(dated dates.Window) (*Market, error) {
 		if merged > 0 { // the rows no longer match the lines
 			return fmt.Sprintf("%s: %s, %s", l.reading.Source, text.Quote(asset), at)
 		}
-		return table.Locate(l.tables, at, row, asset)
+		return table.Locate(l.tables, at, b.firstClose+row, asset)
 	}
 	m, err := b.build()
 	if err != nil {
@@ -207,6 +207,7 @@ func (l *loader) build(dated dates.Window) (*Market, error) {
 	if l.PeriodsPerYear > 0 {
 		m.PeriodsPerYear, m.ByCalendar = l.PeriodsPerYear, false
 	}
+	m.FirstClose, m.filePeriods = b.firstClose, b.filePeriods
 	m.shiftedMidnights = slices.ContainsFunc(l.tables, func(t *table.Table) bool { return t.ShiftedMidnights })
 	m.names.codes = codesOf(l.tables)
 	l.reading.describe(m, &b, l.tables)

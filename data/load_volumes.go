@@ -127,12 +127,16 @@ func (s *Series) add(at int, amount float64) {
 func (m *Market) volumeCloses(t *table.Table, isSideFile bool) ([]int, error) {
 	closes, last := make([]int, t.Rows()), m.Periods()
 	if m.Times == nil || !t.Dated {
-		if len(closes) != last && len(closes) != last+1 {
+		periods := cmp.Or(m.filePeriods, last)
+		if len(closes) != periods && len(closes) != periods+1 {
 			return nil, fmt.Errorf("has %s of volumes and the data %s, and only dates could line them up; date both, or give both the same rows",
-				text.PlainCount(len(closes), "row"), text.PlainCount(last, "period"))
+				text.PlainCount(len(closes), "row"), text.PlainCount(periods, "period"))
 		}
 		for row := range closes {
-			closes[row] = row + last + 1 - len(closes)
+			closes[row] = row + periods + 1 - len(closes) - m.FirstClose
+			if closes[row] < 0 || closes[row] > last {
+				closes[row] = -1
+			}
 		}
 		return closes, nil
 	}

@@ -14,6 +14,9 @@ type Market struct {
 	Assets []string
 	// Times holds the T+1 closes, or is nil without dates. A file of returns leaves Times[0] zero.
 	Times []time.Time
+	// FirstClose is the number that close 0 has in the input, if that has no dates and From cut it. Files and
+	// messages go by the input's numbers.
+	FirstClose int
 	// Relatives holds T rows, one per period, of each asset's price over its previous price. All are
 	// finite and not negative. A relative is 1 where the period ends without a price or with a new
 	// listing; after a halt it is the whole move since the last price. The period that ends in a
@@ -37,6 +40,8 @@ type Market struct {
 	compact *compact
 	// shiftedMidnights records that dates were moved on from midnights written in UTC, as a signal's must be too.
 	shiftedMidnights bool
+	// filePeriods is the periods of an input without dates before From and To cut it, or else 0.
+	filePeriods int
 	// hasCash records that the last asset is that of [Market.WithCash].
 	hasCash bool
 	// names serves [Market.Find].
@@ -64,5 +69,5 @@ func (m *Market) CloseName(at int) string {
 	if m.Times != nil && !m.Times[at].IsZero() {
 		return "the close of " + m.Times[at].Format(m.TimeLayout())
 	}
-	return "close " + strconv.Itoa(at)
+	return "close " + strconv.Itoa(m.FirstClose+at)
 }

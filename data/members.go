@@ -116,7 +116,7 @@ func isOpenEnded(c layout.Cell) bool {
 // boundCloses returns a function that finds the close of a bound.
 func (m *Market) boundCloses() func(bound) int {
 	if m.Times == nil {
-		return func(b bound) int { return min(int(b.at.Millis()), m.Periods()+1) }
+		return func(b bound) int { return min(max(int(b.at.Millis())-m.FirstClose, 0), m.Periods()+1) }
 	}
 	closeOf, ends := m.signalCloses(), map[dates.Instant]dates.Instant{}
 	return func(b bound) int {

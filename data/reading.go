@@ -120,7 +120,7 @@ type narrator struct {
 
 func (n narrator) when(at int) string {
 	if n.Times == nil || n.Times[at].IsZero() {
-		return "period " + strconv.Itoa(at)
+		return "period " + strconv.Itoa(n.FirstClose+at)
 	}
 	return n.Times[at].Format(n.layout)
 }
@@ -129,6 +129,8 @@ func (n narrator) extent() string {
 	text := text.PlainCount(len(n.Assets), "asset") + " (" + text.List(n.Assets) + "), " + text.PlainCount(n.Periods(), "period")
 	if times := n.knownTimes(); times != nil {
 		text += " from " + times[0].Format(n.layout) + " to " + n.when(n.Periods())
+	} else if n.filePeriods > 0 {
+		text += " from " + n.when(1) + " to " + n.when(n.Periods())
 	}
 	return text + ", " + strconv.FormatFloat(n.PeriodsPerYear, 'g', 7, 64) + " a year"
 }

@@ -1,6 +1,7 @@
 package data
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -54,9 +55,12 @@ func LoadReference(ctx context.Context, paths []string, asset string, m *Market,
 func lineUp(series, m *Market, opening int) (*Reference, error) {
 	r := &Reference{Name: series.Assets[0], Relatives: series.Relatives}
 	switch {
-	case (m.Times == nil || series.Times == nil) && series.Periods() != m.Periods():
+	case series.Periods() == m.filePeriods:
+		r.Relatives = r.Relatives[m.FirstClose:][:m.Periods()]
+		return r, nil
+	case m.filePeriods > 0 || (m.Times == nil || series.Times == nil) && series.Periods() != m.Periods():
 		return nil, fmt.Errorf("%s has %s and the data %d, and only dates could line them up; date both, or give both the same rows",
-			text.Quote(r.Name), text.PlainCount(series.Periods(), "period"), m.Periods())
+			text.Quote(r.Name), text.PlainCount(series.Periods(), "period"), cmp.Or(m.filePeriods, m.Periods()))
 	case m.Times == nil || series.Times == nil:
 		return r, nil
 	}

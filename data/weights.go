@@ -75,7 +75,7 @@ func (w *weightsFile) read(path string, o *Options) (signals []Signal, err error
 	}
 	room := make([]float64, len(order)*n)
 	for k, record := range order {
-		signal := Signal{closes[record], room[k*n : (k+1)*n : (k+1)*n]}
+		signal := Signal{max(closes[record]-w.market.FirstClose, 0), room[k*n : (k+1)*n : (k+1)*n]}
 		if trades, err := w.fill(signal.Weights, record, len(signals) > 0); err != nil {
 			return nil, err
 		} else if !trades || signal.Close > w.market.Periods() {

@@ -81,10 +81,10 @@ func (m *Market) TimeLayout() string { return dates.TimeLayout(m.knownTimes()) }
 func (m *Market) CloseAt(date string, order DateOrder) (int, error) {
 	if m.Times == nil {
 		period, err := strconv.Atoi(strings.TrimSpace(date))
-		if err != nil || period < 1 || period > m.Periods() {
-			return 0, option.Invalid("ScoreFrom", "{ScoreFrom}: the data has no dates, so give a period from 1 to %d, not %s", m.Periods(), text.Quote(date))
+		if err != nil || period <= m.FirstClose || period > m.FirstClose+m.Periods() {
+			return 0, option.Invalid("ScoreFrom", "{ScoreFrom}: the data has no dates, so give a period from %d to %d, not %s", m.FirstClose+1, m.FirstClose+m.Periods(), text.Quote(date))
 		}
-		return period - 1, nil
+		return period - 1 - m.FirstClose, nil
 	}
 	s, err := dates.ParseSpan("ScoreFrom", date, dates.Order(order))
 	if err != nil {

@@ -47,7 +47,7 @@ func StreamWeights(f *output.Folder, m *data.Market) (*Stream, error) {
 		return func(h engine.Holding) error {
 			w.Text(label)
 			w.Verbatim(c.closeName(h.Close + 1))
-			w.Verbatim(strconv.Itoa(h.Close))
+			w.Verbatim(strconv.Itoa(m.FirstClose + h.Close))
 			for _, weight := range h.Weights {
 				w.Float(weight)
 			}

@@ -49,6 +49,7 @@ type storedMarket struct {
 	Absences       []storedAbsence
 	PeriodsPerYear float64
 	ByCalendar     bool // since version 2, as are the rest
+	FirstClose     int
 	RiskFree       []float64
 	Volumes        []storedSeries
 }
@@ -125,7 +126,7 @@ func (b body) part() *Part {
 
 func storeMarket(m *data.Market) *storedMarket {
 	s := &storedMarket{
-		Assets: m.Assets, Times: m.Times, PeriodsPerYear: m.PeriodsPerYear, ByCalendar: m.ByCalendar, RiskFree: m.RiskFree, Skips: []int{0},
+		Assets: m.Assets, Times: m.Times, FirstClose: m.FirstClose, PeriodsPerYear: m.PeriodsPerYear, ByCalendar: m.ByCalendar, RiskFree: m.RiskFree, Skips: []int{0},
 		Volumes:  convert(m.Volumes, func(v data.Series) storedSeries { return storedSeries(v) }),
 		Absences: convert(m.Absences, func(a data.Absence) storedAbsence { return storedAbsence{a.Asset, a.From, a.Gone, a.Until} }),
 	}
@@ -143,7 +144,7 @@ func storeMarket(m *data.Market) *storedMarket {
 
 func (s *storedMarket) market() (*data.Market, error) {
 	m := &data.Market{
-		Assets: s.Assets, Times: s.Times, Relatives: s.Relatives, PeriodsPerYear: s.PeriodsPerYear, ByCalendar: s.ByCalendar, RiskFree: s.RiskFree,
+		Assets: s.Assets, Times: s.Times, FirstClose: s.FirstClose, Relatives: s.Relatives, PeriodsPerYear: s.PeriodsPerYear, ByCalendar: s.ByCalendar, RiskFree: s.RiskFree,
 		Volumes: convert(s.Volumes, func(v storedSeries) data.Series { return data.Series(v) }),
 		Absences: convert(s.Absences, func(a storedAbsence) data.Absence {
 			return data.Absence{Asset: a.Asset, From: a.From, Gone: a.Gone, Until: a.Until}

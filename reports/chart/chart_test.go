@@ -8,6 +8,7 @@ import (
 
 	"pgregory.net/rapid"
 
+	"example.com/backtest/data"
 	"example.com/backtest/metrics"
 )
 
@@ -65,7 +66,7 @@ func TestChartsShowTheLocalClockAndNeverRunBackwards(t *testing.T) {
 	times := []time.Time{
 		{}, time.Date(1970, 1, 1, 1, 0, 0, 0, summer), time.Date(1970, 1, 1, 1, 30, 0, 0, summer), time.Date(1970, 1, 1, 1, 0, 0, 0, winter),
 	}
-	if got := positions(times, []int{0, 1, 2, 3}); !slices.Equal(got, []int64{1800e3, 3600e3, 5400e3, 5400e3}) {
+	if got := positions(&data.Market{Times: times}, []int{0, 1, 2, 3}); !slices.Equal(got, []int64{1800e3, 3600e3, 5400e3, 5400e3}) {
 		t.Errorf("got %v", got)
 	}
 }

@@ -71,7 +71,7 @@ func OfRun(ctx context.Context, r *engine.Result, basis metrics.Basis, ranking [
 	times, opening, periods := r.Market.Times, r.Rules.ScoreFrom, len(r.Hindsight().Growth)
 	t := newThinning(periods, min(max(budget/len(r.Outcomes), fewest), most))
 	c := Run{
-		Dated: times != nil, Closes: positions(times, t.closes(opening)), Checkpoints: positions(times, r.Checkpoints), Thinned: t.buckets > 0,
+		Dated: times != nil, Closes: positions(r.Market, t.closes(opening)), Checkpoints: positions(r.Market, r.Checkpoints), Thinned: t.buckets > 0,
 		Strategies: make([]Strategy, len(r.Outcomes)), Years: newYears(times, opening, periods, basis), Fees: Fees(), BCRP: bcrpBars(r),
 		// A year, but at most a quarter of the history and at least a fiftieth.
 		SharpeWindow: max(int(min(math.Round(basis.PeriodsPerYear), float64(periods/4))), periods/50, 4),

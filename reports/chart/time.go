@@ -6,14 +6,15 @@ import (
 	"strconv"
 	"time"
 
+	"example.com/backtest/data"
 	"example.com/backtest/metrics"
 )
 
 // positions places closes on a chart's axis: by number, or by the milliseconds from 1970 on the local clock.
-func positions(times []time.Time, closes []int) []int64 {
+func positions(m *data.Market, closes []int) []int64 {
 	places := make([]int64, len(closes))
 	for i, period := range closes {
-		places[i] = position(times, period)
+		places[i] = position(m.Times, m.FirstClose+period)
 		if i > 0 {
 			places[i] = max(places[i], places[i-1]) // clocks go back in autumn
 		}

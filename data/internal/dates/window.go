@@ -1,7 +1,9 @@
 package dates
 
 import (
+	"cmp"
 	"sort"
+	"strconv"
 	"strings"
 	"time"
 
@@ -82,7 +84,12 @@ func TimesOf(instants []Instant) []time.Time {
 }
 
 // A Window is the dates between From and To. Either may be nil.
-type Window struct{ from, to *Span }
+type Window struct {
+	from, to *Span
+	// first and last are the two as numbers of periods: 0 if not given, and -1 if not such a number.
+	first, last int
+	notDates    error // why those are all that they can be
+}
 
 // ParseWindow reads the options From and To.
 func ParseWindow(from, to string, order Order) (w Window, err error) {
@@ -98,13 +105,33 @@ func ParseWindow(from, to string, order Order) (w Window, err error) {
 	if err == nil && w.from != nil && w.to != nil && w.from.Start.Millis() >= w.to.end.Millis() {
 		err = option.Invalid("From", "{From}: %s is after {To} %s", text.Quote(from), text.Quote(to))
 	}
+	w.first, w.last = periodNumber(from), periodNumber(to)
+	if err != nil && w.first >= 0 && w.last >= 0 {
+		return Window{first: w.first, last: w.last, notDates: err}, nil
+	}
 	return w, err
+}
+
+func periodNumber(typed string) int {
+	if n, _ := strconv.Atoi(strings.TrimSpace(typed)); n > 0 || typed == "" {
+		return n
+	}
+	return -1
+}
+
+// CutPeriods is [Window.Cut] for data without dates. It returns the closes that start and end the window.
+func (w Window) CutPeriods(periods int) (first, last int, err error) {
+	first, last = max(w.first, 1)-1, min(cmp.Or(w.last, periods), periods)
+	if w.first < 0 || first >= last {
+		return 0, 0, option.Invalid("From", "{From} and {To}: the data has no dates, so give the first and the last period, from 1 to %d", periods)
+	}
+	return first, last, nil
 }
 
 // Cut returns the range of the times that lie within the window, which must hold at least so many.
 func (w Window) Cut(times []time.Time, least int) (first, end int, err error) {
-	if times == nil {
-		return 0, 0, option.Invalid("From", "{From} and {To}: the data has no dates to choose from")
+	if w.notDates != nil {
+		return 0, 0, w.notDates
 	}
 	end = len(times)
 	if w.from != nil {
