@@ -453,6 +453,7 @@ func (b *builder) finish() (*Market, error) {
 		m.Relatives = b.Cells[:(b.closes-1)*len(b.Assets)]
 	} else {
 		m.Prices = nil // its rows are the compact form's
+		m.expandIfSmall()
 	}
 	var times []time.Time
 	if b.absent > 0 {

@@ -6,6 +6,7 @@ import (
 
 	"gonum.org/v1/gonum/mat"
 
+	"example.com/backtest/data/internal/lists"
 	"example.com/backtest/internal/pages"
 	"example.com/backtest/internal/sparse"
 	"example.com/backtest/internal/vec"
@@ -130,10 +131,53 @@ func (m *Market) addAsset(relatives, prices []float64) {
 	case c == nil:
 		m.Relatives = addColumn(m.Relatives, relatives)
 	case c.prices != nil:
-		m.compact = &compact{c.relatives.With(relatives), c.prices.With(prices), c.lastPrices}
+		m.compact = &compact{c.relatives.With(relatives), c.prices.With(prices), append(slices.Clip(c.lastPrices), 0)}
 	default:
 		m.compact = &compact{relatives: c.relatives.With(relatives)}
 	}
+}
+
+// keepCells keeps some of the columns that there were. It leaves copies of the market whole.
+func (m *Market) keepCells(were int, columns []int) {
+	if m.compact == nil {
+		if m.Relatives = pickColumns(m.Relatives, were, columns); m.Prices != nil {
+			m.Prices = pickColumns(m.Prices, were, columns)
+		}
+		return
+	}
+	c := *m.compact
+	if c.relatives, _ = c.relatives.Keep(columns); c.prices != nil {
+		c.prices, _ = c.prices.Keep(columns)
+		c.lastPrices = lists.Pick(c.lastPrices, columns)
+	}
+	m.compact = &c
+	m.expandIfSmall()
+}
+
+// expandIfSmall makes an ordinary market of a compact one that has come down to an ordinary size.
+func (m *Market) expandIfSmall() {
+	n := len(m.Assets)
+	if m.compact == nil || m.Periods()*n >= sparse.LeastCells {
+		return
+	}
+	var prices []float64
+	if m.compact.prices != nil {
+		prices = pages.Make[float64](m.PricedCloses() * n)
+	}
+	for at := range prices {
+		prices[at] = m.Price(at/n, at%n)
+	}
+	m.Relatives, m.Prices, m.compact = m.compact.relatives.Dense(), prices, nil
+}
+
+func pickColumns(cells []float64, width int, columns []int) []float64 {
+	picked := pages.Make[float64](len(cells) / width * len(columns))[:0]
+	for row := range slices.Chunk(cells, width) {
+		for _, column := range columns {
+			picked = append(picked, row[column])
+		}
+	}
+	return picked
 }
 
 func addColumn(cells, column []float64) []float64 {

@@ -48,6 +48,15 @@ func shortLives(t *testing.T, random *rand.Rand, files int) (paths []string) {
 	return paths
 }
 
+func samePrices(t *testing.T, got, want *Market) {
+	t.Helper()
+	for at, price := range want.Prices {
+		if n := len(want.Assets); got.Price(at/n, at%n) != price {
+			t.Fatalf("asset %d has the price %v at close %d, want %v", at%n, got.Price(at/n, at%n), at/n, price)
+		}
+	}
+}
+
 func TestCompactMarketEqualsDense(t *testing.T) {
 	usual := sparse.LeastCells
 	defer func() { sparse.LeastCells = usual }()
@@ -78,10 +87,15 @@ func TestCompactMarketEqualsDense(t *testing.T) {
 			!slices.Equal(got.Dense().RawMatrix().Data, want.Relatives) {
 			t.Fatalf("seed %d: the compact market differs:\n%q\n%q", seed, lines, wantLines)
 		}
-		for at, price := range want.Prices {
-			if n := len(want.Assets); got.Price(at/n, at%n) != price {
-				t.Fatalf("seed %d: asset %d has the price %v at close %d, want %v", seed, at%n, got.Price(at/n, at%n), at/n, price)
+		samePrices(t, got, want)
+		columns := random.Perm(len(want.Assets))[:5]
+		wantFew := want.Keep(columns)
+		for _, sparse.LeastCells = range []int{usual, 0} {
+			few := got.Keep(columns)
+			if (few.compact == nil) != (sparse.LeastCells == usual) || !slices.Equal(few.Dense().RawMatrix().Data, wantFew.Relatives) {
+				t.Fatalf("seed %d: the market of a few assets differs", seed)
 			}
+			samePrices(t, few, wantFew)
 		}
 		again := &Market{Assets: want.Assets}
 		again.SetRelatives(want.Periods(), func(yield func(int, float64) bool) {

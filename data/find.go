@@ -6,7 +6,6 @@ import (
 	"sync"
 
 	"example.com/backtest/data/internal/layout"
-	"example.com/backtest/data/internal/limits"
 	"example.com/backtest/data/internal/lists"
 	"example.com/backtest/data/internal/table"
 )
@@ -60,10 +59,7 @@ func (m *Market) Keep(columns []int) *Market {
 	kept := *m
 	kept.Assets, kept.names = lists.Pick(m.Assets, columns), m.names.renewed()
 	kept.hasCash = m.hasCash && columns[len(columns)-1] == len(m.Assets)-1
-	kept.Relatives = pickColumns(m.Relatives, len(m.Assets), columns)
-	if m.Prices != nil {
-		kept.Prices = pickColumns(m.Prices, len(m.Assets), columns)
-	}
+	kept.keepCells(len(m.Assets), columns)
 	if m.Volumes != nil {
 		kept.Volumes = lists.Pick(m.Volumes, columns)
 	}
@@ -79,14 +75,4 @@ func (m *Market) Keep(columns []int) *Market {
 	}
 	slices.SortFunc(kept.Absences, func(x, y Absence) int { return cmp.Or(x.From-y.From, x.Asset-y.Asset) })
 	return &kept
-}
-
-func pickColumns(cells []float64, width int, columns []int) []float64 {
-	picked := limits.NewCells(len(cells) / width * len(columns))[:0]
-	for row := range slices.Chunk(cells, width) {
-		for _, column := range columns {
-			picked = append(picked, row[column])
-		}
-	}
-	return picked
 }

@@ -145,8 +145,10 @@ func (l *loader) summarise() (assets []AssetSummary) {
 func (in *Inspection) addMoves(m *Market) {
 	falls, rises := make([]int, len(m.Assets)), make([]int, len(m.Assets)) // periods
 	least, most := slices.Repeat([]float64{1}, len(m.Assets)), slices.Repeat([]float64{1}, len(m.Assets))
-	for period := 1; period <= m.Periods(); period++ {
-		for asset, relative := range m.Row(period) {
+	period := 0
+	for row := range m.Rows() {
+		period++
+		for asset, relative := range row {
 			if relative < least[asset] {
 				least[asset], falls[asset] = relative, period
 			} else if relative > most[asset] {

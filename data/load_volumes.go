@@ -92,8 +92,8 @@ func (l *loader) lineUpVolumes(m *Market) (volumes []Series, err error) {
 	}
 	volumes = make([]Series, len(m.Assets))
 	for row, at := range closes {
-		for i, money := range t.Row(row) {
-			switch {
+		for place, money := range t.Stored(row) {
+			switch i := t.AssetAt(row, place); {
 			case at < 0 || columns[i] < 0 || math.IsNaN(money):
 			case money >= 0 && money <= math.MaxFloat64:
 				volumes[columns[i]].add(at, money)

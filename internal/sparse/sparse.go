@@ -74,23 +74,43 @@ func Size(rows int, spans []Span) (cells int, worthwhile bool) {
 
 // New returns a matrix with room for each column's span, and all its stored values, which are 0.
 func New(rows int, spans []Span, blank float64) (m *Matrix, cells []float64) {
-	size, _ := Size(rows, spans)
-	m, cells = &Matrix{make([]Row, 0, rows), blank}, pages.Make[float64](size)
-	for free, h := cells, height(rows); len(m.Rows) < rows; {
-		first, band := len(m.Rows), &Band{Places: make([]int32, len(spans))}
+	bands, h := make([]*Band, 0, rows), height(rows)
+	for first := 0; first < rows; first += h {
+		places := make([]int32, len(spans))
 		for column, s := range spans {
-			switch {
-			case s.First >= first+h:
-				band.Places[column] = Early
-			case s.End <= first:
-				band.Places[column] = Late
-			default:
-				band.Places[column], band.Columns = int32(len(band.Columns)), append(band.Columns, int32(column))
+			if s.First >= first+h {
+				places[column] = Early
+			} else if s.End <= first {
+				places[column] = Late
 			}
 		}
-		for n := len(band.Columns); len(m.Rows) < min(first+h, rows); free = free[n:] {
-			m.Rows = append(m.Rows, Row{band, free[:n:n]})
+		bands = append(bands, slices.Repeat([]*Band{newBand(places)}, min(h, rows-first))...)
+	}
+	return allocate(bands, blank)
+}
+
+// newBand numbers the places that are neither Early nor Late.
+func newBand(places []int32) *Band {
+	b := &Band{Places: places}
+	for column, place := range places {
+		if place >= 0 {
+			places[column], b.Columns = int32(len(b.Columns)), append(b.Columns, int32(column))
 		}
+	}
+	return b
+}
+
+// allocate makes a row for each of the bands.
+func allocate(bands []*Band, blank float64) (m *Matrix, cells []float64) {
+	size := 0
+	for _, b := range bands {
+		size += len(b.Columns)
+	}
+	m, cells = &Matrix{make([]Row, len(bands)), blank}, pages.Make[float64](size)
+	free := cells
+	for row, b := range bands {
+		n := len(b.Columns)
+		m.Rows[row], free = Row{b, free[:n:n]}, free[n:]
 	}
 	return m, cells
 }
@@ -157,13 +177,14 @@ func (m *Matrix) Dense() []float64 {
 	return cells
 }
 
-// Keep returns the matrix of some columns, which ascend, and its stored values.
+// Keep returns the matrix of some columns, and its stored values.
 func (m *Matrix) Keep(columns []int) (kept *Matrix, cells []float64) {
-	all, spans := m.Spans(), make([]Span, len(columns))
-	for i, column := range columns {
-		spans[i] = all[column]
-	}
-	kept, cells = New(len(m.Rows), spans, m.Blank)
+	kept, cells = m.rebanded(func(b *Band) (places []int32) {
+		for _, column := range columns {
+			places = append(places, b.Places[column])
+		}
+		return places
+	})
 	for row, r := range kept.Rows {
 		for i, column := range r.Columns {
 			r.Values[i] = m.At(row, columns[column])
@@ -174,19 +195,22 @@ func (m *Matrix) Keep(columns []int) (kept *Matrix, cells []float64) {
 
 // With returns the matrix with a last column added.
 func (m *Matrix) With(column []float64) *Matrix {
-	size := len(column)
-	for _, r := range m.Rows {
-		size += len(r.Values)
-	}
-	wider, cells := &Matrix{make([]Row, len(m.Rows)), m.Blank}, pages.Make[float64](size)[:0]
-	var band *Band
-	for row, r := range m.Rows {
-		if row == 0 || r.Band != m.Rows[row-1].Band {
-			band = &Band{append(slices.Clip(r.Columns), int32(len(r.Places))), append(slices.Clip(r.Places), int32(len(r.Columns)))}
-		}
-		start := len(cells)
-		cells = append(append(cells, r.Values...), column[row])
-		wider.Rows[row] = Row{band, slices.Clip(cells[start:])}
+	wider, _ := m.rebanded(func(b *Band) []int32 { return append(slices.Clip(b.Places), 0) })
+	for row, r := range wider.Rows {
+		r.Values[copy(r.Values, m.Rows[row].Values)] = column[row]
 	}
 	return wider
+}
+
+// rebanded returns an empty matrix in which each band gives way to one with other places, as newBand takes them.
+func (m *Matrix) rebanded(places func(*Band) []int32) (*Matrix, []float64) {
+	bands := make([]*Band, len(m.Rows))
+	for row, r := range m.Rows {
+		if row > 0 && r.Band == m.Rows[row-1].Band {
+			bands[row] = bands[row-1]
+		} else {
+			bands[row] = newBand(places(r.Band))
+		}
+	}
+	return allocate(bands, m.Blank)
 }

@@ -6,8 +6,6 @@ import (
 	"sync"
 
 	"github.com/KimMachineGun/automemlimit/memlimit"
-
-	"example.com/backtest/internal/pages"
 )
 
 // totalMemory returns the bytes that the container, or else the machine, has.
@@ -41,6 +39,3 @@ func CheckTable(rows, assets int) error {
 	}
 	return CheckMemory(8 * rows * assets)
 }
-
-// NewCells allocates the values of a table.
-func NewCells(count int) []float64 { return pages.Make[float64](count) }

@@ -7,6 +7,7 @@ import (
 
 	"example.com/backtest/data/internal/limits"
 	"example.com/backtest/data/internal/lists"
+	"example.com/backtest/internal/pages"
 	"example.com/backtest/internal/sparse"
 )
 
@@ -24,7 +25,7 @@ func newGrid(assets []string, rows int, spans []sparse.Span) (g Grid, err error)
 	g.Assets = assets
 	if cells, worthwhile := sparse.Size(rows, spans); !worthwhile {
 		if err = limits.CheckTable(rows, len(assets)); err == nil {
-			g.Cells = limits.NewCells(rows * len(assets))
+			g.Cells = pages.Make[float64](rows * len(assets))
 		}
 	} else if err = cmp.Or(limits.CheckSize(rows-1, len(assets)), limits.CheckMemory(8*cells)); err == nil {
 		g.Sparse, g.Cells = sparse.New(rows, spans, math.NaN())

@@ -14,6 +14,7 @@ import (
 	"example.com/backtest/data/internal/limits"
 	"example.com/backtest/data/internal/lists"
 	"example.com/backtest/data/internal/records"
+	"example.com/backtest/internal/pages"
 )
 
 // A Table is one file's values, with a column per asset and its rows in order of time.
@@ -181,7 +182,7 @@ func (t *Table) arrange(r *records.Records, l *layout.Layout) error {
 		if err := limits.CheckTable(r.Len(), len(used)); err != nil {
 			return err
 		}
-		t.Cells = limits.NewCells(r.Len() * len(used))[:0]
+		t.Cells = pages.Make[float64](r.Len() * len(used))[:0]
 		for row := range slices.Chunk(r.Cells, len(r.Values)) {
 			for _, c := range used {
 				t.Cells = append(t.Cells, row[c.Slot])
