@@ -5,7 +5,6 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"io"
 	"os"
 	"path/filepath"
 	"slices"
@@ -75,7 +74,7 @@ func (j *job) playDataSets(ctx context.Context, l lineup, names []string) (sets 
 	})
 	stop()
 	for i := range notes {
-		_, _ = notes[i].WriteTo(cmp.Or(j.Stderr, io.Discard)) // as for any note
+		_, _ = notes[i].WriteTo(j.Stderr) // as for any note
 	}
 	return sets, chosen[0], err
 }

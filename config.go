@@ -3,6 +3,9 @@
 //
 // One [Config] describes an experiment, and [Run], [Sweep], [Compare], [Next], [Solve] and [Regret] carry it out. The command of
 // the same name only turns flags into a Config.
+//
+// A job returns within a second of the end of its context, with an error that wraps the context's, and then prints
+// and writes nothing more. A solver or strategy that is in the middle of a period finishes that in the background.
 package backtest
 
 import (

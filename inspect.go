@@ -18,6 +18,6 @@ func Inspect(ctx context.Context, c Config) (*data.Inspection, error) {
 		if err != nil {
 			return nil, err
 		}
-		return in, reports.PrintInspection(j.stdout(), in)
+		return in, reports.PrintInspection(j.Stdout, in)
 	})
 }

@@ -26,6 +26,7 @@ type job struct {
 	catalogue *strategies.Catalogue
 	ownNames  []string // of the strategies that the user added to it
 	console   console.Console
+	effects   *effects
 
 	market  *data.Market
 	reading *data.Reading
@@ -37,7 +38,9 @@ type job struct {
 
 // do checks a Config, and carries out a job on its cores.
 func do[R any](ctx context.Context, c Config, kind Job, work func(*job) (*R, error)) (*R, error) {
-	j := &job{Config: c, kind: kind, catalogue: strategies.Builtin(), console: console.New(c.Stderr, c.Quiet, c.Verbose, c.LogJSON)}
+	e := &effects{stdout: console.NewGate(c.Stdout), stderr: console.NewGate(c.Stderr)}
+	c.Stdout, c.Stderr = e.stdout, e.stderr
+	j := &job{Config: c, kind: kind, effects: e, catalogue: strategies.Builtin(), console: console.New(c.Stderr, c.Quiet, c.Verbose, c.LogJSON)}
 	j.flags = j.Flags(kind)
 	if err := j.check(); err != nil {
 		return nil, err
@@ -49,7 +52,7 @@ func do[R any](ctx context.Context, c Config, kind Job, work func(*job) (*R, err
 	if c.Jobs > 0 {
 		defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(min(c.Jobs, 4*runtime.NumCPU())))
 	}
-	return work(j)
+	return await(ctx, e, func() (*R, error) { return work(j) })
 }
 
 // check holds each field to the rule for its flag, by printing and parsing it, and then to the other fields.

@@ -42,7 +42,7 @@ func Next(ctx context.Context, c Config) (*reports.Next, error) {
 			}
 		}
 		j.console.Note(next.Lines()...)
-		return next, next.WriteCSV(j.stdout())
+		return next, next.WriteCSV(j.Stdout)
 	})
 }
 

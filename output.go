@@ -21,12 +21,12 @@ const defaultOut = "backtest-report"
 
 func (j *job) out() string { return cmp.Or(j.Out, defaultOut) }
 
-func (j *job) stdout() io.Writer { return cmp.Or(j.Stdout, io.Discard) }
-
 // openFolder checks that files of these names can be written. With NoFiles it returns nil, which may be discarded.
 func (j *job) openFolder(inputs, names []string) (*output.Folder, error) {
 	if !j.NoFiles {
-		return output.Open(j.out(), inputs, names)
+		folder, err := output.Open(j.out(), inputs, names)
+		j.effects.folder.Store(folder)
+		return folder, err
 	}
 	if j.isGiven("save-weights") || j.isGiven("capital") || j.isGiven("shard") {
 		return nil, option.Invalid("NoFiles", "{SaveWeights}, {Capital} and {Shard} write files, and do not go with {NoFiles}")
@@ -43,16 +43,16 @@ type report interface {
 // publish writes a report, and only then prints it, so that a table on the screen means files on the disk.
 func (j *job) publish(ctx context.Context, r report, folder *output.Folder) error {
 	if j.NoFiles {
-		return r.Print(j.stdout(), reports.Style{Color: console.HasColor(j.Stdout)})
+		return r.Print(j.Stdout, reports.Style{Color: console.HasColor(j.Stdout)})
 	}
 	defer j.console.Timed("writing")()
 	if err := cmp.Or(r.Write(ctx, folder, j.Format), ctx.Err()); err != nil {
 		return err
 	}
-	if err := folder.Commit(); err != nil {
+	if err := j.commit(folder); err != nil {
 		return err
 	}
-	if err := r.Print(j.stdout(), reports.Style{Color: console.HasColor(j.Stdout)}); err != nil {
+	if err := r.Print(j.Stdout, reports.Style{Color: console.HasColor(j.Stdout)}); err != nil {
 		return err
 	}
 	where := j.out()
@@ -61,6 +61,14 @@ func (j *job) publish(ctx context.Context, r report, folder *output.Folder) erro
 	}
 	j.console.Note("Report: " + where)
 	return nil
+}
+
+func (j *job) commit(folder *output.Folder) error {
+	err := folder.Commit()
+	if recovered := folder.Recovered(); recovered != "" {
+		j.console.Note("Note: the earlier report was cut short, as by a power cut; the files that were in the way are now in " + recovered)
+	}
+	return err
 }
 
 // inputPaths returns every file and folder that the job reads.

@@ -13,7 +13,6 @@ import (
 	"example.com/backtest/lab"
 	"example.com/backtest/option"
 	"example.com/backtest/reports"
-	"example.com/backtest/reports/output"
 )
 
 // The defaults and the limits of [Regret].
@@ -44,7 +43,7 @@ func Regret(ctx context.Context, c Config) (*lab.Result, error) {
 		if err := e.Enter(j.catalogue, specs...); err != nil {
 			return nil, err
 		}
-		folder, err := output.Open(j.out(), j.inputPaths(), reports.LabFiles(j.Format))
+		folder, err := j.openFolder(j.inputPaths(), reports.LabFiles(j.Format))
 		if err != nil {
 			return nil, err
 		}

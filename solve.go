@@ -56,7 +56,7 @@ func Solve(ctx context.Context, c Config) (*reports.Solution, error) {
 				return nil, err
 			}
 		}
-		return s, s.Print(j.stdout())
+		return s, s.Print(j.Stdout)
 	})
 }
 

@@ -139,7 +139,8 @@ func (j *job) saveShard(folder *output.Folder, e research.Experiment, part *rese
 	if err := cmp.Or(research.Save(header, body, e, part), j.keepOtherShard()); err != nil {
 		return err
 	}
-	if err := folder.Commit(); err != nil {
+	folder.Durable = true // it may be hours of work
+	if err := j.commit(folder); err != nil {
 		return err
 	}
 	j.console.Note(fmt.Sprintf("Shard %v: %s. Join all %d with backtest merge.", j.Shard, j.out(), j.Shard.Count))

@@ -1,9 +1,8 @@
 package main
 
 import (
-	"context"
 	"fmt"
-	"io"
+	"os/signal"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -31,7 +30,8 @@ func (a *app) generateCommand() *cobra.Command {
 		Example: "  backtest generate --model regimes --assets 20 --periods 2500 --seed 7 > market.csv",
 		Args:    noArguments,
 		RunE: func(cmd *cobra.Command, _ []string) error {
-			out := interruptible{cmd.Context(), a.config.Stdout}
+			signal.Reset(stopSignals...) // there is nothing to clear up
+			out := a.config.Stdout
 			switch {
 			case volumes && kind != data.Prices:
 				return option.Invalid("Kind", "{WithVolumes} goes only with {Kind} prices")
@@ -50,17 +50,4 @@ func (a *app) generateCommand() *cobra.Command {
 	set.Add("kind", flags.Text(&kind, data.ParseKind), "the `KIND` of numbers to write: "+strings.Join(kinds, ", ")).Choices(kinds...)
 	set.BoolVar(&volumes, "with-volumes", false, "write a long table of date, asset, close and volume")
 	return cmd
-}
-
-// interruptible fails its writes once the user has pressed Ctrl-C.
-type interruptible struct {
-	ctx context.Context
-	out io.Writer
-}
-
-func (w interruptible) Write(b []byte) (int, error) {
-	if err := w.ctx.Err(); err != nil {
-		return 0, err
-	}
-	return w.out.Write(b)
 }

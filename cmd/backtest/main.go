@@ -16,8 +16,10 @@ import (
 	"example.com/backtest/strategies/external"
 )
 
+var stopSignals = []os.Signal{os.Interrupt, syscall.SIGTERM, syscall.SIGHUP}
+
 func main() {
-	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
+	ctx, stop := signal.NotifyContext(context.Background(), stopSignals...)
 	context.AfterFunc(ctx, stop) // a second Ctrl-C kills at once
 	// A closed pipe then fails a write, and does not kill the run halfway through its report.
 	signal.Notify(make(chan os.Signal, 1), syscall.SIGPIPE)
@@ -51,9 +53,6 @@ func execute(ctx context.Context, args []string, stdin io.Reader, stdout, stderr
 	err := root.ExecuteContext(ctx)
 	if err == nil {
 		return 0
-	}
-	if ctx.Err() != nil {
-		err = errors.New("interrupted; nothing was written")
 	}
 	if !errors.Is(err, syscall.EPIPE) { // whoever closed the pipe has read enough
 		console.New(stderr, true, false, a.config.LogJSON).Error(option.WithFlags(err))

@@ -65,6 +65,9 @@ func (c Console) Timed(step string) func() {
 func HasColor(w io.Writer) bool { return isTerminal(w) && os.Getenv("NO_COLOR") == "" }
 
 func isTerminal(w io.Writer) bool {
+	if gate, ok := w.(*Gate); ok {
+		w = gate.w
+	}
 	file, ok := w.(*os.File)
 	return ok && term.IsTerminal(int(file.Fd())) && os.Getenv("TERM") != "dumb"
 }

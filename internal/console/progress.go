@@ -12,6 +12,7 @@ const (
 	progressTick    = time.Second / 4
 	quietTicks      = 4
 	rememberedTicks = 8
+	clearLine       = "\r\x1b[K"
 )
 
 // Progress draws, on a terminal, how far done has got toward total, until the function that it
@@ -20,7 +21,6 @@ func (c Console) Progress(done *atomic.Int64, total int) (stop func()) {
 	if c.terminal == nil {
 		return func() {}
 	}
-	const clearLine = "\r\x1b[K"
 	var drawing sync.WaitGroup
 	stopped := make(chan struct{})
 	drawing.Go(func() {

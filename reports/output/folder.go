@@ -18,6 +18,9 @@ import (
 // that fails leaves the earlier report whole. It replaces only files that an earlier run wrote and
 // nobody has changed since, and never an input.
 type Folder struct {
+	// Durable makes Commit wait until the files are on the disk. That takes longer than a whole small run.
+	Durable bool
+
 	dir     string
 	inputs  []fs.FileInfo
 	created []string // folders that did not exist, innermost first
@@ -26,7 +29,10 @@ type Folder struct {
 	mu    sync.Mutex
 	stage *stage // nil once committed or discarded
 	files []*stagedFile
-	open  []io.Closer // those and the scratch files
+	open  []*os.File // those and the scratch files
+
+	committed bool
+	recovered string
 }
 
 // Open prepares to write files of the given names to dir. inputs holds the paths of the files and folders
@@ -80,7 +86,7 @@ func (f *Folder) Create(name string) (io.WriteCloser, error) {
 	if err != nil {
 		return nil, err
 	}
-	f.files, f.open = append(f.files, file), append(f.open, file)
+	f.files, f.open = append(f.files, file), append(f.open, file.file)
 	return file, nil
 }
 
@@ -89,22 +95,42 @@ func (f *Folder) Create(name string) (io.WriteCloser, error) {
 func (f *Folder) Commit() error {
 	defer f.Discard()
 	f.mu.Lock()
-	defer f.mu.Unlock()
-	if f.stage == nil {
+	stage, files := f.stage, f.files
+	f.mu.Unlock() // so that Discard need wait neither for the disk nor for another run
+	if stage == nil {
 		return fs.ErrClosed
 	}
 	next := manifest{FormatVersion: formatVersion}
-	for _, file := range f.files {
+	for _, file := range files {
 		if err := file.Close(); err != nil {
 			return err
 		}
+		if f.Durable {
+			if err := syncFile(stage.incoming(file.record.Name)); err != nil {
+				return cannotWrite(file.shown, err)
+			}
+		}
 		next.Files = append(next.Files, file.record)
 	}
-	return f.exclusively(func(earlier manifest) error { return f.replace(earlier, next) })
+	err := f.exclusively(func(earlier manifest) error { return f.replace(earlier, next) })
+	if err == nil && f.Durable {
+		f.syncNames()
+	}
+	return err
+}
+
+// IsCommitted reports whether the new report has taken the place of the earlier one.
+func (f *Folder) IsCommitted() bool {
+	if f == nil {
+		return false
+	}
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	return f.committed
 }
 
 // Discard drops what has not been committed, and the folder too if it is new and empty. It may be called
-// at any time, and again.
+// at any time, even while files are being written, and again.
 func (f *Folder) Discard() {
 	if f == nil {
 		return
@@ -139,12 +165,20 @@ func (f *Folder) Scratch() (*os.File, error) {
 
 // replace checks the folder again, since the user or another run may have written to it meanwhile.
 func (f *Folder) replace(earlier, next manifest) error {
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	if f.stage == nil {
+		return fs.ErrClosed
+	}
 	var incoming, outgoing []string
 	for _, file := range next.Files {
 		if err := f.mayReplace(file.Name, earlier); err != nil {
 			return err
 		}
 		incoming = append(incoming, file.Name)
+	}
+	if err := f.clearRemains(earlier, next); err != nil {
+		return f.Unwritable(err)
 	}
 	for _, file := range earlier.Files {
 		switch info, err := os.Lstat(filepath.Join(f.dir, file.Name)); {
@@ -155,9 +189,10 @@ func (f *Folder) replace(earlier, next manifest) error {
 			outgoing = append(outgoing, file.Name)
 		}
 	}
-	if err := f.stage.swap(outgoing, incoming, next); err != nil {
+	if err := f.stage.swap(outgoing, incoming, next, f.Durable); err != nil {
 		return f.Unwritable(err)
 	}
+	f.committed = true
 	return nil
 }
 
@@ -173,6 +208,7 @@ func (f *Folder) mayReplace(name string, earlier manifest) error {
 		return f.Unwritable(err)
 	case f.isInput(info):
 		return option.Errorf("%s is an input of this run and the report would replace it; choose another {Out}", path)
+	case earlier.mayBeRemains(name, info):
 	case !listed:
 		return option.Errorf("%s is not from an earlier run and the report would replace it; move it or choose another {Out}", path)
 	case !record.describes(f.dir, info):

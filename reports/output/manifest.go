@@ -24,6 +24,8 @@ const (
 type manifest struct {
 	FormatVersion int          `json:"format_version"`
 	Files         []fileRecord `json:"files"`
+
+	lostAt int64 // the time of a manifest that was cut short, and so lists nothing
 }
 
 type fileRecord struct {
@@ -45,6 +47,13 @@ func readManifest(dir string) (manifest, error) {
 	}
 	var m manifest
 	err = json.Unmarshal(text, &m)
+	if err != nil && isCutShort(text) {
+		info, err := os.Stat(path)
+		if err != nil {
+			return manifest{}, err
+		}
+		return manifest{lostAt: info.ModTime().UnixNano()}, nil
+	}
 	if m.FormatVersion > formatVersion {
 		return manifest{}, option.Errorf("%s was written by a newer backtest; upgrade or choose another {Out}", path)
 	}

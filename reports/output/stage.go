@@ -7,8 +7,6 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
-
-	"github.com/gofrs/flock"
 )
 
 const (
@@ -20,12 +18,12 @@ const (
 // A stage is the hidden subfolder in which a run writes. The run holds its lock for as long as it lives.
 type stage struct {
 	dir, path string // the report's folder, and the stage within it
-	lock      *flock.Flock
+	lock      fileLock
 	stranded  bool // it holds earlier files that could not be put back
 }
 
 func stageAt(path string) *stage {
-	return &stage{dir: filepath.Dir(path), path: path, lock: flock.New(filepath.Join(path, stageLockName))}
+	return &stage{dir: filepath.Dir(path), path: path, lock: newLock(filepath.Join(path, stageLockName))}
 }
 
 func newStage(dir string) (*stage, error) {
@@ -34,7 +32,7 @@ func newStage(dir string) (*stage, error) {
 		return nil, err
 	}
 	s := stageAt(path)
-	if err := s.lock.Lock(); err != nil {
+	if err := s.lock.Lock(); err != nil && !hasNoLocks(err) {
 		s.remove()
 		return nil, err
 	}
@@ -47,9 +45,14 @@ func (s *stage) final(name string) string    { return filepath.Join(s.dir, name)
 
 // swap moves all the earlier files aside before it moves any new one in, so the folder never holds a
 // mixture. The manifest goes last: until then, rollBack can undo it all.
-func (s *stage) swap(outgoing, incoming []string, next manifest) (err error) {
+func (s *stage) swap(outgoing, incoming []string, next manifest, durable bool) (err error) {
 	if err := next.write(s.path); err != nil {
 		return err
+	}
+	if durable {
+		if err := syncFile(s.incoming(manifestName)); err != nil {
+			return err
+		}
 	}
 	defer func() {
 		if err != nil {
@@ -117,7 +120,7 @@ func removeDeadStages(dir string) error {
 			continue
 		}
 		s := stageAt(filepath.Join(dir, entry.Name()))
-		if dead, _ := s.lock.TryLock(); dead {
+		if s.isDead() {
 			err := s.rollBack()
 			s.stranded = err != nil
 			s.remove()
@@ -127,6 +130,13 @@ func removeDeadStages(dir string) error {
 		}
 	}
 	return nil
+}
+
+// isDead takes the lock of a stage whose run has ended. Without locks that is known only of one that was in
+// its swap, for which it held the folder.
+func (s *stage) isDead() bool {
+	locked, err := s.lock.TryLock()
+	return locked || hasNoLocks(err) && exists(s.incoming(manifestName))
 }
 
 func exists(path string) bool {

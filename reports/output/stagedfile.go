@@ -35,7 +35,6 @@ func (s *stagedFile) Write(p []byte) (int, error) {
 	return n, s.err
 }
 
-// Close does not sync. That guards only against a power cut, and would take longer than a whole run.
 func (s *stagedFile) Close() error {
 	if s.file == nil {
 		return s.err

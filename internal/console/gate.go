@@ -1,0 +1,34 @@
+package console
+
+import (
+	"cmp"
+	"io"
+	"os"
+	"sync/atomic"
+)
+
+// A Gate passes writes on until it is closed.
+type Gate struct {
+	w               io.Writer
+	closed, midLine atomic.Bool
+}
+
+// NewGate returns an open gate to a writer, which may be nil.
+func NewGate(w io.Writer) *Gate { return &Gate{w: cmp.Or(w, io.Discard)} }
+
+func (g *Gate) Write(p []byte) (int, error) {
+	if g.closed.Load() {
+		return 0, os.ErrClosed
+	}
+	if len(p) > 0 {
+		g.midLine.Store(p[len(p)-1] != '\n')
+	}
+	return g.w.Write(p)
+}
+
+// Close does not wait for a write that is blocked. It erases any progress from a terminal.
+func (g *Gate) Close() {
+	if g.closed.Store(true); g.midLine.Load() && isTerminal(g.w) {
+		_, _ = io.WriteString(g.w, clearLine)
+	}
+}
