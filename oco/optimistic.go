@@ -42,7 +42,7 @@ func NewOptimistic(set Set, hint Hint) *Optimistic {
 }
 
 // Descend implements [GradientLearner].
-func (l *Optimistic) Descend(g Gradient, _ float64) {
+func (l *Optimistic) Descend(g Gradient, length float64) {
 	l.rounds++
 	gradient := g.Direction
 	if g.Scale != 1 {
@@ -50,12 +50,12 @@ func (l *Optimistic) Descend(g Gradient, _ float64) {
 		vec.Scale(l.scaled, gradient, g.Scale)
 		gradient = l.scaled
 	}
-	var missed [1]float64
-	vec.Distances(missed[:], gradient, l.guess, len(gradient))
-	l.stability += min(l.eta*missed[0]/2, l.diameter*math.Sqrt(missed[0]))
+	shared, _, guessed := vec.Moments(gradient, l.guess, 0)
+	missed := max(length*length-2*shared+guessed, 0) // |gradient - guess|²
+	l.stability += min(l.eta*missed/2, l.diameter*math.Sqrt(missed))
 	l.set.Step(l.anchor, l.anchor, gradient, -l.eta)
 
-	l.squares += missed[0]
+	l.squares += missed
 	root := math.Sqrt(l.squares)
 	l.played, l.eta, l.root = l.eta, l.diameter/math.Sqrt2/max(1, root+l.root), root
 	l.hint(l.guess, gradient, l.anchor, l.rounds)

@@ -50,7 +50,7 @@ func followWinner() []Definition {
 			Positive("beta", 2, "the price of the squared distance moved, times two"),
 		},
 		New: func(u *engine.Universe, s Settings) (engine.Strategy, error) {
-			return step.Follow(u, forecast.Last, step.Lazy(s.Number("eta"), s.Number("alpha"), s.Number("beta"))), nil
+			return step.Follow(u, forecast.Last, step.Lazy(u, s.Number("eta"), s.Number("alpha"), s.Number("beta"))), nil
 		},
 	}})
 }

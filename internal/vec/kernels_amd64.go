@@ -109,6 +109,11 @@ func Project(dst []float64, x []float64, y []float64, a float64, origin float64)
 //go:noescape
 func Softmax(dst []float64, scores []float64, y []float64, a float64, origin float64, rate float64) (sum float64)
 
+// Exp sets dst = exp(rate (x - top)), for powers up to 700, and returns its sum. Terms under about 2^-1000 are 0.
+//
+//go:noescape
+func Exp(dst []float64, x []float64, top float64, rate float64) (sum float64)
+
 // MeanPrice sets dst to the summed price of each column over its last price, times a and at most Ceiling. The prices are 1 and the running products of the rows, each as long as dst.
 //
 //go:noescape

@@ -112,6 +112,11 @@ func Softmax(dst, scores, y []float64, a, origin, rate float64) (sum float64) {
 	return plainSoftmax(dst, scores, y, a, origin, rate)
 }
 
+// Exp sets dst = exp(rate (x - top)), for powers up to 700, and returns its sum. Terms under about 2^-1000 are 0.
+func Exp(dst, x []float64, top, rate float64) (sum float64) {
+	return plainExp(dst, x, top, rate)
+}
+
 // MeanPrice sets dst to the summed price of each column over its last price, times a and at most Ceiling. The prices are 1 and the running products of the rows, each as long as dst.
 func MeanPrice(dst, rows []float64, a float64) {
 	plainMeanPrice(dst, rows, a)

@@ -17,7 +17,7 @@ func plainProject(dst, x, y []float64, a, origin float64) {
 	var excess, top float64
 	var count uint64
 	for i, v := range y {
-		v, kept := PositivePart(x[i] + a*(v-origin) - threshold)
+		v, kept := positivePart(x[i] + a*(v-origin) - threshold)
 		dst[i], excess, count = v, excess+v, count+kept
 		if v > top {
 			top = v
@@ -30,7 +30,7 @@ func plainProject(dst, x, y []float64, a, origin float64) {
 	for excess > 1+rounding {
 		excess, count = 0, 0
 		for i, v := range dst {
-			v, kept := PositivePart(v - from - rise)
+			v, kept := positivePart(v - from - rise)
 			dst[i], excess, count = v, excess+v, count+kept
 		}
 		if count >= before {
@@ -43,9 +43,9 @@ func plainProject(dst, x, y []float64, a, origin float64) {
 	}
 }
 
-// PositivePart returns max(v, 0), and 1 if that is positive. Bit masks stand in for a branch that the
+// positivePart returns max(v, 0), and 1 if that is positive. Bit masks stand in for a branch that the
 // processor could not predict.
-func PositivePart(v float64) (float64, uint64) {
+func positivePart(v float64) (float64, uint64) {
 	bits := math.Float64bits(v)
 	bits &^= uint64(int64(bits) >> 63)
 	return math.Float64frombits(bits), -bits >> 63

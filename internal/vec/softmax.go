@@ -2,14 +2,20 @@ package vec
 
 import "math"
 
-// plainSoftmax splits each power into k ln 2 + r, sums Taylor's series for exp(r), and adds k to the
-// exponent. With no call in the loop, that is several times as fast as math.Exp.
 func plainSoftmax(dst, scores, y []float64, a, origin, rate float64) (sum float64) {
-	const rounder = 3 << 51 // adding it leaves the nearest integer in the low bits
-	const ln2High = 0x1.62e43p-1
 	scores = scores[:len(dst)]
 	_, top := plainAddScaled(scores, scores, y, a, origin)
-	for i, v := range scores {
+	sum = plainExp(dst, scores, top, rate)
+	plainScale(dst, dst, 1/sum)
+	return sum
+}
+
+// plainExp splits each power into k ln 2 + r, sums Taylor's series for exp(r), and adds k to the
+// exponent. With no call in the loop, that is several times as fast as math.Exp.
+func plainExp(dst, x []float64, top, rate float64) (sum float64) {
+	const rounder = 3 << 51 // adding it leaves the nearest integer in the low bits
+	const ln2High = 0x1.62e43p-1
+	for i, v := range x[:len(dst)] {
 		power := rate * (v - top)
 		shifted := power*math.Log2E + rounder
 		v = 0
@@ -24,6 +30,5 @@ func plainSoftmax(dst, scores, y []float64, a, origin, rate float64) (sum float6
 		dst[i] = v
 		sum += v
 	}
-	plainScale(dst, dst, 1/sum)
 	return sum
 }

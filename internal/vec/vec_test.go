@@ -55,6 +55,10 @@ var calls = map[string]call{
 	"Shrink": func(t bool, a, b, _, _, _ []float64, _ int) []float64 {
 		return list(pick(t, Shrink, plainShrink)(a, b, 0.1))
 	},
+	"Exp": func(t bool, a, b, _, _, _ []float64, _ int) []float64 {
+		_, _, top := plainRange(b)
+		return list(pick(t, Exp, plainExp)(a, b, top, 3))
+	},
 	"Softmax": func(t bool, a, b, c, _, _ []float64, _ int) []float64 {
 		return list(pick(t, Softmax, plainSoftmax)(a, b, c, 2, 0.5, 3))
 	},

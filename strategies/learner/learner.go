@@ -63,14 +63,15 @@ var tooSteep = engine.Obstacle{Source: engine.InRun, Reason: "a gradient was cut
 // Reverting is [oco.Optimistic] with the hint that every price returns to the one before.
 func Reverting(u *engine.Universe, set oco.Set) engine.Strategy {
 	var (
-		s        *descent
-		forecast []float64
+		s    *descent
+		ones []float64
 	)
-	u.TrackValues(&forecast, 0)
+	u.TrackValues(&ones, 1)
 	optimistic := &oco.Centered{GradientLearner: oco.NewOptimistic(set, func(guess, _, anchor []float64, _ float64) {
-		vec.Fill(forecast, 1)
-		vec.Quotient(forecast, forecast, s.loss.Payoffs, 1e-50)
-		oco.Gradient{Scale: -1 / numeric.Bounded(vec.Dot(anchor, forecast)), Direction: forecast}.Center(guess)
+		vec.Quotient(guess, ones, s.loss.Payoffs, 1e-50)
+		expected, mean, _, _ := numeric.Measure(anchor, guess)
+		expected = numeric.Bounded(expected)
+		vec.AddScaled(guess, ones, guess, -1/expected, mean-expected) // -(f - mean) / expected, for f = 1/x
 	})}
 	s = &descent{play(u, optimistic), optimistic}
 	return s

@@ -31,6 +31,7 @@ var Accelerated = false
 	elementwiseKernels()
 	project()
 	softmax()
+	exponentials()
 	matrixKernels()
 	build.Generate()
 	if err := os.WriteFile("../kernels_other.go", []byte(portable.String()), 0o644); err != nil {

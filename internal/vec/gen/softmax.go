@@ -18,20 +18,33 @@ func softmax() {
 		l.store("scores", v)
 		build.VMAXPD(l.folds[0], v, l.folds[0])
 	})[0].AsX())
-	total := l.interleavedPass("exp", 3, []fold{sum("total")}, func(parts []lanes) {
+	total := l.exponentiate("scores", top)
+	l.divide("dst", total)
+	result, _ := build.ReturnIndex(0).Resolve()
+	build.VMOVSD(total.AsX(), result.Addr)
+	end("Softmax")
+}
+
+func exponentials() {
+	l := beginElementwise("Exp", "dst, x", "top, rate", "(sum float64)",
+		"sets dst = exp(rate (x - top)), for powers up to 700, and returns its sum. Terms under about 2^-1000 are 0.")
+	result, _ := build.ReturnIndex(0).Resolve()
+	build.VMOVSD(l.exponentiate("x", l.scalars["top"]).AsX(), result.Addr)
+	end("Exp")
+}
+
+// exponentiate sets dst = exp(rate (a slice - top)), and returns its sum.
+func (l lanes) exponentiate(name string, top reg.VecVirtual) reg.VecVirtual {
+	return l.interleavedPass("exp", 3, []fold{sum("total")}, func(parts []lanes) {
 		powers := make([]reg.VecVirtual, len(parts))
 		for i, l := range parts {
-			powers[i] = apply(build.VMULPD, apply(build.VSUBPD, l.load("scores"), top), l.scalars["rate"])
+			powers[i] = apply(build.VMULPD, apply(build.VSUBPD, l.load(name), top), l.scalars["rate"])
 		}
 		for i, v := range exp(powers) {
 			parts[i].store("dst", v)
 			add(parts[i].folds[0], v)
 		}
 	})[0]
-	l.divide("dst", total)
-	result, _ := build.ReturnIndex(0).Resolve()
-	build.VMOVSD(total.AsX(), result.Addr)
-	end("Softmax")
 }
 
 // exp splits each x into k ln 2 + r, sums Taylor's series for exp(r), and adds k to the exponent. Working
