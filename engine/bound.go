@@ -87,7 +87,8 @@ func (p *simulation) obstacles(scope Scope, final bool) (all []Obstacle) {
 	add(rules.limitsTrades(), isHeldBack)
 	add(p.scheduler.projected, isProjected)
 	add(t.haltsFrom != nil && t.haltsFrom[periods] > 0, hasHalts)
-	add(t.first.end < periods && !(scope.Listings && (final || p.sim.limits == nil)), hasListings)
+	allowsListings := scope.Listings && (final || p.sim.limits == nil)
+	add(t.first.end < periods && !allowsListings, hasListings)
 	return all
 }
 

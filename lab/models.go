@@ -55,7 +55,7 @@ func Models() []Model {
 	}}
 	for _, m := range synthetic.Models() {
 		models = append(models, Model{
-			Name: m.Name, Description: "a market: " + m.Description, Specs: "ogd,ogd:schedule=adaptive,adahedge",
+			Name: m.Name, Description: m.Description + " (a market)", Specs: "ogd,ogd:schedule=adaptive,adahedge",
 			market: func(periods int, seed uint64) (*data.Market, error) {
 				return data.Generate(data.Synthetic{Model: m.Name, Periods: periods, Seed: seed})
 			},

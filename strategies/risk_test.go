@@ -139,10 +139,11 @@ func TestVolatilityTarget(t *testing.T) {
 	scaledDown := 0
 	for now := 2; now < len(weights); now++ {
 		_, c := estimate(m, now, 30, 0.1)
-		want := append(plain[now][:5], 0)
+		want := slices.Concat(plain[now][:5], []float64{0})
 		scale := min(1, 0.2/math.Sqrt(m.PeriodsPerYear*floats.Dot(want, times(c, want))))
 		floats.Scale(scale, want)
-		if want[5] = 1 - floats.Sum(want); !floats.EqualApprox(weights[now], want, 1e-12) {
+		want[5] = 1 - floats.Sum(want)
+		if !floats.EqualApprox(weights[now], want, 1e-12) {
 			t.Fatalf("close %d: holds %v, want %v", now, weights[now], want)
 		}
 		if scale < 1 {
