@@ -81,8 +81,10 @@ type Config struct {
 	Against string
 
 	// For [Sweep].
-	Shard      research.Shard
-	NoValidate bool
+	Shard       research.Shard
+	NoValidate  bool
+	Train, Test research.Length
+	Expanding   bool
 
 	// For [Solve].
 	Method Method

@@ -97,6 +97,9 @@ func (c *Config) Flags(job Job) *pflag.FlagSet {
 	}
 	if job&SweepJob != 0 {
 		s.Add("rank-by", flags.Text(&c.RankBy, research.ParseRanking), "the `MEASURE` that picks the winner: sharpe, wealth, calmar, sortino, drawdown, or any column of the summary").Choices(research.RankingNames()...)
+		s.Add("train", flags.Optional(&c.Train, research.ParseLength), "walk forward, picking the best setting of the last `LENGTH`: 3y, 6m, 2w, 10d or a count of periods")
+		s.Add("test", flags.Optional(&c.Test, research.ParseLength), "follow each pick for this `LENGTH` (default that of --train)")
+		s.BoolVar(&c.Expanding, "expanding", c.Expanding, "pick from all the history so far, of which --train is the least")
 		s.Add("shard", flags.Optional(&c.Shard, research.ParseShard), "run only share `I/N` of the settings, for backtest merge to join")
 		s.BoolVar(&c.NoValidate, "no-validate", c.NoValidate, "skip the tests of overfitting")
 	}

@@ -32,7 +32,7 @@ func Sweep(ctx context.Context, c Config) (*SweepResult, error) {
 		} else if err != nil {
 			return nil, option.Invalid("Strategies", "%w", err)
 		}
-		names := reports.SweepFiles(j.Format, reports.Optional{Validation: !j.NoValidate, Bindings: j.hasLimits()})
+		names := reports.SweepFiles(j.Format, reports.Optional{Validation: !j.NoValidate || j.windows().Given(), Bindings: j.hasLimits()})
 		if j.isGiven("shard") {
 			names = []string{research.HeaderFile, research.BodyFile}
 			// By default each shard has its own folder, or it would replace the last.
@@ -76,7 +76,7 @@ func Merge(ctx context.Context, dirs []string, c Config) (*SweepResult, error) {
 		if err != nil {
 			return nil, err
 		}
-		folder, err := j.openFolder(inputs, reports.SweepFiles(j.Format, reports.Optional{Validation: e.Validate, Bindings: e.Rules.HasLimits()}))
+		folder, err := j.openFolder(inputs, reports.SweepFiles(j.Format, reports.Optional{Validation: e.Validate || e.Windows.Given(), Bindings: e.Rules.HasLimits()}))
 		if err != nil {
 			return nil, err
 		}
@@ -104,11 +104,15 @@ func (j *job) experiment(ctx context.Context) (e research.Experiment, err error)
 		return e, err
 	}
 	e = research.Experiment{
-		Market: j.market, Reading: j.reading, Rules: j.rules, Specs: j.Strategies, RankBy: j.RankBy,
+		Market: j.market, Reading: j.reading, Rules: j.rules, Specs: j.Strategies, RankBy: j.RankBy, Windows: j.windows(),
 		RiskFree: j.RiskFree.Rate, Validate: !j.NoValidate, Command: j.command("sweep"),
 	}
 	e.Benchmark, err = j.benchmark(ctx, nil)
 	return e, err
+}
+
+func (j *job) windows() research.Windows {
+	return research.Windows{Train: j.Train, Test: j.Test, Expanding: j.Expanding}
 }
 
 // keepOtherShard refuses to put a shard in the place of one of its siblings.

@@ -161,6 +161,9 @@ func (p *simulation) score(period int, growth float64) {
 	}
 	if period > 0 {
 		p.moved += p.account.moved
+		if p.Moved != nil {
+			p.Moved[period] = p.account.moved
+		}
 	}
 }
 

@@ -92,6 +92,8 @@ type Recording struct {
 	Switches int
 	// Growth is storage for [Outcome.Growth] to reuse.
 	Growth []float64
+	// Moved, if not nil, gets Σ|w - h| of each scored period but the first.
+	Moved []float64
 }
 
 // A Holding is an account's weights from one close to the next.

@@ -67,8 +67,8 @@ func (r *SweepReport) leaderTable(most int) table.Table {
 		t.Rows = append(t.Rows, table.Row{Label: r.sweep.Label(setting), Figures: r.sweep.Result.Figures(setting)})
 	}
 	var others []*engine.Outcome
-	if result.Validation != nil {
-		others = append(others, result.Validation.WalkForward)
+	if result.WalkForward != nil && !r.hasWindows() {
+		others = append(others, result.WalkForward.Account)
 	}
 	if !result.Benchmark.Hindsight || result.Benchmark.Label != result.Hindsight.Label {
 		others = append(others, result.Benchmark)
@@ -76,6 +76,7 @@ func (r *SweepReport) leaderTable(most int) table.Table {
 	for _, o := range append(others, result.Hindsight) {
 		t.Rows = append(t.Rows, table.RowOf(o, result.FiguresOf(o)))
 	}
+	t.Rows = slices.Insert(t.Rows, slices.IndexFunc(t.Rows, func(row table.Row) bool { return row.Hindsight }), r.testRows()...)
 	return t
 }
 
@@ -100,6 +101,7 @@ func sweepFiles(formats []Format, has Optional) []file[SweepReport] {
 		{"summary.tex", LaTeX, tableFile(leaders, table.Table.WriteLaTeX)},
 		{"run.json", "", (*SweepReport).writeRunJSON},
 		{"validation.csv", onlyIf(has.Validation, CSV), (*SweepReport).writeValidation},
+		{"walkforward.csv", onlyIf(has.Validation, CSV), (*SweepReport).writeWalkForward},
 		{"binding.csv", onlyIf(has.Bindings, CSV), (*SweepReport).writeBindings},
 	})
 }

@@ -61,20 +61,20 @@ type statistic struct {
 
 func (r *SweepReport) statistics() []statistic {
 	result := r.sweep.Result
-	v := result.Validation
-	if v == nil && !r.sweep.Experiment.Validate {
+	v, w, nan := result.Validation, result.WalkForward, math.NaN()
+	if v == nil && w == nil && !r.sweep.Experiment.Validate {
 		return nil
 	}
-	if nan := math.NaN(); v == nil { // the history is too short
-		v = &research.Validation{PBO: nan, SPAPValue: nan, WinnerPValue: nan, WalkForward: &engine.Outcome{LogWealth: nan}}
-	}
+	v = cmp.Or(v, &research.Validation{PBO: nan, SPAPValue: nan, WinnerPValue: nan})
+	w = cmp.Or(w, &research.WalkForward{Account: &engine.Outcome{LogWealth: nan}, Benchmark: &engine.Outcome{LogWealth: nan}})
 	return []statistic{
 		{"pbo", metrics.NumberOf(v.PBO)},
 		{"spa_p_value", metrics.NumberOf(v.SPAPValue)},
-		{"walk_forward_wealth", metrics.Exp(v.WalkForward.LogWealth)},
+		{"walk_forward_wealth", metrics.Exp(w.Account.LogWealth)},
 		{"winner_p_value", metrics.NumberOf(v.WinnerPValue)},
 		{"winner_wealth", r.setting(result.Winner).wealth},
 		{"benchmark_wealth", r.benchmark().wealth},
+		{"walk_forward_benchmark_wealth", metrics.Exp(w.Benchmark.LogWealth)},
 	}
 }
 

@@ -5,7 +5,6 @@ import (
 	"io"
 	"slices"
 
-	"example.com/backtest/internal/text"
 	"example.com/backtest/metrics"
 	"example.com/backtest/reports/chart"
 	"example.com/backtest/reports/page"
@@ -15,16 +14,17 @@ func (r *SweepReport) cards() []page.Card {
 	result, benchmark := r.sweep.Result, r.benchmark()
 	own, other := wealths(r.setting(result.Winner).wealth, benchmark.wealth)
 	cards := []page.Card{{Title: "Final wealth", Value: own, Note: "of the winner; " + benchmark.label + " ends at " + other}}
-	v := result.Validation
-	if v == nil {
-		return cards
+	if v := result.Validation; v != nil {
+		cards = append(cards,
+			page.Card{Title: "p-value of a lead", Value: pValueText(v.WinnerPValue), Note: "of the winner over " + benchmark.label + ", allowing for the search"},
+			page.Card{Title: "Probability of overfitting", Value: figure(metrics.Percent, v.PBO), Note: "compares the settings only with each other"},
+		)
 	}
-	walked, _ := wealths(metrics.Exp(v.WalkForward.LogWealth), benchmark.wealth)
-	return append(cards,
-		page.Card{Title: "p-value of a lead", Value: pValueText(v.WinnerPValue), Note: "of the winner over " + benchmark.label + ", allowing for the search"},
-		page.Card{Title: "Probability of overfitting", Value: figure(metrics.Percent, v.PBO), Note: "compares the settings only with each other"},
-		page.Card{Title: "Walk-forward wealth", Value: walked, Note: "picking from the past only"},
-	)
+	if w := result.WalkForward; w != nil {
+		own, other := wealths(metrics.Exp(w.Account.LogWealth), metrics.Exp(w.Benchmark.LogWealth))
+		cards = append(cards, page.Card{Title: "Walk-forward wealth", Value: own, Note: "picking from the past only; over its periods " + benchmark.label + " ends at " + other})
+	}
+	return cards
 }
 
 func (r *SweepReport) writeHTML(_ context.Context, out io.Writer) error {
@@ -34,11 +34,9 @@ func (r *SweepReport) writeHTML(_ context.Context, out io.Writer) error {
 		Measure: measureName(result.RankBy), Leaders: page.TableOf("", leaders, inOrder(len(leaders.Rows))), Charts: chart.OfSweep(result, r.sweep.Blocks),
 	}
 	p.Leaders.Ranked = false
-	if v := result.Validation; v != nil {
-		p.Facts = slices.Insert(p.Facts, 0, page.Facts{Title: "What the walk-forward followed"})
-		for _, s := range v.Switches {
-			p.Facts[0].Add("After "+r.closeName(s.Close), text.Printable(r.sweep.Label(s.Setting)))
-		}
+	if w := result.WalkForward; w != nil {
+		p.Charts.WalkForward, p.WalkForwardNote = chart.OfWalkForward(result.Market, w, r.sweep.Label), r.describeWindows()
+		p.Facts = slices.Insert(p.Facts, 0, r.switchFacts())
 	}
 	return p.Write(out)
 }

@@ -18,8 +18,8 @@ func writtenSweep(t *testing.T) (dir string, report *SweepReport) {
 	m := synthetic(t, "gbm", 2, 40)
 	outcomes := play(t, m, "bah", engine.Options{}).Outcomes
 	result := &research.Result{Market: m, Basis: metrics.NewBasis(m, 0, 0), Benchmark: outcomes[0], Hindsight: outcomes[2], Winner: 179, Validation: &research.Validation{
-		PBO: 0.25, SPAPValue: 0.5, WinnerPValue: 0.5, WalkForward: outcomes[0], Switches: []research.Switch{{Close: 3, Setting: 7}},
-	}}
+		PBO: 0.25, SPAPValue: 0.5, WinnerPValue: 0.5,
+	}, WalkForward: &research.WalkForward{Account: outcomes[0], Benchmark: outcomes[0], Basis: metrics.NewBasis(m, 0, 0), Switches: []research.Switch{{Close: 3, Setting: 7}}}}
 	for setting := range 180 {
 		result.Scores = append(result.Scores, research.Score{Core: metrics.Core{Sharpe: float64(setting/60*100 + setting%60)}})
 	}
@@ -72,7 +72,7 @@ func TestSweepPageDrawsAndSwitchesItsMeasure(t *testing.T) {
 	dir, _ := writtenSweep(t)
 	page := openTab(startBrowser(t), t, dir, 1280)
 	page.expect(`all("h1")[0].textContent.split(" turned")[0]`, "<i>179, the best of 180 settings by Sharpe ratio,")
-	page.expect(`all("figure .drawing > canvas, figure .uplot").length`, "3")
+	page.expect(`all("figure .drawing > canvas, figure .uplot").length`, "4")
 	const picture = `all("figure canvas")[0].toDataURL()`
 	before := page.text(picture)
 	if page.click("#measures button:last-child"); page.text(picture) == before {

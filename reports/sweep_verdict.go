@@ -127,8 +127,12 @@ func (r *SweepReport) evidence() (sentences []string) {
 		sentences = append(sentences, fmt.Sprintf("The winner's Sharpe ratio is %s. The probability is %s that it is truly above %s.",
 			figure(metrics.Decimal, result.Scores[result.Winner].Sharpe), probability, bar))
 	}
-	if result.Validation != nil {
-		sentences = append(sentences, r.describeFolds(result.Validation)...)
+	if v := result.Validation; v != nil && !math.IsNaN(v.PBO) {
+		sentences = append(sentences, fmt.Sprintf("The best setting by %s in one half of the history is below the median setting in the other half %s of the time, a tie counting as half.",
+			r.measureIn(research.Ranking.InFolds), figure(metrics.Percent, v.PBO)))
+	}
+	if result.WalkForward != nil {
+		sentences = append(sentences, r.describeWalkForward())
 	}
 	return slices.Concat(sentences, describeBindings(result.WinnerInDetail), r.caveats)
 }
@@ -140,19 +144,10 @@ func (r *SweepReport) tested() string {
 	return "log returns"
 }
 
-// foldMeasure names what PBO and the walk-forward rank by.
-func (r *SweepReport) foldMeasure() string {
-	if folds, same := r.sweep.Result.RankBy.InFolds(); !same {
-		return measureName(folds)
+// measureIn names the sweep's measure, or what stands in for it in a part of the history.
+func (r *SweepReport) measureIn(part func(research.Ranking) (_ research.Ranking, same bool)) string {
+	if other, same := part(r.sweep.Result.RankBy); !same {
+		return measureName(other)
 	}
 	return measureName(r.sweep.Result.RankBy)
-}
-
-func (r *SweepReport) describeFolds(v *research.Validation) (sentences []string) {
-	if !math.IsNaN(v.PBO) {
-		sentences = append(sentences, fmt.Sprintf("The best setting by %s in one half of the history is below the median setting in the other half %s of the time, a tie counting as half.",
-			r.foldMeasure(), figure(metrics.Percent, v.PBO)))
-	}
-	walkForward := account{wealth: metrics.Exp(v.WalkForward.LogWealth)}
-	return append(sentences, fmt.Sprintf("Following the best setting so far by %s %s.", r.foldMeasure(), walkForward.against(r.benchmark())))
 }

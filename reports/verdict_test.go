@@ -131,7 +131,7 @@ func TestVerdictsOfSweeps(t *testing.T) {
 			[]string{"while index lost everything", "cannot be tested", "!p-value", "index (reference)"},
 		},
 		"dissent": {
-			experiment{Market: reverting}, func(r *research.Result) { r.Validation.PBO, r.Validation.WalkForward = 0.6, r.Benchmark },
+			experiment{Market: reverting}, func(r *research.Result) { r.Validation.PBO, r.WalkForward.Account = 0.6, r.Benchmark },
 			[]string{"more than luck, but the probability of overfitting and the walk-forward disagree."},
 		},
 		"another's lead": {

@@ -15,6 +15,7 @@ type Experiment struct {
 	// Benchmark is what a lead is measured against. Without one, it is [engine.Simulator.DefaultBenchmark].
 	Benchmark engine.Entry
 	RankBy    Ranking
+	Windows   Windows
 	// RiskFree is the yearly rate that ratios use.
 	RiskFree float64
 	// Validate asks for [Validation].

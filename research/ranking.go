@@ -19,6 +19,8 @@ const (
 	BySortino
 	ByWealth
 	ByDeflatedSharpe
+	byTurnover
+	byRegretBound
 )
 
 type measure struct {
@@ -34,14 +36,14 @@ var measures = []measure{
 	BySortino:        {"sortino", "sortino", BySortino, 1, func(_ *Result, s *Score) float64 { return orRiskless(s.Sortino, s.Sharpe) }},
 	ByWealth:         {"wealth", "final_wealth", ByWealth, 1, logWealth},
 	ByDeflatedSharpe: {"deflated_sharpe", "deflated_sharpe", BySharpe, 1, (*Result).deflatedZ},
+	byTurnover:       {"turnover", "turnover", BySharpe, -1, func(_ *Result, s *Score) float64 { return s.Turnover }},
+	byRegretBound:    {"regret_bound", "regret_bound", BySharpe, -1, func(_ *Result, s *Score) float64 { return s.RegretBound }},
 	{"log_wealth", "log_wealth", ByWealth, 1, logWealth},
 	{"cagr", "cagr", ByWealth, 1, logWealth},
 	{"regret", "regret", ByWealth, -1, func(_ *Result, s *Score) float64 { return -s.LogWealth }}, // but for a constant
 	{"calmar", "calmar", BySharpe, 1, func(_ *Result, s *Score) float64 { return orRiskless(s.Calmar, s.CAGR) }},
 	{"drawdown", "max_drawdown", BySharpe, -1, func(_ *Result, s *Score) float64 { return s.MaxDrawdown }},
 	{"volatility", "volatility", BySharpe, -1, func(_ *Result, s *Score) float64 { return s.Volatility }},
-	{"turnover", "turnover", BySharpe, -1, func(_ *Result, s *Score) float64 { return s.Turnover }},
-	{"regret_bound", "regret_bound", BySharpe, -1, func(_ *Result, s *Score) float64 { return s.RegretBound }},
 }
 
 func sharpeRatio(_ *Result, s *Score) float64 { return s.Sharpe }
@@ -76,10 +78,19 @@ func (k Ranking) Metric() metrics.Metric { return metrics.Find(Columns(), k.Stri
 // Sign is 1 if a higher measure ranks higher, and -1 if a lower one does.
 func (k Ranking) Sign() float64 { return measures[k].sign }
 
-// InFolds returns the ranking that PBO and the walk-forward use in place of k, and whether the two always agree.
+// InFolds returns the ranking that PBO and a walk-forward by folds use in place of k, and whether the two always agree.
 func (k Ranking) InFolds() (_ Ranking, same bool) {
 	folds := measures[k].inFolds
 	return folds, folds.String() == k.String() || folds == ByWealth
+}
+
+// InWindows is [Ranking.InFolds] for a walk-forward by [Windows]. A stretch of one setting's history has no regret
+// bound and no deflated Sharpe ratio.
+func (k Ranking) InWindows() (_ Ranking, same bool) {
+	if folds, same := k.InFolds(); same || k == ByDeflatedSharpe || k == byRegretBound {
+		return folds, same
+	}
+	return k, true
 }
 
 // Criterion is the measure that ranks a setting, signed so that higher is better.

@@ -152,7 +152,7 @@ func TestWalkForwardPicksFromThePastAndPaysToSwitch(t *testing.T) {
 	e := experiment(t, data.Synthetic{Model: "noise", Assets: 2, Periods: periods, Seed: 3}, "crp:weights=1/0,crp:weights=0/1")
 	e.Rules.Fee = fee
 	s := prepare(t, e)
-	v := combine(t, s, playShard(t, s, Whole())).Validation
+	v := combine(t, s, playShard(t, s, Whole())).WalkForward
 	first := returnsOf(t, s, 0)
 	second := returnsOf(t, s, 1)
 
@@ -167,7 +167,7 @@ func TestWalkForwardPicksFromThePastAndPaysToSwitch(t *testing.T) {
 		}
 		floats.Mul(values, e.Market.Row(now+1))
 	}
-	if got, want := math.Exp(v.WalkForward.LogWealth), floats.Sum(values); math.Abs(got-want) > 1e-10 || changes < 2 {
+	if got, want := math.Exp(v.Account.LogWealth), floats.Sum(values); math.Abs(got-want) > 1e-10 || changes < 2 {
 		t.Errorf("the walk-forward ends at %v, want %v after %d changes", got, want, changes)
 	}
 }
@@ -217,7 +217,7 @@ func TestWalkForwardIsTheDefaultBenchmarkUntilItsFirstSwitch(t *testing.T) {
 	e.Rules = engine.Rules{Fee: 0.01, Delay: 2, ScoreFrom: 20, Schedule: engine.Every(3)}
 	s := prepare(t, e)
 	r := combine(t, s, playShard(t, s, Whole()))
-	if got, want := r.Validation.WalkForward.Growth[:40], r.Benchmark.Growth[:40]; r.Benchmark.Label != "market" || !slices.Equal(got, want) {
+	if got, want := r.WalkForward.Account.Growth[:40], r.Benchmark.Growth[:40]; r.Benchmark.Label != "market" || !slices.Equal(got, want) {
 		t.Errorf("the walk-forward grows by %v, and %s by %v", got, r.Benchmark.Label, want)
 	}
 }
@@ -260,7 +260,7 @@ func TestWalkForwardClosesItsExperts(t *testing.T) {
 	for second := range 3 {
 		s, open := prepare(t, experiment(t, data.Synthetic{Periods: 40}, "crp")), 0
 		s.Grid = closers{&open}
-		if _, err := s.walkForward(t.Context(), []Switch{{5, 0}, {10, second}}); open != 0 || (err != nil) != (second > 0) {
+		if _, err := s.follow(t.Context(), []Switch{{5, 0, 0}, {10, second, 0}}); open != 0 || (err != nil) != (second > 0) {
 			t.Errorf("with setting %d, %d are left open, and the error is %v", second, open, err)
 		}
 	}
@@ -271,7 +271,7 @@ func TestShardsGiveTheSameBits(t *testing.T) {
 	e.Rules = engine.Rules{Fee: 0.001, Delay: 1, ScoreFrom: 20, Schedule: engine.Every(2)}
 	s := prepare(t, e)
 	describe := func(r *Result) string {
-		return fmt.Sprint(r.Scores, r.Validation.PBO, r.Validation.SPAPValue, r.Validation.WalkForward.Growth)
+		return fmt.Sprint(r.Scores, r.Validation.PBO, r.Validation.SPAPValue, r.WalkForward.Account.Growth)
 	}
 	want := describe(combine(t, s, playShard(t, s, Whole())))
 	for _, count := range []int{2, 9} {

@@ -35,6 +35,8 @@ type Result struct {
 	ExpectedMaxSharpe float64
 	// Validation is nil unless it was asked for and there are [MinValidatedPeriods].
 	Validation *Validation
+	// WalkForward is nil without Validation and without [Windows].
+	WalkForward *WalkForward
 }
 
 // Validation holds the tests of whether a sweep's winner is luck.
@@ -49,9 +51,6 @@ type Validation struct {
 	// winner's own lead, and is never lower.
 	MostSignificant int
 	WinnerPValue    float64
-	// WalkForward holds the best setting so far, picked anew at each of Switches.
-	WalkForward *engine.Outcome
-	Switches    []Switch
 }
 
 // Significance is the p-value under which a lead is not called luck.
@@ -82,8 +81,11 @@ func (s Sweep) Combine(ctx context.Context, parts []*Part) (*Result, error) {
 		}
 	}
 	if s.validates() {
-		r.Validation, err = s.validate(ctx, r, all)
+		if r.Validation, err = s.validate(ctx, r, all); err != nil {
+			return nil, err
+		}
 	}
+	r.WalkForward, err = s.walkForward(ctx, all, r.Benchmark)
 	return r, err
 }
 
@@ -113,11 +115,7 @@ func (s Sweep) validate(ctx context.Context, r *Result, all *Part) (v *Validatio
 	if !math.IsInf(r.Benchmark.LogWealth, -1) {
 		v.SPAPValue, v.WinnerPValue = all.Maxima.pValue(r.Scores[v.MostSignificant].Lead), all.Maxima.pValue(r.Scores[r.Winner].Lead)
 	}
-	if v.PBO, err = overfitting(ctx, all.Folds); err != nil {
-		return nil, err
-	}
-	v.Switches = pickForward(all.Folds, r.Rules.ScoreFrom, s.Simulator.Periods())
-	v.WalkForward, err = s.walkForward(ctx, v.Switches)
+	v.PBO, err = overfitting(ctx, all.Folds)
 	return v, err
 }
 
@@ -130,14 +128,14 @@ func (s Sweep) join(parts []*Part) (*Part, error) {
 		return nil, errors.New("the sweep has no settings")
 	}
 	for _, part := range parts {
-		if want := part.Shard.Len(settings); len(part.Scores) != want || s.validates() && len(part.Folds) != want {
+		if want := part.Shard.Len(settings); len(part.Scores) != want || s.validates() && len(part.Folds) != want || len(part.Picks) != len(parts[0].Picks) {
 			return nil, fmt.Errorf("shard %v holds %d settings, not %d; run it again", part.Shard, len(part.Scores), want)
 		}
 	}
 	if len(parts) == 1 {
 		return parts[0], nil
 	}
-	all := &Part{Scores: make([]Score, settings)}
+	all := &Part{Scores: make([]Score, settings), Picks: noPicks(len(parts[0].Picks))}
 	if s.validates() {
 		all.Folds = make([]Folds, settings)
 	}
@@ -148,7 +146,8 @@ func (s Sweep) join(parts []*Part) (*Part, error) {
 				all.Folds[part.Shard.setting(i)] = part.Folds[i]
 			}
 		}
-		all.Benchmark = cmp.Or(all.Benchmark, part.Benchmark)
+		all.Benchmark, all.TestBenchmark = cmp.Or(all.Benchmark, part.Benchmark), cmp.Or(all.TestBenchmark, part.TestBenchmark)
+		all.Picks.merge(part.Picks)
 		all.Maxima.merge(part.Maxima)
 	}
 	return all, nil

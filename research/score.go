@@ -46,6 +46,16 @@ func (r *Result) FiguresOf(o *engine.Outcome) metrics.Figures {
 	return r.figures(new(newScore(o, r.Basis)), math.NaN())
 }
 
+// WalkForwardFigures is [Result.FiguresOf] for the walk-forward's account or its benchmark. They have no regret if
+// they open later than bcrp.
+func (r *Result) WalkForwardFigures(o *engine.Outcome) metrics.Figures {
+	f := r.figures(new(newScore(o, r.WalkForward.Basis)), math.NaN())
+	if r.WalkForward.Opening > r.Rules.ScoreFrom {
+		f.Regret = math.NaN()
+	}
+	return f
+}
+
 func (r *Result) figures(s *Score, deflatedSharpe float64) metrics.Figures {
 	return metrics.Figures{
 		Core: s.Core, FinalWealth: metrics.Exp(s.LogWealth), Turnover: s.Turnover, DeflatedSharpe: deflatedSharpe,

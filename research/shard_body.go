@@ -17,17 +17,23 @@ import (
 type body struct {
 	Part *storedPart
 	// Only the first shard carries these.
-	Market    *storedMarket
-	Reading   *storedReading
-	Benchmark *storedBenchmark // since version 2
-	Command   []string
+	Market                   *storedMarket
+	Reading                  *storedReading
+	Benchmark, TestBenchmark *storedBenchmark // since version 2
+	Command                  []string
 }
 
 type storedPart struct {
 	Shard  struct{ Index, Count int }
 	Scores []storedScore
 	Folds  []storedFolds
-	Chance []float64 // the bootstrap's maxima
+	Chance []float64    // the bootstrap's maxima
+	Picks  []storedPick // since version 2
+}
+
+type storedPick struct {
+	Setting   int
+	Criterion float64
 }
 
 type storedScore struct {
@@ -90,6 +96,7 @@ func convert[From, To any](from []From, one func(From) To) []To {
 func newBody(e Experiment, p *Part) body {
 	b := body{Part: &storedPart{
 		Shard: p.Shard, Chance: p.Maxima, Folds: convert(p.Folds, func(f Folds) storedFolds { return storedFolds(f) }),
+		Picks: convert(p.Picks, func(p Pick) storedPick { return storedPick(p) }),
 		Scores: convert(p.Scores, func(s Score) storedScore {
 			return storedScore{storedCore(s.Core), s.LogWealth, s.Turnover, s.RegretBound, s.Skewness, s.Kurtosis, s.Lead}
 		}),
@@ -97,9 +104,8 @@ func newBody(e Experiment, p *Part) body {
 	if p.Shard.Index != 1 {
 		return b
 	}
-	o := p.Benchmark
 	b.Market, b.Command = storeMarket(e.Market), e.Command
-	b.Benchmark = &storedBenchmark{o.Label, o.Hindsight, o.Reference, o.Growth, o.LogWealth, o.Turnover}
+	b.Benchmark, b.TestBenchmark = storeBenchmark(p.Benchmark), storeBenchmark(p.TestBenchmark)
 	if r := e.Reading; r != nil {
 		b.Reading = &storedReading{
 			Inputs: convert(r.Inputs, func(i data.Input) storedInput { return storedInput{i.Name, i.SHA256} }),
@@ -110,18 +116,29 @@ func newBody(e Experiment, p *Part) body {
 }
 
 func (b body) part() *Part {
-	p := &Part{
+	return &Part{
+		Benchmark: b.Benchmark.outcome(), TestBenchmark: b.TestBenchmark.outcome(), Picks: convert(b.Part.Picks, func(p storedPick) Pick { return Pick(p) }),
 		Shard: b.Part.Shard, Maxima: b.Part.Chance, Folds: convert(b.Part.Folds, func(f storedFolds) Folds { return Folds(f) }),
 		Scores: convert(b.Part.Scores, func(s storedScore) Score {
 			return Score{metrics.Core(s.Core), s.LogWealth, s.Turnover, s.RegretBound, s.Skewness, s.Kurtosis, s.Lead}
 		}),
 	}
-	if o := b.Benchmark; o != nil {
-		p.Benchmark = &engine.Outcome{
-			Label: o.Label, Hindsight: o.Hindsight, Reference: o.Reference, Growth: o.Growth, LogWealth: o.LogWealth, Turnover: o.Turnover, RegretBound: math.NaN(),
-		}
+}
+
+func storeBenchmark(o *engine.Outcome) *storedBenchmark {
+	if o == nil {
+		return nil
 	}
-	return p
+	return &storedBenchmark{o.Label, o.Hindsight, o.Reference, o.Growth, o.LogWealth, o.Turnover}
+}
+
+func (o *storedBenchmark) outcome() *engine.Outcome {
+	if o == nil {
+		return nil
+	}
+	return &engine.Outcome{
+		Label: o.Label, Hindsight: o.Hindsight, Reference: o.Reference, Growth: o.Growth, LogWealth: o.LogWealth, Turnover: o.Turnover, RegretBound: math.NaN(),
+	}
 }
 
 func storeMarket(m *data.Market) *storedMarket {

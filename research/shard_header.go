@@ -62,6 +62,9 @@ type flags struct {
 	Impact        float64            `json:"impact,omitempty"`
 	AUM           float64            `json:"aum,omitempty"`
 	Volumes       string             `json:"volumes_sha256,omitempty"`
+	Train         string             `json:"train,omitempty"`
+	Test          string             `json:"test,omitempty"`
+	Expanding     bool               `json:"expanding,omitempty"`
 }
 
 type storedLimit struct {
@@ -88,6 +91,7 @@ func Save(headerFile, bodyFile io.Writer, e Experiment, part *Part) error {
 		Specs: e.Specs, Fee: r.Fee, AssetFees: r.AssetFees, FeeFree: r.FeeFree, Rebalance: r.Schedule.String(), Delay: r.Delay,
 		ScoreFrom: r.ScoreFrom, Seed: r.Seed, RiskFree: e.RiskFree, Validate: e.Validate, Benchmark: part.Benchmark.Label, RankBy: e.RankBy.String(),
 		MaxWeight: r.MaxWeight, Band: r.Band, MaxTurnover: r.MaxTurnover, Impact: r.Impact, AUM: r.AUM,
+		Train: e.Windows.Train.String(), Test: e.Windows.Test.String(), Expanding: e.Windows.Expanding,
 		Limits:  convert(r.Limits, func(l engine.Limit) storedLimit { return storedLimit(l) }),
 		Members: convert(r.Members, func(m engine.Membership) storedMembership { return storedMembership(m) }),
 	}
@@ -235,6 +239,14 @@ func (h header) experiment() (Experiment, error) {
 		return e, err
 	}
 	rankBy, rankErr := ParseRanking(f.RankBy)
-	e.RankBy = rankBy
-	return e, errors.Join(err, rankErr)
+	length := func(text string) (l Length, err error) {
+		if text != "" {
+			l, err = ParseLength(text)
+		}
+		return l, err
+	}
+	train, trainErr := length(f.Train)
+	test, testErr := length(f.Test)
+	e.RankBy, e.Windows = rankBy, Windows{train, test, f.Expanding}
+	return e, errors.Join(err, rankErr, trainErr, testErr)
 }

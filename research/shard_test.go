@@ -33,7 +33,7 @@ func loadPair(t *testing.T, format string) (Experiment, Sweep, *Result) {
 func sameFigures(t *testing.T, merged, fresh *Result, figures func(*Result) []float64) {
 	t.Helper()
 	all := func(r *Result) []float64 {
-		all := append(figures(r), r.Validation.PBO, r.Validation.WalkForward.LogWealth, r.ExpectedMaxSharpe)
+		all := append(figures(r), r.Validation.PBO, r.WalkForward.Account.LogWealth, r.ExpectedMaxSharpe)
 		for _, s := range r.Scores {
 			all = append(all, s.LogWealth, s.Turnover, s.Skewness, s.Kurtosis, s.CAGR, s.Volatility, s.Sharpe, s.Sortino, s.MaxDrawdown, s.Calmar)
 		}

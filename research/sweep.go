@@ -69,6 +69,9 @@ type Part struct {
 	// Folds and Maxima are empty without validation.
 	Folds  []Folds
 	Maxima BootstrapMaxima
+	// Picks and TestBenchmark, which is Benchmark opened at the first test window, are empty without [Windows].
+	Picks         Picks
+	TestBenchmark *engine.Outcome
 }
 
 // Play runs a shard's settings on all cores. It adds 1 to progress, unless that is nil, for each.
@@ -78,11 +81,21 @@ func (s Sweep) Play(ctx context.Context, shard Shard, progress *atomic.Int64) (*
 		return nil, err
 	}
 	part := &Part{Shard: shard, Scores: make([]Score, shard.Len(s.Grid.Len())), Benchmark: benchmark}
+	windows, err := s.startWindows(ctx, part)
+	if err != nil {
+		return nil, err
+	}
 	var test *bootstrap
 	if s.validates() {
 		part.Folds, test = make([]Folds, len(part.Scores)), newBootstrap(benchmark.Growth, s.Rules.Seed)
 	}
-	scorers := slices.Repeat([]scorer{{sweep: s, basis: s.basis(), part: part, resampler: resampler{bootstrap: test}}}, parallel.Workers())
+	scorers := slices.Repeat([]scorer{{sweep: s, basis: s.basis(), part: part, windows: windows, resampler: resampler{bootstrap: test}}}, parallel.Workers())
+	for i := range scorers {
+		scorers[i].picks = noPicks(len(windows))
+		if windows != nil && s.RankBy == byTurnover {
+			scorers[i].moved = make([]float64, s.Simulator.Periods())
+		}
+	}
 	err = parallel.For(ctx, len(part.Scores), func(ctx context.Context, worker, i int) error {
 		if progress != nil {
 			defer progress.Add(1)
@@ -94,8 +107,23 @@ func (s Sweep) Play(ctx context.Context, shard Shard, progress *atomic.Int64) (*
 	}
 	for _, w := range scorers {
 		part.Maxima.merge(w.resampler.maxima)
+		part.Picks.merge(w.picks)
 	}
 	return part, nil
+}
+
+// startWindows lays out any windows, and readies a part for them.
+func (s Sweep) startWindows(ctx context.Context, part *Part) ([]Switch, error) {
+	windows, err := s.Windows.layOut(s.Market, s.Rules.ScoreFrom)
+	if windows == nil {
+		return nil, err
+	}
+	if s, err = s.testing(windows); err != nil {
+		return nil, err
+	}
+	part.Picks = noPicks(len(windows))
+	part.TestBenchmark, err = s.playBenchmark(ctx)
+	return windows, err
 }
 
 // MinValidatedPeriods is the fewest periods that can be validated: two in each fold.
@@ -122,6 +150,11 @@ type scorer struct {
 	part           *Part
 	growth, excess []float64
 	resampler      resampler
+
+	windows []Switch
+	picks   Picks
+	moved   []float64 // in each period, if the windows rank by it
+	score   Score     // of a window
 }
 
 func (w *scorer) play(ctx context.Context, i int) error {
@@ -129,11 +162,12 @@ func (w *scorer) play(ctx context.Context, i int) error {
 	if err != nil {
 		return err
 	}
-	outcome, err := w.sweep.Simulator.Play(ctx, entry, engine.Recording{Growth: w.growth})
+	outcome, err := w.sweep.Simulator.Play(ctx, entry, engine.Recording{Growth: w.growth, Moved: w.moved})
 	if err != nil {
 		return err
 	}
 	w.growth, w.part.Scores[i] = outcome.Growth, newScore(outcome, w.basis)
+	w.offerSetting(w.part.Shard.setting(i), outcome)
 	if w.part.Folds != nil {
 		w.part.Folds[i] = w.folds(w.growth)
 		w.part.Scores[i].Lead = w.resampler.add(w.growth)

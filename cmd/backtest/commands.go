@@ -50,6 +50,7 @@ constant-rebalanced portfolio in hindsight, and write wealth and regret reports.
 			Long: `Run a grid of settings, and test whether the best one is luck. A value may be a list
 5/10/20, a range of whole numbers 3..30, or N points 0.1..1@N (0.001..1@Nlog for log spacing).`,
 			Example: `  backtest sweep --data prices.csv -s olmar:window=3..30:eps=1..100@20log --fee 10bp
+  backtest sweep --data prices.csv -s olmar:window=3..30 --train 3y --test 6m
   backtest sweep --data prices.csv -s eg:eta=0.001..1@1000log --shard 3/8 --out shards/3`,
 			Args: noArguments, RunE: carryOut(a, backtest.Sweep),
 		}),

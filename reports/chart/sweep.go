@@ -16,6 +16,8 @@ import (
 type Sweep struct {
 	HeatMaps []Surface `json:"heatMaps,omitempty"`
 	Curves   []Surface `json:"curves,omitempty"`
+	// WalkForward may be nil.
+	*WalkForward
 	// Omitted reports that there were too many to draw them all.
 	Omitted bool `json:"-"`
 	// Measure is the title of what is drawn besides wealth: the ranking's measure, or the Sharpe ratio if WealthFirst.

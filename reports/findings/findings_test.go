@@ -105,14 +105,15 @@ func TestSweeps(t *testing.T) {
 		"a smaller loss": {func(r *result) { r.Scores[0].LogWealth, r.Benchmark.LogWealth = -1, -2 }, Sweep{Ranked: true, Ahead: 2, Lead: Lead{Verdict: LostLess}}},
 		"another's lead": {func(r *result) { r.Validation.WinnerPValue = 0.05 }, Sweep{Ranked: true, Ahead: 2, Lead: Lead{Verdict: Luck}, OtherPasses: true, Dissent: []Test{DeflatedSharpe}}},
 		"all others fail": {func(r *result) {
-			r.ExpectedMaxSharpe, r.Validation.PBO, r.Validation.WalkForward.LogWealth = 2.9, 0.5, 1
+			r.ExpectedMaxSharpe, r.Validation.PBO, r.WalkForward.Account.LogWealth = 2.9, 0.5, 1
 		}, Sweep{Ranked: true, Ahead: 2, Lead: Lead{Verdict: MoreThanLuck}, Dissent: []Test{DeflatedSharpe, Overfitting, WalkForward}}},
 	} {
 		r := &result{
 			Market: &data.Market{Assets: []string{"A"}, Relatives: make([]float64, 2520)}, Basis: metrics.Basis{PeriodsPerYear: 252},
 			Scores:    []research.Score{{Core: metrics.Core{Sharpe: 3}, LogWealth: 2, Kurtosis: 3}, {Core: metrics.Core{Sharpe: 2}, LogWealth: 3}},
 			Benchmark: &engine.Outcome{LogWealth: 1}, ExpectedMaxSharpe: 1,
-			Validation: &research.Validation{PBO: 0.1, SPAPValue: 0.001, WinnerPValue: 0.01, MostSignificant: 1, WalkForward: &engine.Outcome{LogWealth: 1.5}},
+			Validation:  &research.Validation{PBO: 0.1, SPAPValue: 0.001, WinnerPValue: 0.01, MostSignificant: 1},
+			WalkForward: &research.WalkForward{Account: &engine.Outcome{LogWealth: 1.5}, Benchmark: &engine.Outcome{LogWealth: 1}},
 		}
 		c.change(r)
 		f, want := OfSweep(r), c.want

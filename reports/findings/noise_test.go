@@ -94,7 +94,7 @@ func TestPlantedReversionIsMoreThanLuck(t *testing.T) {
 	for _, fee := range []float64{0, 0.001} {
 		for seed := range uint64(10) {
 			r := sweep(t, data.Synthetic{Model: "mean-reversion", Seed: seed}, "olmar:window=5..30:eps=1.2/10,eg:eta=0.01..20@20log", research.Experiment{Rules: engine.Rules{Fee: fee}})
-			if f := OfSweep(r); f.Lead.Verdict != MoreThanLuck || r.Validation.WalkForward.LogWealth < r.Benchmark.LogWealth {
+			if f := OfSweep(r); f.Lead.Verdict != MoreThanLuck || r.WalkForward.Account.LogWealth < r.Benchmark.LogWealth {
 				t.Errorf("at a fee of %v, market %d: %+v", fee, seed, f)
 			}
 		}

@@ -73,7 +73,7 @@ func dissent(r *research.Result, verdict Verdict) (tests []Test) {
 	if r.Validation.PBO >= 0.5 {
 		tests = append(tests, Overfitting)
 	}
-	if Compare(r.Validation.WalkForward.LogWealth, r.Benchmark.LogWealth) != Ahead {
+	if Compare(r.WalkForward.Account.LogWealth, r.WalkForward.Benchmark.LogWealth) != Ahead {
 		tests = append(tests, WalkForward)
 	}
 	return tests

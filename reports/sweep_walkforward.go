@@ -1,0 +1,94 @@
+package reports
+
+import (
+	"context"
+	"fmt"
+	"io"
+
+	"example.com/backtest/engine"
+	"example.com/backtest/internal/text"
+	"example.com/backtest/metrics"
+	"example.com/backtest/reports/page"
+	"example.com/backtest/reports/table"
+	"example.com/backtest/research"
+)
+
+// hasWindows reports a walk-forward that covers only its test periods.
+func (r *SweepReport) hasWindows() bool { return r.sweep.Experiment.Windows.Given() }
+
+// testRows returns the rows of such a walk-forward and of its benchmark.
+func (r *SweepReport) testRows() (rows []table.Row) {
+	if result := r.sweep.Result; r.hasWindows() {
+		for _, o := range []*engine.Outcome{result.WalkForward.Account, result.WalkForward.Benchmark} {
+			rows = append(rows, table.Row{Label: o.Label + " (test periods)", Figures: result.WalkForwardFigures(o)})
+		}
+	}
+	return rows
+}
+
+// describeWindows says how the settings were picked.
+func (r *SweepReport) describeWindows() string {
+	if !r.hasWindows() {
+		return fmt.Sprintf("The walk-forward is %s for the first sixteenth of the history, and then follows the best setting so far by %s, picked anew for each sixteenth.",
+			r.sweep.Result.WalkForward.Start, r.measureIn(research.Ranking.InFolds))
+	}
+	windows, trained := r.sweep.Experiment.Windows.Effective(), "so far"
+	if !windows.Expanding {
+		trained = "of the last " + windows.Train.Words()
+	}
+	sentence := fmt.Sprintf("The walk-forward follows the best setting %s by %s, picked anew every %s.", trained, r.measureIn(research.Ranking.InWindows), windows.Test.Words())
+	if _, same := r.sweep.Result.RankBy.InWindows(); !same {
+		sentence += " A training window has no " + measureName(r.sweep.Result.RankBy) + " to go by."
+	}
+	return sentence
+}
+
+func (r *SweepReport) describeWalkForward() string {
+	w := r.sweep.Result.WalkForward
+	outcome := account{wealth: metrics.Exp(w.Account.LogWealth)}.against(account{r.benchmark().label, metrics.Exp(w.Benchmark.LogWealth)})
+	if !r.hasWindows() {
+		return fmt.Sprintf("Following the best setting so far by %s %s.", r.measureIn(research.Ranking.InFolds), outcome)
+	}
+	return fmt.Sprintf("%s Over its %s after %s, it %s.",
+		r.describeWindows(), text.Count(len(w.Account.Growth), "test period"), r.result.Market.CloseName(w.Opening), outcome)
+}
+
+// switchFacts lists the first changes of setting.
+func (r *SweepReport) switchFacts() page.Facts {
+	const most = 100
+	facts, followed := page.Facts{Title: "What the walk-forward followed"}, -1
+	for _, s := range r.sweep.Result.WalkForward.Switches {
+		if s.Setting == followed {
+			continue
+		}
+		if len(facts.Pairs) == most {
+			facts.Add("Later", "See walkforward.csv.")
+			break
+		}
+		followed = s.Setting
+		facts.Add("After "+r.closeName(s.Close), text.Printable(r.sweep.Label(s.Setting)))
+	}
+	return facts
+}
+
+func (r *SweepReport) writeWalkForward(ctx context.Context, out io.Writer) error {
+	csv, w := table.NewCSV(out, r.heading, "wealth", "benchmark_wealth", "setting", "train_from", "train_to"), r.sweep.Result.WalkForward
+	if w == nil { // the history is too short
+		return csv.Flush()
+	}
+	wealth, benchmark, inUse := metrics.NumberOf(1), metrics.NumberOf(1), []string{w.Start, "", ""}
+	for i := 0; i < len(w.Account.Growth) && csv.Err() == nil && ctx.Err() == nil; i++ {
+		period := w.Opening + i + 1
+		if s, found := w.InUse(period); found && s.Close == period-1 {
+			inUse = []string{r.sweep.Label(s.Setting), r.closeName(s.TrainedFrom + 1), r.closeName(s.Close)}
+		}
+		wealth.Multiply(w.Account.Growth[i])
+		benchmark.Multiply(w.Benchmark.Growth[i])
+		csv.Verbatim(r.closeName(period))
+		csv.Number(wealth)
+		csv.Number(benchmark)
+		csv.Text(inUse...)
+		csv.EndRow()
+	}
+	return csv.Flush()
+}
