@@ -71,7 +71,7 @@ func splits(name string) iter.Seq2[string, string] {
 			if name[i] == '(' {
 				after = strings.TrimSuffix(after, ")")
 			}
-			if before != "" && after != "" && after[0] != '(' && !(yield(before, after) && yield(after, before)) {
+			if before != "" && after != "" && after[0] != '(' && (!yield(before, after) || !yield(after, before)) {
 				return
 			}
 		}

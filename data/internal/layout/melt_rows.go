@@ -66,7 +66,8 @@ func datesAcross(row *Row) (first, end int) {
 	if class == NumberCell {
 		numeric, areDates := numericDateOf(numbers, false, true)
 		isNamed := slices.ContainsFunc(row.Cells, func(c Cell) bool { return FieldOf(c.Text).Role == AssetField })
-		if !(areDates && numeric == dates.CalendarDigits || numeric == dates.SerialDays && isNamed) || !row.WholeNumbers() || lists.FirstRepeat(row.Texts()) > 0 {
+		areDates = areDates && numeric == dates.CalendarDigits || numeric == dates.SerialDays && isNamed
+		if !areDates || !row.WholeNumbers() || lists.FirstRepeat(row.Texts()) > 0 {
 			return 0, 0
 		}
 	}
