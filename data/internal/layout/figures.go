@@ -1,10 +1,10 @@
 package layout
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 	"unicode"
+	"unicode/utf8"
 
 	"example.com/backtest/internal/text"
 )
@@ -25,33 +25,56 @@ type figure struct {
 	certain bool
 }
 
-// These match a subject and a measure, in either order.
+// The words that end the name of a figure, that may come before a certain one, and that may start it.
 var (
-	figureName  = regexp.MustCompile(`^(?:(.*?) )??(?:((?:(?:dividend|div|dvd|earnings|p ?[eb]|payout) )?(?:yield|yld|ratio)|eps)|(p ?[eb]|dy|mv|div|dividends?|earnings|turnover|beta|vol|shares|market value))$`)
-	figureFirst = regexp.MustCompile(`^(volume|market cap|open interest|(?:dividend|div|earnings) yield|eps) (.+)$`)
+	certainMeasures = []string{"yield", "yld", "ratio", "eps"}
+	qualifiers      = []string{"dividend", "div", "dvd", "earnings", "pe", "p e", "pb", "p b", "payout"}
+	otherMeasures   = []string{"pe", "p e", "pb", "p b", "dy", "mv", "div", "dividend", "dividends", "earnings", "turnover", "beta", "vol", "shares", "market value"}
+	leadingMeasures = []string{"volume", "market cap", "open interest", "dividend yield", "div yield", "earnings yield", "eps"}
 )
 
-var wordStart = regexp.MustCompile(`([a-z])([A-Z])`)
-
-// terms returns a name in lower case, with one space between its words and numbers.
+// terms returns a name in lower case, with one space between its words, and nothing from a bracket on.
 func terms(name string) string {
-	name, _, _ = strings.Cut(Fold(wordStart.ReplaceAllString(name, "$1 $2")), "(")
-	return strings.Join(strings.FieldsFunc(name, func(r rune) bool { return !unicode.In(r, unicode.L, unicode.N) }), " ")
+	name, _, _ = strings.Cut(name, "(")
+	spaced, previous := make([]byte, 0, len(name)+4), ' '
+	for _, r := range name {
+		if unicode.IsLetter(r) || unicode.IsNumber(r) {
+			if len(spaced) > 0 && (previous == ' ' || unicode.IsLower(previous) && unicode.IsUpper(r)) {
+				spaced = append(spaced, ' ')
+			}
+			spaced, previous = utf8.AppendRune(spaced, unicode.ToLower(r)), r
+		} else {
+			previous = ' '
+		}
+	}
+	return string(spaced)
+}
+
+// cutEnding takes the first of the endings that fits off some terms.
+func cutEnding(name string, endings []string) (rest, ending string) {
+	for _, ending := range endings {
+		if rest, found := strings.CutSuffix(name, ending); found && (rest == "" || rest[len(rest)-1] == ' ') {
+			return strings.TrimSpace(rest), ending
+		}
+	}
+	return name, ""
 }
 
 // figureOf takes a name apart. High Yield and Low Beta are portfolios, and a ticker is no phrase.
 func figureOf(name string) (f figure, ok bool) {
-	if len(name) < 4 || !strings.ContainsAny(name, " _./-") && name == strings.ToUpper(name) || HasWord(name, "high", "low", "min", "mid") {
+	if len(name) < 4 || !strings.ContainsAny(name, " _./-") && name == strings.ToUpper(name) {
 		return f, false
 	}
 	name = terms(name)
-	if parts := figureName.FindStringSubmatch(name); parts != nil {
-		return figure{parts[1], parts[2] + parts[3], parts[2] != "" || name == "earnings" || name == "dividends"}, true
+	if rest, measure := cutEnding(name, certainMeasures); measure != "" {
+		subject, _ := cutEnding(rest, qualifiers)
+		f = figure{subject, measure, true}
+	} else if subject, measure := cutEnding(name, otherMeasures); measure != "" {
+		f = figure{subject, measure, name == "earnings" || name == "dividends"}
+	} else if i := slices.IndexFunc(leadingMeasures, func(m string) bool { return strings.HasPrefix(name, m) && strings.HasPrefix(name[len(m):], " ") }); i >= 0 {
+		f = figure{name[len(leadingMeasures[i])+1:], leadingMeasures[i], true}
 	}
-	if parts := figureFirst.FindStringSubmatch(name); parts != nil {
-		return figure{parts[2], parts[1], true}, true
-	}
-	return f, false
+	return f, f.measure != "" && !HasWord(name, "high", "low", "min", "mid")
 }
 
 // leaveOutFigures finds the columns of a wide table that say something about an asset, and are not its

@@ -2,7 +2,6 @@ package layout
 
 import (
 	"iter"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -20,6 +19,9 @@ func (l *Layout) joinedHeaders(columns []*Column) (assets, fields []string) {
 	priced := map[string]bool{}
 	assets, fields = make([]string, len(columns)), make([]string, len(columns))
 	for i, c := range columns {
+		if i == 1000 && len(priced) == 0 { // spares a wide table the rest
+			break
+		}
 		for asset, field := range splits(c.Name) {
 			if l.isField(field) && len(Letters(field)) >= len(Letters(fields[i])) {
 				assets[i], fields[i] = asset, field
@@ -78,19 +80,20 @@ func splits(name string) iter.Seq2[string, string] {
 	}
 }
 
-var bracketed = regexp.MustCompile(`^(.+?)(?: ?\(([^()]+)\)| - (.+))$`)
-
 // bracketedHeaders knows unknown fields such as AAA(P) and AAA - MARKET VALUE, if all assets have the same.
 func bracketedHeaders(columns []*Column) (assets, fields []string) {
 	var distinctAssets, distinctFields lists.Interner[string]
 	for _, c := range columns {
-		parts := bracketed.FindStringSubmatch(c.Name)
-		if parts == nil {
+		asset, field, found := strings.Cut(c.Name, " - ")
+		if inner, isBracketed := strings.CutSuffix(c.Name, ")"); isBracketed && !found {
+			asset, field, found = strings.Cut(inner, "(")
+		}
+		if asset = strings.TrimSpace(asset); !found || asset == "" {
 			return nil, nil
 		}
-		assets, fields = append(assets, parts[1]), append(fields, parts[2]+parts[3])
-		distinctAssets.Number(parts[1])
-		distinctFields.Number(parts[2] + parts[3])
+		assets, fields = append(assets, asset), append(fields, field)
+		distinctAssets.Number(asset)
+		distinctFields.Number(field)
 	}
 	if n, k := len(distinctAssets.Keys), len(distinctFields.Keys); n < 2 || k < 2 || n*k != len(columns) {
 		return nil, nil

@@ -3,7 +3,6 @@ package layout
 import (
 	"cmp"
 	"math"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -121,9 +120,11 @@ func (s *Shape) isConstant(c *Column) bool {
 	return len(s.Sample) > 1 && strings.Trim(code, "0") != "" && strings.Trim(code, "0123456789") == "" && !s.varies(c)
 }
 
-var codeName = regexp.MustCompile(`(?i:code|代码|コード)$|[a-z](cd|Cd|Id|ID)$|(?i:[ _.](cd|id))$`)
-
-func namesCode(name string) bool { return codeName.MatchString(name) }
+// namesCode reports a name such as Stkcd or fund_id, but no ticker such as MCD.
+func namesCode(name string) bool {
+	_, word := cutEnding(terms(name), []string{"cd", "id"})
+	return word != "" && len(name) > 2 || slices.ContainsFunc([]string{"cd", "code", "Code", "CODE", "代码", "コード"}, func(end string) bool { return len(name) > 3 && strings.HasSuffix(name, end) })
+}
 
 // likeliestKey returns the likeliest column of asset names, or nil.
 func (l *Layout) likeliestKey() (best *Column) {

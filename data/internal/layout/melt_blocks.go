@@ -2,9 +2,9 @@ package layout
 
 import (
 	"cmp"
-	"regexp"
 	"slices"
 	"strconv"
+	"strings"
 
 	"example.com/backtest/data/format"
 	"example.com/backtest/data/internal/lists"
@@ -93,10 +93,13 @@ func (p *Plan) datedBlocks() (blocks [][]*Column) {
 	return blocks
 }
 
-var copyNumber = regexp.MustCompile(`(\.+|_)\d+$`)
-
 // stem takes off the number with which pandas and R tell apart columns of one name.
-func stem(name string) string { return copyNumber.ReplaceAllString(name, "") }
+func stem(name string) string {
+	if bare := strings.TrimRight(name, "0123456789"); bare != name && strings.TrimRight(bare, "._") != bare {
+		return strings.TrimRight(bare, "._")
+	}
+	return name
+}
 
 // sharedFields returns the headings after the dates, if every block has the same.
 func sharedFields(blocks [][]*Column) (fields []string) {

@@ -2,8 +2,8 @@ package table
 
 import (
 	"math"
-	"regexp"
 	"slices"
+	"strings"
 
 	"example.com/backtest/data/internal/layout"
 	"example.com/backtest/data/internal/lists"
@@ -46,10 +46,13 @@ func (t *Table) BlankFrenchCodes() error {
 	return nil
 }
 
-var (
-	excessName = regexp.MustCompile(`(?i)[-_ .](rf|rfr)$|^mktrf$|excess|^ex_?ret|ret_?ex(c|$)`)
-	factorName = regexp.MustCompile(`(?i)^(smb|hml|rmw|cma|umd|wml|mom|[sl]t_rev|bab|qmj)$`)
-)
+var factorNames = []string{"smb", "hml", "rmw", "cma", "umd", "wml", "mom", "st_rev", "lt_rev", "bab", "qmj"}
+
+func namesExcess(name string) bool {
+	before, lessRate := strings.CutSuffix(name, "rf")
+	return lessRate && (before == "mkt" || strings.TrimRight(before, "-_. ") != before) || strings.Contains(name, "excess") ||
+		slices.Contains([]string{"exret", "ex_ret", "ret_exc"}, name)
+}
 
 // ExcessReturns returns the assets and value columns whose names say that they are differences of
 // returns. A factor's name counts only beside another, since some are tickers too.
@@ -61,7 +64,7 @@ func ExcessReturns(tables []*Table, kind layout.Kind) []string {
 	factors := 0
 	for _, t := range tables {
 		for _, name := range append([]string{t.Column}, t.Assets...) {
-			if isFactor := factorName.MatchString(name); isFactor || excessName.MatchString(name) {
+			if isFactor := slices.Contains(factorNames, layout.Fold(name)); isFactor || namesExcess(layout.Fold(name)) {
 				if names.Number(name); isFactor {
 					factors++
 				}

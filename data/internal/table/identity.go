@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"sync"
 
 	"example.com/backtest/data/internal/dates"
 	"example.com/backtest/data/internal/layout"
@@ -50,26 +51,32 @@ func Identify(tables []*Table) (joined []string) {
 // spelling returns what the spellings of a name share. Programs that take a code for a number drop its
 // leading zeros, or add a decimal.
 func spelling(name string) string {
-	if code, err := strconv.ParseUint(strings.TrimSuffix(name, ".0"), 10, 64); err == nil {
-		return strconv.FormatUint(code, 10)
+	if code := strings.TrimSuffix(name, ".0"); strings.Trim(code, "0123456789") == "" {
+		return strings.TrimLeft(code, "0")
 	}
 	return layout.Fold(name)
 }
 
 // mergeNames gives one name to the assets whose names have one key, unless two differ on some date.
 func mergeNames(tables []*Table, keys map[string]string, choose func(key string, pieces []piece) string) (joined []string) {
-	names := map[string][]string{}
+	first, names := make(map[string]string, len(keys)), map[string][]string{} // the latter for keys that several have
 	for name, key := range keys {
-		names[key] = append(names[key], name)
+		switch other, seen := first[key]; {
+		case !seen:
+			first[key] = name
+		case names[key] == nil:
+			names[key] = []string{other, name}
+		default:
+			names[key] = append(names[key], name)
+		}
 	}
-	maps.DeleteFunc(names, func(_ string, alike []string) bool { return len(alike) < 2 })
 	if len(names) == 0 {
 		return nil
 	}
 	groups := map[string][]piece{}
 	for _, t := range tables {
 		for column, name := range t.Assets {
-			if key := keys[name]; names[key] != nil && t.Codes == nil {
+			if key, has := keys[name]; has && names[key] != nil && t.Codes == nil {
 				groups[key] = append(groups[key], piece{t, column})
 			}
 		}
@@ -205,15 +212,17 @@ const partOfYear = `(?:(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]{
 
 // datedName matches what comes before a date, its year, and what comes after. A year that runs on from
 // letters, as in the contract ESH2024, is part of the name.
-var datedName = regexp.MustCompile(`(?i)^(?:(.*?)[-_. ]+)??(?:` + partOfYear + `[-_. ]?){0,2}((?:19|20)\d\d)(?:[-_. ]?` + partOfYear + `)*([-_. ].*)?$`)
+var datedName = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`(?i)^(?:(.*?)[-_. ]+)??(?:` + partOfYear + `[-_. ]?){0,2}((?:19|20)\d\d)(?:[-_. ]?` + partOfYear + `)*([-_. ].*)?$`)
+})
 
 // undatedName returns the name of a file's one asset without the date in it, as BTCUSDT-1d of
 // BTCUSDT-1d-2024-12, if the file has rows of that year. The folder stands in for an empty name.
 func (t *Table) undatedName() (string, bool) {
-	if len(t.Assets) != 1 || !t.Dated || t.Assets[0] != source.AssetOfFile(t.Path) {
+	if len(t.Assets) != 1 || !t.Dated || t.Assets[0] != source.AssetOfFile(t.Path) || !strings.Contains(t.Assets[0], "19") && !strings.Contains(t.Assets[0], "20") {
 		return "", false
 	}
-	parts := datedName.FindStringSubmatch(t.Assets[0])
+	parts := datedName().FindStringSubmatch(t.Assets[0])
 	if parts == nil {
 		return "", false
 	}
