@@ -95,10 +95,8 @@ func (p *Plan) dateRank(c *Column, leading bool) (rank int, numeric dates.Numeri
 		return math.MaxInt, 0
 	case p.dateColumn >= 0 || len(p.Columns) == 1:
 		return math.MaxInt, 0
-	case !named && !leading && (len(values) < 3 || values[0] < 1e7 || values[0] > 1e8): // only yyyymmdd is plain anywhere
-		return math.MaxInt, 0
 	}
-	if numeric, ok := numericDateOf(values, named, c.Name == "" && p.HeaderRow >= 0); ok {
+	if numeric, ok := numericDateOf(values, named, c.Name == "" && p.HeaderRow >= 0); ok && (named || leading || arePlainDates(values, numeric)) {
 		if numeric == dates.CalendarDigits && values[0] < 1e7 {
 			rank = max(rank, monthRank)
 		}
@@ -111,6 +109,12 @@ func (p *Plan) dateRank(c *Column, leading bool) (rank int, numeric dates.Numeri
 		return counted, dates.CalendarDigits
 	}
 	return math.MaxInt, 0
+}
+
+// arePlainDates reports numbers that are dates even among the values: days such as 20200131, or a long
+// run of months or years.
+func arePlainDates(values []float64, numeric dates.NumericDate) bool {
+	return numeric == dates.CalendarDigits && (len(values) > 8 || len(values) > 2 && values[0] > 1e7)
 }
 
 // numericDateOf tells which sort of date a column of numbers is. Unless its name says that it holds

@@ -15,7 +15,8 @@ type Shape struct {
 	Above []Row
 	// Sample holds the first rows of values.
 	Sample []Row
-	width  int
+	// width is the usual number of cells, and filledWidth the most that leave out empty ones at the end.
+	width, filledWidth int
 	// dateColumn is the first column of dates that are more than one number, or -1.
 	dateColumn int
 }
@@ -73,6 +74,11 @@ func (s *Shape) measure(rows []Row) {
 			continue
 		}
 		numeric++
+		for i, c := range row.Cells {
+			if c.Class != EmptyCell {
+				s.filledWidth = max(s.filledWidth, i+1)
+			}
+		}
 		if widths[len(row.Cells)]++; widths[len(row.Cells)] >= widths[s.width] {
 			s.width = len(row.Cells)
 		}
@@ -82,6 +88,7 @@ func (s *Shape) measure(rows []Row) {
 			}
 		}
 	}
+	s.filledWidth = min(s.filledWidth, s.width)
 	if 3*dates[s.dateColumn] < numeric {
 		s.dateColumn = -1
 	}
@@ -123,10 +130,10 @@ func (s *Shape) isHeading(row *Row) bool {
 
 // IsFull reports a row with enough cells to be a header.
 func (s *Shape) IsFull(row *Row) bool {
-	if s.width > 2 {
+	if s.filledWidth > 2 {
 		return row.Filled() >= 2 && (2*row.Filled() >= s.width || len(row.Cells) == s.width)
 	}
-	return row.Filled() >= s.width || row.Cell(1).Class != EmptyCell
+	return row.Filled() >= s.filledWidth || row.Cell(1).Class != EmptyCell
 }
 
 // areNames reports two adjacent rows that could each be the assets' names, with no dates to tell by.
