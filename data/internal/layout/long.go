@@ -109,6 +109,9 @@ func (l *Layout) isCode(c *Column) bool {
 	if l.Date == nil || c.Field.Role >= ValueField || !l.isConstant(c) || l.Wanted.included[Fold(c.Name)] {
 		return false
 	}
+	if l.Options.Volumes == VolumesGiven && !namesCode(c.Name) { // an estimate of the money traded stays the same too
+		return false
+	}
 	code := strings.TrimSuffix(l.Sample[0].Cell(c.Index).Text, ".0")
 	beforeDates := c.Index < l.Date.Index && l.Date.Index < len(l.Columns)-1
 	return beforeDates || namesCode(c.Name) || len(code) > 3 && strings.TrimRight(code, "0") != "1" && (c.Index == l.Date.Index+1 || len(l.Columns) < 6)
