@@ -183,7 +183,7 @@ func TestNoPickChangesWhenLaterRowsDo(t *testing.T) {
 func TestWindowsOpenBothAccountsAfreshAndPayToSwitch(t *testing.T) {
 	const periods, train, fee = 300, 40, 0.01
 	for delay := range 3 {
-		e := experiment(t, data.Synthetic{Model: "noise", Assets: 2, Periods: periods, Seed: 3}, "crp:weights=1/0,crp:weights=0/1")
+		e := experiment(t, data.Synthetic{Model: "noise", Assets: 2, Periods: periods, Seed: 4}, "crp:weights=1/0,crp:weights=0/1")
 		e.Rules.Fee, e.Rules.Delay, e.Windows = fee, delay, windowsOf(t, "40 4")
 		w := walk(t, e)
 		wealth, held, changes, benchmark := 1/(1+fee), w.Switches[0].Setting, 0, []float64{0.5 / (1 + fee), 0.5 / (1 + fee)}
