@@ -143,10 +143,19 @@ func (o *storedBenchmark) outcome() *engine.Outcome {
 
 func storeMarket(m *data.Market) *storedMarket {
 	s := &storedMarket{
-		Assets: m.Assets, Times: m.Times, FirstClose: m.FirstClose, PeriodsPerYear: m.PeriodsPerYear, ByCalendar: m.ByCalendar, RiskFree: m.RiskFree, Skips: []int{0},
+		Assets: m.Assets, Times: m.Times, FirstClose: m.FirstClose, PeriodsPerYear: m.PeriodsPerYear, ByCalendar: m.ByCalendar, RiskFree: m.RiskFree,
 		Volumes:  convert(m.Volumes, func(v data.Series) storedSeries { return storedSeries(v) }),
 		Absences: convert(m.Absences, func(a data.Absence) storedAbsence { return storedAbsence{a.Asset, a.From, a.Gone, a.Until} }),
 	}
+	moves := 0 // counted first, since growing a whole market's lists would take several times their room
+	for row := range m.Rows() {
+		for _, relative := range row {
+			if relative != 1 {
+				moves++
+			}
+		}
+	}
+	s.Relatives, s.Skips = make([]float64, 0, moves), make([]int, 1, moves+1)
 	for row := range m.Rows() {
 		for _, relative := range row {
 			if relative == 1 {

@@ -145,7 +145,7 @@ func (t *Table) chooseAssets(r *records.Records, l *layout.Layout) (columnOf []i
 	for asset, name := range shown {
 		if name == "" && extents[asset].values > 0 {
 			line := r.Line(slices.Index(r.Assets, int32(asset)))
-			return nil, nil, nil, fmt.Errorf("%s: the asset has no name; fill in the cell", r.Asset.Place(int(line)))
+			return nil, nil, nil, fmt.Errorf("%s: the asset has no name; fill in the cell", r.Asset.Place(line))
 		}
 		if name != "" && extents[asset].End > 0 && l.Wanted.Admits(name, r.Names[asset]) {
 			chosen = append(chosen, asset)
