@@ -5,8 +5,6 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"os"
-	"path/filepath"
 	"slices"
 	"strings"
 	"sync/atomic"
@@ -128,52 +126,4 @@ func (j *job) against(l lineup, entries []engine.Entry) (string, error) {
 		return "", option.Invalid("Against", "{Against} %q is not one of the strategies that are ranked; choose from %s", name, text.List(traded))
 	}
 	return named[0], nil
-}
-
-// dataSetNames names each data set by its file, less the extension. Those that would share a name get the
-// folders above them too, and then the extension, as far as it takes to tell them apart.
-func dataSetNames(paths []string) ([]string, error) {
-	choices := make([][]string, len(paths)) // from the shortest
-	for i, path := range paths {
-		full, err := filepath.Abs(path)
-		if err != nil {
-			return nil, err
-		}
-		parts := strings.Split(filepath.ToSlash(full), "/")
-		for _, last := range []string{stem(path, filepath.Base(full)), filepath.Base(full)} {
-			parts[len(parts)-1] = last
-			for from := range slices.Backward(parts) {
-				choices[i] = append(choices[i], strings.Join(parts[from:], "/"))
-			}
-		}
-	}
-	holders := map[string]int{}
-	for _, own := range choices {
-		for _, name := range slices.Compact(slices.Sorted(slices.Values(own))) {
-			holders[name]++
-		}
-	}
-	names := make([]string, len(paths))
-	for i, own := range choices {
-		unique := slices.IndexFunc(own, func(name string) bool { return holders[name] == 1 })
-		if unique < 0 {
-			return nil, option.Invalid("Data", "{Data} %s is given twice; give each data set once", paths[i])
-		}
-		names[i] = own[unique]
-	}
-	return names, nil
-}
-
-// stem returns the name of a folder, or that of a file less its extension and that of any compression.
-func stem(path, name string) string {
-	if path == "-" {
-		return "stdin"
-	}
-	if info, err := os.Stat(path); err == nil && info.IsDir() {
-		return name
-	}
-	if extension := filepath.Ext(name); slices.Contains([]string{".gz", ".zip"}, strings.ToLower(extension)) {
-		name = cmp.Or(strings.TrimSuffix(name, extension), name)
-	}
-	return cmp.Or(strings.TrimSuffix(name, filepath.Ext(name)), name)
 }

@@ -28,11 +28,11 @@ func (r *ComparisonReport) writeByDataSet(out io.Writer, headings []string, cell
 
 func (r *ComparisonReport) writeSummary(_ context.Context, out io.Writer) error {
 	columns := r.columns()
-	return r.writeByDataSet(out, append(metrics.Names(columns), "hindsight"), func(w *table.CSV, result *result) {
+	return r.writeByDataSet(out, append(metrics.Names(columns), "no_bound_reason", "hindsight"), func(w *table.CSV, result *result) {
 		for _, column := range columns {
 			w.Number(column.Of(&result.Figures))
 		}
-		w.Text(strconv.FormatBool(result.Hindsight))
+		w.Text(result.NoBound, strconv.FormatBool(result.Hindsight))
 	})
 }
 

@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"math"
 	"slices"
-	"strings"
 
 	"example.com/backtest/internal/text"
 	"example.com/backtest/metrics"
@@ -36,7 +35,7 @@ func (r *ComparisonReport) addColumn(t *comparisonTable, column page.Column, d *
 	t.columns = append(t.columns, column)
 	criteria, highest := make([]float64, len(r.rows)), math.Inf(-1)
 	for i, row := range r.rows {
-		cell := emptyCell()
+		cell := textCell("", math.NaN())
 		if result := d.results[row.Label]; result != nil {
 			cell, criteria[i] = figure(result)
 		}
@@ -52,9 +51,10 @@ func (r *ComparisonReport) addColumn(t *comparisonTable, column page.Column, d *
 	}
 }
 
-func emptyCell() page.Cell {
-	cell := numberCell(metrics.Decimal, math.NaN())
-	cell.Text = ""
+// textCell returns a cell with its own text, which sorts as a number.
+func textCell(text string, x float64) page.Cell {
+	cell := numberCell(metrics.Decimal, x)
+	cell.Text = text
 	return cell
 }
 
@@ -76,9 +76,12 @@ func (d *DataSet) column() page.Column {
 	return page.Column{Title: text.Printable(d.Name), Definition: d.description}
 }
 
+// againstBenchmark names the usual measures that depend on the benchmark.
+var againstBenchmark = []string{"break_even_fee", "mean_excess_return_per_period", "alpha_t_statistic", "alpha_one_sided_p_value"}
+
 func (r *ComparisonReport) measureTable(m metrics.Metric) *comparisonTable {
 	caption, criterion := m.Definition, criterionOf(m)
-	if strings.Contains(caption, "benchmark") || strings.Contains(caption, "lpha") {
+	if slices.Contains(againstBenchmark, m.Name) {
 		caption += " " + r.describeBenchmarks()
 	}
 	return r.byDataSet(m.Name, m.Title, caption+" The best of the ranked strategies is in bold.", func(result *result) (page.Cell, float64) {
@@ -106,10 +109,7 @@ func criterionOf(m metrics.Metric) func(*metrics.Figures) float64 {
 
 // measureTables returns a table for the ranking's measure, for each usual one, and for the run times.
 func (r *ComparisonReport) measureTables() (tables []*comparisonTable) {
-	usual := []string{
-		"final_wealth", "cagr", "volatility", "sharpe", "max_drawdown", "calmar", "turnover", "regret", "late_wealth", "break_even_fee",
-		"mean_excess_return_per_period", "alpha_t_statistic", "alpha_one_sided_p_value",
-	}
+	usual := append([]string{"final_wealth", "cagr", "volatility", "sharpe", "max_drawdown", "calmar", "turnover", "regret", "late_wealth"}, againstBenchmark...)
 	ranking := r.RankBy.String()
 	for _, name := range slices.Insert(slices.DeleteFunc(usual, func(name string) bool { return name == ranking }), 0, ranking) {
 		tables = append(tables, r.measureTable(metrics.Find(r.columns(), name)))
@@ -159,9 +159,7 @@ func (r *ComparisonReport) rankTables() []*comparisonTable {
 	for _, p := range r.Found.Places {
 		cells := placeCells(p)
 		for _, rank := range p.Ranks {
-			cell := numberCell(metrics.Count, rank)
-			cell.Text = shortDecimal(rank)
-			cells = append(cells, cell)
+			cells = append(cells, textCell(shortDecimal(rank), rank))
 		}
 		ranks.order, ranks.cells[p.Strategy] = append(ranks.order, p.Strategy), cells
 	}
@@ -180,15 +178,16 @@ func (r *ComparisonReport) rankTables() []*comparisonTable {
 	for _, p := range r.Found.Pairs {
 		pairs.order, pairs.cells[p.Other] = append(pairs.order, p.Other), []page.Cell{
 			numberCell(metrics.Count, float64(p.Losses)), numberCell(metrics.Count, float64(p.Ties)), numberCell(metrics.Count, float64(p.Wins)),
-			numberCell(metrics.Probability, p.PValue), numberCell(metrics.Probability, p.Corrected),
+			textCell(pValueText(p.PValue), p.PValue), textCell(pValueText(p.Corrected), p.Corrected),
 		}
 	}
 	return []*comparisonTable{ranks, pairs}
 }
 
-// shownRow returns a row whose marked label also says if it is not ranked.
+// shownRow returns a row whose marked label also says if it is not ranked, and nothing of theorems.
 func (r *ComparisonReport) shownRow(i int) *table.Row {
 	row := *r.rows[i]
+	row.Unguaranteed = false
 	if i >= len(r.Ranked) && !row.Hindsight && !row.Reference {
 		row.Label += " (not ranked)"
 	}

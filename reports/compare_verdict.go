@@ -53,7 +53,7 @@ func (r *ComparisonReport) headline() string {
 	strategies, rank := text.Count(len(places), "strategy"), figure(metrics.Decimal, places[0].MeanRank)
 	switch len(leaders) {
 	case 1:
-		return fmt.Sprintf("%s has the best mean rank of %s by %s, %s, and is first on %d of %s.",
+		return fmt.Sprintf("%s ranks best of %s by %s: its mean rank is %s, and it is first on %d of %s.",
 			r.label(places[0].Strategy), strategies, measure, rank, places[0].Wins, text.Count(len(r.DataSets), "data set"))
 	case len(places):
 		return fmt.Sprintf("The %s have the same mean rank by %s.", strategies, measure)
@@ -120,7 +120,7 @@ func (r *ComparisonReport) describePairs() string {
 	}
 	const test = "Wilcoxon's test, with Holm's correction,"
 	if findings == nil {
-		return fmt.Sprintf("%s tells %s from no other strategy: its lowest p-value is %s, and it passes under %g.", test, text.Printable(r.Against), pValueText(lowest), research.Significance)
+		return fmt.Sprintf("%s tells %s from no other strategy: its lowest p-value, %s, is not under %g.", test, text.Printable(r.Against), pValueText(lowest), research.Significance)
 	}
 	return fmt.Sprintf("%s finds %s %s, at p-values under %g.", test, text.Printable(r.Against), strings.Join(findings, ", and "), research.Significance)
 }
@@ -128,7 +128,7 @@ func (r *ComparisonReport) describePairs() string {
 // describePower says how little so many data sets can show.
 func (r *ComparisonReport) describePower() string {
 	f := r.Found
-	sentence := fmt.Sprintf("On %s, even winning on all gives an exact p-value of %.3g", text.Count(len(r.DataSets), "data set"), f.LeastPValue)
+	sentence := fmt.Sprintf("On %s, even winning on all gives a p-value of no less than %.3g", text.Count(len(r.DataSets), "data set"), f.LeastPValue)
 	if len(f.Pairs) > 1 {
 		sentence += fmt.Sprintf(", or %.3g when corrected for %s", f.LeastCorrected, text.Count(len(f.Pairs), "test"))
 	}

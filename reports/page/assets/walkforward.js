@@ -7,4 +7,4 @@ figure("walk-forward", (box, width) => {
     { label: "walk-forward", colour: palette("lines", 0), values: own, reading: (i) => `${powerOfTen(own[i])}, ${data.settings[data.inUse[i]]}` },
   ];
   return linePlot(box, { width, height: 340, x: timeAxis(data.closes), y: { ticks: logTicks, text: powerOfTen }, options: zoomable, lines });
-});
+}, document.getElementById("zoom"));

@@ -1,0 +1,69 @@
+package backtest
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"example.com/backtest/option"
+)
+
+// dataSetNames names each data set by its file, less the extension. Those that would share a name get the
+// folders above them too, and then the extension, as far as it takes to tell them apart.
+func dataSetNames(paths []string) ([]string, error) {
+	choices := make([][]string, len(paths)) // from the shortest
+	for i, path := range paths {
+		short, stemErr := stem(path)
+		full, err := filepath.Abs(path)
+		if err := cmp.Or(stemErr, err); err != nil {
+			return nil, err
+		}
+		parts := strings.Split(filepath.ToSlash(full), "/")
+		for _, last := range []string{short, filepath.Base(full)} {
+			parts[len(parts)-1] = last
+			for from := range slices.Backward(parts) {
+				choices[i] = append(choices[i], strings.Join(parts[from:], "/"))
+			}
+		}
+	}
+	holders := map[string]int{}
+	for _, own := range choices {
+		for _, name := range slices.Compact(slices.Sorted(slices.Values(own))) {
+			holders[name]++
+		}
+	}
+	names := make([]string, len(paths))
+	for i, own := range choices {
+		unique := slices.IndexFunc(own, func(name string) bool { return holders[name] == 1 })
+		if unique < 0 {
+			return nil, option.Invalid("Data", "{Data} %s is given twice; give each data set once", paths[i])
+		}
+		names[i] = own[unique]
+	}
+	return names, nil
+}
+
+// stem returns the name of a folder, or that of a file less its extension and that of any compression. It fails
+// if there is neither, so that a slip in the last path does not wait for the runs before it.
+func stem(path string) (string, error) {
+	if path == "-" {
+		return "stdin", nil
+	}
+	info, err := os.Stat(path)
+	if err != nil {
+		return "", fmt.Errorf("%s: %w", path, errors.Unwrap(err))
+	}
+	full, err := filepath.Abs(path)
+	name := filepath.Base(full)
+	if info.IsDir() {
+		return name, err
+	}
+	if extension := filepath.Ext(name); slices.Contains([]string{".gz", ".zip"}, strings.ToLower(extension)) {
+		name = cmp.Or(strings.TrimSuffix(name, extension), name)
+	}
+	return cmp.Or(strings.TrimSuffix(name, filepath.Ext(name)), name), err
+}
