@@ -1,13 +1,17 @@
 // Package vec holds the vector kernels that everything hot is made of.
 //
-// Each kernel is defined by its plain Go twin, whose name starts with plain. On amd64 the exported name is generated
-// assembly, which jumps to the twin when the processor lacks AVX2 and FMA, or when a slice is too
-// short, so that the twin's bounds checks panic. The build tag purego leaves the assembly out.
+// Each kernel is defined by its plain Go twin, whose name starts with plain. On amd64 and arm64 the exported
+// name is generated assembly, which jumps to the twin when the processor lacks the instructions, or when a
+// slice is too short, so that the twin's bounds checks panic. The build tag purego leaves the assembly out.
 //
 // The first slice sets the length. A destination may be the same slice as a source. Extremes skip NaN.
 package vec
 
-//go:generate go run -C gen . -out ../kernels_amd64.s -stubs ../kernels_amd64.go -pkg vec
+//go:generate go run ./gen
+
+// Width is the lanes of the widest instructions in use: 8 for AVX-512, 4 for AVX2, 2 for NEON and 1 for
+// plain Go. The assembly reads it.
+var Width = widest()
 
 // Ceiling caps the price ratios of MeanPrice and PeakPrice, so that their squares stay finite.
 const Ceiling = 1e100

@@ -143,10 +143,31 @@ func agree(got, want float64) bool {
 	return math.Abs(got-want) <= 1e-13*(1+math.Abs(want))
 }
 
-func TestKernelsAgreeWithTheirTwins(t *testing.T) {
-	if !Accelerated {
-		t.Skip("the kernels are their twins here")
+// widths lists the instruction sets that this processor has, plain Go first.
+func widths() []int {
+	if widest() == 8 {
+		return []int{1, 4, 8}
 	}
+	return slices.Compact([]int{1, widest()})
+}
+
+func useWidth(tb testing.TB, width int) {
+	Width = width
+	tb.Cleanup(func() { Width = widest() })
+}
+
+func onEach(t *testing.T, widths []int, test func(*testing.T)) {
+	for _, width := range widths {
+		t.Run(fmt.Sprint("width ", width), func(t *testing.T) {
+			useWidth(t, width)
+			test(t)
+		})
+	}
+}
+
+func TestKernelsAgreeWithTheirTwins(t *testing.T) { onEach(t, widths()[1:], agreeWithTwins) }
+
+func agreeWithTwins(t *testing.T) {
 	nan, inf := math.NaN(), math.Inf(1)
 	for name, kernel := range calls {
 		t.Run(name, func(t *testing.T) {
@@ -154,7 +175,7 @@ func TestKernelsAgreeWithTheirTwins(t *testing.T) {
 				if values != nil && name == "Project" { // its input must be finite
 					continue
 				}
-				for n := range 130 {
+				for n := 0; n < 240; n += 1 + n/70*6 { // every tail, and then every tile of Combine
 					for _, m := range []int{0, 1, 4, 7} {
 						if !slices.EqualFunc(run(kernel, false, n, m, values...), run(kernel, true, n, m, values...), agree) {
 							t.Fatalf("it differs from its twin on %d elements and %d rows, with %v among them", n, m, values)
@@ -167,7 +188,9 @@ func TestKernelsAgreeWithTheirTwins(t *testing.T) {
 }
 
 // The error allowed is a few roundings, and half of one in the power.
-func TestSoftmaxIsAccurateOverItsRange(t *testing.T) {
+func TestSoftmaxIsAccurateOverItsRange(t *testing.T) { onEach(t, widths(), softmaxIsAccurate) }
+
+func softmaxIsAccurate(t *testing.T) {
 	powers := []float64{math.Inf(-1)}
 	for p := 0.0; p > -720; p -= 0.0137 {
 		powers = append(powers, p)
@@ -190,21 +213,12 @@ func TestPriceRatiosAreCapped(t *testing.T) {
 }
 
 func TestShortSlicePanics(t *testing.T) {
-	defer func() {
-		if recover() == nil {
-			t.Error("Dot read past the end of a slice")
-		}
-	}()
-	Dot(make([]float64, 9), make([]float64, 8))
-}
-
-func BenchmarkDot(b *testing.B) {
-	for _, n := range []int{36, 500} {
-		b.Run(fmt.Sprint(n), func(b *testing.B) {
-			x := make([]float64, n)
-			for b.Loop() {
-				Dot(x, x)
+	onEach(t, widths(), func(t *testing.T) {
+		defer func() {
+			if recover() == nil {
+				t.Error("Dot read past the end of a slice")
 			}
-		})
-	}
+		}()
+		Dot(make([]float64, 201), make([]float64, 200))
+	})
 }

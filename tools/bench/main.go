@@ -67,7 +67,7 @@ func must[T any](value T, err error) T {
 func (b *bench) path(name string) string { return filepath.Join(b.dir, name) }
 
 func buildTags() string {
-	if vec.Accelerated {
+	if vec.Width > 1 {
 		return ""
 	}
 	return "purego"

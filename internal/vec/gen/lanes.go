@@ -1,199 +1,123 @@
 package main
 
-import (
-	"math"
-	"strings"
+import "math"
 
-	"github.com/mmcloughlin/avo/build"
-	"github.com/mmcloughlin/avo/operand"
-	"github.com/mmcloughlin/avo/reg"
-)
-
-// A fold reduces a vector to one of a kernel's results.
+// A fold reduces the elements to one number, by add, addInt, minimum or maximum.
 type fold struct {
-	name     string
-	identity float64
-	merge    func(...operand.Op)
+	op    operation
+	total vector
 }
 
-func sum(name string) fold   { return fold{name, 0, build.VADDPD} }
-func least(name string) fold { return fold{name, math.Inf(1), build.VMINPD} }
-func most(name string) fold  { return fold{name, math.Inf(-1), build.VMAXPD} }
-
-func (f fold) start() reg.VecVirtual {
-	if f.identity == 0 {
-		return zero()
+func newFold(op operation) fold {
+	switch op {
+	case minimum:
+		return fold{op, loadNumber(math.Inf(1))}
+	case maximum:
+		return fold{op, loadNumber(math.Inf(-1))}
 	}
-	return broadcast(number(f.identity))
+	return fold{op, zero()}
 }
 
-// reduce leaves the fold of v's four lanes in its first.
-func (f fold) reduce(v reg.VecVirtual) {
-	other := build.XMM()
-	build.VEXTRACTF128(operand.Imm(1), v, other)
-	f.merge(other, v.AsX(), v.AsX())
-	build.VUNPCKHPD(v.AsX(), v.AsX(), other)
-	f.merge(other, v.AsX(), v.AsX())
-}
+func (a fold) take(v vector)           { a.op.into(a.total, v, a.total) }
+func (a fold) takeProduct(x, y vector) { addProduct.into(a.total, x, y) }
 
-// lanes is what a kernel's body works on: four elements, or in the tail one element repeated four
-// times, so that one body serves both.
+// lanes is what a kernel's body works on: one vector's worth of slices of one length.
 type lanes struct {
-	single  bool
-	index   reg.GPVirtual
-	length  reg.GPVirtual
-	offset  int
-	slices  map[string]slice
-	scalars map[string]reg.VecVirtual
-	folds   []reg.VecVirtual
+	bases         map[string]integer
+	length, index integer
+	offset        int
+	folds         []fold
 }
 
-func (l lanes) at(base reg.GPVirtual) operand.Mem {
-	return operand.Mem{Base: base, Index: l.index, Scale: 8, Disp: 8 * l.offset}
-}
-
-func (l lanes) read(from operand.Mem) reg.VecVirtual {
-	if l.single {
-		return broadcast(from)
+// openSlices loads the named slices, and checks that none is shorter than the first.
+func openSlices(list string) lanes {
+	all := names(list)
+	l := lanes{bases: map[string]integer{}, length: read(argument(all[0] + "_len"))}
+	for _, name := range all[1:] {
+		require(read(argument(name+"_len")), atLeast, l.length)
 	}
-	v := build.YMM()
-	build.VMOVUPD(from, v)
-	return v
-}
-
-func (l lanes) load(name string) reg.VecVirtual { return l.read(l.at(l.slices[name].base)) }
-
-// prefetchNextRow asks for the memory a slice's length further on, so that it arrives while a strategy
-// thinks. A prefetch cannot fault.
-func (l lanes) prefetchNextRow(name string) {
-	next := build.GP64()
-	build.LEAQ(operand.Mem{Base: l.slices[name].base, Index: l.length, Scale: 8}, next)
-	build.PREFETCHT0(l.at(next))
-}
-
-func (l lanes) store(name string, v reg.VecVirtual) {
-	if l.single {
-		build.VMOVSD(v.AsX(), l.at(l.slices[name].base))
-		return
-	}
-	build.VMOVUPD(v, l.at(l.slices[name].base))
-}
-
-// An elementwise kernel runs its body over slices of one length.
-type elementwise struct {
-	name, doc       string
-	slices, scalars string
-	folds           []fold
-	unroll          int
-	body            func(lanes)
-}
-
-func (k elementwise) emit() {
-	var names []string
-	for _, f := range k.folds {
-		names = append(names, f.name)
-	}
-	results := ""
-	if names != nil {
-		results = "(" + strings.Join(names, ", ") + " float64)"
-	}
-	l := beginElementwise(k.name, k.slices, k.scalars, results, k.doc)
-	for i, v := range l.pass("pass", k.unroll, k.folds, k.body) {
-		result, _ := build.ReturnIndex(i).Resolve()
-		build.VMOVSD(v.AsX(), result.Addr)
-	}
-	end(k.name)
-}
-
-// beginElementwise opens a kernel, loads its parameters and checks that no slice is shorter than the first.
-func beginElementwise(name, slices, scalars, results, doc string) lanes {
-	params := slices + " []float64"
-	if scalars != "" {
-		params += ", " + scalars + " float64"
-	}
-	begin(name, params, results, doc)
-	l := lanes{slices: map[string]slice{}, scalars: map[string]reg.VecVirtual{}}
-	for i, name := range strings.Split(slices, ", ") {
-		l.slices[name] = loadSlice(name)
-		if i == 0 {
-			l.length = l.slices[name].length
-			continue
-		}
-		build.CMPQ(l.slices[name].length, l.length)
-		build.JLT(operand.LabelRef("plain"))
-	}
-	for _, name := range strings.Fields(strings.ReplaceAll(scalars, ",", "")) {
-		l.scalars[name] = loadScalar(name)
+	for _, name := range all {
+		l.bases[name] = read(argument(name + "_base"))
 	}
 	return l
 }
 
-// pass runs body over every element, and returns registers with the folds in their first lanes.
-func (l lanes) pass(label string, unroll int, folds []fold, body func(lanes)) []reg.VecVirtual {
-	return l.interleavedPass(label, unroll, folds, func(parts []lanes) {
+func (l lanes) at(base integer) string      { return f.memory(base, l.index, l.offset) }
+func (l lanes) load(name string) vector     { return load(l.at(l.bases[name])) }
+func (l lanes) store(name string, v vector) { f.store(l.at(l.bases[name]), v) }
+
+// centered returns a slice less the scalar origin.
+func (l lanes) centered(name string) vector { return sub.of(l.load(name), scalar("origin")) }
+
+// prefetchNextRow asks for the memory a slice's length further on, so that it arrives while a strategy
+// thinks. A prefetch cannot fault.
+func (l lanes) prefetchNextRow(name string) {
+	const cacheLine = 8
+	if l.offset%cacheLine == 0 && f.lanes == f.width {
+		next := newInteger()
+		f.address(next, l.bases[name], l.length)
+		f.prefetch(l.at(next))
+	}
+}
+
+// elementwise returns the body of a kernel that is one pass, whose folds are its results.
+func elementwise(unroll int, body func(lanes), folds ...operation) func() {
+	return func() { give(openSlices(f.slices).pass(unroll, body, folds...)...) }
+}
+
+// pass runs body over every element, and returns vectors with the folds in their first lanes.
+func (l lanes) pass(unroll int, body func(lanes), folds ...operation) []vector {
+	return l.interleavedPass(unroll, func(parts []lanes) {
 		for _, part := range parts {
 			body(part)
 		}
-	})
+	}, folds...)
 }
 
-// interleavedPass gives body several vectors at once.
-func (l lanes) interleavedPass(label string, unroll int, folds []fold, body func([]lanes)) []reg.VecVirtual {
-	sets := make([][]reg.VecVirtual, unroll)
-	for u := range sets {
-		for _, f := range folds {
-			sets[u] = append(sets[u], f.start())
+// interleavedPass gives body unroll vectors at once, then one, and for the tail half of one, and so on down to a
+// single lane. The folds are halved in step.
+func (l lanes) interleavedPass(unroll int, body func([]lanes), folds ...operation) (totals []vector) {
+	f.lanes, l.index = f.width, read(literal(0))
+	parts := make([]lanes, unroll)
+	for u := range parts {
+		parts[u] = l
+		parts[u].offset = u * f.width
+		for _, op := range folds {
+			parts[u].folds = append(parts[u].folds, newFold(op))
 		}
 	}
-	l.index, l.folds = counter(), sets[0]
 	if unroll > 1 {
-		loop(label+"_unrolled", l.index, l.length, 4*unroll, func() {
-			parts := make([]lanes, unroll)
-			for u, set := range sets {
-				parts[u] = l
-				parts[u].offset, parts[u].folds = 4*u, set
-			}
-			body(parts)
-		})
+		loop(l.index, l.length, unroll*f.width, func() { body(parts) })
 	}
-	loop(label+"_vector", l.index, l.length, 4, func() { body([]lanes{l}) })
-	for i, f := range folds {
+	step := func() { loop(l.index, l.length, f.lanes, func() { body(parts[:1]) }) }
+	step()
+	for i, a := range parts[0].folds {
 		for u := unroll - 1; u > 0; u-- {
-			f.merge(sets[u][i], sets[u/2][i], sets[u/2][i])
+			parts[u/2].folds[i].take(parts[u].folds[i].total)
 		}
-		f.reduce(l.folds[i])
+		totals = append(totals, a.total)
 	}
-	l.single = true
-	loop(label+"_tail", l.index, l.length, 1, func() { body([]lanes{l}) })
-	return l.folds
+	for f.lanes > 1 {
+		halve(parts[0].folds)
+		step()
+	}
+	return totals
 }
 
-// divide divides a slice by a register's first lane.
-func (l lanes) divide(name string, by reg.VecVirtual) {
-	factor := apply(build.VDIVPD, broadcast(number(1)), broadcast(by.AsX()))
-	l.pass("divide", 2, nil, func(l lanes) { l.store(name, apply(build.VMULPD, l.load(name), factor)) })
+func halve(folds []fold) {
+	uppers := make([]vector, len(folds))
+	for i, a := range folds {
+		uppers[i] = newVector()
+		f.upperHalf(uppers[i], a.total)
+	}
+	f.lanes /= 2
+	for i, a := range folds {
+		a.take(uppers[i])
+	}
 }
 
-func number(value float64) operand.Mem { return constant(math.Float64bits(value)) }
-
-// apply returns a new register holding x op y.
-func apply(op func(...operand.Op), x reg.VecVirtual, y operand.Op) reg.VecVirtual {
-	v := build.YMM()
-	op(y, x, v)
-	return v
+// divide divides a slice by a vector's first lane.
+func (l lanes) divide(name string, by vector) {
+	factor := spread(div.of(loadNumber(1), by))
+	l.pass(2, func(l lanes) { l.store(name, mul.of(l.load(name), factor)) })
 }
-
-// Predicates of VCMPPD.
-const (
-	lessOrEqual = 0x12
-	greater     = 0x1e
-)
-
-// compare returns a mask of the lanes where "x predicate y" holds.
-func compare(x reg.VecVirtual, predicate uint64, y operand.Op) reg.VecVirtual {
-	mask := build.YMM()
-	build.VCMPPD(operand.Imm(predicate), y, x, mask)
-	return mask
-}
-
-func add(total, v reg.VecVirtual) { build.VADDPD(v, total, total) }
