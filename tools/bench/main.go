@@ -31,8 +31,8 @@ type bench struct {
 func main() {
 	log.SetFlags(0)
 	var b bench
-	flag.StringVar(&b.reference, "reference", "../shared", "the folder with baseline/yardstick.c and datasets/nyse-o.csv")
-	flag.StringVar(&b.python, "python", "", "a Python with pyarrow and SciPy, to time those too")
+	flag.StringVar(&b.reference, "reference", "../shared", "the folder with baseline/yardstick.c and datasets")
+	flag.StringVar(&b.python, "python", "", "a Python with pandas, pyarrow and SciPy, to time those too")
 	flag.StringVar(&b.polars, "polars", "", "a Python with Polars and pyarrow, to set reading against")
 	flag.Uint64Var(&b.seed, "seed", 2027, "the seed of the synthetic inputs")
 	only := flag.String("only", "reading,targets,features,scaling", "the sections to run")

@@ -3,10 +3,8 @@
 package main
 
 import (
-	_ "embed"
 	"fmt"
 	"io"
-	"os"
 	"path/filepath"
 	"regexp"
 	"slices"
@@ -46,6 +44,11 @@ func (b *bench) targets() {
 	free := b.backtest("--data", nyse.path).wall
 	nyse.target("the default run", free, 110)
 	relative("the same with `--fee 10bp`, over without", nyse.name, b.backtest("--data", nyse.path, "--fee", "10bp").wall, free, 2.5)
+	compare := []string{"compare", "--format", "html,csv,json,markdown,latex"}
+	for _, name := range []string{"djia", "msci", "nyse-n", "nyse-o", "sp500", "tse"} {
+		compare = append(compare, "--data", filepath.Join(b.reference, "datasets", name+".csv"))
+	}
+	relative("`compare` in every format, over the default run on NYSE-O", "the six data sets", b.backtest(compare...).wall, free, 8)
 	complete := b.backtest("--data", wide.path).wall
 	wide.target("the default run", complete, 70)
 	changing := b.backtest("--data", b.generate("listings", data.Relatives, 500, 5000)).wall
@@ -73,6 +76,7 @@ func (b *bench) targets() {
 	}{{"up", 1200}, {"anticor", 1500}, {"ftl", 1500}, {"corn", 3000}, {"corn-u", 120_000}, {"corn-k", 120_000}, {"bk", 120_000}, {"bnn", 120_000}} {
 		nyse.target("a run of `"+s.spec+"`", b.backtest("--data", nyse.path, "-s", s.spec).wall, s.most)
 	}
+	b.function(released, nyse)
 	b.heavyTargets(released, nyse, wide)
 }
 
@@ -135,22 +139,4 @@ func (b *bench) sweepTargets(nyse, wide input) {
 	one, two, validated := sweep("--no-validate", "--jobs", "1"), sweep("--no-validate", "--jobs", "2"), sweep("--jobs", "2")
 	relative("10,000 `olmar` settings, two cores over one", nyse.name, two, one, 1/1.8)
 	relative("the same with validation, over without", nyse.name, validated, two, 2)
-}
-
-//go:embed peers.py
-var peersScript string
-
-func (b *bench) peers(nyse, wide input, reading, solve, solver time.Duration) {
-	throughput := func(took time.Duration) string {
-		return rounded(float64(must(os.Stat(wide.path)).Size())/1e6/took.Seconds()) + " MB/s"
-	}
-	if b.python == "" {
-		row("reading CSV on one core", wide.name, throughput(reading), "", "", "")
-		return
-	}
-	var peerReading, peerSolve, peerSolver time.Duration
-	must(fmt.Sscan(execute(b.python, "-c", peersScript, wide.path, nyse.path).output, &peerReading, &peerSolve, &peerSolver))
-	target("reading CSV on one core, over pyarrow's time at "+throughput(peerReading), wide.name, throughput(reading), float64(reading)/float64(peerReading), 0.5, " x")
-	target("`solve`, over pyarrow and SciPy's "+milliseconds(peerSolve), wide.name, "", float64(solve)/float64(peerSolve), 0.5, " x")
-	target("the solver alone, over SciPy's "+milliseconds(peerSolver), nyse.name, "", float64(solver)/float64(peerSolver), 0.5, " x")
 }
