@@ -4,13 +4,17 @@ import (
 	"bytes"
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
+	"os"
 	"slices"
 	"strings"
+	"sync"
 	"sync/atomic"
 
 	"example.com/backtest/engine"
 	"example.com/backtest/internal/console"
+	"example.com/backtest/internal/memory"
 	"example.com/backtest/internal/parallel"
 	"example.com/backtest/internal/text"
 	"example.com/backtest/internal/version"
@@ -60,12 +64,24 @@ func (j *job) playDataSets(ctx context.Context, l lineup, names []string) (sets 
 	sets = make([]*reports.DataSet, len(names))
 	notes, chosen, cores := make([]bytes.Buffer, len(names)), make([]string, len(names)), make(chan struct{}, parallel.Workers())
 	var done atomic.Int64
+	var alone sync.RWMutex // for a data set that does not fit the memory beside others
 	stop := j.console.Progress(&done, len(names))
 	err = parallel.For(ctx, len(names), func(ctx context.Context, _, i int) (err error) {
 		defer done.Add(1)
-		single := *j
-		single.Data, single.console = j.Data[i:i+1], console.New(&notes[i], j.Quiet, j.Verbose, j.LogJSON)
-		if sets[i], chosen[i], err = single.playDataSet(ctx, l, names[i], cores); err != nil {
+		play := func(turn sync.Locker) (err error) {
+			turn.Lock()
+			defer turn.Unlock()
+			notes[i].Reset()
+			single := *j
+			single.Data, single.console = j.Data[i:i+1], console.New(&notes[i], j.Quiet, j.Verbose, j.LogJSON)
+			sets[i], chosen[i], err = single.playDataSet(ctx, l, names[i], cores)
+			return err
+		}
+		err = play(alone.RLocker())
+		if _, short := errors.AsType[memory.Shortage](err); short && isOnDisk(j.Data[i]) {
+			err = play(&alone)
+		}
+		if err != nil {
 			return fmt.Errorf("on the data set %s: %w", text.Quote(names[i]), err)
 		}
 		return nil
@@ -75,6 +91,12 @@ func (j *job) playDataSets(ctx context.Context, l lineup, names []string) (sets 
 		_, _ = notes[i].WriteTo(j.Stderr) // as for any note
 	}
 	return sets, chosen[0], err
+}
+
+// isOnDisk reports whether data can be read twice.
+func isOnDisk(path string) bool {
+	info, err := os.Stat(path)
+	return err == nil && (info.IsDir() || info.Mode().IsRegular())
 }
 
 func (j *job) playDataSet(ctx context.Context, l lineup, name string, cores chan struct{}) (_ *reports.DataSet, against string, err error) {

@@ -28,26 +28,16 @@ func (s *stuck) Read([]byte) (int, error) {
 }
 
 func TestACancelledJobDoesNotWaitForItsWork(t *testing.T) {
-	type job = func(context.Context, backtest.Config) error
-	run := func(ctx context.Context, c backtest.Config) error { return errorOf(backtest.Run(ctx, c)) }
-	for name, do := range map[string]job{
-		"run": run,
-		"streaming": func(ctx context.Context, c backtest.Config) error {
-			c.SaveWeights = true
-			return run(ctx, c)
-		},
-		"loading": func(ctx context.Context, c backtest.Config) error {
-			c.Data = []string{"-"}
-			return run(ctx, c)
-		},
-		"sweep":   func(ctx context.Context, c backtest.Config) error { return errorOf(backtest.Sweep(ctx, c)) },
-		"compare": func(ctx context.Context, c backtest.Config) error { return errorOf(backtest.Compare(ctx, c)) },
-		"next":    func(ctx context.Context, c backtest.Config) error { return errorOf(backtest.Next(ctx, c)) },
-		"regret": func(ctx context.Context, c backtest.Config) error {
-			c.Model = "gbm"
-			return errorOf(backtest.Regret(ctx, c))
-		},
-	} {
+	jobs := jobsWithStrategies()
+	jobs["streaming"] = func(ctx context.Context, c backtest.Config) error {
+		c.SaveWeights = true
+		return jobs["run"](ctx, c)
+	}
+	jobs["loading"] = func(ctx context.Context, c backtest.Config) error {
+		c.Data = []string{"-"}
+		return jobs["run"](ctx, c)
+	}
+	for name, do := range jobs {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
 			ctx, cancel := context.WithCancel(t.Context())

@@ -51,12 +51,15 @@ func (j *job) decide(ctx context.Context, l lineup, next *reports.Next) error {
 	if err != nil {
 		return err
 	}
+	if err := j.plan(entries, false, 0); err != nil {
+		return err
+	}
 	var held *engine.Account
 	if next.Account != nil {
 		held = &engine.Account{Values: next.Account.Values(), Cash: next.Account.Cash().InexactFloat64()}
 	}
 	var progress atomic.Int64
-	defer j.console.Progress(&progress, j.market.Periods())()
+	defer j.console.Progress(&progress, int(j.sim.Work(entries[0], false)))()
 	next.Label = entries[0].Label
 	next.Decision, err = j.sim.Next(ctx, entries[0], held, &progress)
 	return err

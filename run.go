@@ -59,6 +59,9 @@ func (j *job) prepareRun(ctx context.Context, l lineup) (entries []engine.Entry,
 	if entries, err = j.entries(ctx, l); err == nil {
 		entries, options.Benchmark, err = j.withBenchmarks(ctx, entries)
 	}
+	if err == nil {
+		err = j.planRun(entries)
+	}
 	return entries, options, err
 }
 
@@ -86,7 +89,11 @@ func (j *job) play(ctx context.Context, l lineup, folder *output.Folder) (*engin
 	}
 	options.Watch = watchAll(streams)
 
-	defer j.console.Progress(options.Progress, len(entries)*j.market.Periods())()
+	var work int64
+	for _, entry := range entries {
+		work += j.sim.Work(entry, true)
+	}
+	defer j.console.Progress(options.Progress, int(work))()
 	result, err := j.sim.Run(ctx, entries, options)
 	for _, s := range streams {
 		if err == nil {

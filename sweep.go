@@ -50,6 +50,9 @@ func Sweep(ctx context.Context, c Config) (*SweepResult, error) {
 		if err != nil {
 			return nil, err
 		}
+		if err := j.planSweep(grid, cmp.Or(j.Shard, research.Whole())); err != nil {
+			return nil, err
+		}
 		sweep := research.Sweep{Experiment: e, Simulator: j.sim, Grid: grid}
 		part, err := j.playShard(ctx, sweep)
 		if err != nil {

@@ -189,9 +189,6 @@ func Reference(label string, relatives []float64) Entry {
 		if rec.Detail {
 			o.Detail = s.referenceDetail(o)
 		}
-		if rec.Progress != nil {
-			rec.Progress.Add(int64(len(relatives)))
-		}
 		return o, nil
 	}}
 }

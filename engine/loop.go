@@ -17,6 +17,8 @@ type simulation struct {
 	sim      *Simulator
 	universe *Universe
 	period   Period
+	needs    Needs
+	reported int64 // to Progress
 
 	carried  []float64 // the weights before the account was opened afresh
 	moved    float64   // Σ|w - h| over the scored closes but the first
@@ -35,6 +37,9 @@ func (s *Simulator) simulate(ctx context.Context, entry Entry, rec Recording, at
 		return nil, fmt.Errorf("%s: %w", entry.Label, err)
 	}
 	p := &simulation{Recording: rec, trader: t, sim: s, universe: u, period: Period{universe: u}}
+	if p.Progress != nil {
+		p.needs = s.Needs(entry, p.Detail)
+	}
 	p.Growth = vec.Resize(p.Growth, s.Periods())
 	if p.Detail || p.Watch != nil {
 		u.TrackValues(&p.during, 0)
@@ -58,7 +63,6 @@ func (p *simulation) run(ctx context.Context) error {
 	defer context.AfterFunc(ctx, func() { cancelled.Store(true) })()
 	cancelled.Store(ctx.Err() != nil)
 
-	const progressStep = 32
 	u, periods := p.universe, p.sim.market.Periods()
 	// Most of a sweep's time goes to accounts that simply hold each target, so those need no orders.
 	frictionless := p.sim.holdsTargets() && !p.sim.rules.hasCosts() && u.limits == nil && p.sim.underflowFrom == never && p.during == nil
@@ -88,11 +92,20 @@ func (p *simulation) run(ctx context.Context) error {
 		if p.recorder != nil {
 			p.recorder.observed(now+1, p)
 		}
-		if p.Progress != nil && (now%progressStep == progressStep-1 || now == periods-1) {
-			p.Progress.Add(int64(now%progressStep + 1))
+		if p.Progress != nil {
+			p.report(now+1, now+1 == periods)
 		}
 	}
 	return nil
+}
+
+// report adds the work done to the progress, but not so often that cores contend for it.
+func (p *simulation) report(periods int, last bool) {
+	const step = 1000
+	if done := p.needs.progress(periods); done >= p.reported+step || last {
+		p.Progress.Add(done - p.reported)
+		p.reported = done
+	}
 }
 
 // enterClose brings in a close's listings and delistings, and opens the accounts if scoring starts there.

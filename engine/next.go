@@ -49,7 +49,7 @@ type Decision struct {
 }
 
 // Next plays a strategy to the last close and returns its decision there. The strategy then sees the account,
-// or if that is nil the one that the simulation has come to. It adds the periods played to any progress.
+// or if that is nil the one that the simulation has come to. Any progress grows by [Simulator.Work].
 func (s *Simulator) Next(ctx context.Context, entry Entry, actual *Account, progress *atomic.Int64) (*Decision, error) {
 	if entry.New == nil {
 		return nil, fmt.Errorf("%s is not an online strategy", entry.Label)
@@ -57,6 +57,11 @@ func (s *Simulator) Next(ctx context.Context, entry Entry, actual *Account, prog
 	if err := s.checkLimits(s.market.Periods()); err != nil {
 		return nil, err
 	}
+	s, release, err := s.admit(ctx, entry, false)
+	if err != nil {
+		return nil, err
+	}
+	defer release()
 	// Each close stands in for the one at which its target is traded.
 	prompt := *s
 	prompt.rules.Delay, prompt.trades = 0, slices.Clone(s.trades[s.rules.lag(s.market):])
@@ -66,7 +71,7 @@ func (s *Simulator) Next(ctx context.Context, entry Entry, actual *Account, prog
 	for !prompt.trades[d.LastScheduled] {
 		d.LastScheduled--
 	}
-	_, err := prompt.simulate(ctx, entry, Recording{Progress: progress}, func(p *simulation) error { return p.decide(d, actual) })
+	_, err = prompt.simulate(ctx, entry, Recording{Progress: progress}, func(p *simulation) error { return p.decide(d, actual) })
 	return d, err
 }
 

@@ -21,7 +21,7 @@ type Options struct {
 	// Watch, if not nil, returns the [Recording.Watch] of the outcome at an index, or nil for none.
 	// Different outcomes are watched at the same time.
 	Watch func(index int, label string) func(Holding) error
-	// Progress, if not nil, grows by the market's periods for each entry.
+	// Progress, if not nil, grows by [Simulator.Work] for each entry.
 	Progress *atomic.Int64
 	// Cores, if not nil, lets several runs share the cores: each entry holds a place in its buffer while it plays.
 	Cores chan struct{}
@@ -60,7 +60,7 @@ func (s *Simulator) Run(ctx context.Context, entries []Entry, o Options) (*Resul
 	recordings := make([]Recording, len(all))
 	for i, entry := range all {
 		recordings[i] = Recording{Detail: true, Switches: o.Switches}
-		if i < len(entries) {
+		if i < len(entries) && entry.New != nil {
 			recordings[i].Progress = o.Progress
 		}
 		if o.Watch != nil {

@@ -86,7 +86,7 @@ type Recording struct {
 	Detail bool
 	// Watch, if not nil, is called for each scored period in turn.
 	Watch func(Holding) error
-	// Progress, if not nil, grows by the number of periods played.
+	// Progress, if not nil, grows to [Simulator.Work] as the periods are played.
 	Progress *atomic.Int64
 	// Switches, unless it is 0, fills [Outcome.SwitchingBound].
 	Switches int
@@ -111,6 +111,11 @@ func (s *Simulator) Play(ctx context.Context, entry Entry, rec Recording) (*Outc
 	if entry.play != nil {
 		return entry.play(ctx, s, rec)
 	}
+	s, release, err := s.admit(ctx, entry, rec.Detail)
+	if err != nil {
+		return nil, err
+	}
+	defer release()
 	began := time.Now()
 	p, err := s.simulate(ctx, entry, rec, nil)
 	if err != nil {

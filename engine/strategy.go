@@ -33,6 +33,8 @@ type Entry struct {
 	New func(u *Universe) (Strategy, error)
 	// Baseline marks an entry that is only there for comparison, and so does not compete in a verdict.
 	Baseline bool
+	// Needs, if not nil, estimates the memory and time that the strategy takes beyond a few vectors.
+	Needs func(Size) Needs
 
 	// play takes the place of New for a benchmark that is not an online strategy.
 	play func(context.Context, *Simulator, Recording) (*Outcome, error)

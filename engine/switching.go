@@ -14,7 +14,7 @@ import (
 // schedule trades and both assets can be traded. It is the richest such path after fees, and is chosen
 // without regard to market impact.
 func BestSwitching(switches int) Entry {
-	return hindsight(BestSwitchingLabel, func(ctx context.Context, s *Simulator, rec Recording) (*Outcome, error) {
+	entry := hindsight(BestSwitchingLabel, func(ctx context.Context, s *Simulator, rec Recording) (*Outcome, error) {
 		last, err := s.bestPath(ctx, min(switches, s.Periods()))
 		if err != nil {
 			return nil, err
@@ -25,6 +25,11 @@ func BestSwitching(switches int) Entry {
 		}
 		return s.holdInTurn(ctx, BestSwitchingLabel, path, rec)
 	})
+	entry.Needs = func(z Size) Needs { // a [pathLevel] for each switch
+		paths := min(float64(switches), z.Periods) * z.Assets
+		return Needs{Bytes: 32 * paths, PerPeriod: 4 * paths, Remedy: "lower {Switches}"}
+	}
+	return entry
 }
 
 // A leg is the part of a path in which one asset is held.

@@ -15,6 +15,7 @@ import (
 type timeline struct {
 	market *data.Market
 	first  *epoch
+	widest int // the most assets of any epoch
 	// firstEmpty is the first close at which no asset is listed, or never.
 	firstEmpty int
 	// The assets halted at close t are halts[haltsFrom[t]:haltsFrom[t+1]]. Both are nil without halts.
@@ -77,6 +78,7 @@ func (t *timeline) fillRows() {
 	var partial []*epoch
 	n, periods, cells := len(t.market.Assets), t.market.Periods(), 0
 	for e := t.first; e != nil; e = e.next {
+		t.widest = max(t.widest, e.size)
 		if end := min(e.end, periods); e.size == n && t.market.Relatives != nil {
 			e.rows = t.market.Relatives[e.start*n : end*n]
 		} else if end > e.start && e.size > 0 {

@@ -23,7 +23,7 @@ type Universe struct {
 	onChange []func()
 	accounts []*account // the strategy's own account and its experts'
 	history  history
-	team     team.Team
+	team     *team.Team // apart, so that its idle workers do not keep the universe from being collected
 }
 
 func newUniverse(sim *Simulator) *Universe { return newUniverseAt(sim, sim.timeline.first, 0) }
@@ -54,6 +54,9 @@ func (u *Universe) Random() *rand.Rand { return rand.New(rand.NewPCG(u.sim.rules
 // Parallel runs task(0) to task(count-1), using any cores that the run leaves idle. For results that
 // do not depend on the number of cores, tasks must write to separate places.
 func (u *Universe) Parallel(count int, task func(i int)) {
+	if u.team == nil {
+		u.team = new(team.Team)
+	}
 	u.team.Do(count, u.sim.idleCores(), task)
 }
 

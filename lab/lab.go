@@ -15,6 +15,7 @@ import (
 	"gonum.org/v1/gonum/stat"
 
 	"example.com/backtest/engine"
+	"example.com/backtest/internal/memory"
 	"example.com/backtest/internal/parallel"
 	"example.com/backtest/option"
 	"example.com/backtest/strategies"
@@ -68,14 +69,6 @@ func (e *Experiment) Enter(catalogue *strategies.Catalogue, lists ...string) err
 	return nil
 }
 
-// Rounds returns the total of all that [Experiment.Run] plays with any one strategy.
-func (e *Experiment) Rounds() (rounds int) {
-	for _, horizon := range e.Horizons {
-		rounds += horizon * e.Seeds
-	}
-	return rounds
-}
-
 // A Result is a finished experiment.
 type Result struct {
 	Experiment
@@ -105,14 +98,23 @@ type trial struct {
 	noBound       string
 }
 
-// Run carries out the experiment on all cores, which change no result. Progress grows to [Experiment.Rounds].
+// Run carries out the experiment on all cores, which change no result. Progress grows to [Plan.Progress].
 func (e *Experiment) Run(ctx context.Context, progress *atomic.Int64) (*Result, error) {
+	plan, err := e.Plan()
+	if err != nil {
+		return nil, err
+	}
 	result := &Result{Experiment: *e, Curves: make([]Curve, len(e.labels))}
 	trials := make([][]trial, e.Seeds)
 	for h, horizon := range e.Horizons {
-		err := parallel.For(ctx, e.Seeds, func(ctx context.Context, _, i int) (err error) {
+		err := parallel.For(ctx, e.Seeds, func(ctx context.Context, _, i int) error {
+			ctx, release, err := memory.Reserve(ctx, plan.trials[h].bytes)
+			if err != nil {
+				return fmt.Errorf("a horizon of %d %w", horizon, err)
+			}
+			defer release()
 			trials[i], err = e.play(ctx, e.specs[h], horizon, e.Seed+uint64(i))
-			progress.Add(int64(horizon))
+			progress.Add(plan.trials[h].progress)
 			return err
 		})
 		if err != nil {

@@ -82,8 +82,19 @@ func (w *workingSet) column(j, from int) []float64 {
 	return w.tiles[from/block][j*stride:][:min(block, w.rows-from)]
 }
 
-// forgetRows empties the columns.
-func (w *workingSet) forgetRows() { clear(w.filled) }
+// forgetRows empties the columns, and drops the assets without weight. Half of those would want some under other
+// rows, so the set would otherwise grow with each new problem.
+func (w *workingSet) forgetRows() {
+	kept := 0
+	for j, weight := range w.weights {
+		if weight > 0 {
+			w.assets[kept], w.weights[kept] = w.assets[j], weight
+			kept++
+		}
+	}
+	w.assets, w.weights, w.filled = w.assets[:kept], w.weights[:kept], w.filled[:kept]
+	clear(w.filled)
+}
 
 // gather copies what the columns still lack. It goes block by block to read each row only once.
 func (w *workingSet) gather(s *Solver) {

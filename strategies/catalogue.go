@@ -26,7 +26,9 @@ type Definition struct {
 	// Paper and Guarantee may be empty.
 	Paper, Guarantee string
 	// Cost is the work per period, for n assets after t periods.
-	Cost       string
+	Cost string
+	// Needs, if not nil, estimates the memory and time that it takes, beyond a few vectors and its experts.
+	Needs      func(Settings, engine.Size) engine.Needs
 	Parameters []Parameter
 	// Experts says which other strategies it takes in parentheses.
 	Experts Experts

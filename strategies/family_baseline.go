@@ -24,7 +24,7 @@ func baseline() []Definition {
 		Name: "crp", Summary: "rebalance to the same weights at every close", Cost: "n",
 		Parameters: []Parameter{givenWeights()}, New: newConstant,
 	}, {
-		Name: "inverse-volatility", Cost: "window n",
+		Name: "inverse-volatility", Cost: "window n", Needs: overWindow("window", 1.5, 1),
 		Summary:    "weights in proportion to one over volatility, and none where there is no volatility",
 		Parameters: []Parameter{riskWindow()},
 		New: func(u *engine.Universe, s Settings) (engine.Strategy, error) {
@@ -32,23 +32,23 @@ func baseline() []Definition {
 		},
 	}, {
 		Name: "min-variance", Summary: "the long-only portfolio of least variance under a shrunk covariance",
-		Paper: "Markowitz 1952", Cost: quadraticCost, Parameters: covarianceParameters(), New: byRisk(rolling.MinVariance),
+		Paper: "Markowitz 1952", Cost: quadraticCost, Needs: quadraticNeeds, Parameters: covarianceParameters(), New: byRisk(rolling.MinVariance),
 	}, {
 		Name: "mean-variance", Summary: "the long-only portfolio with the highest mean return less gamma/2 times its variance",
-		Paper: "Markowitz 1952", Cost: quadraticCost,
+		Paper: "Markowitz 1952", Cost: quadraticCost, Needs: quadraticNeeds,
 		Parameters: append(covarianceParameters(), Number("gamma", 5, 1e-6, 1e6, "the aversion to risk")),
 		New: func(u *engine.Universe, s Settings) (engine.Strategy, error) {
 			return rolling.Allocate(u, s.Integer("window"), rolling.MeanVariance(s.Number("shrink"), s.Number("gamma"))), nil
 		},
 	}, {
 		Name: "max-diversification", Summary: "the highest ratio of the assets' mean volatility to the portfolio's",
-		Paper: "Choueifaty and Coignard 2008", Cost: quadraticCost, Parameters: covarianceParameters(), New: byRisk(rolling.MaxDiversification),
+		Paper: "Choueifaty and Coignard 2008", Cost: quadraticCost, Needs: quadraticNeeds, Parameters: covarianceParameters(), New: byRisk(rolling.MaxDiversification),
 	}, {
 		Name: "risk-parity", Summary: "every asset contributes the same to the variance",
-		Paper: "Maillard, Roncalli and Teïletche 2010", Cost: "window n", Parameters: covarianceParameters(), New: byRisk(rolling.RiskParity),
+		Paper: "Maillard, Roncalli and Teïletche 2010", Cost: "window n", Needs: overWindow("window", 1.5, 10), Parameters: covarianceParameters(), New: byRisk(rolling.RiskParity),
 	}, {
 		Name: "hrp", Summary: "hierarchical risk parity: orders the assets by clustering, and splits the wealth between halves by their variances",
-		Paper: "López de Prado 2016", Cost: "window n²", Parameters: covarianceParameters(), New: byRisk(rolling.HierarchicalRiskParity),
+		Paper: "López de Prado 2016", Cost: "window n²", Needs: hierarchyNeeds, Parameters: covarianceParameters(), New: byRisk(rolling.HierarchicalRiskParity),
 	}})
 }
 

@@ -15,7 +15,7 @@ const anticorPaper = "Borodin, El-Yaniv and Gogan 2004"
 func meanReversion() []Definition {
 	return family("mean-reversion", []Definition{{
 		Name: "anticor", Summary: "moves wealth from recent winners to the laggards that tend to follow them",
-		Paper: anticorPaper, Cost: "window² n²",
+		Paper: anticorPaper, Cost: "window² n²", Needs: anticorNeeds,
 		Parameters: []Parameter{
 			Integer("window", 30, 2, 250, "experts use every window from 2 to this"),
 			Integer("drift", 0, 0, 1, "1 starts each move from the drifted weights, 0 from the last target"),
@@ -25,7 +25,7 @@ func meanReversion() []Definition {
 		},
 	}, {
 		Name: "anticor2", Summary: "anticor with anticor's experts for its assets",
-		Paper: anticorPaper, Cost: "window² (n² + window²)",
+		Paper: anticorPaper, Cost: "window² (n² + window²)", Needs: anticorNeeds,
 		Parameters: []Parameter{Integer("window", 30, 2, 100, "both levels use every window from 2 to this")},
 		New: func(u *engine.Universe, s Settings) (engine.Strategy, error) {
 			return anticor.TwoLevels(u, s.Integer("window")), nil
@@ -50,7 +50,7 @@ func meanReversion() []Definition {
 		},
 	}, {
 		Name: "wmamr", Summary: "pamr on the mean of the last relatives",
-		Paper: "Gao and Zhang 2013", Cost: "window n",
+		Paper: "Gao and Zhang 2013", Cost: "window n", Needs: overWindow("window", 0, 0.3),
 		Parameters: []Parameter{Integer("window", 5, 1, longestWindow, "how many relatives are averaged"), sensitivity()},
 		New: func(u *engine.Universe, s Settings) (engine.Strategy, error) {
 			return step.Follow(u, forecast.MeanRelative(s.Integer("window")), step.AtMost(s.Number("eps"), math.Inf(1), 0)), nil
@@ -68,7 +68,7 @@ func meanReversion() []Definition {
 		},
 	}, {
 		Name: "olmar", Summary: "bets that prices return to their moving average",
-		Paper: "Li and Hoi 2012", Cost: "window n",
+		Paper: "Li and Hoi 2012", Cost: "window n", Needs: overWindow("window", 0, 0.3),
 		Parameters: []Parameter{
 			priceWindow(), returnTarget(10),
 			Integer("published", 0, 0, 1, "1 sums one price too few, which gives the widely quoted results"),
@@ -101,14 +101,14 @@ func meanReversion() []Definition {
 		},
 	}, {
 		Name: "rmr", Summary: "bets that prices return to their geometric median",
-		Paper: "Huang, Zhou, Li, Hoi and Zhou 2013", Cost: "window² n + window³",
+		Paper: "Huang, Zhou, Li, Hoi and Zhou 2013", Cost: "window² n + window³", Needs: medianNeeds,
 		Parameters: []Parameter{Integer("window", 5, 1, 1000, "how many prices the median is taken of"), returnTarget(5)},
 		New: func(u *engine.Universe, s Settings) (engine.Strategy, error) {
 			return step.Follow(u, forecast.Median(u, s.Integer("window")), step.AtLeast(s.Number("eps"))), nil
 		},
 	}, {
 		Name: "tco", Summary: "mean reversion that skips the trades too small to pay their fee",
-		Paper: "Li, Wang, Huang and Hoi 2018", Cost: "window n",
+		Paper: "Li, Wang, Huang and Hoi 2018", Cost: "window n", Needs: overWindow("window", 0, 0.3),
 		Parameters: []Parameter{
 			Integer("variant", 1, 1, 2, "1 forecasts the last price but one, 2 the moving average"),
 			priceWindow(),

@@ -22,14 +22,14 @@ func meta() []Definition {
 		},
 	}, {
 		Name: "flh", Summary: "follow the leading history: mixes copies of a strategy that started at different times",
-		Paper: "Hazan and Seshadhri 2009", Cost: "log t times its expert's", Experts: OneExpert,
+		Paper: "Hazan and Seshadhri 2009", Cost: "log t times its expert's", Needs: historyNeeds, Experts: OneExpert,
 		Guarantee: "on every interval, regret at most O(log T) times the sum of log T and its expert's bound",
 		New: func(u *engine.Universe, s Settings) (engine.Strategy, error) {
 			return mixer.LeadingHistory(u, s.Experts()[0]), nil
 		},
 	}, {
 		Name: "vol-target", Summary: "scales another strategy down to a yearly volatility, and keeps the rest in CASH; needs --cash",
-		Cost: "its expert's + window n", Experts: OneExpert, NeedsCash: true,
+		Cost: "its expert's + window n", Needs: overWindow("window", 1.5, 1), Experts: OneExpert, NeedsCash: true,
 		Parameters: append(covarianceParameters(), Number("target", 0.1, 1e-6, 100, "the most yearly volatility")),
 		New: func(u *engine.Universe, s Settings) (engine.Strategy, error) {
 			if u.Name(u.Size()-1) != data.CashAsset {

@@ -99,7 +99,7 @@ func noRegret() []Definition {
 		},
 	}, {
 		Name: "ftl", Summary: "follow the leader: the best constant-rebalanced portfolio so far",
-		Paper: "Gaivoronski and Stella 2000", Cost: "n t",
+		Paper: "Gaivoronski and Stella 2000", Cost: "n t", Needs: leaderNeeds,
 		Guarantee: "regret O(log T) for bounded relatives; one crash of the leader can ruin it",
 		Learner:   func(set oco.Set, _ Settings) oco.Learner { return oco.NewLeader(set, 0) },
 		New: func(u *engine.Universe, _ Settings) (engine.Strategy, error) {
@@ -107,7 +107,7 @@ func noRegret() []Definition {
 		},
 	}, {
 		Name: "ftrl-exact", Summary: "ftl with a pull of lambda |b - u|² / 2 toward equal weights",
-		Paper: "Agarwal and Hazan 2005", Guarantee: "regret O(log T) for bounded relatives", Cost: "n t",
+		Paper: "Agarwal and Hazan 2005", Guarantee: "regret O(log T) for bounded relatives", Cost: "n t", Needs: leaderNeeds,
 		Parameters: []Parameter{Number("lambda", 1, 0, 1e6, "the strength of the pull")},
 		Learner:    func(set oco.Set, s Settings) oco.Learner { return oco.NewLeader(set, s.Number("lambda")) },
 		New: func(u *engine.Universe, s Settings) (engine.Strategy, error) {
@@ -115,7 +115,7 @@ func noRegret() []Definition {
 		},
 	}, {
 		Name: "ons", Summary: "online Newton step",
-		Paper: "Agarwal, Hazan, Kale and Schapire 2006", Cost: "n²",
+		Paper: "Agarwal, Hazan, Kale and Schapire 2006", Cost: "n²", Needs: newtonNeeds,
 		Guarantee: "regret O(n log T) if eta is 0 and delta (1 + 1/beta) is enough over 2 for the relatives; not at the usual defaults",
 		Parameters: []Parameter{
 			Positive("delta", 0.125, "scales the sum of gradients"),
@@ -127,14 +127,14 @@ func noRegret() []Definition {
 		},
 	}, {
 		Name: "up", Summary: "universal portfolio: buys and holds every constant-rebalanced portfolio",
-		Paper: "Cover 1991", Cost: "samples n",
+		Paper: "Cover 1991", Cost: "samples n", Needs: universalNeeds,
 		Guarantee: "regret at most (n-1) log(T+1) where it integrates exactly, which is for two assets",
 		Parameters: []Parameter{
 			Integer("samples", 10000, 1, 10_000_000, "how many portfolios stand for all of them, rounded down to a multiple of n"),
 			Choice("prior", "jeffreys is Dirichlet(1/2), which favours the edges", "uniform", "jeffreys"),
 		},
 		New: func(u *engine.Universe, s Settings) (engine.Strategy, error) {
-			return learner.Universal(u, s.Integer("samples"), s.Text("prior") == "jeffreys")
+			return learner.Universal(u, s.Integer("samples"), s.Text("prior") == "jeffreys"), nil
 		},
 	}})
 }

@@ -15,19 +15,19 @@ const (
 func patterns() []Definition {
 	return family("pattern-matching", []Definition{{
 		Name: "corn", Summary: "the log-optimal portfolio of the periods that followed correlated patterns",
-		Paper: cornPaper, Cost: "n t", Parameters: []Parameter{patternWindow(), leastCorrelation()},
+		Paper: cornPaper, Cost: "n t", Needs: cornNeeds, Parameters: []Parameter{patternWindow(), leastCorrelation()},
 		New: func(u *engine.Universe, s Settings) (engine.Strategy, error) {
 			return pattern.Match(u, correlated(s.Integer("window"), s.Integer("window"), s.Number("rho"))), nil
 		},
 	}, {
 		Name: "corn-u", Summary: "buys and holds corn with every window",
-		Paper: cornPaper, Cost: "window n t", Parameters: []Parameter{patternWindow(), leastCorrelation()},
+		Paper: cornPaper, Cost: "window n t", Needs: cornUniformNeeds, Parameters: []Parameter{patternWindow(), leastCorrelation()},
 		New: func(u *engine.Universe, s Settings) (engine.Strategy, error) {
 			return pattern.Match(u, correlated(1, s.Integer("window"), s.Number("rho"))), nil
 		},
 	}, {
 		Name: "corn-k", Summary: "mixes the richest few of corn with every window and threshold",
-		Paper: cornPaper, Cost: "window levels n t",
+		Paper: cornPaper, Cost: "window levels n t", Needs: cornTopNeeds,
 		Parameters: []Parameter{patternWindow(), patternLevels(), Integer("top", 5, 1, 10000, "how many experts are mixed")},
 		New: func(u *engine.Universe, s Settings) (engine.Strategy, error) {
 			rhos := make([]float64, s.Integer("levels"))
@@ -40,7 +40,7 @@ func patterns() []Definition {
 		},
 	}, {
 		Name: "bk", Summary: "the log-optimal portfolio of the periods that followed patterns within a radius",
-		Paper: "Györfi, Lugosi and Udina 2006", Guarantee: consistent + ", given ever more experts", Cost: "window levels n t",
+		Paper: "Györfi, Lugosi and Udina 2006", Guarantee: consistent + ", given ever more experts", Cost: "window levels n t", Needs: kernelNeeds,
 		Parameters: []Parameter{patternWindow(), patternLevels(), Number("c", 1, 0, huge, "the widest radius; level l has c/l")},
 		New: func(u *engine.Universe, s Settings) (engine.Strategy, error) {
 			window, limits := s.Integer("window"), make([]float64, s.Integer("levels"))
@@ -52,7 +52,7 @@ func patterns() []Definition {
 		},
 	}, {
 		Name: "bnn", Summary: "the log-optimal portfolio of the periods that followed the nearest patterns",
-		Paper: "Györfi, Udina and Walk 2008", Guarantee: consistent + ", given ever more experts", Cost: "window levels n t",
+		Paper: "Györfi, Udina and Walk 2008", Guarantee: consistent + ", given ever more experts", Cost: "window levels n t", Needs: nearestNeeds,
 		Parameters: []Parameter{patternWindow(), patternLevels()},
 		New: func(u *engine.Universe, s Settings) (engine.Strategy, error) {
 			return pattern.Match(u, nearby(s.Integer("window"), pattern.Nearest(s.Integer("levels")))), nil

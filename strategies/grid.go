@@ -2,6 +2,7 @@ package strategies
 
 import (
 	"fmt"
+	"iter"
 	"slices"
 	"strings"
 
@@ -58,6 +59,19 @@ func (g *Grid) At(index int) (Spec, error) {
 func (g *Grid) Entry(index int) (engine.Entry, error) {
 	spec, err := g.At(index)
 	return spec.Entry(), err
+}
+
+// Corners yields the settings whose values are at the ends of their ranges, or listed.
+func (g *Grid) Corners() iter.Seq[Spec] {
+	return func(yield func(Spec) bool) {
+		for _, part := range g.grids {
+			for _, index := range part.corners() {
+				if spec, _ := part.at(index); !yield(spec) { // parsing has checked it
+					return
+				}
+			}
+		}
+	}
 }
 
 // A Block is the run of a grid's settings that come from one spec.
@@ -152,9 +166,9 @@ func (g *grid) at(index int) (Spec, error) {
 	return spec, nil
 }
 
-// checkCorners tries every combination of the axes' ends and listed values, so that a bad setting
-// stops a sweep before it starts.
-func (g *grid) checkCorners() error {
+// corners returns the index of every combination of the axes' ends and listed values, or of as many from the first
+// and the last as are quick to try.
+func (g *grid) corners() []int {
 	indexes := []int{0}
 	for _, axis := range g.axes {
 		var next []int
@@ -163,9 +177,15 @@ func (g *grid) checkCorners() error {
 				next = append(next, index*axis.Len+i)
 			}
 		}
-		indexes = next[:min(len(next), 4096)]
+		const half = 2048
+		indexes = slices.Delete(next, min(half, len(next)), max(len(next)-half, min(half, len(next))))
 	}
-	for _, index := range indexes {
+	return indexes
+}
+
+// checkCorners lets a bad setting stop a sweep before it starts.
+func (g *grid) checkCorners() error {
+	for _, index := range g.corners() {
 		if _, err := g.at(index); err != nil {
 			return err
 		}

@@ -20,7 +20,7 @@ type Spec struct {
 
 // Entry returns the strategy as the engine takes it.
 func (s Spec) Entry() engine.Entry {
-	return engine.Entry{Label: s.Label, New: func(u *engine.Universe) (engine.Strategy, error) {
+	return engine.Entry{Label: s.Label, Needs: s.needs, New: func(u *engine.Universe) (engine.Strategy, error) {
 		return s.Definition.New(u, s.Settings)
 	}}
 }

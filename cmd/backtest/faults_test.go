@@ -210,10 +210,27 @@ func TestSurplusAnswersAreAnError(t *testing.T) {
 	requireOneLine(t, w.failingShell("backtest -q --data in.csv --exec 'sh twice.sh'"), "more often than it was asked")
 }
 
-func TestEndlessInputUnderAMemoryCap(t *testing.T) {
+func needsUlimit(t *testing.T) {
 	if info, _ := debug.ReadBuildInfo(); runtime.GOOS != "linux" || slices.Contains(info.Settings, debug.BuildSetting{Key: "-race", Value: "true"}) {
 		t.Skip("needs Linux, and less address space than the race detector takes")
 	}
+}
+
+// Go itself takes 1.3 GB of addresses. Each of these strategies takes 320 MB, so they fit only in turn.
+func TestStrategiesUnderAMemoryCap(t *testing.T) {
+	needsUlimit(t)
+	w := newWorkspace(t)
+	w.write("wide.csv", w.run("generate", "--assets", "2000", "--periods", "3"))
+	const capped = "ulimit -v 1900000; backtest -q --jobs 2 --data wide.csv "
+	if said, err := w.command("sh", "-c", capped+"-s up,up:prior=jeffreys").CombinedOutput(); err != nil {
+		t.Errorf("%v: %.300s", err, said)
+	}
+	requireOneLine(t, w.failingShell(capped+"-s ogd,up:samples=50000"), "up:samples=50000 needs 160")
+	requireOneLine(t, w.failingShell(capped+"sweep -s up:samples=1..50000"), "lower samples")
+}
+
+func TestEndlessInputUnderAMemoryCap(t *testing.T) {
+	needsUlimit(t)
 	w := newWorkspace(t)
 	for _, source := range []string{
 		"yes 100", "yes $(seq -s, 100 600)", "yes 2020-01-02,A,100", "yes 100, | tr -d '\\n'",

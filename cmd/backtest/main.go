@@ -11,6 +11,7 @@ import (
 
 	"example.com/backtest"
 	"example.com/backtest/internal/console"
+	"example.com/backtest/internal/memory"
 	"example.com/backtest/option"
 	"example.com/backtest/strategies"
 	"example.com/backtest/strategies/external"
@@ -19,6 +20,7 @@ import (
 var stopSignals = []os.Signal{os.Interrupt, syscall.SIGTERM, syscall.SIGHUP}
 
 func main() {
+	memory.SpareAddressSpace()
 	ctx, stop := signal.NotifyContext(context.Background(), stopSignals...)
 	context.AfterFunc(ctx, stop) // a second Ctrl-C kills at once
 	// A closed pipe then fails a write, and does not kill the run halfway through its report.

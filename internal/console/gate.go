@@ -4,11 +4,13 @@ import (
 	"cmp"
 	"io"
 	"os"
+	"sync"
 	"sync/atomic"
 )
 
-// A Gate passes writes on until it is closed.
+// A Gate passes writes on, one at a time, until it is closed.
 type Gate struct {
+	mu              sync.Mutex
 	w               io.Writer
 	closed, midLine atomic.Bool
 }
@@ -17,6 +19,8 @@ type Gate struct {
 func NewGate(w io.Writer) *Gate { return &Gate{w: cmp.Or(w, io.Discard)} }
 
 func (g *Gate) Write(p []byte) (int, error) {
+	g.mu.Lock()
+	defer g.mu.Unlock()
 	if g.closed.Load() {
 		return 0, os.ErrClosed
 	}

@@ -34,6 +34,7 @@ func (t *Team) Do(count, spare int, task func(int)) {
 			runtime.Gosched()
 		}
 	}
+	t.task = nil
 }
 
 // work runs tasks until none is left, and reports whether it ran any.

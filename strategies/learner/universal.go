@@ -1,7 +1,6 @@
 package learner
 
 import (
-	"fmt"
 	"math"
 	"slices"
 
@@ -38,12 +37,8 @@ const (
 
 // Universal buys and holds a sample of constant-rebalanced portfolios, from the uniform prior or Jeffreys's
 // Dirichlet(1/2): b = Σ wealth portfolio / Σ wealth.
-func Universal(u *engine.Universe, samples int, jeffreys bool) (engine.Strategy, error) {
-	const maxVariates = 250_000_000
+func Universal(u *engine.Universe, samples int, jeffreys bool) engine.Strategy {
 	random := u.Random()
-	if samples > maxVariates/u.Size() {
-		return nil, fmt.Errorf("%d samples of %d assets need too much memory; use at most %d", samples, u.Size(), maxVariates/u.Size())
-	}
 	shifts := min(u.Size(), samples)
 	if u.Size() > 2 {
 		samples -= samples % shifts
@@ -68,7 +63,7 @@ func Universal(u *engine.Universe, samples int, jeffreys bool) (engine.Strategy,
 	}
 	u.OnChange(s.layOut)
 	s.layOut()
-	return s, nil
+	return s
 }
 
 // shiftCyclically makes each run of samples the cyclic shifts of its first, so that their mean is equal weights.

@@ -1,7 +1,12 @@
 // Package limits refuses input that is too large for the product or for the memory.
 package limits
 
-import "fmt"
+import (
+	"fmt"
+
+	"example.com/backtest/internal/memory"
+	"example.com/backtest/internal/pages"
+)
 
 // The limits on input. Anything larger is refused.
 const (
@@ -29,3 +34,22 @@ func CheckSize(periods, assets int) error {
 	}
 	return nil
 }
+
+// CheckTable refuses a new table that is past the limits or the memory.
+func CheckTable(rows, assets int) error {
+	if err := CheckSize(rows-1, assets); err != nil {
+		return err
+	}
+	return CheckMemory(8 * rows * assets)
+}
+
+// CheckMemory refuses input that would take so many more bytes than the system would grant.
+func CheckMemory(bytes int) error {
+	if err := memory.Check(float64(bytes)); err != nil {
+		return fmt.Errorf("too large for the memory available: it %w", err)
+	}
+	return nil
+}
+
+// NewCells allocates the values of a table.
+func NewCells(count int) []float64 { return pages.Make[float64](count) }

@@ -1,5 +1,0 @@
-//go:build !linux
-
-package limits
-
-func memoryLeft(total int64) int64 { return total }

@@ -1,0 +1,112 @@
+package engine
+
+import (
+	"context"
+
+	"example.com/backtest/internal/memory"
+	"example.com/backtest/option"
+)
+
+// A Size is what a strategy's [Needs] depend on. It is for planning: a strategy at play never learns it.
+type Size struct {
+	// Assets is the most that are listed at once, and Cores the most that the strategy may use.
+	Assets, Periods, Cores float64
+	// Changes reports that assets come or go, and so that [Period.Past] makes a copy.
+	Changes bool
+}
+
+// Needs estimates what it takes to play a strategy over a market.
+type Needs struct {
+	// Bytes is the most memory held at once.
+	Bytes float64
+	// Period t takes PerPeriod + t PerPast nanoseconds of one core.
+	PerPeriod, PerPast float64
+	// Remedy says how the settings could need less, as in "lower samples". It may be empty.
+	Remedy string
+}
+
+// Plus returns the needs of both, with the remedy of the one that takes more memory.
+func (n Needs) Plus(other Needs) Needs {
+	if n.Remedy == "" || other.Bytes > n.Bytes && other.Remedy != "" {
+		n.Remedy = other.Remedy
+	}
+	return Needs{n.Bytes + other.Bytes, n.PerPeriod + other.PerPeriod, n.PerPast + other.PerPast, n.Remedy}
+}
+
+// Work returns the nanoseconds that the first so many periods take.
+func (n Needs) Work(periods int) float64 {
+	t := float64(periods)
+	return t * (n.PerPeriod + t/2*n.PerPast)
+}
+
+// Of returns an entry's needs together with those of its account.
+func (z Size) Of(entry Entry) Needs {
+	account := Needs{Bytes: 8 * 16 * z.Assets, PerPeriod: 50 + 2*z.Assets}
+	if entry.Needs == nil {
+		return account
+	}
+	return account.Plus(entry.Needs(z))
+}
+
+func (s *Simulator) size() Size {
+	return Size{float64(s.timeline.widest), float64(s.market.Periods()), float64(s.cores), s.timeline.first.next != nil}
+}
+
+// Needs returns what it takes to play an entry, with or without [Recording.Detail].
+func (s *Simulator) Needs(entry Entry, detail bool) Needs {
+	z := s.size()
+	queue := Needs{Bytes: 8 * min(float64(s.rules.Delay), z.Periods) * z.Assets}
+	needs := z.Of(entry)
+	if detail {
+		queue.Bytes *= 2
+		needs = needs.Plus(Needs{Bytes: 8 * min(maxCheckpoints, z.Periods) * float64(len(s.market.Assets)), PerPeriod: 150 + 8*z.Assets})
+	}
+	if queue.Bytes > needs.Bytes {
+		queue.Remedy = "shorten {Delay}"
+	}
+	return needs.Plus(queue)
+}
+
+// Work returns what playing an entry adds to [Recording.Progress].
+func (s *Simulator) Work(entry Entry, detail bool) int64 {
+	if entry.New == nil {
+		return 0
+	}
+	return s.Needs(entry, detail).progress(s.market.Periods())
+}
+
+// progress is [Needs.Work] in microseconds, of which int64 holds enough.
+func (n Needs) progress(periods int) int64 { return int64(n.Work(periods) / 1000) }
+
+// CheckMemory refuses an entry that does not fit beside so many bytes of results, even alone and on one core.
+func (s *Simulator) CheckMemory(entry Entry, detail bool, results float64) error {
+	needs := s.onCores(1).Needs(entry, detail)
+	return needs.Refusal(entry.Label, memory.CheckAlone(needs.Bytes+results))
+}
+
+// Refusal adds a label and the remedies to a shortage of memory, and passes on any other error.
+func (n Needs) Refusal(label string, err error) error {
+	if _, short := err.(memory.Shortage); !short { //nolint:errorlint // one that is wrapped has its remedy
+		return err
+	}
+	remedy := "leave it out, or choose fewer {Assets}"
+	if n.Remedy != "" {
+		remedy = n.Remedy + ", " + remedy
+	}
+	return option.Errorf("%s %w; "+remedy, label, err)
+}
+
+func (s Simulator) onCores(cores int) *Simulator {
+	s.cores = cores
+	return &s
+}
+
+// admit waits until there is memory for an entry. It returns a simulator of fewer cores if the entry fits only so.
+func (s *Simulator) admit(ctx context.Context, entry Entry, detail bool) (_ *Simulator, release func(), err error) {
+	needs := s.Needs(entry, detail)
+	_, release, err = memory.Reserve(ctx, needs.Bytes)
+	if err != nil && s.cores > 1 {
+		return s.onCores(s.cores/2).admit(ctx, entry, detail)
+	}
+	return s, release, needs.Refusal(entry.Label, err)
+}

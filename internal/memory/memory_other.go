@@ -1,0 +1,10 @@
+//go:build !linux
+
+package memory
+
+import "math"
+
+func (heap) roomUnderUlimit() float64 { return math.Inf(1) }
+
+// SpareAddressSpace is needed only on Linux.
+func SpareAddressSpace() {}

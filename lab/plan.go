@@ -1,0 +1,57 @@
+package lab
+
+import (
+	"example.com/backtest/engine"
+	"example.com/backtest/internal/memory"
+	"example.com/backtest/option"
+)
+
+// A Plan is what an experiment will take.
+type Plan struct {
+	// Labels and Work hold each strategy's, in nanoseconds of one core.
+	Labels []string
+	Work   []float64
+	// Progress is what that of [Experiment.Run] grows to.
+	Progress int64
+
+	trials []trialPlan // by horizon
+}
+
+// A trialPlan is for all the strategies with one seed.
+type trialPlan struct {
+	bytes    float64
+	progress int64
+}
+
+// Plan refuses an experiment that would not fit the memory even one seed at a time.
+func (e *Experiment) Plan() (Plan, error) {
+	p, z := Plan{Labels: e.labels, Work: make([]float64, len(e.labels))}, engine.Size{Cores: 1}
+	if e.Model.IsMarket() {
+		m, err := e.Model.market(min(e.Horizons[0], 100), e.Seed)
+		if err != nil {
+			return p, err
+		}
+		z.Assets = float64(len(m.Assets))
+	}
+	for h, horizon := range e.Horizons {
+		z.Periods = float64(horizon)
+		var trial trialPlan
+		for s, spec := range e.specs[h] {
+			needs := z.Of(engine.Entry{}) // a game's learner keeps only sums
+			if e.Model.IsMarket() {
+				needs = z.Of(spec.Entry()).Plus(engine.Needs{Bytes: 8 * z.Periods * (2*z.Assets + 1)}) // the market, and the comparator's copy
+			}
+			if err := memory.CheckAlone(needs.Bytes); err != nil {
+				remedy := "shorten {Horizons}"
+				if needs.Remedy != "" {
+					remedy = needs.Remedy + ", or " + remedy
+				}
+				return p, option.Errorf("%s %w; "+remedy, spec.Label, err)
+			}
+			p.Work[s] += needs.Work(horizon) * float64(e.Seeds)
+			trial = trialPlan{max(trial.bytes, needs.Bytes), trial.progress + 1 + int64(needs.Work(horizon)/1000)}
+		}
+		p.trials, p.Progress = append(p.trials, trial), p.Progress+trial.progress*int64(e.Seeds)
+	}
+	return p, nil
+}

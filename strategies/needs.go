@@ -1,0 +1,150 @@
+package strategies
+
+import (
+	"math"
+
+	"example.com/backtest/engine"
+)
+
+// These are the [Definition.Needs] of the strategies that take more than a few vectors. A test holds their bytes to
+// what is allocated. BenchmarkNeeds compares their times, which are those of one core with AVX2, with the clock.
+
+type needsFunc = func(Settings, engine.Size) engine.Needs
+
+// needs adds a spec's experts to what it declares.
+func (s Spec) needs(z engine.Size) (needs engine.Needs) {
+	d := s.Definition
+	if d.Needs != nil {
+		needs = d.Needs(s.Settings, z)
+	}
+	for _, expert := range s.Settings.Experts() {
+		needs = needs.Plus(z.Of(expert))
+	}
+	return needs
+}
+
+// pastBytes returns what the engine takes to show so many periods of the past.
+func pastBytes(z engine.Size, periods float64) float64 {
+	if !z.Changes {
+		return 0
+	}
+	return 8 * min(2*periods, z.Periods) * z.Assets
+}
+
+// overWindow is for a strategy that keeps so many copies of a window of the past, and takes so many nanoseconds
+// for each value in it.
+func overWindow(parameter string, copies, nanoseconds float64) needsFunc {
+	return func(s Settings, z engine.Size) engine.Needs {
+		window := min(s.Number(parameter), z.Periods)
+		return engine.Needs{
+			Bytes: 8*copies*window*z.Assets + pastBytes(z, window), PerPeriod: nanoseconds * window * z.Assets,
+			Remedy: "lower " + parameter,
+		}
+	}
+}
+
+// quadraticNeeds has a system of equations for each period of the window or for each asset held, whichever are fewer.
+func quadraticNeeds(s Settings, z engine.Size) engine.Needs {
+	window := min(s.Number("window"), z.Periods)
+	system := min(window, z.Assets)
+	return overWindow("window", 2, 1+system/24)(s, z).Plus(engine.Needs{Bytes: 8 * 2 * system * system})
+}
+
+func hierarchyNeeds(s Settings, z engine.Size) engine.Needs {
+	return overWindow("window", 2.5, 3+z.Assets/36)(s, z)
+}
+
+func medianNeeds(s Settings, z engine.Size) engine.Needs {
+	window := min(s.Number("window"), z.Periods)
+	return overWindow("window", 3, 2+min(window, z.Assets)/2)(s, z).Plus(engine.Needs{Bytes: 8 * window * window})
+}
+
+func sparseNeeds(s Settings, z engine.Size) engine.Needs {
+	return overWindow("window", 0, 0.5)(s, z).Plus(engine.Needs{PerPeriod: min(s.Number("max_iter"), 1000) * (20 + z.Assets/8)})
+}
+
+// anticorNeeds has a matrix of claims on each core. An expert starts once it has two windows.
+func anticorNeeds(s Settings, z engine.Size) engine.Needs {
+	n, window := z.Assets, s.Number("window")
+	started := min(window, z.Periods/2)
+	return engine.Needs{
+		Bytes:     8 * n * (5*window + min(z.Cores, max(started-1, 0))*(n+3*started)),
+		PerPeriod: started * n * (n*(0.2+started/64) + started),
+	}
+}
+
+// newtonNeeds keeps the gradients, until the matrix of their products takes less room.
+func newtonNeeds(_ Settings, z engine.Size) engine.Needs {
+	n := z.Assets
+	kept := min(z.Periods, max(n, 1<<22/n))
+	if kept < z.Periods {
+		return engine.Needs{Bytes: 8 * n * (kept + n), PerPeriod: n * n / 4}
+	}
+	const held = 700 // about how many assets ever have weight, and so a row of the matrix
+	return engine.Needs{Bytes: 8 * n * (100 + 1.5*kept + min(n/2, held)), PerPeriod: min(n/10, 400) * n}
+}
+
+func universalNeeds(s Settings, z engine.Size) engine.Needs {
+	samples := s.Number("samples")
+	return engine.Needs{Bytes: 8 * 2 * samples * (z.Assets + 1), PerPeriod: samples * z.Assets / 3, Remedy: "lower samples"}
+}
+
+// heldAssets is about how many a log-optimal portfolio has, each of which the solver copies.
+const heldAssets = 8
+
+func leaderNeeds(_ Settings, z engine.Size) engine.Needs {
+	return engine.Needs{Bytes: 8*z.Periods*min(z.Assets, heldAssets) + pastBytes(z, z.Periods), PerPast: 3 + z.Assets/8}
+}
+
+// patternNeeds is for experts with each window from the shortest, who copy and solve a share of the past.
+func patternNeeds(s Settings, z engine.Size, shortest, levels float64, share func(values float64) float64) engine.Needs {
+	n, longest := z.Assets, s.Number("window")
+	needs := engine.Needs{Bytes: 8*z.Periods*longest + pastBytes(z, z.Periods), PerPast: n / 4, Remedy: "lower window"}
+	for window := shortest; window <= longest; window++ {
+		matched := share(window * n)
+		needs.Bytes += 8 * (z.Periods*(3+matched*(n+min(n, heldAssets)+4)) + (levels+6)*n)
+		needs.PerPast += 5 + window/2 + matched*(20+n)*(1+levels/8)
+	}
+	return needs
+}
+
+// correlatedShare returns the share of patterns of so many independent values whose correlation is over rho.
+func correlatedShare(rho float64) func(float64) float64 {
+	return func(values float64) float64 { return math.Erfc(rho*math.Sqrt(values/2)) / 2 }
+}
+
+func cornNeeds(s Settings, z engine.Size) engine.Needs {
+	return patternNeeds(s, z, s.Number("window"), 1, correlatedShare(s.Number("rho")))
+}
+
+func cornUniformNeeds(s Settings, z engine.Size) engine.Needs {
+	return patternNeeds(s, z, 1, 1, correlatedShare(s.Number("rho")))
+}
+
+func cornTopNeeds(s Settings, z engine.Size) engine.Needs {
+	return patternNeeds(s, z, 1, s.Number("levels"), correlatedShare(0))
+}
+
+// kernelNeeds supposes that relatives vary by 2%, so that nearly all patterns are within the radius or nearly none.
+func kernelNeeds(s Settings, z engine.Size) engine.Needs {
+	return patternNeeds(s, z, 1, s.Number("levels"), func(values float64) float64 {
+		if s.Number("c") < 0.02*math.Sqrt(2*values) {
+			return 0
+		}
+		return 1
+	})
+}
+
+func nearestNeeds(s Settings, z engine.Size) engine.Needs {
+	return patternNeeds(s, z, 1, s.Number("levels"), func(float64) float64 { return 0.52 })
+}
+
+// historyNeeds has, beside the oldest copy of the expert, about two with each lifetime 4, 8, 16 and so on.
+func historyNeeds(s Settings, z engine.Size) (needs engine.Needs) {
+	for copies := z; copies.Periods >= 4; copies.Periods /= 2 {
+		one := copies.Of(s.Experts()[0])
+		one.PerPast *= copies.Periods / z.Periods
+		needs = needs.Plus(one).Plus(one)
+	}
+	return needs
+}
