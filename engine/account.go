@@ -199,7 +199,9 @@ func (a *account) trade(o *order, relatives, during []float64) (growth float64) 
 			a.audit(a.universe.epoch.columns[i], math.Abs(size*o.target[i]-a.held[i])*a.money*perTotal)
 		}
 		after = size*o.sum + frozen
-		scale = size / after
+		if frozen > 0 { // or else the weights need not wait for the costs
+			scale = size / after
+		}
 	}
 	if !a.costs.IsFree() {
 		a.kept = after * perTotal

@@ -33,9 +33,10 @@ func (o *order) setTradable(target []float64, halted []int32, least float64) {
 type orderScheduler struct {
 	universe *Universe
 	delay    int
-	// queue is a ring of the last delay+1 targets; queued marks those that were not nil.
-	queue  []float64
-	queued []bool
+	// queue is a ring of the last delay+1 targets, and sums what each adds up to, or 0 for nil.
+	queue, sums []float64
+	// changed is the last close with listings or delistings, which outdate the sums of earlier targets.
+	changed int
 	// pending is the last target to have arrived, if it is waiting for the schedule.
 	pending   []float64
 	isPending bool
@@ -54,9 +55,10 @@ func newOrderScheduler(u *Universe, delay int) *orderScheduler {
 	s := &orderScheduler{universe: u, delay: min(delay, u.sim.market.Periods()+1)}
 	u.TrackValues(&s.pending, 0)
 	if s.delay > 0 {
-		s.queued = make([]bool, s.delay+1)
+		s.sums = make([]float64, s.delay+1)
 		u.TrackRows(&s.queue, s.delay+1, 0)
 		u.TrackValues(&s.starting, 0)
+		u.OnChange(func() { s.changed = u.now })
 	}
 	return s
 }
@@ -65,7 +67,7 @@ func newOrderScheduler(u *Universe, delay int) *orderScheduler {
 func (s *orderScheduler) route(target []float64, sum float64, trades bool) {
 	now, arrived := s.universe.now, target
 	if s.delay > 0 {
-		arrived = s.dequeue(now, target)
+		arrived, sum = s.dequeue(now, target, sum)
 	}
 	halted := s.universe.sim.timeline.halted(now)
 	if e := s.universe.epoch; e.impact != nil {
@@ -81,7 +83,7 @@ func (s *orderScheduler) route(target []float64, sum float64, trades bool) {
 		return
 	case arrived == nil && s.isPending:
 		s.place(s.pending, halted)
-	case arrived == nil || s.delay == 0 && len(halted) == 0 && s.universe.limits.Contains(arrived):
+	case arrived == nil || now >= s.changed+s.delay && sum > 0 && len(halted) == 0 && s.universe.limits.Contains(arrived):
 		s.order.set(arrived, sum, halted)
 	default:
 		s.place(arrived, halted)
@@ -118,22 +120,26 @@ func (s *orderScheduler) project(target []float64) []float64 {
 	return s.feasible
 }
 
-// dequeue stores a target, and returns the one whose time has come.
-func (s *orderScheduler) dequeue(now int, target []float64) []float64 {
-	n := s.universe.Size()
+// dequeue stores a target, and returns the one whose time has come and its sum, or 0 if that is not known.
+func (s *orderScheduler) dequeue(now int, target []float64, sum float64) ([]float64, float64) {
+	n, in := s.universe.Size(), now%len(s.sums)
+	out := in + 1
+	if out == len(s.sums) {
+		out = 0
+	}
 	if now <= s.delay && (now == 0 || now == s.universe.sim.rules.ScoreFrom) {
 		s.hasStarting = copy(s.starting, target) > 0
-		return target
+		return target, sum
 	}
-	in, out := now%len(s.queued), (now+1)%len(s.queued)
-	s.queued[in] = copy(s.queue[in*n:], target) > 0
+	copy(s.queue[in*n:], target)
+	s.sums[in] = sum
 	switch {
-	case s.queued[out]:
-		return s.queue[out*n:][:n]
+	case s.sums[out] > 0:
+		return s.queue[out*n:][:n], s.sums[out]
 	case now <= s.delay && s.hasStarting && target != nil:
-		return s.starting
+		return s.starting, 0
 	}
-	return nil
+	return nil, 0
 }
 
 // open makes sure that an account which starts anew at this close buys something if it can: the
@@ -144,7 +150,7 @@ func (s *orderScheduler) open(target, held []float64) {
 	case target != nil:
 		s.place(target, s.order.halted)
 		if s.delay > 0 && s.order.target != nil {
-			s.queued[s.universe.now%len(s.queued)] = false
+			s.sums[s.universe.now%len(s.sums)] = 0
 		}
 	default:
 		s.place(held, s.order.halted)

@@ -56,13 +56,16 @@ func (m *Model) AffordAt(sizes, multiples, target, held []float64, sum, budget f
 // solve is Newton's method from a size that is not too small. The cost is convex and piecewise linear in
 // the size, so it ends exactly.
 func (m *Model) solve(target, held []float64, multiple, sum, budget, size float64) float64 {
-	for {
+	for before := math.Inf(1); ; {
 		slope, offset := vec.FeeLine(target, held, m.Fees, size)
+		if slope == before { // the same tangent, which spares a division
+			return size
+		}
 		next := (budget + multiple*offset) / (sum + multiple*slope)
 		if !(next < size) {
 			return size
 		}
-		size = next
+		size, before = next, slope
 	}
 }
 

@@ -1647,98 +1647,64 @@ TEXT ·FeeLine(SB), NOSPLIT, $0-96
 	WORD $(0x6e201c00 | 3<<16 | 3<<5 | 3) // EOR
 	WORD $(0x6e201c00 | 4<<16 | 4<<5 | 4) // EOR
 	WORD $(0x6e201c00 | 5<<16 | 5<<5 | 5) // EOR
-	WORD $(0x6e201c00 | 6<<16 | 6<<5 | 6) // EOR
-	WORD $(0x6e201c00 | 7<<16 | 7<<5 | 7) // EOR
-	WORD $(0x6e201c00 | 8<<16 | 8<<5 | 8) // EOR
-	WORD $(0x6e201c00 | 9<<16 | 9<<5 | 9) // EOR
 	MOVD R0, R5
-	ADD $-8, R5
+	ADD $-4, R5
 	CMP R5, R4
-	BGT neon_19
-neon_18:
+	BGT neon_15
+neon_14:
 	ADD R4<<3, R1, R6
-	FMOVQ 0(R6), F10
+	FMOVQ 0(R6), F6
 	ADD R4<<3, R2, R6
-	FMOVQ 0(R6), F11
-	WORD $(0x4ea01c00 | 11<<16 | 11<<5 | 12) // ORR
-	WORD $(0x6ee0f800 | 0<<16 | 12<<5 | 12) // FNEG
-	WORD $(0x4e60cc00 | 1<<16 | 10<<5 | 12) // FMLA
-	WORD $(0x4e201c00 | 0<<16 | 12<<5 | 12) // AND
+	FMOVQ 0(R6), F7
+	WORD $(0x4ea01c00 | 7<<16 | 7<<5 | 8) // ORR
+	WORD $(0x6ee0f800 | 0<<16 | 8<<5 | 8) // FNEG
+	WORD $(0x4e60cc00 | 1<<16 | 6<<5 | 8) // FMLA
+	WORD $(0x4e201c00 | 0<<16 | 8<<5 | 8) // AND
 	ADD R4<<3, R3, R6
-	FMOVQ 0(R6), F13
-	WORD $(0x6e201c00 | 13<<16 | 12<<5 | 12) // EOR
-	WORD $(0x4e60cc00 | 10<<16 | 12<<5 | 2) // FMLA
-	WORD $(0x4e60cc00 | 11<<16 | 12<<5 | 3) // FMLA
+	FMOVQ 0(R6), F9
+	WORD $(0x6e201c00 | 9<<16 | 8<<5 | 8) // EOR
+	WORD $(0x4e60cc00 | 6<<16 | 8<<5 | 2) // FMLA
+	WORD $(0x4e60cc00 | 7<<16 | 8<<5 | 3) // FMLA
 	ADD R4<<3, R1, R6
-	FMOVQ 16(R6), F10
+	FMOVQ 16(R6), F6
 	ADD R4<<3, R2, R6
-	FMOVQ 16(R6), F11
-	WORD $(0x4ea01c00 | 11<<16 | 11<<5 | 12) // ORR
-	WORD $(0x6ee0f800 | 0<<16 | 12<<5 | 12) // FNEG
-	WORD $(0x4e60cc00 | 1<<16 | 10<<5 | 12) // FMLA
-	WORD $(0x4e201c00 | 0<<16 | 12<<5 | 12) // AND
+	FMOVQ 16(R6), F7
+	WORD $(0x4ea01c00 | 7<<16 | 7<<5 | 8) // ORR
+	WORD $(0x6ee0f800 | 0<<16 | 8<<5 | 8) // FNEG
+	WORD $(0x4e60cc00 | 1<<16 | 6<<5 | 8) // FMLA
+	WORD $(0x4e201c00 | 0<<16 | 8<<5 | 8) // AND
 	ADD R4<<3, R3, R6
-	FMOVQ 16(R6), F13
-	WORD $(0x6e201c00 | 13<<16 | 12<<5 | 12) // EOR
-	WORD $(0x4e60cc00 | 10<<16 | 12<<5 | 4) // FMLA
-	WORD $(0x4e60cc00 | 11<<16 | 12<<5 | 5) // FMLA
-	ADD R4<<3, R1, R6
-	FMOVQ 32(R6), F10
-	ADD R4<<3, R2, R6
-	FMOVQ 32(R6), F11
-	WORD $(0x4ea01c00 | 11<<16 | 11<<5 | 12) // ORR
-	WORD $(0x6ee0f800 | 0<<16 | 12<<5 | 12) // FNEG
-	WORD $(0x4e60cc00 | 1<<16 | 10<<5 | 12) // FMLA
-	WORD $(0x4e201c00 | 0<<16 | 12<<5 | 12) // AND
-	ADD R4<<3, R3, R6
-	FMOVQ 32(R6), F13
-	WORD $(0x6e201c00 | 13<<16 | 12<<5 | 12) // EOR
-	WORD $(0x4e60cc00 | 10<<16 | 12<<5 | 6) // FMLA
-	WORD $(0x4e60cc00 | 11<<16 | 12<<5 | 7) // FMLA
-	ADD R4<<3, R1, R6
-	FMOVQ 48(R6), F10
-	ADD R4<<3, R2, R6
-	FMOVQ 48(R6), F11
-	WORD $(0x4ea01c00 | 11<<16 | 11<<5 | 12) // ORR
-	WORD $(0x6ee0f800 | 0<<16 | 12<<5 | 12) // FNEG
-	WORD $(0x4e60cc00 | 1<<16 | 10<<5 | 12) // FMLA
-	WORD $(0x4e201c00 | 0<<16 | 12<<5 | 12) // AND
-	ADD R4<<3, R3, R6
-	FMOVQ 48(R6), F13
-	WORD $(0x6e201c00 | 13<<16 | 12<<5 | 12) // EOR
-	WORD $(0x4e60cc00 | 10<<16 | 12<<5 | 8) // FMLA
-	WORD $(0x4e60cc00 | 11<<16 | 12<<5 | 9) // FMLA
-	ADD $8, R4
+	FMOVQ 16(R6), F9
+	WORD $(0x6e201c00 | 9<<16 | 8<<5 | 8) // EOR
+	WORD $(0x4e60cc00 | 6<<16 | 8<<5 | 4) // FMLA
+	WORD $(0x4e60cc00 | 7<<16 | 8<<5 | 5) // FMLA
+	ADD $4, R4
 	CMP R5, R4
-	BLE neon_18
-neon_19:
+	BLE neon_14
+neon_15:
 	MOVD R0, R5
 	ADD $-2, R5
 	CMP R5, R4
-	BGT neon_60
-neon_59:
+	BGT neon_38
+neon_37:
 	ADD R4<<3, R1, R6
-	FMOVQ 0(R6), F10
+	FMOVQ 0(R6), F6
 	ADD R4<<3, R2, R6
-	FMOVQ 0(R6), F11
-	WORD $(0x4ea01c00 | 11<<16 | 11<<5 | 12) // ORR
-	WORD $(0x6ee0f800 | 0<<16 | 12<<5 | 12) // FNEG
-	WORD $(0x4e60cc00 | 1<<16 | 10<<5 | 12) // FMLA
-	WORD $(0x4e201c00 | 0<<16 | 12<<5 | 12) // AND
+	FMOVQ 0(R6), F7
+	WORD $(0x4ea01c00 | 7<<16 | 7<<5 | 8) // ORR
+	WORD $(0x6ee0f800 | 0<<16 | 8<<5 | 8) // FNEG
+	WORD $(0x4e60cc00 | 1<<16 | 6<<5 | 8) // FMLA
+	WORD $(0x4e201c00 | 0<<16 | 8<<5 | 8) // AND
 	ADD R4<<3, R3, R6
-	FMOVQ 0(R6), F13
-	WORD $(0x6e201c00 | 13<<16 | 12<<5 | 12) // EOR
-	WORD $(0x4e60cc00 | 10<<16 | 12<<5 | 2) // FMLA
-	WORD $(0x4e60cc00 | 11<<16 | 12<<5 | 3) // FMLA
+	FMOVQ 0(R6), F9
+	WORD $(0x6e201c00 | 9<<16 | 8<<5 | 8) // EOR
+	WORD $(0x4e60cc00 | 6<<16 | 8<<5 | 2) // FMLA
+	WORD $(0x4e60cc00 | 7<<16 | 8<<5 | 3) // FMLA
 	ADD $2, R4
 	CMP R5, R4
-	BLE neon_59
-neon_60:
-	WORD $(0x4e60d400 | 4<<16 | 8<<5 | 4) // FADD
-	WORD $(0x4e60d400 | 4<<16 | 6<<5 | 4) // FADD
+	BLE neon_37
+neon_38:
 	WORD $(0x4e60d400 | 2<<16 | 4<<5 | 2) // FADD
-	WORD $(0x4e60d400 | 5<<16 | 9<<5 | 5) // FADD
-	WORD $(0x4e60d400 | 5<<16 | 7<<5 | 5) // FADD
 	WORD $(0x4e60d400 | 3<<16 | 5<<5 | 3) // FADD
 	VDUP V2.D[1], V4.D2
 	VDUP V3.D[1], V5.D2
@@ -1747,8 +1713,8 @@ neon_60:
 	MOVD R0, R0
 	ADD $-1, R0
 	CMP R0, R4
-	BGT neon_74
-neon_73:
+	BGT neon_52
+neon_51:
 	ADD R4<<3, R1, R5
 	FMOVD 0(R5), F4
 	ADD R4<<3, R2, R5
@@ -1764,8 +1730,8 @@ neon_73:
 	WORD $(0x4e60cc00 | 5<<16 | 6<<5 | 3) // FMLA
 	ADD $1, R4
 	CMP R0, R4
-	BLE neon_73
-neon_74:
+	BLE neon_51
+neon_52:
 	FMOVD F2, slope+80(FP)
 	FMOVD F3, offset+88(FP)
 	RET

@@ -134,7 +134,7 @@ var accounting = []kernel{{
 }, {
 	name: "FeeLine", doc: "returns the tangent at s = size of Σ rates |s target - held|, which is s slope - offset.",
 	slices: "target, held, rates", scalars: "size", results: "slope, offset",
-	body: elementwise(4, func(l lanes) {
+	body: elementwise(2, func(l lanes) {
 		w, held := l.load("target"), l.load("held")
 		rate := xor.of(sign(productMinus.into(clone(held), w, scalar("size"))), l.load("rates"))
 		l.folds[0].takeProduct(rate, w)
