@@ -110,3 +110,31 @@ func TestCompactMarketEqualsDense(t *testing.T) {
 		}
 	}
 }
+
+// A table of this length is pivoted on several cores.
+func TestLongTableInAnyOrder(t *testing.T) {
+	const assets, days = 150, 1000
+	rows, want := make([]string, assets*days), make([]float64, assets*days)
+	for i := range rows {
+		move := float64(i%97-48) / 1024
+		rows[i], want[i] = fmt.Sprintf("%d,%s,%v\n", 10000+i%assets, time.Date(2000, 1, 1+i/assets, 0, 0, 0, 0, time.UTC).Format(time.DateOnly), move), 1+move
+	}
+	load := func() (*Market, error) {
+		m, _, err := Load(context.Background(), []string{"-"}, Options{Stdin: strings.NewReader("PERMNO,date,RET\n" + strings.Join(rows, ""))})
+		return m, err
+	}
+	for _, reorder := range []func(){
+		func() {},
+		func() { slices.Sort(rows) },
+		func() { rand.New(rand.NewPCG(1, 2)).Shuffle(len(rows), reflect.Swapper(rows)) },
+	} {
+		reorder()
+		if m, err := load(); err != nil || !slices.Equal(m.Relatives, want) {
+			t.Fatalf("the relatives differ, or %v", err)
+		}
+	}
+	rows = append(rows, "10001,2002-09-01,0.5\n", "10001,2000-01-05,0.5\n")
+	if _, err := load(); err == nil || !strings.Contains(err.Error(), "line 150002") {
+		t.Errorf("got %v, want the first of the two conflicts", err)
+	}
+}
