@@ -99,6 +99,8 @@ type Config struct {
 	Out         string
 	Format      []reports.Format
 	SaveWeights bool
+	// Window holds stretches to measure by themselves, such as "crisis=2007-10..2009-03".
+	Window []string
 
 	// Jobs, unless it is 0, sets the whole process's GOMAXPROCS until the job ends, to at most four for each core.
 	Jobs                    int

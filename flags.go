@@ -117,10 +117,11 @@ func (c *Config) Flags(job Job) *pflag.FlagSet {
 	}
 	if job&(RunJob|CompareJob|SweepJob|MergeJob|RegretJob) != 0 {
 		s.AddP("out", "o", flags.Path(&c.Out), "write the reports to this `DIR` (default "+defaultOut+")")
-		s.Add("format", flags.List(&c.Format, reports.ParseFormat), "the `FORMATS` to write, of html, csv, json, markdown and latex").Choices("html", "csv", "json", "markdown", "latex")
+		s.Add("format", flags.List(&c.Format, reports.ParseFormat), "the `FORMATS` to write, of html, csv, json, markdown, latex, svg and pdf").Choices("html", "csv", "json", "markdown", "latex", "svg", "pdf")
 	}
 	if job&RunJob != 0 {
 		s.BoolVar(&c.SaveWeights, "save-weights", c.SaveWeights, "also write weights.csv")
+		s.Add("window", flags.Repeated(&c.Window, parseWindow), "also measure the stretch `NAME=FROM..TO`, such as crisis=2007-10..2009-03; may be repeated")
 	}
 	s.Add("jobs", flags.Count(&c.Jobs, 0), "use at most `N` cores (default all)")
 	s.BoolVarP(&c.Quiet, "quiet", "q", c.Quiet, "write only errors to standard error")

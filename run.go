@@ -26,7 +26,7 @@ func Run(ctx context.Context, c Config) (*Result, error) {
 		if err != nil {
 			return nil, err
 		}
-		names := reports.RunFiles(j.Format, reports.Optional{Capacity: j.Impact > 0, Bindings: j.hasLimits()})
+		names := reports.RunFiles(j.Format, reports.Optional{Capacity: j.Impact > 0, Bindings: j.hasLimits(), Windows: j.Window != nil, Months: true})
 		if j.SaveWeights {
 			names = append(names, reports.WeightsFile)
 		}
@@ -41,12 +41,16 @@ func Run(ctx context.Context, c Config) (*Result, error) {
 		if err := j.load(ctx); err != nil {
 			return nil, err
 		}
+		windows, err := j.stretches()
+		if err != nil {
+			return nil, err
+		}
 		result, err := j.play(ctx, lineup, folder)
 		if err != nil {
 			return nil, err
 		}
 		report := reports.New(reports.Run{
-			Result: result, Reading: j.reading, RiskFree: j.RiskFree.Rate, Version: version.String(),
+			Result: result, Windows: windows, Reading: j.reading, RiskFree: j.RiskFree.Rate, Version: version.String(),
 			Command: j.command(), Flags: flagValues(j.flags), Strategies: lineup.describe(),
 		})
 		return &Result{result, report}, j.publish(ctx, report, folder)

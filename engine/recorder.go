@@ -173,35 +173,38 @@ func (r *recorder) finish(logWealth float64) *Detail {
 			}
 		}
 	}
-	d.Exposures = r.largestExposures()
+	d.Exposures, d.Invested = r.largestExposures()
 	return &d
 }
 
-func (r *recorder) largestExposures() []Exposure {
-	totals := make([]float64, len(r.bucket))
-	for _, bucket := range r.buckets {
-		for _, s := range bucket {
-			totals[s.column] += s.exposure
+func (r *recorder) largestExposures() (exposures []Exposure, invested []float64) {
+	sim := r.universe.sim
+	squares, periods, previous := make([]float64, len(r.bucket)), make([]float64, len(r.checkpoints)), sim.rules.ScoreFrom
+	invested = make([]float64, len(r.checkpoints))
+	for k, period := range r.checkpoints {
+		periods[k], previous = float64(period-previous), period
+		for _, s := range r.buckets[k] {
+			invested[k] += s.exposure / periods[k]
+			squares[s.column] += s.exposure * s.exposure / periods[k]
 		}
 	}
-	var exposures []Exposure
-	for asset, total := range totals {
-		if total > 0 {
+	for asset, square := range squares {
+		if square > 0 {
 			exposures = append(exposures, Exposure{Asset: asset})
 		}
+		if sim.rules.isCash(sim.market.Assets[asset]) {
+			squares[asset] = math.Inf(1)
+		}
 	}
-	slices.SortStableFunc(exposures, func(a, b Exposure) int { return cmp.Compare(totals[b.Asset], totals[a.Asset]) })
+	slices.SortStableFunc(exposures, func(a, b Exposure) int { return cmp.Compare(squares[b.Asset], squares[a.Asset]) })
 	exposures = slices.Clone(exposures[:min(len(exposures), maxExposures)])
 	for i, e := range exposures {
-		previous := r.universe.sim.rules.ScoreFrom
-		e.Weights = make([]float64, len(r.checkpoints))
-		for k, period := range r.checkpoints {
+		exposures[i].Weights = make([]float64, len(periods))
+		for k := range periods {
 			if at, held := slices.BinarySearchFunc(r.buckets[k], e.Asset, func(s share, column int) int { return s.column - column }); held {
-				e.Weights[k] = r.buckets[k][at].exposure / float64(period-previous)
+				exposures[i].Weights[k] = r.buckets[k][at].exposure / periods[k]
 			}
-			previous = period
 		}
-		exposures[i] = e
 	}
-	return exposures
+	return exposures, invested
 }

@@ -75,8 +75,10 @@ type Detail struct {
 	// Contributions splits the log wealth before fees among the market's assets. It leaves out a
 	// period of total loss.
 	Contributions []float64
-	// Exposures holds the most-held assets, largest first.
+	// Exposures holds the most-held assets, by the sum of their squared weights, so that a large weight counts
+	// however brief. Cash is always among them. Invested is the same mean for all the assets together.
 	Exposures []Exposure
+	Invested  []float64
 
 	// Bindings has an element for each of the rules' limits, and Capacity is nil without impact.
 	Bindings []Binding

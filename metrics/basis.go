@@ -30,6 +30,18 @@ func NewBasis(m *data.Market, opening int, yearlyRate float64) Basis {
 	return b
 }
 
+// Within returns the basis of the periods between two closes, given that of those after the close opening.
+func (b Basis) Within(m *data.Market, opening, from, to int) Basis {
+	if b.Rates != nil {
+		b.Rates = b.Rates[from-opening : to-opening]
+	}
+	if byCalendar := b.PeriodsPerCalendarYear != b.PeriodsPerYear; byCalendar && m.Times != nil && !m.Times[from].IsZero() {
+		const millisInYear = 365.25 * 24 * 60 * 60 * 1000
+		b.PeriodsPerCalendarYear = float64(to-from) * millisInYear / float64(m.Times[to].UnixMilli()-m.Times[from].UnixMilli())
+	}
+	return b
+}
+
 // Years returns the time that so many periods take.
 func (b Basis) Years(periods int) float64 {
 	return float64(periods) / cmp.Or(b.PeriodsPerCalendarYear, b.PeriodsPerYear)

@@ -2,6 +2,7 @@ package reports
 
 import (
 	"context"
+	"encoding/json"
 	"net/url"
 	"os"
 	"path/filepath"
@@ -22,7 +23,7 @@ import (
 func startBrowser(t *testing.T) context.Context {
 	options := []chromedp.ExecAllocatorOption{
 		chromedp.ExecPath(testenv.Program(t, "chromium")), chromedp.Headless, chromedp.DisableGPU, chromedp.NoFirstRun,
-		chromedp.Flag("disable-runInfo-networking", true), chromedp.Flag("disable-component-update", true),
+		chromedp.Flag("disable-background-networking", true), chromedp.Flag("disable-component-update", true),
 		chromedp.Flag("disable-sync", true), chromedp.Flag("disable-quic", true),
 	}
 	if os.Geteuid() == 0 {
@@ -118,4 +119,28 @@ func (p tab) at(selector string, share float64) (x, y float64) {
 		return number(p.t, p.text(`all("`+selector+`")[0].getBoundingClientRect().`+side))
 	}
 	return box("left") + share*box("width"), box("top") + box("height")/2
+}
+
+// choose picks a view of a figure.
+func (p tab) choose(id, name string) {
+	p.t.Helper()
+	p.text(`all("#` + id + ` select").map((s) => (s.value = "` + name + `", s.dispatchEvent(new Event("change"))))`)
+}
+
+// press gives a figure the focus, and presses keys.
+func (p tab) press(id, keys string) {
+	p.t.Helper()
+	p.text(`all("#` + id + ` .drawing")[0].focus()`)
+	p.do(chromedp.KeyEvent(keys))
+}
+
+// tooltip returns the tooltip's heading, and its values by their labels.
+func (p tab) tooltip() (heading string, values map[string]string) {
+	p.t.Helper()
+	check(p.t, json.Unmarshal([]byte(p.text(`JSON.stringify(Object.fromEntries(
+		all("#tooltip:not([hidden]) .reading").map((row) => [row.lastChild.previousSibling.textContent, row.lastChild.textContent])))`)), &values))
+	if len(values) == 0 {
+		p.t.Fatal("there is no tooltip")
+	}
+	return p.text(`all("#tooltip strong")[0].textContent`), values
 }

@@ -138,11 +138,13 @@ func (r *ComparisonReport) Print(w io.Writer, style Style) error {
 
 // Write writes run.json and the files of the formats. The caller then commits the folder.
 func (r *ComparisonReport) Write(ctx context.Context, f *output.Folder, formats []Format) error {
-	return writeFiles(ctx, f, r, comparisonFiles(formats))
+	return writeFiles(ctx, f, r, formats, comparisonFiles(formats))
 }
 
 // ComparisonFiles names what [ComparisonReport.Write] writes.
-func ComparisonFiles(formats []Format) []string { return namesOf(comparisonFiles(formats)) }
+func ComparisonFiles(formats []Format) []string {
+	return namesOf(comparisonFiles(formats), formats, "fees[0-9]*")
+}
 
 func comparisonFiles(formats []Format) []file[ComparisonReport] {
 	return inFormats(formats, []file[ComparisonReport]{

@@ -2,6 +2,7 @@ package reports
 
 import (
 	"context"
+	"fmt"
 	"io"
 	"slices"
 
@@ -12,7 +13,7 @@ import (
 	"example.com/backtest/reports/page"
 )
 
-func (r *ComparisonReport) writeHTML(_ context.Context, out io.Writer) error {
+func (r *ComparisonReport) writeHTML(ctx context.Context, out io.Writer) (err error) {
 	run, lines := Run{Reading: &data.Reading{}, Version: r.Version, Command: r.Command, Flags: r.Flags, Strategies: r.Strategies}, []string{}
 	for _, d := range r.DataSets {
 		run.Reading.Inputs = append(run.Reading.Inputs, d.inputs...)
@@ -23,8 +24,11 @@ func (r *ComparisonReport) writeHTML(_ context.Context, out io.Writer) error {
 	f := run.provenance(r.columns())
 	f.Title, f.Headline, f.Data, f.Terms = "Comparison on "+text.Count(len(r.DataSets), "data set"), r.headline(), r.describeData(), r.DataSets[0].terms
 	f.Cards, f.Evidence, f.Reading = r.cards(), r.evidence(), lines
+	if f.Charts, err = r.charts(ctx, chart.Page); err != nil {
+		return err
+	}
 	return page.Comparison{
-		Frame: f, Measures: r.panels(r.measureTables()), Ranks: r.panels(r.rankTables()), Fees: r.panels(r.feeTables()), Charts: r.charts(),
+		Frame: f, Measures: r.panels(r.measureTables()), Ranks: r.panels(r.rankTables()), Fees: r.panels(r.feeTables()),
 	}.Write(out)
 }
 
@@ -52,25 +56,25 @@ func (r *ComparisonReport) panels(tables []*comparisonTable) (panels []page.Pane
 	return panels
 }
 
-func (r *ComparisonReport) charts() chart.Comparison {
-	c := chart.Comparison{Fees: chart.Fees()}
+func (r *ComparisonReport) charts(context.Context, chart.Medium) (chart.Set, error) {
+	c := chart.Set{Source: "The same targets at each fee, in place of the run's own. The run: " + r.DataSets[0].terms}
 	for i, row := range r.rows {
 		benchmark := slices.ContainsFunc(r.DataSets, func(d *DataSet) bool { return d.benchmark == row.Label })
-		c.Strategies = append(c.Strategies, chart.Strategy{Label: r.label(i), Hindsight: row.Hindsight, Benchmark: benchmark, Reference: row.Reference, Rank: i})
+		c.Strategies = append(c.Strategies, chart.Strategy{Label: r.label(i), Hindsight: row.Hindsight, Benchmark: benchmark, Rank: i})
 	}
 	for place, p := range r.Found.Places {
 		c.Strategies[p.Strategy].Rank = place
 	}
-	for _, d := range r.DataSets {
-		curves := chart.FeeCurves{Name: text.Printable(d.Name), LogWealth: make([][]float64, len(r.rows))}
+	for set, d := range r.DataSets {
+		logWealth := make([][]float64, len(r.rows))
 		for i, row := range r.rows {
 			if result := d.results[row.Label]; result != nil {
 				for _, wealth := range result.wealthByFee {
-					curves.LogWealth[i] = append(curves.LogWealth[i], wealth.Log())
+					logWealth[i] = append(logWealth[i], wealth.Log())
 				}
 			}
 		}
-		c.DataSets = append(c.DataSets, curves)
+		c.Charts = append(c.Charts, chart.OfFees(fmt.Sprint("fees", set+1), "Final wealth on "+text.Printable(d.Name), d.description, c.Strategies, logWealth))
 	}
-	return c
+	return c, nil
 }

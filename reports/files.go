@@ -9,7 +9,9 @@ import (
 	"strings"
 
 	"example.com/backtest/internal/parallel"
+	"example.com/backtest/reports/chart"
 	"example.com/backtest/reports/output"
+	"example.com/backtest/reports/paper"
 	"example.com/backtest/reports/table"
 )
 
@@ -23,15 +25,18 @@ const (
 	JSON     Format = "json"
 	Markdown Format = "markdown"
 	LaTeX    Format = "latex"
+	// SVG and PDF are figures for a paper.
+	SVG Format = "svg"
+	PDF Format = "pdf"
 )
 
 // ParseFormat reads the name of a format.
 func ParseFormat(name string) (Format, error) {
 	switch format := Format(strings.ToLower(strings.TrimSpace(name))); format {
-	case HTML, CSV, JSON, Markdown, LaTeX:
+	case HTML, CSV, JSON, Markdown, LaTeX, SVG, PDF:
 		return format, nil
 	}
-	return "", fmt.Errorf("%q is not a format; choose from html, csv, json, markdown and latex", name)
+	return "", fmt.Errorf("%q is not a format; choose from html, csv, json, markdown, latex, svg and pdf", name)
 }
 
 // OpenFolder is [output.Open] for the files of a run in the formats, by default HTML and CSV.
@@ -39,18 +44,20 @@ func OpenFolder(dir string, inputs []string, formats ...Format) (*output.Folder,
 	if len(formats) == 0 {
 		formats = []Format{HTML, CSV}
 	}
-	return output.Open(dir, inputs, RunFiles(formats, Optional{Capacity: true, Bindings: true}))
+	return output.Open(dir, inputs, RunFiles(formats, Optional{Capacity: true, Bindings: true, Windows: true, Months: true}))
 }
 
 // Optional says which of the files that only some reports have are written.
-type Optional struct{ Capacity, Bindings, Validation bool }
+type Optional struct{ Capacity, Bindings, Windows, Months, Validation bool }
 
 // RunFiles names what [Report.Write] writes.
-func RunFiles(formats []Format, has Optional) []string { return namesOf(runFiles(formats, has)) }
+func RunFiles(formats []Format, has Optional) []string {
+	return namesOf(runFiles(formats, has), formats, "wealth", "regret", "drawdown", "sharpe", "anytime", "years", "months", "fees", "capacity", "weights", "bcrp")
+}
 
 // SweepFiles names what [SweepReport.Write] writes.
 func SweepFiles(formats []Format, has Optional) []string {
-	return namesOf(sweepFiles(formats, has))
+	return namesOf(sweepFiles(formats, has), formats, "map[0-9]*", "curve[0-9]*", "walk-forward")
 }
 
 // A file is one of those of a report R.
@@ -76,14 +83,46 @@ func onlyIf(has bool, format Format) Format {
 	return format
 }
 
-func namesOf[R any](files []file[R]) (names []string) {
+func figureFormats(formats []Format) []Format {
+	return slices.DeleteFunc([]Format{SVG, PDF}, func(f Format) bool { return !slices.Contains(formats, f) })
+}
+
+func figureFile(name string, format Format) string {
+	return output.Figures + name + "." + string(format)
+}
+
+// namesOf names some files, and the figures with some names or patterns.
+func namesOf[R any](files []file[R], formats []Format, figures ...string) (names []string) {
 	for _, f := range files {
 		names = append(names, f.name)
+	}
+	for _, format := range figureFormats(formats) {
+		for _, name := range figures {
+			names = append(names, figureFile(name, format))
+		}
 	}
 	return names
 }
 
-func writeFiles[R any](ctx context.Context, folder *output.Folder, r *R, files []file[R]) error {
+// A charted is a pointer to a report R, whose charts become figures if the formats ask for them.
+type charted[R any] interface {
+	*R
+	charts(context.Context, chart.Medium) (chart.Set, error)
+}
+
+func writeFiles[R any, P charted[R]](ctx context.Context, folder *output.Folder, r P, formats []Format, files []file[R]) error {
+	if formats = figureFormats(formats); len(formats) > 0 {
+		charts, err := r.charts(ctx, chart.Paper)
+		if err != nil {
+			return err
+		}
+		for _, f := range paper.Figures(charts) {
+			for _, format := range formats {
+				write := func(_ *R, _ context.Context, w io.Writer) error { return f.Write(w, string(format)) }
+				files = append(files, file[R]{figureFile(f.Name, format), format, write})
+			}
+		}
+	}
 	return cmp.Or(parallel.For(ctx, len(files), func(ctx context.Context, _, i int) error {
 		w, err := folder.Create(files[i].name)
 		if err != nil {

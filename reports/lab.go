@@ -104,11 +104,11 @@ func (r *LabReport) Print(w io.Writer, style Style) error {
 
 // Write writes run.json and the files of the formats. The caller then commits the folder.
 func (r *LabReport) Write(ctx context.Context, f *output.Folder, formats []Format) error {
-	return writeFiles(ctx, f, r, labFiles(formats))
+	return writeFiles(ctx, f, r, formats, labFiles(formats))
 }
 
 // LabFiles names what [LabReport.Write] writes.
-func LabFiles(formats []Format) []string { return namesOf(labFiles(formats)) }
+func LabFiles(formats []Format) []string { return namesOf(labFiles(formats), formats, "growth") }
 
 func labFiles(formats []Format) []file[LabReport] {
 	summary := func(r *LabReport) table.Table { return r.summary }
@@ -122,16 +122,30 @@ func labFiles(formats []Format) []file[LabReport] {
 	})
 }
 
-func (r *LabReport) writeHTML(_ context.Context, out io.Writer) error {
-	p := page.Lab{Charts: chart.OfLab(r.Result), Table: page.TableOf("", r.summary, inOrder(len(r.summary.Rows))), Frame: page.Frame{
+func (r *LabReport) charts(context.Context, chart.Medium) (chart.Set, error) {
+	s := chart.OfLab(r.Result)
+	s.Source = r.describeModel() + " " + r.describeTerms()
+	return s, nil
+}
+
+func (r *LabReport) writeHTML(ctx context.Context, out io.Writer) error {
+	charts, err := r.charts(ctx, chart.Page)
+	if err != nil {
+		return err
+	}
+	p := page.Lab{Table: page.TableOf("", r.summary, inOrder(len(r.summary.Rows))), Frame: page.Frame{
 		Title: "Growth of regret on " + r.Result.Model.Name, Headline: r.headline(), Data: r.describeModel(), Terms: r.describeTerms(),
-		Evidence: r.evidence(), Command: commandLine(r.Command), Version: r.Version, Facts: flagsAndDefinitions(r.Flags, r.summary.Columns),
+		Charts: charts, Evidence: r.evidence(), Command: commandLine(r.Command), Version: r.Version, Facts: flagsAndDefinitions(r.Flags, r.summary.Columns),
 	}}
 	for i := range p.Table.Rows {
 		p.Table.Rows[i].Index = i / len(r.Result.Horizons)
 	}
 	for _, curve := range r.Result.Curves[:min(len(r.Result.Curves), 4)] {
-		p.Cards = append(p.Cards, page.Card{Title: text.Printable(curve.Label), Value: figure(metrics.Decimal, curve.Exponent), Note: "fitted exponent"})
+		note := "fitted exponent"
+		if math.IsNaN(curve.Exponent) {
+			note = "no exponent: that takes two horizons, and finite regrets above zero"
+		}
+		p.Cards = append(p.Cards, page.Card{Title: text.Printable(curve.Label), Value: figure(metrics.Decimal, curve.Exponent), Note: note})
 	}
 	return p.Write(out)
 }

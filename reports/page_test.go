@@ -36,10 +36,10 @@ func TestThePageInChromium(t *testing.T) {
 
 	t.Run("draws the run", func(t *testing.T) {
 		p := open(t)
-		p.expect(`all("figure .drawing canvas:not(.swatch)").length`, "9")
+		p.expect(`all("figure .drawing canvas:not(.swatch)").length`, "10")
 		p.expect(`charts[0].series.at(-1).label`, "olmar")
 		p.expect(`(charts[0].data.at(-1).at(-1) * Math.LN10).toFixed(3)`, fmt.Sprintf("%.3f", result.Outcomes[1].LogWealth))
-		p.expect(`charts[2].series.some((line) => line.label == "ogd bound")`, "true")
+		p.expect(`charts[4].series.some((line) => line.label == "ogd bound")`, "true")
 		p.expect(`charts.every((chart) => chart.axes.every((axis) => axis._values.length > 1))`, "true")
 	})
 	t.Run("sorts", func(t *testing.T) {
@@ -48,10 +48,10 @@ func TestThePageInChromium(t *testing.T) {
 		p.expect(labels, "olmar,ogd,bah,bcrp,best-stock")
 		p.click(".chosen thead th:nth-child(2)")
 		p.expect(labels, "bah,ogd,olmar,best-stock,bcrp")
-		p.click(".chosen thead th:first-child")
+		p.click(".chosen th[scope=col]:first-child")
 		p.expect(labels, "bah,ogd,olmar,bcrp,best-stock")
 		for range 2 { // bah has no break-even fee
-			p.click(".chosen thead th:last-child")
+			p.click(".chosen th[scope=col]:last-child")
 			p.expect(labels+"[2]", "bah")
 		}
 		p.expect(`all("#tooltip:not([hidden])")[0].textContent`, metrics.Select("break_even_fee")[0].Definition)
@@ -62,7 +62,7 @@ func TestThePageInChromium(t *testing.T) {
 		p := open(t)
 		const drawn = `charts.filter((chart) => chart.series.some((line) => line.label == "olmar")).length`
 		p.expect(drawn, "4") // the chart of anytime regret opens on the lowest bound
-		p.expect(`(all("#anytime select")[0].value = "", all("#anytime select")[0].dispatchEvent(new Event("change")))`, "true")
+		p.choose("anytime", "all shown")
 		p.expect(drawn, "5")
 		p.click(`#switches [data-strategy="1"]`)
 		p.expect(drawn, "0")
@@ -139,14 +139,14 @@ func TestThePageInChromium(t *testing.T) {
 		"ruin":            play(t, relatives(pair, 1.1, 0.9, 0, 0, 1, 1), "default", engine.Options{}),
 		"extreme":         play(t, relatives(pair, extreme...), "default", engine.Options{}),
 		"3,000 assets":    play(t, synthetic(t, "listings", 3000, 30), "ogd,bah", engine.Options{Rules: engine.Rules{Fee: 0.001, ScoreFrom: 5}}),
-		"thinned":         play(t, synthetic(t, "gbm", 2, 20_000), "ogd", engine.Options{}),
+		"thinned":         play(t, synthetic(t, "gbm", 2, 40_000), "ogd", engine.Options{}),
 		"many strategies": play(t, synthetic(t, "gbm", 3, 40), "all", engine.Options{}),
 	} {
 		t.Run("fits a phone: "+name, func(t *testing.T) {
 			p := openTab(chromium, t, written(t, Run{Result: result}, HTML), 360)
 			p.click("#show-all")
 			p.click(`[aria-label="Zoom in"]`)
-			p.expect(`all(".drawing").filter((box) => box.firstChild).length`, "9")
+			p.expect(`all(".drawing").length >= 9 && all(".drawing").every((box) => box.firstChild)`, "true")
 			p.expect(`document.documentElement.scrollWidth <= innerWidth`, "true")
 			p.expect(`/NaN|undefined|Infinity/.test(document.body.innerText + charts.map((c) => c.axes.map((axis) => axis._values)))`, "false")
 		})

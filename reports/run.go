@@ -32,6 +32,7 @@ type Run struct {
 	// Flags holds every effective flag.
 	Flags      []NamedValue
 	Strategies []StrategyInfo
+	Windows    []Window
 }
 
 // A NamedValue is the value of a flag or parameter.
@@ -110,6 +111,9 @@ func (r *Report) Print(w io.Writer, style Style) error {
 	if r.hasImpact() {
 		figures += "\n\n" + r.capacityTable().Terminal(style.Color, r.found.Winner)
 	}
+	for _, window := range r.run.Windows {
+		figures += "\n\n" + table.Wrap(r.describeWindow(window), " ", table.Width) + "\n" + r.windowTable(window).Terminal(style.Color, -1)
+	}
 	return r.print(w, style, figures, r.headline(), slices.Concat(r.evidence(), []string{""}, r.bounds()))
 }
 
@@ -131,6 +135,8 @@ func runFiles(formats []Format, has Optional) []file[Report] {
 		{"survival.csv", CSV, (*Report).writeSurvival},
 		{"capacity.csv", onlyIf(has.Capacity, CSV), (*Report).writeCapacity},
 		{"binding.csv", onlyIf(has.Bindings, CSV), (*Report).writeBindings},
+		{"windows.csv", onlyIf(has.Windows, CSV), (*Report).writeWindows},
+		{"monthly.csv", onlyIf(has.Months, CSV), (*Report).writeMonths},
 		{"summary.json", JSON, (*Report).writeSummaryJSON},
 		{"summary.md", Markdown, tableFile(paper, table.Table.WriteMarkdown)},
 		{"summary.tex", LaTeX, tableFile(paper, table.Table.WriteLaTeX)},
@@ -140,5 +146,7 @@ func runFiles(formats []Format, has Optional) []file[Report] {
 
 // Write writes run.json and the files of the formats, side by side. The caller then commits the folder.
 func (r *Report) Write(ctx context.Context, f *output.Folder, formats []Format) error {
-	return writeFiles(ctx, f, r, runFiles(formats, Optional{Capacity: r.hasImpact(), Bindings: r.result.Rules.HasLimits()}))
+	return writeFiles(ctx, f, r, formats, runFiles(formats, Optional{
+		Capacity: r.hasImpact(), Bindings: r.result.Rules.HasLimits(), Windows: r.run.Windows != nil, Months: r.months().Labels != nil,
+	}))
 }

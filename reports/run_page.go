@@ -3,7 +3,6 @@ package reports
 import (
 	"cmp"
 	"context"
-	"fmt"
 	"io"
 	"math"
 	"slices"
@@ -16,18 +15,23 @@ import (
 	"example.com/backtest/reports/table"
 )
 
-func (r *Report) writeHTML(ctx context.Context, out io.Writer) error {
+func (r *Report) charts(ctx context.Context, medium chart.Medium) (chart.Set, error) {
+	s, err := chart.OfRun(ctx, chart.Run{Result: r.result, Basis: r.basis, Ranking: r.ranking(), Costs: r.costs(), CloseName: r.closeName}, medium)
+	s.Source = r.source("Backtest")
+	return s, err
+}
+
+func (r *Report) writeHTML(ctx context.Context, out io.Writer) (err error) {
 	order := r.ranking()
-	charts, err := chart.OfRun(ctx, r.result, r.basis, order)
-	if err != nil {
-		return err
-	}
 	p := page.Run{
-		Charts: charts, Survival: r.survivalTable(order), BCRP: r.result.BCRP, Absences: len(r.result.Market.Absences) > 0,
-		Rules: r.result.Rules, Costs: r.costs(), Bindings: r.bindingTable(order), Short: r.periods < charts.SharpeWindow,
-		Bounds: r.bounds(), Switching: r.result.Switching != nil,
-		SharpeWindow: text.Count(charts.SharpeWindow, "period"), YearsNote: r.yearsNote(charts.Years),
+		Survival: r.survivalTable(order), Bindings: r.bindingTable(order), Bounds: r.bounds(),
+		Rules: r.result.Rules, Absences: len(r.result.Market.Absences) > 0, Switching: r.result.Switching != nil,
 		Ruined: slices.ContainsFunc(r.summary.Rows, func(row table.Row) bool { return accountOf(&row).ruined() }),
+	}
+	for _, window := range r.run.Windows {
+		t := page.TableOf(r.describeWindow(window), r.windowTable(window), order)
+		t.Ranked = false
+		p.Windows = append(p.Windows, t)
 	}
 	if o := r.result.Benchmark; o != nil {
 		p.Benchmark, p.Reference = text.Printable(o.Label), o.Reference
@@ -37,6 +41,9 @@ func (r *Report) writeHTML(ctx context.Context, out io.Writer) error {
 	}
 	p.Frame = r.frame("Backtest", r.headline(), r.cards(p.Benchmark), append(r.evidence(), r.remarks()...), r.summary.Columns)
 	p.Tables = r.metricTables(order, p.Benchmark)
+	if p.Charts, err = r.charts(ctx, chart.Page); err != nil {
+		return err
+	}
 	return p.Write(out)
 }
 
@@ -70,9 +77,13 @@ func (r *Report) cards(benchmark string) []page.Card {
 	}
 	var cards []page.Card
 	for i, m := range metrics.Select(names...) {
-		if !math.IsNaN(m.Of(&winner.Figures).Float()) {
-			cards = append(cards, page.Card{Title: m.Title, Value: m.Text(&winner.Figures), Note: notes[i], Definition: m.Definition})
+		if math.IsNaN(m.Of(&winner.Figures).Float()) { // which only a break-even can be
+			notes[i] = "none: there is no lead over " + cmp.Or(benchmark, "a benchmark") + " to lose"
+			if r.found.Lead != nil {
+				notes[i] = "none: without " + [...]string{2: "impact", 3: "fees"}[i] + " there is no lead over " + benchmark
+			}
 		}
+		cards = append(cards, page.Card{Title: m.Title, Value: m.Text(&winner.Figures), Note: notes[i], Definition: m.Definition})
 	}
 	return cards
 }
@@ -125,15 +136,4 @@ func (r *Report) survivalTable(order []int) page.Table {
 		p.Add(i, row, append(cells, page.CellOf(metrics.BasisPoints, metrics.NumberOf(row.BreakEvenFee)), late, top))
 	}
 	return p
-}
-
-func (r *Report) yearsNote(years chart.Years) string {
-	note := "The first and last years may be partial."
-	if r.times == nil {
-		note = fmt.Sprintf("The data have no dates, so a year is %s periods, and the last may be partial.", shortDecimal(r.basis.PeriodsPerYear))
-	}
-	if n := years.PerColumn; n > 1 {
-		note += " Each column gives the yearly rate over " + text.Count(n, "year") + "."
-	}
-	return note
 }

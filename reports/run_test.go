@@ -224,7 +224,7 @@ func TestParseFormat(t *testing.T) {
 	if format, err := ParseFormat(" LaTeX"); format != LaTeX || err != nil {
 		t.Errorf("got %q and %v", format, err)
 	}
-	_, err := ParseFormat("pdf")
+	_, err := ParseFormat("png")
 	says(t, fmt.Sprint(err), "choose from html")
 }
 

@@ -42,6 +42,11 @@ func (r *runInfo) title(kind string) string {
 	return title
 }
 
+// source is what a figure says of itself once it has left its page.
+func (r *runInfo) source(kind string) string {
+	return r.title(kind) + ": " + r.describeData() + " " + r.describeTerms()
+}
+
 func (r *runInfo) describeData() string {
 	m := r.result.Market
 	sentence := text.Count(len(m.Assets), "asset") + " over " + text.Count(r.periods, "period")

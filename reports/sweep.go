@@ -87,12 +87,12 @@ func (r *SweepReport) Print(w io.Writer, style Style) error {
 
 // Write writes run.json and the files of the formats. The caller then commits the folder.
 func (r *SweepReport) Write(ctx context.Context, f *output.Folder, formats []Format) error {
-	return writeFiles(ctx, f, r, sweepFiles(formats, Optional{Validation: r.statistics() != nil, Bindings: r.sweep.Result.WinnerInDetail != nil}))
+	return writeFiles(ctx, f, r, formats, sweepFiles(formats, Optional{Validation: r.statistics() != nil, Bindings: r.sweep.Result.WinnerInDetail != nil}))
 }
 
 // sweepFiles lists a sweep's files.
 func sweepFiles(formats []Format, has Optional) []file[SweepReport] {
-	leaders := func(r *SweepReport) table.Table { return r.leaderTable(leadersInTerminal) }
+	leaders := func(r *SweepReport) table.Table { return r.leaderTable(leadersInTerminal).WithShortLabels() }
 	return inFormats(formats, []file[SweepReport]{
 		{"report.html", HTML, (*SweepReport).writeHTML},
 		{"summary.csv", CSV, (*SweepReport).writeSummary},

@@ -57,14 +57,10 @@ func TestSweepFilesPlaceEverySetting(t *testing.T) {
 	}
 
 	charts := chart.OfSweep(report.sweep.Result, report.sweep.Blocks)
-	at := func(s chart.Spread, bin int) [3]float64 {
-		return [3]float64{s.Lowest[bin], s.Mean[bin], s.Highest[bin]}
-	}
-	if got := at(charts.HeatMaps[0].Measure, 2*30+7); got != [3]float64{214, 214.5, 215} || charts.HeatMaps[0].Axes[0].Labels[7] != "15" {
-		t.Errorf("the cell of window=4, eps=15..16 is %v", got)
-	}
-	if got := at(charts.Curves[1].Measure, 5); got != [3]float64{5, 105, 205} {
-		t.Errorf("the point of eps=6 is %v", got)
+	for i, line := range charts.Find("curve2").Views[0].Lines {
+		if got := line.Values.Floats()[5]; got != []float64{205, 105, 5}[i] {
+			t.Errorf("the %s at eps=6 is %v", line.Label, got)
+		}
 	}
 }
 
@@ -75,7 +71,7 @@ func TestSweepPageDrawsAndSwitchesItsMeasure(t *testing.T) {
 	page.expect(`all("figure .drawing > canvas, figure .uplot").length`, "4")
 	const picture = `all("figure canvas")[0].toDataURL()`
 	before := page.text(picture)
-	if page.click("#measures button:last-child"); page.text(picture) == before {
+	if page.choose("map1", "Final wealth"); page.text(picture) == before {
 		t.Error("the heat map did not change")
 	}
 }

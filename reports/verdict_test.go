@@ -82,7 +82,7 @@ func TestAReferenceHasARowAndALineButIsNoStrategy(t *testing.T) {
 	says(t, printed(t, result, Style{}), "index (reference)", "as the best of "+text.Count(len(entries), "strategy"))
 	p := openTab(startBrowser(t), t, written(t, Run{Result: result}, allFormats...), 1200)
 	p.expect(`charts.filter((chart) => chart.series.some((line) => line.label == "index")).length`, "3")
-	p.expect(`all("option").some((option) => option.textContent == "index")`, "false")
+	p.expect(`all("#weights option").some((option) => option.textContent == "index")`, "false")
 	p.expect(`/NaN|undefined|Infinity/.test(document.body.innerText)`, "false")
 }
 

@@ -158,6 +158,11 @@ type repeated[T ~string] struct {
 // Paths binds paths.
 func Paths(values *[]string) pflag.Value { return &repeated[string]{Field: Path(nil), values: values} }
 
+// Repeated binds texts, each of which is checked.
+func Repeated(values *[]string, parse func(string) (string, error)) pflag.Value {
+	return &repeated[string]{Field: Text(nil, parse), values: values}
+}
+
 // List binds words that may also be separated by commas.
 func List[T ~string](values *[]T, parse func(string) (T, error)) pflag.Value {
 	return &repeated[T]{Field: Text(nil, parse), values: values, commas: true}

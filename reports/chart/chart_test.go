@@ -3,6 +3,7 @@ package chart
 import (
 	"math"
 	"slices"
+	"strings"
 	"testing"
 	"time"
 
@@ -10,53 +11,58 @@ import (
 
 	"example.com/backtest/data"
 	"example.com/backtest/metrics"
+	"example.com/backtest/strategies"
 )
 
-func TestThinningKeepsPeaksTroughsAndEnds(t *testing.T) {
+func TestThinningKeepsEachStrategysExtremes(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
-		values, most := rapid.SliceOfN(rapid.IntRange(-99, 99), 1, 200).Draw(t, "values"), rapid.IntRange(3, 20).Draw(t, "most")
-		thinning := newThinning(len(values), most)
-		var series []float64
-		for _, value := range values {
-			series = append(series, float64(value))
+		periods, points := rapid.IntRange(1, 300).Draw(t, "periods"), rapid.IntRange(20, 60).Draw(t, "points")
+		growths := rapid.SliceOfN(rapid.SliceOfN(rapid.Float64Range(0.5, 2), periods, periods), 1, 3).Draw(t, "growths")
+		closes := thin(growths, points)
+		if len(closes) > points+1 || closes[0] != 0 || closes[len(closes)-1] != periods || !slices.IsSorted(closes) {
+			t.Fatalf("kept %v", closes)
 		}
-		kept, at := thinning.thin(0.5, series), thinning.closes(0)
-		if len(kept) != len(at) || len(kept) > most+1 || len(slices.Compact(slices.Clone(at))) != len(at) || !slices.IsSorted(at) {
-			t.Fatalf("%d values at %v", len(kept), at)
-		}
-		if last := len(at) - 1; kept[0] != 0.5 || at[last] != len(values) || kept[last] != float32(values[len(values)-1]) {
-			t.Fatalf("the ends of %v are wrong", kept)
-		}
-		for b := range thinning.buckets {
-			bucket := values[at[2*b+1]-1 : at[2*b+2]]
-			first, second := slices.Min(bucket), slices.Max(bucket)
-			if slices.Index(bucket, second) < slices.Index(bucket, first) {
-				first, second = second, first
+		for _, growth := range growths {
+			all := evenCloses(periods, periods)
+			logs, kept := logWealthAt(all, growth), logWealthAt(closes, growth)
+			falls, keptFalls := sample(all, 0, 1, metrics.Drawdowns(growth)).Floats(), sample(closes, 0, 1, metrics.Drawdowns(growth)).Floats()
+			for k, at := range closes {
+				if kept[k] != logs[at] || keptFalls[k] != falls[at] {
+					t.Fatalf("close %d has another's value", at)
+				}
 			}
-			if kept[2*b+1] != float32(first) || kept[2*b+2] != float32(second) {
-				t.Fatalf("%v became %v", bucket, kept[2*b+1:2*b+3])
+			if slices.Max(kept) != slices.Max(logs) || slices.Min(kept) != slices.Min(logs) || slices.Max(falls)-slices.Max(keptFalls) > 1e-6 {
+				t.Fatal("an extreme is lost")
 			}
 		}
 	})
 }
 
-func TestReturnsByYear(t *testing.T) {
+func TestReturnsByMonth(t *testing.T) {
 	var times []time.Time
-	for _, month := range []time.Month{6, 11, 12, 13, 26, 40} {
-		times = append(times, time.Date(2020, month, 1, 0, 0, 0, 0, time.UTC))
+	for _, day := range []int{-3, 2, 31, 32, 100, 400} {
+		times = append(times, time.Date(2020, time.January, day, 0, 0, 0, 0, time.UTC))
 	}
-	basis := metrics.Basis{PeriodsPerYear: 252}
-	y := newYears(times, 0, 5, basis)
-	got := y.logReturns([]float64{2, 3, 5, 0, 1}, basis)
-	if !slices.Equal(y.Labels, []string{"2020", "2021", "2022", "2023"}) || !slices.Equal(got[:3], []float64{math.Log(6), math.Log(5), math.Inf(-1)}) || !math.IsNaN(got[3]) {
-		t.Errorf("%v have %v", y.Labels, got)
+	months := Months(times, 0, metrics.Basis{PeriodsPerYear: 252})
+	got := months.LogReturns([]float64{2, 3, 5, 0, 1})
+	if !slices.Equal(months.Labels, []string{"2020-01", "2020-02", "2020-04", "2021-02"}) || !slices.Equal(got[:3], []float64{math.Log(6), math.Log(5), math.Inf(-1)}) || !math.IsNaN(got[3]) {
+		t.Errorf("%v have %v", months.Labels, got)
 	}
+}
 
-	growth := slices.Repeat([]float64{1.001}, 252*100+7)
-	y = newYears(nil, 0, len(growth), basis)
-	for _, got := range y.logReturns(growth, basis) {
-		if len(y.Labels) > maxYearColumns || math.Abs(got-252*math.Log(1.001)) > 1e-12 {
-			t.Fatalf("%d columns, one with the yearly log return %v", len(y.Labels), got)
+func TestSweptValuesAreSortedAndToldApart(t *testing.T) {
+	for spec, want := range map[string]string{
+		"olmar:window=30/5/10":     "5 10 30",
+		"olmar:eps=1.001..1.004@4": "1.001 1.002 1.003 1.004",
+		"olmar:eps=1..100@4log":    "1 4.64 21.5 100",
+		"olmar:window=2..10":       "2–3 4–5 6–7 8–10",
+	} {
+		grid, err := strategies.Builtin().ParseGrid(spec)
+		if err != nil {
+			t.Fatal(err)
+		}
+		if got := strings.Join(newBins(grid.Blocks()[0], 0, 4).labels, " "); got != want {
+			t.Errorf("%s is labelled %s", spec, got)
 		}
 	}
 }
@@ -66,7 +72,7 @@ func TestChartsShowTheLocalClockAndNeverRunBackwards(t *testing.T) {
 	times := []time.Time{
 		{}, time.Date(1970, 1, 1, 1, 0, 0, 0, summer), time.Date(1970, 1, 1, 1, 30, 0, 0, summer), time.Date(1970, 1, 1, 1, 0, 0, 0, winter),
 	}
-	if got := positions(&data.Market{Times: times}, []int{0, 1, 2, 3}); !slices.Equal(got, []int64{1800e3, 3600e3, 5400e3, 5400e3}) {
+	if got := positions(&data.Market{Times: times}, 0, []int{0, 1, 2, 3}); !slices.Equal(got, []float64{1800e3, 3600e3, 5400e3, 5400e3}) {
 		t.Errorf("got %v", got)
 	}
 }

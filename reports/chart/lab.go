@@ -1,32 +1,35 @@
 package chart
 
 import (
+	"math"
+
 	"example.com/backtest/internal/text"
 	"example.com/backtest/lab"
 )
 
-// Lab holds the chart of regret against the number of rounds.
-type Lab struct {
-	Horizons   []int      `json:"horizons"`
-	Strategies []LabCurve `json:"strategies"`
-}
-
-// A LabCurve is one strategy's mean regret and mean bound at each horizon.
-type LabCurve struct {
-	Label         string    `json:"label"`
-	Rank          int       `json:"rank"`
-	Regret, Bound []float64 `json:"-"`
-}
-
-// OfLab charts an experiment.
-func OfLab(r *lab.Result) Lab {
-	c := Lab{Horizons: r.Horizons}
-	for i, curve := range r.Curves {
-		line := LabCurve{Label: text.Printable(curve.Label), Rank: i}
-		for _, p := range curve.Points {
-			line.Regret, line.Bound = append(line.Regret, p.Regret), append(line.Bound, p.Bound)
-		}
-		c.Strategies = append(c.Strategies, line)
+// OfLab charts an experiment's mean regret and mean bound against the number of rounds.
+func OfLab(r *lab.Result) (s Set) {
+	x := Axis{Title: "Rounds (log scale)", Scale: Log}
+	for _, horizon := range r.Horizons {
+		x.Positions, x.Labels = append(x.Positions, math.Log10(float64(horizon))), append(x.Labels, text.Count(horizon, "round"))
 	}
-	return c
+	place := func(regret float64) float64 {
+		if regret == 0 {
+			return math.NaN()
+		}
+		return math.Log10(regret)
+	}
+	v := View{Y: Axis{Title: "Mean regret (log scale)", Scale: Log}, Switched: true, Empty: "No strategy shown has a regret above zero."}
+	for i, curve := range r.Curves {
+		line := Line{Label: text.Printable(curve.Label), Strategy: i}
+		for _, p := range curve.Points {
+			line.Values, line.Bound = line.Values.with(place(p.Regret)), line.Bound.with(place(p.Bound))
+		}
+		s.Strategies, v.Lines = append(s.Strategies, Strategy{Label: line.Label, Rank: i}), append(v.Lines, line)
+	}
+	s.Charts = []Chart{{
+		ID: "growth", Kind: Lines, Title: "Regret against the number of rounds", X: x, Views: []View{v},
+		Caption: "Means over the seeds. A line's slope is its exponent, and a regret that is not above zero is left out. A dotted line is a bound.",
+	}}
+	return s
 }

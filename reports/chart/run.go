@@ -1,148 +1,183 @@
-// Package chart works out what the figures of a report draw, as plain data for any medium. Labels are
-// printable, and a value that is not finite is a gap.
 package chart
 
 import (
 	"cmp"
 	"context"
+	"fmt"
 	"math"
 	"slices"
 
 	"example.com/backtest/engine"
-	"example.com/backtest/internal/parallel"
 	"example.com/backtest/internal/text"
-	"example.com/backtest/internal/vec"
 	"example.com/backtest/metrics"
 )
 
-// Run holds the charts of a run.
+// A Run is a result to chart.
 type Run struct {
-	Dated bool `json:"dated"`
-	// Closes and Checkpoints are closes by number or, if Dated, in milliseconds from 1970 on the local clock.
-	Closes      []int64    `json:"closes"`
-	Checkpoints []int64    `json:"checkpoints"`
-	Strategies  []Strategy `json:"strategies"`
-	Years       Years      `json:"years"`
-	Fees        []float64  `json:"fees"`
-	Sizes       []float64  `json:"sizes,omitempty"` // above 0, and only under impact
-	BCRP        []Bar      `json:"bcrp"`
-	// Thinned reports that Closes leaves some out.
-	Thinned      bool `json:"thinned"`
-	SharpeWindow int  `json:"-"`
+	*engine.Result
+	Basis metrics.Basis
+	// Ranking lists the outcomes from the first place to the last.
+	Ranking []int
+	// Costs names what trading costs, and CloseName a close.
+	Costs     string
+	CloseName func(close int) string
 }
 
-// A Strategy is one outcome's lines.
-type Strategy struct {
-	Label     string `json:"label"`
-	Hindsight bool   `json:"hindsight"`
-	Benchmark bool   `json:"benchmark"`
-	Reference bool   `json:"reference"`
-	Rank      int    `json:"rank"`
-	// Assets names the most-held assets.
-	Assets []string `json:"assets"`
-	Series `json:"-"`
-}
-
-// Series holds a strategy's numbers. Single precision is ample for drawing. Regret is empty unless the
-// lines are thinned, since it then follows from LogWealth.
-type Series struct {
-	LogWealth, Regret, Drawdown, Sharpe []float32   // at Closes
-	AnytimeRegret, AnytimeBound         []float32   // at Checkpoints
-	Weights                             [][]float32 // of each of Assets
-	YearLogReturns, FeeLogWealth        []float32   // by Years and by Fees
-	SizeLogWealth                       []float32   // by Sizes
-}
-
-// A Bar is one bar of a bar chart.
-type Bar struct {
-	Label string  `json:"label"`
-	Value float64 `json:"value"`
-}
-
-// Fees returns the fee levels that reports show: all but the last, which only brackets break-even fees.
-func Fees() []float64 {
-	levels := engine.FeeLevels()
-	return levels[:len(levels)-1]
-}
-
-// OfRun charts a run. ranking lists its outcomes from the first place to the last.
-func OfRun(ctx context.Context, r *engine.Result, basis metrics.Basis, ranking []int) (Run, error) {
-	const budget, fewest, most = 63_000, 1500, 7000 // points: of all the strategies, and of each
-	times, opening, periods := r.Market.Times, r.Rules.ScoreFrom, len(r.Hindsight().Growth)
-	t := newThinning(periods, min(max(budget/len(r.Outcomes), fewest), most))
-	c := Run{
-		Dated: times != nil, Closes: positions(r.Market, t.closes(opening)), Checkpoints: positions(r.Market, r.Checkpoints), Thinned: t.buckets > 0,
-		Strategies: make([]Strategy, len(r.Outcomes)), Years: newYears(times, opening, periods, basis), Fees: Fees(), BCRP: bcrpBars(r),
-		// A year, but at most a quarter of the history and at least a fiftieth.
-		SharpeWindow: max(int(min(math.Round(basis.PeriodsPerYear), float64(periods/4))), periods/50, 4),
+// OfRun charts a run.
+func OfRun(ctx context.Context, r Run, medium Medium) (Set, error) {
+	s := Set{Dated: r.Market.Times != nil}
+	for i, o := range r.Outcomes {
+		s.Strategies = append(s.Strategies, Strategy{text.Printable(o.Label), o.Hindsight, o == r.Benchmark, slices.Index(r.Ranking, i)})
+	}
+	if err := r.addHistory(ctx, &s, medium); err != nil {
+		return s, err
+	}
+	s.Charts = append(s.Charts, r.anytime(), r.years(), r.fees(s.Strategies), r.weights(), r.bcrp())
+	if months := Months(r.Market.Times, r.Rules.ScoreFrom, r.Basis); months.Labels != nil && len(months.Labels) <= mostMonths {
+		s.Charts = append(s.Charts, r.months(months))
 	}
 	if r.Rules.Impact > 0 {
-		c.Sizes = r.Rules.Sizes()[1:]
+		s.Charts = append(s.Charts, r.capacity(s.Strategies))
 	}
-	best, scratch := logWealth(nil, r.Hindsight().Growth), make([][]float64, parallel.Workers())
-	return c, parallel.For(ctx, len(r.Outcomes), func(_ context.Context, worker, i int) error {
-		o, s := r.Outcomes[i], &c.Strategies[i]
-		*s = Strategy{text.Printable(o.Label), o.Hindsight, o == r.Benchmark, o.Reference, slices.Index(ranking, i), []string{}, Series{
-			AnytimeRegret: appendSingle(nil, o.Detail.AnytimeRegret), AnytimeBound: appendSingle(nil, o.Detail.AnytimeBound),
-			YearLogReturns: appendSingle(nil, c.Years.logReturns(o.Growth, basis)), FeeLogWealth: appendSingle(nil, o.Detail.FeeLogWealth[:len(c.Fees)]),
-		}}
-		if c.Sizes != nil {
-			s.SizeLogWealth = appendSingle(nil, o.Detail.Capacity.LogWealth[1:])
-		}
-		for _, exposure := range o.Detail.Exposures {
-			s.Assets = append(s.Assets, text.Printable(r.Market.Assets[exposure.Asset]))
-			s.Weights = append(s.Weights, appendSingle(nil, exposure.Weights))
-		}
-		scratch[worker] = logWealth(scratch[worker], o.Growth)
-		values := scratch[worker] // each series in turn, with a value for every period
-		s.LogWealth = t.thin(0, values)
-		if c.Thinned {
-			for k, log := range values {
-				values[k] = engine.Regret(best[k], log)
+	return s, nil
+}
+
+func (r Run) line(outcome int, values Series) Line {
+	return Line{Label: text.Printable(r.Outcomes[outcome].Label), Strategy: outcome, Values: values}
+}
+
+// anytime has a view for each strategy with a bound, from the lowest up, and then one of all the strategies.
+func (r Run) anytime() Chart {
+	finalBound := func(i int) float64 {
+		for _, bound := range slices.Backward(r.Outcomes[i].Detail.AnytimeBound) {
+			if Finite(bound) {
+				return bound
 			}
-			s.Regret = t.thin(0, values)
 		}
-		for k, fall := range metrics.Drawdowns(o.Growth) {
-			values[k] = -fall
-		}
-		s.Drawdown = t.thin(0, values)
-		for k := range min(c.SharpeWindow-1, periods) {
-			values[k] = math.NaN()
-		}
-		for k, ratio := range metrics.RollingSharpe(o.Growth, c.SharpeWindow, basis) {
-			values[k] = ratio
-		}
-		s.Sharpe = t.thin(math.NaN(), values)
-		return nil
-	})
-}
-
-// logWealth returns the running sum of log growth, in dst if that has room.
-func logWealth(dst, growth []float64) []float64 {
-	dst, sum := vec.Resize(dst, len(growth)), 0.0
-	for t, g := range growth {
-		sum += vec.Log(g)
-		dst[t] = sum
+		return 0
 	}
-	return dst
+	// Where a bound is many times the regret, the scale turns logarithmic to show both.
+	view := func(name string, outcomes ...int) View {
+		v, bound := View{Name: name, Y: Axis{Title: "Regret, in log wealth", Scale: Linear}}, 0.0
+		var finals []Line
+		for _, i := range outcomes {
+			own := r.Outcomes[i].Detail.AnytimeRegret
+			finals = append(finals, Line{Values: SeriesOf(own[len(own)-1])})
+			bound = max(bound, finalBound(i))
+		}
+		place := func(x float64) float64 { return x }
+		regret := max(1e-4, quantile(finals, 0.5, math.Abs))
+		if bound > 10*max(regret, quantile(finals, 0.999, math.Abs)) {
+			v.Y = Axis{Title: "Regret, in log wealth (log scale)", Scale: SignedLog, Unit: math.Pow(10, math.Floor(math.Log10(regret)))}
+			place = func(x float64) float64 { return math.Asinh(x / v.Y.Unit) }
+		}
+		for _, i := range outcomes {
+			line := r.line(i, SeriesOf(mapped(r.Outcomes[i].Detail.AnytimeRegret, place)...))
+			if finalBound(i) > 0 {
+				line.Bound = SeriesOf(mapped(r.Outcomes[i].Detail.AnytimeBound, place)...)
+			}
+			v.Lines = append(v.Lines, line)
+		}
+		return v
+	}
+	c := Chart{
+		ID: "anytime", Kind: Lines, Title: "Anytime regret and its bound", X: timeAxis(r.Market, r.Checkpoints),
+		Caption: "Before " + r.Costs + ", against fixed weights chosen anew for the periods so far. A dotted line is a bound, drawn where its theorem holds.",
+	}
+	learners := slices.DeleteFunc(slices.Clone(r.Ranking), func(i int) bool { return r.Outcomes[i].Hindsight })
+	slices.SortStableFunc(learners, func(a, b int) int { return cmp.Compare(finalBound(a), finalBound(b)) })
+	for _, i := range learners {
+		if finalBound(i) > 0 {
+			c.Views = append(c.Views, view(text.Printable(r.Outcomes[i].Label), i))
+		}
+	}
+	all := view("all shown", learners...)
+	all.Switched = true
+	if c.Views == nil {
+		all.Name = ""
+	}
+	c.Views = append(c.Views, all)
+	return c
 }
 
-// bcrpBars returns the largest weights, and the rest together.
-func bcrpBars(r *engine.Result) []Bar {
+// weights gives an asset the same colour in every view.
+func (r Run) weights() Chart {
+	closes := append([]int{r.Rules.ScoreFrom}, r.Checkpoints...)
+	c := Chart{ID: "weights", Kind: Stack, Title: "Weights over time", Caption: "The assets with the largest weights, averaged over each step.", X: timeAxis(r.Market, closes)}
+	c.X.Labels = []string{""}
+	for k, end := range r.Checkpoints {
+		label := fmt.Sprintf("Mean of %s, %s to %s", text.Count(end-closes[k], "period"), r.CloseName(closes[k]+1), r.CloseName(end))
+		if end-closes[k] == 1 {
+			label = "During period " + r.CloseName(end)
+		}
+		c.X.Labels = append(c.X.Labels, label)
+	}
+	colours := map[int]int{}
+	for _, i := range r.Ranking {
+		if o := r.Outcomes[i]; !o.Reference {
+			c.Views = append(c.Views, r.weightsOf(o, closes, colours))
+		}
+	}
+	return c
+}
+
+func (r Run) weightsOf(o *engine.Outcome, closes []int, colours map[int]int) View {
+	v := View{Name: text.Printable(o.Label), Y: Axis{Title: "Share of wealth", Scale: Share, Floor: new(0.0), Ceiling: new(1.0)}}
+	add := func(label string, colour int, weights []float64) {
+		if colour >= 0 || slices.Max(weights) > 1e-4 {
+			v.Lines = append(v.Lines, Line{Label: label, Strategy: NoStrategy, Colour: colour, Values: append(SeriesOf(weights[0]), SeriesOf(weights...)...)})
+		}
+	}
+	others, uninvested, mostNamed := slices.Clone(o.Detail.Invested), make([]float64, len(r.Checkpoints)), 0.0
+	for _, e := range o.Detail.Exposures {
+		if _, known := colours[e.Asset]; !known {
+			colours[e.Asset] = len(colours)
+		}
+		add(text.Printable(r.Market.Assets[e.Asset]), colours[e.Asset], e.Weights)
+		for k, weight := range e.Weights {
+			others[k] = max(others[k]-weight, 0)
+		}
+	}
+	end := r.Market.Periods() // of the account's life
+	if math.IsInf(o.LogWealth, -1) {
+		end = r.Rules.ScoreFrom + slices.Index(o.Growth, 0) + 1
+	}
+	for k, invested := range o.Detail.Invested {
+		alive := float64(min(closes[k+1], end)-closes[k]) / float64(closes[k+1]-closes[k])
+		uninvested[k], mostNamed = max(alive-invested, 0), max(mostNamed, invested-others[k])
+	}
+	add("other assets", OtherAssets, others)
+	add("not invested", Uninvested, uninvested)
+	if mostNamed > 0 && mostNamed < 0.3 { // the rest would dwarf the named assets
+		v.Y.Ceiling = new(1.25 * mostNamed)
+	}
+	return v
+}
+
+// bcrp has the largest weights, and the rest together.
+func (r Run) bcrp() Chart {
 	const most = 12
-	var bars []Bar
+	var held []int
 	for asset, weight := range r.BCRP.Weights {
 		if weight > 0 {
-			bars = append(bars, Bar{text.Printable(r.Market.Assets[asset]), weight})
+			held = append(held, asset)
 		}
 	}
-	slices.SortStableFunc(bars, func(a, b Bar) int { return cmp.Compare(b.Value, a.Value) })
-	if len(bars) <= most {
-		return bars
+	slices.SortStableFunc(held, func(a, b int) int { return cmp.Compare(r.BCRP.Weights[b], r.BCRP.Weights[a]) })
+	v, rest := View{Y: Axis{Title: "Weight", Scale: Share}}, 0.0
+	for i, asset := range held {
+		if len(held) > most && i >= most-1 {
+			rest += r.BCRP.Weights[asset]
+		} else {
+			v.Lines = append(v.Lines, Line{Label: text.Printable(r.Market.Assets[asset]), Strategy: NoStrategy, Values: SeriesOf(r.BCRP.Weights[asset])})
+		}
 	}
-	rest := Bar{Label: text.Count(len(bars)-most+1, "other")}
-	for _, bar := range bars[most-1:] {
-		rest.Value += bar.Value
+	if rest > 0 {
+		v.Lines = append(v.Lines, Line{Label: text.Count(len(held)-most+1, "other"), Strategy: NoStrategy, Values: SeriesOf(rest)})
 	}
-	return append(bars[:most-1], rest)
+	caption := "The best found by a search under this run's rules. Other fixed weights may end higher."
+	if r.BCRP.Certified {
+		caption = fmt.Sprintf("Certified gap %.2g: under this run's rules, no fixed weights beat its log wealth by more.", r.BCRP.Gap)
+	}
+	return Chart{ID: "bcrp", Kind: Bars, Title: "The weights of bcrp", Caption: caption, X: Axis{Title: "Asset", Scale: Category}, Views: []View{v}}
 }

@@ -12,115 +12,154 @@ import (
 	"example.com/backtest/strategies"
 )
 
-// Sweep holds the charts of a sweep: a heat map for each pair of a block's axes, and a curve for each axis.
-type Sweep struct {
-	HeatMaps []Surface `json:"heatMaps,omitempty"`
-	Curves   []Surface `json:"curves,omitempty"`
-	// WalkForward may be nil.
-	*WalkForward
-	// Omitted reports that there were too many to draw them all.
-	Omitted bool `json:"-"`
-	// Measure is the title of what is drawn besides wealth: the ranking's measure, or the Sharpe ratio if WealthFirst.
-	Measure     string  `json:"measure"`
-	Sign        float64 `json:"sign"`
-	Percent     bool    `json:"percent"`
-	WealthFirst bool    `json:"wealthFirst"`
+// A measure is what a sweep's charts can show of each setting.
+type measure struct {
+	metrics.Metric
+	axis Axis
+	mean string // what its mean is called
+	sign float64
+	// benchmark is NaN if it has no such figure.
+	benchmark float64
 }
 
-// A Surface is a block's results along one or two of its axes, gathered into as many bins as can be drawn.
-type Surface struct {
-	ID          string `json:"id"`
-	Title, Spec string `json:"-"`
-	// Gathered reports that a bin holds several settings.
-	Gathered bool `json:"gathered"`
-	// Axes holds the columns, and then the rows if there are any.
-	Axes                 []Bins `json:"axes"`
-	Measure, Log10Wealth Spread `json:"-"`
-}
-
-// Bins divides the values of a parameter.
-type Bins struct {
-	Name   string   `json:"name"`
-	Labels []string `json:"labels"` // each bin's first value
-
-	values, stride int // stride is the settings from one value to the next
-}
-
-// A Spread sums up the defined values in each bin, row by row.
-type Spread struct{ Lowest, Mean, Highest, counts []float64 }
-
-func newSpread(bins int) Spread {
-	undefined := slices.Repeat([]float64{math.NaN()}, bins)
-	return Spread{undefined, slices.Clone(undefined), slices.Clone(undefined), make([]float64, bins)}
-}
-
-func (s Spread) add(bin int, x float64) {
-	if math.IsNaN(x) {
-		return
+func (m measure) of(f *metrics.Figures) float64 {
+	if m.axis.Scale == Log {
+		return toLog10(m.Of(f).Log())
 	}
-	n := s.counts[bin]
-	if n == 0 {
-		s.Lowest[bin], s.Mean[bin], s.Highest[bin] = x, x, x
-	}
-	s.Lowest[bin], s.Mean[bin], s.Highest[bin], s.counts[bin] = min(s.Lowest[bin], x), (n*s.Mean[bin]+x)/(n+1), max(s.Highest[bin], x), n+1
+	return m.Of(f).Float()
 }
 
-// OfSweep charts a sweep, whose settings the blocks cover in order.
-func OfSweep(r *research.Result, blocks []strategies.Block) Sweep {
-	const mostOfAKind, binsOnCurve, binsOnHeatMap = 12, 200, 30
-	drawn := r.RankBy
-	if folds, _ := drawn.InFolds(); folds == research.ByWealth {
-		drawn = research.BySharpe
+// measuresOf returns the ranking's measure and wealth, or wealth and the Sharpe ratio.
+func measuresOf(r *research.Result) []measure {
+	rankings := []research.Ranking{r.RankBy, research.ByWealth}
+	if folds, _ := r.RankBy.InFolds(); folds == research.ByWealth {
+		rankings = []research.Ranking{research.ByWealth, research.BySharpe}
 	}
-	measure := drawn.Metric()
-	c := Sweep{Measure: measure.Title, Sign: drawn.Sign(), Percent: measure.Display == metrics.Percent, WealthFirst: drawn != r.RankBy}
-	add := func(to *[]Surface, block strategies.Block, bins int, axes ...int) {
-		if len(*to) == mostOfAKind {
-			c.Omitted = true
-			return
+	var measures []measure
+	for _, k := range rankings {
+		m := measure{Metric: k.Metric(), axis: Axis{Title: k.Metric().Title, Scale: Linear}, mean: "mean", sign: k.Sign()}
+		switch m.Display {
+		case metrics.Wealth:
+			m.axis.Scale, m.mean = Log, "geometric mean"
+		case metrics.Percent:
+			m.axis.Scale = Share
 		}
-		s := newSurface(fmt.Sprint("surface", len(c.HeatMaps)+len(c.Curves)), block, bins, axes)
-		s.fill(r, block, measure)
-		*to = append(*to, s)
+		m.benchmark = m.of(new(r.FiguresOf(r.Benchmark)))
+		measures = append(measures, m)
 	}
-	for _, block := range blocks {
+	return measures
+}
+
+func (m measure) view() View {
+	return View{Name: m.Title, Suffix: "-" + m.Name, Y: m.axis, Empty: "None of these settings has this figure. " + m.Definition}
+}
+
+// OfSweep charts a sweep, whose settings the blocks cover in order: a map for each pair of a block's axes, and a
+// curve for each axis. The winner's block comes first.
+func OfSweep(r *research.Result, blocks []strategies.Block) (s Set) {
+	const mostOfAKind, binsOnCurve, binsOnMap = 12, 200, 100
+	var maps, curves []Chart
+	winner := slices.IndexFunc(blocks, func(b strategies.Block) bool { return r.Winner < b.First+b.Len })
+	for _, block := range slices.Concat(blocks[winner:winner+1], blocks[:winner], blocks[winner+1:]) {
+		g := grid{r, block, measuresOf(r)}
 		for i := range block.Axes {
-			add(&c.Curves, block, binsOnCurve, i)
-			for j := range i {
-				add(&c.HeatMaps, block, binsOnHeatMap, i, j)
+			if len(curves) == mostOfAKind {
+				s.Omitted = true
+				break
+			}
+			curves = append(curves, g.curve(fmt.Sprint("curve", len(curves)+1), newBins(block, i, binsOnCurve)))
+			s.Omitted = s.Omitted || len(maps)+i > mostOfAKind
+			for j := range min(i, mostOfAKind-len(maps)) {
+				maps = append(maps, g.heatMap(fmt.Sprint("map", len(maps)+1), newBins(block, i, binsOnMap), newBins(block, j, binsOnMap)))
 			}
 		}
+	}
+	s.Charts = slices.Concat(maps, curves)
+	return s
+}
+
+// A grid is one block's results.
+type grid struct {
+	*research.Result
+	block    strategies.Block
+	measures []measure
+}
+
+// spreads gathers each measure into so many bins.
+func (g grid) spreads(bins int, binOf func(setting int) int) (spreads []spread) {
+	for range g.measures {
+		spreads = append(spreads, newSpread(bins))
+	}
+	var figures metrics.Figures // out here, since it escapes
+	for i := range g.block.Len {
+		figures = g.Figures(g.block.First + i)
+		for k, m := range g.measures {
+			spreads[k].add(binOf(i), m.of(&figures))
+		}
+	}
+	return spreads
+}
+
+// winner returns the winner's place in the block, if it is there.
+func (g grid) winner() (setting int, found bool) {
+	setting = g.Winner - g.block.First
+	return setting, setting >= 0 && setting < g.block.Len && !math.IsInf(g.Criterion(g.Winner), -1)
+}
+
+func (g grid) title(what string) string {
+	strategy, _, _ := strings.Cut(g.block.Spec, ":")
+	return text.Printable(strategy) + ", " + what
+}
+
+func (g grid) curve(id string, across bins) Chart {
+	c := Chart{ID: id, Kind: Lines, Title: g.title("by " + across.name), Caption: text.Printable(g.block.Spec) + ". Values stand evenly, however they are spaced."}
+	c.X = Axis{Title: across.name, Scale: Category, Labels: across.labels}
+	for k, s := range g.spreads(len(across.labels), across.of) {
+		m := g.measures[k]
+		v := m.view()
+		line := func(label string, colour int, values []float64) Line {
+			return Line{Label: label, Strategy: NoStrategy, Colour: colour, Values: SeriesOf(values...)}
+		}
+		v.Lines = []Line{line(m.Title, 0, s.mean)}
+		if len(across.labels) < g.block.Len {
+			v.Lines = []Line{line("highest", 2, s.highest), line(m.mean, 0, s.mean), line("lowest", 1, s.lowest)}
+		}
+		if Finite(m.benchmark) {
+			v.Marks = append(v.Marks, Mark{Label: text.Printable(g.Benchmark.Label), At: m.benchmark})
+		}
+		if setting, found := g.winner(); found {
+			v.Marks = append(v.Marks, Mark{"winner", float64(across.of(setting)), true})
+		}
+		c.Views = append(c.Views, v)
 	}
 	return c
 }
 
-func newSurface(id string, block strategies.Block, mostBins int, axes []int) Surface {
-	s, bins := Surface{ID: id, Spec: text.Printable(block.Spec)}, 1
-	var names []string
-	for _, i := range axes {
-		axis := block.Axes[i]
-		b := Bins{axis.Name, make([]string, min(axis.Len, mostBins)), axis.Len, 1}
-		for _, later := range block.Axes[i+1:] {
-			b.stride *= later.Len
+func (g grid) heatMap(id string, across, down bins) Chart {
+	c := Chart{ID: id, Kind: Map, Title: g.title("by " + down.name + " and " + across.name), Caption: text.Printable(g.block.Spec) + "."}
+	c.X = Axis{Title: across.name, Scale: Category, Labels: across.labels}
+	width := len(across.labels)
+	gathered := width*len(down.labels) < g.block.Len
+	for k, s := range g.spreads(width*len(down.labels), func(i int) int { return down.of(i)*width + across.of(i) }) {
+		m := g.measures[k]
+		v := m.view()
+		for row, label := range down.labels {
+			line := Line{Label: label, Strategy: NoStrategy, Values: SeriesOf(s.mean[row*width:][:width]...)}
+			if gathered {
+				line.Counts, v.Y.Title = SeriesOf(s.counts[row*width:][:width]...), m.Title+", "+m.mean+" of a cell's settings"
+			}
+			v.Lines = append(v.Lines, line)
 		}
-		for bin := range b.Labels {
-			b.Labels[bin] = axis.Value((bin*axis.Len + len(b.Labels) - 1) / len(b.Labels))
+		h := &Heat{Rows: down.name, CentreLabel: text.Printable(g.Benchmark.Label), Centre: m.benchmark}
+		if !Finite(h.Centre) {
+			h.CentreLabel, h.Centre = "the median cell", quantile(v.Lines, 0.5, func(x float64) float64 { return x })
 		}
-		s.Axes, names, bins = append(s.Axes, b), slices.Insert(names, 0, axis.Name), bins*len(b.Labels)
+		h.Reach = m.sign * max(quantile(v.Lines, 0.98, func(x float64) float64 { return math.Abs(x - h.Centre) }), 1e-6)
+		if setting, found := g.winner(); found {
+			h.Winner = &[2]int{down.of(setting), across.of(setting)}
+		}
+		v.Heat = h
+		c.Views = append(c.Views, v)
 	}
-	s.Title, s.Gathered, s.Measure, s.Log10Wealth = strings.Join(names, " against "), bins < block.Len, newSpread(bins), newSpread(bins)
-	return s
-}
-
-func (s *Surface) fill(r *research.Result, block strategies.Block, measure metrics.Metric) {
-	var figures metrics.Figures // out here, since it escapes
-	for i := range block.Len {
-		bin := 0
-		for _, a := range slices.Backward(s.Axes) {
-			bin = bin*len(a.Labels) + i/a.stride%a.values*len(a.Labels)/a.values
-		}
-		figures = r.Figures(block.First + i)
-		s.Measure.add(bin, measure.Of(&figures).Float())
-		s.Log10Wealth.add(bin, r.Scores[block.First+i].LogWealth/math.Ln10)
-	}
+	return c
 }

@@ -1,65 +1,87 @@
 package chart
 
 import (
-	"cmp"
+	"iter"
 	"math"
 	"slices"
+
+	"example.com/backtest/internal/parallel"
+	"example.com/backtest/internal/vec"
 )
 
-// A thinning fits a long series into a chart. It splits all but the last period into buckets, and keeps
-// the lowest and the highest value of each, in their order, so that no peak or trough is lost.
-type thinning struct {
-	periods int
-	buckets int // 0 to keep every period
+// keptCloses returns the closes to draw, counted from the opening. A page has every one of a century of days.
+func keptCloses(growths [][]float64, medium Medium) []int {
+	const mostWhole, mostWholeValues, pointsOnPage, pointsOnPaper = 30_000, 1_500_000, 6000, 800
+	periods := len(growths[0])
+	switch {
+	case medium == Paper:
+		return thin(growths, pointsOnPaper)
+	case periods <= mostWhole && periods*len(growths) <= mostWholeValues:
+		return thin(growths, periods)
+	}
+	return thin(growths, max(min(pointsOnPage, mostWholeValues/len(growths)), pointsOnPaper))
 }
 
-func newThinning(periods, maxPoints int) thinning {
-	if periods <= maxPoints {
-		return thinning{periods, 0}
+// thin chooses about so many closes, which all lines share, so that every value drawn is that of its own close.
+// Half are evenly spread. The rest are, in each of some stretches, where each strategy was highest, lowest and
+// furthest below its peak, and the close before a total loss.
+func thin(growths [][]float64, points int) []int {
+	periods := len(growths[0])
+	if periods <= points {
+		return evenCloses(periods, periods)
 	}
-	return thinning{periods, (maxPoints - 1) / 2}
+	stretches := evenCloses(periods, max(points/2/3/len(growths), 1))
+	found := make([][]int, len(growths))
+	parallel.Each(len(growths), func(i int) { found[i] = extremes(growths[i], stretches) })
+	closes := append(evenCloses(periods, points/2), slices.Concat(found...)...)
+	slices.Sort(closes)
+	return slices.Compact(closes)
 }
 
-// end returns the number of periods in the first so many buckets.
-func (t thinning) end(buckets int) int { return buckets * (t.periods - 1) / t.buckets }
-
-// closes returns the close of each point, the opening one first. A bucket's two values stand at its ends.
-func (t thinning) closes(opening int) []int {
-	closes := append(make([]int, 0, cmp.Or(2*t.buckets, t.periods)+2), opening)
-	for b := range t.buckets {
-		closes = append(closes, opening+t.end(b)+1, opening+t.end(b+1))
-	}
-	for next := closes[len(closes)-1] + 1; next <= opening+t.periods; next++ {
-		closes = append(closes, next)
+func evenCloses(periods, steps int) []int {
+	closes := make([]int, steps+1)
+	for k := range closes {
+		closes[k] = k * periods / steps
 	}
 	return closes
 }
 
-// thin returns a series' value at each of the closes, given that at the opening one.
-func (t thinning) thin(opening float64, values []float64) []float32 {
-	kept, from := append(make([]float32, 0, cmp.Or(2*t.buckets, t.periods)+2), float32(opening)), 0
-	for b := range t.buckets {
-		low, high, rising, to := math.Inf(1), math.Inf(-1), false, t.end(b+1)
-		for _, value := range values[from:to] {
-			if value < low {
-				low, rising = value, false
+func extremes(growth []float64, stretches []int) (closes []int) {
+	log, peak := 0.0, 0.0
+	for k, end := range stretches[1:] {
+		most, at := [3]float64{math.Inf(-1), math.Inf(-1), math.Inf(-1)}, [3]int{}
+		for t := stretches[k]; t < end; t++ {
+			if growth[t] == 0 {
+				return append(closes, at[0], at[1], at[2], t, t+1)
 			}
-			if value > high {
-				high, rising = value, true
+			log += vec.Log(growth[t])
+			if log > peak {
+				peak = log
+			}
+			for j, value := range [3]float64{log, -log, peak - log} {
+				if value > most[j] {
+					most[j], at[j] = value, t+1
+				}
 			}
 		}
-		if !rising {
-			low, high = high, low
-		}
-		kept, from = append(kept, float32(low), float32(high)), to // infinite if the bucket had no value
+		closes = append(closes, at[:]...)
 	}
-	return appendSingle(kept, values[from:])
+	return closes
 }
 
-func appendSingle(dst []float32, values []float64) []float32 {
-	dst = slices.Grow(dst, len(values))
-	for _, value := range values {
-		dst = append(dst, float32(value))
+// sample keeps, times a sign, the values of the periods that end at some closes. A close without one gets blank.
+func sample(closes []int, blank, sign float64, values iter.Seq2[int, float64]) Series {
+	s := make(Series, 0, 4*len(closes))
+	for t, value := range values {
+		for closes[len(s)/4] <= t {
+			s = s.with(blank)
+		}
+		if closes[len(s)/4] == t+1 {
+			s = s.with(sign * value)
+		}
 	}
-	return dst
+	for len(s) < 4*len(closes) {
+		s = s.with(blank)
+	}
+	return s
 }

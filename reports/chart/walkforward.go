@@ -6,40 +6,22 @@ import (
 	"example.com/backtest/research"
 )
 
-// WalkForward holds a walk-forward's wealth beside its benchmark's.
-type WalkForward struct {
-	// Dated and Closes are as in a [Run].
-	Dated     bool    `json:"dated"`
-	Closes    []int64 `json:"closes"`
-	Benchmark string  `json:"benchmark"`
-	// InUse has for each of Closes the index in Settings of what was followed up to it.
-	Settings                      []string  `json:"settings"`
-	InUse                         []int     `json:"inUse"`
-	LogWealth, BenchmarkLogWealth []float64 `json:"-"`
-}
-
-// OfWalkForward charts a walk-forward. label names a setting.
-func OfWalkForward(m *data.Market, w *research.WalkForward, label func(setting int) string) *WalkForward {
-	const most = 3000 // points
-	t := newThinning(len(w.Account.Growth), most)
-	closes := t.closes(w.Opening)
-	line := func(growth []float64) (values []float64) {
-		for _, value := range t.thin(0, logWealth(nil, growth)) {
-			values = append(values, float64(value))
+// AddWalkForward adds a walk-forward's wealth beside its benchmark's, and sets the closes. label names a setting.
+func (s *Set) AddWalkForward(m *data.Market, w *research.WalkForward, label func(setting int) string, caption string, medium Medium) {
+	kept := keptCloses([][]float64{w.Account.Growth, w.Benchmark.Growth}, medium)
+	s.Dated, s.Closes, s.Thinned = m.Times != nil, positions(m, w.Opening, kept), len(kept) <= len(w.Account.Growth)
+	line := func(label string, colour int, growth []float64) Line {
+		return Line{Label: text.Printable(label), Strategy: NoStrategy, Colour: colour, Values: SeriesOf(mapped(logWealthAt(kept, growth), toLog10)...)}
+	}
+	own, followed := line("walk-forward", 0, w.Account.Growth), -1
+	own.Notes = []Note{{0, w.Start}}
+	for i, at := range kept {
+		if in, found := w.InUse(w.Opening + max(at, 1)); found && in.Setting != followed {
+			followed, own.Notes = in.Setting, append(own.Notes, Note{i, text.Printable(label(in.Setting))})
 		}
-		return values
 	}
-	c := &WalkForward{
-		Dated: m.Times != nil, Closes: positions(m, closes), Benchmark: text.Printable(w.Benchmark.Label), Settings: []string{w.Start},
-		LogWealth: line(w.Account.Growth), BenchmarkLogWealth: line(w.Benchmark.Growth),
-	}
-	indices := map[int]int{}
-	for _, at := range closes {
-		s, found := w.InUse(max(at, w.Opening+1))
-		if found && indices[s.Setting] == 0 {
-			indices[s.Setting], c.Settings = len(c.Settings), append(c.Settings, text.Printable(label(s.Setting)))
-		}
-		c.InUse = append(c.InUse, indices[s.Setting])
-	}
-	return c
+	s.Charts = append(s.Charts, Chart{
+		ID: "walk-forward", Kind: Lines, Title: "Walk-forward wealth", Caption: "What 1 grew to after all costs. " + caption, X: timeAxis(m, nil),
+		Views: []View{{Y: wealthAxis, Lines: []Line{own, line(w.Benchmark.Label, 1, w.Benchmark.Growth)}}},
+	})
 }

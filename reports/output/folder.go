@@ -9,6 +9,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 	"sync"
 
 	"example.com/backtest/option"
@@ -35,7 +36,7 @@ type Folder struct {
 	recovered string
 }
 
-// Open prepares to write files of the given names to dir. inputs holds the paths of the files and folders
+// Open prepares to write files of the given names, or patterns with *, to dir. inputs holds the paths of the files and folders
 // that the run reads. It fails now, rather than after the run, if dir cannot be written or if a file would
 // replace one of the user's.
 func Open(dir string, inputs, names []string) (*Folder, error) {
@@ -49,9 +50,11 @@ func Open(dir string, inputs, names []string) (*Folder, error) {
 	f.created = missingFolders(f.dir)
 	err := f.exclusively(func(earlier manifest) (err error) {
 		f.earlier = earlier
-		for _, name := range names {
-			if err := f.mayReplace(name, f.earlier); err != nil {
-				return err
+		for _, pattern := range names {
+			for _, name := range f.matches(pattern) {
+				if err := f.mayReplace(name, f.earlier); err != nil {
+					return err
+				}
 			}
 		}
 		if f.stage, err = newStage(f.dir); err != nil {
@@ -66,7 +69,15 @@ func Open(dir string, inputs, names []string) (*Folder, error) {
 	return f, nil
 }
 
-// Create starts a file of the report, by a name without a folder. Files may be created and written side
+func (f *Folder) matches(pattern string) []string {
+	if !strings.Contains(pattern, "*") {
+		return []string{pattern}
+	}
+	names, _ := fs.Glob(os.DirFS(f.dir), pattern) // which fails only for a malformed pattern
+	return names
+}
+
+// Create starts a file of the report, which may be in [Figures]. Files may be created and written side
 // by side. Commit closes those that are still open.
 func (f *Folder) Create(name string) (io.WriteCloser, error) {
 	if !isPlainName(name) {
@@ -82,7 +93,7 @@ func (f *Folder) Create(name string) (io.WriteCloser, error) {
 	if f.stage == nil {
 		return nil, fs.ErrClosed
 	}
-	file, err := createStaged(f.stage.incoming(name), filepath.Join(f.dir, name))
+	file, err := createStaged(f.stage.incoming(name), f.dir, name)
 	if err != nil {
 		return nil, err
 	}
@@ -100,7 +111,7 @@ func (f *Folder) Commit() error {
 	if stage == nil {
 		return fs.ErrClosed
 	}
-	next := manifest{FormatVersion: formatVersion}
+	var next manifest
 	for _, file := range files {
 		if err := file.Close(); err != nil {
 			return err

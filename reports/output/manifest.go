@@ -16,9 +16,14 @@ import (
 
 const (
 	manifestName = ".backtest-manifest.json"
-	// formatVersion is that of the manifest.
-	formatVersion = 1
+	// formatVersion is that of the manifest. One without figures is written as version 1, which it also is.
+	formatVersion = 2
 )
+
+// Figures starts the name of a file in the report's one subfolder.
+const Figures = "figures/"
+
+func isFigure(name string) bool { return strings.HasPrefix(name, Figures) }
 
 // A manifest lists the files that runs have written to a folder.
 type manifest struct {
@@ -65,6 +70,10 @@ func readManifest(dir string) (manifest, error) {
 
 func (m manifest) write(dir string) error {
 	slices.SortFunc(m.Files, func(a, b fileRecord) int { return strings.Compare(a.Name, b.Name) })
+	m.FormatVersion = 1
+	if slices.ContainsFunc(m.Files, func(r fileRecord) bool { return isFigure(r.Name) }) {
+		m.FormatVersion = formatVersion
+	}
 	text, err := json.Marshal(m)
 	if err != nil {
 		return err
@@ -99,7 +108,8 @@ func (r fileRecord) describes(dir string, info fs.FileInfo) bool {
 	return errors.Join(err, file.Close()) == nil && sum.Sum32() == r.CRC32
 }
 
-// isPlainName reports whether a name is that of a visible file directly in a folder.
+// isPlainName reports whether a name is that of a visible file directly in a folder, or in its [Figures].
 func isPlainName(name string) bool {
+	name = strings.TrimPrefix(name, Figures)
 	return filepath.IsLocal(name) && filepath.Base(name) == name && name[0] != '.'
 }

@@ -6,6 +6,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 )
 
@@ -39,9 +40,12 @@ func newStage(dir string) (*stage, error) {
 	return s, nil
 }
 
-func (s *stage) incoming(name string) string { return filepath.Join(s.path, name) }
-func (s *stage) aside(name string) string    { return filepath.Join(s.path, asidePrefix+name) }
+func (s *stage) incoming(name string) string { return filepath.Join(s.path, flat(name)) }
+func (s *stage) aside(name string) string    { return filepath.Join(s.path, asidePrefix+flat(name)) }
 func (s *stage) final(name string) string    { return filepath.Join(s.dir, name) }
+
+// flat returns the name that a file has in the stage, which has no subfolder.
+func flat(name string) string { return strings.Replace(name, Figures, stagePrefix+"figure-", 1) }
 
 // swap moves all the earlier files aside before it moves any new one in, so the folder never holds a
 // mixture. The manifest goes last: until then, rollBack can undo it all.
@@ -65,9 +69,17 @@ func (s *stage) swap(outgoing, incoming []string, next manifest, durable bool) (
 		}
 	}
 	for _, name := range append(incoming, manifestName) {
+		if isFigure(name) {
+			if err := os.MkdirAll(s.final(Figures), 0o777); err != nil {
+				return err
+			}
+		}
 		if err := os.Rename(s.incoming(name), s.final(name)); err != nil {
 			return err
 		}
+	}
+	if info, err := os.Lstat(filepath.Clean(s.final(Figures))); err == nil && info.IsDir() && slices.ContainsFunc(outgoing, isFigure) {
+		_ = os.Remove(s.final(Figures)) // which refuses a folder that holds anything
 	}
 	return nil
 }

@@ -19,12 +19,13 @@ type stagedFile struct {
 	err    error
 }
 
-func createStaged(path, shown string) (*stagedFile, error) {
+func createStaged(path, dir, name string) (*stagedFile, error) {
+	shown := filepath.Join(dir, name)
 	file, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666)
 	if err != nil {
 		return nil, cannotWrite(shown, err)
 	}
-	return &stagedFile{file: file, shown: shown, record: fileRecord{Name: filepath.Base(path)}}, nil
+	return &stagedFile{file: file, shown: shown, record: fileRecord{Name: name}}, nil
 }
 
 func (s *stagedFile) Write(p []byte) (int, error) {

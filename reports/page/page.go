@@ -6,21 +6,18 @@ import (
 	"bufio"
 	"cmp"
 	"embed"
-	"encoding/base64"
-	"encoding/binary"
 	"encoding/json"
 	"errors"
 	"fmt"
 	"html/template"
 	"io"
-	"maps"
-	"math"
-	"slices"
 	"strings"
 
 	// Only for its copy of the chart library uPlot, which so arrives as a pinned and checksummed module
 	// instead of being committed here.
 	"github.com/tsenart/vegeta/v12/lib/plot"
+
+	"example.com/backtest/reports/chart"
 )
 
 //go:embed assets
@@ -33,6 +30,8 @@ type Frame struct {
 	Evidence, Reading            []string
 	Command, Version             string
 	Facts                        []Facts
+	// Charts are drawn where the page's template places them with the template "figure".
+	Charts chart.Set
 }
 
 // A Card is one of the winner's figures.
@@ -47,37 +46,28 @@ type Facts struct {
 // Add appends a fact.
 func (f *Facts) Add(name, value string) { f.Pairs = append(f.Pairs, [2]string{name, value}) }
 
-// write renders a page by the named template, and then its charts' data and series. A series is base64 of
-// float32, a quarter the size of decimals, and a script reads it with series(name).
-func write[Page, Charts any, Float float32 | float64](out io.Writer, name string, p Page, charts Charts, series map[string][]Float) error {
+// write renders a page by the named template, and then its charts' data.
+func write[Page any](out io.Writer, name string, p Page, charts chart.Set) error {
 	w := bufio.NewWriterSize(out, 64<<10)
 	// These write straight to the page, and so leave the template nothing to add.
 	functions := template.FuncMap{
 		"style":   func(names ...string) (template.CSS, error) { return "", include(w, names) },
 		"include": func(names ...string) (template.JS, error) { return "", include(w, names) },
 	}
-	frame, err := template.New("frame.html").Funcs(functions).ParseFS(assets, "assets/frame.html", "assets/table.html", "assets/"+name)
+	frame, err := template.New("frame.html").Funcs(functions).ParseFS(assets, "assets/frame.html", "assets/parts.html", "assets/"+name)
 	if err != nil {
 		return err
 	}
 	err = frame.Execute(w, p)
+	encoder := json.NewEncoder(w) // which escapes < and >
 	fmt.Fprint(w, `<script type="application/json" id="data">`)
-	if err := cmp.Or(err, json.NewEncoder(w).Encode(charts)); err != nil { // which escapes < and >
-		return err
+	err = cmp.Or(err, encoder.Encode(charts))
+	for _, c := range charts.Charts {
+		fmt.Fprint(w, `</script><script type="application/json" class="chart">`)
+		err = cmp.Or(err, encoder.Encode(c))
 	}
-	fmt.Fprint(w, "</script>\n")
-	var packed, element []byte
-	for _, name := range slices.Sorted(maps.Keys(series)) {
-		packed = slices.Grow(packed[:0], 4*len(series[name]))
-		for _, value := range series[name] {
-			packed = binary.LittleEndian.AppendUint32(packed, math.Float32bits(float32(value)))
-		}
-		element = append(element[:0], `<script type="text/plain" id="series-`+name+`">`...)
-		element = append(base64.StdEncoding.AppendEncode(element, packed), "</script>\n"...)
-		_, _ = w.Write(element) // Flush returns the first error
-	}
-	fmt.Fprint(w, "</body>\n</html>\n")
-	return w.Flush()
+	fmt.Fprint(w, "</script>\n</body>\n</html>\n")
+	return cmp.Or(err, w.Flush())
 }
 
 // include copies some assets, or files of uPlot.

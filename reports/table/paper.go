@@ -46,29 +46,43 @@ func markdownFigure(c Cell) string {
 	return c.Text
 }
 
-// WriteLaTeX writes the table, rounded, as a tabular environment that needs the booktabs package.
+// mostLines is how many rows fit a page of an article.
+const mostLines = 40
+
+// WriteLaTeX writes the table, rounded, as tabular environments of at most a page each. They need the package
+// booktabs, and with graphicx one that is wider than the line is scaled down to it.
 func (t Table) WriteLaTeX(out io.Writer) error {
-	_, err := io.WriteString(out, "% Needs \\usepackage{booktabs}.\n"+t.grid().tabular())
+	g, text := t.grid(), "% Needs \\usepackage{booktabs,graphicx}. On a page of two columns, put it in a table*.\n"
+	for lines := range slices.Chunk(g.Lines, mostLines) {
+		g.Lines = lines
+		text += g.fitted()
+	}
+	_, err := io.WriteString(out, text)
 	return err
+}
+
+// fitted returns the grid as a paragraph no wider than the line.
+func (g Grid) fitted() string {
+	return `{\small\setlength{\tabcolsep}{3pt}\providecommand{\resizebox}[3]{#3}%
+\noindent\resizebox{\ifdim\width>\linewidth\linewidth\else\width\fi}{!}{%
+` + strings.TrimSpace(g.tabular()) + "}\\par}\n"
 }
 
 // LaTeX returns the grid as table environments that each fit an article's page: it is cut into as many as that
 // takes, and one that is still too wide is scaled down. They need the packages booktabs and graphicx.
 func (g Grid) LaTeX() string {
-	const mostColumns, mostLines = 8, 40
+	const mostColumns, mostInOneOfTwo = 8, 4
 	var b strings.Builder
 	caption, parts := escapeLaTeX(g.Title+". "+g.Caption)+`\label{tab:`+g.Key+`}`, (len(g.Headings)-1)/mostColumns+1
 	for i := range parts {
 		part := g.columns(i*len(g.Headings)/parts, (i+1)*len(g.Headings)/parts)
+		environment := "table"
+		if len(part.Headings) > mostInOneOfTwo { // across both columns, if the page has two
+			environment = "table*"
+		}
 		for lines := range slices.Chunk(part.Lines, mostLines) {
 			part.Lines = lines
-			fmt.Fprintf(&b, `\begin{table}[!htbp]
-\centering\small\setlength{\tabcolsep}{4pt}
-\caption{%s}\smallskip
-\resizebox{\ifdim\width>\linewidth\linewidth\else\width\fi}{!}{%%
-%s}
-\end{table}
-`, caption, strings.TrimSpace(part.tabular()))
+			fmt.Fprintf(&b, "\\begin{%s}[!htbp]\n\\centering\n\\caption{%s}\\smallskip\n%s\\end{%[1]s}\n", environment, caption, part.fitted())
 			caption = escapeLaTeX(g.Title + ", continued.")
 		}
 	}
@@ -78,7 +92,7 @@ func (g Grid) LaTeX() string {
 var escapeLaTeX = strings.NewReplacer(
 	`\`, `\textbackslash{}`, `{`, `\{`, `}`, `\}`, `$`, `\$`, `&`, `\&`, `#`, `\#`, `%`, `\%`, `_`, `\_`,
 	`~`, `\textasciitilde{}`, `^`, `\textasciicircum{}`, `<`, `\textless{}`, `>`, `\textgreater{}`, `|`, `\textbar{}`,
-	`[`, `{[}`, `*`, `{*}`, // which the \\ of the line before would take as its own
+	`…`, `\ldots{}`, `[`, `{[}`, `*`, `{*}`, // which the \\ of the line before would take as its own
 ).Replace
 
 func (g Grid) tabular() string {
@@ -97,10 +111,19 @@ func (g Grid) tabular() string {
 		if i == 0 || g.ruleAbove(i) {
 			b.WriteString("\\midrule\n")
 		}
-		b.WriteString(joinLine(escapeLaTeX(line.Label), line.Cells, " & ", latexFigure) + end)
+		b.WriteString(joinLine(latexLabel(line.Label), line.Cells, " & ", latexFigure) + end)
 	}
 	b.WriteString("\\bottomrule\n\\end{tabular}\n")
 	return b.String()
+}
+
+// latexLabel breaks a long label, which would else shrink the whole table.
+func latexLabel(label string) string {
+	const longest = 30
+	if lines := Wrap(label, " :", longest); lines != label {
+		return `\shortstack[l]{` + strings.ReplaceAll(escapeLaTeX(lines), "\n", `\\`) + `}`
+	}
+	return escapeLaTeX(label)
 }
 
 func latexFigure(c Cell) string {

@@ -3,6 +3,7 @@ package table
 
 import (
 	"io"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -44,6 +45,22 @@ func RowOf(o *engine.Outcome, f metrics.Figures) Row {
 
 // Only returns the table with the named columns.
 func (t Table) Only(names ...string) Table { return Table{metrics.Select(names...), t.Rows} }
+
+// WithShortLabels cuts long decimals in labels, such as a range's 91.0298177992, as far as leaves all different.
+func (t Table) WithShortLabels() Table {
+	for digits := 4; digits < 12; digits++ {
+		long := regexp.MustCompile(`(\.0*[1-9]\d{` + strconv.Itoa(digits-2) + `})\d{3,}`)
+		short, seen := Table{t.Columns, slices.Clone(t.Rows)}, map[string]bool{}
+		for i, row := range t.Rows {
+			short.Rows[i].Label = long.ReplaceAllString(row.Label, "$1…")
+			seen[short.Rows[i].Label] = true
+		}
+		if len(seen) == len(t.Rows) {
+			return short
+		}
+	}
+	return t
+}
 
 // WriteCSV writes the table in full precision.
 func (t Table) WriteCSV(out io.Writer) error {

@@ -47,7 +47,9 @@ func TestTablesForPapers(t *testing.T) {
 | :--- | ---: | ---: | ---: |
 | a\_b\|50% | 7.20e16 | -25.0% | inf |
 | bcrp (hindsight) | 2.000 | 0.0% | - |
-% Needs \usepackage{booktabs}.
+% Needs \usepackage{booktabs,graphicx}. On a page of two columns, put it in a table*.
+{\small\setlength{\tabcolsep}{3pt}\providecommand{\resizebox}[3]{#3}%
+\noindent\resizebox{\ifdim\width>\linewidth\linewidth\else\width\fi}{!}{%
 \begin{tabular}{lrrr}
 \toprule
 Strategy & \shortstack[r]{Final\\wealth} & CAGR & Regret \\
@@ -56,7 +58,7 @@ a\_b\textbar{}50\% & $7.20 \times 10^{16}$ & $-25.0\%$ & $\infty$ \\
 \midrule
 bcrp (hindsight) & $2.000$ & $0.0\%$ & -- \\
 \bottomrule
-\end{tabular}
+\end{tabular}}\par}
 `
 	if b.String() != want {
 		t.Errorf("got\n%s", &b)

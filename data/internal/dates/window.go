@@ -30,8 +30,8 @@ func TimeLayout(times []time.Time) string {
 	return "2006-01-02T15:04:05" + fraction + zone
 }
 
-// A Span is the time that a typed date covers: from start, up to but without end.
-type Span struct{ Start, end Instant }
+// A Span is the time that a typed date covers: from Start, up to but without End.
+type Span struct{ Start, End Instant }
 
 // ParseSpan reads the date that an option's field holds.
 func ParseSpan(field, date string, order Order) (Span, error) {
@@ -102,7 +102,7 @@ func ParseWindow(from, to string, order Order) (w Window, err error) {
 		return &s
 	}
 	w.from, w.to = parse("From", from), parse("To", to)
-	if err == nil && w.from != nil && w.to != nil && w.from.Start.Millis() >= w.to.end.Millis() {
+	if err == nil && w.from != nil && w.to != nil && w.from.Start.Millis() >= w.to.End.Millis() {
 		err = option.Invalid("From", "{From}: %s is after {To} %s", text.Quote(from), text.Quote(to))
 	}
 	w.first, w.last = periodNumber(from), periodNumber(to)
@@ -138,7 +138,7 @@ func (w Window) Cut(times []time.Time, least int) (first, end int, err error) {
 		first = FirstFrom(times, w.from.Start)
 	}
 	if w.to != nil {
-		end = FirstFrom(times, w.to.end)
+		end = FirstFrom(times, w.to.End)
 	}
 	if end-first < least {
 		layout := TimeLayout(times)
@@ -150,5 +150,5 @@ func (w Window) Cut(times []time.Time, least int) (first, end int, err error) {
 // Holds reports an instant within the window.
 func (w Window) Holds(at Instant) bool {
 	reaches := func(bound Instant) bool { return FirstFrom([]time.Time{at.Time()}, bound) == 0 }
-	return (w.from == nil || reaches(w.from.Start)) && (w.to == nil || !reaches(w.to.end))
+	return (w.from == nil || reaches(w.from.Start)) && (w.to == nil || !reaches(w.to.End))
 }

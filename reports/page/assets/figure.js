@@ -1,78 +1,85 @@
 
-// Figures: drawing them again when the page changes, and saving them as images.
+// Figures: drawing each chart into its place, and again when the page changes.
 
-const redrawers = [];
-const redraw = () => redrawers.forEach((draw) => draw());
-const printing = () => document.documentElement.classList.contains("printing");
+const root = document.documentElement;
+const redrawers = [paintStrategies];
+function redraw() {
+  redrawers.forEach((draw) => draw());
+}
 
-// figure fills the element with an id. draw is given an empty box and its width, and may return the
-// legend of a saved image, a subject to add to its title, and a plot to destroy before the next drawing.
-function figure(id, draw, ...controls) {
-  const frame = document.getElementById(id);
-  const title = frame.querySelector("h3").textContent;
-  const box = frame.appendChild(element("div", { className: "drawing", role: "img", ariaLabel: title }));
+// Each is given an empty box and what to draw. It may return the legend of a saved image, a plot to destroy
+// before the next drawing, and move(right, down), which takes the tooltip so many values on.
+const drawers = { lines: drawLines, stack: drawStack, table: heatMap, map: heatMap, bars: barChart };
+
+function linesOf(chart, view) {
+  const lines = (view.lines ?? []).filter((line) => !view.switched || shown.has(strategies[line.strategy]));
+  if (view.switched) lines.sort((a, b) => strategies[a.strategy].rank - strategies[b.strategy].rank);
+  return lines.map((line) => ({
+    ...line, values: valuesOf(chart, line), bound: unpack(line.bound), counts: unpack(line.counts),
+    ...(line.strategy >= 0 && look(strategies[line.strategy])),
+  }));
+}
+
+function drawView(box, chart, view) {
+  const lines = linesOf(chart, view);
+  if (lines.some((line) => [...line.values, ...line.bound].some(Number.isFinite))) {
+    return drawers[chart.kind](box, { chart, view, lines, width: box.clientWidth, x: scaleOf(chart.x), y: scaleOf(view.y) });
+  }
+  const lost = lines.some((line) => line.values.some((value) => Math.abs(value) === Infinity));
+  const reason = lost ? "Every one lost everything." : view.empty ?? "The strategies shown have no such figures.";
+  box.append(element("p", { className: "empty" }, view.switched && shown.size === 0 ? "Switch on a strategy to see it here." : reason));
+}
+
+const moves = {
+  ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1],
+  PageUp: [-100, 0], PageDown: [100, 0], Home: [-Infinity, 0], End: [Infinity, 0],
+};
+
+function addFigure(chart) {
+  const frame = document.getElementById(chart.id);
+  const box = frame.appendChild(element("div", { className: "drawing", role: "application", tabIndex: 0, onblur: hideTooltip }));
+  const subject = frame.querySelector("h3").appendChild(element("span", { className: chart.views.length > 1 ? "printed" : "" }));
+  const choice = element("select", { ariaLabel: `What to show in ${chart.title}`, hidden: chart.views.length < 2, onchange: draw },
+    ...chart.views.map((view) => element("option", {}, view.name ?? "")));
   let drawn = {};
-  const save = button("Save PNG", () => {
-    saveImage(id, drawn.subject ? `${title}: ${drawn.subject}` : title, box.querySelector("canvas"), drawn.legend ?? []);
-  }, { className: "save", ariaLabel: `Save ${title} as an image` });
-  frame.querySelector("figcaption").append(element("div", { className: "buttons" }, ...controls, save));
+  const save = button("Save PNG", () => inLight(draw, () => saveImage(chart, frame.querySelector("h3").textContent, box, drawn.legend ?? [])),
+    { className: "save", ariaLabel: `Save ${chart.title} as an image` });
+  frame.querySelector("figcaption").append(element("div", { className: "buttons" }, choice, save));
 
-  redrawers.push(() => {
+  box.onkeydown = (event) => {
+    if (!moves[event.key] || !drawn.move) return;
+    event.preventDefault();
+    drawn.move(...moves[event.key].map((step) => (event.shiftKey ? 10 * step : step)));
+  };
+  function draw() {
+    const view = chart.views[choice.selectedIndex];
+    subject.textContent = view.name ? `: ${view.name}` : "";
+    box.ariaLabel = `${chart.title}${subject.textContent}. The arrow keys read its values.`;
     box.style.minHeight = `${box.offsetHeight}px`; // so that the page does not jump meanwhile
     drawn.plot?.destroy();
     box.replaceChildren();
-    drawn = draw(box, box.clientWidth) ?? {};
+    drawn = drawView(box, chart, view) ?? {};
+    if (drawn.plot) plots.set(chart.id, drawn.plot);
+    else plots.delete(chart.id);
     save.disabled = !box.querySelector("canvas");
     queueMicrotask(() => (box.style.minHeight = ""));
-  });
-}
-
-function nothingToDraw(box, reason) {
-  box.append(element("p", { className: "empty" }, reason));
-}
-
-function saveImage(name, title, source, legend) {
-  const margin = 16, top = 44, line = 20;
-  const { width, height } = source.getBoundingClientRect();
-  const ruler = canvas(1, 1);
-  let x = 0, y = top + height + line;
-  const entries = legend.map((entry) => {
-    const label = shorten(ruler, entry.label, width - 30);
-    const length = widest(ruler, [label]) + 42;
-    if (x > 0 && x + length > width) [x, y] = [0, y + line];
-    x += length;
-    return { ...entry, label, x: margin + x - length, y };
-  });
-
-  const pen = canvas(width + 2 * margin, y + (legend.length ? line : 0));
-  pen.fillStyle = theme("paper");
-  pen.fillRect(0, 0, pen.canvas.width, pen.canvas.height);
-  pen.drawImage(source, margin, top, width, height);
-  pen.fillStyle = theme("ink");
-  for (const entry of entries) {
-    drawKey(pen, entry, entry.x, entry.y);
-    pen.fillText(entry.label, entry.x + 26, entry.y);
   }
-  pen.font = `600 16px ${theme("font")}`;
-  pen.fillText(title, margin, top / 2, width);
-  element("a", { download: `${name}.png`, href: pen.canvas.toDataURL() }).click();
+  redrawers.push(draw);
 }
 
 function setPrinting(on) {
-  document.documentElement.classList.toggle("printing", on);
+  for (const name of ["printing", "light"]) root.classList.toggle(name, on);
   for (const details of document.querySelectorAll("details")) details.open = on;
   redraw();
 }
 
-function startDrawing() {
-  const main = document.querySelector("main");
-  redraw();
-  let width = main.clientWidth;
-  addEventListener("resize", () => {
-    if (main.clientWidth !== width && !printing()) redraw();
-    width = main.clientWidth;
-  });
-  matchMedia("(prefers-color-scheme: dark)").addEventListener("change", redraw);
-  addEventListener("beforeprint", () => setPrinting(true));
-  addEventListener("afterprint", () => setPrinting(false));
-}
+charts.forEach(addFigure);
+redraw();
+let drawnWidth = root.clientWidth;
+addEventListener("resize", () => {
+  if (root.clientWidth !== drawnWidth && !root.classList.contains("printing")) redraw();
+  drawnWidth = root.clientWidth;
+});
+matchMedia("(prefers-color-scheme: dark)").addEventListener("change", redraw);
+addEventListener("beforeprint", () => setPrinting(true));
+addEventListener("afterprint", () => setPrinting(false));

@@ -7,56 +7,109 @@ function sized(box, width, height) {
   return pen;
 }
 
-// heatMap draws rows, each with a label and a value or null for each column. heat puts a value between -1
-// and 1; text is what its cell says, and reading what its tooltip does. Columns that do not fit go on
-// in further bands.
-function heatMap(box, { width, columns, rows, heat, text, reading }) {
-  const rowHeight = 24, narrowest = 32, bandHeight = rowHeight * (rows.length + 1);
-  const left = Math.min(widest(canvas(1, 1), rows.map((row) => row.label)), Math.max(width / 5, 90)) + 12;
-  const bands = Math.ceil(columns.length / Math.max(Math.floor((width - left) / narrowest), 1));
-  const across = Math.ceil(columns.length / bands);
-  const cell = Math.min((width - left) / across, 220);
-  const pen = sized(box, width, bands * bandHeight);
-  const centre = (r, c) => [left + cell * ((c % across) + 0.5), bandHeight * Math.floor(c / across) + rowHeight * (r + 1.5)];
-  const [ink, gain, loss] = ["ink", "gain", "loss"].map(theme);
-
-  pen.fillStyle = ink;
-  for (let c = 0; c < columns.length; c += across) {
-    rows.forEach((row, r) => pen.fillText(shorten(pen, row.label, left - 12), 0, centre(r, c)[1]));
-  }
-  Object.assign(pen, { textAlign: "center", fillStyle: theme("muted"), font: `11.5px ${theme("font")}` });
-  columns.forEach((column, c) => pen.fillText(column, ...centre(-1, c), cell - 3));
-  rows.forEach((row, r) => row.values.forEach((value, c) => {
-    if (value === null) return;
-    const [x, y] = centre(r, c);
-    Object.assign(pen, { fillStyle: heat(value) < 0 ? loss : gain, globalAlpha: 0.06 + 0.84 * Math.abs(heat(value)) });
-    pen.fillRect(x - (cell - 1) / 2, y - (rowHeight - 1) / 2, cell - 1, rowHeight - 1);
-    Object.assign(pen, { fillStyle: ink, globalAlpha: 1 });
-    pen.fillText(text(value), x, y + 1, cell - 3);
-  }));
-
-  pen.canvas.onmouseleave = hideTooltip;
-  pen.canvas.onmousemove = ({ offsetX, offsetY, clientX, clientY }) => {
-    const row = rows[Math.floor((offsetY % bandHeight) / rowHeight) - 1];
-    const place = Math.floor((offsetX - left) / cell), column = across * Math.floor(offsetY / bandHeight) + place;
-    const value = place >= 0 && place < across ? row?.values[column] ?? null : null;
-    if (value === null) return hideTooltip();
-    showTooltip(clientX, clientY, reading(row, columns[column], value));
+// gridOf lays out cells. A table's columns go on in further bands; a map's shrink until they fit.
+function gridOf({ chart, view, width, lines, x }) {
+  const ruler = canvas(1, 1), isMap = chart.kind === "map", count = x.labels.length, top = 20;
+  const left = Math.min(widest(ruler, [view.heat.rows, ...lines.map((line) => line.label)]), Math.max(width / 5, 90)) + 10;
+  const fitting = Math.max(Math.floor((width - left) / 32), 1), bands = isMap ? 1 : Math.ceil(count / fitting), across = Math.ceil(count / bands);
+  const w = Math.min((width - left - 2) / across, 160), h = isMap ? clamp(600 / lines.length, 5, 24) : 22, band = h * lines.length + 22;
+  return {
+    left, top, w, h, across, bottom: top + bands * band,
+    corner: (r, c) => [left + w * (c % across), top + band * Math.floor(c / across) + 22 + h * r],
+    cellAt(px, py) {
+      const place = Math.floor((px - left) / w);
+      return [Math.floor((((py - top) % band) - 22) / h), place >= 0 && place < across ? across * Math.floor((py - top) / band) + place : -1];
+    },
   };
 }
 
-// barChart draws bars, each with a label and a value above 0.
-function barChart(box, { width, bars, colour, text }) {
-  const rowHeight = 26;
-  const pen = sized(box, width, rowHeight * bars.length + 6);
-  const left = Math.min(widest(pen, bars.map((bar) => bar.label)), width / 2.5) + 12;
-  const scale = (width - left - 54) / Math.max(...bars.map((bar) => bar.value));
-  bars.forEach(({ label, value }, i) => {
-    const y = rowHeight * (i + 0.5) + 6;
-    pen.fillStyle = colour;
-    pen.fillRect(left, y - 8, Math.max(value * scale, 1), 16);
-    pen.fillStyle = theme("ink");
-    pen.fillText(shorten(pen, label, left - 12), 0, y);
-    pen.fillText(text(value), left + value * scale + 6, y);
+function paintCell(pen, heat, colours, ...rectangle) {
+  Object.assign(pen, { fillStyle: heat < 0 ? colours.loss : colours.gain, globalAlpha: Math.abs(heat) < 1e-5 ? 0 : 0.08 + 0.82 * Math.abs(heat) });
+  pen.fillRect(...rectangle);
+  Object.assign(pen, { fillStyle: colours.ink, globalAlpha: 1 });
+}
+
+// drawHeatKey names the measure, and what the colours and the frame mean.
+function drawHeatKey(pen, { heat }, y, colours, width, top) {
+  const entries = [
+    { text: `${y.title}:` }, { text: "worse", heat: -0.8 }, { text: "better", heat: 0.8 },
+    { text: y.scale !== "logReturn" ? `than ${heat.centreLabel} (${y.text(heat.centre)})` : `than ${heat.centreLabel}` },
+    ...(heat.winner ? [{ text: "the winner", framed: true }] : []),
+  ];
+  const indent = (entry) => (entry.heat || entry.framed ? 17 : 0);
+  pen.textAlign = "left";
+  for (const { item, x, row } of flow(entries, width, (entry) => widest(pen, [entry.text]) + indent(entry) + 9)) {
+    const middle = top + 17 * row;
+    if (item.heat) paintCell(pen, item.heat, colours, x, middle - 6, 12, 12);
+    if (item.framed) pen.strokeRect(x + 1, middle - 5, 10, 10);
+    pen.fillText(item.text, x + indent(item), middle, width);
+  }
+}
+
+function heatMap(box, drawing) {
+  const { view, width, lines, x, y } = drawing, { heat } = view, grid = gridOf(drawing), { left, top, w, h, corner } = grid;
+  const pen = sized(box, width, grid.bottom + (width < 760 ? 58 : 26));
+  const colours = { ink: theme("ink"), gain: theme("gain"), loss: theme("loss") }, gap = Math.min(w, h) > 8 ? 1 : 0;
+  const brief = (value) => y.brief(value, heat.reach);
+  const roomy = h >= 16 && w >= 30, isMap = drawing.chart.kind === "map";
+  const everyRow = Math.ceil(15 / h), everyColumn = isMap ? Math.ceil((widest(pen, x.labels) + 10) / w) : 1;
+
+  Object.assign(pen, { font: `11.5px ${theme("font")}`, fillStyle: theme("muted"), strokeStyle: colours.ink, lineWidth: 2 });
+  pen.fillText(heat.rows, 0, top + 10, left - 4);
+  pen.textAlign = "center";
+  pen.fillText(x.title, left + (w * grid.across) / 2, 9);
+  x.labels.forEach((label, c) => {
+    const [px, py] = corner(0, c), fits = px + w / 2 + widest(pen, [label]) / 2 <= width;
+    if (c % everyColumn === 0 && (fits || !isMap)) pen.fillText(label, px + w / 2, py - 11, everyColumn * w - 3);
   });
+  pen.fillStyle = colours.ink;
+  lines.forEach((line, r) => line.values.forEach((value, c) => {
+    const [px, py] = corner(r, c);
+    if (c % grid.across === 0 && r % everyRow === 0) {
+      Object.assign(pen, { textAlign: "left" }).fillText(shorten(pen, line.label, left - 10), 0, py + h / 2);
+    }
+    if (Number.isNaN(value)) return;
+    paintCell(pen, clamp((value - heat.centre) / heat.reach, -1, 1), colours, px, py, w - gap, h - gap);
+    if (roomy) Object.assign(pen, { textAlign: "center" }).fillText(Math.abs(value) === Infinity && isMap ? "0" : brief(value), px + w / 2, py + h / 2, w - 3);
+  }));
+  if (heat.winner) pen.strokeRect(...corner(...heat.winner).map((at) => at - 1), w + 2 - gap, h + 2 - gap);
+  drawHeatKey(pen, view, y, colours, width, grid.bottom + 15);
+
+  const cursor = box.appendChild(element("div", { className: "cell", hidden: true }));
+  let [row, column] = [0, -1];
+  function read(r, c) {
+    const line = lines[r], value = line?.values[c];
+    cursor.hidden = value === undefined;
+    if (cursor.hidden) return hideTooltip();
+    const [px, py] = corner((row = r), (column = c)), frame = pen.canvas.getBoundingClientRect();
+    cursor.style.cssText = `left: ${px}px; top: ${py}px; width: ${w}px; height: ${h}px`;
+    showTooltip(frame.left + px + w, frame.top + py + h, element("strong", {}, `${heat.rows} ${line.label}, ${x.name(c)}`.trim()),
+      element("div", { className: "reading" }, y.title.replace(" (%)", ""), element("b", {}, Number.isNaN(value) ? "none" : valueText(y, value))),
+      line.counts[c] > 1 ? `over ${line.counts[c].toLocaleString("en")} settings` : "");
+  }
+  pen.canvas.onmousemove = ({ offsetX, offsetY }) => read(...grid.cellAt(offsetX, offsetY));
+  pen.canvas.onmouseleave = () => read(-1, -1);
+  return { move: (right, down) => read(clamp(row + down, 0, lines.length - 1), clamp(column + right, 0, x.labels.length - 1)) };
+}
+
+function barChart(box, { width, lines, y }) {
+  const rowHeight = 26, pen = sized(box, width, rowHeight * lines.length + 26);
+  const left = Math.min(widest(pen, lines.map((line) => line.label)), width / 2.5) + 12;
+  const scale = (width - left - 54) / Math.max(...lines.map((line) => line.values[0]));
+  lines.forEach(({ label, values: [value] }, i) => {
+    const middle = rowHeight * (i + 0.5) + 6;
+    pen.fillStyle = theme("muted");
+    pen.fillRect(left, middle - 8, Math.max(value * scale, 1), 16);
+    pen.fillStyle = theme("ink");
+    pen.fillText(shorten(pen, label, left - 12), 0, middle);
+    pen.fillText(y.text(value), left + value * scale + 6, middle);
+  });
+  Object.assign(pen, { fillStyle: theme("muted") }).fillText(y.title, left, rowHeight * lines.length + 16);
+  let index = -1;
+  return {
+    move(right, down) {
+      const { label, values } = lines[(index = clamp(index + right + down, 0, lines.length - 1))], frame = box.getBoundingClientRect();
+      showTooltip(frame.left + left, frame.top + rowHeight * (index + 1), `${label}: ${y.text(values[0])}`);
+    },
+  };
 }

@@ -12,7 +12,7 @@ const percent = (share, digits = 3) => `${plain(100 * share, digits)}%`;
 
 // powerOfTen writes 10 to a power, which may be far beyond what a number can hold.
 function powerOfTen(power, digits = 4) {
-  if (Math.abs(power) < 300) return plain(10 ** power, Math.abs(power) < 5 ? digits : 3);
+  if (Math.abs(power) < 300) return plain(10 ** power, digits);
   const whole = Math.floor(power + 1e-3);
   return `${plain(10 ** (power - whole), 2)}e${whole}`;
 }

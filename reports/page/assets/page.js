@@ -1,15 +1,25 @@
 // The page's data, and the making of elements. Text always goes in as text, never as markup.
 
 const data = JSON.parse(document.getElementById("data").textContent);
+const charts = [...document.querySelectorAll("script.chart")].map((script) => JSON.parse(script.textContent));
 
-// series returns the packed numbers of a name, with null for those that are not finite.
-function series(name, convert = (value) => value) {
-  const text = atob(document.getElementById(`series-${name}`).textContent);
-  const bytes = new DataView(Uint8Array.from(text, (letter) => letter.charCodeAt(0)).buffer);
-  return Array.from({ length: text.length / 4 }, (_, i) => {
-    const value = convert(bytes.getFloat32(4 * i, true));
-    return Number.isFinite(value) ? value : null;
-  });
+function unpack(packed = "") {
+  const text = atob(packed), bytes = new DataView(new ArrayBuffer(text.length));
+  for (let i = 0; i < text.length; i++) bytes.setUint8(i, text.charCodeAt(i));
+  return Array.from({ length: text.length / 4 }, (_, i) => bytes.getFloat32(4 * i, true));
+}
+
+// What a derived chart shows, from a strategy's wealth and that of bcrp, both as powers of ten.
+const derivations = {
+  regret: (own, best) => own.map((power, i) => (power === -Infinity ? Infinity : (best[i] - power) * Math.LN10)),
+  drawdown: (own, _, peak = 0) => own.map((power) => 10 ** (power - (peak = Math.max(peak, power))) - 1),
+};
+
+// valuesOf returns a line's values, in which NaN is a gap and an infinity a total loss.
+function valuesOf(chart, line) {
+  if (!chart.derived) return (line.unpacked ??= unpack(line.values));
+  const wealth = charts.find(({ id }) => id === "wealth"), { lines } = wealth.views[0];
+  return (line.unpacked ??= derivations[chart.id](valuesOf(wealth, lines[line.strategy]), valuesOf(wealth, lines.at(-1))));
 }
 
 function element(tag, properties = {}, ...children) {
@@ -23,11 +33,8 @@ const button = (text, onclick, properties) => element("button", { type: "button"
 // theme returns a value of theme.css.
 const theme = (name) => getComputedStyle(document.documentElement).getPropertyValue(`--${name}`).trim();
 
-// palette returns one of a list of colours, which repeats.
-function palette(name, index) {
-  const colours = theme(name).split(" ");
-  return colours[index % colours.length];
-}
+// palette returns one of a list of colours. Past its end it goes round the hues by the golden angle.
+const palette = (name, index) => theme(name).split(" ")[index] ?? `hsl(${(index * 137.508) % 360} 50% ${[42, 72, 57][index % 3]}%)`;
 
 // canvas returns a pen on a new canvas.
 function canvas(width, height) {

@@ -1,44 +1,84 @@
 
-// Line charts, on uPlot.
+// Lines and stacks, on uPlot.
 
 const mostReadings = 14;
+const clamp = (value, low, high) => Math.min(Math.max(value, low), high);
+const valueText = (y, value) => (Math.abs(value) === Infinity ? "total loss" : y.text(value));
 
-// linePlot draws lines, each with a label, colour, dash and values, into a box. x and y give the ticks and
-// the text of a value; x also has the positions, and y may have a range, floor or ceiling.
-// A line may be aside (left out of tooltips) or filled, and may have its own reading(index).
-// options go to uPlot.
-function linePlot(box, { width, height, x, y, lines, points = false, options = {} }) {
-  const legend = lines.toReversed(); // the last is drawn on top
-  const filled = lines.some((line) => line.filled);
-  const ruler = canvas(1, 1);
-  const labelled = width > 480 && lines.length * 14 <= height - 40 && !filled;
-  const labelWidth = labelled ? Math.min(widest(ruler, lines.map((line) => line.label)), width / 5) : 0;
+function drawLines(box, { lines, ...rest }) {
+  const all = lines.toReversed().flatMap(({ colour = 0, bound, notes, ...line }) => { // the best goes on top
+    const own = { ...line, colour: line.strategy >= 0 ? colour : palette("lines", colour) };
+    const reading = (i) => valueText(rest.y, own.values[i]) + (Number.isFinite(bound[i]) ? ` ≤ ${rest.y.text(bound[i])}` : "");
+    const note = (i) => notes?.findLast(({ from }) => from <= i).text;
+    return [{ ...own, label: `${own.label} bound`, values: bound, dash: [1.5, 3] }, { ...own, reading, note }];
+  });
+  return linePlot(box, { ...rest, lines: all.filter((line) => line.values.some((value) => !Number.isNaN(value))) });
+}
+
+// Each layer is filled down to 0, so the highest is drawn first.
+function drawStack(box, { lines, ...rest }) {
+  let below = lines[0].values.map(() => 0);
+  const layers = lines.map(({ label, colour = 0, values }) => {
+    below = below.map((sum, i) => sum + values[i]);
+    return {
+      label, filled: true, values: below, colour: colour < 0 ? theme(["rule", "shade"][-1 - colour]) : palette("fills", colour),
+      reading: (i) => values[i] >= 5e-5 && rest.y.text(values[i]),
+    };
+  });
+  return linePlot(box, { ...rest, lines: layers.reverse(), stacked: true });
+}
+
+// linePlot draws lines, each with a label, a look and values. Those with a reading(index) are in the tooltip.
+function linePlot(box, { chart, view: { marks = [] }, width, x, y, lines, stacked }) {
+  const height = clamp(0.36 * width, 300, chart.noisy ? 300 : 430);
+  const legend = lines.toReversed(), points = x.positions.length <= 40 && !stacked && (x.scale !== "time" || x.positions.length === 1);
+  const labelled = width > 480 && lines.length * 14 <= height - 60 && !stacked;
+  const labelWidth = labelled ? Math.min(widest(canvas(1, 1), lines.map((line) => line.label)), width / 5) : 0;
+  const levels = marks.filter((mark) => !mark.upright).map((mark) => mark.at);
+  let index = stacked ? 0 : -1;
 
   const plot = new uPlot(uPlot.assign({
     width, height,
     padding: [10, labelled ? Math.max(labelWidth + 22, 36) : 36, 0, 0],
     legend: { show: false },
     focus: { alpha: 0.15 },
-    cursor: { y: false, drag: { x: false, setScale: false }, points: filled ? { show: false } : { size: 6 } },
-    scales: { x: { time: false }, y: { range: (_, low, high) => y.range ?? paddedRange(low, high, y) } },
+    cursor: { y: false, drag: { x: false, setScale: false }, points: stacked ? { show: false } : { size: 6 } },
+    scales: {
+      x: { time: false, ...(x.scale === "category" && { range: () => [-0.5, x.positions.length - 0.5] }) },
+      y: { range: (_, low, high) => (stacked ? [0, y.ceiling] : paddedRange([low, high, ...levels].filter(Number.isFinite), y)) },
+    },
     axes: [
-      { ...axis(x.ticks, (plot) => plot.bbox.width / uPlot.pxRatio / 90), size: 28 },
-      { ...axis(y.ticks, () => height / 44), size: (_, texts) => Math.max(widest(ruler, texts ?? []) + 10, 46) },
+      { ...axis(x, (plot) => plot.bbox.width / uPlot.pxRatio / 90), size: 24 },
+      { ...axis(y, () => height / 48), size: (_, texts) => Math.max(widest(canvas(1, 1), texts ?? []) + 10, 40) },
     ],
     series: [{}, ...lines.map((line) => ({
       label: line.label, stroke: line.colour, dash: line.dash?.map((length) => length * uPlot.pxRatio),
-      width: line.filled ? 0 : line.width ?? (x.positions.length > 2 * width ? 1 : 1.5), fill: line.filled ? line.colour : undefined,
-      points: { show: points || x.positions.length === 1, size: 5, fill: line.colour },
-      ...(line.filled && { paths: uPlot.paths.stepped({ align: -1 }) }),
+      width: stacked ? 0 : line.width ?? (x.positions.length > 2 * width ? 1 : 1.5), points: { show: points, size: 5, fill: line.colour },
+      ...(stacked && { fill: line.colour, paths: uPlot.paths.stepped({ align: -1 }) }),
     }))],
     hooks: {
-      draw: labelled ? [(plot) => labelEnds(plot, lines, labelWidth)] : [],
-      setCursor: [(plot) => plot.over.matches(":hover") && showReadings(plot, x, y, lines)],
+      draw: [(plot) => annotate(plot, lines, marks, labelWidth)],
+      setCursor: [(plot) => plot.over.matches(":hover") && point(plot)],
     },
-  }, options), [x.positions, ...lines.map((line) => line.values)], box);
+  }, x.scale === "time" ? zoomable : {}), [x.positions, ...lines.map((line) => line.values.map((value) => (Number.isFinite(value) ? value : null)))], box);
+
+  // A step of a stack ends at its position, so the pointer is over the one after the last that it has passed.
+  function point({ cursor: { idx, left, top } }) {
+    if (idx === null || left < 0) return hideTooltip();
+    index = stacked ? clamp(idx + (plot.posToVal(left, "x") > x.positions[idx]), 1, x.positions.length - 1) : idx;
+    showReadings(plot, x.name(index), lines, index, left, top);
+  }
+  function move(right) {
+    const { min, max } = plot.scales.x;
+    const first = Math.max(x.positions.findIndex((at) => at >= min), stacked ? 1 : 0);
+    index = clamp(index + right, first, Math.max(x.positions.findLastIndex((at) => at <= max), first));
+    const left = clamp(plot.valToPos(x.positions[index], "x"), 0, plot.over.clientWidth), read = index;
+    plot.setCursor({ left, top: 0 });
+    showReadings(plot, x.name((index = read)), lines, read, left, 0);
+  }
   plot.over.addEventListener("mouseleave", hideTooltip);
   if (!labelled) box.append(legendOf(legend));
-  return { plot, legend };
+  return { plot, legend: labelled ? [] : legend, move };
 }
 
 function legendOf(lines) {
@@ -46,10 +86,11 @@ function legendOf(lines) {
   return element("div", { className: "legend" }, ...lines.map(entry));
 }
 
-function axis(ticks, count) {
+function axis({ title, ticks }, count) {
+  const font = `12px ${theme("font")}`;
   let texts;
   return {
-    stroke: theme("muted"), font: `12px ${theme("font")}`, gap: 6,
+    stroke: theme("muted"), font, gap: 6, label: title, labelFont: font, labelSize: 18,
     grid: { stroke: theme("grid"), width: 1 }, ticks: { show: false },
     incrs: [1e15], // unused, but uPlot draws no axis unless a step fits
     splits: (plot, _, from, to) => {
@@ -61,52 +102,24 @@ function axis(ticks, count) {
   };
 }
 
-// paddedRange leaves room around the lines, and does not magnify the rounding of a flat one.
-function paddedRange(least, high, { floor = -Infinity, ceiling = Infinity }) {
-  const low = Math.max(least, floor);
+// paddedRange leaves room around some values, and does not magnify the rounding of equal ones.
+function paddedRange(values, { floor = -Infinity, ceiling = Infinity }) {
+  const high = values.length > 0 ? Math.max(...values) : 0, low = clamp(Math.min(...values), floor, high);
   const flat = high - low < 1e-6 * Math.max(1, Math.abs(high));
   const room = flat ? Math.max(0.01, 1e-3 * Math.abs(high)) : 0.04 * (high - low);
   return [low - room, Math.min(high + room, ceiling)];
 }
 
-// labelEnds names each line where it ends, so that colour is never the only way to tell them apart.
-function labelEnds(plot, lines, width) {
-  const ratio = uPlot.pxRatio, gap = 14;
-  const [top, bottom, right] = [plot.bbox.top, plot.bbox.top + plot.bbox.height, plot.bbox.left + plot.bbox.width].map((at) => at / ratio);
-  const last = plot.series[0].idxs[1];
-  const labels = lines.map((line) => {
-    const value = line.values[last];
-    const end = value === null ? bottom : top + plot.valToPos(value, "y");
-    return { line, end, y: end, ends: value !== null && end <= bottom + 1 };
-  }).sort((a, b) => a.end - b.end);
-  labels.reduce((above, label) => (label.y = Math.max(label.y, above + gap)), top - gap);
-  labels.reduceRight((below, label) => (label.y = Math.min(label.y, below - gap)), bottom + gap - 4);
-
-  const pen = plot.ctx;
-  pen.save();
-  pen.scale(ratio, ratio);
-  Object.assign(pen, { font: `12px ${theme("font")}`, textAlign: "left", textBaseline: "middle", fillStyle: theme("ink") });
-  pen.setLineDash([]);
-  for (const { line, end, y, ends } of labels) {
-    Object.assign(pen, { strokeStyle: line.colour, lineWidth: 0.75 });
-    if (ends) pen.stroke(new Path2D(`M${right + 1} ${end}L${right + 10} ${y}`));
-    pen.lineWidth = 5;
-    pen.stroke(new Path2D(`M${right + 11} ${y}h5`));
-    pen.fillText(shorten(pen, line.label, width), right + 20, y);
-  }
-  pen.restore();
-}
-
-// showReadings lists the values under the cursor, from the highest down. Of too many, it keeps the nearest.
-function showReadings(plot, x, y, lines) {
-  const { idx, left, top } = plot.cursor;
-  if (idx === null || left < 0) return hideTooltip();
-  const distance = (line) => Math.abs(plot.valToPos(line.values[idx], "y") - top);
-  const rows = lines.filter((line) => !line.aside && line.values[idx] !== null)
-    .sort((a, b) => distance(a) - distance(b)).slice(0, mostReadings)
-    .sort((a, b) => b.values[idx] - a.values[idx])
-    .map((line) => element("div", { className: "reading" }, swatch(line), line.label,
-      element("b", {}, line.reading?.(idx) ?? y.text(line.values[idx]))));
+// showReadings lists the values at an index, from the highest down. Of too many, it keeps those nearest the pointer.
+function showReadings(plot, heading, lines, index, left, top) {
+  const place = (line) => clamp(plot.valToPos(clamp(line.values[index], -1e30, 1e30), "y"), -1, plot.height);
+  const read = lines.filter((line) => !Number.isNaN(line.values[index]) && line.reading?.(index));
+  const rows = read.sort((a, b) => Math.abs(place(a) - top) - Math.abs(place(b) - top)).slice(0, mostReadings)
+    .sort((a, b) => b.values[index] - a.values[index])
+    .flatMap((line) => [
+      element("div", { className: "reading" }, swatch(line), line.label, element("b", {}, line.reading(index))),
+      element("div", { className: "note" }, line.note?.(index) ?? ""),
+    ]);
   const box = plot.over.getBoundingClientRect();
-  showTooltip(box.left + left, box.top + top, element("strong", {}, x.text(x.positions[idx])), ...rows);
+  showTooltip(box.left + left, box.top + top, element("strong", {}, heading), ...rows, read.length > mostReadings ? `and ${read.length - mostReadings} more` : "");
 }

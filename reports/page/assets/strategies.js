@@ -1,7 +1,7 @@
 
 // The strategies: their looks, and the switches that show and hide them.
 
-const strategies = data.strategies.map((strategy, index) => ({ ...strategy, index }));
+const strategies = (data.strategies ?? []).map((strategy, index) => ({ ...strategy, index }));
 const ranked = [...strategies].sort((a, b) => a.rank - b.rank);
 const colourCount = theme("lines").split(" ").length;
 const crowded = strategies.filter((strategy) => !strategy.hindsight).length > colourCount;
@@ -11,12 +11,11 @@ const dashes = [[], [7, 3], [3, 2], [9, 2, 2, 2], [12, 4], [5, 2, 2, 2, 2, 2]];
 function look({ label, hindsight, index, rank }) {
   if (hindsight) return { label, colour: theme(label === "bcrp" ? "ink" : "muted"), dash: { bcrp: [5, 2], "best-stock": [2, 2] }[label] ?? [9, 2, 2, 2], width: 1 };
   const turn = crowded ? rank : index;
-  return { label, colour: palette("lines", turn), dash: dashes[Math.floor(turn / colourCount) % dashes.length] };
+  return { label, colour: palette("lines", turn % colourCount), dash: dashes[Math.floor(turn / colourCount) % dashes.length] };
 }
 
 const leading = (strategy) => !crowded || strategy.rank < colourCount || strategy.benchmark || strategy.hindsight;
 const shown = new Set(strategies.filter(leading));
-const shownStrategies = () => ranked.filter((strategy) => shown.has(strategy));
 
 // plots holds the line charts now on the page, by the id of their figure.
 const plots = new Map();
@@ -38,25 +37,35 @@ function show(wanted) {
 const switchOrder = [...ranked].sort((a, b) => leading(b) - leading(a));
 const switches = switchOrder.map((strategy) => {
   const toggle = () => show((other) => shown.has(other) !== (other === strategy));
-  const made = button(strategy.label, toggle, {
+  const made = button(element("span", {}, strategy.label), toggle, {
+    title: strategy.label,
     onpointerenter: (event) => event.pointerType === "mouse" && highlight(strategy),
     onpointerleave: () => highlight(null),
   });
   made.dataset.strategy = strategy.index;
   return made;
 });
-document.getElementById("switches").append(
+document.getElementById("switches")?.append(...switches);
+
+// The search hides the other switches, and Enter shows the strategies that are left.
+const matches = (strategy) => strategy.label.toLowerCase().includes(search.value.trim().toLowerCase());
+const search = element("input", {
+  type: "search", placeholder: "Search", ariaLabel: "Search the strategies; Enter shows only those found",
+  oninput: () => switchOrder.forEach((strategy, i) => (switches[i].hidden = !matches(strategy))),
+  onkeydown: (event) => event.key === "Enter" && show(matches),
+});
+document.getElementById("choice")?.append(
   button("All", () => show(() => true), { id: "show-all" }),
   button("None", () => show(() => false), { id: "show-none" }),
-  ...(crowded ? [button(`Top ${colourCount}`, () => show(leading))] : []),
-  ...switches,
+  ...(crowded ? [button(`Top ${colourCount}`, () => show(leading)), search] : []),
 );
 
-redrawers.push(() => {
+function paintStrategies() {
+  if (strategies.length === 0) return;
   switchOrder.forEach((strategy, i) => (switches[i].ariaPressed = shown.has(strategy)));
   const looks = strategies.map(look);
   for (const name of document.querySelectorAll("[data-strategy]")) {
     name.querySelector(".swatch")?.remove();
     name.prepend(swatch(looks[name.dataset.strategy]));
   }
-});
+}

@@ -19,7 +19,7 @@ function sortBy(heading) {
   }
 }
 
-for (const heading of document.querySelectorAll(".sortable thead th")) heading.onclick = () => sortBy(heading);
+for (const heading of document.querySelectorAll(".sortable th[scope=col]")) heading.onclick = () => sortBy(heading);
 
 for (const section of document.querySelectorAll(".tabbed")) {
   const panels = [...section.querySelectorAll(".panel")];

@@ -48,13 +48,45 @@ const signedLogTicks = (unit) => (from, to, count) => {
 function dateTicks(from, to, count, finest) {
   const day = 86400e3;
   const least = Math.max((to - from) / count, finest);
-  const fixed = [1e3, 10e3, 60e3, 300e3, 900e3, day / 24, day / 8, day / 4, day, 2 * day, 7 * day, 14 * day].find((step) => step >= least);
-  if (fixed) return multiples(fixed, from, to).map((at) => [at, at % day ? dateText(at).slice(11) : dateText(at)]);
+  const step = [1e3, 10e3, 60e3, 300e3, 900e3, day / 24, day / 8, day / 4, day, 2 * day, 7 * day, 14 * day].find((size) => size >= least);
+  if (step) return multiples(step, from, to).map((at) => [at, at % day ? dateText(at).slice(11) : dateText(at)]);
 
   const monthOf = (at) => 12 * new Date(at).getUTCFullYear() + new Date(at).getUTCMonth();
-  const months = [1, 2, 3, 6, 12].find((step) => step * 30.5 * day >= least) ?? 12 * roundStep(least / (365 * day));
+  const months = [1, 2, 3, 6, 12].find((size) => size * 30.5 * day >= least) ?? 12 * roundStep(least / (365 * day));
   return multiples(months, monthOf(from), monthOf(to))
     .map((month) => new Date(0).setUTCFullYear(0, month))
     .filter((at) => at >= from)
     .map((at) => [at, isoTime(at).slice(0, months < 12 ? 7 : 4)]);
+}
+
+const fixed = (value, decimals) => value.toFixed(decimals).replace(/^-([0.]+)$/, "$1");
+const returnText = (log, digits) => (log > 30 ? powerOfTen(log / Math.LN10 + 2, digits) : plain(100 * Math.expm1(log), digits));
+
+// Each scale of package chart gives an axis its ticks, the text of a value, and for a cell a briefer one.
+const scales = {
+  linear: () => ({ ticks: linearTicks(), text: (value) => plain(Math.round(value * 1e5) / 1e5), brief: (value) => fixed(value, 2) }),
+  share: () => ({ ticks: linearTicks(percent), text: (value) => `${fixed(100 * value, 2)}%`, brief: (value) => `${fixed(100 * value, 1)}%` }),
+  basisPoints: (_, text = (fee) => `${plain(1e4 * fee)} bp`) => ({ ticks: linearTicks(text), text }),
+  log: () => ({ ticks: logTicks, text: (power) => powerOfTen(power), brief: (power) => powerOfTen(power, 3) }),
+  logReturn: () => ({
+    text: (log) => `${returnText(log, 4)}%`,
+    brief: (log, typical) => (log > 4.6 ? returnText(log, 2) : fixed(100 * Math.expm1(log), typical < 0.2 && Math.abs(log) < 0.7 ? 1 : 0)),
+  }),
+  signedLog: ({ unit }) => ({ ticks: signedLogTicks(unit), text: (value) => plain(unit * Math.sinh(value)) }),
+  time: ({ positions = data.closes }) => ({
+    positions,
+    ticks: data.dated ? (from, to, count) => dateTicks(from, to, count, shortestPeriod) : periodTicks,
+    text: (at) => (at === data.closes[0] ? "The start" : data.dated ? dateText(at) : `Period ${at.toLocaleString("en")}`),
+  }),
+  category: ({ title, labels = [] }) => ({
+    positions: labels.map((_, i) => i),
+    ticks: (from, to, count) => evenly(from, to, count, 1).filter((i) => i in labels).map((i) => [i, labels[i]]),
+    name: (i) => `${title} ${labels[i]}`,
+  }),
+};
+
+// scaleOf adds its scale to an axis, and the name of each of its positions.
+function scaleOf(axis) {
+  const made = { name: (i) => axis.labels?.[i] ?? made.text(made.positions[i]), ...axis, ...scales[axis.scale](axis) };
+  return made;
 }

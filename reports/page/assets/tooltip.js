@@ -1,7 +1,7 @@
 
 // The one tooltip, which shows definitions and the values under a chart's cursor.
 
-const tooltip = document.body.appendChild(element("div", { id: "tooltip", role: "tooltip", hidden: true }));
+const tooltip = document.body.appendChild(element("div", { id: "tooltip", role: "tooltip", ariaLive: "polite", hidden: true }));
 
 function showTooltip(x, y, ...content) {
   tooltip.replaceChildren(...content);
@@ -25,5 +25,6 @@ for (const term of document.querySelectorAll("[data-tip]")) {
   };
   term.onmouseleave = term.onblur = hideTooltip;
 }
-addEventListener("scroll", hideTooltip, true);
+addEventListener("wheel", hideTooltip, { passive: true });
+addEventListener("touchmove", hideTooltip, { passive: true });
 addEventListener("keydown", (event) => event.key === "Escape" && hideTooltip());

@@ -1,20 +1,15 @@
 
 // The stretch of time that all charts show, and their shared cursor.
 
-const wholeTime = [data.closes[0], data.closes.at(-1)];
+const closes = data.closes ?? [0, 1];
+const wholeTime = [closes[0], closes.at(-1)];
 const timeRange = [...wholeTime];
-const shortestPeriod = Math.min(...data.closes.slice(1).map((at, i) => at - data.closes[i]));
-
-const timeAxis = (positions) => ({
-  positions,
-  ticks: data.dated ? (from, to, count) => dateTicks(from, to, count, shortestPeriod) : periodTicks,
-  text: (at) => (data.dated ? dateText(at) : `Period ${at.toLocaleString("en")}`),
-});
+const shortestPeriod = closes.reduce((least, at, i) => (i > 0 ? Math.min(least, at - closes[i - 1]) : least), Infinity);
 
 // zoomTo keeps within the history, and to a few points at least.
 function zoomTo(from, to) {
   const [start, end] = wholeTime;
-  const span = Math.min(Math.max(to - from, (3 * (end - start)) / data.closes.length), end - start);
+  const span = Math.min(Math.max(to - from, (3 * (end - start)) / closes.length), end - start);
   timeRange[0] = Math.max(Math.min((from + to - span) / 2, end - span), start);
   timeRange[1] = timeRange[0] + span;
   for (const plot of uPlot.sync("time").plots) plot.setScale("x", { min: timeRange[0], max: timeRange[1] });
@@ -57,5 +52,5 @@ function updateZoomButtons() {
   for (const control of zoomedOnly) control.disabled = timeRange[1] - timeRange[0] >= wholeTime[1] - wholeTime[0];
 }
 
-document.getElementById("zoom").append(zoomButton("+", "Zoom in", 0.25, -0.25), ...zoomedOnly);
+document.getElementById("zoom")?.append(zoomButton("+", "Zoom in", 0.25, -0.25), ...zoomedOnly);
 updateZoomButtons();

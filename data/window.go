@@ -1,0 +1,35 @@
+package data
+
+import (
+	"cmp"
+	"strconv"
+	"strings"
+
+	"example.com/backtest/data/internal/dates"
+	"example.com/backtest/internal/text"
+	"example.com/backtest/option"
+)
+
+// ClosesAround returns the closes between which lie the periods that end from one date to another, both included.
+// An empty date leaves that end open. In a market without dates, they are the numbers of periods. Errors name
+// the option Window.
+func (m *Market) ClosesAround(from, to string, order DateOrder) (first, last int, err error) {
+	first, _, badFrom := m.closesAround(from, order)
+	_, last, badTo := m.closesAround(to, order)
+	return first, last, cmp.Or(badFrom, badTo)
+}
+
+func (m *Market) closesAround(date string, order DateOrder) (first, last int, err error) {
+	switch date = strings.TrimSpace(date); {
+	case date == "":
+		return 0, m.Periods(), nil
+	case m.Times == nil:
+		period, err := strconv.Atoi(date)
+		if err != nil || period < 0 {
+			return 0, 0, option.Invalid("Window", "{Window}: the data has no dates, so give a period from %d to %d, not %s", m.FirstClose+1, m.FirstClose+m.Periods(), text.Quote(date))
+		}
+		return period - m.FirstClose - 1, min(period-m.FirstClose, m.Periods()), nil
+	}
+	s, err := dates.ParseSpan("Window", date, dates.Order(order))
+	return dates.FirstFrom(m.Times[1:], s.Start), dates.FirstFrom(m.Times[1:], s.End), err
+}

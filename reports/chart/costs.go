@@ -1,0 +1,63 @@
+package chart
+
+import (
+	"math"
+
+	"example.com/backtest/engine"
+	"example.com/backtest/metrics"
+)
+
+// Fees returns the fee levels that reports show: all but the last, which only brackets break-even fees.
+func Fees() []float64 {
+	levels := engine.FeeLevels()
+	return levels[:len(levels)-1]
+}
+
+// OfFees charts final wealth against the fee, from each strategy's log wealth at [Fees]. One may have none.
+func OfFees(id, title, caption string, strategies []Strategy, logWealth [][]float64) Chart {
+	return Chart{
+		ID: id, Kind: Lines, Title: title, Caption: caption, Views: []View{finalWealth(strategies, logWealth)},
+		X: Axis{Title: "Fee on each buy and sell", Scale: BasisPoints, Positions: Fees()},
+	}
+}
+
+// finalWealth lets a strategy that costs wipe out leave by the bottom, rather than flatten all the others.
+func finalWealth(strategies []Strategy, logWealth [][]float64) View {
+	v, lowest := View{Y: Axis{Title: "Final wealth, from 1 (log scale)", Scale: Log}, Switched: true}, 0.0
+	for i, own := range logWealth {
+		if own == nil {
+			continue
+		}
+		v.Lines = append(v.Lines, Line{Label: strategies[i].Label, Strategy: i, Values: SeriesOf(mapped(own, toLog10)...)})
+		if Finite(own[0]) {
+			lowest = min(lowest, toLog10(own[0]))
+		}
+	}
+	v.Y.Floor = new(lowest - 1)
+	return v
+}
+
+func (r Run) fees(strategies []Strategy) Chart {
+	var logWealth [][]float64
+	for _, o := range r.Outcomes {
+		logWealth = append(logWealth, o.Detail.FeeLogWealth[:len(Fees())])
+	}
+	caption := "The fee takes the place of the run's own; 100 bp is 1%."
+	if r.Rules.Impact > 0 {
+		caption += " Impact is paid at every fee."
+	}
+	return OfFees("fees", "Final wealth as fees rise", caption, strategies, logWealth)
+}
+
+func (r Run) capacity(strategies []Strategy) Chart {
+	var logWealth [][]float64
+	for _, o := range r.Outcomes {
+		logWealth = append(logWealth, o.Detail.Capacity.LogWealth[1:])
+	}
+	x, v := Axis{Title: "Starting money (log scale)", Scale: Log}, finalWealth(strategies, logWealth)
+	for _, size := range r.Rules.Sizes()[1:] {
+		x.Positions, x.Labels = append(x.Positions, math.Log10(size)), append(x.Labels, metrics.Money.Text(metrics.NumberOf(size)))
+	}
+	v.Marks = []Mark{{"this run", math.Log10(r.Rules.AUM), true}}
+	return Chart{ID: "capacity", Kind: Lines, Title: "Final wealth as size grows", Caption: "The same targets, traded by accounts of other sizes.", X: x, Views: []View{v}}
+}

@@ -1,0 +1,77 @@
+package chart
+
+import (
+	"context"
+	"math"
+
+	"example.com/backtest/engine"
+	"example.com/backtest/internal/parallel"
+	"example.com/backtest/internal/text"
+	"example.com/backtest/internal/vec"
+	"example.com/backtest/metrics"
+)
+
+var wealthAxis = Axis{Title: "Wealth, from 1 (log scale)", Scale: Log}
+
+// addHistory adds the charts that have a value for every period.
+func (r Run) addHistory(ctx context.Context, s *Set, medium Medium) error {
+	var growths [][]float64
+	for _, o := range r.Outcomes {
+		growths = append(growths, o.Growth)
+	}
+	periods, kept := len(growths[0]), keptCloses(growths, medium)
+	s.Closes, s.Thinned = positions(r.Market, r.Rules.ScoreFrom, kept), len(kept) <= periods
+	// A year, but at most a quarter of the history and at least a fiftieth.
+	window := max(int(min(math.Round(r.Basis.PeriodsPerYear), float64(periods/4))), periods/50, 4)
+
+	add := func(c Chart, y Axis, empty string) []Line {
+		c.Kind, c.X, c.Views = Lines, timeAxis(r.Market, nil), []View{{Y: y, Switched: true, Empty: empty}}
+		for i := range r.Outcomes {
+			c.Views[0].Lines = append(c.Views[0].Lines, r.line(i, nil))
+		}
+		s.Charts = append(s.Charts, c)
+		return c.Views[0].Lines
+	}
+	derived := medium == Page && !s.Thinned
+	wealth := add(Chart{ID: "wealth", Title: "Wealth", Caption: "What 1 grew to after " + r.Costs + "."}, wealthAxis, "")
+	regret := add(Chart{
+		ID: "regret", Title: "Regret against bcrp", Derived: derived,
+		Caption: "Log wealth behind bcrp, whose fixed weights were chosen knowing the whole history. Lower is better.",
+	}, Axis{Title: "Regret, in log wealth", Scale: Linear}, "")
+	drawdown := add(Chart{ID: "drawdown", Title: "Drawdown", Caption: "The fall from the highest wealth so far.", Derived: derived, Noisy: true},
+		Axis{Title: "Change from the peak", Scale: Share, Floor: new(-1.0), Ceiling: new(0.0)}, "")
+	caption, empty := "Over the last "+text.Count(window, "period")+", annualised.", "The returns of the strategies shown never vary."
+	if periods < window {
+		caption, empty = "", "This takes "+text.Count(window, "period")+", and the history is shorter."
+	}
+	sharpe := add(Chart{ID: "sharpe", Title: "Rolling Sharpe ratio", Caption: caption, Noisy: true}, Axis{Title: "Yearly Sharpe ratio", Scale: Linear}, empty)
+
+	best := logWealthAt(kept, r.Hindsight().Growth)
+	return parallel.For(ctx, len(r.Outcomes), func(_ context.Context, _, i int) error {
+		logs := logWealthAt(kept, growths[i])
+		wealth[i].Values = make(Series, 0, 4*len(kept))
+		for _, log := range logs {
+			wealth[i].Values = wealth[i].Values.with(toLog10(log))
+		}
+		sharpe[i].Values = sample(kept, math.NaN(), 1, metrics.RollingSharpe(growths[i], window, r.Basis))
+		if !derived {
+			drawdown[i].Values = sample(kept, 0, -1, metrics.Drawdowns(growths[i]))
+			for k, log := range logs {
+				regret[i].Values = regret[i].Values.with(engine.Regret(best[k], log))
+			}
+		}
+		return nil
+	})
+}
+
+// logWealthAt returns the log wealth after each of so many periods.
+func logWealthAt(closes []int, growth []float64) []float64 {
+	logs, sum, t := make([]float64, len(closes)), 0.0, 0
+	for k, end := range closes {
+		for ; t < end; t++ {
+			sum += vec.Log(growth[t])
+		}
+		logs[k] = sum
+	}
+	return logs
+}

@@ -1,0 +1,178 @@
+// Package paper draws charts as vector figures that fit a column of a paper and can be read in greyscale. It is
+// the only user of gonum/plot.
+package paper
+
+import (
+	"fmt"
+	"image/color"
+	"io"
+	"slices"
+	"strings"
+
+	"golang.org/x/text/encoding"
+	"golang.org/x/text/encoding/charmap"
+	"gonum.org/v1/plot"
+	"gonum.org/v1/plot/font"
+	"gonum.org/v1/plot/vg"
+	"gonum.org/v1/plot/vg/draw"
+	"gonum.org/v1/plot/vg/vgpdf"
+	"gonum.org/v1/plot/vg/vgsvg"
+
+	"example.com/backtest/engine"
+	"example.com/backtest/reports/chart"
+)
+
+// Lengths are in points.
+const (
+	width      vg.Length = 240
+	margin     vg.Length = 2
+	plotHeight vg.Length = 150
+	textSize   vg.Length = 7
+	noteSize   vg.Length = 6
+	lineHeight vg.Length = 9
+)
+
+// A Figure is one view of a chart, with as many strategies as can be told apart.
+type Figure struct {
+	// Name is that of its file, without an extension.
+	Name string
+
+	set   chart.Set
+	chart chart.Chart
+	view  chart.View
+	note  string
+}
+
+// Figures returns those of a set that have something to draw.
+func Figures(set chart.Set) (figures []Figure) {
+	for _, c := range set.Charts {
+		for i, v := range c.Views {
+			if i > 0 && v.Suffix == "" {
+				continue
+			}
+			f := Figure{c.ID + v.Suffix, set, c, v, c.Caption}
+			if v.Switched {
+				f.keepLeaders()
+			}
+			if slices.ContainsFunc(f.view.Lines, func(l chart.Line) bool { return slices.ContainsFunc(l.Values.Floats(), chart.Finite) }) {
+				figures = append(figures, f)
+			}
+		}
+	}
+	return figures
+}
+
+// keepLeaders keeps the best few strategies, the benchmark and bcrp.
+func (f *Figure) keepLeaders() {
+	most, all := 5, f.set.Strategies
+	if f.chart.Noisy {
+		most = 2
+	}
+	lines := slices.Clone(f.view.Lines)
+	slices.SortFunc(lines, func(a, b chart.Line) int { return all[a.Strategy].Rank - all[b.Strategy].Rank })
+	f.view.Lines = slices.DeleteFunc(lines, func(l chart.Line) bool {
+		s := all[l.Strategy]
+		return !s.Benchmark && (s.Hindsight && (f.chart.Noisy || s.Label != engine.BCRPLabel) || !s.Hindsight && s.Rank >= most)
+	})
+	if slices.ContainsFunc(all, func(s chart.Strategy) bool { return !s.Hindsight && !s.Benchmark && s.Rank >= most }) {
+		f.note += fmt.Sprintf(" Of the strategies, only the first %d and any benchmark are drawn.", most)
+	}
+}
+
+// A body is what stands between a figure's title and its note.
+type body struct {
+	height vg.Length
+	draw   func(draw.Canvas)
+}
+
+// Write writes the figure as "svg" or "pdf".
+func (f Figure) Write(out io.Writer, format string) error {
+	title := f.chart.Title
+	if f.view.Name != "" {
+		title += ": " + f.view.Name
+	}
+	heading, note := wrap(title, textSize+1), wrap(f.note+" "+f.set.Source, noteSize)
+	above, below := vg.Length(len(heading))*(textSize+3)+4, vg.Length(len(note))*(noteSize+1)+4
+	b := f.body()
+	height := margin + above + b.height + below + margin
+
+	var file vg.CanvasWriterTo = vgsvg.New(width, height)
+	if format == "pdf" {
+		file = pdf{vgpdf.New(width, height)}
+	}
+	whole := draw.New(file)
+	fill(whole, color.White, whole.Rectangle)
+	c := draw.Crop(whole, margin, -margin, margin, -margin)
+	for i, line := range heading {
+		write(c, textSize+1, c.Min.X, c.Max.Y-(vg.Length(i)+0.5)*(textSize+3), draw.XLeft, line)
+	}
+	b.draw(draw.Crop(c, 0, 0, below, -above))
+	for i, line := range note {
+		write(c, noteSize, c.Min.X, c.Min.Y+(vg.Length(len(note)-i)-0.5)*(noteSize+1), draw.XLeft, line)
+	}
+	_, err := file.WriteTo(out)
+	return err
+}
+
+func (f Figure) body() body {
+	switch f.chart.Kind {
+	case chart.Stack:
+		return f.stack()
+	case chart.Table:
+		return f.table()
+	case chart.Map:
+		return f.heatMap()
+	case chart.Bars:
+		return f.bars()
+	}
+	return f.lines()
+}
+
+// pdf puts text into the code page in which vgpdf embeds its fonts.
+type pdf struct{ *vgpdf.Canvas }
+
+func (p pdf) FillString(face font.Face, at vg.Point, text string) {
+	text, _ = encoding.ReplaceUnsupported(charmap.Windows1252.NewEncoder()).String(text) // which so cannot fail
+	p.Canvas.FillString(face, at, strings.ReplaceAll(text, string(encoding.ASCIISub), "?"))
+}
+
+func style(size vg.Length) draw.TextStyle {
+	return draw.TextStyle{Color: color.Black, Font: font.Font{Typeface: "Liberation", Variant: "Sans", Size: size}, Handler: plot.DefaultTextHandler}
+}
+
+// write sets text with its middle at the height y.
+func write(c draw.Canvas, size, x, y vg.Length, align draw.XAlignment, text string) {
+	s := style(size)
+	s.XAlign, s.YAlign = align, draw.YCenter
+	c.FillText(s, vg.Point{X: x, Y: y}, text)
+}
+
+func fill(c draw.Canvas, colour color.Color, r vg.Rectangle) {
+	c.SetColor(colour)
+	c.Fill(r.Path())
+}
+
+func rectangle(x, y, w, h vg.Length) vg.Rectangle {
+	return vg.Rectangle{Min: vg.Point{X: x, Y: y}, Max: vg.Point{X: x + w, Y: y + h}}
+}
+
+// wrap breaks text into lines of the figure's width.
+func wrap(text string, size vg.Length) (lines []string) {
+	for word := range strings.FieldsSeq(text) {
+		if last := len(lines) - 1; last >= 0 && style(size).Width(lines[last]+" "+word) <= width-2*margin {
+			lines[last] += " " + word
+		} else {
+			lines = append(lines, shorten(word, size, width-2*margin))
+		}
+	}
+	return lines
+}
+
+// shorten cuts the middle out of a text that is too wide, since labels tend to differ at either end.
+func shorten(text string, size, room vg.Length) string {
+	letters := []rune(text)
+	for kept := min(len(letters)-1, 100); kept > 1 && style(size).Width(text) > room; kept-- {
+		text = string(letters[:kept/2]) + "…" + string(letters[len(letters)-(kept+1)/2:])
+	}
+	return text
+}

@@ -1,0 +1,90 @@
+package paper
+
+import (
+	"image/color"
+	"slices"
+
+	"gonum.org/v1/gonum/floats"
+	"gonum.org/v1/plot"
+	"gonum.org/v1/plot/vg"
+	"gonum.org/v1/plot/vg/draw"
+
+	"example.com/backtest/reports/chart"
+)
+
+// stack names only as many assets as there are greys to tell apart, and adds the rest to the others.
+func (f Figure) stack() body {
+	colours := []uint32{0x1b1464, 0x66c2a5, 0x882255, 0xe8d070, 0x3f83b8} // dark and light in turn
+	p, xs := f.newPlot(f.chart.X, f.view.Y), f.positions()
+	var keys []key
+	var layers []plot.Plotter
+	top := make([]float64, len(xs))
+	add := func(label string, colour color.Color, values []float64) {
+		if slices.Max(values) == 0 {
+			return
+		}
+		floats.Add(top, values)
+		layers = append(layers, steps(xs, slices.Clone(top), colour))
+		keys = append(keys, key{label, func(c draw.Canvas, at vg.Point) {
+			r := rectangle(at.X+6, at.Y-3, 8, 6)
+			fill(c, colour, r)
+			c.SetLineStyle(draw.LineStyle{Color: color.Black, Width: 0.2})
+			c.Stroke(r.Path())
+		}})
+	}
+	others, uninvested := make([]float64, len(xs)), make([]float64, len(xs))
+	for i, line := range f.view.Lines {
+		switch {
+		case line.Colour == chart.Uninvested:
+			uninvested = line.Values.Floats()
+		case line.Colour == chart.OtherAssets || i >= len(colours):
+			floats.Add(others, line.Values.Floats())
+		default:
+			add(line.Label, rgb(colours[i]), line.Values.Floats())
+		}
+	}
+	add("other assets", color.Gray{0xea}, others)
+	add("not invested", color.White, uninvested)
+	slices.Reverse(layers) // each is filled down to 0
+	p.Add(layers...)
+	p.X.Min, p.X.Max = span(xs, f.chart.X, 0)
+	p.Y.Min, p.Y.Max = 0, *f.view.Y.Ceiling
+	return withLegend(p, keys)
+}
+
+func steps(xs, tops []float64, colour color.Color) layer {
+	return func(c draw.Canvas, x, y func(float64) vg.Length) {
+		outline := []vg.Point{{X: x(xs[len(xs)-1]), Y: y(0)}, {X: x(xs[0]), Y: y(0)}}
+		for i := 1; i < len(xs); i++ {
+			height := min(y(tops[i]), c.Max.Y)
+			outline = append(outline, vg.Point{X: x(xs[i-1]), Y: height}, vg.Point{X: x(xs[i]), Y: height})
+		}
+		c.FillPolygon(colour, outline)
+	}
+}
+
+func (f Figure) bars() body {
+	names, most := chart.Axis{Title: f.chart.X.Title, Scale: chart.Category}, 0.0
+	var values []float64
+	for _, line := range slices.Backward(f.view.Lines) {
+		names.Labels, values = append(names.Labels, shorten(line.Label, textSize, width/3)), append(values, line.Values.Floats()[0])
+		most = max(most, values[len(values)-1])
+	}
+	p := f.newPlot(f.view.Y, names)
+	p.Y.Tick.Marker = everyLabel(names.Labels)
+	p.Add(layer(func(c draw.Canvas, x, y func(float64) vg.Length) {
+		for i, value := range values {
+			fill(c, color.Gray{0x70}, rectangle(x(0), y(float64(i))-3.5, x(value)-x(0), 7))
+			write(c, textSize, x(value)+2, y(float64(i)), draw.XLeft, valueText(f.view.Y, value, 3))
+		}
+	}))
+	p.X.Min, p.X.Max, p.Y.Min, p.Y.Max = 0, 1.2*most, -0.6, float64(len(values))-0.4
+	return body{30 + 11*vg.Length(len(values)), p.Draw}
+}
+
+func everyLabel(labels []string) (ticks plot.ConstantTicks) {
+	for i, label := range labels {
+		ticks = append(ticks, plot.Tick{Value: float64(i), Label: label})
+	}
+	return ticks
+}

@@ -1,0 +1,79 @@
+package reports
+
+import (
+	"context"
+	"fmt"
+	"io"
+	"math"
+	"slices"
+
+	"example.com/backtest/internal/text"
+	"example.com/backtest/metrics"
+	"example.com/backtest/reports/chart"
+	"example.com/backtest/reports/table"
+)
+
+// A Window is a named stretch of the scored periods: those from one close to another.
+type Window struct {
+	Name     string
+	From, To int
+}
+
+func (r *Report) describeWindow(w Window) string {
+	return fmt.Sprintf("%s: %s, %s to %s", text.Name(w.Name), text.Count(w.To-w.From, "period"), r.closeName(w.From+1), r.closeName(w.To))
+}
+
+// windowTable measures the run's own accounts as if their wealth were 1 at the window's start. One that has
+// lost everything by then has no figures.
+func (r *Report) windowTable(w Window) table.Table {
+	t := table.Table{Columns: metrics.Select("final_wealth", "cagr", "volatility", "sharpe", "sortino", "max_drawdown")}
+	basis, from, to, nan := r.basis.Within(r.result.Market, r.opening, w.From, w.To), w.From-r.opening, w.To-r.opening, math.NaN()
+	for _, o := range r.result.Outcomes {
+		f := metrics.Figures{Core: metrics.Summarize(o.Growth[from:to], basis), FinalWealth: metrics.Compound(o.Growth[from:to])}
+		if slices.Contains(o.Growth[:from], 0) {
+			f.FinalWealth, f.CAGR, f.Volatility, f.Sharpe, f.Sortino, f.MaxDrawdown = metrics.NumberOf(nan), nan, nan, nan, nan, nan
+		}
+		t.Rows = append(t.Rows, table.RowOf(o, f))
+	}
+	return t
+}
+
+func (r *Report) writeWindows(_ context.Context, out io.Writer) error {
+	w := table.NewCSV(out)
+	for i, window := range r.run.Windows {
+		t := r.windowTable(window)
+		if i == 0 {
+			w.Text(slices.Concat([]string{"window", "strategy", "from", "to"}, metrics.Names(t.Columns))...)
+			w.EndRow()
+		}
+		for _, row := range t.Rows {
+			w.Text(window.Name, row.Label, r.closeName(window.From+1), r.closeName(window.To))
+			for _, column := range t.Columns {
+				w.Number(column.Of(&row.Figures))
+			}
+			w.EndRow()
+		}
+	}
+	return w.Flush()
+}
+
+func (r *Report) months() chart.Spans { return chart.Months(r.times, r.opening, r.basis) }
+
+func (r *Report) writeMonths(_ context.Context, out io.Writer) error {
+	w, months := table.NewCSV(out), r.months()
+	w.Text("month")
+	var logReturns [][]float64
+	for _, o := range r.result.Outcomes {
+		w.Text(o.Label)
+		logReturns = append(logReturns, months.LogReturns(o.Growth))
+	}
+	w.EndRow()
+	for i, month := range months.Labels {
+		w.Verbatim(month)
+		for _, own := range logReturns {
+			w.Float(math.Expm1(own[i]))
+		}
+		w.EndRow()
+	}
+	return w.Flush()
+}
