@@ -22,7 +22,7 @@ func TestComparisonPageDrawsEachDataSetAndKeepsNamesAsText(t *testing.T) {
 
 	page := openTab(startBrowser(t), t, dir, 1280)
 	page.expect(`all("figure .uplot").length`, "2")
-	page.expect(`all("figure h3").map((title) => title.textContent).sort().join()`, "</script><b>,plain")
+	page.expect(`all("figure h3").map((title) => title.textContent).sort().join()`, "Final wealth on </script><b>,Final wealth on plain")
 	page.expect(`all("#results .chosen .best").length`, "2")
 	page.expect(`all("#results .chosen tbody th span")[2].textContent`, "crp (not ranked)")
 	page.click("#show-none")
