@@ -128,9 +128,11 @@ func (r *ComparisonReport) label(row int) string { return text.Printable(r.rows[
 func (r *ComparisonReport) Print(w io.Writer, style Style) error {
 	measure := r.RankBy.Metric()
 	t := r.measureTable(measure)
-	t.columns = append(t.columns, meanRankColumn, winsColumn)
-	for _, p := range r.Found.Places {
-		t.cells[p.Strategy] = append(t.cells[p.Strategy], placeCells(p)...)
+	if len(r.Ranked) > 1 {
+		t.columns = append(t.columns, meanRankColumn, winsColumn)
+		for _, p := range r.Found.Places {
+			t.cells[p.Strategy] = append(t.cells[p.Strategy], placeCells(p)...)
+		}
 	}
 	figures := measure.Title + ":\n" + r.grid(t).Terminal(style.Color)
 	return printReport(w, style, r.describeData()+" "+r.DataSets[0].terms, figures, r.headline(), r.evidence())

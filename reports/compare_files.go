@@ -114,18 +114,18 @@ func (r *ComparisonReport) writeSummaryJSON(_ context.Context, out io.Writer) er
 
 func (r *ComparisonReport) writeMarkdown(_ context.Context, out io.Writer) error {
 	verdict := slices.Concat([]string{r.describeData(), r.DataSets[0].terms, r.headline()}, r.evidence())
-	return r.writePaper(out, table.EscapeMarkdown(strings.Join(verdict, " ")), table.Grid.Markdown)
+	_, err := io.WriteString(out, table.Markdown(strings.Join(verdict, " "), r.grids()))
+	return err
 }
 
 func (r *ComparisonReport) writeLaTeX(_ context.Context, out io.Writer) error {
-	return r.writePaper(out, `% Needs \usepackage{booktabs,graphicx}.`, table.Grid.LaTeX)
+	_, err := io.WriteString(out, table.LaTeX(r.grids()))
+	return err
 }
 
-func (r *ComparisonReport) writePaper(out io.Writer, opening string, format func(table.Grid) string) error {
-	parts := []string{opening + "\n"}
+func (r *ComparisonReport) grids() (grids []table.Grid) {
 	for _, t := range slices.Concat(r.measureTables(), r.rankTables(), r.feeTables()) {
-		parts = append(parts, format(r.grid(t)))
+		grids = append(grids, r.grid(t))
 	}
-	_, err := io.WriteString(out, strings.Join(parts, "\n"))
-	return err
+	return grids
 }

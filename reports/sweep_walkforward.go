@@ -20,7 +20,8 @@ func (r *SweepReport) hasWindows() bool { return r.sweep.Experiment.Windows.Give
 func (r *SweepReport) testRows() (rows []table.Row) {
 	if result := r.sweep.Result; r.hasWindows() {
 		for _, o := range []*engine.Outcome{result.WalkForward.Account, result.WalkForward.Benchmark} {
-			rows = append(rows, table.Row{Label: o.Label + " (test periods)", Figures: result.WalkForwardFigures(o)})
+			rows = append(rows, table.RowOf(o, result.WalkForwardFigures(o)))
+			rows[len(rows)-1].Label += " (test periods)"
 		}
 	}
 	return rows

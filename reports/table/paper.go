@@ -16,25 +16,28 @@ func (t Table) WriteMarkdown(out io.Writer) error {
 	return err
 }
 
-// Markdown returns the grid under its title and caption.
-func (g Grid) Markdown() string {
-	return "## " + EscapeMarkdown(g.Title) + "\n\n" + EscapeMarkdown(g.Caption) + "\n\n" + g.markdownTable()
+// Markdown returns a paragraph, and then each grid under its title and caption.
+func Markdown(opening string, grids []Grid) string {
+	parts := []string{escapeMarkdown(opening) + "\n"}
+	for _, g := range grids {
+		parts = append(parts, "## "+escapeMarkdown(g.Title)+"\n\n"+escapeMarkdown(g.Caption)+"\n\n"+g.markdownTable())
+	}
+	return strings.Join(parts, "\n")
 }
 
 var markup = regexp.MustCompile("[][\\\\`*_<>|~&$@]")
 
-// EscapeMarkdown keeps text from being read as markup.
-func EscapeMarkdown(text string) string { return markup.ReplaceAllString(text, `\$0`) }
+func escapeMarkdown(text string) string { return markup.ReplaceAllString(text, `\$0`) }
 
 func (g Grid) markdownTable() string {
 	var b strings.Builder
 	b.WriteString("| Strategy |")
 	for _, heading := range g.Headings {
-		b.WriteString(" " + EscapeMarkdown(heading) + " |")
+		b.WriteString(" " + escapeMarkdown(heading) + " |")
 	}
 	b.WriteString("\n| :--- |" + strings.Repeat(" ---: |", len(g.Headings)) + "\n")
 	for _, line := range g.Lines {
-		b.WriteString("| " + joinLine(EscapeMarkdown(line.Label), line.Cells, " | ", markdownFigure) + " |\n")
+		b.WriteString("| " + joinLine(escapeMarkdown(line.Label), line.Cells, " | ", markdownFigure) + " |\n")
 	}
 	return b.String()
 }
@@ -68,11 +71,22 @@ func (g Grid) fitted() string {
 ` + strings.TrimSpace(g.tabular()) + "}\\par}\n"
 }
 
-// LaTeX returns the grid as table environments that each fit an article's page: it is cut into as many as that
-// takes, and one that is still too wide is scaled down. They need the packages booktabs and graphicx.
-func (g Grid) LaTeX() string {
+// LaTeX returns some grids as table environments, which need the packages booktabs and graphicx.
+func LaTeX(grids []Grid) string {
+	const mostWaiting = 24 // LaTeX fails if some 50 floats wait for a page
+	var floats, batches []string
+	for _, g := range grids {
+		floats = append(floats, g.floats()...)
+	}
+	for batch := range slices.Chunk(floats, mostWaiting) {
+		batches = append(batches, strings.Join(batch, "\n"))
+	}
+	return "% Needs \\usepackage{booktabs,graphicx}.\n\n" + strings.Join(batches, "\n\\clearpage\n\n")
+}
+
+// floats cuts the grid into tables that each fit an article's page. One that is still too wide is scaled down.
+func (g Grid) floats() (floats []string) {
 	const mostColumns, mostInOneOfTwo = 8, 4
-	var b strings.Builder
 	caption, parts := escapeLaTeX(g.Title+". "+g.Caption)+`\label{tab:`+g.Key+`}`, (len(g.Headings)-1)/mostColumns+1
 	for i := range parts {
 		part := g.columns(i*len(g.Headings)/parts, (i+1)*len(g.Headings)/parts)
@@ -82,11 +96,11 @@ func (g Grid) LaTeX() string {
 		}
 		for lines := range slices.Chunk(part.Lines, mostLines) {
 			part.Lines = lines
-			fmt.Fprintf(&b, "\\begin{%s}[!htbp]\n\\centering\n\\caption{%s}\\smallskip\n%s\\end{%[1]s}\n", environment, caption, part.fitted())
+			floats = append(floats, fmt.Sprintf("\\begin{%s}[!htbp]\n\\centering\n\\caption{%s}\\smallskip\n%s\\end{%[1]s}\n", environment, caption, part.fitted()))
 			caption = escapeLaTeX(g.Title + ", continued.")
 		}
 	}
-	return b.String()
+	return floats
 }
 
 var escapeLaTeX = strings.NewReplacer(
