@@ -16,7 +16,7 @@ import (
 func (j *job) planRun(entries []engine.Entry) error {
 	const hindsight = 3 // series besides the entries'
 	results := 8 * float64(len(entries)+hindsight) * float64(j.sim.Periods())
-	if err := memory.CheckAlone(results); err != nil {
+	if err := memory.CheckAlone(memory.Need{Bytes: results, Scattered: true}); err != nil {
 		return option.Errorf("the wealth of %d strategies %w; run fewer, or shorten the data with {From}", len(entries), err)
 	}
 	if j.Switches > 0 {
@@ -42,7 +42,7 @@ func (j *job) planSweep(grid *strategies.Grid, shard research.Shard) error {
 	const bytesPerSetting, sample = 250, 100
 	settings := shard.Len(grid.Len())
 	results := bytesPerSetting * float64(settings)
-	if err := memory.CheckAlone(results); err != nil {
+	if err := memory.CheckAlone(memory.Need{Bytes: results}); err != nil {
 		return option.Errorf("a sweep of %d settings %w; use fewer values", settings, err)
 	}
 	for spec := range grid.Corners() {

@@ -2,6 +2,7 @@ package engine
 
 import (
 	"context"
+	"errors"
 
 	"example.com/backtest/internal/memory"
 	"example.com/backtest/option"
@@ -19,18 +20,23 @@ type Size struct {
 type Needs struct {
 	// Bytes is the most memory held at once.
 	Bytes float64
+	// Scattered says that it is in many small arrays, which need no unbroken space.
+	Scattered bool
 	// Period t takes PerPeriod + t PerPast nanoseconds of one core.
 	PerPeriod, PerPast float64
 	// Remedy says how the settings could need less, as in "lower samples". It may be empty.
 	Remedy string
 }
 
-// Plus returns the needs of both, with the remedy of the one that takes more memory.
+// Plus returns the needs of both, described as the one that takes more memory.
 func (n Needs) Plus(other Needs) Needs {
 	if n.Remedy == "" || other.Bytes > n.Bytes && other.Remedy != "" {
 		n.Remedy = other.Remedy
 	}
-	return Needs{n.Bytes + other.Bytes, n.PerPeriod + other.PerPeriod, n.PerPast + other.PerPast, n.Remedy}
+	if other.Bytes > n.Bytes {
+		n.Scattered = other.Scattered
+	}
+	return Needs{n.Bytes + other.Bytes, n.Scattered, n.PerPeriod + other.PerPeriod, n.PerPast + other.PerPast, n.Remedy}
 }
 
 // Work returns the nanoseconds that the first so many periods take.
@@ -81,12 +87,16 @@ func (n Needs) progress(periods int) int64 { return int64(n.Work(periods) / 1000
 // CheckMemory refuses an entry that does not fit beside so many bytes of results, even alone and on one core.
 func (s *Simulator) CheckMemory(entry Entry, detail bool, results float64) error {
 	needs := s.onCores(1).Needs(entry, detail)
-	return needs.Refusal(entry.Label, memory.CheckAlone(needs.Bytes+results))
+	err := memory.CheckAlone(memory.Need{Bytes: needs.Bytes + results, Scattered: needs.Scattered || results > needs.Bytes})
+	if short, ok := errors.AsType[memory.Shortage](err); ok {
+		err = memory.Shortage{Need: needs.Bytes, Room: max(short.Room-results, 0)}
+	}
+	return needs.refusal(entry.Label, err)
 }
 
-// Refusal adds a label and the remedies to a shortage of memory, and passes on any other error.
-func (n Needs) Refusal(label string, err error) error {
-	if _, short := err.(memory.Shortage); !short { //nolint:errorlint // one that is wrapped has its remedy
+// refusal adds a label and the remedies to a shortage of memory, and passes on any other error.
+func (n Needs) refusal(label string, err error) error {
+	if _, short := errors.AsType[memory.Shortage](err); !short {
 		return err
 	}
 	remedy := "leave it out, or choose fewer {Assets}"
@@ -104,9 +114,9 @@ func (s Simulator) onCores(cores int) *Simulator {
 // admit waits until there is memory for an entry. It returns a simulator of fewer cores if the entry fits only so.
 func (s *Simulator) admit(ctx context.Context, entry Entry, detail bool) (_ *Simulator, release func(), err error) {
 	needs := s.Needs(entry, detail)
-	_, release, err = memory.Reserve(ctx, needs.Bytes)
+	_, release, err = memory.Reserve(ctx, memory.Need{Bytes: needs.Bytes, Scattered: needs.Scattered})
 	if err != nil && s.cores > 1 {
 		return s.onCores(s.cores/2).admit(ctx, entry, detail)
 	}
-	return s, release, needs.Refusal(entry.Label, err)
+	return s, release, needs.refusal(entry.Label, err)
 }

@@ -108,7 +108,7 @@ func (e *Experiment) Run(ctx context.Context, progress *atomic.Int64) (*Result, 
 	trials := make([][]trial, e.Seeds)
 	for h, horizon := range e.Horizons {
 		err := parallel.For(ctx, e.Seeds, func(ctx context.Context, _, i int) error {
-			ctx, release, err := memory.Reserve(ctx, plan.trials[h].bytes)
+			ctx, release, err := memory.Reserve(ctx, memory.Need{Bytes: plan.trials[h].bytes})
 			if err != nil {
 				return fmt.Errorf("a horizon of %d %w", horizon, err)
 			}

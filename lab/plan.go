@@ -41,7 +41,7 @@ func (e *Experiment) Plan() (Plan, error) {
 			if e.Model.IsMarket() {
 				needs = z.Of(spec.Entry()).Plus(engine.Needs{Bytes: 8 * z.Periods * (2*z.Assets + 1)}) // the market, and the comparator's copy
 			}
-			if err := memory.CheckAlone(needs.Bytes); err != nil {
+			if err := memory.CheckAlone(memory.Need{Bytes: needs.Bytes}); err != nil {
 				remedy := "shorten {Horizons}"
 				if needs.Remedy != "" {
 					remedy = needs.Remedy + ", or " + remedy

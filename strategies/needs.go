@@ -77,11 +77,14 @@ func anticorNeeds(s Settings, z engine.Size) engine.Needs {
 func newtonNeeds(_ Settings, z engine.Size) engine.Needs {
 	n := z.Assets
 	kept := min(z.Periods, max(n, 1<<22/n))
+	if n < 100 { // it starts with the matrix
+		kept = 0
+	}
 	if kept < z.Periods {
-		return engine.Needs{Bytes: 8 * n * (kept + n), PerPeriod: n * n / 4}
+		return engine.Needs{Bytes: 8 * n * (kept + n), Scattered: true, PerPeriod: n * n / 4}
 	}
 	const held = 700 // about how many assets ever have weight, and so a row of the matrix
-	return engine.Needs{Bytes: 8 * n * (100 + 1.5*kept + min(n/2, held)), PerPeriod: min(n/10, 400) * n}
+	return engine.Needs{Bytes: 8 * n * (100 + 1.5*kept + min(n/2, held)), Scattered: true, PerPeriod: min(n/10, 400) * n}
 }
 
 func universalNeeds(s Settings, z engine.Size) engine.Needs {

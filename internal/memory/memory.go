@@ -37,22 +37,39 @@ func readHeap() heap {
 
 func (h heap) used() float64 { return h.mapped - h.free - h.released }
 
-// room returns how many more bytes the process may take.
-func (h heap) room() float64 {
+// A Need is some bytes. Unless they are scattered over many small arrays, they may not fit the gaps in the heap.
+type Need struct {
+	Bytes     float64
+	Scattered bool
+}
+
+// A room is how many more bytes the process may take, in large arrays and in small ones.
+type room struct{ large, small float64 }
+
+func (r room) of(n Need) float64 {
+	if n.Scattered {
+		return r.small
+	}
+	return r.large
+}
+
+// room allows for ulimit, under which what Go has freed stays mapped, and an array lies either in that or in new space.
+func (h heap) room() room {
 	const program = 32 << 20 // its code, the kernel's tables for it, and small needs
-	return max(min(total()-program-h.used(), h.roomUnderUlimit()), 0)
+	resident, unmapped, freed := max(total()-program-h.used(), 0), max(leftUnderUlimit(), 0), h.free+h.released
+	return room{min(resident, max(unmapped, freed)), min(resident, unmapped+freed)}
 }
 
 // Ceiling returns the most that Go may hold, as [debug.SetMemoryLimit] counts.
 func Ceiling() int64 {
 	h := readHeap()
-	return int64(min(h.used()+h.room(), 1<<62))
+	return int64(min(h.used()+h.room().small, 1<<62))
 }
 
-// roomFor returns the room, after collecting garbage if the bytes would not fit without that.
-func roomFor(bytes float64) float64 {
-	if room := readHeap().room(); bytes <= room {
-		return room
+// roomFor collects garbage first if the need would not fit without that.
+func roomFor(n Need) room {
+	if r := readHeap().room(); n.Bytes <= r.of(n) {
+		return r
 	}
 	debug.FreeOSMemory()
 	return readHeap().room()
@@ -77,7 +94,7 @@ func Check(bytes float64) error {
 	if bytes <= Small {
 		return nil
 	}
-	if room := roomFor(bytes); bytes > room {
+	if room := roomFor(Need{Bytes: bytes}).large; bytes > room {
 		return Shortage{bytes, room}
 	}
 	return nil

@@ -15,9 +15,8 @@ func ulimit(resource int) float64 {
 	return float64(limit.Cur)
 }
 
-// roomUnderUlimit returns how many more bytes ulimit -v and -d allow. Go never unmaps, and an array lies either in
-// what it has freed or in new arenas.
-func (h heap) roomUnderUlimit() float64 {
+// leftUnderUlimit returns how many more bytes ulimit -v and -d let the heap map.
+func leftUnderUlimit() float64 {
 	const arena, threads = 64 << 20, 32 << 20
 	space, data := ulimit(syscall.RLIMIT_AS), ulimit(syscall.RLIMIT_DATA)
 	if math.IsInf(min(space, data), 1) {
@@ -27,7 +26,7 @@ func (h heap) roomUnderUlimit() float64 {
 	text, _ := os.ReadFile("/proc/self/statm")
 	_, _ = fmt.Sscan(string(text), &mapped, &other, &other, &other, &other, &private) // without it they count as 0
 	page := float64(os.Getpagesize())
-	return max(min(math.Floor((space-threads-mapped*page)/arena)*arena, data-threads-private*page), h.free+h.released)
+	return min(math.Floor((space-threads-mapped*page)/arena)*arena, data-threads-private*page)
 }
 
 // SpareAddressSpace starts the program afresh if it is under ulimit -v, to tell glibc not to set aside 64 MiB of

@@ -4,7 +4,7 @@ package memory
 
 import "math"
 
-func (heap) roomUnderUlimit() float64 { return math.Inf(1) }
+func leftUnderUlimit() float64 { return math.Inf(1) }
 
 // SpareAddressSpace is needed only on Linux.
 func SpareAddressSpace() {}

@@ -16,13 +16,13 @@ func inContainer(t *testing.T, left float64) {
 	debug.FreeOSMemory()
 	original := total
 	total = func() float64 { return 1e9 }
-	limit := 1e9 - readHeap().room() + left
+	limit := 1e9 - readHeap().room().large + left
 	total = func() float64 { return limit }
 	t.Cleanup(func() { total = original })
 }
 
 func TestOnlyWhatDoesNotFitIsRefused(t *testing.T) {
-	if Check(1<<50) == nil || CheckAlone(math.MaxFloat64) == nil {
+	if Check(1<<50) == nil || CheckAlone(Need{Bytes: math.MaxFloat64}) == nil {
 		t.Error("a petabyte was granted")
 	}
 	inContainer(t, 100*mb)
@@ -43,28 +43,28 @@ func TestNeedsThatDoNotFitTogetherTakeTurns(t *testing.T) {
 	inContainer(t, 100*mb)
 	cancelled, cancel := context.WithCancel(t.Context())
 	cancel()
-	within, release, err := Reserve(t.Context(), 60*mb)
+	within, release, err := Reserve(t.Context(), Need{Bytes: 60 * mb})
 	if err != nil {
 		t.Fatal(err)
 	}
-	if _, _, err := Reserve(cancelled, 60*mb); !errors.Is(err, context.Canceled) {
+	if _, _, err := Reserve(cancelled, Need{Bytes: 60 * mb}); !errors.Is(err, context.Canceled) {
 		t.Errorf("a second need did not wait: %v", err)
 	}
 	for ctx, bytes := range map[context.Context]float64{cancelled: 30 * mb, within: 60 * mb} {
-		_, release, err := Reserve(ctx, bytes)
+		_, release, err := Reserve(ctx, Need{Bytes: bytes})
 		if err != nil {
 			t.Fatal(err)
 		}
 		release()
 	}
-	released, _ := tryReserve(60 * mb)
+	released, _ := tryReserve(Need{Bytes: 60 * mb})
 	release()
 	<-released
-	if _, release, err = Reserve(cancelled, 60*mb); err != nil {
+	if _, release, err = Reserve(cancelled, Need{Bytes: 60 * mb}); err != nil {
 		t.Fatal(err)
 	}
 	release()
-	if _, _, err := Reserve(cancelled, 110*mb); !errors.As(err, new(Shortage)) {
+	if _, _, err := Reserve(cancelled, Need{Bytes: 110 * mb}); !errors.As(err, new(Shortage)) {
 		t.Errorf("a need that can never fit got %v", err)
 	}
 }

@@ -10,7 +10,7 @@ import (
 // budget is the process's, so that jobs side by side share it too.
 var budget struct {
 	sync.Mutex
-	size     float64 // the room when nothing was last reserved
+	room     room // when nothing was last reserved
 	reserved float64
 	garbage  float64       // released since then, and perhaps not collected
 	released chan struct{} // closed at the next release
@@ -19,32 +19,32 @@ var budget struct {
 type holder struct{}
 
 // CheckAlone refuses a need that would not fit even once all that is reserved has been released.
-func CheckAlone(bytes float64) error {
-	if bytes <= Small {
+func CheckAlone(n Need) error {
+	if n.Bytes <= Small {
 		return nil
 	}
 	budget.Lock()
 	defer budget.Unlock()
-	if room := roomFor(bytes-budget.reserved) + budget.reserved; bytes > room {
-		return Shortage{bytes, room}
+	if room := roomFor(Need{n.Bytes - budget.reserved, n.Scattered}).of(n) + budget.reserved; n.Bytes > room {
+		return Shortage{n.Bytes, room}
 	}
 	return nil
 }
 
-// Reserve waits until so many bytes fit beside the others that are reserved, or refuses them if they never will.
-// They must include all that is reserved under the context that it returns, and be garbage by their release.
-func Reserve(ctx context.Context, bytes float64) (_ context.Context, release func(), err error) {
-	if bytes <= Small || ctx.Value(holder{}) != nil {
+// Reserve waits until a need fits beside the others that are reserved, or refuses it if it does not fit alone.
+// It must include all that is reserved under the context that is returned, and be garbage by its release.
+func Reserve(ctx context.Context, n Need) (_ context.Context, release func(), err error) {
+	if n.Bytes <= Small || ctx.Value(holder{}) != nil {
 		return ctx, func() {}, nil
 	}
-	whole := math.Ceil(bytes) // so that the sums are exact
+	bytes := math.Ceil(n.Bytes) // so that the sums are exact
 	for {
-		released, err := tryReserve(whole)
+		released, err := tryReserve(Need{bytes, n.Scattered})
 		if err != nil {
 			return nil, nil, err
 		}
 		if released == nil {
-			return context.WithValue(ctx, holder{}, true), func() { giveBack(whole) }, nil
+			return context.WithValue(ctx, holder{}, true), func() { giveBack(bytes) }, nil
 		}
 		select {
 		case <-released:
@@ -55,27 +55,26 @@ func Reserve(ctx context.Context, bytes float64) (_ context.Context, release fun
 }
 
 // tryReserve returns nil, or else what to wait for.
-func tryReserve(bytes float64) (released <-chan struct{}, err error) {
+func tryReserve(n Need) (released <-chan struct{}, err error) {
 	budget.Lock()
 	defer budget.Unlock()
 	if budget.reserved == 0 {
 		// Garbage that is a large part of the room is collected, or it would keep others waiting.
-		budget.size, budget.garbage = roomFor(max(bytes, 4*budget.garbage)), 0
-		if bytes > budget.size {
-			return nil, Shortage{bytes, budget.size}
-		}
+		budget.room, budget.garbage = roomFor(Need{max(n.Bytes, 4*budget.garbage), n.Scattered}), 0
 	}
-	if budget.reserved+bytes > budget.size {
+	switch room := budget.room.of(n); {
+	case budget.reserved == 0 && n.Bytes > room:
+		return nil, Shortage{n.Bytes, room}
+	case budget.reserved+n.Bytes > room:
 		if budget.released == nil {
 			budget.released = make(chan struct{})
 		}
 		return budget.released, nil
-	}
-	if budget.reserved+budget.garbage+bytes > budget.size {
+	case budget.reserved+budget.garbage+n.Bytes > room:
 		debug.FreeOSMemory()
 		budget.garbage = 0
 	}
-	budget.reserved += bytes
+	budget.reserved += n.Bytes
 	return nil, nil
 }
 
