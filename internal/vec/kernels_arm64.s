@@ -4179,6 +4179,657 @@ neon_13:
 not_neon:
 	JMP ·plainCombine(SB)
 
+// func CombinePicked(dst, weights, rows []float64, picks []int, stride int)
+TEXT ·CombinePicked(SB), NOSPLIT, $0-104
+	MOVD ·Width(SB), R0
+	CMP $2, R0
+	BLT not_neon
+	MOVD dst_len+8(FP), R0
+	MOVD dst_base+0(FP), R1
+	CMP $2, R0
+	BLT not_neon
+	MOVD weights_base+24(FP), R2
+	MOVD weights_len+32(FP), R3
+	MOVD stride+96(FP), R4
+	MOVD picks_base+72(FP), R5
+	CMP $0, R3
+	BLE not_neon
+	MOVD picks_len+80(FP), R6
+	CMP R3, R6
+	BLT not_neon
+	MOVD rows_len+56(FP), R6
+	MOVD $0, R7
+	CMP $0, R4
+	BLE not_neon
+	MOVD R3, R8
+	ADD $-1, R8
+	CMP R8, R7
+	BGT neon_13
+neon_12:
+	ADD R7<<3, R5, R9
+	MOVD 0(R9), R9
+	CMP $0, R9
+	BLT not_neon
+	MUL R4, R9
+	ADD R0, R9
+	CMP R6, R9
+	BGT not_neon
+	ADD $1, R7
+	CMP R8, R7
+	BLE neon_12
+neon_13:
+	MOVD rows_base+48(FP), R6
+	ADD R3<<3, R2, R3
+neon_18:
+	CMP $24, R0
+	BLE neon_19
+	FMOVQ 0(R1), F0
+	FMOVQ 16(R1), F1
+	FMOVQ 32(R1), F2
+	FMOVQ 48(R1), F3
+	FMOVQ 64(R1), F4
+	FMOVQ 80(R1), F5
+	FMOVQ 96(R1), F6
+	FMOVQ 112(R1), F7
+	MOVD R6, R7
+	MOVD R2, R8
+	MOVD R5, R9
+neon_31:
+	MOVD 0(R9), R7
+	MUL R4, R7
+	ADD R7<<3, R6, R7
+	FMOVD 0(R8), F8
+	VDUP V8.D[0], V8.D2
+	FMOVQ 0(R7), F9
+	WORD $(0x4e60cc00 | 9<<16 | 8<<5 | 0) // FMLA
+	FMOVQ 16(R7), F9
+	WORD $(0x4e60cc00 | 9<<16 | 8<<5 | 1) // FMLA
+	FMOVQ 32(R7), F9
+	WORD $(0x4e60cc00 | 9<<16 | 8<<5 | 2) // FMLA
+	FMOVQ 48(R7), F9
+	WORD $(0x4e60cc00 | 9<<16 | 8<<5 | 3) // FMLA
+	FMOVQ 64(R7), F9
+	WORD $(0x4e60cc00 | 9<<16 | 8<<5 | 4) // FMLA
+	FMOVQ 80(R7), F9
+	WORD $(0x4e60cc00 | 9<<16 | 8<<5 | 5) // FMLA
+	FMOVQ 96(R7), F9
+	WORD $(0x4e60cc00 | 9<<16 | 8<<5 | 6) // FMLA
+	FMOVQ 112(R7), F9
+	WORD $(0x4e60cc00 | 9<<16 | 8<<5 | 7) // FMLA
+	ADD $8, R9
+	ADD $8, R8
+	CMP R3, R8
+	BLT neon_31
+	FMOVQ F0, 0(R1)
+	FMOVQ F1, 16(R1)
+	FMOVQ F2, 32(R1)
+	FMOVQ F3, 48(R1)
+	FMOVQ F4, 64(R1)
+	FMOVQ F5, 80(R1)
+	FMOVQ F6, 96(R1)
+	FMOVQ F7, 112(R1)
+	ADD $128, R1
+	ADD $128, R6
+	ADD $-16, R0
+	JMP neon_18
+neon_19:
+	CMP $22, R0
+	BLE neon_42
+	FMOVQ 0(R1), F0
+	FMOVQ 16(R1), F1
+	FMOVQ 32(R1), F2
+	FMOVQ 48(R1), F3
+	FMOVQ 64(R1), F4
+	FMOVQ 80(R1), F5
+	FMOVQ 96(R1), F6
+	FMOVQ 112(R1), F7
+	FMOVQ 128(R1), F8
+	FMOVQ 144(R1), F9
+	FMOVQ 160(R1), F10
+	ADD R0<<3, R1, R7
+	FMOVQ -16(R7), F11
+	MOVD R6, R7
+	MOVD R2, R8
+	MOVD R5, R9
+neon_58:
+	MOVD 0(R9), R7
+	MUL R4, R7
+	ADD R7<<3, R6, R7
+	FMOVD 0(R8), F12
+	VDUP V12.D[0], V12.D2
+	FMOVQ 0(R7), F13
+	WORD $(0x4e60cc00 | 13<<16 | 12<<5 | 0) // FMLA
+	FMOVQ 16(R7), F13
+	WORD $(0x4e60cc00 | 13<<16 | 12<<5 | 1) // FMLA
+	FMOVQ 32(R7), F13
+	WORD $(0x4e60cc00 | 13<<16 | 12<<5 | 2) // FMLA
+	FMOVQ 48(R7), F13
+	WORD $(0x4e60cc00 | 13<<16 | 12<<5 | 3) // FMLA
+	FMOVQ 64(R7), F13
+	WORD $(0x4e60cc00 | 13<<16 | 12<<5 | 4) // FMLA
+	FMOVQ 80(R7), F13
+	WORD $(0x4e60cc00 | 13<<16 | 12<<5 | 5) // FMLA
+	FMOVQ 96(R7), F13
+	WORD $(0x4e60cc00 | 13<<16 | 12<<5 | 6) // FMLA
+	FMOVQ 112(R7), F13
+	WORD $(0x4e60cc00 | 13<<16 | 12<<5 | 7) // FMLA
+	FMOVQ 128(R7), F13
+	WORD $(0x4e60cc00 | 13<<16 | 12<<5 | 8) // FMLA
+	FMOVQ 144(R7), F13
+	WORD $(0x4e60cc00 | 13<<16 | 12<<5 | 9) // FMLA
+	FMOVQ 160(R7), F13
+	WORD $(0x4e60cc00 | 13<<16 | 12<<5 | 10) // FMLA
+	ADD R0<<3, R7, R10
+	FMOVQ -16(R10), F13
+	WORD $(0x4e60cc00 | 13<<16 | 12<<5 | 11) // FMLA
+	ADD $8, R9
+	ADD $8, R8
+	CMP R3, R8
+	BLT neon_58
+	FMOVQ F0, 0(R1)
+	FMOVQ F1, 16(R1)
+	FMOVQ F2, 32(R1)
+	FMOVQ F3, 48(R1)
+	FMOVQ F4, 64(R1)
+	FMOVQ F5, 80(R1)
+	FMOVQ F6, 96(R1)
+	FMOVQ F7, 112(R1)
+	FMOVQ F8, 128(R1)
+	FMOVQ F9, 144(R1)
+	FMOVQ F10, 160(R1)
+	ADD R0<<3, R1, R7
+	FMOVQ F11, -16(R7)
+	JMP neon_20
+neon_42:
+	CMP $20, R0
+	BLE neon_75
+	FMOVQ 0(R1), F0
+	FMOVQ 16(R1), F1
+	FMOVQ 32(R1), F2
+	FMOVQ 48(R1), F3
+	FMOVQ 64(R1), F4
+	FMOVQ 80(R1), F5
+	FMOVQ 96(R1), F6
+	FMOVQ 112(R1), F7
+	FMOVQ 128(R1), F8
+	FMOVQ 144(R1), F9
+	ADD R0<<3, R1, R7
+	FMOVQ -16(R7), F10
+	MOVD R6, R7
+	MOVD R2, R8
+	MOVD R5, R9
+neon_90:
+	MOVD 0(R9), R7
+	MUL R4, R7
+	ADD R7<<3, R6, R7
+	FMOVD 0(R8), F11
+	VDUP V11.D[0], V11.D2
+	FMOVQ 0(R7), F12
+	WORD $(0x4e60cc00 | 12<<16 | 11<<5 | 0) // FMLA
+	FMOVQ 16(R7), F12
+	WORD $(0x4e60cc00 | 12<<16 | 11<<5 | 1) // FMLA
+	FMOVQ 32(R7), F12
+	WORD $(0x4e60cc00 | 12<<16 | 11<<5 | 2) // FMLA
+	FMOVQ 48(R7), F12
+	WORD $(0x4e60cc00 | 12<<16 | 11<<5 | 3) // FMLA
+	FMOVQ 64(R7), F12
+	WORD $(0x4e60cc00 | 12<<16 | 11<<5 | 4) // FMLA
+	FMOVQ 80(R7), F12
+	WORD $(0x4e60cc00 | 12<<16 | 11<<5 | 5) // FMLA
+	FMOVQ 96(R7), F12
+	WORD $(0x4e60cc00 | 12<<16 | 11<<5 | 6) // FMLA
+	FMOVQ 112(R7), F12
+	WORD $(0x4e60cc00 | 12<<16 | 11<<5 | 7) // FMLA
+	FMOVQ 128(R7), F12
+	WORD $(0x4e60cc00 | 12<<16 | 11<<5 | 8) // FMLA
+	FMOVQ 144(R7), F12
+	WORD $(0x4e60cc00 | 12<<16 | 11<<5 | 9) // FMLA
+	ADD R0<<3, R7, R10
+	FMOVQ -16(R10), F12
+	WORD $(0x4e60cc00 | 12<<16 | 11<<5 | 10) // FMLA
+	ADD $8, R9
+	ADD $8, R8
+	CMP R3, R8
+	BLT neon_90
+	FMOVQ F0, 0(R1)
+	FMOVQ F1, 16(R1)
+	FMOVQ F2, 32(R1)
+	FMOVQ F3, 48(R1)
+	FMOVQ F4, 64(R1)
+	FMOVQ F5, 80(R1)
+	FMOVQ F6, 96(R1)
+	FMOVQ F7, 112(R1)
+	FMOVQ F8, 128(R1)
+	FMOVQ F9, 144(R1)
+	ADD R0<<3, R1, R7
+	FMOVQ F10, -16(R7)
+	JMP neon_20
+neon_75:
+	CMP $18, R0
+	BLE neon_106
+	FMOVQ 0(R1), F0
+	FMOVQ 16(R1), F1
+	FMOVQ 32(R1), F2
+	FMOVQ 48(R1), F3
+	FMOVQ 64(R1), F4
+	FMOVQ 80(R1), F5
+	FMOVQ 96(R1), F6
+	FMOVQ 112(R1), F7
+	FMOVQ 128(R1), F8
+	ADD R0<<3, R1, R7
+	FMOVQ -16(R7), F9
+	MOVD R6, R7
+	MOVD R2, R8
+	MOVD R5, R9
+neon_120:
+	MOVD 0(R9), R7
+	MUL R4, R7
+	ADD R7<<3, R6, R7
+	FMOVD 0(R8), F10
+	VDUP V10.D[0], V10.D2
+	FMOVQ 0(R7), F11
+	WORD $(0x4e60cc00 | 11<<16 | 10<<5 | 0) // FMLA
+	FMOVQ 16(R7), F11
+	WORD $(0x4e60cc00 | 11<<16 | 10<<5 | 1) // FMLA
+	FMOVQ 32(R7), F11
+	WORD $(0x4e60cc00 | 11<<16 | 10<<5 | 2) // FMLA
+	FMOVQ 48(R7), F11
+	WORD $(0x4e60cc00 | 11<<16 | 10<<5 | 3) // FMLA
+	FMOVQ 64(R7), F11
+	WORD $(0x4e60cc00 | 11<<16 | 10<<5 | 4) // FMLA
+	FMOVQ 80(R7), F11
+	WORD $(0x4e60cc00 | 11<<16 | 10<<5 | 5) // FMLA
+	FMOVQ 96(R7), F11
+	WORD $(0x4e60cc00 | 11<<16 | 10<<5 | 6) // FMLA
+	FMOVQ 112(R7), F11
+	WORD $(0x4e60cc00 | 11<<16 | 10<<5 | 7) // FMLA
+	FMOVQ 128(R7), F11
+	WORD $(0x4e60cc00 | 11<<16 | 10<<5 | 8) // FMLA
+	ADD R0<<3, R7, R10
+	FMOVQ -16(R10), F11
+	WORD $(0x4e60cc00 | 11<<16 | 10<<5 | 9) // FMLA
+	ADD $8, R9
+	ADD $8, R8
+	CMP R3, R8
+	BLT neon_120
+	FMOVQ F0, 0(R1)
+	FMOVQ F1, 16(R1)
+	FMOVQ F2, 32(R1)
+	FMOVQ F3, 48(R1)
+	FMOVQ F4, 64(R1)
+	FMOVQ F5, 80(R1)
+	FMOVQ F6, 96(R1)
+	FMOVQ F7, 112(R1)
+	FMOVQ F8, 128(R1)
+	ADD R0<<3, R1, R7
+	FMOVQ F9, -16(R7)
+	JMP neon_20
+neon_106:
+	CMP $16, R0
+	BLE neon_135
+	FMOVQ 0(R1), F0
+	FMOVQ 16(R1), F1
+	FMOVQ 32(R1), F2
+	FMOVQ 48(R1), F3
+	FMOVQ 64(R1), F4
+	FMOVQ 80(R1), F5
+	FMOVQ 96(R1), F6
+	FMOVQ 112(R1), F7
+	ADD R0<<3, R1, R7
+	FMOVQ -16(R7), F8
+	MOVD R6, R7
+	MOVD R2, R8
+	MOVD R5, R9
+neon_148:
+	MOVD 0(R9), R7
+	MUL R4, R7
+	ADD R7<<3, R6, R7
+	FMOVD 0(R8), F9
+	VDUP V9.D[0], V9.D2
+	FMOVQ 0(R7), F10
+	WORD $(0x4e60cc00 | 10<<16 | 9<<5 | 0) // FMLA
+	FMOVQ 16(R7), F10
+	WORD $(0x4e60cc00 | 10<<16 | 9<<5 | 1) // FMLA
+	FMOVQ 32(R7), F10
+	WORD $(0x4e60cc00 | 10<<16 | 9<<5 | 2) // FMLA
+	FMOVQ 48(R7), F10
+	WORD $(0x4e60cc00 | 10<<16 | 9<<5 | 3) // FMLA
+	FMOVQ 64(R7), F10
+	WORD $(0x4e60cc00 | 10<<16 | 9<<5 | 4) // FMLA
+	FMOVQ 80(R7), F10
+	WORD $(0x4e60cc00 | 10<<16 | 9<<5 | 5) // FMLA
+	FMOVQ 96(R7), F10
+	WORD $(0x4e60cc00 | 10<<16 | 9<<5 | 6) // FMLA
+	FMOVQ 112(R7), F10
+	WORD $(0x4e60cc00 | 10<<16 | 9<<5 | 7) // FMLA
+	ADD R0<<3, R7, R10
+	FMOVQ -16(R10), F10
+	WORD $(0x4e60cc00 | 10<<16 | 9<<5 | 8) // FMLA
+	ADD $8, R9
+	ADD $8, R8
+	CMP R3, R8
+	BLT neon_148
+	FMOVQ F0, 0(R1)
+	FMOVQ F1, 16(R1)
+	FMOVQ F2, 32(R1)
+	FMOVQ F3, 48(R1)
+	FMOVQ F4, 64(R1)
+	FMOVQ F5, 80(R1)
+	FMOVQ F6, 96(R1)
+	FMOVQ F7, 112(R1)
+	ADD R0<<3, R1, R7
+	FMOVQ F8, -16(R7)
+	JMP neon_20
+neon_135:
+	CMP $14, R0
+	BLE neon_162
+	FMOVQ 0(R1), F0
+	FMOVQ 16(R1), F1
+	FMOVQ 32(R1), F2
+	FMOVQ 48(R1), F3
+	FMOVQ 64(R1), F4
+	FMOVQ 80(R1), F5
+	FMOVQ 96(R1), F6
+	ADD R0<<3, R1, R7
+	FMOVQ -16(R7), F7
+	MOVD R6, R7
+	MOVD R2, R8
+	MOVD R5, R9
+neon_174:
+	MOVD 0(R9), R7
+	MUL R4, R7
+	ADD R7<<3, R6, R7
+	FMOVD 0(R8), F8
+	VDUP V8.D[0], V8.D2
+	FMOVQ 0(R7), F9
+	WORD $(0x4e60cc00 | 9<<16 | 8<<5 | 0) // FMLA
+	FMOVQ 16(R7), F9
+	WORD $(0x4e60cc00 | 9<<16 | 8<<5 | 1) // FMLA
+	FMOVQ 32(R7), F9
+	WORD $(0x4e60cc00 | 9<<16 | 8<<5 | 2) // FMLA
+	FMOVQ 48(R7), F9
+	WORD $(0x4e60cc00 | 9<<16 | 8<<5 | 3) // FMLA
+	FMOVQ 64(R7), F9
+	WORD $(0x4e60cc00 | 9<<16 | 8<<5 | 4) // FMLA
+	FMOVQ 80(R7), F9
+	WORD $(0x4e60cc00 | 9<<16 | 8<<5 | 5) // FMLA
+	FMOVQ 96(R7), F9
+	WORD $(0x4e60cc00 | 9<<16 | 8<<5 | 6) // FMLA
+	ADD R0<<3, R7, R10
+	FMOVQ -16(R10), F9
+	WORD $(0x4e60cc00 | 9<<16 | 8<<5 | 7) // FMLA
+	ADD $8, R9
+	ADD $8, R8
+	CMP R3, R8
+	BLT neon_174
+	FMOVQ F0, 0(R1)
+	FMOVQ F1, 16(R1)
+	FMOVQ F2, 32(R1)
+	FMOVQ F3, 48(R1)
+	FMOVQ F4, 64(R1)
+	FMOVQ F5, 80(R1)
+	FMOVQ F6, 96(R1)
+	ADD R0<<3, R1, R7
+	FMOVQ F7, -16(R7)
+	JMP neon_20
+neon_162:
+	CMP $12, R0
+	BLE neon_187
+	FMOVQ 0(R1), F0
+	FMOVQ 16(R1), F1
+	FMOVQ 32(R1), F2
+	FMOVQ 48(R1), F3
+	FMOVQ 64(R1), F4
+	FMOVQ 80(R1), F5
+	ADD R0<<3, R1, R7
+	FMOVQ -16(R7), F6
+	MOVD R6, R7
+	MOVD R2, R8
+	MOVD R5, R9
+neon_198:
+	MOVD 0(R9), R7
+	MUL R4, R7
+	ADD R7<<3, R6, R7
+	FMOVD 0(R8), F7
+	VDUP V7.D[0], V7.D2
+	FMOVQ 0(R7), F8
+	WORD $(0x4e60cc00 | 8<<16 | 7<<5 | 0) // FMLA
+	FMOVQ 16(R7), F8
+	WORD $(0x4e60cc00 | 8<<16 | 7<<5 | 1) // FMLA
+	FMOVQ 32(R7), F8
+	WORD $(0x4e60cc00 | 8<<16 | 7<<5 | 2) // FMLA
+	FMOVQ 48(R7), F8
+	WORD $(0x4e60cc00 | 8<<16 | 7<<5 | 3) // FMLA
+	FMOVQ 64(R7), F8
+	WORD $(0x4e60cc00 | 8<<16 | 7<<5 | 4) // FMLA
+	FMOVQ 80(R7), F8
+	WORD $(0x4e60cc00 | 8<<16 | 7<<5 | 5) // FMLA
+	ADD R0<<3, R7, R10
+	FMOVQ -16(R10), F8
+	WORD $(0x4e60cc00 | 8<<16 | 7<<5 | 6) // FMLA
+	ADD $8, R9
+	ADD $8, R8
+	CMP R3, R8
+	BLT neon_198
+	FMOVQ F0, 0(R1)
+	FMOVQ F1, 16(R1)
+	FMOVQ F2, 32(R1)
+	FMOVQ F3, 48(R1)
+	FMOVQ F4, 64(R1)
+	FMOVQ F5, 80(R1)
+	ADD R0<<3, R1, R7
+	FMOVQ F6, -16(R7)
+	JMP neon_20
+neon_187:
+	CMP $10, R0
+	BLE neon_210
+	FMOVQ 0(R1), F0
+	FMOVQ 16(R1), F1
+	FMOVQ 32(R1), F2
+	FMOVQ 48(R1), F3
+	FMOVQ 64(R1), F4
+	ADD R0<<3, R1, R7
+	FMOVQ -16(R7), F5
+	MOVD R6, R7
+	MOVD R2, R8
+	MOVD R5, R9
+neon_220:
+	MOVD 0(R9), R7
+	MUL R4, R7
+	ADD R7<<3, R6, R7
+	FMOVD 0(R8), F6
+	VDUP V6.D[0], V6.D2
+	FMOVQ 0(R7), F7
+	WORD $(0x4e60cc00 | 7<<16 | 6<<5 | 0) // FMLA
+	FMOVQ 16(R7), F7
+	WORD $(0x4e60cc00 | 7<<16 | 6<<5 | 1) // FMLA
+	FMOVQ 32(R7), F7
+	WORD $(0x4e60cc00 | 7<<16 | 6<<5 | 2) // FMLA
+	FMOVQ 48(R7), F7
+	WORD $(0x4e60cc00 | 7<<16 | 6<<5 | 3) // FMLA
+	FMOVQ 64(R7), F7
+	WORD $(0x4e60cc00 | 7<<16 | 6<<5 | 4) // FMLA
+	ADD R0<<3, R7, R10
+	FMOVQ -16(R10), F7
+	WORD $(0x4e60cc00 | 7<<16 | 6<<5 | 5) // FMLA
+	ADD $8, R9
+	ADD $8, R8
+	CMP R3, R8
+	BLT neon_220
+	FMOVQ F0, 0(R1)
+	FMOVQ F1, 16(R1)
+	FMOVQ F2, 32(R1)
+	FMOVQ F3, 48(R1)
+	FMOVQ F4, 64(R1)
+	ADD R0<<3, R1, R7
+	FMOVQ F5, -16(R7)
+	JMP neon_20
+neon_210:
+	CMP $8, R0
+	BLE neon_231
+	FMOVQ 0(R1), F0
+	FMOVQ 16(R1), F1
+	FMOVQ 32(R1), F2
+	FMOVQ 48(R1), F3
+	ADD R0<<3, R1, R7
+	FMOVQ -16(R7), F4
+	MOVD R6, R7
+	MOVD R2, R8
+	MOVD R5, R9
+neon_240:
+	MOVD 0(R9), R7
+	MUL R4, R7
+	ADD R7<<3, R6, R7
+	FMOVD 0(R8), F5
+	VDUP V5.D[0], V5.D2
+	FMOVQ 0(R7), F6
+	WORD $(0x4e60cc00 | 6<<16 | 5<<5 | 0) // FMLA
+	FMOVQ 16(R7), F6
+	WORD $(0x4e60cc00 | 6<<16 | 5<<5 | 1) // FMLA
+	FMOVQ 32(R7), F6
+	WORD $(0x4e60cc00 | 6<<16 | 5<<5 | 2) // FMLA
+	FMOVQ 48(R7), F6
+	WORD $(0x4e60cc00 | 6<<16 | 5<<5 | 3) // FMLA
+	ADD R0<<3, R7, R10
+	FMOVQ -16(R10), F6
+	WORD $(0x4e60cc00 | 6<<16 | 5<<5 | 4) // FMLA
+	ADD $8, R9
+	ADD $8, R8
+	CMP R3, R8
+	BLT neon_240
+	FMOVQ F0, 0(R1)
+	FMOVQ F1, 16(R1)
+	FMOVQ F2, 32(R1)
+	FMOVQ F3, 48(R1)
+	ADD R0<<3, R1, R7
+	FMOVQ F4, -16(R7)
+	JMP neon_20
+neon_231:
+	CMP $6, R0
+	BLE neon_250
+	FMOVQ 0(R1), F0
+	FMOVQ 16(R1), F1
+	FMOVQ 32(R1), F2
+	ADD R0<<3, R1, R7
+	FMOVQ -16(R7), F3
+	MOVD R6, R7
+	MOVD R2, R8
+	MOVD R5, R9
+neon_258:
+	MOVD 0(R9), R7
+	MUL R4, R7
+	ADD R7<<3, R6, R7
+	FMOVD 0(R8), F4
+	VDUP V4.D[0], V4.D2
+	FMOVQ 0(R7), F5
+	WORD $(0x4e60cc00 | 5<<16 | 4<<5 | 0) // FMLA
+	FMOVQ 16(R7), F5
+	WORD $(0x4e60cc00 | 5<<16 | 4<<5 | 1) // FMLA
+	FMOVQ 32(R7), F5
+	WORD $(0x4e60cc00 | 5<<16 | 4<<5 | 2) // FMLA
+	ADD R0<<3, R7, R10
+	FMOVQ -16(R10), F5
+	WORD $(0x4e60cc00 | 5<<16 | 4<<5 | 3) // FMLA
+	ADD $8, R9
+	ADD $8, R8
+	CMP R3, R8
+	BLT neon_258
+	FMOVQ F0, 0(R1)
+	FMOVQ F1, 16(R1)
+	FMOVQ F2, 32(R1)
+	ADD R0<<3, R1, R7
+	FMOVQ F3, -16(R7)
+	JMP neon_20
+neon_250:
+	CMP $4, R0
+	BLE neon_267
+	FMOVQ 0(R1), F0
+	FMOVQ 16(R1), F1
+	ADD R0<<3, R1, R7
+	FMOVQ -16(R7), F2
+	MOVD R6, R7
+	MOVD R2, R8
+	MOVD R5, R9
+neon_274:
+	MOVD 0(R9), R7
+	MUL R4, R7
+	ADD R7<<3, R6, R7
+	FMOVD 0(R8), F3
+	VDUP V3.D[0], V3.D2
+	FMOVQ 0(R7), F4
+	WORD $(0x4e60cc00 | 4<<16 | 3<<5 | 0) // FMLA
+	FMOVQ 16(R7), F4
+	WORD $(0x4e60cc00 | 4<<16 | 3<<5 | 1) // FMLA
+	ADD R0<<3, R7, R10
+	FMOVQ -16(R10), F4
+	WORD $(0x4e60cc00 | 4<<16 | 3<<5 | 2) // FMLA
+	ADD $8, R9
+	ADD $8, R8
+	CMP R3, R8
+	BLT neon_274
+	FMOVQ F0, 0(R1)
+	FMOVQ F1, 16(R1)
+	ADD R0<<3, R1, R7
+	FMOVQ F2, -16(R7)
+	JMP neon_20
+neon_267:
+	CMP $2, R0
+	BLE neon_282
+	FMOVQ 0(R1), F0
+	ADD R0<<3, R1, R7
+	FMOVQ -16(R7), F1
+	MOVD R6, R7
+	MOVD R2, R8
+	MOVD R5, R9
+neon_288:
+	MOVD 0(R9), R7
+	MUL R4, R7
+	ADD R7<<3, R6, R7
+	FMOVD 0(R8), F2
+	VDUP V2.D[0], V2.D2
+	FMOVQ 0(R7), F3
+	WORD $(0x4e60cc00 | 3<<16 | 2<<5 | 0) // FMLA
+	ADD R0<<3, R7, R10
+	FMOVQ -16(R10), F3
+	WORD $(0x4e60cc00 | 3<<16 | 2<<5 | 1) // FMLA
+	ADD $8, R9
+	ADD $8, R8
+	CMP R3, R8
+	BLT neon_288
+	FMOVQ F0, 0(R1)
+	ADD R0<<3, R1, R7
+	FMOVQ F1, -16(R7)
+	JMP neon_20
+neon_282:
+	CMP $0, R0
+	BLE neon_295
+	ADD R0<<3, R1, R7
+	FMOVQ -16(R7), F0
+	MOVD R6, R7
+	MOVD R2, R2
+	MOVD R5, R5
+neon_300:
+	MOVD 0(R5), R7
+	MUL R4, R7
+	ADD R7<<3, R6, R7
+	FMOVD 0(R2), F1
+	VDUP V1.D[0], V1.D2
+	ADD R0<<3, R7, R8
+	FMOVQ -16(R8), F2
+	WORD $(0x4e60cc00 | 2<<16 | 1<<5 | 0) // FMLA
+	ADD $8, R5
+	ADD $8, R2
+	CMP R3, R2
+	BLT neon_300
+	ADD R0<<3, R1, R0
+	FMOVQ F0, -16(R0)
+	JMP neon_20
+neon_295:
+neon_20:
+	RET
+not_neon:
+	JMP ·plainCombinePicked(SB)
+
 // func CombineByColumn(dst, weights, rows []float64, stride int)
 TEXT ·CombineByColumn(SB), NOSPLIT, $0-80
 	MOVD ·Width(SB), R0

@@ -129,6 +129,11 @@ func PeakPrice(dst, rows []float64, a float64)
 //go:noescape
 func Combine(dst, weights, rows []float64, stride int)
 
+// CombinePicked adds weights[j] times row picks[j] to dst, where rows start stride apart.
+//
+//go:noescape
+func CombinePicked(dst, weights, rows []float64, picks []int, stride int)
+
 // CombineByColumn sets dst to the sum of weights[j stride] times row j, for every such weight, where rows start stride apart.
 //
 //go:noescape

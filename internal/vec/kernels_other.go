@@ -131,6 +131,11 @@ func Combine(dst, weights, rows []float64, stride int) {
 	plainCombine(dst, weights, rows, stride)
 }
 
+// CombinePicked adds weights[j] times row picks[j] to dst, where rows start stride apart.
+func CombinePicked(dst, weights, rows []float64, picks []int, stride int) {
+	plainCombinePicked(dst, weights, rows, picks, stride)
+}
+
 // CombineByColumn sets dst to the sum of weights[j stride] times row j, for every such weight, where rows start stride apart.
 func CombineByColumn(dst, weights, rows []float64, stride int) {
 	plainCombineByColumn(dst, weights, rows, stride)

@@ -254,6 +254,22 @@ func plainCombine(dst, weights, rows []float64, stride int) {
 	addRows(dst, weights, rows, stride, len(weights), 1)
 }
 
+func plainCombinePicked(dst, weights, rows []float64, picks []int, stride int) {
+	row := func(j int) []float64 { return rows[picks[j]*stride:][:len(dst)] }
+	j := 0
+	for ; j+4 <= len(weights); j += 4 { // four rows for each trip through dst
+		w, p, q, r, s := [4]float64(weights[j:]), row(j), row(j+1), row(j+2), row(j+3)
+		for i := range dst {
+			dst[i] += w[0]*p[i] + w[1]*q[i] + w[2]*r[i] + w[3]*s[i]
+		}
+	}
+	for ; j < len(weights); j++ {
+		for i, v := range row(j) {
+			dst[i] += weights[j] * v
+		}
+	}
+}
+
 func plainCombineByColumn(dst, weights, rows []float64, stride int) {
 	clear(dst)
 	addRows(dst, weights, rows, stride, (len(weights)+stride-1)/stride, stride)

@@ -105,6 +105,10 @@ var calls = map[string]call{
 		pick(t, Combine, plainCombine)(a, rows[:m], rows, len(a)+1)
 		return nil
 	},
+	"CombinePicked": func(t bool, a, _, _, _, rows []float64, m int) []float64 {
+		pick(t, CombinePicked, plainCombinePicked)(a, rows[:m], rows, []int{m - 1, 0, 2, 2, 6, 1, 4}, len(a)+1)
+		return nil
+	},
 	"CombineByColumn": func(t bool, a, _, _, _, rows []float64, m int) []float64 {
 		pick(t, CombineByColumn, plainCombineByColumn)(a, rows[:max((m-1)*(len(a)+1)+1, 0)], rows, len(a)+1)
 		return nil
@@ -210,6 +214,21 @@ func TestPriceRatiosAreCapped(t *testing.T) {
 	if want := []float64{Ceiling, Ceiling, Ceiling, 1.75}; !slices.Equal(got, want) {
 		t.Errorf("got %v, want %v", got, want)
 	}
+}
+
+func TestPickOutsideTheRowsPanics(t *testing.T) {
+	onEach(t, widths(), func(t *testing.T) {
+		for _, row := range []int{-1, 2} {
+			func() {
+				defer func() {
+					if recover() == nil {
+						t.Errorf("CombinePicked read row %d of 2", row)
+					}
+				}()
+				CombinePicked(make([]float64, 16), []float64{1, 1}, make([]float64, 32), []int{0, row}, 16)
+			}()
+		}
+	})
 }
 
 func TestShortSlicePanics(t *testing.T) {

@@ -13,11 +13,15 @@ var matrix = []kernel{{
 }, {
 	name: "Combine", doc: "adds weights[j] times row j to dst, where rows start stride apart.",
 	slices: "dst, weights, rows", ints: "stride",
-	body: func() { combine(false) },
+	body: func() { combine(inTurn) },
+}, {
+	name: "CombinePicked", doc: "adds weights[j] times row picks[j] to dst, where rows start stride apart.",
+	slices: "dst, weights, rows", indices: "picks", ints: "stride",
+	body: func() { combine(picked) },
 }, {
 	name: "CombineByColumn", doc: "sets dst to the sum of weights[j stride] times row j, for every such weight, where rows start stride apart.",
 	slices: "dst, weights, rows", ints: "stride",
-	body: func() { combine(true) },
+	body: func() { combine(byColumn) },
 }, {
 	name: "Dots", doc: "sets dst[j] to x·row j, where rows start stride apart.",
 	slices: "dst, x, rows", ints: "stride",
@@ -70,14 +74,45 @@ func openRows(count, width integer, strided bool) (base, stride integer) {
 	return read(argument("rows_base")), stride
 }
 
+// openPicks is openRows for the rows that the first count picks name. It also returns the picks.
+func openPicks(count, width integer) (base, stride, picks integer) {
+	stride, picks = read(argument("stride")), read(argument("picks_base"))
+	require(count, over, literal(0))
+	require(read(argument("picks_len")), atLeast, count)
+	size, j, refuse := read(argument("rows_len")), read(literal(0)), "not_"+f.instructionSet.name
+	require(stride, over, literal(0))
+	loop(j, count, 1, func() {
+		end := read(f.memory(picks, j, 0))
+		f.jumpIf(end, under, literal(0), refuse)
+		f.update(times, end, stride)
+		f.update(plus, end, width)
+		f.jumpIf(end, over, size, refuse)
+	})
+	return read(argument("rows_base")), stride, picks
+}
+
+// A pairing is how combine finds each weight and its row.
+type pairing int
+
+const (
+	inTurn pairing = iota
+	byColumn
+	picked
+)
+
 // combine keeps a tile of dst in registers while it walks down the rows. A tile's last vector is
 // pulled back to end with dst, so there is no tail.
-func combine(byColumn bool) {
+func combine(how pairing) {
 	const widest, usual = 12, 8 // vectors in a tile
 	l := openSlices("dst")
 	require(l.length, atLeast, literal(f.width))
 	dst, weights, count := l.bases["dst"], read(argument("weights_base")), read(argument("weights_len"))
-	rows, stride := openRows(count, l.length, byColumn)
+	var rows, stride, picks integer
+	if how == picked {
+		rows, stride, picks = openPicks(count, l.length)
+	} else {
+		rows, stride = openRows(count, l.length, how == byColumn)
+	}
 	limit := newInteger()
 	f.address(limit, weights, count)
 
@@ -90,20 +125,33 @@ func combine(byColumn bool) {
 		}
 		totals := make([]vector, vectors)
 		for v := range totals {
-			if byColumn {
+			if how == byColumn {
 				totals[v] = zero()
 			} else {
 				totals[v] = load(at(dst, v))
 			}
 		}
 		row, next, top := read(rows), read(weights), newLabel()
+		var pick integer
+		if how == picked {
+			pick = read(picks)
+		}
 		place(top)
+		if how == picked {
+			f.update(set, row, integer(f.memory(pick, "", 0)))
+			f.update(times, row, stride)
+			f.address(row, rows, row)
+		}
 		weight := broadcast(f.memory(next, "", 0))
 		for v, total := range totals {
 			addProduct.into(total, weight, load(at(row, v)))
 		}
-		f.address(row, row, stride)
-		if byColumn {
+		if how == picked {
+			f.update(plus, pick, literal(8))
+		} else {
+			f.address(row, row, stride)
+		}
+		if how == byColumn {
 			f.address(next, next, stride)
 		} else {
 			f.update(plus, next, literal(8))
