@@ -6,8 +6,17 @@ type Candidate struct {
 	Index int
 }
 
-func (c Candidate) before(other Candidate) bool {
-	return c.Score < other.Score || c.Score == other.Score && c.Index < other.Index
+// before returns 1 if c ranks before the other, and else 0.
+func (c Candidate) before(other Candidate) int {
+	return OneIf(c.Score < other.Score) | OneIf(c.Score == other.Score)&OneIf(c.Index < other.Index)
+}
+
+// OneIf returns 1 or 0. Counting by it avoids a branch that the processor could not predict.
+func OneIf(condition bool) int {
+	if condition {
+		return 1
+	}
+	return 0
 }
 
 // SelectFirst moves the first count candidates to the front, in no particular order (Hoare 1961).
@@ -18,9 +27,7 @@ func SelectFirst(all []Candidate, count int) {
 		pivot, below := all[last], 0
 		for i, c := range all[:last] {
 			all[i], all[below] = all[below], c
-			if c.before(pivot) {
-				below++
-			}
+			below += c.before(pivot)
 		}
 		all[below], all[last] = pivot, all[below]
 		if count <= below {
