@@ -1,6 +1,7 @@
 package simplex
 
 import (
+	"math"
 	"slices"
 
 	"example.com/backtest/internal/vec"
@@ -21,17 +22,26 @@ type newton struct {
 	stuck bool
 }
 
+// nearby is the change in the gains under which the Hessian is kept, since it changes by as little.
+const nearby = 0.01
+
 // maximize takes the gradient at the set's weights, by asset. If the set has only gained rows since the
 // last call, the first step then needs to read just those.
 func (m *newton) maximize(set *workingSet, gradient []float64, ridge, tolerance float64) {
 	x, count := set.weights, float64(set.rows)
 	m.stuck = true
+	moved := math.Inf(1) // the norm of the relative changes in the gains since the products were measured
 	for step := range 100 + 2*len(x) {
 		known := 0
 		if step == 0 && m.rows < set.rows && slices.Equal(m.assets, set.assets) {
 			known = m.rows
 		}
-		m.measure(set, known)
+		if moved < nearby {
+			m.measureGradient(set)
+		} else {
+			m.measure(set, known)
+			moved = 0
+		}
 		if known > 0 {
 			for j, i := range set.assets {
 				m.gradient[j] = gradient[i]
@@ -43,7 +53,7 @@ func (m *newton) maximize(set *workingSet, gradient []float64, ridge, tolerance 
 			share := 1 / (2 * count)
 			vec.Scale(x, x, 1-share)
 			x[slices.Index(m.gradient, steepest)] += share
-			m.stuck = false
+			m.stuck, moved = false, math.Inf(1)
 			continue
 		}
 		curvature := m.solveModel(x)
@@ -55,8 +65,13 @@ func (m *newton) maximize(set *workingSet, gradient []float64, ridge, tolerance 
 		for j := range x {
 			x[j] = (1-length)*x[j] + length*m.target[j]
 		}
-		// The slopes left after a full step are about its curvature times a return. The caller checks.
-		if curvature <= 30*tolerance && known == 0 {
+		// The slopes left after a full step are about a return, times its norm, times how far the products
+		// then lag. The caller checks.
+		norm := math.Sqrt(max(curvature, 0))
+		moved += norm
+		if known > 0 {
+			moved = math.Inf(1)
+		} else if norm*moved <= 30*tolerance {
 			return
 		}
 	}
@@ -88,6 +103,17 @@ func (m *newton) measure(set *workingSet, known int) {
 		}
 	}
 	m.linear = m.linear[:k]
+}
+
+// measureGradient is measure without the products.
+func (m *newton) measureGradient(set *workingSet) {
+	clear(m.gradient)
+	for from := 0; from < set.rows; from += block {
+		inverses := set.gains(set.weights, from)
+		invert(inverses)
+		vec.Dots(m.linear, inverses, set.tiles[from/block], stride)
+		vec.AddScaled(m.gradient, m.gradient, m.linear, 1, float64(len(inverses)))
+	}
 }
 
 // model adds the ridge to the gradient, and sets the Hessian.

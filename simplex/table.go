@@ -15,6 +15,9 @@ type Table struct {
 	assets, rows int
 	sections     []section
 	equal        []float64 // scratch for Append
+	// A table that is picked from a history has no sections.
+	history *History
+	picks   []int
 }
 
 // A section is a run of rows with the same assets present.
@@ -107,6 +110,12 @@ func (t *Table) parts(values []float64, from int) iter.Seq2[section, []float64] 
 
 // dots writes row·weights for the rows from one on, given weights that sum to 1.
 func (t *Table) dots(dst, scratch, weights []float64, from int) {
+	if t.history != nil {
+		for j, pick := range t.picks[from:][:len(dst)] {
+			dst[j] = vec.Dot(weights, t.history.rows[pick*t.assets:])
+		}
+		return
+	}
 	for s, dst := range t.parts(dst, from) {
 		if s.present == nil {
 			vec.Dots(dst, weights, s.relatives, t.assets)
@@ -124,6 +133,10 @@ func (t *Table) dots(dst, scratch, weights []float64, from int) {
 
 // combine adds Σ factor × row to dst, over the rows from one on.
 func (t *Table) combine(dst, scratch, factors []float64, from int) {
+	if t.history != nil {
+		vec.CombinePicked(dst, factors, t.history.rows, t.picks[from:], t.assets)
+		return
+	}
 	common := 0.0 // what the absent assets get is added to all, once
 	for s, factors := range t.parts(factors, from) {
 		if s.present == nil {
@@ -145,6 +158,13 @@ func (t *Table) combine(dst, scratch, factors []float64, from int) {
 
 // column writes an asset's relatives in the rows from one on.
 func (t *Table) column(dst []float64, asset, from int) {
+	if t.history != nil {
+		column := t.history.columns[asset]
+		for j, pick := range t.picks[from:][:len(dst)] {
+			dst[j] = column[pick]
+		}
+		return
+	}
 	near := 0
 	for s, dst := range t.parts(dst, from) {
 		at, width, present := asset, t.assets, true

@@ -28,7 +28,7 @@ type Experts struct {
 func Match(u *engine.Universe, experts Experts) engine.Strategy {
 	m, levels := &matcher{Experts: experts, universe: u}, experts.Selector.levels
 	for window := m.Longest; window >= m.Shortest; window-- { // short windows pick most, and are started first
-		m.searches = append(m.searches, search{window: window, counts: make([]int, levels), byLevel: make([][]numeric.Candidate, levels)})
+		m.searches = append(m.searches, search{window: window, counts: make([]int, levels)})
 	}
 	count := len(m.searches) * levels
 	if m.Base {
@@ -36,7 +36,7 @@ func Match(u *engine.Universe, experts Experts) engine.Strategy {
 	}
 	m.Ensemble, m.task = mixer.NewEnsemble(count, u.Size()), m.moveExperts
 	m.Track(u)
-	u.OnChange(func() { m.past = nil })
+	u.OnChange(func() { m.past, m.history = nil, simplex.History{} })
 	return m
 }
 
@@ -45,6 +45,7 @@ type matcher struct {
 	Experts
 	universe                *engine.Universe
 	searches                []search
+	history                 simplex.History
 	base                    simplex.Solver
 	topShares, sorted, past []float64
 	task                    func(int)
@@ -54,17 +55,18 @@ type matcher struct {
 type search struct {
 	window        int
 	dissimilarity []float64 // by period; +Inf for those with no window before them
-	order         []numeric.Candidate
-	counts        []int
-	byLevel       [][]numeric.Candidate // scratch for [Within]
-	rows          []float64
-	solver        simplex.Solver
+	picks, counts []int
+	// Scratch for the selectors.
+	remaining []int
+	order     []numeric.Candidate
+	solver    simplex.Solver
 }
 
 func (m *matcher) Observe(p *engine.Period) {
 	m.Credit(p.Relatives)
 	fresh, n := m.past == nil, len(p.Relatives)
 	m.past = p.Past(p.Number)
+	m.history.Extend(m.past, n)
 	m.Similarity.Observe(m.past, n, fresh)
 	if m.Base {
 		if fresh {
@@ -89,11 +91,7 @@ func (m *matcher) moveExperts(index int) {
 	m.Similarity.Score(s.dissimilarity[s.window:], s.window)
 	m.Selector.choose(s)
 
-	s.rows = vec.Resize(s.rows, s.counts[levels-1]*n)
-	for j, c := range s.order[:s.counts[levels-1]] {
-		copy(s.rows[j*n:], m.past[c.Index*n:][:n])
-	}
-	solve := s.solver.Solve
+	solve := s.solver.SolvePicked
 	for level, count := range s.counts {
 		portfolio := m.Portfolios[index*levels+level]
 		switch {
@@ -102,8 +100,8 @@ func (m *matcher) moveExperts(index int) {
 		case level > 0 && count == s.counts[level-1]:
 			copy(portfolio, m.Portfolios[index*levels+level-1])
 		default:
-			copy(portfolio, solve(s.rows[:count*n], n).Weights)
-			solve = s.solver.Extend
+			copy(portfolio, solve(&m.history, s.picks[:count]).Weights)
+			solve = s.solver.ExtendPicked
 		}
 	}
 }

@@ -2,6 +2,7 @@ package pattern
 
 import (
 	"math"
+	"slices"
 
 	"example.com/backtest/internal/vec"
 	"example.com/backtest/strategies/internal/numeric"
@@ -18,40 +19,71 @@ type Selector struct {
 // Nearest picks from 2% to 52% of the periods, in equal steps, the most alike and then the earliest first.
 func Nearest(levels int) Selector { return Selector{levels, nearest} }
 
+// nearest sorts the periods into buckets by their leading bits, and then orders only the buckets in which a level ends.
 func nearest(s *search) {
+	const buckets, shift = 1024, 52 - 6 // 64 to each power of two, down from the largest
 	periods, steps := len(s.dissimilarity), max(len(s.counts)-1, 1)
-	s.order = vec.Resize(s.order, periods)
-	for period, dissimilarity := range s.dissimilarity {
-		// Dropping the last bits lets distances tie that differ only in the order of their sums.
-		s.order[period] = numeric.Candidate{Score: math.Float64frombits((math.Float64bits(dissimilarity) + 0x1555) &^ 0x3fff), Index: period}
+	// Dropping the last bits lets distances tie that differ only in the order of their sums.
+	rounded := func(d float64) uint64 { return (math.Float64bits(d) + 0x1555) &^ 0x3fff }
+	_, _, largest := vec.Range(s.dissimilarity[s.window:])
+	lowest := int(rounded(largest)>>shift) - (buckets - 1)
+
+	var ends [buckets]int
+	s.remaining, s.order = vec.Resize(s.remaining, periods), vec.Resize(s.order, periods)
+	bucketOf, order := s.remaining, s.order
+	for period, d := range s.dissimilarity {
+		bucketOf[period] = min(max(int(rounded(d)>>shift)-lowest, 0), buckets-1)
 	}
-	among := s.order
-	for level := len(s.counts) - 1; level >= 0; level-- {
-		s.counts[level] = periods * (steps + 25*level) / (50 * steps)
-		numeric.SelectFirst(among, s.counts[level])
-		among = among[:s.counts[level]]
+	for _, bucket := range bucketOf {
+		ends[bucket]++
+	}
+	total := 0
+	for bucket, size := range &ends {
+		ends[bucket], total = total, total+size // its start, until it is filled
+	}
+	for period, bucket := range bucketOf {
+		order[ends[bucket]] = numeric.Candidate{Score: math.Float64frombits(rounded(s.dissimilarity[period])), Index: period}
+		ends[bucket]++
+	}
+
+	settled := 0
+	for level := range s.counts {
+		count := periods * (steps + 25*level) / (50 * steps)
+		bucket, _ := slices.BinarySearch(ends[:], count)
+		if bucket > 0 {
+			settled = max(settled, ends[bucket-1])
+		}
+		numeric.SelectFirst(order[settled:ends[bucket]], count-settled)
+		s.counts[level], settled = count, count
+	}
+	s.picks = vec.Resize(s.picks, settled)
+	for j, c := range order[:settled] {
+		s.picks[j] = c.Index
 	}
 }
 
 // Within picks, at each level, the periods whose dissimilarity is at most its limit. The limits ascend.
 func Within(limits []float64) Selector {
-	loosest := limits[len(limits)-1]
-	return Selector{len(limits), func(s *search) {
-		for period, dissimilarity := range s.dissimilarity {
-			if dissimilarity <= loosest {
-				level := 0
-				for _, limit := range limits {
-					if dissimilarity > limit {
-						level++
-					}
-				}
-				s.byLevel[level] = append(s.byLevel[level], numeric.Candidate{Index: period})
-			}
+	return Selector{len(limits), func(s *search) { within(s, limits) }}
+}
+
+// within narrows the periods level by level. Its loops store first and count after, since a branch would be a coin toss.
+func within(s *search, limits []float64) {
+	scores, last := s.dissimilarity, len(limits)-1
+	s.picks, s.remaining = vec.Resize(s.picks, len(scores)), vec.Resize(s.remaining, len(scores))
+	picks, remaining, count, loosest := s.picks, s.remaining, 0, limits[last]
+	for period, score := range scores {
+		remaining[count] = period
+		count += numeric.OneIf(score <= loosest)
+	}
+	for level := last; level > 0; level-- {
+		s.counts[level] = count
+		kept, limit := 0, limits[level-1]
+		for _, period := range remaining[:count] {
+			stays := numeric.OneIf(scores[period] <= limit)
+			remaining[kept], picks[count-1] = period, period
+			kept, count = kept+stays, count+stays-1
 		}
-		s.order = s.order[:0]
-		for level, picks := range s.byLevel {
-			s.order, s.byLevel[level] = append(s.order, picks...), picks[:0]
-			s.counts[level] = len(s.order)
-		}
-	}}
+	}
+	s.counts[0] = copy(picks, remaining[:count])
 }
