@@ -101,6 +101,7 @@ func (s *universal) layOut() {
 	s.portfolios, s.relatives = vec.Resize(s.portfolios, samples*n), vec.Resize(s.relatives, n)
 	s.parts = vec.Resize(s.parts, (samples+taskSamples-1)/taskSamples*2*n)
 	for from := 0; from < samples; from += tileSamples {
+		vec.Yield()
 		sums := s.gains[from:min(from+tileSamples, samples)]
 		clear(sums)
 		vec.Combine(sums, ones, s.variates[from:], samples)

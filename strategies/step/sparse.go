@@ -42,6 +42,7 @@ func (s *admm) step(b *Portfolio, forecast []float64) {
 	copy(s.sparse, b.Weights)
 	sparseSum, _, _ := vec.Range(b.Weights)
 	for range s.Iterations {
+		vec.Yield()
 		// With z = a sparse + eta - multiplier + reward, dense = (z - eta Σz / (a + n eta)) / a.
 		level := s.Eta - multiplier
 		level -= s.Eta * (a*sparseSum + n*level + rewards) / (a + n*s.Eta)
