@@ -17,6 +17,7 @@ type Team struct {
 	unclaimed  atomic.Int64
 	unfinished atomic.Int64
 	workers    atomic.Int64
+	worker     func() // serve, bound once: where batches come slowly, each starts its workers anew
 }
 
 // Do runs task(0) to task(count-1), highest first, on the caller and up to spare other goroutines.
@@ -25,8 +26,11 @@ func (t *Team) Do(count, spare int, task func(int)) {
 	t.unfinished.Store(int64(count))
 	t.unclaimed.Store(int64(count))
 	for t.workers.Load() < int64(min(spare, count-1)) {
+		if t.worker == nil {
+			t.worker = t.serve
+		}
 		t.workers.Add(1)
-		go t.serve()
+		go t.worker()
 	}
 	t.work()
 	for spins := 1; t.unfinished.Load() > 0; spins++ {
