@@ -18,8 +18,14 @@ import (
 	"example.com/backtest/internal/testenv"
 )
 
-// TestMain puts the program on PATH, so that tests run it as users do.
-func TestMain(m *testing.M) { testscript.Main(m, map[string]func(){"backtest": main}) }
+// TestMain puts the program on PATH, so that tests run it as users do. BACKTEST_ON_PATH tests the one
+// already there instead, which may be another platform's under an emulator.
+func TestMain(m *testing.M) {
+	if os.Getenv("BACKTEST_ON_PATH") != "" {
+		os.Exit(m.Run())
+	}
+	testscript.Main(m, map[string]func(){"backtest": main})
+}
 
 func TestScripts(t *testing.T) {
 	testscript.Run(t, testscript.Params{
