@@ -1,16 +1,19 @@
 package reports
 
 import (
+	"bytes"
 	"context"
 	"encoding/json"
 	"net/url"
 	"os"
+	"os/exec"
 	"path/filepath"
 	"strings"
 	"sync"
 	"testing"
 	"time"
 
+	"github.com/chromedp/cdproto/emulation"
 	"github.com/chromedp/cdproto/log"
 	"github.com/chromedp/cdproto/network"
 	"github.com/chromedp/cdproto/runtime"
@@ -143,4 +146,25 @@ func (p tab) tooltip() (heading string, values map[string]string) {
 		p.t.Fatal("there is no tooltip")
 	}
 	return p.text(`all("#tooltip strong")[0].textContent`), values
+}
+
+func (p tab) turnDark() {
+	p.t.Helper()
+	_, err := chromedp.Call(p.ctx, emulation.SetEmulatedMedia, emulation.SetEmulatedMediaParams{
+		Features: []*emulation.MediaFeature{{Name: "prefers-color-scheme", Value: "dark"}},
+	})
+	check(p.t, err)
+	p.at("h1", 0)
+}
+
+// printedText returns the text of the printed pages, with a form feed after each.
+func (p tab) printedText() string {
+	p.t.Helper()
+	pdf, err := chromedp.Run(p.ctx, chromedp.PrintToPDF())
+	check(p.t, err)
+	cmd := exec.CommandContext(p.ctx, testenv.Program(p.t, "pdftotext"), "-layout", "-", "-")
+	cmd.Stdin = bytes.NewReader(pdf)
+	text, err := cmd.Output()
+	check(p.t, err)
+	return string(text)
 }

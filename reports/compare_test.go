@@ -14,13 +14,7 @@ func TestComparisonPageDrawsEachDataSetAndKeepsNamesAsText(t *testing.T) {
 		check(t, err)
 		c.DataSets = append(c.DataSets, set)
 	}
-	dir := t.TempDir()
-	folder, err := OpenFolder(dir, nil)
-	check(t, err)
-	check(t, NewComparison(c).Write(t.Context(), folder, []Format{HTML}))
-	check(t, folder.Commit())
-
-	page := openTab(startBrowser(t), t, dir, 1280)
+	page := openTab(startBrowser(t), t, published(t, NewComparison(c), HTML), 1280)
 	page.expect(`all("figure .uplot").length`, "2")
 	page.expect(`all("figure h3").map((title) => title.textContent).sort().join()`, "Final wealth on </script><b>,Final wealth on plain")
 	page.expect(`all("#results .chosen .best").length`, "2")

@@ -1,6 +1,8 @@
 package reports
 
 import (
+	"cmp"
+	"context"
 	"encoding/csv"
 	"os"
 	"path/filepath"
@@ -10,6 +12,7 @@ import (
 
 	"example.com/backtest/data"
 	"example.com/backtest/engine"
+	"example.com/backtest/reports/output"
 	"example.com/backtest/strategies"
 )
 
@@ -64,6 +67,21 @@ func written(tb testing.TB, run Run, formats ...Format) string {
 	tb.Helper()
 	dir := tb.TempDir()
 	writeTo(tb, dir, run, formats...)
+	return dir
+}
+
+// A report is any of the package's.
+type report interface {
+	Write(context.Context, *output.Folder, []Format) error
+}
+
+// published returns a new folder that holds a report.
+func published(tb testing.TB, r report, formats ...Format) string {
+	tb.Helper()
+	dir := tb.TempDir()
+	folder, err := OpenFolder(dir, nil)
+	check(tb, err)
+	check(tb, cmp.Or(r.Write(tb.Context(), folder, formats), folder.Commit()))
 	return dir
 }
 

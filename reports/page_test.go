@@ -4,13 +4,13 @@ import (
 	"bytes"
 	"fmt"
 	"image/png"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 	"testing"
 
 	"github.com/chromedp/cdproto/browser"
-	"github.com/chromedp/cdproto/emulation"
 	"github.com/chromedp/chromedp"
 
 	"example.com/backtest/data"
@@ -92,12 +92,15 @@ func TestThePageInChromium(t *testing.T) {
 			Behavior: browser.SetDownloadBehaviorBehaviorAllow, DownloadPath: downloads, EventsEnabled: new(true),
 		})
 		check(t, err)
+		p.turnDark()
 		for _, id := range []string{"wealth", "years"} {
 			done := func(e browser.EventDownloadProgress) bool { return e.State == browser.DownloadProgressStateCompleted }
 			_, err := chromedp.Run(p.ctx, chromedp.WaitEvent(browser.DownloadProgress, done, chromedp.MouseClickXY(p.at("#"+id+" .save", 0.5))))
 			check(t, err)
-			if image, err := png.DecodeConfig(strings.NewReader(readFile(t, downloads, id+".png"))); err != nil || image.Width < 2000 {
-				t.Errorf("%s.png is %d wide: %v", id, image.Width, err)
+			image, err := png.Decode(strings.NewReader(readFile(t, downloads, id+".png")))
+			check(t, err)
+			if red, _, _, _ := image.At(1, 1).RGBA(); image.Bounds().Dx() < 2000 || red != 0xffff {
+				t.Errorf("%s.png is %d wide, on %v", id, image.Bounds().Dx(), image.At(1, 1))
 			}
 		}
 	})
@@ -105,11 +108,7 @@ func TestThePageInChromium(t *testing.T) {
 		p := open(t)
 		const colour = `charts[0].series.at(-1).stroke()`
 		light := p.text(colour)
-		_, err := chromedp.Call(p.ctx, emulation.SetEmulatedMedia, emulation.SetEmulatedMediaParams{
-			Features: []*emulation.MediaFeature{{Name: "prefers-color-scheme", Value: "dark"}},
-		})
-		check(t, err)
-		p.at("h1", 0)
+		p.turnDark()
 		if p.text(colour) == light {
 			t.Error("the charts stay light")
 		}
@@ -119,6 +118,15 @@ func TestThePageInChromium(t *testing.T) {
 			t.Error("the print has no chart")
 		}
 		p.expect("printed", "690,"+light)
+		if !strings.Contains(p.printedText(), "Weights over time: olmar") {
+			t.Error("the print does not say whose the weights are")
+		}
+	})
+	t.Run("repeats a table's head on every printed page", func(t *testing.T) {
+		p := openTab(chromium, t, written(t, Run{Result: play(t, synthetic(t, "gbm", 3, 40), "all", engine.Options{})}, HTML), 1200)
+		if second := strings.Split(p.printedText(), "\f")[1]; !regexp.MustCompile(`(?s)^\s*Overview.{0,400}CAGR`).MatchString(second) {
+			t.Errorf("the second page starts with %.300s", second)
+		}
 	})
 	t.Run("keeps names as text", func(t *testing.T) {
 		const name = `</script><i class="leak">&amp;'`

@@ -31,12 +31,7 @@ func writtenSweep(t *testing.T) (dir string, report *SweepReport) {
 		Result: result, Label: func(setting int) string { return fmt.Sprint("<i>", setting) },
 		Blocks: blocks,
 	})
-	dir = t.TempDir()
-	folder, err := OpenFolder(dir, nil)
-	check(t, err)
-	check(t, report.Write(t.Context(), folder, []Format{HTML, CSV, JSON}))
-	check(t, folder.Commit())
-	return dir, report
+	return published(t, report, HTML, CSV, JSON), report
 }
 
 func TestSweepFilesPlaceEverySetting(t *testing.T) {

@@ -1,6 +1,7 @@
 package paper
 
 import (
+	"cmp"
 	"image/color"
 	"math"
 	"slices"
@@ -35,7 +36,8 @@ func (f Figure) cells() (labels []string, rows [][]float64) {
 func (f Figure) table() body {
 	const narrowest = 16
 	labels, rows := f.cells()
-	columns, left := f.chart.X.Labels, widest(append(labels, f.chart.X.Title), noteSize)+4
+	corner := cmp.Or(f.view.Heat.Rows, f.chart.X.Title)
+	columns, left := f.chart.X.Labels, widest(append(labels, corner), noteSize)+4
 	bands := (len(columns)-1)/int((width-2*margin-left)/narrowest) + 1
 	across, bandHeight := (len(columns)-1)/bands+1, lineHeight*vg.Length(len(rows)+1)+3
 	cell := min((width-2*margin-left)/vg.Length(across), 40)
@@ -45,7 +47,7 @@ func (f Figure) table() body {
 			x, top := c.Min.X+left+cell*vg.Length(k%across), c.Max.Y-lineHeight-vg.Length(k/across)*bandHeight
 			write(c, noteSize, x+cell/2, top-lineHeight/2, draw.XCenter, column)
 			if k%across == 0 {
-				write(c, noteSize, c.Min.X, top-lineHeight/2, draw.XLeft, f.chart.X.Title)
+				write(c, noteSize, c.Min.X, top-lineHeight/2, draw.XLeft, corner)
 			}
 			for r, row := range rows {
 				y := top - lineHeight*vg.Length(r+2)

@@ -147,7 +147,7 @@ func (f Figure) lines() body {
 		if bound := line.Bound.Floats(); slices.ContainsFunc(bound, chart.Finite) {
 			b := dotted(l.Color)
 			b.symbol = l.symbol
-			keys, all = append(keys, b.key("its bound")), append(all, bound...)
+			keys, all = append(keys, b.key(line.Label+" bound")), append(all, bound...)
 			strokes, tops = append(strokes, b.stroke(xs, bound)), append(tops, b.symbols(xs, bound, (float64(i)+0.5)/float64(len(f.view.Lines))))
 		}
 	}

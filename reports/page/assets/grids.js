@@ -24,7 +24,7 @@ function gridOf({ chart, view, width, lines, x }) {
 }
 
 function paintCell(pen, heat, colours, ...rectangle) {
-  Object.assign(pen, { fillStyle: heat < 0 ? colours.loss : colours.gain, globalAlpha: Math.abs(heat) < 1e-5 ? 0 : 0.08 + 0.82 * Math.abs(heat) });
+  Object.assign(pen, { fillStyle: heat < 0 ? colours.loss : colours.gain, globalAlpha: Math.abs(heat) < 1e-5 ? 0 : 0.08 + 0.72 * Math.abs(heat) });
   pen.fillRect(...rectangle);
   Object.assign(pen, { fillStyle: colours.ink, globalAlpha: 1 });
 }

@@ -52,7 +52,7 @@ function dateTicks(from, to, count, finest) {
   if (step) return multiples(step, from, to).map((at) => [at, at % day ? dateText(at).slice(11) : dateText(at)]);
 
   const monthOf = (at) => 12 * new Date(at).getUTCFullYear() + new Date(at).getUTCMonth();
-  const months = [1, 2, 3, 6, 12].find((size) => size * 30.5 * day >= least) ?? 12 * roundStep(least / (365 * day));
+  const months = [1, 2, 3, 6, 12].find((size) => size * 30.5 * day >= least) ?? 12 * roundStep(Math.max(least / (600 * day), 1)); // years are short to write
   return multiples(months, monthOf(from), monthOf(to))
     .map((month) => new Date(0).setUTCFullYear(0, month))
     .filter((at) => at >= from)
@@ -80,7 +80,7 @@ const scales = {
   }),
   category: ({ title, labels = [] }) => ({
     positions: labels.map((_, i) => i),
-    ticks: (from, to, count) => evenly(from, to, count, 1).filter((i) => i in labels).map((i) => [i, labels[i]]),
+    ticks: (from, to, count) => evenly(from, to, (90 * count) / (widest(canvas(1, 1), labels) + 20), 1).filter((i) => i in labels).map((i) => [i, labels[i]]),
     name: (i) => `${title} ${labels[i]}`,
   }),
 };
