@@ -29,7 +29,7 @@ func (a *app) generateCommand() *cobra.Command {
 		Use: "generate", Short: "Write a seeded synthetic market", Long: long,
 		Example: "  backtest generate --model regimes --assets 20 --periods 2500 --seed 7 > market.csv",
 		Args:    noArguments,
-		RunE: func(cmd *cobra.Command, _ []string) error {
+		RunE: func(*cobra.Command, []string) error {
 			signal.Reset(stopSignals...) // there is nothing to clear up
 			out := a.config.Stdout
 			switch {

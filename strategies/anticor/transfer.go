@@ -114,7 +114,7 @@ func (t *transfer) handOut(b []float64, from int) {
 		}
 		for i := from; i < n; i++ {
 			vec.Yield()
-		vec.CombineByColumn(t.claims[(i-from)*n+first:][:width], t.earlier.Centered[i:][:lastRow+1], t.later.Centered[first:], stride)
+			vec.CombineByColumn(t.claims[(i-from)*n+first:][:width], t.earlier.Centered[i:][:lastRow+1], t.later.Centered[first:], stride)
 		}
 	}
 	for i := from; i < n; i++ { // a negative autocorrelation adds to every claim that an asset is party to
