@@ -63,13 +63,13 @@ func sparseNeeds(s Settings, z engine.Size) engine.Needs {
 	return overWindow("window", 0, 0.5)(s, z).Plus(engine.Needs{PerPeriod: min(s.Number("max_iter"), 1000) * (20 + z.Assets/8)})
 }
 
-// anticorNeeds has a matrix of claims on each core. An expert starts once it has two windows.
+// anticorNeeds has the claims of a group of assets on each core, which ties enlarge. An expert starts once it has two windows.
 func anticorNeeds(s Settings, z engine.Size) engine.Needs {
 	n, window := z.Assets, s.Number("window")
 	started := min(window, z.Periods/2)
 	return engine.Needs{
-		Bytes:     8 * n * (5*window + min(z.Cores, max(started-1, 0))*(n+3*started)),
-		PerPeriod: started * n * (n*(0.2+started/64) + started),
+		Bytes:     8 * n * (5*window + min(z.Cores, max(started-1, 0))*(min(n, 96+n/8)+4*started)),
+		PerPeriod: started * n * (n*(0.1+started/160) + 2*started),
 	}
 }
 
@@ -99,14 +99,14 @@ func leaderNeeds(_ Settings, z engine.Size) engine.Needs {
 	return engine.Needs{Bytes: 8*z.Periods*min(z.Assets, heldAssets) + pastBytes(z, z.Periods), PerPast: 3 + z.Assets/8}
 }
 
-// patternNeeds is for experts with each window from the shortest, who copy and solve a share of the past.
+// patternNeeds is for experts with each window from the shortest, who solve a share of the past.
 func patternNeeds(s Settings, z engine.Size, shortest, levels float64, share func(values float64) float64) engine.Needs {
 	n, longest := z.Assets, s.Number("window")
-	needs := engine.Needs{Bytes: 8*z.Periods*longest + pastBytes(z, z.Periods), PerPast: n / 4, Remedy: "lower window"}
+	needs := engine.Needs{Bytes: 8*z.Periods*(longest+n) + pastBytes(z, z.Periods), PerPast: n / 4, Remedy: "lower window"}
 	for window := shortest; window <= longest; window++ {
 		matched := share(window * n)
-		needs.Bytes += 8 * (z.Periods*(3+matched*(n+min(n, heldAssets)+4)) + (levels+6)*n)
-		needs.PerPast += 5 + window/2 + matched*(20+n)*(1+levels/8)
+		needs.Bytes += 8 * (z.Periods*(5+matched*min(n, heldAssets)) + (levels+6)*n)
+		needs.PerPast += 5 + window/2 + matched*(10+n/2)*(1+levels/8)
 	}
 	return needs
 }
