@@ -25,7 +25,8 @@ func (j *job) dataOptions() data.Options {
 		DateColumn: j.DateColumn, AssetColumn: j.AssetColumn, Where: j.Where, Missing: j.Missing, Encoding: j.Encoding, Sheet: j.Sheet,
 		From: j.From, To: j.To, DelistAfter: j.DelistAfter, PeriodsPerYear: j.PeriodsPerYear, Opening: j.rules.ScoreFrom,
 		Stdin: j.Stdin, Formats: []format.Format{parquet.Format, xlsx.Format, matlab.Format},
-		KeepPrices: j.isGiven("capital"), KeepVolumes: j.wantsVolumes() && j.Volumes == "", SkipHash: j.kind&(NextJob|SolveJob|InspectJob) != 0,
+		KeepPrices: j.isGiven("capital"), KeepVolumes: j.wantsVolumes() && j.Volumes == "", VolumesOptional: j.Impact == 0,
+		SkipHash: j.kind&(NextJob|SolveJob|InspectJob) != 0,
 	}
 }
 
@@ -129,12 +130,10 @@ func (j *job) loadFees() error {
 	return err
 }
 
-// leftOut reports whether Members, Assets or Exclude would drop an asset.
+// leftOut reports whether Members, Assets or Exclude dropped an asset that the input has.
 func (j *job) leftOut(name string) bool {
-	if _, known := cmp.Or(j.unfiltered, j.market).Find(name); known {
-		return true
-	}
-	return indexFold(j.Exclude, name) >= 0 || len(j.Assets) > 0 && indexFold(j.Assets, name) < 0
+	_, known := cmp.Or(j.unfiltered, j.market).Find(name)
+	return known || j.reading.Saw(name)
 }
 
 // indexFold finds a name as it is spelt, or else in any letter case.

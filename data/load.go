@@ -59,6 +59,8 @@ type Options struct {
 	KeepPrices bool
 	// KeepVolumes asks for [Market.Volumes].
 	KeepVolumes bool
+	// VolumesOptional turns a doubt or a fault in the volumes into a note, and leaves the market without them.
+	VolumesOptional bool
 	// SkipHash leaves [Input.SHA256] empty.
 	SkipHash bool
 	// Stdin is read for the path "-". Nil means standard input.
@@ -107,7 +109,10 @@ func Load(ctx context.Context, paths []string, o Options) (*Market, *Reading, er
 	}
 	l.endProgress()
 	if err == nil && o.KeepVolumes {
-		m.Volumes, err = l.ownVolumes(ctx, paths, m)
+		if m.Volumes, err = l.ownVolumes(ctx, paths, m); err != nil && o.VolumesOptional {
+			l.reading.note("the volumes are not used: " + option.WithFlags(err))
+			err = nil
+		}
 	}
 	if err = cmp.Or(ctx.Err(), err); err != nil {
 		return nil, nil, err
@@ -157,6 +162,17 @@ func (l *loader) endProgress() {
 func (l *loader) read(ctx context.Context, paths []string) error {
 	if err := l.readFiles(ctx, paths); err != nil {
 		return err
+	}
+	if others := table.LinkNames(l.tables, l.wanted); others != nil {
+		for _, t := range l.tables {
+			if _, isFile := source.Size(t.Path); !isFile && l.pipes == nil {
+				return source.InFile(t.Path, fmt.Errorf("can be read only once, and the rows of %s may belong to a chosen asset; save it as a file", text.List(others)))
+			}
+		}
+		l.tables, l.reading = nil, Reading{Source: l.reading.Source}
+		if err := l.readFiles(ctx, paths); err != nil {
+			return err
+		}
 	}
 	return l.selectAssets()
 }
@@ -214,21 +230,22 @@ func (l *loader) build(dated dates.Window) (*Market, error) {
 	return m, nil
 }
 
-// selectAssets drops unwanted files of one asset. Larger tables chose their assets as they were read.
+// selectAssets drops the unwanted assets that had to be read: those alone in a file, or linked to a wanted one.
 func (l *loader) selectAssets() error {
-	if joined := table.Identify(l.tables); len(joined) > 0 {
+	if joined := table.Identify(l.tables, l.wanted); len(joined) > 0 {
 		more := ""
 		if len(joined) > 3 {
 			joined, more = joined[:3], "; and others"
 		}
 		l.reading.note("made one asset " + strings.Join(joined, "; ") + more)
 	}
-	l.tables = slices.DeleteFunc(l.tables, func(t *table.Table) bool {
-		return len(t.Assets) == 0 || len(t.Assets) == 1 && t.Codes == nil && !l.wanted.Admits(t.Assets[0])
-	})
+	for _, t := range l.tables {
+		t.KeepWanted(l.wanted)
+	}
 	if err := l.wanted.Check(); err != nil {
 		return err
 	}
+	l.reading.names = l.wanted.Seen()
 	l.setAside()
 	if len(l.tables) == 0 && len(l.Exclude) > 0 {
 		return option.Invalid("Exclude", "{Exclude}: no asset is left")

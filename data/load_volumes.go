@@ -64,7 +64,7 @@ func (l *loader) ownVolumes(ctx context.Context, paths []string, m *Market) ([]S
 
 // lineUpVolumes returns a series for each of the market's assets, or nil if none has a volume.
 func (l *loader) lineUpVolumes(m *Market) (volumes []Series, err error) {
-	table.Identify(l.tables)
+	table.Identify(l.tables, l.wanted)
 	tables := slices.DeleteFunc(l.tables, func(t *table.Table) bool { return len(t.Assets) == 0 })
 	for _, t := range tables {
 		if t.InCRSPUnits && len(m.Times) > 1 && dates.MedianGap(m.closeTimes()) > 0.8*dates.MonthCadence.Days {

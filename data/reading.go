@@ -29,7 +29,12 @@ type Reading struct {
 
 	setAside  func() (*Market, error)
 	ofVolumes bool
+	names     map[string]bool // in lower case
 }
+
+// Saw reports a name that the input has, even if [Options.Assets] or [Options.Exclude] left it out.
+// It is false where neither was given.
+func (r *Reading) Saw(name string) bool { return r.names[layout.Fold(unguarded(name))] }
 
 // An Input is a file that was read. Its name is a path, or "-".
 type Input struct {

@@ -138,11 +138,23 @@ func checkCoverage(times, closes []time.Time, known []int) error {
 			stale++
 		}
 	}
+	if ownGap < 0.8*gap && areStarts(closes, gap, stale > 0) {
+		return fmt.Errorf("is finer than the data, whose dates, such as %s, may start their periods and not close them; date the data by the day of the close, or give a series with the data's own dates",
+			closes[last].Format(layout))
+	}
 	if ownGap > longWeekend && ownGap > 0.8*gap && 2*stale > len(closes) {
 		return fmt.Errorf("dates its periods differently, as %s beside the data's %s, which may not be the same close; date both by the day of the close",
 			times[known[last]].Format(layout), closes[last].Format(layout))
 	}
 	return nil
+}
+
+// areStarts reports dates such as vendors give to whole periods: always the 1st, or always Monday even
+// on a holiday.
+func areStarts(closes []time.Time, gap float64, onHoliday bool) bool {
+	return len(closes) > 2 && !slices.ContainsFunc(closes[:len(closes)-1], func(at time.Time) bool { // the last period may be unfinished
+		return at.Day() != 1 && (at.Weekday() != time.Monday || gap != 7 || !onHoliday)
+	}) && gap > longWeekend
 }
 
 // endsEarly reports that the closes go on for more than a holiday after the end of a series.

@@ -49,6 +49,10 @@ func TestLoadReference(t *testing.T) {
 		"late":        {market: aroundWeekend, series: "date,I|2021-06-01,100|2021-06-02,200", want: "--score-from"},
 		"early":       {market: aroundWeekend, series: "date,I|2021-05-27,100|2021-05-28,200", want: "--to 2021-05-28"},
 		"coarse":      {market: aroundWeekend, series: "date,I|2021-04,100|2021-05,200|2021-06,100", want: "as fine as the data"},
+		"months dated by their start": {market: "date,A|2021-04-01,50|2021-05-01,51|2021-06-01,52", want: "date the data by the day of the close",
+			series: "date,I|2021-04-01,1|2021-04-16,2|2021-04-30,3|2021-05-14,4|2021-05-28,5|2021-06-01,6"},
+		"weeks dated by their start": {market: "date,A|2021-05-24,50|2021-05-31,51|2021-06-07,52", want: "date the data by the day of the close",
+			series: "date,I|2021-05-24,1|2021-05-26,2|2021-05-28,3|2021-06-01,4|2021-06-03,5|2021-06-07,6"},
 		"month starts": {market: monthEnds, want: "date it by the day of the close",
 			series: "date,I|2021-04-01,100|2021-05-01,200|2021-06-01,100|2021-07-01,300|2021-08-01,300"},
 	} {

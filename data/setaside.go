@@ -32,14 +32,9 @@ func (r *Reading) SetAside(m *Market, opening int) (*Reference, error) {
 func (l *loader) setAside() {
 	var own []*table.Table
 	for _, t := range l.tables {
-		for column, name := range t.Assets {
-			code := name
-			if t.Codes != nil {
-				code = t.Codes[column]
-			}
-			if l.wanted.SetsAside(name, code) {
+		for column := len(t.Assets) - 1; column >= 0; column-- { // a renamed asset has several
+			if l.wanted.SetsAside(t.Names(column)...) {
 				own = append(own, t.SplitOff(column))
-				break
 			}
 		}
 	}

@@ -30,6 +30,12 @@ var otherShapes = map[string]string{
 	"joined unknown fields":      "date,A Price,A Score,B Price,B Score|2020-01-15,1000,7,50,1|2020-01-16,1100,8,25,2|2020-01-17,990,9,50,3",
 	"fields in brackets":         "date,A (Close),A (Open),B (Close),B (Open)|2020-01-15,1000,7,50,1|2020-01-16,1100,8,25,2|2020-01-17,990,9,50,3",
 	"yields":                     "date,A,A Dividend Yield,B,B_DVD_YLD|2020-01-15,1000,3.1,50,1.5|2020-01-16,1100,2.9,25,2.5|2020-01-17,990,3.2,50,1.5",
+	"measures named first":       "date,A,Yield A,B,Yield B|2020-01-15,1000,3.1,50,1.5|2020-01-16,1100,2.9,25,2.5|2020-01-17,990,3.2,50,1.5",
+	"currencies as assets":       "date,currency,close|2020-01-15,A,1000|2020-01-16,A,1100|2020-01-17,A,990|2020-01-15,B,50|2020-01-16,B,25|2020-01-17,B,50",
+	"a respelt currency":         "date,symbol,ccy,close|2020-01-15,A,USD,1000|2020-01-16,A,usd,1100|2020-01-17,A,USD,990|2020-01-15,B,GBp,50|2020-01-16,B,GBp,25|2020-01-17,B,GBp,50",
+	"rows from R":                "fund,X2020.01.15,X2020.01.16,X2020.01.17|A,1000,1100,990|B,50,25,50",
+	"rows of remarked years":     "fund,2018 [YR2018],2019 [YR2019],2020 [YR2020]|A,1000,1100,990|B,50,25,50",
+	"one ratio":                  "date,A,A P/E,B|2020-01-15,1000,13.1,50|2020-01-16,1100,12.9,25|2020-01-17,990,13.2,50",
 	"ratios":                     "date,A,A P/E,B,B P/E|2020-01-15,1000,13.1,50,11.5|2020-01-16,1100,12.9,25,12.5|2020-01-17,990,13.2,50,11.5",
 	"respelt":                    "date,ticker,close|2020-01-15,a,1000|2020-01-16,A,1100|2020-01-17,A,990|2020-01-15,B,50|2020-01-16,Ｂ,25|2020-01-17,B,50",
 	"renamed under one ISIN":     "date,symbol,isin,close|2020-01-15,OLD,XX0000000011,1000|2020-01-16,A,XX0000000011,1100|2020-01-17,A,XX0000000011,990|2020-01-15,B,XX0000000022,50|2020-01-16,B,XX0000000022,25|2020-01-17,B,XX0000000022,50",
@@ -66,6 +72,9 @@ func TestLookalikesStayAsTheyAre(t *testing.T) {
 		"date,PE,EPS,DY,VOL,A|2020-01-15,10,10,10,10,10|2020-01-16,20,10,30,10,10":                             "[PE EPS DY VOL A] [2 1 3 1 1]",
 		"date,Gold Price,Gold Miners,Oil Price|2020-01-15,10,10,10|2020-01-16,20,10,30":                        "[Gold Price Gold Miners Oil Price] [2 1 3]",
 		"date,BTC_USD,BTC_EUR,ETH_USD,ETH_EUR|2020-01-15,10,10,10,10|2020-01-16,20,10,30,40":                   "[BTC_USD BTC_EUR ETH_USD ETH_EUR] [2 1 3 4]",
+		"Cash,date,A|1,2020-01-15,10|1,2020-01-16,20":                                                          "[Cash A] [1 2]",
+		"date,Deposit,A,B|2020-01-15,5000,10,10|2020-01-16,5000,20,10":                                         "[Deposit A B] [1 2 1]",
+		"date,US Dividend,EU Dividend,US Growth|2020-01-15,10,10,10|2020-01-16,20,10,30":                       "[US Dividend EU Dividend US Growth] [2 1 3]",
 		"date,CASH,A|2020-01-15,10000,10|2020-01-16,10000,20":                                                  "[CASH A] [1 2]",
 		"date,ticker,close|2020-01-15,TpC,10|2020-01-15,TPC,50|2020-01-16,TpC,20|2020-01-16,TPC,50":            "[TPC TpC] [1 2]",
 		"date,symbol,isin,close|2020-01-15,A,XX11111,10|2020-01-15,B,XX11111,50|2020-01-16,A,XX11111,20":       "[A B] [2 1]",
@@ -119,6 +128,7 @@ func TestOneAssetStaysOneAcrossFiles(t *testing.T) {
 		"[META] [2 7]":        {"1.csv", "PERMNO,date,TICKER,PRC|7,20200114,FB,10|7,20200115,FB,20", "2.csv", "PERMNO,date,TICKER,PRC|7,20200116,META,140"},
 		"[T-1 T-2] [2 1 1 1]": {"1.csv", "PERMNO,date,TICKER,PRC|1,20200114,T,10|1,20200115,T,20", "2.csv", "PERMNO,date,TICKER,PRC|2,20200116,T,140"},
 		"[NEW] [8]":           {"1.csv", "SYMBOL,CLOSE,DATE,ISIN|OLD,10,2020-01-15,XX0000000011", "2.csv", "SYMBOL,CLOSE,DATE,ISIN|NEW,80,2020-01-16,XX0000000011"},
+		"[A] [2 9]":           {"A.csv", head + "2020-01-30,1,10|2020-01-31,1,20", "A (1).csv", head + "2020-02-03,1,180"},
 		// These are two assets.
 		"[2020.T 2021.T] [2 3]":           {"2020.T.csv", head + "2020-12-30,1,10|2021-01-04,1,20", "2021.T.csv", head + "2020-12-30,1,5|2021-01-04,1,15"},
 		"[ESH2020 ESH2021] [2 1 1 1]":     {"ESH2020.csv", head + "2020-01-02,1,10|2020-01-03,1,20", "ESH2021.csv", head + "2021-01-04,1,15"},
@@ -131,6 +141,56 @@ func TestOneAssetStaysOneAcrossFiles(t *testing.T) {
 			t.Errorf("got %v, %v; want %s", m, err, want)
 		}
 	}
+}
+
+func TestChoosingAnAssetTakesAllItsNames(t *testing.T) {
+	const head, before, after = "date,symbol,isin,close|", "2020-01-15,OLD,XX11111,10|2020-01-15,007,XX22222,5|2020-01-15,TWIN,XX22222,8",
+		"2020-01-16,NEW,XX11111,20|2020-01-16,7,XX33333,15|2020-01-16,TWIN,XX22222,32"
+	for _, path := range []string{sideFile(t, head+before+"|"+after), writeFiles(t, "1.csv", rows(head+before), "2.csv", rows(head+after))} {
+		for _, c := range []struct {
+			o    Options
+			want string
+		}{
+			{Options{Assets: []string{"NEW"}}, "[NEW] [2]"},
+			{Options{Assets: []string{"old"}}, "[NEW] [2]"},
+			{Options{Assets: []string{"7"}}, "[007] [3]"},
+			{Options{Assets: []string{"TWIN"}}, "[TWIN] [4]"},
+			{Options{Exclude: []string{"NEW", "7"}}, "[TWIN] [4]"},
+			{Options{Exclude: []string{"OLD", "7"}, SetAside: "OLD"}, "[TWIN] [4]"},
+		} {
+			m, r, err := Load(t.Context(), []string{path}, c.o)
+			if err != nil || brief(m) != c.want || !r.Saw("old") || r.Saw("ODL") {
+				t.Fatalf("%+v: got %v, %v; want %s", c.o, m, err, c.want)
+			}
+			if aside, err := r.SetAside(m, 0); c.o.SetAside != "" && (err != nil || aside.Relatives[0] != 2) {
+				t.Error(aside, err)
+			}
+		}
+	}
+}
+
+func TestDoubtfulColumnsStopUntilSettled(t *testing.T) {
+	for _, c := range []struct {
+		text, flag string
+		o          Options
+		want       string
+	}{
+		{"Tag,A|43861,10|43890,20|43921,10", "--date-column", Options{DateColumn: "Tag"}, "[A] [2 0.5]"},
+		{"I,A|40000,10|40004,20|40008,10", "--date-column none", Options{DateColumn: "none"}, "[I A] [1.0001 2 1.0001 0.5]"},
+		{"2020-03-20,2020-06-19,2020-09-18|10,10,10|20,10,30", "--date-column none", Options{DateColumn: "none"}, "[asset1 asset2 asset3] [2 1 3]"},
+		{"date,Stk,Px|2020-01-15,857,10|2020-01-16,857,20", "--asset-column", Options{AssetColumn: "Stk"}, "[857] [2]"},
+		{"Tag,SAP,SAP Rendite|2020-01-14,10,4|2020-01-15,20,2|2020-01-16,10,4|2020-01-17,40,1", "--exclude", Options{Exclude: []string{"SAP Rendite"}}, "[SAP] [2 0.5 4]"},
+		{"date,US Vol,EU Vol,US X,EU X|2020-01-15,5,5,5,5|2020-01-16,10,5,5,5", "--column all", Options{Column: "all"}, "[US Vol EU Vol US X EU X] [2 1 1 1]"},
+		{"date,ccy,close|2020-01-14,HRK,75|2020-01-15,EUR,10|2020-01-16,EUR,20", "--where", Options{Where: []string{"ccy=EUR"}}, "[asset1] [2]"},
+	} {
+		_, _, err := loadText(rows(c.text), Options{Kind: Prices})
+		wantError(t, err, c.flag)
+		if c.o.Kind = Prices; brief(mustLoad(t, rows(c.text), c.o)) != c.want {
+			t.Errorf("%s: %s", c.text, brief(mustLoad(t, rows(c.text), c.o)))
+		}
+	}
+	mustLoad(t, rows("date,Size,Earnings Yield|2020-01-31,1,2|2020-02-29,2,-1|2020-03-31,-1,3"), Options{Kind: Percent})
+	mustLoad(t, "a,b\n1,2\n3,6\n2,1", Options{Kind: Percent})
 }
 
 func TestConflictsOutsideTheDatesAreHarmless(t *testing.T) {

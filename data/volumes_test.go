@@ -65,3 +65,19 @@ func TestLoadVolumes(t *testing.T) {
 		}
 	}
 }
+
+func TestVolumesOfACoinUnderAnyName(t *testing.T) {
+	const weekend = "|2024-01-05,40000,40000,2e10|2024-01-06,41000,41000,3e10|2024-01-07,42000,42000,1e10"
+	for _, text := range []string{rows("Date,Close,Adj Close,Volume" + weekend), rows("Date,Close,High,Volume" + weekend)} {
+		_, _, err := loadText(text, Options{KeepVolumes: true})
+		wantError(t, err, "line 4", "BTC-USD", "--volumes")
+		m, r, err := loadText(text, Options{KeepVolumes: true, VolumesOptional: true})
+		if err != nil || m.Volumes != nil || len(r.Notes) != 1 {
+			t.Error(m, r, err)
+		}
+	}
+	m, _, err := Load(t.Context(), []string{writeFiles(t, "BTC-USD.csv", rows("Date,Close,Adj Close,Volume"+weekend))}, Options{KeepVolumes: true})
+	if err != nil || fmt.Sprint(m.Volumes) != "[{0 [2e+10 3e+10 1e+10]}]" {
+		t.Error(m, err)
+	}
+}

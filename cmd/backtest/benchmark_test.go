@@ -55,6 +55,15 @@ func TestAMisspeltFeeIsRefusedBesideCash(t *testing.T) {
 	}
 }
 
+func TestAMisspeltFeeIsRefusedAmongAssetsLeftOut(t *testing.T) {
+	w := newWorkspace(t)
+	w.write("in.csv", columns(flat(3), flat(3)))
+	w.write("fees.csv", "asset,fee\nA,1%\nB,1%\nBB,1%\n")
+	if _, stderr, err := w.try("--data", "in.csv", "--assets", "A", "--fees", "fees.csv"); err == nil || !strings.Contains(stderr, `no asset named "BB"`) {
+		t.Errorf("%v: %s", err, stderr)
+	}
+}
+
 func TestTermsGiveTheReferenceResults(t *testing.T) {
 	w := newWorkspace(t)
 	for _, r := range w.records(w.read(testenv.Shared(t, "datasets/expected-terms.csv"))) {

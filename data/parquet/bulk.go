@@ -87,7 +87,7 @@ func readPart[T any](b bulk, part, index int, dst []T, stride int, null T, decod
 
 func readChunk[T any](chunk parquet.Pages, left int, dst []T, stride int, null T, decode decoder[T]) error {
 	defer func() { _ = chunk.Close() }() // nothing was written
-	var entries, values []T // of the dictionary, and of a plain page
+	var entries, values []T              // of the dictionary, and of a plain page
 	for {
 		page, err := chunk.ReadPage()
 		if errors.Is(err, io.EOF) && left == 0 {

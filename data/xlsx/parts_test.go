@@ -72,7 +72,7 @@ const sampleStrings = `<sst><si><r><t>S&amp;</t></r><r><t xml:space="preserve">P
 var sampleSheets = map[string]string{
 	`<w><row r="2"><c r="B2" t="s"><v>0</v></c><c t="s"><v>2</v></c><c r="F2" s="1"/></row><row/><row><c><v>1E-3</v></c></row></w>`: "|,S&P ,0700,||0.001,||",
 	"<x:w>\n<x:row>\n<x:c t = 'inlineStr'><x:is><x:t>a</x:t></x:is></x:c> <x:c t='b'><x:v>1</x:v></x:c></x:row></x:w>":              "a,true,||",
-	`<w><row><c s="1"><v>43845.5</v></c><c s="1"><v>59</v></c><c s="2"><v>0.07</v></c><c t="e"><v>#N/A</v></c></row></w>`:           "2020-01-15 12:00:00,1900-02-28 00:00:00,7e0%,#N/A,||",
+	`<w><row><c s="1"><v>43845.5</v></c><c s="1"><v>59</v></c><c s="2"><v>0.07</v></c><c t="e"><v>#N/A</v></c></row></w>`:           "2020-01-15 12:00:00,1900-02-28 00:00:00,7%,#N/A,||",
 	`<w><row><c><f>B1>2</f><v>0</v></c></row><row><c><f t="shared" si="0"/><v>3</v></c></row></w>`:                                  "0,|3,||",
 	`<w><row><c t="str"><f>""</f><v></v></c></row></w>`:                                                                             "||",
 	`<w><row><c><f>B1</f><v/></c></row></w>`:                                                                                        "cell A1 has a formula",

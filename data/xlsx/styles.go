@@ -54,10 +54,12 @@ func meaningOf(code string) meaning {
 
 // appendPercent appends number times 10^shift, exactly, and a percent sign.
 func appendPercent(to []byte, number float64, shift int) []byte {
+	start := len(to)
 	to = strconv.AppendFloat(to, number, 'e', -1, 64)
 	at := bytes.LastIndexByte(to, 'e') + 1
 	exponent, _ := strconv.Atoi(string(to[at:]))
-	return append(strconv.AppendInt(to[:at], int64(exponent+shift), 10), '%')
+	shifted, _ := strconv.ParseFloat(string(strconv.AppendInt(to[:at], int64(exponent+shift), 10)[start:]), 64)
+	return append(strconv.AppendFloat(to[:start], shifted, 'g', -1, 64), '%')
 }
 
 // appendDate appends the time that is so many days into a date system.

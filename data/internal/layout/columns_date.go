@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"example.com/backtest/data/internal/dates"
+	"example.com/backtest/internal/text"
 )
 
 // findDateParts finds a year, a month and perhaps a day in columns of their own.
@@ -145,6 +146,32 @@ func numericDateOf(values []float64, named, blank bool) (dates.NumericDate, bool
 		return dates.EpochCount, max(most, -least) >= 1e8 && all(dates.EpochCount)
 	}
 	return dates.EpochCount, least >= 1e8 && whole && areEpochs(values) && (sure || len(values) > 2 || math.Mod(least, 60) == 0)
+}
+
+// checkUndated refuses a table without dates that may have some after all.
+func (p *Plan) checkUndated() error {
+	switch free := p.free(); {
+	case p.Date != nil || p.Options.DateColumn != "" || len(free) < 2:
+	case !p.Options.Wanted.included[Fold(free[0].Name)] && stepLikeDays(p.numbers(free[0].Index)):
+		return Doubtf("DateColumn", "column %s may hold a spreadsheet's serial dates; give {DateColumn} %[1]s, or {DateColumn} none if they are prices", text.Quote(free[0].Label()))
+	case len(p.Above) > 0 && p.Above[len(p.Above)-1].Count[DateCell] > 2:
+		return Doubtf("DateColumn", "has dates across its header, but no names for the rows; add a column of names, or give {DateColumn} none if each column is an asset")
+	}
+	return nil
+}
+
+// stepLikeDays reports serial numbers of days from 1954 to 2050 that move one way by days, weeks, months,
+// quarters or years, give or take a long weekend.
+func stepLikeDays(values []float64) bool {
+	if len(values) < 3 || slices.ContainsFunc(values, func(v float64) bool { return v < 2e4 || v > 5.5e4 || v != math.Trunc(v) }) {
+		return false
+	}
+	steps := make([]float64, len(values)-1)
+	for i := range steps {
+		steps[i] = (values[i+1] - values[i]) * math.Copysign(1, values[1]-values[0])
+	}
+	least, most := slices.Min(steps), slices.Max(steps)
+	return least > 0 && slices.ContainsFunc([]float64{1, 7, 30, 91, 365}, func(days float64) bool { return least >= days-4 && most <= days+4 })
 }
 
 // areEpochs reports counts from 1970 that move one way within a few years. Their unit may change on the way.

@@ -21,7 +21,7 @@ func (p *Plan) CheckEnd(cell []byte, line int, value, previous float64) error {
 			padded, jumps = padded || strings.HasSuffix(above.Text, "0"), jumps || above.number.Value < 0
 		}
 	}
-	jumps = jumps || slices.ContainsFunc(p.Values, func(c *Column) bool { return c.supports == FactorField })
+	jumps = jumps || p.Options.Kind >= Returns || p.Options.Kind == Relatives && value > 0 || slices.ContainsFunc(p.Values, func(c *Column) bool { return c.supports == FactorField })
 	last, count := string(cell), decimals(string(cell))
 	switch {
 	case p.Options.IsWeights || last == "" || !strings.ContainsAny(last[len(last)-1:], "0123456789.,") || !strings.ContainsAny(last, "0123456789"):

@@ -118,7 +118,7 @@ func FieldOf(name string) Field {
 		return Field{FactorField, dividendRank}
 	case "qunit":
 		return Field{FactorField, unitRank}
-	case "currency", "ccy", "curcd", "curcdd", "curcdm":
+	case "currency", "currencycode", "ccy", "crncy", "währung", "devise", "curcd", "curcdd", "curcdm":
 		return Field{Role: CurrencyField}
 	case "volume", "vol", "dlyvol", "mthvol", "cshtrd", "cshtrm", "pxvolume", "wolumen", "volumen", "объём", "成交量", "出来高", "거래량":
 		return Field{Role: VolumeField}

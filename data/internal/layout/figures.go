@@ -1,6 +1,7 @@
 package layout
 
 import (
+	"math"
 	"slices"
 	"strings"
 	"unicode"
@@ -29,8 +30,10 @@ type figure struct {
 var (
 	certainMeasures = []string{"yield", "yld", "ratio", "eps"}
 	qualifiers      = []string{"dividend", "div", "dvd", "earnings", "pe", "p e", "pb", "p b", "payout"}
-	otherMeasures   = []string{"pe", "p e", "pb", "p b", "dy", "mv", "div", "dividend", "dividends", "earnings", "turnover", "beta", "vol", "shares", "market value"}
-	leadingMeasures = []string{"volume", "market cap", "open interest", "dividend yield", "div yield", "earnings yield", "eps"}
+	otherMeasures   = []string{"pe", "p e", "pb", "p b", "dy", "mv", "div", "dividend", "dividends", "earnings", "turnover", "beta", "vol", "volatility", "return", "shares", "market value"}
+	// These also name funds, as in US Dividend beside US Growth.
+	styles          = []string{"dividend", "div", "beta", "vol", "volatility", "return"}
+	leadingMeasures = []string{"volume", "market cap", "open interest", "dividend yield", "div yield", "earnings yield", "eps", "yield", "pe"}
 )
 
 // terms returns a name in lower case, with one space between its words, and nothing from a bracket on.
@@ -72,7 +75,7 @@ func figureOf(name string) (f figure, ok bool) {
 	} else if subject, measure := cutEnding(name, otherMeasures); measure != "" {
 		f = figure{subject, measure, name == "earnings" || name == "dividends"}
 	} else if i := slices.IndexFunc(leadingMeasures, func(m string) bool { return strings.HasPrefix(name, m) && strings.HasPrefix(name[len(m):], " ") }); i >= 0 {
-		f = figure{name[len(leadingMeasures[i])+1:], leadingMeasures[i], true}
+		f = figure{name[len(leadingMeasures[i])+1:], leadingMeasures[i], !slices.Contains([]string{"yield", "pe"}, leadingMeasures[i])}
 	}
 	return f, f.measure != "" && !HasWord(name, "high", "low", "min", "mid")
 }
@@ -80,16 +83,17 @@ func figureOf(name string) (f figure, ok bool) {
 // leaveOutFigures finds the columns of a wide table that say something about an asset, and are not its
 // price. It takes a name that only a figure has, or one that adds a measure to another column's subject.
 func (l *Layout) leaveOutFigures(columns []*Column) error {
-	figures, measures, subjects := map[*Column]figure{}, map[string]int{}, map[string]bool{}
+	figures := map[*Column]figure{}
 	var others []*Column
 	for _, c := range columns {
 		switch f, ok := figureOf(c.Name); {
 		case c.IsText() || l.Wanted.included[Fold(c.Name)]:
 		case namesNoPrice(c.Name):
 			c.leftOut = isFigure
+		case len(others) > 0 && l.isYieldOf(c, others[len(others)-1]):
+			figures[c] = figure{f.subject, f.measure, true}
 		case ok:
 			figures[c] = f
-			measures[f.measure]++
 		default:
 			others = append(others, c)
 		}
@@ -97,18 +101,57 @@ func (l *Layout) leaveOutFigures(columns []*Column) error {
 	if len(figures) == 0 || len(others) == 0 {
 		return nil
 	}
+	names, subjects, uses := map[string]bool{}, map[string]bool{}, map[string]int{}
 	for _, c := range others {
+		names[terms(c.Name)] = true
 		for name := terms(c.Name); name != ""; name = name[:max(strings.LastIndexByte(name, ' '), 0)] {
 			subjects[name] = true
 		}
 	}
-	for _, c := range columns {
-		switch f := figures[c]; {
-		case subjects[f.subject] && (f.certain || measures[f.measure] > 1):
-			c.leftOut = isFigure
-		case f.certain && l.Wanted.Admits(c.Name):
-			return Doubtf("Column", "%s may be no price; give {Exclude} %[1]s, or {Column} all if each column is an asset", text.Quote(c.Name))
+	for _, f := range figures {
+		if subjects[f.subject] {
+			uses[f.measure]++
 		}
 	}
+	var doubtful []string
+	for _, c := range columns {
+		f := figures[c]
+		fits, isStyle := subjects[f.subject] && (f.certain || uses[f.measure] > 1), slices.Contains(styles, f.measure)
+		switch named := f.subject != "" && names[f.subject]; {
+		case fits && (named || !isStyle), named && !isStyle:
+			c.leftOut = isFigure
+		case (fits || f.certain) && l.Wanted.Admits(c.Name) && !l.changesSignOften(c):
+			doubtful = append(doubtful, c.Name)
+		}
+	}
+	if doubtful != nil {
+		return Doubtf("Column", "%s may be no price; give {Exclude} %s, or {Column} all if each column is an asset", text.List(doubtful), text.Quote(doubtful[0]))
+	}
 	return nil
+}
+
+// isYieldOf reports a column whose name, in any language, adds to a price's, and whose product with that
+// price stays all but the same in most rows.
+func (s *Shape) isYieldOf(c, price *Column) bool {
+	if price.Name == "" || c.Name == price.Name || !strings.Contains(c.Name, price.Name) {
+		return false
+	}
+	yields, prices, steady := s.numbers(c.Index), s.numbers(price.Index), 0
+	for i := 1; i < min(len(yields), len(prices)); i++ {
+		if move := math.Log(prices[i] / prices[i-1]); math.Abs(move+math.Log(yields[i]/yields[i-1])) < math.Abs(move)/4 {
+			steady++
+		}
+	}
+	return steady > 2 && 2*steady > len(prices)
+}
+
+// changesSignOften reports a column that does so as returns do, and yields and ratios do not.
+func (s *Shape) changesSignOften(c *Column) bool {
+	values, changes := s.numbers(c.Index), 0
+	for i := 1; i < len(values); i++ {
+		if values[i]*values[i-1] < 0 {
+			changes++
+		}
+	}
+	return changes > 1 && 5*changes > len(values)
 }

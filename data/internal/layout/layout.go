@@ -53,6 +53,9 @@ func Find(p *Plan, path string) (*Layout, error) {
 	l := &Layout{Plan: p, Wanted: p.Options.Wanted, fileAsset: source.AssetOfFile(path)}
 	defer l.report(path)
 	p.IsCRSP = p.hasCRSPNames()
+	if err := l.checkUndated(); err != nil {
+		return nil, err
+	}
 	withoutKeys := func() (bool, error) { l.leaveOutKeys(nil); return false, nil }
 	tries := []func() (bool, error){l.long, withoutKeys, l.grouped, l.single, l.wide}
 	if l.takesAll() && p.melt == nil {

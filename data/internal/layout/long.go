@@ -106,7 +106,7 @@ func (l *Layout) keyColumn() (key *Column, isSure bool, err error) {
 // isCode reports a column that repeats one whole number, as the code 600901 or 0005 would. Cash stays
 // the same too, but at a round price, and an asset that is halted stands among many others.
 func (l *Layout) isCode(c *Column) bool {
-	if l.Date == nil || c.Field.Role >= ValueField || !l.isConstant(c) || l.Wanted.included[Fold(c.Name)] {
+	if l.Date == nil || c.Field.Role >= ValueField || !l.isConstant(c) || l.Wanted.included[Fold(c.Name)] || HasWord(c.Name, "cash") {
 		return false
 	}
 	if l.Options.Volumes == VolumesGiven && !namesCode(c.Name) { // an estimate of the money traded stays the same too
@@ -114,7 +114,14 @@ func (l *Layout) isCode(c *Column) bool {
 	}
 	code := strings.TrimSuffix(l.Sample[0].Cell(c.Index).Text, ".0")
 	beforeDates := c.Index < l.Date.Index && l.Date.Index < len(l.Columns)-1
-	return beforeDates || namesCode(c.Name) || len(code) > 3 && strings.TrimRight(code, "0") != "1" && (c.Index == l.Date.Index+1 || len(l.Columns) < 6)
+	switch digits := strings.TrimRight(code, "0"); {
+	case beforeDates || namesCode(c.Name):
+		return true
+	case len(l.Columns) == 3:
+		return len(digits) > 2 || len(code) > 3 && digits != "1"
+	default:
+		return len(code) > 3 && (len(digits) > len(code)-2 || len(code) > 5 && digits != "1") && (c.Index == l.Date.Index+1 || len(l.Columns) < 6)
+	}
 }
 
 // isConstant reports a column with the same digits in every row. pandas may have added ".0".
@@ -145,6 +152,8 @@ func (l *Layout) likeliestKey() (best *Column) {
 			rank = LabelRank + 2
 		case words && (c.Field.Role == UnknownField || c.Field.Role == CounterField):
 			rank = LabelRank + 3
+		case words && c.Field.Role == CurrencyField: // as in a table of exchange rates
+			rank = LabelRank + 4
 		}
 		if rank < bestRank {
 			best, bestRank = c, rank

@@ -29,7 +29,7 @@ func (l *Layout) single() (bool, error) {
 		return false, nil
 	}
 	chosen, err := l.chooseValue(columns)
-	if err == nil && chosen.Value == nil {
+	if InDoubt(err) == "Column" || err == nil && chosen.Value == nil {
 		if err = whichColumnOrAll(numeric); len(numeric) == 1 {
 			chosen.Value, err = numeric[0], nil
 		}

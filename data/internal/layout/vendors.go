@@ -89,6 +89,9 @@ func PackCurrency(code []byte) (packed float64) {
 	if isCode := len(code) == 3 && code[1]-'A' < 26; !isCode && cells.IsMissing(code) {
 		return math.NaN()
 	}
+	if code[0] >= 'a' { // usd is USD, but GBp is not GBP
+		code = bytes.ToUpper(code)
+	}
 	for _, b := range code[:min(len(code), 6)] {
 		packed = 256*packed + float64(b)
 	}

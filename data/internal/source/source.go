@@ -195,6 +195,9 @@ func damaged(err error) error {
 	return fmt.Errorf("the file is cut short or damaged (%s); download or save it again", text.Short(err.Error(), 120))
 }
 
+// A tooLargeError says that an input cannot be held in memory. Its text can still be read once.
+type tooLargeError struct{ error }
+
 // seekable makes plain hold the bytes, by reading them into memory if they are not a file's.
 func (s *Source) seekable() error {
 	if s.Plain != nil {
@@ -207,11 +210,15 @@ func (s *Source) seekable() error {
 		if err != nil {
 			return damaged(err)
 		}
-		if parts, size = append(parts, part), size+len(part); size > limits.MaxHeldBytes {
-			return fmt.Errorf("more than the limit of %d GiB for a piped or compressed archive; give it as a plain file", limits.MaxHeldBytes>>30)
+		parts, size = append(parts, part), size+len(part)
+		if err = limits.CheckMemory(size); size > limits.MaxHeldBytes {
+			err = fmt.Errorf("more than the limit of %d GiB for a piped or compressed archive; give it as a plain file", limits.MaxHeldBytes>>30)
 		}
-		if err := limits.CheckMemory(size); err != nil {
-			return err
+		if err != nil {
+			for _, part := range slices.Backward(parts) {
+				s.Text = io.MultiReader(bytes.NewReader(part), s.Text)
+			}
+			return tooLargeError{err}
 		}
 	}
 	all := bytes.Join(parts, nil)

@@ -46,21 +46,26 @@ func applyFactors(l *layout.Layout, r *records.Records, when func(record int) in
 }
 
 // checkCurrency refuses an asset whose prices within the window are in two currencies.
-func checkCurrency(l *layout.Layout, r *records.Records) error {
-	if l.Currency == nil {
+// key and names are those that the records were read with, since the currency may have been tried as the key.
+func checkCurrency(l *layout.Layout, r *records.Records, key *layout.Column, names []string) error {
+	column, codeOf := l.Currency, func(record int) float64 { return *r.Cell(record, l.Currency) }
+	if key != r.Asset && key.Field.Role == layout.CurrencyField && l.Kind == layout.Prices {
+		column, codeOf = key, func(record int) float64 { return layout.PackCurrency([]byte(names[r.Assets[record]])) }
+	}
+	if column == nil {
 		return nil
 	}
 	change := func(counts func(record int) bool) error {
 		first := make([]float64, max(len(r.Names), 1))
 		for i := range r.Len() {
-			have, code := &first[r.AssetOf(i)], *r.Cell(i, l.Currency)
+			have, code := &first[r.AssetOf(i)], codeOf(i)
 			if code == *have || math.IsNaN(code) || math.IsNaN(*r.Cell(i, l.Series[0].Value)) || !counts(i) {
 				continue
 			}
 			if *have != 0 {
 				from, to := text.Name(layout.UnpackCurrency(*have)), text.Name(layout.UnpackCurrency(code))
 				return layout.Doubtf("Where", "%s: the asset's price changes from %s to %s, which is no return; convert the prices, or keep one currency with {Where} %s, {From} or {To}",
-					l.Currency.Place(r.Line(i)), from, to, text.Quote(l.Currency.Name+"="+to))
+					column.Place(r.Line(i)), from, to, text.Quote(column.Name+"="+to))
 			}
 			*have = code
 		}

@@ -24,20 +24,35 @@ type piece struct {
 	column int
 }
 
-// Identify gives each asset one name in all the tables. It returns the sets of names that it made one.
-func Identify(tables []*Table) (joined []string) {
+// LinkNames admits the names that [Identify] could make one with those that the options list, and
+// returns the ones that the tables were read without.
+func LinkNames(tables []*Table, wanted *layout.Selection) []string {
+	identifiers := identifiersOf(tables)
+	return append(wanted.Link(spelling), wanted.Link(func(name string) string { return identifiers[name] })...)
+}
+
+func identifiersOf(tables []*Table) map[string]string {
+	identifiers := map[string]string{}
+	for _, t := range tables {
+		maps.Copy(identifiers, t.identifiers)
+	}
+	return identifiers
+}
+
+// Identify gives each asset one name in all the tables and in the selection. It returns the sets of
+// names that it made one.
+func Identify(tables []*Table, wanted *layout.Selection) (joined []string) {
 	tables = slices.DeleteFunc(slices.Clone(tables), func(t *Table) bool { return len(t.Instants) == 0 || len(t.Assets) == 0 })
 	slices.SortStableFunc(tables, func(a, b *Table) int { return dates.CompareInstants(a.Instants[0], b.Instants[0]) })
 	nameByFiles(tables)
 	nameByCodes(tables)
-	stems, identifiers, spellings := map[string]string{}, map[string]string{}, map[string]string{}
+	stems, spellings := map[string]string{}, map[string]string{}
 	for _, t := range tables {
-		if stem, ok := t.undatedName(); ok {
-			stems[t.Assets[0]] = stem
+		if len(t.Assets) == 1 && t.Dated && t.Assets[0] == source.AssetOfFile(t.Path) {
+			stems[t.Assets[0]] = t.stem()
 		}
-		maps.Copy(identifiers, t.identifiers)
 	}
-	joined = mergeNames(tables, stems, func(key string, _ []piece) string { return key })
+	joined = mergeNames(tables, wanted, stems, func(key string, _ []piece) string { return key })
 	for _, t := range tables {
 		for _, name := range t.Assets {
 			if _, seen := spellings[name]; !seen {
@@ -45,7 +60,7 @@ func Identify(tables []*Table) (joined []string) {
 			}
 		}
 	}
-	return slices.Concat(joined, mergeNames(tables, spellings, commonest), mergeNames(tables, identifiers, latest))
+	return slices.Concat(joined, mergeNames(tables, wanted, spellings, commonest), mergeNames(tables, wanted, identifiersOf(tables), latest))
 }
 
 // spelling returns what the spellings of a name share. Programs that take a code for a number drop its
@@ -58,7 +73,7 @@ func spelling(name string) string {
 }
 
 // mergeNames gives one name to the assets whose names have one key, unless two differ on some date.
-func mergeNames(tables []*Table, keys map[string]string, choose func(key string, pieces []piece) string) (joined []string) {
+func mergeNames(tables []*Table, wanted *layout.Selection, keys map[string]string, choose func(key string, pieces []piece) string) (joined []string) {
 	first, names := make(map[string]string, len(keys)), map[string][]string{} // the latter for keys that several have
 	for name, key := range keys {
 		switch other, seen := first[key]; {
@@ -85,6 +100,7 @@ func mergeNames(tables []*Table, keys map[string]string, choose func(key string,
 		if pieces := groups[key]; len(pieces) > 1 && !anyPair(pieces, differ) {
 			name := choose(key, pieces)
 			for _, p := range pieces {
+				wanted.Rename(p.Assets[p.column], name)
 				p.Assets[p.column] = name
 			}
 			slices.Sort(names[key])
@@ -216,17 +232,24 @@ var datedName = sync.OnceValue(func() *regexp.Regexp {
 	return regexp.MustCompile(`(?i)^(?:(.*?)[-_. ]+)??(?:` + partOfYear + `[-_. ]?){0,2}((?:19|20)\d\d)(?:[-_. ]?` + partOfYear + `)*([-_. ].*)?$`)
 })
 
-// undatedName returns the name of a file's one asset without the date in it, as BTCUSDT-1d of
-// BTCUSDT-1d-2024-12, if the file has rows of that year. The folder stands in for an empty name.
-func (t *Table) undatedName() (string, bool) {
-	if len(t.Assets) != 1 || !t.Dated || t.Assets[0] != source.AssetOfFile(t.Path) || !strings.Contains(t.Assets[0], "19") && !strings.Contains(t.Assets[0], "20") {
-		return "", false
+// numberedName matches what ends the name of a second download, or of a part.
+var numberedName = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?i)\b ?\(\d\d?\)$|[-_. ]part[-_. ]?\d+$`) })
+
+// stem returns the name of a file's one asset without its number, and without the date in it if the file
+// has rows of that year, as BTCUSDT-1d of BTCUSDT-1d-2024-12. The folder stands in for an empty name.
+func (t *Table) stem() string {
+	name := t.Assets[0]
+	if !strings.ContainsAny(name, "0123456789") {
+		return name
 	}
-	parts := datedName().FindStringSubmatch(t.Assets[0])
+	name = cmp.Or(numberedName().ReplaceAllString(name, ""), name)
+	parts := datedName().FindStringSubmatch(name)
 	if parts == nil {
-		return "", false
+		return name
 	}
-	year, _ := strconv.Atoi(parts[2])
+	if year, _ := strconv.Atoi(parts[2]); year < t.Instants[0].Time().Year() || year > t.Instants[len(t.Instants)-1].Time().Year() {
+		return name
+	}
 	folder, _ := filepath.Abs(filepath.Dir(t.Path))
-	return cmp.Or(strings.Trim(parts[1]+parts[3], "-_. "), filepath.Base(folder)), t.Instants[0].Time().Year() <= year && year <= t.Instants[len(t.Instants)-1].Time().Year()
+	return cmp.Or(strings.Trim(parts[1]+parts[3], "-_. "), filepath.Base(folder))
 }

@@ -74,10 +74,13 @@ func Read(ctx context.Context, path string, o *layout.Options, workers int) (*Ta
 	}
 	t.HasPercents = r.Percent.Column != nil
 	t.hintsAtReturns = t.Kind == layout.Auto && l.HintsAtReturns()
-	t.priceVolumes(l, r)
+	if err := t.priceVolumes(l, r); err != nil {
+		return nil, err
+	}
 	t.takeIdentifiers(l, r)
 	t.isNamed = l.Name == layout.Long || l.Name == layout.Grouped
-	if err := cmp.Or(t.findOneAsset(l, r), checkCurrency(l, r)); err != nil {
+	key, names := r.Asset, r.Names
+	if err := cmp.Or(t.findOneAsset(l, r), checkCurrency(l, r, key, names)); err != nil {
 		return t, err
 	}
 	if r.Asset != nil {
@@ -269,6 +272,32 @@ func (t *Table) sortRows(lines []int32) {
 	}
 }
 
+// KeepWanted drops the other assets.
+func (t *Table) KeepWanted(wanted *layout.Selection) {
+	columns := slices.DeleteFunc(lists.Sequence(len(t.Assets)), func(column int) bool { return !wanted.Wants(t.Names(column)...) })
+	if len(columns) < len(t.Assets) {
+		t.keep(columns)
+	}
+}
+
+// Names returns an asset's name, and its code if it has one.
+func (t *Table) Names(column int) []string {
+	if t.Codes == nil {
+		return t.Assets[column : column+1]
+	}
+	return []string{t.Assets[column], t.Codes[column]}
+}
+
+func (t *Table) keep(columns []int) {
+	if t.Codes != nil {
+		t.Codes = lists.Pick(t.Codes, columns)
+	}
+	place := t.Place
+	t.KeepAssets(columns)
+	t.events = KeepEvents(t.events, columns)
+	t.Place = func(row, asset int) string { return place(row, columns[asset]) }
+}
+
 // SplitOff takes one asset out into a table of its own.
 func (t *Table) SplitOff(column int) *Table {
 	one, place, name := *t, t.Place, t.Assets[column]
@@ -276,10 +305,8 @@ func (t *Table) SplitOff(column int) *Table {
 	for row := range one.Cells {
 		one.Cells[row] = t.At(row, column)
 	}
-	others := slices.Delete(lists.Sequence(len(t.Assets)), column, column+1)
-	t.KeepAssets(others)
-	one.events, t.events = KeepEvents(t.events, []int{column}), KeepEvents(t.events, others)
+	one.Codes, one.events = nil, KeepEvents(t.events, []int{column})
 	one.Place = func(row, _ int) string { return place(row, column) }
-	t.Place = func(row, asset int) string { return place(row, others[asset]) }
+	t.keep(slices.Delete(lists.Sequence(len(t.Assets)), column, column+1))
 	return &one
 }
