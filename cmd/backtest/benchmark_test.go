@@ -58,8 +58,8 @@ func TestAMisspeltFeeIsRefusedBesideCash(t *testing.T) {
 func TestAMisspeltFeeIsRefusedAmongAssetsLeftOut(t *testing.T) {
 	w := newWorkspace(t)
 	w.write("in.csv", columns(flat(3), flat(3)))
-	w.write("fees.csv", "asset,fee\nA,1%\nB,1%\nBB,1%\n")
-	if _, stderr, err := w.try("--data", "in.csv", "--assets", "A", "--fees", "fees.csv"); err == nil || !strings.Contains(stderr, `no asset named "BB"`) {
+	w.write("fees.csv", "asset,fee\nB,1%\nAA,1%\n")
+	if _, stderr, err := w.try("--data", "in.csv", "--assets", "A", "--fees", "fees.csv"); err == nil || !strings.Contains(stderr, `no asset named "AA"`) {
 		t.Errorf("%v: %s", err, stderr)
 	}
 }

@@ -5,7 +5,6 @@ import (
 	"fmt"
 
 	"example.com/backtest/internal/memory"
-	"example.com/backtest/internal/pages"
 )
 
 // The limits on input. Anything larger is refused.
@@ -50,6 +49,3 @@ func CheckMemory(bytes int) error {
 	}
 	return nil
 }
-
-// NewCells allocates the values of a table.
-func NewCells(count int) []float64 { return pages.Make[float64](count) }
