@@ -75,6 +75,7 @@ func TestLookalikesStayAsTheyAre(t *testing.T) {
 		"Cash,date,A|1,2020-01-15,10|1,2020-01-16,20":                                                          "[Cash A] [1 2]",
 		"date,Deposit,A,B|2020-01-15,5000,10,10|2020-01-16,5000,20,10":                                         "[Deposit A B] [1 2 1]",
 		"date,US Dividend,EU Dividend,US Growth|2020-01-15,10,10,10|2020-01-16,20,10,30":                       "[US Dividend EU Dividend US Growth] [2 1 3]",
+		"date,PE Fund,Fund|2020-01-15,10,10|2020-01-16,20,10":                                                  "[PE Fund Fund] [2 1]",
 		"date,CASH,A|2020-01-15,10000,10|2020-01-16,10000,20":                                                  "[CASH A] [1 2]",
 		"date,ticker,close|2020-01-15,TpC,10|2020-01-15,TPC,50|2020-01-16,TpC,20|2020-01-16,TPC,50":            "[TPC TpC] [1 2]",
 		"date,symbol,isin,close|2020-01-15,A,XX11111,10|2020-01-15,B,XX11111,50|2020-01-16,A,XX11111,20":       "[A B] [2 1]",

@@ -24,6 +24,8 @@ type figure struct {
 	subject, measure string
 	// certain is false where the measure could as well be part of an asset's name, as in "US Dividend".
 	certain bool
+	// isStyle marks a measure that also names funds, as in US Dividend beside US Growth.
+	isStyle bool
 }
 
 // The words that end the name of a figure, that may come before a certain one, and that may start it.
@@ -31,7 +33,6 @@ var (
 	certainMeasures = []string{"yield", "yld", "ratio", "eps"}
 	qualifiers      = []string{"dividend", "div", "dvd", "earnings", "pe", "p e", "pb", "p b", "payout"}
 	otherMeasures   = []string{"pe", "p e", "pb", "p b", "dy", "mv", "div", "dividend", "dividends", "earnings", "turnover", "beta", "vol", "volatility", "return", "shares", "market value"}
-	// These also name funds, as in US Dividend beside US Growth.
 	styles          = []string{"dividend", "div", "beta", "vol", "volatility", "return"}
 	leadingMeasures = []string{"volume", "market cap", "open interest", "dividend yield", "div yield", "earnings yield", "eps", "yield", "pe"}
 )
@@ -71,11 +72,12 @@ func figureOf(name string) (f figure, ok bool) {
 	name = terms(name)
 	if rest, measure := cutEnding(name, certainMeasures); measure != "" {
 		subject, _ := cutEnding(rest, qualifiers)
-		f = figure{subject, measure, true}
+		f = figure{subject, measure, true, false}
 	} else if subject, measure := cutEnding(name, otherMeasures); measure != "" {
-		f = figure{subject, measure, name == "earnings" || name == "dividends"}
+		f = figure{subject, measure, name == "earnings" || name == "dividends", slices.Contains(styles, measure)}
 	} else if i := slices.IndexFunc(leadingMeasures, func(m string) bool { return strings.HasPrefix(name, m) && strings.HasPrefix(name[len(m):], " ") }); i >= 0 {
-		f = figure{name[len(leadingMeasures[i])+1:], leadingMeasures[i], !slices.Contains([]string{"yield", "pe"}, leadingMeasures[i])}
+		isStyle := slices.Contains([]string{"yield", "pe"}, leadingMeasures[i])
+		f = figure{name[len(leadingMeasures[i])+1:], leadingMeasures[i], !isStyle, isStyle}
 	}
 	return f, f.measure != "" && !HasWord(name, "high", "low", "min", "mid")
 }
@@ -91,7 +93,7 @@ func (l *Layout) leaveOutFigures(columns []*Column) error {
 		case namesNoPrice(c.Name):
 			c.leftOut = isFigure
 		case len(others) > 0 && l.isYieldOf(c, others[len(others)-1]):
-			figures[c] = figure{f.subject, f.measure, true}
+			figures[c] = figure{f.subject, f.measure, true, false}
 		case ok:
 			figures[c] = f
 		default:
@@ -116,9 +118,9 @@ func (l *Layout) leaveOutFigures(columns []*Column) error {
 	var doubtful []string
 	for _, c := range columns {
 		f := figures[c]
-		fits, isStyle := subjects[f.subject] && (f.certain || uses[f.measure] > 1), slices.Contains(styles, f.measure)
+		fits := subjects[f.subject] && (f.certain || uses[f.measure] > 1)
 		switch named := f.subject != "" && names[f.subject]; {
-		case fits && (named || !isStyle), named && !isStyle:
+		case fits && (named || !f.isStyle), named && !f.isStyle:
 			c.leftOut = isFigure
 		case (fits || f.certain) && l.Wanted.Admits(c.Name) && !l.changesSignOften(c):
 			doubtful = append(doubtful, c.Name)
