@@ -74,6 +74,13 @@ func (m *newton) maximize(set *workingSet, gradient []float64, ridge, tolerance 
 		} else if norm*moved <= 30*tolerance {
 			return
 		}
+		if step == 0 && length == 1 && moved >= nearby { // the first step nearly always settles which assets are held
+			set.dropIdle(func(int) bool { return false })
+			if x = set.weights; len(x) == 1 {
+				x[0] = 1
+				return
+			}
+		}
 	}
 	m.stuck = true
 }

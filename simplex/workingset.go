@@ -36,9 +36,17 @@ func (w *workingSet) restart(scores []float64) {
 // revise drops the assets that have no weight and want none, and adds those that want it most.
 // It reports whether any joined.
 func (w *workingSet) revise(slopes []float64, tolerance float64) bool {
+	w.dropIdle(func(asset int) bool { return slopes[asset] > 0 })
+	kept := len(w.assets)
+	w.addBest(slopes, tolerance)
+	return len(w.assets) > kept
+}
+
+// dropIdle drops the assets that have no weight, unless they are wanted.
+func (w *workingSet) dropIdle(wanted func(asset int) bool) {
 	kept := len(w.assets)
 	for j := kept - 1; j >= 0; j-- {
-		if w.weights[j] > 0 || slopes[w.assets[j]] > 0 {
+		if w.weights[j] > 0 || wanted(w.assets[j]) {
 			continue
 		}
 		kept--
@@ -50,8 +58,6 @@ func (w *workingSet) revise(slopes []float64, tolerance float64) bool {
 		}
 	}
 	w.assets, w.weights, w.filled = w.assets[:kept], w.weights[:kept], w.filled[:kept]
-	w.addBest(slopes, tolerance)
-	return len(w.assets) > kept
 }
 
 // addBest adds the outside assets with the highest scores above a floor, at most doubling the set.
