@@ -115,6 +115,11 @@ func (s *Solver) ExtendTable(table Table) Solution {
 
 // LogWealth returns Σ log(row·weights) for the last solution, faster than the function of that name.
 func (s *Solver) LogWealth() (logWealth float64) {
+	if f := s.screen; f != nil && len(f.inverses) == s.count() {
+		if _, least, most := vec.Range(f.inverses); least > 1e-300 && most < 1e300 {
+			return -vec.LogProduct(f.inverses)
+		}
+	}
 	for from := 0; from < s.count(); from += block {
 		logWealth += vec.LogProduct(s.set.gains(s.set.weights, from))
 	}
@@ -149,8 +154,8 @@ func (s *Solver) start() {
 
 // differentiate brings the gradient up to date, given that it holds for the first known rows.
 func (s *Solver) differentiate(known int) {
-	if s.screens() {
-		s.boundGradient()
+	if s.screens(known) {
+		s.screenGradient(known)
 	} else {
 		s.differentiateInto(s.gradient, known)
 	}

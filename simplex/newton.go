@@ -116,10 +116,7 @@ func (m *newton) measure(set *workingSet, known int) {
 func (m *newton) measureGradient(set *workingSet) {
 	clear(m.gradient)
 	for from := 0; from < set.rows; from += block {
-		inverses := set.gains(set.weights, from)
-		invert(inverses)
-		vec.Dots(m.linear, inverses, set.tiles[from/block], stride)
-		vec.AddScaled(m.gradient, m.gradient, m.linear, 1, float64(len(inverses)))
+		set.addGradient(m.gradient, m.linear, from)
 	}
 }
 

@@ -22,8 +22,20 @@ func TestScreenedSolutionsAreCertifiedByTheWholeGradient(t *testing.T) {
 		}
 		table = table.Append(present, relatives)
 	}
+	t.Run("listings", func(t *testing.T) { followWithScreen(t, table) })
+	for _, width := range []int{100, 300} {
+		relatives := make([]float64, rows*width)
+		for i := range relatives {
+			relatives[i] = math.Exp(0.03 * random.NormFloat64())
+		}
+		t.Run("whole", func(t *testing.T) { followWithScreen(t, NewTable(width).Append(nil, relatives)) })
+	}
+}
+
+func followWithScreen(t *testing.T, table Table) {
+	assets, rows := table.assets, table.rows
 	defer func(usual int) { screenCells = usual }(screenCells)
-	screenCells = 1 << 18
+	screenCells = 1 << 17
 	var solver Solver
 	bounded := 0
 	for end := 50; end <= rows; end += 50 {
@@ -42,6 +54,9 @@ func TestScreenedSolutionsAreCertifiedByTheWholeGradient(t *testing.T) {
 		}
 		if gap := slices.Max(gradient); gap > 1e-9 || best.Gap > 1e-9 {
 			t.Fatalf("%d rows: the gap is %g, and was said to be %g", end, gap, best.Gap)
+		}
+		if got, want := solver.LogWealth(), head.LogWealth(best.Weights); math.Abs(got-want) > 1e-10 {
+			t.Fatalf("%d rows: the log wealth is %v, want %v", end, got, want)
 		}
 		for asset, want := range gradient {
 			if got := solver.gradient[asset]; got < want-1e-9 {

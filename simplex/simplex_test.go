@@ -142,6 +142,33 @@ func TestSolverFollowsALongHistory(t *testing.T) {
 	}
 }
 
+func TestPickedRowsGiveWhatTheirCopiesDo(t *testing.T) {
+	const n, periods = 11, 900
+	random := rand.New(rand.NewPCG(3, 4))
+	rows := make([]float64, n*periods)
+	for i := range rows {
+		rows[i] = math.Exp(0.1 * random.NormFloat64())
+	}
+	var history simplex.History
+	history.Extend(rows[:n*100], n)
+	history.Extend(rows, n)
+	var solver simplex.Solver
+	for range 10 {
+		picks, solve := random.Perm(periods), solver.SolvePicked
+		for _, count := range []int{20, 21, 300, 800} {
+			var copies []float64
+			for _, pick := range picks[:count] {
+				copies = append(copies, rows[pick*n:][:n]...)
+			}
+			got, want := solve(&history, picks[:count]).Weights, simplex.LogOptimal(copies, n).Weights
+			if !slices.EqualFunc(got, want, func(a, b float64) bool { return math.Abs(a-b) < 1e-9 }) {
+				t.Fatalf("%d picks: got %v, want %v", count, got, want)
+			}
+			solve = solver.ExtendPicked
+		}
+	}
+}
+
 func TestLogOptimalBeatsEveryGridPoint(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		rows := rapid.SliceOfN(rapid.Float64Range(0.2, 3), 24, 24).Draw(t, "rows")

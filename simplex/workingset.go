@@ -131,6 +131,15 @@ func (w *workingSet) gains(weights []float64, from int) []float64 {
 	return gains
 }
 
+// addGradient adds relative/gain - 1 over a block of rows, for each asset of the set. It returns 1/gain, as gains would.
+func (w *workingSet) addGradient(gradient, scratch []float64, from int) (inverses []float64) {
+	inverses = w.gains(w.weights, from)
+	invert(inverses)
+	vec.Dots(scratch, inverses, w.tiles[from/block], stride)
+	vec.AddScaled(gradient, gradient, scratch, 1, float64(len(inverses)))
+	return inverses
+}
+
 // scatter writes the weights of all assets.
 func (w *workingSet) scatter(dst []float64) {
 	clear(dst)
