@@ -1043,6 +1043,110 @@ neon_75:
 not_neon:
 	JMP ·plainClip(SB)
 
+// func SoftStep(dst, x, y []float64, a, origin, level, band float64) (sum, free float64)
+TEXT ·SoftStep(SB), NOSPLIT, $0-120
+	MOVD ·Width(SB), R0
+	CMP $2, R0
+	BLT not_neon
+	MOVD dst_len+8(FP), R0
+	MOVD x_len+32(FP), R1
+	CMP R0, R1
+	BLT not_neon
+	MOVD y_len+56(FP), R1
+	CMP R0, R1
+	BLT not_neon
+	FMOVD bits3ff0000000000000<>(SB), F0
+	VDUP V0.D[0], V0.D2
+	FMOVD bits0000000000000000<>(SB), F1
+	VDUP V1.D[0], V1.D2
+	FMOVD band+96(FP), F2
+	VDUP V2.D[0], V2.D2
+	FMOVD level+88(FP), F3
+	VDUP V3.D[0], V3.D2
+	FMOVD a+72(FP), F4
+	VDUP V4.D[0], V4.D2
+	FMOVD origin+80(FP), F5
+	VDUP V5.D[0], V5.D2
+	MOVD dst_base+0(FP), R1
+	MOVD x_base+24(FP), R2
+	MOVD y_base+48(FP), R3
+	MOVD $0, R4
+	WORD $(0x6e201c00 | 6<<16 | 6<<5 | 6) // EOR
+	WORD $(0x6e201c00 | 7<<16 | 7<<5 | 7) // EOR
+	MOVD R0, R5
+	ADD $-2, R5
+	CMP R5, R4
+	BGT neon_13
+neon_12:
+	ADD R4<<3, R3, R6
+	FMOVQ 0(R6), F8
+	WORD $(0x4ee0d400 | 5<<16 | 8<<5 | 8) // FSUB
+	WORD $(0x6e60dc00 | 4<<16 | 8<<5 | 8) // FMUL
+	WORD $(0x4ee0d400 | 3<<16 | 8<<5 | 8) // FSUB
+	WORD $(0x4e60d400 | 2<<16 | 8<<5 | 9) // FADD
+	ADD R4<<3, R2, R6
+	FMOVQ 0(R6), F10
+	WORD $(0x4e60c400 | 1<<16 | 8<<5 | 11) // FMAXNM
+	WORD $(0x4e60d400 | 11<<16 | 10<<5 | 10) // FADD
+	WORD $(0x4ee0c400 | 1<<16 | 9<<5 | 11) // FMINNM
+	WORD $(0x4e60d400 | 11<<16 | 10<<5 | 10) // FADD
+	WORD $(0x6ee0e400 | 1<<16 | 8<<5 | 8) // FCMGT
+	WORD $(0x6ee0e400 | 9<<16 | 1<<5 | 9) // FCMGT
+	WORD $(0x4ea01c00 | 9<<16 | 8<<5 | 8) // ORR
+	WORD $(0x6ee0e400 | 1<<16 | 10<<5 | 9) // FCMGT
+	WORD $(0x4e201c00 | 9<<16 | 8<<5 | 8) // AND
+	WORD $(0x4e60c400 | 1<<16 | 10<<5 | 9) // FMAXNM
+	ADD R4<<3, R1, R6
+	FMOVQ F9, 0(R6)
+	WORD $(0x4e60d400 | 6<<16 | 9<<5 | 6) // FADD
+	WORD $(0x4e201c00 | 0<<16 | 8<<5 | 8) // AND
+	WORD $(0x4e60d400 | 7<<16 | 8<<5 | 7) // FADD
+	ADD $2, R4
+	CMP R5, R4
+	BLE neon_12
+neon_13:
+	VDUP V6.D[1], V8.D2
+	VDUP V7.D[1], V9.D2
+	WORD $(0x4e60d400 | 6<<16 | 8<<5 | 6) // FADD
+	WORD $(0x4e60d400 | 7<<16 | 9<<5 | 7) // FADD
+	MOVD R0, R0
+	ADD $-1, R0
+	CMP R0, R4
+	BGT neon_44
+neon_43:
+	ADD R4<<3, R3, R5
+	FMOVD 0(R5), F8
+	WORD $(0x4ee0d400 | 5<<16 | 8<<5 | 8) // FSUB
+	WORD $(0x6e60dc00 | 4<<16 | 8<<5 | 8) // FMUL
+	WORD $(0x4ee0d400 | 3<<16 | 8<<5 | 8) // FSUB
+	WORD $(0x4e60d400 | 2<<16 | 8<<5 | 9) // FADD
+	ADD R4<<3, R2, R5
+	FMOVD 0(R5), F10
+	WORD $(0x4e60c400 | 1<<16 | 8<<5 | 11) // FMAXNM
+	WORD $(0x4e60d400 | 11<<16 | 10<<5 | 10) // FADD
+	WORD $(0x4ee0c400 | 1<<16 | 9<<5 | 11) // FMINNM
+	WORD $(0x4e60d400 | 11<<16 | 10<<5 | 10) // FADD
+	WORD $(0x6ee0e400 | 1<<16 | 8<<5 | 8) // FCMGT
+	WORD $(0x6ee0e400 | 9<<16 | 1<<5 | 9) // FCMGT
+	WORD $(0x4ea01c00 | 9<<16 | 8<<5 | 8) // ORR
+	WORD $(0x6ee0e400 | 1<<16 | 10<<5 | 9) // FCMGT
+	WORD $(0x4e201c00 | 9<<16 | 8<<5 | 8) // AND
+	WORD $(0x4e60c400 | 1<<16 | 10<<5 | 9) // FMAXNM
+	ADD R4<<3, R1, R5
+	FMOVD F9, 0(R5)
+	WORD $(0x4e60d400 | 6<<16 | 9<<5 | 6) // FADD
+	WORD $(0x4e201c00 | 0<<16 | 8<<5 | 8) // AND
+	WORD $(0x4e60d400 | 7<<16 | 8<<5 | 7) // FADD
+	ADD $1, R4
+	CMP R0, R4
+	BLE neon_43
+neon_44:
+	FMOVD F6, sum+104(FP)
+	FMOVD F7, free+112(FP)
+	RET
+not_neon:
+	JMP ·plainSoftStep(SB)
+
 // func Outside(x, lower, upper []float64) (most float64)
 TEXT ·Outside(SB), NOSPLIT, $0-80
 	MOVD ·Width(SB), R0
@@ -5711,6 +5815,9 @@ neon_66:
 	RET
 not_neon:
 	JMP ·plainDistances(SB)
+
+DATA bits0000000000000000<>(SB)/8, $0x0
+GLOBL bits0000000000000000<>(SB), RODATA|NOPTR, $8
 
 DATA bits3e21eed8eff8d898<>(SB)/8, $0x3e21eed8eff8d898
 GLOBL bits3e21eed8eff8d898<>(SB), RODATA|NOPTR, $8

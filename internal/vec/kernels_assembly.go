@@ -59,6 +59,11 @@ func Shrink(dst, x []float64, threshold float64) (sum float64)
 //go:noescape
 func Clip(dst, x, lower, upper []float64, level float64) (sum, free float64)
 
+// SoftStep sets dst = max(0, x + max(z, 0) + min(z + band, 0)) for z = a (y - origin) - level, and returns its sum and how many elements move with level.
+//
+//go:noescape
+func SoftStep(dst, x, y []float64, a, origin, level, band float64) (sum, free float64)
+
 // Outside returns the most by which an element lies outside its bounds, which is negative if all are within.
 //
 //go:noescape

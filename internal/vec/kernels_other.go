@@ -61,6 +61,11 @@ func Clip(dst, x, lower, upper []float64, level float64) (sum, free float64) {
 	return plainClip(dst, x, lower, upper, level)
 }
 
+// SoftStep sets dst = max(0, x + max(z, 0) + min(z + band, 0)) for z = a (y - origin) - level, and returns its sum and how many elements move with level.
+func SoftStep(dst, x, y []float64, a, origin, level, band float64) (sum, free float64) {
+	return plainSoftStep(dst, x, y, a, origin, level, band)
+}
+
 // Outside returns the most by which an element lies outside its bounds, which is negative if all are within.
 func Outside(x, lower, upper []float64) (most float64) {
 	return plainOutside(x, lower, upper)

@@ -134,6 +134,24 @@ func plainClip(dst, x, lower, upper []float64, level float64) (sum, free float64
 	return sum, free
 }
 
+func plainSoftStep(dst, x, y []float64, a, origin, level, band float64) (sum, free float64) {
+	x, y = x[:len(dst)], y[:len(dst)]
+	for i, v := range x {
+		z, moves := a*(y[i]-origin)-level, 0.0
+		if z > 0 {
+			v, moves = v+z, 1
+		} else if z+band < 0 {
+			v, moves = v+(z+band), 1
+		}
+		if !(v > 0) {
+			v, moves = 0, 0
+		}
+		dst[i] = v
+		sum, free = sum+v, free+moves
+	}
+	return sum, free
+}
+
 func plainOutside(x, lower, upper []float64) (most float64) {
 	lower, upper, most = lower[:len(x)], upper[:len(x)], math.Inf(-1)
 	for i, v := range x {

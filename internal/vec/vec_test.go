@@ -87,6 +87,9 @@ var calls = map[string]call{
 	"Clip": func(t bool, a, b, c, d, _ []float64, _ int) []float64 {
 		return list(pick(t, Clip, plainClip)(a, b, c, d, 0.1))
 	},
+	"SoftStep": func(t bool, a, b, c, _, _ []float64, _ int) []float64 {
+		return list(pick(t, SoftStep, plainSoftStep)(a, b, c, 1.5, 0.6, 0.1, 0.2))
+	},
 	"Outside": func(t bool, a, b, c, _, _ []float64, _ int) []float64 {
 		return list(pick(t, Outside, plainOutside)(a, b, c))
 	},

@@ -13,11 +13,8 @@ import (
 func Lazy(u *engine.Universe, eta, alpha, beta float64) Func {
 	rate, band := eta/beta, 2*alpha/beta
 	var lean float64 // how far above the middle the level has lately been, in spreads
-	var zeros, ones, pulls, holds, bought, kept []float64
-	u.TrackValues(&ones, 1)
-	for _, v := range []*[]float64{&zeros, &pulls, &holds, &bought, &kept} {
-		u.TrackValues(v, 0)
-	}
+	var next []float64
+	u.TrackValues(&next, 0)
 	return func(b *Portfolio, f []float64) {
 		// Measured from the top and over beta, an asset is bought above the level, and sold below level - band.
 		sum, least, most := vec.Range(f)
@@ -26,17 +23,17 @@ func Lazy(u *engine.Universe, eta, alpha, beta float64) Func {
 		if !(spread > band && spread < vec.Ceiling) {
 			return
 		}
-		vec.AddScaled(pulls, zeros, f, scale, most)
-		vec.AddScaled(holds, b.Weights, pulls, 1, -band)
 		low, high := max(band-spread, -1), 0.0
 		middle := scale*(sum/float64(len(f))-most) + band/2
-		level, total := min(max(middle+lean*spread, low), high), 0.0
+		level, total := middle+lean*spread, 0.0
+		if !(level >= low && level <= high) { // a branch, unlike min and max, does not delay the search
+			level = (low + high) / 2
+		}
 		for range 100 { // Newton's method on a broken line, kept within a bracket
-			purchases, buying := vec.Clip(bought, pulls, zeros, ones, level)
-			rest, selling := vec.Clip(kept, holds, zeros, b.Weights, level)
-			total = purchases + rest
+			var free float64
+			total, free = vec.SoftStep(next, b.Weights, f, scale, most, level, band)
 			if math.Abs(total-1) < 1e-14 {
-				vec.AddScaled(b.Weights, kept, bought, 1, 0)
+				copy(b.Weights, next)
 				lean += ((level-middle)/spread - lean) / 16
 				return
 			}
@@ -45,14 +42,13 @@ func Lazy(u *engine.Universe, eta, alpha, beta float64) Func {
 			} else {
 				high = level
 			}
-			level += (total - 1) / (buying + selling)
+			level += (total - 1) / free
 			if !(level > low && level < high) {
 				level = (low + high) / 2
 			}
 		}
 		if total > 0.5 { // rounding kept it from 1
-			vec.AddScaled(kept, kept, bought, 1, 0)
-			vec.Scale(b.Weights, kept, 1/total)
+			vec.Scale(b.Weights, next, 1/total)
 		}
 	}
 }

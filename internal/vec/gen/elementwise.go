@@ -87,6 +87,20 @@ var arithmetic = []kernel{{
 		l.folds[1].take(and.of(inside, number(1)))
 	}, add, add),
 }, {
+	name:   "SoftStep",
+	doc:    "sets dst = max(0, x + max(z, 0) + min(z + band, 0)) for z = a (y - origin) - level, and returns its sum and how many elements move with level.",
+	slices: "dst, x, y", scalars: "a, origin, level, band", results: "sum, free",
+	body: elementwise(1, func(l lanes) {
+		up := sub.of(mul.of(l.centered("y"), scalar("a")), scalar("level"))
+		down := add.of(up, scalar("band"))
+		v := add.of(add.of(l.load("x"), maximum.of(up, number(0))), minimum.of(down, number(0)))
+		moves := and.of(or.of(greater.of(up, number(0)), greater.of(number(0), down)), greater.of(v, number(0)))
+		v = maximum.of(v, number(0))
+		l.store("dst", v)
+		l.folds[0].take(v)
+		l.folds[1].take(and.of(moves, number(1)))
+	}, add, add),
+}, {
 	name: "Outside", doc: "returns the most by which an element lies outside its bounds, which is negative if all are within.",
 	slices: "x, lower, upper", results: "most",
 	body: elementwise(2, func(l lanes) {
