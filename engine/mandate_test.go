@@ -89,7 +89,8 @@ func (w world) volatility(i, now int) float64 {
 			continue
 		}
 		if last > 0 && (w.delistAfter == 0 || missed <= w.delistAfter) { // or it is a new listing
-			squares += math.Pow(row[i]/last-1, 2)
+			change := row[i]/last - 1
+			squares += change * change
 		}
 		last, missed = row[i], 0
 	}

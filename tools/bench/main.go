@@ -1,7 +1,7 @@
 //go:build unix
 
-// Command bench times the product, and prints the tables of docs/performance.md. Run it from the
-// repository's top folder, on an idle Linux or macOS machine with a C compiler and git.
+// Command bench times the product, against its targets; docs/performance.md keeps the main figures. Run it
+// from the repository's top folder, on an idle Linux or macOS machine with a C compiler and git.
 //
 //	go run ./tools/bench [-only SECTIONS] [-seed N] [-python PATH] [-polars PATH]
 //	go run -tags purego ./tools/bench    (the plain Go path)
