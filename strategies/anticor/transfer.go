@@ -14,8 +14,8 @@ type transfer struct {
 	bonus, handed  []float64
 	// The assets by their later means, and their logs and weights in that order.
 	order         []numeric.Candidate
-	columns       []int
 	logs, weights []float64
+	ends          []int // of the groups
 }
 
 // Real data are full of exact ties, which rounding would decide without these margins.
@@ -27,8 +27,8 @@ const (
 const (
 	// Up to this many assets are not worth ordering.
 	few = 96
-	// A group of assets works out its claims together, on a tile of columns at a time, which stays in the nearest cache.
-	group, tile = 16, 96
+	// A group of up to so many assets works out its claims together, on a tile of columns at a time, which stays in the nearest cache.
+	group, tile = 20, 96
 )
 
 // apply moves b, given two adjacent windows of log relatives. Asset i has a claim on asset j if i did at
@@ -44,52 +44,73 @@ func (t *transfer) apply(b, logs []float64) {
 	// In the order of their means, assets have claims only on those up to their own group, which halves the work.
 	t.arrange(b, logs)
 	t.measure(t.logs, len(t.weights))
-	for from, to := 0, group; from < n; to += group {
-		if to >= n || !t.tied(to, n) {
-			t.handOut(t.weights[:min(to, n)], from)
+	from := 0
+	for g, to := range t.ends {
+		if to == n || !t.tied(from, to, t.ends[g+1]) {
+			t.handOut(t.weights[:to], from)
 			from = to
 		}
 	}
-	for j, i := range t.columns {
-		b[i] = t.weights[j]
+	for j, c := range t.order {
+		b[c.Index] = t.weights[j]
 	}
 }
 
 // arrange copies the weights and logs, with no group's later means above the next group's.
 func (t *transfer) arrange(b, logs []float64) {
 	n := len(b)
-	t.order, t.columns = vec.Resize(t.order, n), vec.Resize(t.columns, n)
+	t.order, t.ends = vec.Resize(t.order, n), t.ends[:0]
 	for i, mean := range t.later.Average(logs[len(logs)/2:], n) {
 		t.order[i] = numeric.Candidate{Score: mean, Index: i}
 	}
-	sortGroups(t.order)
-	stride := (n+7)&^7 | 8 // an odd number of cache lines, which keeps rows from evicting each other
+	t.split(0, n)
+	order, stride := t.order, (n+7)&^7|8 // an odd number of cache lines, which keeps rows from evicting each other
 	t.weights, t.logs = vec.Resize(t.weights, stride), vec.Resize(t.logs, len(logs)/n*stride)
-	for j, c := range t.order {
-		t.columns[j], t.weights[j] = c.Index, b[c.Index]
+	for j, c := range order {
+		t.weights[j] = b[c.Index]
 	}
-	for row := range len(logs) / n {
-		dst, src := t.logs[row*stride:][:stride], logs[row*n:][:n]
-		for j, i := range t.columns {
-			dst[j] = src[i]
+	for row := 0; row < len(logs)/n; row += 2 {
+		first, second := t.logs[row*stride:][:stride], t.logs[(row+1)*stride:][:stride]
+		permute(first, second, logs[row*n:], logs[(row+1)*n:], order)
+		clear(first[n:])
+		clear(second[n:])
+	}
+}
+
+// permute copies two rows in an order.
+func permute(first, second, x, y []float64, order []numeric.Candidate) {
+	first, second, x = first[:len(order)], second[:len(order)], x[:len(y)]
+	for j, c := range order {
+		first[j], second[j] = x[c.Index], y[c.Index]
+	}
+}
+
+// split divides a part of the order into groups, by cutting it at its average.
+func (t *transfer) split(from, to int) {
+	part, below := t.order[from:to], 0
+	if len(part) > group {
+		pivot := 0.0
+		for _, c := range part {
+			pivot += c.Score
 		}
-		clear(dst[n:])
+		pivot /= float64(len(part))
+		for i, c := range part {
+			part[i], part[below] = part[below], c
+			below += numeric.OneIf(c.Score < pivot)
+		}
 	}
+	if below == 0 || below == len(part) {
+		t.ends = append(t.ends, to)
+		return
+	}
+	t.split(from, from+below)
+	t.split(from+below, to)
 }
 
-func sortGroups(order []numeric.Candidate) {
-	if len(order) > group {
-		half := (len(order)/group + 1) / 2 * group
-		numeric.SelectFirst(order, half)
-		sortGroups(order[:half])
-		sortGroups(order[half:])
-	}
-}
-
-// tied reports whether an asset before a group may have a claim on one of it.
-func (t *transfer) tied(first, n int) bool {
-	_, _, below := vec.Range(t.later.Means[first-group : first])
-	_, above, _ := vec.Range(t.later.Means[first:min(first+group, n)])
+// tied reports whether an asset of one group may have a claim on one of the next.
+func (t *transfer) tied(from, to, end int) bool {
+	_, _, below := vec.Range(t.later.Means[from:to])
+	_, above, _ := vec.Range(t.later.Means[to:end])
 	return above <= below+meanMargin
 }
 
@@ -105,29 +126,30 @@ func (t *transfer) measure(logs []float64, stride int) {
 
 // handOut moves the weights of the assets from one on. The earlier ones have had their turn, and have no claim on these.
 func (t *transfer) handOut(b []float64, from int) {
-	n, stride := len(b), len(t.bonus)
-	t.claims, t.handed = vec.Resize(t.claims, (n-from)*n), vec.Resize(t.handed, n-from)
+	n, stride, pitch := len(b), len(t.bonus), (len(b)+7)&^7 // each row of claims starts a cache line
+	t.claims, t.handed = vec.Resize(t.claims, (n-from)*pitch), vec.Resize(t.handed, n-from)
 	earlierScale, laterScale, lastRow := t.earlier.Squares, t.later.Squares, len(t.earlier.Centered)-stride
 	for first, width := 0, tile; first < n; first += width {
 		if n-first < tile+8 { // leaves no rest that is narrower than a vector
 			width = n - first
 		}
-		for i := from; i < n; i++ {
-			vec.Yield()
-			vec.CombineByColumn(t.claims[(i-from)*n+first:][:width], t.earlier.Centered[i:][:lastRow+1], t.later.Centered[first:], stride)
+		vec.Yield()
+		claims, earlier, later := t.claims[first:], t.earlier.Centered[from:], t.later.Centered[first:]
+		for i := range n - from {
+			vec.CombineByColumn(claims[i*pitch:i*pitch+width], earlier[i:i+lastRow+1], later, stride)
 		}
 	}
 	for i := from; i < n; i++ { // a negative autocorrelation adds to every claim that an asset is party to
-		own := t.claims[(i-from)*n+i] * earlierScale[i] * laterScale[i]
+		own := t.claims[(i-from)*pitch+i] * earlierScale[i] * laterScale[i]
 		t.bonus[i] = (math.Abs(own) - own) / 2
 	}
 	for i := from; i < n; i++ {
-		t.handed[i-from] = vec.Claims(t.claims[(i-from)*n:][:n], laterScale, t.bonus, t.later.Means, leastCorrelation, earlierScale[i], t.bonus[i], t.later.Means[i]+meanMargin)
+		t.handed[i-from] = vec.Claims(t.claims[(i-from)*pitch:][:n], laterScale, t.bonus, t.later.Means, leastCorrelation, earlierScale[i], t.bonus[i], t.later.Means[i]+meanMargin)
 	}
 	for j, total := range t.handed {
 		if total > 0 {
 			t.handed[j], b[from+j] = b[from+j]/total, 0
 		}
 	}
-	vec.Combine(b, t.handed, t.claims, n)
+	vec.Combine(b, t.handed, t.claims, pitch)
 }
