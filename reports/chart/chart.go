@@ -23,9 +23,11 @@ type Set struct {
 	Source string `json:"source"`
 	Dated  bool   `json:"dated"`
 	// Closes are the positions of a Time axis that has none of its own.
-	Closes     []float64  `json:"closes"`
-	Strategies []Strategy `json:"strategies"`
-	Charts     []Chart    `json:"-"`
+	Closes []int64 `json:"closes"`
+	// Repeated names, by index, the closes in an hour that the clocks repeat, which their positions cannot.
+	Repeated   map[int]string `json:"repeated,omitempty"`
+	Strategies []Strategy     `json:"strategies"`
+	Charts     []Chart        `json:"-"`
 	// Thinned reports that Closes leaves some out, and Omitted that Charts does.
 	Thinned, Omitted bool `json:"-"`
 }
@@ -163,16 +165,13 @@ type Heat struct {
 type Series []byte
 
 // SeriesOf packs values.
-func SeriesOf(values ...float64) Series {
-	s := make(Series, 0, 4*len(values))
+func SeriesOf(values ...float64) Series { return make(Series, 0, 4*len(values)).with(values...) }
+
+func (s Series) with(values ...float64) Series {
 	for _, value := range values {
-		s = s.with(value)
+		s = binary.LittleEndian.AppendUint32(s, math.Float32bits(float32(value)))
 	}
 	return s
-}
-
-func (s Series) with(value float64) Series {
-	return binary.LittleEndian.AppendUint32(s, math.Float32bits(float32(value)))
 }
 
 // Floats unpacks the values.
@@ -195,7 +194,12 @@ func (s Set) Find(id string) *Chart {
 // Finite reports whether a value can be placed on an axis.
 func Finite(x float64) bool { return math.Abs(x) <= math.MaxFloat64 }
 
-func mapped(values []float64, f func(float64) float64) []float64 {
+// Floats converts whole numbers, such as a set's Closes.
+func Floats(values []int64) []float64 {
+	return mapped(values, func(x int64) float64 { return float64(x) })
+}
+
+func mapped[T int64 | float64](values []T, f func(T) float64) []float64 {
 	results := make([]float64, len(values))
 	for i, value := range values {
 		results[i] = f(value)
@@ -203,7 +207,7 @@ func mapped(values []float64, f func(float64) float64) []float64 {
 	return results
 }
 
-func toLog10(log float64) float64 { return log / math.Ln10 }
+func toLog10(log float64) float64 { return log * math.Log10E }
 
 // quantile returns the finite value that a share of the lines' lie below, once f has changed them. It is 0 without any.
 func quantile(lines []Line, share float64, f func(float64) float64) float64 {

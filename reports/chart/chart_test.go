@@ -24,7 +24,7 @@ func TestThinningKeepsEachStrategysExtremes(t *testing.T) {
 		}
 		for _, growth := range growths {
 			all := evenCloses(periods, periods)
-			logs, kept := logWealthAt(all, growth), logWealthAt(closes, growth)
+			logs, kept := slices.Collect(logWealthAt(all, growth)), slices.Collect(logWealthAt(closes, growth))
 			falls, keptFalls := sample(all, 0, 1, metrics.Drawdowns(growth)).Floats(), sample(closes, 0, 1, metrics.Drawdowns(growth)).Floats()
 			for k, at := range closes {
 				if kept[k] != logs[at] || keptFalls[k] != falls[at] {
@@ -72,7 +72,9 @@ func TestChartsShowTheLocalClockAndNeverRunBackwards(t *testing.T) {
 	times := []time.Time{
 		{}, time.Date(1970, 1, 1, 1, 0, 0, 0, summer), time.Date(1970, 1, 1, 1, 30, 0, 0, summer), time.Date(1970, 1, 1, 1, 0, 0, 0, winter),
 	}
-	if got := positions(&data.Market{Times: times}, 0, []int{0, 1, 2, 3}); !slices.Equal(got, []float64{1800e3, 3600e3, 5400e3, 5400e3}) {
-		t.Errorf("got %v", got)
+	var s Set
+	s.setCloses(&data.Market{Times: times}, 0, 3, []int{0, 1, 2, 3})
+	if !slices.Equal(s.Closes, []int64{1800e3, 3600e3, 5400e3, 5400e3}) || s.Repeated[3] != "1970-01-01 01:00:00 -05:00" {
+		t.Errorf("got %v and %v", s.Closes, s.Repeated)
 	}
 }

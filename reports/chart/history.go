@@ -2,7 +2,9 @@ package chart
 
 import (
 	"context"
+	"iter"
 	"math"
+	"slices"
 
 	"example.com/backtest/engine"
 	"example.com/backtest/internal/parallel"
@@ -20,7 +22,7 @@ func (r Run) addHistory(ctx context.Context, s *Set, medium Medium) error {
 		growths = append(growths, o.Growth)
 	}
 	periods, kept := len(growths[0]), keptCloses(growths, medium)
-	s.Closes, s.Thinned = positions(r.Market, r.Rules.ScoreFrom, kept), len(kept) <= periods
+	s.setCloses(r.Market, r.Rules.ScoreFrom, periods, kept)
 	// A year, but at most a quarter of the history and at least a fiftieth.
 	window := max(int(min(math.Round(r.Basis.PeriodsPerYear), float64(periods/4))), periods/50, 4)
 
@@ -46,32 +48,37 @@ func (r Run) addHistory(ctx context.Context, s *Set, medium Medium) error {
 	}
 	sharpe := add(Chart{ID: "sharpe", Title: "Rolling Sharpe ratio", Caption: caption, Noisy: true}, Axis{Title: "Yearly Sharpe ratio", Scale: Linear}, empty)
 
-	best := logWealthAt(kept, r.Hindsight().Growth)
+	var best []float64
+	if !derived {
+		best = slices.Collect(logWealthAt(kept, r.Hindsight().Growth))
+	}
 	return parallel.For(ctx, len(r.Outcomes), func(_ context.Context, _, i int) error {
-		logs := logWealthAt(kept, growths[i])
 		wealth[i].Values = make(Series, 0, 4*len(kept))
-		for _, log := range logs {
+		for log := range logWealthAt(kept, growths[i]) {
+			if !derived {
+				regret[i].Values = regret[i].Values.with(engine.Regret(best[len(regret[i].Values)/4], log))
+			}
 			wealth[i].Values = wealth[i].Values.with(toLog10(log))
 		}
 		sharpe[i].Values = sample(kept, math.NaN(), 1, metrics.RollingSharpe(growths[i], window, r.Basis))
 		if !derived {
 			drawdown[i].Values = sample(kept, 0, -1, metrics.Drawdowns(growths[i]))
-			for k, log := range logs {
-				regret[i].Values = regret[i].Values.with(engine.Regret(best[k], log))
-			}
 		}
 		return nil
 	})
 }
 
-// logWealthAt returns the log wealth after each of so many periods.
-func logWealthAt(closes []int, growth []float64) []float64 {
-	logs, sum, t := make([]float64, len(closes)), 0.0, 0
-	for k, end := range closes {
-		for ; t < end; t++ {
-			sum += vec.Log(growth[t])
+// logWealthAt yields the log wealth after each of so many periods.
+func logWealthAt(closes []int, growth []float64) iter.Seq[float64] {
+	return func(yield func(float64) bool) {
+		sum, t := 0.0, 0
+		for _, end := range closes {
+			for ; t < end; t++ {
+				sum += vec.Log(growth[t])
+			}
+			if !yield(sum) {
+				return
+			}
 		}
-		logs[k] = sum
 	}
-	return logs
 }

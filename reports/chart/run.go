@@ -25,7 +25,7 @@ type Run struct {
 
 // OfRun charts a run.
 func OfRun(ctx context.Context, r Run, medium Medium) (Set, error) {
-	s := Set{Dated: r.Market.Times != nil}
+	var s Set
 	for i, o := range r.Outcomes {
 		s.Strategies = append(s.Strategies, Strategy{text.Printable(o.Label), o.Hindsight, o == r.Benchmark, slices.Index(r.Ranking, i)})
 	}
@@ -125,7 +125,8 @@ func (r Run) weightsOf(o *engine.Outcome, closes []int, colours map[int]int) Vie
 	v := View{Name: text.Printable(o.Label), Y: Axis{Title: "Share of wealth", Scale: Share, Floor: new(0.0), Ceiling: new(1.0)}}
 	add := func(label string, colour int, weights []float64) {
 		if colour >= 0 || slices.Max(weights) > 1e-4 {
-			v.Lines = append(v.Lines, Line{Label: label, Strategy: NoStrategy, Colour: colour, Values: append(SeriesOf(weights[0]), SeriesOf(weights...)...)})
+			values := make(Series, 0, 4*len(closes)).with(weights[0]).with(weights...)
+			v.Lines = append(v.Lines, Line{Label: label, Strategy: NoStrategy, Colour: colour, Values: values})
 		}
 	}
 	others, uninvested, mostNamed := slices.Clone(o.Detail.Invested), make([]float64, len(r.Checkpoints)), 0.0

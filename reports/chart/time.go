@@ -8,18 +8,28 @@ import (
 
 // timeAxis returns an axis of a market's closes. Without closes, it takes the set's.
 func timeAxis(m *data.Market, closes []int) Axis {
-	x := Axis{Title: "Date", Scale: Time, Positions: positions(m, 0, closes)}
+	x := Axis{Title: "Date", Scale: Time, Positions: Floats(positions(m, 0, closes))}
 	if m.Times == nil {
 		x.Title = "Period"
 	}
 	return x
 }
 
+// setCloses takes the closes to draw, counted from the opening one, of so many periods.
+func (s *Set) setCloses(m *data.Market, opening, periods int, kept []int) {
+	s.Dated, s.Closes, s.Thinned, s.Repeated = m.Times != nil, positions(m, opening, kept), len(kept) <= periods, map[int]string{}
+	for i := 1; i < len(kept); i++ {
+		if s.Closes[i] == s.Closes[i-1] {
+			s.Repeated[i] = m.Times[opening+kept[i]].Format(time.DateTime + " Z07:00")
+		}
+	}
+}
+
 // positions places closes, counted from the opening one, on a [Time] axis.
-func positions(m *data.Market, opening int, closes []int) []float64 {
-	places := make([]float64, len(closes))
+func positions(m *data.Market, opening int, closes []int) []int64 {
+	places := make([]int64, len(closes))
 	for i, period := range closes {
-		places[i] = float64(position(m.Times, m.FirstClose+opening+period))
+		places[i] = position(m.Times, m.FirstClose+opening+period)
 		if i > 0 {
 			places[i] = max(places[i], places[i-1]) // clocks go back in autumn
 		}

@@ -1,6 +1,8 @@
 package chart
 
 import (
+	"slices"
+
 	"example.com/backtest/data"
 	"example.com/backtest/internal/text"
 	"example.com/backtest/research"
@@ -9,9 +11,9 @@ import (
 // AddWalkForward adds a walk-forward's wealth beside its benchmark's, and sets the closes. label names a setting.
 func (s *Set) AddWalkForward(m *data.Market, w *research.WalkForward, label func(setting int) string, caption string, medium Medium) {
 	kept := keptCloses([][]float64{w.Account.Growth, w.Benchmark.Growth}, medium)
-	s.Dated, s.Closes, s.Thinned = m.Times != nil, positions(m, w.Opening, kept), len(kept) <= len(w.Account.Growth)
+	s.setCloses(m, w.Opening, len(w.Account.Growth), kept)
 	line := func(label string, colour int, growth []float64) Line {
-		return Line{Label: text.Printable(label), Strategy: NoStrategy, Colour: colour, Values: SeriesOf(mapped(logWealthAt(kept, growth), toLog10)...)}
+		return Line{Label: text.Printable(label), Strategy: NoStrategy, Colour: colour, Values: SeriesOf(mapped(slices.Collect(logWealthAt(kept, growth)), toLog10)...)}
 	}
 	own, followed := line("walk-forward", 0, w.Account.Growth), -1
 	own.Notes = []Note{{0, w.Start}}

@@ -107,7 +107,7 @@ func (f Figure) positions() []float64 {
 	case x.Scale == chart.Category:
 		return multiples(1, 0, float64(len(x.Labels)-1))
 	case len(x.Positions) == 0:
-		return f.set.Closes
+		return chart.Floats(f.set.Closes)
 	}
 	return f.chart.X.Positions
 }

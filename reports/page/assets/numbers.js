@@ -21,5 +21,5 @@ const isoTime = (at) => new Date(at).toISOString();
 
 function dateText(at) {
   const [day, time] = isoTime(at).split("T");
-  return `${day} ${time.slice(0, 8)}`.replace(/( 00:00)?:00$/, "");
+  return `${day} ${time.slice(0, 12)}`.replace(/(( 00:00)?:00)?\.000$/, "");
 }

@@ -73,8 +73,8 @@ const scales = {
     brief: (log, typical) => (log > 4.6 ? returnText(log, 2) : fixed(100 * Math.expm1(log), typical < 0.2 && Math.abs(log) < 0.7 ? 1 : 0)),
   }),
   signedLog: ({ unit }) => ({ ticks: signedLogTicks(unit), text: (value) => plain(unit * Math.sinh(value)) }),
-  time: ({ positions = data.closes }) => ({
-    positions,
+  time: ({ positions, labels }) => ({
+    positions: positions ?? data.closes, labels: positions ? labels : data.repeated,
     ticks: data.dated ? (from, to, count) => dateTicks(from, to, count, shortestPeriod) : periodTicks,
     text: (at) => (at === data.closes[0] ? "The start" : data.dated ? dateText(at) : `Period ${at.toLocaleString("en")}`),
   }),
@@ -87,6 +87,6 @@ const scales = {
 
 // scaleOf adds its scale to an axis, and the name of each of its positions.
 function scaleOf(axis) {
-  const made = { name: (i) => axis.labels?.[i] ?? made.text(made.positions[i]), ...axis, ...scales[axis.scale](axis) };
+  const made = { name: (i) => made.labels?.[i] ?? made.text(made.positions[i]), ...axis, ...scales[axis.scale](axis) };
   return made;
 }
