@@ -13,7 +13,7 @@ import (
 	"example.com/backtest/reports/page"
 )
 
-func (r *ComparisonReport) writeHTML(ctx context.Context, out io.Writer) (err error) {
+func (r *ComparisonReport) writeHTML(_ context.Context, out io.Writer) error {
 	run, lines := Run{Reading: &data.Reading{}, Version: r.Version, Command: r.Command, Flags: r.Flags, Strategies: r.Strategies}, []string{}
 	for _, d := range r.DataSets {
 		run.Reading.Inputs = append(run.Reading.Inputs, d.inputs...)
@@ -24,9 +24,7 @@ func (r *ComparisonReport) writeHTML(ctx context.Context, out io.Writer) (err er
 	f := run.provenance(r.columns())
 	f.Title, f.Headline, f.Data, f.Terms = "Comparison on "+text.Count(len(r.DataSets), "data set"), r.headline(), r.describeData(), r.DataSets[0].terms
 	f.Cards, f.Evidence, f.Reading = r.cards(), r.evidence(), lines
-	if f.Charts, err = r.charts(ctx, chart.Page); err != nil {
-		return err
-	}
+	f.Charts = r.charts(chart.Page)
 	return page.Comparison{
 		Frame: f, Measures: r.panels(r.measureTables()), Ranks: r.panels(r.rankTables()), Fees: r.panels(r.feeTables()),
 	}.Write(out)
@@ -56,7 +54,7 @@ func (r *ComparisonReport) panels(tables []*comparisonTable) (panels []page.Pane
 	return panels
 }
 
-func (r *ComparisonReport) charts(context.Context, chart.Medium) (chart.Set, error) {
+func (r *ComparisonReport) charts(chart.Medium) chart.Set {
 	c := chart.Set{Source: "The same targets at each fee, in place of the run's own. The run: " + r.DataSets[0].terms}
 	for i, row := range r.rows {
 		benchmark := slices.ContainsFunc(r.DataSets, func(d *DataSet) bool { return d.benchmark == row.Label })
@@ -76,5 +74,5 @@ func (r *ComparisonReport) charts(context.Context, chart.Medium) (chart.Set, err
 		}
 		c.Charts = append(c.Charts, chart.OfFees(fmt.Sprint("fees", set+1), "Final wealth on "+text.Printable(d.Name), d.description, c.Strategies, logWealth))
 	}
-	return c, nil
+	return c
 }

@@ -75,12 +75,12 @@ func inFormats[R any](formats []Format, files []file[R]) []file[R] {
 	return slices.DeleteFunc(files, func(f file[R]) bool { return f.format != "" && !slices.Contains(formats, f.format) })
 }
 
-// onlyIf returns a format that is never asked for, unless a report has the file.
-func onlyIf(has bool, format Format) Format {
+// csvIf returns CSV if a report has the file, and else a format that is never asked for.
+func csvIf(has bool) Format {
 	if !has {
 		return "none"
 	}
-	return format
+	return CSV
 }
 
 func figureFormats(formats []Format) []Format {
@@ -107,16 +107,12 @@ func namesOf[R any](files []file[R], formats []Format, figures ...string) (names
 // A charted is a pointer to a report R, whose charts become figures if the formats ask for them.
 type charted[R any] interface {
 	*R
-	charts(context.Context, chart.Medium) (chart.Set, error)
+	charts(chart.Medium) chart.Set
 }
 
 func writeFiles[R any, P charted[R]](ctx context.Context, folder *output.Folder, r P, formats []Format, files []file[R]) error {
 	if formats = figureFormats(formats); len(formats) > 0 {
-		charts, err := r.charts(ctx, chart.Paper)
-		if err != nil {
-			return err
-		}
-		for _, f := range paper.Figures(charts) {
+		for _, f := range paper.Figures(r.charts(chart.Paper)) {
 			for _, format := range formats {
 				write := func(_ *R, _ context.Context, w io.Writer) error { return f.Write(w, string(format)) }
 				files = append(files, file[R]{figureFile(f.Name, format), format, write})

@@ -122,20 +122,16 @@ func labFiles(formats []Format) []file[LabReport] {
 	})
 }
 
-func (r *LabReport) charts(context.Context, chart.Medium) (chart.Set, error) {
+func (r *LabReport) charts(chart.Medium) chart.Set {
 	s := chart.OfLab(r.Result)
 	s.Source = r.describeModel() + " " + r.describeTerms()
-	return s, nil
+	return s
 }
 
-func (r *LabReport) writeHTML(ctx context.Context, out io.Writer) error {
-	charts, err := r.charts(ctx, chart.Page)
-	if err != nil {
-		return err
-	}
+func (r *LabReport) writeHTML(_ context.Context, out io.Writer) error {
 	p := page.Lab{Table: page.TableOf("", r.summary, inOrder(len(r.summary.Rows))), Frame: page.Frame{
 		Title: "Growth of regret on " + r.Result.Model.Name, Headline: r.headline(), Data: r.describeModel(), Terms: r.describeTerms(),
-		Charts: charts, Evidence: r.evidence(), Command: commandLine(r.Command), Version: r.Version, Facts: flagsAndDefinitions(r.Flags, r.summary.Columns),
+		Charts: r.charts(chart.Page), Evidence: r.evidence(), Command: commandLine(r.Command), Version: r.Version, Facts: flagsAndDefinitions(r.Flags, r.summary.Columns),
 	}}
 	for i := range p.Table.Rows {
 		p.Table.Rows[i].Index = i / len(r.Result.Horizons)

@@ -166,8 +166,8 @@ func TestWeightsAndLossesAreReadUnderTheirOwnLabels(t *testing.T) {
 	})
 	t.Run("a late listing among many", func(t *testing.T) {
 		prices := "A,B,C,D,E,F,G,H,I,J,K,L,M,N,LATE\n"
-		for close := range 101 {
-			prices += strings.Repeat("10,", 14) + map[int]string{98: "10", 99: "20", 100: "40"}[close] + "\n"
+		for at := range 101 {
+			prices += strings.Repeat("10,", 14) + map[int]string{98: "10", 99: "20", 100: "40"}[at] + "\n"
 		}
 		m, _, err := data.Load(t.Context(), []string{"-"}, data.Options{Kind: data.Prices, Stdin: strings.NewReader(prices)})
 		check(t, err)

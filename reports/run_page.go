@@ -15,13 +15,13 @@ import (
 	"example.com/backtest/reports/table"
 )
 
-func (r *Report) charts(ctx context.Context, medium chart.Medium) (chart.Set, error) {
-	s, err := chart.OfRun(ctx, chart.Run{Result: r.result, Basis: r.basis, Ranking: r.ranking(), Costs: r.costs(), CloseName: r.closeName}, medium)
+func (r *Report) charts(medium chart.Medium) chart.Set {
+	s := chart.OfRun(chart.Run{Result: r.result, Basis: r.basis, Ranking: r.ranking(), Costs: r.costs(), CloseName: r.closeName}, medium)
 	s.Source = r.source("Backtest")
-	return s, err
+	return s
 }
 
-func (r *Report) writeHTML(ctx context.Context, out io.Writer) (err error) {
+func (r *Report) writeHTML(_ context.Context, out io.Writer) error {
 	order := r.ranking()
 	p := page.Run{
 		Survival: r.survivalTable(order), Bindings: r.bindingTable(order), Bounds: r.bounds(),
@@ -41,9 +41,7 @@ func (r *Report) writeHTML(ctx context.Context, out io.Writer) (err error) {
 	}
 	p.Frame = r.frame("Backtest", r.headline(), r.cards(p.Benchmark), append(r.evidence(), r.remarks()...), r.summary.Columns)
 	p.Tables = r.metricTables(order, p.Benchmark)
-	if p.Charts, err = r.charts(ctx, chart.Page); err != nil {
-		return err
-	}
+	p.Charts = r.charts(chart.Page)
 	return p.Write(out)
 }
 

@@ -100,8 +100,8 @@ func sweepFiles(formats []Format, has Optional) []file[SweepReport] {
 		{"summary.md", Markdown, tableFile(leaders, table.Table.WriteMarkdown)},
 		{"summary.tex", LaTeX, tableFile(leaders, table.Table.WriteLaTeX)},
 		{"run.json", "", (*SweepReport).writeRunJSON},
-		{"validation.csv", onlyIf(has.Validation, CSV), (*SweepReport).writeValidation},
-		{"walkforward.csv", onlyIf(has.Validation, CSV), (*SweepReport).writeWalkForward},
-		{"binding.csv", onlyIf(has.Bindings, CSV), (*SweepReport).writeBindings},
+		{"validation.csv", csvIf(has.Validation), (*SweepReport).writeValidation},
+		{"walkforward.csv", csvIf(has.Validation), (*SweepReport).writeWalkForward},
+		{"binding.csv", csvIf(has.Bindings), (*SweepReport).writeBindings},
 	})
 }

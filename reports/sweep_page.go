@@ -48,13 +48,13 @@ func (r *SweepReport) testCards() []page.Card {
 	return []page.Card{lead, pbo}
 }
 
-func (r *SweepReport) charts(_ context.Context, medium chart.Medium) (chart.Set, error) {
+func (r *SweepReport) charts(medium chart.Medium) chart.Set {
 	s := chart.OfSweep(r.sweep.Result, r.sweep.Blocks)
 	if w := r.sweep.Result.WalkForward; w != nil {
 		s.AddWalkForward(r.result.Market, w, r.sweep.Label, r.describeWindows(), medium)
 	}
 	s.Source = r.source("Sweep")
-	return s, nil
+	return s
 }
 
 // bestOfEach has the best setting of each spec, however far down it ranks.
@@ -79,15 +79,13 @@ func (r *SweepReport) bestOfEach(columns []metrics.Metric) page.Table {
 	return p
 }
 
-func (r *SweepReport) writeHTML(ctx context.Context, out io.Writer) (err error) {
+func (r *SweepReport) writeHTML(_ context.Context, out io.Writer) error {
 	result, leaders := r.sweep.Result, r.leaderTable(leadersOnPage).WithShortLabels()
 	p := page.Sweep{
 		Frame:   r.frame("Sweep", r.headline(), r.cards(), r.evidence(), leaders.Columns),
 		Measure: measureName(result.RankBy), Leaders: page.TableOf("", leaders, inOrder(len(leaders.Rows))),
 	}
-	if p.Charts, err = r.charts(ctx, chart.Page); err != nil {
-		return err
-	}
+	p.Charts = r.charts(chart.Page)
 	if len(r.sweep.Blocks) > 1 && len(result.Scores) > leadersOnPage {
 		p.BestOfEach = r.bestOfEach(leaders.Columns)
 	}

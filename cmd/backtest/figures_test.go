@@ -63,7 +63,7 @@ func TestFiguresSayWhatTheyShowAndStaySmall(t *testing.T) {
 			t.Errorf("%s has %d bytes, is not XML, or does not name its data", path, len(text))
 		}
 	}
-	for _, want := range []string{">Period<", ">Wealth, from 1 (log scale)<", ">olmar<", " bp"} {
+	for _, want := range []string{">Period<", ">Wealth, from 1 (log scale)<", ">olmar<", "fee of 1"} {
 		if !strings.Contains(w.read("out/figures/wealth.svg"), want) {
 			t.Errorf("wealth.svg lacks %s", want)
 		}

@@ -1,7 +1,6 @@
 package chart
 
 import (
-	"context"
 	"iter"
 	"math"
 	"slices"
@@ -16,7 +15,7 @@ import (
 var wealthAxis = Axis{Title: "Wealth, from 1 (log scale)", Scale: Log}
 
 // addHistory adds the charts that have a value for every period.
-func (r Run) addHistory(ctx context.Context, s *Set, medium Medium) error {
+func (r Run) addHistory(s *Set, medium Medium) {
 	var growths [][]float64
 	for _, o := range r.Outcomes {
 		growths = append(growths, o.Growth)
@@ -52,7 +51,7 @@ func (r Run) addHistory(ctx context.Context, s *Set, medium Medium) error {
 	if !derived {
 		best = slices.Collect(logWealthAt(kept, r.Hindsight().Growth))
 	}
-	return parallel.For(ctx, len(r.Outcomes), func(_ context.Context, _, i int) error {
+	parallel.Each(len(r.Outcomes), func(i int) {
 		wealth[i].Values = make(Series, 0, 4*len(kept))
 		for log := range logWealthAt(kept, growths[i]) {
 			if !derived {
@@ -64,7 +63,6 @@ func (r Run) addHistory(ctx context.Context, s *Set, medium Medium) error {
 		if !derived {
 			drawdown[i].Values = sample(kept, 0, -1, metrics.Drawdowns(growths[i]))
 		}
-		return nil
 	})
 }
 

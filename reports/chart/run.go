@@ -2,7 +2,6 @@ package chart
 
 import (
 	"cmp"
-	"context"
 	"fmt"
 	"math"
 	"slices"
@@ -20,18 +19,16 @@ type Run struct {
 	Ranking []int
 	// Costs names what trading costs, and CloseName a close.
 	Costs     string
-	CloseName func(close int) string
+	CloseName func(at int) string
 }
 
 // OfRun charts a run.
-func OfRun(ctx context.Context, r Run, medium Medium) (Set, error) {
+func OfRun(r Run, medium Medium) Set {
 	var s Set
 	for i, o := range r.Outcomes {
 		s.Strategies = append(s.Strategies, Strategy{text.Printable(o.Label), o.Hindsight, o == r.Benchmark, slices.Index(r.Ranking, i)})
 	}
-	if err := r.addHistory(ctx, &s, medium); err != nil {
-		return s, err
-	}
+	r.addHistory(&s, medium)
 	s.Charts = append(s.Charts, r.anytime(), r.years(), r.fees(s.Strategies), r.weights(), r.bcrp())
 	if months := Months(r.Market.Times, r.Rules.ScoreFrom, r.Basis); months.Labels != nil && len(months.Labels) <= mostMonths {
 		s.Charts = append(s.Charts, r.months(months))
@@ -39,7 +36,7 @@ func OfRun(ctx context.Context, r Run, medium Medium) (Set, error) {
 	if r.Rules.Impact > 0 {
 		s.Charts = append(s.Charts, r.capacity(s.Strategies))
 	}
-	return s, nil
+	return s
 }
 
 func (r Run) line(outcome int, values Series) Line {
