@@ -2,6 +2,7 @@
 import os
 import sys
 import time
+from collections.abc import Callable
 
 os.environ["BACKTEST_BINARY"], path = sys.argv[1:3]
 sys.path.insert(0, "python")
@@ -9,11 +10,11 @@ sys.dont_write_bytecode = True
 import backtest
 
 
-def same(past, previous):
+def same(past: object, previous: object) -> object:
     return previous
 
 
-def fastest(strategy):
+def fastest(strategy: str | Callable[..., object]) -> int:
     times = []
     for _ in range(5):
         began = time.perf_counter_ns()

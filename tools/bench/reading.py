@@ -12,7 +12,8 @@ if command == "save":
     pyarrow.parquet.write_table(table.to_arrow(), sys.argv[3] + "-pyarrow.parquet")
     table.write_parquet(sys.argv[3] + "-Polars.parquet")
 else:
-    read, times = polars.read_parquet if path.endswith(".parquet") else polars.read_csv, []
+    read = polars.read_parquet if path.endswith(".parquet") else polars.read_csv
+    times: list[int] = []
     while len(times) < 3 or sum(times) < 1e9:
         began = time.perf_counter_ns()
         read(path)
