@@ -209,3 +209,13 @@ func TestTheBarSearchesAndHidesNothing(t *testing.T) {
 	p.expect(`all("#switches button").filter((b) => b.checkVisibility()).every((b) => b.title.includes("olma"))`, "true")
 	p.expect(`charts[0].series.slice(1).every((line) => line.label.includes("olma")) && charts[0].series.length > 1`, "true")
 }
+
+func TestAGridThatLosesEverywhereHasNoBlue(t *testing.T) {
+	m := relatives(pair, slices.Repeat([]float64{1.05, 0.99, 1.03, 0.98}, 20)...) // trends, which mean reversion fights
+	p := openTab(startBrowser(t), t, published(t, sweepOf(t, m, "olmar:window=2..4:eps=2..5"), HTML), 1200)
+	p.choose("map1", "Final wealth")
+	p.text(`window.rgba = all("#map1 canvas")[0].getContext("2d").getImageData(0, 0, 1400, 220).data, 0`)
+	const hues = `rgba.some((red, i) => i % 4 == 0 && rgba[i + 3] > 19 && ` // of pixels that are not all but clear
+	p.expect(hues+`rgba[i + 2] > red + 60)`, "false")
+	p.expect(hues+`red > rgba[i + 2] + 60)`, "true")
+}
