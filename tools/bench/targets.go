@@ -6,13 +6,11 @@ import (
 	"fmt"
 	"io"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 	"time"
 
 	"example.com/backtest/data"
-	"example.com/backtest/engine"
 	"example.com/backtest/simplex"
 )
 
@@ -81,12 +79,7 @@ func (b *bench) targets() {
 }
 
 func (b *bench) heavyTargets(released string, nyse, wide input) {
-	var names []string
-	for _, match := range regexp.MustCompile(`(?m)^  ([a-z]\S*)  `).FindAllStringSubmatch(execute(released, "list").output, -1) {
-		names = append(names, match[1])
-	}
-	names = slices.DeleteFunc(names, func(name string) bool { return name == engine.BestStockLabel || name == engine.BCRPLabel })
-	nyse.target(fmt.Sprintf("the %d strategies of %s", len(names), release), b.backtest("--data", nyse.path, "-s", strings.Join(names, ",")).wall, 15_000)
+	nyse.target("`-s all`", b.backtest("--data", nyse.path, "-s", "all").wall, 15_000)
 	anticor := []string{"--data", wide.path, "-s", "anticor"}
 	relative("`anticor`, over that of "+release, wide.name, b.backtest(anticor...).wall, b.leastCost(released, anticor...).wall, 1.0/3)
 	for _, assets := range []int{2000, 4000} {
