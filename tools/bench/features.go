@@ -55,6 +55,7 @@ func (b *bench) features() {
 	for _, flags := range []string{
 		"--fee 10bp --rebalance weekly --delay 1", "-s ogd --format csv", "-s ogd --format html", "-s ogd --format json,markdown,latex",
 		"-s ogd --save-weights", "-s ogd --capital 1000000 --rebalance monthly", "solve", "next -s ogd --capital 1000000", "sweep -s eg:eta=0.01..1@50",
+		"--max-weight 20% --fee 10bp", "--switches 5", "--format svg,pdf", "sweep -s eg:eta=0.01..1@50 --train 200 --test 50",
 	} {
 		command("`"+flags+"`", func(s shape) []string { return append(strings.Fields(flags), "--data", s.prices) })
 	}
