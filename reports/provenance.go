@@ -51,7 +51,9 @@ func (run Run) provenance(columns []metrics.Metric) page.Frame {
 func flagsAndDefinitions(flags []NamedValue, columns []metrics.Metric) []page.Facts {
 	facts := []page.Facts{{Title: "Flags"}, {Title: "Definitions"}}
 	for _, flag := range flags {
-		facts[0].Add(flag.Name, flag.Value)
+		if flag.Value != "" {
+			facts[0].Add(flag.Name, flag.Value)
+		}
 	}
 	for _, column := range columns {
 		facts[1].Add(column.Title, column.Definition)
