@@ -84,6 +84,12 @@ func samplesOfEachEncoding(t testing.TB) map[string][]byte {
 			}
 		}
 	}
+	columns["Long"], columns["Short"] = library.Optional(library.Int(64)), library.Encoded(library.Int(32), &library.RLEDictionary)
+	for i, w := range wides[:len(many)] {
+		if many[i]["Short"] = w.B; w.A != nil {
+			many[i]["Long"] = *w.A
+		}
+	}
 	samples["many"] = written(t, many, 200, library.NewSchema("many", columns))
 	samples["twice"] = written(t, append(longs, longs[300]), 170)
 	longs[500].Date = "soon"
@@ -97,7 +103,7 @@ func TestColumnsGiveWhatRowsDo(t *testing.T) {
 		if results[0] != results[1] {
 			t.Errorf("%s: by columns\n%s\nby rows\n%s", name, results[0], results[1])
 		}
-		if byRows := rows > 100; byRows != (name == "irregular") {
+		if byRows := rows > 100; byRows != (name == "irregular" || name == "wide") { // which has few values to a date
 			t.Errorf("%s: %d rows were read one by one", name, rows)
 		}
 	}

@@ -84,6 +84,6 @@ for i, _ in enumerate(sys.stdin): print("null" if i else "` + first + `")'`}
 func (b *bench) savedWeights(prices string) string {
 	execute(b.path("backtest"), "--data", prices, "-s", "ogd", "--save-weights", "--format", "json", "--out", b.path("report"))
 	all := must(os.ReadFile(b.path("report/weights.csv")))
-	check(os.WriteFile(b.path("ogd.csv"), all[:bytes.Index(all, []byte("\n"+engine.BestStockLabel))+1], 0o644))
+	check(os.WriteFile(b.path("ogd.csv"), all[:bytes.Index(all, []byte("\nbah,"))+1], 0o644))
 	return b.path("ogd.csv")
 }

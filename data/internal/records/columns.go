@@ -22,6 +22,11 @@ func (b *body) readColumns(ctx context.Context, sheet format.Columns) bool {
 	if sheet == nil || b.Where != nil || len(b.Above) != 1 || b.Above[0].Line != 1 {
 		return false
 	}
+	// Where no date repeats, looking each one up costs as much as reading this many values by rows.
+	const valuesPerDate = 32
+	if b.Date != nil && b.Asset == nil && len(b.Values) < valuesPerDate {
+		return false
+	}
 	trial, parts := &body{Plan: b.Plan, mark: b.mark}, sheet.Parts()
 	for _, rows := range parts {
 		if trial.expected += rows; rows < 0 || trial.expected > min(limits.MaxLines, limits.MaxCells/len(b.Columns)) {
