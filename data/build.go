@@ -42,11 +42,13 @@ type builder struct {
 	closes  int       // made so far
 	states  []state   // per asset
 	last    []float64 // per asset, the latest price
-	absent  int       // assets that had no price at the latest close
-	empty   []string  // assets dropped for having no value
-	skipped int       // rows without any value
-	revived []move    // zero relatives with values after them
-	jumps   []move    // relatives that look like splits
+	// isAbsent says per asset that it had no price at the latest close. Every cell looks it up, so it is no part of state.
+	isAbsent []bool
+	absent   int      // the count of those
+	empty    []string // assets dropped for having no value
+	skipped  int      // rows without any value
+	revived  []move   // zero relatives with values after them
+	jumps    []move   // relatives that look like splits
 	// These are as in the market.
 	firstClose, filePeriods int
 }
@@ -64,7 +66,6 @@ type move struct {
 // state is what the rows so far say about one asset.
 type state struct {
 	listed   bool // has had a price
-	absent   bool
 	since    int  // the first close of the absence
 	sold     bool // with a delisting return
 	soldAt   int  // close
@@ -119,10 +120,7 @@ func (b *builder) cellError(row, asset int, format string, args ...any) error {
 
 func (b *builder) begin() {
 	n := len(b.Assets)
-	b.states, b.last, b.absent = make([]state, n), make([]float64, n), n
-	for i := range b.states {
-		b.states[i].absent = true
-	}
+	b.states, b.last, b.isAbsent, b.absent = make([]state, n), make([]float64, n), slices.Repeat([]bool{true}, n), n
 	if b.Times != nil {
 		b.market.Times = make([]time.Time, 0, len(b.Times)+1)
 	}
@@ -194,30 +192,30 @@ func (b *builder) addIrregularRow(i int) error {
 	if b.Sparse != nil {
 		b.enterBand(b.Sparse.Rows[i].Band)
 	}
-	relatives, columns, states := b.room(i), b.columns, b.states
-	least, most := 1.0, 1.0
+	relatives, columns, absent, last := b.room(i)[:len(row)], b.columns[:len(row)], b.isAbsent, b.last
+	isPrice := b.Kind == Prices
 	for place, value := range row {
-		asset := int(columns[place])
-		s := &states[asset]
-		relative := value
+		asset, relative := columns[place], value
+		if isPrice {
+			relative /= last[asset]
+		}
 		switch {
+		case relative > 0 && relative <= math.MaxFloat64 && !absent[asset]:
+			if isPrice {
+				last[asset] = value
+			}
 		case math.IsNaN(value):
 			relative = 1
-			b.miss(s)
-		case !s.absent && b.Kind != Prices && value > 0 && value <= math.MaxFloat64:
+			b.miss(int(asset))
 		default:
 			var err error
-			if relative, err = b.quoted(i, asset, value); err != nil {
+			if relative, err = b.quoted(i, int(asset), value); err != nil {
 				return err
 			}
 		}
 		relatives[place] = relative
-		if relative < least {
-			least = relative
-		} else if relative > most {
-			most = relative
-		}
 	}
+	_, least, most := vec.Range(relatives)
 	b.endClose(i, least, most)
 	return nil
 }
@@ -229,7 +227,7 @@ func (b *builder) enterBand(band *sparse.Band) {
 	}
 	for _, asset := range b.columns {
 		if band.Places[asset] < 0 {
-			b.miss(&b.states[asset])
+			b.miss(int(asset))
 		}
 	}
 	b.columns = band.Columns
@@ -250,7 +248,7 @@ func (b *builder) hasPrice(i int) bool {
 func (b *builder) openBefore(i int) {
 	for asset, value := range b.Row(i) {
 		if !math.IsNaN(value) && !b.listsAt(i, asset) {
-			b.states[asset] = state{listed: true}
+			b.states[asset], b.isAbsent[asset] = state{listed: true}, false
 			b.absent--
 		}
 	}
@@ -266,9 +264,9 @@ func (b *builder) openBefore(i int) {
 	b.closes = 1
 }
 
-func (b *builder) miss(s *state) {
-	if !s.absent {
-		s.absent, s.since = true, b.closes
+func (b *builder) miss(asset int) {
+	if !b.isAbsent[asset] {
+		b.isAbsent[asset], b.states[asset].since = true, b.closes
 		b.absent++
 	}
 }
@@ -288,9 +286,9 @@ func (b *builder) quoted(row, asset int, value float64) (float64, error) {
 	case s.ruined:
 		return 1, nil
 	}
-	held := s.listed && !s.sold && (!s.absent || b.delistAfter == 0 || b.closes-s.since < b.delistAfter)
+	held := s.listed && !s.sold && (!b.isAbsent[asset] || b.delistAfter == 0 || b.closes-s.since < b.delistAfter)
 	if value == 0 && (b.Kind == Prices || b.lastPositiveRow(asset) < row) {
-		b.miss(s)
+		b.miss(asset)
 		s.ruined, s.ruinedAt, s.zeroRow = true, b.closes, row
 		if !held {
 			return 1, nil
@@ -298,7 +296,7 @@ func (b *builder) quoted(row, asset int, value float64) (float64, error) {
 		b.last[asset] = 0
 		return 0, nil
 	}
-	if s.absent {
+	if b.isAbsent[asset] {
 		b.endAbsence(asset, b.closes, b.delistAfter)
 	}
 	relative := value
@@ -346,7 +344,7 @@ func (b *builder) endAbsence(asset, until, delistAfter int) {
 	if until > s.since {
 		b.market.Absences = append(b.market.Absences, Absence{asset, s.since, gone, until})
 	}
-	s.listed, s.absent, s.sold = true, false, false
+	s.listed, b.isAbsent[asset], s.sold = true, false, false
 	b.absent--
 }
 
@@ -399,7 +397,7 @@ func (b *builder) finish() (*Market, error) {
 		times = m.closeTimes()
 	}
 	for asset, s := range b.states {
-		if s.absent {
+		if b.isAbsent[asset] {
 			b.endAbsence(asset, b.closes, cmp.Or(b.delistAfter, finalWait(times, s.since)))
 		}
 	}

@@ -43,7 +43,7 @@ func (b *builder) listsAt(row, asset int) bool {
 // endRow sells the assets that a row delists, at its close.
 func (b *builder) endRow(row int) {
 	for ; len(b.events) > 0 && b.events[0].Row <= row; b.events = b.events[1:] {
-		if e := b.events[0]; !e.Lists && !b.states[e.Asset].absent {
+		if e := b.events[0]; !e.Lists && !b.isAbsent[e.Asset] {
 			b.delist(e.Asset, b.closes-1)
 		}
 	}
@@ -52,7 +52,7 @@ func (b *builder) endRow(row int) {
 // delist starts an absence at the latest close, or goes on with one that this close seemed to end.
 func (b *builder) delist(asset, now int) {
 	s := &b.states[asset]
-	s.absent, s.since, s.sold, s.soldAt = true, now, true, now
+	b.isAbsent[asset], s.since, s.sold, s.soldAt = true, now, true, now
 	b.absent++
 	absences := b.market.Absences
 	for i := len(absences) - 1; i >= 0 && absences[i].Until == now; i-- {

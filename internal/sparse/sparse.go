@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"example.com/backtest/internal/pages"
+	"example.com/backtest/internal/parallel"
 	"example.com/backtest/internal/vec"
 )
 
@@ -74,9 +75,9 @@ func Size(rows int, spans []Span) (cells int, worthwhile bool) {
 
 // New returns a matrix with room for each column's span, and all its stored values, which are 0.
 func New(rows int, spans []Span, blank float64) (m *Matrix, cells []float64) {
-	bands, h := make([]*Band, 0, rows), height(rows)
-	for first := 0; first < rows; first += h {
-		places := make([]int32, len(spans))
+	bands, h := make([]*Band, rows), height(rows)
+	parallel.Each((rows+h-1)/h, func(band int) {
+		first, places := band*h, make([]int32, len(spans))
 		for column, s := range spans {
 			if s.First >= first+h {
 				places[column] = Early
@@ -84,8 +85,8 @@ func New(rows int, spans []Span, blank float64) (m *Matrix, cells []float64) {
 				places[column] = Late
 			}
 		}
-		bands = append(bands, slices.Repeat([]*Band{newBand(places)}, min(h, rows-first))...)
-	}
+		copy(bands[first:], slices.Repeat([]*Band{newBand(places)}, h))
+	})
 	return allocate(bands, blank)
 }
 

@@ -11,9 +11,9 @@ import (
 	"example.com/backtest/internal/text"
 )
 
-// applyFactors adjusts the prices, leaving each asset's latest as it was quoted. when orders the
-// records. A price without its factor is missing, unless the asset never has that factor.
-func applyFactors(l *layout.Layout, r *records.Records, when func(record int) int64) {
+// applyFactors adjusts the prices, leaving each asset's latest as it was quoted. rows orders the
+// records by date. A price without its factor is missing, unless the asset never has that factor.
+func applyFactors(l *layout.Layout, r *records.Records, rows []int32) {
 	for i := 0; l.Unit != nil && i < r.Len(); i++ {
 		if shares := *r.Cell(i, l.Unit); shares > 0 {
 			*r.Cell(i, l.Series[0].Value) /= shares
@@ -27,7 +27,7 @@ func applyFactors(l *layout.Layout, r *records.Records, when func(record int) in
 		factor := func(record int) float64 { return *r.Cell(record, c) }
 		latest := slices.Repeat([]int{-1}, max(len(r.Names), 1))
 		for i := range r.Len() {
-			if last := &latest[r.AssetOf(i)]; factor(i) > 0 && !math.IsNaN(*price(i)) && (*last < 0 || when(i) > when(*last)) {
+			if last := &latest[r.AssetOf(i)]; factor(i) > 0 && !math.IsNaN(*price(i)) && (*last < 0 || rows[i] > rows[*last]) {
 				*last = i
 			}
 		}

@@ -66,6 +66,11 @@ func (g *Grid) AssetAt(row, place int) int {
 	return place
 }
 
+// storesAlike reports whether two rows store the same assets.
+func (g *Grid) storesAlike(a, b int) bool {
+	return g.Sparse == nil || g.Sparse.Rows[a].Band == g.Sparse.Rows[b].Band
+}
+
 // At returns an asset's value in a row.
 func (g *Grid) At(row, asset int) float64 {
 	if g.Sparse != nil {

@@ -3,7 +3,6 @@ package table
 import (
 	"cmp"
 	"fmt"
-	"math"
 	"slices"
 
 	"example.com/backtest/data/internal/dates"
@@ -14,7 +13,6 @@ import (
 	"example.com/backtest/internal/parallel"
 	"example.com/backtest/internal/sparse"
 	"example.com/backtest/internal/text"
-	"example.com/backtest/internal/vec"
 	"example.com/backtest/option"
 )
 
@@ -33,14 +31,19 @@ func (t *Table) pivot(r *records.Records, l *layout.Layout) error {
 	var rowOfStamp []int32
 	t.Instants, rowOfStamp = dates.MergeInstants(instants)
 	parallel.Parts(len(rows), func(_, from, to int) { lists.Renumber(rows[from:to], rowOfStamp) })
-	when := func(record int) int64 { return int64(rows[record]) }
-	events := applyCRSPCodes(l, r, when)
-	applyFactors(l, r, when)
-	columnOf, used, spans, err := t.chooseAssets(r, l)
-	if err != nil || len(used) == 0 {
+	events := applyCRSPCodes(l, r, rows)
+	applyFactors(l, r, rows)
+	runs := runsOf(r)
+	spans := rowsOf(r, runs)
+	chosen, err := t.chooseAssets(r, l, spans)
+	if err != nil || len(chosen) == 0 {
 		return err
 	}
-	if t.Grid, err = newGrid(t.Assets, len(t.Instants), spans); err != nil {
+	columnOf, used := slices.Repeat([]int{-1}, len(r.Names)), lists.Pick(valueColumns(r, l), chosen)
+	for column, asset := range chosen {
+		columnOf[asset] = column
+	}
+	if t.Grid, err = newGrid(t.Assets, len(t.Instants), lists.Pick(spans, chosen)); err != nil {
 		return option.Errorf("%w; choose fewer assets with {Assets}", err)
 	}
 	t.describe(l, used)
@@ -58,7 +61,9 @@ func (t *Table) pivot(r *records.Records, l *layout.Layout) error {
 		return 0
 	}
 	t.Place = func(row, asset int) string { return used[asset].Place(r.Line(record(row, asset))) }
-	if i := t.spread(r, columnOf, used); i < len(rows) {
+	if runs != nil {
+		t.transpose(r, used, lists.Pick(runs, chosen))
+	} else if i := t.spread(r, columnOf, used); i < len(rows) {
 		row, column := int(rows[i]), columnOf[r.Assets[i]]
 		return l.Conflict(fmt.Sprintf("%s: duplicate of %s for %s on line %d, with another value", r.Date.Place(r.Line(i)),
 			t.when(t.Instants[row]), text.Quote(t.Assets[column]), l.FileLine(r.Line(record(row, column)))))
@@ -66,103 +71,39 @@ func (t *Table) pivot(r *records.Records, l *layout.Layout) error {
 	return nil
 }
 
-// spread writes each record's value to its cell. It returns the first record whose cell holds another
-// value, or else their count. Each goroutine takes some of the rows.
-func (t *Table) spread(r *records.Records, columnOf []int, used []*layout.Column) (duplicate int) {
-	targets := make([]struct{ column, slot int32 }, len(columnOf))
-	for asset, column := range columnOf {
-		if targets[asset].column = int32(column); column >= 0 {
-			targets[asset].slot = int32(used[column].Slot)
+// valueColumns returns the column that each asset's values come from.
+func valueColumns(r *records.Records, l *layout.Layout) []*layout.Column {
+	s := l.Series[0]
+	columns := slices.Repeat([]*layout.Column{s.Value}, len(r.Names))
+	if s.Fallback != nil {
+		fallbacks := countValues(r, s.Fallback)
+		for asset, values := range countValues(r, s.Value) {
+			columns[asset] = s.Prefer(values, fallbacks[asset])
 		}
 	}
-	duplicates := slices.Repeat([]int{len(r.Dates)}, parallel.Workers())
-	parallel.Parts(len(r.Dates), func(part, from, to int) {
-		first, end := from*t.Rows()/len(r.Dates), to*t.Rows()/len(r.Dates)
-		for row := first; row < end; row++ {
-			vec.Fill(t.Stored(row), math.NaN())
-		}
-		grid, assets, values, width := t.Grid, r.Assets[:len(r.Dates)], r.Cells, len(r.Values)
-		for i, row := range r.Dates {
-			if uint(int(row)-first) >= uint(end-first) {
-				continue
-			}
-			target := targets[assets[i]]
-			if target.column < 0 {
-				continue
-			}
-			cell, value := grid.Cell(int(row), int(target.column)), values[i*width+int(target.slot)]
-			if math.IsNaN(*cell) {
-				*cell = value
-			} else if !t.merge(cell, value, t.Instants[row]) {
-				duplicates[part] = i
-				return
-			}
-		}
-	})
-	return slices.Min(duplicates)
-}
-
-// An extent is what the records hold of one asset.
-type extent struct {
-	sparse.Span
-	values, fallbacks int
-}
-
-func extentsOf(r *records.Records, value, fallback *layout.Column) []extent {
-	parts := make([][]extent, parallel.Workers())
-	parallel.Parts(len(r.Assets), func(part, from, to int) {
-		extents := make([]extent, len(r.Names))
-		for i := from; i < to; i++ {
-			e, row := &extents[r.Assets[i]], int(r.Dates[i])
-			e.Include(row, row+1)
-			if !math.IsNaN(*r.Cell(i, value)) {
-				e.values++
-			}
-			if fallback != nil && !math.IsNaN(*r.Cell(i, fallback)) {
-				e.fallbacks++
-			}
-		}
-		parts[part] = extents
-	})
-	for _, extents := range parts[1:] {
-		for asset, e := range extents {
-			if all := &parts[0][asset]; e.End > 0 {
-				all.Include(e.First, e.End)
-				all.values, all.fallbacks = all.values+e.values, all.fallbacks+e.fallbacks
-			}
-		}
-	}
-	return parts[0]
+	return columns
 }
 
 // chooseAssets names the wanted assets, in alphabetical order so that the order of rows is of no
-// account. It returns each asset's column in the table, or -1, and each column's source and rows.
-func (t *Table) chooseAssets(r *records.Records, l *layout.Layout) (columnOf []int, used []*layout.Column, spans []sparse.Span, err error) {
-	s := l.Series[0]
-	extents := extentsOf(r, s.Value, s.Fallback)
+// account, and returns their numbers in the records.
+func (t *Table) chooseAssets(r *records.Records, l *layout.Layout, spans []sparse.Span) (chosen []int, err error) {
 	shown := shownNames(r.Names, r.Labels)
-	var chosen []int
 	for asset, name := range shown {
-		if name == "" && extents[asset].values > 0 {
+		if name == "" && countValues(r, l.Series[0].Value)[asset] > 0 {
 			line := r.Line(slices.Index(r.Assets, int32(asset)))
-			return nil, nil, nil, fmt.Errorf("%s: the asset has no name; fill in the cell", r.Asset.Place(line))
+			return nil, fmt.Errorf("%s: the asset has no name; fill in the cell", r.Asset.Place(line))
 		}
-		if name != "" && extents[asset].End > 0 && l.Wanted.Admits(name, r.Names[asset]) {
+		if name != "" && spans[asset].End > 0 && l.Wanted.Admits(name, r.Names[asset]) {
 			chosen = append(chosen, asset)
 		}
 	}
 	if !l.InFileOrder() {
 		slices.SortFunc(chosen, func(a, b int) int { return cmp.Compare(shown[a], shown[b]) })
 	}
-	columnOf = slices.Repeat([]int{-1}, len(r.Names))
-	for column, asset := range chosen {
-		e := extents[asset]
-		columnOf[asset], used, spans = column, append(used, s.Prefer(e.values, e.fallbacks)), append(spans, e.Span)
-	}
 	if t.Assets = lists.Pick(shown, chosen); l.Label != nil {
 		t.Codes = lists.Pick(r.Names, chosen)
 	}
-	return columnOf, used, spans, nil
+	return chosen, nil
 }
 
 // shownNames names each asset by its label, and by its code too where labels were reused.

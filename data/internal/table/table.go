@@ -151,16 +151,21 @@ func (t *Table) describe(l *layout.Layout, used []*layout.Column) {
 
 // arrange makes a table of records that have a row per date.
 func (t *Table) arrange(r *records.Records, l *layout.Layout) error {
-	when := func(record int) int64 { return int64(record) }
 	if r.Date != nil {
 		var err error
 		if t.Instants, t.Order, err = r.ReadDates(r.Stamps, l.Options.DateOrder, func(i int) int { return i }); err != nil {
 			return err
 		}
-		when = func(record int) int64 { return t.Instants[record].Millis() }
 	}
-	events := applyCRSPCodes(l, r, when)
-	applyFactors(l, r, when)
+	var events []recordEvent
+	if l.IsCRSP || cmp.Or(l.Delisting, l.Splits, l.Dividends, l.Unit) != nil {
+		_, rows := dates.MergeInstants(t.Instants)
+		for len(rows) < r.Len() { // without dates
+			rows = append(rows, int32(len(rows)))
+		}
+		events = applyCRSPCodes(l, r, rows)
+		applyFactors(l, r, rows)
+	}
 	used := make([]*layout.Column, len(l.Series))
 	var present []int
 	if len(r.Values) > len(l.Series) {
