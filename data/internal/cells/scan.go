@@ -75,23 +75,22 @@ func (p *power) divide(digits uint64) float64 {
 func ScanPlain(dst []float64, text []byte, at int, separator, point byte) (taken, next int, rowEnded bool) {
 	text = text[:len(text)+Slack]
 	for i, short := 0, true; i < len(dst); i++ {
-		if short && text[at+1] == point && point != separator {
+		if short && i < len(dst)-1 && text[at+1] == point && point != separator {
 			var more int
 			more, at = scanRelatives(dst[i:len(dst)-1], text, at, separator, point)
 			i += more
 		}
-		cell, sign, quoted := at, uint64(0), false
-		if !IsDigit(text[at]) {
+		cell, quoted := at, false
+		if text[at] <= '"' {
 			for text[at] == ' ' {
 				at++
 			}
 			if quoted = text[at] == '"'; quoted {
 				at++
 			}
-			if text[at] == '-' && IsDigit(text[at+1]) {
-				at, sign = at+1, 1<<63
-			}
 		}
+		sign := (uint64(text[at]^'-') - 1) & (1 << 63) // without a branch, which returns would make a coin toss
+		at += int(sign >> 63)
 		// The whole part goes by bytes: its length is easy to predict, so the processor runs ahead.
 		start, digits, decimals := at, uint64(0), 0
 		for ; IsDigit(text[at]); at++ {

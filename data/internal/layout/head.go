@@ -39,7 +39,7 @@ func ReadHead(s *source.Source, buffer *[]byte, leastLines int, more func(*Row) 
 	if s.Sheet != nil {
 		err = h.readSheet(add)
 	} else {
-		h.Blocks = &source.BlockReader{R: s.Text}
+		h.Blocks = s.Blocks()
 		err = h.readText(buffer, leastLines, add)
 	}
 	if err == nil && len(h.Rows) == 0 {

@@ -17,12 +17,16 @@ import (
 // BlockSize keeps a block in the processor's cache between reading, hashing and parsing it.
 const BlockSize = 128 << 10
 
+// unpackedBlockSize is for a text that takes longer to unpack than to parse. The cores take turns at
+// that, and each turn starts by waking one of them.
+const unpackedBlockSize = 1 << 20
+
 // BlockBuffers holds a *[]byte for each block that is being read.
 var BlockBuffers = sync.Pool{New: func() any { return new([]byte) }}
 
 // A BlockReader cuts text into blocks of whole rows.
 type BlockReader struct {
-	R        io.Reader
+	source   *Source
 	rest     []byte // read, but not yet a whole row
 	lines    int    // in the blocks so far
 	size     int64
@@ -31,6 +35,9 @@ type BlockReader struct {
 	// Unended is the last line, once it is read, if it had no line end.
 	Unended []byte
 }
+
+// Blocks returns a reader of the text.
+func (s *Source) Blocks() *BlockReader { return &BlockReader{source: s} }
 
 // Next reads a block into the buffer, and returns a cursor on it and its number of lines, which is
 // 0 at the end of the text.
@@ -66,8 +73,11 @@ func ErrTooManyLines() error { return fmt.Errorf("more than the limit of %d line
 func (b *BlockReader) extend(text []byte) ([]byte, error) {
 	start := len(text)
 	more := max(BlockSize-start, start)
+	if b.source.Plain == nil {
+		more = max(more, int(min(b.size, unpackedBlockSize)))
+	}
 	text = slices.Grow(text, more+1+cells.Slack)
-	n, err := fill(b.R, text[start:start+more])
+	n, err := fill(b.source.Text, text[start:start+more])
 	if b.Ended = errors.Is(err, io.EOF); err != nil && !b.Ended {
 		return nil, err
 	}
