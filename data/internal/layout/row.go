@@ -49,9 +49,8 @@ func Classify(raw []format.Cell, line int) Row {
 		text, c := cells.TextOf(&raw[i]), &row.Cells[i]
 		var err error
 		c.Text = cells.Decoded(text)
-		c.number, err = parser.Parse(text)
-		if raw[i].IsNumber {
-			c.number = cells.Number{Value: raw[i].Number}
+		if c.number.Value = raw[i].Number; !raw[i].IsNumber {
+			c.number, err = parser.Parse(text)
 		}
 		switch {
 		case c.Text == "":
