@@ -83,7 +83,7 @@ func (o *Options) forStages() (*layout.Options, error) {
 		Source: source.Options{Stdin: o.Stdin, Formats: o.Formats, SkipHash: o.SkipHash, Pipes: o.pipes},
 		Column: o.Column, DateColumn: o.DateColumn, AssetColumn: o.AssetColumn, Where: o.Where, Missing: o.Missing,
 		Kind: layout.Kind(o.Kind), DateOrder: dates.Order(o.DateOrder), Decimal: cells.Decimal(o.Decimal),
-		DecimalIsHint: o.isSideFile, KeepPrices: o.KeepPrices, Volumes: o.volumes, Wanted: layout.NewSelection(o.Assets, o.Exclude, o.SetAside),
+		IsSideFile: o.isSideFile, KeepPrices: o.KeepPrices, Volumes: o.volumes, Wanted: layout.NewSelection(o.Assets, o.Exclude, o.SetAside),
 	}
 	stages.Source.Sheet = format.Choice{Name: o.Sheet, IsHint: o.isSideFile}
 	var err error

@@ -39,6 +39,12 @@ var otherShapes = map[string]string{
 	"ratios":                     "date,A,A P/E,B,B P/E|2020-01-15,1000,13.1,50,11.5|2020-01-16,1100,12.9,25,12.5|2020-01-17,990,13.2,50,11.5",
 	"respelt":                    "date,ticker,close|2020-01-15,a,1000|2020-01-16,A,1100|2020-01-17,A,990|2020-01-15,B,50|2020-01-16,Ｂ,25|2020-01-17,B,50",
 	"renamed under one ISIN":     "date,symbol,isin,close|2020-01-15,OLD,XX0000000011,1000|2020-01-16,A,XX0000000011,1100|2020-01-17,A,XX0000000011,990|2020-01-15,B,XX0000000022,50|2020-01-16,B,XX0000000022,25|2020-01-17,B,XX0000000022,50",
+	"adjusted, named last":       "date,ticker,price_close,price_adjusted|2020-01-15,A,7,1000|2020-01-16,A,7,1100|2020-01-17,A,7,990|2020-01-15,B,7,50|2020-01-16,B,7,25|2020-01-17,B,7,50",
+	"adjusted, and a factor":     "Date,Code,Close,PriceAdjustment,AdjustmentClose|2020-01-15,A,7,1,1000|2020-01-16,A,7,1,1100|2020-01-17,A,7,1,990|2020-01-15,B,7,1,50|2020-01-16,B,7,1,25|2020-01-17,B,7,1,50",
+	"renamed under one code":     "date,SC_NAME,SC_CODE,close|2020-01-15,OLD,500001,1000|2020-01-15,B,500002,50|2020-01-16,A,500001,1100|2020-01-17,A,500001,990|2020-01-16,B,500002,25|2020-01-17,B,500002,50",
+	"assets numbered by pandas":  "Ticker,A,A.1,B,B.1|Price,Close,Volume,Close,Volume|Date,,,,|2020-01-15,1000,7,50,7|2020-01-16,1100,7,25,7|2020-01-17,990,7,50,7",
+	"names over compact dates":   "A,,B,|20200115,1000,20200117,50|20200116,1100,20200116,25|20200117,990,20200115,50",
+	"no heading over the dates":  "   A    B|201911  1000  50|201912  1100  25|202001  990  50",
 	"repeated rows":              "date,A,B|2020-01-15,1000,50|2020-01-16,1100,25|2020-01-16,1100,25|2020-01-17,990,|2020-01-17,,50|2020-01-15,1000,50",
 	"repeated long rows":         "date,symbol,close|2020-01-15,A,1000|2020-01-15,A,1000|2020-01-16,A,1100|2020-01-16,A,|2020-01-17,A,990|2020-01-15,B,50|2020-01-16,B,25|2020-01-17,B,50",
 	"units of quotation":         "gvkey,tic,datadate,curcdd,qunit,prccd|1,A,20200115,EUR,100,100000|1,A,20200116,EUR,1,1100|1,A,20200117,,1,990|2,B,20200115,GBP,1,50|2,B,20200116,GBP,10,250|2,B,20200117,GBP,1,50",
@@ -72,6 +78,9 @@ func TestLookalikesStayAsTheyAre(t *testing.T) {
 		"date,PE,EPS,DY,VOL,A|2020-01-15,10,10,10,10,10|2020-01-16,20,10,30,10,10":                             "[PE EPS DY VOL A] [2 1 3 1 1]",
 		"date,Gold Price,Gold Miners,Oil Price|2020-01-15,10,10,10|2020-01-16,20,10,30":                        "[Gold Price Gold Miners Oil Price] [2 1 3]",
 		"date,BTC_USD,BTC_EUR,ETH_USD,ETH_EUR|2020-01-15,10,10,10,10|2020-01-16,20,10,30,40":                   "[BTC_USD BTC_EUR ETH_USD ETH_EUR] [2 1 3 4]",
+		"Returns -- Monthly|   Lo 30  Hi 30|201911  10  10|201912  20  10|202001  20  30":                      "[Lo 30 Hi 30] [2 1 1 3]",
+		"Name,APPLE,IBM|Code,992816,906150|2020-01-15,10,10|2020-01-16,20,10":                                  "[992816 906150] [2 1]",
+		"date,ticker,close|2020-01-15,NA,10|2020-01-16,NA,20":                                                  "[NA] [2]",
 		"Cash,date,A|1,2020-01-15,10|1,2020-01-16,20":                                                          "[Cash A] [1 2]",
 		"date,Deposit,A,B|2020-01-15,5000,10,10|2020-01-16,5000,20,10":                                         "[Deposit A B] [1 2 1]",
 		"date,US Dividend,EU Dividend,US Growth|2020-01-15,10,10,10|2020-01-16,20,10,30":                       "[US Dividend EU Dividend US Growth] [2 1 3]",
@@ -123,6 +132,8 @@ func TestOneAssetStaysOneAcrossFiles(t *testing.T) {
 		"[A-1d] [2 3]":        {"A-1d-2020-01.csv", head + "2020-01-30,1,10|2020-01-31,1,20", "A-1d-2020-02.csv", head + "2020-01-31,1,20|2020-02-03,1,60"},
 		"[A] [2 4]":           {"A Jan 2020.csv", head + "2020-01-30,1,10|2020-01-31,1,20", "A February 2020.csv", head + "2020-02-03,1,80"},
 		"[A] [2 5]":           {"2020Q1_A.csv", head + "2020-03-30,1,10|2020-03-31,1,20", "2020Q2_A.csv", head + "2020-04-01,1,100"},
+		"[A] [2 7]":           {"A_01-01-2020-to-31-01-2020.csv", head + "2020-01-30,1,10|2020-01-31,1,20", "A_01-02-2020-to-29-02-2020.csv", head + "2020-02-03,1,140"},
+		"[A] [2 8]":           {"A_january.csv", head + "2020-01-30,1,10|2020-01-31,1,20", "A_20-02.csv", head + "2020-02-03,1,160"},
 		"[Nestlé] [2 6]":      {"1.csv", "date,Nestlé|2020-01-14,10|2020-01-15,20", "2.csv", "date,NESTLE\u0301|2020-01-16,120"},
 		"[SPY] [2 2 2]":       {"old.csv", "date,SPY|2020-01-14,10|2020-01-15,20|2020-01-16,40", "new.csv", "date,SPY|2020-01-15,20|2020-01-16,40|2020-01-17,80"},
 		"[NEW] [3 2]":         {"NEW.csv", "Date,Symbol,Close|2020-01-15,OLD,10|2020-01-16,NEW,30|2020-01-17,NEW,60"},
@@ -182,6 +193,10 @@ func TestDoubtfulColumnsStopUntilSettled(t *testing.T) {
 		{"date,Stk,Px|2020-01-15,857,10|2020-01-16,857,20", "--asset-column", Options{AssetColumn: "Stk"}, "[857] [2]"},
 		{"Tag,SAP,SAP Rendite|2020-01-14,10,4|2020-01-15,20,2|2020-01-16,10,4|2020-01-17,40,1", "--exclude", Options{Exclude: []string{"SAP Rendite"}}, "[SAP] [2 0.5 4]"},
 		{"date,US Vol,EU Vol,US X,EU X|2020-01-15,5,5,5,5|2020-01-16,10,5,5,5", "--column all", Options{Column: "all"}, "[US Vol EU Vol US X EU X] [2 1 1 1]"},
+		{"date,Close,AdjC|2020-01-14,10,1|2020-01-15,20,2|2020-01-16,10,1|2020-01-17,40,5", "--column", Options{Column: "AdjC"}, "[asset1] [2 0.5 5]"},
+		{"date,Open,Close,Open.1,Close.1|2020-01-15,9,10,9,10|2020-01-16,9,20,9,30", "--column", Options{Column: "Close.1"}, "[asset1] [3]"},
+		{"date,A,,|2020-01-15,10,,15|2020-01-16,20,,", `--exclude "asset3"`, Options{Exclude: []string{"asset3"}}, "[A] [2]"},
+		{"date,A|19360,10|19361,20", "--date-column", Options{DateColumn: "date"}, "[A] [2]"},
 		{"date,ccy,close|2020-01-14,HRK,75|2020-01-15,EUR,10|2020-01-16,EUR,20", "--where", Options{Where: []string{"ccy=EUR"}}, "[asset1] [2]"},
 	} {
 		_, _, err := loadText(rows(c.text), Options{Kind: Prices})
@@ -236,7 +251,7 @@ func TestCutShort(t *testing.T) {
 	} {
 		whole = strings.TrimSpace(rows(whole))
 		want := mustLoad(t, whole, Options{Kind: Prices}).Relatives
-		for end := strings.LastIndexByte(whole, ',') + 2; end < len(whole); end++ {
+		for end := strings.LastIndexByte(whole, ',') + 1; end < len(whole); end++ {
 			if m, _, err := loadText(whole[:end], Options{Kind: Prices}); err != nil {
 				wantError(t, err, "cut short", fmt.Sprint("line ", strings.Count(whole, "\n")+1))
 				mustLoad(t, whole[:end]+"\n", Options{Kind: Prices})
@@ -248,7 +263,7 @@ func TestCutShort(t *testing.T) {
 	mustLoad(t, "gvkey,datadate,qunit,prccd\n1,20011227,1000,5000\n1,20011228,1,5", Options{})
 	_, _, err := loadText("A\n0.0120\n-0.0315\n0.0042\n0.0", Options{Kind: Returns})
 	wantError(t, err, "cut short")
-	for _, whole := range []string{"A\n100.25\n101.5\n99.75\n103", "A\n100\n50\n0", "A\n100.5\n101.5\n9.5", "date,close,volume\n2020-01-15,10,90000\n2020-01-16,11,9"} {
+	for _, whole := range []string{"A\n100.25\n101.5\n99.75\n103", "A\n100\n50\n0", "A,B\n10,10\n11,12\n12,\n13,", "A\n100.5\n101.5\n9.5", "date,close,volume\n2020-01-15,10,90000\n2020-01-16,11,9"} {
 		mustLoad(t, whole, Options{Kind: Prices})
 	}
 }

@@ -4,7 +4,6 @@ package matlab
 
 import (
 	"io"
-	"math"
 	"slices"
 	"strconv"
 	"strings"
@@ -165,8 +164,8 @@ func (v *variable) length() int {
 	return v.numbers.count()
 }
 
-// MATLAB's serial date numbers of 1 January 1700, 1970 and 2200.
-const firstSerial, serial1970, lastSerial = 620_914, 719_529, 803_535
+// MATLAB's serial date numbers of 1 January 1700 and 2200.
+const firstSerial, lastSerial = 620_914, 803_535
 
 // holdsDates reports a list that starts with a date: text, or a number in a list that is named for dates.
 func (v *variable) holdsDates() bool {
@@ -187,7 +186,7 @@ func (v *variable) appendDate(to []byte, i int) []byte {
 	}
 	number := v.numbers.at(i)
 	if number >= firstSerial && number < lastSerial {
-		return time.Unix(int64(math.Round((number-serial1970)*24*60*60)), 0).UTC().AppendFormat(to, time.DateTime)
+		return dates.DayOf(number, dates.MatlabDays).AppendFormat(to, time.DateTime)
 	}
 	return strconv.AppendFloat(to, number, 'f', -1, 64)
 }

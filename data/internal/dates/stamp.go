@@ -48,12 +48,32 @@ const (
 	CalendarDigits NumericDate = iota // 20200131, 202001, 2020
 	EpochCount                        // seconds, or thousandths of those, since 1970
 	SerialDays                        // a spreadsheet's days since 1900
+	UnixDays                          // those of R and Arrow, since 1970
+	SASDays                           // those of SAS and Stata, since 1960
+	MatlabDays                        // since the year 0
+	SixDigits                         // 200131, or its parts in another order
+	PointMonths                       // 2020.01, and 2020.1 for October
 	PeriodNumbers
 )
+
+// daysTo1970 holds what each count of days gives 1 January 1970.
+var daysTo1970 = [...]float64{SerialDays: 25569, UnixDays: 0, SASDays: 3653, MatlabDays: 719529}
+
+func dayMillis(count float64, numeric NumericDate) float64 {
+	return math.Round((count-daysTo1970[numeric])*secondsPerDay) * 1000
+}
+
+// DayOf returns the time of a count of days.
+func DayOf(count float64, numeric NumericDate) time.Time {
+	return time.UnixMilli(int64(dayMillis(count, numeric))).UTC()
+}
 
 // ParseStamp reads a date, with or without a time of day.
 func ParseStamp(text []byte, numeric NumericDate) (s Stamp, ok bool) {
 	s.zone = NoZone
+	if len(text) == 21 && text[10] == '/' { // an interval, as pandas writes a week, is dated by its end
+		text = text[11:]
+	}
 	if len(text) >= 10 && text[4] == '-' && text[7] == '-' && (len(text) == 10 || !cells.IsDigit(text[10])) {
 		year, month, day := DigitsValue(text[:4]), DigitsValue(text[5:7]), DigitsValue(text[8:10])
 		if year > 0 && month > 0 && day > 0 {
@@ -100,9 +120,15 @@ func NumericStamp(value float64, numeric NumericDate) (s Stamp, ok bool) {
 		return s, value >= 0 && value == float64(s.clock)
 	case CalendarDigits:
 		return s, value < 1e8 && value == math.Trunc(value) && s.readCompact(int(value)) && s.Plausible()
-	case SerialDays:
-		const daysTo1970 = 25569
-		value = math.Round((value-daysTo1970)*secondsPerDay) * 1000
+	case SixDigits:
+		digits := int(value)
+		s.Parts, s.Form = [3]int16{int16(digits / 1e4), int16(digits / 100 % 100), int16(digits % 100)}, OpenOrder|ShortYear
+		return s, value >= 0 && value < 1e6 && value == float64(digits) && s.Plausible()
+	case PointMonths:
+		digits := math.Round(100 * value)
+		return s, digits >= 1e5 && digits < 1e6 && math.Abs(100*value-digits) < 1e-6 && s.readCompact(int(digits)) && s.Plausible()
+	case SerialDays, UnixDays, SASDays, MatlabDays:
+		value = dayMillis(value, numeric)
 	case EpochCount:
 		value = EpochMillis(value)
 	}
@@ -230,7 +256,7 @@ func MonthNamed(name string) int {
 
 func isDateFiller(word string) bool {
 	switch word {
-	case "t", "m", "st", "nd", "rd", "th", "of", "at", "de", "年", "月", "日", "",
+	case "t", "m", "x", "st", "nd", "rd", "th", "of", "at", "de", "年", "月", "日", "",
 		"mon", "tue", "tues", "wed", "thu", "thur", "thurs", "fri", "sat", "sun",
 		"monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday":
 		return true

@@ -63,7 +63,7 @@ func (p *Plan) findDates() error {
 			c.Role = IndexRole
 		}
 	}
-	return nil
+	return p.settleNumericDates()
 }
 
 // useDates takes a column for the dates, whatever it looks like.
@@ -112,42 +112,6 @@ func (p *Plan) dateRank(c *Column, leading bool) (rank int, numeric dates.Numeri
 	return math.MaxInt, 0
 }
 
-// arePlainDates reports numbers that are dates even among the values: days such as 20200131, or a long
-// run of months or years.
-func arePlainDates(values []float64, numeric dates.NumericDate) bool {
-	return numeric == dates.CalendarDigits && (len(values) > 8 || len(values) > 2 && values[0] > 1e7)
-}
-
-// numericDateOf tells which sort of date a column of numbers is. Unless its name says that it holds
-// dates, it must also move one way, and unless its name is blank, in the steps that dates take.
-func numericDateOf(values []float64, named, blank bool) (dates.NumericDate, bool) {
-	least, most := slices.Min(values), slices.Max(values)
-	all := func(numeric dates.NumericDate) bool {
-		return !slices.ContainsFunc(values, func(v float64) bool { _, ok := dates.NumericStamp(v, numeric); return !ok })
-	}
-	widest, whole, rises, falls := 0.0, true, false, false
-	for i, value := range values[1:] {
-		step := value - values[i]
-		widest, whole = max(widest, math.Abs(step)), whole && value == math.Trunc(value)
-		rises, falls = rises || step > 0, falls || step < 0
-	}
-	steady := rises != falls && whole
-	sure := named || blank && whole
-	switch {
-	case least >= 1.7e7 && most < 2.2e7 && all(dates.CalendarDigits):
-		return dates.CalendarDigits, sure || len(values) > 1 && least < most
-	case least >= 1.7e5 && most < 2.2e5 && all(dates.CalendarDigits):
-		return dates.CalendarDigits, sure || steady && len(values) > 2
-	case least >= 1700 && most < 2200 && all(dates.CalendarDigits):
-		return dates.CalendarDigits, sure && (named || widest == 1) || steady && widest == 1 && (len(values) > 8 || len(values) > 2 && least >= 1900)
-	case least >= 1e4 && most < 8e4:
-		return dates.SerialDays, named || steady && widest <= 31 && len(values) > 8
-	case named:
-		return dates.EpochCount, max(most, -least) >= 1e8 && all(dates.EpochCount)
-	}
-	return dates.EpochCount, least >= 1e8 && whole && areEpochs(values) && (sure || len(values) > 2 || math.Mod(least, 60) == 0)
-}
-
 // checkUndated refuses a table without dates that may have some after all.
 func (p *Plan) checkUndated() error {
 	switch free := p.free(); {
@@ -158,32 +122,4 @@ func (p *Plan) checkUndated() error {
 		return Doubtf("DateColumn", "has dates across its header, but no names for the rows; add a column of names, or give {DateColumn} none if each column is an asset")
 	}
 	return nil
-}
-
-// stepLikeDays reports serial numbers of days from 1954 to 2050 that move one way by days, weeks, months,
-// quarters or years, give or take a long weekend.
-func stepLikeDays(values []float64) bool {
-	if len(values) < 3 || slices.ContainsFunc(values, func(v float64) bool { return v < 2e4 || v > 5.5e4 || v != math.Trunc(v) }) {
-		return false
-	}
-	steps := make([]float64, len(values)-1)
-	for i := range steps {
-		steps[i] = (values[i+1] - values[i]) * math.Copysign(1, values[1]-values[0])
-	}
-	least, most := slices.Min(steps), slices.Max(steps)
-	return least > 0 && slices.ContainsFunc([]float64{1, 7, 30, 91, 365}, func(days float64) bool { return least >= days-4 && most <= days+4 })
-}
-
-// areEpochs reports counts from 1970 that move one way within a few years. Their unit may change on the way.
-func areEpochs(values []float64) bool {
-	millis := make([]float64, len(values))
-	for i, value := range values {
-		millis[i] = dates.EpochMillis(value)
-	}
-	if millis[0] > millis[len(millis)-1] {
-		slices.Reverse(millis)
-	}
-	const from1980, to2100 = 3.15e11, 4.1e12
-	first, last := millis[0], millis[len(millis)-1]
-	return slices.IsSorted(millis) && first >= from1980 && first < last && last < min(1.2*first, to2100)
 }

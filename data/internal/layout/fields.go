@@ -72,7 +72,25 @@ const (
 
 // FieldOf looks a column's name up in the vocabulary of vendors.
 func FieldOf(name string) Field {
-	switch Letters(name) {
+	letters := Letters(name)
+	for _, mark := range adjustedMarks {
+		if before, after, found := strings.Cut(letters, mark); found && mark+after != "adjustment" { // that is a factor
+			switch f := fieldNamed(before + after); {
+			case f.Role == ValueField && f.Rank <= CrspPriceRank, letters == "adjusted":
+				return Field{ValueField, AdjustedRank}
+			case f.Role >= VolumeField:
+				return Field{Role: OtherField}
+			}
+		}
+	}
+	return fieldNamed(letters)
+}
+
+// adjustedMarks say, anywhere in a field's name, that it is adjusted for splits and dividends.
+var adjustedMarks = []string{"adjusted", "adjustment", "adj", "ajustado", "ajusté", "ajus", "bereinigter", "調整後", "前复权", "后复权", "复权", "qfq", "hfq"}
+
+func fieldNamed(letters string) Field {
+	switch letters {
 	case "date", "datetime", "dates", "dlycaldt", "mthcaldt", "caldt", "datadate", "tradedate", "observationdate",
 		"datum", "data", "fecha", "tarih", "dt", "ds", "дата", "日期", "日付", "날짜":
 		return Field{DateField, dayRank}
@@ -92,8 +110,6 @@ func FieldOf(name string) Field {
 		return Field{AssetField, nounRank}
 	case "code", "name", "company", "firm", "entity", "id":
 		return Field{AssetField, LabelRank}
-	case "adjclose", "adjustedclose", "closeadj", "closeadjusted", "adjusted", "adjprice", "adjustedprice", "adjclosingprice":
-		return Field{ValueField, AdjustedRank}
 	case "close", "closelast", "closeprice", "closingprice", "closing", "priceclose", "pxlast", "prccd", "prccm",
 		"schluss", "schlusskurs", "zuletzt", "zamkniecie", "clôture", "dernier", "cierre", "último", "ultimo",
 		"chiusura", "fechamento", "slotkoers", "收盘", "收盘价", "終値", "종가":
@@ -128,8 +144,8 @@ func FieldOf(name string) Field {
 		return Field{DelistingField, exDividendRank}
 	case "dlydelflg", "mthdelflg":
 		return Field{DelistingField, FlagRank}
-	case "open", "high", "low", "openprice", "highprice", "lowprice", "adjopen", "adjhigh", "adjlow",
-		"adjvolume", "change", "changepercent", "pctchange", "dividend", "dividends", "dividendamount", "divcash", "stocksplits",
+	case "open", "high", "low", "openprice", "highprice", "lowprice",
+		"change", "changepercent", "pctchange", "dividend", "dividends", "dividendamount", "divcash", "stocksplits",
 		"splitfactor", "splitcoefficient", "splitratio", "capitalgains", "marketcap", "totalvolume", "openint", "openinterest",
 		"vwap", "trades", "tradecount", "count", "turnover", "bid", "ask", "spread", "tickvol", "shrout", "pxopen", "pxhigh",
 		"pxlow", "curmktcap", "otwarcie", "najwyzszy", "najnizszy", "eröffn", "eröffnung", "erster", "hoch", "tief",

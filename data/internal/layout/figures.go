@@ -1,13 +1,10 @@
 package layout
 
 import (
-	"math"
 	"slices"
 	"strings"
 	"unicode"
 	"unicode/utf8"
-
-	"example.com/backtest/internal/text"
 )
 
 // namesNoPrice reports a name such as "Gold Volume", but not the portfolio "High Volume".
@@ -32,7 +29,7 @@ type figure struct {
 var (
 	certainMeasures = []string{"yield", "yld", "ratio", "eps"}
 	qualifiers      = []string{"dividend", "div", "dvd", "earnings", "pe", "p e", "pb", "p b", "payout"}
-	otherMeasures   = []string{"pe", "p e", "pb", "p b", "dy", "mv", "div", "dividend", "dividends", "earnings", "turnover", "beta", "vol", "volatility", "return", "shares", "market value"}
+	otherMeasures   = []string{"pe", "p e", "pb", "p b", "dy", "mv", "div", "dividend", "dividends", "earnings", "turnover", "beta", "vol", "volatility", "return", "shares", "weight", "market value"}
 	styles          = []string{"dividend", "div", "beta", "vol", "volatility", "return"}
 	leadingMeasures = []string{"volume", "market cap", "open interest", "dividend yield", "div yield", "earnings yield", "eps", "yield", "pe"}
 )
@@ -122,38 +119,17 @@ func (l *Layout) leaveOutFigures(columns []*Column) error {
 		switch named := f.subject != "" && names[f.subject]; {
 		case fits && (named || !f.isStyle), named && !f.isStyle:
 			c.leftOut = isFigure
-		case (fits || f.certain) && l.Wanted.Admits(c.Name) && !l.changesSignOften(c):
+		case (fits || f.certain) && l.Wanted.Admits(c.Name) && !l.courseOf(c).changesSignOften():
 			doubtful = append(doubtful, c.Name)
 		}
 	}
 	if doubtful != nil {
-		return Doubtf("Column", "%s may be no price; give {Exclude} %s, or {Column} all if each column is an asset", text.List(doubtful), text.Quote(doubtful[0]))
+		return mayBeNoAssets(doubtful, "may be no price")
 	}
 	return nil
 }
 
-// isYieldOf reports a column whose name, in any language, adds to a price's, and whose product with that
-// price stays all but the same in most rows.
+// isYieldOf reports a column whose name, in any language, adds to a price's, and which moves against it.
 func (s *Shape) isYieldOf(c, price *Column) bool {
-	if price.Name == "" || c.Name == price.Name || !strings.Contains(c.Name, price.Name) {
-		return false
-	}
-	yields, prices, steady := s.numbers(c.Index), s.numbers(price.Index), 0
-	for i := 1; i < min(len(yields), len(prices)); i++ {
-		if move := math.Log(prices[i] / prices[i-1]); math.Abs(move+math.Log(yields[i]/yields[i-1])) < math.Abs(move)/4 {
-			steady++
-		}
-	}
-	return steady > 2 && 2*steady > len(prices)
-}
-
-// changesSignOften reports a column that does so as returns do, and yields and ratios do not.
-func (s *Shape) changesSignOften(c *Column) bool {
-	values, changes := s.numbers(c.Index), 0
-	for i := 1; i < len(values); i++ {
-		if values[i]*values[i-1] < 0 {
-			changes++
-		}
-	}
-	return changes > 1 && 5*changes > len(values)
+	return price.Name != "" && c.Name != price.Name && strings.Contains(c.Name, price.Name) && s.courseOf(c).follows(s.courseOf(price), -1)
 }

@@ -92,11 +92,14 @@ type headerRow struct {
 	known int
 }
 
-// spanned reads a row of the header. A spreadsheet writes a name only over the first column that it spans.
+// spanned reads a row of the header. A spreadsheet writes a name only over the first column that it spans,
+// and pandas numbers the repeats of a name.
 func (l *Layout) spanned(row *Row, columns []*Column) headerRow {
 	h, name := headerRow{Row: row}, ""
 	for _, c := range columns {
-		name = cmp.Or(row.Cell(c.Index).Text, name)
+		if name = cmp.Or(row.Cell(c.Index).Text, name); stem(name) != name && slices.Contains(h.names, stem(name)) {
+			name = stem(name)
+		}
 		if h.names = append(h.names, name); l.isChosen(name) {
 			h.known += len(columns)
 		} else if l.isField(name) {

@@ -98,7 +98,32 @@ func (h *Head) readText(buffer *[]byte, leastLines int, add func(Row) bool) (err
 		strings.HasPrefix(start, "[[") || strings.HasPrefix(start, "<!") || strings.HasPrefix(start, "<html") || strings.HasPrefix(start, "<?") {
 		return errors.New("holds JSON or a web page, not a table; download it again as CSV")
 	}
-	return h.cutRows(cells.FindSeparator(h.First.Text), add)
+	if err := h.cutRows(cells.FindSeparator(h.First.Text), add); err != nil || h.First.Separator != ' ' {
+		return err
+	}
+	h.joinSpacedNames()
+	return nil
+}
+
+// joinSpacedNames mends a header such as "Lo 30  Hi 30" over aligned numbers, where it takes two spaces to part names.
+func (h *Head) joinSpacedNames() {
+	for i := 1; i < len(h.Rows); i++ {
+		header, values := &h.Rows[i-1], len(h.Rows[i].Cells)
+		if header.Count[WordCell] == 0 || h.Rows[i].Count[WordCell] > 0 {
+			continue
+		}
+		line, _, _ := bytes.Cut(h.First.Text[header.Offset:], []byte{'\n'})
+		var names []format.Cell
+		for name := range bytes.SplitSeq(line, []byte("  ")) {
+			if name = cells.Trim(name); len(name) > 0 {
+				names = append(names, format.Cell{Text: name})
+			}
+		}
+		if len(names) > 1 && (len(names) == values || len(names) == values-1) && len(header.Cells) > values && !bytes.Contains(line, []byte{'"'}) {
+			joined := Classify(names, header.Line)
+			header.Cells, header.Count = joined.Cells, joined.Count
+		}
+	}
 }
 
 func (h *Head) cutRows(separator byte, add func(Row) bool) error {

@@ -3,6 +3,7 @@ package layout
 
 import (
 	"slices"
+	"strings"
 
 	"example.com/backtest/data/internal/source"
 )
@@ -138,7 +139,21 @@ func (l *Layout) chooseValue(columns []*Column) (series, error) {
 	case len(values) > 1 && values[0].Field.Rank == AdjustedRank && values[1].Field.Rank <= priceRank:
 		return series{Value: values[0], Fallback: values[1]}, nil
 	}
+	if rivals := l.rivalsOf(values[0], columns); len(rivals) > 0 {
+		return series{}, whichColumn(append(values[:1], rivals...))
+	}
 	return series{Value: values[0]}, nil
+}
+
+// rivalsOf returns the unknown fields that may be the value as well: a repeat of its heading, or a price
+// that moves with it and says that it is adjusted.
+func (l *Layout) rivalsOf(value *Column, columns []*Column) []*Column {
+	return slices.DeleteFunc(slices.Clone(columns), func(c *Column) bool {
+		name := Fold(c.Name)
+		saysAdjusted := !strings.Contains(name, "unadj") && slices.ContainsFunc(adjustedMarks, func(mark string) bool { return strings.Contains(name, mark) })
+		mayBeAdjusted := saysAdjusted && value.Field.Rank != AdjustedRank && l.courseOf(c).follows(l.courseOf(value), 1)
+		return c.Field.Role != UnknownField || stem(c.Name) != value.Name && !mayBeAdjusted
+	})
 }
 
 // use adds an asset's columns to the plan.

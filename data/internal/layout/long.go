@@ -72,14 +72,26 @@ func (l *Layout) findOtherKeys() {
 		case l.Label != nil || l.Identifier != nil:
 		case l.Asset.IsPermanent() && c.Field == Field{AssetField, symbolRank} && c.count[NumberCell] == 0:
 			c.Role, l.Label = LabelRole, c
-		case !l.Asset.IsPermanent() && l.Options.AssetColumn == "" && isIdentifier(c.Name) && !isIdentifier(l.Asset.Name):
+		case !l.Asset.IsPermanent() && l.Options.AssetColumn == "" && (isIdentifier(c.Name) && !isIdentifier(l.Asset.Name) || isCodeOf(c.Name, l.Asset.Name)):
 			c.Role, l.Identifier = LabelRole, c
 		}
 	}
 }
 
 func isIdentifier(name string) bool {
-	return slices.Contains([]string{"isin", "cusip", "sedol", "figi"}, Letters(name))
+	return slices.Contains([]string{"isin", "cusip", "sedol", "figi", "permaticker", "permid"}, strings.TrimSuffix(Letters(name), "code"))
+}
+
+// codeWords end the name of a column of codes.
+var codeWords = []string{"cd", "code", "代码", "コード"}
+
+// isCodeOf reports the heading of the codes that go with some names, as SC_CODE does with SC_NAME.
+func isCodeOf(codes, names string) bool {
+	return slices.ContainsFunc([]string{"name", "名称", "简称", "名"}, func(word string) bool {
+		subject, found := strings.CutSuffix(Letters(names), word)
+		rest, sameSubject := strings.CutPrefix(Letters(codes), subject)
+		return found && sameSubject && slices.Contains(codeWords, rest)
+	})
 }
 
 // keyColumn returns the column that names the assets, or may do so, or nil.
@@ -133,7 +145,9 @@ func (s *Shape) isConstant(c *Column) bool {
 // namesCode reports a name such as Stkcd or fund_id, but no ticker such as MCD.
 func namesCode(name string) bool {
 	_, word := cutEnding(terms(name), []string{"cd", "id"})
-	return word != "" && len(name) > 2 || slices.ContainsFunc([]string{"cd", "code", "Code", "CODE", "代码", "コード"}, func(end string) bool { return len(name) > 3 && strings.HasSuffix(name, end) })
+	return word != "" && len(name) > 2 || len(name) > 3 && slices.ContainsFunc(codeWords, func(end string) bool {
+		return strings.HasSuffix(name, end) || len(end) > 2 && strings.HasSuffix(strings.ToLower(name), end)
+	})
 }
 
 // likeliestKey returns the likeliest column of asset names, or nil.
@@ -154,6 +168,8 @@ func (l *Layout) likeliestKey() (best *Column) {
 			rank = LabelRank + 3
 		case words && c.Field.Role == CurrencyField: // as in a table of exchange rates
 			rank = LabelRank + 4
+		case named && c.Field.Rank == symbolRank && c.count[MissingCell] == len(l.Sample): // NA is a ticker too
+			rank = LabelRank + 5
 		}
 		if rank < bestRank {
 			best, bestRank = c, rank

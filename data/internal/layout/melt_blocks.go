@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"example.com/backtest/data/format"
+	"example.com/backtest/data/internal/dates"
 	"example.com/backtest/data/internal/lists"
 )
 
@@ -73,7 +74,7 @@ func (p *Plan) datedBlocks() (blocks [][]*Column) {
 	for i := range p.Columns {
 		c, last := &p.Columns[i], len(blocks)-1
 		switch {
-		case c == p.Date, c.count[DateCell] > 0 && c.count[NumberCell] == 0, last >= 0 && c.Name != "" && stem(c.Name) == stem(blocks[0][0].Name):
+		case c == p.Date, c.count[DateCell] > 0 && c.count[NumberCell] == 0, last >= 0 && p.hasLikeDates(c), last >= 0 && c.Name != "" && stem(c.Name) == stem(blocks[0][0].Name):
 			blocks = append(blocks, []*Column{c})
 		case c.Name == "" && c.IsEmpty(), c.Role == IndexRole && last < 0:
 		case last < 0 || c.Field.Role == AssetField && !looksLikeTicker(c.Name):
@@ -91,6 +92,16 @@ func (p *Plan) datedBlocks() (blocks [][]*Column) {
 		return nil
 	}
 	return blocks
+}
+
+// hasLikeDates reports numbers that are dates of the same sort as the table's. A second count since 1970 is
+// rather the end of a bar.
+func (p *Plan) hasLikeDates(c *Column) bool {
+	if p.Date == nil || p.Date.count[NumberCell] == 0 || p.Numeric == dates.EpochCount || !p.isWhole(c.Index) {
+		return false
+	}
+	numeric, areDates := numericDateOf(p.numbers(c.Index), false, false)
+	return areDates && numeric == p.Numeric
 }
 
 // stem takes off the number with which pandas and R tell apart columns of one name.

@@ -67,7 +67,7 @@ func (m *melt) open(s *source.Source, wide *Head, o Options) (*Head, *Plan, erro
 		p.Columns[i].melt = m
 	}
 	p.useDates(&p.Columns[m.date])
-	return h, p, nil
+	return h, p, p.settleNumericDates()
 }
 
 // markMissing counts as missing the words that the user says mean no value.

@@ -22,9 +22,9 @@ type Options struct {
 	Where, Missing []string
 	DateOrder      dates.Order
 	Decimal        cells.Decimal
-	// DecimalIsHint lets a side file have another decimal mark than the data.
-	DecimalIsHint bool
-	KeepPrices    bool
+	// IsSideFile marks a file that is not the market, and may have another decimal mark.
+	IsSideFile bool
+	KeepPrices bool
 	// IsWeights marks a row of weights per date, which has no other shape and may well drop to 0.
 	IsWeights bool
 	Volumes   Volumes
@@ -88,6 +88,9 @@ func InDoubt(err error) string {
 }
 
 func whichColumn(columns []*Column) error {
+	if numeric := slices.DeleteFunc(slices.Clone(columns), func(c *Column) bool { return c.count[NumberCell] == 0 }); len(numeric) > 0 {
+		columns = numeric
+	}
 	return Doubtf("Column", "cannot tell which column holds the values; give {Column} with one of %s", text.List(Labels(columns)))
 }
 

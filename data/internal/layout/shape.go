@@ -125,7 +125,7 @@ func (s *Shape) isHeading(row *Row) bool {
 		return true
 	}
 	first := FieldOf(row.FirstFilled().Text)
-	return row.WholeNumbers() && (first.Role == DateField || first.Role == AssetField && first.Rank <= symbolRank)
+	return row.WholeNumbers() && (first.Role == DateField || first.Role == AssetField && (first.Rank <= symbolRank || s.dateColumn == 0))
 }
 
 // IsFull reports a row with enough cells to be a header.

@@ -52,7 +52,7 @@ func (l *Layout) wide() (bool, error) {
 	if len(l.Series) == 0 && len(l.Wanted.Include)+len(l.Wanted.exclude) == 0 {
 		return false, errors.New("has no column of prices or returns; check that the rows have separators")
 	}
-	return true, limits.CheckSize(0, len(l.Series))
+	return true, cmp.Or(limits.CheckSize(0, len(l.Series)), l.checkAssets())
 }
 
 func (l *Layout) secondDates(c *Column) error {

@@ -70,7 +70,7 @@ func read(ctx context.Context, s *source.Source, o *layout.Options, workers int,
 		return nil, err
 	}
 	b := &body{Plan: plan, mark: cmp.Or(o.Decimal, plan.Mark(h.First.Separator))}
-	if o.DecimalIsHint {
+	if o.IsSideFile {
 		b.mark = cmp.Or(plan.Mark(h.First.Separator), o.Decimal)
 	}
 	if err := prepare(b.Plan); err != nil {

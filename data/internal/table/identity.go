@@ -229,27 +229,38 @@ const partOfYear = `(?:(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]{
 // datedName matches what comes before a date, its year, and what comes after. A year that runs on from
 // letters, as in the contract ESH2024, is part of the name.
 var datedName = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`(?i)^(?:(.*?)[-_. ]+)??(?:` + partOfYear + `[-_. ]?){0,2}((?:19|20)\d\d)(?:[-_. ]?` + partOfYear + `)*([-_. ].*)?$`)
+	return regexp.MustCompile(`(?i)^(?:(.*?)[-_. ]+)??(?:` + partOfYear + `[-_. ]?){0,2}((?:19|20)\d\d)(?:[-_. ]?(?:to|` + partOfYear + `))*([-_. ].*)?$`)
 })
 
 // numberedName matches what ends the name of a second download, or of a part.
 var numberedName = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?i)\b ?\(\d\d?\)$|[-_. ]part[-_. ]?\d+$`) })
 
 // stem returns the name of a file's one asset without its number, and without the date in it if the file
-// has rows of that year, as BTCUSDT-1d of BTCUSDT-1d-2024-12. The folder stands in for an empty name.
+// has rows of that time, as BTCUSDT-1d of BTCUSDT-1d-2024-12. The folder stands in for an empty name.
 func (t *Table) stem() string {
 	name := t.Assets[0]
 	if !strings.ContainsAny(name, "0123456789") {
-		return name
+		return t.withoutMonth(name)
 	}
 	name = cmp.Or(numberedName().ReplaceAllString(name, ""), name)
 	parts := datedName().FindStringSubmatch(name)
 	if parts == nil {
-		return name
+		return t.withoutMonth(name)
 	}
 	if year, _ := strconv.Atoi(parts[2]); year < t.Instants[0].Time().Year() || year > t.Instants[len(t.Instants)-1].Time().Year() {
 		return name
 	}
 	folder, _ := filepath.Abs(filepath.Dir(t.Path))
 	return cmp.Or(strings.Trim(parts[1]+parts[3], "-_. "), filepath.Base(folder))
+}
+
+// withoutMonth takes off the end of a name that spells the month of the middle row, with a short year or none.
+func (t *Table) withoutMonth(name string) string {
+	for _, layout := range []string{"January", "Jan", "Jan06", "Jan-06", "06-01", "06_01", "0601", "01-06"} {
+		month := t.Instants[len(t.Instants)/2].Time().Format(layout)
+		if end := len(name) - len(month); end > 1 && strings.ContainsAny(name[end-1:end], "-_. ") && strings.EqualFold(name[end:], month) {
+			return name[:end-1]
+		}
+	}
+	return name
 }

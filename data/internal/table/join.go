@@ -25,7 +25,7 @@ func Join(tables []*Table) (*Table, error) {
 	var instants []dates.Instant
 	for _, t := range tables {
 		if t.Instants == nil || t.Dated != tables[0].Dated {
-			return nil, source.InFile(t.Path, errors.New("has no dates like those of the other files to join on; put the assets in one file"))
+			return nil, source.InFile(t.Path, errors.New("has no dates like those of the other files to join on; add a column of dates, or put the assets side by side in one file"))
 		}
 		if t.intraday != tables[0].intraday && len(t.Instants) > 1 && len(tables[0].Instants) > 1 {
 			return nil, fmt.Errorf("%s and %s cannot be joined, since only one has times of day; give bars of one length",

@@ -21,7 +21,7 @@ func (t *Table) takeIdentifiers(l *layout.Layout, r *records.Records) {
 	}
 	t.identifiers = map[string]string{}
 	for asset, id := range r.Labels {
-		if len(id) > 6 && strings.ContainsAny(id, "123456789") { // and so no placeholder
+		if len(id) > 3 && strings.ContainsAny(id, "123456789") { // and so no placeholder
 			t.identifiers[r.Names[asset]] = id
 		}
 	}

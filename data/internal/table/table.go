@@ -109,6 +109,8 @@ func settlePercents(l *layout.Layout, r *records.Records) (layout.Kind, error) {
 	switch {
 	case r.Percent.Column == nil || given == layout.Percent:
 		return l.Kind, nil
+	case given == layout.Prices && !mixesPercents(r): // as bonds are quoted
+		return l.Kind, nil
 	case cmp.Or(given, l.Kind) == layout.Prices:
 		return layout.Auto, r.Percent.Errorf("is a percentage, not a price; correct the cell or {Kind}")
 	case given != layout.Auto || l.Kind != layout.Auto && l.Kind != layout.Percent:
@@ -125,9 +127,22 @@ func settlePercents(l *layout.Layout, r *records.Records) (layout.Kind, error) {
 		}
 	}
 	if least > 50 {
-		return layout.Auto, r.Percent.Errorf("can be a return or a price relative; give {Kind} percent or {Kind} relatives")
+		return layout.Auto, r.Percent.Errorf("can be a return, a price relative or a price; give {Kind} percent, relatives or prices")
 	}
 	return layout.Percent, nil
+}
+
+// mixesPercents reports a column in which only some of the values have a percent sign.
+func mixesPercents(r *records.Records) bool {
+	plain, marked := make([]bool, len(r.Values)), make([]bool, len(r.Values))
+	for position, value := range r.Cells {
+		slot, isMarked := position%len(r.Values), position < len(r.Percents) && r.Percents[position]
+		plain[slot], marked[slot] = plain[slot] || !isMarked && !math.IsNaN(value), marked[slot] || isMarked
+		if plain[slot] && marked[slot] {
+			return true
+		}
+	}
+	return false
 }
 
 // describe records which columns the values came from.
