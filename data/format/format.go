@@ -53,6 +53,8 @@ type Columns interface {
 	Numbers(part, column int, dst []float64, stride int) error
 	// Codes returns the different cells in a part of a column, and writes each row's position among them.
 	Codes(part, column int, dst []int32) ([]Cell, error)
+	// Cells visits each cell in a part of a column, which is valid only for that call.
+	Cells(part, column int, visit func(*Cell) error) error
 }
 
 // NoCode is the code of an empty cell.

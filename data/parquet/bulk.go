@@ -191,3 +191,19 @@ func (b bulk) Codes(part, index int, dst []int32) (distinct []format.Cell, err e
 	})
 	return distinct, err
 }
+
+func (b bulk) Cells(part, index int, visit func(*format.Cell) error) (err error) {
+	defer guard(&err)
+	c, values := *b.columns[index], make([]parquet.Value, 1<<10)
+	c.text = nil // its buffer is this call's own
+	for _, group := range b.parts[part] {
+		c.values = parquet.NewColumnChunkValueReader(group.ColumnChunks()[c.index])
+		for left := int(group.NumRows()); left > 0 && err == nil; left -= len(values) {
+			err = c.read(values[:min(left, len(values))], visit)
+		}
+		if err = errors.Join(err, c.values.Close()); err != nil {
+			return err
+		}
+	}
+	return nil
+}

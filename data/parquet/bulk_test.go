@@ -103,7 +103,7 @@ func TestColumnsGiveWhatRowsDo(t *testing.T) {
 		if results[0] != results[1] {
 			t.Errorf("%s: by columns\n%s\nby rows\n%s", name, results[0], results[1])
 		}
-		if byRows := rows > 100; byRows != (name == "irregular" || name == "wide") { // which has few values to a date
+		if byRows := rows > 100; byRows != (name == "irregular") {
 			t.Errorf("%s: %d rows were read one by one", name, rows)
 		}
 	}

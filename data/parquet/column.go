@@ -1,6 +1,9 @@
 package parquet
 
 import (
+	"errors"
+	"fmt"
+	"io"
 	"math"
 	"math/big"
 	"strconv"
@@ -55,6 +58,27 @@ func columnsOf(file *parquet.File) (columns []*column, keys int, err error) {
 		}
 	}
 	return append(index, others...), len(index), nil
+}
+
+// read visits the next cells, as many as there is room for in values. Their text lasts until the next call.
+func (c *column) read(values []parquet.Value, visit func(*format.Cell) error) error {
+	var cell format.Cell
+	for c.text, c.latestText = c.text[:0], nil; len(values) > 0; {
+		n, err := c.values.ReadValues(values)
+		if errors.Is(err, io.EOF) && n == 0 {
+			return fmt.Errorf("column %q ends early", c.name)
+		} else if err != nil && !errors.Is(err, io.EOF) {
+			return err
+		}
+		for _, value := range values[:n] {
+			c.convert(&cell, value)
+			if err := visit(&cell); err != nil {
+				return err
+			}
+		}
+		values = values[n:]
+	}
+	return nil
 }
 
 func (c *column) convert(cell *format.Cell, v parquet.Value) {

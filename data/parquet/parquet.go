@@ -109,18 +109,13 @@ func (r *reader) decodeBatch() (err error) {
 			r.decoded[i] = r.decoded[i][rows:]
 			continue
 		}
-		c.text, c.latestText = c.text[:0], nil
-		for row := 0; row < rows; {
-			n, err := c.values.ReadValues(r.values[:rows-row])
-			if errors.Is(err, io.EOF) && n == 0 {
-				return fmt.Errorf("column %q ends early", c.name)
-			} else if err != nil && !errors.Is(err, io.EOF) {
-				return err
-			}
-			for _, value := range r.values[:n] {
-				c.convert(&r.batch[row*width+i], value)
-				row++
-			}
+		at := i
+		err := c.read(r.values, func(cell *format.Cell) error {
+			r.batch[at], at = *cell, at+width
+			return nil
+		})
+		if err != nil {
+			return err
 		}
 	}
 	r.left, r.next = r.left-int64(rows), 0

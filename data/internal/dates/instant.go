@@ -195,8 +195,12 @@ func MergeInstants(instants []Instant) (merged []Instant, rows []int32) {
 	merged = slices.SortedFunc(slices.Values(instants), CompareInstants)
 	merged = slices.CompactFunc(merged, func(a, b Instant) bool { return a.Millis() == b.Millis() })
 	rows = make([]int32, len(instants))
+	row := 0
 	for i, at := range instants {
-		row, _ := slices.BinarySearchFunc(merged, at, CompareInstants)
+		row++
+		if row >= len(merged) || merged[row].Millis() != at.Millis() { // most follow on from the one before
+			row, _ = slices.BinarySearchFunc(merged, at, CompareInstants)
+		}
 		rows[i] = int32(row)
 	}
 	return merged, rows

@@ -269,13 +269,15 @@ func (s *Stamp) ReadClock(text []byte) bool {
 	if len(text) == 0 {
 		return true
 	}
-	text = bytes.TrimLeft(text, " T_,")
-	clock, rest := cutWhile(text, "0123456789:")
+	for len(text) > 0 && (text[0] == ' ' || text[0] == 'T' || text[0] == '_' || text[0] == ',') {
+		text = text[1:]
+	}
+	clock, rest := cutWhile(text, '0', ':')
 	hour, minute, second, ok := splitClock(clock)
 	milli := 0
 	if len(rest) > 0 && (rest[0] == '.' || rest[0] == ',') {
 		var fraction []byte
-		fraction, rest = cutWhile(rest[1:], "0123456789")
+		fraction, rest = cutWhile(rest[1:], '0', '9')
 		for i := range 3 {
 			if milli *= 10; i < len(fraction) {
 				milli += int(fraction[i] - '0')
@@ -296,9 +298,13 @@ func (s *Stamp) ReadClock(text []byte) bool {
 	return ok && s.readZone(rest)
 }
 
-func cutWhile(text []byte, set string) (before, after []byte) {
-	after = bytes.TrimLeft(text, set)
-	return text[:len(text)-len(after)], after
+// cutWhile cuts a text before its first byte outside least..most. A colon comes right after the digits.
+func cutWhile(text []byte, least, most byte) (before, after []byte) {
+	end := 0
+	for end < len(text) && text[end] >= least && text[end] <= most {
+		end++
+	}
+	return text[:end], text[end:]
 }
 
 // splitClock reads h, hh, hhmm, hhmmss, h:mm or h:mm:ss.
@@ -320,14 +326,14 @@ func splitClock(text []byte) (hour, minute, second int, ok bool) {
 
 // readZone reads Z, UTC or an offset. Another zone's name, such as EST, leaves the clock as it is.
 func (s *Stamp) readZone(text []byte) bool {
-	name, offset := cutWhile(text, "ABCDEFGHIJKLMNOPQRSTUVWXYZ")
+	name, offset := cutWhile(text, 'A', 'Z')
 	if n := string(name); n == "Z" || n == "UTC" || n == "GMT" {
 		s.zone = 0
 	}
 	if len(offset) == 0 {
 		return len(name) <= 5
 	}
-	clock, rest := cutWhile(offset[1:], "0123456789:")
+	clock, rest := cutWhile(offset[1:], '0', ':')
 	hour, minute, _, ok := splitClock(clock)
 	if s.zone = int8((hour*60 + minute) / 15); offset[0] == '-' {
 		s.zone = -s.zone

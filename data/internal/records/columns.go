@@ -8,7 +8,6 @@ import (
 
 	"example.com/backtest/data/format"
 	"example.com/backtest/data/internal/cells"
-	"example.com/backtest/data/internal/dates"
 	"example.com/backtest/data/internal/layout"
 	"example.com/backtest/data/internal/limits"
 	"example.com/backtest/data/internal/lists"
@@ -20,11 +19,6 @@ import (
 // which knows what to make of the others.
 func (b *body) readColumns(ctx context.Context, sheet format.Columns) bool {
 	if sheet == nil || b.Where != nil || len(b.Above) != 1 || b.Above[0].Line != 1 {
-		return false
-	}
-	// Where no date repeats, looking each one up costs as much as reading this many values by rows.
-	const valuesPerDate = 32
-	if b.Date != nil && b.Asset == nil && len(b.Values) < valuesPerDate {
 		return false
 	}
 	trial, parts := &body{Plan: b.Plan, mark: b.mark}, sheet.Parts()
@@ -109,15 +103,11 @@ func (p *parser) readKeys(sheet format.Columns, part, line, rows int) (err error
 			p.dates = p.dates[:rows]
 			err = p.readCodes(sheet, part, c, p.dates, func() int32 { return p.stampKeys.Number(p.stamp) })
 		case c.Role == layout.DateRole:
-			var stamps []dates.Stamp
-			codes := make([]int32, rows)
-			err = p.readCodes(sheet, part, c, codes, func() int32 {
-				stamps = append(stamps, p.stamp)
-				return int32(len(stamps) - 1)
+			err = sheet.Cells(part, c.Index, func(cell *format.Cell) error {
+				err := p.parseKey(c, cell)
+				p.stamps = append(p.stamps, p.stamp)
+				return err
 			})
-			for row := 0; row < rows && err == nil; row++ {
-				p.stamps = append(p.stamps, stamps[codes[row]])
-			}
 		case c.Role == layout.IndexRole:
 			err = sheet.Numbers(part, c.Index, make([]float64, rows), 1)
 		default:
@@ -150,13 +140,20 @@ func (p *parser) readCodes(sheet format.Columns, part int, c *layout.Column, cod
 			return errors.ErrUnsupported
 		}
 		if numbers[code] < 0 {
-			text := cells.TextOf(&distinct[code])
-			if len(text) == 0 || p.parseCell(c, text, nil) != nil {
-				return errors.ErrUnsupported
+			if err := p.parseKey(c, &distinct[code]); err != nil {
+				return err
 			}
 			numbers[code] = number()
 		}
 		codes[row] = numbers[code]
 	}
 	return nil
+}
+
+// parseKey reads the date or the asset of a plain record.
+func (p *parser) parseKey(c *layout.Column, cell *format.Cell) error {
+	if text := cells.TextOf(cell); len(text) > 0 {
+		return p.parseCell(c, text, nil)
+	}
+	return errors.ErrUnsupported
 }

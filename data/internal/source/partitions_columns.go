@@ -64,6 +64,17 @@ func (c *partitionColumns) Codes(part, column int, dst []int32) ([]format.Cell, 
 	return []format.Cell{p.row[column]}, nil
 }
 
+func (c *partitionColumns) Cells(part, column int, visit func(*format.Cell) error) (err error) {
+	p := c.parts[part]
+	if own := slices.Index(p.places, column); own >= 0 {
+		return p.Sheet.Columns.Cells(p.number, own, visit)
+	}
+	for row := 0; row < p.rows && err == nil; row++ {
+		err = visit(&p.row[column])
+	}
+	return err
+}
+
 func (c *partitionColumns) close() error {
 	for _, file := range c.opened {
 		file.Close()
