@@ -89,7 +89,7 @@ func (r *Report) describeLead() string {
 	subject := "The lead of " + text.Printable(r.winner().Label)
 	allowing := "if nothing else was tried"
 	if r.found.Strategies > 1 {
-		allowing = "as the best of " + text.Count(r.found.Strategies, "strategy")
+		allowing = "as the best of " + text.Count(r.found.Strategies, "strategy") + " set against " + benchmark
 	}
 	switch lead.Verdict {
 	case findings.BenchmarkRuined:
