@@ -6,24 +6,16 @@ import (
 	"slices"
 
 	"gonum.org/v1/gonum/stat/distuv"
+
+	"example.com/backtest/internal/vec"
 )
 
 // tiedWithin is the difference between two figures that is put down to rounding.
 const tiedWithin = 1e-9
 
-// ascending returns the indices of some values, from the lowest value up.
-func ascending(values []float64) []int {
-	order := make([]int, len(values))
-	for i := range order {
-		order[i] = i
-	}
-	slices.SortStableFunc(order, func(a, b int) int { return cmp.Compare(values[a], values[b]) })
-	return order
-}
-
 // Ranks numbers some values from 1 for the lowest. Those that tie share the mean of their places.
 func Ranks(values []float64) []float64 {
-	order, ranks := ascending(values), make([]float64, len(values))
+	order, ranks := vec.Ascending(values), make([]float64, len(values))
 	for from, to := 0, 1; from < len(order); from, to = to, to+1 {
 		for to < len(order) && values[order[to]] <= values[order[from]]+tiedWithin {
 			to++
@@ -116,7 +108,7 @@ func signedRankCDF(ranks []float64, limit float64) (p float64) {
 // Holm corrects p-values for their number: the i-th lowest of m is multiplied by m-i+1, and their order is kept.
 func Holm(pValues []float64) []float64 {
 	corrected, floor := make([]float64, len(pValues)), 0.0
-	for place, i := range ascending(pValues) {
+	for place, i := range vec.Ascending(pValues) {
 		floor = min(max(floor, float64(len(pValues)-place)*pValues[i]), 1)
 		corrected[i] = floor
 	}

@@ -1,7 +1,6 @@
 package simplex
 
 import (
-	"cmp"
 	"math"
 	"slices"
 
@@ -139,7 +138,7 @@ func (l *Limits) Cheapest(dst, cost []float64) {
 			sums[k] += amount
 		}
 	}
-	order := ascending(cost)
+	order := vec.Ascending(cost)
 	for _, i := range order {
 		if k := groupOf[i]; k >= 0 {
 			fill(i, l.Groups[k].Min-sums[k])
@@ -152,16 +151,6 @@ func (l *Limits) Cheapest(dst, cost []float64) {
 			fill(i, 1)
 		}
 	}
-}
-
-// ascending returns the indices of some values in their order.
-func ascending(values []float64) []int {
-	order := make([]int, len(values))
-	for i := range order {
-		order[i] = i
-	}
-	slices.SortStableFunc(order, func(i, j int) int { return cmp.Compare(values[i], values[j]) })
-	return order
 }
 
 // A projection is scratch space.
@@ -224,7 +213,7 @@ func (l *Limits) project(dst, v []float64) {
 // closeGaps moves the least element to 0 and narrows each gap between neighbours in size to at most 2. No two
 // weights differ by that, so the projection stays the same, and huge steps lose no digits. It returns the largest.
 func closeGaps(v []float64) (most float64) {
-	order := ascending(v)
+	order := vec.Ascending(v)
 	previous := v[order[0]]
 	for _, i := range order {
 		if v[i] > previous {

@@ -7,6 +7,11 @@
 // The first slice sets the length. A destination may be the same slice as a source. Extremes skip NaN.
 package vec
 
+import (
+	"cmp"
+	"slices"
+)
+
 //go:generate go run ./gen
 
 // Width is the lanes of the widest instructions in use: 8 for AVX-512, 4 for AVX2, 2 for NEON and 1 for
@@ -34,4 +39,14 @@ func Resize[T any](s []T, n int) []T {
 		return s[:n]
 	}
 	return make([]T, n, max(n, 2*cap(s)))
+}
+
+// Ascending returns the indices of some values, from the lowest value up. Ties keep their order.
+func Ascending(values []float64) []int {
+	order := make([]int, len(values))
+	for i := range order {
+		order[i] = i
+	}
+	slices.SortStableFunc(order, func(a, b int) int { return cmp.Compare(values[a], values[b]) })
+	return order
 }
