@@ -252,6 +252,9 @@ func (b *builder) openBefore(i int) {
 			b.absent--
 		}
 	}
+	if b.absent == len(b.Assets) {
+		return // they all list in that row, which is then close 0
+	}
 	if b.Times != nil {
 		b.market.Times = append(b.market.Times, time.Time{})
 	}

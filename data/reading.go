@@ -155,7 +155,10 @@ func (n narrator) absences() string {
 	}
 	slices.SortStableFunc(gaps, func(a, b Absence) int { return (b.Until - b.From) - (a.Until - a.From) })
 	n.examples("listed late", len(listings), func(i int) (int, string) {
-		return listings[i].Asset, "at " + n.when(min(listings[i].Until, n.Periods()))
+		if listings[i].Until > n.Periods() {
+			return listings[i].Asset, "too briefly to trade"
+		}
+		return listings[i].Asset, "at " + n.when(listings[i].Until)
 	})
 	n.examples("gaps, in which a holding keeps its last price", len(gaps), func(i int) (int, string) {
 		a := gaps[i]

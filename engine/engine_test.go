@@ -89,6 +89,15 @@ func TestProceedsWaitInCashWhileAllIsHalted(t *testing.T) {
 	requireNear(t, "log wealth", run(t, m, "bah", engine.Options{}).Outcomes[0].LogWealth, math.Log((0.5+1.5)*2))
 }
 
+func TestWealthWaitsUntilTheFirstAssetLists(t *testing.T) {
+	m := &data.Market{Assets: letters(2), Relatives: []float64{1, 1, 1, 1, 1, 3, 1, 2}, Absences: []data.Absence{
+		{Asset: 0, Until: 5}, {Asset: 1, Until: 2},
+	}}
+	for _, o := range run(t, m, "bah,crp,ogd,olmar,ons", engine.Options{}).Outcomes {
+		requireNear(t, o.Label, o.LogWealth, math.Log(6))
+	}
+}
+
 func TestScoringStartsAfreshButLearningDoesNot(t *testing.T) {
 	const from = 40
 	m := generate(t, "gbm", 4, 100)

@@ -30,8 +30,12 @@ func newTimeline(m *data.Market, absences []data.Absence) *timeline {
 		return newFixedTimeline(m, status.Listed)
 	}
 	status.Advance(0)
-	t.first, t.haltsFrom = firstEpoch(status.Listed), make([]int, 1, periods+2)
 	var changed []int
+	opening := slices.Clone(status.Listed)
+	if status.Count == 0 { // one asset stands in, halted, until the first are listed
+		opening[0], changed = true, []int{0}
+	}
+	t.first, t.haltsFrom = firstEpoch(opening), make([]int, 1, periods+2)
 	for now, current := 0, t.first; now <= periods; now++ {
 		if now > 0 && status.Advance(now) {
 			// The last assets to go stay on, halted, so that a strategy always has some.

@@ -24,7 +24,6 @@ func (p *Plan) CheckEnd(cell []byte, line int, value, previous float64) error {
 	jumps = jumps || p.Options.Kind >= Returns || p.Options.Kind == Relatives && value > 0 || slices.ContainsFunc(p.Values, func(c *Column) bool { return c.supports == FactorField })
 	last, count := string(cell), decimals(string(cell))
 	switch {
-	case last == "" && math.IsNaN(value) && !math.IsNaN(previous) && !p.Options.IsWeights: // at the separator
 	case p.Options.IsWeights || last == "" || !strings.ContainsAny(last[len(last)-1:], "0123456789.,") || !strings.ContainsAny(last, "0123456789"):
 		return nil
 	case rows > 2 && least == most && padded && (least > 1 || rows > 9) && count < least: // in a column of fixed decimals

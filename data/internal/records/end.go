@@ -67,15 +67,12 @@ func (r *Records) checkEnd(h *layout.Head) error {
 	if h.Blocks == nil || h.Blocks.Unended == nil || column.Role != layout.ValueRole || column.IsCurrency() || r.FileLine(r.Line(last)) != h.Blocks.Lines() {
 		return nil
 	}
-	value, previous := *r.Cell(last, column), math.NaN()
-	for i := last - 1; i >= 0; i-- {
-		if r.AssetOf(i) != r.AssetOf(last) {
-			continue
-		}
-		if previous = *r.Cell(i, column); !math.IsNaN(previous) || math.IsNaN(value) { // a gap that goes on is no cut
-			break
+	previous := math.NaN()
+	for i := last - 1; i >= 0 && math.IsNaN(previous); i-- {
+		if r.AssetOf(i) == r.AssetOf(last) {
+			previous = *r.Cell(i, column)
 		}
 	}
 	cell := h.Blocks.Unended[bytes.LastIndexByte(h.Blocks.Unended, h.First.Separator)+1:]
-	return r.CheckEnd(bytes.TrimLeft(cell, " "), r.Line(last), value, previous)
+	return r.CheckEnd(bytes.TrimLeft(cell, " "), r.Line(last), *r.Cell(last, column), previous)
 }
