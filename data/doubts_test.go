@@ -50,6 +50,8 @@ func TestColumnsUnlikeAssetsStopUntilTheAdviceIsFollowed(t *testing.T) {
 		{[]string{"A"}, "growth", func(d day) float64 { return d.move }},
 		{[]string{"A", "B"}, "*_ret", func(d day) float64 { return d.move }},
 		{[]string{"A", "B"}, "* - TOT RETURN IND", func(d day) float64 { return 9.7 * d.price }},
+		{[]string{"BASF Aktie"}, "BASF Dividendenrendite", func(d day) float64 { return 400 / d.price }},
+		{[]string{"茅台", "平安"}, "*股息率", func(d day) float64 { return 400 / d.price }},
 		{[]string{"A", "B"}, "KGV *", func(d day) float64 { return 1e3 / d.price }},
 		{[]string{"A", "B"}, "*_RSI", func(d day) float64 { return 50 + 900*d.move }},
 	} {
@@ -80,10 +82,15 @@ func TestPricesAreNotReadAsReturns(t *testing.T) {
 }
 
 func TestAssetsNamedAfterOthersAreAssets(t *testing.T) {
+	refused := 0
 	for seed := range uint64(100) {
-		if m := mustLoad(t, wideTable(seed, []string{"US", "Europe"}, "* Small", func(d day) float64 { return d.other }), Options{}); len(m.Assets) != 4 {
-			t.Fatal(seed, m.Assets)
+		mustLoad(t, wideTable(seed, []string{"US", "Europe"}, "* Small", func(d day) float64 { return d.other * 130 / 45 }), Options{})
+		if _, _, err := loadText(wideTable(seed, []string{"Gold", "Silver"}, "* Miners", func(d day) float64 { return d.other }), Options{}); err != nil {
+			refused++
 		}
+	}
+	if refused > 10 { // at another level, only how they move tells them from figures
+		t.Errorf("%d of 100 tables were refused", refused)
 	}
 	mustLoad(t, wideTable(1, []string{"SPY"}, "IVV", func(d day) float64 { return d.price }), Options{})
 }

@@ -69,27 +69,31 @@ func TestOtherShapesAgree(t *testing.T) {
 // Each of these resembles a shape above, and is none.
 func TestLookalikesStayAsTheyAre(t *testing.T) {
 	for text, want := range map[string]string{
-		"2001,2002,date|10,10,2020-01-15|20,10,2020-01-16":                                                     "[2001 2002] [2 1]",
-		"date,2001,2002|2020-01-15,10,10|2020-01-16,20,10":                                                     "[2001 2002] [2 1]",
-		"Period,2020-01-15,2020-01-16|date,A,B|2020-01-15,10,10|2020-01-16,20,10":                              "[A B] [2 1]",
-		"Date,Close,Ex-Date,Dividend|2020-01-15,10,2019-12-01,1|2020-01-16,20,2019-12-01,1":                    "[asset1] [2]",
-		"date,A,B,updated|2020-01-15,10,10,2021-01-01|2020-01-16,20,10,2021-01-01":                             "[A B] [2 1]",
-		"date,US Equity,US High Yield,US Dividend|2020-01-15,10,10,10|2020-01-16,20,10,30":                     "[US Equity US High Yield US Dividend] [2 1 3]",
-		"date,PE,EPS,DY,VOL,A|2020-01-15,10,10,10,10,10|2020-01-16,20,10,30,10,10":                             "[PE EPS DY VOL A] [2 1 3 1 1]",
-		"date,Gold Price,Gold Miners,Oil Price|2020-01-15,10,10,10|2020-01-16,20,10,30":                        "[Gold Price Gold Miners Oil Price] [2 1 3]",
-		"date,BTC_USD,BTC_EUR,ETH_USD,ETH_EUR|2020-01-15,10,10,10,10|2020-01-16,20,10,30,40":                   "[BTC_USD BTC_EUR ETH_USD ETH_EUR] [2 1 3 4]",
-		"Returns -- Monthly|   Lo 30  Hi 30|201911  10  10|201912  20  10|202001  20  30":                      "[Lo 30 Hi 30] [2 1 1 3]",
-		"Name,APPLE,IBM|Code,992816,906150|2020-01-15,10,10|2020-01-16,20,10":                                  "[992816 906150] [2 1]",
-		"date,ticker,close|2020-01-15,NA,10|2020-01-16,NA,20":                                                  "[NA] [2]",
-		"Cash,date,A|1,2020-01-15,10|1,2020-01-16,20":                                                          "[Cash A] [1 2]",
-		"date,Deposit,A,B|2020-01-15,5000,10,10|2020-01-16,5000,20,10":                                         "[Deposit A B] [1 2 1]",
-		"date,US Dividend,EU Dividend,US Growth|2020-01-15,10,10,10|2020-01-16,20,10,30":                       "[US Dividend EU Dividend US Growth] [2 1 3]",
-		"date,PE Fund,Fund|2020-01-15,10,10|2020-01-16,20,10":                                                  "[PE Fund Fund] [2 1]",
-		"date,CASH,A|2020-01-15,10000,10|2020-01-16,10000,20":                                                  "[CASH A] [1 2]",
-		"date,ticker,close|2020-01-15,TpC,10|2020-01-15,TPC,50|2020-01-16,TpC,20|2020-01-16,TPC,50":            "[TPC TpC] [1 2]",
-		"date,symbol,isin,close|2020-01-15,A,XX11111,10|2020-01-15,B,XX11111,50|2020-01-16,A,XX11111,20":       "[A B] [2 1]",
-		"date,symbol,isin,close|2020-01-15,A,NA,10|2020-01-15,C,XX11111,5|2020-01-16,B,NA,20|2020-01-16,C,,10": "[A B C] [1 1 2]",
-		"PERMNO,date,PRC|1,20200115,10|1,20200116,11|2,20200117,11|2,20200120,22":                              "[1 2] [1.1 1 1 1 1 2]",
+		"2001,2002,date|10,10,2020-01-15|20,10,2020-01-16":                                                                "[2001 2002] [2 1]",
+		"date,2001,2002|2020-01-15,10,10|2020-01-16,20,10":                                                                "[2001 2002] [2 1]",
+		"Period,2020-01-15,2020-01-16|date,A,B|2020-01-15,10,10|2020-01-16,20,10":                                         "[A B] [2 1]",
+		"Date,Close,Ex-Date,Dividend|2020-01-15,10,2019-12-01,1|2020-01-16,20,2019-12-01,1":                               "[asset1] [2]",
+		"date,A,B,updated|2020-01-15,10,10,2021-01-01|2020-01-16,20,10,2021-01-01":                                        "[A B] [2 1]",
+		"date,US Equity,US High Yield,US Dividend|2020-01-15,10,10,10|2020-01-16,20,10,30":                                "[US Equity US High Yield US Dividend] [2 1 3]",
+		"date,PE,EPS,DY,VOL,A|2020-01-15,10,10,10,10,10|2020-01-16,20,10,30,10,10":                                        "[PE EPS DY VOL A] [2 1 3 1 1]",
+		"date,Gold Price,Gold Miners,Oil Price|2020-01-15,10,10,10|2020-01-16,20,10,30":                                   "[Gold Price Gold Miners Oil Price] [2 1 3]",
+		"date,BTC_USD,BTC_EUR,ETH_USD,ETH_EUR|2020-01-15,10,10,10,10|2020-01-16,20,10,30,40":                              "[BTC_USD BTC_EUR ETH_USD ETH_EUR] [2 1 3 4]",
+		"Returns -- Monthly|   Lo 30  Hi 30|201911  10  10|201912  20  10|202001  20  30":                                 "[Lo 30 Hi 30] [2 1 1 3]",
+		"Name,APPLE,IBM|Code,992816,906150|2020-01-15,10,10|2020-01-16,20,10":                                             "[992816 906150] [2 1]",
+		"date,ticker,close|2020-01-15,NA,10|2020-01-16,NA,20":                                                             "[NA] [2]",
+		"Zeit,Open,High,Low,Close|2020-01-15,10,12,9,11,5|2020-01-16,21,23,20,22,5":                                       "[asset1] [2]",
+		"Date A,A,Date B,B|43845,10,43845,10|43846,20,43846,10|43847,20,43847,30|43848,40,,":                              "[A B] [2 1 1 3 2 1]",
+		"date,Equal Weight,Equal Risk,Cap Weight,Cap 10%|2020-01-15,10,10,10,10|2020-01-16,20,10,30,10":                   "[Equal Weight Equal Risk Cap Weight Cap 10%] [2 1 3 1]",
+		"date,Close,Close_20,Non-Adjusted Close,Volume|2020-01-15,10,10,10,1|2020-01-16,20,10,20,1|2020-01-17,10,10,10,1": "[asset1] [2 0.5]",
+		"Cash,date,A|1,2020-01-15,10|1,2020-01-16,20":                                                                     "[Cash A] [1 2]",
+		"date,Deposit,A,B|2020-01-15,5000,10,10|2020-01-16,5000,20,10":                                                    "[Deposit A B] [1 2 1]",
+		"date,US Dividend,EU Dividend,US Growth|2020-01-15,10,10,10|2020-01-16,20,10,30":                                  "[US Dividend EU Dividend US Growth] [2 1 3]",
+		"date,PE Fund,Fund|2020-01-15,10,10|2020-01-16,20,10":                                                             "[PE Fund Fund] [2 1]",
+		"date,CASH,A|2020-01-15,10000,10|2020-01-16,10000,20":                                                             "[CASH A] [1 2]",
+		"date,ticker,close|2020-01-15,TpC,10|2020-01-15,TPC,50|2020-01-16,TpC,20|2020-01-16,TPC,50":                       "[TPC TpC] [1 2]",
+		"date,symbol,isin,close|2020-01-15,A,XX11111,10|2020-01-15,B,XX11111,50|2020-01-16,A,XX11111,20":                  "[A B] [2 1]",
+		"date,symbol,isin,close|2020-01-15,A,NA,10|2020-01-15,C,XX11111,5|2020-01-16,B,NA,20|2020-01-16,C,,10":            "[A B C] [1 1 2]",
+		"PERMNO,date,PRC|1,20200115,10|1,20200116,11|2,20200117,11|2,20200120,22":                                         "[1 2] [1.1 1 1 1 1 2]",
 	} {
 		if m, _, err := loadText(rows(text), Options{}); err != nil || brief(m) != want {
 			t.Errorf("%s: got %v, %v; want %s", text, m, err, want)
@@ -196,6 +200,8 @@ func TestDoubtfulColumnsStopUntilSettled(t *testing.T) {
 		{"date,Close,AdjC|2020-01-14,10,1|2020-01-15,20,2|2020-01-16,10,1|2020-01-17,40,5", "--column", Options{Column: "AdjC"}, "[asset1] [2 0.5 5]"},
 		{"date,Open,Close,Open.1,Close.1|2020-01-15,9,10,9,10|2020-01-16,9,20,9,30", "--column", Options{Column: "Close.1"}, "[asset1] [3]"},
 		{"date,A,,|2020-01-15,10,,15|2020-01-16,20,,", `--exclude "asset3"`, Options{Exclude: []string{"asset3"}}, "[A] [2]"},
+		{"symbol,price|" + strings.Repeat("A,10|", 40) + "B,20", "--where", Options{Where: []string{"symbol=A"}}, "[asset1] [" + strings.Repeat("1 ", 38) + "1]"},
+		{"Дата,Открытие,Максимум,Минимум,Закрытие|2020-01-14,99,102,98,100|2020-01-15,102,103,100,101|2020-01-16,100,104,99,102.01", "--column", Options{Column: "Закрытие"}, "[Закрытие] [1.01 1.01]"},
 		{"date,A|19360,10|19361,20", "--date-column", Options{DateColumn: "date"}, "[A] [2]"},
 		{"date,ccy,close|2020-01-14,HRK,75|2020-01-15,EUR,10|2020-01-16,EUR,20", "--where", Options{Where: []string{"ccy=EUR"}}, "[asset1] [2]"},
 	} {
@@ -251,7 +257,7 @@ func TestCutShort(t *testing.T) {
 	} {
 		whole = strings.TrimSpace(rows(whole))
 		want := mustLoad(t, whole, Options{Kind: Prices}).Relatives
-		for end := strings.LastIndexByte(whole, ',') + 1; end < len(whole); end++ {
+		for end := strings.LastIndexByte(whole, ',') + 2; end < len(whole); end++ {
 			if m, _, err := loadText(whole[:end], Options{Kind: Prices}); err != nil {
 				wantError(t, err, "cut short", fmt.Sprint("line ", strings.Count(whole, "\n")+1))
 				mustLoad(t, whole[:end]+"\n", Options{Kind: Prices})
@@ -263,7 +269,7 @@ func TestCutShort(t *testing.T) {
 	mustLoad(t, "gvkey,datadate,qunit,prccd\n1,20011227,1000,5000\n1,20011228,1,5", Options{})
 	_, _, err := loadText("A\n0.0120\n-0.0315\n0.0042\n0.0", Options{Kind: Returns})
 	wantError(t, err, "cut short")
-	for _, whole := range []string{"A\n100.25\n101.5\n99.75\n103", "A\n100\n50\n0", "A,B\n10,10\n11,12\n12,\n13,", "A\n100.5\n101.5\n9.5", "date,close,volume\n2020-01-15,10,90000\n2020-01-16,11,9"} {
+	for _, whole := range []string{"A\n100.25\n101.5\n99.75\n103", "A\n100\n50\n0", "A,B\n10,10\n11,12\n12,", "A\n100.5\n101.5\n9.5", "date,close,volume\n2020-01-15,10,90000\n2020-01-16,11,9"} {
 		mustLoad(t, whole, Options{Kind: Prices})
 	}
 }

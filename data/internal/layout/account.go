@@ -21,6 +21,7 @@ const (
 	isUnknown     reason = "an unknown field beside the value; --column chooses it"
 	isOtherKey    reason = "another name for the asset; --asset-column chooses it"
 	namesOneAsset reason = "no date has two of its values; --asset-column makes it the key"
+	isConstant    reason = "names the one asset"
 	isValue       reason = "another value; --column chooses it"
 	isField       reason = "a field beside the value"
 	isVolume      reason = "the volume"

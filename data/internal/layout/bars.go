@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"math"
 	"slices"
+	"strings"
 )
 
 // areBars reports that four of the first columns behave as open, high, low and close, in any order:
@@ -19,20 +20,22 @@ func (l *Layout) areBars(columns []*Column) bool {
 				four = append(four, values)
 			}
 		}
-		if len(four) == 4 && barsFit(four, l.HeaderRow < 0 && l.Date != nil) {
+		isNamed := slices.ContainsFunc(columns[first:first+4], func(c *Column) bool { return c.Name != strings.ToUpper(c.Name) })
+		if len(four) == 4 && barsFit(four, l.HeaderRow < 0 && l.Date != nil, isNamed) {
 			return true
 		}
 	}
 	return false
 }
 
-func barsFit(four [][]float64, headerless bool) bool {
+func barsFit(four [][]float64, headerless, isNamed bool) bool {
 	sum := func(values []float64) (total float64) {
 		for _, value := range values {
 			total += value
 		}
 		return total
 	}
+	given := slices.Clone(four)
 	slices.SortStableFunc(four, func(a, b []float64) int { return cmp.Compare(sum(a), sum(b)) })
 	low, a, b, high := four[0], four[1], four[2], four[3]
 	if sum(high) > 2*sum(low) {
@@ -62,8 +65,11 @@ func barsFit(four [][]float64, headerless bool) bool {
 	if headerless {
 		return continuous || touches > 1 || min(rises, falls) > 2
 	}
-	// Assets that started together drift apart by many times their daily move.
-	return len(low) >= 10 && min(rises, falls) > 1 && span < 4*move && (continuous || min(rises, falls) > 7)
+	// Assets that started together drift apart by many times their daily move. Fewer rows will do if the
+	// high comes before the low, after the first column, and they are neither relatives nor rebased.
+	at := slices.IndexFunc(given, func(values []float64) bool { return &values[0] == &high[0] })
+	inUsualOrder := (at == 1 || at == 2) && &given[at+1][0] == &low[0] && isNamed && low[0] > 2 && low[0] < high[0] && min(rises, falls) > 0
+	return span < 4*move && (inUsualOrder || len(low) >= 10 && min(rises, falls) > 1 && (continuous || min(rises, falls) > 7))
 }
 
 // showsBars reports that every row of the sample has its open and close between its low and high,

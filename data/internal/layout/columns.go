@@ -24,10 +24,11 @@ const (
 	MonthRole // of a date column that holds only the year
 	DayRole
 	AssetRole
-	IssueRole  // tells apart the assets that share a code
-	LabelRole  // a name to show for the asset's code
-	IndexRole  // must hold a number, which is not used
-	RemarkRole // must not hold a number, since that would be a value left out
+	IssueRole    // tells apart the assets that share a code
+	LabelRole    // a name to show for the asset's code
+	IndexRole    // must hold a number, which is not used
+	ConstantRole // must hold what it does in the first row
+	RemarkRole   // must not hold a number, since that would be a value left out
 )
 
 // A Column is what the header and the sample say about one column, and what to do with it.
@@ -133,7 +134,7 @@ func (s *Shape) hasRowNames(header *Row) bool {
 	if len(header.Cells) != s.width-1 || !s.isFilled(s.width-1) {
 		return false
 	}
-	if FieldOf(header.Cell(0).Text).Role == DateField {
+	if first := header.Cell(0).Text; FieldOf(first).Role == DateField || HasWord(first, "date", "time") && !looksLikeTicker(first) || s.showsBars(header.Cells) {
 		return s.dateColumn == 1 && s.counts(0)
 	}
 	if first := s.numbers(0); s.dateColumn < 0 && len(first) > 1 {

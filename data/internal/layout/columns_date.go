@@ -81,7 +81,7 @@ func (p *Plan) useDates(c *Column) {
 // dateRank is lower for a likelier date column, and math.MaxInt for no date column.
 func (p *Plan) dateRank(c *Column, leading bool) (rank int, numeric dates.NumericDate) {
 	const unnamed, counted = timeRank + 1, timeRank + 2
-	named := c.Field.Role == DateField || c.Name == "t" && p.isWhole(c.Index)
+	named := c.Field.Role == DateField || (c.Name == "t" || c.Index == 0 && HasWord(c.Name, "date", "datum")) && p.isWhole(c.Index)
 	if rank = unnamed; c.Field.Role == DateField {
 		rank = c.Field.Rank
 	}
@@ -114,10 +114,15 @@ func (p *Plan) dateRank(c *Column, leading bool) (rank int, numeric dates.Numeri
 
 // checkUndated refuses a table without dates that may have some after all.
 func (p *Plan) checkUndated() error {
-	switch free := p.free(); {
-	case p.Date != nil || p.Options.DateColumn != "" || len(free) < 2:
-	case !p.Options.Wanted.included[Fold(free[0].Name)] && stepLikeDays(p.numbers(free[0].Index)):
-		return Doubtf("DateColumn", "column %s may hold a spreadsheet's serial dates; give {DateColumn} %[1]s, or {DateColumn} none if they are prices", text.Quote(free[0].Label()))
+	free := p.free()
+	if p.Date != nil || p.Options.DateColumn != "" || len(free) < 2 {
+		return nil
+	}
+	switch i := slices.IndexFunc(free, func(c *Column) bool {
+		return !p.Options.Wanted.included[Fold(c.Name)] && stepLikeDays(p.numbers(c.Index))
+	}); {
+	case i >= 0:
+		return Doubtf("DateColumn", "column %s may hold a spreadsheet's serial dates; give {DateColumn} %[1]s, or {DateColumn} none if they are prices", text.Quote(free[i].Label()))
 	case len(p.Above) > 0 && p.Above[len(p.Above)-1].Count[DateCell] > 2:
 		return Doubtf("DateColumn", "has dates across its header, but no names for the rows; add a column of names, or give {DateColumn} none if each column is an asset")
 	}

@@ -1,6 +1,10 @@
 package layout
 
-import "example.com/backtest/internal/text"
+import (
+	"slices"
+
+	"example.com/backtest/internal/text"
+)
 
 // Conflict words the refusal of two rows for one date, with the option most likely to tell them apart.
 func (l *Layout) Conflict(what string) error {
@@ -19,7 +23,7 @@ func (l *Layout) Conflict(what string) error {
 }
 
 // distinguishing returns the first column that is no measurement and tells apart two rows of the sample
-// that have one date and asset, and its text in the earlier row.
+// that have one date and asset, and its commonest text.
 func (l *Layout) distinguishing() (*Column, string) {
 	seen := map[[2]string]*Row{}
 	for i := range l.Sample {
@@ -35,9 +39,18 @@ func (l *Layout) distinguishing() (*Column, string) {
 			c, earlier := &l.Columns[j], seen[key].Cell(j).Text
 			couldBeKey := c.IsText() || l.isWhole(j) && c.Field.Role < ValueField && len(l.Columns) > 2
 			if couldBeKey && c.leftOut != choosesRows && c.Role != IndexRole && c.Role != ClockRole && earlier != row.Cell(j).Text {
-				return c, earlier
+				return c, commonest(l.texts(c))
 			}
 		}
 	}
 	return nil, ""
+}
+
+// commonest returns the first of the texts that come most often.
+func commonest(texts []string) string {
+	counts := map[string]int{}
+	for _, text := range texts {
+		counts[text]++
+	}
+	return slices.MaxFunc(texts, func(a, b string) int { return counts[a] - counts[b] })
 }

@@ -31,15 +31,15 @@ func (c course) pace() float64 {
 	return sizes[(len(sizes)-1)/2]
 }
 
-// follows reports that most moves are those of another column times a sign, to within a quarter.
-func (c course) follows(other course, sign float64) bool {
+// follows reports that three in four moves are those of another column times a sign, to within a share of them.
+func (c course) follows(other course, sign, within float64) bool {
 	alike := 0
 	for i := range min(len(c.moves), len(other.moves)) {
-		if math.Abs(c.moves[i]-sign*other.moves[i]) < math.Abs(other.moves[i])/4 {
+		if math.Abs(c.moves[i]-sign*other.moves[i]) < within*math.Abs(other.moves[i]) {
 			alike++
 		}
 	}
-	return alike > 2 && 4*alike >= 3*len(other.moves)
+	return alike > 1 && 4*alike >= 3*len(other.moves)
 }
 
 // changesSignOften reports a column that does so as returns do, and yields and ratios do not.
@@ -57,19 +57,30 @@ func (c course) isWhole() bool {
 	return !slices.ContainsFunc(c.values, func(v float64) bool { return v != math.Trunc(v) })
 }
 
-// jumps reports whole or large numbers that swing widely about a level, as counts and volumes do, where a
-// price would wander off. A few rows tell only if the numbers are both.
-func (c course) jumps() bool {
-	if c.pace() < 0.1 {
-		return false
-	}
-	if isLarge := slices.Min(c.values) >= 1000; len(c.values) < 20 || !c.isWhole() && !isLarge {
-		return len(c.values) > 2 && c.isWhole() && isLarge
-	}
+// roughness is the mean step over the mean distance from the median. It is about √2 for noise about a level,
+// and falls with the length for a price, which wanders off.
+func (c course) roughness() float64 {
 	middle := slices.Sorted(slices.Values(c.values))[len(c.values)/2]
 	var steps, scatter float64
 	for i, value := range c.values[1:] {
 		steps, scatter = steps+math.Abs(value-c.values[i]), scatter+math.Abs(value-middle)
 	}
-	return steps > 0.9*scatter
+	return steps / scatter
+}
+
+// jumps reports whole or large numbers that swing widely about a level, as counts, volumes and flows do.
+// A few rows tell only if the numbers are very large or very wild.
+func (c course) jumps() bool {
+	if len(c.values) < 3 || c.pace() < 0.1 {
+		return false
+	}
+	if least := slices.Min(c.values); len(c.values) < 20 || !c.isWhole() && least < 1e5 {
+		return least >= 1e5 || math.Abs(least) >= 1000 && c.pace() > 0.5
+	}
+	return c.roughness() > 0.9
+}
+
+// couldBePriceLike reports enough values to show that they wander, from 1 up, about as fast as another price.
+func (c course) couldBePriceLike(other course) bool {
+	return len(c.moves) > 7 && slices.Min(c.values) >= 1 && c.roughness() < 1.15 && 2*c.pace() > other.pace() && c.pace() < 4*other.pace()
 }

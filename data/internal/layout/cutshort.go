@@ -26,7 +26,7 @@ func (p *Plan) CheckEnd(cell []byte, line int, value, previous float64) error {
 	switch {
 	case p.Options.IsWeights || last == "" || !strings.ContainsAny(last[len(last)-1:], "0123456789.,") || !strings.ContainsAny(last, "0123456789"):
 		return nil
-	case rows > 2 && least == most && padded && (least > 1 || rows > 9) && count < least: // in a column of fixed decimals
+	case rows > 2 && least == most && (padded || count == 0) && (least > 1 || rows > 9) && count < least: // in a column of fixed decimals
 	case rows > 2 && least > 9 && count < 6 && value != math.Trunc(value): // in a column of full precision
 	case rows > 0 && least > 0 && !cells.IsDigit(last[len(last)-1]): // at the decimal mark
 	case count == 0 && !jumps && 5*value < previous && previous >= 0.5 && (value > 0 || previous < 2): // in the whole part

@@ -89,6 +89,11 @@ func FieldOf(name string) Field {
 // adjustedMarks say, anywhere in a field's name, that it is adjusted for splits and dividends.
 var adjustedMarks = []string{"adjusted", "adjustment", "adj", "ajustado", "ajusté", "ajus", "bereinigter", "調整後", "前复权", "后复权", "复权", "qfq", "hfq"}
 
+func saysAdjusted(name string) bool {
+	has := func(mark string) bool { return strings.Contains(Letters(name), mark) }
+	return slices.ContainsFunc(adjustedMarks, has) && !slices.ContainsFunc([]string{"unadj", "nonadj", "notadj", "不复权"}, has)
+}
+
 func fieldNamed(letters string) Field {
 	switch letters {
 	case "date", "datetime", "dates", "dlycaldt", "mthcaldt", "caldt", "datadate", "tradedate", "observationdate",
@@ -96,7 +101,7 @@ func fieldNamed(letters string) Field {
 		return Field{DateField, dayRank}
 	case "timestamp", "ts", "month", "yyyymm", "yyyymmdd", "dtyyyymmdd", "week", "quarter", "opentime", "unix", "unixtimestamp", "epoch":
 		return Field{DateField, monthRank}
-	case "time", "year", "day", "period", "closetime", "jahr", "jaar", "année", "año", "anno":
+	case "time", "year", "day", "period", "closetime", "zeit", "heure", "время", "时间", "jahr", "jaar", "année", "año", "anno":
 		return Field{DateField, timeRank}
 	case "index", "unnamed", "indexlevel", "row", "rownames", "rowid", "no", "nr", "obs", "step", "t", "x", "n":
 		return Field{Role: CounterField}

@@ -29,7 +29,7 @@ type figure struct {
 var (
 	certainMeasures = []string{"yield", "yld", "ratio", "eps"}
 	qualifiers      = []string{"dividend", "div", "dvd", "earnings", "pe", "p e", "pb", "p b", "payout"}
-	otherMeasures   = []string{"pe", "p e", "pb", "p b", "dy", "mv", "div", "dividend", "dividends", "earnings", "turnover", "beta", "vol", "volatility", "return", "shares", "weight", "market value"}
+	otherMeasures   = []string{"pe", "p e", "pb", "p b", "dy", "mv", "div", "dividend", "dividends", "earnings", "turnover", "beta", "vol", "volatility", "return", "shares", "market value"}
 	styles          = []string{"dividend", "div", "beta", "vol", "volatility", "return"}
 	leadingMeasures = []string{"volume", "market cap", "open interest", "dividend yield", "div yield", "earnings yield", "eps", "yield", "pe"}
 )
@@ -89,8 +89,6 @@ func (l *Layout) leaveOutFigures(columns []*Column) error {
 		case c.IsText() || l.Wanted.included[Fold(c.Name)]:
 		case namesNoPrice(c.Name):
 			c.leftOut = isFigure
-		case len(others) > 0 && l.isYieldOf(c, others[len(others)-1]):
-			figures[c] = figure{f.subject, f.measure, true, false}
 		case ok:
 			figures[c] = f
 		default:
@@ -127,9 +125,4 @@ func (l *Layout) leaveOutFigures(columns []*Column) error {
 		return mayBeNoAssets(doubtful, "may be no price")
 	}
 	return nil
-}
-
-// isYieldOf reports a column whose name, in any language, adds to a price's, and which moves against it.
-func (s *Shape) isYieldOf(c, price *Column) bool {
-	return price.Name != "" && c.Name != price.Name && strings.Contains(c.Name, price.Name) && s.courseOf(c).follows(s.courseOf(price), -1)
 }

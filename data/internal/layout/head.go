@@ -119,7 +119,10 @@ func (h *Head) joinSpacedNames() {
 				names = append(names, format.Cell{Text: name})
 			}
 		}
-		if len(names) > 1 && (len(names) == values || len(names) == values-1) && len(header.Cells) > values && !bytes.Contains(line, []byte{'"'}) {
+		if len(names) == values-1 && line[0] == ' ' && (len(names) > 1 || len(header.Cells) == 1) { // nothing heads the dates
+			names = append([]format.Cell{{}}, names...)
+		}
+		if len(names) == values && values > 1 && !bytes.Contains(line, []byte{'"'}) {
 			joined := Classify(names, header.Line)
 			header.Cells, header.Count = joined.Cells, joined.Count
 		}

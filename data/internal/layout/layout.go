@@ -149,10 +149,9 @@ func (l *Layout) chooseValue(columns []*Column) (series, error) {
 // that moves with it and says that it is adjusted.
 func (l *Layout) rivalsOf(value *Column, columns []*Column) []*Column {
 	return slices.DeleteFunc(slices.Clone(columns), func(c *Column) bool {
-		name := Fold(c.Name)
-		saysAdjusted := !strings.Contains(name, "unadj") && slices.ContainsFunc(adjustedMarks, func(mark string) bool { return strings.Contains(name, mark) })
-		mayBeAdjusted := saysAdjusted && value.Field.Rank != AdjustedRank && l.courseOf(c).follows(l.courseOf(value), 1)
-		return c.Field.Role != UnknownField || stem(c.Name) != value.Name && !mayBeAdjusted
+		isRepeat := strings.HasPrefix(c.Name, value.Name+".") && stem(c.Name) == value.Name
+		isRaw := value.Field.Rank > AdjustedRank && value.Field.Rank <= CrspPriceRank
+		return c.Field.Role != UnknownField || !isRepeat && !(isRaw && saysAdjusted(c.Name) && l.courseOf(c).follows(l.courseOf(value), 1, 0.25))
 	})
 }
 

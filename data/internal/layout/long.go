@@ -41,6 +41,9 @@ func (l *Layout) long() (bool, error) {
 	}
 	if l.Date == nil {
 		if !isSure && (l.GuessedAsset || !l.varies(id)) {
+			if !l.GuessedAsset {
+				id.Role, id.leftOut = ConstantRole, isConstant
+			}
 			return false, nil
 		}
 		return false, Doubtf("DateColumn", "column %s names the assets, but no column seems to date the rows; give {DateColumn}, or {AssetColumn} none", text.Quote(id.Label()))

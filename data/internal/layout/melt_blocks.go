@@ -7,7 +7,6 @@ import (
 	"strings"
 
 	"example.com/backtest/data/format"
-	"example.com/backtest/data/internal/dates"
 	"example.com/backtest/data/internal/lists"
 )
 
@@ -92,16 +91,6 @@ func (p *Plan) datedBlocks() (blocks [][]*Column) {
 		return nil
 	}
 	return blocks
-}
-
-// hasLikeDates reports numbers that are dates of the same sort as the table's. A second count since 1970 is
-// rather the end of a bar.
-func (p *Plan) hasLikeDates(c *Column) bool {
-	if p.Date == nil || p.Date.count[NumberCell] == 0 || p.Numeric == dates.EpochCount || !p.isWhole(c.Index) {
-		return false
-	}
-	numeric, areDates := numericDateOf(p.numbers(c.Index), false, false)
-	return areDates && numeric == p.Numeric
 }
 
 // stem takes off the number with which pandas and R tell apart columns of one name.

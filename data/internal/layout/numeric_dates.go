@@ -35,11 +35,27 @@ func (p *Plan) settleNumericDates() error {
 	return nil
 }
 
-// areTradingDays reports counts of days that are all weekdays, all ends of months or all starts.
+// hasLikeDates reports numbers that are days or months of the same sort as the table's dates, and may end sooner.
+func (p *Plan) hasLikeDates(c *Column) bool {
+	if p.Date == nil || p.Date.count[NumberCell] == 0 || c.count[NumberCell] < 2 {
+		return false
+	}
+	values := (&Shape{Sample: p.Sample[:c.count[NumberCell]]}).numbers(c.Index)
+	if p.Numeric == dates.SerialDays || values == nil {
+		return stepLikeDays(values)
+	}
+	numeric, areDates := numericDateOf(values, false, false)
+	return areDates && numeric == dates.CalendarDigits && p.Numeric == numeric
+}
+
+// areTradingDays reports counts of days that are all weekdays, all ends of months or all starts, and past.
 func areTradingDays(values []float64, numeric dates.NumericDate) bool {
 	weekdays, ends, starts := true, true, true
 	for _, value := range values {
 		day := dates.DayOf(value, numeric)
+		if day.After(time.Now()) {
+			return false
+		}
 		weekdays = weekdays && day.Weekday() != time.Saturday && day.Weekday() != time.Sunday
 		ends, starts = ends && day.AddDate(0, 0, 1).Day() == 1, starts && day.Day() == 1
 	}
@@ -107,5 +123,5 @@ func areEpochs(values []float64) bool {
 	}
 	const from1980, to2100 = 3.15e11, 4.1e12
 	first, last := millis[0], millis[len(millis)-1]
-	return slices.IsSorted(millis) && first >= from1980 && first < last && last < min(1.2*first, to2100)
+	return slices.IsSorted(millis) && first >= from1980 && (first < last || len(values) == 1) && last < min(1.2*first, to2100)
 }

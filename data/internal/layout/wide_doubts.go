@@ -1,8 +1,10 @@
 package layout
 
 import (
+	"math"
 	"slices"
 	"strings"
+	"unicode"
 
 	"example.com/backtest/data/internal/dates"
 	"example.com/backtest/internal/text"
@@ -21,12 +23,14 @@ func (l *Layout) checkAssets() error {
 	if len(names) < 20 && len(namesWhere(names, func(i int) bool { return dates.MonthNamed(Fold(names[i])) > 0 })) > 6 {
 		return Doubtf("Column", "has a column for each month; save it with a row per month, or give {Column} all if each column is an asset")
 	}
-	if !slices.ContainsFunc(courses, func(c course) bool { return !c.follows(courses[0], 1) }) &&
-		slices.ContainsFunc(names, func(name string) bool { return !looksLikeTicker(name) && l.hasFieldWord(name) }) {
+	if !slices.ContainsFunc(courses, func(c course) bool { return !c.follows(courses[0], 1, 0.25) }) && slices.ContainsFunc(names, namesField) {
 		return Doubtf("Column", "%s move as one, like the fields of one asset; give {Column} with one of them, or {Column} all if each is an asset", text.List(names))
 	}
-	if derived := derivedColumns(names, courses); derived != nil {
+	if derived := derivedColumns(names, courses); 4*len(derived) >= len(names) {
 		return mayBeNoAssets(derived, "may describe another column, and be no asset")
+	}
+	if others := namesWhere(names, func(i int) bool { return l.hasLikeDates(l.Series[i].Value) }); others != nil {
+		return mayBeNoAssets(others, "may hold dates")
 	}
 	if err := l.checkOneKind(names, courses); err != nil {
 		return err
@@ -51,30 +55,54 @@ func mayBeNoAssets(names []string, why string) error {
 	return Doubtf("Column", "%s %s; give {Assets} with the columns to keep"+orAll, text.List(names), why)
 }
 
-func (l *Layout) hasFieldWord(name string) bool {
-	return l.isField(name) || slices.ContainsFunc(strings.Fields(terms(name)), l.isField)
+// namesField reports a name such as DlyPrc or PX_BID. One such as SPY Close says whose price it is.
+func namesField(name string) bool {
+	isOther := func(word string) bool { return FieldOf(word).Role > ValueField }
+	return !looksLikeTicker(name) && (FieldOf(name).Role >= ValueField || slices.ContainsFunc(strings.Fields(terms(name)), isOther))
 }
 
-// derivedColumns finds the names that add one and the same word to most of the others, as AAA_RSI and
-// BBB_RSI do, unless each moves like a price of its own, as US Small does beside US.
+// derivedColumns finds the columns that are named after another and may be computed from it.
 func derivedColumns(names []string, courses []course) []string {
-	position := make(map[string]int, len(names))
-	for i, name := range names {
-		position[name] = i
+	position, subjects := make(map[string]int, len(names)), map[string]int{}
+	for i, name := range slices.Backward(names) {
+		position[name], subjects[subjectOf(name)] = i, i
 	}
-	words, uses, unlike, bases := make([]string, len(names)), map[string]int{}, map[string]bool{}, len(names)
+	// A name adds a word to another's, as A RSI does to A, or else starts as an earlier one does.
+	bases, added, uses := make([]int, len(names)), make([]string, len(names)), map[string]int{}
 	for i, name := range names {
+		if bases[i] = subjects[subjectOf(name)]; len(name)-len(subjectOf(name)) < 4 { // a label, as in Fund B
+			bases[i] = i
+		}
 		for stem, word := range splits(name) {
-			if base, found := position[stem]; found {
-				own, other := courses[i], courses[base]
-				unlike[word] = unlike[word] || own.follows(other, 1) || own.follows(other, -1) ||
-					min(len(own.moves), len(other.moves)) > 3 && (own.pace() > 3*other.pace() || 3*own.pace() < other.pace())
-				words[i], uses[word], bases = word, uses[word]+1, bases-1
-				break
+			if at, found := position[stem]; found {
+				bases[i], added[i] = at, word
 			}
 		}
+		uses[added[i]]++
 	}
-	return namesWhere(names, func(i int) bool { return unlike[words[i]] && uses[words[i]] > 1 && 2*uses[words[i]] > bases })
+	derived, fields := make([]bool, len(names)), map[string]bool{}
+	for i, name := range names {
+		own, base := courses[i], courses[bases[i]]
+		if bases[i] == i || len(own.values) == 0 || len(base.values) == 0 {
+			continue
+		}
+		isYield, isRatio := own.follows(base, -1, 0.25), own.follows(base, 1, 0.1) && (added[i] != "" || len(own.moves) > 7)
+		isField := added[i] != "" && uses[added[i]] > 1 && 2*uses[added[i]] > uses[""] && !own.couldBePriceLike(base)
+		isLevel := math.Abs(own.values[0]-base.values[0]) < 0.3*math.Abs(base.values[0]) // as a sister index or a future is
+		if derived[i] = isYield || (isRatio || isField) && (!isLevel || saysAdjusted(name)) && !base.changesSignOften(); derived[i] {
+			fields[added[i]] = added[i] != ""
+		}
+	}
+	return namesWhere(names, func(i int) bool { return derived[i] || fields[added[i]] })
+}
+
+// subjectOf returns the first word of a name or, in a script without spaces, its first two characters.
+func subjectOf(name string) string {
+	word, _, isPhrase := strings.Cut(terms(name), " ")
+	if letters := []rune(word); !isPhrase && len(letters) > 2 && unicode.Is(unicode.Lo, letters[0]) {
+		return string(letters[:2])
+	}
+	return word
 }
 
 // checkOneKind refuses prices beside columns that no price is like, such as volumes or returns.
@@ -88,14 +116,14 @@ func (l *Layout) checkOneKind(names []string, courses []course) error {
 	returns := namesWhere(names, func(i int) bool { return courses[i].changesSignOften() })
 	if prices != nil && returns != nil && l.Options.Kind >= Returns {
 		return mayBeNoAssets(prices, "may hold prices, beside returns such as "+text.Name(returns[0]))
-	} else if prices != nil && returns != nil {
-		return mayBeNoAssets(returns, "may hold returns, beside prices such as "+text.Name(prices[0]))
 	}
-	calm := namesWhere(names, func(i int) bool { return isCalm(i) && !courses[i].isWhole() })
-	jumping := namesWhere(names, func(i int) bool { return courses[i].jumps() && !courses[i].changesSignOften() })
+	unlike := namesWhere(names, func(i int) bool { return courses[i].jumps() || courses[i].changesSignOften() })
+	if returns == nil { // a volume is calm at times, but whole
+		prices = namesWhere(names, func(i int) bool { return isCalm(i) && !courses[i].isWhole() && l.Options.Kind < Relatives })
+	}
 	const rare = 25 // a few among many are penny stocks
-	if l.Options.Kind < Relatives && calm != nil && returns == nil && rare*len(jumping) >= len(names) {
-		return mayBeNoAssets(jumping, "may hold volumes or counts, beside prices such as "+text.Name(calm[0]))
+	if prices != nil && (returns != nil || rare*len(unlike) >= len(names)) {
+		return mayBeNoAssets(unlike, "may hold volumes, returns or the like, beside prices such as "+text.Name(prices[0]))
 	}
 	return nil
 }

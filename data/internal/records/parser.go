@@ -226,6 +226,10 @@ func (p *parser) parseCell(column *layout.Column, text []byte, row []float64) er
 		if dates.DigitsValue(text) < 0 {
 			_, problem = new(cells.NumberParser).Parse(text)
 		}
+	case layout.ConstantRole:
+		if len(text) > 0 && cells.Decoded(text) != p.Sample[0].Cell(column.Index).Text {
+			problem = option.Errorf("names a second asset, but no column dates the rows; add one, choose one asset with {Where}, or give {AssetColumn} none")
+		}
 	case layout.RemarkRole:
 		if n, err := p.numbers.Parse(text); err == nil && !math.IsNaN(n.Value) {
 			problem = option.Errorf("is a number in a column that starts with text or has no name; give {Missing} with that text if it means no value, or drop the column with {Exclude}")
