@@ -61,7 +61,7 @@ func TestScanIsExact(t *testing.T) {
 }
 
 func FuzzNumber(f *testing.F) {
-	for _, seed := range []string{"1.5", "-0.00012345678901234567", `"12"`, "1.234,5 €", "18446744073709551616.5"} {
+	for _, seed := range []string{"1.5", "-", "-0.00012345678901234567", `"12"`, "1.234,5 €", "18446744073709551616.5"} {
 		f.Add(seed)
 	}
 	f.Fuzz(func(t *testing.T, cell string) {

@@ -110,7 +110,7 @@ func ScanPlain(dst []float64, text []byte, at int, separator, point byte) (taken
 		var value float64
 		switch length := at - start; {
 		case length == 0:
-			if value = math.NaN(); separator == ' ' {
+			if value = math.NaN(); separator == ' ' || sign != 0 {
 				return i, cell, false
 			}
 		case length <= 15:
