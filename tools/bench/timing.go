@@ -35,9 +35,9 @@ func execute(program string, args ...string) cost {
 	return cost{wall, state.UserTime() + state.SystemTime(), peak, stdout.String()}
 }
 
-// repeat calls try for about a second, and at least twice unless once takes several.
+// repeat calls try for about a second, and at least three times, as Polars is, unless that takes several.
 func repeat(try func()) {
-	for began, tries := time.Now(), 0; time.Since(began) < time.Second || tries < 2 && time.Since(began) < 4*time.Second; tries++ {
+	for began, tries := time.Now(), 0; time.Since(began) < time.Second || tries < 3 && time.Since(began) < 4*time.Second; tries++ {
 		try()
 	}
 }
