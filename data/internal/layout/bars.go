@@ -20,15 +20,15 @@ func (l *Layout) areBars(columns []*Column) bool {
 				four = append(four, values)
 			}
 		}
-		isNamed := slices.ContainsFunc(columns[first:first+4], func(c *Column) bool { return c.Name != strings.ToUpper(c.Name) })
-		if len(four) == 4 && barsFit(four, l.HeaderRow < 0 && l.Date != nil, isNamed) {
+		areWords := slices.ContainsFunc(columns[first:first+4], func(c *Column) bool { return c.Name != strings.ToUpper(c.Name) })
+		if len(four) == 4 && barsFit(four, l.HeaderRow < 0 && l.Date != nil, areWords) {
 			return true
 		}
 	}
 	return false
 }
 
-func barsFit(four [][]float64, headerless, isNamed bool) bool {
+func barsFit(four [][]float64, headerless, areWords bool) bool {
 	sum := func(values []float64) (total float64) {
 		for _, value := range values {
 			total += value
@@ -68,7 +68,7 @@ func barsFit(four [][]float64, headerless, isNamed bool) bool {
 	// Assets that started together drift apart by many times their daily move. Fewer rows will do if the
 	// high comes before the low, after the first column, and they are neither relatives nor rebased.
 	at := slices.IndexFunc(given, func(values []float64) bool { return &values[0] == &high[0] })
-	inUsualOrder := (at == 1 || at == 2) && &given[at+1][0] == &low[0] && isNamed && low[0] > 2 && low[0] < high[0] && min(rises, falls) > 0
+	inUsualOrder := (at == 1 || at == 2) && &given[at+1][0] == &low[0] && areWords && low[0] > 2 && low[0] < high[0] && min(rises, falls) > 0
 	return span < 4*move && (inUsualOrder || len(low) >= 10 && min(rises, falls) > 1 && (continuous || min(rises, falls) > 7))
 }
 

@@ -137,10 +137,6 @@ func (s *Shape) hasRowNames(header *Row) bool {
 	if first := header.Cell(0).Text; FieldOf(first).Role == DateField || HasWord(first, "date", "time") && !looksLikeTicker(first) || s.showsBars(header.Cells) {
 		return s.dateColumn == 1 && s.counts(0)
 	}
-	if first := s.numbers(0); s.dateColumn < 0 && len(first) > 1 {
-		_, areDates := numericDateOf(first, false, false)
-		return areDates || s.counts(0)
-	}
 	return s.dateColumn == 0 || len(s.Sample) > 1 && s.counts(0)
 }
 

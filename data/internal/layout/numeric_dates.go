@@ -28,7 +28,7 @@ func (p *Plan) settleNumericDates() error {
 		fitting := slices.DeleteFunc([]dates.NumericDate{dates.SerialDays, dates.UnixDays, dates.SASDays}, func(n dates.NumericDate) bool { return !areTradingDays(values, n) })
 		if len(fitting) == 1 {
 			p.Numeric = fitting[0]
-		} else if p.Options.DateColumn == "" {
+		} else if p.Options.DateColumn == "" && p.melt == nil { // such shapes come from spreadsheets
 			return Doubtf("DateColumn", "%s may count days from 1900, 1960 or 1970; write the dates as 2020-01-31, or give {DateColumn} %[1]s if they are a spreadsheet's, from 1900", text.Quote(p.Date.Label()))
 		}
 	}
