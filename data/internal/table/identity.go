@@ -64,12 +64,12 @@ func Identify(tables []*Table, wanted *layout.Selection) (joined []string) {
 }
 
 // spelling returns what the spellings of a name share. Programs that take a code for a number drop its
-// leading zeros, or add a decimal.
+// leading zeros, or add a decimal, and people leave a stop after a name.
 func spelling(name string) string {
 	if code := strings.TrimSuffix(name, ".0"); strings.Trim(code, "0123456789") == "" {
 		return strings.TrimLeft(code, "0")
 	}
-	return layout.Fold(name)
+	return strings.TrimRight(layout.Fold(name), ".,;")
 }
 
 // mergeNames gives one name to the assets whose names have one key, unless two differ on some date.
