@@ -117,7 +117,7 @@ func (l *Layout) leaveOutFigures(columns []*Column) error {
 		switch named := f.subject != "" && names[f.subject]; {
 		case fits && (named || !f.isStyle), named && !f.isStyle:
 			c.leftOut = isFigure
-		case (fits || f.certain) && l.Wanted.Admits(c.Name) && !l.courseOf(c).changesSignOften():
+		case (fits || f.certain) && l.Wanted.Admits(c.Name) && !l.movementOf(c).changesSignOften():
 			doubtful = append(doubtful, c.Name)
 		}
 	}

@@ -95,11 +95,13 @@ type headerRow struct {
 // spanned reads a row of the header. A spreadsheet writes a name only over the first column that it spans,
 // and pandas numbers the repeats of a name.
 func (l *Layout) spanned(row *Row, columns []*Column) headerRow {
-	h, name := headerRow{Row: row}, ""
+	h, name, seen := headerRow{Row: row}, "", map[string]bool{}
 	for _, c := range columns {
-		if name = cmp.Or(row.Cell(c.Index).Text, name); stem(name) != name && slices.Contains(h.names, stem(name)) {
+		name = cmp.Or(row.Cell(c.Index).Text, name)
+		if seen[stem(name)] {
 			name = stem(name)
 		}
+		seen[name] = true
 		if h.names = append(h.names, name); l.isChosen(name) {
 			h.known += len(columns)
 		} else if l.isField(name) {

@@ -151,7 +151,7 @@ func (l *Layout) rivalsOf(value *Column, columns []*Column) []*Column {
 	return slices.DeleteFunc(slices.Clone(columns), func(c *Column) bool {
 		isRepeat := strings.HasPrefix(c.Name, value.Name+".") && stem(c.Name) == value.Name
 		isRaw := value.Field.Rank > AdjustedRank && value.Field.Rank <= CrspPriceRank
-		return c.Field.Role != UnknownField || !isRepeat && !(isRaw && saysAdjusted(c.Name) && l.courseOf(c).follows(l.courseOf(value), 1, 0.25))
+		return c.Field.Role != UnknownField || !isRepeat && !(isRaw && saysAdjusted(c.Name) && l.movementOf(c).follows(l.movementOf(value), 1, 0.25))
 	})
 }
 

@@ -24,7 +24,7 @@ func (p *Plan) settleNumericDates() error {
 		p.Numeric = dates.SixDigits
 	case slices.Min(values) > 6.9e5 && slices.Max(values) < 7.7e5:
 		p.Numeric = dates.MatlabDays
-	case p.Numeric == dates.SerialDays && slices.Max(values) < 25569: // before 1970 in a spreadsheet, and recent elsewhere
+	case p.Numeric == dates.SerialDays && dates.DayOf(slices.Max(values), dates.SerialDays).Year() < 1970: // recent by another origin
 		fitting := slices.DeleteFunc([]dates.NumericDate{dates.SerialDays, dates.UnixDays, dates.SASDays}, func(n dates.NumericDate) bool { return !areTradingDays(values, n) })
 		if len(fitting) == 1 {
 			p.Numeric = fitting[0]

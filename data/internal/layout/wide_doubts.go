@@ -16,23 +16,23 @@ func (l *Layout) checkAssets() error {
 	if len(l.Series) < 2 || l.takesAll() || len(l.Wanted.Include) > 0 || l.Options.IsSideFile {
 		return nil
 	}
-	names, courses := make([]string, len(l.Series)), make([]course, len(l.Series))
+	names, movements := make([]string, len(l.Series)), make([]movement, len(l.Series))
 	for i, s := range l.Series {
-		names[i], courses[i] = s.Asset, l.courseOf(s.Value)
+		names[i], movements[i] = s.Asset, l.movementOf(s.Value)
 	}
 	if len(names) < 20 && len(namesWhere(names, func(i int) bool { return dates.MonthNamed(Fold(names[i])) > 0 })) > 6 {
-		return Doubtf("Column", "has a column for each month; save it with a row per month, or give {Column} all if each column is an asset")
+		return Doubtf("Column", "has months for columns; save it with a row per month, or give {Column} all if each column is an asset")
 	}
-	if !slices.ContainsFunc(courses, func(c course) bool { return !c.follows(courses[0], 1, 0.25) }) && slices.ContainsFunc(names, namesField) {
+	if !slices.ContainsFunc(movements, func(m movement) bool { return !m.follows(movements[0], 1, 0.25) }) && slices.ContainsFunc(names, namesField) {
 		return Doubtf("Column", "%s move as one, like the fields of one asset; give {Column} with one of them, or {Column} all if each is an asset", text.List(names))
 	}
-	if derived := derivedColumns(names, courses); 4*len(derived) >= len(names) {
+	if derived := derivedColumns(names, movements); 4*len(derived) >= len(names) {
 		return mayBeNoAssets(derived, "may describe another column, and be no asset")
 	}
 	if others := namesWhere(names, func(i int) bool { return l.hasLikeDates(l.Series[i].Value) }); others != nil {
 		return mayBeNoAssets(others, "may hold dates")
 	}
-	if err := l.checkOneKind(names, courses); err != nil {
+	if err := l.checkOneKind(names, movements); err != nil {
 		return err
 	}
 	return l.checkBeside(names)
@@ -62,7 +62,7 @@ func namesField(name string) bool {
 }
 
 // derivedColumns finds the columns that are named after another and may be computed from it.
-func derivedColumns(names []string, courses []course) []string {
+func derivedColumns(names []string, movements []movement) []string {
 	position, subjects := make(map[string]int, len(names)), map[string]int{}
 	for i, name := range slices.Backward(names) {
 		position[name], subjects[subjectOf(name)] = i, i
@@ -82,7 +82,7 @@ func derivedColumns(names []string, courses []course) []string {
 	}
 	derived, fields := make([]bool, len(names)), map[string]bool{}
 	for i, name := range names {
-		own, base := courses[i], courses[bases[i]]
+		own, base := movements[i], movements[bases[i]]
 		if bases[i] == i || len(own.values) == 0 || len(base.values) == 0 {
 			continue
 		}
@@ -106,20 +106,20 @@ func subjectOf(name string) string {
 }
 
 // checkOneKind refuses prices beside columns that no price is like, such as volumes or returns.
-func (l *Layout) checkOneKind(names []string, courses []course) error {
+func (l *Layout) checkOneKind(names []string, movements []movement) error {
 	// Below this a steady column may be a rate of interest among returns, or the relatives of cash.
 	least := map[Kind]float64{Auto: 20, Relatives: 2, Returns: 0.5, LogReturns: 0.5, Percent: 20}[l.Options.Kind]
 	isCalm := func(i int) bool {
-		return courses[i].pace() > 0 && courses[i].pace() < 0.05 && slices.Min(courses[i].values) > 0
+		return movements[i].medianMove > 0 && movements[i].medianMove < 0.05 && slices.Min(movements[i].values) > 0
 	}
-	prices := namesWhere(names, func(i int) bool { return isCalm(i) && slices.Min(courses[i].values) > least })
-	returns := namesWhere(names, func(i int) bool { return courses[i].changesSignOften() })
+	prices := namesWhere(names, func(i int) bool { return isCalm(i) && slices.Min(movements[i].values) > least })
+	returns := namesWhere(names, func(i int) bool { return movements[i].changesSignOften() })
 	if prices != nil && returns != nil && l.Options.Kind >= Returns {
 		return mayBeNoAssets(prices, "may hold prices, beside returns such as "+text.Name(returns[0]))
 	}
-	unlike := namesWhere(names, func(i int) bool { return courses[i].jumps() || courses[i].changesSignOften() })
+	unlike := namesWhere(names, func(i int) bool { return movements[i].jumps() || movements[i].changesSignOften() })
 	if returns == nil { // a volume is calm at times, but whole
-		prices = namesWhere(names, func(i int) bool { return isCalm(i) && !courses[i].isWhole() && l.Options.Kind < Relatives })
+		prices = namesWhere(names, func(i int) bool { return isCalm(i) && !movements[i].isWhole() && l.Options.Kind < Relatives })
 	}
 	const rare = 25 // a few among many are penny stocks
 	if prices != nil && (returns != nil || rare*len(unlike) >= len(names)) {

@@ -18,7 +18,7 @@ type recordEvent struct {
 
 // applyCRSPCodes reads CRSP's marks: codes from -44 to -99 for a missing return, a minus sign for a
 // price between bid and ask, and 0 for no price. It returns the listings and delistings that the
-// records show, whose dates rows orders. A delisting return is folded into a return, but not into a price.
+// records show; rows orders them by date. A delisting return is folded into a return, but not into a price.
 func applyCRSPCodes(l *layout.Layout, r *records.Records, rows []int32) (events []recordEvent) {
 	value := l.Series[0].Value
 	var blanks []int
