@@ -130,17 +130,17 @@ func (u *Universe) FeasibleSet() oco.Set { return oco.Within(u.limits, u.Size())
 func (s *Simulator) checkLimits(last int) error {
 	for u := newUniverse(s); s.limits != nil; u.advance() {
 		const later = "or leave out that time with {From} or {To}"
-		at, listed := s.market.CloseName(u.epoch.start), u.Size()
+		at := func() string { return s.market.CloseName(u.epoch.start) } // which scans all the dates
 		switch least, most, unmet := u.limits.Reach(); {
 		case unmet >= 0:
 			g := u.limits.Groups[unmet]
 			return option.Errorf("at %s the group %q cannot have from %s to %s with its %d listed assets; loosen {Limits} or {MaxWeight}, "+later,
-				at, s.limits.groupNames[unmet], percent(g.Min), percent(g.Max), len(g.Assets))
+				at(), s.limits.groupNames[unmet], percent(g.Min), percent(g.Max), len(g.Assets))
 		case most < 1-simplex.Slack:
 			return option.Errorf("at %s the limits let the %d listed assets hold only %s of the wealth; hold the rest with {Cash}, loosen {MaxWeight} or {Limits}, "+later,
-				at, listed, percent(most))
+				at(), u.Size(), percent(most))
 		case least > 1+simplex.Slack:
-			return option.Errorf("at %s the least weights add up to %s; lower them in {Limits}", at, percent(least))
+			return option.Errorf("at %s the least weights add up to %s; lower them in {Limits}", at(), percent(least))
 		}
 		if u.epoch.end > last {
 			break
