@@ -58,7 +58,7 @@ func StreamWeights(f *output.Folder, m *data.Market) (*Stream, error) {
 	return s, s.start(f, WeightsFile, append([]string{"strategy", c.heading, "from_close"}, m.Assets...))
 }
 
-// StreamTrades starts trades.csv: each online strategy's weights, traded in whole lots.
+// StreamTrades starts trades.csv: the weights of all but bcrp and best-stock, traded in whole lots.
 func StreamTrades(f *output.Folder, m *data.Market, terms ledger.Terms) (*Stream, error) {
 	opened, err := ledger.Open(m, terms)
 	if err != nil {

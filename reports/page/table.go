@@ -12,7 +12,7 @@ import (
 	"example.com/backtest/reports/table"
 )
 
-// A Table is a sortable table, as table.html renders it.
+// A Table is a sortable table, as parts.html renders it.
 type Table struct {
 	Title   string
 	Columns []Column
