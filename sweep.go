@@ -61,7 +61,7 @@ func Sweep(ctx context.Context, c Config) (*SweepResult, error) {
 		if j.isGiven("shard") {
 			return nil, j.saveShard(folder, e, part)
 		}
-		return j.combine(ctx, folder, e, sweep, grid, []*research.Part{part})
+		return j.combine(ctx, folder, sweep, grid, []*research.Part{part})
 	})
 }
 
@@ -98,7 +98,7 @@ func Merge(ctx context.Context, dirs []string, c Config) (*SweepResult, error) {
 		if err := j.flags.Parse(e.Command); err != nil {
 			return nil, fmt.Errorf("the shards' own command: %w", err)
 		}
-		return j.combine(ctx, folder, e, sweep, grid, parts)
+		return j.combine(ctx, folder, sweep, grid, parts)
 	})
 }
 
@@ -155,17 +155,17 @@ func (j *job) saveShard(folder *output.Folder, e research.Experiment, part *rese
 }
 
 // combine validates a sweep's parts, and publishes its report.
-func (j *job) combine(ctx context.Context, folder *output.Folder, e research.Experiment, sweep research.Sweep, grid *strategies.Grid, parts []*research.Part) (*SweepResult, error) {
+func (j *job) combine(ctx context.Context, folder *output.Folder, sweep research.Sweep, grid *strategies.Grid, parts []*research.Part) (*SweepResult, error) {
 	stop := j.console.Timed("validating")
 	result, err := sweep.Combine(ctx, parts)
 	if err != nil {
 		return nil, err
 	}
 	stop()
-	if e.Validate && result.Validation == nil {
+	if sweep.Validate && result.Validation == nil {
 		j.console.Note(fmt.Sprintf("Not validated: that needs %d periods.", research.MinValidatedPeriods))
 	}
-	s := reports.Sweep{Result: result, Experiment: e, Blocks: grid.Blocks(), Version: version.String(), Flags: flagValues(j.flags), Label: func(setting int) string {
+	s := reports.Sweep{Result: result, Experiment: sweep.Experiment, Blocks: grid.Blocks(), Version: version.String(), Flags: flagValues(j.flags), Label: func(setting int) string {
 		spec, _ := grid.At(setting) // it has been played
 		return spec.Label
 	}}

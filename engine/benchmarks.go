@@ -9,6 +9,7 @@ import (
 
 	"example.com/backtest/data"
 	"example.com/backtest/internal/vec"
+	"example.com/backtest/simplex"
 )
 
 // DefaultBenchmark is [BuyAndHold], or [MarketPortfolio] where some asset can be bought only after
@@ -104,7 +105,7 @@ func (s *marketPortfolio) Target(c *Close) ([]float64, error) {
 
 // EqualWeights rebalances to equal weights in a market's listed assets.
 func EqualWeights(m *data.Market) Entry {
-	return fixedWeights(EqualWeightsLabel, equalWeights(len(m.Assets)))
+	return fixedWeights(EqualWeightsLabel, simplex.EqualWeights(len(m.Assets)))
 }
 
 // Asset buys one asset, when accounts open or else when it lists, and holds it.

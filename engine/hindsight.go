@@ -1,8 +1,10 @@
 package engine
 
 import (
+	"cmp"
 	"context"
 	"math"
+	"slices"
 
 	"gonum.org/v1/gonum/floats"
 
@@ -69,6 +71,17 @@ type BCRP struct {
 	// Otherwise these are the best that a search found, and Gap is NaN.
 	Certified bool
 	Gap       float64
+}
+
+// Held returns the assets that have weight, the largest first.
+func (b BCRP) Held() (assets []int) {
+	for asset, weight := range b.Weights {
+		if weight > 0 {
+			assets = append(assets, asset)
+		}
+	}
+	slices.SortStableFunc(assets, func(i, j int) int { return cmp.Compare(b.Weights[j], b.Weights[i]) })
+	return assets
 }
 
 // Entry returns the portfolio as a hindsight benchmark.
@@ -154,12 +167,6 @@ func fixedWeights(label string, weights []float64) Entry {
 type constant struct{ Portfolio }
 
 func (*constant) Observe(*Period) {}
-
-func equalWeights(assets int) []float64 {
-	weights := make([]float64, assets)
-	simplex.Center(weights)
-	return weights
-}
 
 // Regret returns how far a log wealth falls short of the best one. After a total loss it is +Inf.
 func Regret(best, logWealth float64) float64 {

@@ -51,7 +51,7 @@ func (s *Simulator) searchBCRP(ctx context.Context, concave, gradient []float64)
 	if s.timeline.cells() > searchCells {
 		f.halts = newHaltModel(s)
 	}
-	equal := equalWeights(n)
+	equal := simplex.EqualWeights(n)
 	if s.timeline.isWhole() { // otherwise only the engine's projection at each close gives what crp holds
 		f.project(equal)
 	}

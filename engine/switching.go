@@ -56,33 +56,31 @@ func (s *Simulator) bestPath(ctx context.Context, switches int) (*leg, error) {
 		}
 	}
 	levels := []pathLevel{first}
-	for e := s.timeline.first; e != nil; e = e.next {
-		for now := max(e.start, s.rules.ScoreFrom); now < min(e.end, periods); now++ {
-			if err := ctx.Err(); err != nil {
-				return nil, err
+	for now, e := range s.timeline.periods(s.rules.ScoreFrom) {
+		if err := ctx.Err(); err != nil {
+			return nil, err
+		}
+		if s.trades[now] && now > s.rules.ScoreFrom {
+			if top := levels[len(levels)-1]; len(levels) <= switches {
+				levels = append(levels, pathLevel{slices.Clone(top.logWealth), slices.Clone(top.legs)})
 			}
-			if s.trades[now] && now > s.rules.ScoreFrom {
-				if top := levels[len(levels)-1]; len(levels) <= switches {
-					levels = append(levels, pathLevel{slices.Clone(top.logWealth), slices.Clone(top.legs)})
-				}
-				clear(halted)
-				for _, i := range s.timeline.halted(now) {
-					halted[e.columns[i]] = true
-				}
-				for k := len(levels) - 1; k > 0; k-- {
-					levels[k].enter(levels[k-1], now, e.columns, halted, buying, selling)
-				}
+			clear(halted)
+			for _, i := range s.timeline.halted(now) {
+				halted[e.columns[i]] = true
 			}
-			clear(moves)
-			for i, relative := range e.row(now) {
-				if column := e.columns[i]; now >= first.legs[column].bought {
-					moves[column] = vec.Log(relative)
-				}
+			for k := len(levels) - 1; k > 0; k-- {
+				levels[k].enter(levels[k-1], now, e.columns, halted, buying, selling)
 			}
-			for _, level := range levels {
-				for i, move := range moves {
-					level.logWealth[i] += move
-				}
+		}
+		clear(moves)
+		for i, relative := range e.row(now) {
+			if column := e.columns[i]; now >= first.legs[column].bought {
+				moves[column] = vec.Log(relative)
+			}
+		}
+		for _, level := range levels {
+			for i, move := range moves {
+				level.logWealth[i] += move
 			}
 		}
 	}

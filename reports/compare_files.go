@@ -94,10 +94,7 @@ type dataSetRecord struct {
 }
 
 func (r *ComparisonReport) writeRunJSON(_ context.Context, out io.Writer) error {
-	record := comparisonRecord{jsonVersion, r.Version, commandLine(r.Command), map[string]string{}, r.RankBy.String(), r.Against, nil}
-	for _, flag := range r.Flags {
-		record.Flags[flag.Name] = flag.Value
-	}
+	record := comparisonRecord{jsonVersion, r.Version, commandLine(r.Command), flagsByName(r.Flags), r.RankBy.String(), r.Against, nil}
 	for _, d := range r.DataSets {
 		record.DataSets = append(record.DataSets, dataSetRecord{Name: d.Name, Run: d.record.Bytes()})
 	}

@@ -65,7 +65,7 @@ func (r *runInfo) writeRunJSON(_ context.Context, out io.Writer) error {
 	m := r.result.Market
 	record := runRecord{
 		FormatVersion: jsonVersion, Version: r.run.Version, Command: commandLine(r.run.Command),
-		Inputs: []inputRecord{}, Notes: []string{}, Flags: map[string]string{},
+		Inputs: []inputRecord{}, Notes: []string{}, Flags: flagsByName(r.run.Flags),
 		Assets: len(m.Assets), Periods: m.Periods(), ScoredPeriods: r.periods,
 		PeriodsPerYear: metrics.NumberOf(r.basis.PeriodsPerYear), Years: metrics.NumberOf(r.basis.Years(r.periods)),
 		BCRPCertified: r.result.BCRP.Certified, BCRPGap: metrics.NumberOf(r.result.BCRP.Gap),
@@ -80,9 +80,6 @@ func (r *runInfo) writeRunJSON(_ context.Context, out io.Writer) error {
 	record.Notes = append(record.Notes, r.caveats...)
 	if r.result.Benchmark != nil {
 		record.Benchmark = r.result.Benchmark.Label
-	}
-	for _, flag := range r.run.Flags {
-		record.Flags[flag.Name] = flag.Value
 	}
 	for _, outcome := range r.result.Outcomes {
 		strategy := strategyRecord{outcome.Label, outcome.Hindsight, outcome.Reference, map[string]parameter{}, outcome.Elapsed.Seconds()}
@@ -167,4 +164,12 @@ func writeJSON[Record runRecord | summaryRecord | labRecord | comparisonRecord](
 	encoder.SetIndent("", "  ")
 	encoder.SetEscapeHTML(false)
 	return encoder.Encode(record)
+}
+
+func flagsByName(flags []NamedValue) map[string]string {
+	values := map[string]string{}
+	for _, flag := range flags {
+		values[flag.Name] = flag.Value
+	}
+	return values
 }

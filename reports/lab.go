@@ -48,7 +48,7 @@ func NewLab(l Lab) *LabReport {
 func (r *LabReport) comparator() string {
 	switch e := r.Result; {
 	case e.Switches > 0:
-		return "the best path through single assets with " + switches(e.Switches)
+		return "the best path through single assets with " + text.PlainCount(e.Switches, "switch")
 	case e.Model.IsMarket():
 		return "bcrp"
 	}
@@ -164,11 +164,7 @@ type labRow struct {
 }
 
 func (r *LabReport) record() labRecord {
-	record := labRecord{jsonVersion, r.Version, commandLine(r.Command), r.Result.Model.Name, r.comparator(), map[string]string{}, nil}
-	for _, flag := range r.Flags {
-		record.Flags[flag.Name] = flag.Value
-	}
-	return record
+	return labRecord{jsonVersion, r.Version, commandLine(r.Command), r.Result.Model.Name, r.comparator(), flagsByName(r.Flags), nil}
 }
 
 func (r *LabReport) writeRunJSON(_ context.Context, out io.Writer) error {

@@ -32,7 +32,7 @@ func (r *Report) bounds() (sentences []string) {
 	}
 	list(engine.BCRPLabel, func(row table.Row) float64 { return row.Regret }, func(row table.Row) float64 { return row.RegretBound })
 	if r.result.Switching != nil {
-		list(engine.BestSwitchingLabel+" with "+switches(r.result.Switches),
+		list(engine.BestSwitchingLabel+" with "+text.PlainCount(r.result.Switches, "switch"),
 			func(row table.Row) float64 { return row.SwitchingRegret }, func(row table.Row) float64 { return row.SwitchingBound })
 	}
 	var missing missingBounds
@@ -42,13 +42,6 @@ func (r *Report) bounds() (sentences []string) {
 		}
 	}
 	return append(sentences, missing.sentences()...)
-}
-
-func switches(count int) string {
-	if count == 1 {
-		return "1 switch"
-	}
-	return fmt.Sprint(count, " switches")
 }
 
 // missingBounds gathers labels by why they have no bound, in order.

@@ -1,11 +1,9 @@
 package reports
 
 import (
-	"cmp"
 	"encoding/json"
 	"fmt"
 	"io"
-	"slices"
 	"text/tabwriter"
 
 	"example.com/backtest/engine"
@@ -40,16 +38,9 @@ func (s *Solution) MarshalJSON() ([]byte, error) {
 
 // Print writes the weights above zero, largest first, and what they make.
 func (s *Solution) Print(out io.Writer) error {
-	var held []int
-	for i, weight := range s.Weights {
-		if weight > 0 {
-			held = append(held, i)
-		}
-	}
-	slices.SortStableFunc(held, func(i, j int) int { return cmp.Compare(s.Weights[j], s.Weights[i]) })
 	w := tabwriter.NewWriter(out, 0, 0, 2, ' ', 0)
 	fmt.Fprintln(w, "asset\tweight")
-	for _, i := range held {
+	for _, i := range s.Held() {
 		fmt.Fprintf(w, "%s\t%.12f\n", text.Printable(s.Assets[i]), s.Weights[i])
 	}
 	fmt.Fprintf(w, "\nwealth\t%s\nlog wealth\t%v\n", metrics.Exp(s.LogWealth).Append(nil), s.LogWealth)

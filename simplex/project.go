@@ -7,6 +7,13 @@ import "example.com/backtest/internal/vec"
 // Center sets x to equal weights.
 func Center(x []float64) { vec.Fill(x, 1/float64(len(x))) }
 
+// EqualWeights returns n weights of 1/n.
+func EqualWeights(n int) []float64 {
+	x := make([]float64, n)
+	Center(x)
+	return x
+}
+
 // Project replaces the finite vector x by the nearest point of the simplex.
 func Project(x []float64) {
 	_, _, top := vec.Range(x)

@@ -67,5 +67,8 @@ func plural(n int, thing string) string {
 	if stem, found := strings.CutSuffix(thing, "y"); found && !strings.HasSuffix(stem, "a") {
 		return stem + "ies"
 	}
+	if strings.HasSuffix(thing, "ch") {
+		return thing + "es"
+	}
 	return thing + "s"
 }

@@ -1,12 +1,12 @@
 package chart
 
 import (
-	"cmp"
 	"math"
 	"slices"
 	"strconv"
 
 	"example.com/backtest/internal/text"
+	"example.com/backtest/internal/vec"
 	"example.com/backtest/strategies"
 	"example.com/backtest/strategies/syntax"
 )
@@ -61,8 +61,7 @@ func sortedValues(axis syntax.Axis) (order []int, numbers []float64) {
 	if len(numbers) < len(order) {
 		return order, nil
 	}
-	slices.SortStableFunc(order, func(a, b int) int { return cmp.Compare(numbers[a], numbers[b]) })
-	return order, numbers
+	return vec.Ascending(numbers), numbers
 }
 
 // digitsToTellApart returns the fewest digits, from 3, that round none of some rising numbers by more than a

@@ -155,13 +155,7 @@ func (r Run) weightsOf(o *engine.Outcome, closes []int, colours map[int]int) Vie
 // bcrp has the largest weights, and the rest together.
 func (r Run) bcrp() Chart {
 	const most = 12
-	var held []int
-	for asset, weight := range r.BCRP.Weights {
-		if weight > 0 {
-			held = append(held, asset)
-		}
-	}
-	slices.SortStableFunc(held, func(a, b int) int { return cmp.Compare(r.BCRP.Weights[b], r.BCRP.Weights[a]) })
+	held := r.BCRP.Held()
 	v, rest := View{Y: Axis{Title: "Weight", Scale: Share}}, 0.0
 	for i, asset := range held {
 		if len(held) > most && i >= most-1 {

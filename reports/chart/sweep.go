@@ -59,9 +59,10 @@ func (m measure) view() View {
 func OfSweep(r *research.Result, blocks []strategies.Block) (s Set) {
 	const mostOfAKind, binsOnCurve, binsOnMap = 12, 200, 100
 	var maps, curves []Chart
+	measures := measuresOf(r)
 	winner := slices.IndexFunc(blocks, func(b strategies.Block) bool { return r.Winner < b.First+b.Len })
 	for _, block := range slices.Concat(blocks[winner:winner+1], blocks[:winner], blocks[winner+1:]) {
-		g := grid{r, block, measuresOf(r)}
+		g := grid{r, block, measures}
 		for i := range block.Axes {
 			if len(curves) == mostOfAKind {
 				s.Omitted = true

@@ -8,7 +8,7 @@ import (
 
 	"gonum.org/v1/gonum/stat"
 
-	"example.com/backtest/strategies/internal/numeric"
+	"example.com/backtest/simplex"
 )
 
 // byDefinition makes the move pair by pair.
@@ -54,7 +54,7 @@ func TestTransferFollowsTheDefinition(t *testing.T) {
 				for i := range logs {
 					logs[i] = 0.1 * float64(random.IntN(ticks)) / float64(ticks)
 				}
-				b := numeric.EqualWeights(n)
+				b := simplex.EqualWeights(n)
 				for range 2 {
 					want := byDefinition(b, logs)
 					move.apply(b, logs)

@@ -8,7 +8,7 @@ import (
 
 	"example.com/backtest/engine"
 	"example.com/backtest/internal/vec"
-	"example.com/backtest/strategies/internal/numeric"
+	"example.com/backtest/simplex"
 )
 
 // universal draws each portfolio as independent gamma variates over their sum. Such a draw stays a
@@ -44,7 +44,7 @@ func Universal(u *engine.Universe, samples int, jeffreys bool) engine.Strategy {
 		samples -= samples % shifts
 	}
 	s := &universal{universe: u, jeffreys: jeffreys, exact: u.Size() == 2, total: 1}
-	s.wealth, s.gains = numeric.EqualWeights(samples), make([]float64, samples)
+	s.wealth, s.gains = simplex.EqualWeights(samples), make([]float64, samples)
 	s.task = s.advance
 	s.Init(u)
 	u.TrackBlocks(&s.variates, samples, func(block []float64) {

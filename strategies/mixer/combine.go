@@ -28,7 +28,7 @@ func Combine(u *engine.Universe, experts []engine.Entry, shares []float64, updat
 
 // Hold is [Combine] with each expert's share of the wealth, so it trades only when one of them does.
 func Hold(u *engine.Universe, experts []engine.Entry) (engine.Strategy, error) {
-	shares := numeric.EqualWeights(len(experts))
+	shares := simplex.EqualWeights(len(experts))
 	s, err := Combine(u, experts, shares, func(growth []float64) { numeric.Drift(shares, growth) })
 	if err != nil {
 		return nil, err

@@ -38,10 +38,10 @@ type Ensemble struct {
 
 // NewEnsemble returns experts with equal shares and equal weights.
 func NewEnsemble(experts, assets int) Ensemble {
-	e := Ensemble{Portfolios: make([][]float64, experts), Growth: make([]float64, experts), Shares: numeric.EqualWeights(experts)}
-	e.Weights = numeric.EqualWeights(assets)
+	e := Ensemble{Portfolios: make([][]float64, experts), Growth: make([]float64, experts), Shares: simplex.EqualWeights(experts)}
+	e.Weights = simplex.EqualWeights(assets)
 	for i := range e.Portfolios {
-		e.Portfolios[i] = numeric.EqualWeights(assets)
+		e.Portfolios[i] = simplex.EqualWeights(assets)
 	}
 	return e
 }

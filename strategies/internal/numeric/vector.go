@@ -3,7 +3,6 @@ package numeric
 
 import (
 	"math"
-	"slices"
 
 	"example.com/backtest/internal/vec"
 )
@@ -46,6 +45,3 @@ func Bounded(x float64) float64 {
 	}
 	return x
 }
-
-// EqualWeights returns n weights of 1/n.
-func EqualWeights(n int) []float64 { return slices.Repeat([]float64{1 / float64(n)}, n) }
