@@ -69,10 +69,12 @@ type Config struct {
 	Benchmark, BenchmarkData string
 	Switches                 int
 
-	// Orders in whole lots, unless Capital is nil. Holdings is the path of a file.
+	// Orders in whole lots, unless Capital is nil. Holdings is the path of a file. For [Next], a negative Capital is a
+	// withdrawal, and Force gives orders off the schedule or after what looks like a share split.
 	Capital       *decimal.Decimal
 	Lot, MinTrade decimal.Decimal
 	Holdings      string
+	Force         bool
 
 	// For [Sweep] and [Compare]. By default the one ranks by the Sharpe ratio, and the other by wealth.
 	RankBy research.Ranking

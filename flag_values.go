@@ -38,6 +38,19 @@ func parseAmount(typed string) (decimal.Decimal, error) {
 	return amount, nil
 }
 
+// parseSignedAmount is parseAmount for an amount that may be negative.
+func parseSignedAmount(typed string) (decimal.Decimal, error) {
+	unsigned, negative := strings.CutPrefix(typed, "-")
+	amount, err := parseAmount(unsigned)
+	if err != nil {
+		return amount, errors.New("it must be a plain number, such as 25000.50")
+	}
+	if negative {
+		amount = amount.Neg()
+	}
+	return amount, nil
+}
+
 func parseLot(typed string) (decimal.Decimal, error) {
 	lot, err := parseAmount(typed)
 	if err != nil || lot.IsZero() {

@@ -41,10 +41,10 @@ func (c *Config) Flags(job Job) *pflag.FlagSet {
 		c.readingFlags(s)
 	}
 	if job&(RunJob|CompareJob|SweepJob|NextJob|SolveJob) != 0 {
-		s.BoolVar(&c.Cash, "cash", c.Cash, "add a fee-free asset CASH that earns the risk-free rate")
+		s.BoolVar(&c.Cash, "cash", c.Cash, "let strategies choose cash, as one more asset named CASH")
 		s.Add("risk-free", flags.Text(&c.RiskFree, parseRiskFree).PathIf(isRiskFreeFile), "the yearly `RATE` that cash earns and ratios use, such as 2%, or a file of dated rates")
 		s.Add("risk-free-unit", flags.Optional(&c.RiskFreeUnit, data.ParseRateUnit), "the `UNIT` of a file of rates that leaves it open: "+strings.Join(data.RateUnits()[1:], ", ")).Choices(data.RateUnits()...)
-		s.Add("rebalance", flags.Text(&c.Rebalance, engine.ParseSchedule), "trade every `N` periods, or by the calendar: "+strings.Join(engine.ScheduleNames(), ", ")).Choices(engine.ScheduleNames()...)
+		s.Add("rebalance", flags.Text(&c.Rebalance, engine.ParseSchedule), "decide every `N` periods, or by the calendar: "+strings.Join(engine.ScheduleNames(), ", ")).Choices(engine.ScheduleNames()...)
 		s.Add("members", flags.Path(&c.Members), "a `FILE` of asset,from,to rows: when each asset may be held")
 		s.Add("max-weight", flags.Value(&c.MaxWeight, parsePositiveShare, formatShare), "hold at most this `SHARE` in any asset but CASH, such as 10%")
 		s.Add("groups", flags.Path(&c.Groups), "a `FILE` of asset,group rows, for --limits")
@@ -64,7 +64,7 @@ func (c *Config) Flags(job Job) *pflag.FlagSet {
 	if job&(RunJob|CompareJob|SweepJob|NextJob) != 0 {
 		s.Add("fee", flags.Value(&c.Fee, parseFee, formatRate), "the `RATE` paid on the value bought and on the value sold: 10bp, 0.1% or 0.001")
 		s.Add("fees", flags.Path(&c.Fees), "a `FILE` of asset,fee rows, which replace --fee for those assets")
-		s.Add("delay", flags.Count(&c.Delay, 0), "trade each target `N` closes after it was decided")
+		s.Add("delay", flags.Count(&c.Delay, 0), "trade each decision `N` closes later")
 		s.Add("band", flags.Value(&c.Band, parseShare, formatShare), "trade only when some weight is further than this `SHARE` from its target")
 		s.Add("max-turnover", flags.Value(&c.MaxTurnover, parsePositiveShare, formatShare), "move at most this `SHARE` of the wealth in a trade")
 		s.Add("impact", flags.Text(&c.Impact, parseImpact), "add market impact by the 3/2-power law, with the coefficient `B`; near 1 is usual")
@@ -77,7 +77,7 @@ func (c *Config) Flags(job Job) *pflag.FlagSet {
 		s.StringArrayVar(&c.Exec, "exec", c.Exec, "your own strategy as a `COMMAND` that talks JSON lines; may be repeated")
 	}
 	if job&(RunJob|NextJob) != 0 {
-		s.Add("capital", flags.Pointer(&c.Capital, parseAmount), "also give orders in whole lots, for this `AMOUNT` of cash besides any holdings")
+		s.Add("capital", flags.Pointer(&c.Capital, parseSignedAmount), "also give orders in whole lots, for this `AMOUNT` of cash besides any holdings")
 		s.Add("lot", flags.Text(&c.Lot, parseLot), "with --capital, order shares in multiples of `N`, such as 100 or 0.001")
 		s.Add("min-trade", flags.Text(&c.MinTrade, parseAmount), "with --capital, place no order worth less than this `AMOUNT`")
 	}
@@ -87,6 +87,7 @@ func (c *Config) Flags(job Job) *pflag.FlagSet {
 	}
 	if job&NextJob != 0 {
 		s.Add("holdings", flags.Path(&c.Holdings), "a `FILE` of asset,shares rows: what you hold now")
+		s.BoolVar(&c.Force, "force", c.Force, "give orders even off the schedule, or after what looks like a share split")
 	}
 	if job&(RunJob|CompareJob|SweepJob) != 0 {
 		s.StringVar(&c.Benchmark, "benchmark", c.Benchmark, "the `NAME` of the strategy or asset to judge against (default bah, or market where assets list late)")
