@@ -18,7 +18,7 @@ func (j *job) benchmark(ctx context.Context, entries []engine.Entry) (engine.Ent
 		return engine.Reference(uniqueLabel(r.Name, entries), r.Relatives)
 	}
 	if j.BenchmarkData != "" {
-		index, reading, err := data.LoadReference(ctx, []string{j.BenchmarkData}, j.Benchmark, j.market, j.dataOptions())
+		index, reading, err := data.LoadReference(ctx, j.BenchmarkData, j.Benchmark, j.market, j.dataOptions())
 		if err != nil {
 			return engine.Entry{}, err
 		}

@@ -12,6 +12,7 @@ import (
 	"sync"
 	"sync/atomic"
 
+	"example.com/backtest/data"
 	"example.com/backtest/engine"
 	"example.com/backtest/internal/console"
 	"example.com/backtest/internal/memory"
@@ -95,6 +96,7 @@ func (j *job) playDataSets(ctx context.Context, l lineup, names []string) (sets 
 
 // isOnDisk reports whether data can be read twice.
 func isOnDisk(path string) bool {
+	path, _ = data.SplitPath(path)
 	info, err := os.Stat(path)
 	return err == nil && (info.IsDir() || info.Mode().IsRegular())
 }

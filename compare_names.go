@@ -9,14 +9,16 @@ import (
 	"slices"
 	"strings"
 
+	"example.com/backtest/data"
 	"example.com/backtest/option"
 )
 
 // dataSetNames names each data set by its file, less the extension. Those that would share a name get the
-// folders above them too, and then the extension, as far as it takes to tell them apart.
+// folders above them too, then the extension, and then their options, as far as it takes to tell them apart.
 func dataSetNames(paths []string) ([]string, error) {
 	choices := make([][]string, len(paths)) // from the shortest
-	for i, path := range paths {
+	for i, typed := range paths {
+		path, options := data.SplitPath(typed)
 		short, stemErr := stem(path)
 		full, err := filepath.Abs(path)
 		if err := cmp.Or(stemErr, err); err != nil {
@@ -29,6 +31,7 @@ func dataSetNames(paths []string) ([]string, error) {
 				choices[i] = append(choices[i], strings.Join(parts[from:], "/"))
 			}
 		}
+		choices[i] = append(choices[i], short+options, typed)
 	}
 	holders := map[string]int{}
 	for _, own := range choices {

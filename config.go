@@ -43,7 +43,6 @@ type Config struct {
 	PeriodsPerYear          float64
 	Cash                    bool
 	RiskFree                RiskFree
-	RiskFreeUnit            data.RateUnit
 
 	// What to run. Strategies holds specs, such as "ogd,olmar:window=10", and Program NAME=COMMAND.
 	Strategies             []string

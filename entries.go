@@ -95,8 +95,9 @@ func (j *job) entries(ctx context.Context, l lineup) (entries []engine.Entry, er
 	for _, spec := range l.specs {
 		entries = append(entries, spec.Entry())
 	}
-	for _, path := range j.Weights {
-		signals, err := data.ReadWeights(path, j.market, j.dataOptions())
+	for _, typed := range j.Weights {
+		path, _ := data.SplitPath(typed)
+		signals, err := data.ReadWeights(typed, j.market, j.dataOptions())
 		if err != nil {
 			return nil, err
 		}
@@ -129,7 +130,7 @@ func labels(entries []engine.Entry) (all []string) {
 	return all
 }
 
-func (j *job) noteUntradable(path string, signals []data.Signal) {
+func (j *job) noteUntradable(path string, signals []data.WeightsRow) {
 	m := j.market
 	assets := external.Untradable(m, signals)
 	if len(assets) == 0 {

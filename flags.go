@@ -43,7 +43,6 @@ func (c *Config) Flags(job Job) *pflag.FlagSet {
 	if job&(RunJob|CompareJob|SweepJob|NextJob|SolveJob) != 0 {
 		s.BoolVar(&c.Cash, "cash", c.Cash, "let strategies choose cash, as one more asset named CASH")
 		s.Add("risk-free", flags.Text(&c.RiskFree, parseRiskFree).PathIf(isRiskFreeFile), "the yearly `RATE` that cash earns and ratios use, such as 2%, or a file of dated rates")
-		s.Add("risk-free-unit", flags.Optional(&c.RiskFreeUnit, data.ParseRateUnit), "the `UNIT` of a file of rates that leaves it open: "+strings.Join(data.RateUnits()[1:], ", ")).Choices(data.RateUnits()...)
 		s.Add("rebalance", flags.Text(&c.Rebalance, engine.ParseSchedule), "decide every `N` periods, or by the calendar: "+strings.Join(engine.ScheduleNames(), ", ")).Choices(engine.ScheduleNames()...)
 		s.Add("members", flags.Path(&c.Members), "a `FILE` of asset,from,to rows: when each asset may be held")
 		s.Add("max-weight", flags.Value(&c.MaxWeight, parsePositiveShare, formatShare), "hold at most this `SHARE` in any asset but CASH, such as 10%")

@@ -22,7 +22,8 @@ func (j *job) dataOptions() data.Options {
 	return data.Options{
 		Kind: j.Kind, Column: j.Column, DateOrder: j.DateFormat, Decimal: j.Decimal, Assets: j.Assets, Exclude: j.Exclude,
 		DateColumn: j.DateColumn, AssetColumn: j.AssetColumn, Where: j.Where, Missing: j.Missing, Encoding: j.Encoding, Sheet: j.Sheet,
-		From: j.From, To: j.To, DelistAfter: j.DelistAfter, PeriodsPerYear: j.PeriodsPerYear, Opening: j.rules.ScoreFrom,
+		ExcludeAbsent: j.kind == NextJob && j.Holdings != "",
+		From:          j.From, To: j.To, DelistAfter: j.DelistAfter, PeriodsPerYear: j.PeriodsPerYear, Opening: j.rules.ScoreFrom,
 		Stdin: j.Stdin, Formats: []format.Format{parquet.Format, xlsx.Format, matlab.Format},
 		KeepPrices: j.isGiven("capital"), KeepVolumes: j.wantsVolumes() && j.Volumes == "", VolumesOptional: j.Impact == 0,
 		SkipHash: j.kind&(NextJob|SolveJob|InspectJob) != 0,
@@ -57,7 +58,7 @@ func (j *job) loadRiskFree(ctx context.Context) error {
 	if j.RiskFree.File == "" {
 		return nil
 	}
-	returns, own, err := data.LoadRiskFree(ctx, j.RiskFree.File, j.RiskFreeUnit, j.market, j.dataOptions())
+	returns, own, err := data.LoadRiskFree(ctx, j.RiskFree.File, j.market, j.dataOptions())
 	if errors.Is(err, fs.ErrNotExist) {
 		return option.Invalid("RiskFree", "{RiskFree} is %q; it must be a rate, such as 2%% or 0.02, or a file that exists", j.RiskFree.File)
 	} else if err != nil {

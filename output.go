@@ -10,6 +10,7 @@ import (
 
 	"github.com/spf13/pflag"
 
+	"example.com/backtest/data"
 	"example.com/backtest/internal/console"
 	"example.com/backtest/internal/flags"
 	"example.com/backtest/option"
@@ -76,7 +77,8 @@ func (j *job) inputPaths() (paths []string) {
 	for _, f := range j.given {
 		for _, value := range flags.Values(f) {
 			if f.Name != "out" && flags.IsPath(f, value) {
-				paths = append(paths, value)
+				path, _ := data.SplitPath(value)
+				paths = append(paths, path)
 			}
 		}
 	}

@@ -50,15 +50,11 @@ func (m Measure) headings() (own, other []string) {
 // ReadAssetValues reads a file of two columns, asset and value, or of more under a header that names
 // the measure. Of the options it uses Stdin and Formats, and Decimal and Encoding if the file leaves those open.
 func ReadAssetValues(path string, want Measure, o Options) ([]AssetValue, error) {
-	values, err := readAssetValues(path, want, &o)
-	if err != nil {
-		return nil, source.InFile(path, err)
-	}
-	return values, nil
+	return readSideFile(path, textKeys, o.forSideFile(), &o, func(path string, own Options) ([]AssetValue, error) { return readAssetValues(path, want, &own) })
 }
 
 func readAssetValues(path string, want Measure, o *Options) ([]AssetValue, error) {
-	h, err := readWhole(path, o, limits.MaxAssets)
+	h, err := readRows(path, *o, limits.MaxAssets)
 	if err != nil {
 		return nil, err
 	}

@@ -279,9 +279,9 @@ func (b *builder) quoted(row, asset int, value float64) (float64, error) {
 	s := &b.states[asset]
 	switch {
 	case value < 0 && b.Kind == Prices:
-		return 0, b.cellError(row, asset, "the price %v is negative; give {Kind} if these are returns, or {Missing} %[1]v if it means no price", value)
+		return 0, b.cellError(row, asset, "the price %v is negative; give {Missing} %[1]v if it means no price, or {Kind} if these are returns", value)
 	case value < 0:
-		return 0, b.cellError(row, asset, "the price relative %v is negative; give {Kind} if these are returns, or {Missing} %[1]v if it means no value", value)
+		return 0, b.cellError(row, asset, "the price relative %v is negative; give {Missing} %[1]v if it means no value, or {Kind} if these are returns", value)
 	case value > math.MaxFloat64:
 		return 0, b.cellError(row, asset, "the value is infinite; correct or empty the cell")
 	case value > 0 && s.ruined:
@@ -371,9 +371,9 @@ func (b *builder) endClose(i int, least, most float64) {
 			c.prices.Rows = append(c.prices.Rows, sparse.Row{Band: row.Band, Values: b.market.Prices[start:]})
 		}
 	}
-	if b.Kind == Prices && (least < 0.55 || most > 1.9) && len(b.jumps) < maxJumps {
+	if b.Kind == Prices && (least <= leastOrdinaryRelative || most >= mostOrdinaryRelative) && len(b.jumps) < maxJumps {
 		for place, relative := range b.room(i) {
-			if splitRatio(relative) != "" {
+			if SplitRatio(relative) != "" {
 				b.jumps = append(b.jumps, move{int(b.columns[place]), b.closes, relative})
 			}
 		}

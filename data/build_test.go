@@ -166,11 +166,3 @@ func TestWithCash(t *testing.T) {
 	_, err = m.WithCash(0)
 	wantError(t, err, "already has")
 }
-
-func TestFromDense(t *testing.T) {
-	m := mustLoad(t, rows("A,B|100,50|110,25|99,50"), Options{})
-	back, err := FromDense(m.Assets, m.Dense(), Relatives)
-	if err != nil || brief(back) != "[A B] [1.1 0.5 0.9 2]" {
-		t.Error(back, err)
-	}
-}

@@ -12,6 +12,10 @@ type GroupRow struct {
 
 // ReadGroups reads a file of asset,group rows. Of the options it uses Stdin and Formats.
 func ReadGroups(path string, o Options) ([]GroupRow, error) {
+	return readSideFile(path, textKeys, o.forSideFile(), &o, readGroups)
+}
+
+func readGroups(path string, o Options) ([]GroupRow, error) {
 	l, err := readList(path, &o, listField{name: "asset"},
 		listField{"group", []string{"groups", "sector", "industry", "class", "category", "country", "region"}})
 	if err != nil {

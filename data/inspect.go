@@ -95,6 +95,9 @@ func Inspect(ctx context.Context, paths []string, o Options) (*Inspection, error
 		return nil, in.Refusal
 	}
 	in.Files = groupAlike(files)
+	if in.Refusal != nil {
+		in.Refusal = adviseForData(in.Refusal, paths)
+	}
 	return in, ctx.Err()
 }
 

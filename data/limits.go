@@ -6,7 +6,6 @@ import (
 
 	"example.com/backtest/data/internal/cells"
 	"example.com/backtest/data/internal/layout"
-	"example.com/backtest/data/internal/source"
 )
 
 // A LimitRow bounds the weight of an asset or a group. Min and Max are spelled as [AssetValue.Text] is,
@@ -18,11 +17,7 @@ type LimitRow struct {
 // ReadLimits reads a file of name,min,max rows. Of the options it uses Stdin and Formats, and Decimal
 // if the file leaves that open.
 func ReadLimits(path string, o Options) ([]LimitRow, error) {
-	rows, err := readLimits(path, &o)
-	if err != nil {
-		return nil, source.InFile(path, err)
-	}
-	return rows, nil
+	return readSideFile(path, textKeys, o.forSideFile(), &o, func(path string, own Options) ([]LimitRow, error) { return readLimits(path, &own) })
 }
 
 func readLimits(path string, o *Options) ([]LimitRow, error) {

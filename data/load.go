@@ -45,6 +45,8 @@ type Options struct {
 	Decimal   Decimal
 	// Assets, if not empty, names the assets to keep, and Exclude those to drop.
 	Assets, Exclude []string
+	// ExcludeAbsent lets Exclude name assets that the input lacks.
+	ExcludeAbsent bool
 	// SetAside names an asset to keep for [Reading.SetAside] if Assets or Exclude leave it out.
 	SetAside string
 	// Opening is the first close at which [LoadReference] needs a value.
@@ -71,21 +73,22 @@ type Options struct {
 	// Formats are the binary formats to accept.
 	Formats []format.Format
 
-	// isSideFile lets a file have another decimal mark or sheet than the data.
-	isSideFile bool
-	volumes    layout.Volumes
-	pipes      *source.Pipes
+	// These are options of one side file.
+	unit             string
+	datedByPeriodEnd bool
+
+	volumes layout.Volumes
+	pipes   *source.Pipes
 }
 
 // forStages returns the options for one file.
 func (o *Options) forStages() (*layout.Options, error) {
 	stages := &layout.Options{
-		Source: source.Options{Stdin: o.Stdin, Formats: o.Formats, SkipHash: o.SkipHash, Pipes: o.pipes},
+		Source: source.Options{Stdin: o.Stdin, Formats: o.Formats, Sheet: format.Choice(o.Sheet), SkipHash: o.SkipHash, Pipes: o.pipes},
 		Column: o.Column, DateColumn: o.DateColumn, AssetColumn: o.AssetColumn, Where: o.Where, Missing: o.Missing,
 		Kind: layout.Kind(o.Kind), DateOrder: dates.Order(o.DateOrder), Decimal: cells.Decimal(o.Decimal),
-		IsSideFile: o.isSideFile, KeepPrices: o.KeepPrices, Volumes: o.volumes, Wanted: layout.NewSelection(o.Assets, o.Exclude, o.SetAside),
+		KeepPrices: o.KeepPrices, Volumes: o.volumes, Wanted: layout.NewSelection(o.Assets, o.Exclude, o.SetAside),
 	}
-	stages.Source.Sheet = format.Choice{Name: o.Sheet, IsHint: o.isSideFile}
 	var err error
 	if o.Encoding != "" {
 		if stages.Source.Encoding, _ = charset.Lookup(o.Encoding); stages.Source.Encoding == nil {
@@ -96,7 +99,8 @@ func (o *Options) forStages() (*layout.Options, error) {
 	return stages, err
 }
 
-// Load reads files, folders of files, or "-" for standard input, and joins them on their dates.
+// Load reads files, folders of files, or "-" for standard input, and joins them on their dates. Like
+// every path that this package takes, each may carry options of its own: see [SplitPath].
 // [option.IsInvalid] tells a wrong option from a wrong file.
 func Load(ctx context.Context, paths []string, o Options) (*Market, *Reading, error) {
 	l, err := newLoader(paths, o)
@@ -115,7 +119,7 @@ func Load(ctx context.Context, paths []string, o Options) (*Market, *Reading, er
 		}
 	}
 	if err = cmp.Or(ctx.Err(), err); err != nil {
-		return nil, nil, err
+		return nil, nil, adviseForData(err, paths)
 	}
 	if m.compact != nil {
 		l.tables = nil
@@ -141,6 +145,12 @@ func newLoader(paths []string, o Options) (*loader, error) {
 	}
 	if !(o.PeriodsPerYear >= 0) || math.IsInf(o.PeriodsPerYear, 0) {
 		return nil, option.Invalid("PeriodsPerYear", "{PeriodsPerYear}: %v is not a positive number", o.PeriodsPerYear)
+	}
+	if len(paths) == 1 { // its options are then those of the whole market
+		path, options := SplitPath(paths[0])
+		if err := o.setAll(path, options, tableKeys); err != nil {
+			return nil, err
+		}
 	}
 	if o.KeepVolumes {
 		o.pipes = new(source.Pipes)
@@ -225,6 +235,7 @@ func (l *loader) build(dated dates.Window) (*Market, error) {
 	}
 	m.FirstClose, m.filePeriods = b.firstClose, b.filePeriods
 	m.shiftedMidnights = slices.ContainsFunc(l.tables, func(t *table.Table) bool { return t.ShiftedMidnights })
+	m.isAdjusted = !slices.ContainsFunc(l.tables, func(t *table.Table) bool { return !t.Adjusted })
 	m.names.codes = codesOf(l.tables)
 	l.reading.describe(m, &b, l.tables)
 	return m, nil
@@ -242,7 +253,7 @@ func (l *loader) selectAssets() error {
 	for _, t := range l.tables {
 		t.KeepWanted(l.wanted)
 	}
-	if err := l.wanted.Check(); err != nil {
+	if err := l.wanted.Check(l.ExcludeAbsent); err != nil {
 		return err
 	}
 	l.reading.names = l.wanted.Seen()
@@ -258,20 +269,17 @@ func (l *loader) selectAssets() error {
 // settleKind finds the one kind that all the files hold. A file too short to tell goes with the rest.
 func (l *loader) settleKind() error {
 	r := &l.reading
-	r.Kind, r.Inferred = l.Kind, l.Kind == Auto
+	r.Kind, r.Inferred = l.Kind, slices.ContainsFunc(l.tables, func(t *table.Table) bool { return !t.KindIsGiven })
 	var witness *table.Table
 	var unsure error
 	for _, t := range l.tables {
-		if !r.Inferred {
-			break
-		}
 		var err error
 		if Kind(t.Kind) == Auto {
 			t.Kind, err = t.InferKind()
 		}
 		switch {
 		case errors.Is(err, table.ErrWhichReturns):
-			return layout.Doubt{Field: "Kind", Err: source.InFile(t.Path, err)}
+			return source.InFile(t.Path, err)
 		case err != nil:
 			unsure = cmp.Or(unsure, source.InFile(t.Path, err))
 		case witness == nil:
@@ -282,7 +290,7 @@ func (l *loader) settleKind() error {
 		}
 	}
 	if r.Kind == Auto {
-		return layout.Doubt{Field: "Kind", Err: unsure}
+		return unsure
 	}
 	return l.blankCodes()
 }
@@ -294,4 +302,15 @@ func (l *loader) blankCodes() error {
 		}
 	}
 	return nil
+}
+
+// adviseForData gives the advice in an error as options of a file that has some already, as flags would yield to those.
+func adviseForData(err error, paths []string) error {
+	for _, typed := range paths {
+		path, options := SplitPath(typed)
+		if options != "" && strings.HasPrefix(err.Error(), source.Show(path)) {
+			return adviseForFile(err, typed, tableKeys)
+		}
+	}
+	return err
 }

@@ -21,23 +21,25 @@ import (
 
 // readFiles reads one file on all cores, or many files side by side.
 func (l *loader) readFiles(ctx context.Context, paths []string) error {
-	files, skipped, err := listFiles(paths, l.wanted)
+	files, skipped, err := l.listFiles(paths)
 	if err != nil {
 		return err
 	}
 	tables, failures := make([]*table.Table, len(files)), make([]error, len(files))
 	isFatal := func(i int) bool {
-		open := layout.InDoubt(failures[i]) == "DateFormat"
+		open := option.Advised(failures[i]) == "DateFormat"
 		return failures[i] != nil && !open && (!files[i].found || !holdsNothing(failures[i]))
 	}
-	o := new(*l.stages)
-	o.Source.BytesRead = l.startProgress(files)
+	bytesRead := l.startProgress(files)
+	for _, f := range files {
+		f.options.Source.BytesRead = bytesRead
+	}
 	var failed atomic.Int64 // counted from 1
 	parallel.Each(len(files), func(i int) {
 		if at := int(failed.Load()); at > 0 && at <= i || ctx.Err() != nil {
 			return // earlier files still finish, so the same error is reported each time
 		}
-		if tables[i], failures[i] = table.Read(ctx, files[i].path, o, max(parallel.Workers()/len(files), 1)); isFatal(i) {
+		if tables[i], failures[i] = table.Read(ctx, files[i].path, files[i].options, max(parallel.Workers()/len(files), 1)); isFatal(i) {
 			failed.Store(int64(i + 1))
 		}
 	})
@@ -55,6 +57,7 @@ func (l *loader) readFiles(ctx context.Context, paths []string) error {
 			continue
 		}
 		if failures[i] != nil {
+			o := new(*f.options)
 			if o.DateOrder = orderOfLike(tables[i], tables); o.DateOrder != dates.AutoOrder && f.path != "-" {
 				tables[i], failures[i] = table.Read(ctx, f.path, o, parallel.Workers())
 			}
@@ -110,18 +113,26 @@ func orderOfLike(t *table.Table, tables []*table.Table) (order dates.Order) {
 
 // A file is one input, and whether it was found in a folder rather than named.
 type file struct {
-	path  string
-	found bool
+	path    string
+	options *layout.Options
+	found   bool
 }
 
 // listFiles replaces each folder by the data files in it, and returns the names of other entries too.
-func listFiles(paths []string, wanted *layout.Selection) (files []file, skipped []string, err error) {
-	for i, path := range paths {
-		if slices.Index(paths, path) < i {
-			return nil, nil, option.Invalid("Data", "{Data}: %s is given twice", source.Show(path))
+func (l *loader) listFiles(paths []string) (files []file, skipped []string, err error) {
+	for i, typed := range paths {
+		if slices.Index(paths, typed) < i {
+			return nil, nil, option.Invalid("Data", "{Data}: %s is given twice", source.Show(typed))
+		}
+		path, own := SplitPath(typed)
+		options := l.stages
+		if len(paths) > 1 {
+			if options, err = l.optionsOf(path, own); err != nil {
+				return nil, nil, err
+			}
 		}
 		if info, err := os.Stat(path); path == "-" || err != nil || !info.IsDir() {
-			files = append(files, file{path: path})
+			files = append(files, file{path: path, options: options})
 			continue
 		}
 		entries, err := os.ReadDir(path)
@@ -135,11 +146,11 @@ func listFiles(paths []string, wanted *layout.Selection) (files []file, skipped 
 			case entry.IsDir() || !source.IsDataFile(name) || strings.EqualFold(source.AssetOfFile(name), "readme"):
 				skipped = append(skipped, name)
 			default:
-				files = append(files, file{filepath.Join(path, name), true})
+				files = append(files, file{filepath.Join(path, name), options, true})
 			}
 		}
 		if len(files) == before && slices.ContainsFunc(entries, source.IsPartition) {
-			files, skipped = append(files, file{path: path}), skipped[:skippedBefore]
+			files, skipped = append(files, file{path: path, options: options}), skipped[:skippedBefore]
 		} else if len(files) == before {
 			return nil, nil, source.InFile(path, errors.New("the folder has no .csv, .tsv, .txt, .gz, .zip, .parquet or .xlsx file"))
 		}
@@ -147,7 +158,7 @@ func listFiles(paths []string, wanted *layout.Selection) (files []file, skipped 
 	if len(files) > limits.MaxAssets {
 		return nil, nil, limits.CheckSize(0, len(files))
 	}
-	return wantedFiles(files, wanted), skipped, nil
+	return wantedFiles(files, l.wanted), skipped, nil
 }
 
 // wantedFiles leaves out a folder's files that the names alone show to be unwanted.
@@ -161,4 +172,19 @@ func wantedFiles(files []file, wanted *layout.Selection) []file {
 		name := source.AssetOfFile(f.path)
 		return f.found && (wanted.Excludes(name) && !wanted.SetsAside(name) || byName && !wanted.Admits(name))
 	})
+}
+
+// optionsOf returns the options for one of several paths. Which assets to keep is said for all of them at once.
+func (l *loader) optionsOf(path, own string) (*layout.Options, error) {
+	o := l.Options
+	keys := slices.DeleteFunc(slices.Clone(tableKeys), func(key string) bool { return key == "assets" || key == "exclude" })
+	if err := o.setAll(path, own, keys); err != nil {
+		return nil, err
+	}
+	stages, err := o.forStages()
+	if err != nil {
+		return nil, err
+	}
+	stages.Wanted, stages.Observe, stages.Volumes = l.wanted, l.stages.Observe, l.stages.Volumes
+	return stages, nil
 }

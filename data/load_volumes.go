@@ -21,14 +21,16 @@ import (
 // by date and name. Volumes finer than the market are summed over its periods. The options are the
 // market's own, as for [LoadReference].
 func LoadVolumes(ctx context.Context, path string, m *Market, o Options) ([]Series, *Reading, error) {
-	var l *loader
-	err := withHints(o, func(own Options) (err error) {
-		own.volumes, own.KeepPrices, own.Missing = layout.VolumesGiven, true, withoutZero(own.Missing)
-		if l, err = newLoader([]string{path}, own); err != nil {
-			return err
+	own := o.forSideFile()
+	own.volumes, own.KeepPrices, own.Missing = layout.VolumesGiven, true, withoutZero(own.Missing)
+	l, err := readSideFile(path, tableKeys, own, &o, func(path string, own Options) (*loader, error) {
+		l, err := newLoader([]string{path}, own)
+		if err != nil {
+			return nil, err
 		}
-		return l.readFiles(ctx, []string{path})
+		return l, l.readFiles(ctx, []string{path})
 	})
+	path, _ = SplitPath(path)
 	if err != nil {
 		return nil, nil, err
 	}

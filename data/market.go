@@ -38,10 +38,11 @@ type Market struct {
 	RiskFree []float64
 
 	compact *compact
-	// shiftedMidnights records that dates were moved on from midnights written in UTC, as a signal's must be too.
+	// shiftedMidnights records that dates were moved on from midnights written in UTC, as those of weights must be too.
 	shiftedMidnights bool
 	// filePeriods is the periods of an input without dates before From and To cut it, or else 0.
 	filePeriods int
+	isAdjusted  bool
 	// hasCash records that the last asset is that of [Market.WithCash].
 	hasCash bool
 	// names serves [Market.Find].

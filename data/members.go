@@ -5,7 +5,6 @@ import (
 
 	"example.com/backtest/data/internal/dates"
 	"example.com/backtest/data/internal/layout"
-	"example.com/backtest/data/internal/source"
 )
 
 // A MemberRow is one stay of an asset in a universe: it joins at the close From and leaves at the close
@@ -19,11 +18,9 @@ type MemberRow struct {
 // numbers of closes. A date means the close at which [ReadWeights] would trade. Of the options it uses
 // Stdin, Formats and DateOrder.
 func ReadMembers(path string, m *Market, o Options) ([]MemberRow, error) {
-	members, err := readMembers(path, m, &o)
-	if err != nil {
-		return nil, source.InFile(path, err)
-	}
-	return members, nil
+	own := o.forSideFile()
+	own.DateOrder = o.DateOrder
+	return readSideFile(path, textKeys, own, &o, func(path string, own Options) ([]MemberRow, error) { return readMembers(path, m, &own) })
 }
 
 func readMembers(path string, m *Market, o *Options) ([]MemberRow, error) {
@@ -118,7 +115,7 @@ func (m *Market) boundCloses() func(bound) int {
 	if m.Times == nil {
 		return func(b bound) int { return min(max(int(b.at.Millis())-m.FirstClose, 0), m.Periods()+1) }
 	}
-	closeOf, ends := m.signalCloses(), map[dates.Instant]dates.Instant{}
+	closeOf, ends := m.datedCloses(), map[dates.Instant]dates.Instant{}
 	return func(b bound) int {
 		if _, known := ends[b.at]; !known {
 			ends[b.at] = m.periodEnds([]dates.Instant{b.at})[0]

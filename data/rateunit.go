@@ -7,7 +7,6 @@ import (
 	"strings"
 
 	"example.com/backtest/data/internal/layout"
-	"example.com/backtest/data/internal/lists"
 	"example.com/backtest/data/internal/table"
 	"example.com/backtest/internal/text"
 	"example.com/backtest/option"
@@ -29,14 +28,6 @@ var (
 	rateUnitNames    = []string{"auto", "percent", "fraction", "period-percent", "period-fraction"}
 	rateUnitMeanings = []string{"", "percent a year", "a fraction a year", "percent a period", "a fraction a period"}
 )
-
-// RateUnits returns the names that [ParseRateUnit] reads.
-func RateUnits() []string { return slices.Clone(rateUnitNames) }
-
-// ParseRateUnit reads the name of a unit.
-func ParseRateUnit(name string) (RateUnit, error) {
-	return lists.ParseChoice[RateUnit](name, rateUnitNames)
-}
 
 // quotedRate matches the names under which FRED and Yahoo publish short rates, all in percent a year.
 var quotedRate = regexp.MustCompile(`^(d?tb\d+(ms|wk|yr)?|d?gs\d+(mo?)?|wtb\d+ms|dff|effr|fedfunds|sofr|ecbdfr|iudsoia|\^?irx)$`)
@@ -61,6 +52,6 @@ func inferRateUnit(t *table.Table, name string, values []float64, perYear float6
 	case !mayBePerPeriod && (marked || largest > 1):
 		return YearlyPercent, nil
 	}
-	return 0, option.Errorf("cannot tell the unit of %s, which reaches %v; give {RiskFreeUnit} percent (5 for 5%% a year), fraction (0.05), or period-percent or period-fraction for a return per row",
+	return 0, option.Errorf("cannot tell the unit of %s, which reaches %v; give {Unit} percent (5 for 5%% a year), fraction (0.05), or period-percent or period-fraction for a return per row",
 		text.Quote(name), largest)
 }

@@ -62,12 +62,13 @@ func (r *Reading) Lines() []string {
 func (r *Reading) note(text string) { r.Notes = append(r.Notes, text) }
 
 func describePaths(paths []string) string {
-	if len(paths) > 3 {
-		return fmt.Sprintf("%s and %d more", source.Show(paths[0]), len(paths)-1)
-	}
 	shown := make([]string, len(paths))
-	for i, path := range paths {
+	for i, typed := range paths {
+		path, _ := SplitPath(typed)
 		shown[i] = source.Show(path)
+	}
+	if len(paths) > 3 {
+		return fmt.Sprintf("%s and %d more", shown[0], len(paths)-1)
 	}
 	return strings.Join(shown, ", ")
 }
@@ -75,12 +76,10 @@ func describePaths(paths []string) string {
 func (r *Reading) describe(m *Market, b *builder, tables []*table.Table) {
 	var layouts, columns lists.Interner[string]
 	var fileNotes []string
-	adjusted := true
 	for _, t := range tables {
 		if layouts.Number(t.Layout); t.Column != "" {
 			columns.Number(t.Column)
 		}
-		adjusted = adjusted && t.Adjusted
 		for _, note := range t.Notes {
 			if len(tables) > 1 {
 				note = source.Show(t.Path) + ": " + note
@@ -109,9 +108,9 @@ func (r *Reading) describe(m *Market, b *builder, tables []*table.Table) {
 	n := narrator{Market: m, layout: m.TimeLayout(), reading: r}
 	r.Extent = n.extent() + n.absences()
 	n.moves("a total loss that later values cannot undo", b.revived, func(move) string { return "falls to zero" })
-	if !adjusted {
+	if !m.isAdjusted {
 		n.moves("prices may not be adjusted for splits", b.jumps, func(j move) string {
-			return "moves like a " + splitRatio(j.relative) + " split"
+			return "moves like a " + SplitRatio(j.relative) + " split"
 		})
 	}
 }

@@ -24,24 +24,26 @@ type Reference struct {
 
 // LoadReference reads a series like any input, and lines it up with the market's closes from
 // o.Opening on. asset picks one of several; without it there must be just one. The options are the
-// market's own, so those that describe the data only settle what the files leave open.
-func LoadReference(ctx context.Context, paths []string, asset string, m *Market, o Options) (*Reference, *Reading, error) {
-	var series *Market
+// market's own, so those that describe the data only settle what the file leaves open.
+func LoadReference(ctx context.Context, path, asset string, m *Market, o Options) (*Reference, *Reading, error) {
 	var reading *Reading
-	err := withHints(o, func(own Options) (err error) {
-		if asset != "" {
-			own.Assets = []string{asset}
-		}
-		series, reading, err = Load(ctx, paths, own)
-		return err
-	})
-	if wrong, ok := errors.AsType[*option.Error](err); ok && wrong.Field == "Assets" {
-		return nil, nil, option.Invalid("Benchmark", "{Benchmark}: %s: %s", describePaths(paths), strings.TrimPrefix(wrong.Error(), "Assets: "))
-	} else if err != nil {
-		return nil, nil, err
+	own := o.forSideFile()
+	if asset != "" {
+		own.Assets = []string{asset}
 	}
-	if len(series.Assets) > 1 {
-		return nil, nil, option.Invalid("Benchmark", "{Benchmark}: %s has several series; name one of %s", reading.Source, text.List(series.Assets))
+	series, err := readSideFile(path, tableKeys, own, &o, func(path string, own Options) (series *Market, err error) {
+		series, reading, err = Load(ctx, []string{path}, own)
+		wrong, _ := errors.AsType[*option.Error](err)
+		switch {
+		case wrong != nil && wrong.Field == "Assets" && asset != "":
+			return nil, option.Invalid("Benchmark", "{Benchmark}: %s", strings.TrimPrefix(wrong.Error(), "Assets: "))
+		case err == nil && len(series.Assets) > 1:
+			return nil, option.Invalid("Benchmark", "has several series; give {Benchmark} with one of %s", text.List(series.Assets))
+		}
+		return series, err
+	})
+	if err != nil {
+		return nil, nil, err
 	}
 	reference, err := lineUp(series, m, o.Opening)
 	if err != nil {

@@ -57,7 +57,7 @@ func TestLoadReference(t *testing.T) {
 			series: "date,I|2021-04-01,100|2021-05-01,200|2021-06-01,100|2021-07-01,300|2021-08-01,300"},
 	} {
 		m := mustLoad(t, rows(c.market), Options{})
-		r, _, err := LoadReference(t.Context(), []string{sideFile(t, c.series)}, c.asset, m, c.options)
+		r, _, err := LoadReference(t.Context(), sideFile(t, c.series), c.asset, m, c.options)
 		if got := option.WithFlags(cmp.Or(err, io.EOF)); err == nil && fmt.Sprintf("%.9g", r.Relatives) != c.want || err != nil && !strings.Contains(got, c.want) {
 			t.Errorf("%s: %v, %v; want %s", name, r, err, c.want)
 		}
@@ -94,10 +94,10 @@ func FuzzSeries(f *testing.F) {
 		if err != nil {
 			return
 		}
-		if r, _, err := LoadReference(t.Context(), []string{"-"}, "", m, piped(series)); err == nil && len(r.Relatives) != m.Periods() {
+		if r, _, err := LoadReference(t.Context(), "-", "", m, piped(series)); err == nil && len(r.Relatives) != m.Periods() {
 			t.Fatal(r)
 		}
-		rates, _, err := LoadRiskFree(t.Context(), "-", RateUnit(len(series)%len(rateUnitNames)), m, piped(series))
+		rates, _, err := LoadRiskFree(t.Context(), "-:unit="+rateUnitNames[len(series)%len(rateUnitNames)], m, piped(series))
 		if err == nil && (len(rates) != m.Periods() || !(slices.Min(rates) > -1)) {
 			t.Fatal(rates)
 		}

@@ -20,37 +20,41 @@ import (
 
 // LoadRiskFree reads a file of dated rates, and returns the risk-free return of each of the market's
 // periods, for [Market.RiskFree]. A yearly rate is in force from its date until the next. A return per
-// period, such as Kenneth French's RF, is earned evenly up to its date. The options are as for [LoadReference].
-func LoadRiskFree(ctx context.Context, path string, unit RateUnit, m *Market, o Options) ([]float64, *Reading, error) {
+// period, such as Kenneth French's RF, is earned evenly up to its date. The path may say which, as in
+// "rates.csv:unit=period-percent". The options are as for [LoadReference].
+func LoadRiskFree(ctx context.Context, path string, m *Market, o Options) ([]float64, *Reading, error) {
 	if m.Times == nil {
 		return nil, nil, option.Invalid("RiskFree", "{RiskFree}: the data has no dates to line a file of rates up with; give one rate, such as 2%%")
 	}
-	var t *table.Table
-	err := withHints(o, func(own Options) error {
-		own.Missing = withoutZero(own.Missing)
+	reading, own := new(Reading), o.forSideFile()
+	own.Missing = withoutZero(own.Missing)
+	returns, err := readSideFile(path, rateKeys, own, &o, func(path string, own Options) ([]float64, error) {
 		stages, err := own.forStages()
-		if err == nil {
-			t, err = table.Read(ctx, path, stages, parallel.Workers())
+		if err != nil {
+			return nil, err
 		}
-		return err
+		t, err := table.Read(ctx, path, stages, parallel.Workers())
+		if err != nil {
+			return nil, err
+		}
+		unit, err := lists.ParseChoice[RateUnit](own.unit, rateUnitNames)
+		if err != nil {
+			return nil, option.Invalid("Unit", "{Unit}: %w", err)
+		}
+		r, err := newRates(t, unit)
+		if err != nil {
+			return nil, err
+		}
+		layout := dates.TimeLayout(r.times)
+		*reading = Reading{Inputs: []Input{{t.Path, t.Hash}}, Source: source.Show(path)}
+		reading.note(fmt.Sprintf("read the risk-free rate from %s: %s as %s, from %s to %s", reading.Source, text.Name(r.name),
+			rateUnitMeanings[r.unit], r.times[0].Format(layout), r.times[len(r.times)-1].Format(layout)))
+		return r.returns(m)
 	})
-	var r *rates
-	if err == nil {
-		r, err = newRates(t, unit)
-	}
-	var returns []float64
-	if err == nil {
-		returns, err = r.returns(m)
-	}
-	if err != nil {
-		return nil, nil, source.InFile(path, err)
-	}
-	layout := dates.TimeLayout(r.times)
-	reading := &Reading{Inputs: []Input{{t.Path, t.Hash}}, Source: source.Show(path)}
-	reading.note(fmt.Sprintf("read the risk-free rate from %s: %s as %s, from %s to %s", reading.Source, text.Name(r.name),
-		rateUnitMeanings[r.unit], r.times[0].Format(layout), r.times[len(r.times)-1].Format(layout)))
-	return returns, reading, nil
+	return returns, reading, err
 }
+
+var rateKeys = slices.Concat(textKeys, []string{"column", "date-column", "asset-column", "unit"})
 
 // rates are one column of a file, without its missing values.
 type rates struct {
@@ -92,7 +96,7 @@ func newRates(t *table.Table, unit RateUnit) (*rates, error) {
 			value /= 100
 		}
 		if !(value > -1 && value <= 100) {
-			return nil, option.Errorf("%s: a rate must be above -100%% and at most 10000%%; correct the cell or {RiskFreeUnit}", t.Place(rows[i], column))
+			return nil, option.Errorf("%s: a rate must be above -100%% and at most 10000%%; correct the cell or {Unit}", t.Place(rows[i], column))
 		}
 		r.logs = append(r.logs, math.Log1p(value))
 	}
@@ -107,7 +111,7 @@ func (r *rates) returns(m *Market) (returns []float64, err error) {
 	}
 	for i, log := range returns {
 		if returns[i] = math.Expm1(log); !(returns[i] > -1 && returns[i] <= math.MaxFloat64) {
-			return nil, option.Errorf("the rates compound to more than can be computed; correct them or {RiskFreeUnit}")
+			return nil, option.Errorf("the rates compound to more than can be computed; correct them or {Unit}")
 		}
 	}
 	return returns, err

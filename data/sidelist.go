@@ -15,15 +15,7 @@ import (
 // mostListRows bounds a side list, in which an asset may have a few rows.
 const mostListRows = 4 * limits.MaxAssets
 
-// readWhole returns the rows of a short file that are not blank.
-func readWhole(path string, o *Options, most int) (h *layout.Head, err error) {
-	err = withHints(*o, func(own Options) (err error) {
-		h, err = readRows(path, own, most)
-		return err
-	})
-	return h, err
-}
-
+// readRows returns the rows of a short file that are not blank.
 func readRows(path string, o Options, most int) (*layout.Head, error) {
 	o.SkipHash = true
 	stages, err := o.forStages()
@@ -65,7 +57,7 @@ type sideList struct {
 
 // readList reads a side list. Without a header, its columns are the name and then the fields.
 func readList(path string, o *Options, key listField, fields ...listField) (*sideList, error) {
-	h, err := readWhole(path, o, mostListRows)
+	h, err := readRows(path, *o, mostListRows)
 	if err != nil {
 		return nil, err
 	}

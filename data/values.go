@@ -6,8 +6,6 @@ import (
 	"slices"
 	"time"
 
-	"gonum.org/v1/gonum/mat"
-
 	"example.com/backtest/data/internal/limits"
 	"example.com/backtest/data/internal/lists"
 	"example.com/backtest/data/internal/table"
@@ -65,12 +63,4 @@ func (v *Values) check() error {
 		}
 	}
 	return limits.CheckSize(len(v.Cells)/len(v.Assets)-1, len(v.Assets))
-}
-
-// FromDense makes an undated market of a gonum matrix with one column per asset.
-func FromDense(assets []string, values mat.Matrix, kind Kind) (*Market, error) {
-	if _, columns := values.Dims(); columns != len(assets) {
-		return nil, fmt.Errorf("%d asset names for %d columns", len(assets), columns)
-	}
-	return NewMarket(Values{Assets: assets, Cells: mat.DenseCopyOf(values).RawMatrix().Data, Kind: kind}, 0)
 }

@@ -7,40 +7,40 @@ import (
 	"math"
 	"slices"
 	"strings"
+	"time"
 
 	"example.com/backtest/data/internal/dates"
 	"example.com/backtest/data/internal/layout"
 	"example.com/backtest/data/internal/limits"
 	"example.com/backtest/data/internal/lists"
 	"example.com/backtest/data/internal/records"
-	"example.com/backtest/data/internal/source"
 	"example.com/backtest/internal/parallel"
 	"example.com/backtest/internal/text"
 	"example.com/backtest/internal/vec"
 	"example.com/backtest/option"
 )
 
-// A Signal is a portfolio to trade to at a close.
-type Signal struct {
+// A WeightsRow is a portfolio to trade to, from one row of a file.
+type WeightsRow struct {
+	// Close is the first close on or after Date.
 	Close int
+	// Date is as the file has it. It is zero if the rows go by the numbers of closes.
+	Date time.Time
 	// Weights has an entry for each of the market's assets, and sums to 1.
 	Weights []float64
 }
 
-// ReadWeights reads a user's strategy: a row of weights per date, traded at that date's close or the
-// next, or per from_close. Signals come in order of their closes, with the last row for each. Of the
-// options it uses Stdin, Formats and DateOrder, and Decimal and Encoding if the file leaves those open.
-func ReadWeights(path string, m *Market, o Options) ([]Signal, error) {
-	var signals []Signal
-	err := withHints(o, func(own Options) (err error) {
-		own.DateOrder = o.DateOrder
-		signals, err = (&weightsFile{market: m}).read(path, &own)
-		return err
+// ReadWeights reads a user's strategy: a row of weights per date, or per from_close. The rows come in order of
+// their closes, with the last for each. If the path carries ":dated=period-end", a row belongs to the last
+// close on or before its date, and takes that close's date. The options are as for [LoadReference], but for
+// DateOrder, which always holds.
+func ReadWeights(path string, m *Market, o Options) ([]WeightsRow, error) {
+	own := o.forSideFile()
+	own.DateOrder = o.DateOrder
+	keys := slices.Concat(textKeys, []string{"date-column", "dated"})
+	return readSideFile(path, keys, own, &o, func(path string, own Options) ([]WeightsRow, error) {
+		return (&weightsFile{market: m}).read(path, &own)
 	})
-	if err != nil {
-		return nil, source.InFile(path, err)
-	}
-	return signals, nil
 }
 
 type weightsFile struct {
@@ -51,7 +51,7 @@ type weightsFile struct {
 	assets    []int // the market's column for each of weights
 }
 
-func (w *weightsFile) read(path string, o *Options) (signals []Signal, err error) {
+func (w *weightsFile) read(path string, o *Options) (rows []WeightsRow, err error) {
 	stages, err := o.forStages()
 	if err != nil {
 		return nil, err
@@ -65,7 +65,7 @@ func (w *weightsFile) read(path string, o *Options) (signals []Signal, err error
 			w.Line(i), text.Quote(w.Names[w.Assets[i]]), text.Quote(w.Names[w.Assets[0]]))
 	}
 	w.DividePercents()
-	closes, order, err := w.closes(dates.Order(o.DateOrder))
+	timed, order, err := w.timeRows(o)
 	if err != nil {
 		return nil, err
 	}
@@ -75,21 +75,21 @@ func (w *weightsFile) read(path string, o *Options) (signals []Signal, err error
 	}
 	room := make([]float64, len(order)*n)
 	for k, record := range order {
-		signal := Signal{max(closes[record]-w.market.FirstClose, 0), room[k*n : (k+1)*n : (k+1)*n]}
-		if trades, err := w.fill(signal.Weights, record, len(signals) > 0); err != nil {
+		row := WeightsRow{max(timed[record].Close-w.market.FirstClose, 0), timed[record].Date, room[k*n : (k+1)*n : (k+1)*n]}
+		if trades, err := w.fill(row.Weights, record, len(rows) > 0); err != nil {
 			return nil, err
-		} else if !trades || signal.Close > w.market.Periods() {
+		} else if !trades || row.Close > w.market.Periods() {
 			continue
 		}
-		if last := len(signals) - 1; last >= 0 && signals[last].Close == signal.Close {
-			signals = signals[:last]
+		if last := len(rows) - 1; last >= 0 && rows[last].Close == row.Close {
+			rows = rows[:last]
 		}
-		signals = append(signals, signal)
+		rows = append(rows, row)
 	}
-	if len(signals) == 0 {
+	if len(rows) == 0 {
 		return nil, errors.New("no row has weights to trade by the data's last close; check its dates")
 	}
-	return signals, nil
+	return rows, nil
 }
 
 func (w *weightsFile) prepare(p *layout.Plan) error {
@@ -142,12 +142,12 @@ func (w *weightsFile) prepare(p *layout.Plan) error {
 // in cash until some row has invested.
 func (w *weightsFile) fill(weights []float64, record int, invested bool) (trades bool, err error) {
 	row, line := w.Cells[record*len(w.Values):], w.Line(record)
-	const dust = 1e-9 // as an optimiser leaves it
+	const dust = 1e-6 // as an optimiser leaves it
 	sum, held := 0.0, 0
 	for i, c := range w.weights {
-		if value := row[c.Slot]; value < -dust || value > math.MaxFloat64 {
+		if value := row[c.Slot]; value <= -dust || value > math.MaxFloat64 {
 			return false, fmt.Errorf("%s: the weight %v is not between 0 and 1; short positions are not supported", c.Place(line), value)
-		} else if value > 0 {
+		} else if value >= dust {
 			weights[w.assets[i]], sum, held = value, sum+value, held+1
 		}
 	}

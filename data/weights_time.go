@@ -15,36 +15,59 @@ import (
 	"example.com/backtest/option"
 )
 
-// closes returns the close of each record, and the records in order of time.
-func (w *weightsFile) closes(dateOrder dates.Order) (closes, order []int, err error) {
-	closes, order = make([]int, w.Len()), lists.Sequence(w.Len())
+// timeRows returns the close and date of each record, and the records in order of time.
+func (w *weightsFile) timeRows(o *Options) (rows []WeightsRow, order []int, err error) {
+	rows, order = make([]WeightsRow, w.Len()), lists.Sequence(w.Len())
+	dateOrder := dates.Order(o.DateOrder)
 	if w.fromClose != nil {
-		for i := range closes {
-			value := w.Cells[i*len(w.Values)+w.fromClose.Slot]
-			if closes[i] = int(min(value, limits.MaxPeriods+1)); !(value >= 0) || value != math.Trunc(value) {
+		for i := range rows {
+			value := *w.Cell(i, w.fromClose)
+			if !(value >= 0) || value != math.Trunc(value) {
 				return nil, nil, fmt.Errorf("%s: not the number of a close; give a whole number from 0", w.fromClose.Place(w.Line(i)))
 			}
+			rows[i].Close = int(min(value, limits.MaxPeriods+1))
 		}
-		slices.SortStableFunc(order, func(a, b int) int { return closes[a] - closes[b] })
-		return closes, order, cmp.Or(w.checkDistinct(w.fromClose, order, func(a, b int) bool { return closes[a] == closes[b] }), w.checkNotEarly(closes, dateOrder))
+		slices.SortStableFunc(order, func(a, b int) int { return rows[a].Close - rows[b].Close })
+		repeated := w.checkDistinct(w.fromClose, order, func(a, b int) bool { return rows[a].Close == rows[b].Close })
+		return rows, order, cmp.Or(repeated, w.checkNotEarly(rows, dateOrder))
 	}
 	w.Asset = nil // the rows are in time
 	instants, _, err := w.ReadDates(w.Stamps, dateOrder, func(i int) int { return i })
 	if err != nil {
 		return nil, nil, err
 	}
-	closeOf := w.market.signalCloses()
+	slices.SortStableFunc(order, func(a, b int) int { return dates.CompareInstants(instants[a], instants[b]) })
+	if w.Numeric == dates.PeriodNumbers {
+		for i, at := range instants {
+			rows[i].Close = int(at.Millis())
+		}
+	} else {
+		w.dateRows(rows, instants, o.datedByPeriodEnd)
+	}
+	slices.SortStableFunc(order, func(a, b int) int { return rows[a].Close - rows[b].Close })
+	return rows, order, w.checkDistinct(w.Date, order, func(a, b int) bool { return instants[a] == instants[b] })
+}
+
+func (w *weightsFile) dateRows(rows []WeightsRow, instants []dates.Instant, byPeriodEnd bool) {
+	m := w.market
+	closeOf, ends := m.datedCloses(), m.periodEnds(instants)
 	wholeDays := !slices.ContainsFunc(instants, dates.HasClock)
-	ends := w.market.periodEnds(instants)
+	// A row dated at or after the close that is to follow the data belongs to none of its closes.
+	times := append(slices.Clone(m.closeTimes()), m.Upcoming(1)...)
 	for i, at := range instants {
-		if closes[i] = int(at.Millis()); w.Numeric != dates.PeriodNumbers {
-			closes[i] = closeOf(ends[i], wholeDays || w.Stamps[i].Form&dates.FormMask != dates.TimeOfDay && w.Numeric == dates.CalendarDigits)
+		wholeDay := wholeDays || w.Stamps[i].Form&dates.FormMask != dates.TimeOfDay && w.Numeric == dates.CalendarDigits
+		rows[i] = WeightsRow{Close: closeOf(ends[i], wholeDay), Date: at.Time()}
+		if !byPeriodEnd {
+			continue
+		}
+		after := dates.NewInstant(at.Millis()+1, int8(at))
+		if wholeDay {
+			after = at.NextDay()
+		}
+		if last := dates.FirstFrom(times, after) - 1; last >= 0 {
+			rows[i] = WeightsRow{Close: last, Date: times[last]}
 		}
 	}
-	slices.SortStableFunc(order, func(a, b int) int {
-		return cmp.Or(closes[a]-closes[b], dates.CompareInstants(instants[a], instants[b]))
-	})
-	return closes, order, w.checkDistinct(w.Date, order, func(a, b int) bool { return instants[a] == instants[b] })
 }
 
 func (w *weightsFile) checkDistinct(key *layout.Column, order []int, same func(a, b int) bool) error {
@@ -58,7 +81,7 @@ func (w *weightsFile) checkDistinct(key *layout.Column, order []int, same func(a
 
 // checkNotEarly refuses rows whose closes were counted from a later start than the data's, as their
 // dates show: each would be traded before it could have been known.
-func (w *weightsFile) checkNotEarly(closes []int, dateOrder dates.Order) error {
+func (w *weightsFile) checkNotEarly(rows []WeightsRow, dateOrder dates.Order) error {
 	times := w.market.Times
 	if len(w.Stamps) < 2 || times == nil || w.Numeric == dates.PeriodNumbers || slices.Contains(w.Stamps, dates.Stamp{}) {
 		return nil
@@ -67,10 +90,10 @@ func (w *weightsFile) checkNotEarly(closes []int, dateOrder dates.Order) error {
 	early := 0
 	for i, at := range instants {
 		end, after := dates.FirstFrom(times, at), dates.FirstFrom(times, dates.NewInstant(at.Millis()+1, int8(at)))
-		if end == after || i > 0 && end-closes[i]-1 != early {
+		if end == after || i > 0 && end-rows[i].Close-1 != early {
 			return nil
 		}
-		early = end - closes[i] - 1
+		early = end - rows[i].Close - 1
 	}
 	if early <= 0 {
 		return nil
@@ -92,9 +115,9 @@ func (m *Market) periodEnds(instants []dates.Instant) []dates.Instant {
 	return ends
 }
 
-// signalCloses returns a function that finds the close at which a dated row is traded. A whole day
+// datedCloses returns a function that finds the close at which a dated row is traded. A whole day
 // ends with its last bar, since the row may rest on anything up to then.
-func (m *Market) signalCloses() func(at dates.Instant, wholeDay bool) int {
+func (m *Market) datedCloses() func(at dates.Instant, wholeDay bool) int {
 	times, intraday := m.closeTimes(), m.TimeLayout() != time.DateOnly
 	return func(at dates.Instant, wholeDay bool) int {
 		switch {

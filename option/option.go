@@ -1,4 +1,5 @@
-// Package option writes errors that name options: as fields for a Go program, and as flags for the command.
+// Package option writes errors that name options: as fields for a Go program, as flags for the command, and as
+// options of one file.
 //
 // In a format, an option stands in braces under its field's name, as in "give {DateFormat} dmy". The field
 // DateFormat is the flag --date-format.
@@ -8,6 +9,7 @@ import (
 	"errors"
 	"fmt"
 	"regexp"
+	"slices"
 	"strings"
 )
 
@@ -16,23 +18,23 @@ type Error struct {
 	// Field names the option that is wrong. It is empty if the fault is elsewhere, and options only mend it.
 	Field string
 
-	byFields, byFlags error
+	format   string
+	args     []any
+	byFields error
 }
 
 var (
-	mention = regexp.MustCompile(`\{([A-Z]\w*)\}`)
+	// mention matches an option, and the space or the word of prose that follows it.
+	mention = regexp.MustCompile(`\{([A-Z]\w*)\}( (?:with|if|or|and|is|to|for)\b| |)`)
 	wordEnd = regexp.MustCompile(`([a-z])([A-Z])`)
 )
 
 // Errorf is [fmt.Errorf] for a format that names options.
-func Errorf(format string, args ...any) error { return newError("", format, args) }
+func Errorf(format string, args ...any) error { return Invalid("", format, args...) }
 
 // Invalid is [Errorf] for an option that is wrong. The text says so itself, as in "{Delay} is %d".
-func Invalid(field, format string, args ...any) error { return newError(field, format, args) }
-
-func newError(field, format string, args []any) *Error {
-	flagged := mention.ReplaceAllStringFunc(format, func(braced string) string { return "--" + Flag(strings.Trim(braced, "{}")) })
-	return &Error{field, fmt.Errorf(mention.ReplaceAllString(format, "$1"), args...), fmt.Errorf(flagged, args...)}
+func Invalid(field, format string, args ...any) error {
+	return &Error{field, format, args, fmt.Errorf(mention.ReplaceAllString(format, "$1$2"), args...)}
 }
 
 func (e *Error) Error() string { return e.byFields.Error() }
@@ -43,15 +45,65 @@ func Flag(field string) string { return strings.ToLower(wordEnd.ReplaceAllString
 
 // WithFlags returns an error's text with flags in the place of fields.
 func WithFlags(err error) string {
+	return respell(err, func(field, after string) string { return "--" + Flag(field) + after })
+}
+
+// ForFile rewords an error so that it gives some options as those of one file, as in "give ff.csv:kind=percent".
+// The options go by the names of their flags.
+func ForFile(err error, file string, keys []string) error {
+	return reworded{err, respell(err, func(field, after string) string {
+		key := Flag(field)
+		switch {
+		case !slices.Contains(keys, key):
+			return "--" + key + after
+		case after == " ": // the value follows
+			return file + ":" + key + "="
+		}
+		return file + ":" + key + "=..." + after
+	})}
+}
+
+type reworded struct {
+	error
+	text string
+}
+
+func (r reworded) Error() string { return r.text }
+func (r reworded) Unwrap() error { return r.error }
+
+// respell returns an error's text with each option, and what follows it, spelled anew.
+func respell(err error, spell func(field, after string) string) string {
 	text := err.Error()
-	for e, found := errors.AsType[*Error](err); found; e, found = errors.AsType[*Error](e.byFields) {
-		text = strings.Replace(text, e.byFields.Error(), e.byFlags.Error(), 1)
+	for _, e := range chain(err) {
+		format := mention.ReplaceAllStringFunc(e.format, func(found string) string {
+			parts := mention.FindStringSubmatch(found)
+			return strings.ReplaceAll(spell(parts[1], parts[2]), "%", "%%")
+		})
+		text = strings.Replace(text, e.Error(), fmt.Errorf(format, e.args...).Error(), 1)
 	}
 	return text
 }
 
+// chain returns the errors of this package that err is or wraps, from the outermost.
+func chain(err error) (all []*Error) {
+	for e, found := errors.AsType[*Error](err); found; e, found = errors.AsType[*Error](e.byFields) {
+		all = append(all, e)
+	}
+	return all
+}
+
+// Advised returns the field of the first option that an error advises, or else "".
+func Advised(err error) string {
+	for _, e := range slices.Backward(chain(err)) {
+		parts := mention.FindStringSubmatch(e.format)
+		if parts != nil && e.Field == "" {
+			return parts[1]
+		}
+	}
+	return ""
+}
+
 // IsInvalid reports whether an error is, or wraps, one from [Invalid].
 func IsInvalid(err error) bool {
-	e, found := errors.AsType[*Error](err)
-	return found && (e.Field != "" || IsInvalid(e.byFields))
+	return slices.ContainsFunc(chain(err), func(e *Error) bool { return e.Field != "" })
 }

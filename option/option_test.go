@@ -15,3 +15,12 @@ func Example() {
 	// prices.csv: "{Kind}" fits no DateFormat; see LogJSON
 	// prices.csv: "{Kind}" fits no --date-format; see --log-json true
 }
+
+func ExampleForFile() {
+	err := option.Errorf("give {Column} with one of A, B, or {Kind} %s, or a later {From}", "percent")
+	fmt.Println(option.Advised(err))
+	fmt.Println(option.ForFile(err, "5%.csv", []string{"column", "kind"}))
+	// Output:
+	// Column
+	// give 5%.csv:column=... with one of A, B, or 5%.csv:kind=percent, or a later --from
+}

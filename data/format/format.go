@@ -75,32 +75,29 @@ func (r Refusal) Unwrap() error { return r.error }
 // Refuse returns a [Refusal], which may name options as [option.Errorf] does.
 func Refuse(format string, args ...any) error { return Refusal{option.Errorf(format, args...)} }
 
-// A Choice says which table to read of a file that can hold several.
-type Choice struct {
-	// Name is the table's, or its number from 1, or is empty.
-	Name string
-	// IsHint means that the name was given for another file, and only settles a doubt.
-	IsHint bool
-}
+// A Choice says which table to read of a file that can hold several: its name, its number from 1, or nothing.
+type Choice string
 
 // Among returns the position of the table to read. likely lists those, at least one, that the file
 // suggests, and noun is what it calls a table.
 func (c Choice) Among(names []string, likely []int, noun string) (int, error) {
-	if len(likely) == 1 && (c.Name == "" || c.IsHint) {
+	if len(likely) == 1 && c == "" {
 		return likely[0], nil
 	}
-	named := slices.Index(names, c.Name)
+	named := slices.Index(names, string(c))
 	if named < 0 {
-		named = slices.IndexFunc(names, func(name string) bool { return strings.EqualFold(strings.TrimSpace(name), strings.TrimSpace(c.Name)) })
+		named = slices.IndexFunc(names, func(name string) bool {
+			return strings.EqualFold(strings.TrimSpace(name), strings.TrimSpace(string(c)))
+		})
 	}
-	if number, err := strconv.Atoi(c.Name); named < 0 && err == nil && number > 0 && number <= len(names) {
+	if number, err := strconv.Atoi(string(c)); named < 0 && err == nil && number > 0 && number <= len(names) {
 		named = number - 1
 	}
 	switch {
-	case c.Name != "" && named >= 0:
+	case c != "" && named >= 0:
 		return named, nil
-	case c.Name != "" && !c.IsHint:
-		return 0, Refusal{option.Invalid("Sheet", "{Sheet}: there is no %s %s; choose from %s", noun, text.Quote(c.Name), text.List(names))}
+	case c != "":
+		return 0, Refusal{option.Invalid("Sheet", "{Sheet}: there is no %s %s; choose from %s", noun, text.Quote(string(c)), text.List(names))}
 	}
 	var open []string
 	for _, i := range likely {

@@ -48,7 +48,7 @@ func cellsOf(t *testing.T, sheet, shared string) (string, error) {
 	if err := w.Close(); err != nil {
 		t.Fatal(err)
 	}
-	s, err := open(bytes.NewReader(content.Bytes()), int64(content.Len()), format.Choice{})
+	s, err := open(bytes.NewReader(content.Bytes()), int64(content.Len()), "")
 	var spelled strings.Builder
 	for err == nil {
 		var row []format.Cell

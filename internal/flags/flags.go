@@ -123,7 +123,7 @@ func (f *Field[T]) PathIf(isPath func(string) bool) *Field[T] {
 }
 
 func (f *Field[T]) holdsPath(typed string) bool {
-	return f.isPath != nil && typed != "-" && f.isPath(typed)
+	return f.isPath != nil && typed != "-" && !strings.HasPrefix(typed, "-:") && f.isPath(typed)
 }
 
 func (f *Field[T]) read(typed string) (T, error) {

@@ -56,7 +56,8 @@ func (s configSetting) apply(set *pflag.FlagSet, folder string, knownElsewhere f
 	}
 	for _, value := range s.values {
 		if IsPath(f, value) && !filepath.IsAbs(value) {
-			value = filepath.Join(folder, value)
+			path, _, _ := strings.Cut(value, ":") // the file's own options are no path to clean
+			value = filepath.Join(folder, path) + value[len(path):]
 		}
 		if err := set.Set(s.name, value); err != nil {
 			return err

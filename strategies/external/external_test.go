@@ -70,7 +70,7 @@ func FuzzParameter(f *testing.F) {
 
 func ExampleSignals() {
 	market := &data.Market{Assets: []string{"A", "B"}, Relatives: []float64{2, 1, 1.5, 1, 1, 0.5}}
-	entry := Signals("mine", market.Assets, []data.Signal{{Close: 1, Weights: []float64{0.5, 0.5}}})
+	entry := Signals("mine", market.Assets, []data.WeightsRow{{Close: 1, Weights: []float64{0.5, 0.5}}})
 	result, err := engine.Run(context.Background(), market, []engine.Entry{entry}, engine.Options{})
 	if err != nil {
 		log.Fatal(err)

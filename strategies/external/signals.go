@@ -12,7 +12,7 @@ import (
 
 // Signals returns a strategy that trades each signal once, at its close, and holds cash before the
 // first. The weight of an asset that is not listed then goes to the others in proportion.
-func Signals(label string, assets []string, signals []data.Signal) engine.Entry {
+func Signals(label string, assets []string, signals []data.WeightsRow) engine.Entry {
 	return engine.Entry{Label: label, New: func(u *engine.Universe) (engine.Strategy, error) {
 		s, positions := &replay{signals: signals}, make([]float64, len(assets))
 		for i := range positions {
@@ -24,10 +24,10 @@ func Signals(label string, assets []string, signals []data.Signal) engine.Entry 
 }
 
 // Untradable returns, for each signal that gives weight to an asset without a price at its close, the first such asset.
-func Untradable(m *data.Market, signals []data.Signal) (assetByClose map[int]int) {
+func Untradable(m *data.Market, signals []data.WeightsRow) (assetByClose map[int]int) {
 	assetByClose = map[int]int{}
 	for _, a := range slices.Backward(m.Absences) {
-		first, _ := slices.BinarySearchFunc(signals, a.From, func(s data.Signal, at int) int { return s.Close - at })
+		first, _ := slices.BinarySearchFunc(signals, a.From, func(s data.WeightsRow, at int) int { return s.Close - at })
 		for _, s := range signals[first:] {
 			if s.Close >= a.Until {
 				break
@@ -41,7 +41,7 @@ func Untradable(m *data.Market, signals []data.Signal) (assetByClose map[int]int
 }
 
 type replay struct {
-	signals         []data.Signal
+	signals         []data.WeightsRow
 	columns, target []float64
 }
 

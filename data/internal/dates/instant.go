@@ -117,9 +117,8 @@ func instantsOf(stamps []Stamp, order Order) []Instant {
 
 // A DateError is a stamp, given by its position, that keeps a column from being read.
 type DateError struct {
-	At        int
-	Problem   error
-	Ambiguous bool
+	At      int
+	Problem error
 }
 
 // ReadCalendar finds the order in which all the stamps are dates. If several do, it takes the one
@@ -154,7 +153,7 @@ func ReadCalendar(stamps []Stamp, given Order, rowsInTime bool) ([]Instant, Orde
 	case best == nil:
 		return nil, 0, &DateError{At: furthest, Problem: errors.New("does not have day and month in the order of the dates before it; correct the cell")}
 	case tied:
-		return nil, 0, &DateError{open, option.Errorf("and the other dates can be read with the day or the month first; give {DateFormat} dmy, mdy or ymd"), true}
+		return nil, 0, &DateError{open, option.Errorf("and the other dates can be read with the day or the month first; give {DateFormat} dmy, mdy or ymd")}
 	}
 	return best, bestOrder, nil
 }

@@ -40,7 +40,7 @@ func ParseSpan(field, date string, order Order) (Span, error) {
 		return Span{}, option.Invalid(field, "{"+field+"}: %s is not a date; write it as 2020-01-31, 2020-01 or 2020", text.Quote(date))
 	}
 	instants, _, err := ReadCalendar([]Stamp{s}, order, false)
-	if err != nil && !err.Ambiguous {
+	if err != nil && order != AutoOrder {
 		return Span{}, option.Invalid(field, "{"+field+"}: %s is not a date with {DateFormat} %s; write it as 2020-01-31", text.Quote(date), OrderNames[order])
 	} else if err != nil {
 		return Span{}, option.Invalid(field, "{"+field+"}: %s leaves open which number is the day; write it as 2020-01-31, or give {DateFormat}", text.Quote(date))

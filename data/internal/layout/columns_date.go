@@ -6,6 +6,7 @@ import (
 
 	"example.com/backtest/data/internal/dates"
 	"example.com/backtest/internal/text"
+	"example.com/backtest/option"
 )
 
 // findDateParts finds a year, a month and perhaps a day in columns of their own.
@@ -122,9 +123,9 @@ func (p *Plan) checkUndated() error {
 		return !p.Options.Wanted.included[Fold(c.Name)] && stepLikeDays(p.numbers(c.Index))
 	}); {
 	case i >= 0:
-		return Doubtf("DateColumn", "column %s may hold a spreadsheet's serial dates; give {DateColumn} %[1]s, or {DateColumn} none if they are prices", text.Quote(free[i].Label()))
+		return option.Errorf("column %s may hold a spreadsheet's serial dates; give {DateColumn} %[1]s, or {DateColumn} none if they are prices", text.Quote(free[i].Label()))
 	case len(p.Above) > 0 && p.Above[len(p.Above)-1].Count[DateCell] > 2:
-		return Doubtf("DateColumn", "has dates across its header, but no names for the rows; add a column of names, or give {DateColumn} none if each column is an asset")
+		return option.Errorf("has dates across its header, but no names for the rows; add a column of names, or give {DateColumn} none if each column is an asset")
 	}
 	return nil
 }

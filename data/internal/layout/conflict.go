@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"example.com/backtest/internal/text"
+	"example.com/backtest/option"
 )
 
 // Conflict words the refusal of two rows for one date, with the option most likely to tell them apart.
@@ -11,15 +12,15 @@ func (l *Layout) Conflict(what string) error {
 	c, value := l.distinguishing()
 	switch {
 	case c != nil && c.count[DateCell] > 0:
-		return Doubtf("DateColumn", "%s; give {DateColumn} %s if that dates the rows, or remove one of them", what, text.Quote(c.Label()))
+		return option.Errorf("%s; give {DateColumn} %s if that dates the rows, or remove one of them", what, text.Quote(c.Label()))
 	case c != nil && l.Asset == nil && l.Options.AssetColumn == "":
-		return Doubtf("AssetColumn", "%s; give {AssetColumn} %s if that names the assets, or remove one of the rows", what, text.Quote(c.Label()))
+		return option.Errorf("%s; give {AssetColumn} %s if that names the assets, or remove one of the rows", what, text.Quote(c.Label()))
 	case c != nil:
-		return Doubtf("Where", "%s; choose rows as with {Where} %s, or remove one of them", what, text.Quote(c.Label()+"="+value))
+		return option.Errorf("%s; choose rows as with {Where} %s, or remove one of them", what, text.Quote(c.Label()+"="+value))
 	case l.Asset == nil:
-		return Doubtf("AssetColumn", "%s; remove one of the rows, or give {AssetColumn} if a column names the assets", what)
+		return option.Errorf("%s; remove one of the rows, or give {AssetColumn} if a column names the assets", what)
 	}
-	return Doubtf("Where", "%s; remove one of the rows, or choose rows with {Where} COLUMN=VALUE", what)
+	return option.Errorf("%s; remove one of the rows, or choose rows with {Where} COLUMN=VALUE", what)
 }
 
 // distinguishing returns the first column that is no measurement and tells apart two rows of the sample

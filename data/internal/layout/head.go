@@ -85,10 +85,10 @@ func (h *Head) readText(buffer *[]byte, leastLines int, add func(Row) bool) (err
 	}
 	start := string(h.First.Text[:min(len(h.First.Text), 512)])
 	if strings.Contains(start, "\x00") {
-		return Doubtf("Encoding", "is not text; give CSV, Parquet or .xlsx, or {Encoding} utf-16le for UTF-16 without a byte-order mark")
+		return option.Errorf("is not text; give CSV, Parquet or .xlsx, or {Encoding} utf-16le for UTF-16 without a byte-order mark")
 	}
 	if at := foreignScript(h.First.Text); at >= 0 {
-		return Doubtf("Encoding", "line %d is neither UTF-8 nor Western text; name its encoding, as in {Encoding} gbk, shift_jis, euc-kr, big5 or windows-1251",
+		return option.Errorf("line %d is neither UTF-8 nor Western text; name its encoding, as in {Encoding} gbk, shift_jis, euc-kr, big5 or windows-1251",
 			1+bytes.Count(h.First.Text[:at], []byte{'\n'}))
 	}
 	if strings.HasPrefix(start, "\ufeff") {

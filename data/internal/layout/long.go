@@ -8,6 +8,7 @@ import (
 
 	"example.com/backtest/data/internal/lists"
 	"example.com/backtest/internal/text"
+	"example.com/backtest/option"
 )
 
 // long recognises a row per date and asset.
@@ -35,7 +36,7 @@ func (l *Layout) long() (bool, error) {
 	case isSure || hasFields || id.IsPermanent() || l.repeats(l.Date) && (id.IsText() || id.Field.Role == AssetField):
 	case isCode && id.Field.Role == AssetField:
 	case isCode:
-		return false, Doubtf("AssetColumn", "%s holds one whole number, as an asset's code would; give {AssetColumn} %[1]s, or {AssetColumn} none if it is a price", text.Quote(id.Label()))
+		return false, option.Errorf("%s holds one whole number, as an asset's code would; give {AssetColumn} %[1]s, or {AssetColumn} none if it is a price", text.Quote(id.Label()))
 	case !id.IsText() || l.GuessedAsset && len(numeric) > 1:
 		return false, nil
 	}
@@ -46,7 +47,7 @@ func (l *Layout) long() (bool, error) {
 			}
 			return false, nil
 		}
-		return false, Doubtf("DateColumn", "column %s names the assets, but no column seems to date the rows; give {DateColumn}, or {AssetColumn} none", text.Quote(id.Label()))
+		return false, option.Errorf("column %s names the assets, but no column seems to date the rows; give {DateColumn}, or {AssetColumn} none", text.Quote(id.Label()))
 	}
 	if chosen.Value == nil && len(numeric) == 1 {
 		chosen.Value = numeric[0]

@@ -7,6 +7,7 @@ import (
 
 	"example.com/backtest/data/internal/dates"
 	"example.com/backtest/internal/text"
+	"example.com/backtest/option"
 )
 
 func allFit(values []float64, numeric dates.NumericDate) bool {
@@ -29,7 +30,7 @@ func (p *Plan) settleNumericDates() error {
 		if len(fitting) == 1 {
 			p.Numeric = fitting[0]
 		} else if p.Options.DateColumn == "" && p.melt == nil { // such shapes come from spreadsheets
-			return Doubtf("DateColumn", "%s may count days from 1900, 1960 or 1970; write the dates as 2020-01-31, or give {DateColumn} %[1]s if they are a spreadsheet's, from 1900", text.Quote(p.Date.Label()))
+			return option.Errorf("%s may count days from 1900, 1960 or 1970; write the dates as 2020-01-31, or give {DateColumn} %[1]s if they are a spreadsheet's, from 1900", text.Quote(p.Date.Label()))
 		}
 	}
 	return nil

@@ -1,7 +1,6 @@
 package layout
 
 import (
-	"errors"
 	"slices"
 	"strconv"
 
@@ -22,9 +21,7 @@ type Options struct {
 	Where, Missing []string
 	DateOrder      dates.Order
 	Decimal        cells.Decimal
-	// IsSideFile marks a file that is not the market, and may have another decimal mark.
-	IsSideFile bool
-	KeepPrices bool
+	KeepPrices     bool
 	// IsWeights marks a row of weights per date, which has no other shape and may well drop to 0.
 	IsWeights bool
 	Volumes   Volumes
@@ -67,34 +64,14 @@ func namedColumn(field string, columns []*Column, name string) (*Column, error) 
 	return nil, option.Invalid(field, "{"+field+"}: %s is not a column to choose; choose from %s", text.Quote(name), text.List(Labels(columns)))
 }
 
-// A Doubt is a refusal that the option of a field settles.
-type Doubt struct {
-	Field string
-	Err   error
-}
-
-func (d Doubt) Error() string { return d.Err.Error() }
-func (d Doubt) Unwrap() error { return d.Err }
-
-// Doubtf returns a [Doubt], whose format names options.
-func Doubtf(field, format string, args ...any) error {
-	return Doubt{field, option.Errorf(format, args...)}
-}
-
-// InDoubt returns the field that would settle an error, if there is one.
-func InDoubt(err error) string {
-	doubt, _ := errors.AsType[Doubt](err)
-	return doubt.Field
-}
-
 func whichColumn(columns []*Column) error {
 	if numeric := slices.DeleteFunc(slices.Clone(columns), func(c *Column) bool { return c.count[NumberCell] == 0 }); len(numeric) > 0 {
 		columns = numeric
 	}
-	return Doubtf("Column", "cannot tell which column holds the values; give {Column} with one of %s", text.List(Labels(columns)))
+	return option.Errorf("cannot tell which column holds the values; give {Column} with one of %s", text.List(Labels(columns)))
 }
 
 // whichColumnOrAll is whichColumn where the columns could also be an asset each.
 func whichColumnOrAll(columns []*Column) error {
-	return Doubtf("Column", "%w, or {Column} all if each column is an asset", whichColumn(columns))
+	return option.Errorf("%w, or {Column} all if each column is an asset", whichColumn(columns))
 }

@@ -112,11 +112,13 @@ func (s *Selection) keeps(names ...string) bool {
 func (s *Selection) Excludes(name string) bool { return s.excluded[Fold(name)] && !s.keeps(name) }
 
 // Check reports a name that matched no asset, since that is most likely a slip.
-func (s *Selection) Check() error {
+func (s *Selection) Check(excludeAbsent bool) error {
 	known := s.Seen()
 	for i, name := range slices.Concat(s.Include, s.exclude) {
 		if field := "Assets"; !known[Fold(name)] {
-			if i >= len(s.Include) {
+			if i >= len(s.Include) && excludeAbsent {
+				break
+			} else if i >= len(s.Include) {
 				field = "Exclude"
 			}
 			return option.Invalid(field, "{"+field+"}: the data has no asset %s; it has %s", text.Quote(name), text.List(slices.Sorted(slices.Values(s.seen.Keys))))

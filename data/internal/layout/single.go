@@ -7,6 +7,7 @@ import (
 
 	"example.com/backtest/data/internal/dates"
 	"example.com/backtest/internal/text"
+	"example.com/backtest/option"
 )
 
 // single recognises the fields of one asset.
@@ -20,16 +21,16 @@ func (l *Layout) single() (bool, error) {
 		if !slices.ContainsFunc(others, func(c *Column) bool { return !HasWord(c.Name, Fold(value.Name)) }) {
 			return false, nil // Close, Close.1 and Close_MSFT are an asset each
 		}
-		return false, Doubtf("Column", "cannot tell whether the columns beside %s are assets too; give {Column} %[1]s for one asset, or {Column} all", text.Quote(value.Name))
+		return false, option.Errorf("cannot tell whether the columns beside %s are assets too; give {Column} %[1]s for one asset, or {Column} all", text.Quote(value.Name))
 	}
 	if l.Options.Column == "" && !hasFields {
 		if len(l.Wanted.Include) == 0 && l.areBars(numeric) {
-			return false, Doubtf("Column", "looks like open, high, low and close of one asset; give {Column} with the close, one of %s, or {Column} all if each column is an asset", text.List(Labels(numeric)))
+			return false, option.Errorf("looks like open, high, low and close of one asset; give {Column} with the close, one of %s, or {Column} all if each column is an asset", text.List(Labels(numeric)))
 		}
 		return false, nil
 	}
 	chosen, err := l.chooseValue(columns)
-	if InDoubt(err) == "Column" || err == nil && chosen.Value == nil {
+	if option.Advised(err) == "Column" || err == nil && chosen.Value == nil {
 		if err = whichColumnOrAll(numeric); len(numeric) == 1 {
 			chosen.Value, err = numeric[0], nil
 		}

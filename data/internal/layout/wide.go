@@ -8,6 +8,7 @@ import (
 	"strconv"
 
 	"example.com/backtest/data/internal/limits"
+	"example.com/backtest/option"
 )
 
 // wide takes every column of numbers for an asset.
@@ -56,5 +57,5 @@ func (l *Layout) wide() (bool, error) {
 }
 
 func (l *Layout) secondDates(c *Column) error {
-	return Doubtf("DateColumn", "%s: a second column of dates; give {DateColumn} %d if the first dates every column, or give each asset a file", c.Place(l.Sample[0].Line), l.Date.Index+1)
+	return option.Errorf("%s: a second column of dates; give {DateColumn} %d if the first dates every column, or give each asset a file", c.Place(l.Sample[0].Line), l.Date.Index+1)
 }

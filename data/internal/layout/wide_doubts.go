@@ -8,12 +8,13 @@ import (
 
 	"example.com/backtest/data/internal/dates"
 	"example.com/backtest/internal/text"
+	"example.com/backtest/option"
 )
 
 // checkAssets refuses a wide table some of whose columns may be something else than an asset each. A
 // column that the user has named is beyond doubt.
 func (l *Layout) checkAssets() error {
-	if len(l.Series) < 2 || l.takesAll() || len(l.Wanted.Include) > 0 || l.Options.IsSideFile {
+	if len(l.Series) < 2 || l.takesAll() || len(l.Wanted.Include) > 0 {
 		return nil
 	}
 	names, movements := make([]string, len(l.Series)), make([]movement, len(l.Series))
@@ -21,10 +22,10 @@ func (l *Layout) checkAssets() error {
 		names[i], movements[i] = s.Asset, l.movementOf(s.Value)
 	}
 	if len(names) < 20 && len(namesWhere(names, func(i int) bool { return dates.MonthNamed(Fold(names[i])) > 0 })) > 6 {
-		return Doubtf("Column", "has months for columns; save it with a row per month, or give {Column} all if each column is an asset")
+		return option.Errorf("has months for columns; save it with a row per month, or give {Column} all if each column is an asset")
 	}
 	if !slices.ContainsFunc(movements, func(m movement) bool { return !m.follows(movements[0], 1, 0.25) }) && slices.ContainsFunc(names, namesField) {
-		return Doubtf("Column", "%s move as one, like the fields of one asset; give {Column} with one of them, or {Column} all if each is an asset", text.List(names))
+		return option.Errorf("%s move as one, like the fields of one asset; give {Column} with one of them, or {Column} all if each is an asset", text.List(names))
 	}
 	if derived := derivedColumns(names, movements); 4*len(derived) >= len(names) {
 		return mayBeNoAssets(derived, "may describe another column, and be no asset")
@@ -50,9 +51,9 @@ func namesWhere(names []string, test func(i int) bool) (found []string) {
 func mayBeNoAssets(names []string, why string) error {
 	const orAll = ", or {Column} all if each column is an asset"
 	if list := strings.Join(names, ","); text.Name(list) == list && strings.Count(list, ",") < len(names) {
-		return Doubtf("Column", "%s %s; give {Exclude} %s"+orAll, text.List(names), why, text.Quote(list))
+		return option.Errorf("%s %s; give {Exclude} %s"+orAll, text.List(names), why, text.Quote(list))
 	}
-	return Doubtf("Column", "%s %s; give {Assets} with the columns to keep"+orAll, text.List(names), why)
+	return option.Errorf("%s %s; give {Assets} with the columns to keep"+orAll, text.List(names), why)
 }
 
 // namesField reports a name such as DlyPrc or PX_BID. One such as SPY Close says whose price it is.

@@ -70,9 +70,6 @@ func read(ctx context.Context, s *source.Source, o *layout.Options, workers int,
 		return nil, err
 	}
 	b := &body{Plan: plan, mark: cmp.Or(o.Decimal, plan.Mark(h.First.Separator))}
-	if o.IsSideFile {
-		b.mark = cmp.Or(plan.Mark(h.First.Separator), o.Decimal)
-	}
 	if err := prepare(b.Plan); err != nil {
 		return nil, err
 	}
@@ -209,11 +206,7 @@ func (r *Records) ReadDates(stamps []dates.Stamp, order dates.Order, record func
 	if i := slices.IndexFunc(r.Sample, func(row layout.Row) bool { return row.Line == cell.Line }); i >= 0 {
 		cell.Text = r.Sample[i].Cell(r.Date.Index).Text
 	}
-	err := cell.Errorf("%w", problem.Problem)
-	if problem.Ambiguous {
-		err = layout.Doubt{Field: "DateFormat", Err: err}
-	}
-	return nil, dates.AutoOrder, err
+	return nil, dates.AutoOrder, cell.Errorf("%w", problem.Problem)
 }
 
 // OwnStamps returns each record's date.

@@ -22,9 +22,12 @@ func AssetOfFile(path string) string {
 	return name
 }
 
-// InFile puts the file's name before an error about its content.
+// InFile puts the file's name before an error about its content, unless it is there already.
 func InFile(path string, err error) error {
 	if errors.Is(err, context.Canceled) || errors.Is(err, context.DeadlineExceeded) {
+		return err
+	}
+	if strings.HasPrefix(err.Error(), Show(path)+": ") {
 		return err
 	}
 	return fmt.Errorf("%s: %w", Show(path), err)

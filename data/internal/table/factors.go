@@ -9,6 +9,7 @@ import (
 	"example.com/backtest/data/internal/layout"
 	"example.com/backtest/data/internal/records"
 	"example.com/backtest/internal/text"
+	"example.com/backtest/option"
 )
 
 // applyFactors adjusts the prices, leaving each asset's latest as it was quoted. rows orders the
@@ -64,7 +65,7 @@ func checkCurrency(l *layout.Layout, r *records.Records, key *layout.Column, nam
 			}
 			if *have != 0 {
 				from, to := text.Name(layout.UnpackCurrency(*have)), text.Name(layout.UnpackCurrency(code))
-				return layout.Doubtf("Where", "%s: the asset's price changes from %s to %s, which is no return; convert the prices, or keep one currency with {Where} %s, {From} or {To}",
+				return option.Errorf("%s: the asset's price changes from %s to %s, which is no return; convert the prices, or keep one currency with {Where} %s, {From} or {To}",
 					column.Place(r.Line(i)), from, to, text.Quote(column.Name+"="+to))
 			}
 			*have = code

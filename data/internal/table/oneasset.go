@@ -12,6 +12,7 @@ import (
 	"example.com/backtest/data/internal/records"
 	"example.com/backtest/data/internal/source"
 	"example.com/backtest/internal/text"
+	"example.com/backtest/option"
 )
 
 // takeIdentifiers moves the identifiers out of the records, which hold them as labels.
@@ -81,7 +82,7 @@ func (t *Table) followRenames(l *layout.Layout, r *records.Records) (bool, error
 	case t.identifiers[names[0]] != "" && t.identifiers[names[0]] == t.identifiers[names[len(names)-1]]:
 	case l.Options.Volumes != layout.NoVolumes: // the prices have settled it
 	case !carriesOn && !slices.Contains(folded, file):
-		return false, layout.Doubtf("AssetColumn", "%s never share a date; give {AssetColumn} %s if they are assets, or {AssetColumn} none if they are names of one",
+		return false, option.Errorf("%s never share a date; give {AssetColumn} %s if they are assets, or {AssetColumn} none if they are names of one",
 			text.List(names), text.Quote(l.Asset.Label()))
 	}
 	l.Series[0].Asset = names[len(names)-1]

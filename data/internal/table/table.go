@@ -20,8 +20,9 @@ import (
 // A Table is one file's values, with a column per asset and its rows in order of time.
 type Table struct {
 	Grid
-	// Kind is what the file says that its values are, if it does.
-	Kind layout.Kind
+	// Kind is what the options or the file say that its values are, if they do.
+	Kind        layout.Kind
+	KindIsGiven bool
 	// Instants dates or numbers the rows, or is nil.
 	Instants         []dates.Instant
 	Dated, intraday  bool
@@ -72,6 +73,7 @@ func Read(ctx context.Context, path string, o *layout.Options, workers int) (*Ta
 	if t.Kind, err = settlePercents(l, r); err != nil {
 		return nil, err
 	}
+	t.Kind, t.KindIsGiven = cmp.Or(o.Kind, t.Kind), o.Kind != layout.Auto
 	t.HasPercents = r.Percent.Column != nil
 	t.hintsAtReturns = t.Kind == layout.Auto && l.HintsAtReturns()
 	if err := t.priceVolumes(l, r); err != nil {

@@ -1,0 +1,190 @@
+package data
+
+import (
+	"errors"
+	"os"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/kballard/go-shellquote"
+
+	"example.com/backtest/data/internal/layout"
+	"example.com/backtest/data/internal/source"
+	"example.com/backtest/internal/text"
+	"example.com/backtest/option"
+)
+
+// optionStart matches the start of an option. Any other colon is part of the path or of a value.
+var optionStart = regexp.MustCompile(`: *([A-Za-z][\w-]*) *=`)
+
+// SplitPath takes "rates.csv:column=3 Mo:unit=percent" apart, into the path and the options from their first colon
+// on. A path that exists is taken whole.
+func SplitPath(typed string) (path, options string) {
+	starts := optionStart.FindAllStringIndex(typed, -1)
+	if starts == nil || exists(typed) {
+		return typed, ""
+	}
+	cut := starts[0][0]
+	for _, start := range starts[1:] {
+		if exists(typed[:start[0]]) {
+			cut = start[0]
+		}
+	}
+	return typed[:cut], typed[cut:]
+}
+
+func exists(path string) bool {
+	_, err := os.Stat(path)
+	return err == nil
+}
+
+// The options that a file may carry: any file, and one of prices or returns.
+var (
+	textKeys  = []string{"sheet", "encoding", "decimal", "date-format", "missing", "where"}
+	tableKeys = slices.Concat(textKeys, []string{"kind", "column", "date-column", "asset-column", "assets", "exclude"})
+)
+
+// setAll sets the options that follow a path, each of which must be among some keys.
+func (o *Options) setAll(path, options string, keys []string) error {
+	starts := optionStart.FindAllStringSubmatchIndex(options, -1)
+	for i, start := range starts {
+		end := len(options)
+		if i+1 < len(starts) {
+			end = starts[i+1][0]
+		}
+		key := strings.ToLower(strings.ReplaceAll(options[start[2]:start[3]], "_", "-"))
+		if !slices.Contains(keys, key) {
+			return option.Invalid("path", "%s: there is no option %s for this file; it takes %s", source.Show(path), text.Quote(key), strings.Join(keys, ", "))
+		}
+		if err := o.set(key, unquoted(strings.TrimSpace(options[start[1]:end]))); err != nil {
+			return option.Invalid("path", "%s: the option %s: %w", source.Show(path), key, err)
+		}
+	}
+	return nil
+}
+
+// unquoted takes off the quotation marks that advice has for a shell, where no shell did.
+func unquoted(value string) string {
+	if len(value) > 1 && value[0] == '"' && value[len(value)-1] == '"' {
+		return value[1 : len(value)-1]
+	}
+	return value
+}
+
+func (o *Options) set(key, value string) (err error) {
+	if value == "" {
+		return errors.New("it has no value")
+	}
+	switch key {
+	case "kind":
+		o.Kind, err = ParseKind(value)
+	case "column":
+		o.Column = value
+	case "date-column":
+		o.DateColumn = value
+	case "asset-column":
+		o.AssetColumn = value
+	case "where":
+		o.Where = append(slices.Clip(o.Where), value)
+	case "missing":
+		o.Missing = append(slices.Clip(o.Missing), value)
+	case "sheet":
+		o.Sheet = value
+	case "encoding":
+		o.Encoding = value
+	case "date-format":
+		o.DateOrder, err = ParseDateOrder(value)
+	case "decimal":
+		o.Decimal, err = ParseDecimal(value)
+	case "assets":
+		o.Assets = strings.Split(value, ",")
+	case "exclude":
+		o.Exclude = append(slices.Clip(o.Exclude), strings.Split(value, ",")...)
+	case "unit":
+		o.unit = strings.ToLower(value)
+	case "dated":
+		o.datedByPeriodEnd, err = true, mustBe(value, "period-end")
+	}
+	return err
+}
+
+func mustBe(value, only string) error {
+	if !strings.EqualFold(value, only) {
+		return errors.New("it must be " + only)
+	}
+	return nil
+}
+
+// adviseForFile gives the advice in an error as options to add to what was typed for a file.
+func adviseForFile(err error, typed string, keys []string) error {
+	return option.ForFile(err, text.Printable(shellquote.Join(typed)), keys)
+}
+
+// forSideFile returns the options that hold for every file, and none of those that describe the data.
+func (o *Options) forSideFile() Options {
+	return Options{Stdin: o.Stdin, SkipHash: o.SkipHash, Formats: o.Formats, Missing: o.Missing}
+}
+
+// readSideFile reads a file with its own options, on top of those in own. If the file is ambiguous, it tries
+// again with the data's option that the refusal advises.
+func readSideFile[T any](typed string, keys []string, own Options, data *Options, read func(path string, o Options) (T, error)) (T, error) {
+	path, options := SplitPath(typed)
+	if err := own.setAll(path, options, keys); err != nil {
+		return *new(T), err
+	}
+	result, err := read(path, own)
+	for own.borrow(data, option.Advised(err)) {
+		again, refusal := read(path, own)
+		if errors.Is(refusal, layout.ErrEmpty) || option.IsInvalid(refusal) { // a pipe is empty the second time
+			break
+		}
+		result, err = again, refusal
+	}
+	if err != nil {
+		return result, adviseForFile(source.InFile(path, err), typed, keys)
+	}
+	return result, nil
+}
+
+// borrow fills in one field from other options, and reports whether that changed it.
+func (o *Options) borrow(from *Options, field string) bool {
+	switch field {
+	case "Kind":
+		return fillIn(&o.Kind, from.Kind)
+	case "Column":
+		return fillIn(&o.Column, from.Column)
+	case "DateColumn":
+		return fillIn(&o.DateColumn, from.DateColumn)
+	case "AssetColumn":
+		return fillIn(&o.AssetColumn, from.AssetColumn)
+	case "DateFormat":
+		return fillIn(&o.DateOrder, from.DateOrder)
+	case "Decimal":
+		return fillIn(&o.Decimal, from.Decimal)
+	case "Encoding":
+		return fillIn(&o.Encoding, from.Encoding)
+	case "Sheet":
+		return fillIn(&o.Sheet, from.Sheet)
+	case "Where":
+		if len(o.Where) == 0 && len(from.Where) > 0 {
+			o.Where = from.Where
+			return true
+		}
+	}
+	return false
+}
+
+func fillIn[T comparable](field *T, value T) (changed bool) {
+	var zero T
+	if *field != zero {
+		return false
+	}
+	*field = value
+	return value != zero
+}
+
+// withoutZero drops 0 from the codes for no value, for a file of rates or volumes, where it is one.
+func withoutZero(missing []string) []string {
+	return slices.DeleteFunc(slices.Clone(missing), func(code string) bool { return slices.Contains(layout.NumbersAmong([]string{code}), 0) })
+}
