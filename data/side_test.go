@@ -24,7 +24,7 @@ var assetValueFiles = map[string]string{
 	"A,1|B,2|A,3":                                           `line 3: duplicate of asset "A" on line 1`,
 	"A,1|B":                                                 "line 2 has 1 filled cell",
 	"A,1,000|B,2":                                           "line 1 has 3 filled cells",
-	"A;1,000|B;2":                                           "--decimal",
+	"A;1,000|B;2":                                           "-:decimal=point",
 	"asset,fee":                                             "no rows",
 }
 
