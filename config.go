@@ -37,6 +37,9 @@ type Config struct {
 	Encoding                string
 	DateFormat              data.DateOrder
 	Decimal                 data.Decimal
+	Dividends               data.Dividends
+	DelistingReturn         *float64
+	Traded                  string
 	Assets, Exclude         []string
 	From, To                string
 	DelistAfter             int

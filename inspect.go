@@ -14,7 +14,9 @@ func Inspect(ctx context.Context, c Config) (*data.Inspection, error) {
 		if j.Market != nil {
 			return nil, option.Invalid("Market", "{Market} has no files to inspect; give {Data}")
 		}
-		in, err := data.Inspect(ctx, j.Data, j.dataOptions())
+		options := j.dataOptions()
+		options.KeepVolumes = true
+		in, err := data.Inspect(ctx, j.Data, options)
 		if err != nil {
 			return nil, err
 		}

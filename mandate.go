@@ -27,7 +27,15 @@ func (j *job) loadVolumes(ctx context.Context) error {
 	}
 	j.market.Volumes, j.reading.Inputs = volumes, append(j.reading.Inputs, reading.Inputs...)
 	j.console.Note(reading.Lines()[0])
+	j.noteTraded(reading)
 	return nil
+}
+
+// noteTraded says what impact rests on, so that a wrong unit shows.
+func (j *job) noteTraded(reading *data.Reading) {
+	if j.Impact > 0 && reading.Traded != "" {
+		j.console.Note(reading.Traded)
+	}
 }
 
 // loadMembers keeps only the assets that are members at some time, and sets when.

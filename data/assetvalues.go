@@ -66,7 +66,7 @@ func readAssetValues(path string, want Measure, o *Options) ([]AssetValue, error
 	if len(body) == 0 {
 		return nil, errors.New("has no rows; give an asset and a number on each line")
 	}
-	list.numbers.Mark = cmp.Or(provenMark(body, h.First.Separator, list.value), cells.Decimal(o.Decimal))
+	list.numbers.Mark = cmp.Or(provenMark(body, h.First.Separator, list.value), o.Decimal)
 	var values []AssetValue
 	lines := map[string]int{}
 	for _, row := range body {
@@ -115,14 +115,14 @@ func (l *valueList) skipHeader(rows []layout.Row) ([]layout.Row, error) {
 
 // headingsOf returns the column that a header gives the assets, or -1, and the others that it names.
 func headingsOf(row *layout.Row) (asset int, others []int) {
-	asset, best := -1, layout.LabelRank+2
+	asset, best := -1, layout.NameField+2
 	for i, c := range row.Cells {
 		switch f := layout.FieldOf(strings.TrimSuffix(c.Text, "s")); {
-		case f.Role == layout.AssetField && f.Rank < best:
-			asset, best = i, f.Rank
-		case f.Role == layout.AssetField:
+		case f.IsAsset() && f < best:
+			asset, best = i, f
+		case f.IsAsset():
 		case c.Class == layout.EmptyCell && i == 0:
-			asset, best = 0, layout.LabelRank+1
+			asset, best = 0, layout.NameField+1
 		case c.Class == layout.WordCell && !strings.ContainsAny(c.Text, "0123456789"):
 			others = append(others, i)
 		}

@@ -10,6 +10,7 @@ import (
 
 	"example.com/backtest/data/internal/dates"
 	"example.com/backtest/data/internal/limits"
+	"example.com/backtest/data/internal/lists"
 	"example.com/backtest/data/internal/table"
 	"example.com/backtest/internal/pages"
 	"example.com/backtest/internal/sparse"
@@ -40,6 +41,7 @@ type builder struct {
 	market  Market
 	columns []int32   // the assets that the latest row stores
 	closes  int       // made so far
+	closeOf []int32   // per row, or -1
 	states  []state   // per asset
 	last    []float64 // per asset, the latest price
 	// isAbsent says per asset that it had no price at the latest close. Every cell looks it up, so it is no part of state.
@@ -98,6 +100,7 @@ func (b *builder) build() (*Market, error) {
 		}
 		b.endRow(i)
 	}
+	b.MoveBeside(b.closeOf)
 	return b.finish()
 }
 
@@ -124,10 +127,7 @@ func (b *builder) begin() {
 	if b.Times != nil {
 		b.market.Times = make([]time.Time, 0, len(b.Times)+1)
 	}
-	b.columns = make([]int32, n)
-	for asset := range b.columns {
-		b.columns[asset] = int32(asset)
-	}
+	b.columns, b.closeOf = lists.Count[int32](n), slices.Repeat([]int32{-1}, b.Rows())
 	if b.Kind == Prices && b.keepPrices {
 		b.market.Prices = pages.Make[float64](len(b.Cells))[:0]
 	}
@@ -260,6 +260,7 @@ func (b *builder) openBefore(i int) {
 	}
 	if i > 0 {
 		b.skipped--
+		b.closeOf[i-1] = 0
 		if b.Times != nil {
 			b.market.Times[0] = b.Times[i-1]
 		}
@@ -378,6 +379,7 @@ func (b *builder) endClose(i int, least, most float64) {
 			}
 		}
 	}
+	b.closeOf[i] = int32(b.closes)
 	b.closes++
 }
 

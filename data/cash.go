@@ -29,6 +29,9 @@ func (m *Market) WithCash(yearlyRate float64) (*Market, error) {
 	if m.Volumes != nil {
 		with.Volumes = append(slices.Clip(m.Volumes), Series{})
 	}
+	if m.quotes != nil {
+		with.quotes = append(slices.Clip(m.quotes), Series{})
+	}
 	prices := append(make([]float64, 0, len(relatives)+1), 1)
 	for i, relative := range relatives {
 		prices = append(prices, prices[i]*relative)

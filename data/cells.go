@@ -123,6 +123,20 @@ func (m *Market) Price(at, asset int) float64 {
 	}
 }
 
+// QuotedPrice is [Market.Price] as it was quoted, where the input has an unadjusted close beside the adjusted one or
+// was adjusted here. Without a quote at the close, it moves the last one as the price has moved since.
+func (m *Market) QuotedPrice(at, asset int) float64 {
+	if m.quotes != nil {
+		quotes := m.quotes[asset]
+		for known := min(at, quotes.First+len(quotes.Values)-1); known >= quotes.First; known-- {
+			if quotes.At(known) > 0 && m.Price(known, asset) > 0 {
+				return quotes.At(known) * (m.Price(at, asset) / m.Price(known, asset))
+			}
+		}
+	}
+	return m.Price(at, asset)
+}
+
 // addAsset adds a last column of relatives, and of prices if the market has any. It leaves copies of the market whole.
 func (m *Market) addAsset(relatives, prices []float64) {
 	switch c := m.compact; {

@@ -42,7 +42,7 @@ func exists(path string) bool {
 // The options that a file may carry: any file, and one of prices or returns.
 var (
 	textKeys  = []string{"sheet", "encoding", "decimal", "date-format", "missing", "where"}
-	tableKeys = slices.Concat(textKeys, []string{"kind", "column", "date-column", "asset-column", "assets", "exclude"})
+	tableKeys = slices.Concat(textKeys, []string{"kind", "column", "date-column", "asset-column", "assets", "exclude", "dividends", "delisting-return", "traded"})
 )
 
 // setAll sets the options that follow a path, each of which must be among some keys.
@@ -101,6 +101,13 @@ func (o *Options) set(key, value string) (err error) {
 		o.Assets = strings.Split(value, ",")
 	case "exclude":
 		o.Exclude = append(slices.Clip(o.Exclude), strings.Split(value, ",")...)
+	case "dividends":
+		o.Dividends, err = ParseDividends(value)
+	case "delisting-return":
+		o.DelistingReturn = new(float64)
+		*o.DelistingReturn, err = ParseDelistingReturn(value)
+	case "traded":
+		o.Traded = value
 	case "unit":
 		o.unit = strings.ToLower(value)
 	case "dated":
@@ -164,6 +171,10 @@ func (o *Options) borrow(from *Options, field string) bool {
 		return fillIn(&o.Decimal, from.Decimal)
 	case "Encoding":
 		return fillIn(&o.Encoding, from.Encoding)
+	case "Dividends":
+		return fillIn(&o.Dividends, from.Dividends)
+	case "Traded":
+		return fillIn(&o.Traded, from.Traded)
 	case "Sheet":
 		return fillIn(&o.Sheet, from.Sheet)
 	case "Where":

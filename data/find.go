@@ -63,6 +63,9 @@ func (m *Market) Keep(columns []int) *Market {
 	if m.Volumes != nil {
 		kept.Volumes = lists.Pick(m.Volumes, columns)
 	}
+	if m.quotes != nil {
+		kept.quotes = lists.Pick(m.quotes, columns)
+	}
 	moved := slices.Repeat([]int{-1}, len(m.Assets))
 	for to, from := range columns {
 		moved[from] = to

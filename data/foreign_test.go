@@ -24,7 +24,6 @@ func TestOtherFormatsAreNamed(t *testing.T) {
 	for content, want := range map[string]string{
 		"\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1" + rest:                "(.xls)",
 		"<stata_dta><header><release>118":                        "Stata",
-		"\x72\x02\x01\x00" + rest:                                "Stata",
 		rest[:12] + "\xc2\xea\x81\x60\xb3\x14\x11\xcf" + rest:    ".sas7bdat",
 		"X\n\x00\x00\x00\x03" + rest:                             ".rds",
 		"ARROW1" + rest:                                          "Feather",

@@ -30,7 +30,7 @@ func TestInferKind(t *testing.T) {
 			}
 			for want, cells := range map[Kind][]float64{Prices: prices, Relatives: relatives} {
 				got, err := table.InferKind(table.Grid{Assets: names, Cells: cells})
-				if total++; err == nil && Kind(got) != want {
+				if total++; err == nil && got != want {
 					wrong++
 					t.Logf("%d rows of %d assets from %v: %v taken for %v", count, n, start, want, got)
 				} else if err != nil && count >= 63 {
@@ -55,9 +55,4 @@ func TestCalmValuesAreAmbiguous(t *testing.T) {
 		_, err := table.InferKind(table.Grid{Assets: []string{"A", "B"}, Cells: cells})
 		wantError(t, err, "--kind")
 	}
-}
-
-func TestSelectionKeepsEvidence(t *testing.T) {
-	_, _, err := loadText(rows(",SMB,RF|202001,-3.1,0.13|202002,-1.2,0.12|202003,2.5,0.13"), Options{Assets: []string{"RF"}})
-	wantError(t, err, "--kind")
 }

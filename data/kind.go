@@ -1,66 +1,71 @@
 package data
 
 import (
+	"errors"
+
+	"example.com/backtest/data/internal/cells"
 	"example.com/backtest/data/internal/dates"
+	"example.com/backtest/data/internal/layout"
 	"example.com/backtest/data/internal/lists"
 )
 
-// A Kind says what the numbers of a table are.
-type Kind int
+// A Kind says what the numbers of a table are. It prints as [ParseKind] reads it, and so do the other choices.
+type Kind = layout.Kind
 
 // The kinds, each with how it writes a rise from 100 to 102.
 const (
-	Auto       Kind = iota // inferred from the table
-	Prices                 // 100, 102
-	Relatives              // 1.02
-	Returns                // 0.02
-	Percent                // 2
-	LogReturns             // 0.0198
+	Auto       = layout.Auto       // inferred from the table
+	Prices     = layout.Prices     // 100, 102
+	Relatives  = layout.Relatives  // 1.02
+	Returns    = layout.Returns    // 0.02
+	Percent    = layout.Percent    // 2
+	LogReturns = layout.LogReturns // 0.0198
 )
 
-var kindNames = []string{"auto", "prices", "relatives", "returns", "percent", "log-returns"}
-
-// String returns the spelling that [ParseKind] reads.
-func (k Kind) String() string { return kindNames[k] }
-
 // ParseKind reads the name of a kind.
-func ParseKind(name string) (Kind, error) { return lists.ParseChoice[Kind](name, kindNames) }
+func ParseKind(name string) (Kind, error) { return lists.ParseChoice[Kind](name, layout.KindNames) }
+
+// A DateOrder is the order of day, month and year in dates such as 01/02/2020.
+type DateOrder = dates.Order
+
+// The date orders.
+const AutoOrder, DMY, MDY, YMD = dates.AutoOrder, dates.DMY, dates.MDY, dates.YMD
 
 // ParseDateOrder reads dmy, mdy or ymd.
 func ParseDateOrder(name string) (DateOrder, error) {
 	return lists.ParseChoice[DateOrder](name, dates.OrderNames)
 }
 
-// A DateOrder is the order of day, month and year in dates such as 01/02/2020.
-type DateOrder int
-
-// The date orders.
-const (
-	AutoOrder DateOrder = iota
-	DMY
-	MDY
-	YMD
-)
-
-// String returns the spelling that [ParseDateOrder] reads.
-func (o DateOrder) String() string { return dates.OrderNames[o] }
-
 // A Decimal is a decimal mark.
-type Decimal int
+type Decimal = cells.Decimal
 
 // The decimal marks.
-const (
-	AutoDecimal Decimal = iota
-	Point
-	Comma
-)
-
-var decimalNames = []string{"auto", "point", "comma"}
-
-// String returns the spelling that [ParseDecimal] reads.
-func (d Decimal) String() string { return decimalNames[d] }
+const AutoDecimal, Point, Comma = cells.AutoDecimal, cells.Point, cells.Comma
 
 // ParseDecimal reads point or comma.
 func ParseDecimal(name string) (Decimal, error) {
-	return lists.ParseChoice[Decimal](name, decimalNames)
+	return lists.ParseChoice[Decimal](name, cells.DecimalNames)
+}
+
+// Dividends says whether a close lacks the dividends that stand beside it.
+type Dividends = layout.Dividends
+
+// The dividends are in doubt unless the vendor is known, are to be reinvested, or are part of the close already.
+const AutoDividends, AddDividends, IncludedDividends = layout.AutoDividends, layout.AddDividends, layout.IncludedDividends
+
+// ParseDividends reads add or included.
+func ParseDividends(name string) (Dividends, error) {
+	return lists.ParseChoice[Dividends](name, layout.DividendsNames)
+}
+
+// ParseDelistingReturn reads a loss such as -30% or -0.3.
+func ParseDelistingReturn(typed string) (float64, error) {
+	n, err := new(cells.NumberParser).Parse([]byte(typed))
+	if n.Percent {
+		n.Value /= 100
+	}
+	if err != nil || !(n.Value >= -1 && n.Value <= 0) {
+		return 0, errors.New("it must be from -100% to 0, such as -30%")
+	}
+	return n.Value, nil
 }

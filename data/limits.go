@@ -28,7 +28,7 @@ func readLimits(path string, o *Options) ([]LimitRow, error) {
 		return nil, err
 	}
 	least, most := l.columns[1], l.columns[2]
-	numbers := cells.NumberParser{Mark: cmp.Or(provenMark(l.rows, l.separator, least.Index, most.Index), cells.Decimal(o.Decimal))}
+	numbers := cells.NumberParser{Mark: cmp.Or(provenMark(l.rows, l.separator, least.Index, most.Index), o.Decimal)}
 	rows := make([]LimitRow, len(l.rows))
 	for i, row := range l.rows {
 		if len(row.Cells) <= max(least.Index, most.Index) && row.Filled() > 1 && least.Index >= 0 && most.Index >= 0 {

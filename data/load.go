@@ -15,7 +15,6 @@ import (
 	"golang.org/x/net/html/charset"
 
 	"example.com/backtest/data/format"
-	"example.com/backtest/data/internal/cells"
 	"example.com/backtest/data/internal/dates"
 	"example.com/backtest/data/internal/layout"
 	"example.com/backtest/data/internal/source"
@@ -43,6 +42,12 @@ type Options struct {
 	// DateOrder settles dates such as 01/02/2020. Errors call it DateFormat, as the flag does.
 	DateOrder DateOrder
 	Decimal   Decimal
+	// Dividends settles a column of them beside a close that may not include them.
+	Dividends Dividends
+	// DelistingReturn, unless it is nil, is that of a delisting for cause for which CRSP gives none.
+	DelistingReturn *float64
+	// Traded gives the money traded as a product of columns and numbers, such as "vol*close*100".
+	Traded string
 	// Assets, if not empty, names the assets to keep, and Exclude those to drop.
 	Assets, Exclude []string
 	// ExcludeAbsent lets Exclude name assets that the input lacks.
@@ -76,18 +81,16 @@ type Options struct {
 	// These are options of one side file.
 	unit             string
 	datedByPeriodEnd bool
-
-	volumes layout.Volumes
-	pipes   *source.Pipes
 }
 
 // forStages returns the options for one file.
 func (o *Options) forStages() (*layout.Options, error) {
 	stages := &layout.Options{
-		Source: source.Options{Stdin: o.Stdin, Formats: o.Formats, Sheet: format.Choice(o.Sheet), SkipHash: o.SkipHash, Pipes: o.pipes},
+		Source: source.Options{Stdin: o.Stdin, Formats: o.Formats, Sheet: format.Choice(o.Sheet), SkipHash: o.SkipHash},
 		Column: o.Column, DateColumn: o.DateColumn, AssetColumn: o.AssetColumn, Where: o.Where, Missing: o.Missing,
-		Kind: layout.Kind(o.Kind), DateOrder: dates.Order(o.DateOrder), Decimal: cells.Decimal(o.Decimal),
-		KeepPrices: o.KeepPrices, Volumes: o.volumes, Wanted: layout.NewSelection(o.Assets, o.Exclude, o.SetAside),
+		Kind: o.Kind, DateOrder: o.DateOrder, Decimal: o.Decimal,
+		KeepPrices: o.KeepPrices, KeepVolumes: o.KeepVolumes, Dividends: o.Dividends, DelistingReturn: o.DelistingReturn, Traded: o.Traded,
+		Wanted: layout.NewSelection(o.Assets, o.Exclude, o.SetAside),
 	}
 	var err error
 	if o.Encoding != "" {
@@ -112,12 +115,6 @@ func Load(ctx context.Context, paths []string, o Options) (*Market, *Reading, er
 		m, err = l.finish()
 	}
 	l.endProgress()
-	if err == nil && o.KeepVolumes {
-		if m.Volumes, err = l.ownVolumes(ctx, paths, m); err != nil && o.VolumesOptional {
-			l.reading.note("the volumes are not used: " + option.WithFlags(err))
-			err = nil
-		}
-	}
 	if err = cmp.Or(ctx.Err(), err); err != nil {
 		return nil, nil, adviseForData(err, paths)
 	}
@@ -152,9 +149,6 @@ func newLoader(paths []string, o Options) (*loader, error) {
 			return nil, err
 		}
 	}
-	if o.KeepVolumes {
-		o.pipes = new(source.Pipes)
-	}
 	stages, err := o.forStages()
 	if err != nil {
 		return nil, err
@@ -175,7 +169,7 @@ func (l *loader) read(ctx context.Context, paths []string) error {
 	}
 	if others := table.LinkNames(l.tables, l.wanted); others != nil {
 		for _, t := range l.tables {
-			if _, isFile := source.Size(t.Path); !isFile && l.pipes == nil {
+			if _, isFile := source.Size(t.Path); !isFile {
 				return source.InFile(t.Path, fmt.Errorf("can be read only once, and the rows of %s may belong to a chosen asset; save it as a file", text.List(others)))
 			}
 		}
@@ -189,6 +183,9 @@ func (l *loader) read(ctx context.Context, paths []string) error {
 
 // finish makes the market.
 func (l *loader) finish() (*Market, error) {
+	if l.Dividends == AddDividends && !slices.ContainsFunc(l.tables, func(t *table.Table) bool { return t.HasDividends }) {
+		return nil, option.Invalid("Dividends", "{Dividends} add: %s has no column of dividends beside an unadjusted price", l.reading.Source)
+	}
 	if err := l.settleKind(); err != nil {
 		return nil, err
 	}
@@ -207,6 +204,7 @@ func (l *loader) build(dated dates.Window) (*Market, error) {
 	} else if merged > 0 {
 		l.reading.note("moved " + text.PlainCount(merged, "row") + " to the later date that other assets give the same period's end")
 	}
+	t.Adjust()
 	b := builder{Grid: t.Grid, delistAfter: l.DelistAfter, keepPrices: l.KeepPrices, source: l.reading.Source}
 	if b.Kind = l.reading.Kind; t.Dated {
 		b.Times = dates.TimesOf(t.Instants)
@@ -238,7 +236,13 @@ func (l *loader) build(dated dates.Window) (*Market, error) {
 	m.isAdjusted = !slices.ContainsFunc(l.tables, func(t *table.Table) bool { return !t.Adjusted })
 	m.names.codes = codesOf(l.tables)
 	l.reading.describe(m, &b, l.tables)
-	return m, nil
+	for _, beside := range b.Beside {
+		m.quotes = append(m.quotes, beside.Quotes)
+	}
+	if l.KeepVolumes {
+		err = l.takeVolumes(m, b.Beside)
+	}
+	return m, err
 }
 
 // selectAssets drops the unwanted assets that had to be read: those alone in a file, or linked to a wanted one.
@@ -274,7 +278,7 @@ func (l *loader) settleKind() error {
 	var unsure error
 	for _, t := range l.tables {
 		var err error
-		if Kind(t.Kind) == Auto {
+		if t.Kind == Auto {
 			t.Kind, err = t.InferKind()
 		}
 		switch {
@@ -283,21 +287,21 @@ func (l *loader) settleKind() error {
 		case err != nil:
 			unsure = cmp.Or(unsure, source.InFile(t.Path, err))
 		case witness == nil:
-			witness, r.Kind = t, Kind(t.Kind)
-		case Kind(t.Kind) != r.Kind:
+			witness, r.Kind = t, t.Kind
+		case t.Kind != r.Kind:
 			return option.Errorf("%s seems to hold %s and %s %s; give files of one kind, and {Kind} if they are",
-				source.Show(witness.Path), r.Kind, source.Show(t.Path), Kind(t.Kind))
+				source.Show(witness.Path), r.Kind, source.Show(t.Path), t.Kind)
 		}
 	}
 	if r.Kind == Auto {
 		return unsure
 	}
-	return l.blankCodes()
+	return l.checkLosses()
 }
 
-func (l *loader) blankCodes() error {
+func (l *loader) checkLosses() error {
 	for i := 0; l.reading.Kind == Percent && i < len(l.tables); i++ {
-		if err := l.tables[i].BlankFrenchCodes(); err != nil {
+		if err := l.tables[i].CheckLosses(); err != nil {
 			return source.InFile(l.tables[i].Path, err)
 		}
 	}

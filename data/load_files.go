@@ -1,8 +1,10 @@
 package data
 
 import (
+	"cmp"
 	"context"
 	"errors"
+	"fmt"
 	"os"
 	"path/filepath"
 	"slices"
@@ -135,42 +137,55 @@ func (l *loader) listFiles(paths []string) (files []file, skipped []string, err 
 			files = append(files, file{path: path, options: options})
 			continue
 		}
-		entries, err := os.ReadDir(path)
+		found, others, err := listFolder(path)
+		if err == nil && found == nil {
+			err = errors.New("the folder has no .csv, .tsv, .txt, .gz, .zip, .parquet or .xlsx file")
+		}
 		if err != nil {
 			return nil, nil, source.InFile(path, source.WithoutPath(err))
 		}
-		before, skippedBefore := len(files), len(skipped)
-		for _, entry := range entries {
-			switch name := entry.Name(); {
-			case name[0] == '.' || strings.HasPrefix(name, "~$"): // hidden, or a spreadsheet's lock
-			case entry.IsDir() || !source.IsDataFile(name) || strings.EqualFold(source.AssetOfFile(name), "readme"):
-				skipped = append(skipped, name)
-			default:
-				files = append(files, file{filepath.Join(path, name), options, true})
-			}
+		for _, path := range found {
+			files = append(files, file{path, options, true})
 		}
-		if len(files) == before && slices.ContainsFunc(entries, source.IsPartition) {
-			files, skipped = append(files, file{path: path, options: options}), skipped[:skippedBefore]
-		} else if len(files) == before {
-			return nil, nil, source.InFile(path, errors.New("the folder has no .csv, .tsv, .txt, .gz, .zip, .parquet or .xlsx file"))
-		}
+		skipped = append(skipped, others...)
 	}
-	if len(files) > limits.MaxAssets {
-		return nil, nil, limits.CheckSize(0, len(files))
+	if len(files) > limits.MaxFiles {
+		return nil, nil, fmt.Errorf("more than the limit of %d files", limits.MaxFiles)
 	}
 	return wantedFiles(files, l.wanted), skipped, nil
+}
+
+// listFolder returns the data files in a folder and its partitions, and the names of the other entries.
+func listFolder(folder string) (paths, others []string, err error) {
+	entries, err := os.ReadDir(folder)
+	for _, entry := range entries {
+		name, path := entry.Name(), filepath.Join(folder, entry.Name())
+		isFile := entry.Type().IsRegular()
+		switch {
+		case name[0] == '.' || strings.HasPrefix(name, "~$"): // hidden, or a spreadsheet's lock
+		case name[0] == '_' && !source.IsDataFile(name): // such as _SUCCESS
+		case !isFile && source.IsPartition(name) && !source.IsDataFile(name):
+			inner, more, failure := listFolder(path)
+			paths, others, err = append(paths, inner...), append(others, more...), cmp.Or(err, failure)
+		case entry.IsDir() || !source.IsDataFile(name) && !source.IsPart(path) || strings.HasPrefix(strings.ToLower(name), "readme."):
+			others = append(others, name)
+		default:
+			paths = append(paths, path)
+		}
+	}
+	return paths, others, err
 }
 
 // wantedFiles leaves out a folder's files that the names alone show to be unwanted.
 func wantedFiles(files []file, wanted *layout.Selection) []file {
 	named := map[string]bool{}
 	for _, f := range files {
-		named[layout.Fold(source.AssetOfFile(f.path))] = f.found
+		named[layout.Fold(source.AssetOfFile(f.path))] = f.found && !source.IsPart(f.path)
 	}
 	byName := len(wanted.Include) > 0 && !slices.ContainsFunc(wanted.Include, func(name string) bool { return !named[layout.Fold(name)] })
 	return slices.DeleteFunc(files, func(f file) bool {
 		name := source.AssetOfFile(f.path)
-		return f.found && (wanted.Excludes(name) && !wanted.SetsAside(name) || byName && !wanted.Admits(name))
+		return f.found && !source.IsPart(f.path) && (wanted.Excludes(name) && !wanted.SetsAside(name) || byName && !wanted.Admits(name))
 	})
 }
 
@@ -185,6 +200,6 @@ func (l *loader) optionsOf(path, own string) (*layout.Options, error) {
 	if err != nil {
 		return nil, err
 	}
-	stages.Wanted, stages.Observe, stages.Volumes = l.wanted, l.stages.Observe, l.stages.Volumes
+	stages.Wanted, stages.Observe = l.wanted, l.stages.Observe
 	return stages, nil
 }

@@ -10,123 +10,146 @@ import (
 	"time"
 
 	"example.com/backtest/data/internal/dates"
-	"example.com/backtest/data/internal/layout"
 	"example.com/backtest/data/internal/source"
 	"example.com/backtest/data/internal/table"
 	"example.com/backtest/internal/text"
-	"example.com/backtest/internal/vec"
+	"example.com/backtest/option"
 )
 
+// takeVolumes gives the market the money traded that stood beside its values, unless that is in doubt.
+func (l *loader) takeVolumes(m *Market, besides []table.Beside) error {
+	err := l.checkTraded(besides)
+	if err != nil && l.VolumesOptional {
+		l.reading.note("the volumes are not used: " + option.WithFlags(err))
+		return nil
+	}
+	volumes := make([]Series, len(besides))
+	for asset, beside := range besides {
+		volumes[asset] = beside.Traded
+	}
+	if hasAny(volumes) {
+		m.Volumes, l.reading.Traded = volumes, describeTraded(volumes, l.tables)
+	}
+	return err
+}
+
+func hasAny(volumes []Series) bool {
+	return slices.ContainsFunc(volumes, func(s Series) bool { return s.Values != nil })
+}
+
+// checkTraded returns the first doubt about the money traded, such as that it is not all in one currency.
+func (l *loader) checkTraded(besides []table.Beside) error {
+	for _, t := range l.tables {
+		if t.TradedDoubt != nil {
+			return source.InFile(t.Path, t.TradedDoubt)
+		}
+	}
+	currency := ""
+	for _, beside := range besides {
+		if beside.Doubt != nil {
+			return beside.Doubt
+		}
+		currency = cmp.Or(currency, beside.Currency)
+		if beside.Currency != "" && beside.Currency != currency {
+			return option.Errorf("%s: the money traded is in several currencies, such as %s and %s; convert the prices, choose {Assets} in one, or give {Traded} %s to take them as they are",
+				l.reading.Source, text.Name(currency), text.Name(beside.Currency), text.Quote(tradedRules(l.tables)[0]))
+		}
+	}
+	return nil
+}
+
+func tradedRules(tables []*table.Table) (rules []string) {
+	for _, t := range tables {
+		rules = append(rules, t.TradedRules...)
+	}
+	slices.Sort(rules)
+	return slices.Compact(rules)
+}
+
+// describeTraded gives the formulas, and the median of up to a thousand evenly spaced amounts of each asset.
+func describeTraded(volumes []Series, tables []*table.Table) string {
+	var amounts []float64
+	for _, s := range volumes {
+		for i := 0; i < len(s.Values); i += 1 + len(s.Values)/1000 {
+			if !math.IsNaN(s.Values[i]) {
+				amounts = append(amounts, s.Values[i])
+			}
+		}
+	}
+	slices.Sort(amounts)
+	rule := cmp.Or(text.List(tradedRules(tables)), "as the file gives it")
+	return option.WithFlags(option.Errorf("Money traded: %s, with a median of %.3g for an asset and period; {AUM} is in the unit of the prices", rule, amounts[len(amounts)/2]))
+}
+
 // LoadVolumes reads the money traded, in any layout that [Load] reads, and lines it up with the market
-// by date and name. Volumes finer than the market are summed over its periods. The options are the
-// market's own, as for [LoadReference].
+// by date and name. The values are that money, unless they are headed as prices or returns, with volumes beside them.
+// Volumes finer than the market are summed over its periods. The options are the market's own, as for [LoadReference].
 func LoadVolumes(ctx context.Context, path string, m *Market, o Options) ([]Series, *Reading, error) {
+	var r *Reading
 	own := o.forSideFile()
-	own.volumes, own.KeepPrices, own.Missing = layout.VolumesGiven, true, withoutZero(own.Missing)
-	l, err := readSideFile(path, tableKeys, own, &o, func(path string, own Options) (*loader, error) {
+	own.KeepPrices, own.KeepVolumes, own.Missing, own.Dividends = true, true, withoutZero(own.Missing), IncludedDividends
+	volumes, err := readSideFile(path, tableKeys, own, &o, func(path string, own Options) ([]Series, error) {
 		l, err := newLoader([]string{path}, own)
 		if err != nil {
 			return nil, err
 		}
-		return l, l.readFiles(ctx, []string{path})
+		if err := l.read(ctx, []string{path}); err != nil {
+			return nil, err
+		}
+		r = &l.reading
+		r.Layout, r.Column, r.ofVolumes = l.tables[0].Layout, l.tables[0].Column, true
+		return l.lineUpVolumes(m)
 	})
-	path, _ = SplitPath(path)
 	if err != nil {
 		return nil, nil, err
-	}
-	r := &l.reading
-	r.Source, r.Layout, r.Column, r.ofVolumes = source.Show(path), l.tables[0].Layout, l.tables[0].Column, true
-	volumes, err := l.lineUpVolumes(m)
-	if err != nil {
-		return nil, nil, source.InFile(path, err)
-	} else if volumes == nil {
-		return nil, nil, source.InFile(path, fmt.Errorf("has no money traded in any of the data's assets (%s) at its closes; check the names and dates", text.List(m.Assets)))
-	}
-	var lacking []string
-	for i, s := range volumes {
-		if s.Values == nil && (!m.hasCash || i < len(volumes)-1) {
-			lacking = append(lacking, m.Assets[i])
-		}
-	}
-	if r.Extent = "volumes of every asset"; lacking != nil {
-		r.Extent = "no volumes of " + text.List(lacking)
 	}
 	return volumes, r, nil
 }
 
-// ownVolumes reads the input again, for the volumes beside its prices.
-func (l *loader) ownVolumes(ctx context.Context, paths []string, m *Market) ([]Series, error) {
-	again := &loader{Options: l.Options, stages: new(*l.stages), wanted: l.wanted}
-	again.stages.Volumes, again.stages.Source.SkipHash, again.stages.KeepPrices = layout.VolumesBeside, true, true
-	if err := again.readFiles(ctx, paths); err != nil {
-		return nil, err
-	}
-	return again.lineUpVolumes(m)
-}
-
-// lineUpVolumes returns a series for each of the market's assets, or nil if none has a volume.
-func (l *loader) lineUpVolumes(m *Market) (volumes []Series, err error) {
-	table.Identify(l.tables, l.wanted)
-	tables := slices.DeleteFunc(l.tables, func(t *table.Table) bool { return len(t.Assets) == 0 })
-	for _, t := range tables {
-		if t.InCRSPUnits && len(m.Times) > 1 && dates.MedianGap(m.closeTimes()) > 0.8*dates.MonthCadence.Days {
-			vec.Scale(t.Cells, t.Cells, 100)
-		}
-	}
-	if len(tables) == 0 {
-		return nil, nil
-	}
-	t, err := table.Join(tables)
+// lineUpVolumes returns a series for each of the market's assets.
+func (l *loader) lineUpVolumes(m *Market) ([]Series, error) {
+	t, err := table.Join(l.tables)
 	if err != nil {
 		return nil, err
 	}
-	closes, err := m.volumeCloses(t, l.volumes == layout.VolumesGiven)
+	moneyAt, formulas := t.At, []*table.Table(nil)
+	if l.tables[0].NamesValue && (t.Beside != nil || l.tables[0].TradedDoubt != nil) {
+		moneyAt, formulas = func(row, asset int) float64 { return t.Beside[asset].Traded.At(row) }, l.tables
+		if err := l.checkTraded(t.Beside); err != nil {
+			return nil, err
+		}
+	} else if l.tables[0].NamesValue {
+		return nil, errors.New("has prices or returns, and no volumes beside them; give a table of the money traded")
+	}
+	closes, err := m.volumeCloses(t)
 	if err != nil {
 		return nil, err
 	}
-	columns := make([]int, len(t.Assets))
-	for i, name := range t.Assets {
-		if column, ok := m.Find(name); ok {
-			columns[i] = column
-		} else {
-			columns[i] = -1
-		}
-	}
-	volumes = make([]Series, len(m.Assets))
-	for row, at := range closes {
-		for place, money := range t.Stored(row) {
-			switch i := t.AssetAt(row, place); {
-			case at < 0 || columns[i] < 0 || math.IsNaN(money):
-			case money >= 0 && money <= math.MaxFloat64:
-				volumes[columns[i]].add(at, money)
-			case l.volumes == layout.VolumesGiven:
-				return nil, fmt.Errorf("%s at %s: %v is not an amount of money traded; correct or empty the cell", text.Quote(t.Assets[i]), m.CloseName(at), money)
+	volumes := make([]Series, len(m.Assets))
+	for asset, span := range t.Spans() {
+		column, found := m.Find(t.Assets[asset])
+		for row := span.First; row < span.End && found; row++ {
+			at, money := closes[row], moneyAt(row, asset)
+			if at < 0 || math.IsNaN(money) {
+				continue
+			} else if money < 0 || money > math.MaxFloat64 {
+				return nil, fmt.Errorf("%s at %s: %v is not an amount of money traded; correct or empty the cell", text.Quote(t.Assets[asset]), m.CloseName(at), money)
 			}
+			if earlier := volumes[column].At(at); earlier > 0 {
+				money += earlier
+			}
+			volumes[column].Set(at, money)
 		}
 	}
-	if !slices.ContainsFunc(volumes, func(s Series) bool { return s.Values != nil }) {
-		return nil, nil
+	if !hasAny(volumes) {
+		return nil, fmt.Errorf("has no money traded in any of the data's assets (%s) at its closes; check the names and dates", text.List(m.Assets))
 	}
+	l.reading.Traded = describeTraded(volumes, formulas)
 	return volumes, nil
 }
 
-// add adds an amount at a close that is not before the last one.
-func (s *Series) add(at int, amount float64) {
-	if s.Values == nil {
-		s.First = at
-	}
-	for s.First+len(s.Values) <= at {
-		s.Values = append(s.Values, math.NaN())
-	}
-	if sum := &s.Values[at-s.First]; math.IsNaN(*sum) {
-		*sum = amount
-	} else {
-		*sum += amount
-	}
-}
-
 // volumeCloses returns the close that each row of a table counts for, or -1.
-func (m *Market) volumeCloses(t *table.Table, isSideFile bool) ([]int, error) {
+func (m *Market) volumeCloses(t *table.Table) ([]int, error) {
 	closes, last := make([]int, t.Rows()), m.Periods()
 	if m.Times == nil || !t.Dated {
 		periods := cmp.Or(m.filePeriods, last)
@@ -147,10 +170,10 @@ func (m *Market) volumeCloses(t *table.Table, isSideFile bool) ([]int, error) {
 	if len(own) > 2 {
 		ownGap = dates.MedianGap(own)
 	}
-	if isSideFile && ownGap > 1.5*gap && (gap < 0.8 || ownGap > longWeekend) {
+	if ownGap > 1.5*gap && (gap < 0.8 || ownGap > longWeekend) {
 		return nil, errors.New("has longer periods than the data; give the volume of each close")
 	}
-	isFiner := isSideFile && ownGap > 0 && gap > 1.5*ownGap && (ownGap < 0.8 || gap > longWeekend)
+	isFiner := ownGap > 0 && gap > 1.5*ownGap && (ownGap < 0.8 || gap > longWeekend)
 	intraday := m.TimeLayout() != time.DateOnly
 	start := times[0].Add(-time.Duration(gap * float64(24*time.Hour)))
 	for row, at := range own {

@@ -3,6 +3,8 @@ package data
 import (
 	"strconv"
 	"time"
+
+	"example.com/backtest/data/internal/table"
 )
 
 // A Market is the history of some assets over closes 0..T. Period t runs from close t-1 to close t.
@@ -42,12 +44,18 @@ type Market struct {
 	shiftedMidnights bool
 	// filePeriods is the periods of an input without dates before From and To cut it, or else 0.
 	filePeriods int
-	isAdjusted  bool
+	// isAdjusted and quotes serve [Market.IsAdjusted] and [Market.QuotedPrice].
+	isAdjusted bool
+	quotes     []Series
 	// hasCash records that the last asset is that of [Market.WithCash].
 	hasCash bool
 	// names serves [Market.Find].
 	names *nameIndex
 }
+
+// A Series holds a number for each close of a run of closes: Values, from the close First on. Its method At returns
+// the number at a close, or NaN if that is not known.
+type Series = table.Series
 
 // An Absence is a run of closes at which one asset cannot be traded. The asset is halted at closes
 // From..Gone-1, unlisted at closes Gone..Until-1, and has a price again at close Until, which is T+1

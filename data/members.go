@@ -30,7 +30,7 @@ func readMembers(path string, m *Market, o *Options) ([]MemberRow, error) {
 	if err != nil {
 		return nil, err
 	}
-	bounds, err := readBounds(l, m.Times != nil, dates.Order(o.DateOrder))
+	bounds, err := readBounds(l, m.Times != nil, o.DateOrder)
 	if err != nil {
 		return nil, err
 	}

@@ -24,6 +24,8 @@ type Reading struct {
 	Notes []string
 	// Source names the inputs and Extent sums up the market, both for people.
 	Source, Extent string
+	// Traded says how the money traded was found, and how large it is. It is empty without any.
+	Traded string
 	// Inferred reports that Kind was worked out, and not given.
 	Inferred bool
 
@@ -96,7 +98,7 @@ func (r *Reading) describe(m *Market, b *builder, tables []*table.Table) {
 	if more := len(fileNotes) - mostFileNotes; more > 0 {
 		r.note(text.PlainCount(more, "more note") + " like these")
 	}
-	if excess := table.ExcessReturns(tables, layout.Kind(r.Kind)); len(excess) > 0 {
+	if excess := table.ExcessReturns(tables, r.Kind); len(excess) > 0 {
 		r.note("named as excess or long-short returns, whose wealth leaves out the risk-free rate: " + text.List(excess))
 	}
 	if len(b.empty) > 0 {

@@ -83,7 +83,7 @@ func TestDatasetsAreReadExactly(t *testing.T) {
 			t.Fatal(name, err)
 		}
 		for asset, label := range m.Assets {
-			if kind, err := table.InferKind(table.Grid{Assets: []string{label}, Cells: relativesOf(m, asset)}); Kind(kind) != Relatives {
+			if kind, err := table.InferKind(table.Grid{Assets: []string{label}, Cells: relativesOf(m, asset)}); kind != Relatives {
 				t.Errorf("%s of %s alone is taken for %v, %v", label, name, kind, err)
 			}
 		}

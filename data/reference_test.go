@@ -44,7 +44,7 @@ func TestLoadReference(t *testing.T) {
 		"only scored closes": {market: aroundWeekend, series: "date,I|2021-06-01,100|2021-06-02,200", options: Options{Opening: 2}, want: "[1 1 2]"},
 
 		"several":     {market: "A|50|51", series: "I,J|100,100|200,300", want: "give --benchmark with"},
-		"unknown":     {market: "A|50|51", series: "I,J|100,100|200,300", asset: "K", want: "give --benchmark with"},
+		"unknown":     {market: "A|50|51", series: "I,J|100,100|200,300", asset: "K", want: "--benchmark: "},
 		"other count": {market: "A|50|51", series: "I|100|200|100", want: "has 2 periods and the data 1"},
 		"late":        {market: aroundWeekend, series: "date,I|2021-06-01,100|2021-06-02,200", want: "--score-from"},
 		"early":       {market: aroundWeekend, series: "date,I|2021-05-27,100|2021-05-28,200", want: "--to 2021-05-28"},

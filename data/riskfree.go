@@ -27,12 +27,13 @@ func LoadRiskFree(ctx context.Context, path string, m *Market, o Options) ([]flo
 		return nil, nil, option.Invalid("RiskFree", "{RiskFree}: the data has no dates to line a file of rates up with; give one rate, such as 2%%")
 	}
 	reading, own := new(Reading), o.forSideFile()
-	own.Missing = withoutZero(own.Missing)
+	own.Missing, own.Dividends = withoutZero(own.Missing), IncludedDividends
 	returns, err := readSideFile(path, rateKeys, own, &o, func(path string, own Options) ([]float64, error) {
 		stages, err := own.forStages()
 		if err != nil {
 			return nil, err
 		}
+		stages.IsTyped = true
 		t, err := table.Read(ctx, path, stages, parallel.Workers())
 		if err != nil {
 			return nil, err
@@ -77,7 +78,7 @@ func newRates(t *table.Table, unit RateUnit) (*rates, error) {
 	var values []float64
 	var rows []int
 	for row := range t.Instants {
-		if value := t.At(row, column); !math.IsNaN(value) && !table.IsFrenchCode(value) {
+		if value := t.At(row, column); !math.IsNaN(value) {
 			values, rows = append(values, value), append(rows, row)
 		}
 	}
@@ -92,7 +93,7 @@ func newRates(t *table.Table, unit RateUnit) (*rates, error) {
 		}
 	}
 	for i, value := range values {
-		if Kind(t.Kind) == Percent && t.HasPercents || r.unit == YearlyPercent || r.unit == PeriodPercent {
+		if t.Kind == Percent && t.HasPercents || r.unit == YearlyPercent || r.unit == PeriodPercent {
 			value /= 100
 		}
 		if !(value > -1 && value <= 100) {

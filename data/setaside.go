@@ -43,8 +43,8 @@ func (l *loader) setAside() {
 		return
 	}
 	l.reading.setAside = sync.OnceValues(func() (*Market, error) {
-		side := &loader{tables: own, reading: Reading{Source: l.reading.Source, Kind: cmp.Or(l.Kind, Kind(own[0].Kind), l.reading.Kind)}}
-		if err := side.blankCodes(); err != nil {
+		side := &loader{tables: own, reading: Reading{Source: l.reading.Source, Kind: cmp.Or(l.Kind, own[0].Kind, l.reading.Kind)}}
+		if err := side.checkLosses(); err != nil {
 			return nil, err
 		}
 		return side.build(dates.Window{})

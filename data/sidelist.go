@@ -96,15 +96,15 @@ func (f listField) heads(c layout.Cell) bool {
 
 // keyColumn returns the column that a row would head as the names, or -1.
 func keyColumn(row *layout.Row, key listField, fields []listField) int {
-	column, best := -1, layout.LabelRank+2
+	column, best := -1, layout.NameField+2
 	for i, c := range row.Cells {
 		f := layout.FieldOf(strings.TrimSuffix(c.Text, "s"))
 		switch {
 		case slices.ContainsFunc(fields, func(f listField) bool { return f.heads(c) }):
-		case f.Role == layout.AssetField && f.Rank < best:
-			column, best = i, f.Rank
+		case f.IsAsset() && f < best:
+			column, best = i, f
 		case column < 0 && (key.heads(c) || i == 0 && c.Class == layout.EmptyCell):
-			column, best = i, layout.LabelRank+1
+			column, best = i, layout.NameField+1
 		}
 	}
 	return column
@@ -118,7 +118,7 @@ func isListHeader(row *layout.Row, key listField, fields []listField) bool {
 		return false
 	}
 	name := row.Cell(column).Text
-	return name != "" && !strings.Contains(name, " ") && (len(name) > 4 || name != strings.ToUpper(name)) && layout.FieldOf(name).Role == layout.AssetField ||
+	return name != "" && !strings.Contains(name, " ") && (len(name) > 4 || name != strings.ToUpper(name)) && layout.FieldOf(name).IsAsset() ||
 		slices.ContainsFunc(fields, func(f listField) bool { return slices.ContainsFunc(row.Cells, f.heads) })
 }
 

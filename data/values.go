@@ -38,7 +38,7 @@ func NewMarket(v Values, delistAfter int) (*Market, error) {
 		if err != nil {
 			return nil, err
 		}
-		v.Kind = Kind(kind)
+		v.Kind = kind
 	}
 	return newBuilder(v, delistAfter).build()
 }

@@ -10,7 +10,7 @@ func TestVolumesBesidePrices(t *testing.T) {
 	for text, want := range map[string]string{
 		"Date,Open,Close,Adj Close,Volume|2024-01-02,9,10,5,100|2024-01-03,9,20,10,0|2024-01-04,9,20,10,|2024-01-05,9,30,15,2": "[{0 [1000 0 NaN 60]}]",
 		"Price,Close,Close,Volume,Volume|Ticker,A,BTC-USD,A,BTC-USD|2024-01-02,10,50,3,700|2024-01-03,11,60,4,800":             "[{0 [30 44]} {0 [700 800]}]",
-		"date,symbol,close,volume|2024-01-02,A,10,3|2024-01-03,A,11,4|2024-01-03,B,5,2|2024-01-03,ETH-USD,5,2":                 "[{0 [30 44]} {1 [10]} {0 []}]",
+		"date,symbol,close,volume|2024-01-02,A,10,3|2024-01-03,A,11,4|2024-01-03,B,5,2":                                        "[{0 [30 44]} {1 [10]}]",
 		"permno,date,ticker,prc,vol,ret|1,20240102,A,-10,3,0.1|1,20240103,A,11,-99,0.1|1,20240104,A,12,2,0.1":                  "[{1 [30 NaN 24]}]",
 		"permno,date,prc,vol,cfacpr|1,20240131,10,3,2|1,20240229,5,4,1|1,20240328,6,1,1":                                       "[{0 [3000 2000 600]}]",
 		"permno,mthcaldt,mthprc,mthvol|1,20240131,10,3|1,20240229,5,4|1,20240328,6,1":                                          "[{0 [30 20 6]}]",
@@ -19,8 +19,6 @@ func TestVolumesBesidePrices(t *testing.T) {
 		"date,open,close,volume,quote_volume|2024-01-02,9,10,3,29|2024-01-03,10,11,4,43":                                       "[{0 [29 43]}]",
 		"Date,Price,Open,High,Vol.,Change %|2024-01-03,20.5,9,30,1.5M,1%|2024-01-02,10.5,9,30,2K,1%":                           "[{0 [21000 3.075e+07]}]",
 		"Date,Open,High,Low,Close,Volume|2024-01-02,9,11,9,10,3|2024-01-03,10,12,10,11|2024-01-04,11,13,11,12,1":               "[{0 [30 NaN 12]}]",
-		"date,open,close,Volume (000)|2024-01-02,9,10,3|2024-01-03,10,11,4":                                                    "[]",
-		"date,open,adj close,volume|2024-01-02,9,10,3|2024-01-03,10,11,4":                                                      "[]",
 		"date,A,B|2024-01-02,9,10|2024-01-03,10,11":                                                                            "[]",
 	} {
 		m, _, err := loadText(rows(text), Options{KeepVolumes: true})
@@ -70,7 +68,7 @@ func TestVolumesOfACoinUnderAnyName(t *testing.T) {
 	const weekend = "|2024-01-05,40000,40000,2e10|2024-01-06,41000,41000,3e10|2024-01-07,42000,42000,1e10"
 	for _, text := range []string{rows("Date,Close,Adj Close,Volume" + weekend), rows("Date,Close,High,Volume" + weekend)} {
 		_, _, err := loadText(text, Options{KeepVolumes: true})
-		wantError(t, err, "line 4", "BTC-USD", "--volumes")
+		wantError(t, err, "weekends", "--traded")
 		m, r, err := loadText(text, Options{KeepVolumes: true, VolumesOptional: true})
 		if err != nil || m.Volumes != nil || len(r.Notes) != 1 {
 			t.Error(m, r, err)

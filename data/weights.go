@@ -56,7 +56,7 @@ func (w *weightsFile) read(path string, o *Options) (rows []WeightsRow, err erro
 	if err != nil {
 		return nil, err
 	}
-	stages.Source.SkipHash, stages.IsWeights = true, true
+	stages.Source.SkipHash, stages.IsTyped = true, true
 	if w.Records, err = records.Read(context.Background(), path, stages, parallel.Workers(), w.prepare); err != nil {
 		return nil, err
 	}
@@ -108,17 +108,17 @@ func (w *weightsFile) prepare(p *layout.Plan) error {
 		}
 		switch name := strings.ToLower(c.Name); {
 		case name == "from_close" && w.fromClose == nil:
-			w.fromClose = p.Take(c)
+			w.fromClose = p.Take(c, layout.ForValue)
 		case name == "strategy" && p.Asset == nil && (!isAsset || c.IsText()):
 			c.Role, p.Asset = layout.AssetRole, c
 		case c.Role != layout.SkipRole && (!isAsset || c.Role != layout.IndexRole):
 		case isAsset && slices.Contains(w.assets, asset):
 			return fmt.Errorf("%s: an earlier column has this asset too; remove one", c.Place(p.Above[p.HeaderRow].Line))
 		case isAsset:
-			w.weights, w.assets = append(w.weights, p.Take(c)), append(w.assets, asset)
+			w.weights, w.assets = append(w.weights, p.Take(c, layout.ForValue)), append(w.assets, asset)
 		case c.Name == "" && c.IsEmpty():
 			c.Role = layout.RemarkRole
-		case c.IsText() && c.Field.Role == layout.AssetField:
+		case c.IsText() && c.Field.IsAsset():
 			return fmt.Errorf("%s: has a row per date and asset; pivot it to a row per date with a column per asset", c.Place(p.Above[p.HeaderRow].Line))
 		case strings.EqualFold(c.Name, CashAsset):
 			return option.Errorf("%s: the data has no such asset; add it with {Cash}", c.Place(p.Above[p.HeaderRow].Line))

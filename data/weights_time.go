@@ -18,7 +18,7 @@ import (
 // timeRows returns the close and date of each record, and the records in order of time.
 func (w *weightsFile) timeRows(o *Options) (rows []WeightsRow, order []int, err error) {
 	rows, order = make([]WeightsRow, w.Len()), lists.Sequence(w.Len())
-	dateOrder := dates.Order(o.DateOrder)
+	dateOrder := o.DateOrder
 	if w.fromClose != nil {
 		for i := range rows {
 			value := *w.Cell(i, w.fromClose)

@@ -30,6 +30,6 @@ func (m *Market) closesAround(date string, order DateOrder) (first, last int, er
 		}
 		return period - m.FirstClose - 1, min(period-m.FirstClose, m.Periods()), nil
 	}
-	s, err := dates.ParseSpan("Window", date, dates.Order(order))
+	s, err := dates.ParseSpan("Window", date, order)
 	return dates.FirstFrom(m.Times[1:], s.Start), dates.FirstFrom(m.Times[1:], s.End), err
 }

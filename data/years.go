@@ -86,7 +86,7 @@ func (m *Market) CloseAt(date string, order DateOrder) (int, error) {
 		}
 		return period - 1 - m.FirstClose, nil
 	}
-	s, err := dates.ParseSpan("ScoreFrom", date, dates.Order(order))
+	s, err := dates.ParseSpan("ScoreFrom", date, order)
 	if err != nil {
 		return 0, err
 	}

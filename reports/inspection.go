@@ -24,7 +24,7 @@ func PrintInspection(out io.Writer, in *data.Inspection) error {
 		parts = append(parts, assetsOf(in))
 	}
 	if in.Reading != nil {
-		parts = append(parts, strings.Join(in.Reading.Lines(), "\n"))
+		parts = append(parts, strings.TrimSpace(strings.Join(append(in.Reading.Lines(), in.Reading.Traded), "\n")))
 	} else {
 		parts = append(parts, "A run stops here: "+option.WithFlags(in.Refusal))
 	}

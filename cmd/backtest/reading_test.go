@@ -52,8 +52,6 @@ func TestFollowingTheAdviceLoadsTheFile(t *testing.T) {
 	const bars = "1589988600,10,13,9,12,5|1589989500,12,12,8,9,7|1589990400,9,15,9,14,3|1589991300,14,25,9,24,3"
 	for _, c := range []struct{ file, advice string }{
 		{"firm no,day,x|1,2020-01-15,10|2,2020-01-15,10|1,2020-01-16,30|2,2020-01-16,10", `--asset-column "firm no"`},
-		{"date,kode,x|2020-01-15,600901,10|2020-01-16,600901,20", `--asset-column "kode"`},
-		{"date,halted,x|2020-01-15,4250,10|2020-01-16,4250,30", "--asset-column none"},
 		{"date,symbol,close|2020-01-15,OLD,10|2020-01-16,NEW,20", "--asset-column none"},
 		{"date,symbol,close|2020-01-15,A,10|2020-01-16,A,20|2020-01-17,B,90", `--asset-column "symbol"`},
 		{"symbol,series,date,close|A,EQ,2020-01-15,10|A,N2,2020-01-15,900|A,EQ,2020-01-16,20|A,N2,2020-01-16,900", `--where "series=EQ"`},

@@ -49,7 +49,7 @@ func TestSamples(t *testing.T) {
 		{"struct", "prices", `there is no variable "prices"`},
 		{"unicode", "", "[Nestlé トヨタ] [1.1 1 0.9 2]\n"},
 		{"sparse", "", "a sparse matrix"},
-		{"v4", "", "version 4"},
+		{"v4", "", "is not text"},
 	} {
 		if got := load(t, sample(t, c.name), c.variable); !strings.Contains(got, c.want) {
 			t.Errorf("%s gives %q, want %q", c.name, got, c.want)

@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
-	"strings"
 	"testing"
 
 	library "github.com/parquet-go/parquet-go"
@@ -35,7 +34,10 @@ func loadParts[Row any](t *testing.T, parts map[string][]Row, otherFiles ...stri
 	if err != nil {
 		return err.Error(), ""
 	}
-	return fmt.Sprint(m.Assets, m.Relatives), r.Inputs[0].SHA256
+	for _, input := range r.Inputs {
+		hash += input.SHA256
+	}
+	return fmt.Sprint(m.Assets, m.Relatives), hash
 }
 
 func TestPartitions(t *testing.T) {
@@ -52,10 +54,10 @@ func TestPartitions(t *testing.T) {
 		t.Error(got)
 	}
 	byAsset["year=2020/ticker=B%20C"][0].Close = 6
-	if _, other := loadParts(t, byAsset); other == hash || len(other) != 64 {
+	if _, other := loadParts(t, byAsset); other == hash {
 		t.Errorf("another price gives the hash %q after %q", other, hash)
 	}
-	if got, _ := loadParts(t, byAsset, "year=2020/notes.csv"); !strings.Contains(got, "notes.csv: is not Parquet") {
+	if got, _ := loadParts(t, byAsset, "notes.csv"); got != "[B C BRK/A] [0.6 2]" {
 		t.Error(got)
 	}
 

@@ -81,7 +81,7 @@ func (b *book) likelySheets() ([]int, error) {
 
 func namesData(name string) bool {
 	letters := layout.Letters(name)
-	return layout.FieldOf(name).Role == layout.ValueField && letters != "value" || letters == "data" || letters == "relatives"
+	return layout.FieldOf(name).IsValue() && letters != "value" || letters == "data" || letters == "relatives"
 }
 
 // A table has at least tableRows rows of numbers among the first surveyRows of its sheet.

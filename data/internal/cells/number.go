@@ -23,6 +23,11 @@ const (
 	Comma
 )
 
+// DecimalNames spells the marks.
+var DecimalNames = []string{"auto", "point", "comma"}
+
+func (d Decimal) String() string { return DecimalNames[d] }
+
 // Symbol returns the mark's character, and for AutoDecimal one that no number holds.
 func (d Decimal) Symbol() byte { return "\xff.,"[d] }
 

@@ -10,7 +10,7 @@ import (
 	"example.com/backtest/option"
 )
 
-// A Order is the order of day, month and year in dates such as 01/02/2020.
+// An Order is the order of day, month and year in dates such as 01/02/2020.
 type Order int
 
 // The date orders.
@@ -23,6 +23,8 @@ const (
 
 // OrderNames spells the orders.
 var OrderNames = []string{"auto", "dmy", "mdy", "ymd"}
+
+func (o Order) String() string { return OrderNames[o] }
 
 // The milliseconds in a day and in a quarter of an hour.
 const (
@@ -149,7 +151,7 @@ func ReadCalendar(stamps []Stamp, given Order, rowsInTime bool) ([]Instant, Orde
 	}
 	switch {
 	case best == nil && given != AutoOrder:
-		return nil, 0, &DateError{At: furthest, Problem: option.Errorf("is not a date with {DateFormat} %s; correct the cell or the flag", OrderNames[given])}
+		return nil, 0, &DateError{At: furthest, Problem: option.Errorf("is not a date with {DateFormat} %s; correct the cell or the flag", given)}
 	case best == nil:
 		return nil, 0, &DateError{At: furthest, Problem: errors.New("does not have day and month in the order of the dates before it; correct the cell")}
 	case tied:
@@ -191,7 +193,8 @@ func (s *Stamp) Spelled() string {
 
 // MergeInstants returns the distinct instants in order, and where each given one is among them.
 func MergeInstants(instants []Instant) (merged []Instant, rows []int32) {
-	merged = slices.SortedFunc(slices.Values(instants), CompareInstants)
+	merged = slices.Clone(instants)
+	slices.SortFunc(merged, CompareInstants)
 	merged = slices.CompactFunc(merged, func(a, b Instant) bool { return a.Millis() == b.Millis() })
 	rows = make([]int32, len(instants))
 	row := 0

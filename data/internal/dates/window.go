@@ -41,7 +41,7 @@ func ParseSpan(field, date string, order Order) (Span, error) {
 	}
 	instants, _, err := ReadCalendar([]Stamp{s}, order, false)
 	if err != nil && order != AutoOrder {
-		return Span{}, option.Invalid(field, "{"+field+"}: %s is not a date with {DateFormat} %s; write it as 2020-01-31", text.Quote(date), OrderNames[order])
+		return Span{}, option.Invalid(field, "{"+field+"}: %s is not a date with {DateFormat} %s; write it as 2020-01-31", text.Quote(date), order)
 	} else if err != nil {
 		return Span{}, option.Invalid(field, "{"+field+"}: %s leaves open which number is the day; write it as 2020-01-31, or give {DateFormat}", text.Quote(date))
 	}

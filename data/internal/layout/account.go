@@ -1,7 +1,6 @@
 package layout
 
 import (
-	"cmp"
 	"maps"
 	"slices"
 
@@ -21,10 +20,8 @@ const (
 	isUnknown     reason = "an unknown field beside the value; --column chooses it"
 	isOtherKey    reason = "another name for the asset; --asset-column chooses it"
 	namesOneAsset reason = "no date has two of its values; --asset-column makes it the key"
-	isConstant    reason = "names the one asset"
 	isValue       reason = "another value; --column chooses it"
 	isField       reason = "a field beside the value"
-	isVolume      reason = "the volume"
 	isIndex       reason = "the file marks it as an index"
 	isCounter     reason = "numbers the rows or repeats the date"
 )
@@ -46,7 +43,7 @@ func (l *Layout) account() {
 		if c.Role == SkipRole && c.leftOut == "" {
 			c.leftOut = c.reasonByName()
 		}
-		if c.leftOut == isFigure || c.leftOut == holdsText && l.Name == Wide || c.leftOut == isUnknown && l.Name != Long && l.Options.Column == "" {
+		if c.leftOut == isFigure && c.Role == SkipRole || c.leftOut == holdsText && l.Name == Wide || c.leftOut == isUnknown && l.Name != Long && l.Options.Column == "" {
 			surprising[c.leftOut] = append(surprising[c.leftOut], c.heading())
 		}
 	}
@@ -56,18 +53,16 @@ func (l *Layout) account() {
 }
 
 func (c *Column) reasonByName() reason {
-	switch role := c.Field.Role; {
-	case c.IsEmpty() && role == UnknownField:
+	switch f := c.Field; {
+	case c.IsEmpty() && f == UnknownField:
 		return isBlank
 	case c.count[DateCell] > 0:
 		return holdsDates
-	case role == AssetField:
+	case f.IsAsset():
 		return isOtherKey
-	case role == ValueField:
+	case f.IsValue():
 		return isValue
-	case role == VolumeField:
-		return isVolume
-	case role > ValueField:
+	case f.isMeasure():
 		return isField
 	case c.IsText():
 		return holdsText
@@ -127,9 +122,7 @@ func (c *Column) use() (role, detail string) {
 	case IndexRole:
 		return "left out", string(isCounter)
 	case ValueRole:
-		return "value", cmp.Or(map[FieldRole]string{
-			DelistingField: "delistings", FactorField: "adjusts the price", CurrencyField: "the price's currency",
-		}[c.supports], c.asset)
+		return "value", [...]string{ForValue: c.asset, ForAdjusting: "adjusts the value", ForQuotes: "the quoted price", ForTrading: "gives the money traded"}[c.Purpose]
 	}
 	if c.leftOut == "" {
 		return "undecided", ""

@@ -24,30 +24,38 @@ const (
 	MonthRole // of a date column that holds only the year
 	DayRole
 	AssetRole
-	IssueRole    // tells apart the assets that share a code
-	LabelRole    // a name to show for the asset's code
-	IndexRole    // must hold a number, which is not used
-	ConstantRole // must hold what it does in the first row
-	RemarkRole   // must not hold a number, since that would be a value left out
+	IssueRole  // tells apart the assets that share a code
+	LabelRole  // a name to show for the asset's code
+	IndexRole  // must hold a number, which is not used
+	RemarkRole // must not hold a number, since that would be a value left out
+)
+
+// A Purpose is what the numbers of a column are read for.
+type Purpose uint8
+
+// The purposes.
+const (
+	ForValue Purpose = iota
+	ForAdjusting
+	ForQuotes
+	ForTrading
 )
 
 // A Column is what the header and the sample say about one column, and what to do with it.
 type Column struct {
-	Index int
-	Name  string
-	Field Field
-	count [Classes]int
-	Role  Role
-	// IsVolume allows values such as 1.2M.
-	IsVolume bool
+	Index   int
+	Name    string
+	Field   Field
+	count   [Classes]int
+	Role    Role
+	Purpose Purpose
 	// Slot is a value's place in a row of records, and run counts the adjacent values from it on.
 	Slot, Run int
 
-	asset    string    // whose column it is, if the header says
-	supports FieldRole // what a value column is read for, if it is not an asset's own value
-	leftOut  reason
-	isKey    bool  // by the file's own metadata
-	melt     *melt // that made the column, or nil
+	asset   string // whose column it is, if the header says
+	leftOut reason
+	isKey   bool  // by the file's own metadata
+	melt    *melt // that made the column, or nil
 }
 
 // IsText reports a column of words or dates, as opposed to one with numbers or nothing yet.
@@ -70,8 +78,7 @@ type Plan struct {
 	Date, Asset *Column
 	Numeric     dates.NumericDate
 	Values      []*Column // by slot
-	// IsCRSP allows CRSP's codes for why a value is missing.
-	IsCRSP bool
+	Vendor      *Vendor
 	// DatesOptional gives the zero stamp for a cell that is no date.
 	DatesOptional bool
 	melt          *melt
@@ -87,7 +94,7 @@ func newPlan(s *Shape, o *Options) (*Plan, error) {
 }
 
 func describeColumns(s *Shape, o *Options) (*Plan, error) {
-	p := &Plan{Shape: s, Options: o, HeaderRow: s.header()}
+	p := &Plan{Shape: s, Options: o, Vendor: new(Vendor), HeaderRow: s.header()}
 	var names []Cell
 	width := s.width
 	if p.HeaderRow >= 0 {
@@ -118,8 +125,8 @@ func describeColumns(s *Shape, o *Options) (*Plan, error) {
 			c.count[row.Cell(i).Class]++
 		}
 		isDateWord := slices.Contains([]string{"DATE", "TIME", "YEAR", "WEEK"}, c.Name) || i == 0 && c.Name == "DAY"
-		if c.Field.Role == DateField && c.count[DateCell] == 0 && looksLikeTicker(c.Name) && !isDateWord {
-			c.Field = Field{}
+		if c.Field.isDate() && c.count[DateCell] == 0 && looksLikeTicker(c.Name) && !isDateWord {
+			c.Field = UnknownField
 		}
 	}
 	return p, p.findConditions()
@@ -134,7 +141,7 @@ func (s *Shape) hasRowNames(header *Row) bool {
 	if len(header.Cells) != s.width-1 || !s.isFilled(s.width-1) {
 		return false
 	}
-	if first := header.Cell(0).Text; FieldOf(first).Role == DateField || HasWord(first, "date", "time") && !looksLikeTicker(first) || s.showsBars(header.Cells) {
+	if first := header.Cell(0).Text; FieldOf(first).isDate() || HasWord(first, "date", "time") && !looksLikeTicker(first) || s.showsBars(header.Cells) {
 		return s.dateColumn == 1 && s.counts(0)
 	}
 	return s.dateColumn == 0 || len(s.Sample) > 1 && s.counts(0)
@@ -173,22 +180,24 @@ func (s *Shape) isWhole(column int) bool {
 	return values != nil && !slices.ContainsFunc(values, func(v float64) bool { return v != math.Trunc(v) || v < 0 })
 }
 
+func (p *Plan) all() []*Column {
+	all := make([]*Column, len(p.Columns))
+	for i := range all {
+		all[i] = &p.Columns[i]
+	}
+	return all
+}
+
 // free returns the columns that have no role, nor a reason to be left out.
 func (p *Plan) free() []*Column {
-	free := make([]*Column, 0, len(p.Columns))
-	for i := range p.Columns {
-		if p.Columns[i].Role == SkipRole && p.Columns[i].leftOut == "" {
-			free = append(free, &p.Columns[i])
-		}
-	}
-	return free
+	return slices.DeleteFunc(p.all(), func(c *Column) bool { return c.Role != SkipRole || c.leftOut != "" })
 }
 
 // isIndex reports the row numbers that pandas, R and people add to a table.
 func (p *Plan) isIndex(c *Column, leading bool) bool {
 	madeUp := strings.HasPrefix(c.Name, "Unnamed: 0") || c.Name == "...1" || strings.HasPrefix(c.Name, "__index_level_")
 	switch {
-	case p.Options.Wanted.included[Fold(c.Name)] && c.Name != "":
+	case p.Options.Wanted.Lists(c.Name) && c.Name != "":
 		return false
 	case madeUp, c.Name == "index" && c.Index < p.dateColumn, leading && p.HeaderRow >= 0 && (c.Name == "" || c.Name == "#"):
 		return p.isWhole(c.Index)
@@ -197,7 +206,7 @@ func (p *Plan) isIndex(c *Column, leading bool) bool {
 	}
 	// The more the column looks like an asset, the longer it must go on counting.
 	rows := 30
-	switch isCounter := c.Field.Role == CounterField || Letters(c.Name) == "id"; {
+	switch isCounter := c.Field == CounterField || Letters(c.Name) == "id"; {
 	case isCounter && !looksLikeTicker(c.Name), c.Index < p.dateColumn, p.Sample[0].Cell(c.Index).number.Value == 0:
 		rows = 2
 	case isCounter, p.HeaderRow < 0:
@@ -206,12 +215,10 @@ func (p *Plan) isIndex(c *Column, leading bool) bool {
 	return len(p.Sample) >= rows
 }
 
-func looksLikeTicker(name string) bool { return len(name) <= 4 && name == strings.ToUpper(name) }
-
-// Take makes a column one of the values, and returns it. The column may be nil.
-func (p *Plan) Take(c *Column) *Column {
-	if c != nil {
-		c.Role = ValueRole
+// Take has a column's numbers read, unless they are already, and returns it. The column may be nil.
+func (p *Plan) Take(c *Column, purpose Purpose) *Column {
+	if c != nil && c.Role != ValueRole {
+		c.Role, c.Purpose = ValueRole, purpose
 	}
 	return c
 }
@@ -283,6 +290,3 @@ type CellPlace struct {
 func (c CellPlace) Errorf(format string, args ...any) error {
 	return fmt.Errorf("%s: %s %w", c.Column.Place(c.Line), text.Quote(c.Text), option.Errorf(format, args...))
 }
-
-// IsOwnValue reports a value column that holds an asset's prices or returns, and not a factor or the like.
-func (c *Column) IsOwnValue() bool { return c.supports == UnknownField && !c.IsVolume }

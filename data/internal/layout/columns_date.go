@@ -3,27 +3,46 @@ package layout
 import (
 	"math"
 	"slices"
+	"strings"
 
 	"example.com/backtest/data/internal/dates"
 	"example.com/backtest/internal/text"
 	"example.com/backtest/option"
 )
 
-// findDateParts finds a year, a month and perhaps a day in columns of their own.
-func (p *Plan) findDateParts() {
-	named := func(name string) *Column {
-		if i := slices.IndexFunc(p.Columns, func(c Column) bool { return Fold(c.Name) == name }); i >= 0 {
-			return &p.Columns[i]
-		}
+// findDateParts finds a year, a month and perhaps a day in columns of their own. Without headings, those must be
+// the first three.
+func (p *Plan) findDateParts() []*Column {
+	all := p.all()
+	year, month, day := findHeading(all, "year"), findHeading(all, "month"), findHeading(all, "day")
+	within := func(column int, least, most float64) bool {
+		return p.isWhole(column) && slices.Min(p.numbers(column)) >= least && slices.Max(p.numbers(column)) <= most
+	}
+	switch {
+	case p.HeaderRow < 0 && len(all) > 3 && within(0, 1700, 2199) && within(1, 1, 12) && within(2, 1, 31):
+		return all[:3]
+	case year == nil || month == nil || p.dateColumn >= 0 || !within(year.Index, 1700, 2199) || p.isWhole(month.Index) && !within(month.Index, 1, 12):
 		return nil
+	case day == nil:
+		return []*Column{year, month}
 	}
-	month := named("month")
-	if p.Date != named("year") || p.Numeric != dates.CalendarDigits || month == nil {
-		return
+	return []*Column{year, month, day}
+}
+
+// givenDates returns the column that the option names, or the two or three of a year, a month and a day.
+func (p *Plan) givenDates(columns []*Column) (parts []*Column, err error) {
+	names := []string{p.Options.DateColumn}
+	if findHeading(columns, names[0]) == nil {
+		names = strings.SplitN(names[0], ",", 3)
 	}
-	if month.Role = MonthRole; named("day") != nil {
-		named("day").Role = DayRole
+	for _, name := range names {
+		c, err := namedColumn("DateColumn", columns, strings.TrimSpace(name))
+		if err != nil {
+			return nil, err
+		}
+		parts = append(parts, c)
 	}
+	return parts, nil
 }
 
 // findDates gives their roles to the columns that date or number the rows.
@@ -40,27 +59,37 @@ func (p *Plan) findDates() error {
 		}
 		leading = leading && (c.Role == IndexRole || c.IsEmpty() && c.Name == "" || (c.IsText() || p.isConstant(c)) && rank == math.MaxInt)
 	}
+	parts := p.findDateParts()
 	switch given := p.Options.DateColumn; {
 	case p.says(given, noColumn):
-		p.Date = nil
+		p.Date, parts = nil, nil
 	case given != "":
-		c, err := namedColumn("DateColumn", free, given)
+		named, err := p.givenDates(free)
 		if err != nil {
 			return err
 		}
-		p.useDates(c)
+		if len(named) > 1 || parts == nil || parts[0] != named[0] {
+			parts = named
+		}
+	case p.Date != nil && p.Date.Field == DayField && p.Numeric != dates.PeriodNumbers:
+		parts = nil
+	}
+	for i, c := range parts {
+		c.Role = [...]Role{DateRole, MonthRole, DayRole}[i]
+		if i == 0 {
+			p.useDates(c)
+		}
 	}
 	if p.Date == nil {
 		return nil
 	}
 	p.Date.Role = DateRole
-	p.findDateParts()
 	for _, c := range p.free() {
-		isTime := c.Field.Role == DateField && c.Field.Rank == timeRank && Letters(c.Name) == "time"
+		isTime := c.Field == TimeField && Letters(c.Name) == "time"
 		switch {
 		case c.count[ClockCell] > 0 && (isTime || c.Index == p.Date.Index+1), isTime && p.isWhole(c.Index) && p.numbers(c.Index)[0] < 24e4:
 			c.Role = ClockRole
-		case c.Field.Role == DateField && p.isWhole(c.Index):
+		case c.Field.isDate() && p.isWhole(c.Index):
 			c.Role = IndexRole
 		}
 	}
@@ -81,17 +110,17 @@ func (p *Plan) useDates(c *Column) {
 
 // dateRank is lower for a likelier date column, and math.MaxInt for no date column.
 func (p *Plan) dateRank(c *Column, leading bool) (rank int, numeric dates.NumericDate) {
-	const unnamed, counted = timeRank + 1, timeRank + 2
-	named := c.Field.Role == DateField || (c.Name == "t" || c.Index == 0 && HasWord(c.Name, "date", "datum")) && p.isWhole(c.Index)
-	if rank = unnamed; c.Field.Role == DateField {
-		rank = c.Field.Rank
+	const unnamed, counted = int(TimeField) + 1, int(TimeField) + 2
+	named := c.Field.isDate() || (c.Name == "t" || c.Index == 0 && HasWord(c.Name, "date", "datum")) && p.isWhole(c.Index)
+	if rank = unnamed; c.Field.isDate() {
+		rank = int(c.Field)
 	}
 	values := p.numbers(c.Index)
 	switch {
 	case c.Index == p.dateColumn, named && c.count[DateCell] > 0:
 		return rank, dates.CalendarDigits
 	case values == nil:
-		if named && c.Field.Rank == dayRank && !c.IsEmpty() && p.dateColumn < 0 {
+		if c.Field == DayField && !c.IsEmpty() && p.dateColumn < 0 {
 			return counted, dates.CalendarDigits // so that the error names the cell
 		}
 		return math.MaxInt, 0
@@ -100,7 +129,7 @@ func (p *Plan) dateRank(c *Column, leading bool) (rank int, numeric dates.Numeri
 	}
 	if numeric, ok := numericDateOf(values, named, c.Name == "" && p.HeaderRow >= 0); ok && (named || leading || arePlainDates(values, numeric)) {
 		if numeric == dates.CalendarDigits && values[0] < 1e7 {
-			rank = max(rank, monthRank)
+			rank = max(rank, int(MonthField))
 		}
 		return rank, numeric
 	}
@@ -120,7 +149,7 @@ func (p *Plan) checkUndated() error {
 		return nil
 	}
 	switch i := slices.IndexFunc(free, func(c *Column) bool {
-		return !p.Options.Wanted.included[Fold(c.Name)] && stepLikeDays(p.numbers(c.Index))
+		return !p.Options.Wanted.Lists(c.Name) && stepLikeDays(p.numbers(c.Index))
 	}); {
 	case i >= 0:
 		return option.Errorf("column %s may hold a spreadsheet's serial dates; give {DateColumn} %[1]s, or {DateColumn} none if they are prices", text.Quote(free[i].Label()))

@@ -13,7 +13,7 @@ func (l *Layout) Conflict(what string) error {
 	switch {
 	case c != nil && c.count[DateCell] > 0:
 		return option.Errorf("%s; give {DateColumn} %s if that dates the rows, or remove one of them", what, text.Quote(c.Label()))
-	case c != nil && l.Asset == nil && l.Options.AssetColumn == "":
+	case c != nil && (l.Asset == nil || isIdentifier(c.Name)) && l.Options.AssetColumn == "":
 		return option.Errorf("%s; give {AssetColumn} %s if that names the assets, or remove one of the rows", what, text.Quote(c.Label()))
 	case c != nil:
 		return option.Errorf("%s; choose rows as with {Where} %s, or remove one of them", what, text.Quote(c.Label()+"="+value))
@@ -38,7 +38,7 @@ func (l *Layout) distinguishing() (*Column, string) {
 		}
 		for j := range l.Columns {
 			c, earlier := &l.Columns[j], seen[key].Cell(j).Text
-			couldBeKey := c.IsText() || l.isWhole(j) && c.Field.Role < ValueField && len(l.Columns) > 2
+			couldBeKey := c.IsText() || l.isWhole(j) && !c.Field.isMeasure() && len(l.Columns) > 2
 			if couldBeKey && c.leftOut != choosesRows && c.Role != IndexRole && c.Role != ClockRole && earlier != row.Cell(j).Text {
 				return c, commonest(l.texts(c))
 			}

@@ -3,163 +3,140 @@ package layout
 import (
 	"slices"
 	"strings"
+	"sync"
 	"unicode"
 
 	"example.com/backtest/data/internal/cells"
 )
 
-// A Field is what a column's name says about it. Among fields of one role, a lower rank is preferred.
-type Field struct {
-	Role FieldRole
-	Rank int
-}
+// A Field is what a column's heading says that it holds. Among dates, assets and values, an earlier field is preferred.
+type Field int
 
-// FieldRole says what sort of thing a field holds.
-type FieldRole int
-
-// The roles of fields.
+// The fields.
 const (
-	UnknownField FieldRole = iota
-	DateField
-	CounterField // numbers the rows
-	AssetField
-	ValueField
-	DelistingField // CRSP's return after delisting, or its flag for one
-	FactorField    // adjusts a raw price
+	UnknownField Field = iota
+	CounterField       // numbers the rows
+
+	DayField
+	MonthField
+	TimeField
+
+	PermanentCodeField
+	CompanyCodeField // permanent too, but shared by share classes
+	SymbolField
+	NounField // could also name an asset, if it held numbers
+	NameField // could also be a row's number or a remark
+
+	AdjustedCloseField
+	CloseField
+	PriceField
+	UnadjustedCloseField // stands beside a close that is adjusted for splits
+	SignedPriceField     // negative if it lies between bid and ask
+	ReturnField
+	PriceReturnField // without dividends
+	LogReturnField
+	PercentReturnField
+	VagueValueField
+
+	DelistingReturnField
+	DelistingPriceReturnField
+	DelistingFlagField
+	DelistingCodeField
+	SplitFactorField       // divides a price
+	TotalReturnFactorField // multiplies a price
+	QuoteUnitField         // the number of shares that a price is for
 	CurrencyField
-	VolumeField // in shares
+	DividendField
+	VolumeField
+	MoneyTradedField
+	AmountField // money traded in some unit, or something else
 	OtherField  // beside the value, such as the open
 )
 
-// The ranks of date fields.
-const (
-	dayRank = iota
-	monthRank
-	timeRank
-)
+func (f Field) isDate() bool { return f >= DayField && f <= TimeField }
 
-// The ranks of asset fields.
-const (
-	permanentRank = iota
-	companyRank   // permanent too, but shared by share classes
-	symbolRank
-	nounRank  // could also name an asset, if it held numbers
-	LabelRank // could also be a row's number or a remark
-)
+// IsAsset reports a field that names the assets.
+func (f Field) IsAsset() bool { return f >= PermanentCodeField && f <= NameField }
 
-// The ranks of value fields.
-const (
-	AdjustedRank = iota
-	closeRank
-	priceRank
-	CrspPriceRank
-	returnRank
-	exDividendRank
-	logReturnRank
-	percentRank // Compustat's total return
-	vagueRank
-)
+// IsPermanent reports a vendor's code that an asset keeps for life.
+func (f Field) IsPermanent() bool { return f == PermanentCodeField || f == CompanyCodeField }
 
-// FlagRank is that of a delisting field that is no return. The others have the ranks of returns.
-const FlagRank = 0
+// IsValue reports a price or a return.
+func (f Field) IsValue() bool { return f >= AdjustedCloseField && f <= VagueValueField }
 
-// The ranks of factors.
-const (
-	splitRank = iota
-	dividendRank
-	unitRank
-)
+// IsPrice reports any price, adjusted or not.
+func (f Field) IsPrice() bool { return f >= AdjustedCloseField && f <= SignedPriceField }
 
-// FieldOf looks a column's name up in the vocabulary of vendors.
-func FieldOf(name string) Field {
-	letters := Letters(name)
-	for _, mark := range adjustedMarks {
-		if before, after, found := strings.Cut(letters, mark); found && mark+after != "adjustment" { // that is a factor
-			switch f := fieldNamed(before + after); {
-			case f.Role == ValueField && f.Rank <= CrspPriceRank, letters == "adjusted":
-				return Field{ValueField, AdjustedRank}
-			case f.Role >= VolumeField:
-				return Field{Role: OtherField}
+func (f Field) isPlainValue() bool { return f.IsValue() && f != VagueValueField }
+func (f Field) isRawPrice() bool   { return f.IsPrice() && f != AdjustedCloseField }
+func (f Field) isReturn() bool     { return f >= ReturnField && f <= PercentReturnField }
+
+// isMeasure reports a value, or a field that stands beside one.
+func (f Field) isMeasure() bool { return f >= AdjustedCloseField }
+
+// headings lists the usual headings of each field, as [Letters] reduces them. The vendors add their own.
+var headings = map[Field]string{
+	CounterField: "index unnamed indexlevel row rownames rowid no nr obs step t x n",
+	DayField:     "date datetime dates tradedate observationdate datum data fecha tarih dt ds дата 日期 日付 날짜",
+	MonthField:   "timestamp ts month yyyymm yyyymmdd dtyyyymmdd week quarter opentime unix unixtimestamp epoch",
+	TimeField:    "time year day period closetime zeit heure время 时间 jahr jaar année año anno",
+	SymbolField:  "symbol symbols ticker tickers secid sid assetid stockid securityid firmid companyid uniqueid",
+	NounField:    "asset stock security instrument ric isin cusip sedol sym pair coin fund variable",
+	NameField:    "code name company firm entity id",
+	CloseField: `close closelast closeprice closingprice closing priceclose clsprc schluss schlusskurs zuletzt zamkniecie zamknięcie
+		clôture dernier cierre último ultimo chiusura fechamento slotkoers slot kapanış şimdi закрытие stängningskurs terakhir 收盘 收盘价 収盤 收盤 收盤價 終値 종가`,
+	PriceField:           "price prices last lastprice nav settle priceusd kurs preis prix precio preço prezzo koers fiyat цена",
+	UnadjustedCloseField: "closeunadj unadjclose unadjustedclose rawclose",
+	ReturnField:          "ret",
+	LogReturnField:       "logreturn logreturns logret",
+	VagueValueField:      "value return returns",
+	CurrencyField:        "currency currencycode ccy währung devise",
+	DividendField:        "dividend dividends dividendamount divcash exdividend cashdividend dividendpershare dividende",
+	VolumeField:          "volume vol wolumen volumen volumi hacim hac объём объем 成交量 出来高 거래량",
+	MoneyTradedField:     "dollarvolume quotevolume quoteassetvolume volumequote volumeusd volumeusdt volumecurrency volumeto",
+	AmountField:          "amount turnover valuetraded tradedvalue tottrdval ttltrfval turnoverlacs umsatz 成交额 成交金额 売買代金 거래대금",
+	OtherField: `open high low openprice highprice lowprice change changepercent pctchange stocksplits splitfactor splitcoefficient
+		splitratio capitalgains marketcap totalvolume openint openinterest vwap trades tradecount count bid ask spread shares
+		sharesoutstanding otwarcie najwyzszy najnizszy eröffn eröffnung erster hoch tief ouv ouverture plushaut plusbas apertura
+		abertura máximo mínimo máxima mínima massimo minimo var hoog laag açılış yüksek düşük откр макс мин изм открытие максимум минимум
+		开盘 最高 最低 开盘价 最高价 最低价 開盤價 最高價 最低價 始値 高値 安値 시가 고가 저가`,
+}
+
+var vocabulary = sync.OnceValue(func() map[string]Field {
+	fields := make(map[string]Field, 300)
+	add := func(headings map[Field]string) {
+		for field, list := range headings {
+			for heading := range strings.FieldsSeq(list) {
+				fields[heading] = field
 			}
 		}
 	}
-	return fieldNamed(letters)
-}
+	add(headings)
+	for _, v := range vendors {
+		add(v.headings)
+	}
+	return fields
+})
 
-// adjustedMarks say, anywhere in a field's name, that it is adjusted for splits and dividends.
+// adjustedMarks say, anywhere in a heading, that it is adjusted for splits and dividends.
 var adjustedMarks = []string{"adjusted", "adjustment", "adj", "ajustado", "ajusté", "ajus", "bereinigter", "調整後", "前复权", "后复权", "复权", "qfq", "hfq"}
 
-func saysAdjusted(name string) bool {
-	has := func(mark string) bool { return strings.Contains(Letters(name), mark) }
-	return slices.ContainsFunc(adjustedMarks, has) && !slices.ContainsFunc([]string{"unadj", "nonadj", "notadj", "不复权"}, has)
-}
-
-func fieldNamed(letters string) Field {
-	switch letters {
-	case "date", "datetime", "dates", "dlycaldt", "mthcaldt", "caldt", "datadate", "tradedate", "observationdate",
-		"datum", "data", "fecha", "tarih", "dt", "ds", "дата", "日期", "日付", "날짜":
-		return Field{DateField, dayRank}
-	case "timestamp", "ts", "month", "yyyymm", "yyyymmdd", "dtyyyymmdd", "week", "quarter", "opentime", "unix", "unixtimestamp", "epoch":
-		return Field{DateField, monthRank}
-	case "time", "year", "day", "period", "closetime", "zeit", "heure", "время", "时间", "jahr", "jaar", "année", "año", "anno":
-		return Field{DateField, timeRank}
-	case "index", "unnamed", "indexlevel", "row", "rownames", "rowid", "no", "nr", "obs", "step", "t", "x", "n":
-		return Field{Role: CounterField}
-	case "permno", "lpermno":
-		return Field{AssetField, permanentRank}
-	case "gvkey":
-		return Field{AssetField, companyRank}
-	case "symbol", "symbols", "ticker", "tickers", "tic", "secid", "sid", "tscode", "assetid", "stockid", "securityid", "firmid", "companyid", "uniqueid":
-		return Field{AssetField, symbolRank}
-	case "asset", "stock", "security", "instrument", "ric", "isin", "cusip", "sedol", "sym", "pair", "coin", "fund", "variable":
-		return Field{AssetField, nounRank}
-	case "code", "name", "company", "firm", "entity", "id":
-		return Field{AssetField, LabelRank}
-	case "close", "closelast", "closeprice", "closingprice", "closing", "priceclose", "pxlast", "prccd", "prccm",
-		"schluss", "schlusskurs", "zuletzt", "zamkniecie", "clôture", "dernier", "cierre", "último", "ultimo",
-		"chiusura", "fechamento", "slotkoers", "收盘", "收盘价", "終値", "종가":
-		return Field{ValueField, closeRank}
-	case "price", "prices", "last", "lastprice", "nav", "settle", "priceusd", "kurs", "preis", "prix", "precio", "цена":
-		return Field{ValueField, priceRank}
-	case "prc", "dlyprc", "mthprc":
-		return Field{ValueField, CrspPriceRank}
-	case "ret", "dlyret", "mthret":
-		return Field{ValueField, returnRank}
-	case "retx", "dlyretx", "mthretx":
-		return Field{ValueField, exDividendRank}
-	case "logreturn", "logreturns", "logret":
-		return Field{ValueField, logReturnRank}
-	case "value", "return", "returns":
-		return Field{ValueField, vagueRank}
-	case "trtm":
-		return Field{ValueField, percentRank}
-	case "cfacpr", "dlycumfacpr", "mthcumfacpr", "ajexdi", "ajexm":
-		return Field{FactorField, splitRank}
-	case "trfd", "trfm":
-		return Field{FactorField, dividendRank}
-	case "qunit":
-		return Field{FactorField, unitRank}
-	case "currency", "currencycode", "ccy", "crncy", "währung", "devise", "curcd", "curcdd", "curcdm":
-		return Field{Role: CurrencyField}
-	case "volume", "vol", "dlyvol", "mthvol", "cshtrd", "cshtrm", "pxvolume", "wolumen", "volumen", "объём", "成交量", "出来高", "거래량":
-		return Field{Role: VolumeField}
-	case "dlret":
-		return Field{DelistingField, returnRank}
-	case "dlretx":
-		return Field{DelistingField, exDividendRank}
-	case "dlydelflg", "mthdelflg":
-		return Field{DelistingField, FlagRank}
-	case "open", "high", "low", "openprice", "highprice", "lowprice",
-		"change", "changepercent", "pctchange", "dividend", "dividends", "dividendamount", "divcash", "stocksplits",
-		"splitfactor", "splitcoefficient", "splitratio", "capitalgains", "marketcap", "totalvolume", "openint", "openinterest",
-		"vwap", "trades", "tradecount", "count", "turnover", "bid", "ask", "spread", "tickvol", "shrout", "pxopen", "pxhigh",
-		"pxlow", "curmktcap", "otwarcie", "najwyzszy", "najnizszy", "eröffn", "eröffnung", "erster", "hoch", "tief",
-		"ouv", "ouverture", "plushaut", "plusbas", "apertura", "abertura", "máximo", "mínimo", "máxima", "mínima",
-		"shares", "sharesoutstanding", "откр", "макс", "мин", "изм",
-		"massimo", "minimo", "var", "开盘", "最高", "最低", "开盘价", "最高价", "最低价", "始値", "高値", "安値", "시가", "고가", "저가":
-		return Field{Role: OtherField}
+// FieldOf looks a heading up.
+func FieldOf(name string) Field {
+	letters := Letters(name)
+	for _, mark := range adjustedMarks {
+		before, after, found := strings.Cut(letters, mark)
+		if !found || mark+after == "adjustment" { // that is a factor
+			continue
+		}
+		switch f := vocabulary()[before+after]; {
+		case f.IsPrice() || letters == "adjusted":
+			return AdjustedCloseField
+		case f >= DividendField:
+			return OtherField
+		}
 	}
-	return Field{}
+	return vocabulary()[letters]
 }
 
 // Letters reduces "5. Adj Close* (USD)" to "adjclose". A name that ends in a number, such as
@@ -178,18 +155,21 @@ func Letters(name string) string {
 	return reduced
 }
 
-// words returns the words of a name in lower case, with a percent sign as one of them.
+// words returns the words of a name in lower case, also where a capital starts one. A percent sign is a word too.
 func words(name string) []string {
-	return strings.FieldsFunc(strings.ReplaceAll(strings.ToLower(name), "%", " % "), func(r rune) bool { return !unicode.IsLetter(r) && r != '%' })
+	spaced, previous := make([]rune, 0, len(name)), ' '
+	for _, r := range name {
+		if r == '%' || previous == '%' || unicode.IsLower(previous) && unicode.IsUpper(r) {
+			spaced = append(spaced, ' ')
+		}
+		spaced, previous = append(spaced, unicode.ToLower(r)), r
+	}
+	return strings.FieldsFunc(string(spaced), func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsNumber(r) && r != '%' })
 }
 
 // HasWord reports a name with any of the words, which are in lower case.
 func HasWord(name string, among ...string) bool {
 	return slices.ContainsFunc(words(name), func(word string) bool { return slices.Contains(among, word) })
-}
-
-func namesReturns(name string) bool {
-	return HasWord(name, "return", "returns", "ret", "retx", "rets", "%", "pct", "percent", "rendite")
 }
 
 // IsSummary reports the label of a row that sums up a table.
@@ -200,3 +180,5 @@ func IsSummary(label string) bool {
 	}
 	return false
 }
+
+func looksLikeTicker(name string) bool { return len(name) <= 4 && name == strings.ToUpper(name) }

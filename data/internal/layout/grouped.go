@@ -32,6 +32,10 @@ func (l *Layout) grouped() (bool, error) {
 		}
 		groups[group] = append(groups[group], c)
 	}
+	l.Vendor = l.vendorOf(groups[0])
+	if slices.ContainsFunc(l.Above, func(r Row) bool { return r.Cell(0).Text == "Ticker" }) { // as yfinance heads the row of symbols
+		l.Vendor = yahoo
+	}
 	for _, group := range groups {
 		if err := l.useGroup(group); err != nil {
 			return false, err
@@ -50,11 +54,11 @@ func (l *Layout) useGroup(group []*Column) error {
 			c.leftOut = notChosen
 		}
 		return nil
-	case isLoose && l.Wanted.included[Fold(first.Name)]:
-		first.Field = Field{}
-		l.use(Grouped, series{Asset: first.Name, Value: first})
+	case isLoose && l.Wanted.Lists(first.Name):
+		first.Field = UnknownField
+		l.use(Series{Asset: first.Name, Value: first})
 		return nil
-	case isLoose && (namesNoPrice(first.Name) || first.Field.Role > ValueField && !looksLikeTicker(first.Name)):
+	case isLoose && (namesNoPrice(first.Name) || first.Field > VagueValueField && !looksLikeTicker(first.Name)):
 		first.leftOut = isFigure
 		return nil
 	case isLoose:
@@ -66,18 +70,18 @@ func (l *Layout) useGroup(group []*Column) error {
 		return err
 	case len(group) == 1:
 		chosen.Value = first
-	case chosen.Value == nil, l.Options.Column == "" && chosen.Value.Field.Rank == vagueRank &&
-		slices.ContainsFunc(group, func(c *Column) bool { return c.Field.Role == UnknownField }):
+	case chosen.Value == nil, l.Options.Column == "" && chosen.Value.Field == VagueValueField &&
+		slices.ContainsFunc(group, func(c *Column) bool { return c.Field == UnknownField }):
 		return whichColumnOrAll(group)
 	}
-	chosen.Asset, chosen.Fields = first.asset, group
-	l.use(Grouped, chosen)
+	chosen.Asset = first.asset
+	l.use(chosen)
 	return nil
 }
 
 // isField reports a name that the vocabulary or the user gives to a field.
 func (l *Layout) isField(name string) bool {
-	return FieldOf(name).Role >= ValueField || l.isChosen(name)
+	return FieldOf(name).isMeasure() || l.isChosen(name)
 }
 
 func (l *Layout) isChosen(name string) bool {
@@ -125,7 +129,7 @@ func (l *Layout) twoHeaders(columns []*Column) (assets, fields []string) {
 	for i, lower := range slices.Backward(rows) {
 		for _, upper := range slices.Backward(rows[:i]) {
 			asset, field := upper, lower
-			if upper.known > lower.known || upper.known == lower.known && FieldOf(lower.Cell(0).Text).Role == AssetField {
+			if upper.known > lower.known || upper.known == lower.known && FieldOf(lower.Cell(0).Text).IsAsset() {
 				asset, field = lower, upper
 			}
 			if field.known > best && len(upper.Cells) == len(lower.Cells) && lower.Line <= upper.Line+3 && cross(asset, field) {
@@ -146,6 +150,6 @@ func cross(asset, field headerRow) bool {
 		return false
 	}
 	areKnown, fieldsRepeat := 3*field.known >= len(pairs), lists.FirstRepeat(field.names) > 0
-	return areKnown && (fieldsRepeat || FieldOf(asset.Cell(0).Text).Role == AssetField) ||
+	return areKnown && (fieldsRepeat || FieldOf(asset.Cell(0).Text).IsAsset()) ||
 		fieldsRepeat && lists.FirstRepeat(asset.names) > 0 && max(asset.Filled(), field.Filled()) >= len(pairs)
 }

@@ -12,7 +12,7 @@ import (
 // more than a price. The asset is empty for a column that belongs to none.
 func (l *Layout) joinedHeaders(columns []*Column) (assets, fields []string) {
 	if slices.ContainsFunc(columns, func(c *Column) bool {
-		return c.Field.Role == ValueField && c.Field.Rank != vagueRank && !looksLikeTicker(c.Name) && !strings.Contains(c.Name, "('")
+		return c.Field.isPlainValue() && !looksLikeTicker(c.Name) && !strings.Contains(c.Name, "('")
 	}) {
 		return nil, nil // a bare Close is one asset's
 	}
@@ -27,7 +27,7 @@ func (l *Layout) joinedHeaders(columns []*Column) (assets, fields []string) {
 				assets[i], fields[i] = asset, field
 			}
 		}
-		if f := FieldOf(fields[i]); f.Role == ValueField && f.Rank <= priceRank || l.isChosen(fields[i]) {
+		if f := FieldOf(fields[i]); f.IsPrice() || l.isChosen(fields[i]) {
 			priced[assets[i]] = true
 		}
 	}

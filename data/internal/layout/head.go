@@ -85,7 +85,7 @@ func (h *Head) readText(buffer *[]byte, leastLines int, add func(Row) bool) (err
 	}
 	start := string(h.First.Text[:min(len(h.First.Text), 512)])
 	if strings.Contains(start, "\x00") {
-		return option.Errorf("is not text; give CSV, Parquet or .xlsx, or {Encoding} utf-16le for UTF-16 without a byte-order mark")
+		return option.Errorf("is not text; give CSV, Parquet, .xlsx or a .mat file of version 5, or {Encoding} utf-16le for UTF-16 without a byte-order mark")
 	}
 	if at := foreignScript(h.First.Text); at >= 0 {
 		return option.Errorf("line %d is neither UTF-8 nor Western text; name its encoding, as in {Encoding} gbk, shift_jis, euc-kr, big5 or windows-1251",

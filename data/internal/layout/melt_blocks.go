@@ -52,9 +52,9 @@ func datePerAsset(p *Plan) *melt {
 		}
 		for _, c := range block[1:] {
 			switch {
-			case c.Field.Role == ValueField && c.Field.Rank != vagueRank && !looksLikeTicker(c.Name):
+			case c.Field.isPlainValue() && !looksLikeTicker(c.Name):
 				return nil // the fields of one asset, as in Date, Close, Ex-Date, Dividend
-			case namesNoPrice(c.Name) && !p.Options.Wanted.included[Fold(c.Name)]:
+			case namesNoPrice(c.Name) && !p.Options.Wanted.Lists(c.Name):
 				m.unused[c.Index] = isFigure
 			default:
 				m.pieces = append(m.pieces, start(c.Name, block, c.Index).with(c.Index, nil))
@@ -76,7 +76,8 @@ func (p *Plan) datedBlocks() (blocks [][]*Column) {
 		case c == p.Date, c.count[DateCell] > 0 && c.count[NumberCell] == 0, last >= 0 && p.hasLikeDates(c), last >= 0 && c.Name != "" && stem(c.Name) == stem(blocks[0][0].Name):
 			blocks = append(blocks, []*Column{c})
 		case c.Name == "" && c.IsEmpty(), c.Role == IndexRole && last < 0:
-		case last < 0 || c.Field.Role == AssetField && !looksLikeTicker(c.Name):
+		case c.IsEmpty() && (last < 0 || p.Columns[i-1].Name == "" && p.Columns[i-1].IsEmpty()): // a label beside the blocks
+		case last < 0 || c.Field.IsAsset() && !looksLikeTicker(c.Name):
 			return nil
 		case c.IsText() && len(p.Sample) > 2 && c.Index == len(p.Columns)-1: // remarks on the whole row
 		case c.IsText():
@@ -118,7 +119,7 @@ func sharedFields(blocks [][]*Column) (fields []string) {
 func (p *Plan) nameOver(block []*Column, uses map[string]int) string {
 	for _, row := range slices.Backward(p.Above) {
 		for _, c := range block[:2] {
-			if cell := row.Cell(c.Index); cell.Text != "" && cell.Class != DateCell && row.Filled() > 1 && uses[stem(cell.Text)] == 1 && FieldOf(cell.Text) != (Field{DateField, dayRank}) {
+			if cell := row.Cell(c.Index); cell.Text != "" && cell.Class != DateCell && row.Filled() > 1 && uses[stem(cell.Text)] == 1 && FieldOf(cell.Text) != DayField {
 				return cell.Text
 			}
 		}

@@ -83,7 +83,7 @@ func datesAcross(row *Row) (first, end int) {
 	}
 	if class == NumberCell {
 		numeric, areDates := numericDateOf(numbers, false, true)
-		isNamed := slices.ContainsFunc(row.Cells, func(c Cell) bool { return FieldOf(c.Text).Role == AssetField })
+		isNamed := slices.ContainsFunc(row.Cells, func(c Cell) bool { return FieldOf(c.Text).IsAsset() })
 		areDates = areDates && numeric == dates.CalendarDigits || numeric == dates.SerialDays && isNamed
 		if !areDates || !row.WholeNumbers() || lists.FirstRepeat(row.Texts()) > 0 {
 			return 0, 0
@@ -115,14 +115,14 @@ func keyRank(header *Row, below []Row, column int, underPlainDates bool) int {
 		return row < len(below) && dates.MonthNamed(Fold(below[row].Cell(column).Text)) > 0
 	}
 	switch {
-	case cell.Class == DateCell, field.Role == DateField && cell.Class != WordCell, isMonth(0) && isMonth(1):
+	case cell.Class == DateCell, field.isDate() && cell.Class != WordCell, isMonth(0) && isMonth(1):
 		return datesRows
-	case field.Role == AssetField && field.Rank <= symbolRank:
-		return field.Rank
+	case field.IsAsset() && field <= SymbolField:
+		return int(field)
 	case cell.Class == WordCell:
-		return nounRank
-	case cell.Class == NumberCell && cell.whole() && (field.Role == AssetField || underPlainDates):
-		return LabelRank
+		return int(NounField)
+	case cell.Class == NumberCell && cell.whole() && (field.IsAsset() || underPlainDates):
+		return int(NameField)
 	}
 	return math.MaxInt
 }

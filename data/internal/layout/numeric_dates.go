@@ -17,7 +17,7 @@ func allFit(values []float64, numeric dates.NumericDate) bool {
 // settleNumericDates looks again at numbers that are known to date the rows, and may be read in several ways.
 func (p *Plan) settleNumericDates() error {
 	values := p.numbers(p.Date.Index)
-	if p.Numeric != dates.SerialDays && (p.Numeric != dates.PeriodNumbers || p.Date.Field != Field{DateField, dayRank}) {
+	if p.Numeric != dates.SerialDays && (p.Numeric != dates.PeriodNumbers || p.Date.Field != DayField) {
 		return nil
 	}
 	switch {
@@ -93,6 +93,8 @@ func numericDateOf(values []float64, named, blank bool) (dates.NumericDate, bool
 		return dates.PointMonths, named
 	case least >= 1e4 && most < 8e4:
 		return dates.SerialDays, named || steady && widest <= 31 && len(values) > 8
+	case least > 6.9e5 && most < 7.7e5 && !named:
+		return dates.MatlabDays, rises != falls && widest <= 366 && len(values) > 2
 	case named:
 		return dates.EpochCount, max(most, -least) >= 1e8 && all(dates.EpochCount)
 	}

@@ -22,7 +22,7 @@ func Open(s *source.Source, buffer *[]byte, o *Options) (*Head, *Plan, error) {
 		return nil, nil, err
 	}
 	h.markMissing(o.Missing)
-	mayMelt := !o.IsWeights && o.DateColumn == ""
+	mayMelt := !o.IsTyped && o.DateColumn == ""
 	m := assetsInRows(h.Rows)
 	if m == nil || !mayMelt {
 		shape, err := findShape(h.Rows)
@@ -30,8 +30,8 @@ func Open(s *source.Source, buffer *[]byte, o *Options) (*Head, *Plan, error) {
 			return nil, nil, err
 		}
 		p, err := newPlan(shape, o)
-		if err == nil && s.Sheet != nil {
-			p.markKeys(s.Sheet.Keys)
+		for i := 0; err == nil && s.Sheet != nil && i < len(p.Columns); i++ {
+			p.Columns[i].isKey = slices.Contains(s.Sheet.Keys, i)
 		}
 		if err != nil || !mayMelt || o.AssetColumn != "" {
 			return h, p, err

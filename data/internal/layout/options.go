@@ -3,6 +3,7 @@ package layout
 import (
 	"slices"
 	"strconv"
+	"strings"
 
 	"example.com/backtest/data/internal/cells"
 	"example.com/backtest/data/internal/dates"
@@ -21,12 +22,16 @@ type Options struct {
 	Where, Missing []string
 	DateOrder      dates.Order
 	Decimal        cells.Decimal
-	KeepPrices     bool
-	// IsWeights marks a row of weights per date, which has no other shape and may well drop to 0.
-	IsWeights bool
-	Volumes   Volumes
-	Wanted    *Selection
-	Window    dates.Window
+	Dividends      Dividends
+	// DelistingReturn is that of a delisting for cause that has none, or nil.
+	DelistingReturn *float64
+	// Traded is a formula for the money traded.
+	Traded                  string
+	KeepPrices, KeepVolumes bool
+	// IsTyped marks a row of weights or rates per date, which has no other shape and may well drop to 0.
+	IsTyped bool
+	Wanted  *Selection
+	Window  dates.Window
 	// Observe, unless it is nil, is told what became of a file's columns, even if the file is refused.
 	Observe func(path, layout string, columns []Use)
 }
@@ -41,19 +46,24 @@ func (p *Plan) says(given, keyword string) bool {
 	return given == keyword && !slices.ContainsFunc(p.Columns, func(c Column) bool { return c.Name == keyword })
 }
 
-// findColumn finds the column that a user means: by its name, then loosely, then by its number.
-func findColumn(columns []*Column, name string) *Column {
-	for _, matches := range []func(*Column) bool{
-		func(c *Column) bool { return c.Name == name },
-		func(c *Column) bool { return Fold(c.Name) == Fold(name) },
-		func(c *Column) bool { return Letters(name) != "" && Letters(c.Name) == Letters(name) },
-		func(c *Column) bool { return strconv.Itoa(c.Index+1) == name },
-	} {
-		if i := slices.IndexFunc(columns, matches); i >= 0 {
+// findHeading finds a column by its heading: as it is spelt, in any letter case, or by its letters alone.
+func findHeading(columns []*Column, name string) *Column {
+	for _, reduce := range []func(string) string{strings.TrimSpace, Fold, Letters} {
+		i := slices.IndexFunc(columns, func(c *Column) bool { return reduce(c.Name) == reduce(name) })
+		if i >= 0 && reduce(name) != "" {
 			return columns[i]
 		}
 	}
 	return nil
+}
+
+// findColumn finds the column that a user means: by its heading, or else by its number.
+func findColumn(columns []*Column, name string) *Column {
+	c := findHeading(columns, name)
+	if i := slices.IndexFunc(columns, func(c *Column) bool { return strconv.Itoa(c.Index+1) == name }); c == nil && i >= 0 {
+		return columns[i]
+	}
+	return c
 }
 
 // namedColumn is findColumn for the option of a field, which is wrong if there is no such column.

@@ -126,3 +126,6 @@ func (s *Selection) Check(excludeAbsent bool) error {
 	}
 	return nil
 }
+
+// Lists reports a name that is among the assets to keep, which puts its column beyond doubt.
+func (s *Selection) Lists(name string) bool { return len(s.Include) > 0 && s.included[Fold(name)] }

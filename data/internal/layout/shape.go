@@ -125,7 +125,7 @@ func (s *Shape) isHeading(row *Row) bool {
 		return true
 	}
 	first := FieldOf(row.FirstFilled().Text)
-	return row.WholeNumbers() && (first.Role == DateField || first.Role == AssetField && (first.Rank <= symbolRank || s.dateColumn == 0))
+	return row.WholeNumbers() && (first.isDate() || first.IsAsset() && (first <= SymbolField || s.dateColumn == 0))
 }
 
 // IsFull reports a row with enough cells to be a header.
@@ -141,7 +141,7 @@ func areNames(upper, lower *Row) bool {
 	names := slices.Concat(upper.Texts(), lower.Texts())
 	return lower.Line == upper.Line+1 && upper.Filled() == lower.Filled() && upper.Count[WordCell] == upper.Filled() &&
 		!upper.IsComment() && lists.FirstRepeat(names) == 0 &&
-		!slices.ContainsFunc(names, func(name string) bool { return strings.ContainsAny(name, " =`") || FieldOf(name).Role != UnknownField })
+		!slices.ContainsFunc(names, func(name string) bool { return strings.ContainsAny(name, " =`") || FieldOf(name) != UnknownField })
 }
 
 // isSubheading reports a row between header and values, such as yfinance's "Date,,," or a rule.
@@ -149,7 +149,7 @@ func (s *Shape) isSubheading(row *Row) bool {
 	if row.Count[NumberCell] == 0 && strings.Trim(row.String(), "-=: ") == "" || row.IsComment() {
 		return true
 	}
-	return s.isHeading(row) && (s.dateColumn >= 0 || FieldOf(row.FirstFilled().Text).Role == DateField)
+	return s.isHeading(row) && (s.dateColumn >= 0 || FieldOf(row.FirstFilled().Text).isDate())
 }
 
 // isHeaderlessValues reports a row of values above the anchor, where no row is plainly a header.
@@ -202,7 +202,7 @@ func (s *Shape) header() int {
 		if repeat := lists.FirstRepeat(names); repeat == 0 && (best < 0 || len(names) >= s.Above[best].Filled()-1) {
 			score = 2
 		}
-		if FieldOf(row.Cell(max(s.dateColumn, 0)).Text).Role == DateField && (best < 0 || len(names) >= s.Above[best].Filled()) {
+		if FieldOf(row.Cell(max(s.dateColumn, 0)).Text).isDate() && (best < 0 || len(names) >= s.Above[best].Filled()) {
 			score = 3
 		}
 		if score > bestScore && (best < 0 || row.Line+len(s.Above)-i > s.Above[len(s.Above)-1].Line) {

@@ -15,7 +15,7 @@ func (l *Layout) single() (bool, error) {
 	columns := slices.DeleteFunc(l.free(), func(c *Column) bool { return c.IsEmpty() && c.Name == "" })
 	l.nameInitials(columns)
 	numeric := slices.DeleteFunc(slices.Clone(columns), func(c *Column) bool { return c.IsText() })
-	arePicked := slices.ContainsFunc(numeric, func(c *Column) bool { return l.Wanted.included[Fold(c.Name)] })
+	arePicked := slices.ContainsFunc(numeric, func(c *Column) bool { return l.Wanted.Lists(c.Name) })
 	hasFields := areFields(numeric) && !arePicked
 	if value, others := l.loneValue(numeric, hasFields); value != nil && !arePicked && l.Options.Column == "" {
 		if !slices.ContainsFunc(others, func(c *Column) bool { return !HasWord(c.Name, Fold(value.Name)) }) {
@@ -24,7 +24,7 @@ func (l *Layout) single() (bool, error) {
 		return false, option.Errorf("cannot tell whether the columns beside %s are assets too; give {Column} %[1]s for one asset, or {Column} all", text.Quote(value.Name))
 	}
 	if l.Options.Column == "" && !hasFields {
-		if len(l.Wanted.Include) == 0 && l.areBars(numeric) {
+		if l.HeaderRow < 0 && l.Date != nil && len(l.Wanted.Include) == 0 && l.areBars(numeric) {
 			return false, option.Errorf("looks like open, high, low and close of one asset; give {Column} with the close, one of %s, or {Column} all if each column is an asset", text.List(Labels(numeric)))
 		}
 		return false, nil
@@ -45,10 +45,11 @@ func (l *Layout) single() (bool, error) {
 		// Without their dates the rows might be newest first.
 		return false, CellPlace{l.Sample[0].Line, first, l.Sample[0].Cell(first.Index).Text}.Errorf("%w", dates.ErrNotDate)
 	}
-	if chosen.Asset = l.fileAsset; !hasFields && chosen.Value.Field.Role == UnknownField {
+	if chosen.Asset = l.fileAsset; !hasFields && chosen.Value.Field == UnknownField {
 		chosen.Asset = cmp.Or(chosen.Value.Name, l.fileAsset)
 	}
-	l.use(Single, chosen)
+	l.Name = Single
+	l.use(chosen)
 	return true, nil
 }
 
@@ -56,18 +57,18 @@ func (l *Layout) single() (bool, error) {
 func (l *Layout) loneValue(columns []*Column, hasFields bool) (value *Column, others []*Column) {
 	for _, c := range columns {
 		switch {
-		case c.Field.Role == ValueField && c.Field.Rank <= priceRank && value == nil:
+		case c.Field.IsPrice() && c.Field <= PriceField && value == nil:
 			value = c
-		case hasFields && c.Field.Role >= ValueField && c.Field != Field{ValueField, vagueRank}:
+		case hasFields && c.Field.isMeasure() && c.Field != VagueValueField:
 			return nil, nil
-		case c.Field.Role < ValueField && !c.IsEmpty() && !l.Wanted.Excludes(c.Name):
+		case !c.Field.isMeasure() && !c.IsEmpty() && !l.Wanted.Excludes(c.Name):
 			others = append(others, c)
 		}
 	}
 	amongTickers := !slices.ContainsFunc(columns, func(c *Column) bool {
 		return c.Name != strings.ToUpper(c.Name) && (len(columns) < 8 || len(c.Name) > 5)
 	})
-	if value == nil || len(others) == 0 || value.Field.Rank == priceRank && amongTickers {
+	if value == nil || len(others) == 0 || value.Field == PriceField && amongTickers {
 		return nil, nil
 	}
 	return value, others
@@ -83,8 +84,8 @@ func (l *Layout) nameInitials(columns []*Column) {
 	}
 	if len(found) == 4 && len(columns) < 12 {
 		for _, c := range found {
-			c.Field = Field{Role: OtherField}
+			c.Field = OtherField
 		}
-		found[3].Field = Field{ValueField, closeRank}
+		found[3].Field = CloseField
 	}
 }

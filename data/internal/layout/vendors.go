@@ -1,119 +1,119 @@
 package layout
 
 import (
-	"bytes"
-	"encoding/binary"
-	"math"
 	"slices"
 	"strings"
-
-	"example.com/backtest/data/internal/cells"
 )
 
-// findVendor limits each vendor's codes to its own columns.
-func (l *Layout) findVendor() {
-	if slices.ContainsFunc(l.Above, func(r Row) bool { return strings.Contains(r.String(), "-99.99") }) {
-		l.Kind, l.IsFrench = Percent, true // his titles name his code for a missing value
-	}
-	l.IsFrench = l.IsFrench || l.Name == Wide && l.Date != nil && l.Date.Name == "" && l.HeaderRow >= 0 && l.isWhole(l.Date.Index)
-	l.IsCRSP = l.IsCRSP && l.Name != Wide && l.Options.Kind != Percent && len(l.Series) > 0 && l.Series[0].Value.isCRSPs()
+// A Vendor is what is known of the files from one source. The zero value is no vendor.
+type Vendor struct {
+	// A table is the vendor's if it has all the headings of one signature, or a line above it holds the title.
+	signatures []string
+	title      string
+	// headings are the vendor's own, by field. They mean the same in any table.
+	headings map[Field]string
+
+	// Returns is the kind of the returns, which are preferred to prices.
+	Returns Kind
+	// Missing lists the numbers that stand for no return.
+	Missing []float64
+	// HasStatusCodes means that letters stand for no value too, and that FirstPriceCode marks a listing.
+	HasStatusCodes bool
+	// The close may be adjusted without saying so.
+	AdjustsForSplits, AdjustsForDividends bool
+
+	// traded lists formulas for the money traded, of which the first that the columns allow is exact.
+	traded []string
+	// MonthlyLot is the number of shares that a volume counts in monthly rows, if it is not 1.
+	MonthlyLot float64
+	// NamesMarkets means that a symbol such as BTC-USD is a coin, whose volume is money, and that one such as VOD.L
+	// ends in its exchange.
+	NamesMarkets bool
+	// countsLots means that nothing in the table says how many units a volume counts.
+	countsLots bool
 }
 
-func (p *Plan) hasCRSPNames() bool {
-	has := func(f Field) bool { return slices.ContainsFunc(p.Columns, func(c Column) bool { return c.Field == f }) }
-	return has(Field{AssetField, permanentRank}) || has(Field{ValueField, returnRank}) && has(Field{ValueField, CrspPriceRank}) ||
-		slices.ContainsFunc(p.Columns, func(c Column) bool { return c.Field.Role == DelistingField })
+// FirstPriceCode is CRSP's code C: the row has a price, but there was none before it to give a return.
+const FirstPriceCode = -66
+
+var crspCodes = []float64{-44, -55, FirstPriceCode, -77, -88, -99}
+
+// French is Kenneth French's data library, whose titles name its code for a missing value.
+var French = &Vendor{title: "-99.99", Returns: Percent, Missing: []float64{-99.99, -999}}
+
+// yahoo is Yahoo Finance, also through yfinance and quantmod.
+var yahoo = &Vendor{
+	signatures:       []string{"close adjclose volume", "dividends stocksplits"},
+	AdjustsForSplits: true, AdjustsForDividends: true, NamesMarkets: true,
 }
 
-// isCRSPs reports a name under which CRSP gives a price or a return.
-func (c *Column) isCRSPs() bool {
-	return c.Field.Role == ValueField && c.Field.Rank >= CrspPriceRank && c.Field.Rank <= exDividendRank
+var vendors = []*Vendor{
+	{ // CRSP's CIZ format
+		signatures: []string{"dlycaldt", "mthcaldt", "dlyret", "mthret", "dlyprc", "mthprc"},
+		headings: map[Field]string{
+			DayField: "dlycaldt mthcaldt", SignedPriceField: "dlyprc mthprc", ReturnField: "dlyret mthret", PriceReturnField: "dlyretx mthretx",
+			DelistingFlagField: "dlydelflg mthdelflg", DelistingCodeField: "delactiontype", SplitFactorField: "dlycumfacpr mthcumfacpr",
+			VolumeField: "dlyvol mthvol", MoneyTradedField: "dlyprcvol mthprcvol",
+			OtherField: "dlyopen dlyhigh dlylow dlybid dlyask dlycap mthcap",
+		},
+		Returns: Returns, Missing: crspCodes, HasStatusCodes: true,
+	},
+	{ // Compustat
+		signatures: []string{"trtm", "prccd", "prccm"},
+		headings: map[Field]string{
+			DayField: "datadate", CompanyCodeField: "gvkey", SymbolField: "tic", CloseField: "prccd prccm", PercentReturnField: "trtm",
+			SplitFactorField: "ajexdi ajexm", TotalReturnFactorField: "trfd trfm", QuoteUnitField: "qunit", CurrencyField: "curcd curcdd curcdm",
+			DividendField: "divd dvpsxm", VolumeField: "cshtrd cshtrm",
+		},
+		traded: []string{"cshtrd*prccd/qunit", "cshtrm*prccm/qunit"},
+	},
+	{ // CRSP's legacy format
+		signatures: []string{"permno", "lpermno", "ret prc", "dlret", "dlretx"},
+		headings: map[Field]string{
+			DayField: "caldt", PermanentCodeField: "permno lpermno", SignedPriceField: "prc", PriceReturnField: "retx",
+			DelistingReturnField: "dlret", DelistingPriceReturnField: "dlretx", DelistingCodeField: "dlstcd",
+			SplitFactorField: "cfacpr", DividendField: "divamt", OtherField: "shrout openprc bidlo askhi",
+		},
+		Returns: Returns, Missing: crspCodes, HasStatusCodes: true, traded: []string{"vol*prc"}, MonthlyLot: 100,
+	},
+	{ // Tushare, which counts lots and thousands of yuan
+		signatures: []string{"tscode"}, headings: map[Field]string{SymbolField: "tscode"}, traded: []string{"amount*1000"}, countsLots: true,
+	},
+	{ // MetaTrader
+		signatures: []string{"tickvol", "tickvolume"}, headings: map[Field]string{OtherField: "tickvol tickvolume"}, countsLots: true,
+	},
+	{ // CoinGecko
+		signatures: []string{"marketcap totalvolume", "marketcaps totalvolumes"}, traded: []string{"total_volume", "total_volumes"},
+	},
+	{ // Bloomberg
+		headings: map[Field]string{
+			CloseField: "pxlast", VolumeField: "pxvolume", CurrencyField: "crncy",
+			OtherField: "pxopen pxhigh pxlow pxbid pxask pxmid curmktcap",
+		},
+	},
+	{ // Tiingo, which has Yahoo's headings and more
+		signatures: []string{"divcash splitfactor"},
+	},
+	yahoo,
+	French,
 }
 
-// IsCompustatReturn reports that the value is Compustat's return, which has no code for a missing one.
-func (l *Layout) IsCompustatReturn() bool {
-	return l.Series[0].Value.Field == Field{ValueField, percentRank}
-}
-
-// support adds to the plan the first free column of a field, and returns it or nil.
-func (l *Layout) support(f Field) *Column {
-	for _, c := range l.free() {
-		if c.Field == f && (f.Role != CurrencyField || c.IsText()) {
-			c.supports = f.Role
-			return l.Take(c)
+// vendorOf returns the vendor of a table, or else the zero Vendor.
+func (p *Plan) vendorOf(columns []*Column) *Vendor {
+	has := map[string]bool{}
+	for _, c := range columns {
+		if c.Field != UnknownField || len(columns) < 100 {
+			has[Letters(c.Name)] = true
 		}
 	}
-	return nil
-}
-
-// takeFactors adds to the plan the columns that a price depends on.
-func (l *Layout) takeFactors(adjusted bool) {
-	if l.Currency = l.support(Field{Role: CurrencyField}); !adjusted {
-		l.Splits, l.Dividends = l.support(Field{FactorField, splitRank}), l.support(Field{FactorField, dividendRank})
-		l.Unit = l.support(Field{FactorField, unitRank})
+	fits := func(signature string) bool {
+		return !slices.ContainsFunc(strings.Fields(signature), func(heading string) bool { return !has[heading] })
 	}
-}
-
-// takeDelisting adds to the plan the column on delistings that best suits the value.
-func (l *Layout) takeDelisting(value *Column) {
-	ranks := []int{returnRank, exDividendRank, FlagRank} // for a price
-	switch value.Field.Rank {
-	case exDividendRank:
-		ranks = []int{FlagRank, exDividendRank, returnRank}
-	case returnRank:
-		ranks = []int{FlagRank, returnRank, exDividendRank}
-	}
-	for _, rank := range ranks {
-		if l.Delisting = l.support(Field{DelistingField, rank}); l.Delisting != nil {
-			return
+	for _, v := range vendors {
+		hasTitle := v.title != "" && slices.ContainsFunc(p.Above, func(r Row) bool { return strings.Contains(r.String(), v.title) })
+		if hasTitle || slices.ContainsFunc(v.signatures, fits) {
+			return v
 		}
 	}
-}
-
-// CrspFirstPrice is CRSP's code C: the row has a price, but there was none before it to give a return.
-const CrspFirstPrice = -66
-
-// Code reads a cell of a value column that holds no number, if it has a meaning there.
-func (p *Plan) Code(c *Column, cell []byte) (value float64, ok bool) {
-	if value, ok = crspLetter(c, cell); ok && (p.IsCRSP || c.supports == DelistingField) {
-		return value, true
-	}
-	return math.NaN(), len(p.Options.Missing) > 0 && saysMissing(p.Options.Missing, cells.Decoded(cell))
-}
-
-// IsCurrency reports a column that is read with [PackCurrency].
-func (c *Column) IsCurrency() bool { return c.supports == CurrencyField }
-
-// PackCurrency stores the first six bytes of a currency's code as a value.
-func PackCurrency(code []byte) (packed float64) {
-	if isCode := len(code) == 3 && code[1]-'A' < 26; !isCode && cells.IsMissing(code) {
-		return math.NaN()
-	}
-	if code[0] >= 'a' { // usd is USD, but GBp is not GBP
-		code = bytes.ToUpper(code)
-	}
-	for _, b := range code[:min(len(code), 6)] {
-		packed = 256*packed + float64(b)
-	}
-	return packed
-}
-
-// UnpackCurrency undoes [PackCurrency].
-func UnpackCurrency(packed float64) string {
-	return cells.Decoded(bytes.TrimLeft(binary.BigEndian.AppendUint64(nil, uint64(packed)), "\x00"))
-}
-
-// crspLetter reads the letters that CRSP puts in place of a number. A flag of the CIZ format counts as
-// a delisting return of 0, since the row's own return includes the true one.
-func crspLetter(c *Column, text []byte) (value float64, ok bool) {
-	code := strings.ToUpper(strings.TrimPrefix(string(text), "."))
-	switch {
-	case len(code) != 1 || !cells.IsLetter(code[0]):
-		return 0, false
-	case c.Field == Field{DelistingField, FlagRank} && code != "N":
-		return 0, true
-	case c.Field.Role == ValueField && c.Field.Rank >= returnRank && code == "C":
-		return CrspFirstPrice, true
-	}
-	return math.NaN(), true
+	return new(Vendor)
 }

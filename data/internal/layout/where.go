@@ -39,7 +39,7 @@ func (p *Plan) findConditions() error {
 		w := &p.Where[i]
 		w.values = append(w.values, strings.TrimSpace(value))
 		w.numbers = NumbersAmong(w.values)
-		if c.Field.Role != AssetField && c.Field.Role != DateField && c != findColumn(all, cmp.Or(p.Options.AssetColumn, "0")) {
+		if !c.Field.IsAsset() && !c.Field.isDate() && c != findColumn(all, cmp.Or(p.Options.AssetColumn, "0")) {
 			c.leftOut = choosesRows
 		}
 	}

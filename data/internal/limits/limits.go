@@ -12,7 +12,8 @@ const (
 	MaxPeriods    = 10_000_000
 	MaxAssets     = 50_000
 	MaxCells      = 1_000_000_000 // periods times assets
-	MaxLines      = 200_000_000   // in one file
+	MaxFiles      = 500_000
+	MaxLines      = 200_000_000 // in one file
 	MaxLineBytes  = 16 << 20
 	MaxInputBytes = 32 << 30 // in one file, once decompressed
 	MaxHeldBytes  = 1 << 30  // of a workbook once unpacked, or of a Parquet or zip file that is piped

@@ -38,10 +38,13 @@ func Renumber(numbers, to []int32) {
 }
 
 // Sequence returns 0, 1, ..., n-1.
-func Sequence(n int) []int {
-	numbers := make([]int, n)
+func Sequence(n int) []int { return Count[int](n) }
+
+// Count is [Sequence] in any size of integer.
+func Count[T int | int32](n int) []T {
+	numbers := make([]T, n)
 	for i := range numbers {
-		numbers[i] = i
+		numbers[i] = T(i)
 	}
 	return numbers
 }

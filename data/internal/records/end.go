@@ -64,7 +64,7 @@ func (r *Records) skipFooter(footer []nonDataRow, setOff bool) error {
 // checkEnd looks at the last value of a text whose last line has no end.
 func (r *Records) checkEnd(h *layout.Head) error {
 	last, column := r.Len()-1, &r.Columns[len(r.Columns)-1]
-	if h.Blocks == nil || h.Blocks.Unended == nil || column.Role != layout.ValueRole || column.IsCurrency() || r.FileLine(r.Line(last)) != h.Blocks.Lines() {
+	if h.Blocks == nil || h.Blocks.Unended == nil || column.Role != layout.ValueRole || r.FileLine(r.Line(last)) != h.Blocks.Lines() {
 		return nil
 	}
 	previous := math.NaN()
@@ -74,5 +74,5 @@ func (r *Records) checkEnd(h *layout.Head) error {
 		}
 	}
 	cell := h.Blocks.Unended[bytes.LastIndexByte(h.Blocks.Unended, h.First.Separator)+1:]
-	return r.CheckEnd(bytes.TrimLeft(cell, " "), r.Line(last), *r.Cell(last, column), previous)
+	return r.CheckEnd(string(bytes.TrimLeft(cell, " ")), r.Line(last), *r.Cell(last, column), previous)
 }

@@ -1,7 +1,6 @@
 package records
 
 import (
-	"slices"
 	"sort"
 )
 
@@ -20,18 +19,6 @@ func (l *lineRuns) Len() int { return l.count }
 func (l *lineRuns) Line(record int) int {
 	run := l.starts[sort.Search(len(l.starts), func(i int) bool { return int(l.starts[i].record) > record })-1]
 	return int(run.line) + record - int(run.record)
-}
-
-// AllLines returns the line of each record.
-func (l *lineRuns) AllLines() []int32 {
-	lines, end := make([]int32, l.count), l.count
-	for _, run := range slices.Backward(l.starts) {
-		for record := int(run.record); record < end; record++ {
-			lines[record] = run.line + int32(record) - run.record
-		}
-		end = min(end, int(run.record))
-	}
-	return lines
 }
 
 // add appends some records, of which the first is on a line.

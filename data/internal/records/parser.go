@@ -136,7 +136,7 @@ func (p *parser) parseLine(c *cells.Cursor) error {
 	if i < len(p.Columns) {
 		if !p.lacksOnlyVolume(start.Row()) {
 			return errRagged
-		} else if last := &p.Columns[i]; last.IsVolume {
+		} else if last := &p.Columns[i]; last.Role == layout.ValueRole {
 			row[last.Slot] = math.NaN()
 		}
 	}
@@ -147,7 +147,7 @@ func (p *parser) parseLine(c *cells.Cursor) error {
 // and a close are, or else the row has lost a cell before them.
 func (p *parser) lacksOnlyVolume(cells []format.Cell) bool {
 	n := len(cells)
-	if n < 3 || n != len(p.Columns)-1 || p.Columns[n].Field.Role < layout.VolumeField || p.Columns[n].Role != layout.SkipRole && !p.Columns[n].IsVolume {
+	if n < 3 || n != len(p.Columns)-1 || p.Columns[n].Field < layout.VolumeField || p.Columns[n].Role != layout.SkipRole && p.Columns[n].Purpose != layout.ForTrading {
 		return false
 	}
 	low, _ := p.numbers.Parse(cells[n-2].Text)
@@ -226,10 +226,6 @@ func (p *parser) parseCell(column *layout.Column, text []byte, row []float64) er
 		if dates.DigitsValue(text) < 0 {
 			_, problem = new(cells.NumberParser).Parse(text)
 		}
-	case layout.ConstantRole:
-		if len(text) > 0 && cells.Decoded(text) != p.Sample[0].Cell(column.Index).Text {
-			problem = option.Errorf("names a second asset, but no column dates the rows; add one, choose one asset with {Where}, or give {AssetColumn} none")
-		}
 	case layout.RemarkRole:
 		if n, err := p.numbers.Parse(text); err == nil && !math.IsNaN(n.Value) {
 			problem = option.Errorf("is a number in a column that starts with text or has no name; give {Missing} with that text if it means no value, or drop the column with {Exclude}")
@@ -249,15 +245,12 @@ func (p *parser) parseValue(column *layout.Column, text []byte) (float64, error)
 	}
 	n, err := p.numbers.Parse(text)
 	if err != nil {
-		if value, ok := p.Code(column, text); ok {
+		if value, ok := p.Code(column, text, &p.numbers); ok {
 			return value, nil
 		}
-		if column.IsVolume {
-			if value, ok := layout.ShortVolume(text, &p.numbers); ok {
-				return value, nil
-			}
-		}
 		return 0, err
+	} else if n.Percent && column.Purpose == layout.ForTrading {
+		return layout.Unreadable, nil
 	}
 	first := func(place *layout.CellPlace) {
 		if place.Column == nil {

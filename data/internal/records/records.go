@@ -220,9 +220,3 @@ func (r *Records) OwnStamps() []dates.Stamp {
 	}
 	return stamps
 }
-
-// Instants returns each record's time.
-func (r *Records) Instants() ([]dates.Instant, error) {
-	instants, _, err := r.ReadDates(r.OwnStamps(), r.Options.DateOrder, func(i int) int { return i })
-	return instants, err
-}

@@ -2,7 +2,6 @@ package source
 
 import (
 	"archive/zip"
-	"encoding/binary"
 	"errors"
 	"fmt"
 	"strings"
@@ -18,7 +17,7 @@ var foreignFormats = []struct {
 	name, advice string
 }{
 	{0, []string{"\xd0\xcf\x11\xe0"}, "an old (.xls) or password-protected Excel file", "save it as .xlsx without a password, or as CSV"},
-	{0, []string{"<stata_dta>"}, "a Stata .dta file", stataAdvice},
+	{0, []string{"<stata_dta>"}, "a Stata .dta file", "save it as CSV with export delimited"},
 	{12, []string{"\xc2\xea\x81\x60\xb3\x14\x11\xcf"}, "a SAS .sas7bdat file", "save it as CSV with PROC EXPORT"},
 	{0, []string{"HEADER RECORD*******LIB"}, "a SAS transport (.xpt) file", "save it as CSV with PROC EXPORT"},
 	{0, []string{"$FL2@(#)", "$FL3@(#)"}, "an SPSS .sav file", "save it as CSV"},
@@ -32,6 +31,7 @@ var foreignFormats = []struct {
 	{0, []string{"SQLite format 3\x00"}, "an SQLite database", "save the table as CSV"},
 	{0, []string{"Obj\x01"}, "an Avro file", "save it as Parquet or CSV"},
 	{0, []string{"PARE\x15", "PARE\x00"}, "an encrypted Parquet file", "save it without encryption"},
+	{0, []string{"version https://git-lfs"}, "a Git LFS pointer, and not the data", "fetch them with git lfs pull"},
 	{0, []string{"%PDF-"}, "a PDF document", "get the table as CSV"},
 	{0, []string{"\x28\xb5\x2f\xfd"}, "compressed with Zstandard", unpackAdvice},
 	{0, []string{"\xfd7zXZ"}, "compressed with xz", unpackAdvice},
@@ -42,10 +42,7 @@ var foreignFormats = []struct {
 	{257, []string{"ustar\x00", "ustar  \x00"}, "a tar archive", "unpack it and give the file or folder to read"},
 }
 
-const (
-	stataAdvice  = "save it as CSV with export delimited"
-	unpackAdvice = "unpack it first, or use gzip"
-)
+const unpackAdvice = "unpack it first, or use gzip"
 
 // checkForeign names a format that is not read, given the start of a file.
 func checkForeign(start string) error {
@@ -54,21 +51,7 @@ func checkForeign(start string) error {
 			return fmt.Errorf("is %s; %s", f.name, f.advice)
 		}
 	}
-	switch {
-	case len(start) < 20:
-	case start[0] >= 102 && start[0] <= 115 && hasAnyPrefix(start[1:], "\x01\x01\x00", "\x02\x01\x00", "\x01\x01\x01", "\x02\x01\x01"):
-		return errors.New("is a Stata .dta file; " + stataAdvice) // of Stata 12 or before: release, byte order, type
-	case isMatlab4([]byte(start), binary.LittleEndian, 0) || isMatlab4([]byte(start), binary.BigEndian, 1000):
-		return errors.New("is a MATLAB file of version 4; save it with save -v7, or savemat(format=\"5\")")
-	}
 	return nil
-}
-
-// isMatlab4 knows a format without a signature by its first matrix: type, rows, columns, whether it
-// is complex, and the length of its name.
-func isMatlab4(start []byte, order binary.ByteOrder, machine uint32) bool {
-	kind, name := order.Uint32(start)-machine, order.Uint32(start[16:])
-	return kind <= 52 && kind%10 <= 2 && order.Uint32(start[12:]) <= 1 && name >= 2 && name <= 64
 }
 
 // checkForeignPart names a format that is not read, given a part of a zip archive.

@@ -10,12 +10,18 @@ import (
 	"example.com/backtest/internal/text"
 )
 
-// AssetOfFile returns a file's name without its extensions, as in BRK.B of BRK.B.csv.gz.
+// AssetOfFile names the one asset of a file: BRK.B of BRK.B.csv.gz. The parts of a table share one name.
 func AssetOfFile(path string) string {
 	if path == "-" {
 		return "asset1"
 	}
-	name := filepath.Base(path)
+	if IsPart(path) {
+		return assetOfPart(path)
+	}
+	return withoutExtensions(filepath.Base(path))
+}
+
+func withoutExtensions(name string) string {
 	for (IsDataFile(name) || filepath.Ext(name) == ".mat") && filepath.Ext(name) != name {
 		name = strings.TrimSuffix(name, filepath.Ext(name))
 	}

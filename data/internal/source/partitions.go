@@ -1,204 +1,110 @@
 package source
 
 import (
-	"context"
-	"crypto/sha256"
-	"encoding/hex"
+	"cmp"
 	"errors"
-	"fmt"
-	"io"
-	"io/fs"
 	"net/url"
-	"os"
 	"path/filepath"
+	"regexp"
 	"slices"
+	"strconv"
 	"strings"
 
 	"example.com/backtest/data/format"
-	"example.com/backtest/internal/text"
 )
 
-// IsPartition reports a folder named as Hive names a part of a table, such as ticker=AAPL.
-func IsPartition(entry fs.DirEntry) bool {
-	return !entry.Type().IsRegular() && strings.Index(entry.Name(), "=") > 0 && entry.Name()[0] != '.'
+// IsPartition reports the name of a folder that holds a part of a table, as Hive writes them: ticker=AAPL.
+func IsPartition(name string) bool { return strings.Index(name, "=") > 0 && name[0] != '.' }
+
+// partName matches the names that Spark, Arrow, Dask, DuckDB and Polars give to the files of one table.
+var partName = regexp.MustCompile(`^((part|data|chunk)[-_.]\d+([-_.].*)?|[0-9a-f]{8}(-?[0-9a-f]{4}){3}-?[0-9a-f]{12}.*|0000\d{4})$`)
+
+// IsPart reports a file that is one part of a table.
+func IsPart(path string) bool {
+	return partName.MatchString(withoutExtensions(filepath.Base(path))) || IsPartition(filepath.Base(filepath.Dir(path)))
 }
 
-// partitions reads the Parquet files of a partitioned folder as one table, with the keys in the
-// folders' names as its last columns.
-type partitions struct {
-	folder string
-	files  []string
-	open   func(path string) (*Source, error)
-	header []string // of the first file
-
-	current *partition // nil after the last
-	number  int        // of the current file
+// partitionsOf returns the keys and values in the names of the folders above a file, and the folder above those.
+func partitionsOf(path string) (keys, values []string, root string) {
+	unescaped := func(name string) string {
+		plain, _ := url.PathUnescape(name)
+		return cmp.Or(plain, name)
+	}
+	for root = filepath.Dir(path); IsPartition(filepath.Base(root)); root = filepath.Dir(root) {
+		key, value, _ := strings.Cut(filepath.Base(root), "=")
+		keys, values = append(keys, unescaped(key)), append(values, unescaped(strings.TrimPrefix(value, "__HIVE_DEFAULT_PARTITION__")))
+	}
+	return keys, values, root
 }
 
-// A partition is one open file.
-type partition struct {
-	*Source
-	places []int         // in the header, of each of the file's own columns
-	row    []format.Cell // as wide as the header, and holds the keys
-	keys   []int
+// assetOfPart names the one asset of a part: by the folders' values that are neither dates nor numbers, or else by the table's folder.
+func assetOfPart(path string) string {
+	_, values, root := partitionsOf(path)
+	values = slices.DeleteFunc(values, func(value string) bool { return strings.Trim(value, "0123456789-") == "" })
+	root, _ = filepath.Abs(root)
+	return cmp.Or(strings.Join(values, " "), withoutExtensions(filepath.Base(root)))
 }
 
-func openPartitions(ctx context.Context, folder string, o Options) (_ *Source, err error) {
-	p := &partitions{folder: folder}
-	s := &Source{}
-	if !o.SkipHash {
-		s.sum = p.sum
+// A keyedSheet has the values in the names of its partitions as further columns.
+type keyedSheet struct {
+	format.Columns
+	width int // without those
+	keys  []format.Cell
+	rows  []int // of each part
+}
+
+// addPartitionKeys adds to a sheet the columns that its folders stand for, unless it has them already.
+func addPartitionKeys(sheet *format.Sheet, path string) {
+	names, values, _ := partitionsOf(path)
+	if names == nil {
+		return
 	}
-	o.Pipes, o.SkipHash = nil, true
-	p.open = func(path string) (*Source, error) { return Open(ctx, filepath.Join(folder, path), &o) }
-	if err := p.list(""); err != nil {
-		return nil, err
-	} else if len(p.files) == 0 {
-		return nil, errors.New("is a folder without a partitioned table; give a file")
+	k, next := &keyedSheet{Columns: sheet.Columns, width: -1}, sheet.Next
+	if sheet.Columns != nil {
+		k.rows, sheet.Columns = k.Parts(), k
 	}
-	if p.current, err = p.openFile(0); err != nil {
-		return nil, InFile(p.files[0], err)
-	}
-	header := make([]format.Cell, len(p.header))
-	for i, name := range p.header {
-		header[i].Text = []byte(name)
-	}
-	columns := &partitionColumns{partitions: p}
-	s.closers = []func() error{p.closeCurrent, columns.close}
-	s.Sheet = &format.Sheet{Keys: p.current.keys, Columns: columns, Next: func() (row []format.Cell, err error) {
-		if row, header = header, nil; row == nil {
-			return p.next()
+	var row []format.Cell
+	sheet.Next = func() ([]format.Cell, error) {
+		cells, err := next()
+		row = append(row[:0], cells...)
+		if k.width >= 0 || err != nil {
+			row = append(row, make([]format.Cell, max(k.width-len(row), 0))...)
+			return append(row, k.keys...), err
+		}
+		k.width = len(row)
+		for i, name := range names {
+			at := slices.IndexFunc(row, func(c format.Cell) bool { return string(c.Text) == name })
+			if at < 0 {
+				at, row, k.keys = len(row), append(row, format.Cell{Text: []byte(name)}), append(k.keys, format.Cell{Text: []byte(values[i])})
+			}
+			sheet.Keys = append(sheet.Keys, at)
 		}
 		return row, nil
-	}}
-	return s, nil
+	}
 }
 
-// list adds the files below a folder. Writers mark those that hold no rows, such as _SUCCESS, by their first letter.
-func (p *partitions) list(inner string) error {
-	entries, err := os.ReadDir(filepath.Join(p.folder, inner))
-	for _, entry := range entries {
-		switch path := filepath.Join(inner, entry.Name()); {
-		case err != nil:
-		case IsPartition(entry):
-			err = p.list(path)
-		case inner != "" && entry.Name()[0] != '.' && entry.Name()[0] != '_':
-			p.files = append(p.files, path)
-		}
+func (k *keyedSheet) Numbers(part, column int, dst []float64, stride int) error {
+	if column < k.width {
+		return k.Columns.Numbers(part, column, dst, stride)
+	}
+	key, err := strconv.Atoi(string(k.keys[column-k.width].Text))
+	for row := range k.rows[part] {
+		dst[row*stride] = float64(key)
 	}
 	return err
 }
 
-func (p *partitions) openFile(number int) (*partition, error) {
-	s, err := p.open(p.files[number])
-	if err != nil {
-		return nil, err
+func (k *keyedSheet) Codes(part, column int, dst []int32) ([]format.Cell, error) {
+	if column < k.width {
+		return k.Columns.Codes(part, column, dst)
 	}
-	file := &partition{Source: s}
-	if err := p.place(file, p.files[number]); err != nil {
-		s.Close()
-		return nil, err
-	}
-	return file, nil
+	clear(dst)
+	return k.keys[column-k.width:][:1], nil
 }
 
-// place finds a file's columns and keys in the header. They may be in another order, or fewer.
-func (p *partitions) place(file *partition, path string) error {
-	if file.formatName != format.ParquetFile {
-		return errors.New("is not Parquet, as the files of a partitioned folder must be; remove it, or save the table as Parquet")
+func (k *keyedSheet) Cells(part, column int, visit func(*format.Cell) error) error {
+	if column < k.width {
+		return k.Columns.Cells(part, column, visit)
 	}
-	own, err := file.Sheet.Next()
-	if err != nil {
-		return err
-	}
-	var names, values []string
-	for _, c := range own {
-		names = append(names, string(c.Text))
-	}
-	file.keys = slices.Clone(file.Sheet.Keys)
-	for part := range strings.SplitSeq(filepath.Dir(path), string(filepath.Separator)) {
-		key, value, _ := strings.Cut(part, "=")
-		if value == "__HIVE_DEFAULT_PARTITION__" {
-			value = ""
-		}
-		at := slices.Index(names, unescaped(key))
-		if at < 0 { // some writers keep the column in the file too
-			at, names, values = len(names), append(names, unescaped(key)), append(values, unescaped(value))
-		}
-		file.keys = append(file.keys, at)
-	}
-	if p.header == nil {
-		p.header = names
-	}
-	file.row = make([]format.Cell, len(p.header))
-	for i, name := range names {
-		at := i
-		if at >= len(p.header) || p.header[at] != name {
-			at = slices.Index(p.header, name)
-		}
-		switch {
-		case at < 0:
-			return fmt.Errorf("has a column %s that %s lacks; save all the parts with the same columns", text.Quote(name), Show(p.files[0]))
-		case i < len(own):
-			file.places = append(file.places, at)
-		default:
-			file.row[at].Text = []byte(values[i-len(own)])
-		}
-	}
-	return nil
-}
-
-func unescaped(name string) string {
-	if plain, err := url.PathUnescape(name); err == nil {
-		return plain
-	}
-	return name
-}
-
-func (p *partitions) next() ([]format.Cell, error) {
-	for p.current != nil {
-		cells, err := p.current.Sheet.Next()
-		if err == nil {
-			for i, cell := range cells {
-				p.current.row[p.current.places[i]] = cell
-			}
-			return p.current.row, nil
-		}
-		if errors.Is(err, io.EOF) {
-			err = p.closeCurrent()
-			if p.number++; p.number < len(p.files) {
-				p.current, err = p.openFile(p.number)
-			}
-		}
-		if err != nil {
-			return nil, InFile(p.files[p.number], err)
-		}
-	}
-	return nil, io.EOF
-}
-
-func (p *partitions) closeCurrent() error {
-	if p.current != nil {
-		p.current.Close()
-		p.current = nil
-	}
-	return nil
-}
-
-// sum returns the hash of what sha256sum prints for the files.
-func (p *partitions) sum() (string, error) {
-	all := sha256.New()
-	for _, path := range p.files {
-		one := sha256.New()
-		file, err := os.Open(filepath.Join(p.folder, path))
-		if err == nil {
-			_, err = io.Copy(one, file)
-			err = errors.Join(err, file.Close())
-		}
-		if err != nil {
-			return "", InFile(path, WithoutPath(err))
-		}
-		fmt.Fprintf(all, "%x  %s\n", one.Sum(nil), filepath.ToSlash(path))
-	}
-	return hex.EncodeToString(all.Sum(nil)), nil
+	return errors.ErrUnsupported
 }

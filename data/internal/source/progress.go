@@ -3,7 +3,6 @@ package source
 import (
 	"io"
 	"os"
-	"path/filepath"
 	"sync/atomic"
 )
 
@@ -26,20 +25,11 @@ func (f talliedFile) ReadAt(b []byte, offset int64) (int, error) {
 	return f.ReaderAt.ReadAt(b, offset)
 }
 
-// Size returns the bytes in a file or a partitioned folder. Those of a pipe are not known.
+// Size returns the bytes in a file. Those of a pipe are not known.
 func Size(path string) (size int64, known bool) {
 	info, err := os.Stat(path)
 	if path == "-" || err != nil {
 		return 0, false
-	} else if !info.IsDir() {
-		return info.Size(), info.Mode().IsRegular()
 	}
-	p := partitions{folder: path}
-	err = p.list("")
-	for _, file := range p.files {
-		if info, err := os.Stat(filepath.Join(path, file)); err == nil {
-			size += info.Size()
-		}
-	}
-	return size, err == nil
+	return info.Size(), info.Mode().IsRegular()
 }

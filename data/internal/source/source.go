@@ -35,13 +35,11 @@ type Source struct {
 	// Plain is the file, if its bytes are the text.
 	Plain *io.SectionReader
 
-	raw        io.Reader // feeds the hash
-	hash       hash.Hash
-	read       tally
-	isDecoded  bool                   // by its byte-order mark
-	formatName string                 // of the sheet
-	sum        func() (string, error) // stands in for the hash of a folder
-	closers    []func() error
+	raw       io.Reader // feeds the hash
+	hash      hash.Hash
+	read      tally
+	isDecoded bool // by its byte-order mark
+	closers   []func() error
 }
 
 // Options say how to open an input.
@@ -52,7 +50,6 @@ type Options struct {
 	SkipHash bool
 	// BytesRead, if not nil, grows as the input is read.
 	BytesRead *atomic.Int64
-	Pipes     *Pipes // is nil unless the input is to be read twice
 	// Encoding, unless it is nil, is that of a text without a byte-order mark.
 	Encoding encoding.Encoding
 }
@@ -60,14 +57,7 @@ type Options struct {
 // Open opens a file, or standard input for "-".
 func Open(ctx context.Context, path string, o *Options) (*Source, error) {
 	s := &Source{}
-	if info, err := os.Stat(path); path != "-" && err == nil && info.IsDir() {
-		return openPartitions(ctx, path, *o)
-	}
-	open := s.openRaw
-	if o.Pipes != nil {
-		open = s.openAgain
-	}
-	if err := open(ctx, path, o); err != nil {
+	if err := s.openRaw(ctx, path, o); err != nil {
 		return nil, err
 	}
 	s.read = tally{cmp.Or(o.BytesRead, new(atomic.Int64))}
@@ -80,6 +70,9 @@ func Open(ctx context.Context, path string, o *Options) (*Source, error) {
 	if err := s.unwrap(o); err != nil {
 		s.Close()
 		return nil, err
+	}
+	if s.Sheet != nil {
+		addPartitionKeys(s.Sheet, path)
 	}
 	if o.Encoding != nil && s.Sheet == nil && !s.isDecoded {
 		s.Text, s.Plain = transform.NewReader(s.Text, unicode.BOMOverride(o.Encoding.NewDecoder())), nil
@@ -99,6 +92,9 @@ func (s *Source) openRaw(ctx context.Context, path string, o *Options) error {
 	s.raw, s.closers = file, append(s.closers, file.Close)
 	info, err := file.Stat()
 	switch {
+	case err == nil && info.IsDir():
+		s.Close()
+		return errors.New("is a folder; give a file")
 	case err != nil || !info.Mode().IsRegular():
 		s.raw = s.interruptible(ctx, file)
 	case info.Size() > limits.MaxInputBytes:
@@ -195,34 +191,26 @@ func damaged(err error) error {
 	return fmt.Errorf("the file is cut short or damaged (%s); download or save it again", text.Short(err.Error(), 120))
 }
 
-// A tooLargeError says that an input cannot be held in memory. Its text can still be read once.
-type tooLargeError struct{ error }
-
-// seekable makes plain hold the bytes, by reading them into memory if they are not a file's.
+// seekable makes Plain hold the bytes, by reading them into memory if they are not a file's.
 func (s *Source) seekable() error {
 	if s.Plain != nil {
 		return nil
 	}
 	const partSize = 16 << 20
-	var parts [][]byte
-	for size := 0; size == len(parts)*partSize; {
-		part, err := io.ReadAll(io.LimitReader(s.Text, partSize))
+	var all bytes.Buffer
+	for size := int64(partSize); size == partSize; {
+		if all.Len() > limits.MaxHeldBytes {
+			return fmt.Errorf("more than the limit of %d GiB for a piped or compressed archive; give it as a plain file", limits.MaxHeldBytes>>30)
+		}
+		err := limits.CheckMemory(2 * all.Len())
 		if err != nil {
+			return err
+		}
+		if size, err = all.ReadFrom(io.LimitReader(s.Text, partSize)); err != nil {
 			return damaged(err)
 		}
-		parts, size = append(parts, part), size+len(part)
-		if err = limits.CheckMemory(size); size > limits.MaxHeldBytes {
-			err = fmt.Errorf("more than the limit of %d GiB for a piped or compressed archive; give it as a plain file", limits.MaxHeldBytes>>30)
-		}
-		if err != nil {
-			for _, part := range slices.Backward(parts) {
-				s.Text = io.MultiReader(bytes.NewReader(part), s.Text)
-			}
-			return tooLargeError{err}
-		}
 	}
-	all := bytes.Join(parts, nil)
-	s.Plain = io.NewSectionReader(bytes.NewReader(all), 0, int64(len(all)))
+	s.Plain = io.NewSectionReader(bytes.NewReader(all.Bytes()), 0, int64(all.Len()))
 	return nil
 }
 
@@ -246,7 +234,7 @@ func (s *Source) openSheet(name string, o *Options) error {
 		}
 		return cells, err
 	}
-	s.Sheet, s.formatName, s.closers = sheet, name, append(s.closers, sheet.Close)
+	s.Sheet, s.closers = sheet, append(s.closers, sheet.Close)
 	return nil
 }
 
@@ -292,9 +280,7 @@ func (s *Source) openZip(o *Options) error {
 
 // Sum reads whatever is left of the input, and returns the hash of it all.
 func (s *Source) Sum() (string, error) {
-	if s.sum != nil {
-		return s.sum()
-	} else if s.hash == nil {
+	if s.hash == nil {
 		return "", nil
 	}
 	if _, err := io.Copy(io.Discard, s.raw); err != nil {

@@ -52,7 +52,7 @@ func (t *Table) Align() (merged int, err error) {
 	if err := t.makeDense(); err != nil {
 		return 0, err
 	}
-	kept, lastAtEnd := 0, false
+	kept, lastAtEnd, moved := 0, false, make([]int32, len(t.Instants))
 	for i, at := range t.Instants {
 		period, atEnd := s.Period(at.Time())
 		if atEnd && lastAtEnd && period == periods[kept-1] && absorb(t.Row(i), t.Row(kept-1)) {
@@ -62,8 +62,10 @@ func (t *Table) Align() (merged int, err error) {
 			copy(t.Row(kept), t.Row(i))
 		}
 		t.Instants[kept], periods, lastAtEnd = at, append(periods[:kept], period), atEnd
+		moved[i] = int32(kept)
 		kept++
 	}
+	t.MoveBeside(moved)
 	t.Instants, t.Cells = t.Instants[:kept], t.Cells[:kept*len(t.Assets)]
 	return merged, t.checkAligned(s, periods)
 }

@@ -1,117 +1,126 @@
 package table
 
 import (
+	"cmp"
 	"math"
 	"slices"
 
 	"example.com/backtest/data/internal/layout"
-	"example.com/backtest/data/internal/records"
 	"example.com/backtest/internal/parallel"
 	"example.com/backtest/internal/sparse"
+	"example.com/backtest/option"
 )
 
-// A recordEvent is an event at a record, whose asset and date are not yet settled.
-type recordEvent struct {
-	record int
-	Event
-}
-
-// applyCRSPCodes reads CRSP's marks: codes from -44 to -99 for a missing return, a minus sign for a
-// price between bid and ask, and 0 for no price. It returns the listings and delistings that the
-// records show; rows orders them by date. A delisting return is folded into a return, but not into a price.
-func applyCRSPCodes(l *layout.Layout, r *records.Records, rows []int32) (events []recordEvent) {
-	value := l.Series[0].Value
+// readEvents reads the vendor's codes, and notes the listings and delistings that the records show. A delisting
+// return is folded into a return, but not into a price.
+func (f *file) readEvents(s *layout.Series) error {
 	var blanks []int
-	if l.IsCRSP {
-		events, blanks = readCRSPCodes(r, value)
+	if f.l.Vendor.HasStatusCodes {
+		blanks = f.readStatusCodes(s)
 	}
-	if l.Name == layout.Grouped {
+	if len(blanks) == 0 && cmp.Or(s.Delisting, s.DelistingCode) == nil {
 		return nil
 	}
-	if l.Kind != layout.Returns {
-		blanks = nil
+	lives := spansOf(f.r, f.rows, s.Value)
+	// An asset's first price is in the row before its first return, in the CIZ format and in files that have lost the code C.
+	before := slices.Repeat([]int{-1}, len(lives))
+	for _, i := range blanks {
+		asset := f.r.AssetOf(i)
+		if int(f.rows[i]) < lives[asset].First && (before[asset] < 0 || f.rows[i] > f.rows[before[asset]]) {
+			before[asset] = i
+		}
 	}
-	if len(blanks) == 0 && l.Delisting == nil {
-		return events
+	for _, record := range before {
+		if record >= 0 {
+			f.addEvent(s, record, Event{Lists: true})
+		}
 	}
-	lives := spansOf(r, rows, value)
-	if events = append(events, blankListings(r, blanks, lives, rows)...); l.Delisting != nil {
-		events = append(events, delistings(l, r, lives, rows)...)
+	if cmp.Or(s.Delisting, s.DelistingCode) == nil {
+		return nil
 	}
-	return events
+	return f.readDelistings(s, lives)
 }
 
-// readCRSPCodes returns the records that are marked as a first price, and those left without a value.
-func readCRSPCodes(r *records.Records, value *layout.Column) ([]recordEvent, []int) {
-	isPrice := value.Field == layout.Field{Role: layout.ValueField, Rank: layout.CrspPriceRank}
-	firstPrices, blanks := make([][]recordEvent, parallel.Workers()), make([][]int, parallel.Workers())
+func (f *file) addEvent(s *layout.Series, record int, e Event) {
+	if e.Asset = f.columnAt(s, record); e.Asset >= 0 && f.Instants != nil {
+		e.at = f.Instants[f.rows[record]]
+		f.events = append(f.events, e)
+	}
+}
+
+// readStatusCodes reads a price of 0 as none and a negative one as lying between bid and ask. Among returns, it
+// empties the codes for none, and returns the records that are left without one.
+func (f *file) readStatusCodes(s *layout.Series) []int {
+	isPrice, r := s.Value.Field.IsPrice(), f.r
+	firstPrices, blanks := make([][]int, parallel.Workers()), make([][]int, parallel.Workers())
 	parallel.Parts(r.Len(), func(part, from, to int) {
-		values, width := r.Cells[value.Slot:], len(r.Values)
+		values, width := r.Cells[s.Value.Slot:], len(r.Values)
 		for i := from; i < to; i++ {
 			switch v := &values[i*width]; {
 			case isPrice && *v == 0:
 				*v = math.NaN()
 			case isPrice:
 				*v = math.Abs(*v)
-			case *v > -44:
-			case math.IsNaN(*v) || isCRSPCode(*v):
-				if *v == layout.CrspFirstPrice {
-					firstPrices[part] = append(firstPrices[part], recordEvent{i, Event{Lists: true}})
+			case *v >= -1:
+			case f.isNoReturn(*v):
+				if *v == layout.FirstPriceCode {
+					firstPrices[part] = append(firstPrices[part], i)
 				}
 				*v, blanks[part] = math.NaN(), append(blanks[part], i)
 			}
 		}
 	})
-	return slices.Concat(firstPrices...), slices.Concat(blanks...)
+	for _, record := range slices.Concat(firstPrices...) {
+		f.addEvent(s, record, Event{Lists: true})
+	}
+	return slices.Concat(blanks...)
 }
 
-func isCRSPCode(v float64) bool { return v <= -44 && math.Mod(v, 11) == 0 }
-
-// blankListings finds each asset's row before its first return. That is where its first price is, in
-// the CIZ format and in files that have lost the code C.
-func blankListings(r *records.Records, blanks []int, lives []sparse.Span, rows []int32) (events []recordEvent) {
-	before := slices.Repeat([]int{-1}, len(lives))
-	for _, i := range blanks {
-		if asset := r.AssetOf(i); int(rows[i]) < lives[asset].First && (before[asset] < 0 || rows[i] > rows[before[asset]]) {
-			before[asset] = i
-		}
-	}
-	for _, record := range before {
-		if record >= 0 {
-			events = append(events, recordEvent{record, Event{Lists: true}})
-		}
-	}
-	return events
+func (f *file) isNoReturn(value float64) bool {
+	return math.IsNaN(value) || value < -1 && slices.Contains(f.l.Vendor.Missing, value)
 }
 
-// delistings finds the rows with a delisting return. Where an asset trades on after a return of 0,
-// the empty cells of the column were filled with zeros, which then mean nothing.
-func delistings(l *layout.Layout, r *records.Records, lives []sparse.Span, rows []int32) (events []recordEvent) {
-	var finals []int
-	filled := false
+// isForCause reports the codes of a stock that its exchange dropped, as for bankruptcy or a low price (Shumway, 1997).
+func isForCause(code float64) bool { return code == 500 || code >= 520 && code < 600 }
+
+// readDelistings finds the rows with a delisting return, or with a code that calls for one.
+func (f *file) readDelistings(s *layout.Series, lives []sparse.Span) error {
+	r := f.r
+	cell := func(record int, c *layout.Column) float64 {
+		if c == nil {
+			return math.NaN()
+		}
+		return *r.Cell(record, c)
+	}
+	isFlag := s.Delisting != nil && s.Delisting.Field == layout.DelistingFlagField
+	// Where an asset trades on after a return of 0, the column's empty cells were filled with zeros.
+	zerosFill := false
+	for i := 0; i < r.Len() && !zerosFill && !isFlag; i++ {
+		zerosFill = cell(i, s.Delisting) == 0 && int(f.rows[i])+1 < lives[r.AssetOf(i)].End
+	}
 	for i := range r.Len() {
-		switch final := *r.Cell(i, l.Delisting); {
-		case math.IsNaN(final) || isCRSPCode(final) || final == 0 && filled:
-		case final == 0 && l.Delisting.Field.Rank != layout.FlagRank && int(rows[i])+1 < lives[r.AssetOf(i)].End:
-			filled = true
-		default:
-			finals = append(finals, i)
-		}
-	}
-	for _, i := range finals {
-		final, v := *r.Cell(i, l.Delisting), r.Cell(i, l.Series[0].Value)
-		if final == 0 && filled {
+		final, value := cell(i, s.Delisting), r.Cell(i, s.Value)
+		hasNone := f.isNoReturn(final) || final == 0 && zerosFill
+		// A code may be repeated in all of an asset's rows, and then speaks of the last.
+		isLast := int(f.rows[i])+1 >= lives[r.AssetOf(i)].End
+		if isForCause(cell(i, s.DelistingCode)) && (hasNone && isLast && !isFlag || isFlag && final == 0 && math.IsNaN(*value)) && f.counts(i) {
+			if f.l.Options.DelistingReturn == nil {
+				return option.Errorf("%s: the asset is delisted for cause, without a delisting return; give {DelistingReturn} -30%% as is usual, or another",
+					s.DelistingCode.Place(r.Line(i)))
+			}
+			final, lives[r.AssetOf(i)].End = *f.l.Options.DelistingReturn, math.MaxInt32
+		} else if hasNone {
 			continue
 		}
 		e := Event{Relative: 1 + final}
-		if l.Kind == layout.Returns {
-			if e.Relative = 1; math.IsNaN(*v) {
-				*v = final
-			} else {
-				*v += final * (1 + *v)
+		if !s.Value.Field.IsPrice() {
+			e.Relative = 1
+			if math.IsNaN(*value) {
+				*value = 0
 			}
+			*value += final * (1 + *value)
 		}
-		events = append(events, recordEvent{i, e})
+		f.addEvent(s, i, e)
 	}
-	return events
+	return nil
 }

@@ -33,7 +33,7 @@ func ExcessReturns(tables []*Table, kind layout.Kind) []string {
 			}
 		}
 	}
-	if factors == len(names.Keys) && factors < 2 && !slices.ContainsFunc(tables, func(t *Table) bool { return t.isFrench }) {
+	if factors == len(names.Keys) && factors < 2 && !slices.ContainsFunc(tables, func(t *Table) bool { return t.Vendor == layout.French }) {
 		return nil
 	}
 	return names.Keys

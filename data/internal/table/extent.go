@@ -62,12 +62,12 @@ func spansOf(r *records.Records, rows []int32, c *layout.Column) []sparse.Span {
 	return spans
 }
 
-// countValues returns how many values each asset of a long table has in a column.
+// countValues returns how many values each asset of the records has in a column.
 func countValues(r *records.Records, c *layout.Column) []int {
-	counts := make([]int, len(r.Names))
-	for i, asset := range r.Assets {
+	counts := make([]int, max(len(r.Names), 1))
+	for i := range r.Len() {
 		if !math.IsNaN(*r.Cell(i, c)) {
-			counts[asset]++
+			counts[r.AssetOf(i)]++
 		}
 	}
 	return counts

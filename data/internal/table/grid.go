@@ -18,19 +18,20 @@ type Grid struct {
 	Cells []float64
 	// Sparse is nil unless the grid is large, and its assets have values in only a part of the rows.
 	Sparse *sparse.Matrix
+	// Beside has an entry for each asset, or is nil.
+	Beside []Beside
 }
 
-// newGrid makes room for each asset's values in its span of rows. The stored cells hold 0.
-func newGrid(assets []string, rows int, spans []sparse.Span) (g Grid, err error) {
-	g.Assets = assets
+// makeRoom makes room for each asset's values in its span of rows. The stored cells hold 0.
+func (g *Grid) makeRoom(rows int, spans []sparse.Span) (err error) {
 	if cells, worthwhile := sparse.Size(rows, spans); !worthwhile {
-		if err = limits.CheckTable(rows, len(assets)); err == nil {
-			g.Cells = pages.Make[float64](rows * len(assets))
+		if err = limits.CheckTable(rows, len(g.Assets)); err == nil {
+			g.Cells = pages.Make[float64](rows * len(g.Assets))
 		}
-	} else if err = cmp.Or(limits.CheckSize(rows-1, len(assets)), limits.CheckMemory(8*cells)); err == nil {
+	} else if err = cmp.Or(limits.CheckSize(rows-1, len(g.Assets)), limits.CheckMemory(8*cells)); err == nil {
 		g.Sparse, g.Cells = sparse.New(rows, spans, math.NaN())
 	}
-	return g, err
+	return err
 }
 
 // Rows returns the number of rows.
@@ -107,6 +108,10 @@ func (g *Grid) makeDense() (err error) {
 
 // KeepRows drops all but the rows first..end-1.
 func (g *Grid) KeepRows(first, end int) {
+	for i := range g.Beside {
+		g.Beside[i].Quotes.First -= first
+		g.Beside[i].Traded.First -= first
+	}
 	from, to := 0, 0
 	for i := range end {
 		if to += len(g.Stored(i)); i < first {
@@ -122,6 +127,9 @@ func (g *Grid) KeepRows(first, end int) {
 func (g *Grid) KeepAssets(columns []int) {
 	if len(columns) == len(g.Assets) {
 		return
+	}
+	if g.Beside != nil {
+		g.Beside = lists.Pick(g.Beside, columns)
 	}
 	kept := g.Cells[:0]
 	if g.Sparse != nil {

@@ -103,7 +103,7 @@ func InferKind(v Grid) (layout.Kind, error) {
 	}
 	kind := pricesOrRelatives(columns)
 	switch {
-	case negative > 0 && (kind == layout.Auto || layout.AreReturns(negative, values)):
+	case negative > 0 && (kind == layout.Auto || negative > 1 && 5*negative > values): // more than a slip or two
 		return layout.Auto, ErrWhichReturns
 	case kind == layout.Auto:
 		return layout.Auto, option.Errorf("cannot tell prices from price relatives (1.02 for a rise of 2%%) in these values: give {Kind} prices, relatives, returns, percent or log-returns")
@@ -111,11 +111,11 @@ func InferKind(v Grid) (layout.Kind, error) {
 	return kind, nil
 }
 
-// InferKind also heeds what the file shows beyond the chosen values. Gains alone pass for prices,
+// InferKind also heeds headings that speak of returns. Gains alone pass for prices,
 // but not at the level of a total return index.
 func (t *Table) InferKind() (layout.Kind, error) {
 	kind, err := InferKind(t.Grid)
-	if kind == layout.Prices && t.hintsAtReturns && !slices.ContainsFunc(t.Cells, func(v float64) bool { return v >= 100 }) {
+	if kind == layout.Prices && t.namesReturns && !slices.ContainsFunc(t.Cells, func(v float64) bool { return v >= 100 }) {
 		return layout.Auto, option.Errorf("%w, or {Kind} prices", ErrWhichReturns)
 	}
 	return kind, err

@@ -43,7 +43,7 @@ func Join(tables []*Table) (*Table, error) {
 			return nil, err
 		}
 	}
-	joined := &Table{Dated: tables[0].Dated}
+	joined := &Table{Grid: Grid{Assets: names.Keys}, Dated: tables[0].Dated}
 	var rowOfTime []int32
 	joined.Instants, rowOfTime = dates.MergeInstants(instants)
 	rowOf := func(at dates.Instant) int { return int(rowOfTime[times.Number(at.Millis())]) }
@@ -53,8 +53,7 @@ func Join(tables []*Table) (*Table, error) {
 			spans[names.Number(t.Assets[asset])].Include(rowOf(t.Instants[s.First]), rowOf(t.Instants[s.End-1])+1)
 		}
 	}
-	var err error
-	if joined.Grid, err = newGrid(names.Keys, len(instants), spans); err != nil {
+	if err := joined.makeRoom(len(instants), spans); err != nil {
 		return nil, err
 	}
 	vec.Fill(joined.Cells, math.NaN())
@@ -63,8 +62,10 @@ func Join(tables []*Table) (*Table, error) {
 		for i, name := range t.Assets {
 			columns[i] = names.Number(name)
 		}
+		rows := make([]int32, len(t.Instants))
 		for i, at := range t.Instants {
 			row := rowOf(at)
+			rows[i] = int32(row)
 			for place, value := range t.Stored(i) {
 				asset := t.AssetAt(i, place)
 				if cell := joined.Cell(row, int(columns[asset])); math.IsNaN(*cell) {
@@ -75,7 +76,13 @@ func Join(tables []*Table) (*Table, error) {
 				}
 			}
 		}
-		t.Cells, t.Sparse = nil, nil
+		if t.Beside != nil && joined.Beside == nil {
+			joined.Beside = make([]Beside, len(joined.Assets))
+		}
+		for asset, beside := range t.Beside {
+			joined.Beside[columns[asset]].absorb(beside, rows)
+		}
+		t.Cells, t.Sparse, t.Beside = nil, nil, nil
 	}
 	return joined, nil
 }

@@ -1,8 +1,6 @@
 package table
 
 import (
-	"cmp"
-	"math"
 	"slices"
 	"strings"
 
@@ -16,8 +14,9 @@ import (
 )
 
 // takeIdentifiers moves the identifiers out of the records, which hold them as labels.
-func (t *Table) takeIdentifiers(l *layout.Layout, r *records.Records) {
-	if l.Identifier == nil {
+func (f *file) takeIdentifiers() {
+	t, r := f.Table, f.r
+	if f.l.Identifier == nil {
 		return
 	}
 	t.identifiers = map[string]string{}
@@ -31,18 +30,24 @@ func (t *Table) takeIdentifiers(l *layout.Layout, r *records.Records) {
 
 // findOneAsset drops the key of a long table that holds one asset after all, since no date has two
 // names: the key is then a remark, or a ticker that changed.
-func (t *Table) findOneAsset(l *layout.Layout, r *records.Records) error {
-	if r.Asset == nil || r.Asset.IsPermanent() || l.Options.AssetColumn != "" || l.InFileOrder() ||
-		len(r.Names) == 1 && (!l.GuessedAsset || r.Asset.Field.Role == layout.AssetField) || sharesDates(r) {
+func (f *file) findOneAsset() error {
+	l, r := f.l, f.r
+	isSure := r.Asset == nil || r.Asset.Field.IsPermanent() || l.Options.AssetColumn != "" || l.InFileOrder()
+	if isSure || r.Asset.Field.IsAsset() && (len(r.Names) == 1 || source.IsPart(f.Path)) || len(r.Names) == 1 && !l.GuessedAsset || sharesDates(r) {
 		return nil
 	}
-	if l.GuessedAsset {
-		t.Notes, t.isNamed = append(t.Notes, "left out "+text.Name(l.Asset.Label())+": no date has two of its values"), false
-	} else if renamed, err := t.followRenames(l, r); !renamed {
-		return err
+	switch {
+	case r.Asset.Field == layout.CurrencyField && l.Kind == layout.Prices && len(r.Names) > 1:
+		return changeOfCurrency(r.Asset, r.Line(slices.Index(r.Assets, 1)), r.Names[0], r.Names[1])
+	case l.GuessedAsset:
+		f.Notes, f.isNamed = append(f.Notes, "left out "+text.Name(l.Asset.Label())+": no date has two of its values"), false
+	default:
+		if renamed, err := f.followRenames(); !renamed {
+			return err
+		}
 	}
-	l.DropKey(t.Path)
-	t.Layout, r.Names, r.Stamps, r.Dates = l.Name, nil, r.OwnStamps(), nil
+	l.DropKey(f.Path)
+	f.Layout, r.Names, r.Stamps, r.Dates = l.Name, nil, r.OwnStamps(), nil
 	return nil
 }
 
@@ -58,34 +63,30 @@ func sharesDates(r *records.Records) bool {
 }
 
 // followRenames reports whether the names follow one another as those of one asset, which then has the
-// last. It takes a file named after one of them, or a price that carries on at each change.
-func (t *Table) followRenames(l *layout.Layout, r *records.Records) (bool, error) {
-	instants, err := r.Instants()
+// last. It takes a file that is named after one of them, or an identifier that they share.
+func (f *file) followRenames() (bool, error) {
+	l, r := f.l, f.r
+	instants, _, err := r.ReadDates(r.OwnStamps(), l.Options.DateOrder, func(i int) int { return i })
 	if err != nil {
 		return false, err
 	}
-	value := func(record int) float64 { return *r.Cell(record, l.Series[0].Value) }
-	order := slices.DeleteFunc(lists.Sequence(len(instants)), func(i int) bool { return math.IsNaN(value(i)) })
+	order := lists.Sequence(len(instants))
 	slices.SortStableFunc(order, func(a, b int) int { return dates.CompareInstants(instants[a], instants[b]) })
-	var names, folded []string
-	carriesOn := cmp.Or(l.Options.Kind, l.Kind) == layout.Prices
-	for k, record := range order {
-		if name := r.Names[r.Assets[record]]; k == 0 || layout.Fold(name) != folded[len(folded)-1] {
-			names, folded = append(names, name), append(folded, layout.Fold(name))
-			carriesOn = carriesOn && (k == 0 || math.Abs(math.Log(value(record)/value(order[k-1]))) < math.Log(1.25))
-		}
+	var names []string
+	for _, record := range order {
+		names = append(names, r.Names[r.Assets[record]])
 	}
-	file := layout.Fold(source.AssetOfFile(t.Path))
+	names = slices.CompactFunc(names, strings.EqualFold)
+	first, last := names[0], names[len(names)-1]
+	isFileName := func(name string) bool { return strings.EqualFold(name, source.AssetOfFile(f.Path)) }
 	switch {
-	case len(names) < 2 || lists.FirstRepeat(folded) > 0 || slices.Contains(names, ""):
+	case len(names) < 2 || lists.FirstRepeat(names) > 0 || slices.Contains(names, ""):
 		return false, nil
-	case t.identifiers[names[0]] != "" && t.identifiers[names[0]] == t.identifiers[names[len(names)-1]]:
-	case l.Options.Volumes != layout.NoVolumes: // the prices have settled it
-	case !carriesOn && !slices.Contains(folded, file):
+	case !slices.ContainsFunc(names, isFileName) && (f.identifiers[first] == "" || f.identifiers[first] != f.identifiers[last]):
 		return false, option.Errorf("%s never share a date; give {AssetColumn} %s if they are assets, or {AssetColumn} none if they are names of one",
 			text.List(names), text.Quote(l.Asset.Label()))
 	}
-	l.Series[0].Asset = names[len(names)-1]
-	t.Notes = append(t.Notes, "read as one asset that was renamed, unless --asset-column is given: "+text.List(names))
+	l.Series[0].Asset = last
+	f.Notes = append(f.Notes, "read as one asset that was renamed, unless --asset-column is given: "+text.List(names))
 	return true, nil
 }

@@ -5,93 +5,75 @@ import (
 	"fmt"
 	"slices"
 
-	"example.com/backtest/data/internal/dates"
 	"example.com/backtest/data/internal/layout"
 	"example.com/backtest/data/internal/limits"
 	"example.com/backtest/data/internal/lists"
-	"example.com/backtest/data/internal/records"
-	"example.com/backtest/internal/parallel"
-	"example.com/backtest/internal/sparse"
-	"example.com/backtest/internal/text"
+	"example.com/backtest/internal/pages"
 	"example.com/backtest/option"
 )
 
-// pivot makes a table of records that have a row per date and asset.
-func (t *Table) pivot(r *records.Records, l *layout.Layout) error {
-	if err := limits.CheckSize(len(r.Stamps)-1, 1); err != nil {
-		return err
+// pivot lays out records that have a row per date and asset. It returns the first that gives a cell a second
+// value, and its column, or else -1.
+func (f *file) pivot(used []*layout.Column) (duplicate, column int, err error) {
+	if err := f.makeRoom(f.rowCount, f.spans); err != nil {
+		return -1, 0, option.Errorf("%w; choose fewer assets with {Assets}", err)
 	}
-	rows := r.Dates // of each record, once the dates are in order
-	instants, order, err := r.ReadDates(r.Stamps, l.Options.DateOrder, func(i int) int { return slices.Index(rows, int32(i)) })
-	if err != nil {
-		return err
+	if f.runs != nil {
+		f.transpose(f.r, used, f.runs)
+	} else if i := f.spread(f.r, f.columnOf, used); i < len(f.rows) {
+		return i, f.columnOf[f.r.Assets[i]], nil
 	}
-	t.Order = order
-	t.dropClocks(instants)
-	var rowOfStamp []int32
-	t.Instants, rowOfStamp = dates.MergeInstants(instants)
-	parallel.Parts(len(rows), func(_, from, to int) { lists.Renumber(rows[from:to], rowOfStamp) })
-	events := applyCRSPCodes(l, r, rows)
-	applyFactors(l, r, rows)
-	runs := runsOf(r)
-	spans := rowsOf(r, runs)
-	chosen, err := t.chooseAssets(r, l, spans)
-	if err != nil || len(chosen) == 0 {
-		return err
+	return -1, 0, nil
+}
+
+// arrange is pivot for records that have a row per date.
+func (f *file) arrange(used []*layout.Column) (duplicate, column int, err error) {
+	r := f.r
+	isOldestFirst := slices.IsSorted(f.rows)
+	if isOldestFirst && f.rowCount == r.Len() && slices.Equal(used, r.Values) {
+		f.Cells = r.Cells
+		return -1, 0, nil
 	}
-	columnOf, used := slices.Repeat([]int{-1}, len(r.Names)), lists.Pick(valueColumns(r, l), chosen)
-	for column, asset := range chosen {
-		columnOf[asset] = column
+	if !isOldestFirst && !slices.IsSortedFunc(f.rows, func(a, b int32) int { return int(b - a) }) {
+		f.Notes = append(f.Notes, "the rows were out of order, and were sorted by date")
 	}
-	if t.Grid, err = newGrid(t.Assets, len(t.Instants), lists.Pick(spans, chosen)); err != nil {
-		return option.Errorf("%w; choose fewer assets with {Assets}", err)
+	if err := limits.CheckTable(f.rowCount, len(used)); err != nil {
+		return -1, 0, err
 	}
-	t.describe(l, used)
-	for _, e := range events {
-		if e.Asset, e.at = columnOf[r.Assets[e.record]], t.Instants[rows[e.record]]; e.Asset >= 0 {
-			t.events = append(t.events, e.Event)
-		}
-	}
-	record := func(row, column int) int {
-		for i := range rows {
-			if int(rows[i]) == row && columnOf[r.Assets[i]] == column {
-				return i
+	f.Cells = pages.Make[float64](f.rowCount * len(used))
+	isFilled := make([]bool, f.rowCount)
+	for i, row := range f.rows {
+		cells, values := f.Stored(int(row)), r.Cells[i*len(r.Values):]
+		for column, c := range used {
+			if !isFilled[row] {
+				cells[column] = values[c.Slot]
+			} else if !f.merge(&cells[column], values[c.Slot], f.Instants[row]) {
+				return i, column, nil
 			}
 		}
-		return 0
+		isFilled[row] = true
 	}
-	t.Place = func(row, asset int) string { return used[asset].Place(r.Line(record(row, asset))) }
-	if runs != nil {
-		t.transpose(r, used, lists.Pick(runs, chosen))
-	} else if i := t.spread(r, columnOf, used); i < len(rows) {
-		row, column := int(rows[i]), columnOf[r.Assets[i]]
-		return l.Conflict(fmt.Sprintf("%s: duplicate of %s for %s on line %d, with another value", r.Date.Place(r.Line(i)),
-			t.when(t.Instants[row]), text.Quote(t.Assets[column]), l.FileLine(r.Line(record(row, column)))))
-	}
-	return nil
+	return -1, 0, nil
 }
 
-// valueColumns returns the column that each asset's values come from.
-func valueColumns(r *records.Records, l *layout.Layout) []*layout.Column {
-	s := l.Series[0]
-	columns := slices.Repeat([]*layout.Column{s.Value}, len(r.Names))
-	if s.Fallback != nil {
-		fallbacks := countValues(r, s.Fallback)
-		for asset, values := range countValues(r, s.Value) {
-			columns[asset] = s.Prefer(values, fallbacks[asset])
+// chooseAssets gives each wanted asset a column. Those of a long table are in alphabetical order, so that the order
+// of its rows is of no account.
+func (f *file) chooseAssets() error {
+	r, l := f.r, f.l
+	if r.Asset == nil {
+		for _, s := range l.Series {
+			f.Assets = append(f.Assets, s.Asset)
 		}
+		f.columnOf = []int{0}
+		return nil
 	}
-	return columns
-}
-
-// chooseAssets names the wanted assets, in alphabetical order so that the order of rows is of no
-// account, and returns their numbers in the records.
-func (t *Table) chooseAssets(r *records.Records, l *layout.Layout, spans []sparse.Span) (chosen []int, err error) {
-	shown := shownNames(r.Names, r.Labels)
+	runs, shown := runsOf(r), shownNames(r.Names, r.Labels)
+	spans := rowsOf(r, runs)
+	var chosen []int
 	for asset, name := range shown {
 		if name == "" && countValues(r, l.Series[0].Value)[asset] > 0 {
 			line := r.Line(slices.Index(r.Assets, int32(asset)))
-			return nil, fmt.Errorf("%s: the asset has no name; fill in the cell", r.Asset.Place(line))
+			return fmt.Errorf("%s: the asset has no name; fill in the cell", r.Asset.Place(line))
 		}
 		if name != "" && spans[asset].End > 0 && l.Wanted.Admits(name, r.Names[asset]) {
 			chosen = append(chosen, asset)
@@ -100,10 +82,17 @@ func (t *Table) chooseAssets(r *records.Records, l *layout.Layout, spans []spars
 	if !l.InFileOrder() {
 		slices.SortFunc(chosen, func(a, b int) int { return cmp.Compare(shown[a], shown[b]) })
 	}
-	if t.Assets = lists.Pick(shown, chosen); l.Label != nil {
-		t.Codes = lists.Pick(r.Names, chosen)
+	f.Assets, f.spans, f.columnOf = lists.Pick(shown, chosen), lists.Pick(spans, chosen), slices.Repeat([]int{-1}, len(r.Names))
+	for column, asset := range chosen {
+		f.columnOf[asset] = column
 	}
-	return chosen, nil
+	if runs != nil {
+		f.runs = lists.Pick(runs, chosen)
+	}
+	if l.Label != nil {
+		f.Codes = lists.Pick(r.Names, chosen)
+	}
+	return nil
 }
 
 // shownNames names each asset by its label, and by its code too where labels were reused.

@@ -12,12 +12,12 @@ type Summary struct {
 	Least, Most         float64
 }
 
-// Summary describes a column, without any codes that are sure to be blanked.
+// Summary describes a column.
 func (t *Table) Summary(column int) Summary {
 	s := Summary{Least: math.Inf(1), Most: math.Inf(-1)}
 	for row := range t.Rows() {
 		value := t.At(row, column)
-		if math.IsNaN(value) || t.isFrench && IsFrenchCode(value) || t.Dated && !t.window.Holds(t.Instants[row]) {
+		if math.IsNaN(value) || t.Dated && !t.window.Holds(t.Instants[row]) {
 			continue
 		}
 		if s.Values == 0 {
