@@ -31,10 +31,7 @@ func (s *Simulator) tradingAbsences() (absences []data.Absence, err error) {
 	if s.rules.Members == nil && s.liquidity == nil {
 		return m.Absences, nil
 	}
-	own, stays, columns := make([][]data.Absence, len(m.Assets)), make([][]Membership, len(m.Assets)), columnsByName(m.Assets)
-	for _, a := range m.Absences {
-		own[a.Asset] = append(own[a.Asset], a)
-	}
+	own, stays, columns := s.gaps(), make([][]Membership, len(m.Assets)), columnsByName(m.Assets)
 	for _, stay := range s.rules.Members {
 		column, known := columns[stay.Asset]
 		if !known {
@@ -65,6 +62,14 @@ func (s *Simulator) tradingAbsences() (absences []data.Absence, err error) {
 	}
 	slices.SortFunc(absences, func(a, b data.Absence) int { return cmp.Or(a.From-b.From, a.Asset-b.Asset) })
 	return absences, nil
+}
+
+func absencesByColumn(m *data.Market) [][]data.Absence {
+	byColumn := make([][]data.Absence, len(m.Assets))
+	for _, a := range m.Absences {
+		byColumn[a.Asset] = append(byColumn[a.Asset], a)
+	}
+	return byColumn
 }
 
 func keepStays(states []availability, stays []Membership) {

@@ -24,6 +24,7 @@ type Simulator struct {
 	underflowFrom int
 
 	timeLayout func() string
+	gaps       func() [][]data.Absence // the market's absences, by column
 
 	cores int
 	busy  *atomic.Int64
@@ -38,6 +39,7 @@ func NewSimulator(m *data.Market, rules Rules) (_ *Simulator, err error) {
 		market: m, rules: rules, fees: rules.Fees(m.Assets), trades: rules.Schedule.closes(m, rules.ScoreFrom, rules.lag(m)),
 		cores: parallel.Workers(), busy: new(atomic.Int64), timeLayout: sync.OnceValue(m.TimeLayout),
 	}
+	s.gaps = sync.OnceValue(func() [][]data.Absence { return absencesByColumn(m) })
 	if s.limits, err = newLimits(rules, m.Assets); err != nil {
 		return nil, err
 	}

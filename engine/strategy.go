@@ -60,14 +60,34 @@ type Close struct {
 	Number int
 	// InCash reports that the account has bought nothing yet.
 	InCash bool
+	// Decides reports that the target of this close may be traded. A strategy that works out its target
+	// afresh can save the work at other closes, and return nil.
+	Decides bool
 
 	universe      *Universe
 	account       *account
 	held, volumes []float64
+	priced        []int
 }
 
 // Past is like [Period.Past].
 func (c *Close) Past(count int) []float64 { return c.universe.past(count) }
+
+// Priced returns, for each asset, at how many of the last count closes it had a price, this one included.
+// The slice lasts until the next call.
+func (c *Close) Priced(count int) []int {
+	u := c.universe
+	from := max(u.now+1-count, u.origin)
+	c.priced = c.priced[:0]
+	for _, column := range u.epoch.columns {
+		closes := u.now + 1 - from
+		for _, a := range u.sim.gaps()[column] {
+			closes -= max(min(a.Until, u.now+1)-max(a.From, from), 0)
+		}
+		c.priced = append(c.priced, closes)
+	}
+	return c.priced
+}
 
 // Time returns the time of the close, or the zero time if it is not known.
 func (c *Close) Time() time.Time {

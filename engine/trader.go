@@ -17,7 +17,7 @@ func newTrader(u *Universe, entry Entry, delay int) (*trader, error) {
 	}
 	t := &trader{strategy: strategy, scheduler: newOrderScheduler(u, delay), account: newAccount(u, u.sim.fees, u.sim.rules.aum())}
 	u.accounts = append(u.accounts, t.account)
-	t.view = Close{universe: u, account: t.account}
+	t.view = Close{Decides: true, universe: u, account: t.account}
 	return t, nil
 }
 

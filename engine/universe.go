@@ -5,6 +5,7 @@ import (
 	"math/rand/v2"
 	"slices"
 
+	"example.com/backtest/data"
 	"example.com/backtest/internal/team"
 	"example.com/backtest/internal/vec"
 	"example.com/backtest/simplex"
@@ -41,6 +42,14 @@ func (u *Universe) Size() int { return u.epoch.size }
 
 // Name returns the name of asset i.
 func (u *Universe) Name(i int) string { return u.sim.market.Assets[u.epoch.columns[i]] }
+
+// Cash returns the index of the asset CASH, which is the last, or -1 if strategies may not choose cash.
+func (u *Universe) Cash() int {
+	if last := u.Size() - 1; u.Name(last) == data.CashAsset {
+		return last
+	}
+	return -1
+}
 
 // PeriodsPerYear returns the number that annualises returns.
 func (u *Universe) PeriodsPerYear() float64 { return u.sim.market.PeriodsPerYear }
