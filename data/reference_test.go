@@ -43,8 +43,8 @@ func TestLoadReference(t *testing.T) {
 		"but settle a doubt": {market: "A|50|51|52", series: "I|-0.1|-0.2", options: Options{Kind: Returns}, want: "[0.9 0.8]"},
 		"only scored closes": {market: aroundWeekend, series: "date,I|2021-06-01,100|2021-06-02,200", options: Options{Opening: 2}, want: "[1 1 2]"},
 
-		"several":     {market: "A|50|51", series: "I,J|100,100|200,300", want: "--benchmark: "},
-		"unknown":     {market: "A|50|51", series: "I,J|100,100|200,300", asset: "K", want: "--benchmark: "},
+		"several":     {market: "A|50|51", series: "I,J|100,100|200,300", want: "give --benchmark with"},
+		"unknown":     {market: "A|50|51", series: "I,J|100,100|200,300", asset: "K", want: "give --benchmark with"},
 		"other count": {market: "A|50|51", series: "I|100|200|100", want: "has 2 periods and the data 1"},
 		"late":        {market: aroundWeekend, series: "date,I|2021-06-01,100|2021-06-02,200", want: "--score-from"},
 		"early":       {market: aroundWeekend, series: "date,I|2021-05-27,100|2021-05-28,200", want: "--to 2021-05-28"},
@@ -57,7 +57,7 @@ func TestLoadReference(t *testing.T) {
 			series: "date,I|2021-04-01,100|2021-05-01,200|2021-06-01,100|2021-07-01,300|2021-08-01,300"},
 	} {
 		m := mustLoad(t, rows(c.market), Options{})
-		r, _, err := LoadReference(t.Context(), []string{sideFile(t, c.series)}, c.asset, m, c.options)
+		r, _, err := LoadReference(t.Context(), sideFile(t, c.series), c.asset, m, c.options)
 		if got := option.WithFlags(cmp.Or(err, io.EOF)); err == nil && fmt.Sprintf("%.9g", r.Relatives) != c.want || err != nil && !strings.Contains(got, c.want) {
 			t.Errorf("%s: %v, %v; want %s", name, r, err, c.want)
 		}
@@ -94,10 +94,10 @@ func FuzzSeries(f *testing.F) {
 		if err != nil {
 			return
 		}
-		if r, _, err := LoadReference(t.Context(), []string{"-"}, "", m, piped(series)); err == nil && len(r.Relatives) != m.Periods() {
+		if r, _, err := LoadReference(t.Context(), "-", "", m, piped(series)); err == nil && len(r.Relatives) != m.Periods() {
 			t.Fatal(r)
 		}
-		rates, _, err := LoadRiskFree(t.Context(), "-", RateUnit(len(series)%len(rateUnitNames)), m, piped(series))
+		rates, _, err := LoadRiskFree(t.Context(), "-:unit="+rateUnitNames[len(series)%len(rateUnitNames)], m, piped(series))
 		if err == nil && (len(rates) != m.Periods() || !(slices.Min(rates) > -1)) {
 			t.Fatal(rates)
 		}
