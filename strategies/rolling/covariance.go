@@ -3,6 +3,8 @@ package rolling
 import (
 	"math"
 
+	"gonum.org/v1/gonum/floats"
+
 	"example.com/backtest/internal/vec"
 	"example.com/backtest/strategies/internal/numeric"
 )
@@ -18,17 +20,31 @@ type Covariance struct {
 	diagonal, variances []float64 // the part of the diagonal that is not Z'Z's, and all of it
 	exposures           []float64 // scratch for Z x
 	rows                [][]float64
+	hasCash             bool
 }
 
 // Estimate takes rows of n relatives. It reports false if they are flat or too large to square.
-func (c *Covariance) Estimate(past []float64, n int) bool {
+func (c *Covariance) Estimate(past []float64, n int) bool { return c.estimate(sample{relatives: past}, n) }
+
+// estimate gives CASH no variance, and leaves it out of the shrinkage.
+func (c *Covariance) estimate(s sample, n int) bool {
+	past, risky := s.relatives, n
 	c.returns.Center(past, n)
+	if s.hasCash {
+		risky--
+		c.returns.Squares[risky] = 0
+		for at := risky; at < len(past); at += n {
+			c.returns.Centered[at] = 0
+		}
+	}
 	total, _, _ := vec.Range(c.returns.Squares)
-	mean := total / float64(n)
+	mean := total / float64(risky)
 	c.factors, c.exposures = c.returns.Centered, vec.Resize(c.exposures, len(past)/n)
 	c.diagonal, c.variances, c.rows = vec.Resize(c.diagonal, n), vec.Resize(c.variances, n), vec.Resize(c.rows, n)
 	vec.Scale(c.factors, c.factors, math.Sqrt(1-c.Shrink))
 	vec.Fill(c.diagonal, c.Shrink*mean)
+	clear(c.diagonal[risky:])
+	c.hasCash = s.hasCash
 	vec.AddScaled(c.variances, c.diagonal, c.returns.Squares, 1-c.Shrink, 0)
 	for i := range c.rows {
 		c.rows[i] = c.rows[i][:0]
@@ -54,11 +70,15 @@ func (c *Covariance) standardize(dst []float64) []float64 {
 }
 
 // Row returns a row, which lasts until the next estimate. Only those that are asked for are worked out.
+// CASH makes the matrix singular, so a constant is then added to every cell, which moves no minimum on the simplex.
 func (c *Covariance) Row(i int) []float64 {
 	if n := len(c.rows); len(c.rows[i]) == 0 {
 		c.rows[i] = vec.Resize(c.rows[i], n)
 		vec.CombineByColumn(c.rows[i], c.factors[i:len(c.factors)-n+i+1], c.factors, n)
 		c.rows[i][i] += c.diagonal[i]
+		if c.hasCash {
+			floats.AddConst(c.diagonal[0], c.rows[i])
+		}
 	}
 	return c.rows[i]
 }

@@ -85,11 +85,7 @@ func (q *quadratic) maximizeDual(b []float64) bool {
 func (q *quadratic) dual(b, y []float64) float64 {
 	q.slopes = append(q.slopes[:0], q.linear...)
 	vec.Combine(q.slopes, y, q.factors, len(b))
-	_, least, _ := vec.Range(q.slopes)
-	for i, slope := range q.slopes {
-		b[i] = (least - slope) / q.diagonal[i]
-	}
-	simplex.ProjectWeighted(b, q.diagonal)
+	q.minimizeInner(b)
 	value := -vec.Dot(y, y) / 2
 	for i, weight := range b {
 		value += weight * (weight*q.diagonal[i]/2 + q.slopes[i])
@@ -97,20 +93,54 @@ func (q *quadratic) dual(b, y []float64) float64 {
 	return value
 }
 
+// minimizeInner sets b to the minimum of b'Db/2 + slopes·b: b = max(level - slopes, 0) / D, at the level that makes it
+// sum to 1. CASH has D = 0, so the level is at most its slope, and there it takes what the others leave.
+func (q *quadratic) minimizeInner(b []float64) {
+	if q.hasCash {
+		cash, left := len(b)-1, 1.0
+		for i := range cash {
+			b[i] = max(q.slopes[cash]-q.slopes[i], 0) / q.diagonal[i]
+			left -= b[i]
+		}
+		b[cash] = max(left, 0)
+		if left > 0 {
+			return
+		}
+		b = b[:cash]
+	}
+	_, least, _ := vec.Range(q.slopes[:len(b)])
+	for i := range b {
+		b[i] = (least - q.slopes[i]) / q.diagonal[i]
+	}
+	simplex.ProjectWeighted(b, q.diagonal)
+}
+
 // solveOnFace sets newton to the y with (I + A A') y = m - A linear / sqrt D on the face, where m holds the
-// means of Z's rows weighted by 1/D, and A = (Z - m) / sqrt D.
+// means of Z's rows weighted by 1/D, and A = (Z - m) / sqrt D. If CASH is on the face, its 1/D outweighs all
+// the others: m is 0, and linear counts from CASH's.
 func (q *quadratic) solveOnFace() bool {
-	periods, n, k := q.periods(), len(q.diagonal), len(q.face)
+	periods, n, face, origin := q.periods(), len(q.diagonal), q.face, 0.0
+	holdsCash := q.hasCash && slices.Contains(face, n-1)
+	if holdsCash {
+		face, origin = face[:len(face)-1], q.linear[n-1]
+	}
+	k := len(face)
+	if k == 0 {
+		return false
+	}
 	q.scaled, q.system, q.newton = vec.Resize(q.scaled, (periods+2)*k), vec.Resize(q.system, periods*periods), vec.Resize(q.newton, periods)
 	roots, linear := q.scaled[periods*k:][:k], q.scaled[(periods+1)*k:]
-	for j, i := range q.face {
+	for j, i := range face {
 		roots[j] = 1 / math.Sqrt(q.diagonal[i])
-		linear[j] = q.linear[i] * roots[j]
+		linear[j] = (q.linear[i] - origin) * roots[j]
 	}
 	total := vec.Dot(roots, roots)
+	if holdsCash {
+		total = math.Inf(1)
+	}
 	for t := range periods {
 		row := q.scaled[t*k:][:k]
-		for j, i := range q.face {
+		for j, i := range face {
 			row[j] = q.factors[t*n+i] * roots[j]
 		}
 		mean := vec.Dot(row, roots) / total

@@ -9,14 +9,15 @@ import (
 
 // onCovariance returns the rule that estimates c and then moves the last weights, or else holds equal ones.
 func onCovariance(c *Covariance, move func(weights []float64)) Rule {
-	return func(weights, past []float64) {
-		if !c.Estimate(past, len(weights)) {
+	return Rule{measuresRisk: true, choose: func(weights []float64, s sample) error {
+		if !c.estimate(s, len(weights)) {
 			simplex.Center(weights)
-			return
+			return nil
 		}
 		normalize(weights)
 		move(weights)
-	}
+		return nil
+	}}
 }
 
 // onCorrelation is onCovariance for a move of z ∝ b s, under the correlations, where s holds the volatilities.
@@ -33,18 +34,24 @@ func onCorrelation(c *Covariance, move func(z []float64)) Rule {
 }
 
 // MinVariance minimises b'Cb on the simplex, for the [Covariance] C with that shrinkage.
-func MinVariance(shrink float64) Rule { return MeanVariance(shrink, math.Inf(1)) }
+func MinVariance(shrink float64) Rule {
+	rule := MeanVariance(shrink, math.Inf(1))
+	rule.mayHoldCash = false
+	return rule
+}
 
 // MeanVariance maximises b·m - aversion b'Cb / 2, for the mean m and the [Covariance] C of one period's returns.
 func MeanVariance(shrink, aversion float64) Rule {
 	q := &quadratic{Covariance: Covariance{Shrink: shrink}}
-	return onCovariance(&q.Covariance, func(weights []float64) {
+	rule := onCovariance(&q.Covariance, func(weights []float64) {
 		_, _, top := vec.Range(q.returns.Means)
 		q.linear = vec.Resize(q.linear, len(weights))
 		clear(q.linear)
 		vec.AddScaled(q.linear, q.linear, q.returns.Means, -float64(q.periods()-1)/aversion, top)
 		q.minimize(weights)
 	})
+	rule.mayHoldCash = true
+	return rule
 }
 
 // MaxDiversification maximises b·s / sqrt(b'Cb), for the volatilities s. That is the least variance under the correlations.

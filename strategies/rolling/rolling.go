@@ -1,56 +1,121 @@
-// Package rolling chooses weights afresh in each period from a window of the past.
+// Package rolling chooses weights afresh at each decision from a window of the past.
 package rolling
 
-import "example.com/backtest/engine"
+import (
+	"example.com/backtest/engine"
+	"example.com/backtest/internal/vec"
+	"example.com/backtest/simplex"
+)
 
-// A Rule replaces the last weights of some assets, given a window of their relatives, row by row.
-type Rule func(weights, past []float64)
+// A Rule turns a window of the past into weights.
+type Rule struct {
+	// choose replaces the last weights of the sample's assets, which may be all zero, by weights that sum to 1.
+	choose func(weights []float64, s sample) error
+	// measuresRisk leaves out the assets that had a price at fewer than half of the window's closes.
+	measuresRisk bool
+	// mayHoldCash shows the rule the asset CASH.
+	mayHoldCash bool
+}
 
-// Allocate returns the strategy that applies a rule after every period. An asset that listed within the
-// window is left out until it has a full one.
+// A sample is what a rule is told of the assets that it may hold.
+type sample struct {
+	// relatives has a row for each period of the window.
+	relatives []float64
+	// hasCash reports that the last asset is CASH.
+	hasCash bool
+}
+
+// Allocate returns the strategy that applies a rule to the assets listed at each close that decides. An asset that
+// listed within the window is left out until it has a full one. While no asset can be judged, the weights are equal.
 func Allocate(u *engine.Universe, window int, rule Rule) engine.Strategy {
-	s := &fullWindowOnly{window: window, rule: rule}
-	s.Init(u)
+	s := &allocator{universe: u, window: window, rule: rule}
+	u.TrackValues(&s.target, 0)
 	u.TrackAges(&s.ages)
 	return s
 }
 
-type fullWindowOnly struct {
-	engine.Portfolio
-	window              int
-	rule                Rule
-	eligible            []int
-	ages, past, weights []float64
+type allocator struct {
+	universe     *engine.Universe
+	window       int
+	rule         Rule
+	target, ages []float64
+
+	eligible      []int
+	past, weights []float64 // of the eligible assets
 }
 
-func (s *fullWindowOnly) Observe(p *engine.Period) {
-	s.eligible = s.eligible[:0]
+func (s *allocator) Observe(*engine.Period) {
 	for i := range s.ages {
 		s.ages[i]++
-		if int(s.ages[i]) >= min(s.window, p.Number) {
+	}
+}
+
+func (s *allocator) Target(c *engine.Close) ([]float64, error) {
+	if !c.Decides {
+		return nil, nil
+	}
+	n, cash := len(s.target), s.universe.Cash()
+	risky := n
+	if cash >= 0 {
+		risky = cash
+	}
+	hasCash := cash >= 0 && (s.rule.mayHoldCash || risky == 0)
+	s.findEligible(c, risky)
+	if c.Number == 0 || len(s.eligible) == 0 {
+		clear(s.target)
+		if hasCash {
+			simplex.Center(s.target)
+		} else {
+			simplex.Center(s.target[:risky])
+		}
+		return s.target, nil
+	}
+	if hasCash {
+		s.eligible = append(s.eligible, cash)
+	}
+	in := sample{relatives: c.Past(s.window), hasCash: hasCash}
+	if len(s.eligible) == n {
+		return s.target, s.rule.choose(s.target, in)
+	}
+	s.past = pickColumns(s.past, in.relatives, n, s.eligible)
+	s.weights = pickColumns(s.weights, s.target, n, s.eligible)
+	in.relatives = s.past
+	err := s.rule.choose(s.weights, in)
+	clear(s.target)
+	for j, i := range s.eligible {
+		s.target[i] = s.weights[j]
+	}
+	return s.target, err
+}
+
+// findEligible lists those of the first count assets that the rule can judge.
+func (s *allocator) findEligible(c *engine.Close, count int) {
+	periods := min(s.window, c.Number)
+	var priced []int
+	if s.rule.measuresRisk {
+		priced = c.Priced(periods)
+	}
+	s.eligible = s.eligible[:0]
+	for i, age := range s.ages[:count] {
+		if int(age) >= periods && (priced == nil || 2*priced[i] >= periods) {
 			s.eligible = append(s.eligible, i)
 		}
 	}
-	past, n := p.Past(s.window), len(s.ages)
-	if len(s.eligible) == n {
-		s.rule(s.Weights, past)
-		return
-	}
-	if len(s.eligible) == 0 {
-		return
-	}
-	s.past, s.weights = s.past[:0], s.weights[:0]
-	for at := 0; at < len(past); at += n {
-		for _, i := range s.eligible {
-			s.past = append(s.past, past[at+i])
+}
+
+// pickColumns returns, in dst, some ascending columns of rows of n values. It copies adjacent columns together.
+func pickColumns(dst, rows []float64, n int, columns []int) []float64 {
+	count, width := len(rows)/n, len(columns)
+	dst = vec.Resize(dst, count*width)
+	for from := 0; from < width; {
+		to := from + 1
+		for to < width && columns[to] == columns[to-1]+1 {
+			to++
 		}
+		for t := range count {
+			copy(dst[t*width+from:t*width+to], rows[t*n+columns[from]:])
+		}
+		from = to
 	}
-	for _, i := range s.eligible {
-		s.weights = append(s.weights, s.Weights[i])
-	}
-	s.rule(s.weights, s.past)
-	clear(s.Weights)
-	for j, i := range s.eligible {
-		s.Weights[i] = s.weights[j]
-	}
+	return dst
 }
