@@ -69,7 +69,7 @@ func (f *Flows) Step(dst, x, direction []float64, size float64) {
 		for _, path := range f.paths[len(f.linear):] {
 			f.linear = append(f.linear, -sumAlong(path, f.goal))
 		}
-		f.quadratic.Minimize(f.shares, &f.overlaps, f.linear)
+		_ = f.quadratic.Minimize(f.shares, &f.overlaps, f.linear) // any mixture is a flow, and the next path tests it
 		clear(dst)
 		for p, path := range f.paths {
 			for _, edge := range path {

@@ -61,10 +61,12 @@ func (t *LinearTotal) Minimize(dst []float64, ridge float64) (gap float64) {
 	return 0
 }
 
-// LogTotal is a sum of [Log] losses on the simplex.
+// LogTotal is a sum of [Log] losses on the simplex, or within limits.
 type LogTotal struct {
 	// Payoffs holds a row for each loss. Between calls of Minimize it may only grow, unless Reset is called.
 	Payoffs []float64
+	// Limits is nil for the whole simplex.
+	Limits *simplex.Limits
 
 	solver simplex.Solver
 }
@@ -74,7 +76,7 @@ func (t *LogTotal) Reset() { t.solver.Reset() }
 
 // Minimize implements [Total].
 func (t *LogTotal) Minimize(dst []float64, ridge float64) (gap float64) {
-	t.solver.Ridge = ridge
+	t.solver.Ridge, t.solver.Limits = ridge, t.Limits
 	best := t.solver.Extend(t.Payoffs, len(dst))
 	copy(dst, best.Weights)
 	return best.Gap

@@ -79,6 +79,17 @@ func (f *factor) backward(y []float64) {
 	}
 }
 
+// reject takes from v its part along u, under the inner product that D⁻¹ defines.
+func (f *factor) reject(v, u []float64) {
+	var cross, own float64
+	for j, d := range f.diagonal {
+		scaled := u[j] / d
+		cross += scaled * v[j]
+		own += scaled * u[j]
+	}
+	addScaled(v, -cross/own, u)
+}
+
 // short is the length under which a loop beats the call to a kernel.
 const short = 16
 

@@ -73,6 +73,51 @@ func (l *Limits) Contains(x []float64) bool {
 	return true
 }
 
+// Binds reports whether a portfolio lies on a bound other than 0 and 1, or beyond one.
+func (l *Limits) Binds(x []float64) bool {
+	binds := func(value, lower, upper float64) bool {
+		return lower > 0 && value <= lower+Slack || upper < 1 && value >= upper-Slack
+	}
+	for i, weight := range x {
+		if binds(weight, l.Min[i], l.Max[i]) {
+			return true
+		}
+	}
+	return slices.ContainsFunc(l.Groups, func(g Group) bool { return binds(g.sum(x), g.Min, g.Max) })
+}
+
+// admit makes x a portfolio within the limits. If it is one but for rounding, the weights next to a bound go on it.
+// Otherwise it becomes the vertex that favours its largest weights.
+func (l *Limits) admit(x []float64) {
+	if sum, _, _ := vec.Range(x); !(math.Abs(sum-1) < Slack/10 && l.Contains(x)) {
+		cost := l.space().point
+		vec.Scale(cost, x, -1)
+		l.Cheapest(x, cost)
+	}
+	const rounding = 1e-16
+	for i, weight := range x {
+		if weight < l.Min[i]*(1+4*rounding) {
+			x[i] = l.Min[i]
+		} else if weight > l.Max[i]*(1-4*rounding) {
+			x[i] = l.Max[i]
+		}
+	}
+}
+
+// groupNumbers returns, in dst, the number of each asset's group, or the number of groups if it is in none.
+func (l *Limits) groupNumbers(dst []int) []int {
+	dst = vec.Resize(dst, len(l.Min))
+	for i := range dst {
+		dst[i] = len(l.Groups)
+	}
+	for k, g := range l.Groups {
+		for _, i := range g.Assets {
+			dst[i] = k
+		}
+	}
+	return dst
+}
+
 // Center sets x to the projection of equal weights.
 func (l *Limits) Center(x []float64) {
 	Center(x)
@@ -158,6 +203,7 @@ type projection struct {
 	point, min, max []float64
 	floor           []float64    // -1 for each asset
 	group           [4][]float64 // a group's result, point and bounds
+	groupOf         []int
 	// binding reports that the last step ended on an asset's upper bound.
 	binding bool
 }

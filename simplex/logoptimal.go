@@ -31,7 +31,7 @@ func LogWealth(rows, weights []float64) float64 {
 type Solver struct {
 	// Ridge subtracts Ridge/2 times the squared distance from equal weights from the objective.
 	Ridge float64
-	// Limits, unless it is nil, takes the place of the simplex. It does not go with a ridge.
+	// Limits, unless it is nil, takes the place of the simplex.
 	Limits *Limits
 
 	table            Table
@@ -43,8 +43,7 @@ type Solver struct {
 	slopes           []float64 // the gradient with the ridge, relative to the portfolio's own
 	partial, scratch []float64
 	weights          []float64
-	vertices         [][]float64
-	byVertex         []float64
+	within           within
 }
 
 // block is how many rows are worked on at once, so that they stay in the nearest cache.
@@ -77,7 +76,7 @@ func (s *Solver) SolveTable(table Table) Solution {
 func (s *Solver) ExtendTable(table Table) Solution {
 	n, known, cold := table.assets, s.table.rows, table.assets != s.table.assets
 	s.table = table
-	if cold {
+	if cold || !s.Limits.Contains(s.weights) {
 		s.gradient, s.slopes = vec.Resize(s.gradient, n), vec.Resize(s.slopes, n)
 		s.partial, s.scratch, s.weights = vec.Resize(s.partial, n), vec.Resize(s.scratch, n), vec.Resize(s.weights, n)
 		s.start()
@@ -90,25 +89,24 @@ func (s *Solver) ExtendTable(table Table) Solution {
 	s.differentiate(known)
 
 	tolerance := min(1e-14*max(float64(s.count()), s.Ridge), 1e-10)
-	gradient, gap := s.certify()
-	for stalls := 0; gap > tolerance && stalls < 3 && len(s.vertices) < maxVertices; {
+	if s.Limits != nil {
+		return s.solveWithin(tolerance)
+	}
+	gap := s.certify()
+	for stalls := 0; gap > tolerance && stalls < 3; {
 		grew := s.set.revise(s.slopes, tolerance)
 		s.set.gather(s)
-		s.newton.maximize(&s.set, gradient, s.Ridge, tolerance)
+		s.newton.maximize(&s.set, s.gradient, s.Ridge, tolerance)
 		s.differentiate(0)
 		before := gap
-		gradient, gap = s.certify()
+		gap = s.certify()
 		if !grew && !(gap < before/2) || s.newton.stuck {
 			stalls++ // what remains is rounding
 		}
 	}
-	if s.Limits != nil {
-		s.mixVertices()
-		return Solution{s.weights, gap}
-	}
 	s.set.scatter(s.weights)
 	if s.Ridge == 0 {
-		s.splitAmongDuplicates()
+		s.splitAmongDuplicates(s.weights)
 	}
 	return Solution{s.weights, gap}
 }
@@ -138,18 +136,18 @@ func (s *Solver) count() int { return s.table.rows }
 
 // start spreads the weight over the assets that equal weights would most like more of.
 func (s *Solver) start() {
-	if s.Limits != nil {
-		s.startWithin()
-		return
-	}
-	Center(s.weights)
+	s.Limits.Center(s.weights)
 	clear(s.gradient)
 	for from := 0; from < s.count(); from += block {
 		gains := s.set.buffer[:min(block, s.count()-from)]
 		s.table.dots(gains, s.scratch, s.weights, from)
 		s.accumulate(s.gradient, from, gains)
 	}
-	s.set.restart(s.gradient)
+	if s.Limits != nil {
+		s.startWithin()
+	} else {
+		s.set.restart(s.gradient)
+	}
 }
 
 // differentiate brings the gradient up to date, given that it holds for the first known rows.
@@ -192,14 +190,10 @@ func (s *Solver) accumulate(gradient []float64, from int, gains []float64) {
 	vec.AddScaled(gradient, gradient, s.partial, 1, 0)
 }
 
-// certify sets the slopes, and returns the gradient that they come from and the largest. The objective is concave, so its tangent plane,
+// certify sets the slopes, and returns the largest. The objective is concave, so its tangent plane,
 // which is highest at a vertex, bounds what is left to gain.
-func (s *Solver) certify() (gradient []float64, gap float64) {
-	gradient = s.gradient
-	if s.Limits != nil {
-		gradient = s.addVertex()
-	}
-	s.slopes = append(s.slopes[:0], gradient...)
+func (s *Solver) certify() (gap float64) {
+	copy(s.slopes, s.gradient)
 	var own float64
 	for j, i := range s.set.assets {
 		if weight := s.set.weights[j]; weight > 0 {
@@ -211,27 +205,27 @@ func (s *Solver) certify() (gradient []float64, gap float64) {
 		s.slopes[i] -= own
 	}
 	_, _, gap = vec.Range(s.slopes)
-	return gradient, max(gap, 0)
+	return max(gap, 0)
 }
 
 // splitAmongDuplicates splits weight equally among columns that agree, so that the answer is unique.
-func (s *Solver) splitAmongDuplicates() {
+func (s *Solver) splitAmongDuplicates(weights []float64) {
 	const done = 1 // in marks
 	marks := s.partial
 	clear(marks)
 	near := 1e-10 * float64(s.count())
-	for _, i := range s.set.assets {
-		if s.weights[i] == 0 || marks[i] == done {
+	for i := range weights {
+		if weights[i] == 0 || marks[i] == done {
 			continue
 		}
 		duplicates, joint := s.set.scratch[:0], 0.0
 		for j, slope := range s.slopes {
 			if j == i || math.Abs(slope-s.slopes[i]) <= near && marks[j] != done && s.sameColumn(i, j) {
-				duplicates, joint = append(duplicates, j), joint+s.weights[j]
+				duplicates, joint = append(duplicates, j), joint+weights[j]
 			}
 		}
 		for _, j := range duplicates {
-			s.weights[j], marks[j] = joint/float64(len(duplicates)), done
+			weights[j], marks[j] = joint/float64(len(duplicates)), done
 		}
 		s.set.scratch = duplicates
 	}

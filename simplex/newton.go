@@ -48,11 +48,11 @@ func (m *newton) maximize(set *workingSet, gradient []float64, ridge, tolerance 
 			}
 		}
 		m.model(x, ridge)
-		if _, _, steepest := vec.Range(m.gradient); steepest > 10*count {
+		if m.findVertex(x) > 10*count {
 			// Some row's gain is nearly zero. Newton's steps would only double it each time.
 			share := 1 / (2 * count)
 			vec.Scale(x, x, 1-share)
-			x[slices.Index(m.gradient, steepest)] += share
+			vec.AddScaled(x, x, m.target, share, 0)
 			m.stuck, moved = false, math.Inf(1)
 			continue
 		}
@@ -74,8 +74,9 @@ func (m *newton) maximize(set *workingSet, gradient []float64, ridge, tolerance 
 		} else if norm*moved <= 30*tolerance {
 			return
 		}
-		if step == 0 && length == 1 && moved >= nearby { // the first step nearly always settles which assets are held
-			set.dropIdle(func(int) bool { return false })
+		if step == 0 && length == 1 && moved >= nearby && m.quadratic.Limits == nil {
+			// The first step nearly always settles which assets are held.
+			set.drop(func(j int) bool { return !(set.weights[j] > 0) })
 			if x = set.weights; len(x) == 1 {
 				x[0] = 1
 				return
@@ -83,6 +84,25 @@ func (m *newton) maximize(set *workingSet, gradient []float64, ridge, tolerance 
 		}
 	}
 	m.stuck = true
+}
+
+// findVertex sets target to the vertex at which the tangent plane is highest, and returns the slope toward it.
+func (m *newton) findVertex(x []float64) float64 {
+	m.target = vec.Resize(m.target, len(x))
+	if l := m.quadratic.Limits; l != nil {
+		vec.Scale(m.linear, m.gradient, -1)
+		l.Cheapest(m.target, m.linear)
+		return rise(m.gradient, x, m.target)
+	}
+	_, _, steepest := vec.Range(m.gradient)
+	for j, slope := range m.gradient {
+		if slope == steepest {
+			clear(m.target)
+			m.target[j] = 1
+			break
+		}
+	}
+	return steepest
 }
 
 // measure sums the gradient of the log wealth, and adds to products, over all but the known rows.
@@ -131,6 +151,9 @@ func (m *newton) model(x []float64, ridge float64) {
 	for j := range k {
 		constant += m.products[j*k+j] / float64(k)
 	}
+	if m.quadratic.Limits != nil { // the equations of groups need the matrix to be regular off the simplex too
+		ridge += 1e-12 * constant
+	}
 	for j := range k {
 		for i, product := range m.products[j*k:][:j+1] {
 			m.hessian.Cells[j*k+i], m.hessian.Cells[i*k+j] = product+constant, product+constant
@@ -146,7 +169,7 @@ func (m *newton) solveModel(x []float64) (curvature float64) {
 	}
 	m.target = append(m.target[:0], x...)
 	m.quadratic.Reset()
-	m.quadratic.Minimize(m.target, &m.hessian, m.linear)
+	_ = m.quadratic.Minimize(m.target, &m.hessian, m.linear) // a step that falls short shows in the certificate
 	step := m.linear
 	vec.AddScaled(step, m.target, x, -1, 0)
 	for j, d := range step {

@@ -1,6 +1,7 @@
 package simplex
 
 import (
+	"errors"
 	"math"
 	"slices"
 
@@ -13,6 +14,12 @@ type Hessian interface {
 	Row(i int) []float64
 }
 
+// A Multiplier is a [Hessian] that finds a product faster than the rows which it would take.
+type Multiplier interface {
+	// Times sets dst to H x, give or take the same number in every element. dst may be x.
+	Times(dst, x []float64)
+}
+
 // Square is a [Hessian] stored whole, row by row.
 type Square struct {
 	Size  int
@@ -22,16 +29,37 @@ type Square struct {
 // Row returns row i.
 func (s *Square) Row(i int) []float64 { return s.Cells[i*s.Size : (i+1)*s.Size] }
 
-// Quadratic minimises x'Hx/2 + linear·x over the simplex exactly, by the primal active-set method.
+// ErrNoConvergence means that a search ran out of steps. Its last point is feasible, but may not be the optimum.
+var ErrNoConvergence = errors.New("the search for the optimal weights did not converge")
+
+// Quadratic minimises x'Hx/2 + linear·x over the simplex, or within limits, exactly, by the primal active-set method
+// (Nocedal and Wright 2006, section 16.5). Each coordinate is either free or fixed on a bound, and each group is either
+// free or held on one. The method goes to the minimum on that face, fixing whatever meets a bound on the way, and then
+// frees what has a multiplier of the wrong sign.
+//
 // It remembers the face of its last answer with that face's factorisation, so a problem that differs
 // by a rank-one term costs quadratic time in the size of the face. The zero value is ready to use.
 type Quadratic struct {
-	face                 []int
-	factor               factor
-	gradient, step, ones []float64
+	// Limits, unless it is nil, takes the place of the simplex. It must not be empty.
+	Limits *Limits
+
+	face   []int  // the free coordinates
+	factor factor // of H on them
+	blocks blocks
+	// offset is the gradient without the free coordinates' part. On the simplex that is the linear term.
+	offset, gradient []float64
+	step, normals    []float64
 }
 
-// Reset forgets the last answer. Call it when H or x has changed other than through this type.
+// A constraint is a bound on a coordinate, or else on a group.
+type constraint struct {
+	index        int
+	group, upper bool
+}
+
+var noConstraint = constraint{index: -1}
+
+// Reset forgets the last answer. Call it when H, x or the limits have changed other than through this type.
 func (q *Quadratic) Reset() {
 	q.face, q.factor.diagonal = q.face[:0], q.factor.diagonal[:0]
 }
@@ -41,39 +69,69 @@ func (q *Quadratic) Update(v []float64) {
 	q.factor.update(0, 1, q.onFace(v))
 }
 
-// Minimize moves x, a point of the simplex, to the minimum.
-func (q *Quadratic) Minimize(x []float64, h Hessian, linear []float64) {
+// Minimize moves x to the minimum. On the simplex, x must be one of its points. Under limits, an x that is not
+// within them is first moved to the vertex that favours its largest weights.
+func (q *Quadratic) Minimize(x []float64, h Hessian, linear []float64) error {
 	if len(q.face) == 0 {
-		for i, weight := range x {
-			if weight > 0 {
-				q.enter(i, h)
-			}
-		}
+		q.start(x, h)
 	}
-	q.differentiate(x, h, linear)
-	entered := -1
-	for range 10*len(x) + 100 {
-		left := q.descend(x)
-		if left >= 0 && left == entered {
-			break // it entered on rounding noise
-		}
-		q.differentiate(x, h, linear)
-		entered = -1
-		if left >= 0 {
-			continue
-		}
-		entered = q.steepestOutside()
-		if entered < 0 {
+	q.setOffset(x, h, linear)
+	q.differentiate(x, h)
+	freed, err := noConstraint, ErrNoConvergence
+	for range 20*len(x) + 100 {
+		met := q.descend(x, h)
+		if met != noConstraint && met == freed { // it was freed on rounding noise
+			err = nil
 			break
 		}
-		q.enter(entered, h)
+		q.differentiate(x, h)
+		freed = noConstraint
+		if met != noConstraint {
+			continue
+		}
+		freed = q.mostViolated(x, linear)
+		if freed == noConstraint {
+			err = nil
+			break
+		}
+		q.free(freed, x, h)
 	}
+	if q.Limits == nil {
+		q.normalize(x)
+	}
+	return err
+}
+
+func (q *Quadratic) normalize(x []float64) {
 	var sum float64
 	for _, i := range q.face {
 		sum += x[i]
 	}
 	for _, i := range q.face {
 		x[i] /= sum
+	}
+}
+
+func (q *Quadratic) bounds(i int) (lower, upper float64) {
+	if q.Limits == nil {
+		return 0, math.Inf(1)
+	}
+	return q.Limits.Min[i], q.Limits.Max[i]
+}
+
+// start frees every group, and the coordinates that are on no bound. At a vertex it frees the largest.
+func (q *Quadratic) start(x []float64, h Hessian) {
+	if q.Limits != nil {
+		q.Limits.admit(x)
+	}
+	q.blocks.reset(q.Limits)
+	for i, weight := range x {
+		if lower, upper := q.bounds(i); lower < weight && weight < upper {
+			q.enter(i, h)
+		}
+	}
+	if len(q.face) == 0 {
+		q.enter(slices.Index(x, slices.Max(x)), h)
 	}
 }
 
@@ -91,78 +149,162 @@ func (q *Quadratic) enter(i int, h Hessian) {
 	q.face = append(q.face, i)
 }
 
-func (q *Quadratic) differentiate(x []float64, h Hessian, linear []float64) {
-	q.gradient = append(q.gradient[:0], linear...)
+func (q *Quadratic) free(c constraint, x []float64, h Hessian) {
+	if c.group {
+		q.blocks.held[c.index] = notHeld
+		return
+	}
+	q.enter(c.index, h)
+	if weight := x[c.index]; weight != 0 {
+		addScaled(q.offset, -weight, h.Row(c.index))
+	}
+}
+
+func (q *Quadratic) fix(c constraint, x []float64, h Hessian) {
+	if c.group {
+		q.blocks.hold(c)
+		return
+	}
+	weight, upper := q.bounds(c.index)
+	if c.upper {
+		weight = upper
+	}
+	x[c.index] = weight
+	if weight != 0 {
+		addScaled(q.offset, weight, h.Row(c.index))
+	}
+	j := slices.Index(q.face, c.index)
+	q.factor.remove(j)
+	q.face = slices.Delete(q.face, j, j+1)
+}
+
+func (q *Quadratic) setOffset(x []float64, h Hessian, linear []float64) {
+	q.offset = append(q.offset[:0], linear...)
+	if q.Limits == nil {
+		return
+	}
+	fixed := append(q.gradient[:0], x...)
+	q.gradient = fixed
+	for _, i := range q.face {
+		fixed[i] = 0
+	}
+	if m, ok := h.(Multiplier); ok {
+		m.Times(fixed, fixed)
+		addScaled(q.offset, 1, fixed)
+		return
+	}
+	for i, weight := range fixed {
+		if weight != 0 {
+			addScaled(q.offset, weight, h.Row(i))
+		}
+	}
+}
+
+func (q *Quadratic) differentiate(x []float64, h Hessian) {
+	q.gradient = append(q.gradient[:0], q.offset...)
 	for _, i := range q.face {
 		addScaled(q.gradient, x[i], h.Row(i))
 	}
 }
 
-// descend steps toward the minimum on the face. If a weight reaches zero first, it stops there and
-// returns the coordinate that left the face. Otherwise it returns -1.
-func (q *Quadratic) descend(x []float64) (left int) {
+// descend steps toward the minimum on the face. If it meets a constraint first, it stops there, fixes it and returns it.
+func (q *Quadratic) descend(x []float64, h Hessian) (met constraint) {
 	step := q.newtonStep()
-	length, blocker := 1.0, -1
+	length, met := 1.0, noConstraint
 	for j, i := range q.face {
 		if !(math.Abs(step[j]) < math.MaxFloat64) {
-			return -1
+			return noConstraint
 		}
-		if x[i]+length*step[j] < 0 {
-			length, blocker = -x[i]/step[j], j
+		lower, upper := q.bounds(i)
+		if next := x[i] + length*step[j]; next < lower {
+			length, met = (lower-x[i])/step[j], constraint{index: i}
+		} else if next > upper {
+			length, met = (upper-x[i])/step[j], constraint{index: i, upper: true}
+		}
+	}
+	if len(q.blocks.groups) > 0 {
+		if shorter, group := q.blocks.firstMet(x, q.face, step); shorter < length {
+			length, met = shorter, group
 		}
 	}
 	for j, i := range q.face {
-		x[i] = max(x[i]+length*step[j], 0)
+		lower, upper := q.bounds(i)
+		x[i] = min(max(x[i]+length*step[j], lower), upper)
 	}
-	if blocker < 0 {
-		return -1
+	if met != noConstraint {
+		q.fix(met, x, h)
 	}
-	left = q.face[blocker]
-	x[left] = 0
-	q.factor.remove(blocker)
-	q.face = slices.Delete(q.face, blocker, blocker+1)
-	return left
+	return met
 }
 
-// newtonStep returns the step to the minimum on the plane of the face.
+// newtonStep returns the step to the minimum on the plane of the face, on which each block keeps its sum. With H = U'DU,
+// that is -U⁻¹D⁻¹r, where r is what Gram and Schmidt's process leaves of U⁻ᵀ gradient, once it is orthogonal under D⁻¹
+// to U⁻ᵀ times each block's indicator.
 func (q *Quadratic) newtonStep() []float64 {
-	step := q.onFace(q.gradient)
-	q.ones = vec.Resize(q.ones, len(step))
-	level := step[0] // a constant added to the gradient changes nothing, and costs digits
-	for j := range step {
-		step[j] -= level
-		q.ones[j] = 1
+	step, k := q.onFace(q.gradient), len(q.face)
+	leaderOf, leaders := q.blocks.findLeaders(q.face)
+	for j, leader := range leaderOf { // a constant added to a block's gradient changes nothing, and costs digits
+		step[j] -= q.gradient[q.face[leader]]
 	}
 	q.factor.forward(step)
-	q.factor.forward(q.ones)
-	var cross, own float64
-	for j, d := range q.factor.diagonal {
-		scaled := q.ones[j] / d
-		cross += scaled * step[j]
-		own += scaled * q.ones[j]
+	q.normals = vec.Resize(q.normals, len(leaders)*k)
+	for b, leader := range leaders {
+		normal := q.normals[b*k:][:k]
+		for j, own := range leaderOf {
+			normal[j] = 0
+			if own == leader {
+				normal[j] = 1
+			}
+		}
+		q.factor.forward(normal)
+		for earlier := range b {
+			q.factor.reject(normal, q.normals[earlier*k:][:k])
+		}
+		q.factor.reject(step, normal)
 	}
-	multiplier := cross / own
 	for j, d := range q.factor.diagonal {
-		step[j] = (multiplier*q.ones[j] - step[j]) / d
+		step[j] /= -d
 	}
 	q.factor.backward(step)
 	// Rounding must not carry x off the plane, however ill-conditioned H is.
-	step[0] = 0
-	for _, v := range step[1:] {
-		step[0] -= v
+	for j, leader := range leaderOf {
+		if j == leader {
+			step[j] = 0
+		} else {
+			step[leader] -= step[j]
+		}
 	}
 	return step
 }
 
-// steepestOutside returns the coordinate off the face that most wants weight, or -1 if none does.
-func (q *Quadratic) steepestOutside() int {
+// mostViolated returns the constraint whose multiplier is furthest on the wrong side of zero, if any is.
+func (q *Quadratic) mostViolated(x, linear []float64) constraint {
+	if q.Limits == nil {
+		return q.steepestOutside()
+	}
+	b := &q.blocks
+	b.measureLevels(q.face, q.gradient, linear)
+	most, worst := b.mostViolated()
+	for i, slope := range q.gradient {
+		level, lower, upper := b.levels[b.of(i)], q.Limits.Min[i], q.Limits.Max[i]
+		if level.low-slope > most && x[i] < upper {
+			most, worst = level.low-slope, constraint{index: i}
+		} else if slope-level.high > most && x[i] > lower {
+			most, worst = slope-level.high, constraint{index: i, upper: true}
+		}
+	}
+	return worst
+}
+
+// steepestOutside is mostViolated on the simplex, where that is the bound of the least element of the gradient.
+func (q *Quadratic) steepestOutside() constraint {
 	level := math.Inf(1)
 	for _, i := range q.face {
 		level = min(level, q.gradient[i])
 	}
 	_, least, _ := vec.Range(q.gradient)
 	if !(least < level-1e-15*math.Abs(level)) {
-		return -1
+		return noConstraint
 	}
-	return slices.Index(q.gradient, least)
+	return constraint{index: slices.Index(q.gradient, least)}
 }

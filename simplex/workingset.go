@@ -28,25 +28,33 @@ const minEntering = 4
 
 // restart gives equal weight to the assets with the highest scores.
 func (w *workingSet) restart(scores []float64) {
-	w.assets, w.weights, w.filled = w.assets[:0], w.weights[:0], w.filled[:0]
+	w.truncate(0)
 	w.addBest(scores, math.Inf(-1))
 	Center(w.weights)
+}
+
+func (w *workingSet) truncate(size int) {
+	w.assets, w.weights, w.filled = w.assets[:size], w.weights[:size], w.filled[:size]
+}
+
+func (w *workingSet) add(asset int, weight float64) {
+	w.assets, w.weights, w.filled = append(w.assets, asset), append(w.weights, weight), append(w.filled, 0)
 }
 
 // revise drops the assets that have no weight and want none, and adds those that want it most.
 // It reports whether any joined.
 func (w *workingSet) revise(slopes []float64, tolerance float64) bool {
-	w.dropIdle(func(asset int) bool { return slopes[asset] > 0 })
+	w.drop(func(j int) bool { return !(w.weights[j] > 0 || slopes[w.assets[j]] > 0) })
 	kept := len(w.assets)
 	w.addBest(slopes, tolerance)
 	return len(w.assets) > kept
 }
 
-// dropIdle drops the assets that have no weight, unless they are wanted.
-func (w *workingSet) dropIdle(wanted func(asset int) bool) {
+// drop removes the assets at some places in the set. The last asset fills each place.
+func (w *workingSet) drop(unwanted func(j int) bool) {
 	kept := len(w.assets)
 	for j := kept - 1; j >= 0; j-- {
-		if w.weights[j] > 0 || wanted(w.assets[j]) {
+		if !unwanted(j) {
 			continue
 		}
 		kept--
@@ -57,12 +65,19 @@ func (w *workingSet) dropIdle(wanted func(asset int) bool) {
 			}
 		}
 	}
-	w.assets, w.weights, w.filled = w.assets[:kept], w.weights[:kept], w.filled[:kept]
+	w.truncate(kept)
 }
 
 // addBest adds the outside assets with the highest scores above a floor, at most doubling the set.
 func (w *workingSet) addBest(scores []float64, floor float64) {
-	room, best := max(minEntering, len(w.assets)), w.scratch[:0]
+	for _, i := range w.best(scores, floor, max(minEntering, len(w.assets))) {
+		w.add(i, 0)
+	}
+}
+
+// best returns the outside assets with the highest scores above a floor, as many as there is room for.
+func (w *workingSet) best(scores []float64, floor float64, room int) []int {
+	best := w.scratch[:0]
 	for i, score := range scores {
 		if !(score > floor) || slices.Contains(w.assets, i) {
 			continue
@@ -77,10 +92,8 @@ func (w *workingSet) addBest(scores []float64, floor float64) {
 			floor = scores[best[room-1]]
 		}
 	}
-	for _, i := range best {
-		w.assets, w.weights, w.filled = append(w.assets, i), append(w.weights, 0), append(w.filled, 0)
-	}
 	w.scratch = best
+	return best
 }
 
 // column returns an asset's relatives in the block of rows that starts at from.
@@ -93,12 +106,12 @@ func (w *workingSet) column(j, from int) []float64 {
 func (w *workingSet) forgetRows() {
 	kept := 0
 	for j, weight := range w.weights {
-		if weight > 0 {
+		if weight > 0 || w.assets[j] == stayingID {
 			w.assets[kept], w.weights[kept] = w.assets[j], weight
 			kept++
 		}
 	}
-	w.assets, w.weights, w.filled = w.assets[:kept], w.weights[:kept], w.filled[:kept]
+	w.truncate(kept)
 	clear(w.filled)
 }
 

@@ -103,7 +103,7 @@ func noRegret() []Definition {
 		Guarantee: "regret O(log T) for bounded relatives; one crash of the leader can ruin it",
 		Learner:   func(set oco.Set, _ Settings) oco.Learner { return oco.NewLeader(set, 0) },
 		New: func(u *engine.Universe, _ Settings) (engine.Strategy, error) {
-			return learner.Leader(u, oco.NewLeader(portfolios(u), 0)), nil
+			return learner.Leader(u, oco.NewLeader(u.FeasibleSet(), 0)), nil
 		},
 	}, {
 		Name: "ftrl-exact", Summary: "ftl with a pull of lambda |b - u|² / 2 toward equal weights",
@@ -111,7 +111,7 @@ func noRegret() []Definition {
 		Parameters: []Parameter{Number("lambda", 1, 0, 1e6, "the strength of the pull")},
 		Learner:    func(set oco.Set, s Settings) oco.Learner { return oco.NewLeader(set, s.Number("lambda")) },
 		New: func(u *engine.Universe, s Settings) (engine.Strategy, error) {
-			return learner.Leader(u, oco.NewLeader(portfolios(u), s.Number("lambda"))), nil
+			return learner.Leader(u, oco.NewLeader(u.FeasibleSet(), s.Number("lambda"))), nil
 		},
 	}, {
 		Name: "ons", Summary: "online Newton step",
@@ -162,7 +162,7 @@ func optimistic(set oco.Set, s Settings) oco.Learner {
 	return &oco.Centered{GradientLearner: oco.NewOptimistic(set, hint)}
 }
 
-// portfolios is the set that the learners play.
+// portfolios is the set of the learners that know nothing of limits.
 func portfolios(u *engine.Universe) oco.Simplex { return oco.Simplex(u.Size()) }
 
 func learningRate() Parameter { return Number("eta", 0.05, 0, huge, "the learning rate") }

@@ -149,9 +149,9 @@ func (*bandit) Scope() engine.Scope {
 	return engine.Scope{Obstacle: engine.Obstacle{Reason: "the guarantee holds on average over seeds, not in each run"}}
 }
 
-// Leader returns the strategy that shows a learner all the losses so far.
+// Leader returns the strategy that shows a learner all the losses so far. Its set must be the feasible one.
 func Leader(u *engine.Universe, learner *oco.Leader) engine.Strategy {
-	s := &leader{player: play(u, learner), leader: learner}
+	s := &leader{player: play(u, learner), leader: learner, total: oco.LogTotal{Limits: u.Limits()}}
 	u.OnChange(s.total.Reset)
 	return s
 }

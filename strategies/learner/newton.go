@@ -9,14 +9,17 @@ import (
 	"example.com/backtest/simplex"
 )
 
-// NewtonStep is the online Newton step. It holds (1 - eta) p + eta / n, where p minimises p'Ap/2 - c·p on
-// the simplex, for g = x / x·b, A = I + Σgg' and c = delta (1 + 1/beta) Σg.
+// NewtonStep is the online Newton step. It holds (1 - eta) p + eta u, where u is the centre of the feasible set, and p
+// minimises p'Ap/2 - c·p on that set, for g = x / x·b, A = I + Σgg' and c = delta (1 + 1/beta) Σg.
 func NewtonStep(u *engine.Universe, delta, beta, eta float64) engine.Strategy {
-	s := &newtonStep{slope: delta*(1+1/beta) - 1, eta: eta}
+	s := &newtonStep{slope: delta*(1+1/beta) - 1, eta: eta, limits: u.Limits()}
 	s.Init(u)
+	s.limits.Center(s.Weights)
 	s.enlarge(u.Size())
 	u.TrackSlots(&s.slots, s.resetSlot)
 	u.OnChange(s.excludeEmptySlots)
+	s.findFeasibleSet()
+	u.OnChange(s.findFeasibleSet)
 	return s
 }
 
@@ -26,6 +29,9 @@ type newtonStep struct {
 	engine.Portfolio
 	slope, eta float64
 	loss       oco.Log
+	limits     *simplex.Limits
+	center     []float64
+	err        error
 
 	// Vectors and the matrix are indexed by slot, since the matrix is too large to move whenever an asset lists.
 	slots         []int
@@ -49,14 +55,36 @@ func (s *newtonStep) Observe(p *engine.Period) {
 	s.squares, s.largest = s.squares+vec.Dot(d, d), max(s.largest, top)
 	vec.AddScaled(s.linear, s.linear, d, -s.slope, 0)
 	if p.Number == 1 { // a near guess spares adding or dropping most assets one by one
-		simplex.Step(s.point, s.point, s.linear, -1, s.linear[0])
+		s.quadratic.Limits.Step(s.point, s.point, s.linear, -1, s.linear[0])
 	}
 	s.quadratic.Update(d)
-	s.quadratic.Minimize(s.point, &s.curvature, s.linear)
-	equal := s.eta / float64(len(s.slots))
+	s.err = s.quadratic.Minimize(s.point, &s.curvature, s.linear)
 	for i, slot := range s.slots {
-		s.Weights[i] = (1-s.eta)*s.point[slot] + equal
+		s.Weights[i] = (1-s.eta)*s.point[slot] + s.eta*s.center[i]
 	}
+}
+
+func (s *newtonStep) Target(*engine.Close) ([]float64, error) { return s.Weights, s.err }
+
+// findFeasibleSet finds the centre, and states any limits by slot. An empty slot has a maximum of 0.
+func (s *newtonStep) findFeasibleSet() {
+	s.center = vec.Resize(s.center, len(s.slots))
+	s.limits.Center(s.center)
+	if s.limits == nil {
+		return
+	}
+	bySlot := &simplex.Limits{Min: make([]float64, len(s.point)), Max: make([]float64, len(s.point))}
+	for i, slot := range s.slots {
+		bySlot.Min[slot], bySlot.Max[slot] = s.limits.Min[i], s.limits.Max[i]
+	}
+	for _, g := range s.limits.Groups {
+		slots := make([]int, len(g.Assets))
+		for j, i := range g.Assets {
+			slots[j] = s.slots[i]
+		}
+		bySlot.Groups = append(bySlot.Groups, simplex.Group{Assets: slots, Min: g.Min, Max: g.Max})
+	}
+	s.quadratic.Limits = bySlot
 }
 
 func (s *newtonStep) enlarge(slots int) {

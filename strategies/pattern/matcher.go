@@ -1,5 +1,5 @@
 // Package pattern is pattern matching. An expert picks the past periods whose preceding window was like the
-// latest one, and holds the log-optimal portfolio of those periods.
+// latest one, and holds the log-optimal portfolio of those periods, within the limits.
 package pattern
 
 import (
@@ -36,8 +36,22 @@ func Match(u *engine.Universe, experts Experts) engine.Strategy {
 	}
 	m.Ensemble, m.task = mixer.NewEnsemble(count, u.Size()), m.moveExperts
 	m.Track(u)
-	u.OnChange(func() { m.past, m.history = nil, simplex.History{} })
+	m.restart()
+	u.OnChange(m.restart)
+	u.Limits().Center(m.Weights)
+	for _, portfolio := range m.Portfolios {
+		copy(portfolio, m.Weights)
+	}
 	return m
+}
+
+// restart forgets what was worked out for other assets. The searches run in parallel, so each has its own copy of the limits.
+func (m *matcher) restart() {
+	limits := m.universe.Limits()
+	m.past, m.history, m.base.Limits = nil, simplex.History{}, limits
+	for i := range m.searches {
+		m.searches[i].solver.Limits = limits.Copy()
+	}
 }
 
 type matcher struct {
@@ -96,7 +110,7 @@ func (m *matcher) moveExperts(index int) {
 		portfolio := m.Portfolios[index*levels+level]
 		switch {
 		case count == 0:
-			simplex.Center(portfolio)
+			s.solver.Limits.Center(portfolio)
 		case level > 0 && count == s.counts[level-1]:
 			copy(portfolio, m.Portfolios[index*levels+level-1])
 		default:

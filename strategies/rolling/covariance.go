@@ -24,7 +24,9 @@ type Covariance struct {
 }
 
 // Estimate takes rows of n relatives. It reports false if they are flat or too large to square.
-func (c *Covariance) Estimate(past []float64, n int) bool { return c.estimate(sample{relatives: past}, n) }
+func (c *Covariance) Estimate(past []float64, n int) bool {
+	return c.estimate(sample{relatives: past}, n)
+}
 
 // estimate gives CASH no variance, and leaves it out of the shrinkage.
 func (c *Covariance) estimate(s sample, n int) bool {
@@ -83,8 +85,8 @@ func (c *Covariance) Row(i int) []float64 {
 	return c.rows[i]
 }
 
-// times sets dst to C x.
-func (c *Covariance) times(dst, x []float64) {
+// Times sets dst to C x. dst may be x.
+func (c *Covariance) Times(dst, x []float64) {
 	vec.Dots(c.exposures, x, c.factors, len(x))
 	vec.Product(dst, x, c.diagonal, 1)
 	vec.Combine(dst, c.exposures, c.factors, len(x))
@@ -92,10 +94,15 @@ func (c *Covariance) times(dst, x []float64) {
 
 // Variance returns the variance of a portfolio's return in one period.
 func (c *Covariance) Variance(weights []float64) float64 {
+	return c.squares(weights) / float64(c.periods()-1)
+}
+
+// squares returns weights' C weights.
+func (c *Covariance) squares(weights []float64) float64 {
 	vec.Dots(c.exposures, weights, c.factors, len(weights))
 	squares := vec.Dot(c.exposures, c.exposures)
 	for i, w := range weights {
 		squares += c.diagonal[i] * w * w
 	}
-	return squares / float64(c.periods()-1)
+	return squares
 }

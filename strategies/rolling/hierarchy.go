@@ -13,10 +13,11 @@ import (
 // inverse-variance weights.
 func HierarchicalRiskParity(shrink float64) Rule {
 	h := &hierarchy{Covariance: Covariance{Shrink: shrink}}
-	return onCovariance(&h.Covariance, func(weights []float64) {
+	return onCovariance(&h.Covariance, func(weights []float64, _ sample) error {
 		h.inverses = h.standardize(h.inverses)
 		h.span()
 		h.split(weights, h.leaves(), 1)
+		return nil
 	})
 }
 

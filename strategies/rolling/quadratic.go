@@ -28,7 +28,7 @@ type quadratic struct {
 }
 
 // minimize starts from the portfolio b, and replaces it.
-func (q *quadratic) minimize(b []float64) {
+func (q *quadratic) minimize(b []float64) error {
 	q.findFace(b)
 	solved := false
 	// With little shrinkage the dual is all corners, so it is approached by way of larger diagonals, each
@@ -39,10 +39,17 @@ func (q *quadratic) minimize(b []float64) {
 		solved = q.maximizeDual(b) && doublings == 0
 		vec.Scale(q.diagonal, q.diagonal, 1/factor)
 	}
-	if !solved || 2*len(q.face) <= q.periods() {
-		q.active.Reset()
-		q.active.Minimize(b, &q.Covariance, q.linear)
+	if solved && 2*len(q.face) > q.periods() {
+		return nil
 	}
+	return q.minimizeWithin(b, nil)
+}
+
+// minimizeWithin is minimize by the active-set method alone, within limits that may be nil.
+func (q *quadratic) minimizeWithin(b []float64, limits *simplex.Limits) error {
+	q.active.Reset()
+	q.active.Limits = limits
+	return q.active.Minimize(b, &q.Covariance, q.linear)
 }
 
 func (q *quadratic) findFace(b []float64) {

@@ -8,65 +8,38 @@ import (
 )
 
 // onCovariance returns the rule that estimates c and then moves the last weights, or else holds equal ones.
-func onCovariance(c *Covariance, move func(weights []float64)) Rule {
+func onCovariance(c *Covariance, move func(weights []float64, s sample) error) Rule {
 	return Rule{measuresRisk: true, choose: func(weights []float64, s sample) error {
 		if !c.estimate(s, len(weights)) {
-			simplex.Center(weights)
+			s.limits.Center(weights)
 			return nil
 		}
 		normalize(weights)
-		move(weights)
-		return nil
+		return move(weights, s)
 	}}
 }
 
 // onCorrelation is onCovariance for a move of z ∝ b s, under the correlations, where s holds the volatilities.
-func onCorrelation(c *Covariance, move func(z []float64)) Rule {
+func onCorrelation(c *Covariance, move func(z []float64) error) Rule {
 	var inverses []float64
-	return onCovariance(c, func(weights []float64) {
+	return onCovariance(c, func(weights []float64, _ sample) error {
 		inverses = c.standardize(inverses)
 		vec.Quotient(weights, weights, inverses, 0)
 		normalize(weights)
-		move(weights)
+		err := move(weights)
 		vec.Product(weights, weights, inverses, 1)
 		normalize(weights)
-	})
-}
-
-// MinVariance minimises b'Cb on the simplex, for the [Covariance] C with that shrinkage.
-func MinVariance(shrink float64) Rule {
-	rule := MeanVariance(shrink, math.Inf(1))
-	rule.mayHoldCash = false
-	return rule
-}
-
-// MeanVariance maximises b·m - aversion b'Cb / 2, for the mean m and the [Covariance] C of one period's returns.
-func MeanVariance(shrink, aversion float64) Rule {
-	q := &quadratic{Covariance: Covariance{Shrink: shrink}}
-	rule := onCovariance(&q.Covariance, func(weights []float64) {
-		_, _, top := vec.Range(q.returns.Means)
-		q.linear = vec.Resize(q.linear, len(weights))
-		clear(q.linear)
-		vec.AddScaled(q.linear, q.linear, q.returns.Means, -float64(q.periods()-1)/aversion, top)
-		q.minimize(weights)
-	})
-	rule.mayHoldCash = true
-	return rule
-}
-
-// MaxDiversification maximises b·s / sqrt(b'Cb), for the volatilities s. That is the least variance under the correlations.
-func MaxDiversification(shrink float64) Rule {
-	q := &quadratic{Covariance: Covariance{Shrink: shrink}}
-	return onCorrelation(&q.Covariance, func(z []float64) {
-		q.linear = vec.Resize(q.linear, len(z))
-		q.minimize(z)
+		return err
 	})
 }
 
 // RiskParity makes b_i (Cb)_i the same for every asset.
 func RiskParity(shrink float64) Rule {
 	p := &parity{Covariance: Covariance{Shrink: shrink}}
-	return onCorrelation(&p.Covariance, p.solve)
+	return onCorrelation(&p.Covariance, func(z []float64) error {
+		p.solve(z)
+		return nil
+	})
 }
 
 // parity minimises z'Cz/2 - Σ log z, where z_i (Cz)_i = 1 (Spinu 2013), by damped Newton steps z ← z (1 + step).
@@ -82,10 +55,10 @@ func (p *parity) solve(z []float64) {
 	if _, least, _ := vec.Range(z); least == 0 { // a new asset
 		simplex.Center(z)
 	}
-	p.times(p.image, z)
+	p.Times(p.image, z)
 	vec.Scale(z, z, math.Sqrt(float64(len(z))/vec.Dot(z, p.image)))
 	for range 200 {
-		p.times(p.image, z)
+		p.Times(p.image, z)
 		vec.Excess(p.residual, z, p.image)
 		vec.Scale(p.residual, p.residual, -1)
 		p.newtonStep(z)
@@ -107,7 +80,7 @@ func (p *parity) newtonStep(z []float64) {
 	enough := max(squares*min(squares/float64(len(z)), 0.01), 1e-26)
 	for i := 0; i < 4*p.periods()+20 && squares > enough; i++ {
 		vec.Product(p.image, p.direction, z, 1)
-		p.times(p.image, p.image)
+		p.Times(p.image, p.image)
 		vec.Product(p.image, p.image, z, 1)
 		vec.AddScaled(p.image, p.image, p.direction, 1, 0)
 		length := squares / vec.Dot(p.direction, p.image)

@@ -15,6 +15,8 @@ type Rule struct {
 	measuresRisk bool
 	// mayHoldCash shows the rule the asset CASH.
 	mayHoldCash bool
+	// keepsLimits shows the rule the limits on weights. The engine scales any other rule's target.
+	keepsLimits bool
 }
 
 // A sample is what a rule is told of the assets that it may hold.
@@ -23,6 +25,9 @@ type sample struct {
 	relatives []float64
 	// hasCash reports that the last asset is CASH.
 	hasCash bool
+	// budget is the share of the wealth that these assets hold. The weights and the limits, which may be nil, are shares of that.
+	budget float64
+	limits *simplex.Limits
 }
 
 // Allocate returns the strategy that applies a rule to the assets listed at each close that decides. An asset that
@@ -54,8 +59,7 @@ func (s *allocator) Target(c *engine.Close) ([]float64, error) {
 	if !c.Decides {
 		return nil, nil
 	}
-	n, cash := len(s.target), s.universe.Cash()
-	risky := n
+	risky, cash := len(s.target), s.universe.Cash()
 	if cash >= 0 {
 		risky = cash
 	}
@@ -73,19 +77,34 @@ func (s *allocator) Target(c *engine.Close) ([]float64, error) {
 	if hasCash {
 		s.eligible = append(s.eligible, cash)
 	}
-	in := sample{relatives: c.Past(s.window), hasCash: hasCash}
-	if len(s.eligible) == n {
+	in := sample{relatives: c.Past(s.window), hasCash: hasCash, budget: 1}
+	if s.rule.keepsLimits {
+		in.limits = s.universe.Limits()
+	}
+	if len(s.eligible) == len(s.target) {
 		return s.target, s.rule.choose(s.target, in)
 	}
+	return s.target, s.chooseAmongEligible(in)
+}
+
+// chooseAmongEligible narrows a sample of all the assets. Those left out get nothing, or the least that the limits allow.
+func (s *allocator) chooseAmongEligible(in sample) error {
+	n := len(s.target)
 	s.past = pickColumns(s.past, in.relatives, n, s.eligible)
 	s.weights = pickColumns(s.weights, s.target, n, s.eligible)
 	in.relatives = s.past
-	err := s.rule.choose(s.weights, in)
 	clear(s.target)
-	for j, i := range s.eligible {
-		s.target[i] = s.weights[j]
+	if in.limits != nil {
+		in.limits, in.budget = in.limits.Restrict(s.target, s.eligible)
 	}
-	return s.target, err
+	if in.budget == 0 {
+		return nil
+	}
+	err := s.rule.choose(s.weights, in)
+	for j, i := range s.eligible {
+		s.target[i] = in.budget * s.weights[j]
+	}
+	return err
 }
 
 // findEligible lists those of the first count assets that the rule can judge.

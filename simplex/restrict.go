@@ -1,0 +1,81 @@
+package simplex
+
+import (
+	"slices"
+
+	"example.com/backtest/internal/vec"
+)
+
+// Restrict returns the limits on some ascending assets when the others are held as little as they may be. It writes the
+// others' weights into x, with 0 for the chosen assets. The limits apply to shares of the budget, which is the wealth
+// that is left, or as much of it as the chosen assets can take. A budget of 0 has no limits.
+//
+// The others have their minimums. If the chosen assets of a group cannot reach its minimum, its others share the
+// shortfall equally, each within its maximum.
+func (l *Limits) Restrict(x []float64, assets []int) (restricted *Limits, budget float64) {
+	copy(x, l.Min)
+	most := make([]float64, len(x))
+	chosen := make([]bool, len(x))
+	for _, i := range assets {
+		x[i], most[i], chosen[i] = 0, l.Max[i], true
+	}
+	for _, g := range l.Groups {
+		if needed := g.Min - g.sum(most); needed > g.sum(x) {
+			l.raiseEqually(x, slices.DeleteFunc(slices.Clone(g.Assets), func(i int) bool { return chosen[i] }), needed)
+		}
+	}
+	restricted = new(Limits)
+	l.around(restricted, assets, x)
+	others, _, _ := vec.Range(x)
+	_, reach, _ := restricted.Reach()
+	budget = min(1-others, reach)
+	if budget < Slack {
+		return nil, 0
+	}
+	share := func(weight float64) float64 { return min(weight/budget, 1) }
+	for j := range assets {
+		restricted.Min[j], restricted.Max[j] = share(restricted.Min[j]), share(restricted.Max[j])
+	}
+	for k, g := range restricted.Groups {
+		restricted.Groups[k].Min, restricted.Groups[k].Max = share(g.Min), share(g.Max)
+	}
+	return restricted, budget
+}
+
+// raiseEqually gives some assets their minimums plus one amount, each within its maximum, so that they sum to a total.
+func (l *Limits) raiseEqually(x []float64, assets []int, total float64) {
+	if len(assets) == 0 {
+		return
+	}
+	lower, upper, raised := pick(nil, l.Min, assets), pick(nil, l.Max, assets), make([]float64, len(assets))
+	clipToSum(raised, lower, lower, upper, total, 0, 1)
+	for j, i := range assets {
+		x[i] = raised[j]
+	}
+}
+
+// around sets dst to the limits on some assets while the others keep their weights. Those are in others, which has 0 for the chosen assets.
+func (l *Limits) around(dst *Limits, assets []int, others []float64) {
+	dst.Min, dst.Max = pick(dst.Min, l.Min, assets), pick(dst.Max, l.Max, assets)
+	dst.Groups = vec.Resize(dst.Groups, len(l.Groups))
+	for k, g := range l.Groups {
+		taken := g.sum(others)
+		dst.Groups[k] = Group{Assets: dst.Groups[k].Assets[:0], Min: max(g.Min-taken, 0), Max: max(g.Max-taken, 0)}
+	}
+	p := l.space()
+	p.groupOf = l.groupNumbers(p.groupOf)
+	for j, i := range assets {
+		if k := p.groupOf[i]; k < len(dst.Groups) {
+			dst.Groups[k].Assets = append(dst.Groups[k].Assets, j)
+		}
+	}
+}
+
+// pick returns, in dst, the values at some indices.
+func pick(dst, values []float64, indices []int) []float64 {
+	dst = vec.Resize(dst, len(indices))
+	for j, i := range indices {
+		dst[j] = values[i]
+	}
+	return dst
+}
