@@ -44,22 +44,17 @@ func (j *job) loadMembers() error {
 		return nil
 	}
 	m := j.market
-	rows, err := data.ReadMembers(j.Members, m, j.dataOptions())
+	members, err := data.ReadMembers(j.Members, m, j.reading.LeavesOut, j.dataOptions())
 	if err != nil {
 		return err
 	}
+	if members.Absent != nil {
+		j.console.Note(fmt.Sprintf("Note: going on without %s that the data lack: %s", text.Count(len(members.Absent), "member"), text.List(members.Absent)))
+	}
 	columns := map[int]bool{}
-	for _, row := range rows {
-		if row.From >= row.To || row.From > m.Periods() { // it is outside the data's time
-			continue
-		}
-		column, found, err := j.find(row.Asset, row.Place)
-		if err != nil {
-			return err
-		} else if found {
-			columns[column] = true
-			j.rules.Members = append(j.rules.Members, engine.Membership{Asset: m.Assets[column], From: row.From, To: row.To})
-		}
+	for _, stay := range members.Stays {
+		columns[stay.Asset] = true
+		j.rules.Members = append(j.rules.Members, engine.Membership{Asset: m.Assets[stay.Asset], From: stay.From, To: stay.To})
 	}
 	if len(columns) == 0 {
 		return fmt.Errorf("%s: none of the data's assets is a member in their time", j.Members)
@@ -77,16 +72,7 @@ func (j *job) loadMembers() error {
 	return nil
 }
 
-// find returns the column of an asset that a file names. It is an error if the data lack it, unless it was left out.
-func (j *job) find(name, place string) (column int, found bool, err error) {
-	column, found = j.market.Find(name)
-	if !found && !j.leftOut(name) {
-		err = fmt.Errorf("%s: the data have no asset named %q; correct or remove the row", place, name)
-	}
-	return column, found, err
-}
-
-// loadGroups returns the assets of each group, by its name.
+// loadGroups returns the assets of each group, by its name. The file may cover more assets than the data.
 func (j *job) loadGroups() (names []string, assets [][]string, err error) {
 	if j.Groups == "" {
 		return nil, nil, nil
@@ -96,21 +82,31 @@ func (j *job) loadGroups() (names []string, assets [][]string, err error) {
 		return nil, nil, err
 	}
 	groupOf := map[int]int{}
-	for _, row := range rows {
-		group := indexFold(names, row.Group)
+	for _, row := range slices.DeleteFunc(rows, func(row data.GroupRow) bool { return row.Group == "" }) {
+		group := slices.Index(names, row.Group)
 		if group < 0 {
 			group, names, assets = len(names), append(names, row.Group), append(assets, nil)
 		}
-		column, found, err := j.find(row.Asset, row.Place)
+		column, found := j.market.Find(row.Asset)
 		earlier, repeated := groupOf[column]
 		switch {
-		case err != nil:
-			return nil, nil, err
 		case found && repeated && earlier != group:
 			return nil, nil, fmt.Errorf("%s: %q is already in the group %q; an asset may be in only one", row.Place, row.Asset, names[earlier])
 		case found && !repeated:
 			groupOf[column], assets[group] = group, append(assets[group], j.market.Assets[column])
 		}
+	}
+	if len(groupOf) == 0 {
+		return nil, nil, fmt.Errorf("%s: puts none of the data's assets (%s) in a group; check the names", j.Groups, text.List(j.market.Assets))
+	}
+	var loose []string
+	for column, name := range j.market.Assets {
+		if _, grouped := groupOf[column]; !grouped && !j.market.IsCash(column) {
+			loose = append(loose, name)
+		}
+	}
+	if loose != nil {
+		j.console.Note("Note: in no group, and so under no group's limits: " + text.List(loose))
 	}
 	return names, assets, nil
 }

@@ -2,6 +2,7 @@ package data
 
 import (
 	"errors"
+	"maps"
 	"os"
 	"regexp"
 	"slices"
@@ -109,18 +110,24 @@ func (o *Options) set(key, value string) (err error) {
 	case "traded":
 		o.Traded = value
 	case "unit":
-		o.unit = strings.ToLower(value)
+		o.unit, err = oneOf(value, slices.Sorted(maps.Keys(rateUnits))...)
 	case "dated":
-		o.datedByPeriodEnd, err = true, mustBe(value, "period-end")
+		_, err = oneOf(value, "period-end")
+		o.datedByPeriodEnd = true
+	case "absent":
+		_, err = oneOf(value, "skip")
+		o.skipsAbsent = true
+	case "others":
+		o.others, err = oneOf(value, "in", "out")
 	}
 	return err
 }
 
-func mustBe(value, only string) error {
-	if !strings.EqualFold(value, only) {
-		return errors.New("it must be " + only)
+func oneOf(value string, choices ...string) (string, error) {
+	if !slices.Contains(choices, strings.ToLower(value)) {
+		return "", errors.New("it must be " + strings.Join(choices, " or "))
 	}
-	return nil
+	return strings.ToLower(value), nil
 }
 
 // adviseForFile gives the advice in an error as options to add to what was typed for a file.

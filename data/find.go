@@ -7,6 +7,7 @@ import (
 
 	"example.com/backtest/data/internal/layout"
 	"example.com/backtest/data/internal/lists"
+	"example.com/backtest/data/internal/sidelist"
 	"example.com/backtest/data/internal/table"
 )
 
@@ -48,7 +49,7 @@ func (m *Market) Find(name string) (column int, ok bool) {
 		}
 	})
 	if column, ok = x.exact[name]; !ok {
-		column, ok = x.folded[layout.Fold(unguarded(name))]
+		column, ok = x.folded[layout.Fold(sidelist.Unguarded(name))]
 	}
 	return column, ok
 }

@@ -79,8 +79,8 @@ type Options struct {
 	Formats []format.Format
 
 	// These are options of one side file.
-	unit             string
-	datedByPeriodEnd bool
+	unit, others                  string
+	datedByPeriodEnd, skipsAbsent bool
 }
 
 // forStages returns the options for one file.
@@ -235,7 +235,7 @@ func (l *loader) build(dated dates.Window) (*Market, error) {
 	m.shiftedMidnights = slices.ContainsFunc(l.tables, func(t *table.Table) bool { return t.ShiftedMidnights })
 	m.isAdjusted = !slices.ContainsFunc(l.tables, func(t *table.Table) bool { return !t.Adjusted })
 	m.names.codes = codesOf(l.tables)
-	l.reading.describe(m, &b, l.tables)
+	l.reading.describe(m, &b, l.tables, l.PeriodsPerYear > 0)
 	for _, beside := range b.Beside {
 		m.quotes = append(m.quotes, beside.Quotes)
 	}
@@ -260,7 +260,7 @@ func (l *loader) selectAssets() error {
 	if err := l.wanted.Check(l.ExcludeAbsent); err != nil {
 		return err
 	}
-	l.reading.names = l.wanted.Seen()
+	l.reading.names, l.reading.listsAssets = l.wanted.Seen(), len(l.Assets) > 0
 	l.setAside()
 	if len(l.tables) == 0 && len(l.Exclude) > 0 {
 		return option.Invalid("Exclude", "{Exclude}: no asset is left")

@@ -1,63 +1,135 @@
 package data
 
 import (
+	"maps"
 	"slices"
+	"strings"
 
 	"example.com/backtest/data/internal/dates"
 	"example.com/backtest/data/internal/layout"
+	"example.com/backtest/data/internal/sidelist"
+	"example.com/backtest/internal/text"
+	"example.com/backtest/option"
 )
 
-// A MemberRow is one stay of an asset in a universe: it joins at the close From and leaves at the close
-// To. A date after the last close is T+1. Place names the file, line and column, for errors.
-type MemberRow struct {
-	Asset, Place string
-	From, To     int
+// Members says when the assets of a market belong to a universe.
+type Members struct {
+	Stays []Stay
+	// Absent names the members that the market lacks, if the path carries ":absent=skip". They are otherwise an error.
+	Absent []string
 }
 
-// ReadMembers reads a file of asset,from,to rows, which hold dates or, for a market without any,
-// numbers of closes. A date means the close at which [ReadWeights] would trade. Of the options it uses
-// Stdin, Formats and DateOrder.
-func ReadMembers(path string, m *Market, o Options) ([]MemberRow, error) {
-	own := o.forSideFile()
-	own.DateOrder = o.DateOrder
-	return readSideFile(path, textKeys, own, &o, func(path string, own Options) ([]MemberRow, error) { return readMembers(path, m, &own) })
+// A Stay is a time in a universe: the asset of a column joins at the close From, and leaves at the later close To,
+// which is T+1 if it does not.
+type Stay struct{ Asset, From, To int }
+
+// A namedStay is a [Stay] as a file gives it.
+type namedStay struct {
+	name     string
+	from, to int
 }
 
-func readMembers(path string, m *Market, o *Options) ([]MemberRow, error) {
-	l, err := readList(path, o, listField{name: "asset"},
-		listField{"from", []string{"start", "begin", "since", "added", "joined", "entry", "in", "mbrstartdt"}},
-		listField{"to", []string{"end", "ending", "until", "thru", "through", "removed", "left", "exit", "out", "mbrenddt"}})
+var (
+	fromField   = sidelist.Field{Name: "from", Words: []string{"start", "begin", "since", "add", "added", "additions", "joined", "entry", "in", "mbrstartdt"}, Class: layout.DateCell}
+	toField     = sidelist.Field{Name: "to", Words: []string{"end", "ending", "until", "thru", "through", "remove", "removed", "removals", "deleted", "deletions", "left", "exit", "out", "mbrenddt"}, Class: layout.DateCell}
+	actionField = sidelist.Field{Name: "action", Words: []string{"change", "event", "type", "status"}}
+)
+
+// ReadMembers reads a file of asset,from,to rows, of dated snapshots, or of dated additions and removals. A date means
+// the close at which [ReadWeights] would trade; for a market without dates, it is the number of a close. leftOut reports
+// the names that the market lacks by the user's choice. The options are as for [ReadWeights].
+func ReadMembers(path string, m *Market, leftOut func(name string) bool, o Options) (*Members, error) {
+	keys := slices.Concat(listKeys, []string{"date-column", "absent", "others"})
+	return readList(path, keys, &o, []sidelist.Field{assetField, fromField, toField, actionField}, func(l *sidelist.List, own *Options) (*Members, error) {
+		stays, err := (&membersFile{List: l, market: m, options: own}).read()
+		if err != nil {
+			return nil, err
+		}
+		members, absent := new(Members), map[string]bool{}
+		for _, stay := range stays {
+			if stay.from >= stay.to || stay.from > m.Periods() { // it is outside the data's time
+				continue
+			}
+			if asset, found := m.Find(stay.name); found {
+				members.Stays = append(members.Stays, Stay{asset, stay.from, stay.to})
+			} else if !leftOut(stay.name) {
+				absent[stay.name] = true
+			}
+		}
+		members.Absent = slices.Sorted(maps.Keys(absent))
+		if members.Absent != nil && !own.skipsAbsent {
+			return nil, option.Errorf("the data lack %s: %s; a test without them may flatter every strategy, so add their prices, or give {Absent} skip to go on",
+				text.Count(len(absent), "member"), text.Short(strings.Join(members.Absent, ", "), 10_000))
+		}
+		return members, nil
+	})
+}
+
+type membersFile struct {
+	*sidelist.List
+	market  *Market
+	options *Options
+}
+
+func (f *membersFile) read() ([]namedStay, error) {
+	date, err := f.dateColumn()
+	if err != nil {
+		return nil, err
+	} else if date != nil {
+		return f.readDated(date)
+	}
+	columns, err := f.Find(fromField, toField)
 	if err != nil {
 		return nil, err
 	}
-	bounds, err := readBounds(l, m.Times != nil, o.DateOrder)
+	bounds, err := f.readDates(columns...)
 	if err != nil {
 		return nil, err
 	}
-	members := make([]MemberRow, len(l.rows))
-	for i, row := range l.rows {
-		members[i] = MemberRow{l.name(&row), l.place(&row), 0, m.Periods() + 1}
-	}
-	closeOf := m.boundCloses()
-	for k, b := range bounds {
-		if b.cell.Column == l.columns[1] {
-			members[b.row].From = closeOf(b)
-			continue
+	stays := make([]namedStay, len(f.Rows))
+	for i, row := range f.Rows {
+		from, joins := bounds[row.Cell(columns[0].Index).Text]
+		to, leaves := bounds[row.Cell(columns[1].Index).Text]
+		if !leaves {
+			to.close = f.market.Periods() + 1
+		} else if joins && to.precedes(from) {
+			return nil, f.Cell(&row, columns[1]).Errorf("is before the asset joins, at %s; correct one of them", row.Cell(columns[0].Index).Text)
 		}
-		members[b.row].To = closeOf(b)
-		if k > 0 && bounds[k-1].row == b.row && b.precedes(bounds[k-1]) {
-			return nil, b.cell.Errorf("is before the asset joins, at %s; correct one of them", bounds[k-1].cell.Text)
-		}
+		stays[i] = namedStay{f.Name(&row), from.close, to.close}
 	}
-	return members, nil
+	return stays, nil
 }
 
-// A bound is the date at which an asset joins or leaves.
+// dateColumn returns the column that dates snapshots or changes, or nil if the rows are stays.
+func (f *membersFile) dateColumn() (*layout.Column, error) {
+	if f.options.DateColumn != "" {
+		return layout.NamedColumn("DateColumn", f.Columns, f.options.DateColumn)
+	}
+	if f.Columns == nil && len(f.Rows) > 0 && f.Rows[0].Cell(0).Class == layout.DateCell {
+		f.Key.Index = 1
+		return &layout.Column{Name: "date"}, nil
+	}
+	var date *layout.Column
+	for _, c := range f.Columns {
+		isBound := slices.Contains(f.Headed(fromField), c) || slices.Contains(f.Headed(toField), c)
+		switch {
+		case isBound && !f.Holds(c, layout.WordCell) && f.Key != nil, isBound && f.Holds(c, layout.DateCell):
+			return nil, nil
+		case date == nil && (layout.HasWord(c.Name, "date", "period", "month", "year") || layout.FieldOf(c.Name) == layout.DayField || c.Name == "" && f.Holds(c, layout.DateCell)):
+			date = c
+		}
+	}
+	if date == f.Key {
+		f.Key = nil
+	}
+	return date, nil
+}
+
+// A bound is the date at which an asset joins or leaves, and its close.
 type bound struct {
-	row      int
-	cell     layout.CellPlace
 	at       dates.Instant
 	wholeDay bool
+	close    int
 }
 
 func (b bound) precedes(other bound) bool {
@@ -67,59 +139,48 @@ func (b bound) precedes(other bound) bool {
 	return b.at.Millis() < other.at.Millis()
 }
 
-// readBounds returns the dates that the rows give, in the order of the file.
-func readBounds(l *sideList, dated bool, order dates.Order) ([]bound, error) {
-	numeric := dates.PeriodNumbers
-	if dated {
-		numeric = dates.CalendarDigits
+// readDates returns the dates in some columns, by their text. A cell that leaves the date open has none.
+func (f *membersFile) readDates(columns ...*layout.Column) (map[string]bound, error) {
+	m, numeric := f.market, dates.CalendarDigits
+	if m.Times == nil {
+		numeric = dates.PeriodNumbers
 	}
-	var bounds []bound
+	bounds := map[string]bound{}
+	var places []layout.CellPlace
 	var stamps []dates.Stamp
-	for i, row := range l.rows {
-		for _, c := range l.columns[1:] {
-			cell := l.cell(&row, c)
-			if isOpenEnded(row.Cell(c.Index)) {
+	for _, row := range f.Rows {
+		for _, c := range columns {
+			cell := f.Cell(&row, c)
+			_, isRead := bounds[cell.Text]
+			if isRead || row.Cell(c.Index).Class <= layout.MissingCell || slices.Contains([]string{"nat", "present", "current"}, layout.Fold(cell.Text)) {
 				continue
 			}
 			stamp, ok := dates.ParseStamp([]byte(cell.Text), numeric)
-			if !dated && (!ok || stamp.Form != dates.PeriodCount) {
+			if m.Times == nil && (!ok || stamp.Form != dates.PeriodCount) {
 				return nil, cell.Errorf("is not the number of a close, and the data has no dates; give a whole number from 0")
 			} else if !ok {
 				return nil, cell.Errorf("%w", dates.ErrNotDate)
 			}
-			bounds = append(bounds, bound{row: i, cell: cell, wholeDay: dated && stamp.Form&dates.FormMask != dates.TimeOfDay})
-			stamps = append(stamps, stamp)
+			bounds[cell.Text], places, stamps = bound{}, append(places, cell), append(stamps, stamp)
 		}
 	}
-	_, order, problem := dates.ReadCalendar(stamps, order, false)
+	_, order, problem := dates.ReadCalendar(stamps, f.options.DateOrder, false)
 	if problem != nil {
-		return nil, bounds[problem.At].cell.Errorf("%w", problem.Problem)
+		return nil, places[problem.At].Errorf("%w", problem.Problem)
 	}
-	for i := range bounds {
+	closeOf := m.datedCloses()
+	for i, stamp := range stamps {
 		// The rows are in no order of time, so one says nothing of the next one's century.
-		instants, _, problem := dates.ReadCalendar(stamps[i:i+1], order, false)
+		at, _, problem := dates.ReadCalendar(stamps[i:i+1], order, false)
 		if problem != nil {
-			return nil, bounds[i].cell.Errorf("%w", problem.Problem)
+			return nil, places[i].Errorf("%w", problem.Problem)
 		}
-		bounds[i].at = instants[0]
+		b := bound{at: at[0], close: min(max(int(at[0].Millis())-m.FirstClose, 0), m.Periods()+1)}
+		if m.Times != nil {
+			b.wholeDay = stamp.Form&dates.FormMask != dates.TimeOfDay
+			b.close = closeOf(m.periodEnds(at)[0], b.wholeDay)
+		}
+		bounds[places[i].Text] = b
 	}
 	return bounds, nil
-}
-
-func isOpenEnded(c layout.Cell) bool {
-	return c.Class == layout.EmptyCell || c.Class == layout.MissingCell || slices.Contains([]string{"nat", "present", "current"}, layout.Fold(c.Text))
-}
-
-// boundCloses returns a function that finds the close of a bound.
-func (m *Market) boundCloses() func(bound) int {
-	if m.Times == nil {
-		return func(b bound) int { return min(max(int(b.at.Millis())-m.FirstClose, 0), m.Periods()+1) }
-	}
-	closeOf, ends := m.datedCloses(), map[dates.Instant]dates.Instant{}
-	return func(b bound) int {
-		if _, known := ends[b.at]; !known {
-			ends[b.at] = m.periodEnds([]dates.Instant{b.at})[0]
-		}
-		return closeOf(ends[b.at], b.wholeDay)
-	}
 }

@@ -4,54 +4,60 @@ import (
 	"math"
 	"regexp"
 	"slices"
-	"strings"
 
 	"example.com/backtest/data/internal/layout"
+	"example.com/backtest/data/internal/sidelist"
 	"example.com/backtest/data/internal/table"
 	"example.com/backtest/internal/text"
 	"example.com/backtest/option"
 )
 
-// A RateUnit says what the numbers in a file of risk-free rates are.
-type RateUnit int
+// A rateUnit says what the numbers in a file of risk-free rates are.
+type rateUnit struct {
+	meaning string
+	// whole is the number that stands for 100%.
+	whole       float64
+	isPerPeriod bool
+}
 
-// The units, each with how it writes a rate of about 6% a year in monthly rows.
-const (
-	AutoRateUnit   RateUnit = iota // inferred from the file
-	YearlyPercent                  // 6
-	YearlyFraction                 // 0.06
-	PeriodPercent                  // 0.5
-	PeriodFraction                 // 0.005
-)
+var rateUnits = map[string]rateUnit{
+	"percent":         {"percent a year", 100, false},
+	"fraction":        {"a fraction a year", 1, false},
+	"bp":              {"basis points a year", 1e4, false},
+	"period-percent":  {"percent a period", 100, true},
+	"period-fraction": {"a fraction a period", 1, true},
+}
 
-var (
-	rateUnitNames    = []string{"auto", "percent", "fraction", "period-percent", "period-fraction"}
-	rateUnitMeanings = []string{"", "percent a year", "a fraction a year", "percent a period", "a fraction a period"}
-)
+// quotedRate matches the names under which FRED, Yahoo and the US Treasury publish rates, all in percent a year.
+var quotedRate = regexp.MustCompile(`^(d?tb\d+(ms|wk|yr)?|d?gs\d+(mo?)?|wtb\d+ms|dff|effr|fedfunds|sofr|ecbdfr|iudsoia|\^?irx|\d+(\.5)? (mo|month|yr))$`)
 
-// quotedRate matches the names under which FRED and Yahoo publish short rates, all in percent a year.
-var quotedRate = regexp.MustCompile(`^(d?tb\d+(ms|wk|yr)?|d?gs\d+(mo?)?|wtb\d+ms|dff|effr|fedfunds|sofr|ecbdfr|iudsoia|\^?irx)$`)
-
-// inferRateUnit settles the unit of a table's column of rates, which has so many values a year.
-func inferRateUnit(t *table.Table, name string, values []float64, perYear float64) (RateUnit, error) {
-	const highRate = 0.25 // a year
+// inferRateUnit names the unit of a table's column of rates, which has so many values a year, if just one unit
+// gives a credible rate.
+func inferRateUnit(t *table.Table, name string, values []float64, perYear float64) (string, error) {
+	const highRate = 25 // percent a year
 	largest := max(slices.Max(values), -slices.Min(values))
-	marked := t.HasPercents || layout.HasWord(name, "%", "percent", "pct") || quotedRate.MatchString(layout.Fold(name))
-	mayBePerPeriod := layout.Fold(name) == "rf" && largest/100*perYear < highRate
-	// French leaves the column of dates without a name, and others keep his factors' names.
-	isFrench := layout.Fold(name) == "rf" && (len(t.Assets) == 1 && strings.EqualFold(strings.Trim(t.Header, " ,;\t"), name) ||
-		slices.ContainsFunc(t.Assets, func(factor string) bool { return layout.Letters(factor) == "mktrf" }))
+	unit, percent := sidelist.UnitOf(name), largest
+	if unit == "bp" {
+		percent /= 100
+	}
+	isRF := layout.Fold(name) == "rf"
+	besideFactors := isRF && slices.ContainsFunc(t.Assets, func(factor string) bool { return layout.Letters(factor) == "mktrf" })
+	isYearly := quotedRate.MatchString(layout.Fold(name)) || layout.HasWord(name, "annual", "annualized", "annualised", "yearly", "pa", "yield")
+	listsChanges := perYear != math.Round(perYear) && percent > 1 // on no usual calendar
+	mayBePerPeriod := !isYearly && !listsChanges && (perYear > 1.5 || isRF) && (percent*perYear < highRate || layout.HasWord(name, "daily", "weekly", "monthly", "return"))
 	switch {
 	case largest == 0:
-		return YearlyPercent, nil
-	case isFrench && mayBePerPeriod && (marked || len(t.Assets) == 1 || largest*perYear > highRate ||
-		slices.ContainsFunc(t.Cells, func(factor float64) bool { return math.Abs(factor) > 1 })):
-		return PeriodPercent, nil
-	case isFrench && mayBePerPeriod && len(values) >= 24: // in percent, some factor would have moved by 1
-		return PeriodFraction, nil
-	case !mayBePerPeriod && (marked || largest > 1):
-		return YearlyPercent, nil
+		return "percent", nil
+	case isRF && t.Vendor == layout.French, besideFactors && slices.ContainsFunc(t.Cells, func(factor float64) bool { return math.Abs(factor) > 1 }):
+		return "period-percent", nil
+	case besideFactors && len(values) >= 24: // in percent, some factor would have moved by 1
+		return "period-fraction", nil
+	case mayBePerPeriod:
+	case unit == "bp":
+		return "bp", nil
+	case unit == "%" || t.HasPercents || quotedRate.MatchString(layout.Fold(name)) || largest > 1.1 && largest < highRate:
+		return "percent", nil
 	}
-	return 0, option.Errorf("cannot tell the unit of %s, which reaches %v; give {Unit} percent (5 for 5%% a year), fraction (0.05), or period-percent or period-fraction for a return per row",
+	return "", option.Errorf("cannot tell the unit of %s, which reaches %v; give {Unit} percent (5 for 5%% a year), fraction (0.05), bp (500), or period-percent or period-fraction for a return per row",
 		text.Quote(name), largest)
 }

@@ -8,6 +8,7 @@ import (
 
 	"example.com/backtest/data/internal/layout"
 	"example.com/backtest/data/internal/lists"
+	"example.com/backtest/data/internal/sidelist"
 	"example.com/backtest/data/internal/source"
 	"example.com/backtest/data/internal/table"
 	"example.com/backtest/internal/text"
@@ -29,14 +30,17 @@ type Reading struct {
 	// Inferred reports that Kind was worked out, and not given.
 	Inferred bool
 
-	setAside  func() (*Market, error)
-	ofVolumes bool
-	names     map[string]bool // in lower case
+	setAside               func() (*Market, error)
+	ofVolumes, listsAssets bool
+	names                  map[string]bool // in lower case
 }
 
 // Saw reports a name that the input has, even if [Options.Assets] or [Options.Exclude] left it out.
 // It is false where neither was given.
-func (r *Reading) Saw(name string) bool { return r.names[layout.Fold(unguarded(name))] }
+func (r *Reading) Saw(name string) bool { return r.names[layout.Fold(sidelist.Unguarded(name))] }
+
+// LeavesOut reports that a name which the market lacks is one that [Options.Exclude] lists, or [Options.Assets] does not.
+func (r *Reading) LeavesOut(name string) bool { return r.listsAssets || r.Saw(name) }
 
 // An Input is a file that was read. Its name is a path, or "-".
 type Input struct {
@@ -75,7 +79,7 @@ func describePaths(paths []string) string {
 	return strings.Join(shown, ", ")
 }
 
-func (r *Reading) describe(m *Market, b *builder, tables []*table.Table) {
+func (r *Reading) describe(m *Market, b *builder, tables []*table.Table, isYearGiven bool) {
 	var layouts, columns lists.Interner[string]
 	var fileNotes []string
 	for _, t := range tables {
@@ -106,6 +110,9 @@ func (r *Reading) describe(m *Market, b *builder, tables []*table.Table) {
 	}
 	if b.skipped > 0 {
 		r.note("skipped " + text.PlainCount(b.skipped, "row") + " in which no asset has a value")
+	}
+	if m.Times == nil && !isYearGiven {
+		r.note("the data have no dates, so 252 periods a year are assumed; --periods-per-year gives another number")
 	}
 	n := narrator{Market: m, layout: m.TimeLayout(), reading: r}
 	r.Extent = n.extent() + n.absences()

@@ -97,7 +97,7 @@ func FuzzSeries(f *testing.F) {
 		if r, _, err := LoadReference(t.Context(), "-", "", m, piped(series)); err == nil && len(r.Relatives) != m.Periods() {
 			t.Fatal(r)
 		}
-		rates, _, err := LoadRiskFree(t.Context(), "-:unit="+rateUnitNames[len(series)%len(rateUnitNames)], m, piped(series))
+		rates, _, err := LoadRiskFree(t.Context(), []string{"-", "-:unit=bp", "-:unit=period-percent"}[len(series)%3], m, piped(series))
 		if err == nil && (len(rates) != m.Periods() || !(slices.Min(rates) > -1)) {
 			t.Fatal(rates)
 		}

@@ -38,18 +38,14 @@ func LoadRiskFree(ctx context.Context, path string, m *Market, o Options) ([]flo
 		if err != nil {
 			return nil, err
 		}
-		unit, err := lists.ParseChoice[RateUnit](own.unit, rateUnitNames)
-		if err != nil {
-			return nil, option.Invalid("Unit", "{Unit}: %w", err)
-		}
-		r, err := newRates(t, unit)
+		r, err := newRates(t, own.unit)
 		if err != nil {
 			return nil, err
 		}
 		layout := dates.TimeLayout(r.times)
 		*reading = Reading{Inputs: []Input{{t.Path, t.Hash}}, Source: source.Show(path)}
 		reading.note(fmt.Sprintf("read the risk-free rate from %s: %s as %s, from %s to %s", reading.Source, text.Name(r.name),
-			rateUnitMeanings[r.unit], r.times[0].Format(layout), r.times[len(r.times)-1].Format(layout)))
+			r.unit.meaning, r.times[0].Format(layout), r.times[len(r.times)-1].Format(layout)))
 		return r.returns(m)
 	})
 	return returns, reading, err
@@ -60,19 +56,19 @@ var rateKeys = slices.Concat(textKeys, []string{"column", "date-column", "asset-
 // rates are one column of a file, without its missing values.
 type rates struct {
 	name  string
-	unit  RateUnit
+	unit  rateUnit
 	times []time.Time
 	// logs holds the logarithm of 1 plus each rate.
 	logs []float64
 }
 
-func newRates(t *table.Table, unit RateUnit) (*rates, error) {
+func newRates(t *table.Table, unit string) (*rates, error) {
 	column := slices.IndexFunc(t.Assets, func(name string) bool { return layout.Fold(name) == "rf" })
 	switch {
 	case !t.Dated:
 		return nil, errors.New("has no dates; give each rate the date from which it is in force")
 	case column < 0 && len(t.Assets) > 1:
-		return nil, fmt.Errorf("has several columns of rates: %s; keep one", text.List(t.Assets))
+		return nil, option.Errorf("has several columns of rates; give {Column} with one of %s", text.List(t.Assets))
 	}
 	column = max(column, 0)
 	var values []float64
@@ -85,17 +81,19 @@ func newRates(t *table.Table, unit RateUnit) (*rates, error) {
 	if len(values) == 0 {
 		return nil, errors.New("has no rates")
 	}
-	r := &rates{name: t.Assets[column], unit: unit, times: dates.TimesOf(lists.Pick(t.Instants, rows))}
-	if unit == AutoRateUnit {
+	r := &rates{name: t.Assets[column], times: dates.TimesOf(lists.Pick(t.Instants, rows))}
+	if unit == "" {
 		var err error
-		if r.unit, err = inferRateUnit(t, r.name, values, dates.PeriodsPerYear(r.times)); err != nil {
+		if unit, err = inferRateUnit(t, r.name, values, dates.PeriodsPerYear(r.times)); err != nil {
 			return nil, err
 		}
 	}
+	r.unit = rateUnits[unit]
+	if t.Kind == Percent && t.HasPercents {
+		r.unit.whole = 100
+	}
 	for i, value := range values {
-		if t.Kind == Percent && t.HasPercents || r.unit == YearlyPercent || r.unit == PeriodPercent {
-			value /= 100
-		}
+		value /= r.unit.whole
 		if !(value > -1 && value <= 100) {
 			return nil, option.Errorf("%s: a rate must be above -100%% and at most 10000%%; correct the cell or {Unit}", t.Place(rows[i], column))
 		}
@@ -105,7 +103,7 @@ func newRates(t *table.Table, unit RateUnit) (*rates, error) {
 }
 
 func (r *rates) returns(m *Market) (returns []float64, err error) {
-	if r.unit == PeriodPercent || r.unit == PeriodFraction {
+	if r.unit.isPerPeriod {
 		returns, err = r.spread(m)
 	} else {
 		returns, err = r.accrue(m)
@@ -123,6 +121,12 @@ func (r *rates) accrue(m *Market) ([]float64, error) {
 	closes := m.closeTimes()
 	if dates.DayNumber(r.times[0]) > dates.DayNumber(m.knownTimes()[0]) {
 		return nil, r.startsLate(closes)
+	}
+	// A list of changes may rest for months, but a year without a rate is more likely the wrong file.
+	end := r.times[len(r.times)-1]
+	if dates.DaysBetween(end, closes[len(closes)-1]) > dates.DaysInYear+1 {
+		return nil, fmt.Errorf("the rates end at %s, over a year before the data's last close; give later rates, or add a row for %s if the last still holds",
+			end.Format(time.DateOnly), closes[len(closes)-1].Format(time.DateOnly))
 	}
 	days, years := wallDays(closes), m.periodYears()
 	logs := meanRates(wallDays(r.times), r.logs, days)

@@ -17,17 +17,17 @@ func TestLoadRiskFree(t *testing.T) {
 		unit          string
 		want          []float64
 	}{
-		"percent signs":  {aroundWeekend, "date,rate|2021-01-01,2%|2021-05-31,5%|2021-06-02,9%", "auto", stepped},
-		"plain percent":  {aroundWeekend, "date;rate|31.05.2021;5,0|01.01.2021;2,0", "auto", stepped},
-		"fractions":      {aroundWeekend, "date,rate|2021-01-01,0.02|2021-05-31,0.05", "fraction", stepped},
-		"low, from FRED": {aroundWeekend, "DATE,DTB3|2021-05-27,0.02|2021-05-28,.", "auto", []float64{days(2e-4, 1), days(2e-4, 1), days(2e-4, 1)}},
-		"months count":   {monthEnds, "date,rate|2021-04-30,3%|2021-06-30,6%", "auto", []float64{month(0.03), month(0.03), month(0.06)}},
-		"French":         {monthEnds, factors, "auto", []float64{1.0031, 1.006, 1.002}},
-		"French, daily":  {aroundWeekend, factors, "auto", []float64{may, may * may * may * june, june}},
-		"French, alone":  {monthEnds, ",RF|202105,0.31|202106,0.60|202107,0.20", "auto", []float64{1.0031, 1.006, 1.002}},
-		"month starts":   {monthEnds, "date,rf|2021-05-01,0.01|2021-06-01,0.02|2021-07-01,0.03", "period-fraction", []float64{1.01, 1.02, 1.03}},
+		"percent signs":  {aroundWeekend, "date,rate|2021-01-01,2%|2021-05-31,5%|2021-06-02,9%", "", stepped},
+		"plain percent":  {aroundWeekend, "date;rate|31.05.2021;5,0|01.01.2021;2,0", "", stepped},
+		"fractions":      {aroundWeekend, "date,rate|2021-01-01,0.02|2021-05-31,0.05", ":unit=fraction", stepped},
+		"low, from FRED": {aroundWeekend, "DATE,DTB3|2021-05-27,0.02|2021-05-28,.", "", []float64{days(2e-4, 1), days(2e-4, 1), days(2e-4, 1)}},
+		"months count":   {monthEnds, "date,rate|2021-04-30,3%|2021-06-30,6%", "", []float64{month(0.03), month(0.03), month(0.06)}},
+		"French":         {monthEnds, factors, "", []float64{1.0031, 1.006, 1.002}},
+		"French, daily":  {aroundWeekend, factors, "", []float64{may, may * may * may * june, june}},
+		"French, alone":  {monthEnds, ",RF|202105,0.31|202106,0.60|202107,0.20", "", []float64{1.0031, 1.006, 1.002}},
+		"month starts":   {monthEnds, "date,rf|2021-05-01,0.01|2021-06-01,0.02|2021-07-01,0.03", ":unit=period-fraction", []float64{1.01, 1.02, 1.03}},
 	} {
-		got, reading, err := LoadRiskFree(t.Context(), sideFile(t, c.rates)+":unit="+c.unit, mustLoad(t, rows(c.market), Options{}), Options{})
+		got, reading, err := LoadRiskFree(t.Context(), sideFile(t, c.rates)+c.unit, mustLoad(t, rows(c.market), Options{}), Options{})
 		if err != nil || !slices.EqualFunc(got, c.want, func(rate, growth float64) bool { return near(1+rate, growth, 1e-13) }) || reading.Inputs[0].SHA256 == "" {
 			t.Errorf("%s: %v, %v; want %v", name, got, err, c.want)
 		}
@@ -38,7 +38,7 @@ func TestLoadRiskFree(t *testing.T) {
 		"date,rate|2021-05-28,2%":                  "a later --from",
 		",RF|202106,0.60|202107,0.20":              "a later --from",
 		",RF|202103,0.60|202104,0.20":              "--to 2021-04-30",
-		"date,a,b|2021-01-01,2,3":                  "several columns",
+		"date,a,b|2021-01-01,2,3":                  ":column=... with one of a, b",
 		"rate|2%|3%":                               "has no dates",
 		"date,rate|2021-01-01,2%|2021-02-01,-100%": "line 3, column 2",
 	} {

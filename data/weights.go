@@ -14,6 +14,7 @@ import (
 	"example.com/backtest/data/internal/limits"
 	"example.com/backtest/data/internal/lists"
 	"example.com/backtest/data/internal/records"
+	"example.com/backtest/data/internal/sidelist"
 	"example.com/backtest/internal/parallel"
 	"example.com/backtest/internal/text"
 	"example.com/backtest/internal/vec"
@@ -104,7 +105,7 @@ func (w *weightsFile) prepare(p *layout.Plan) error {
 		c := &p.Columns[i]
 		asset, isAsset := known[c.Name]
 		if !isAsset {
-			asset, isAsset = folded[layout.Fold(unguarded(c.Name))]
+			asset, isAsset = folded[layout.Fold(sidelist.Unguarded(c.Name))]
 		}
 		switch name := strings.ToLower(c.Name); {
 		case name == "from_close" && w.fromClose == nil:

@@ -14,37 +14,47 @@ import (
 )
 
 func TestFaultsOfReadingGiveTheReferenceResults(t *testing.T) {
-	path := testenv.Shared(t, "faults/expected.csv")
-	for _, r := range newWorkspace(t).records(newWorkspace(t).read(path)) {
-		if r["topic"] != "reading" {
-			continue
+	for _, table := range []string{"faults/expected.csv", "faults/v0.2/expected.csv"} {
+		path := testenv.Shared(t, table)
+		for _, r := range newWorkspace(t).records(newWorkspace(t).read(path)) {
+			if r["topic"] == "reading" || r["topic"] == "files" {
+				t.Run(r["file"], func(t *testing.T) { checkFaultOfReading(t, filepath.Dir(path), r) })
+			}
 		}
-		t.Run(r["file"], func(t *testing.T) {
-			w := newWorkspace(t)
-			flags, _ := shellquote.Split(r["flags"])
-			more, _ := shellquote.Split(r["may_need"])
-			flags = append(flags, "--data", filepath.Join(filepath.Dir(path), r["file"]), "-s", "bah,crp", "-q")
-			check := func(flags []string) {
-				w.near("the final wealth", w.summary(flags...)[r["strategy"]]["final_wealth"], w.number(r["final_wealth"]), 1e-9)
-				if w.run(flags...); r["first_date"] != "" && w.records(w.read("backtest-report/wealth.csv"))[0]["date"] != r["first_date"] {
-					t.Errorf("wealth.csv does not start at %s", r["first_date"])
-				}
-			}
-			_, stderr, err := w.try(flags...)
-			if want, stops := strings.CutPrefix(r["final_wealth"], "stops: "); stops {
-				if err == nil || !strings.Contains(stderr, want) {
-					t.Errorf("got %q, want an error with %q", stderr, want)
-				}
-				return
-			}
-			if err == nil {
-				check(flags)
-			} else if len(more) == 0 || !strings.Contains(stderr, more[0]) {
-				t.Fatal(stderr)
-			}
-			check(append(flags, more...))
-		})
 	}
+}
+
+func checkFaultOfReading(t *testing.T, folder string, r map[string]string) {
+	w := newWorkspace(t)
+	flags, _ := shellquote.Split(r["flags"])
+	more, _ := shellquote.Split(r["may_need"])
+	for i, flag := range flags {
+		name, _, _ := strings.Cut(flag, ":")
+		if _, err := os.Stat(filepath.Join(folder, name)); err == nil {
+			flags[i] = filepath.Join(folder, flag)
+		}
+	}
+	flags = append(flags, "--data", filepath.Join(folder, r["file"]), "-s", "bah,crp", "-q")
+	check := func(flags []string) {
+		w.near("the final wealth", w.summary(flags...)[r["strategy"]]["final_wealth"], w.number(r["final_wealth"]), 1e-9)
+		w.run(flags...)
+		if r["first_date"] != "" && w.records(w.read("backtest-report/wealth.csv"))[0]["date"] != r["first_date"] {
+			t.Errorf("wealth.csv does not start at %s", r["first_date"])
+		}
+	}
+	_, stderr, err := w.try(flags...)
+	if want, stops := strings.CutPrefix(r["final_wealth"], "stops: "); stops {
+		if err == nil || !strings.Contains(stderr, want) {
+			t.Errorf("got %q, want an error with %q", stderr, want)
+		}
+		return
+	}
+	if err == nil {
+		check(flags)
+	} else if len(more) == 0 || !strings.Contains(stderr, more[0]) {
+		t.Fatal(stderr)
+	}
+	check(append(flags, more...))
 }
 
 // In each case the asset that is held doubles, or two are held of which one triples.

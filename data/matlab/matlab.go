@@ -13,6 +13,7 @@ import (
 	"example.com/backtest/data/internal/dates"
 	"example.com/backtest/data/internal/layout"
 	"example.com/backtest/data/internal/limits"
+	"example.com/backtest/data/internal/lists"
 	"example.com/backtest/internal/text"
 )
 
@@ -26,7 +27,6 @@ type table struct {
 	periods, assets int
 	// The strides through the matrix, which may be stored with a row per asset.
 	periodStep, assetStep int
-	start                 int // of the first asset
 }
 
 func open(file io.ReaderAt, size int64, choice format.Choice) (*format.Sheet, error) {
@@ -42,9 +42,6 @@ func open(file io.ReaderAt, size int64, choice format.Choice) (*format.Sheet, er
 	turned := &table{matrix: matrix, periods: matrix.columns, assets: matrix.rows, periodStep: matrix.rows, assetStep: 1}
 	if turned.label(variables) > t.label(variables) || matrix.rows == 1 {
 		t = turned
-	}
-	if t.dates == nil && t.periodStep == 1 {
-		t.takeFirstColumn(variables)
 	}
 	if err := limits.CheckSize(t.periods-1, t.assets); err != nil {
 		return nil, format.Refuse("%w", err)
@@ -120,35 +117,18 @@ func (t *table) label(variables []variable) (found int) {
 	}
 	t.dates = only(func(v *variable) bool { return v.length() == t.periods && v.holdsDates() }, dateWords...)
 	t.names = only(func(v *variable) bool {
-		return len(v.texts) == t.assets && !v.holdsDates() && len(slices.Compact(slices.Sorted(slices.Values(v.texts)))) == t.assets &&
-			(t.assets > 1 || v.isNamed(nameWords...))
+		_, namesAllButDates := dateHeadings[t.assets-len(v.texts)]
+		fits := len(v.texts) == t.assets || namesAllButDates && len(v.texts) > 0 && t.dates == nil && t.periodStep == 1 && t.matrix.numbers.at(0) >= 1700
+		return fits && !v.holdsDates() && lists.FirstRepeat(v.texts) == 0 && (len(v.texts) > 1 || v.isNamed(nameWords...))
 	}, nameWords...)
 	return found
 }
 
-// takeFirstColumn dates the periods by the matrix's first column, if that holds serial dates that only
-// rise or only fall, or digits such as 20200131. The names may or may not count that column.
-func (t *table) takeFirstColumn(variables []variable) {
-	first := &variable{name: "date", rows: t.periods, columns: 1, numbers: t.matrix.numbers}
-	first.numbers.data = first.numbers.data[:t.periods*itemSizes[first.numbers.kind]]
-	at := first.numbers.at
-	for i := range t.periods {
-		isSerial := at(i) >= firstSerial && at(i) < lastSerial && (i == 0 || (at(i)-at(i-1))*(at(1)-at(0)) > 0)
-		if _, isDigits := dates.NumericStamp(at(i), dates.CalendarDigits); t.assets < 2 || !isSerial && !(isDigits && at(i) > 1e7) {
-			return
-		}
-	}
-	if t.assets, t.start = t.assets-1, t.periods; t.names != nil {
-		t.names.texts = t.names.texts[1:]
-	} else {
-		t.label(variables)
-	}
-	t.dates = first
-}
-
 var (
 	dateWords = []string{"date", "time", "day", "month"}
-	nameWords = []string{"ticker", "sym", "asset", "stock"}
+	// dateHeadings head the first columns of a matrix whose list of names leaves so many out.
+	dateHeadings = map[int][]string{1: {"date"}, 2: {"year", "month"}, 3: {"year", "month", "day"}}
+	nameWords    = []string{"ticker", "sym", "asset", "stock"}
 )
 
 func (v *variable) isNamed(words ...string) bool {
@@ -191,22 +171,24 @@ func (v *variable) appendDate(to []byte, i int) []byte {
 	return strconv.AppendFloat(to, number, 'f', -1, 64)
 }
 
-// rows returns a function that gives a header and then each period. The header keeps the loader from
-// taking the numbers for anything but assets.
+// rows returns a function that gives each period, after a header if lists label the matrix. Without one, the loader
+// finds any dates in its first columns, as in a text without headings.
 func (t *table) rows() func() ([]format.Cell, error) {
-	var row []format.Cell
+	var header []string
 	if t.dates != nil {
-		row = append(row, format.Cell{Text: []byte("date")})
+		header = []string{"date"}
 	}
-	first := len(row)
-	for asset := range t.assets {
-		name := "asset" + strconv.Itoa(asset+1)
-		if t.names != nil && t.names.texts[asset] != "" {
-			name = t.names.texts[asset]
-		}
-		row = append(row, format.Cell{Text: []byte(name)})
+	first, period := len(header), -1
+	if t.names != nil {
+		header = slices.Concat(header, dateHeadings[t.assets-len(t.names.texts)], t.names.texts)
 	}
-	period := -2
+	for asset := 0; len(header) > 0 && len(header) < first+t.assets; asset++ {
+		header = append(header, "asset"+strconv.Itoa(asset+1))
+	}
+	row := make([]format.Cell, first+t.assets)
+	for i, name := range header {
+		row[i].Text, period = []byte(name), -2
+	}
 	return func() ([]format.Cell, error) {
 		switch period++; {
 		case period < 0:
@@ -217,7 +199,7 @@ func (t *table) rows() func() ([]format.Cell, error) {
 			row[0].Text = t.dates.appendDate(row[0].Text[:0], period)
 		}
 		for asset := range t.assets {
-			row[first+asset] = format.Cell{Number: t.matrix.numbers.at(t.start + period*t.periodStep + asset*t.assetStep), IsNumber: true}
+			row[first+asset] = format.Cell{Number: t.matrix.numbers.at(period*t.periodStep + asset*t.assetStep), IsNumber: true}
 		}
 		return row, nil
 	}

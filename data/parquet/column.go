@@ -1,6 +1,7 @@
 package parquet
 
 import (
+	"encoding/binary"
 	"errors"
 	"fmt"
 	"io"
@@ -143,7 +144,9 @@ func spellerOf(t parquet.Type, zone *time.Location) func([]byte, parquet.Value) 
 			return func(text []byte, v parquet.Value) []byte { return strconv.AppendUint(text, uint64(v.Uint32()), 10) }
 		}
 	case *thrift.Float16Type:
-		return func(text []byte, _ parquet.Value) []byte { return append(text, "16-bit float"...) }
+		return func(text []byte, v parquet.Value) []byte {
+			return strconv.AppendFloat(text, halfToFloat(binary.LittleEndian.Uint16(v.ByteArray())), 'e', 16, 64)
+		}
 	}
 	switch t.Kind() {
 	case parquet.Int96: // the timestamp of Spark and Impala: nanoseconds, then a Julian day
@@ -158,6 +161,20 @@ func spellerOf(t parquet.Type, zone *time.Location) func([]byte, parquet.Value) 
 		return func(text []byte, v parquet.Value) []byte { return append(text, v.ByteArray()...) }
 	}
 	return nil
+}
+
+// halfToFloat decodes IEEE 754's binary16: a sign, five bits of exponent and ten of fraction.
+func halfToFloat(bits uint16) float64 {
+	sign, exponent, fraction := 1-2*float64(bits>>15), int(bits>>10&31), float64(bits&1023)
+	switch {
+	case exponent == 0:
+		return sign * math.Ldexp(fraction, -24)
+	case exponent < 31:
+		return sign * math.Ldexp(1024+fraction, exponent-25)
+	case fraction == 0:
+		return math.Inf(int(sign))
+	}
+	return math.NaN()
 }
 
 func ticksPerSecond(unit thrift.TimeUnit) int64 {

@@ -16,11 +16,9 @@ import (
 
 // A book is what the sheets of a workbook share.
 type book struct {
-	parts  map[string]*zip.File // by path in lower case
-	sheets []sheet
-	// String i is strings[ends[i]:ends[i+1]].
-	strings  []byte
-	ends     []int32
+	parts    map[string]*zip.File // by path in lower case
+	sheets   []sheet
+	strings  [][]byte
 	meanings []meaning // by style
 	from1904 bool
 	// recalculates means that the writer left the formulas to the program that opens the file.
@@ -39,7 +37,7 @@ func openBook(file io.ReaderAt, size int64) (*book, error) {
 	if err != nil {
 		return nil, err
 	}
-	b := &book{parts: map[string]*zip.File{}, ends: []int32{0}}
+	b := &book{parts: map[string]*zip.File{}}
 	for _, part := range archive.File {
 		b.parts[strings.ToLower(part.Name)] = part
 	}
@@ -87,23 +85,23 @@ func openBook(file io.ReaderAt, size int64) (*book, error) {
 	return b, b.readStrings(byType["sharedStrings"])
 }
 
-// open opens a part, of which the reader may keep a multiple in memory.
-func (b *book) open(name string, held int) (io.ReadCloser, error) {
+func (b *book) open(name string) (io.ReadCloser, error) {
 	part := b.parts[strings.ToLower(name)]
 	switch {
 	case part == nil:
 		return nil, fmt.Errorf("it lacks the part %q", name)
-	case held > 0 && part.UncompressedSize64 > uint64(limits.MaxHeldBytes/held):
-		return nil, format.Refuse("has more styles or text than fit the limit of %d GiB; save the table as CSV or Parquet", limits.MaxHeldBytes>>30)
+	case part.UncompressedSize64 > limits.MaxHeldBytes:
+		return nil, format.Refuse("has a sheet or text of more than the limit of %d GiB; save the table as CSV or Parquet", limits.MaxHeldBytes>>30)
 	}
-	if err := limits.CheckMemory(held * int(part.UncompressedSize64)); err != nil {
+	// A row, the styles or the strings are held whole, and any of them may fill its part.
+	if err := limits.CheckMemory(4 * int(part.UncompressedSize64)); err != nil {
 		return nil, format.Refuse("%w", err)
 	}
 	return part.Open()
 }
 
 func (b *book) decode(name string, into any) error {
-	part, err := b.open(name, 16)
+	part, err := b.open(name)
 	if err != nil {
 		return err
 	}
@@ -144,20 +142,12 @@ func (b *book) readStrings(name string) error {
 	if b.parts[strings.ToLower(name)] == nil {
 		return nil
 	}
-	part, err := b.open(name, 2)
-	if err != nil {
-		return err
+	var shared struct {
+		All []richText `xml:"si"`
 	}
-	defer func() { _ = part.Close() }()
-	t := newTags(part)
-	for t.next() {
-		if string(t.name) == "si" {
-			b.strings = t.appendString(b.strings)
-			b.ends = append(b.ends, int32(len(b.strings)))
-		}
+	err := b.decode(name, &shared)
+	for _, text := range shared.All {
+		b.strings = append(b.strings, []byte(text.String()))
 	}
-	if errors.Is(t.err, io.EOF) {
-		return nil
-	}
-	return t.err
+	return err
 }

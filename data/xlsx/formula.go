@@ -15,7 +15,7 @@ type formulas struct {
 }
 
 // isCalculated notes the formula of the cell just read, and reports that it plainly has a result.
-func (r *reader) isCalculated(column int, isBlank bool) bool {
+func (r *reader) isCalculated(column int, value string, isBlank bool) bool {
 	if !isBlank && !r.recalculates {
 		return true
 	}
@@ -28,12 +28,12 @@ func (r *reader) isCalculated(column int, isBlank bool) bool {
 	case isBlank:
 		f.blank = append(f.blank, int32(r.ahead))
 		return false
-	case string(r.value) == "0":
+	case value == "0":
 		f.zero = append(f.zero, int32(r.ahead))
-	case len(r.value) > 0:
+	case value != "":
 		f.hasResults = true
 	}
-	return f.hasResults || len(r.value) == 0
+	return f.hasResults || value == ""
 }
 
 func (r *reader) checkFormulas(column, first, last int) error {

@@ -1,12 +1,13 @@
 package xlsx
 
 import (
-	"bytes"
 	"math"
 	"regexp"
 	"strconv"
 	"strings"
 	"time"
+
+	"github.com/shopspring/decimal"
 )
 
 // A meaning is what a format code says that a number is. Nothing else tells a date from a number.
@@ -52,27 +53,23 @@ func meaningOf(code string) meaning {
 	return plain
 }
 
-// appendPercent appends number times 10^shift, exactly, and a percent sign.
-func appendPercent(to []byte, number float64, shift int) []byte {
-	start := len(to)
-	to = strconv.AppendFloat(to, number, 'e', -1, 64)
-	at := bytes.LastIndexByte(to, 'e') + 1
-	exponent, _ := strconv.Atoi(string(to[at:]))
-	shifted, _ := strconv.ParseFloat(string(strconv.AppendInt(to[:at], int64(exponent+shift), 10)[start:]), 64)
-	return append(strconv.AppendFloat(to[:start], shifted, 'g', -1, 64), '%')
-}
-
-// appendDate appends the time that is so many days into a date system.
-func appendDate(to []byte, days float64, from1904 bool) []byte {
+// spell writes a number that is not plain as text: a percentage exactly, or the time so many days into a date system.
+func (m meaning) spell(number float64, from1904 bool) string {
 	const secondsPerDay = 24 * 60 * 60
 	origin, layout := time.Date(1899, time.December, 30, 0, 0, 0, 0, time.UTC), time.DateTime
 	switch {
-	case days >= 0 && days < 1:
+	case m != date:
+		shown := decimal.NewFromFloat(number)
+		if m == fraction {
+			shown = shown.Shift(2)
+		}
+		return strconv.FormatFloat(shown.InexactFloat64(), 'g', -1, 64) + "%"
+	case number >= 0 && number < 1:
 		layout = time.TimeOnly
 	case from1904:
 		origin = time.Date(1904, time.January, 1, 0, 0, 0, 0, time.UTC)
-	case days > 0 && days < 60: // the system counts 29 February 1900, which never was
-		days++
+	case number > 0 && number < 60: // the system counts 29 February 1900, which never was
+		number++
 	}
-	return time.Unix(origin.Unix()+int64(math.Round(days*secondsPerDay)), 0).UTC().AppendFormat(to, layout)
+	return time.Unix(origin.Unix()+int64(math.Round(number*secondsPerDay)), 0).UTC().Format(layout)
 }

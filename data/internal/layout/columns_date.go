@@ -36,7 +36,7 @@ func (p *Plan) givenDates(columns []*Column) (parts []*Column, err error) {
 		names = strings.SplitN(names[0], ",", 3)
 	}
 	for _, name := range names {
-		c, err := namedColumn("DateColumn", columns, strings.TrimSpace(name))
+		c, err := NamedColumn("DateColumn", columns, strings.TrimSpace(name))
 		if err != nil {
 			return nil, err
 		}

@@ -88,7 +88,7 @@ func (l *Layout) keyColumn() (key *Column, isSure bool, err error) {
 		return nil, false, nil
 	case given != "":
 		columns := slices.DeleteFunc(l.all(), func(c *Column) bool { return c == l.Date })
-		key, err = namedColumn("AssetColumn", columns, given)
+		key, err = NamedColumn("AssetColumn", columns, given)
 		return key, true, err
 	case l.melt != nil:
 		return &l.Columns[l.melt.key], true, nil

@@ -23,8 +23,6 @@ func (p *Plan) settleNumericDates() error {
 	switch {
 	case !slices.ContainsFunc(p.texts(p.Date), func(text string) bool { return len(text) != 6 }) && allFit(values, dates.SixDigits):
 		p.Numeric = dates.SixDigits
-	case slices.Min(values) > 6.9e5 && slices.Max(values) < 7.7e5:
-		p.Numeric = dates.MatlabDays
 	case p.Numeric == dates.SerialDays && dates.DayOf(slices.Max(values), dates.SerialDays).Year() < 1970: // recent by another origin
 		fitting := slices.DeleteFunc([]dates.NumericDate{dates.SerialDays, dates.UnixDays, dates.SASDays}, func(n dates.NumericDate) bool { return !areTradingDays(values, n) })
 		if len(fitting) == 1 {
@@ -93,8 +91,8 @@ func numericDateOf(values []float64, named, blank bool) (dates.NumericDate, bool
 		return dates.PointMonths, named
 	case least >= 1e4 && most < 8e4:
 		return dates.SerialDays, named || steady && widest <= 31 && len(values) > 8
-	case least > 6.9e5 && most < 7.7e5 && !named:
-		return dates.MatlabDays, rises != falls && widest <= 366 && len(values) > 2
+	case least > 6.9e5 && most < 7.7e5 && (!named || !all(dates.SixDigits)):
+		return dates.MatlabDays, named || rises != falls && widest <= 366
 	case named:
 		return dates.EpochCount, max(most, -least) >= 1e8 && all(dates.EpochCount)
 	}

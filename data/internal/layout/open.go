@@ -21,7 +21,7 @@ func Open(s *source.Source, buffer *[]byte, o *Options) (*Head, *Plan, error) {
 	if err := h.joinCommas(o.Decimal); err != nil {
 		return nil, nil, err
 	}
-	h.markMissing(o.Missing)
+	h.MarkMissing(o.Missing)
 	mayMelt := !o.IsTyped && o.DateColumn == ""
 	m := assetsInRows(h.Rows)
 	if m == nil || !mayMelt {
@@ -57,7 +57,7 @@ func (m *melt) open(s *source.Source, wide *Head, o Options) (*Head, *Plan, erro
 		return nil, nil, ErrNoRows
 	}
 	h.Blocks, h.First.Separator = wide.Blocks, wide.First.Separator
-	h.markMissing(o.Missing)
+	h.MarkMissing(o.Missing)
 	p, err := describeColumns(&Shape{Above: h.Rows[:1], Sample: h.Rows[1:], width: len(m.header), filledWidth: len(m.header), dateColumn: -1}, &o)
 	if err != nil {
 		return nil, nil, err
@@ -70,8 +70,8 @@ func (m *melt) open(s *source.Source, wide *Head, o Options) (*Head, *Plan, erro
 	return h, p, p.settleNumericDates()
 }
 
-// markMissing counts as missing the words that the user says mean no value.
-func (h *Head) markMissing(words []string) {
+// MarkMissing counts as missing the words that the user says mean no value.
+func (h *Head) MarkMissing(words []string) {
 	for i := 0; i < len(h.Rows) && len(words) > 0; i++ {
 		row := &h.Rows[i]
 		for j := range row.Cells {

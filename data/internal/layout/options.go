@@ -66,8 +66,8 @@ func findColumn(columns []*Column, name string) *Column {
 	return c
 }
 
-// namedColumn is findColumn for the option of a field, which is wrong if there is no such column.
-func namedColumn(field string, columns []*Column, name string) (*Column, error) {
+// NamedColumn is findColumn for the option of a field, which is wrong if there is no such column.
+func NamedColumn(field string, columns []*Column, name string) (*Column, error) {
 	if c := findColumn(columns, name); c != nil {
 		return c, nil
 	}

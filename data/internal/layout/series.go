@@ -28,7 +28,7 @@ func (l *Layout) chooseValue(columns []*Column) (Series, error) {
 	s := Series{fields: columns}
 	if name := l.Options.Column; name != "" && !l.takesAll() {
 		var err error
-		s.Value, err = namedColumn("Column", columns, name)
+		s.Value, err = NamedColumn("Column", columns, name)
 		return s, err
 	}
 	prefersReturns := cmp.Or(l.Options.Kind, l.Vendor.Returns) >= Returns

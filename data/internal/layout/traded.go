@@ -53,7 +53,7 @@ func (f *Formula) include(term string, divides bool, columns []*Column) error {
 		f.Scale *= number
 		return nil
 	}
-	c, err := namedColumn("Traded", columns, strings.TrimPrefix(term, "#"))
+	c, err := NamedColumn("Traded", columns, strings.TrimPrefix(term, "#"))
 	if divides {
 		f.Over = append(f.Over, c)
 	} else {

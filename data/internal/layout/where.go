@@ -1,7 +1,6 @@
 package layout
 
 import (
-	"cmp"
 	"math"
 	"slices"
 	"strconv"
@@ -20,30 +19,37 @@ type Condition struct {
 	numbers []float64 // those of the values that are numbers
 }
 
-// findConditions reads the option Where. A column that only chooses rows has no other use.
-func (p *Plan) findConditions() error {
-	all := p.free()
-	for _, typed := range p.Options.Where {
+// FindConditions reads the option Where.
+func FindConditions(columns []*Column, where []string) (conditions []Condition, _ error) {
+	for _, typed := range where {
 		name, value, found := strings.Cut(typed, "=")
 		if !found {
-			return option.Invalid("Where", "{Where}: %s is not of the form COLUMN=VALUE", text.Quote(typed))
+			return nil, option.Invalid("Where", "{Where}: %s is not of the form COLUMN=VALUE", text.Quote(typed))
 		}
-		c, err := namedColumn("Where", all, strings.TrimSpace(name))
+		c, err := NamedColumn("Where", columns, strings.TrimSpace(name))
 		if err != nil {
-			return err
+			return nil, err
 		}
-		i := slices.IndexFunc(p.Where, func(w Condition) bool { return w.Column == c })
+		i := slices.IndexFunc(conditions, func(w Condition) bool { return w.Column == c })
 		if i < 0 {
-			i, p.Where = len(p.Where), append(p.Where, Condition{Column: c})
+			i, conditions = len(conditions), append(conditions, Condition{Column: c})
 		}
-		w := &p.Where[i]
+		w := &conditions[i]
 		w.values = append(w.values, strings.TrimSpace(value))
 		w.numbers = NumbersAmong(w.values)
-		if !c.Field.IsAsset() && !c.Field.isDate() && c != findColumn(all, cmp.Or(p.Options.AssetColumn, "0")) {
+	}
+	return conditions, nil
+}
+
+// findConditions leaves a column that only chooses rows without another use.
+func (p *Plan) findConditions() (err error) {
+	p.Where, err = FindConditions(p.all(), p.Options.Where)
+	for _, w := range p.Where {
+		if c := w.Column; !c.Field.IsAsset() && !c.Field.isDate() && c != findColumn(p.all(), p.Options.AssetColumn) {
 			c.leftOut = choosesRows
 		}
 	}
-	return nil
+	return err
 }
 
 // Admits reports a cell with one of the values, in any letter case or spelling of a number.

@@ -1,0 +1,211 @@
+package data
+
+import (
+	"cmp"
+	"errors"
+	"maps"
+	"slices"
+	"strings"
+
+	"example.com/backtest/data/internal/dates"
+	"example.com/backtest/data/internal/layout"
+	"example.com/backtest/data/internal/sidelist"
+	"example.com/backtest/internal/text"
+	"example.com/backtest/option"
+)
+
+// A revision is what a file says of the members at one date: who joins and leaves or, in a snapshot, all that are in.
+type revision struct {
+	bound
+	in, out []string
+}
+
+// The words for an addition and a removal, which also mark a member and another asset in a table by asset.
+var (
+	joinWords  = strings.Fields("add added addition in include included inclusion join joined enter entry + 1 1.0 +1 true yes x")
+	leaveWords = strings.Fields("remove removed removal delete deleted deletion drop dropped out exclude excluded exclusion leave left exit - -1 0 0.0 false no")
+)
+
+// readDated reads rows that each have a date, and on it name additions and removals, or else members.
+func (f *membersFile) readDated(date *layout.Column) ([]namedStay, error) {
+	bounds, err := f.readDates(date)
+	if err != nil {
+		return nil, err
+	}
+	readRow, areChanges := f.rowReader(date)
+	byDate := map[dates.Instant]*revision{}
+	for _, row := range f.Rows {
+		b, isDated := bounds[row.Cell(date.Index).Text]
+		if !isDated {
+			return nil, sidelist.EmptyCell(&row, date)
+		}
+		byDate[b.at] = cmp.Or(byDate[b.at], &revision{bound: b})
+		if err := readRow(&row, byDate[b.at]); err != nil {
+			return nil, err
+		}
+	}
+	revisions := slices.SortedFunc(maps.Values(byDate), func(a, b *revision) int { return dates.CompareInstants(a.at, b.at) })
+	if areChanges {
+		return f.staysOfChanges(revisions)
+	}
+	return f.staysOfSnapshots(revisions)
+}
+
+// rowReader returns what adds a row to the revision of its date, and whether the rows are changes.
+func (f *membersFile) rowReader(date *layout.Column) (_ func(*layout.Row, *revision) error, areChanges bool) {
+	added, removed := f.symbolsAmong(f.Headed(fromField)), f.symbolsAmong(f.Headed(toField))
+	actions := slices.DeleteFunc(f.Headed(actionField), func(c *layout.Column) bool { return len(f.Rows) == 0 || !isAction(f.Rows[0].Cell(c.Index)) })
+	switch {
+	case added != nil && removed != nil:
+		return func(row *layout.Row, r *revision) error {
+			r.in, r.out = append(r.in, f.namesIn(row.Cell(added.Index))...), append(r.out, f.namesIn(row.Cell(removed.Index))...)
+			return nil
+		}, true
+	case f.Key == nil:
+		return func(row *layout.Row, r *revision) (err error) {
+			for _, c := range f.Columns {
+				if c != date && row.Cell(c.Index).Class > layout.MissingCell && err == nil {
+					err = f.sort(row, c, []string{sidelist.Unguarded(c.Name)}, r)
+				}
+			}
+			if err != nil {
+				return option.Errorf("%w, or give {AssetColumn} with the column that names the members", err)
+			}
+			return nil
+		}, false
+	case len(actions) > 0 || len(f.Rows) > 0 && f.Columns == nil && isAction(f.Rows[0].Cell(2)) && len(f.Rows[0].Cell(2).Text) > 1:
+		action := append(actions, &layout.Column{Index: 2})[0]
+		return func(row *layout.Row, r *revision) error {
+			return f.sort(row, action, f.namesIn(row.Cell(f.Key.Index)), r)
+		}, true
+	}
+	return func(row *layout.Row, r *revision) error {
+		r.in = append(r.in, f.namesIn(row.Cell(f.Key.Index))...)
+		for i := f.Key.Index + 1; i < len(row.Cells) && f.Key.Index >= len(f.Columns)-1; i++ { // a list without quotation marks
+			r.in = append(r.in, f.namesIn(row.Cells[i])...)
+		}
+		return nil
+	}, false
+}
+
+func isAction(c layout.Cell) bool {
+	return slices.Contains(joinWords, layout.Fold(c.Text)) || slices.Contains(leaveWords, layout.Fold(c.Text))
+}
+
+// sort puts some names in or out, as a cell says.
+func (f *membersFile) sort(row *layout.Row, c *layout.Column, names []string, r *revision) error {
+	switch cell := f.Cell(row, c); {
+	case slices.Contains(joinWords, layout.Fold(cell.Text)):
+		r.in = append(r.in, names...)
+	case slices.Contains(leaveWords, layout.Fold(cell.Text)):
+		r.out = append(r.out, names...)
+	default:
+		return cell.Errorf("says neither in nor out; write add or remove, or 1 or 0")
+	}
+	return nil
+}
+
+// symbolsAmong prefers a column such as "Added Ticker" to one such as "Added Security".
+func (f *membersFile) symbolsAmong(columns []*layout.Column) *layout.Column {
+	if len(columns) == 0 {
+		return nil
+	}
+	return columns[max(slices.IndexFunc(columns, func(c *layout.Column) bool { return layout.HasWord(c.Name, "ticker", "symbol") }), 0)]
+}
+
+// namesIn takes a cell such as "A,B" or "['A', 'B']" apart, unless it is the name of an asset.
+func (f *membersFile) namesIn(c layout.Cell) (names []string) {
+	isAsset := func(name string) bool {
+		_, found := f.market.Find(name)
+		return found
+	}
+	if isAsset(c.Text) {
+		return []string{c.Text}
+	} else if c.Class <= layout.MissingCell {
+		return nil
+	}
+	parts := strings.FieldsFunc(c.Text, func(r rune) bool { return strings.ContainsRune(",;|[]{}", r) })
+	if len(parts) == 1 && slices.ContainsFunc(strings.Fields(c.Text)[1:], isAsset) {
+		parts = strings.Fields(c.Text)
+	}
+	for _, part := range parts {
+		if name := strings.Trim(part, ` '"`); name != "" {
+			names = append(names, name)
+		}
+	}
+	return names
+}
+
+// A roll keeps the stays so far, and which of them are still open, by name in lower case.
+type roll struct {
+	stays []namedStay
+	open  map[string]int
+	end   int
+}
+
+func (r *roll) join(name string, at int) {
+	if _, isIn := r.open[layout.Fold(name)]; !isIn {
+		r.open[layout.Fold(name)], r.stays = len(r.stays), append(r.stays, namedStay{name, at, r.end})
+	}
+}
+
+func (r *roll) leave(name string, at int) {
+	if stay, isIn := r.open[layout.Fold(name)]; isIn {
+		r.stays[stay].to = at
+		delete(r.open, layout.Fold(name))
+	}
+}
+
+func (f *membersFile) staysOfSnapshots(snapshots []*revision) ([]namedStay, error) {
+	r, named := roll{open: map[string]int{}, end: f.market.Periods() + 1}, 0
+	for _, snapshot := range snapshots {
+		gone := maps.Clone(r.open)
+		for _, name := range snapshot.in {
+			delete(gone, layout.Fold(name))
+			r.join(name, snapshot.close)
+		}
+		for name := range gone {
+			r.leave(name, snapshot.close)
+		}
+		named += len(snapshot.in)
+	}
+	if f.Key != nil && f.Key.Index == 0 && len(snapshots) > 1 && named == len(r.stays) {
+		return nil, errors.New(`names each asset at one date, which may be when it joins; head the dates "from" if so, or put them first if they date snapshots`)
+	}
+	return r.stays, nil
+}
+
+// staysOfChanges takes an asset that is first named as a removal for a member from the start. The file then lacks
+// the first members, and so leaves open what the assets are that it never names.
+func (f *membersFile) staysOfChanges(changes []*revision) ([]namedStay, error) {
+	r := roll{open: map[string]int{}, end: f.market.Periods() + 1}
+	isNamed, lacksStart := map[string]bool{}, len(changes) == 0 || changes[0].close > 0
+	for _, change := range changes {
+		for _, name := range change.out {
+			if !isNamed[layout.Fold(name)] && !slices.Contains(change.in, name) {
+				r.join(name, 0)
+				lacksStart = true
+			}
+			r.leave(name, change.close)
+			isNamed[layout.Fold(name)] = true
+		}
+		for _, name := range change.in {
+			r.join(name, change.close)
+			isNamed[layout.Fold(name)] = true
+		}
+	}
+	others := slices.Clone(f.market.Assets)
+	for name := range isNamed {
+		if asset, found := f.market.Find(name); found {
+			others[asset] = ""
+		}
+	}
+	others = slices.DeleteFunc(others, func(name string) bool { return name == "" })
+	if lacksStart && len(others) > 0 && f.options.others == "" {
+		return nil, option.Errorf("has changes without the first members, and never names %s; give {Others} in if those are members throughout, or {Others} out", text.List(others))
+	}
+	for i := 0; i < len(others) && f.options.others == "in"; i++ {
+		r.join(others[i], 0)
+	}
+	return r.stays, nil
+}
