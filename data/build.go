@@ -33,7 +33,7 @@ type builder struct {
 	delistAfter int
 	keepPrices  bool
 	// events are in order of rows, and are dropped as those are read.
-	events []table.Event
+	events []event
 	// source and place name the input and a cell of it in errors. Both may be left out.
 	source string
 	place  func(row int, asset string) string
@@ -94,6 +94,7 @@ func (b *builder) build() (*Market, error) {
 		}
 	}
 	b.begin()
+	b.orderEvents()
 	for i := range b.Rows() {
 		if err := b.addRow(i); err != nil {
 			return nil, err

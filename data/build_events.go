@@ -1,6 +1,7 @@
 package data
 
 import (
+	"cmp"
 	"math"
 	"slices"
 	"time"
@@ -10,24 +11,42 @@ import (
 	"example.com/backtest/data/internal/table"
 )
 
+// An event is one of an asset's.
+type event struct {
+	table.Event
+	asset int
+}
+
+func compareEvents(a, b event) int { return cmp.Or(a.Row-b.Row, a.asset-b.asset) }
+
+// orderEvents lists all the assets' events by row, and those of a repeated row once.
+func (b *builder) orderEvents() {
+	b.events = nil
+	for asset, beside := range b.Beside {
+		for _, e := range beside.Events {
+			b.events = append(b.events, event{e, asset})
+		}
+	}
+	slices.SortStableFunc(b.events, compareEvents)
+	b.events = slices.CompactFunc(b.events, func(x, y event) bool { return compareEvents(x, y) == 0 && x.Lists == y.Lists })
+}
+
 // valueEvents gives each event's cell a price or a relative. A listing before any row with a return
 // needs none, since that is close 0.
 func (b *builder) valueEvents() {
-	if len(b.events) == 0 {
-		return
-	}
+	b.orderEvents()
 	firstRow := 0
 	for firstRow < b.Rows() && lists.CountPresent(b.Stored(firstRow)) == 0 {
 		firstRow++
 	}
 	for _, e := range b.events {
-		cell := b.Cell(e.Row, e.Asset)
+		cell := b.Cell(e.Row, e.asset)
 		switch {
 		case e.Lists && b.Kind != Prices && e.Row >= firstRow && math.IsNaN(*cell):
 			*cell = 1
 		case !e.Lists && b.Kind == Prices:
 			for row := e.Row - 1; row >= 0 && math.IsNaN(*cell); row-- {
-				*cell = b.At(row, e.Asset)
+				*cell = b.At(row, e.asset)
 			}
 			*cell *= e.Relative
 		}
@@ -36,15 +55,15 @@ func (b *builder) valueEvents() {
 
 // listsAt reports whether an asset has its first price in a row.
 func (b *builder) listsAt(row, asset int) bool {
-	i, found := slices.BinarySearchFunc(b.events, table.Event{Row: row, Asset: asset}, table.CompareEvents)
+	i, found := slices.BinarySearchFunc(b.events, event{table.Event{Row: row}, asset}, compareEvents)
 	return found && b.events[i].Lists
 }
 
 // endRow sells the assets that a row delists, at its close.
 func (b *builder) endRow(row int) {
 	for ; len(b.events) > 0 && b.events[0].Row <= row; b.events = b.events[1:] {
-		if e := b.events[0]; !e.Lists && !b.isAbsent[e.Asset] {
-			b.delist(e.Asset, b.closes-1)
+		if e := b.events[0]; !e.Lists && !b.isAbsent[e.asset] {
+			b.delist(e.asset, b.closes-1)
 		}
 	}
 }

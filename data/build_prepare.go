@@ -7,7 +7,6 @@ import (
 
 	"example.com/backtest/data/internal/dates"
 	"example.com/backtest/data/internal/lists"
-	"example.com/backtest/data/internal/table"
 	"example.com/backtest/internal/parallel"
 )
 
@@ -92,6 +91,5 @@ func (b *builder) dropEmptyAssets() error {
 		return found
 	})
 	b.KeepAssets(kept)
-	b.events = table.KeepEvents(b.events, kept)
 	return nil
 }

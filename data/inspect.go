@@ -118,27 +118,33 @@ func groupAlike(files map[string]FileColumns) (groups []FileColumns) {
 	return groups
 }
 
-// summarise describes the tables' values, which the builder is about to overwrite.
+// summarise describes the tables' values within the window, which the builder is about to overwrite.
 func (l *loader) summarise() (assets []AssetSummary) {
 	var names lists.Interner[string]
 	var spans [][2]int64
 	for _, t := range l.tables {
-		for column, name := range t.Assets {
-			number := int(names.Number(name))
+		for column, span := range t.Spans() {
+			number := int(names.Number(t.Assets[column]))
 			if number == len(assets) {
-				assets = append(assets, AssetSummary{Name: name, Least: math.Inf(1), Most: math.Inf(-1)})
+				assets = append(assets, AssetSummary{Name: t.Assets[column], Least: math.Inf(1), Most: math.Inf(-1)})
 				spans = append(spans, [2]int64{math.MaxInt64, math.MinInt64})
 			}
-			a, span, own := &assets[number], &spans[number], t.Summary(column)
-			if own.Values == 0 {
+			a, first, last := &assets[number], span.End, -1
+			for row := span.First; row < span.End; row++ {
+				value := t.At(row, column)
+				if !math.IsNaN(value) && (!t.Dated || l.stages.Window.Holds(t.Instants[row])) {
+					a.Values, a.Least, a.Most = a.Values+1, min(a.Least, value), max(a.Most, value)
+					first, last = min(first, row), row
+				}
+			}
+			if last < 0 {
 				continue
 			}
-			a.Values, a.Least, a.Most = a.Values+own.Values, min(a.Least, own.Least), max(a.Most, own.Most)
-			if at, shown := t.When(own.First); at < span[0] {
-				span[0], a.First = at, shown
+			if at, shown := t.When(first); at < spans[number][0] {
+				spans[number][0], a.First = at, shown
 			}
-			if at, shown := t.When(own.Last); at > span[1] {
-				span[1], a.Last = at, shown
+			if at, shown := t.When(last); at > spans[number][1] {
+				spans[number][1], a.Last = at, shown
 			}
 		}
 	}

@@ -205,6 +205,7 @@ func (l *loader) build(dated dates.Window) (*Market, error) {
 		l.reading.note("moved " + text.PlainCount(merged, "row") + " to the later date that other assets give the same period's end")
 	}
 	t.Adjust()
+	t.SettleTraded()
 	b := builder{Grid: t.Grid, delistAfter: l.DelistAfter, keepPrices: l.KeepPrices, source: l.reading.Source}
 	if b.Kind = l.reading.Kind; t.Dated {
 		b.Times = dates.TimesOf(t.Instants)
@@ -213,7 +214,6 @@ func (l *loader) build(dated dates.Window) (*Market, error) {
 	if err != nil {
 		return nil, err
 	}
-	b.events = table.EventsWithin(table.PlaceEvents(l.tables, t.Assets, t.Instants), first, b.Rows())
 	b.place = func(row int, asset string) string {
 		var at dates.Instant
 		if t.Instants != nil {

@@ -95,7 +95,7 @@ func TestColumnsAndChoices(t *testing.T) {
 		{"A,B|1,10|2,10|3,10", Options{}, "[A B] [2 1 1.5 1]"},
 		{"date,Nestl\xe9,Société|2020-01-15,10,10|2020-01-16,20,10", Options{}, "[Nestlé Société] [2 1]"},
 		{"A;B|500;10|1.000;10", Options{Decimal: Comma}, "[A B] [2 1]"},
-		{"A;B|" + strings.Repeat("1.000;|", 40) + "500,0;", Options{}, "[A] [" + strings.Repeat("1 ", 39) + "0.5]"},
+		{"A;B|" + strings.Repeat("1.000;|", 40) + "500,0;", Options{Decimal: Comma}, "[A] [" + strings.Repeat("1 ", 39) + "0.5]"},
 		{"date,A|01/02/2020,10|02/01/2020,20", Options{DateOrder: DMY}, "[A] [0.5]"},
 		{"date,A|7/30/49,10|7/30/68,20|7/30/99,60|7/30/20,240", Options{}, "[A] [2 3 4]"},
 		{years, Options{Assets: []string{"a"}, From: "2020", To: "2020"}, "[A] [3]"},

@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"example.com/backtest/data/internal/dates"
+	"example.com/backtest/data/internal/lists"
 	"example.com/backtest/data/internal/source"
 	"example.com/backtest/data/internal/table"
 	"example.com/backtest/internal/text"
@@ -28,7 +29,7 @@ func (l *loader) takeVolumes(m *Market, besides []table.Beside) error {
 		volumes[asset] = beside.Traded
 	}
 	if hasAny(volumes) {
-		m.Volumes, l.reading.Traded = volumes, describeTraded(volumes, l.tables)
+		m.Volumes, l.reading.Traded = volumes, describeTraded(volumes, besides)
 	}
 	return err
 }
@@ -52,22 +53,14 @@ func (l *loader) checkTraded(besides []table.Beside) error {
 		currency = cmp.Or(currency, beside.Currency)
 		if beside.Currency != "" && beside.Currency != currency {
 			return option.Errorf("%s: the money traded is in several currencies, such as %s and %s; convert the prices, choose {Assets} in one, or give {Traded} %s to take them as they are",
-				l.reading.Source, text.Name(currency), text.Name(beside.Currency), text.Quote(tradedRules(l.tables)[0]))
+				l.reading.Source, text.Name(currency), text.Name(beside.Currency), text.Quote(beside.Rule))
 		}
 	}
 	return nil
 }
 
-func tradedRules(tables []*table.Table) (rules []string) {
-	for _, t := range tables {
-		rules = append(rules, t.TradedRules...)
-	}
-	slices.Sort(rules)
-	return slices.Compact(rules)
-}
-
 // describeTraded gives the formulas, and the median of up to a thousand evenly spaced amounts of each asset.
-func describeTraded(volumes []Series, tables []*table.Table) string {
+func describeTraded(volumes []Series, besides []table.Beside) string {
 	var amounts []float64
 	for _, s := range volumes {
 		for i := 0; i < len(s.Values); i += 1 + len(s.Values)/1000 {
@@ -77,7 +70,13 @@ func describeTraded(volumes []Series, tables []*table.Table) string {
 		}
 	}
 	slices.Sort(amounts)
-	rule := cmp.Or(text.List(tradedRules(tables)), "as the file gives it")
+	var rules lists.Interner[string]
+	for _, beside := range besides {
+		if beside.Rule != "" {
+			rules.Number(beside.Rule)
+		}
+	}
+	rule := cmp.Or(text.List(rules.Keys), "as the file gives it")
 	return option.WithFlags(option.Errorf("Money traded: %s, with a median of %.3g for an asset and period; {AUM} is in the unit of the prices", rule, amounts[len(amounts)/2]))
 }
 
@@ -112,9 +111,10 @@ func (l *loader) lineUpVolumes(m *Market) ([]Series, error) {
 	if err != nil {
 		return nil, err
 	}
-	moneyAt, formulas := t.At, []*table.Table(nil)
+	moneyAt, formulas := t.At, []table.Beside(nil)
 	if l.tables[0].NamesValue && (t.Beside != nil || l.tables[0].TradedDoubt != nil) {
-		moneyAt, formulas = func(row, asset int) float64 { return t.Beside[asset].Traded.At(row) }, l.tables
+		moneyAt, formulas = func(row, asset int) float64 { return t.Beside[asset].Traded.At(row) }, t.Beside
+		t.SettleTraded()
 		if err := l.checkTraded(t.Beside); err != nil {
 			return nil, err
 		}

@@ -36,7 +36,7 @@ var quotedRate = regexp.MustCompile(`^(d?tb\d+(ms|wk|yr)?|d?gs\d+(mo?)?|wtb\d+ms
 func inferRateUnit(t *table.Table, name string, values []float64, perYear float64) (string, error) {
 	const highRate = 25 // percent a year
 	largest := max(slices.Max(values), -slices.Min(values))
-	unit, percent := sidelist.UnitOf(name), largest
+	unit, percent := sidelist.UnitOf(name+" "+t.Column), largest
 	if unit == "bp" {
 		percent /= 100
 	}

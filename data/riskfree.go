@@ -51,7 +51,7 @@ func LoadRiskFree(ctx context.Context, path string, m *Market, o Options) ([]flo
 	return returns, reading, err
 }
 
-var rateKeys = slices.Concat(textKeys, []string{"column", "date-column", "asset-column", "unit"})
+var rateKeys = slices.Concat(textKeys, []string{"column", "date-column", "asset-column", "assets", "exclude", "kind", "unit"})
 
 // rates are one column of a file, without its missing values.
 type rates struct {

@@ -65,7 +65,6 @@ func (w *weightsFile) read(path string, o *Options) (rows []WeightsRow, err erro
 		return nil, fmt.Errorf("line %d starts a second strategy, %s after %s; keep the rows of one",
 			w.Line(i), text.Quote(w.Names[w.Assets[i]]), text.Quote(w.Names[w.Assets[0]]))
 	}
-	w.DividePercents()
 	timed, order, err := w.timeRows(o)
 	if err != nil {
 		return nil, err
@@ -127,6 +126,7 @@ func (w *weightsFile) prepare(p *layout.Plan) error {
 			return fmt.Errorf("%s: the data has no such asset; it has %s", c.Place(p.Above[p.HeaderRow].Line), text.List(w.market.Assets))
 		}
 	}
+	p.DividesPercents = true
 	p.Seal()
 	switch {
 	case w.fromClose != nil:

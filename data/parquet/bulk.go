@@ -5,6 +5,7 @@ import (
 	"errors"
 	"io"
 	"math"
+	"slices"
 
 	"github.com/parquet-go/parquet-go"
 	"github.com/parquet-go/parquet-go/encoding"
@@ -70,7 +71,7 @@ func (b bulk) Parts() (rows []int) {
 }
 
 // A decoder returns the values of a plain page or a dictionary, in the storage of spare if it needs any.
-type decoder[T any] func(spare []T, page parquet.Page) ([]T, error)
+type decoder[T any] func(spare []T, page parquet.Page, isDictionary bool) ([]T, error)
 
 // readPart fills dst, stride apart, with a column's values or with null.
 func readPart[T any](b bulk, part, index int, dst []T, stride int, null T, decode decoder[T]) (err error) {
@@ -101,7 +102,7 @@ func readChunk[T any](chunk parquet.Pages, left int, dst []T, stride int, null T
 		}
 		present := rows - int(page.NumNulls())
 		if page.Dictionary() == nil {
-			if values, err = decode(values, page); err != nil {
+			if values, err = decode(values, page, false); err != nil {
 				return err
 			}
 			for i, value := range values[:present] {
@@ -109,7 +110,7 @@ func readChunk[T any](chunk parquet.Pages, left int, dst []T, stride int, null T
 			}
 		} else {
 			if entries == nil {
-				if entries, err = decode(nil, page.Dictionary().Page()); err != nil {
+				if entries, err = decode(nil, page.Dictionary().Page(), true); err != nil {
 					return err
 				}
 			}
@@ -142,7 +143,7 @@ func (b bulk) Numbers(part, index int, dst []float64, stride int) error {
 		}
 		return nil
 	}
-	return readPart(b, part, index, dst, stride, math.NaN(), func(spare []float64, page parquet.Page) ([]float64, error) {
+	return readPart(b, part, index, dst, stride, math.NaN(), func(spare []float64, page parquet.Page, _ bool) ([]float64, error) {
 		switch data := page.Data(); data.Kind() {
 		case encoding.Double:
 			return data.Double(), nil
@@ -168,8 +169,9 @@ func converted[T float32 | int32 | int64](dst []float64, values []T) []float64 {
 func (b bulk) Codes(part, index int, dst []int32) (distinct []format.Cell, err error) {
 	c := *b.columns[index] // its buffers are this call's own
 	c.text, c.latestText = nil, nil
-	var known lists.Interner[string] // by their bytes in the file
-	err = readPart(b, part, index, dst, 1, format.NoCode, func(codes []int32, page parquet.Page) ([]int32, error) {
+	var seen lists.Interner[string] // the values of plain pages, by their bytes in the file
+	var codeOf []int32
+	err = readPart(b, part, index, dst, 1, format.NoCode, func(codes []int32, page parquet.Page, isDictionary bool) ([]int32, error) {
 		data, kind := page.Data(), page.Type().Kind()
 		raw, offsets := data.Data()
 		count, size := int(page.NumValues()-page.NumNulls()), (page.Type().Length()+7)/8
@@ -177,12 +179,23 @@ func (b bulk) Codes(part, index int, dst []int32) (distinct []format.Cell, err e
 			return nil, errors.ErrUnsupported
 		}
 		codes = vec.Resize(codes, count)
+		if isDictionary {
+			distinct = slices.Grow(distinct, count)
+		}
 		for i := range codes {
 			from, to := i*size, (i+1)*size
 			if kind == parquet.ByteArray {
 				from, to = int(offsets[i]), int(offsets[i+1])
 			}
-			if codes[i] = lists.NumberText(&known, raw[from:to]); int(codes[i]) == len(distinct) {
+			codes[i] = int32(len(distinct))
+			if !isDictionary {
+				number := int(lists.NumberText(&seen, raw[from:to]))
+				if number == len(codeOf) {
+					codeOf = append(codeOf, codes[i])
+				}
+				codes[i] = codeOf[number]
+			}
+			if int(codes[i]) == len(distinct) {
 				distinct = append(distinct, format.Cell{})
 				c.convert(&distinct[codes[i]], kind.Value(bytes.Clone(raw[from:to])))
 			}

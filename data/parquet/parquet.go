@@ -99,7 +99,7 @@ func (r *reader) decodeBatch() (err error) {
 		r.left, r.groups = r.groups[0].NumRows(), r.groups[1:]
 	}
 	width := len(r.columns)
-	rows := int(min(r.left, int64(max(batchCells/width, 32))))
+	rows := int(min(r.left, int64(max(min(batchCells, 8*len(r.batch))/width, 40)))) // the first rows may be all that is asked for
 	r.batch, r.values = slices.Grow(r.batch[:0], rows*width)[:rows*width], slices.Grow(r.values[:0], rows)[:rows]
 	for i, c := range r.columns {
 		if len(r.decoded[i]) > 0 {

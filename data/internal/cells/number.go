@@ -31,7 +31,8 @@ func (d Decimal) String() string { return DecimalNames[d] }
 // Symbol returns the mark's character, and for AutoDecimal one that no number holds.
 func (d Decimal) Symbol() byte { return "\xff.,"[d] }
 
-func (d Decimal) other() Decimal { return Point + Comma - d }
+// Other returns the point for the comma, and the comma for the point.
+func (d Decimal) Other() Decimal { return Point + Comma - d }
 
 func markOf(symbol byte) Decimal {
 	if symbol == ',' {
@@ -103,7 +104,7 @@ func (p *NumberParser) Parse(cell []byte) (n Number, err error) {
 		return n, ErrInfinite
 	case err != nil:
 		return n, ErrNotNumber
-	case n.Proves != AutoDecimal && n.Proves == p.Mark.other():
+	case n.Proves != AutoDecimal && n.Proves == p.Mark.Other():
 		return n, ErrOtherMark
 	}
 	return n, nil
@@ -170,8 +171,8 @@ func (p *NumberParser) appendDigits(text []byte, scientific bool, n *Number) boo
 		couldGroup := len(text)-last == 4 && last >= 1 && last <= 3 && text[0] != '0' && !scientific
 		switch {
 		case bytes.IndexByte(text, text[last]) < last:
-			n.Proves = mark.other()
-		case couldGroup && p.Mark == mark.other():
+			n.Proves = mark.Other()
+		case couldGroup && p.Mark == mark.Other():
 		default:
 			whole, fraction = text[:last], text[last+1:]
 			if !couldGroup {

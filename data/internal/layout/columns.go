@@ -79,6 +79,8 @@ type Plan struct {
 	Numeric     dates.NumericDate
 	Values      []*Column // by slot
 	Vendor      *Vendor
+	// DividesPercents reads 2% as 0.02, and not as 2.
+	DividesPercents bool
 	// DatesOptional gives the zero stamp for a cell that is no date.
 	DatesOptional bool
 	melt          *melt

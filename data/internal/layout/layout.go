@@ -3,6 +3,7 @@
 package layout
 
 import (
+	"cmp"
 	"slices"
 
 	"example.com/backtest/data/internal/source"
@@ -57,6 +58,7 @@ func Find(p *Plan, path string) (*Layout, error) {
 		}
 	}
 	l.settleVendor()
+	p.DividesPercents = !slices.Contains([]Kind{Auto, Prices, Percent}, cmp.Or(p.Options.Kind, l.Kind))
 	p.Seal()
 	l.account()
 	return l, nil

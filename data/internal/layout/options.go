@@ -46,11 +46,11 @@ func (p *Plan) says(given, keyword string) bool {
 	return given == keyword && !slices.ContainsFunc(p.Columns, func(c Column) bool { return c.Name == keyword })
 }
 
-// findHeading finds a column by its heading: as it is spelt, in any letter case, or by its letters alone.
+// findHeading finds a column by its heading: as it is spelt, in any letter case, or, without digits, by its letters alone.
 func findHeading(columns []*Column, name string) *Column {
-	for _, reduce := range []func(string) string{strings.TrimSpace, Fold, Letters} {
+	for k, reduce := range []func(string) string{strings.TrimSpace, Fold, Letters} {
 		i := slices.IndexFunc(columns, func(c *Column) bool { return reduce(c.Name) == reduce(name) })
-		if i >= 0 && reduce(name) != "" {
+		if i >= 0 && reduce(name) != "" && (k < 2 || !strings.ContainsAny(name, "0123456789")) {
 			return columns[i]
 		}
 	}

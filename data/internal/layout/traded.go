@@ -105,7 +105,7 @@ func statesUnit(name string) bool {
 // Doubt returns the refusal of an assumed formula, for a reason.
 func (f *Formula) Doubt(reason string) error {
 	money := cmp.Or(f.Check, f.Times[0])
-	return option.Errorf("cannot tell the money traded: %s; give {Traded} %s or {Traded} %s, times or over any number that the unit needs",
+	return option.Errorf("cannot tell the money traded: %s; give {Traded} %s or {Traded} %s, with any factor that the unit needs, such as *100 for lots",
 		reason, text.Quote(f.Text), text.Quote(money.Name))
 }
 

@@ -25,7 +25,7 @@ func (l *Layout) wide() (bool, error) {
 		for i := range assets {
 			free[i].Name = assets[i] + " " + fields[i]
 		}
-	} else if len(free) > 1 {
+	} else if len(free) > 1 && !l.Options.IsTyped {
 		figures, doubtful = l.leaveOutFigures(free)
 	}
 	if doubtful != nil {

@@ -29,13 +29,18 @@ func (in *Interner[K]) Number(key K) int32 {
 	if number, known := in.Find(key); known {
 		return number
 	}
-	if in.index == nil {
-		in.index = map[K]int32{}
-	}
+	in.Reserve(0)
 	number := int32(len(in.Keys))
 	in.Keys, in.next, in.index[key] = append(in.Keys, key), append(in.next, number), number
 	in.next[in.last], in.last = number, number
 	return number
+}
+
+// Reserve makes room for so many keys in an interner that has none yet.
+func (in *Interner[K]) Reserve(count int) {
+	if in.index == nil {
+		in.Keys, in.next, in.index = make([]K, 0, count), make([]int32, 0, count), make(map[K]int32, count)
+	}
 }
 
 // FindText is [Interner.Find] for bytes.

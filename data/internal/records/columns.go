@@ -31,6 +31,7 @@ func (b *body) readColumns(ctx context.Context, sheet format.Columns) bool {
 	parsers := make([]*parser, parallel.Workers())
 	for i := range parsers {
 		parsers[i] = trial.newParser()
+		parsers[i].readsColumns = true
 	}
 	var tasks []func(*parser) error
 	for part, rows := range parts {
@@ -133,6 +134,11 @@ func (p *parser) readCodes(sheet format.Columns, part int, c *layout.Column, cod
 	distinct, err := sheet.Codes(part, c.Index, codes)
 	if err != nil {
 		return err
+	}
+	if c.Role == layout.DateRole {
+		p.stampKeys.Reserve(len(distinct))
+	} else {
+		p.names.Reserve(len(distinct))
 	}
 	numbers := slices.Repeat([]int32{-1}, len(distinct))
 	for row, code := range codes {

@@ -19,6 +19,8 @@ func (r *Records) numberKeys(chunks []*chunk) {
 	)
 	type numbers struct{ assets, dates []int32 }
 	common := map[*parser]*numbers{}
+	names.Reserve(chunks[0].nameCount)
+	stamps.Reserve(chunks[0].stampCount)
 	for _, c := range chunks {
 		p := c.parser
 		if common[p] == nil {

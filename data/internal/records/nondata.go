@@ -3,7 +3,6 @@ package records
 import (
 	"errors"
 	"fmt"
-	"slices"
 
 	"example.com/backtest/data/format"
 	"example.com/backtest/data/internal/cells"
@@ -21,7 +20,7 @@ type nonDataRow struct {
 
 // rejectRow deals with a row that did not parse. Comments and repeats of the header are dropped.
 func (p *parser) rejectRow(raw []format.Cell, err error) {
-	p.forgetRow()
+	p.marked = p.marked[:0]
 	row := layout.Classify(raw, p.line)
 	if errors.Is(err, errRagged) || len(raw) < len(p.Columns) && row.Count[layout.WordCell] == 0 {
 		err = fmt.Errorf("line %d has %s where the table has %d; correct the line, and quote any cell that holds the separator",
@@ -40,22 +39,5 @@ func (p *parser) rejectRow(raw []format.Cell, err error) {
 		p.err = err
 	default:
 		p.nonData = append(p.nonData, nonDataRow{row, p.lines.count, err})
-	}
-}
-
-// forgetRow takes back the marks of a row that is no record after all.
-func (p *parser) forgetRow() {
-	used := len(p.values)
-	for i, positions := range p.unsure {
-		keep, _ := slices.BinarySearch(positions, used)
-		p.unsure[i] = positions[:keep]
-	}
-	if p.Percents != nil {
-		clear(p.Percents[used:min(used+len(p.Values), len(p.Percents))])
-	}
-	for _, place := range []*layout.CellPlace{&p.Percent, &p.firstUnsure, &p.proves[cells.Point], &p.proves[cells.Comma]} {
-		if place.Line == p.line {
-			*place = layout.CellPlace{}
-		}
 	}
 }

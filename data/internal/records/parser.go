@@ -30,14 +30,14 @@ type chunk struct {
 	err error
 }
 
-// marks is what the cells showed beyond their values. Positions count values.
+// marks is what the cells showed beyond their values.
 type marks struct {
-	proves [3]layout.CellPlace // a cell that proves each decimal mark
-	// unsure lists cells such as 1,234, by the mark that they were read with.
-	unsure      [3][]int
-	firstUnsure layout.CellPlace
-	Percents    []bool // by position, or nil while there are none
-	Percent     layout.CellPlace
+	// proves holds a cell that proves each decimal mark, and assumes one such as 1,234 that was read with it.
+	proves, assumes [3]layout.CellPlace
+	unsure          int // the count of the latter
+	// Percent is the first number but 0 with a percent sign, and Percents their count.
+	Percent  layout.CellPlace
+	Percents int
 }
 
 // A parser turns rows into records. Each goroutine has its own.
@@ -45,9 +45,10 @@ type parser struct {
 	*layout.Plan
 	numbers cells.NumberParser
 	*chunk
-	line  int
-	stamp dates.Stamp
-	clock []byte
+	marked []markedCell // of this row
+	line   int
+	stamp  dates.Stamp
+	clock  []byte
 	// month and day come from columns of their own, or are 0.
 	month, day  int16
 	code, issue []byte // of the asset
@@ -57,10 +58,11 @@ type parser struct {
 	labels []label // by asset
 	label  []byte
 	// A long table repeats its dates, so each spelling is parsed once.
-	dateTexts lists.Interner[string]
-	spellings []spelling
-	spelling  *spelling // of this row, if it is remembered
-	stampKeys lists.Interner[dates.Stamp]
+	dateTexts    lists.Interner[string]
+	spellings    []spelling
+	spelling     *spelling // of this row, if it is remembered
+	readsColumns bool      // and so meets each date once
+	stampKeys    lists.Interner[dates.Stamp]
 }
 
 // A spelling is what the text of a date gave, with its number in stampKeys once a record has had it, or -1.
@@ -252,31 +254,45 @@ func (p *parser) parseValue(column *layout.Column, text []byte) (float64, error)
 	} else if n.Percent && column.Purpose == layout.ForTrading {
 		return layout.Unreadable, nil
 	}
-	first := func(place *layout.CellPlace) {
-		if place.Column == nil {
-			*place = layout.CellPlace{Line: p.line, Column: column, Text: cells.Decoded(text)}
-		}
+	if n.Percent || p.numbers.Mark == cells.AutoDecimal && n.Proves+n.Assumes != cells.AutoDecimal {
+		p.marked = append(p.marked, markedCell{n, column, text})
 	}
-	position := len(p.values) + column.Slot
-	if n.Proves != cells.AutoDecimal && p.numbers.Mark == cells.AutoDecimal {
-		first(&p.proves[n.Proves])
-	}
-	if n.Assumes != cells.AutoDecimal {
-		first(&p.firstUnsure)
-		p.unsure[n.Assumes] = append(p.unsure[n.Assumes], position)
-	}
-	if n.Percent {
-		if first(&p.Percent); p.Percents == nil {
-			p.Percents = make([]bool, cap(p.values))
-		}
-		p.Percents[position] = true
+	if n.Percent && p.DividesPercents {
+		return n.Value / 100, nil
 	}
 	return n.Value, nil
 }
 
+// A markedCell has a percent sign or says something of the decimal mark. It counts once its row proves to be a record.
+type markedCell struct {
+	cells.Number
+	column *layout.Column
+	text   []byte
+}
+
+func (p *parser) countMarks() {
+	for _, cell := range p.marked {
+		first := func(place *layout.CellPlace) {
+			if place.Column == nil {
+				*place = layout.CellPlace{Line: p.line, Column: cell.column, Text: cells.Decoded(cell.text)}
+			}
+		}
+		first(&p.proves[cell.Proves])
+		first(&p.assumes[cell.Assumes])
+		if cell.Assumes != cells.AutoDecimal {
+			p.unsure++
+		}
+		if cell.Percent && cell.Value != 0 {
+			first(&p.Percent)
+			p.Percents++
+		}
+	}
+	p.marked = p.marked[:0]
+}
+
 func (p *parser) parseDate(text []byte) error {
 	const remembered = 1 << 18
-	remember := p.Asset != nil && len(p.spellings) < remembered
+	remember := p.Asset != nil && !p.readsColumns && len(p.spellings) < remembered
 	if p.spelling = nil; remember {
 		if number, known := lists.FindText(&p.dateTexts, text); known {
 			p.spelling = &p.spellings[number]
@@ -313,6 +329,9 @@ func (p *parser) joinStamp() error {
 }
 
 func (p *parser) endRow() {
+	if len(p.marked) > 0 {
+		p.countMarks()
+	}
 	c := p.chunk
 	c.values = c.values[:len(c.values)+len(p.Values)]
 	c.lines.add(p.line, 1)

@@ -4,7 +4,6 @@ package records
 import (
 	"cmp"
 	"context"
-	"math"
 	"slices"
 
 	"example.com/backtest/data/internal/cells"
@@ -94,7 +93,7 @@ func read(ctx context.Context, s *source.Source, o *layout.Options, workers int,
 	if err := r.collect(b); err != nil {
 		return nil, err
 	}
-	if err := r.settleMark(o.KeepPrices); err != nil {
+	if err := r.checkMark(o.KeepPrices); err != nil {
 		return nil, err
 	}
 	if err := r.checkEnd(h); err != nil {
@@ -137,63 +136,43 @@ func (r *Records) collect(b *body) error {
 	at, end := 0, count*len(r.Values)
 	for _, c := range b.chunks {
 		c.values = c.values[:min(len(c.values), end-at)]
-		r.addMarks(&c.marks, at, len(c.values), r.Line(count-1))
+		r.addMarks(&c.marks, r.Line(count-1))
 		at += len(c.values)
 	}
 	r.Cells = b.values.gather(b.chunks, func(c *chunk) *[]float64 { return &c.values })
 	return nil
 }
 
-// addMarks takes in the marks of a chunk, of which size values are kept, from position at.
-func (m *marks) addMarks(chunk *marks, at, size, lastLine int) {
+// addMarks takes in the marks of a chunk, up to the table's last line.
+func (m *marks) addMarks(chunk *marks, lastLine int) {
 	first := func(have *layout.CellPlace, next layout.CellPlace) {
 		if have.Column == nil && next.Line <= lastLine {
 			*have = next
 		}
 	}
-	first(&m.firstUnsure, chunk.firstUnsure)
 	first(&m.Percent, chunk.Percent)
-	for mark, positions := range chunk.unsure {
+	for mark := range chunk.proves {
 		first(&m.proves[mark], chunk.proves[mark])
-		for _, position := range positions {
-			if position < size {
-				m.unsure[mark] = append(m.unsure[mark], at+position)
-			}
-		}
+		first(&m.assumes[mark], chunk.assumes[mark])
 	}
-	if chunk.Percents != nil {
-		m.Percents = append(append(m.Percents, make([]bool, at-len(m.Percents))...), chunk.Percents[:size]...)
-	}
+	m.unsure, m.Percents = m.unsure+chunk.unsure, m.Percents+chunk.Percents
 }
 
-// settleMark decides the cells such as 1,234 that the start of the file left open. If every value is
-// like that, both readings give the same returns, and only the size of prices is in doubt.
-func (r *Records) settleMark(sizeMatters bool) error {
+// checkMark refuses cells such as 1,234 that the start of the file left open, unless later ones prove the mark that they
+// were read with. If every value is like that, both readings give the same returns, and only the size of prices is in doubt.
+func (r *Records) checkMark(sizeMatters bool) error {
 	point, comma := r.proves[cells.Point], r.proves[cells.Comma]
-	var thousands []int
-	switch unsure := len(r.unsure[cells.Point]) + len(r.unsure[cells.Comma]); {
-	case point.Column != nil && comma.Column != nil:
+	if point.Column != nil && comma.Column != nil {
 		return slices.MaxFunc([]layout.CellPlace{point, comma}, func(a, b layout.CellPlace) int { return a.Line - b.Line }).Errorf("%w", cells.ErrOtherMark)
-	case point.Column != nil:
-		thousands = r.unsure[cells.Comma]
-	case comma.Column != nil:
-		thousands = r.unsure[cells.Point]
-	case unsure > 0 && (sizeMatters || max(len(r.unsure[cells.Point]), len(r.unsure[cells.Comma])) < lists.CountPresent(r.Cells)):
-		return r.firstUnsure.Errorf("%w", cells.ErrOpenMark)
 	}
-	for _, position := range thousands {
-		r.Cells[position] = math.Round(1000 * r.Cells[position])
+	for _, mark := range []cells.Decimal{cells.Point, cells.Comma} {
+		open := r.assumes[mark]
+		if open.Column != nil && r.proves[mark].Column == nil &&
+			(sizeMatters || r.assumes[mark.Other()].Column != nil || r.unsure < lists.CountPresent(r.Cells)) {
+			return open.Errorf("%w", cells.ErrOpenMark)
+		}
 	}
 	return nil
-}
-
-// DividePercents turns the cells that had a percent sign into fractions.
-func (r *Records) DividePercents() {
-	for position, isPercent := range r.Percents {
-		if isPercent {
-			r.Cells[position] /= 100
-		}
-	}
 }
 
 // ReadDates returns the instants of the stamps, where stamp i first occurs in record(i).

@@ -53,18 +53,33 @@ func (s *Series) absorb(other Series, to []int32) {
 type Beside struct {
 	// Quotes are unadjusted prices, and Yields dividends over those.
 	Quotes, Yields, Traded Series
+	Events                 []Event
 	// Rescale means that the prices were adjusted here, and so are at no level in particular.
 	Rescale bool
-	// Currency is that of the money traded, or stands for it, if the file says. Doubt says why that money is not known.
-	Currency string
-	Doubt    error
+	Trading
+}
+
+// An Event is a listing or a delisting that a file states, as opposed to one that its gaps suggest.
+type Event struct {
+	Row   int
+	Lists bool
+	// Relative is the move at a delisting that the row's own value lacks.
+	Relative float64
 }
 
 func (b *Beside) absorb(other Beside, to []int32) {
 	b.Quotes.absorb(other.Quotes, to)
 	b.Yields.absorb(other.Yields, to)
 	b.Traded.absorb(other.Traded, to)
-	b.Rescale, b.Currency, b.Doubt = b.Rescale || other.Rescale, cmp.Or(other.Currency, b.Currency), cmp.Or(b.Doubt, other.Doubt)
+	for _, e := range other.Events {
+		if e.Row >= 0 && e.Row < len(to) && to[e.Row] >= 0 {
+			b.Events = append(b.Events, Event{int(to[e.Row]), e.Lists, e.Relative})
+		}
+	}
+	b.Rescale = b.Rescale || other.Rescale
+	if b.Doubt == nil && other.Rule != "" {
+		b.Trading = other.Trading
+	}
 }
 
 // MoveBeside renumbers the rows of what is beside the values. It drops those that go to -1.
@@ -130,7 +145,10 @@ func (f *file) spanOf(column int) sparse.Span {
 // readBeside takes the quotes, dividends and money traded from the records, before the prices in them are adjusted.
 func (f *file) readBeside() error {
 	adjusts := func(s *layout.Series) bool { return cmp.Or(s.Dividends, s.Splits, s.TotalReturn) != nil }
-	if !slices.ContainsFunc(f.l.Series, func(s layout.Series) bool { return adjusts(&s) || s.Quoted != nil || s.Traded != nil }) {
+	hasMore := func(s layout.Series) bool {
+		return adjusts(&s) || cmp.Or(s.Quoted, s.Delisting, s.DelistingCode) != nil || s.Traded != nil
+	}
+	if !slices.ContainsFunc(f.l.Series, hasMore) && !f.Vendor.HasStatusCodes {
 		return nil
 	}
 	quotes := f.collect(func(s *layout.Series) bool { return s.Quoted != nil }, func(s *layout.Series, record int) float64 {

@@ -42,9 +42,9 @@ func (f *file) readEvents(s *layout.Series) error {
 }
 
 func (f *file) addEvent(s *layout.Series, record int, e Event) {
-	if e.Asset = f.columnAt(s, record); e.Asset >= 0 && f.Instants != nil {
-		e.at = f.Instants[f.rows[record]]
-		f.events = append(f.events, e)
+	if column := f.columnAt(s, record); column >= 0 {
+		e.Row = int(f.rows[record])
+		f.Beside[column].Events = append(f.Beside[column].Events, e)
 	}
 }
 

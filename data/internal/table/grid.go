@@ -108,10 +108,7 @@ func (g *Grid) makeDense() (err error) {
 
 // KeepRows drops all but the rows first..end-1.
 func (g *Grid) KeepRows(first, end int) {
-	for i := range g.Beside {
-		g.Beside[i].Quotes.First -= first
-		g.Beside[i].Traded.First -= first
-	}
+	g.MoveBeside(append(slices.Repeat([]int32{-1}, first), lists.Count[int32](end-first)...))
 	from, to := 0, 0
 	for i := range end {
 		if to += len(g.Stored(i)); i < first {

@@ -15,28 +15,23 @@ func (f *file) settleKind() error {
 	f.Kind, f.KindIsGiven, f.HasPercents = cmp.Or(given, f.l.Kind), given != layout.Auto, r.Percent.Column != nil
 	f.NamesValue, f.namesReturns = f.l.Kind != layout.Auto, f.Kind == layout.Auto && f.l.NamesReturns()
 	f.hasNoCodes = f.l.Series[0].Value.Field == layout.PercentReturnField
-	if !f.HasPercents || given == layout.Percent {
+	if !f.HasPercents || given == layout.Percent || r.DividesPercents {
 		return nil
 	}
-	least, isMixed := math.Inf(1), false
-	marked := make([]bool, len(r.Values))
-	for position, isPercent := range r.Percents {
-		marked[position%len(marked)] = marked[position%len(marked)] || isPercent
-	}
+	least, numbers, inColumn := math.Inf(1), 0, 0
 	for position, value := range r.Cells {
-		if value < least {
-			least = value
+		if c := r.Values[position%len(r.Values)]; math.Abs(value) > 0 && c.Purpose == layout.ForValue {
+			least, numbers = min(least, value), numbers+1
+			if c == r.Percent.Column {
+				inColumn++
+			}
 		}
-		isPlain := position >= len(r.Percents) || !r.Percents[position]
-		isMixed = isMixed || isPlain && math.Abs(value) > 0 && (given != layout.Prices || marked[position%len(marked)])
 	}
 	switch {
-	case given == layout.Prices && !isMixed: // as bonds are quoted
+	case given == layout.Prices && r.Percents >= inColumn: // as bonds are quoted
 	case f.Kind == layout.Prices:
 		return r.Percent.Errorf("is a percentage, not a price; correct the cell or {Kind}")
-	case f.Kind != layout.Auto && f.Kind != layout.Percent:
-		r.DividePercents()
-	case isMixed:
+	case r.Percents < numbers:
 		return r.Percent.Errorf("is a percentage among plain numbers; correct the cell or give {Kind}")
 	case least > 50 && !f.l.Options.IsTyped:
 		return r.Percent.Errorf("can be a return, a price relative or a price; give {Kind} percent, relatives or prices")

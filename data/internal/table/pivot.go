@@ -97,6 +97,9 @@ func (f *file) chooseAssets() error {
 
 // shownNames names each asset by its label, and by its code too where labels were reused.
 func shownNames(codes, labels []string) []string {
+	if !slices.ContainsFunc(labels, func(label string) bool { return label != "" }) {
+		return codes
+	}
 	uses := map[string]int{}
 	for i, label := range labels {
 		uses[cmp.Or(label, codes[i])]++

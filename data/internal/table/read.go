@@ -30,7 +30,6 @@ type file struct {
 	columnOf []int
 	// spans holds the rows of each column of a long table, and runs its records if they stand together.
 	spans, runs []sparse.Span
-	sundays     []int // rows, once they are needed
 }
 
 // Read reads one file on so many goroutines.

@@ -5,6 +5,8 @@ import (
 	"fmt"
 	"math"
 	"slices"
+	"strconv"
+	"strings"
 
 	"example.com/backtest/data/internal/dates"
 	"example.com/backtest/data/internal/layout"
@@ -26,7 +28,6 @@ type Table struct {
 	Codes []string
 	// identifiers holds the ISIN or the like of some assets, by name.
 	identifiers map[string]string
-	events      []Event
 
 	Path, Hash     string
 	Layout, Column string
@@ -35,8 +36,7 @@ type Table struct {
 	// Adjusted means for splits.
 	Adjusted, HasDividends, HasPercents bool
 	namesReturns, hasNoCodes            bool
-	// TradedRules are the formulas of the money traded. TradedDoubt says why some volumes have none.
-	TradedRules []string
+	// TradedDoubt says why the headings of some volumes give no money traded.
 	TradedDoubt error
 	// isNamed means that the file, and not its name or a heading of values, names the assets.
 	isNamed bool
@@ -83,7 +83,6 @@ func (t *Table) keep(columns []int) {
 	}
 	place := t.Place
 	t.KeepAssets(columns)
-	t.events = KeepEvents(t.events, columns)
 	t.Place = func(row, asset int) string { return place(row, columns[asset]) }
 }
 
@@ -97,8 +96,16 @@ func (t *Table) SplitOff(column int) *Table {
 	if t.Beside != nil {
 		one.Beside = []Beside{t.Beside[column]}
 	}
-	one.Codes, one.events = nil, KeepEvents(t.events, []int{column})
+	one.Codes = nil
 	one.Place = func(row, _ int) string { return place(row, column) }
 	t.keep(slices.Delete(lists.Sequence(len(t.Assets)), column, column+1))
 	return &one
+}
+
+// When returns a number that orders a row in time, and the row's date or number for people.
+func (t *Table) When(row int) (order int64, shown string) {
+	if t.Instants == nil {
+		return int64(row), "row " + strconv.Itoa(row+1)
+	}
+	return t.Instants[row].Millis(), strings.TrimPrefix(t.when(t.Instants[row]), "date ")
 }

@@ -1,74 +1,109 @@
 package table
 
 import (
+	"cmp"
 	"fmt"
 	"math"
+	"path"
 	"regexp"
 	"slices"
-	"strings"
 	"time"
 
+	"example.com/backtest/data/internal/cells"
 	"example.com/backtest/data/internal/dates"
 	"example.com/backtest/data/internal/layout"
 	"example.com/backtest/data/internal/source"
 	"example.com/backtest/internal/text"
 	"example.com/backtest/internal/vec"
-	"example.com/backtest/option"
 )
 
 // coinPair matches the name of a coin in a currency.
 var coinPair = regexp.MustCompile(`(?i)[-_](USDT?|EUR|GBP|JPY|CAD|AUD|INR|KRW|CNY|BTC|ETH)$`)
 
+// Trading says how an asset's money traded was found.
+type Trading struct {
+	Rule string
+	// Currency is that of the money, or stands for it, if the file says.
+	Currency string
+	// Doubt says why the money is not known, and ifCoin would if the asset traded at weekends.
+	Doubt, ifCoin error
+	monthlyLot    float64
+}
+
 // readTraded works out each asset's money traded, and whether the rows speak against a formula that was assumed.
 func (f *file) readTraded() {
-	isCoin := make([]bool, len(f.Assets))
+	formulas := make([]*layout.Formula, len(f.Assets))
 	for column, name := range f.Assets {
-		isCoin[column] = f.l.Options.KeepVolumes && coinPair.MatchString(name)
+		formula := f.seriesOf(column).Traded
+		if formula != nil && formula.IsAssumed && f.Vendor.NamesMarkets && coinPair.MatchString(name) {
+			formula = &layout.Formula{Text: formula.Times[0].Name, Scale: 1, Times: formula.Times[:1]}
+		}
+		formulas[column] = formula
 	}
 	traded := f.collect(func(s *layout.Series) bool { return s.Traded != nil }, func(s *layout.Series, record int) float64 {
 		column := f.columnAt(s, record)
 		if s.Currency != nil && f.Beside[column].Currency == "" && *f.r.Cell(record, s.Currency) > 0 && f.counts(record) {
 			f.Beside[column].Currency = layout.UnpackCurrency(*f.r.Cell(record, s.Currency))
 		}
-		if s.Traded.IsAssumed && f.l.Vendor.NamesMarkets && isCoin[column] {
-			return f.evaluate(&layout.Formula{Scale: 1, Times: s.Traded.Times[:1]}, record, column)
-		}
-		return f.evaluate(s.Traded, record, column)
+		return f.evaluate(formulas[column], record, column)
 	})
 	checks := f.collect(func(s *layout.Series) bool { return s.Traded != nil && s.Traded.Check != nil }, func(s *layout.Series, record int) float64 {
 		return *f.r.Cell(record, s.Traded.Check)
 	})
-	for column, name := range f.Assets {
-		b, formula := &f.Beside[column], f.seriesOf(column).Traded
-		if formula == nil {
-			continue
+	for column, formula := range formulas {
+		if formula != nil {
+			f.Beside[column].Traded = traded[column]
+			f.judge(&f.Beside[column].Trading, f.Assets[column], formula, medianRatio(checks[column], traded[column]))
 		}
-		b.Traded = traded[column]
-		rule := formula.Text
-		switch ratio := medianRatio(checks[column], b.Traded); {
-		case f.l.Options.Traded != "":
-			b.Currency = ""
-		case f.l.Vendor.MonthlyLot > 0 && !formula.IsAssumed && f.isMonthly():
-			vec.Scale(b.Traded.Values, b.Traded.Values, f.l.Vendor.MonthlyLot)
-			rule += fmt.Sprint("*", f.l.Vendor.MonthlyLot)
-		case !formula.IsAssumed || ratio > 0.8 && ratio < 1.25:
-		case f.l.Vendor.NamesMarkets && isCoin[column]:
-			rule = formula.Times[0].Name
-		case ratio > 0:
-			b.Doubt = formula.Doubt(fmt.Sprintf("%s is about %.3g times %s", text.Quote(formula.Check.Name), ratio, text.Quote(formula.Text)))
-		case isCoin[column] || f.tradesAtWeekends(b.Traded):
-			b.Doubt = formula.Doubt(text.Name(name) + " seems to be a coin, as by trading at weekends, so its volume may be money already")
-		case f.l.Vendor.NamesMarkets && b.Currency == "":
-			b.Currency = "that of symbols without a suffix"
-			if _, exchange, found := strings.Cut(name, "."); found {
-				b.Currency = "that of the exchange ." + exchange
+	}
+}
+
+// judge notes what may be wrong with an asset's formula. ratio is that of a second column to its result, or 0.
+func (f *file) judge(t *Trading, asset string, formula *layout.Formula, ratio float64) {
+	doubt := func(reason string) error { return source.InFile(f.Path, formula.Doubt(reason)) }
+	t.Rule = formula.Text
+	switch {
+	case f.l.Options.Traded != "":
+		t.Currency = ""
+	case !formula.IsAssumed:
+		t.monthlyLot = f.Vendor.MonthlyLot
+	case ratio > 0.8 && ratio < 1.25:
+	case ratio > 0:
+		t.Doubt = doubt(fmt.Sprintf("%s is about %.3g times %s", text.Quote(formula.Check.Name), ratio, text.Quote(formula.Text)))
+	case coinPair.MatchString(asset):
+		t.Doubt = doubt(text.Name(asset) + " is named like a coin, whose volume may be money already")
+	default:
+		t.ifCoin = doubt(text.Name(asset) + " trades at weekends like a coin, whose volume may be money already")
+	}
+	if formula.IsAssumed && f.Vendor.NamesMarkets && t.Currency == "" {
+		t.Currency = "that of " + cmp.Or(path.Ext(asset), "symbols without a suffix")
+	}
+}
+
+// SettleTraded applies what depends on the calendar of all the files: a lot that is counted in monthly rows, and
+// the doubt about new trading on a Sunday that follows some on the Saturday.
+func (t *Table) SettleTraded() {
+	if !t.Dated || !slices.ContainsFunc(t.Beside, func(b Beside) bool { return b.Rule != "" }) {
+		return
+	}
+	var sundays []int
+	times := dates.TimesOf(t.Instants)
+	for row := 1; row < len(times); row++ {
+		if times[row].Weekday() == time.Sunday && t.Instants[row].Day() == t.Instants[row-1].NextDay() {
+			sundays = append(sundays, row)
+		}
+	}
+	isMonthly := len(times) > 1 && dates.MedianGap(times) > 0.8*dates.MonthCadence.Days
+	for asset := range t.Beside {
+		b := &t.Beside[asset]
+		if b.monthlyLot > 0 && isMonthly {
+			vec.Scale(b.Traded.Values, b.Traded.Values, b.monthlyLot)
+			b.Rule += fmt.Sprint("*", b.monthlyLot)
+		}
+		for _, row := range sundays {
+			if b.Traded.At(row-1) > 0 && b.Traded.At(row) > 0 && b.Traded.At(row) != b.Traded.At(row-1) {
+				b.Doubt = cmp.Or(b.Doubt, b.ifCoin)
 			}
-		}
-		if b.Doubt != nil {
-			b.Doubt = source.InFile(f.Path, b.Doubt)
-		}
-		if !slices.Contains(f.TradedRules, rule) {
-			f.TradedRules = append(f.TradedRules, rule)
 		}
 	}
 }
@@ -84,7 +119,7 @@ func (f *file) evaluate(formula *layout.Formula, record, column int) float64 {
 		switch {
 		case factor == layout.Unreadable:
 			if b := &f.Beside[column]; b.Doubt == nil && f.counts(record) {
-				b.Doubt = option.Errorf("%s: the cell is not a number; correct it, or give {Missing} with its text if it means no value", c.Place(f.r.Line(record)))
+				b.Doubt = source.InFile(f.Path, fmt.Errorf("%s: the cell %w", c.Place(f.r.Line(record)), cells.ErrNotNumber))
 			}
 			return math.NaN()
 		case factor == 0 && i == 0 && !c.Field.IsPrice():
@@ -119,25 +154,4 @@ func medianRatio(a, b Series) float64 {
 	}
 	slices.Sort(ratios)
 	return ratios[len(ratios)/2]
-}
-
-func (f *file) isMonthly() bool {
-	const enough = 30
-	return f.Dated && len(f.Instants) > 1 && dates.MedianGap(dates.TimesOf(f.Instants[:min(len(f.Instants), enough)])) > 0.8*dates.MonthCadence.Days
-}
-
-// tradesAtWeekends reports new trading on a Sunday that follows some on the Saturday.
-func (f *file) tradesAtWeekends(traded Series) bool {
-	if f.sundays == nil {
-		f.sundays = []int{}
-		for row := 1; row < len(f.Instants) && f.Dated; row++ {
-			before, day := f.Instants[row-1], f.Instants[row]
-			if day.Day() == before.NextDay() && day.Time().Weekday() == time.Sunday {
-				f.sundays = append(f.sundays, row)
-			}
-		}
-	}
-	return slices.ContainsFunc(f.sundays, func(row int) bool {
-		return traded.At(row-1) > 0 && traded.At(row) > 0 && traded.At(row) != traded.At(row-1)
-	})
 }
