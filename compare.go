@@ -34,7 +34,7 @@ func Compare(ctx context.Context, c Config) (*reports.ComparisonReport, error) {
 		} else if j.Market != nil {
 			return nil, option.Invalid("Market", "{Market} is one data set; name each data set in {Data}")
 		}
-		lineup, err := j.parseLineup(strategies.Default)
+		specs, err := j.specs()
 		if err != nil {
 			return nil, err
 		}
@@ -47,13 +47,13 @@ func Compare(ctx context.Context, c Config) (*reports.ComparisonReport, error) {
 			return nil, err
 		}
 		defer folder.Discard()
-		sets, against, err := j.playDataSets(ctx, lineup, names)
+		sets, against, err := j.playDataSets(ctx, names)
 		if err != nil {
 			return nil, err
 		}
 		report := reports.NewComparison(reports.Comparison{
 			DataSets: sets, RankBy: rankBy, Against: against, Version: version.String(),
-			Command: j.command("compare"), Flags: flagValues(j.flags), Strategies: lineup.describe(),
+			Command: j.command("compare"), Flags: flagValues(j.flags), Strategies: describe(specs),
 		})
 		return report, j.publish(ctx, report, folder)
 	})
@@ -61,7 +61,7 @@ func Compare(ctx context.Context, c Config) (*reports.ComparisonReport, error) {
 
 // playDataSets has a data set in progress for each core, and their strategies take turns on the cores. It
 // returns the label that Against stands for.
-func (j *job) playDataSets(ctx context.Context, l lineup, names []string) (sets []*reports.DataSet, against string, err error) {
+func (j *job) playDataSets(ctx context.Context, names []string) (sets []*reports.DataSet, against string, err error) {
 	sets = make([]*reports.DataSet, len(names))
 	notes, chosen, cores := make([]bytes.Buffer, len(names)), make([]string, len(names)), make(chan struct{}, parallel.Workers())
 	var done atomic.Int64
@@ -75,7 +75,7 @@ func (j *job) playDataSets(ctx context.Context, l lineup, names []string) (sets 
 			notes[i].Reset()
 			single := *j
 			single.Data, single.console = j.Data[i:i+1], console.New(&notes[i], j.Quiet, j.Verbose, j.LogJSON)
-			sets[i], chosen[i], err = single.playDataSet(ctx, l, names[i], cores)
+			sets[i], chosen[i], err = single.playDataSet(ctx, names[i], cores)
 			return err
 		}
 		err = play(alone.RLocker())
@@ -101,16 +101,20 @@ func isOnDisk(path string) bool {
 	return err == nil && (info.IsDir() || info.Mode().IsRegular())
 }
 
-func (j *job) playDataSet(ctx context.Context, l lineup, name string, cores chan struct{}) (_ *reports.DataSet, against string, err error) {
+func (j *job) playDataSet(ctx context.Context, name string, cores chan struct{}) (_ *reports.DataSet, against string, err error) {
 	if err := j.load(ctx); err != nil {
 		return nil, "", err
 	}
 	defer j.console.Timed("running")()
-	entries, options, err := j.prepareRun(ctx, l)
+	specs, err := j.specs()
 	if err != nil {
 		return nil, "", err
 	}
-	if against, err = j.against(l, entries); err != nil {
+	entries, options, err := j.prepareRun(ctx, specs)
+	if err != nil {
+		return nil, "", err
+	}
+	if against, err = j.against(specs, entries); err != nil {
 		return nil, "", err
 	}
 	options.Cores = cores
@@ -119,22 +123,19 @@ func (j *job) playDataSet(ctx context.Context, l lineup, name string, cores chan
 		return nil, "", err
 	}
 	set, err := reports.New(reports.Run{
-		Result: result, Reading: j.reading, RiskFree: j.RiskFree.Rate, Version: version.String(), Strategies: l.describe(),
+		Result: result, Reading: j.reading, RiskFree: j.RiskFree.Rate, Version: version.String(), Strategies: describe(specs), OpensFor: j.opensFor,
 	}).DataSet(ctx, name)
 	return set, against, err
 }
 
 // against returns the label that Against names, in full or without its parameters. Without one, it returns that of
 // the first strategy that is not built in, if there is any.
-func (j *job) against(l lineup, entries []engine.Entry) (string, error) {
-	name, builtin := j.Against, strategies.Builtin()
+func (j *job) against(specs []strategies.Spec, entries []engine.Entry) (string, error) {
+	name := j.Against
 	if name == "" {
-		for i, entry := range entries[:len(l.specs)+len(j.Weights)+len(j.Exec)] {
-			if i >= len(l.specs) {
-				return entry.Label, nil
-			}
-			if _, found := builtin.Find(l.specs[i].Definition.Name); !found {
-				return entry.Label, nil
+		for _, spec := range specs {
+			if spec.Definition.IsOwn() {
+				return spec.Label, nil
 			}
 		}
 		return "", nil

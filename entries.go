@@ -4,8 +4,8 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"maps"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -19,52 +19,33 @@ import (
 	"example.com/backtest/strategies/external"
 )
 
-// A lineup is the strategies of a run, as far as they can be checked before the data are read.
+// A lineup is the strategies that a job may name: the built-in ones, and the user's.
 type lineup struct {
-	specs    []strategies.Spec
-	commands [][]string
+	catalogue *strategies.Catalogue
+	// declared are those of Own and Program, which run if Strategies names them or is empty.
+	declared []string
+	// entered are those of Weights and Exec, which join every run.
+	entered []enteredStrategy
 }
 
-// parseLineup takes the user's own definitions and some other specs if Strategies names none.
-func (j *job) parseLineup(otherwise ...string) (l lineup, err error) {
-	lists := j.Strategies
-	if len(lists) == 0 {
-		lists = slices.Concat(j.ownNames, otherwise)
-	}
-	if len(lists) > 0 {
-		if l.specs, err = j.catalogue.Parse(lists...); err != nil {
-			return l, option.Invalid("Strategies", "%w", err)
-		}
-	}
-	for _, program := range j.Exec {
-		command, err := splitCommand("Exec", program)
-		if err != nil {
-			return l, err
-		}
-		l.commands = append(l.commands, command)
-	}
-	return l, nil
-}
+// An enteredStrategy has a name in specs, which is the name that the user knows it by unless that is taken.
+type enteredStrategy struct{ name, known string }
 
-func splitCommand(field, typed string) ([]string, error) {
-	command, err := shellquote.Split(typed)
-	if err != nil || len(command) == 0 {
-		return nil, option.Invalid(field, "{"+field+"} %q is not a command; give a program and its arguments, with any quotes matched", typed)
-	}
-	return command, nil
-}
-
-// declareOwn adds the user's definitions and programs to the catalogue.
-func (j *job) declareOwn(ctx context.Context) error {
-	declare := func(field string, d strategies.Definition) error {
-		if err := j.catalogue.Add(d); err != nil {
+// declare makes the job's lineup. Until the files of weights are read, rows is nil, and specs can only be checked.
+func (j *job) declare(ctx context.Context, rows [][]data.WeightsRow) error {
+	l := lineup{catalogue: strategies.Builtin()}
+	add := func(field string, d strategies.Definition) error {
+		if err := l.catalogue.Add(d); err != nil {
 			return option.Invalid(field, "{"+field+"}: %w", err)
 		}
-		j.ownNames = append(j.ownNames, d.Name)
+		l.declared = append(l.declared, d.Name)
 		return nil
 	}
+	enter := func(d strategies.Definition) {
+		l.entered = append(l.entered, enteredStrategy{l.catalogue.AddNumbered(d), d.Name})
+	}
 	for _, own := range j.Own {
-		if err := declare("Own", own); err != nil {
+		if err := add("Own", own); err != nil {
 			return err
 		}
 	}
@@ -78,46 +59,137 @@ func (j *job) declareOwn(ctx context.Context) error {
 			return err
 		}
 		d := external.Program{Label: strings.TrimSpace(name), Command: command, Timeout: j.ExecTimeout}.Definition(ctx)
-		if err := declare("Program", d); err != nil {
+		if err := add("Program", d); err != nil {
 			return err
 		}
 	}
+	if rows == nil {
+		rows = make([][]data.WeightsRow, len(j.Weights))
+	}
+	for i, typed := range j.Weights {
+		path, _ := data.SplitPath(typed)
+		name := filepath.Base(path)
+		enter(external.Weights(cmp.Or(strings.TrimSuffix(name, filepath.Ext(name)), name), rows[i]))
+	}
+	for _, typed := range j.Exec {
+		command, err := splitCommand("Exec", typed)
+		if err != nil {
+			return err
+		}
+		enter(external.Program{Label: "exec", Command: command, Timeout: j.ExecTimeout}.Plain(ctx))
+	}
+	j.lineup = l
 	return nil
+}
+
+func splitCommand(field, typed string) ([]string, error) {
+	command, err := shellquote.Split(typed)
+	if err != nil || len(command) == 0 {
+		return nil, option.Invalid(field, "{"+field+"} %q is not a command; give a program and its arguments, with any quotes matched", typed)
+	}
+	return command, nil
+}
+
+// specs returns the strategies of a run, of a comparison or of next.
+func (j *job) specs() ([]strategies.Spec, error) {
+	lists, err := j.lists()
+	if err != nil || lists == nil {
+		return nil, err
+	}
+	specs, err := j.catalogue.Parse(lists...)
+	if err != nil {
+		return nil, option.Invalid("Strategies", "%w", err)
+	}
+	if j.kind != NextJob {
+		return specs, nil
+	}
+	return slices.DeleteFunc(slices.Clone(specs), func(s strategies.Spec) bool {
+		name := s.Definition.Name
+		return slices.Contains(j.enteredNames(), name) && slices.ContainsFunc(specs, func(other strategies.Spec) bool { return other.Consults(name) })
+	}), nil
+}
+
+// grid returns the settings of a sweep. A file of weights is one, unless it is another's expert.
+func (j *job) grid() (*strategies.Grid, error) {
+	lists, err := j.lists()
+	if err != nil {
+		return nil, err
+	}
+	grid, err := j.catalogue.ParseGrid(lists...)
+	if err != nil {
+		return nil, option.Invalid("Strategies", "%w", err)
+	}
+	grid.DropExperts(j.enteredNames())
+	return grid, nil
+}
+
+func (l lineup) enteredNames() (names []string) {
+	for _, e := range l.entered {
+		names = append(names, e.name)
+	}
+	return names
+}
+
+// lists returns the specs of Strategies, or else the job's default ones, and then the entered strategies.
+func (j *job) lists() ([]string, error) {
+	lists := slices.Clone(j.Strategies)
+	if len(lists) == 0 {
+		lists = slices.Clone(j.declared)
+		if j.kind&(RunJob|CompareJob) != 0 {
+			lists = append(lists, strategies.Default)
+		}
+	}
+	var taken []string
+	if len(lists) > 0 && len(j.entered) > 0 {
+		grid, err := j.catalogue.ParseGrid(lists...)
+		if err != nil {
+			return nil, option.Invalid("Strategies", "%w", err)
+		}
+		for _, block := range grid.Blocks() {
+			taken = append(taken, block.Spec)
+		}
+	}
+	for _, e := range j.entered {
+		spec, err := j.enteredSpec(e, taken)
+		if err != nil {
+			return nil, err
+		}
+		if indexFold(taken, e.name) < 0 {
+			lists, taken = append(lists, spec), append(taken, e.known)
+		}
+	}
+	return lists, nil
+}
+
+// enteredSpec labels an entered strategy by the name that the user knows it by, unless the run has one of that name.
+func (j *job) enteredSpec(e enteredStrategy, taken []string) (string, error) {
+	if e.name == e.known || indexFold(taken, e.known) >= 0 || strategies.IsBenchmark(e.known) || strings.ContainsAny(e.known, "(),:=") {
+		return e.name, nil
+	}
+	asExpert := regexp.MustCompile(`(?i)\((.*[(,])?\s*` + regexp.QuoteMeta(e.known) + `\s*[,)]`)
+	if i := slices.IndexFunc(j.Strategies, asExpert.MatchString); i >= 0 {
+		return "", option.Invalid("Strategies", "in %q, %s may be the strategy of that name or your own; write %s for yours, or else rename its file",
+			j.Strategies[i], e.known, e.name)
+	}
+	return e.known + "=" + e.name, nil
 }
 
 // wantsVolumes reports whether impact or a strategy from outside can use them.
 func (j *job) wantsVolumes() bool {
-	return j.kind&(SolveJob|InspectJob) == 0 && (j.Impact > 0 || len(j.ownNames)+len(j.Exec) > 0)
+	return j.kind&(SolveJob|InspectJob) == 0 && (j.Impact > 0 || len(j.declared)+len(j.Exec) > 0)
 }
 
-// entries returns the strategies of the catalogue, then those from files, then the programs.
-func (j *job) entries(ctx context.Context, l lineup) (entries []engine.Entry, err error) {
-	for _, spec := range l.specs {
+func entriesOf(specs []strategies.Spec) (entries []engine.Entry) {
+	for _, spec := range specs {
 		entries = append(entries, spec.Entry())
 	}
-	for _, typed := range j.Weights {
-		path, _ := data.SplitPath(typed)
-		signals, err := data.ReadWeights(typed, j.market, j.dataOptions())
-		if err != nil {
-			return nil, err
-		}
-		j.noteUntradable(path, signals)
-		name := filepath.Base(path)
-		label := uniqueLabel(cmp.Or(strings.TrimSuffix(name, filepath.Ext(name)), name), entries)
-		entries = append(entries, external.Signals(label, j.market.Assets, signals))
-	}
-	for _, command := range l.commands {
-		program := external.Program{Label: uniqueLabel("exec", entries), Command: command, Timeout: j.ExecTimeout}
-		entries = append(entries, program.Entry(ctx))
-	}
-	return entries, nil
+	return entries
 }
 
 // uniqueLabel numbers a user's label until it is neither another entry's nor a benchmark's.
 func uniqueLabel(base string, entries []engine.Entry) string {
-	taken := append(labels(entries), engine.BuyAndHoldLabel, engine.MarketLabel, engine.EqualWeightsLabel, engine.BestStockLabel, engine.BestSwitchingLabel, engine.BCRPLabel)
 	label := base
-	for n := 2; indexFold(taken, label) >= 0; n++ {
+	for n := 2; indexFold(labels(entries), label) >= 0 || strategies.IsBenchmark(label); n++ {
 		label = fmt.Sprint(base, "-", n)
 	}
 	return label
@@ -130,31 +202,23 @@ func labels(entries []engine.Entry) (all []string) {
 	return all
 }
 
-func (j *job) noteUntradable(path string, signals []data.WeightsRow) {
-	m := j.market
-	assets := external.Untradable(m, signals)
-	if len(assets) == 0 {
-		return
-	}
-	first := slices.Min(slices.Collect(maps.Keys(assets)))
-	j.console.Note(fmt.Sprintf("Note: %s gives weight to an asset without a price in %d of its rows, first %s at %s; only the others are traded there",
-		path, len(assets), m.Assets[assets[first]], m.CloseName(first)))
-}
-
 // describe returns each spec's effective parameters.
-func (l lineup) describe() []reports.StrategyInfo {
-	infos := make([]reports.StrategyInfo, len(l.specs))
-	for i, spec := range l.specs {
-		infos[i].Label = spec.Label
+func describe(specs []strategies.Spec) []reports.StrategyInfo {
+	infos := make([]reports.StrategyInfo, len(specs))
+	for i, spec := range specs {
+		info := &infos[i]
+		info.Label = spec.Label
+		if spec.Label != spec.Text {
+			info.Parameters = append(info.Parameters, reports.NamedValue{Name: "spec", Value: spec.Text})
+		}
 		for name, value := range spec.Settings.All() {
-			infos[i].Parameters = append(infos[i].Parameters, reports.NamedValue{Name: name, Value: value})
+			info.Parameters = append(info.Parameters, reports.NamedValue{Name: name, Value: value})
 		}
-		var experts []string
-		for _, expert := range spec.Settings.Experts() {
-			experts = append(experts, expert.Label)
-		}
-		if experts != nil {
-			infos[i].Parameters = append(infos[i].Parameters, reports.NamedValue{Name: "experts", Value: strings.Join(experts, ",")})
+		if experts := labels(spec.Settings.Experts()); experts != nil {
+			info.Parameters = append(info.Parameters, reports.NamedValue{Name: "experts", Value: strings.Join(experts, ",")})
+			if !strings.Contains(spec.Text, "(") {
+				info.UnnamedExperts = experts
+			}
 		}
 	}
 	return infos

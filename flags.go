@@ -71,8 +71,10 @@ func (c *Config) Flags(job Job) *pflag.FlagSet {
 		s.Add("volumes", flags.Path(&c.Volumes), "with --impact, a `FILE` of the money traded in each asset, if the data have no volumes")
 		s.StringVar(&c.ScoreFrom, "score-from", c.ScoreFrom, "learn from all rows, but start wealth and metrics at this `DATE`")
 	}
+	if job&(RunJob|CompareJob|SweepJob|MergeJob|NextJob) != 0 {
+		s.Add("weights", flags.Paths(&c.Weights), "your own strategy as a `FILE` of dated weights, which specs know by the file's name; may be repeated")
+	}
 	if job&(RunJob|CompareJob|NextJob) != 0 {
-		s.Add("weights", flags.Paths(&c.Weights), "your own strategy as a `FILE` of dated weights; may be repeated")
 		s.StringArrayVar(&c.Exec, "exec", c.Exec, "your own strategy as a `COMMAND` that talks JSON lines; may be repeated")
 	}
 	if job&(RunJob|NextJob) != 0 {

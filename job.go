@@ -14,19 +14,17 @@ import (
 	"example.com/backtest/internal/console"
 	"example.com/backtest/internal/flags"
 	"example.com/backtest/option"
-	"example.com/backtest/strategies"
 )
 
 // A job is a checked Config, and what has been read for it.
 type job struct {
 	Config
-	kind      Job
-	flags     *pflag.FlagSet
-	given     []*pflag.Flag // those that differ from their defaults
-	catalogue *strategies.Catalogue
-	ownNames  []string // of the strategies that the user added to it
-	console   console.Console
-	effects   *effects
+	kind  Job
+	flags *pflag.FlagSet
+	given []*pflag.Flag // those that differ from their defaults
+	lineup
+	console console.Console
+	effects *effects
 
 	market  *data.Market
 	reading *data.Reading
@@ -34,19 +32,21 @@ type job struct {
 	// unfiltered is the market with the assets that are never members, if there are any.
 	unfiltered *data.Market
 	sim        *engine.Simulator
+	// opensFor is the label of the strategy whose first target accounts wait for, if they do, and opening that close.
+	opensFor string
+	opening  int
 }
 
 // do checks a Config, and carries out a job on its cores.
 func do[R any](ctx context.Context, c Config, kind Job, work func(*job) (*R, error)) (*R, error) {
 	e := &effects{stdout: console.NewGate(c.Stdout), stderr: console.NewGate(c.Stderr)}
 	c.Stdout, c.Stderr = e.stdout, e.stderr
-	j := &job{Config: c, kind: kind, effects: e, catalogue: strategies.Builtin(), console: console.New(c.Stderr, c.Quiet, c.Verbose, c.LogJSON)}
+	j := &job{Config: c, kind: kind, effects: e, console: console.New(c.Stderr, c.Quiet, c.Verbose, c.LogJSON)}
 	j.flags = j.Flags(kind)
 	if err := j.check(); err != nil {
 		return nil, err
 	}
-	j.catalogue.NoCash = kind == RegretJob || kind != MergeJob && !c.Cash && c.Market == nil
-	if err := j.declareOwn(ctx); err != nil {
+	if err := j.declare(ctx, nil); err != nil {
 		return nil, err
 	}
 	if c.Jobs > 0 {
@@ -90,6 +90,8 @@ func (j *job) check() (err error) {
 	switch {
 	case j.isGiven("capital") && !j.Capital.Equal(j.Capital.Round(2)):
 		return option.Invalid("Capital", "{Capital} is %s; it must be in whole cents", j.Capital)
+	case j.isGiven("capital") && j.Capital.IsNegative() && j.Holdings == "":
+		return option.Invalid("Capital", "{Capital} is %s; a negative amount is a withdrawal, which only next can pay, from {Holdings}", j.Capital)
 	case j.isGiven("impact") && j.AUM == 0:
 		return option.Invalid("Impact", "{Impact} needs {AUM}, the money that the account starts with")
 	case j.isGiven("steps") && j.Method != SGD:

@@ -17,26 +17,23 @@ import (
 // Next returns one strategy's newest target and, given Capital, the orders for it.
 func Next(ctx context.Context, c Config) (*reports.Next, error) {
 	return do(ctx, c, NextJob, func(j *job) (*reports.Next, error) {
-		lineup, err := j.parseLineup()
-		if err != nil {
+		if _, err := j.soleEntry(); err != nil { // before the data are read
 			return nil, err
-		}
-		if count := len(lineup.specs) + len(j.Weights) + len(j.Exec); count != 1 {
-			return nil, option.Invalid("Strategies", "next needs one online strategy and has %d; name it with {Strategies}, {Weights} or {Exec} (solve gives the hindsight weights)", count)
 		}
 		if err := j.load(ctx); err != nil {
 			return nil, err
 		}
 		next := &reports.Next{Market: j.market, Rules: j.rules}
 		if j.Capital != nil {
-			if next.Account, err = j.openAccount(); err != nil {
+			if err := j.openAccount(next); err != nil {
 				return nil, err
 			}
 		}
-		if err := j.decide(ctx, lineup, next); err != nil {
+		if err := j.decide(ctx, next); err != nil {
 			return nil, err
 		}
 		if next.Account != nil && next.Trades() {
+			var err error
 			if next.Orders, err = next.Account.Trade(j.market.Periods(), next.Decision.Weights); err != nil {
 				return nil, err
 			}
@@ -46,42 +43,87 @@ func Next(ctx context.Context, c Config) (*reports.Next, error) {
 	})
 }
 
-func (j *job) decide(ctx context.Context, l lineup, next *reports.Next) error {
-	entries, err := j.entries(ctx, l)
+func (j *job) soleEntry() (engine.Entry, error) {
+	specs, err := j.specs()
+	if err != nil {
+		return engine.Entry{}, err
+	}
+	if len(specs) != 1 {
+		return engine.Entry{}, option.Invalid("Strategies", "next needs one online strategy and has %d; name it with {Strategies}, {Weights} or {Exec} (solve gives the hindsight weights)", len(specs))
+	}
+	return specs[0].Entry(), nil
+}
+
+func (j *job) decide(ctx context.Context, next *reports.Next) error {
+	entry, err := j.soleEntry()
 	if err != nil {
 		return err
 	}
-	if err := j.plan(entries, false, 0); err != nil {
+	if err := j.plan([]engine.Entry{entry}, false, 0); err != nil {
 		return err
 	}
-	var held *engine.Account
+	request := engine.Request{Force: j.Force, Opens: j.opening == j.market.Periods(), Progress: new(atomic.Int64)}
 	if next.Account != nil {
-		held = &engine.Account{Values: next.Account.Values(), Cash: next.Account.Cash().InexactFloat64()}
+		request.Account = &engine.Account{Values: next.Account.Values(), Cash: next.Account.Cash().InexactFloat64()}
 	}
-	var progress atomic.Int64
-	defer j.console.Progress(&progress, int(j.sim.Work(entries[0], false)))()
-	next.Label = entries[0].Label
-	next.Decision, err = j.sim.Next(ctx, entries[0], held, &progress)
-	return err
+	defer j.console.Progress(request.Progress, int(j.sim.Work(entry, false)))()
+	next.Label = entry.Label
+	if next.Decision, err = j.sim.Next(ctx, entry, request); err != nil {
+		return err
+	}
+	if next.Decision.Trades() && !j.Force {
+		next.Splits = j.lastSplits()
+	}
+	if next.Splits != nil {
+		next.Decision.Weights = next.Decision.Held
+	}
+	return nil
 }
 
-func (j *job) openAccount() (*ledger.Account, error) {
+// lastSplits returns the moves at the last close that look like splits. Even adjusted prices may have one, if
+// that row was added to an older download.
+func (j *job) lastSplits() (splits []reports.Split) {
+	m := j.market
+	for asset, relative := range m.Row(m.Periods()) {
+		if ratio := data.SplitRatio(relative); ratio != "" {
+			splits = append(splits, reports.Split{Asset: asset, Relative: relative, Ratio: ratio})
+		}
+	}
+	return splits
+}
+
+func (j *job) openAccount(next *reports.Next) (err error) {
 	terms := j.terms()
 	terms.Live = true
 	if j.Holdings != "" {
-		terms.Holdings = make([]decimal.Decimal, len(j.market.Assets))
-		err := j.readByAsset(j.Holdings, data.Shares, func(index int, row data.AssetValue) (err error) {
-			if index < 0 {
-				return option.Errorf("the data have no asset named %q; correct or remove the row, and give cash with {Capital}", row.Asset)
-			}
-			if terms.Holdings[index], err = parseAmount(row.Text); err != nil {
-				return fmt.Errorf("the holding is %q; %w", row.Text, err)
-			}
-			return nil
-		})
-		if err != nil {
-			return nil, err
+		if terms.Holdings, next.LeftAlone, err = j.readHoldings(); err != nil {
+			return err
 		}
 	}
-	return ledger.Open(j.market, terms)
+	next.Account, err = ledger.Open(j.market, terms)
+	return err
+}
+
+// readHoldings returns the shares of each of the market's assets, and the other holdings, which Exclude must name.
+func (j *job) readHoldings() (shares []decimal.Decimal, leftAlone []string, err error) {
+	shares = make([]decimal.Decimal, len(j.market.Assets))
+	err = j.readByAsset(j.Holdings, data.Shares, func(index int, row data.AssetValue) (err error) {
+		switch {
+		case index < 0 && indexFold(j.Exclude, row.Asset) >= 0:
+			leftAlone = append(leftAlone, row.Asset)
+		case index < 0:
+			return option.Errorf("the data have no asset named %q; correct the row, leave that holding alone with {Exclude}, or give cash with {Capital}", row.Asset)
+		default:
+			if shares[index], err = parseAmount(row.Text); err != nil {
+				return fmt.Errorf("the holding is %q; %w", row.Text, err)
+			}
+		}
+		return nil
+	})
+	for _, name := range j.Exclude {
+		if err == nil && !j.reading.Saw(name) && indexFold(leftAlone, name) < 0 {
+			err = option.Invalid("Exclude", "{Exclude}: neither the data nor the holdings have an asset named %q", name)
+		}
+	}
+	return shares, leftAlone, err
 }

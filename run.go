@@ -22,8 +22,7 @@ type Result struct {
 // Run plays strategies side by side against their benchmarks, and writes the reports.
 func Run(ctx context.Context, c Config) (*Result, error) {
 	return do(ctx, c, RunJob, func(j *job) (*Result, error) {
-		lineup, err := j.parseLineup(strategies.Default)
-		if err != nil {
+		if _, err := j.specs(); err != nil { // before the data are read
 			return nil, err
 		}
 		names := reports.RunFiles(j.Format, reports.Optional{Capacity: j.Impact > 0, Bindings: j.hasLimits(), Windows: j.Window != nil, Months: true})
@@ -45,24 +44,26 @@ func Run(ctx context.Context, c Config) (*Result, error) {
 		if err != nil {
 			return nil, err
 		}
-		result, err := j.play(ctx, lineup, folder)
+		specs, err := j.specs()
+		if err != nil {
+			return nil, err
+		}
+		result, err := j.play(ctx, specs, folder)
 		if err != nil {
 			return nil, err
 		}
 		report := reports.New(reports.Run{
 			Result: result, Windows: windows, Reading: j.reading, RiskFree: j.RiskFree.Rate, Version: version.String(),
-			Command: j.command(), Flags: flagValues(j.flags), Strategies: lineup.describe(),
+			Command: j.command(), Flags: flagValues(j.flags), Strategies: describe(specs), OpensFor: j.opensFor,
 		})
 		return &Result{result, report}, j.publish(ctx, report, folder)
 	})
 }
 
-// prepareRun returns all that a run plays, the lineup's entries first.
-func (j *job) prepareRun(ctx context.Context, l lineup) (entries []engine.Entry, options engine.Options, err error) {
+// prepareRun returns all that a run plays, the specs' entries first.
+func (j *job) prepareRun(ctx context.Context, specs []strategies.Spec) (entries []engine.Entry, options engine.Options, err error) {
 	options = engine.Options{Switches: j.Switches, Progress: new(atomic.Int64)}
-	if entries, err = j.entries(ctx, l); err == nil {
-		entries, options.Benchmark, err = j.withBenchmarks(ctx, entries)
-	}
+	entries, options.Benchmark, err = j.withBenchmarks(ctx, entriesOf(specs))
 	if err == nil {
 		err = j.planRun(entries)
 	}
@@ -70,9 +71,9 @@ func (j *job) prepareRun(ctx context.Context, l lineup) (entries []engine.Entry,
 }
 
 // play runs the strategies, streaming their weights and trades to the folder if those were asked for.
-func (j *job) play(ctx context.Context, l lineup, folder *output.Folder) (*engine.Result, error) {
+func (j *job) play(ctx context.Context, specs []strategies.Spec, folder *output.Folder) (*engine.Result, error) {
 	defer j.console.Timed("running")()
-	entries, options, err := j.prepareRun(ctx, l)
+	entries, options, err := j.prepareRun(ctx, specs)
 	if err != nil {
 		return nil, err
 	}
@@ -109,6 +110,9 @@ func (j *job) play(ctx context.Context, l lineup, folder *output.Folder) (*engin
 
 func (j *job) terms() ledger.Terms {
 	terms := ledger.Terms{Cash: *j.Capital, Lot: j.Lot, MinTrade: j.MinTrade, Fees: j.rules.Fees(j.market.Assets)}
+	if j.kind == RunJob {
+		terms.CashGrowth, terms.Opening = j.sim.CashGrowth(), j.rules.ScoreFrom
+	}
 	if j.Impact > 0 {
 		terms.Impact = j.sim.ImpactRate
 	}

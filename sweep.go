@@ -8,6 +8,7 @@ import (
 	"slices"
 	"sync/atomic"
 
+	"example.com/backtest/data"
 	"example.com/backtest/internal/version"
 	"example.com/backtest/option"
 	"example.com/backtest/reports"
@@ -26,11 +27,11 @@ type SweepResult struct {
 // it only stores that share for [Merge], and returns nil.
 func Sweep(ctx context.Context, c Config) (*SweepResult, error) {
 	return do(ctx, c, SweepJob, func(j *job) (*SweepResult, error) {
-		grid, err := j.catalogue.ParseGrid(j.Strategies...)
+		grid, err := j.grid() // before the data are read
 		if len(j.Strategies) == 0 || err == nil && grid.Len() == 0 {
 			return nil, option.Invalid("Strategies", "no grid; give one with {Strategies}, such as olmar:window=3..30")
 		} else if err != nil {
-			return nil, option.Invalid("Strategies", "%w", err)
+			return nil, err
 		}
 		names := reports.SweepFiles(j.Format, reports.Optional{Validation: !j.NoValidate || j.windows().Given(), Bindings: j.hasLimits()})
 		if j.isGiven("shard") {
@@ -48,6 +49,9 @@ func Sweep(ctx context.Context, c Config) (*SweepResult, error) {
 		defer folder.Discard()
 		e, err := j.experiment(ctx)
 		if err != nil {
+			return nil, err
+		}
+		if grid, err = j.grid(); err != nil {
 			return nil, err
 		}
 		if err := j.planSweep(grid, cmp.Or(j.Shard, research.Whole())); err != nil {
@@ -84,10 +88,8 @@ func Merge(ctx context.Context, dirs []string, c Config) (*SweepResult, error) {
 			return nil, err
 		}
 		defer folder.Discard()
-		grid, err := j.catalogue.ParseGrid(e.Specs...)
-		if at := slices.Index(e.Command, "--program"); err != nil && at >= 0 && at+1 < len(e.Command) { // no stored command is run unasked
-			return nil, option.Invalid("Program", "the walk-forward has to run the sweep's own programs; give them again, as in {Program} %q", e.Command[at+1])
-		} else if err != nil {
+		grid, err := j.storedGrid(ctx, e)
+		if err != nil {
 			return nil, err
 		}
 		sweep, err := e.Sweep(grid)
@@ -102,13 +104,39 @@ func Merge(ctx context.Context, dirs []string, c Config) (*SweepResult, error) {
 	})
 }
 
+// storedGrid returns the settings of a sweep's shards. No stored command is run, and no stored path read, unasked.
+func (j *job) storedGrid(ctx context.Context, e research.Experiment) (*strategies.Grid, error) {
+	j.market, j.rules, j.Strategies = e.Market, e.Rules, e.Specs
+	if at := slices.Index(e.Command, "--weights"); at >= 0 && at+1 < len(e.Command) && len(j.Weights) == 0 {
+		return nil, option.Invalid("Weights", "the walk-forward has to replay the sweep's files of weights; give them again, as in {Weights} %q", e.Command[at+1])
+	}
+	if len(j.Weights) > 0 && slices.Contains(e.Rules.FeeFree, data.CashAsset) { // a stored market does not say that it has cash
+		assets := make([]int, len(e.Market.Assets)-1)
+		for i := range assets {
+			assets[i] = i
+		}
+		var err error
+		if j.market, err = e.Market.Keep(assets).WithCash(e.RiskFree); err != nil {
+			return nil, err
+		}
+	}
+	if err := j.loadWeights(ctx); err != nil {
+		return nil, err
+	}
+	grid, err := j.grid()
+	if at := slices.Index(e.Command, "--program"); err != nil && at >= 0 && at+1 < len(e.Command) {
+		return nil, option.Invalid("Program", "the walk-forward has to run the sweep's own programs; give them again, as in {Program} %q", e.Command[at+1])
+	}
+	return grid, err
+}
+
 func (j *job) experiment(ctx context.Context) (e research.Experiment, err error) {
 	if err := j.load(ctx); err != nil {
 		return e, err
 	}
 	e = research.Experiment{
 		Market: j.market, Reading: j.reading, Rules: j.rules, Specs: j.Strategies, RankBy: j.RankBy, Windows: j.windows(),
-		RiskFree: j.RiskFree.Rate, Validate: !j.NoValidate, Command: j.command("sweep"),
+		RiskFree: j.RiskFree.Rate, Validate: !j.NoValidate, Command: j.command("sweep"), OpensFor: j.opensFor,
 	}
 	e.Benchmark, err = j.benchmark(ctx, nil)
 	return e, err

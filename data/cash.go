@@ -16,12 +16,9 @@ func (m *Market) WithCash(yearlyRate float64) (*Market, error) {
 	if slices.Contains(m.Assets, CashAsset) {
 		return nil, option.Invalid("Cash", "{Cash}: the data already has an asset named %s; drop {Cash}, or add {Exclude} %[1]s", CashAsset)
 	}
-	relatives := slices.Repeat([]float64{math.Pow(1+yearlyRate, 1/m.PeriodsPerYear)}, m.Periods())
-	for i, rate := range m.RiskFreeReturns(yearlyRate) {
-		relatives[i] = 1 + rate
-	}
-	if !(yearlyRate > -1 && slices.Min(relatives) > 0 && slices.Max(relatives) <= math.MaxFloat64) {
-		return nil, option.Invalid("RiskFree", "{RiskFree}: %v is not a yearly rate that cash can earn", yearlyRate)
+	relatives, err := m.CashRelatives(yearlyRate)
+	if err != nil {
+		return nil, err
 	}
 	with := *m
 	with.Assets, with.hasCash = append(slices.Clip(m.Assets), CashAsset), true
@@ -35,6 +32,19 @@ func (m *Market) WithCash(yearlyRate float64) (*Market, error) {
 	}
 	with.addAsset(relatives, prices)
 	return &with, nil
+}
+
+// CashRelatives returns the factor by which cash grows in each period: by the market's risk-free returns or, if it
+// has none, at a yearly rate.
+func (m *Market) CashRelatives(yearlyRate float64) ([]float64, error) {
+	relatives := slices.Repeat([]float64{math.Pow(1+yearlyRate, 1/m.PeriodsPerYear)}, m.Periods())
+	for i, rate := range m.RiskFreeReturns(yearlyRate) {
+		relatives[i] = 1 + rate
+	}
+	if !(yearlyRate > -1 && slices.Min(relatives) > 0 && slices.Max(relatives) <= math.MaxFloat64) {
+		return nil, option.Invalid("RiskFree", "{RiskFree}: %v is not a yearly rate that cash can earn", yearlyRate)
+	}
+	return relatives, nil
 }
 
 // IsCash reports whether an asset is the one that [Market.WithCash] added.

@@ -10,7 +10,7 @@ import (
 // Upcoming predicts the times of the next closes from the latest ones. It knows weekends, but no
 // holidays. The market must have dates.
 func (m *Market) Upcoming(count int) []time.Time {
-	next, at := m.stepper(), m.Times[m.Periods()]
+	next, at := m.stepper(), m.Times[len(m.Times)-1]
 	upcoming := make([]time.Time, count)
 	for i := range upcoming {
 		at = next(at)

@@ -18,7 +18,7 @@ func (s *Simulator) DefaultBenchmark() Entry {
 	// Until every account can buy something, it stays in cash.
 	opening := s.rules.ScoreFrom
 	for e := s.timeline.first; e != nil; e = e.next {
-		for e.start <= opening && opening < min(e.end, s.market.Periods()) && (len(s.timeline.halted(opening)) == e.size || !s.trades[opening]) {
+		for e.start <= opening && opening < min(e.end, s.market.Periods()) && (s.investments(e) <= len(s.timeline.halted(opening)) || !s.timetable.decides[opening]) {
 			opening++
 		}
 	}
@@ -30,24 +30,41 @@ func (s *Simulator) DefaultBenchmark() Entry {
 	return BuyAndHold()
 }
 
-// BuyAndHold buys equal amounts of the listed assets, and never trades again.
-func BuyAndHold() Entry {
-	return Entry{Label: BuyAndHoldLabel, New: func(u *Universe) (Strategy, error) {
-		s := &buyAndHold{}
-		s.Init(u)
-		return s, nil
-	}}
+// investments returns the number of an epoch's assets, CASH aside.
+func (s *Simulator) investments(e *epoch) int {
+	if int(e.columns[e.size-1]) == s.cashColumn {
+		return e.size - 1
+	}
+	return e.size
 }
 
-type buyAndHold struct{ Portfolio }
+// BuyAndHold buys equal amounts of the listed assets but CASH, and never trades again.
+func BuyAndHold() Entry {
+	return Entry{Label: BuyAndHoldLabel, New: func(*Universe) (Strategy, error) { return &buyAndHold{}, nil }}
+}
+
+type buyAndHold struct{ weights []float64 }
+
+func (*buyAndHold) Traits() Traits { return Traits{buysAtOnce: true} }
 
 func (*buyAndHold) Observe(*Period) {}
 
 func (s *buyAndHold) Target(c *Close) ([]float64, error) {
-	if c.InCash {
-		return s.Weights, nil
+	if !c.InCash {
+		return nil, nil
 	}
-	return nil, nil
+	return s.equalWeights(c.universe), nil
+}
+
+// equalWeights returns nil if only CASH is listed.
+func (s *buyAndHold) equalWeights(u *Universe) []float64 {
+	s.weights = vec.Resize(s.weights, u.Size())
+	count := u.fillInvestments(s.weights, 1)
+	if count == 0 {
+		return nil
+	}
+	vec.Scale(s.weights, s.weights, 1/float64(count))
+	return s.weights
 }
 
 // MarketPortfolio is [BuyAndHold] that also buys new listings. With n assets listed, each new one gets
@@ -55,7 +72,6 @@ func (s *buyAndHold) Target(c *Close) ([]float64, error) {
 func MarketPortfolio() Entry {
 	return Entry{Label: MarketLabel, New: func(u *Universe) (Strategy, error) {
 		s := &marketPortfolio{}
-		s.Init(u)
 		u.TrackValues(&s.unbought, 1)
 		u.OnChange(func() { s.waiting = true })
 		return s, nil
@@ -69,29 +85,33 @@ type marketPortfolio struct {
 }
 
 func (s *marketPortfolio) Target(c *Close) ([]float64, error) {
-	sim, now := c.universe.sim, c.universe.now
-	// A target that had to wait for the schedule would be stale, so none is named until it can be traded.
-	// Nor is one that would arrive after the account has been opened afresh.
-	due, opening := now+sim.rules.lag(sim.market), sim.rules.ScoreFrom
-	if !c.InCash && (!s.waiting || !sim.trades[due] || now < opening && opening <= due) {
+	u := c.universe
+	// A target that had to wait for the schedule would be stale, so none is named before a scheduled close.
+	if !c.Opens && !c.router.timetable.decides[u.now] || !c.InCash && !s.waiting {
+		return nil, nil
+	}
+	equal := s.equalWeights(u)
+	if equal == nil {
 		return nil, nil
 	}
 	if c.InCash {
-		vec.Fill(s.unbought, 1)
+		u.fillInvestments(s.unbought, 1)
 	}
-	count, _, _ := vec.Range(s.unbought)
-	target, share := c.Held(), 1/float64(len(s.unbought))
-	for i, unbought := range s.unbought { // a real account may have some already
-		target[i] *= 1 - unbought
+	count, share := sum(s.unbought), equal[0]
+	target := c.Held()
+	for i, unbought := range s.unbought {
+		if unbought > 0 || equal[i] == 0 { // a real account may have some already
+			target[i] = 0
+		}
 	}
 	if held := sum(target); held < negligible {
-		target = s.Weights
+		target = equal
 	} else {
 		vec.Scale(target, target, max(1-count*share, 0)/held)
 		vec.AddScaled(target, target, s.unbought, share, 0)
 	}
 	// A halted asset cannot be bought, and waits for its next price.
-	halted := slices.DeleteFunc(slices.Clone(sim.timeline.halted(now)), func(i int32) bool { return s.unbought[i] == 0 })
+	halted := slices.DeleteFunc(slices.Clone(u.sim.timeline.halted(u.now)), func(i int32) bool { return s.unbought[i] == 0 })
 	clear(s.unbought)
 	for _, i := range halted {
 		s.unbought[i] = 1
@@ -123,22 +143,33 @@ func (s *Simulator) holdAsset(ctx context.Context, label string, column int, rec
 	return s.holdInTurn(ctx, label, purchases{s.purchaseCloses()[column]: column}, rec)
 }
 
-// holdInTurn puts all the wealth in one asset after another. It stays in one that has gone as if in cash.
+// holdInTurn puts all the wealth in one asset after another. It sells one that is delisted or leaves the members,
+// waits in cash, and buys it again if it comes back. Hindsight knows no delay and no limits.
 func (s *Simulator) holdInTurn(ctx context.Context, label string, path purchases, rec Recording) (*Outcome, error) {
 	columns := slices.Compact(slices.Sorted(maps.Values(path)))
 	alone := s.restrictedTo(columns...)
-	alone.rules.MaxWeight, alone.rules.Limits, alone.rules.Band, alone.rules.MaxTurnover = 0, nil, 0, 0
-	rows := slices.Clone(alone.timeline.first.rows)
+	r := &alone.rules
+	r.MaxWeight, r.Limits, r.Band, r.MaxTurnover, r.Delay, r.Schedule = 0, nil, 0, 0, 0, Schedule{}
+	alone.openAt(r.ScoreFrom)
+	alone.late = alone.timetable
+	holder := &holder{path: s.withAbsences(path), columns: columns}
+	return alone.Play(ctx, Entry{Label: label, New: func(*Universe) (Strategy, error) { return holder, nil }}, rec)
+}
+
+// withAbsences adds to a path the sales and the purchases that its assets' absences call for.
+func (s *Simulator) withAbsences(path purchases) purchases {
+	all, closes := maps.Clone(path), append(slices.Sorted(maps.Keys(path)), never)
 	for _, a := range s.absences {
-		i, held := slices.BinarySearch(columns, a.Asset)
-		for now := a.Gone; held && now < min(a.Until, s.market.Periods()); now++ {
-			rows[now*len(columns)+i] = 1 // it earns nothing while it is no member
+		next, _ := slices.BinarySearch(closes, a.Gone)
+		if a.Gone == a.Until || next == 0 || path[closes[next-1]] != a.Asset || closes[next] == a.Gone {
+			continue
+		}
+		all[a.Gone] = noAsset
+		if a.Until < closes[next] {
+			all[a.Until] = a.Asset
 		}
 	}
-	alone.timeline.first.rows = rows
-	alone.rules.Delay, alone.trades = 0, slices.Repeat([]bool{true}, len(s.trades))
-	holder := &holder{path: path, closes: slices.Sorted(maps.Keys(path)), columns: columns}
-	return alone.Play(ctx, Entry{Label: label, New: func(*Universe) (Strategy, error) { return holder, nil }}, rec)
+	return all
 }
 
 // purchaseCloses returns the close at which each asset can first be bought: the opening, or the one at
@@ -148,7 +179,7 @@ func (s *Simulator) purchaseCloses() []int {
 	for _, a := range s.absences {
 		if at := &closes[a.Asset]; a.From <= *at && *at < a.Until {
 			*at = a.Until
-			for a.Gone == a.Until && *at < s.market.Periods() && !s.trades[*at] {
+			for a.Gone == a.Until && *at < s.market.Periods() && !s.timetable.trades[*at] {
 				*at++
 			}
 		}
@@ -156,22 +187,29 @@ func (s *Simulator) purchaseCloses() []int {
 	return closes
 }
 
-// purchases holds the market column that is bought at each of some closes.
+// purchases holds the market column that is bought at each of some closes, or noAsset for a sale.
 type purchases map[int]int
 
+const noAsset = -1
+
 type holder struct {
-	path            purchases
-	closes, columns []int // the closes to come, and the columns of the universe
+	path    purchases
+	columns []int // of the universe
 }
+
+func (*holder) Traits() Traits { return Traits{HoldsCash: true} }
 
 func (*holder) Observe(*Period) {}
 
 func (h *holder) Target(c *Close) ([]float64, error) {
-	if len(h.closes) == 0 || c.Number != h.closes[0] {
+	column, trades := h.path[c.Number]
+	if !trades {
 		return nil, nil
 	}
 	target := make([]float64, len(h.columns))
-	target[slices.Index(h.columns, h.path[c.Number])], h.closes = 1, h.closes[1:]
+	if column != noAsset {
+		target[slices.Index(h.columns, column)] = 1
+	}
 	return target, nil
 }
 
@@ -196,7 +234,7 @@ func Reference(label string, relatives []float64) Entry {
 
 func (s *Simulator) referenceDetail(o *Outcome) *Detail {
 	d := &Detail{
-		LogFeesPaid: math.Inf(-1), EffectiveAssets: math.NaN(), LateLogWealth: o.LogWealth,
+		LogFeesPaid: math.Inf(-1), EffectiveAssets: math.NaN(), MeanCash: math.NaN(), LateLogWealth: o.LogWealth,
 		FeeLogWealth: slices.Repeat([]float64{o.LogWealth}, len(FeeLevels())),
 	}
 	if s.liquidity != nil {

@@ -114,7 +114,7 @@ func TestBCRPAgreesWithCountingShares(t *testing.T) {
 		for i, name := range m.Assets {
 			w.fixed[name[0]-'A'] = result.BCRP.Weights[i]
 		}
-		wealth, _ := w.simulate()
+		wealth := w.simulate().wealth
 		if got, want := result.Hindsight().LogWealth, math.Log(wealth[len(wealth)-1]); math.Abs(got-want) > 1e-9 {
 			t.Fatalf("%+v ends at %v, and by shares at %v", result.BCRP, got, want)
 		}

@@ -38,20 +38,20 @@ func newBindings(u *Universe) *bindings {
 			b.columns[k] = append(b.columns[k], columns[name])
 		}
 	}
-	for _, name := range assets {
-		b.capped = append(b.capped, r.MaxWeight > 0 && r.MaxWeight < 1 && !r.isCash(name))
+	for column := range assets {
+		b.capped = append(b.capped, r.MaxWeight > 0 && r.MaxWeight < 1 && !r.isCash(u.sim.market, column))
 	}
 	return b
 }
 
-// count takes an order as the scheduler gave it, once an account's mandate has seen it.
-func (b *bindings) count(o *order, m *mandate) {
+// count takes what became of an order.
+func (b *bindings) count(v verdict) {
 	const near = 1e-9
 	u, atMaxWeight := b.universe, false
 	b.orders++
 	for i, column := range u.epoch.columns {
-		b.byColumn[column] = o.target[i]
-		atMaxWeight = atMaxWeight || b.capped[column] && o.target[i] >= u.sim.rules.MaxWeight-near
+		b.byColumn[column] = v.wanted[i]
+		atMaxWeight = atMaxWeight || b.capped[column] && v.wanted[i] >= u.sim.rules.MaxWeight-near
 	}
 	for k, limit := range u.sim.rules.Limits {
 		weight := 0.0
@@ -64,8 +64,8 @@ func (b *bindings) count(o *order, m *mandate) {
 		b.byColumn[column] = 0
 	}
 	b.atMaxWeight += one(atMaxWeight)
-	b.inBand += one(m != nil && m.withinBand)
-	b.atMaxTurnover += one(m != nil && m.capped)
+	b.inBand += one(v.withinBand)
+	b.atMaxTurnover += one(v.capped)
 }
 
 func one(holds bool) float64 {

@@ -62,7 +62,7 @@ var (
 	paysFees    = Obstacle{InRun, "the theorems are about regret before fees", "run without --fee and --fees"}
 	hasImpact   = Obstacle{InRun, "the theorems are about regret before market impact", "run without --impact"}
 	isHeldBack  = Obstacle{InRun, "trades may stop short of their targets", "run without --band and --max-turnover"}
-	isProjected = Obstacle{InRun, "a target had to be moved within the limits", "run without --max-weight and --limits"}
+	isScaled    = Obstacle{InRun, "a target had to be moved within the limits", "run without --max-weight and --limits"}
 	isDelayed   = Obstacle{InRun, "targets are traded late", "run without --delay"}
 	isScheduled = Obstacle{InRun, "not every target is traded", "run without --rebalance"}
 	scoredLate  = Obstacle{InRun, "the first periods are not scored", "use --from in place of --score-from"}
@@ -85,7 +85,7 @@ func (p *simulation) obstacles(scope Scope, final bool) (all []Obstacle) {
 	add(rules.Schedule != Schedule{}, isScheduled)
 	add(rules.ScoreFrom > 0, scoredLate)
 	add(rules.limitsTrades(), isHeldBack)
-	add(p.scheduler.projected, isProjected)
+	add(p.scaled, isScaled)
 	add(t.haltsFrom != nil && t.haltsFrom[periods] > 0, hasHalts)
 	allowsListings := scope.Listings && (final || p.sim.limits == nil)
 	add(t.first.end < periods && !allowsListings, hasListings)

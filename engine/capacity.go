@@ -35,11 +35,11 @@ type impactAudit struct {
 	frictionless scenario
 }
 
-func newImpactAudit(u *Universe, main *account) *impactAudit {
-	s := u.sim
-	a := &impactAudit{frictionless: newScenario(u, nil, 0)}
+func newImpactAudit(u *Universe, t *trader) *impactAudit {
+	s, main := u.sim, t.account
+	a := &impactAudit{frictionless: newScenario(u, nil, 0, t.traits)}
 	for _, size := range s.rules.Sizes() {
-		a.sizes = append(a.sizes, newScenario(u, s.fees, size))
+		a.sizes = append(a.sizes, newScenario(u, s.fees, size, t.traits))
 	}
 	main.audit = func(column int32, money float64) {
 		if u.now < s.rules.ScoreFrom || u.now == s.rules.ScoreFrom && !main.inCash {

@@ -21,13 +21,13 @@ func (s *Simulator) isConcave() bool {
 		return false
 	}
 	for now := opening; now < periods; now++ {
-		if s.trades[now] && len(s.timeline.halted(now)) > 0 {
+		if s.timetable.trades[now] && len(s.timeline.halted(now)) > 0 {
 			return false
 		}
 	}
 	// A delayed target misses a change of assets, and a sale between trades is reinvested in what is held.
 	for e := s.timeline.first.next; e != nil && e.start < periods; e = e.next {
-		if s.rules.Delay > 0 || e.start > opening && len(e.delisted) > 0 && !s.trades[e.start] {
+		if s.rules.Delay > 0 || e.start > opening && len(e.delisted) > 0 && !s.timetable.trades[e.start] {
 			return false
 		}
 	}
@@ -35,7 +35,7 @@ func (s *Simulator) isConcave() bool {
 }
 
 func (s *Simulator) tradesAlways() bool {
-	return !slices.Contains(s.trades[s.rules.ScoreFrom:s.market.Periods()], false)
+	return !slices.Contains(s.timetable.trades[s.rules.ScoreFrom:s.market.Periods()], false)
 }
 
 // HoldingPeriods returns a row for each scored trade: the listed assets' relatives until the next, or a
@@ -80,7 +80,7 @@ func (s *Simulator) compoundTo(closes []int) iter.Seq2[simplex.Table, float64] {
 			for now >= e.end {
 				e = e.next
 			}
-			if s.trades[now] {
+			if s.timetable.trades[now] {
 				if e != bought {
 					earlier, bought, rows = earlier.Append(bought.columns, slices.Clip(rows)), e, nil
 				}

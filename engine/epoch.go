@@ -63,6 +63,14 @@ func (e *epoch) row(now int) []float64 {
 	return e.rows[at : at+e.size : at+e.size]
 }
 
+// impactAt returns the rates of impact at a close, or nil.
+func (e *epoch) impactAt(now int) []float64 {
+	if e.impact == nil {
+		return nil
+	}
+	return e.impact[(now-e.start)*e.size:][:e.size]
+}
+
 // carry rearranges, in place, rows of width items an asset from the previous epoch's order to this one's.
 // The new assets' items are left to be set.
 func carry[T any](e *epoch, items []T, rows, width int) []T {

@@ -35,31 +35,69 @@ func BestStock() Entry {
 	})
 }
 
-// assetLogWealth returns what each [Asset] ends at, after the cost of its purchase.
+// assetLogWealth returns what each [Asset] ends at, after costs.
 func (s *Simulator) assetLogWealth() []float64 {
-	bought, growth := s.purchaseCloses(), make([]vec.Compound, len(s.market.Assets))
-	for i := range growth {
-		growth[i] = vec.NewCompound()
+	n, periods := len(s.market.Assets), s.market.Periods()
+	bought, interest := s.purchaseCloses(), s.logInterest()
+	// An asset's wealth is in cash since a close, or else in the asset.
+	const invested = -1
+	growth, inCashSince := slices.Repeat([]vec.Compound{vec.NewCompound()}, n), slices.Repeat([]int{s.rules.ScoreFrom}, n)
+	earned := make([]float64, n)
+	trade := func(column, now int, from, to float64) {
+		growth[column].Times(s.keptOfTrade(column, now, growth[column].Log()+earned[column], from, to))
 	}
-	for now, e := range s.timeline.periods(0) {
-		for i, relative := range e.row(now) {
-			if column := e.columns[i]; now >= bought[column] {
-				growth[column].Times(relative)
+	for now, e := range s.timeline.periods(s.rules.ScoreFrom) {
+		for k := 0; now == e.start && k < len(e.delistedColumns); k++ {
+			if column := int(e.delistedColumns[k]); inCashSince[column] == invested {
+				trade(column, now, 1, 0)
+				inCashSince[column] = now
 			}
 		}
-	}
-	logWealth := make([]float64, len(growth))
-	for i := range growth {
-		logWealth[i] = growth[i].Log() - math.Log1p(s.fees[i])
-		if s.liquidity != nil {
-			costs := cost.Model{Fees: s.fees[i : i+1], Impact: []float64{s.knownRate(int32(i), bought[i])}, Scale: math.Sqrt(s.rules.AUM)}
-			logWealth[i] = growth[i].Log() + math.Log(costs.Afford([]float64{1}, []float64{0}, 1, 1))
+		for i, relative := range e.row(now) {
+			column := int(e.columns[i])
+			if since := inCashSince[column]; since != invested {
+				if now < bought[column] {
+					continue
+				}
+				earned[column] += interest[now] - interest[since]
+				trade(column, now, 0, 1)
+				inCashSince[column] = invested
+			}
+			growth[column].Times(relative)
 		}
-		if bought[i] >= s.market.Periods() { // it can never be held
-			logWealth[i] = math.Inf(-1)
+	}
+	logWealth := make([]float64, n)
+	for column, since := range inCashSince {
+		logWealth[column] = growth[column].Log() + earned[column]
+		if since != invested {
+			logWealth[column] += interest[periods] - interest[since]
+		}
+		if bought[column] >= periods { // it can never be held
+			logWealth[column] = math.Inf(-1)
 		}
 	}
 	return logWealth
+}
+
+// logInterest returns the logarithm of what cash has grown to at each close.
+func (s *Simulator) logInterest() []float64 {
+	interest := make([]float64, s.market.Periods()+1)
+	for i, growth := range s.cashGrowth {
+		interest[i+1] = interest[i] + math.Log(growth)
+	}
+	return interest
+}
+
+// keptOfTrade returns the share of some wealth that is left after moving one asset's weight at a close.
+func (s *Simulator) keptOfTrade(column, now int, logWealth, from, to float64) float64 {
+	costs := cost.Model{Fees: s.fees[column : column+1]}
+	if s.liquidity != nil {
+		costs.Impact, costs.Scale = []float64{s.knownRate(int32(column), now)}, math.Sqrt(s.rules.AUM)*math.Exp(logWealth/2)
+	}
+	if kept := costs.Afford([]float64{to}, []float64{from}, 1, 1); kept > 0 {
+		return kept
+	}
+	return 0
 }
 
 // A BCRP is the constant-rebalanced portfolio that ends richest under a run's rules. The weight of an
@@ -106,15 +144,10 @@ func BestConstant() Entry {
 func (s *Simulator) BCRP(ctx context.Context) (BCRP, error) {
 	solver := simplex.Solver{Limits: s.WholeLimits()}
 	concave := solver.SolveTable(s.HoldingPeriods())
-	return s.underRules(ctx, concave, solver.Gradient())
-}
-
-// underRules turns the optimum of the concave problem, which has this gradient, into the BCRP.
-func (s *Simulator) underRules(ctx context.Context, concave simplex.Solution, gradient []float64) (BCRP, error) {
 	if s.isConcave() {
 		return BCRP{concave.Weights, true, concave.Gap}, nil
 	}
-	weights, err := s.searchBCRP(ctx, concave.Weights, gradient)
+	weights, err := s.searchBCRP(ctx, concave.Weights, solver.Gradient())
 	return BCRP{weights, false, math.NaN()}, err
 }
 
@@ -138,30 +171,36 @@ func (s *Simulator) bestSoFar(ctx context.Context) (logWealth []float64, best BC
 		concave = solve(table)
 		logWealth = append(logWealth, solver.LogWealth()+logScale)
 	}
-	best, err = s.underRules(ctx, concave, solver.Gradient())
+	if s.isConcave() {
+		return logWealth, BCRP{concave.Weights, true, concave.Gap}, nil
+	}
+	best, err = s.BCRP(ctx) // where a search ends depends on its start, to the last bit
 	return logWealth, best, err
 }
 
-// fixedWeights rebalances to the same weights over the market's assets. The weight of those that are not
-// listed is spread equally over those that are.
+// fixedWeights enters [FixedWeights].
 func fixedWeights(label string, weights []float64) Entry {
-	return Entry{Label: label, New: func(u *Universe) (Strategy, error) {
-		s, total := &constant{}, sum(weights)
-		var own []float64
-		u.trackRates(&own, weights)
-		spread := func() {
-			share := 0.0
-			if absent := total - sum(own); absent > negligible {
-				share = absent / float64(len(own))
-			}
-			s.Weights = vec.Resize(s.Weights, len(own))
-			vec.Fill(s.Weights, share)
-			vec.AddScaled(s.Weights, s.Weights, own, 1, 0)
+	return Entry{Label: label, New: func(u *Universe) (Strategy, error) { return FixedWeights(u, weights), nil }}
+}
+
+// FixedWeights rebalances to the same weights, one for each of the market's assets. The weight of those that are not
+// listed is spread equally over those that are.
+func FixedWeights(u *Universe, weights []float64) Strategy {
+	s, total := &constant{}, sum(weights)
+	var own []float64
+	u.trackRates(&own, weights)
+	spread := func() {
+		share := 0.0
+		if absent := total - sum(own); absent > negligible {
+			share = absent / float64(len(own))
 		}
-		spread()
-		u.OnChange(spread)
-		return s, nil
-	}}
+		s.Weights = vec.Resize(s.Weights, len(own))
+		vec.Fill(s.Weights, share)
+		vec.AddScaled(s.Weights, s.Weights, own, 1, 0)
+	}
+	spread()
+	u.OnChange(spread)
+	return s
 }
 
 type constant struct{ Portfolio }

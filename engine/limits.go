@@ -24,10 +24,6 @@ type limits struct {
 	groupOf    []float64 // by column, or -1
 }
 
-func (r Rules) isCash(asset string) bool {
-	return asset == data.CashAsset || slices.Contains(r.FeeFree, asset)
-}
-
 func columnsByName(assets []string) map[string]int {
 	columns := make(map[string]int, len(assets))
 	for column, name := range assets {
@@ -37,14 +33,15 @@ func columnsByName(assets []string) map[string]int {
 }
 
 // newLimits returns nil if the rules allow every portfolio.
-func newLimits(r Rules, assets []string) (*limits, error) {
+func newLimits(r Rules, m *data.Market) (*limits, error) {
 	if r.MaxWeight == 0 && r.Limits == nil {
 		return nil, nil
 	}
+	assets := m.Assets
 	n, columns := len(assets), columnsByName(assets)
 	l := &limits{Limits: simplex.Limits{Min: make([]float64, n), Max: slices.Repeat([]float64{1}, n)}, groupOf: slices.Repeat([]float64{-1}, n)}
-	for i, name := range assets {
-		if r.MaxWeight > 0 && !r.isCash(name) {
+	for i := range assets {
+		if r.MaxWeight > 0 && !r.isCash(m, i) {
 			l.Max[i] = r.MaxWeight
 		}
 	}
@@ -120,11 +117,27 @@ func (u *Universe) trackLimits(all *limits) {
 }
 
 // Limits returns the run's limits on the listed assets' weights, which follow them as they come and go. It is
-// nil, which stands for the whole simplex, if there are none. The engine projects any target that is outside.
+// nil, which stands for the whole simplex, if there are none. The engine scales any target that is outside.
 func (u *Universe) Limits() *simplex.Limits { return u.limits }
 
 // FeasibleSet is [Universe.Limits] for a learner.
 func (u *Universe) FeasibleSet() oco.Set { return oco.Within(u.limits, u.Size()) }
+
+// scaleWithin moves weights, which leave some cash, within limits by [simplex.Limits.Scale], and reports whether
+// that changed them. The limits of the asset CASH count the cash too.
+func (u *Universe) scaleWithin(l *simplex.Limits, weights []float64, cash float64) (_ target, changed bool) {
+	kept := cash
+	if i := u.Cash(); i >= 0 {
+		least := max(l.Min[i], weights[i]) // what the asset CASH will get
+		kept = max(min(cash+weights[i], l.Max[i])-least, 0)
+	}
+	if changed = kept < cash-negligible || !l.Contains(weights); !changed {
+		return target{weights, sum(weights), cash}, false
+	}
+	l.Scale(weights, 1-kept)
+	total := sum(weights)
+	return target{weights, total, cashLeftBy(total)}, true
+}
 
 // checkLimits makes sure that some portfolio meets the limits at each close up to the last.
 func (s *Simulator) checkLimits(last int) error {

@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"errors"
 	"math"
 	"slices"
 
@@ -32,10 +33,13 @@ func newLiquidity(m *data.Market, r Rules) ([]liquidity, error) {
 	}
 	all, listings := make([]liquidity, len(m.Assets)), listingCloses(m)
 	for column, name := range m.Assets {
-		all[column].isCash = r.isCash(name)
+		all[column].isCash = r.isCash(m, column)
 		if !all[column].isCash && (column >= len(m.Volumes) || !slices.ContainsFunc(m.Volumes[column].Values, func(v float64) bool { return v > 0 })) {
 			return nil, option.Errorf("{Impact} needs volumes, and the data have none for %q; give the money traded with {Volumes}, or leave the asset out", name)
 		}
+	}
+	if err := checkVolumes(m, r.ScoreFrom); err != nil {
+		return nil, err
 	}
 	parallel.Each(len(all), func(column int) {
 		if !all[column].isCash {
@@ -43,6 +47,34 @@ func newLiquidity(m *data.Market, r Rules) ([]liquidity, error) {
 		}
 	})
 	return all, nil
+}
+
+// ErrVolumes is the error of volumes that leave scored closes out. To take those for halts would freeze the accounts.
+var ErrVolumes = errors.New("the volumes do not cover the scored closes")
+
+// checkVolumes makes sure that some asset has a known volume at each end of the scored closes, and often enough between.
+func checkVolumes(m *data.Market, opening int) error {
+	known := make([]bool, m.Periods()+1)
+	for _, series := range m.Volumes {
+		for i, volume := range series.Values {
+			if at := series.First + i; at < len(known) && !math.IsNaN(volume) {
+				known[at] = true
+			}
+		}
+	}
+	known[0] = known[0] || known[1] && (m.Times == nil || m.Times[0].IsZero()) // a file of returns has no row for close 0
+	for now := opening; now < m.Periods(); now++ {
+		if !slices.Contains(known[max(now+1-volumeCloses, 0):now+1], true) || !slices.Contains(known[now:], true) {
+			return option.Errorf("%w: none is known for %s; add them, or leave out that time with {ScoreFrom} or {To}", ErrVolumes, m.CloseName(now))
+		}
+	}
+	return nil
+}
+
+// volumesEndBy reports that an asset has no known volume from the start of a close's mean on.
+func volumesEndBy(series data.Series, now int) bool {
+	from := min(max(now+1-volumeCloses-series.First, 0), len(series.Values))
+	return !slices.ContainsFunc(series.Values[from:], func(volume float64) bool { return !math.IsNaN(volume) })
 }
 
 // listingCloses returns the close at which each asset first has a price.

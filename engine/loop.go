@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"slices"
 	"sync/atomic"
 
 	"example.com/backtest/internal/vec"
@@ -20,7 +19,6 @@ type simulation struct {
 	needs    Needs
 	reported int64 // to Progress
 
-	carried  []float64 // the weights before the account was opened afresh
 	moved    float64   // Σ|w - h| over the scored closes but the first
 	recorder *recorder // nil without detail
 	during   []float64 // the weights held, if anything needs them
@@ -32,7 +30,7 @@ func (s *Simulator) simulate(ctx context.Context, entry Entry, rec Recording, at
 	s.busy.Add(1)
 	defer s.busy.Add(-1)
 	u := newUniverse(s)
-	t, err := newTrader(u, entry, s.rules.Delay)
+	t, err := newTrader(u, entry, s.timetable)
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", entry.Label, err)
 	}
@@ -65,23 +63,24 @@ func (p *simulation) run(ctx context.Context) error {
 
 	u, periods := p.universe, p.sim.market.Periods()
 	// Most of a sweep's time goes to accounts that simply hold each target, so those need no orders.
-	frictionless := p.sim.holdsTargets() && !p.sim.rules.hasCosts() && u.limits == nil && p.sim.underflowFrom == never && p.during == nil
+	frictionless := p.sim.holdsTargets() && !p.sim.rules.hasCosts() && u.limits == nil && p.sim.underflowFrom == never && p.during == nil &&
+		!p.mayHoldCash && !p.sim.isLive
 	for now := range periods {
 		if cancelled.Load() {
 			return ctx.Err()
 		}
 		p.enterClose(now)
-		target, err := p.ask()
+		weights, err := p.strategy.Target(p.look())
 		if err != nil {
 			return fmt.Errorf("period %d: %w", now, err)
 		}
 		relatives := u.epoch.row(now)
 		growth, done := 0.0, false
-		if frictionless && len(target) == len(relatives) && !p.account.ruined {
-			growth, done = p.account.advanceFrictionless(target, relatives)
+		if frictionless && len(weights) == len(relatives) && !p.account.ruined && !p.account.inCash {
+			growth, done = p.account.advanceFrictionless(weights, relatives)
 		}
 		if !done {
-			if growth, err = p.advance(target, move{relatives, now+1 >= p.sim.underflowFrom}); err != nil {
+			if growth, err = p.advance(weights, p.sim.move(now, relatives)); err != nil {
 				return err
 			}
 		}
@@ -120,51 +119,39 @@ func (p *simulation) change(now int) {
 		p.universe.advance()
 	}
 	if now == p.sim.rules.ScoreFrom {
-		p.reopen()
+		p.universe.reopen()
 	}
-}
-
-// reopen starts the strategy's account and its experts' afresh, in cash.
-func (p *simulation) reopen() {
-	p.carried = slices.Clone(p.view.Held())
-	p.universe.reopen()
 }
 
 // advance turns a target into an order, has the account carry it out, and records the period if it is scored.
-func (p *simulation) advance(target []float64, m move) (growth float64, err error) {
-	now := p.universe.now
-	total, err := p.universe.checkTarget(target)
-	if err != nil {
-		return 0, fmt.Errorf("period %d: %w", now, err)
+func (p *simulation) advance(weights []float64, m move) (growth float64, err error) {
+	u, a := p.universe, p.account
+	if err := p.plan(weights); err != nil {
+		return 0, fmt.Errorf("period %d: %w", u.now, err)
 	}
-	o, scored := p.order(p.scheduler, target, total), now >= p.sim.rules.ScoreFrom
-	planned := p.account.plan(o)
-	traded := planned.target != nil || p.account.sold > 0
+	scored, traded := u.now >= p.sim.rules.ScoreFrom, p.planned.weights != nil || a.sold > 0
 	if p.recorder != nil {
-		p.order(p.recorder.late, target, total)
+		p.recorder.followLate(m, scored)
 	}
 	if p.recorder != nil && scored {
-		p.recorder.beforeTrade(o, planned)
+		p.recorder.beforeTrade()
 	}
-	growth = p.account.advance(planned, m, p.during)
-	if p.recorder != nil && scored {
-		p.recorder.record(o, m, growth, p.during)
+	growth = a.advance(p.planned, m, p.during)
+	if p.during == nil || !scored {
+		return growth, nil
 	}
-	if p.Watch != nil && scored {
+	if i := u.Cash(); i >= 0 && !a.inCash {
+		p.during[i] += a.cashShare
+	}
+	if p.recorder != nil {
+		p.recorder.record(m, growth, p.during)
+	}
+	if p.Watch != nil {
 		clear(p.byColumn)
-		p.universe.scatter(p.byColumn, p.during)
-		err = p.Watch(Holding{now, p.byColumn, traded})
+		u.scatter(p.byColumn, p.during)
+		err = p.Watch(Holding{u.now, p.byColumn, traded})
 	}
 	return growth, err
-}
-
-func (p *simulation) order(s *orderScheduler, target []float64, total float64) *order {
-	now := p.universe.now
-	s.route(target, total, p.sim.trades[now])
-	if now == p.sim.rules.ScoreFrom {
-		s.open(target, p.carried)
-	}
-	return &s.order
 }
 
 // score notes the growth of a period, counted from 0 among the scored ones.

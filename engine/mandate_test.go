@@ -4,7 +4,6 @@ import (
 	"context"
 	"fmt"
 	"math"
-	"math/rand/v2"
 	"slices"
 	"strings"
 	"testing"
@@ -16,176 +15,9 @@ import (
 	"example.com/backtest/engine"
 )
 
-// A mandate is a world's limits, members and impact, by the written rules. The zero value has none.
-type mandate struct {
-	maxWeight, band, maxTurnover float64
-	stays                        []engine.Membership
-	impact, aum                  float64
-	volumes                      [][]float64 // by asset
-}
-
-func drawMandate(t *rapid.T) world {
-	w := drawWorld(t, 6)
-	random := rand.New(rand.NewPCG(rapid.Uint64().Draw(t, "mandate"), 0))
-	sometimes := func(x float64) float64 { return x * float64(random.IntN(2)) }
-	w.band, w.maxTurnover, w.impact, w.aum = sometimes(0.3*random.Float64()), sometimes(0.3*random.Float64()), sometimes(random.Float64()), 1e4
-	if random.IntN(2) == 0 { // the first asset always has a price, and stands for cash
-		w.maxWeight = 0.1 + 0.5*random.Float64()
-	}
-	hasMembers := random.IntN(2) == 0
-	for i, name := range letters(len(w.fees)) {
-		volumes := make([]float64, len(w.prices))
-		for now := random.IntN(3) * min(i, 1); now < len(volumes); now++ {
-			volumes[now] = []float64{1e5 * random.ExpFloat64(), 1e5, 0, math.NaN()}[random.IntN(2+2*min(i, 1))]
-		}
-		volumes[len(volumes)-1] = 1e5
-		w.volumes = append(w.volumes, volumes)
-		for from := random.IntN(3) * min(i, 1); hasMembers && from < len(w.prices) && i > 0; from += 25 {
-			w.stays = append(w.stays, engine.Membership{Asset: name, From: from, To: from + 1 + random.IntN(24)})
-		}
-	}
-	if hasMembers {
-		w.stays = append(w.stays, engine.Membership{Asset: "A", To: math.MaxInt})
-	}
-	return w
-}
-
-func (w world) addTo(m *data.Market, rules *engine.Rules) {
-	rules.Band, rules.MaxTurnover, rules.Impact, rules.AUM = w.band, w.maxTurnover, w.impact, w.aum
-	for _, name := range m.Assets {
-		if w.maxWeight > 0 && name != "A" {
-			rules.Limits = append(rules.Limits, engine.Limit{Name: name, Assets: []string{name}, Max: w.maxWeight})
-		}
-		if w.impact > 0 {
-			m.Volumes = append(m.Volumes, data.Series{Values: w.volumes[name[0]-'A']})
-		}
-	}
-	rules.Members = slices.DeleteFunc(slices.Clone(w.stays), func(s engine.Membership) bool { return !slices.Contains(m.Assets, s.Asset) })
-}
-
-func (w world) isMember(i, now int) bool {
-	return w.stays == nil || slices.ContainsFunc(w.stays, func(s engine.Membership) bool { return int(s.Asset[0]-'A') == i && s.From <= now && now < s.To })
-}
-
-func (w world) firstPrice(i int) int {
-	return slices.IndexFunc(w.prices, func(row []float64) bool { return row[i] > 0 })
-}
-
-func (w world) volume(i, now int) float64 {
-	known := slices.DeleteFunc(slices.Clone(w.volumes[i][max(now-20, w.firstPrice(i)):now+1]), math.IsNaN)
-	return floats.Sum(known) / float64(len(known))
-}
-
-func (w world) hasVolume(i, now int) bool { return w.impact == 0 || w.volume(i, now) > 0 }
-
-func (w world) volatility(i, now int) float64 {
-	first, squares := w.firstPrice(i), 0.0
-	if now-first < 20 {
-		return 0.3 / math.Sqrt(252)
-	}
-	last, missed := w.prices[first][i], 0
-	for _, row := range w.prices[first+1 : now+1] {
-		if missed++; math.IsNaN(row[i]) {
-			continue
-		}
-		if last > 0 && (w.delistAfter == 0 || missed <= w.delistAfter) { // or it is a new listing
-			change := row[i]/last - 1
-			squares += change * change
-		}
-		last, missed = row[i], 0
-	}
-	return math.Sqrt(squares / float64(now-first))
-}
-
-func (a *account) cost(i int, value float64) float64 {
-	if a.impact == 0 || value == 0 || !a.hasVolume(i, a.now) {
-		return a.fees[i] * value
-	}
-	return a.fees[i]*value + a.impact*a.volatility(i, a.now)*math.Sqrt(a.aum*value/a.volume(i, a.now))*value
-}
-
-// capped finds by bisection the level at which the free assets' weights, less that and clipped, make a total.
-func (w world) capped(target []float64, free func(int) bool, total float64) []float64 {
-	weights, low, high := make([]float64, len(target)), -2.0, 2.0
-	for range 100 {
-		for i, weight := range target {
-			if free(i) {
-				weights[i] = min(max(weight-(low+high)/2, 0), max(w.maxWeight, float64(1-i)))
-			}
-		}
-		if floats.Sum(weights) > total {
-			low = (low + high) / 2
-		} else {
-			high = (low + high) / 2
-		}
-	}
-	for i := range weights {
-		if weights[i] < 1e-14 {
-			weights[i] = 0
-		}
-	}
-	return weights
-}
-
-func (w world) project(target []float64, listed []bool) []float64 {
-	if w.maxWeight == 0 || floats.Sum(target) == 0 {
-		return target
-	}
-	return w.capped(floats.ScaleTo(make([]float64, len(target)), 1/floats.Sum(target), target), func(i int) bool { return listed[i] }, 1)
-}
-
-// constrain takes the tradable assets' shares of what is not frozen, and returns them again, or nil for no trade.
-func (a *account) constrain(wanted []float64, wealth float64, sold bool) []float64 {
-	held, free := make([]float64, len(wanted)), 1.0
-	for i := range held {
-		if value := a.shares[i] * a.last[i] / wealth; a.tradable(i) {
-			held[i] = value
-		} else {
-			free -= value
-		}
-	}
-	if wealth == 0 || free < 1e-12 {
-		return wanted
-	}
-	floats.Scale(free, wanted)
-	if a.maxWeight > 0 {
-		wanted = a.capped(wanted, a.tradable, free)
-	}
-	if a.invested {
-		if !sold && a.band > 0 && floats.Distance(wanted, held, math.Inf(1)) <= a.band {
-			return nil
-		}
-		if turnover := (floats.Distance(wanted, held, 1) + free - floats.Sum(held)) / 2; a.maxTurnover > 0 && turnover > a.maxTurnover {
-			floats.AddScaledTo(wanted, held, a.maxTurnover/turnover, floats.SubTo(wanted, wanted, held))
-		}
-	}
-	floats.Scale(1/floats.Sum(wanted), wanted)
-	return wanted
-}
-
-func TestMandatesAgreeWithCountingShares(t *testing.T) {
-	rapid.Check(t, func(t *rapid.T) {
-		w := drawMandate(t)
-		outcome := w.run(t)
-		check := func(name string, logWealth float64, other world) {
-			if wealth, _ := other.simulate(); !(math.Abs(math.Exp(logWealth)-wealth[len(wealth)-1]) < 1e-9*(1+math.Exp(logWealth))) {
-				t.Fatalf("%s: wealth is %v, and by shares %v, in %+v", name, math.Exp(logWealth), wealth[len(wealth)-1], other)
-			}
-		}
-		check("the account", outcome.LogWealth, w)
-		late, costly, larger := w, w, w
-		late.delay, costly.fees, larger.aum = w.delay+1, slices.Repeat([]float64{0.005}, len(w.fees)), 5*w.aum
-		check("late", outcome.Detail.LateLogWealth, late)
-		check("at 50 bp", outcome.Detail.FeeLogWealth[slices.Index(engine.FeeLevels(), 0.005)], costly)
-		if w.impact > 0 {
-			check("larger", outcome.Detail.Capacity.LogWealth[slices.Index(engine.Rules{AUM: w.aum}.Sizes(), larger.aum)], larger)
-		}
-	})
-}
-
 func TestBCRPUnderAMandateIsNeverBelowEqualWeights(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
-		m, rules := drawMandate(t).market(t)
+		m, rules := drawWorld(t, 6).withTerms(t).market(t)
 		result, err := engine.Run(context.Background(), m, nil, engine.Options{Rules: rules})
 		if err != nil {
 			t.Fatal(err)
@@ -238,7 +70,7 @@ func TestANewMemberHasAPast(t *testing.T) {
 	whole := run(t, m, "inverse-volatility:window=20", engine.Options{}).Outcomes[0]
 	members := []engine.Membership{{Asset: m.Assets[0], To: 101}, {Asset: m.Assets[1], To: 101}, {Asset: m.Assets[2], From: 50, To: 101}}
 	joined := run(t, m, "inverse-volatility:window=20", engine.Options{Rules: engine.Rules{Members: members}}).Outcomes[0]
-	if !floats.EqualApprox(joined.Growth[51:], whole.Growth[51:], 1e-14) {
+	if !floats.EqualApprox(joined.Growth[50:], whole.Growth[50:], 1e-14) {
 		t.Error("it waited for a full window after joining")
 	}
 }

@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"example.com/backtest/data"
+	"example.com/backtest/option"
 )
 
 // A Membership is a stay of an asset in an index: it may be held from the close From, and is sold at the close
@@ -40,7 +41,7 @@ func (s *Simulator) tradingAbsences() (absences []data.Absence, err error) {
 		stays[column] = append(stays[column], stay)
 	}
 	states := make([]availability, m.Periods()+1)
-	for column, name := range m.Assets {
+	for column := range m.Assets {
 		clear(states)
 		for _, a := range own[column] {
 			for now := a.From; now < a.Until; now++ {
@@ -50,13 +51,18 @@ func (s *Simulator) tradingAbsences() (absences []data.Absence, err error) {
 				}
 			}
 		}
-		if s.rules.Members != nil && (stays[column] != nil || !s.rules.isCash(name)) {
+		if s.rules.Members != nil && (stays[column] != nil || !s.rules.isCash(m, column)) {
 			keepStays(states, stays[column])
 		}
 		for now, state := range states {
-			if state == tradable && math.IsNaN(s.ImpactRate(column, now)) {
-				states[now] = halted
+			if state != tradable || !math.IsNaN(s.ImpactRate(column, now)) {
+				continue
 			}
+			if now >= s.rules.ScoreFrom && now < m.Periods() && volumesEndBy(m.Volumes[column], now) {
+				return nil, option.Errorf("%w: those of %q end before %s, where it has a price; add them, or leave it out with {Exclude}",
+					ErrVolumes, m.Assets[column], m.CloseName(now))
+			}
+			states[now] = halted
 		}
 		absences = appendAbsences(absences, column, states)
 	}

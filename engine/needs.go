@@ -61,7 +61,7 @@ func (s *Simulator) size() Size {
 // Needs returns what it takes to play an entry, with or without [Recording.Detail].
 func (s *Simulator) Needs(entry Entry, detail bool) Needs {
 	z := s.size()
-	queue := Needs{Bytes: 8 * min(float64(s.rules.Delay), z.Periods) * z.Assets}
+	queue := Needs{Bytes: 8 * float64(s.timetable.delay) * z.Assets}
 	needs := z.Of(entry)
 	if detail {
 		queue.Bytes *= 2

@@ -14,23 +14,48 @@ import (
 type Account struct {
 	// Values holds the worth of each of the market's assets, or is nil.
 	Values []float64
-	Cash   float64
+	// Cash is negative for money that is to be withdrawn.
+	Cash float64
+}
+
+// A Request says what [Simulator.Next] is to decide for.
+type Request struct {
+	// Account takes the place of the simulated one at the last close, unless it is nil.
+	Account *Account
+	// Force trades the newest target at once, whatever the schedule and the delay.
+	Force bool
+	// Opens makes the last close the one at which accounts open, which [Rules.ScoreFrom] cannot be.
+	Opens bool
+	// Progress, if not nil, grows by [Simulator.Work].
+	Progress *atomic.Int64
 }
 
 // An Action is what a [Decision] asks for.
 type Action int
 
-// The actions. Only Trade and BuyIn give orders.
+// The actions. Those up to TradeLater ask for a trade.
 const (
-	// Trade is to be carried out at the close that is the rules' delay after the last.
+	// Trade is what the backtest does at the last close.
 	Trade Action = iota
+	// Resume goes on toward a target that the cap on turnover cut short.
+	Resume
+	// CatchUp trades the target of the close before, which only the last close's date has shown to be scheduled.
+	CatchUp
+	// Forced trades the newest target, as requested.
+	Forced
 	// BuyIn opens an account without holdings at once, whatever the schedule and the delay.
 	BuyIn
+	// Settle only sells holdings that may not be kept, invests their proceeds, or pays a withdrawal.
+	Settle
+	// TradeLater is a target that falls due after [Decision.Wait] closes, for a request without an account.
+	TradeLater
+	// NotDue is the same for an account, whose orders depend on the prices of that day.
+	NotDue
 	// NoTarget means that the strategy asks for no trade.
 	NoTarget
 	// NoPrice means that no asset of the target has a price at the last close.
 	NoPrice
-	// OffSchedule means that the close at which the target would be traded is not a scheduled one.
+	// OffSchedule means that the last close is not a scheduled one.
 	OffSchedule
 	// WithinBand means that no weight is further than the band from its target.
 	WithinBand
@@ -41,16 +66,22 @@ const (
 // A Decision is what a strategy makes of a market's last close.
 type Decision struct {
 	Action Action
-	// Weights has an element for each of the market's assets. It is the newest target, around any holdings
-	// that cannot be traded, or else the holdings.
+	// Weights has an element for each of the market's assets, and leaves the rest in cash. It is the target,
+	// around any holdings that cannot be traded, or else the holdings.
 	Weights []float64
-	// LastScheduled is the latest close whose target the schedule trades.
+	// Held is the same for the holdings before any trade.
+	Held []float64
+	// Wait is the number of closes until the newest decision falls due, or 0 if none is waiting.
+	Wait int
+	// LastScheduled is the latest close at which the schedule trades.
 	LastScheduled int
 }
 
-// Next plays a strategy to the last close and returns its decision there. The strategy then sees the account,
-// or if that is nil the one that the simulation has come to. Any progress grows by [Simulator.Work].
-func (s *Simulator) Next(ctx context.Context, entry Entry, actual *Account, progress *atomic.Int64) (*Decision, error) {
+// Trades reports whether the decision asks for a trade.
+func (d *Decision) Trades() bool { return d.Action <= TradeLater }
+
+// Next plays a strategy to the last close and returns its decision there.
+func (s *Simulator) Next(ctx context.Context, entry Entry, r Request) (*Decision, error) {
 	if entry.New == nil {
 		return nil, fmt.Errorf("%s is not an online strategy", entry.Label)
 	}
@@ -62,68 +93,133 @@ func (s *Simulator) Next(ctx context.Context, entry Entry, actual *Account, prog
 		return nil, err
 	}
 	defer release()
-	// Each close stands in for the one at which its target is traded.
-	prompt := *s
-	prompt.rules.Delay, prompt.trades = 0, slices.Clone(s.trades[s.rules.lag(s.market):])
-	prompt.trades[0], prompt.trades[s.rules.ScoreFrom] = true, true
-
+	live := *s
+	live.isLive = true
+	if r.Opens {
+		live.openAt(s.market.Periods())
+	}
 	d := &Decision{LastScheduled: s.market.Periods()}
-	for !prompt.trades[d.LastScheduled] {
+	for !live.timetable.trades[d.LastScheduled] {
 		d.LastScheduled--
 	}
-	_, err = prompt.simulate(ctx, entry, Recording{Progress: progress}, func(p *simulation) error { return p.decide(d, actual) })
+	_, err = live.simulate(ctx, entry, Recording{Progress: r.Progress}, func(p *simulation) error { return p.decideLast(d, r) })
 	return d, err
 }
 
-func (p *simulation) decide(d *Decision, actual *Account) error {
-	u, t, now := p.universe, p.trader, p.universe.now
-	p.enterClose(now)
-	if actual != nil {
-		p.takeOver(actual)
-	} else if t.account.ruined {
+func (p *simulation) decideLast(d *Decision, r Request) error {
+	u, a := p.universe, p.account
+	p.enterClose(u.now)
+	if r.Account == nil && a.ruined {
 		return errors.New("it has lost everything, and holds nothing for the coming period")
 	}
-	target, err := t.ask()
-	if err != nil {
-		return fmt.Errorf("period %d: %w", now, err)
+	joins := false
+	if r.Account != nil {
+		invested := a.ruined || a.cash < a.total*(1-negligible)
+		if err := p.takeOver(r.Account); err != nil {
+			return err
+		}
+		joins = invested && a.inCash
 	}
-	total, err := u.checkTarget(target)
-	if err != nil {
-		return fmt.Errorf("period %d: %w", now, err)
+	missed := p.missedLastTrade()
+	if err := p.decide(p.look()); err != nil {
+		return fmt.Errorf("period %d: %w", u.now, err)
 	}
-	// A real holding that has left the index is sold at once, whatever the schedule.
-	opening, mustSell := actual != nil && t.account.inCash, actual != nil && t.account.sold > 0
-	wanted, scheduled := target != nil || t.scheduler.isPending, d.LastScheduled == now
-	asked := &t.scheduler.order
-	t.scheduler.route(target, total, scheduled || !mustSell)
-	if opening {
-		t.scheduler.open(target, p.carried)
-	}
-	o := t.account.plan(asked)
-	switch {
-	case mustSell:
-	case asked.target == nil && wanted:
-		d.Action = NoPrice
-	case asked.target == nil:
-		d.Action = NoTarget
-	case !opening && !scheduled:
-		d.Action = OffSchedule
-	case o.target == nil && t.account.mandate.withinBand:
-		d.Action = WithinBand
-	case o.target == nil:
-		d.Action = NoRoom
-	case opening:
-		d.Action = BuyIn
-	}
-	listed := make([]float64, u.Size())
-	t.account.advance(o, move{relatives: slices.Repeat([]float64{1}, u.Size())}, listed)
-	d.Weights = make([]float64, len(p.sim.market.Assets))
-	u.scatter(d.Weights, listed)
+	d.Action = p.chooseAction(d, r, joins, missed)
+	d.Weights, d.Held = p.weightsByColumn(p.planned), p.weightsByColumn(&order{})
 	return nil
 }
 
-// takeOver puts a real account in the place of the simulated one.
-func (p *simulation) takeOver(actual *Account) {
+// weightsByColumn returns the weights that an order gives, with any cash in the asset CASH.
+func (p *simulation) weightsByColumn(o *order) []float64 {
+	u := p.universe
+	listed, byColumn := make([]float64, u.Size()), make([]float64, len(p.sim.market.Assets))
+	cash := p.account.weightsAfter(listed, o)
+	if i := u.Cash(); i >= 0 && (o.weights != nil || !p.account.inCash) {
+		listed[i] += cash
+	}
+	u.scatter(byColumn, listed)
+	return byColumn
+}
+
+// missedLastTrade reports that the backtest traded at the close before the last, although that did not look like a
+// scheduled one on the day: a holiday took the place of the close that was expected to end its week or the like.
+func (p *simulation) missedLastTrade() bool {
+	before := p.universe.now - 1
+	return p.timetable.delay == 0 && p.last.present && p.lastDue == before && before != p.timetable.opening &&
+		p.sim.rules.Schedule.wasHidden(p.sim.market, before)
+}
+
+// chooseAction plans, in place of the backtest's own order, any other that the request calls for.
+func (p *simulation) chooseAction(d *Decision, r Request, joins, missed bool) Action {
+	now := p.universe.now
+	var waiting target
+	if p.queue != nil {
+		waiting, d.Wait = p.queue.newest(now)
+	}
+	fellDue := p.last.present && p.lastDue == now
+	newest := firstTarget(p.named, p.pending.get(), waiting)
+	asked, action := target{}, Trade
+	switch {
+	case joins:
+		asked, action = firstTarget(newest, p.carried.get()), BuyIn
+	case r.Force && !p.traits.buysAtOnce:
+		asked, action = firstTarget(newest, p.last.get()), Forced
+	case r.Account == nil && waiting.weights != nil && (d.Wait == p.timetable.delay || !fellDue):
+		asked, action = waiting, TradeLater
+	case fellDue:
+		return p.unlessRefused(Trade)
+	case missed:
+		asked, action = p.last.get(), CatchUp
+	case p.order.resumes && p.account.mandate != nil && p.account.mandate.wanted != nil:
+		return p.unlessRefused(Resume)
+	case p.account.mustTrade():
+		return Settle
+	case waiting.weights != nil:
+		asked, action = waiting, NotDue
+	default:
+		asked, action = newest, OffSchedule
+	}
+	if asked.weights == nil {
+		if p.account.mustTrade() {
+			return Settle
+		}
+		return NoTarget
+	}
+	p.place(asked)
+	p.planned = p.account.plan(&p.order)
+	if action == NotDue || action == OffSchedule {
+		return action
+	}
+	return p.unlessRefused(action)
+}
+
+// unlessRefused returns an action, or else the reason why its order leads to no trade.
+func (p *simulation) unlessRefused(action Action) Action {
+	switch {
+	case p.order.weights == nil && p.account.mustTrade():
+		return Settle
+	case p.order.weights == nil:
+		return NoPrice
+	case p.planned.weights != nil:
+		return action
+	case p.account.mandate.withinBand:
+		return WithinBand
+	}
+	return NoRoom
+}
+
+func firstTarget(targets ...target) target {
+	for _, t := range targets {
+		if t.weights != nil {
+			return t
+		}
+	}
+	return target{}
+}
+
+// takeOver puts a real account in the place of the simulated one. Its cash stays cash as far as the simulated
+// account has any, and the rest is to be invested with the next trade.
+func (p *simulation) takeOver(actual *Account) error {
 	u, a := p.universe, p.account
 	values, leavers := make([]float64, u.Size()), 0.0
 	if actual.Values != nil {
@@ -131,20 +227,30 @@ func (p *simulation) takeOver(actual *Account) {
 		priced := listing.New(len(actual.Values), p.sim.market.Absences)
 		priced.Advance(u.now)
 		for column, value := range actual.Values {
-			if _, listed := slices.BinarySearch(u.epoch.columns, int32(column)); !listed && priced.Listed[column] && !priced.IsHalted(column) {
+			_, listed := slices.BinarySearch(u.epoch.columns, int32(column))
+			if !listed && priced.Listed[column] && !priced.IsHalted(column) {
 				leavers += value
 			}
 		}
 	}
-	total := sum(values) + leavers + actual.Cash
-	if sum(values) == 0 {
-		p.reopen()
+	money, cashShare := actual.Cash, a.cash/a.total
+	total := sum(values) + leavers + money
+	if money < 0 && !(total > 0) {
+		return fmt.Errorf("a withdrawal of %.2f takes all of the %.2f that can be sold", -money, total-money)
+	}
+	if i := u.Cash(); i >= 0 && cashShare > 0 {
+		money, values[i] = money+values[i], 0
+	}
+	if sum(values)+leavers == 0 && (cashShare < 1-negligible || a.inCash || total == 0) {
+		p.router.reopen()
 	} else {
-		a.reopen()
 		copy(a.held, values)
-		a.total, a.sold, a.proceeds, a.inCash = total, leavers, leavers+actual.Cash, false
+		a.total, a.cash = total, min(max(money, 0), cashShare*total)
+		a.sold, a.proceeds = leavers, leavers+money-a.cash
+		a.inCash, a.ruined, a.inLogs = false, false, false
 	}
 	if a.aum > 0 {
 		a.money = total
 	}
+	return nil
 }

@@ -1,158 +1,186 @@
 package engine
 
-import "example.com/backtest/internal/vec"
+import (
+	"slices"
+
+	"example.com/backtest/internal/vec"
+)
 
 // An order is what an account is to do at a close.
 type order struct {
-	// target is nil for no trade. It is zero for halted assets, and sums to sum.
-	target []float64
-	sum    float64
-	halted []int32
-	impact []float64 // each asset's rate, or nil
+	// The target is zero for halted assets, and its weights are nil for no trade.
+	target
+	// resumes marks an earlier target, which only an account that the cap on turnover has kept from it moves toward.
+	resumes bool
+	halted  []int32
+	impact  []float64 // each asset's rate, or nil
 }
 
-// set goes field by field, since copying a whole order stalls the processor.
-func (o *order) set(target []float64, sum float64, halted []int32) {
-	o.target, o.sum, o.halted = target, sum, halted
-}
-
-// setTradable zeroes the halted assets in target. There is no trade unless more than least remains.
-func (o *order) setTradable(target []float64, halted []int32, least float64) {
-	for _, i := range halted {
-		target[i] = 0
+// setTradable zeroes the halted assets in weights. There is no trade unless more than least remains.
+func (o *order) setTradable(weights []float64, cash, least float64) {
+	for _, i := range o.halted {
+		weights[i] = 0
 	}
-	tradable := sum(target)
-	if !(tradable > least) {
-		target = nil
+	o.weights, o.sum, o.cash = weights, sum(weights), cash
+	if !(o.sum+cash > least) {
+		o.weights = nil
 	}
-	o.set(target, tradable, halted)
 }
 
-// An orderScheduler turns a strategy's targets into orders: it delays them, holds them for the schedule, and
-// keeps them within the limits and off halted assets.
-type orderScheduler struct {
-	universe *Universe
-	delay    int
-	// queue is a ring of the last delay+1 targets, and sums what each adds up to, or 0 for nil.
-	queue, sums []float64
-	// changed is the last close with listings or delistings, which outdate the sums of earlier targets.
-	changed int
-	// pending is the last target to have arrived, if it is waiting for the schedule.
-	pending   []float64
-	isPending bool
-	// starting is the target with which the account opened, which stands in until the first delayed one arrives.
-	starting    []float64
-	hasStarting bool
+// A router turns a strategy's targets into orders for one account. A target waits for a scheduled close, then for
+// the delay, and is then scaled within the limits.
+type router struct {
+	universe  *Universe
+	timetable *timetable
+	account   *account
+	traits    Traits
 
-	// projected reports that some target was outside the limits.
-	projected bool
+	pending keptTarget  // named since the last scheduled close
+	decided target      // at the latest close
+	queue   *delayQueue // nil without a delay
+	start   keptTarget  // the starting weights, which stand in until the first delayed target arrives
+	last    keptTarget  // the latest to fall due, if keepsLast
+	lastDue int         // its close
+	carried keptTarget  // what the account held before it was opened afresh
 
+	keepsLast bool
+	// scaled reports that some target was outside the limits.
+	scaled bool
+
+	placed           []float64 // the weights of the latest order, before halts and limits
 	masked, feasible []float64
 	order            order
 }
 
-func newOrderScheduler(u *Universe, delay int) *orderScheduler {
-	s := &orderScheduler{universe: u, delay: min(delay, u.sim.market.Periods()+1)}
-	u.TrackValues(&s.pending, 0)
-	if s.delay > 0 {
-		s.sums = make([]float64, s.delay+1)
-		u.TrackRows(&s.queue, s.delay+1, 0)
-		u.TrackValues(&s.starting, 0)
-		u.OnChange(func() { s.changed = u.now })
+// newRouter opens an account, which opens afresh when scoring starts.
+func newRouter(u *Universe, t *timetable, traits Traits) *router {
+	rules := u.sim.rules
+	r := &router{universe: u, timetable: t, traits: traits, keepsLast: rules.MaxTurnover > 0 || u.sim.isLive}
+	r.account = newAccount(u, u.sim.fees, rules.aum(), traits)
+	for _, kept := range []*keptTarget{&r.pending, &r.start, &r.last, &r.carried} {
+		kept.track(u)
 	}
-	return s
+	if t.delay > 0 {
+		r.queue = newDelayQueue(u, t.delay)
+	}
+	u.routers = append(u.routers, r)
+	return r
 }
 
-// route takes the target decided at the latest close and its sum, and sets that close's order.
-func (s *orderScheduler) route(target []float64, sum float64, trades bool) {
-	now, arrived := s.universe.now, target
-	if s.delay > 0 {
-		arrived, sum = s.dequeue(now, target, sum)
+// reopen starts the account again, in cash.
+func (r *router) reopen() {
+	a := r.account
+	switch {
+	case a.unfinished:
+		r.carried.keep(r.last.get())
+	case !a.inCash && !a.ruined:
+		r.masked = vec.Resize(r.masked, len(a.held))
+		a.weights(r.masked)
+		r.carried.keep(target{r.masked, sum(r.masked), a.cash / a.total})
 	}
-	halted := s.universe.sim.timeline.halted(now)
-	if e := s.universe.epoch; e.impact != nil {
-		s.order.impact = e.impact[(now-e.start)*e.size:][:e.size]
+	r.last.clear()
+	a.reopen()
+}
+
+// route takes the target that the strategy names at the latest close, and returns that close's order.
+func (r *router) route(named target) *order {
+	now := r.universe.now
+	r.decided = r.decide(named)
+	due := r.decided
+	if r.queue != nil {
+		due = r.delay(named)
+	}
+	r.place(due)
+	if r.order.weights == nil && now == r.timetable.opening && r.carried.present {
+		due = r.carried.get()
+		r.place(due)
 	}
 	switch {
-	case !trades:
-		if arrived != nil {
-			copy(s.pending, arrived)
-			s.isPending = true
+	case !r.keepsLast:
+	case due.weights != nil:
+		r.last.keep(due)
+		r.lastDue = now
+	case r.timetable.trades[now]:
+		r.place(r.last.get())
+		r.order.resumes = true
+	}
+	return &r.order
+}
+
+// decide returns the newest target at a scheduled close, and keeps it for the next at any other.
+func (r *router) decide(named target) target {
+	u := r.universe
+	switch {
+	case r.timetable.decides[u.now] || u.now == u.origin:
+		if named.weights == nil {
+			named = r.pending.get()
 		}
-		s.order.set(nil, 0, halted)
-		return
-	case arrived == nil && s.isPending:
-		s.place(s.pending, halted)
-	case arrived == nil || now >= s.changed+s.delay && sum > 0 && len(halted) == 0 && s.universe.limits.Contains(arrived):
-		s.order.set(arrived, sum, halted)
-	default:
-		s.place(arrived, halted)
+		r.pending.clear()
+		return named
+	case r.traits.MixesSleeves && r.queue == nil && u.now > r.timetable.opening: // a sleeve has reinvested the proceeds of a delisting
+		return named
+	case named.weights != nil && !r.traits.MixesSleeves:
+		r.pending.keep(named)
 	}
-	s.isPending = false
+	return target{}
 }
 
-func (s *orderScheduler) place(target []float64, halted []int32) {
-	target = s.project(target)
-	if len(halted) > 0 {
-		s.masked = append(s.masked[:0], target...)
-		target = s.masked
-	}
-	s.order.setTradable(target, halted, negligible)
-}
-
-// project returns the nearest portfolio within the limits to a target, which may have lost delisted assets.
-func (s *orderScheduler) project(target []float64) []float64 {
-	limits := s.universe.limits
-	if limits == nil || target == nil {
-		return target
-	}
-	total := sum(target)
-	if !(total > negligible) {
-		return target
-	}
-	s.feasible = vec.Resize(s.feasible, len(target))
-	vec.Scale(s.feasible, target, 1/total)
-	if limits.Contains(s.feasible) {
-		return target
-	}
-	limits.Project(s.feasible)
-	s.projected = true
-	return s.feasible
-}
-
-// dequeue stores a target, and returns the one whose time has come and its sum, or 0 if that is not known.
-func (s *orderScheduler) dequeue(now int, target []float64, sum float64) ([]float64, float64) {
-	n, in := s.universe.Size(), now%len(s.sums)
-	out := in + 1
-	if out == len(s.sums) {
-		out = 0
-	}
-	if now <= s.delay && (now == 0 || now == s.universe.sim.rules.ScoreFrom) {
-		s.hasStarting = copy(s.starting, target) > 0
-		return target, sum
-	}
-	copy(s.queue[in*n:], target)
-	s.sums[in] = sum
+// delay queues the latest decision, and returns the one that falls due.
+func (r *router) delay(named target) target {
+	now, t := r.universe.now, r.timetable
 	switch {
-	case s.sums[out] > 0:
-		return s.queue[out*n:][:n], s.sums[out]
-	case now <= s.delay && s.hasStarting && target != nil:
-		return s.starting, 0
+	case r.traits.buysAtOnce && r.account.inCash:
+		r.queue.clear()
+		return r.decided
+	case now == 0 && !r.traits.NoStartingWeights:
+		r.start.keep(r.decided)
+		return r.decided
 	}
-	return nil, 0
+	due := r.queue.exchange(now, r.decided)
+	rebalances := named.weights != nil || r.traits.MixesSleeves && !r.traits.buysAtOnce // unlike buy-and-hold
+	if due.weights == nil && now <= t.delay && t.trades[now] && (rebalances || now == t.opening) {
+		return r.start.get()
+	}
+	return due
 }
 
-// open makes sure that an account which starts anew at this close buys something if it can: the
-// order already made, or else this close's target at once, or else what the old account held.
-func (s *orderScheduler) open(target, held []float64) {
+// place makes the order for a target. Around halted assets, the limits depend on the account's holdings.
+func (r *router) place(t target) {
+	u, o := r.universe, &r.order
+	o.halted, o.impact, o.resumes = u.sim.timeline.halted(u.now), u.epoch.impactAt(u.now), false
+	r.placed = t.weights
 	switch {
-	case s.order.target != nil:
-	case target != nil:
-		s.place(target, s.order.halted)
-		if s.delay > 0 && s.order.target != nil {
-			s.sums[s.universe.now%len(s.sums)] = 0
-		}
+	case t.weights == nil || !(t.sum+t.cash > negligible):
+		o.weights = nil
+	case len(o.halted) > 0:
+		r.masked = append(r.masked[:0], t.weights...)
+		o.setTradable(r.masked, t.cash, negligible)
+	case u.limits != nil:
+		o.target = r.withinLimits(t)
 	default:
-		s.place(held, s.order.halted)
+		o.weights, o.sum, o.cash = t.weights, t.sum, t.cash
 	}
+}
+
+// blockedByHalt reports that the latest order, which is still to be carried out, concerns a halted asset.
+func (r *router) blockedByHalt() bool {
+	a := r.account
+	if r.placed == nil || a.ruined || r.order.resumes && !a.unfinished {
+		return false
+	}
+	return slices.ContainsFunc(r.order.halted, func(i int32) bool { return r.placed[i] > 0 || a.held[i] > 0 })
+}
+
+// withinLimits scales a target, which may have lost delisted assets, to a whole portfolio within the limits.
+func (r *router) withinLimits(t target) target {
+	u := r.universe
+	if t.cash == 0 && isWhole(t.sum) && u.limits.Contains(t.weights) {
+		return t
+	}
+	r.feasible = vec.Resize(r.feasible, len(t.weights))
+	whole := t.sum + t.cash
+	vec.Scale(r.feasible, t.weights, 1/whole)
+	feasible, changed := u.scaleWithin(u.limits, r.feasible, t.cash/whole)
+	r.scaled = r.scaled || changed
+	return feasible
 }

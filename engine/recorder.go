@@ -28,15 +28,16 @@ type recorder struct {
 	trader   *trader
 	detail   Detail
 
-	byFee        *feeScenarios
-	late         *orderScheduler
-	lateScenario scenario
-	bindings     *bindings    // nil without limits
-	impact       *impactAudit // nil without impact
+	byFee      *feeScenarios
+	late       *router // of the same targets, one close later
+	lateWealth vec.Compound
+	bindings   *bindings    // nil without limits
+	impact     *impactAudit // nil without impact
 
 	// Fees are summed in a unit that follows the wealth, since that may leave float64's range.
 	logWealth, feeUnit, fees float64
 	invested, effective      float64
+	solvent, cash            float64 // the periods before any ruin, and the sum of their shares of cash
 
 	checkpoints      []int
 	exposure, profit []float64 // by listed asset, since the last flush
@@ -53,11 +54,11 @@ type share struct {
 func newRecorder(u *Universe, t *trader) *recorder {
 	s, assets := u.sim, u.sim.market.Assets
 	r := &recorder{
-		universe: u, trader: t, checkpoints: s.checkpoints(), byFee: newFeeScenarios(u),
-		late: newOrderScheduler(u, s.rules.Delay+1), lateScenario: newScenario(u, s.fees, s.rules.aum()), bindings: newBindings(u),
+		universe: u, trader: t, checkpoints: s.checkpoints(), byFee: newFeeScenarios(u, t.traits),
+		late: newRouter(u, s.late, t.traits), lateWealth: vec.NewCompound(), bindings: newBindings(u),
 	}
 	if s.liquidity != nil {
-		r.impact = newImpactAudit(u, t.account)
+		r.impact = newImpactAudit(u, t)
 	}
 	r.detail.Contributions = make([]float64, len(assets))
 	r.bucket = make([]float64, len(assets))
@@ -71,18 +72,35 @@ func newRecorder(u *Universe, t *trader) *recorder {
 	return r
 }
 
+// followLate takes the late account through a period.
+func (r *recorder) followLate(m move, scored bool) {
+	a := r.late.account
+	growth := a.advance(a.plan(r.late.route(r.trader.named)), m, nil)
+	if scored {
+		r.lateWealth.Times(growth)
+	}
+}
+
 // beforeTrade notes a scored close's order, and what the main account has made of it.
-func (r *recorder) beforeTrade(o, planned *order) {
-	main := r.trader.account
-	r.byFee.charge(planned, main)
-	if r.bindings != nil && o.target != nil && !main.ruined {
-		r.bindings.count(o, main.mandate)
+func (r *recorder) beforeTrade() {
+	t := r.trader
+	r.byFee.charge(t.planned, t.account)
+	if m := t.account.mandate; m != nil && m.wanted != nil {
+		r.bindings.count(m.verdict)
+	} else if m == nil && r.bindings != nil && t.order.weights != nil { // limits that allow every portfolio
+		r.bindings.count(verdict{wanted: t.order.weights})
+	}
+	if t.blockedByHalt() {
+		r.detail.HaltedTrades++
+	}
+	if !t.account.ruined {
+		r.solvent++
 	}
 }
 
 // record notes a scored period that the main account has just been through.
-func (r *recorder) record(o *order, m move, growth float64, during []float64) {
-	r.lateScenario.follow(&r.late.order, m)
+func (r *recorder) record(m move, growth float64, during []float64) {
+	o := &r.trader.order
 	if r.impact != nil {
 		r.impact.follow(o, m)
 	}
@@ -104,9 +122,14 @@ func (r *recorder) record(o *order, m move, growth float64, during []float64) {
 	} else if gain > 0 {
 		scale = logGain / (gain - 1)
 	}
+	cash, outside := main.cashShare, main.cashShare // outside is the cash that is not among the weights
+	if i := r.universe.Cash(); i >= 0 && !main.inCash {
+		cash, outside = during[i], 0
+	}
+	r.cash += cash
 	if squares := vec.Tally(during, r.exposure, r.profit, m.relatives, scale); squares > 0 {
 		r.invested++
-		r.effective += 1 / squares
+		r.effective += (1 - outside) * (1 - outside) / squares
 	}
 }
 
@@ -154,7 +177,8 @@ func (r *recorder) finish(logWealth float64) *Detail {
 	d := r.detail
 	d.LogFeesPaid = r.feeUnit + math.Log(r.fees)
 	d.EffectiveAssets = r.effective / r.invested
-	d.LateLogWealth = r.lateScenario.wealth.Log()
+	d.LateLogWealth = r.lateWealth.Log()
+	d.MeanCash = r.cash / r.solvent
 	for level, fee := range FeeLevels() {
 		d.FeeLogWealth = append(d.FeeLogWealth, r.byFee.logWealth(level))
 		if s := r.universe.sim; slices.Equal(s.uniformFees(fee), s.fees) {
@@ -192,7 +216,7 @@ func (r *recorder) largestExposures() (exposures []Exposure, invested []float64)
 		if square > 0 {
 			exposures = append(exposures, Exposure{Asset: asset})
 		}
-		if sim.rules.isCash(sim.market.Assets[asset]) {
+		if sim.rules.isCash(sim.market, asset) {
 			squares[asset] = math.Inf(1)
 		}
 	}

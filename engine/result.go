@@ -31,6 +31,7 @@ type Result struct {
 	BCRP BCRP
 	// EqualWeights is what rebalancing to equal weights, which learns nothing, makes under the rules. It has no Detail.
 	EqualWeights *Outcome
+	Halts        Halts
 	// Checkpoints holds up to 200 of the market's periods, evenly spread over the scored ones and
 	// including the last. Each [Detail] has a figure at each.
 	Checkpoints []int
@@ -70,10 +71,15 @@ type Outcome struct {
 type Detail struct {
 	// LogFeesPaid is the logarithm of all fees paid, in units of the starting wealth.
 	LogFeesPaid float64
-	// EffectiveAssets is the mean of 1/Σw² over the periods invested, or NaN if there were none.
+	// EffectiveAssets is the mean of (Σw)²/Σw² over the periods invested, or NaN if there were none.
 	EffectiveAssets float64
+	// MeanCash is the mean share of wealth in cash, the asset CASH included, over the periods before any total loss.
+	MeanCash float64
+	// HaltedTrades counts the closes at which an order could not be carried out in full, because an asset that it
+	// would have bought or sold was halted.
+	HaltedTrades int
 	// Contributions splits the log wealth before fees among the market's assets. It leaves out a
-	// period of total loss.
+	// period of total loss, and interest unless there is the asset CASH.
 	Contributions []float64
 	// Exposures holds the most-held assets, by the sum of their squared weights, so that a large weight counts
 	// however brief. Cash is always among them. Invested is the same mean for all the assets together.
@@ -86,7 +92,8 @@ type Detail struct {
 
 	// FeeLogWealth is the final log wealth of the same targets at each of [FeeLevels].
 	FeeLogWealth []float64
-	// LateLogWealth is the final log wealth of the same targets traded one close later.
+	// LateLogWealth is the final log wealth with one more close of delay. A strategy that is an [io.Closer] is
+	// started only once, so that is of the targets that it named for the run's own holdings.
 	LateLogWealth float64
 
 	// AnytimeRegret holds, at each checkpoint, the log wealth of the best constant-rebalanced portfolio

@@ -35,7 +35,9 @@ type Rules struct {
 	Band, MaxTurnover float64
 	// Members, unless it is nil, says when each asset but cash may be held.
 	Members []Membership
-	// Schedule says at which closes to trade.
+	// RiskFree is the yearly rate that cash earns, unless the market has risk-free returns of its own.
+	RiskFree float64
+	// Schedule says at which closes strategies decide.
 	Schedule Schedule
 	// Delay is the number of closes between deciding on a target and trading it.
 	Delay int
@@ -101,8 +103,18 @@ func (r Rules) UnknownFeeAsset(assets []string) string {
 	return slices.Min(slices.Collect(maps.Keys(unknown)))
 }
 
-// lag returns the delay, cut to where no target arrives any more.
-func (r Rules) lag(m *data.Market) int { return min(r.Delay, m.Periods()+1) }
+// isCash reports whether an asset is CASH, or as free to trade. A stock that merely has that ticker is not.
+func (r Rules) isCash(m *data.Market, column int) bool {
+	return m.IsCash(column) || slices.Contains(r.FeeFree, m.Assets[column])
+}
+
+// cashColumn returns the column of the asset CASH, or -1.
+func (r Rules) cashColumn(m *data.Market) int {
+	if last := len(m.Assets) - 1; m.Assets[last] == data.CashAsset && r.isCash(m, last) {
+		return last
+	}
+	return -1
+}
 
 func (r Rules) check(m *data.Market) error {
 	if len(m.Assets) == 0 || m.Periods() == 0 {

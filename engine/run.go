@@ -40,7 +40,7 @@ func Run(ctx context.Context, m *data.Market, entries []Entry, o Options) (*Resu
 // Run is the function [Run] under the simulator's rules, in place of the options'.
 func (s *Simulator) Run(ctx context.Context, entries []Entry, o Options) (*Result, error) {
 	m := s.market
-	result := &Result{Market: m, Rules: s.rules, Switches: o.Switches, Checkpoints: s.checkpoints()}
+	result := &Result{Market: m, Rules: s.rules, Switches: o.Switches, Halts: s.Halts(), Checkpoints: s.checkpoints()}
 	var bestSoFar []float64
 	bcrp := hindsight(BCRPLabel, func(ctx context.Context, _ *Simulator, rec Recording) (_ *Outcome, err error) {
 		if bestSoFar, result.BCRP, err = s.bestSoFar(ctx); err != nil {

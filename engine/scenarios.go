@@ -13,8 +13,8 @@ type scenario struct {
 	wealth  vec.Compound
 }
 
-func newScenario(u *Universe, fees []float64, aum float64) scenario {
-	return scenario{newAccount(u, fees, aum), vec.NewCompound()}
+func newScenario(u *Universe, fees []float64, aum float64, traits Traits) scenario {
+	return scenario{newAccount(u, fees, aum, traits), vec.NewCompound()}
 }
 
 func (s *scenario) follow(o *order, m move) {
@@ -39,7 +39,7 @@ func (s *Simulator) uniformFees(fee float64) []float64 {
 	return Rules{Fee: fee, FeeFree: s.rules.FeeFree}.Fees(s.market.Assets)
 }
 
-func newFeeScenarios(u *Universe) *feeScenarios {
+func newFeeScenarios(u *Universe, traits Traits) *feeScenarios {
 	f := &feeScenarios{fees: FeeLevels(), gains: vec.NewCompound()}
 	if u.sim.timeline.haltsFrom == nil && u.sim.underflowFrom == never && u.sim.liquidity == nil {
 		f.sizes, f.kept = make([]float64, len(f.fees)-1), slices.Repeat([]vec.Compound{f.gains}, len(f.fees))
@@ -47,18 +47,18 @@ func newFeeScenarios(u *Universe) *feeScenarios {
 		return f
 	}
 	for _, fee := range f.fees {
-		f.separate = append(f.separate, newScenario(u, u.sim.uniformFees(fee), u.sim.rules.aum()))
+		f.separate = append(f.separate, newScenario(u, u.sim.uniformFees(fee), u.sim.rules.aum(), traits))
 	}
 	return f
 }
 
 // charge prices an order that the main account is about to carry out.
 func (f *feeScenarios) charge(o *order, main *account) {
-	if f.separate != nil || o.target == nil || main.ruined {
+	if f.separate != nil || o.weights == nil || main.ruined {
 		return
 	}
-	f.unit.AffordAt(f.sizes, f.fees[1:], o.target, main.held, o.sum, main.total)
-	perUnit := o.sum / main.total
+	f.unit.AffordAt(f.sizes, f.fees[1:], o.weights, main.held, o.sum+o.cash, main.total)
+	perUnit := (o.sum + o.cash) / main.total
 	for i, size := range f.sizes {
 		f.kept[i+1].Times(size * perUnit)
 	}

@@ -10,7 +10,7 @@ import (
 	"example.com/backtest/data"
 )
 
-// A Schedule says at which closes an account trades after its first. The zero value is every close.
+// A Schedule says at which closes a strategy decides, after the first. The zero value is every close.
 type Schedule struct {
 	skipped  int  // closes between trades
 	calendar int  // an index of calendarNames
@@ -62,28 +62,57 @@ func (s Schedule) String() string {
 	return strconv.Itoa(s.skipped + 1)
 }
 
-// closes marks the closes with a trade, given the one at which accounts open. It goes on for beyond
-// closes after the market's last, on predicted dates.
-func (s Schedule) closes(m *data.Market, opening, beyond int) []bool {
+// closes marks the scheduled closes, given the one at which accounts open.
+func (s Schedule) closes(m *data.Market, opening int) []bool {
 	var times []time.Time
 	if s.calendar != 0 {
-		times = slices.Concat(m.Times, m.Upcoming(beyond+1))
-		s.atEnd = s.atEnd || m.AtMonthEnds()
+		times = slices.Concat(m.Times, m.Upcoming(1))
 	}
-	trades := make([]bool, m.Periods()+1+beyond)
-	for now := range trades {
+	atEnd, scheduled := s.isAtEnd(m), make([]bool, m.Periods()+1)
+	for now := range scheduled {
 		switch {
 		case now == 0 || now == opening || s == Schedule{}:
-			trades[now] = true
+			scheduled[now] = true
 		case s.calendar == 0:
-			trades[now] = (now-opening)%(s.skipped+1) == 0
-		case s.atEnd:
-			trades[now] = s.stretch(times[now]) != s.stretch(times[now+1])
+			scheduled[now] = s.counts(now - opening)
+		case atEnd:
+			scheduled[now] = s.stretch(times[now]) != s.stretch(times[now+1])
 		default: // a file of returns does not date close 0, so close 1 is not known to start anything
-			trades[now] = !times[now-1].IsZero() && s.stretch(times[now]) != s.stretch(times[now-1])
+			scheduled[now] = !times[now-1].IsZero() && s.stretch(times[now]) != s.stretch(times[now-1])
 		}
 	}
-	return trades
+	return scheduled
+}
+
+// counts reports that the schedule is a number of periods, and has the close that many after the opening.
+func (s Schedule) counts(closes int) bool { return s.calendar == 0 && closes%(s.skipped+1) == 0 }
+
+func (s Schedule) isAtEnd(m *data.Market) bool { return s.atEnd || s.calendar != 0 && m.AtMonthEnds() }
+
+// wasHidden reports that a close ends a week or the like, although another was expected to follow it within that.
+func (s Schedule) wasHidden(m *data.Market, at int) bool {
+	if at < 1 || !s.isAtEnd(m) {
+		return false
+	}
+	known := *m
+	known.Times = m.Times[:at+1]
+	stretch := s.stretch(m.Times[at])
+	return s.stretch(known.Upcoming(1)[0]) == stretch && s.stretch(m.Times[at+1]) != stretch
+}
+
+// JustMisses reports that a date lies after the last close of a week or the like, but still within it, so that what
+// is dated so would wait for the end of the next. at is the first close on or after the date.
+func (s Schedule) JustMisses(m *data.Market, date time.Time, at int) bool {
+	if !s.atEnd || m.Times == nil || at < 1 || at > m.Periods() || date.IsZero() {
+		return false
+	}
+	return s.stretch(date) == s.stretch(m.Times[at-1]) && s.stretch(date) != s.stretch(m.Times[at])
+}
+
+// AtStarts returns the schedule that decides at the first close of the same weeks or the like.
+func (s Schedule) AtStarts() Schedule {
+	s.atEnd = false
+	return s
 }
 
 // stretch numbers the week, month, quarter or year of a time.

@@ -52,8 +52,8 @@ func (s *Simulator) searchBCRP(ctx context.Context, concave, gradient []float64)
 		f.halts = newHaltModel(s)
 	}
 	equal := simplex.EqualWeights(n)
-	if s.timeline.isWhole() { // otherwise only the engine's projection at each close gives what crp holds
-		f.project(equal)
+	if s.timeline.isWhole() && !f.limits.Contains(equal) { // otherwise only the engine's scaling at each close gives what crp holds
+		f.limits.Scale(equal, 1)
 	}
 	starts := []trial{f.try(concave), f.try(f.project(withWeight(concave, floats.MaxIdx(single), 1))), f.try(equal)}
 	if len(s.absences) == 0 && s.limits == nil && len(f.assets) < n && slices.MinFunc(starts, richerFirst).logWealth > starts[2].logWealth {

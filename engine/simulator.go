@@ -2,12 +2,14 @@ package engine
 
 import (
 	"context"
+	"io"
 	"sync"
 	"sync/atomic"
 	"time"
 
 	"example.com/backtest/data"
 	"example.com/backtest/internal/parallel"
+	"example.com/backtest/internal/vec"
 	"example.com/backtest/option"
 )
 
@@ -20,8 +22,14 @@ type Simulator struct {
 	liquidity     []liquidity
 	timeline      *timeline
 	fees          []float64 // by market column
-	trades        []bool    // by close, up to the delay past the last
+	cashColumn    int       // that of the asset CASH, or -1
+	cashGrowth    []float64 // by period, or nil if cash earns nothing
 	underflowFrom int
+
+	// timetable is the run's, late is the same one close later, and prompt is without delay, for experts.
+	timetable, late, prompt *timetable
+	decisions               []bool // by close: any of them may use its target
+	isLive                  bool   // it serves [Simulator.Next]
 
 	timeLayout func() string
 	gaps       func() [][]data.Absence // the market's absences, by column
@@ -36,11 +44,17 @@ func NewSimulator(m *data.Market, rules Rules) (_ *Simulator, err error) {
 		return nil, err
 	}
 	s := &Simulator{
-		market: m, rules: rules, fees: rules.Fees(m.Assets), trades: rules.Schedule.closes(m, rules.ScoreFrom, rules.lag(m)),
+		market: m, rules: rules, fees: rules.Fees(m.Assets), cashColumn: rules.cashColumn(m),
 		cores: parallel.Workers(), busy: new(atomic.Int64), timeLayout: sync.OnceValue(m.TimeLayout),
 	}
 	s.gaps = sync.OnceValue(func() [][]data.Absence { return absencesByColumn(m) })
-	if s.limits, err = newLimits(rules, m.Assets); err != nil {
+	s.openAt(rules.ScoreFrom)
+	if rules.RiskFree != 0 || m.RiskFree != nil {
+		if s.cashGrowth, err = m.CashRelatives(rules.RiskFree); err != nil {
+			return nil, err
+		}
+	}
+	if s.limits, err = newLimits(rules, m); err != nil {
 		return nil, err
 	}
 	if s.liquidity, err = newLiquidity(m, rules); err != nil {
@@ -80,6 +94,18 @@ func (s *Simulator) Rules() Rules { return s.rules }
 // Periods returns the number of periods that are scored.
 func (s *Simulator) Periods() int { return s.market.Periods() - s.rules.ScoreFrom }
 
+// CashGrowth returns the factor by which cash grows in each of the market's periods, or nil if it earns nothing.
+func (s *Simulator) CashGrowth() []float64 { return s.cashGrowth }
+
+// move returns what prices do in the period that starts at a close.
+func (s *Simulator) move(now int, relatives []float64) move {
+	m := move{relatives: relatives, cash: 1, underflowRisk: now+1 >= s.underflowFrom}
+	if s.cashGrowth != nil {
+		m.cash = s.cashGrowth[now]
+	}
+	return m
+}
+
 func (s *Simulator) idleCores() int { return s.cores - int(s.busy.Load()) }
 
 // A Recording says what to keep of a simulation besides its growth and turnover.
@@ -101,8 +127,8 @@ type Recording struct {
 // A Holding is an account's weights from one close to the next.
 type Holding struct {
 	Close int
-	// Weights has an element for each of the market's assets. It is all zero in cash and after a total
-	// loss, and lasts only for the call.
+	// Weights has an element for each of the market's assets. What they leave is cash, unless all is lost.
+	// It lasts only for the call.
 	Weights []float64
 	// Traded reports that the account traded at the close.
 	Traded bool
@@ -124,8 +150,24 @@ func (s *Simulator) Play(ctx context.Context, entry Entry, rec Recording) (*Outc
 		return nil, err
 	}
 	outcome := p.outcome(entry.Label)
+	if _, startsOnce := p.strategy.(io.Closer); rec.Detail && p.view.sawAccount && !startsOnce {
+		if outcome.Detail.LateLogWealth, err = s.playLate(ctx, entry); err != nil {
+			return nil, err
+		}
+	}
 	outcome.Baseline, outcome.Elapsed = entry.Baseline, time.Since(began)
 	return outcome, nil
+}
+
+// playLate returns the log wealth with one more close of delay, for a strategy whose targets depend on its holdings.
+func (s Simulator) playLate(ctx context.Context, entry Entry) (float64, error) {
+	s.rules.Delay = s.late.delay
+	s.openAt(s.rules.ScoreFrom)
+	p, err := s.simulate(ctx, entry, Recording{}, nil)
+	if err != nil {
+		return 0, err
+	}
+	return vec.LogProduct(p.Growth), nil
 }
 
 // holdsTargets reports whether an account holds exactly its strategy's targets in every period.

@@ -10,6 +10,7 @@ import (
 	"math"
 	"time"
 
+	"example.com/backtest/data"
 	"example.com/backtest/internal/vec"
 )
 
@@ -21,9 +22,39 @@ import (
 type Strategy interface {
 	// Observe learns from a period that has ended. It must not change or keep the period's slices.
 	Observe(p *Period)
-	// Target returns weights that are not negative and sum to 1, or nil for no trade. The engine has
-	// finished with them by the next call of Observe.
+	// Target returns weights that are not negative and sum to 1, or nil for no trade. Where strategies may choose
+	// cash, they may sum to less. The engine has finished with them by the next call of Observe.
 	Target(c *Close) ([]float64, error)
+}
+
+// Traits say how a strategy's targets differ from the usual.
+type Traits struct {
+	// HoldsCash lets its weights sum to less than 1 in any run.
+	HoldsCash bool
+	// NoStartingWeights makes even its target of close 0 wait for the delay, in cash.
+	NoStartingWeights bool
+	// MixesSleeves says that its targets are the holdings of [Universe.NewSleeve] experts. Those have kept to the
+	// schedule and the band, so the account does not apply them again.
+	MixesSleeves bool
+
+	// buysAtOnce spares its first purchase the delay, since that takes no information.
+	buysAtOnce bool
+}
+
+// MixTraits returns those of a strategy that mixes experts. With sleeves, its first purchase is theirs.
+func MixTraits(experts ...*Expert) Traits {
+	traits := Traits{HoldsCash: true, MixesSleeves: true, buysAtOnce: true}
+	for _, e := range experts {
+		traits.NoStartingWeights = traits.NoStartingWeights || e.trader.traits.NoStartingWeights
+		traits.MixesSleeves = traits.MixesSleeves && e.isSleeve
+		traits.buysAtOnce = traits.buysAtOnce && e.isSleeve && e.trader.traits.buysAtOnce
+	}
+	return traits
+}
+
+// HasTraits is for a [Strategy] whose traits are not the zero value.
+type HasTraits interface {
+	Traits() Traits
 }
 
 // An Entry is a strategy entered in a run.
@@ -35,6 +66,10 @@ type Entry struct {
 	Baseline bool
 	// Needs, if not nil, estimates the memory and time that the strategy takes beyond a few vectors.
 	Needs func(Size) Needs
+	// IsOwn marks a user's strategy. Its weights under [Rounding] count as 0, where a limit or a halt could scale them up.
+	IsOwn bool
+	// FirstTarget, if not nil, returns the first close at which it has a target, for [Opening].
+	FirstTarget func(*data.Market, Rules) int
 
 	// play takes the place of New for a benchmark that is not an online strategy.
 	play func(context.Context, *Simulator, Recording) (*Outcome, error)
@@ -60,12 +95,15 @@ type Close struct {
 	Number int
 	// InCash reports that the account has bought nothing yet.
 	InCash bool
+	// Opens reports that the account may open on this close's target, at once or after the delay.
+	Opens bool
 	// Decides reports that the target of this close may be traded. A strategy that works out its target
 	// afresh can save the work at other closes, and return nil.
 	Decides bool
 
 	universe      *Universe
-	account       *account
+	router        *router
+	sawAccount    bool // Held has been called
 	held, volumes []float64
 	priced        []int
 }
@@ -80,14 +118,13 @@ func (c *Close) Priced(count int) []int {
 	from := max(u.now+1-count, u.origin)
 	c.priced = c.priced[:0]
 	for _, column := range u.epoch.columns {
-		closes := u.now + 1 - from
-		for _, a := range u.sim.gaps()[column] {
-			closes -= max(min(a.Until, u.now+1)-max(a.From, from), 0)
-		}
-		c.priced = append(c.priced, closes)
+		c.priced = append(c.priced, u.now+1-from-u.sim.unpricedCloses(column, from, u.now))
 	}
 	return c.priced
 }
+
+// InMarket returns the close's number in the market. It differs from Number only for a [FreshExpert].
+func (c *Close) InMarket() int { return c.universe.now }
 
 // Time returns the time of the close, or the zero time if it is not known.
 func (c *Close) Time() time.Time {
@@ -118,10 +155,15 @@ func (c *Close) Volumes() []float64 {
 	return c.volumes
 }
 
-// Held returns the share of the account's wealth in each asset before trading.
+// Held returns the share of the account's wealth in each asset before trading. Once it has bought
+// something, its cash counts toward the asset CASH, if there is one.
 func (c *Close) Held() []float64 {
-	c.held = vec.Resize(c.held, c.universe.Size())
-	c.account.weights(c.held)
+	a := c.router.account
+	c.held, c.sawAccount = vec.Resize(c.held, c.universe.Size()), true
+	a.weights(c.held)
+	if i := c.universe.Cash(); i >= 0 && !a.inCash {
+		c.held[i] += a.cash / a.total
+	}
 	return c.held
 }
 

@@ -44,65 +44,98 @@ type pathLevel struct {
 	legs      []leg
 }
 
+// A pathStep is what one close means for a path that ends in each market column, in logarithms.
+type pathStep struct {
+	now int
+	// buying and selling are what the fees leave. A path pays stay to go on in its asset, which may have come or gone,
+	// and leave to be out of it.
+	buying, selling, stay, leave []float64
+	invested, halted             []bool
+}
+
 // bestPath returns the last leg, by dynamic programming. A switch from i to j keeps (1 - fee i) / (1 + fee j).
 func (s *Simulator) bestPath(ctx context.Context, switches int) (*leg, error) {
 	n, periods := len(s.market.Assets), s.market.Periods()
-	buying, selling, moves, halted := make([]float64, n), make([]float64, n), make([]float64, n), make([]bool, n)
+	step := pathStep{
+		buying: make([]float64, n), selling: make([]float64, n), stay: make([]float64, n), leave: make([]float64, n),
+		invested: make([]bool, n), halted: make([]bool, n),
+	}
 	first := pathLevel{make([]float64, n), make([]leg, n)}
-	for i, bought := range s.purchaseCloses() {
-		buying[i], selling[i], first.legs[i] = -math.Log1p(s.fees[i]), math.Log1p(-s.fees[i]), leg{i, bought, nil}
-		if first.logWealth[i] = buying[i]; bought >= periods {
+	bought := s.purchaseCloses()
+	for i, at := range bought {
+		step.buying[i], step.selling[i], first.legs[i] = -math.Log1p(s.fees[i]), math.Log1p(-s.fees[i]), leg{i, at, nil}
+		if at >= periods {
 			first.logWealth[i] = math.Inf(-1)
 		}
 	}
-	levels := []pathLevel{first}
+	levels, moves := []pathLevel{first}, make([]float64, n)
 	for now, e := range s.timeline.periods(s.rules.ScoreFrom) {
 		if err := ctx.Err(); err != nil {
 			return nil, err
 		}
-		if s.trades[now] && now > s.rules.ScoreFrom {
-			if top := levels[len(levels)-1]; len(levels) <= switches {
-				levels = append(levels, pathLevel{slices.Clone(top.logWealth), slices.Clone(top.legs)})
-			}
-			clear(halted)
-			for _, i := range s.timeline.halted(now) {
-				halted[e.columns[i]] = true
-			}
-			for k := len(levels) - 1; k > 0; k-- {
-				levels[k].enter(levels[k-1], now, e.columns, halted, buying, selling)
-			}
+		step.enterClose(now, e.columns, s.timeline.halted(now), bought)
+		maySwitch := s.timetable.trades[now] && now > s.rules.ScoreFrom
+		if top := levels[len(levels)-1]; maySwitch && len(levels) <= switches {
+			levels = append(levels, pathLevel{slices.Clone(top.logWealth), slices.Clone(top.legs)})
 		}
-		clear(moves)
+		vec.Fill(moves, math.Log(s.move(now, nil).cash))
 		for i, relative := range e.row(now) {
-			if column := e.columns[i]; now >= first.legs[column].bought {
+			if column := e.columns[i]; step.invested[column] {
 				moves[column] = vec.Log(relative)
 			}
 		}
-		for _, level := range levels {
-			for i, move := range moves {
-				level.logWealth[i] += move
+		for k, level := range slices.Backward(levels) {
+			floats.Add(level.logWealth, step.stay)
+			if maySwitch && k > 0 {
+				level.enter(levels[k-1], &step, e.columns)
 			}
+			floats.Add(level.logWealth, moves)
 		}
 	}
 	top := levels[len(levels)-1]
 	return &top.legs[floats.MaxIdx(top.logWealth)], nil
 }
 
-// enter lets each listed asset take over the richest path with one switch fewer, at a close.
-func (l pathLevel) enter(fewer pathLevel, now int, listed []int32, halted []bool, buying, selling []float64) {
+// enterClose takes the listed columns, the places among them of the halted ones, and each asset's first purchase.
+func (p *pathStep) enterClose(now int, listed, halted []int32, bought []int) {
+	p.now = now
+	clear(p.halted)
+	for _, i := range halted {
+		p.halted[listed[i]] = true
+	}
+	for column, was := range p.invested {
+		isListed := len(listed) > 0 && int(listed[0]) == column
+		if isListed {
+			listed = listed[1:]
+		}
+		is := isListed && now >= bought[column]
+		p.invested[column], p.stay[column], p.leave[column] = is, 0, 0
+		switch {
+		case was && is:
+			p.leave[column] = p.selling[column]
+		case was:
+			p.stay[column], p.leave[column] = p.selling[column], p.selling[column]
+		case is:
+			p.stay[column] = p.buying[column]
+		}
+	}
+}
+
+// enter lets each listed asset take over the richest path with one switch fewer.
+func (l pathLevel) enter(fewer pathLevel, step *pathStep, listed []int32) {
 	from, proceeds := 0, math.Inf(-1)
 	for i, logWealth := range fewer.logWealth {
-		if logWealth+selling[i] > proceeds && !halted[i] && fewer.legs[i].bought < now {
-			from, proceeds = i, logWealth+selling[i]
+		if logWealth+step.leave[i] > proceeds && !step.halted[i] && fewer.legs[i].bought < step.now {
+			from, proceeds = i, logWealth+step.leave[i]
 		}
 	}
 	var before *leg
 	for _, i := range listed {
-		if proceeds+buying[i] > l.logWealth[i] && !halted[i] {
+		if proceeds+step.buying[i] > l.logWealth[i] && !step.halted[i] {
 			if before == nil {
 				before = new(fewer.legs[from])
 			}
-			l.logWealth[i], l.legs[i] = proceeds+buying[i], leg{int(i), now, before}
+			l.logWealth[i], l.legs[i] = proceeds+step.buying[i], leg{int(i), step.now, before}
 		}
 	}
 }

@@ -40,18 +40,34 @@ func TestBestSwitchingAgreesWithBruteForce(t *testing.T) {
 			}
 			return false, false
 		}
+		// onward starts at a close with all the wealth in an asset, or in cash while that is not listed.
+		listed := func(asset, now int) bool {
+			_, unlisted := absent(asset, now)
+			return !unlisted
+		}
 		var onward func(asset, now, left int) float64
 		onward = func(asset, now, left int) float64 {
-			growth := m.Row(now + 1)[asset]
+			growth, held := 1.0, listed(asset, now)
+			if held {
+				growth = m.Row(now + 1)[asset]
+			}
 			now++
 			if now == periods {
 				return growth
 			}
-			best := onward(asset, now, left)
+			best, sale := onward(asset, now, left), 1.0
+			if held {
+				sale = 1 - fee
+			}
+			if !listed(asset, now) {
+				best *= sale
+			} else if !held {
+				best /= 1 + fee
+			}
 			for other := range n {
 				stuck, _ := absent(asset, now)
 				if halted, unlisted := absent(other, now); left > 0 && now%every == 0 && !stuck && !halted && !unlisted {
-					best = max(best, (1-fee)/(1+fee)*onward(other, now, left-1))
+					best = max(best, sale/(1+fee)*onward(other, now, left-1))
 				}
 			}
 			return growth * best
@@ -59,7 +75,7 @@ func TestBestSwitchingAgreesWithBruteForce(t *testing.T) {
 		var want float64
 		for asset := range n {
 			bought := 0
-			for _, unlisted := absent(asset, 0); unlisted; _, unlisted = absent(asset, bought) {
+			for !listed(asset, bought) {
 				bought++
 			}
 			want = max(want, onward(asset, bought, switches)/(1+fee))

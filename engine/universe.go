@@ -5,7 +5,6 @@ import (
 	"math/rand/v2"
 	"slices"
 
-	"example.com/backtest/data"
 	"example.com/backtest/internal/team"
 	"example.com/backtest/internal/vec"
 	"example.com/backtest/simplex"
@@ -22,7 +21,7 @@ type Universe struct {
 	now      int
 	origin   int // the close at which the strategy started
 	onChange []func()
-	accounts []*account // the strategy's own account and its experts'
+	routers  []*router // of the strategy's own account and its experts'
 	history  history
 	team     *team.Team // apart, so that its idle workers do not keep the universe from being collected
 }
@@ -45,10 +44,20 @@ func (u *Universe) Name(i int) string { return u.sim.market.Assets[u.epoch.colum
 
 // Cash returns the index of the asset CASH, which is the last, or -1 if strategies may not choose cash.
 func (u *Universe) Cash() int {
-	if last := u.Size() - 1; u.Name(last) == data.CashAsset {
+	if last := u.Size() - 1; int(u.epoch.columns[last]) == u.sim.cashColumn {
 		return last
 	}
 	return -1
+}
+
+// fillInvestments gives each asset but CASH a value, and returns their number.
+func (u *Universe) fillInvestments(values []float64, value float64) (count int) {
+	vec.Fill(values, value)
+	if i := u.Cash(); i >= 0 {
+		values[i] = 0
+		return len(values) - 1
+	}
+	return len(values)
 }
 
 // PeriodsPerYear returns the number that annualises returns.
@@ -168,23 +177,31 @@ func (u *Universe) TrackFees(rates *[]float64) { u.trackColumns(rates, u.sim.fee
 // TrackGiven declares a slice that holds the numbers which a user gave for the named assets, and 0 for
 // the others. Without names there must be one for each of the market's columns.
 func (u *Universe) TrackGiven(values *[]float64, names []string, given []float64) error {
+	byColumn, err := u.ByColumn(names, given)
+	if err == nil {
+		u.trackColumns(values, byColumn)
+	}
+	return err
+}
+
+// ByColumn lays out numbers, as [Universe.TrackGiven] takes them, in the order of the market's columns.
+func (u *Universe) ByColumn(names []string, given []float64) ([]float64, error) {
 	assets := u.sim.market.Assets
 	if names == nil {
 		if len(given) != len(assets) {
-			return fmt.Errorf("%d numbers for %d assets; give one for each", len(given), len(assets))
+			return nil, fmt.Errorf("%d numbers for %d assets; give one for each", len(given), len(assets))
 		}
-		names = assets
+		return given, nil
 	}
 	byColumn := make([]float64, len(assets))
 	for i, name := range names {
 		column := slices.Index(assets, name)
 		if column < 0 {
-			return fmt.Errorf("the data have no asset named %q", name)
+			return nil, fmt.Errorf("the data have no asset named %q", name)
 		}
 		byColumn[column] = given[i]
 	}
-	u.trackColumns(values, byColumn)
-	return nil
+	return byColumn, nil
 }
 
 // OnChange calls f whenever assets have come or gone, after the state declared so far has moved.
@@ -237,8 +254,8 @@ func (u *Universe) move(values *[]float64, rows, width int, start float64) {
 
 // reopen starts every account afresh, in cash.
 func (u *Universe) reopen() {
-	for _, a := range u.accounts {
-		a.reopen()
+	for _, r := range u.routers {
+		r.reopen()
 	}
 }
 

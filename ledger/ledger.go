@@ -32,11 +32,16 @@ type Account struct {
 	status        *listing.Status
 	now           int
 	plan          []position
+	// reserve is the weight that the last trade left in cash.
+	reserve float64
+	// adjustments holds each asset's adjusted price over its quoted one, as of the shares held.
+	adjustments []float64
+	cashGrowth  []float64
 }
 
 // Terms are what an account starts with and pays.
 type Terms struct {
-	// Cash must be a whole number of cents.
+	// Cash must be a whole number of cents. A live account's may be negative, for a withdrawal that its first trade pays.
 	Cash decimal.Decimal
 	// Lot is the number of shares in which orders are placed.
 	Lot decimal.Decimal
@@ -46,6 +51,9 @@ type Terms struct {
 	Fees []float64
 	// Impact, unless it is nil, is an asset's rate at a close, or NaN without volume: trading the money D costs that times D^1.5.
 	Impact func(asset, at int) float64
+	// CashGrowth, unless it is nil, is the factor by which cash grows in each period from the close Opening on.
+	CashGrowth []float64
+	Opening    int
 	// Holdings holds each asset's shares, or is nil.
 	Holdings []decimal.Decimal
 	// Live marks orders that will really be placed, so none may be for a delisted asset.
@@ -54,7 +62,7 @@ type Terms struct {
 
 // Check refuses terms that cannot be traded with.
 func (t Terms) Check() error {
-	if t.Cash.IsNegative() || !t.Cash.Equal(t.Cash.Round(cents)) {
+	if t.Cash.IsNegative() && !t.Live || !t.Cash.Equal(t.Cash.Round(cents)) {
 		return fmt.Errorf("the capital is %s; it must be 0 or more, in whole cents", t.Cash)
 	}
 	if !t.Lot.IsPositive() {
@@ -71,8 +79,10 @@ func (t Terms) Check() error {
 	return nil
 }
 
-// An Order buys shares of an asset, or sells them if they are negative.
+// An Order buys shares of an asset, or sells them if they are negative. One without a price is income: the shares and
+// the money that splits and dividends brought, or the interest on cash.
 type Order struct {
+	// Asset is [Interest] for that.
 	Asset int
 	// Value has the sign of Shares. Cash is the balance after paying it, the fee and the impact.
 	Shares, Price, Value, Fee, Impact, Cash decimal.Decimal
@@ -93,6 +103,7 @@ func Open(m *data.Market, terms Terms) (*Account, error) {
 	a := &Account{
 		market: m, lot: terms.Lot, minTrade: terms.MinTrade, live: terms.Live, impact: terms.Impact, rates: make([]float64, n), cash: terms.Cash.Round(cents),
 		shares: make([]decimal.Decimal, n), counts: make([]float64, n), status: listing.New(n, m.Absences),
+		adjustments: make([]float64, n), cashGrowth: terms.CashGrowth, now: terms.Opening, reserve: 1,
 	}
 	copy(a.rates, terms.Fees)
 	for i, shares := range terms.Holdings {
@@ -107,13 +118,13 @@ func Open(m *data.Market, terms Terms) (*Account, error) {
 // HasImpact reports whether orders pay for market impact.
 func (a *Account) HasImpact() bool { return a.impact != nil }
 
-// Price returns an asset's price at a close. A live account counts CASH in money, whatever that has earned
+// Price returns an asset's price at a close, as it was quoted. A live account counts CASH in money, whatever that has earned
 // since the data began.
 func (a *Account) Price(at, asset int) float64 {
 	if a.live && a.market.IsCash(asset) {
 		return 1
 	}
-	return a.market.Price(at, asset)
+	return a.market.QuotedPrice(at, asset)
 }
 
 // Cash returns the cash.
@@ -142,7 +153,8 @@ func (a *Account) Unpriced() (assets []int) {
 }
 
 // Trade moves as near to the weights as whole lots allow, at the prices of a close, and returns the
-// orders, sales first. It leaves halted assets alone. Delisted ones are sold at their last price, unless
+// orders: any income since the last trade, the sales, and then the purchases. Weights that sum to less than 1 leave
+// the rest in cash. It leaves halted assets alone. Delisted ones are sold at their last price, unless
 // the terms are live. Closes must ascend from call to call.
 func (a *Account) Trade(at int, weights []float64) ([]Order, error) {
 	n := len(a.shares)
@@ -152,6 +164,7 @@ func (a *Account) Trade(at int, weights []float64) ([]Order, error) {
 	if last := a.market.PricedCloses() - 1; at < a.now || at > last {
 		return nil, fmt.Errorf("close %d is not from %d to %d", at, a.now, last)
 	}
+	orders := a.collectIncome(at)
 	a.now = at
 	a.status.Advance(at)
 	a.choose(at, weights)
@@ -164,19 +177,29 @@ func (a *Account) Trade(at int, weights []float64) ([]Order, error) {
 		}
 		small = a.dropSmallOrders()
 	}
-	var orders []Order
 	for _, sign := range []int{-1, 1} {
 		for _, p := range a.plan {
 			if o := p.order; o.Shares.Sign() == sign {
-				a.cash = a.cash.Sub(o.cost())
-				a.shares[o.Asset] = a.shares[o.Asset].Add(o.Shares)
-				a.counts[o.Asset] = a.shares[o.Asset].InexactFloat64()
-				o.Cash = a.cash
-				orders = append(orders, o)
+				orders = append(orders, a.book(o))
 			}
 		}
 	}
 	return orders, nil
+}
+
+// book carries out an order, and returns it with the balance.
+func (a *Account) book(o Order) Order {
+	a.cash = a.cash.Sub(o.cost())
+	o.Cash = a.cash
+	if o.Asset == Interest {
+		return o
+	}
+	if a.counts[o.Asset] == 0 {
+		a.adjustments[o.Asset] = a.adjustment(a.now, o.Asset)
+	}
+	a.shares[o.Asset] = a.shares[o.Asset].Add(o.Shares)
+	a.counts[o.Asset] = a.shares[o.Asset].InexactFloat64()
+	return o
 }
 
 // cents is the number of decimals of money.

@@ -9,10 +9,13 @@ import (
 	"github.com/shopspring/decimal"
 
 	"example.com/backtest/internal/cost"
+	"example.com/backtest/internal/vec"
 	"example.com/backtest/option"
 )
 
 var errTooLarge = option.Errorf("market impact would take all that the orders fetch; give a smaller {Capital}, or limit them with {MaxTurnover}")
+
+var errWithdrawal = option.Errorf("the holdings that can be sold do not pay for the withdrawal; give a smaller one with {Capital}, or lower {MinTrade}")
 
 // A position is an asset that may be traded. Floats choose its order, and decimals price it.
 type position struct {
@@ -23,7 +26,10 @@ type position struct {
 
 // choose finds the assets that a trade at a close may touch.
 func (a *Account) choose(at int, weights []float64) {
-	a.plan = a.plan[:0]
+	a.plan, a.reserve = a.plan[:0], 0
+	if sum, _, _ := vec.Range(weights); sum < 1-1e-9 {
+		a.reserve = 1 - sum
+	}
 	for i, weight := range weights {
 		if !a.status.Listed[i] {
 			weight = 0
@@ -57,13 +63,16 @@ func (a *Account) dropSmallOrders() bool {
 
 // draft plans the nearest whole lots to the weights.
 func (a *Account) draft() error {
-	budget, total := a.cash.InexactFloat64(), 0.0
+	budget, total := a.cash.InexactFloat64(), a.reserve
 	for j, p := range a.plan {
 		a.plan[j].order = Order{Asset: p.order.Asset}
 		budget, total = budget+a.counts[p.order.Asset]*p.price, total+p.weight
 	}
 	if !(budget < mostWealth) {
 		return option.Errorf("the account has grown past %g, which is too much to keep in exact decimals; leave out {Capital}", mostWealth)
+	}
+	if budget < 0 {
+		return errWithdrawal
 	}
 	size, lot := 0.0, a.lot.InexactFloat64()
 	if total > 0 {
@@ -161,6 +170,9 @@ func (a *Account) trim() error {
 	}
 	for next := 0; debt.IsPositive(); next++ {
 		if next >= 100*len(cuts) { // but for impact, selling everything leaves no debt
+			if a.cash.IsNegative() {
+				return errWithdrawal
+			}
 			return errTooLarge
 		}
 		p := cuts[next%len(cuts)]

@@ -14,6 +14,8 @@ type Figures struct {
 	Regret, RegretBound, Turnover, EffectiveAssets, BreakEvenFee float64
 	DeflatedSharpe                                               float64
 	SwitchingRegret, SwitchingBound, RegretDeviation, Exponent   float64
+	MeanCash                                                     float64
+	HaltedTrades                                                 int
 	Horizon                                                      int
 	FeesPaid, CostlyWealth, LateWealth                           Number
 	ImpactPaid, MaxParticipation, BreakEvenSize                  float64
@@ -116,14 +118,18 @@ func Catalogue() []Metric {
 			Count, func(f *Figures) Number { return NumberOf(float64(f.LongestDrawdown)) }},
 		{"fees_paid", "Fees paid", "The sum of all fees, in units of the starting wealth.",
 			Wealth, func(f *Figures) Number { return f.FeesPaid }},
-		{"effective_assets", "Effective assets", "One over the sum of the squared weights, averaged over the periods invested. Equal weights in n assets give n.",
+		{"effective_assets", "Effective assets", "One over the sum of the squared shares of what is invested, averaged over the periods invested. Equal weights in n assets give n.",
 			Decimal, func(f *Figures) Number { return NumberOf(f.EffectiveAssets) }},
 		{"wealth_at_50bp", "Wealth at 50 bp", "The final wealth of the same targets at a fee of 0.5%, in place of the run's own fees.",
 			Wealth, func(f *Figures) Number { return f.CostlyWealth }},
-		{"late_wealth", "One period late", "The final wealth of the same targets, each traded one close later.",
+		{"late_wealth", "One period late", "The final wealth with one more close of delay.",
 			Wealth, func(f *Figures) Number { return f.LateWealth }},
 		{"break_even_fee", "Break-even fee", "The fee at which the same targets end level with the benchmark, which pays it too unless it is a reference series. It is not defined if they are not ahead before fees, and counts as infinite if they are still ahead at 500 bp.",
 			BasisPoints, func(f *Figures) Number { return NumberOf(f.BreakEvenFee) }},
+		{"mean_cash", "Mean cash", "The mean share of wealth in cash, the asset CASH included, over the periods before any total loss.",
+			Percent, func(f *Figures) Number { return NumberOf(f.MeanCash) }},
+		{"halted_trades", "Halted trades", "The closes at which a trade was cut short or lost, because an asset that it would have bought or sold was halted.",
+			Count, func(f *Figures) Number { return NumberOf(float64(f.HaltedTrades)) }},
 	}
 }
 

@@ -26,6 +26,7 @@ type DataSet struct {
 	benchmark          string
 	description, terms string
 	reading            []string
+	circumstances      []string
 	inputs             []data.Input
 	record, summary    bytes.Buffer // the run's own run.json and summary.json
 }
@@ -41,7 +42,7 @@ type result struct {
 func (r *Report) DataSet(ctx context.Context, name string) (*DataSet, error) {
 	d := &DataSet{
 		Name: name, Table: table.Table{Columns: slices.Concat(r.summary.Columns, metrics.Conventions()), Rows: r.summary.Rows},
-		results: map[string]*result{}, description: r.describeData(), terms: r.describeTerms(),
+		results: map[string]*result{}, description: r.describeData(), terms: r.describeTerms(), circumstances: r.circumstances(),
 	}
 	for i, o := range r.result.Outcomes {
 		d.results[o.Label] = &result{&d.Table.Rows[i], r.survival(i).WealthByFee, o.Elapsed.Seconds()}

@@ -81,6 +81,11 @@ func (r *ComparisonReport) evidence() (sentences []string) {
 			sentences = append(sentences, fmt.Sprintf("%s is not ranked, as it was traded only on %s.", text.Printable(row.Label), text.List(traded)))
 		}
 	}
+	for _, d := range r.DataSets {
+		if d.circumstances != nil {
+			sentences = append(sentences, text.Printable(d.Name)+": "+strings.Join(d.circumstances, " "))
+		}
+	}
 	return sentences
 }
 

@@ -77,7 +77,7 @@ func (r *runInfo) writeRunJSON(_ context.Context, out io.Writer) error {
 			record.Inputs = append(record.Inputs, inputRecord{input.Name, input.SHA256})
 		}
 	}
-	record.Notes = append(record.Notes, r.caveats...)
+	record.Notes = append(record.Notes, slices.Concat(r.circumstances(), r.caveats)...)
 	if r.result.Benchmark != nil {
 		record.Benchmark = r.result.Benchmark.Label
 	}

@@ -24,12 +24,21 @@ type Next struct {
 	// Account may be nil.
 	Account *ledger.Account
 	Orders  []ledger.Order
+	// Splits holds the moves at the last close that look like unadjusted splits, and stop the trade.
+	Splits []Split
+	// LeftAlone names the holdings that were excluded from the account.
+	LeftAlone []string
+}
+
+// A Split is a move of an asset that a share split of some ratio, such as 2-for-1, would explain.
+type Split struct {
+	Asset    int
+	Relative float64
+	Ratio    string
 }
 
 // Trades reports whether the decision asks for a trade.
-func (n Next) Trades() bool {
-	return n.Decision.Action == engine.Trade || n.Decision.Action == engine.BuyIn
-}
+func (n Next) Trades() bool { return n.Decision.Trades() && n.Splits == nil }
 
 // MarshalJSON gives what the CSV does not say.
 func (n Next) MarshalJSON() ([]byte, error) {
@@ -41,43 +50,65 @@ func (n Next) MarshalJSON() ([]byte, error) {
 
 // Lines says which close the decision is as of, and when to trade or why not.
 func (n Next) Lines() []string {
-	last, label := n.Market.Periods(), text.Printable(n.Label)
-	when := "at that close"
-	if n.Rules.Delay > 0 {
-		when = text.Count(n.Rules.Delay, "close") + " later"
-	}
-	line := "As of " + n.Market.CloseName(last) + ": "
-	switch n.Decision.Action {
-	case engine.Trade:
-		line += fmt.Sprintf("trade to the target of %s %s.", label, when)
-	case engine.BuyIn:
-		line += fmt.Sprintf("the account holds nothing that is listed, so buy the target of %s at once.", label)
-	case engine.NoTarget:
-		line += fmt.Sprintf("no trade, since %s asks for none. The weights are the holdings.", label)
-	case engine.NoPrice:
-		line += fmt.Sprintf("no trade, since no asset in the target of %s has a price. The weights are the holdings.", label)
-	case engine.WithinBand:
-		line += fmt.Sprintf("no trade, since every weight is within the band of the target of %s. The weights are the holdings.", label)
-	case engine.NoRoom:
-		line += "no trade, since holdings without a price leave no way to meet the limits. The weights are the holdings."
-	case engine.OffSchedule:
-		line += fmt.Sprintf("no trade, since the schedule has none %s. The weights are the newest target of %s. The last target that fell due was as of %s; make sure that you traded it.",
-			when, label, n.Market.CloseName(n.Decision.LastScheduled))
+	d := n.Decision
+	lines := []string{"As of " + n.Market.CloseName(n.Market.Periods()) + ": " + n.advice()}
+	if d.Wait > 0 && d.Action != engine.TradeLater && d.Action != engine.NotDue && d.Action != engine.Forced && d.Action != engine.BuyIn {
+		lines = append(lines, "A newer target falls due "+text.Count(d.Wait, "close")+" later.")
 	}
 	if n.Account == nil {
-		return []string{line}
+		return lines
 	}
-	lines := []string{line}
 	for _, asset := range n.Account.Unpriced() {
 		lines = append(lines, fmt.Sprintf("%s has no price at that close, so its %s shares are left alone.", text.Printable(n.Market.Assets[asset]), n.Account.Shares(asset)))
+	}
+	if n.LeftAlone != nil {
+		lines = append(lines, "Excluded, and so left alone and not counted: "+text.List(n.LeftAlone)+".")
 	}
 	if n.Trades() {
 		lines = append(lines, fmt.Sprintf("%s, with %s left in cash.", text.Count(len(n.Orders), "order"), n.Account.Cash().StringFixed(2)))
 	}
-	if n.Decision.Action == engine.Trade && n.Rules.Delay > 0 && len(n.Orders) > 0 {
-		lines = append(lines, "The shares are for today's holdings and prices, and know of no order that is still waiting. Keep the weights, and size the orders on the day.")
-	}
 	return lines
+}
+
+func (n Next) advice() string {
+	d, label := n.Decision, text.Printable(n.Label)
+	if n.Splits != nil {
+		s := n.Splits[0]
+		return fmt.Sprintf("no trade, since %s moved by a factor of %.4g, which looks like a %s split that the prices are not adjusted for. Adjust them, or give --force if the move is real. The weights are the holdings.",
+			text.Printable(n.Market.Assets[s.Asset]), s.Relative, s.Ratio)
+	}
+	switch d.Action {
+	case engine.Trade:
+		if n.Rules.Delay > 0 {
+			return fmt.Sprintf("trade at that close to the target of %s that has fallen due.", label)
+		}
+		return fmt.Sprintf("trade to the target of %s at that close.", label)
+	case engine.Resume:
+		return fmt.Sprintf("go on at that close toward the target of %s that the cap on turnover cut short.", label)
+	case engine.CatchUp:
+		return fmt.Sprintf("trade now to the target that %s had at %s, which a holiday hid as a scheduled one.", label, n.Market.CloseName(d.LastScheduled))
+	case engine.Forced:
+		return fmt.Sprintf("trade to the newest target of %s at once, as forced.", label)
+	case engine.BuyIn:
+		return fmt.Sprintf("the account holds nothing that is listed, so buy the target of %s at once.", label)
+	case engine.Settle:
+		return fmt.Sprintf("no target of %s is due, so only sell what may not be kept or must pay a withdrawal, and keep the rest in proportion.", label)
+	case engine.TradeLater:
+		return fmt.Sprintf("trade to the target of %s %s later.", label, text.Count(d.Wait, "close"))
+	case engine.NotDue:
+		return fmt.Sprintf("no trade yet. The weights are the target of %s that falls due %s later: run this again then, or give --force for its orders now.", label, text.Count(d.Wait, "close"))
+	case engine.NoTarget:
+		return fmt.Sprintf("no trade, since %s asks for none. The weights are the holdings.", label)
+	case engine.NoPrice:
+		return fmt.Sprintf("no trade, since no asset in the target of %s has a price. The weights are the holdings.", label)
+	case engine.WithinBand:
+		return fmt.Sprintf("no trade, since every weight is within the band of the target of %s. The weights are the holdings.", label)
+	case engine.NoRoom:
+		return "no trade, since holdings without a price leave no way to meet the limits. The weights are the holdings."
+	default:
+		return fmt.Sprintf("no trade, since the schedule has none at that close. The weights are the newest target of %s, which --force trades. The last trade fell due at %s.",
+			label, n.Market.CloseName(d.LastScheduled))
+	}
 }
 
 // WriteCSV writes each asset's weight, and with an account its orders.

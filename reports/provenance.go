@@ -15,7 +15,7 @@ import (
 // frame returns what every page says, with definitions of the page's metrics.
 func (r *runInfo) frame(kind, headline string, cards []page.Card, evidence []string, columns []metrics.Metric) page.Frame {
 	f := r.run.provenance(columns)
-	f.Title, f.Headline, f.Data, f.Terms, f.Cards, f.Evidence = r.title(kind), headline, r.describeData(), r.describeTerms(), cards, evidence
+	f.Title, f.Headline, f.Data, f.Terms, f.Cards, f.Evidence = r.title(kind), headline, r.describeData(), r.describeSetting(), cards, evidence
 	return f
 }
 

@@ -33,6 +33,8 @@ type Run struct {
 	Flags      []NamedValue
 	Strategies []StrategyInfo
 	Windows    []Window
+	// OpensFor is the label of the strategy whose first target accounts waited for, if they did.
+	OpensFor string
 }
 
 // A NamedValue is the value of a flag or parameter.
@@ -42,6 +44,8 @@ type NamedValue struct{ Name, Value string }
 type StrategyInfo struct {
 	Label      string
 	Parameters []NamedValue
+	// UnnamedExperts holds the labels of its experts, if its spec does not show them.
+	UnnamedExperts []string
 }
 
 // A Report is a run, measured.
@@ -87,6 +91,7 @@ func (r *Report) measure(o *engine.Outcome) metrics.Figures {
 	}
 	f := metrics.Measure(o.Growth, benchmarkGrowth, r.basis)
 	f.RegretBound, f.Turnover, f.EffectiveAssets, f.BreakEvenFee = o.RegretBound, o.Turnover, detail.EffectiveAssets, breakEven
+	f.MeanCash, f.HaltedTrades = detail.MeanCash, detail.HaltedTrades
 	f.FeesPaid = metrics.Exp(detail.LogFeesPaid)
 	f.CostlyWealth = scenarioWealth(o, &f, detail.FeeLogWealth[slices.Index(engine.FeeLevels(), metrics.CostlyFee)])
 	f.LateWealth = scenarioWealth(o, &f, detail.LateLogWealth)

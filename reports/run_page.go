@@ -93,7 +93,7 @@ func (r *Report) metricTables(order []int, benchmark string) []page.Table {
 	tables := []page.Table{
 		tab("Overview", "final_wealth", "cagr", "volatility", "sharpe", "max_drawdown", "turnover", "regret", "wealth_at_50bp", "late_wealth", "break_even_fee"),
 		tab("Risk", "volatility", "sharpe", "sortino", "calmar", "max_drawdown", "longest_drawdown", "value_at_risk", "expected_shortfall"),
-		tab("Regret and trading", "log_wealth", "regret", "regret_bound", "turnover", "fees_paid", "effective_assets"),
+		tab("Regret and trading", "log_wealth", "regret", "regret_bound", "turnover", "fees_paid", "effective_assets", "mean_cash", "halted_trades"),
 	}
 	if r.result.Switching != nil {
 		columns := slices.Concat(metrics.Select("log_wealth"), metrics.Switching())

@@ -58,7 +58,7 @@ func StreamWeights(f *output.Folder, m *data.Market) (*Stream, error) {
 	return s, s.start(f, WeightsFile, append([]string{"strategy", c.heading, "from_close"}, m.Assets...))
 }
 
-// StreamTrades starts trades.csv: the weights of all but bcrp and best-stock, traded in whole lots.
+// StreamTrades starts trades.csv: the weights of all but the hindsight benchmarks, traded in whole lots.
 func StreamTrades(f *output.Folder, m *data.Market, terms ledger.Terms) (*Stream, error) {
 	opened, err := ledger.Open(m, terms)
 	if err != nil {
@@ -71,14 +71,14 @@ func StreamTrades(f *output.Folder, m *data.Market, terms ledger.Terms) (*Stream
 	s := &Stream{rows: func(w *table.CSV, label string) func(engine.Holding) error {
 		account, _ := ledger.Open(m, terms) // tried above
 		return func(h engine.Holding) error {
-			if !h.Traded || label == engine.BCRPLabel || label == engine.BestStockLabel { // no one could have placed their orders
+			if !h.Traded || label == engine.BCRPLabel || label == engine.BestStockLabel || label == engine.BestSwitchingLabel { // no one could have placed their orders
 				return nil
 			}
 			orders, err := account.Trade(h.Close, h.Weights)
 			for _, o := range orders {
 				w.Text(label)
 				w.Verbatim(c.closeName(h.Close))
-				w.Text(m.Assets[o.Asset])
+				w.Text(o.Name(m))
 				endOrder(w, account, o, o.Shares, o.Price)
 			}
 			return err

@@ -3,6 +3,7 @@ package reports
 import (
 	"fmt"
 	"slices"
+	"strings"
 
 	"example.com/backtest/engine"
 	"example.com/backtest/internal/text"
@@ -81,7 +82,21 @@ func (r *Report) evidence() (sentences []string) {
 	if r.hasImpact() {
 		sentences = append(sentences, r.describeCapacity()...)
 	}
-	return append(sentences, describeBindings(r.result.Outcomes[r.found.Winner])...)
+	return slices.Concat(sentences, describeBindings(r.result.Outcomes[r.found.Winner]), r.describeCash())
+}
+
+// describeCash names the strategies that held some.
+func (r *Report) describeCash() []string {
+	var shares []string
+	for _, row := range r.summary.Rows {
+		if row.MeanCash >= 0.0005 && !row.Hindsight {
+			shares = append(shares, text.Printable(row.Label)+" "+figure(metrics.Percent, row.MeanCash))
+		}
+	}
+	if shares == nil {
+		return nil
+	}
+	return []string{"The mean share of cash was: " + strings.Join(shares, ", ") + "."}
 }
 
 func (r *Report) describeLead() string {

@@ -63,6 +63,38 @@ func (r *runInfo) describeData() string {
 	return sentence + "."
 }
 
+// circumstances returns what the run did that its command does not show.
+func (r *runInfo) circumstances() (sentences []string) {
+	if label := r.run.OpensFor; label != "" {
+		sentences = append(sentences, fmt.Sprintf("All accounts open at %s, where %s first has a target.", r.result.Market.CloseName(r.opening), text.Printable(label)))
+	}
+	if h := r.result.Halts; h.Closes > 0 {
+		sentences = append(sentences, describeHalts(h))
+	}
+	for _, s := range r.run.Strategies {
+		if s.UnnamedExperts != nil {
+			sentences = append(sentences, text.Printable(fmt.Sprintf("The experts of %s are %s.", s.Label, strings.Join(s.UnnamedExperts, ", "))))
+		}
+	}
+	return sentences
+}
+
+func describeHalts(h engine.Halts) string {
+	sentence := fmt.Sprintf("Halts kept %s from trading at %s", text.Count(h.Assets, "asset"), text.Count(h.Closes, "close"))
+	if h.NoVolume > 0 {
+		sentence += fmt.Sprintf(", %s for want of volume", text.Count(h.NoVolume, "asset"))
+	}
+	if h.Frozen > 0 {
+		sentence += fmt.Sprintf("; at %d of those closes nothing could be traded", h.Frozen)
+	}
+	return sentence + "."
+}
+
+// describeSetting is describeTerms with the circumstances.
+func (r *runInfo) describeSetting() string {
+	return strings.Join(append([]string{r.describeTerms()}, r.circumstances()...), " ")
+}
+
 func (r *runInfo) describeTerms() string {
 	rules := r.result.Rules
 	fees := "No fees"
@@ -93,7 +125,7 @@ func (r *runInfo) describeTerms() string {
 type Style struct{ Color bool }
 
 func (r *runInfo) print(w io.Writer, style Style, figures, headline string, evidence []string) error {
-	return printReport(w, style, r.describeData()+" "+r.describeTerms(), figures, headline, evidence)
+	return printReport(w, style, r.describeData()+" "+r.describeSetting(), figures, headline, evidence)
 }
 
 func printReport(w io.Writer, style Style, lead, figures, headline string, evidence []string) error {

@@ -47,8 +47,8 @@ func (r *SweepReport) Label(setting int) string { return r.sweep.Label(setting) 
 func NewSweep(s Sweep) *SweepReport {
 	result, e := s.Result, s.Experiment
 	r := &SweepReport{sweep: s, found: findings.OfSweep(result), leaders: result.Top(leadersOnPage), runInfo: newRunInfo(Run{
-		Result:  &engine.Result{Market: result.Market, Rules: result.Rules, Benchmark: result.Benchmark, BCRP: result.BCRP},
-		Reading: e.Reading, RiskFree: e.RiskFree, Version: s.Version, Command: e.Command, Flags: s.Flags,
+		Result:  &engine.Result{Market: result.Market, Rules: result.Rules, Benchmark: result.Benchmark, BCRP: result.BCRP, Halts: result.Halts},
+		Reading: e.Reading, RiskFree: e.RiskFree, Version: s.Version, Command: e.Command, Flags: s.Flags, OpensFor: e.OpensFor,
 	})}
 	if e.MeanReturns {
 		r.caveats = []string{"These shards are of version 1, so the p-values test leads in mean return, not in log return."}

@@ -81,7 +81,7 @@ func (r *SweepReport) writeWalkForward(ctx context.Context, out io.Writer) error
 	for i := 0; i < len(w.Account.Growth) && csv.Err() == nil && ctx.Err() == nil; i++ {
 		period := w.Opening + i + 1
 		if s, found := w.InUse(period); found && s.Close == period-1 {
-			inUse = []string{r.sweep.Label(s.Setting), r.closeName(s.TrainedFrom + 1), r.closeName(s.Close)}
+			inUse = []string{r.sweep.Label(s.Setting), r.closeName(s.TrainedFrom + 1), r.closeName(s.TrainedTo)}
 		}
 		wealth.Multiply(w.Account.Growth[i])
 		benchmark.Multiply(w.Benchmark.Growth[i])

@@ -16,6 +16,8 @@ type Experiment struct {
 	Benchmark engine.Entry
 	RankBy    Ranking
 	Windows   Windows
+	// OpensFor is the label of a setting whose first target accounts wait for, if they do.
+	OpensFor string
 	// RiskFree is the yearly rate that ratios use.
 	RiskFree float64
 	// Validate asks for [Validation].
@@ -24,6 +26,8 @@ type Experiment struct {
 	Command []string
 	// MeanReturns is set by [Load] for shards of format 1, which tested leads in mean return, not log return.
 	MeanReturns bool
+	// FirstPickAtOpening is set for shards of formats 1 and 2, whose first training window knew of no delay.
+	FirstPickAtOpening bool
 }
 
 // Sweep lays out the experiment's market for its settings.

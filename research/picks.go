@@ -44,7 +44,8 @@ func pickByFolds(folds []Folds, opening, periods int) (switches []Switch) {
 		}
 	}
 	for fold, pick := range picks {
-		switches = append(switches, Switch{opening + foldStart(fold+1, periods), pick.Setting, opening})
+		at := opening + foldStart(fold+1, periods)
+		switches = append(switches, Switch{at, pick.Setting, opening, at})
 	}
 	return switches
 }
@@ -57,7 +58,7 @@ func (w *scorer) offerSetting(setting int, o *engine.Outcome) {
 	}
 	for i, window := range w.windows {
 		pick := Pick{setting, math.Inf(-1)}
-		if window.Close-w.sweep.Rules.ScoreFrom <= ruin {
+		if window.TrainedTo-w.sweep.Rules.ScoreFrom <= ruin {
 			pick.Criterion = w.criterionOn(window, o.Growth)
 		}
 		w.picks[i].offer(pick)
@@ -65,7 +66,7 @@ func (w *scorer) offerSetting(setting int, o *engine.Outcome) {
 }
 
 func (w *scorer) criterionOn(window Switch, growth []float64) float64 {
-	from, to := window.TrainedFrom-w.sweep.Rules.ScoreFrom, window.Close-w.sweep.Rules.ScoreFrom
+	from, to := window.TrainedFrom-w.sweep.Rules.ScoreFrom, window.TrainedTo-w.sweep.Rules.ScoreFrom
 	ranking, _ := w.sweep.RankBy.InWindows()
 	switch ranking {
 	case ByWealth:
@@ -84,7 +85,7 @@ func (w *scorer) criterionOn(window Switch, growth []float64) float64 {
 			start++
 		}
 		const secondsInYear = 365.25 * 24 * 3600
-		basis.PeriodsPerCalendarYear = float64(window.Close-start) * secondsInYear / (float64(m.Times[window.Close].UnixMilli()-m.Times[start].UnixMilli()) / 1000)
+		basis.PeriodsPerCalendarYear = float64(window.TrainedTo-start) * secondsInYear / (float64(m.Times[window.TrainedTo].UnixMilli()-m.Times[start].UnixMilli()) / 1000)
 	}
 	w.score.Core = metrics.Summarize(growth[from:to], basis)
 	return ranking.criterion(nil, &w.score)

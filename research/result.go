@@ -30,6 +30,7 @@ type Result struct {
 	// Benchmark, EqualWeights (crp) and Hindsight (bcrp) are played under the same rules.
 	Benchmark, EqualWeights, Hindsight *engine.Outcome
 	BCRP                               engine.BCRP
+	Halts                              engine.Halts
 	// ExpectedMaxSharpe is the yearly Sharpe ratio that the best of so many settings would reach if none were
 	// truly better than the benchmark.
 	ExpectedMaxSharpe float64
@@ -65,7 +66,7 @@ func (s Sweep) Combine(ctx context.Context, parts []*Part) (*Result, error) {
 	if err != nil {
 		return nil, err
 	}
-	r := &Result{Market: s.Market, Rules: s.Rules, Basis: s.basis(), Scores: all.Scores, RankBy: s.RankBy, Benchmark: all.Benchmark}
+	r := &Result{Market: s.Market, Rules: s.Rules, Basis: s.basis(), Scores: all.Scores, RankBy: s.RankBy, Benchmark: all.Benchmark, Halts: s.Simulator.Halts()}
 	if err := s.playComparisons(ctx, r); err != nil {
 		return nil, err
 	}

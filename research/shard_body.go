@@ -13,7 +13,7 @@ import (
 )
 
 // body is shard.bin. It is gob-encoded, so the names of its fields, and of theirs, are the format: none may
-// change. It reads both versions, and uses no type that another file could reshape.
+// change. It reads every version, and uses no type that another file could reshape.
 type body struct {
 	Part *storedPart
 	// Only the first shard carries these.

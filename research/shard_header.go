@@ -27,7 +27,7 @@ const (
 )
 
 // formatVersion changes whenever a shard's files, or the meaning of their numbers, do.
-const formatVersion = 2
+const formatVersion = 3
 
 type header struct {
 	FormatVersion int    `json:"format_version"`
@@ -65,6 +65,8 @@ type flags struct {
 	Train         string             `json:"train,omitempty"`
 	Test          string             `json:"test,omitempty"`
 	Expanding     bool               `json:"expanding,omitempty"`
+	// Since version 3.
+	OpensFor string `json:"opens_for,omitempty"`
 }
 
 type storedLimit struct {
@@ -91,7 +93,7 @@ func Save(headerFile, bodyFile io.Writer, e Experiment, part *Part) error {
 		Specs: e.Specs, Fee: r.Fee, AssetFees: r.AssetFees, FeeFree: r.FeeFree, Rebalance: r.Schedule.String(), Delay: r.Delay,
 		ScoreFrom: r.ScoreFrom, Seed: r.Seed, RiskFree: e.RiskFree, Validate: e.Validate, Benchmark: part.Benchmark.Label, RankBy: e.RankBy.String(),
 		MaxWeight: r.MaxWeight, Band: r.Band, MaxTurnover: r.MaxTurnover, Impact: r.Impact, AUM: r.AUM,
-		Train: e.Windows.Train.String(), Test: e.Windows.Test.String(), Expanding: e.Windows.Expanding,
+		Train: e.Windows.Train.String(), Test: e.Windows.Test.String(), Expanding: e.Windows.Expanding, OpensFor: e.OpensFor,
 		Limits:  convert(r.Limits, func(l engine.Limit) storedLimit { return storedLimit(l) }),
 		Members: convert(r.Members, func(m engine.Membership) storedMembership { return storedMembership(m) }),
 	}
@@ -166,7 +168,7 @@ func Load(dirs []string) (Experiment, []*Part, error) {
 			return Experiment{}, nil, err
 		}
 		if first, own := headers[0].FormatVersion, headers[i].FormatVersion; own != first {
-			return Experiment{}, nil, fmt.Errorf("%s is in format version %d and %s in version %d, whose tests differ; run the older shards again with this release", dirs[0], first, dir, own)
+			return Experiment{}, nil, fmt.Errorf("%s is in format version %d and %s in version %d, whose rules differ; run the older shards again with this release", dirs[0], first, dir, own)
 		}
 		if what := headers[i].difference(headers[0]); what != "" {
 			return Experiment{}, nil, fmt.Errorf("%s and %s differ in their %s; merge only the shards of one sweep", dirs[0], dir, what)
@@ -228,7 +230,8 @@ func (h header) difference(other header) string {
 func (h header) experiment() (Experiment, error) {
 	f := h.Flags
 	schedule, err := engine.ParseSchedule(f.Rebalance)
-	e := Experiment{Specs: f.Specs, RiskFree: f.RiskFree, Validate: f.Validate, Rules: engine.Rules{
+	e := Experiment{Specs: f.Specs, OpensFor: f.OpensFor, RiskFree: f.RiskFree, Validate: f.Validate, FirstPickAtOpening: h.FormatVersion < 3, Rules: engine.Rules{
+		RiskFree:  f.RiskFree,
 		MaxWeight: f.MaxWeight, Band: f.Band, MaxTurnover: f.MaxTurnover, Impact: f.Impact, AUM: f.AUM,
 		Limits:  convert(f.Limits, func(l storedLimit) engine.Limit { return engine.Limit(l) }),
 		Members: convert(f.Members, func(m storedMembership) engine.Membership { return engine.Membership(m) }),

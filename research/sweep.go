@@ -114,7 +114,7 @@ func (s Sweep) Play(ctx context.Context, shard Shard, progress *atomic.Int64) (*
 
 // startWindows lays out any windows, and readies a part for them.
 func (s Sweep) startWindows(ctx context.Context, part *Part) ([]Switch, error) {
-	windows, err := s.Windows.layOut(s.Market, s.Rules.ScoreFrom)
+	windows, err := s.Windows.layOut(s.Market, s.Rules.ScoreFrom, s.firstDelay())
 	if windows == nil {
 		return nil, err
 	}

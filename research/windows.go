@@ -120,8 +120,8 @@ func (w Windows) Effective() Windows {
 const maxTrainedPeriods = 1_000_000_000
 
 // layOut returns a switch at the start of each test window after the close opening, with no setting yet. None
-// depends on a row after its first test period.
-func (w Windows) layOut(m *data.Market, opening int) (switches []Switch, err error) {
+// depends on a row after its first test period. The first training window ends delay closes early.
+func (w Windows) layOut(m *data.Market, opening, delay int) (switches []Switch, err error) {
 	if !w.Given() {
 		return nil, nil
 	}
@@ -133,6 +133,8 @@ func (w Windows) layOut(m *data.Market, opening int) (switches []Switch, err err
 	first, trained := w.Train.after(m, opening, 1), 0
 	if first < opening+least {
 		return nil, option.Invalid("Train", "a training window of %v has under %d periods; give a longer {Train}", w.Train, least)
+	} else if first-delay < opening+least {
+		return nil, option.Invalid("Train", "a training window of %v leaves under %d periods before a {Delay} of %d; give a longer {Train}", w.Train, least, delay)
 	} else if first >= m.Periods() {
 		return nil, option.Invalid("Train", "a training window of %v leaves none of the %s to test; give a shorter {Train}", w.Train, text.Count(m.Periods()-opening, "period"))
 	}
@@ -142,12 +144,13 @@ func (w Windows) layOut(m *data.Market, opening int) (switches []Switch, err err
 			from = max(min(w.Train.after(m, at, -1), at-least), opening)
 		}
 		if switches == nil || at > switches[len(switches)-1].Close { // a weekend may hold a whole window
-			switches, trained = append(switches, Switch{Close: at, TrainedFrom: from}), trained+at-from
+			switches, trained = append(switches, Switch{Close: at, TrainedFrom: from, TrainedTo: at}), trained+at-from
 		}
 		if trained > maxTrainedPeriods || times > maxTrainedPeriods/100 {
 			return nil, option.Invalid("Test", "test windows of %v are too many to train for; give a longer {Test}", w.Test)
 		}
 		at = w.Test.after(m, first, times)
 	}
+	switches[0].TrainedFrom, switches[0].TrainedTo = max(switches[0].TrainedFrom-delay, opening), first-delay
 	return switches, nil
 }

@@ -15,6 +15,7 @@ type Limits struct {
 	Groups   []Group
 
 	scratch *projection
+	scaling scaling
 }
 
 // A Group bounds the sum of some assets' weights.

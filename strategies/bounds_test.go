@@ -35,7 +35,7 @@ func adversarialMarket(t *rapid.T, spec string, rules engine.Rules, listings boo
 		if err != nil {
 			t.Fatal(err)
 		}
-		next, err := sim.Next(t.Context(), entry(t, spec), nil, nil)
+		next, err := sim.Next(t.Context(), entry(t, spec), engine.Request{})
 		if err != nil {
 			t.Fatal(err)
 		}

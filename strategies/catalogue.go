@@ -12,6 +12,7 @@ import (
 	"strconv"
 	"strings"
 
+	"example.com/backtest/data"
 	"example.com/backtest/engine"
 	"example.com/backtest/oco"
 	"example.com/backtest/strategies/syntax"
@@ -32,8 +33,8 @@ type Definition struct {
 	Parameters []Parameter
 	// Experts says which other strategies it takes in parentheses.
 	Experts Experts
-	// NeedsCash marks a strategy for markets with the asset CASH. Groups leave it out of a run.
-	NeedsCash bool
+	// FirstTarget, if not nil, returns the first close at which it has a target.
+	FirstTarget func(Settings, *data.Market, engine.Rules) int
 	// TakesAnyParameters marks a strategy that takes, besides, any number or word under any name.
 	TakesAnyParameters bool
 	// Check, if not nil, refuses settings that do not go together.
@@ -43,7 +44,12 @@ type Definition struct {
 	// Learner, if not nil, returns the strategy's learner for any convex losses on a set of portfolios, or nil
 	// if with these settings it needs a market.
 	Learner func(set oco.Set, s Settings) oco.Learner
+
+	isOwn bool
 }
+
+// IsOwn reports that a user added it to the catalogue.
+func (d *Definition) IsOwn() bool { return d.isOwn }
 
 // Experts is how a strategy takes others.
 type Experts int
@@ -67,9 +73,6 @@ const (
 
 // A Catalogue is a list of strategies.
 type Catalogue struct {
-	// NoCash makes parsing refuse the strategies that need the asset CASH.
-	NoCash bool
-
 	definitions []Definition
 }
 
@@ -90,11 +93,35 @@ func (c *Catalogue) Add(d Definition) error {
 	if d.Name == "" || strings.Trim(strings.ToLower(d.Name), "abcdefghijklmnopqrstuvwxyz0123456789-_") != "" || d.New == nil {
 		return fmt.Errorf("strategy %q needs a New function and a name of letters, digits, hyphens and underscores", d.Name)
 	}
-	if _, taken := c.Find(d.Name); taken || IsHindsight(d.Name) || strings.EqualFold(d.Name, engine.BestSwitchingLabel) || slices.Contains(c.Groups(), strings.ToLower(d.Name)) {
+	if c.IsTaken(d.Name) {
 		return fmt.Errorf("the name %q is taken", d.Name)
 	}
-	c.definitions = append(c.definitions, d)
+	c.AddNumbered(d)
 	return nil
+}
+
+// AddNumbered appends a strategy whose name, such as a file's, may be any text. It numbers one that is taken, as in
+// momentum-2, and returns the name.
+func (c *Catalogue) AddNumbered(d Definition) string {
+	base := d.Name
+	for n := 2; c.IsTaken(d.Name); n++ {
+		d.Name = fmt.Sprint(base, "-", n)
+	}
+	d.isOwn = true
+	c.definitions = append(c.definitions, d)
+	return d.Name
+}
+
+// IsTaken reports whether a name is that of a strategy, a group or a benchmark.
+func (c *Catalogue) IsTaken(name string) bool {
+	_, found := c.Find(name)
+	return found || IsBenchmark(name) || c.Members(name) != nil
+}
+
+// IsBenchmark reports whether a name is one that a run may give to a benchmark.
+func IsBenchmark(name string) bool {
+	labels := []string{engine.BuyAndHoldLabel, engine.MarketLabel, engine.EqualWeightsLabel, engine.BestSwitchingLabel}
+	return IsHindsight(name) || slices.Contains(labels, strings.ToLower(name))
 }
 
 // Definitions returns the strategies in order.

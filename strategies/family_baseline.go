@@ -1,15 +1,7 @@
 package strategies
 
 import (
-	"errors"
-	"fmt"
-	"math"
-	"slices"
-	"strconv"
-	"strings"
-
 	"example.com/backtest/engine"
-	"example.com/backtest/internal/vec"
 	"example.com/backtest/strategies/rolling"
 )
 
@@ -22,7 +14,7 @@ func baseline() []Definition {
 		New: func(u *engine.Universe, _ Settings) (engine.Strategy, error) { return engine.MarketPortfolio().New(u) },
 	}, {
 		Name: "crp", Summary: "rebalance to the same weights at every close", Cost: "n",
-		Parameters: []Parameter{givenWeights()}, New: newConstant,
+		Parameters: []Parameter{givenWeights()}, New: newConstant, FirstTarget: whenListed,
 	}, {
 		Name: "inverse-volatility", Cost: "window n", Needs: overWindow("window", 1.5, 1),
 		Summary:    "weights in proportion to one over volatility, and none where there is no volatility",
@@ -64,71 +56,9 @@ func byRisk(rule func(shrink float64) rolling.Rule) func(*engine.Universe, Setti
 	}
 }
 
-func givenWeights() Parameter {
-	const form = "weights that sum to 1, by column as 0.6/0.4 or by name as SPY=0.6/TLT=0.4"
-	return Text("weights", "the weights, if not equal ones", form, func(text string) error {
-		_, _, err := parseWeights(text)
-		return err
-	})
-}
-
 // longestWindow limits windows whose cost grows only in proportion.
 const longestWindow = 100_000
 
 func riskWindow() Parameter {
 	return Integer("window", 60, 2, longestWindow, "the periods over which risk is measured")
-}
-
-type constant struct{ given, target []float64 }
-
-func newConstant(u *engine.Universe, settings Settings) (engine.Strategy, error) {
-	s := &constant{}
-	if !settings.Given("weights") {
-		u.TrackWeights(&s.target)
-		return s, nil
-	}
-	names, weights, err := parseWeights(settings.Text("weights"))
-	if err == nil {
-		err = u.TrackGiven(&s.given, names, weights)
-	}
-	u.OnChange(s.spreadOverListed)
-	s.spreadOverListed()
-	return s, err
-}
-
-func (s *constant) spreadOverListed() {
-	s.target = nil
-	if sum, _, _ := vec.Range(s.given); sum > 0 {
-		s.target = make([]float64, len(s.given))
-		vec.Scale(s.target, s.given, 1/sum)
-	}
-}
-
-func (*constant) Observe(*engine.Period) {}
-
-func (s *constant) Target(*engine.Close) ([]float64, error) { return s.target, nil }
-
-func parseWeights(text string) (names []string, weights []float64, err error) {
-	var sum float64
-	for item := range strings.SplitSeq(text, "/") {
-		if at := strings.LastIndex(item, "="); at >= 0 {
-			name := strings.TrimSpace(item[:at])
-			if slices.Contains(names, name) {
-				return nil, nil, fmt.Errorf("%q is named twice", name)
-			}
-			names, item = append(names, name), item[at+1:]
-		}
-		weight, err := strconv.ParseFloat(strings.TrimSpace(item), 64)
-		if err != nil || !(weight == 0 || weight >= 1/huge && weight <= 1) {
-			return nil, nil, fmt.Errorf("%q is not a weight from 0 to 1", item)
-		}
-		weights, sum = append(weights, weight), sum+weight
-	}
-	if names != nil && len(names) != len(weights) {
-		return nil, nil, errors.New("name the asset of every weight, or of none")
-	}
-	if math.Abs(sum-1) > 0.0101 { // lets 0.33/0.33/0.33 through
-		return nil, nil, fmt.Errorf("they sum to %.6g; make them sum to 1", sum)
-	}
-	return names, weights, nil
 }

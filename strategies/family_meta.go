@@ -1,7 +1,6 @@
 package strategies
 
 import (
-	"example.com/backtest/data"
 	"example.com/backtest/engine"
 	"example.com/backtest/oco"
 	"example.com/backtest/strategies/mixer"
@@ -28,13 +27,10 @@ func meta() []Definition {
 			return mixer.LeadingHistory(u, s.Experts()[0]), nil
 		},
 	}, {
-		Name: "vol-target", Summary: "scales another strategy down to a yearly volatility, and keeps the rest in CASH; needs --cash",
-		Cost: "its expert's + window n", Needs: overWindow("window", 1.5, 1), Experts: OneExpert, NeedsCash: true,
+		Name: "vol-target", Summary: "scales another strategy down to a yearly volatility, and keeps the rest in cash",
+		Cost: "its expert's + window n", Needs: overWindow("window", 1.5, 1), Experts: OneExpert,
 		Parameters: append(covarianceParameters(), Number("target", 0.1, 1e-6, 100, "the most yearly volatility")),
 		New: func(u *engine.Universe, s Settings) (engine.Strategy, error) {
-			if u.Name(u.Size()-1) != data.CashAsset {
-				return nil, errNoCash
-			}
 			return rolling.TargetVolatility(u, s.Experts()[0], s.Number("target"), s.Integer("window"), s.Number("shrink"))
 		},
 	}})

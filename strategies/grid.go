@@ -20,7 +20,7 @@ type Grid struct {
 // 3..30, or N points 0.1..1@N, which 0.001..1@Nlog spaces by ratio. A spec stands for every combination
 // of its values, the last parameter changing fastest.
 func (c *Catalogue) ParseGrid(lists ...string) (*Grid, error) {
-	grids, err := c.parseGrids(lists, 0)
+	grids, err := c.parseLists(lists)
 	if err != nil {
 		return nil, err
 	}
@@ -37,6 +37,17 @@ func (c *Catalogue) ParseGrid(lists ...string) (*Grid, error) {
 		}
 	}
 	return &Grid{grids, int(size)}, nil
+}
+
+// DropExperts leaves out the strategies of these names that serve another of the grid's as experts.
+func (g *Grid) DropExperts(names []string) {
+	all := slices.Clone(g.grids)
+	g.grids = slices.DeleteFunc(g.grids, func(part *grid) bool {
+		name := part.settings.definition.Name
+		consults := func(other *grid) bool { return Spec{Settings: other.settings}.Consults(name) }
+		return len(part.pieces) == 1 && slices.Contains(names, name) && slices.ContainsFunc(all, consults)
+	})
+	g.size -= len(all) - len(g.grids)
 }
 
 // Len returns the number of settings.
@@ -96,6 +107,7 @@ func (g *Grid) Blocks() []Block {
 
 // A grid is one spec, some of whose values may be several.
 type grid struct {
+	label    string // or empty
 	text     string
 	pieces   []string // the text between its colons
 	settings Settings
@@ -157,7 +169,14 @@ func (g *grid) at(index int) (Spec, error) {
 			return Spec{}, fmt.Errorf("%q: %w", g.text, err)
 		}
 	}
-	spec := Spec{strings.Join(pieces, ":"), d, settings}
+	text := strings.Join(pieces, ":")
+	spec := Spec{text, text, d, settings}
+	if g.label != "" { // the swept values tell its settings apart
+		spec.Label = g.label
+		for _, piece := range g.pieceOf {
+			spec.Label += ":" + pieces[piece]
+		}
+	}
 	if d.Check != nil {
 		if err := d.Check(settings); err != nil {
 			return Spec{}, fmt.Errorf("%q: %w", spec.Label, err)

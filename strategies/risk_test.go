@@ -154,14 +154,6 @@ func TestVolatilityTarget(t *testing.T) {
 		t.Errorf("the target bound at %d closes, which tests only one side", scaledDown)
 	}
 
-	catalogue := strategies.Builtin()
-	catalogue.NoCash = true
-	if _, err := catalogue.Parse("hold(vol-target(crp))"); err == nil || !strings.Contains(err.Error(), "--cash") {
-		t.Errorf("without cash the error is %v", err)
-	}
-	if _, err := catalogue.Parse("all,meta"); err != nil {
-		t.Error(err)
-	}
 	strategytest.Check(t, engine.Entry{Label: "vol-target", New: func(u *engine.Universe) (engine.Strategy, error) {
 		return rolling.TargetVolatility(u, engine.BuyAndHold(), 0.05, 10, 0.1)
 	}})

@@ -5,24 +5,41 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strings"
 
+	"example.com/backtest/data"
 	"example.com/backtest/engine"
 	"example.com/backtest/strategies/syntax"
 )
 
 // A Spec is a strategy with its settings.
 type Spec struct {
-	// Label is the spec as it was typed.
-	Label      string
-	Definition *Definition
-	Settings   Settings
+	// Text is the spec as it was typed, and Label the same unless it was given another.
+	Label, Text string
+	Definition  *Definition
+	Settings    Settings
 }
 
 // Entry returns the strategy as the engine takes it.
 func (s Spec) Entry() engine.Entry {
-	return engine.Entry{Label: s.Label, Needs: s.needs, New: func(u *engine.Universe) (engine.Strategy, error) {
-		return s.Definition.New(u, s.Settings)
-	}}
+	return engine.Entry{
+		Label: s.Label, Needs: s.needs, FirstTarget: s.firstTarget, IsOwn: s.Definition != nil && s.Definition.isOwn,
+		New: func(u *engine.Universe) (engine.Strategy, error) { return s.Definition.New(u, s.Settings) },
+	}
+}
+
+// firstTarget is the first close at which the strategy and each of its experts have a target.
+func (s Spec) firstTarget(m *data.Market, rules engine.Rules) int {
+	at, _ := engine.Opening(m, rules, s.Settings.Experts())
+	if s.Definition.FirstTarget != nil {
+		at = max(at, s.Definition.FirstTarget(s.Settings, m, rules))
+	}
+	return at
+}
+
+// Consults reports whether the strategy of a name is among the spec's experts, or theirs.
+func (s Spec) Consults(name string) bool {
+	return slices.ContainsFunc(s.Settings.experts, func(e Spec) bool { return e.Definition.Name == name || e.Consults(name) })
 }
 
 // Entries parses specs like [Catalogue.Parse], and returns them as the engine takes them.
@@ -40,10 +57,11 @@ func entries(specs []Spec) (all []engine.Entry) {
 
 // Parse reads lists of specs separated by commas. A spec is name:key=value:key=value, or the name of a
 // group. A strategy that combines others takes them in parentheses after its name, as in
-// hedge(ogd,olmar):eta=0.1; without them it takes the other specs given, or else the default ones.
+// hedge(ogd,olmar):eta=0.1; without them it takes the other specs given, or else the user's own, or else the
+// default ones. Label=spec gives a spec a label, which then stands for it among experts.
 // Repeated specs and the hindsight benchmarks are left out.
 func (c *Catalogue) Parse(lists ...string) ([]Spec, error) {
-	grids, err := c.parseGrids(lists, 0)
+	grids, err := c.parseLists(lists)
 	if err != nil {
 		return nil, err
 	}
@@ -68,42 +86,95 @@ func singles(grids []*grid) ([]Spec, error) {
 // usualExpert is what a group gives a strategy that takes one other.
 const usualExpert = "eg"
 
-var errNoCash = errors.New("it keeps part of the wealth in the asset CASH; add --cash")
-
 // maxNesting limits strategies within strategies.
 const maxNesting = 4
 
-func (c *Catalogue) parseGrids(lists []string, depth int) ([]*grid, error) {
-	if depth > maxNesting {
-		return nil, fmt.Errorf("strategies are nested more than %d deep", maxNesting)
-	}
+// A parser reads specs, any of which may name those of the outermost lists by their labels.
+type parser struct {
+	*Catalogue
+	labelled []string // as Label=spec
+}
+
+func (c *Catalogue) parseLists(lists []string) ([]*grid, error) {
 	texts, err := c.expand(lists)
 	if err != nil {
 		return nil, err
 	}
-	grids := make([]*grid, len(texts))
-	var plain []*grid
-	for i, text := range texts {
-		grids[i], err = c.parseGrid(text, depth)
+	p := parser{Catalogue: c}
+	for _, text := range texts {
+		label, _ := c.cutLabel(text)
+		switch {
+		case label == "":
+			continue
+		case IsBenchmark(label):
+			return nil, fmt.Errorf("%q: %s is the name of a benchmark; choose another label", text, label)
+		case p.byLabel(label) != "":
+			return nil, fmt.Errorf("two strategies are labelled %q; give each label only once", label)
+		}
+		p.labelled = append(p.labelled, text)
+	}
+	return p.parseGrids(texts, 0)
+}
+
+// cutLabel is [syntax.CutLabel] for a text that is not itself the name of a strategy.
+func (c *Catalogue) cutLabel(text string) (label, spec string) {
+	if _, isName := c.Find(text); isName {
+		return "", text
+	}
+	return syntax.CutLabel(text)
+}
+
+// byLabel returns the spec that has a label, or "".
+func (p parser) byLabel(name string) string {
+	for _, text := range p.labelled {
+		if label, _ := syntax.CutLabel(text); strings.EqualFold(label, name) {
+			return text
+		}
+	}
+	return ""
+}
+
+func (p parser) parseGrids(texts []string, depth int) ([]*grid, error) {
+	if depth > maxNesting {
+		return nil, fmt.Errorf("strategies are nested more than %d deep", maxNesting)
+	}
+	var grids, others, bare []*grid
+	for _, text := range texts {
+		g, err := p.parseGrid(text, depth)
 		if err != nil {
 			return nil, err
 		}
-		if grids[i].settings.definition.Experts != SeveralExperts && len(grids[i].axes) == 0 {
-			plain = append(plain, grids[i])
+		grids = append(grids, g)
+		if g.settings.definition.Experts == SeveralExperts && g.settings.experts == nil {
+			bare = append(bare, g)
+		} else if len(g.axes) == 0 {
+			others = append(others, g)
 		}
 	}
-	for _, g := range grids {
-		if s := &g.settings; s.definition.Experts == SeveralExperts && s.experts == nil {
-			s.experts, err = singles(plain)
-			if len(plain) == 0 {
-				s.experts, err = c.Parse(Default)
-			}
-			if err != nil {
-				return nil, err
-			}
+	if bare == nil {
+		return grids, nil
+	}
+	experts, err := singles(others)
+	if others == nil {
+		experts, err = p.Parse(p.ownOrDefault()...)
+	}
+	for _, g := range bare {
+		g.settings.experts = experts
+	}
+	return grids, err
+}
+
+// ownOrDefault returns the names of the user's own strategies that need no experts, or else the default specs.
+func (c *Catalogue) ownOrDefault() (names []string) {
+	for _, d := range c.definitions {
+		if d.isOwn && d.Experts == NoExperts {
+			names = append(names, d.Name)
 		}
 	}
-	return grids, nil
+	if names == nil {
+		return []string{Default}
+	}
+	return names
 }
 
 // expand splits lists into specs, and replaces groups by their members.
@@ -116,6 +187,9 @@ func (c *Catalogue) expand(lists []string) (texts []string, err error) {
 	named := false
 	for _, list := range lists {
 		parts, err := syntax.Split(list)
+		if _, isName := c.Find(list); isName { // a file's may have commas or parentheses
+			parts, err = []string{list}, nil
+		}
 		if err != nil {
 			return nil, err
 		}
@@ -127,7 +201,6 @@ func (c *Catalogue) expand(lists []string) (texts []string, err error) {
 			}
 			for _, name := range members {
 				switch d, _ := c.Find(name); {
-				case d.NeedsCash:
 				case d.Experts == SeveralExperts:
 					add(name + "(" + defaultGroup + ")") // or it would run all the rest again
 				case d.Experts == OneExpert:
@@ -144,9 +217,15 @@ func (c *Catalogue) expand(lists []string) (texts []string, err error) {
 	return texts, nil
 }
 
-func (c *Catalogue) parseGrid(text string, depth int) (*grid, error) {
+func (p parser) parseGrid(text string, depth int) (*grid, error) {
+	if d, isName := p.Find(text); isName && d.Experts != OneExpert {
+		return &grid{text: text, pieces: []string{text}, settings: defaultSettings(d)}, nil
+	} else if !isName {
+		text = cmp.Or(p.byLabel(text), text)
+	}
+	label, text := p.cutLabel(text)
 	parts, malformed := syntax.Parse(text)
-	d, unknown := c.Lookup(parts.Name)
+	d, unknown := p.Lookup(parts.Name)
 	if unknown == nil && parts.HasExperts && d.Experts == NoExperts {
 		return nil, fmt.Errorf("%q: %s takes no strategies in parentheses; write parameters as %[2]s:key=value", text, d.Name)
 	}
@@ -157,18 +236,15 @@ func (c *Catalogue) parseGrid(text string, depth int) (*grid, error) {
 	if d.TakesAnyParameters {
 		d = d.withParametersOf(parts.Pieces[1:])
 	}
-	g := &grid{text: text, pieces: parts.Pieces, settings: defaultSettings(d)}
+	g := &grid{label: label, text: text, pieces: parts.Pieces, settings: defaultSettings(d)}
 	if parts.HasExperts {
-		g.settings.experts, err = c.parseExperts(parts.Experts, depth)
+		g.settings.experts, err = p.parseExperts(parts.Experts, depth)
 		if err != nil {
 			return nil, err
 		}
 	}
-	switch {
-	case d.Experts == OneExpert && len(g.settings.experts) != 1:
+	if d.Experts == OneExpert && len(g.settings.experts) != 1 {
 		return nil, fmt.Errorf("%q: %s takes one strategy in parentheses, as in %[2]s(%s)", text, d.Name, usualExpert)
-	case d.NeedsCash && c.NoCash:
-		return nil, fmt.Errorf("%q: %w", text, errNoCash)
 	}
 	for piece := 1; piece < len(g.pieces); piece++ {
 		if err := g.set(piece); err != nil {
@@ -178,12 +254,16 @@ func (c *Catalogue) parseGrid(text string, depth int) (*grid, error) {
 	return g, nil
 }
 
-func (c *Catalogue) parseExperts(list string, depth int) ([]Spec, error) {
-	parts, _ := syntax.Split(list) // parseGrids reports the error
+func (p parser) parseExperts(list string, depth int) ([]Spec, error) {
+	parts, _ := syntax.Split(list) // expand reports the error
 	if slices.ContainsFunc(parts, IsHindsight) {
 		return nil, fmt.Errorf("%q: a hindsight benchmark cannot be an expert, since it looks ahead", list)
 	}
-	grids, err := c.parseGrids([]string{list}, depth+1)
+	texts, err := p.expand([]string{list})
+	if err != nil {
+		return nil, err
+	}
+	grids, err := p.parseGrids(texts, depth+1)
 	if err != nil {
 		return nil, err
 	}

@@ -8,10 +8,12 @@ import (
 	"example.com/backtest/strategies"
 )
 
+const ownSummary = "a strategy of your own"
+
 // define declares a strategy that takes any parameters, and is given them as a JSON object.
 func define(name string, start func(u *engine.Universe, parameters json.RawMessage) (engine.Strategy, error)) strategies.Definition {
 	return strategies.Definition{
-		Name: name, Summary: "a strategy of your own", TakesAnyParameters: true,
+		Name: name, Summary: ownSummary, TakesAnyParameters: true,
 		New: func(u *engine.Universe, s strategies.Settings) (engine.Strategy, error) {
 			parameters := map[string]json.RawMessage{}
 			for key, text := range s.All() {

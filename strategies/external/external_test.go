@@ -17,14 +17,19 @@ import (
 	"example.com/backtest/data"
 	"example.com/backtest/engine"
 	"example.com/backtest/internal/testenv"
+	"example.com/backtest/strategies"
 )
+
+func entryOf(d strategies.Definition) engine.Entry {
+	return strategies.Spec{Label: d.Name, Definition: &d}.Entry()
+}
 
 func FuzzAnswer(f *testing.F) {
 	for _, seed := range []string{"[0.3333,0.3333,0.3333]", " null ", "[1,-1e-12,0]\r", "[null,1,0]", "[1e999,0,0]", `{"a":1}`} {
 		f.Add([]byte(seed))
 	}
 	f.Fuzz(func(t *testing.T, answer []byte) {
-		weights, err := parseAnswer(answer, 3)
+		weights, err := parseAnswer(answer, 3, false)
 		if err != nil || string(bytes.TrimSpace(answer)) == "null" {
 			return
 		}
@@ -46,7 +51,7 @@ func TestProgramSeesOnlyWhatHasHappened(t *testing.T) {
 	heard := filepath.Join(t.TempDir(), "heard")
 	script := `read -r a; echo [1]; read -r b; printf '%s\n' "$a" "$b" >"$0"; echo null`
 	program := Program{"exec", []string{testenv.Program(t, "sh"), "-c", script, heard}, time.Minute}
-	if _, err := engine.Run(t.Context(), m, []engine.Entry{program.Entry(t.Context())}, engine.Options{}); err != nil {
+	if _, err := engine.Run(t.Context(), m, []engine.Entry{entryOf(program.Plain(t.Context()))}, engine.Options{}); err != nil {
 		t.Fatal(err)
 	}
 	const want = `{"period":0,"date":"2024-01-01","assets":["\"A\""],"relatives":null,"held":[0]}
@@ -68,9 +73,9 @@ func FuzzParameter(f *testing.F) {
 	})
 }
 
-func ExampleSignals() {
+func ExampleWeights() {
 	market := &data.Market{Assets: []string{"A", "B"}, Relatives: []float64{2, 1, 1.5, 1, 1, 0.5}}
-	entry := Signals("mine", market.Assets, []data.WeightsRow{{Close: 1, Weights: []float64{0.5, 0.5}}})
+	entry := entryOf(Weights("mine", []data.WeightsRow{{Close: 1, Weights: []float64{0.5, 0.5}}}))
 	result, err := engine.Run(context.Background(), market, []engine.Entry{entry}, engine.Options{})
 	if err != nil {
 		log.Fatal(err)

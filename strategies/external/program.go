@@ -12,6 +12,7 @@ import (
 
 	"example.com/backtest/engine"
 	"example.com/backtest/internal/vec"
+	"example.com/backtest/option"
 	"example.com/backtest/strategies"
 )
 
@@ -25,12 +26,14 @@ type Program struct {
 	Timeout time.Duration
 }
 
-// Entry returns the strategy. The program and its children are killed when ctx ends.
-func (p Program) Entry(ctx context.Context) engine.Entry {
-	return engine.Entry{Label: p.Label, New: func(u *engine.Universe) (engine.Strategy, error) { return p.start(ctx, u, nil) }}
+// Plain declares the program under its label, without parameters. It and its children are killed when ctx ends.
+func (p Program) Plain(ctx context.Context) strategies.Definition {
+	return strategies.Definition{Name: p.Label, Summary: ownSummary, New: func(u *engine.Universe, _ strategies.Settings) (engine.Strategy, error) {
+		return p.start(ctx, u, nil)
+	}}
 }
 
-// Definition is like Entry, but declares the program under its label, with whatever parameters a spec gives it.
+// Definition is like Plain, but takes whatever parameters a spec gives it.
 func (p Program) Definition(ctx context.Context) strategies.Definition {
 	return define(p.Label, func(u *engine.Universe, parameters json.RawMessage) (engine.Strategy, error) {
 		return p.start(ctx, u, parameters)
@@ -62,7 +65,7 @@ func (s *conversation) Target(c *engine.Close) ([]float64, error) {
 	answer, err := s.ask(s.question(c))
 	var weights []float64
 	if err == nil {
-		weights, err = parseAnswer(answer, s.universe.Size())
+		weights, err = parseAnswer(answer, s.universe.Size(), s.universe.Cash() >= 0)
 	}
 	if err != nil {
 		s.failed = true
@@ -134,8 +137,8 @@ func appendArray(dst []byte, values []float64) []byte {
 	return append(dst, ']')
 }
 
-// parseAnswer returns weights that sum to 1, or nil for no trade.
-func parseAnswer(answer []byte, assets int) ([]float64, error) {
+// parseAnswer returns weights as [normalize] leaves them, or nil for no trade.
+func parseAnswer(answer []byte, assets int, mayHoldCash bool) ([]float64, error) {
 	var weights []float64
 	// encoding/json would take a null among the numbers for 0.
 	if err := json.Unmarshal(answer, &weights); err != nil || weights != nil && bytes.Contains(answer, []byte("null")) {
@@ -144,25 +147,35 @@ func parseAnswer(answer []byte, assets int) ([]float64, error) {
 	if weights == nil {
 		return nil, nil
 	}
-	return weights, normalize(weights, assets)
+	return weights, normalize(weights, assets, mayHoldCash)
 }
 
-// normalize takes the rounding out of an answer, which must be a portfolio but for that.
-func normalize(weights []float64, assets int) error {
+// normalize takes the rounding out of an answer, which must be a portfolio but for that, or one that leaves cash.
+func normalize(weights []float64, assets int, mayHoldCash bool) error {
 	if len(weights) != assets {
 		return fmt.Errorf("answered with %d weights for %d assets", len(weights), assets)
 	}
 	sum, least, _ := vec.Range(weights)
-	if least < -1e-9 { // solvers leave that much dust
+	if least <= -engine.Rounding {
 		return fmt.Errorf("answered with the negative weight %g", least)
 	}
-	if rounding := min(5e-5*float64(assets), 0.01); !(math.Abs(sum-1) <= rounding) { // R prints four decimals
+	isWhole := math.Abs(sum-1) <= min(5e-5*float64(assets), 0.01)         // R prints four decimals
+	if mayHoldCash && weights[assets-1] == 0 && sum < 1-engine.Rounding { // the last is CASH
+		isWhole = false
+	}
+	switch {
+	case isWhole || mayHoldCash && sum < 1:
+	case sum < 1:
+		return option.Errorf("answered with weights that sum to %g, not 1; correct them, or give {Cash} to hold any rest as cash", sum)
+	default:
 		return fmt.Errorf("answered with weights that sum to %g, not 1", sum)
 	}
 	for i, weight := range weights {
 		weights[i] = max(weight, 0)
 	}
-	sum, _, _ = vec.Range(weights)
-	vec.Scale(weights, weights, 1/sum)
+	if isWhole {
+		sum, _, _ = vec.Range(weights)
+		vec.Scale(weights, weights, 1/sum)
+	}
 	return nil
 }

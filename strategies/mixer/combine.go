@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"example.com/backtest/engine"
+	"example.com/backtest/internal/vec"
 	"example.com/backtest/simplex"
 	"example.com/backtest/strategies/internal/numeric"
 )
@@ -14,26 +15,16 @@ import (
 // portfolio, so that opposite trades cancel before fees. After each period update changes the shares in
 // place, given the factor by which each expert's wealth grew.
 func Combine(u *engine.Universe, experts []engine.Entry, shares []float64, update func(growth []float64)) (engine.Strategy, error) {
-	s := &mixture{targets: make([][]float64, len(experts)), growth: make([]float64, len(experts)), shares: shares, update: update}
-	u.TrackValues(&s.weights, 0)
-	for _, entry := range experts {
-		expert, err := u.NewExpert(entry)
-		if err != nil {
-			return nil, errors.Join(fmt.Errorf("%s: %w", entry.Label, err), s.Close())
-		}
-		s.experts = append(s.experts, expert)
-	}
-	return s, nil
+	s := &mixture{shares: shares, update: update}
+	return s, s.start(u, experts, u.NewExpert)
 }
 
-// Hold is [Combine] with each expert's share of the wealth, so it trades only when one of them does.
+// Hold leaves an equal part of the wealth to each expert, and so trades only when one of them does.
 func Hold(u *engine.Universe, experts []engine.Entry) (engine.Strategy, error) {
-	shares := simplex.EqualWeights(len(experts))
-	s, err := Combine(u, experts, shares, func(growth []float64) { numeric.Drift(shares, growth) })
-	if err != nil {
-		return nil, err
-	}
-	return &held{s.(*mixture)}, nil
+	s := &held{}
+	s.shares = simplex.EqualWeights(len(experts))
+	s.update = func(growth []float64) { numeric.Drift(s.shares, growth) }
+	return s, s.start(u, experts, u.NewSleeve)
 }
 
 // An expert is an [engine.Expert] or an [engine.FreshExpert].
@@ -41,15 +32,33 @@ type expert interface {
 	Target(c *engine.Close) ([]float64, error)
 	Observe(p *engine.Period) (growth float64)
 	Trades() bool
+	InCash() bool
 	Close() error
 }
 
 type mixture struct {
 	experts                 []expert
-	targets                 [][]float64
 	shares, growth, weights []float64
 	update                  func(growth []float64)
+	traits                  engine.Traits
 }
+
+func (s *mixture) start(u *engine.Universe, entries []engine.Entry, newExpert func(engine.Entry) (*engine.Expert, error)) error {
+	u.TrackValues(&s.weights, 0)
+	s.growth = make([]float64, len(entries))
+	var started []*engine.Expert
+	for _, entry := range entries {
+		expert, err := newExpert(entry)
+		if err != nil {
+			return errors.Join(fmt.Errorf("%s: %w", entry.Label, err), s.Close())
+		}
+		s.experts, started = append(s.experts, expert), append(started, expert)
+	}
+	s.traits = engine.MixTraits(started...)
+	return nil
+}
+
+func (s *mixture) Traits() engine.Traits { return s.traits }
 
 func (s *mixture) Observe(p *engine.Period) {
 	for e, expert := range s.experts {
@@ -58,16 +67,24 @@ func (s *mixture) Observe(p *engine.Period) {
 	s.update(s.growth)
 }
 
-func (s *mixture) Target(c *engine.Close) (_ []float64, err error) {
+// Target is Σ share target over the experts that have anything left.
+func (s *mixture) Target(c *engine.Close) ([]float64, error) {
+	clear(s.weights)
+	total, waiting := 0.0, true
 	for e, expert := range s.experts {
-		s.targets[e], err = expert.Target(c)
+		target, err := expert.Target(c)
 		if err != nil {
 			return nil, err
 		}
+		if target != nil {
+			vec.AddScaled(s.weights, s.weights, target, s.shares[e], 0)
+			total, waiting = total+s.shares[e], waiting && expert.InCash()
+		}
 	}
-	if !Mix(s.weights, s.shares, s.targets) {
+	if waiting || total < 1e-300 {
 		return nil, nil
 	}
+	vec.Scale(s.weights, s.weights, 1/total)
 	return s.weights, nil
 }
 
@@ -82,14 +99,14 @@ func (s *mixture) Close() (err error) {
 	return err
 }
 
-type held struct{ *mixture }
+type held struct{ mixture }
 
 func (s *held) Target(c *engine.Close) ([]float64, error) {
-	if c.InCash {
+	if c.Opens {
 		simplex.Center(s.shares)
 	}
 	target, err := s.mixture.Target(c)
-	if err != nil || !c.InCash && !slices.ContainsFunc(s.experts, expert.Trades) {
+	if err != nil || !slices.ContainsFunc(s.experts, expert.Trades) {
 		return nil, err
 	}
 	return target, nil

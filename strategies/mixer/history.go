@@ -14,6 +14,7 @@ import (
 // is the largest power of two that divides i. So about 2 log₂ t copies are at work.
 func LeadingHistory(u *engine.Universe, entry engine.Entry) engine.Strategy {
 	s := &history{universe: u, entry: entry}
+	s.traits.HoldsCash = true
 	s.update = func(growth []float64) { numeric.Drift(s.shares, growth) }
 	u.TrackValues(&s.weights, 0)
 	return s
@@ -46,6 +47,6 @@ func (s *history) Target(c *engine.Close) ([]float64, error) {
 	}
 	total, _, _ := vec.Range(s.shares)
 	vec.Scale(s.shares, s.shares, 1/total)
-	s.targets, s.growth = vec.Resize(s.targets, len(s.shares)), vec.Resize(s.growth, len(s.shares))
+	s.growth = vec.Resize(s.growth, len(s.shares))
 	return s.mixture.Target(c)
 }

@@ -49,6 +49,9 @@ type allocator struct {
 	past, weights []float64 // of the eligible assets
 }
 
+// Traits allows for limits that the assets which it can judge do not fill.
+func (*allocator) Traits() engine.Traits { return engine.Traits{HoldsCash: true} }
+
 func (s *allocator) Observe(*engine.Period) {
 	for i := range s.ages {
 		s.ages[i]++

@@ -34,6 +34,15 @@ func Split(list string) (parts []string, err error) {
 	return parts, nil
 }
 
+// CutLabel takes apart Label=spec. The label is empty for a spec without one.
+func CutLabel(text string) (label, spec string) {
+	label, spec, found := strings.Cut(text, "=")
+	if label = strings.TrimSpace(label); !found || label == "" || strings.ContainsAny(label, "(:") {
+		return "", text
+	}
+	return label, strings.TrimSpace(spec)
+}
+
 // A Spec is the parts of name(experts):key=value:key=value.
 type Spec struct {
 	Name string

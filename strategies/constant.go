@@ -1,0 +1,83 @@
+package strategies
+
+import (
+	"errors"
+	"fmt"
+	"math"
+	"slices"
+	"strconv"
+	"strings"
+
+	"example.com/backtest/data"
+	"example.com/backtest/engine"
+	"example.com/backtest/internal/vec"
+)
+
+func givenWeights() Parameter {
+	const form = "weights that sum to 1, by column as 0.6/0.4 or by name as SPY=0.6/TLT=0.4"
+	return Text("weights", "the weights, if not equal ones", form, func(text string) error {
+		_, _, err := parseWeights(text)
+		return err
+	})
+}
+
+type equalWeights struct{ engine.Portfolio }
+
+func (*equalWeights) Observe(*engine.Period) {}
+
+func newConstant(u *engine.Universe, settings Settings) (engine.Strategy, error) {
+	if !settings.Given("weights") {
+		s := &equalWeights{}
+		s.Init(u)
+		return s, nil
+	}
+	names, given, err := parseWeights(settings.Text("weights"))
+	if err != nil {
+		return nil, err
+	}
+	weights, err := u.ByColumn(names, given)
+	if err != nil {
+		return nil, err
+	}
+	return engine.FixedWeights(u, weights), nil
+}
+
+// whenListed returns the first close by which each asset that crp gives weight to has listed.
+func whenListed(settings Settings, m *data.Market, rules engine.Rules) (at int) {
+	names, weights, _ := parseWeights(settings.Text("weights")) // none, for equal weights
+	if names == nil {
+		names = m.Assets
+	}
+	for i, weight := range weights[:min(len(weights), len(names))] {
+		if column := slices.Index(m.Assets, names[i]); column >= 0 && weight > 0 {
+			at = max(at, rules.FirstListed(m, column))
+		}
+	}
+	return at
+}
+
+func parseWeights(text string) (names []string, weights []float64, err error) {
+	var sum float64
+	for item := range strings.SplitSeq(text, "/") {
+		if at := strings.LastIndex(item, "="); at >= 0 {
+			name := strings.TrimSpace(item[:at])
+			if slices.Contains(names, name) {
+				return nil, nil, fmt.Errorf("%q is named twice", name)
+			}
+			names, item = append(names, name), item[at+1:]
+		}
+		weight, err := strconv.ParseFloat(strings.TrimSpace(item), 64)
+		if err != nil || !(weight == 0 || weight >= 1/huge && weight <= 1) {
+			return nil, nil, fmt.Errorf("%q is not a weight from 0 to 1", item)
+		}
+		weights, sum = append(weights, weight), sum+weight
+	}
+	if names != nil && len(names) != len(weights) {
+		return nil, nil, errors.New("name the asset of every weight, or of none")
+	}
+	if math.Abs(sum-1) > 0.0101 { // lets 0.33/0.33/0.33 through
+		return nil, nil, fmt.Errorf("they sum to %.6g; make them sum to 1", sum)
+	}
+	vec.Scale(weights, weights, 1/sum)
+	return names, weights, nil
+}
