@@ -134,7 +134,7 @@ func TestThePageInChromium(t *testing.T) {
 		result.Outcomes[0].Label = name
 		p := openTab(chromium, t, written(t, Run{
 			Result: result, Reading: &data.Reading{Inputs: []data.Input{{Name: "</title>" + name}}, Notes: []string{name}},
-			Command: []string{name}, Version: name, Flags: []NamedValue{{name, name}}, Strategies: []StrategyInfo{{name, []NamedValue{{name, name}}}},
+			Command: []string{name}, Version: name, Flags: []NamedValue{{name, name}}, Strategies: []StrategyInfo{{Label: name, Parameters: []NamedValue{{name, name}}}},
 		}, HTML), 1200)
 		p.expect(`all(".leak").length`, "0")
 		p.expect(`all("th[scope=row], #switches [data-strategy], .legend span, option").filter((e) => e.textContent == `+strconv.Quote(name)+`).length`, "15")

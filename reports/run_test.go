@@ -168,7 +168,7 @@ func TestRunJSON(t *testing.T) {
 		Reading:    &data.Reading{Kind: data.Relatives, Inputs: []data.Input{{Name: "a.csv", SHA256: "00ff"}}},
 		Version:    "1.2.3",
 		Flags:      []NamedValue{{"seed", "7"}},
-		Strategies: []StrategyInfo{{"crp", []NamedValue{{"a", "0.5"}, {"b", "true"}, {"c", "1/2"}, {"d", "inf"}, {"e", "null"}}}},
+		Strategies: []StrategyInfo{{Label: "crp", Parameters: []NamedValue{{"a", "0.5"}, {"b", "true"}, {"c", "1/2"}, {"d", "inf"}, {"e", "null"}}}},
 	}, JSON)
 	text := strings.Join(strings.Fields(readFile(t, dir, "run.json")), "")
 	for _, want := range []string{

@@ -260,7 +260,7 @@ func TestWalkForwardClosesItsExperts(t *testing.T) {
 	for second := range 3 {
 		s, open := prepare(t, experiment(t, data.Synthetic{Periods: 40}, "crp")), 0
 		s.Grid = closers{&open}
-		if _, err := s.follow(t.Context(), []Switch{{5, 0, 0}, {10, second, 0}}); open != 0 || (err != nil) != (second > 0) {
+		if _, err := s.follow(t.Context(), []Switch{{Close: 5}, {Close: 10, Setting: second}}); open != 0 || (err != nil) != (second > 0) {
 			t.Errorf("with setting %d, %d are left open, and the error is %v", second, open, err)
 		}
 	}
