@@ -86,19 +86,24 @@ func (l *Limits) Binds(x []float64) bool {
 	return slices.ContainsFunc(l.Groups, func(g Group) bool { return binds(g.sum(x), g.Min, g.Max) })
 }
 
-// admit makes x a portfolio within the limits. If it is one but for rounding, the weights next to a bound go on it.
-// Otherwise it becomes the vertex that favours its largest weights.
+// admit makes x a portfolio within the limits. Unless it is one but for rounding, it becomes
+// the vertex that favours its largest weights.
 func (l *Limits) admit(x []float64) {
 	if sum, _, _ := vec.Range(x); !(math.Abs(sum-1) < Slack/10 && l.Contains(x)) {
 		cost := l.space().point
 		vec.Scale(cost, x, -1)
 		l.Cheapest(x, cost)
 	}
-	const rounding = 1e-16
+	l.snap(x)
+}
+
+// snap puts the weights that only rounding keeps from a bound on it.
+func (l *Limits) snap(x []float64) {
+	const rounding = 1e-15
 	for i, weight := range x {
-		if weight < l.Min[i]*(1+4*rounding) {
+		if weight < l.Min[i]+rounding {
 			x[i] = l.Min[i]
-		} else if weight > l.Max[i]*(1-4*rounding) {
+		} else if weight > l.Max[i]-rounding {
 			x[i] = l.Max[i]
 		}
 	}

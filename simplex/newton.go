@@ -47,8 +47,8 @@ func (m *newton) maximize(set *workingSet, gradient []float64, ridge, tolerance 
 				m.gradient[j] = gradient[i]
 			}
 		}
-		m.model(x, ridge)
-		if m.findVertex(x) > 10*count {
+		m.model(x, ridge, count)
+		if m.findVertex(x, ridge) > 10*count {
 			// Some row's gain is nearly zero. Newton's steps would only double it each time.
 			share := 1 / (2 * count)
 			vec.Scale(x, x, 1-share)
@@ -86,13 +86,14 @@ func (m *newton) maximize(set *workingSet, gradient []float64, ridge, tolerance 
 	m.stuck = true
 }
 
-// findVertex sets target to the vertex at which the tangent plane is highest, and returns the slope toward it.
-func (m *newton) findVertex(x []float64) float64 {
+// findVertex sets target to the vertex at which the tangent plane is highest, and returns a lower bound on the
+// slope of the log wealth toward it.
+func (m *newton) findVertex(x []float64, ridge float64) float64 {
 	m.target = vec.Resize(m.target, len(x))
 	if l := m.quadratic.Limits; l != nil {
 		vec.Scale(m.linear, m.gradient, -1)
 		l.Cheapest(m.target, m.linear)
-		return rise(m.gradient, x, m.target)
+		return rise(m.gradient, x, m.target) - ridge
 	}
 	_, _, steepest := vec.Range(m.gradient)
 	for j, slope := range m.gradient {
@@ -141,7 +142,7 @@ func (m *newton) measureGradient(set *workingSet) {
 }
 
 // model adds the ridge to the gradient, and sets the Hessian.
-func (m *newton) model(x []float64, ridge float64) {
+func (m *newton) model(x []float64, ridge, count float64) {
 	k := len(x)
 	addScaled(m.gradient, -ridge, x)
 	m.hessian = Square{k, vec.Resize(m.hessian.Cells, k*k)}
@@ -151,7 +152,10 @@ func (m *newton) model(x []float64, ridge float64) {
 	for j := range k {
 		constant += m.products[j*k+j] / float64(k)
 	}
-	if m.quadratic.Limits != nil { // the equations of groups need the matrix to be regular off the simplex too
+	if m.quadratic.Limits != nil {
+		// An asset that may not be bought can have a huge diagonal, which must not swamp the others. The equations of
+		// groups need a matrix that is regular in every direction.
+		constant = min(constant, count)
 		ridge += 1e-12 * constant
 	}
 	for j := range k {

@@ -76,13 +76,37 @@ func (q *Quadratic) Minimize(x []float64, h Hessian, linear []float64) error {
 		q.start(x, h)
 	}
 	q.setOffset(x, h, linear)
+	err := q.search(x, h, linear)
+	if err == nil && q.needsRefinement(linear) {
+		err = q.search(x, h, linear)
+	}
+	if q.Limits == nil {
+		q.normalize(x)
+	} else {
+		q.Limits.snap(x)
+	}
+	return err
+}
+
+// needsRefinement reports whether the gradient differs within a block of the face by more than rounding, as it does
+// after a long step with an ill-conditioned H.
+func (q *Quadratic) needsRefinement(linear []float64) bool {
+	leaderOf, _ := q.blocks.findLeaders(q.face)
+	for j, i := range q.face {
+		if math.Abs(q.gradient[i]-q.gradient[q.face[leaderOf[j]]]) > 1e-13*(math.Abs(q.gradient[i])+math.Abs(linear[i])) {
+			return true
+		}
+	}
+	return false
+}
+
+func (q *Quadratic) search(x []float64, h Hessian, linear []float64) error {
 	q.differentiate(x, h)
-	freed, err := noConstraint, ErrNoConvergence
+	freed := noConstraint
 	for range 20*len(x) + 100 {
 		met := q.descend(x, h)
 		if met != noConstraint && met == freed { // it was freed on rounding noise
-			err = nil
-			break
+			return nil
 		}
 		q.differentiate(x, h)
 		freed = noConstraint
@@ -91,15 +115,11 @@ func (q *Quadratic) Minimize(x []float64, h Hessian, linear []float64) error {
 		}
 		freed = q.mostViolated(x, linear)
 		if freed == noConstraint {
-			err = nil
-			break
+			return nil
 		}
 		q.free(freed, x, h)
 	}
-	if q.Limits == nil {
-		q.normalize(x)
-	}
-	return err
+	return ErrNoConvergence
 }
 
 func (q *Quadratic) normalize(x []float64) {

@@ -16,7 +16,7 @@ func followWinner() []Definition {
 		Parameters: []Parameter{Number("gamma", 0.25, 0, 1, "the probability of a switch in each period")},
 		New: func(u *engine.Universe, s Settings) (engine.Strategy, error) {
 			gamma := s.Number("gamma")
-			return step.Follow(u, forecast.Last, func(b *step.Portfolio, x []float64) {
+			return step.FollowOnSimplex(u, forecast.Last, func(b *step.Portfolio, x []float64) {
 				if len(x) == 1 {
 					return
 				}
@@ -34,7 +34,7 @@ func followWinner() []Definition {
 		New: func(u *engine.Universe, s Settings) (engine.Strategy, error) {
 			var wins []float64
 			u.TrackValues(&wins, s.Number("beta"))
-			return step.Follow(u, forecast.Last, func(b *step.Portfolio, x []float64) {
+			return step.FollowOnSimplex(u, forecast.Last, func(b *step.Portfolio, x []float64) {
 				_, _, top := vec.Range(x)
 				wins[slices.IndexFunc(x, func(r float64) bool { return r >= top-1e-12 })]++
 				total, _, _ := vec.Range(wins)
@@ -50,7 +50,7 @@ func followWinner() []Definition {
 			Positive("beta", 2, "the price of the squared distance moved, times two"),
 		},
 		New: func(u *engine.Universe, s Settings) (engine.Strategy, error) {
-			return step.Follow(u, forecast.Last, step.Lazy(u, s.Number("eta"), s.Number("alpha"), s.Number("beta"))), nil
+			return step.FollowOnSimplex(u, forecast.Last, step.Lazy(u, s.Number("eta"), s.Number("alpha"), s.Number("beta"))), nil
 		},
 	}})
 }

@@ -57,7 +57,7 @@ func trend() []Definition {
 		Paper: "Lai, Tan, Wu and Fang 2020", Cost: "window² n", Needs: overWindow("window", 3, 20),
 		Parameters: []Parameter{Integer("window", 5, 2, 100, "how many periods it looks at"), Number("gamma", 0.025, 0, 1e6, "the price of the exposure")},
 		New: func(u *engine.Universe, s Settings) (engine.Strategy, error) {
-			return step.Follow(u, forecast.Last, step.WorstCase(s.Integer("window"), s.Number("gamma"))), nil
+			return step.FollowOnSimplex(u, forecast.Last, step.WorstCase(s.Integer("window"), s.Number("gamma"))), nil
 		},
 	}, {
 		Name: "aictr", Summary: "blends three forecasts around the one with the best worst return of late",

@@ -11,8 +11,7 @@ import (
 func onCovariance(c *Covariance, move func(weights []float64, s sample) error) Rule {
 	return Rule{measuresRisk: true, choose: func(weights []float64, s sample) error {
 		if !c.estimate(s, len(weights)) {
-			s.limits.Center(weights)
-			return nil
+			return equalWeights(weights, s)
 		}
 		normalize(weights)
 		return move(weights, s)

@@ -9,8 +9,7 @@ import (
 
 // A Rule turns a window of the past into weights.
 type Rule struct {
-	// choose replaces the last weights of the sample's assets, which may be all zero, by weights that sum to 1.
-	choose func(weights []float64, s sample) error
+	choose chooser
 	// measuresRisk leaves out the assets that had a price at fewer than half of the window's closes.
 	measuresRisk bool
 	// mayHoldCash shows the rule the asset CASH.
@@ -18,6 +17,9 @@ type Rule struct {
 	// keepsLimits shows the rule the limits on weights. The engine scales any other rule's target.
 	keepsLimits bool
 }
+
+// A chooser replaces the last weights of the sample's assets, which may be all zero, by weights that sum to 1.
+type chooser func(weights []float64, s sample) error
 
 // A sample is what a rule is told of the assets that it may hold.
 type sample struct {
@@ -63,32 +65,34 @@ func (s *allocator) Target(c *engine.Close) ([]float64, error) {
 	if cash >= 0 {
 		risky = cash
 	}
-	hasCash := cash >= 0 && (s.rule.mayHoldCash || risky == 0)
 	s.findEligible(c, risky)
+	choose := s.rule.choose
 	if c.Number == 0 || len(s.eligible) == 0 {
-		clear(s.target)
-		if hasCash {
-			simplex.Center(s.target)
-		} else {
-			simplex.Center(s.target[:risky])
+		s.eligible, choose = s.eligible[:0], equalWeights
+		for i := range risky {
+			s.eligible = append(s.eligible, i)
 		}
-		return s.target, nil
 	}
-	if hasCash {
+	in := sample{relatives: c.Past(s.window), hasCash: cash >= 0 && (s.rule.mayHoldCash || risky == 0), budget: 1}
+	if in.hasCash {
 		s.eligible = append(s.eligible, cash)
 	}
-	in := sample{relatives: c.Past(s.window), hasCash: hasCash, budget: 1}
 	if s.rule.keepsLimits {
 		in.limits = s.universe.Limits()
 	}
 	if len(s.eligible) == len(s.target) {
-		return s.target, s.rule.choose(s.target, in)
+		return s.target, choose(s.target, in)
 	}
-	return s.target, s.chooseAmongEligible(in)
+	return s.target, s.chooseAmongEligible(choose, in)
+}
+
+func equalWeights(weights []float64, s sample) error {
+	s.limits.Center(weights)
+	return nil
 }
 
 // chooseAmongEligible narrows a sample of all the assets. Those left out get nothing, or the least that the limits allow.
-func (s *allocator) chooseAmongEligible(in sample) error {
+func (s *allocator) chooseAmongEligible(choose chooser, in sample) error {
 	n := len(s.target)
 	s.past = pickColumns(s.past, in.relatives, n, s.eligible)
 	s.weights = pickColumns(s.weights, s.target, n, s.eligible)
@@ -100,7 +104,7 @@ func (s *allocator) chooseAmongEligible(in sample) error {
 	if in.budget == 0 {
 		return nil
 	}
-	err := s.rule.choose(s.weights, in)
+	err := choose(s.weights, in)
 	for j, i := range s.eligible {
 		s.target[i] = in.budget * s.weights[j]
 	}

@@ -35,9 +35,18 @@ func (b *Portfolio) Drift() { numeric.Drift(b.Weights, b.Period.Relatives) }
 
 // Follow returns the strategy that starts at the projection of equal weights, and steps after each period that has a forecast.
 func Follow(u *engine.Universe, f forecast.Func, step Func) engine.Strategy {
+	return follow(u, u.Limits(), f, step)
+}
+
+// FollowOnSimplex is [Follow] for a step that is no Euclidean projection. It ignores the limits, so the engine scales its targets.
+func FollowOnSimplex(u *engine.Universe, f forecast.Func, step Func) engine.Strategy {
+	return follow(u, nil, f, step)
+}
+
+func follow(u *engine.Universe, limits *simplex.Limits, f forecast.Func, step Func) engine.Strategy {
 	s := &follower{forecast: f, step: step}
 	s.Init(u)
-	s.limits = u.Limits()
+	s.limits = limits
 	s.limits.Center(s.Weights)
 	return s
 }
