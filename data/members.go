@@ -33,6 +33,7 @@ var (
 	fromField   = sidelist.Field{Name: "from", Words: []string{"start", "begin", "since", "add", "added", "additions", "joined", "entry", "in", "mbrstartdt"}, Class: layout.DateCell}
 	toField     = sidelist.Field{Name: "to", Words: []string{"end", "ending", "until", "thru", "through", "remove", "removed", "removals", "deleted", "deletions", "left", "exit", "out", "mbrenddt"}, Class: layout.DateCell}
 	actionField = sidelist.Field{Name: "action", Words: []string{"change", "event", "type", "status"}}
+	flagField   = sidelist.Field{Name: "member", Words: []string{"in", "flag", "active", "included", "constituent"}}
 )
 
 // ReadMembers reads a file of asset,from,to rows, of dated snapshots, or of dated additions and removals. A date means
@@ -113,6 +114,7 @@ func (f *membersFile) dateColumn() (*layout.Column, error) {
 	for _, c := range f.Columns {
 		isBound := slices.Contains(f.Headed(fromField), c) || slices.Contains(f.Headed(toField), c)
 		switch {
+		case isBound && f.market.Times != nil && f.saysInOrOut(c) != nil:
 		case isBound && !f.Holds(c, layout.WordCell) && f.Key != nil, isBound && f.Holds(c, layout.DateCell):
 			return nil, nil
 		case date == nil && (layout.HasWord(c.Name, "date", "period", "month", "year") || layout.FieldOf(c.Name) == layout.DayField || c.Name == "" && f.Holds(c, layout.DateCell)):
@@ -156,6 +158,9 @@ func (f *membersFile) readDates(columns ...*layout.Column) (map[string]bound, er
 				continue
 			}
 			stamp, ok := dates.ParseStamp([]byte(cell.Text), numeric)
+			if !ok && len(cell.Text) == len("45306") {
+				stamp, ok = dates.ParseStamp([]byte(cell.Text), dates.SerialDays)
+			}
 			if m.Times == nil && (!ok || stamp.Form != dates.PeriodCount) {
 				return nil, cell.Errorf("is not the number of a close, and the data has no dates; give a whole number from 0")
 			} else if !ok {

@@ -22,7 +22,7 @@ type revision struct {
 
 // The words for an addition and a removal, which also mark a member and another asset in a table by asset.
 var (
-	joinWords  = strings.Fields("add added addition in include included inclusion join joined enter entry + 1 1.0 +1 true yes x")
+	joinWords  = strings.Fields("add added addition in include included inclusion join joined enter entry + 1 1.0 +1 true yes")
 	leaveWords = strings.Fields("remove removed removal delete deleted deletion drop dropped out exclude excluded exclusion leave left exit - -1 0 0.0 false no")
 )
 
@@ -54,7 +54,10 @@ func (f *membersFile) readDated(date *layout.Column) ([]namedStay, error) {
 // rowReader returns what adds a row to the revision of its date, and whether the rows are changes.
 func (f *membersFile) rowReader(date *layout.Column) (_ func(*layout.Row, *revision) error, areChanges bool) {
 	added, removed := f.symbolsAmong(f.Headed(fromField)), f.symbolsAmong(f.Headed(toField))
-	actions := slices.DeleteFunc(f.Headed(actionField), func(c *layout.Column) bool { return len(f.Rows) == 0 || !isAction(f.Rows[0].Cell(c.Index)) })
+	action, flag := f.saysInOrOut(f.Headed(actionField)...), f.saysInOrOut(f.Headed(flagField)...)
+	if f.Columns == nil {
+		action = f.saysInOrOut(&layout.Column{Index: 2})
+	}
 	switch {
 	case added != nil && removed != nil:
 		return func(row *layout.Row, r *revision) error {
@@ -73,11 +76,10 @@ func (f *membersFile) rowReader(date *layout.Column) (_ func(*layout.Row, *revis
 			}
 			return nil
 		}, false
-	case len(actions) > 0 || len(f.Rows) > 0 && f.Columns == nil && isAction(f.Rows[0].Cell(2)) && len(f.Rows[0].Cell(2).Text) > 1:
-		action := append(actions, &layout.Column{Index: 2})[0]
+	case action != nil || flag != nil:
 		return func(row *layout.Row, r *revision) error {
-			return f.sort(row, action, f.namesIn(row.Cell(f.Key.Index)), r)
-		}, true
+			return f.sort(row, cmp.Or(action, flag), f.namesIn(row.Cell(f.Key.Index)), r)
+		}, action != nil
 	}
 	return func(row *layout.Row, r *revision) error {
 		r.in = append(r.in, f.namesIn(row.Cell(f.Key.Index))...)
@@ -88,8 +90,16 @@ func (f *membersFile) rowReader(date *layout.Column) (_ func(*layout.Row, *revis
 	}, false
 }
 
-func isAction(c layout.Cell) bool {
-	return slices.Contains(joinWords, layout.Fold(c.Text)) || slices.Contains(leaveWords, layout.Fold(c.Text))
+// saysInOrOut returns the first of some columns in which a cell says one of those, or nil.
+func (f *membersFile) saysInOrOut(columns ...*layout.Column) *layout.Column {
+	for _, c := range columns {
+		for _, row := range f.Rows {
+			if word := layout.Fold(row.Cell(c.Index).Text); slices.Contains(joinWords, word) || slices.Contains(leaveWords, word) {
+				return c
+			}
+		}
+	}
+	return nil
 }
 
 // sort puts some names in or out, as a cell says.

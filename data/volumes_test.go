@@ -2,7 +2,10 @@ package data
 
 import (
 	"fmt"
+	"math"
 	"path/filepath"
+	"slices"
+	"strings"
 	"testing"
 )
 
@@ -19,6 +22,9 @@ func TestVolumesBesidePrices(t *testing.T) {
 		"date,open,close,volume,quote_volume|2024-01-02,9,10,3,29|2024-01-03,10,11,4,43":                                       "[{0 [29 43]}]",
 		"Date,Price,Open,High,Vol.,Change %|2024-01-03,20.5,9,30,1.5M,1%|2024-01-02,10.5,9,30,2K,1%":                           "[{0 [21000 3.075e+07]}]",
 		"Date,Open,High,Low,Close,Volume|2024-01-02,9,11,9,10,3|2024-01-03,10,12,10,11|2024-01-04,11,13,11,12,1":               "[{0 [30 NaN 12]}]",
+		"ts_code,trade_date,close,vol,amount|000001.SZ,20240102,10,3,3|000001.SZ,20240103,11,4,4.4":                            "[{0 [3000 4400]}]",
+		"date,close,volume,turnover|2024-01-06,10,3,31|2024-01-07,11,4,43":                                                     "[{0 [30 44]}]",
+		"date,A,A Volume,B|2024-01-02,9,10,5|2024-01-03,10,11,6":                                                               "[{0 [90 110]} {0 []}]",
 		"date,A,B|2024-01-02,9,10|2024-01-03,10,11":                                                                            "[]",
 	} {
 		m, _, err := loadText(rows(text), Options{KeepVolumes: true})
@@ -78,4 +84,48 @@ func TestVolumesOfACoinUnderAnyName(t *testing.T) {
 	if err != nil || fmt.Sprint(m.Volumes) != "[{0 [2e+10 3e+10 1e+10]}]" {
 		t.Error(m, err)
 	}
+}
+
+func TestFormulasOfTheMoneyTraded(t *testing.T) {
+	const bars = "Date,Close/Last,Volume,Amount|2024-01-02,10,3,7|2024-01-03,20,4,9"
+	for formula, want := range map[string]string{
+		"volume * close/last * 100": "[3000 8000]", "Volume*Close/Last/100": "[0.3 0.8]", "#4*1e3": "[7000 9000]",
+		"amount/volume*#3": "[7 9]", "100": "must multiply a column", "volume*0": "must multiply", "vol*close": `"vol" is not a column`,
+	} {
+		m, _, err := loadText(rows(bars), Options{KeepVolumes: true, Traded: formula})
+		if want[0] != '[' {
+			wantError(t, err, want)
+		} else if err != nil || fmt.Sprintf("%.9g", m.Volumes[0].Values) != want {
+			t.Errorf("%s gives %v, %v; want %s", formula, m, err, want)
+		}
+	}
+}
+
+func TestMoneyTradedInDoubt(t *testing.T) {
+	for text, want := range map[string]string{
+		"date,open,adj close,volume|2024-01-02,9,10,3|2024-01-03,10,11,4":                              "no unadjusted close",
+		"date,close,volume|2024-01-02,10,3|2024-01-03,11,lots":                                         "line 3, column 3 (volume)",
+		"date,close,tickvol,vol|2024-01-02,10,3,1|2024-01-03,11,4,1":                                   "may not count single shares",
+		"日期,收盘,成交量|2024-01-02,10,3|2024-01-03,11,4":                                                    "may not count single shares",
+		"date,symbol,close,volume|2024-01-02,ETH-USD,10,3|2024-01-03,ETH-USD,11,4":                     "named like a coin",
+		"Price,Close,Close,Volume,Volume|Ticker,A,B.L,A,B.L|2024-01-02,10,50,3,7|2024-01-03,11,60,4,8": "several currencies",
+	} {
+		_, _, err := loadText(rows(text), Options{KeepVolumes: true})
+		wantError(t, err, want)
+		m, r, err := loadText(rows(text), Options{KeepVolumes: true, VolumesOptional: true})
+		if err != nil || m.Volumes != nil || !strings.Contains(strings.Join(r.Notes, " "), want) {
+			t.Error(text, r, err)
+		}
+	}
+}
+
+func FuzzTraded(f *testing.F) {
+	f.Add("volume*close/last/100", "3")
+	f.Add("#4 * 1e3", "1.5K")
+	f.Fuzz(func(t *testing.T, formula, cell string) {
+		m, _, err := loadText(rows("Date,Close/Last,Volume,Amount|2024-01-02,10,3,7|2024-01-03,20,"+cell+",9"), Options{KeepVolumes: true, Traded: formula})
+		if err == nil && m.Volumes != nil && slices.ContainsFunc(m.Volumes[0].Values, func(money float64) bool { return money < 0 || math.IsInf(money, 0) }) {
+			t.Error(m.Volumes)
+		}
+	})
 }

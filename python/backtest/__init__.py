@@ -15,7 +15,7 @@ from typing import TypeVar
 
 import pandas as pd
 
-from ._arguments import Data, flags, save
+from ._arguments import Data, flags, save, split_path
 from ._binary import Error, Output, call
 from ._results import Comparison, Decision, Report, Run, Solution, Sweep
 from ._specs import Lineup, Spec, Strategies, spec
@@ -73,13 +73,14 @@ def next(data: Data | Iterable[Data], strategies: Strategies = (), **options: ob
     return Decision(_call(["next"], strategies, {"data": data} | options))
 
 
-def _named(name: str, data: Data, folder: Path) -> Path:
+def _named(name: str, data: Data, folder: Path) -> Path | str:
     """Returns a path whose file name is a data set's."""
     if not isinstance(data, str | os.PathLike):
         return save(data, name, folder)
-    path = Path(data)
+    path, options = split_path(data)
     named = folder / (name + "".join(path.suffixes[-1:]))
-    return Path(shutil.copytree(path, named) if path.is_dir() else shutil.copy(path, named))
+    (shutil.copytree if path.is_dir() else shutil.copy)(path, named)
+    return f"{named}{options}"
 
 
 def _report(kind: type[_R], command: list[str], strategies: Strategies, options: dict[str, object]) -> _R:

@@ -2,6 +2,7 @@
 
 import datetime
 import os
+import re
 from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
 from typing import Union
@@ -36,6 +37,14 @@ def _texts(name: str, value: object, folder: Path) -> Iterator[str]:
             yield from _texts(name, item, folder)
     else:
         yield str(value)
+
+
+def split_path(typed: str | os.PathLike[str]) -> tuple[Path, str]:
+    """Takes "prices.csv:kind=prices" apart, into the path and its options. A path that exists is taken whole."""
+    text = os.fspath(typed)
+    cuts = [len(text), *reversed([option.start() for option in re.finditer(r": *[A-Za-z][\w-]* *=", text)])]
+    cut = next((cut for cut in cuts if os.path.exists(text[:cut])), cuts[-1])
+    return Path(text[:cut]), text[cut:]
 
 
 def save(table: Table, name: str, folder: Path, header: bool = True) -> Path:

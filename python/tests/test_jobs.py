@@ -87,6 +87,13 @@ def test_compare_equals_the_single_runs(prices):
     assert "first" in comparison.ranks.index and "late" in comparison.latex
 
 
+def test_a_path_carries_its_options(tmp_path):
+    path = tmp_path / "fields.csv"
+    path.write_text("date,x,y\n2024-01-02,10,10\n2024-01-03,20,30\n2024-01-04,20,30\n")
+    comparison = backtest.compare({"first": f"{path}:column=x", "second": f"{path}:column=y"}, "bah")
+    assert comparison.summary.xs("bah", level=1)["final_wealth"].to_dict() == pytest.approx({"first": 2, "second": 3})
+
+
 def test_the_notebook_runs(example, monkeypatch):
     monkeypatch.setenv("PYTHONPATH", str(example.parents[1] / "python"))
     notebook = nbformat.read(example.with_name("experiment.ipynb"), as_version=4)

@@ -139,7 +139,7 @@ func (l *Layout) takeSupport(s *Series, value Field) {
 }
 
 func (l *Layout) takeTraded(s *Series) {
-	f, err := l.formulaFor(s.fields)
+	f, err := l.formulaFor(s)
 	if f == nil {
 		l.TradedDoubt = cmp.Or(l.TradedDoubt, err)
 		return

@@ -64,7 +64,8 @@ func (f *Formula) include(term string, divides bool, columns []*Column) error {
 
 // formulaFor returns the formula for one asset's fields: the user's, the vendor's, a column of money, or else
 // volume times the close. It is nil without any volume, and an error if the headings leave the unit open.
-func (l *Layout) formulaFor(fields []*Column) (*Formula, error) {
+func (l *Layout) formulaFor(s *Series) (*Formula, error) {
+	fields := s.fields
 	if l.Options.Traded != "" {
 		return parseFormula(l.Options.Traded, fields)
 	}
@@ -75,6 +76,9 @@ func (l *Layout) formulaFor(fields []*Column) (*Formula, error) {
 	}
 	money, volume, amount := firstOf(fields, MoneyTradedField), firstOf(fields, VolumeField), firstOf(fields, AmountField)
 	price := firstOf(fields, CloseField, PriceField, UnadjustedCloseField, SignedPriceField)
+	if l.Name == Wide && l.Options.Kind <= Prices {
+		price = s.Value
+	}
 	if money != nil && !statesUnit(money.Name) {
 		return &Formula{Text: money.Name, Scale: 1, Times: []*Column{money}}, nil
 	}

@@ -70,7 +70,7 @@ func Read(path string, o *layout.Options, key Field, fields ...Field) (*List, er
 	}
 	h.MarkMissing(o.Missing)
 	l := &List{path: path, options: o, separator: h.First.Separator, Key: &layout.Column{Name: key.Name}}
-	l.Rows = slices.DeleteFunc(h.Rows, func(r layout.Row) bool { return r.IsComment() })
+	l.Rows = slices.DeleteFunc(h.Rows, func(r layout.Row) bool { return r.IsComment() || strings.HasPrefix(r.Cell(0).Text, "```") })
 	if err := l.takeHeader(key, fields); err != nil {
 		return nil, err
 	}

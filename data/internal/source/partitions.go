@@ -37,13 +37,20 @@ func partitionsOf(path string) (keys, values []string, root string) {
 	return keys, values, root
 }
 
-// assetOfPart names the one asset of a part: by the folders' values that are neither dates nor numbers, or else by the table's folder.
+// assetOfPart names the one asset of a part: by the values of the folders that are not of time, or else by the table's folder.
 func assetOfPart(path string) string {
-	_, values, root := partitionsOf(path)
-	values = slices.DeleteFunc(values, func(value string) bool { return strings.Trim(value, "0123456789-") == "" })
+	keys, values, root := partitionsOf(path)
+	var names []string
+	for i, key := range keys {
+		if !timeKey.MatchString(key) {
+			names = append(names, values[i])
+		}
+	}
 	root, _ = filepath.Abs(root)
-	return cmp.Or(strings.Join(values, " "), withoutExtensions(filepath.Base(root)))
+	return cmp.Or(strings.Join(names, " "), withoutExtensions(filepath.Base(root)))
 }
+
+var timeKey = regexp.MustCompile(`(?i)date|year|quarter|month|week|day|hour|bucket|^(dt|ds|y|m|d|yr|ym|part)$`)
 
 // A keyedSheet has the values in the names of its partitions as further columns.
 type keyedSheet struct {

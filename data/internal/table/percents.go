@@ -20,11 +20,16 @@ func (f *file) settleKind() error {
 	}
 	least, numbers, inColumn := math.Inf(1), 0, 0
 	for position, value := range r.Cells {
-		if c := r.Values[position%len(r.Values)]; math.Abs(value) > 0 && c.Purpose == layout.ForValue {
-			least, numbers = min(least, value), numbers+1
-			if c == r.Percent.Column {
-				inColumn++
-			}
+		c := r.Values[position%len(r.Values)]
+		if math.IsNaN(value) || c.Purpose != layout.ForValue {
+			continue
+		}
+		least = min(least, value)
+		if value != 0 {
+			numbers++
+		}
+		if value != 0 && c == r.Percent.Column {
+			inColumn++
 		}
 	}
 	switch {
