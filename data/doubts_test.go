@@ -7,7 +7,7 @@ import (
 
 // Columns that move as one, against each other, or at a fixed ratio are assets like any other.
 func TestHeadingsAndNotMovesChooseTheColumns(t *testing.T) {
-	for _, header := range []string{"Gold,Gold ETF", "Acme Class A,Acme Class B", "Index,Index Short", "SPY,IVV", "US,US Small", "US,US High Yield"} {
+	for _, header := range []string{"Gold,Gold ETF", "Acme Class A,Acme Class B", "Index,Index Short", "SPY,IVV", "US,US Small", "US,US High Yield", "SPX,SPX Total Return"} {
 		for _, second := range [][4]string{{"10", "11", "9.9", "12"}, {"50", "45", "49.5", "40"}} {
 			text := "date," + header
 			for i, row := range []string{"2020-01-14,100,", "2020-01-15,110,", "2020-01-16,99,", "2020-01-17,120,"} {

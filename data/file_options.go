@@ -140,6 +140,11 @@ func (o *Options) forSideFile() Options {
 	return Options{Stdin: o.Stdin, SkipHash: o.SkipHash, Formats: o.Formats, Missing: o.Missing}
 }
 
+// ofText returns the data's options that say how text is spelt, and so may hold for a file of another shape.
+func (o *Options) ofText() *Options {
+	return &Options{DateOrder: o.DateOrder, Decimal: o.Decimal, Encoding: o.Encoding, Sheet: o.Sheet}
+}
+
 // readSideFile reads a file with its own options, on top of those in own. If the file is ambiguous, it tries
 // again with the data's option that the refusal advises.
 func readSideFile[T any](typed string, keys []string, own Options, data *Options, read func(path string, o Options) (T, error)) (T, error) {

@@ -29,7 +29,12 @@ func ParseKind(name string) (Kind, error) { return lists.ParseChoice[Kind](name,
 type DateOrder = dates.Order
 
 // The date orders.
-const AutoOrder, DMY, MDY, YMD = dates.AutoOrder, dates.DMY, dates.MDY, dates.YMD
+const (
+	AutoOrder = dates.AutoOrder
+	DMY       = dates.DMY
+	MDY       = dates.MDY
+	YMD       = dates.YMD
+)
 
 // ParseDateOrder reads dmy, mdy or ymd.
 func ParseDateOrder(name string) (DateOrder, error) {
@@ -40,7 +45,11 @@ func ParseDateOrder(name string) (DateOrder, error) {
 type Decimal = cells.Decimal
 
 // The decimal marks.
-const AutoDecimal, Point, Comma = cells.AutoDecimal, cells.Point, cells.Comma
+const (
+	AutoDecimal = cells.AutoDecimal
+	Point       = cells.Point
+	Comma       = cells.Comma
+)
 
 // ParseDecimal reads point or comma.
 func ParseDecimal(name string) (Decimal, error) {
@@ -51,7 +60,11 @@ func ParseDecimal(name string) (Decimal, error) {
 type Dividends = layout.Dividends
 
 // The dividends are in doubt unless the vendor is known, are to be reinvested, or are part of the close already.
-const AutoDividends, AddDividends, IncludedDividends = layout.AutoDividends, layout.AddDividends, layout.IncludedDividends
+const (
+	AutoDividends     = layout.AutoDividends
+	AddDividends      = layout.AddDividends
+	IncludedDividends = layout.IncludedDividends
+)
 
 // ParseDividends reads add or included.
 func ParseDividends(name string) (Dividends, error) {

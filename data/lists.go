@@ -22,7 +22,7 @@ var assetField = sidelist.Field{Name: "asset", Words: []string{"member", "member
 func readList[T any](path string, keys []string, o *Options, fields []sidelist.Field, use func(*sidelist.List, *Options) (T, error)) (T, error) {
 	own := o.forSideFile()
 	own.DateOrder, own.SkipHash = o.DateOrder, true
-	return readSideFile(path, keys, own, o, func(path string, own Options) (none T, _ error) {
+	return readSideFile(path, keys, own, o.ofText(), func(path string, own Options) (none T, _ error) {
 		stages, err := own.forStages()
 		if err != nil {
 			return none, err
@@ -99,6 +99,8 @@ var groupField = sidelist.Field{Name: "group", Words: []string{"groups", "sector
 // only by letter case or a final stop. The options are as for [ReadWeights].
 func ReadGroups(path string, o Options) ([]GroupRow, error) {
 	return readList(path, fieldKeys, &o, []sidelist.Field{assetField, groupField}, func(l *sidelist.List, _ *Options) (groups []GroupRow, _ error) {
+		// A fund's holdings list cash and the like without a symbol.
+		l.Rows = slices.DeleteFunc(l.Rows, func(row layout.Row) bool { return len(l.Columns) > 2 && l.Key != nil && l.Name(&row) == "" })
 		columns, err := l.Find(groupField)
 		if err != nil {
 			return nil, err

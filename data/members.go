@@ -30,10 +30,15 @@ type namedStay struct {
 }
 
 var (
-	fromField   = sidelist.Field{Name: "from", Words: []string{"start", "begin", "since", "add", "added", "additions", "joined", "entry", "in", "mbrstartdt"}, Class: layout.DateCell}
-	toField     = sidelist.Field{Name: "to", Words: []string{"end", "ending", "until", "thru", "through", "remove", "removed", "removals", "deleted", "deletions", "left", "exit", "out", "mbrenddt"}, Class: layout.DateCell}
-	actionField = sidelist.Field{Name: "action", Words: []string{"change", "event", "type", "status"}}
-	flagField   = sidelist.Field{Name: "member", Words: []string{"in", "flag", "active", "included", "constituent"}}
+	fromField = sidelist.Field{
+		Name: "from", Class: layout.DateCell, Words: strings.Fields("start begin since add added additions joined entry in mbrstartdt"),
+	}
+	toField = sidelist.Field{
+		Name: "to", Class: layout.DateCell,
+		Words: strings.Fields("end ending until thru through remove removed removals deleted deletions left exit out mbrenddt"),
+	}
+	actionField = sidelist.Field{Name: "action", Words: strings.Fields("change event type status")}
+	flagField   = sidelist.Field{Name: "member", Words: strings.Fields("in flag active included constituent")}
 )
 
 // ReadMembers reads a file of asset,from,to rows, of dated snapshots, or of dated additions and removals. A date means
@@ -117,7 +122,8 @@ func (f *membersFile) dateColumn() (*layout.Column, error) {
 		case isBound && f.market.Times != nil && f.saysInOrOut(c) != nil:
 		case isBound && !f.Holds(c, layout.WordCell) && f.Key != nil, isBound && f.Holds(c, layout.DateCell):
 			return nil, nil
-		case date == nil && (layout.HasWord(c.Name, "date", "period", "month", "year") || layout.FieldOf(c.Name) == layout.DayField || c.Name == "" && f.Holds(c, layout.DateCell)):
+		case date != nil:
+		case layout.HasWord(c.Name, "date", "period", "month", "year"), layout.FieldOf(c.Name) == layout.DayField, c.Name == "" && f.Holds(c, layout.DateCell):
 			date = c
 		}
 	}

@@ -44,7 +44,8 @@ func inferRateUnit(t *table.Table, name string, values []float64, perYear float6
 	besideFactors := isRF && slices.ContainsFunc(t.Assets, func(factor string) bool { return layout.Letters(factor) == "mktrf" })
 	isYearly := quotedRate.MatchString(layout.Fold(name)) || layout.HasWord(name, "annual", "annualized", "annualised", "yearly", "pa", "yield")
 	listsChanges := perYear != math.Round(perYear) && percent > 1 // on no usual calendar
-	mayBePerPeriod := !isYearly && !listsChanges && (perYear > 1.5 || isRF) && (percent*perYear < highRate || layout.HasWord(name, "daily", "weekly", "monthly", "return"))
+	fitsPeriods := percent*perYear < highRate || layout.HasWord(name, "daily", "weekly", "monthly", "return")
+	mayBePerPeriod := fitsPeriods && !isYearly && !listsChanges && (perYear > 1.5 || isRF)
 	switch {
 	case largest == 0:
 		return "percent", nil

@@ -22,7 +22,7 @@ var assetValueFiles = map[string]string{
 	"7203,100|NA,5":                                         "7203=100 NA=5",
 	"A,abc|B,1":                                             `line 1, column 2 (shares): "abc" is not a number`,
 	"A,1|B,2|A,3":                                           `line 3: duplicate of asset "A" on line 1`,
-	"A,1|B":                                                 "line 2, column 2 (shares): the cell is empty",
+	"A,1|B":                                                 "line 2, column 2 (shares): the cell has no value",
 	"A,1,000|B,2":                                           "is a cell too many",
 	"A;1,000|B;2":                                           "-:decimal=point",
 	"asset,fee":                                             "no rows",

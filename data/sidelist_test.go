@@ -40,7 +40,7 @@ func TestReadGroups(t *testing.T) {
 		"asset,group|A,":                                       "A=",
 		"asset,group|A,Tech|B,tech":                            `!line 3, column 2 (group): "tech" is nearly the group "Tech" of line 2`,
 		"asset,group|A,Tech|B,Tech.":                           "!is nearly",
-		"Fund,Acme Index Fund|As of,2024-01-31||Ticker,Name,Sector,Weight|A,Acme,Oil,1.5||Holdings may change": "A=Oil",
+		"Fund,Acme Index Fund|As of,2024-01-31||Ticker,Name,Sector,Weight|A,Acme,Oil,1.5|,Cash,,0.1||Holdings may change": "A=Oil",
 		"A,Oil, gas":  "!line 1, column 3",
 		"asset,group": "!has no rows",
 	})

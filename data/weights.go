@@ -39,7 +39,7 @@ func ReadWeights(path string, m *Market, o Options) ([]WeightsRow, error) {
 	own := o.forSideFile()
 	own.DateOrder = o.DateOrder
 	keys := slices.Concat(textKeys, []string{"date-column", "dated"})
-	return readSideFile(path, keys, own, &o, func(path string, own Options) ([]WeightsRow, error) {
+	return readSideFile(path, keys, own, o.ofText(), func(path string, own Options) ([]WeightsRow, error) {
 		return (&weightsFile{market: m}).read(path, &own)
 	})
 }

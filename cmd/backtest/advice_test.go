@@ -43,6 +43,7 @@ func TestFollowingTheAdviceOnTheData(t *testing.T) {
 		{"date,close,dividend|2020-01-15,10,0|2020-01-16,15,5", "--dividends add"},
 		{"date,close,dividend|2020-01-15,10,0|2020-01-16,20,5", "--dividends included"},
 		{"date,A,A Dividends|2020-01-15,10,|2020-01-16,8,2|2020-01-17,16,", "--dividends add"},
+		{"date,Fund,Dividend|2020-01-15,10,0|2020-01-16,15,5", "--dividends add"},
 		{"date,A Close,A Dividend,B Close,B Dividend|2020-01-15,10,0,10,0|2020-01-16,20,10,10,0", "--dividends add"},
 		{"permno,date,ret,dlstcd,dlret|1,20200131,2.3,,|2,20200131,0,560,S", "--delisting-return -30%"},
 		{"permno,date,prc,dlstcd|1,20200131,10,|1,20200228,33,|2,20200131,10,574|2,20200228,10,574", "--delisting-return -30%"},

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"io"
 	"math"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -129,7 +130,7 @@ func (r *reader) cell(stored storedCell, column int) (format.Cell, error) {
 	}
 	number, err := strconv.ParseFloat(strings.TrimSpace(value), 64)
 	switch {
-	case value == "" || stored.Type != "" && !strings.Contains("nsb", stored.Type):
+	case value == "" || !slices.Contains([]string{"", "n", "s", "b"}, stored.Type):
 		return format.Cell{Text: []byte(value)}, nil
 	case err != nil || stored.Type == "s" && !(number >= 0 && number < float64(len(r.strings))):
 		return format.Cell{}, fmt.Errorf("cell %s holds %.20q", cellName(column, r.ahead), value)

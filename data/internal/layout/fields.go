@@ -91,7 +91,7 @@ var headings = map[Field]string{
 	LogReturnField:       "logreturn logreturns logret",
 	VagueValueField:      "value return returns",
 	CurrencyField:        "currency currencycode ccy währung devise",
-	DividendField:        "dividend dividends dividendamount divcash exdividend cashdividend dividendpershare dividende",
+	DividendField:        "dividend dividends div dvd distribution distributions dividendamount divcash exdividend cashdividend dividendpershare dividende",
 	VolumeField:          "volume vol wolumen volumen volumi hacim hac объём объем 成交量 出来高 거래량",
 	MoneyTradedField:     "dollarvolume quotevolume quoteassetvolume volumequote volumeusd volumeusdt volumecurrency volumeto",
 	AmountField:          "amount turnover valuetraded tradedvalue tottrdval ttltrfval turnoverlacs umsatz 成交额 成交金额 売買代金 거래대금",

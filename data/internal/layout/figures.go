@@ -1,6 +1,7 @@
 package layout
 
 import (
+	"maps"
 	"slices"
 	"strings"
 )
@@ -23,11 +24,10 @@ const (
 )
 
 var measures = map[certainty]string{
-	namesFunds:   "dividend|div|pe|beta|vol|volatility|return|returns|ret|change|tot return ind|total return|rsi|sma|ema|ma|signal",
+	namesFunds:   "dividend|div|pe|beta|vol|volatility|return|returns|ret|change|tot return ind|rsi|sma|ema|ma|signal",
 	needsSubject: "dividends|p e|pb|p b|dy|mv|kgv|earnings|turnover|shares|market value",
-	likelyFigure: "yield|yld|ratio|eps|earnings yield|pe ratio|p e ratio|rendite",
-	sureFigure: "volume|volumen|open interest|shares outstanding|market cap|marketcap|mkt cap|mktcap|decimals|unit mult|" +
-		"dividend yield|div yield|dvd yld|dividendenrendite",
+	likelyFigure: "yield|yld|dividend yield|div yield|dvd yld|earnings yield|ratio|pe ratio|p e ratio|eps|rendite|dividendenrendite",
+	sureFigure:   "volume|volumen|open interest|shares outstanding|market cap|marketcap|mkt cap|mktcap|decimals|unit mult",
 }
 
 // figureOf finds the longest measure that ends or starts a heading. High Yield and Low Volume are portfolios,
@@ -42,11 +42,13 @@ func figureOf(name string) (f figure) {
 	for how, list := range measures {
 		for measure := range strings.SplitSeq(list, "|") {
 			subject, found := strings.CutSuffix(phrase, " "+measure+" ")
+			own := how
 			if !found {
 				subject, found = strings.CutPrefix(phrase, " "+measure+" ")
+				own = min(how, likelyFigure)
 			}
-			if found && (len(measure) > len(f.measure) || len(measure) == len(f.measure) && how > f.certainty) {
-				f = figure{strings.TrimSpace(subject), measure, how}
+			if found && (len(measure) > len(f.measure) || len(measure) == len(f.measure) && own > f.certainty) {
+				f = figure{strings.TrimSpace(subject), measure, own}
 			}
 		}
 	}
@@ -68,23 +70,27 @@ func (l *Layout) leaveOutFigures(columns []*Column) (owned map[*Column][]*Column
 	if !slices.ContainsFunc(figures, func(f figure) bool { return f.certainty != notFigure }) {
 		return nil, nil
 	}
-	subjects := map[string]*Column{}
+	subjects, firstWords := map[string]*Column{}, map[string]*Column{}
 	for i, c := range columns {
-		if figures[i].certainty == notFigure {
-			name, _, _ := strings.Cut(c.Name, "(")
-			subjects[strings.Join(words(name), " ")] = c
+		name, _, _ := strings.Cut(c.Name, "(")
+		if all := words(name); figures[i].certainty == notFigure && len(all) > 0 && !c.IsText() {
+			subjects[strings.Join(all, " ")], firstWords[all[0]] = c, c
 		}
+	}
+	if len(subjects) == 1 { // a bare Volume or Dividend is that asset's
+		subjects[""] = slices.Collect(maps.Values(subjects))[0]
 	}
 	owned = map[*Column][]*Column{}
 	for i, c := range columns {
 		f := figures[i]
 		owner := subjects[f.subject]
+		isDividend := FieldOf(f.measure) == DividendField && (f.subject == "" || l.Options.Dividends != AutoDividends)
 		switch {
-		case f.certainty == sureFigure, f.certainty >= needsSubject && owner != nil:
+		case f.certainty == sureFigure, owner != nil && (f.certainty >= needsSubject || isDividend), f.certainty == likelyFigure && firstWords[f.subject] != nil:
 			c.leftOut, c.Field = isFigure, FieldOf(f.measure)
 			owned[owner] = append(owned[owner], c)
 		case !l.Wanted.Admits(c.Name):
-		case f.certainty == namesFunds && owner != nil, f.certainty == likelyFigure && len(subjects) > 0 && l.Options.Kind < Returns:
+		case f.certainty == namesFunds && owner != nil, (f.certainty == likelyFigure || isDividend && f.subject == "") && len(subjects) > 0 && l.Options.Kind < Returns:
 			doubtful = append(doubtful, c.Name)
 		}
 	}

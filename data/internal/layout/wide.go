@@ -56,7 +56,7 @@ func (l *Layout) wide() (bool, error) {
 			owners[name], c.asset = c, name
 			s := Series{Asset: name, Value: c}
 			if figures[c] != nil {
-				s.fields = append(figures[c], c)
+				s.fields = append([]*Column{c}, figures[c]...)
 			}
 			l.use(s)
 		}

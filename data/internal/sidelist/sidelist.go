@@ -250,7 +250,7 @@ func (l *List) whichColumn(f Field, among []*layout.Column, fields int) error {
 
 // EmptyCell refuses a cell that must be filled.
 func EmptyCell(row *layout.Row, c *layout.Column) error {
-	return fmt.Errorf("%s: the cell is empty; fill it in, or remove the row", c.Place(row.Line))
+	return fmt.Errorf("%s: the cell has no value; fill it in, or remove the row", c.Place(row.Line))
 }
 
 // Name returns the text of a row's key.

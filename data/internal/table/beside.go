@@ -43,8 +43,10 @@ func (s *Series) absorb(other Series, to []int32) {
 	for i, value := range other.Values {
 		row := other.First + i
 		if row >= 0 && row < len(to) && to[row] >= 0 && !math.IsNaN(value) {
+			if s.Values == nil {
+				s.First, s.Values = int(to[row]), make([]float64, 0, len(other.Values)-i)
+			}
 			s.Set(int(to[row]), value)
-			s.Values = slices.Grow(s.Values, len(other.Values)-i-1)
 		}
 	}
 }

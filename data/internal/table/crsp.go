@@ -99,11 +99,16 @@ func (f *file) readDelistings(s *layout.Series, lives []sparse.Span) error {
 		zerosFill = cell(i, s.Delisting) == 0 && int(f.rows[i])+1 < lives[r.AssetOf(i)].End
 	}
 	for i := range r.Len() {
-		final, value := cell(i, s.Delisting), r.Cell(i, s.Value)
+		final, code := cell(i, s.Delisting), cell(i, s.DelistingCode)
+		if math.IsNaN(final) && !isForCause(code) {
+			continue
+		}
+		value := r.Cell(i, s.Value)
 		hasNone := f.isNoReturn(final) || final == 0 && zerosFill
 		// A code may be repeated in all of an asset's rows, and then speaks of the last.
 		isLast := int(f.rows[i])+1 >= lives[r.AssetOf(i)].End
-		if isForCause(cell(i, s.DelistingCode)) && (hasNone && isLast && !isFlag || isFlag && final == 0 && math.IsNaN(*value)) && f.counts(i) {
+		lacksReturn := !isFlag && hasNone && isLast || isFlag && final == 0 && math.IsNaN(*value)
+		if isForCause(code) && lacksReturn && f.counts(i) {
 			if f.l.Options.DelistingReturn == nil {
 				return option.Errorf("%s: the asset is delisted for cause, without a delisting return; give {DelistingReturn} -30%% as is usual, or another",
 					s.DelistingCode.Place(r.Line(i)))

@@ -197,7 +197,8 @@ func (f *file) describe(used []*layout.Column) {
 	slices.Sort(names)
 	f.Column = strings.Join(slices.Compact(names), " or ")
 	s := &f.l.Series[0]
-	f.Adjusted = s.Splits != nil || f.Vendor.AdjustsForSplits || !slices.ContainsFunc(used, func(c *layout.Column) bool { return c.Field != layout.AdjustedCloseField })
+	someAreRaw := slices.ContainsFunc(used, func(c *layout.Column) bool { return c.Field != layout.AdjustedCloseField })
+	f.Adjusted = s.Splits != nil || f.Vendor.AdjustsForSplits || !someAreRaw
 	if f.l.Options.Dividends != layout.AddDividends {
 		s.Dividends = nil
 	}
