@@ -77,6 +77,8 @@ type Config struct {
 	Lot, MinTrade decimal.Decimal
 	Holdings      string
 	Force         bool
+	// Due makes Next give the orders that fall due at the last close, and not those of a newer target.
+	Due bool
 
 	// For [Sweep] and [Compare]. By default the one ranks by the Sharpe ratio, and the other by wealth.
 	RankBy research.Ranking

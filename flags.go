@@ -88,6 +88,7 @@ func (c *Config) Flags(job Job) *pflag.FlagSet {
 	}
 	if job&NextJob != 0 {
 		s.Add("holdings", flags.Path(&c.Holdings), "a `FILE` of asset,shares rows: what you hold now")
+		s.BoolVar(&c.Due, "due", c.Due, "with --delay, give the orders that fall due at the last close, and not those of the newest target")
 		s.BoolVar(&c.Force, "force", c.Force, "give orders even off the schedule, or after what looks like a share split")
 	}
 	if job&(RunJob|CompareJob|SweepJob) != 0 {

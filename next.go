@@ -62,7 +62,7 @@ func (j *job) decide(ctx context.Context, next *reports.Next) error {
 	if err := j.plan([]engine.Entry{entry}, false, 0); err != nil {
 		return err
 	}
-	request := engine.Request{Force: j.Force, Opens: j.opening == j.market.Periods(), Progress: new(atomic.Int64)}
+	request := engine.Request{Force: j.Force, Due: j.Due, Opens: j.opening == j.market.Periods(), Progress: new(atomic.Int64)}
 	if next.Account != nil {
 		request.Account = &engine.Account{Values: next.Account.Values(), Cash: next.Account.Cash().InexactFloat64()}
 	}

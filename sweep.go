@@ -123,6 +123,9 @@ func (j *job) storedGrid(ctx context.Context, e research.Experiment) (*strategie
 	if err := j.loadWeights(ctx); err != nil {
 		return nil, err
 	}
+	if e.EarlierFormat != 0 {
+		j.catalogue.GroupAsIn(e.EarlierFormat)
+	}
 	grid, err := j.grid()
 	if at := slices.Index(e.Command, "--program"); err != nil && at >= 0 && at+1 < len(e.Command) {
 		return nil, option.Invalid("Program", "the walk-forward has to run the sweep's own programs; give them again, as in {Program} %q", e.Command[at+1])

@@ -12,6 +12,7 @@ type account struct {
 	held  []float64
 	cash  float64
 	total float64
+	fees  []float64 // by market column
 	costs cost.Model
 	// aum is the money that the account starts with, or 0 without impact, and money what that has grown to.
 	aum, money float64
@@ -41,7 +42,7 @@ type account struct {
 
 // newAccount opens an account in cash. fees is by market column.
 func newAccount(u *Universe, fees []float64, aum float64, traits Traits) *account {
-	a := &account{aum: aum, universe: u, mandate: newMandate(u, traits)}
+	a := &account{fees: fees, aum: aum, universe: u, mandate: newMandate(u, traits)}
 	u.OnChange(a.sellDelisted)
 	u.TrackValues(&a.held, 0)
 	if _, _, highest := vec.Range(fees); highest > 0 {
@@ -64,20 +65,22 @@ func (a *account) reopen() {
 
 // sellDelisted turns delisted assets into money at their last prices.
 func (a *account) sellDelisted() {
-	u := a.universe
-	for k, i := range u.epoch.delisted {
-		value, column := a.held[i], u.epoch.delistedColumns[k]
-		a.sold += value
-		a.proceeds += value
-		if a.costs.Fees != nil {
-			a.proceeds -= a.costs.Fees[i] * value
-		}
-		if money := value / a.total * a.money; money > 0 {
-			a.proceeds -= cost.Impact(u.sim.knownRate(column, u.now), money) / a.money * a.total
-			if a.audit != nil {
-				a.audit(column, money)
-			}
-		}
+	e := a.universe.epoch
+	for k, i := range e.delisted {
+		a.sell(int(e.delistedColumns[k]), a.held[i])
+	}
+}
+
+// sell adds to the proceeds what some value of a market column fetches.
+func (a *account) sell(column int, value float64) {
+	if value == 0 {
+		return
+	}
+	money := a.money / a.total // of a unit of value
+	a.sold += value
+	a.proceeds += value - a.universe.sim.costsOf(column, a.universe.now, a.fees, money).Cost(0, value)
+	if a.audit != nil {
+		a.audit(int32(column), value*money)
 	}
 }
 
@@ -89,6 +92,14 @@ func (a *account) weights(dst []float64) {
 	for i, value := range a.held {
 		dst[i] = value / a.total
 	}
+}
+
+// shareOfCash returns that of the wealth before trading, the asset CASH included.
+func (a *account) shareOfCash() float64 {
+	if i := a.universe.Cash(); i >= 0 {
+		return (a.cash + a.held[i]) / a.total
+	}
+	return a.cash / a.total
 }
 
 // weightsAfter writes the shares of wealth that an order would give before costs, and returns that of cash.
@@ -163,7 +174,7 @@ func (a *account) reinvest(idle *order) *order {
 // thing, so moving from one to the other is no trade.
 func (a *account) poolCash(o *order) {
 	i := a.universe.Cash()
-	if i < 0 || a.cash == 0 && o.cash == 0 {
+	if i < 0 || a.cash == 0 && o.cash == 0 || a.held[i] == 0 && o.weights[i] == 0 {
 		return
 	}
 	pool := a.held[i] + a.cash

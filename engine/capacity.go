@@ -37,7 +37,7 @@ type impactAudit struct {
 
 func newImpactAudit(u *Universe, t *trader) *impactAudit {
 	s, main := u.sim, t.account
-	a := &impactAudit{frictionless: newScenario(u, nil, 0, t.traits)}
+	a := &impactAudit{frictionless: newScenario(u, s.uniformFees(0), 0, t.traits)}
 	for _, size := range s.rules.Sizes() {
 		a.sizes = append(a.sizes, newScenario(u, s.fees, size, t.traits))
 	}

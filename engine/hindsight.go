@@ -8,7 +8,6 @@ import (
 
 	"gonum.org/v1/gonum/floats"
 
-	"example.com/backtest/internal/cost"
 	"example.com/backtest/internal/vec"
 	"example.com/backtest/simplex"
 )
@@ -90,10 +89,7 @@ func (s *Simulator) logInterest() []float64 {
 
 // keptOfTrade returns the share of some wealth that is left after moving one asset's weight at a close.
 func (s *Simulator) keptOfTrade(column, now int, logWealth, from, to float64) float64 {
-	costs := cost.Model{Fees: s.fees[column : column+1]}
-	if s.liquidity != nil {
-		costs.Impact, costs.Scale = []float64{s.knownRate(int32(column), now)}, math.Sqrt(s.rules.AUM)*math.Exp(logWealth/2)
-	}
+	costs := s.costsOf(column, now, s.fees, s.rules.aum()*math.Exp(min(logWealth, 400)))
 	if kept := costs.Afford([]float64{to}, []float64{from}, 1, 1); kept > 0 {
 		return kept
 	}

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"example.com/backtest/data"
+	"example.com/backtest/internal/cost"
 	"example.com/backtest/internal/parallel"
 	"example.com/backtest/option"
 )
@@ -156,6 +157,15 @@ func (s *Simulator) knownRate(column int32, at int) float64 {
 		return rate
 	}
 	return 0
+}
+
+// costsOf prices trades in one market column at a close, given the money that a unit of value stands for.
+func (s *Simulator) costsOf(column, at int, fees []float64, money float64) *cost.Model {
+	costs := &cost.Model{Fees: fees[column : column+1]}
+	if money > 0 {
+		costs.Impact, costs.Scale = []float64{s.knownRate(int32(column), at)}, math.Sqrt(money)
+	}
+	return costs
 }
 
 // layOutImpact gives each epoch a row of rates for each of its closes.

@@ -12,6 +12,8 @@ import (
 type mandate struct {
 	limits            *simplex.Limits
 	band, maxTurnover float64
+	// mixesSleeves spares the account the band, and the cap where sleeves have passed it to invest a delisting's proceeds.
+	mixesSleeves bool
 	verdict
 
 	order        order
@@ -33,11 +35,7 @@ func newMandate(u *Universe, traits Traits) *mandate {
 	if u.limits == nil && !rules.limitsTrades() {
 		return nil
 	}
-	m := &mandate{limits: u.limits, band: rules.Band, maxTurnover: rules.MaxTurnover}
-	if traits.MixesSleeves {
-		m.band = 0
-	}
-	return m
+	return &mandate{limits: u.limits, band: rules.Band, maxTurnover: rules.MaxTurnover, mixesSleeves: traits.MixesSleeves}
 }
 
 // constrain returns what the rules leave of an order, which is the order itself if they do not bind.
@@ -88,8 +86,8 @@ func (m *mandate) limitTrade(w target, a *account) target {
 		gap := math.Abs(w.weights[i] - held)
 		distance, farthest = distance+gap, max(farthest, gap)
 	}
-	m.withinBand = m.band > 0 && farthest <= m.band && !a.mustTrade()
-	m.capped = !m.withinBand && m.maxTurnover > 0 && distance/2 > m.maxTurnover+negligible
+	m.withinBand = m.band > 0 && farthest <= m.band && !a.mustTrade() && !m.mixesSleeves
+	m.capped = !m.withinBand && m.maxTurnover > 0 && distance/2 > m.maxTurnover+negligible && !(m.mixesSleeves && a.sold > 0)
 	if !m.capped {
 		return w
 	}

@@ -24,6 +24,9 @@ type Request struct {
 	Account *Account
 	// Force trades the newest target at once, whatever the schedule and the delay.
 	Force bool
+	// Due asks only for the trade that the backtest makes at the last close, and not for a newer target that waits for
+	// the delay. An account that follows a strategy without starting weights, such as a file, always does so.
+	Due bool
 	// Opens makes the last close the one at which accounts open, which [Rules.ScoreFrom] cannot be.
 	Opens bool
 	// Progress, if not nil, grows by [Simulator.Work].
@@ -47,9 +50,9 @@ const (
 	BuyIn
 	// Settle only sells holdings that may not be kept, invests their proceeds, or pays a withdrawal.
 	Settle
-	// TradeLater is a target that falls due after [Decision.Wait] closes, for a request without an account.
+	// TradeLater is a target that falls due after [Decision.Wait] closes, planned for today's holdings.
 	TradeLater
-	// NotDue is the same for an account, whose orders depend on the prices of that day.
+	// NotDue is such a target that is left for its day.
 	NotDue
 	// NoTarget means that the strategy asks for no trade.
 	NoTarget
@@ -114,7 +117,7 @@ func (p *simulation) decideLast(d *Decision, r Request) error {
 	}
 	joins := false
 	if r.Account != nil {
-		invested := a.ruined || a.cash < a.total*(1-negligible)
+		invested := a.shareOfCash() < 1-negligible
 		if err := p.takeOver(r.Account); err != nil {
 			return err
 		}
@@ -158,13 +161,17 @@ func (p *simulation) chooseAction(d *Decision, r Request, joins, missed bool) Ac
 	}
 	fellDue := p.last.present && p.lastDue == now
 	newest := firstTarget(p.named, p.pending.get(), waiting)
-	asked, action := target{}, Trade
+	givesAhead := !r.Due && (r.Account == nil || !p.traits.NoStartingWeights && !p.account.mustTrade())
+	var (
+		asked  target
+		action Action
+	)
 	switch {
 	case joins:
 		asked, action = firstTarget(newest, p.carried.get()), BuyIn
 	case r.Force && !p.traits.buysAtOnce:
 		asked, action = firstTarget(newest, p.last.get()), Forced
-	case r.Account == nil && waiting.weights != nil && (d.Wait == p.timetable.delay || !fellDue):
+	case givesAhead && d.Wait == p.timetable.delay && waiting.weights != nil:
 		asked, action = waiting, TradeLater
 	case fellDue:
 		return p.unlessRefused(Trade)
@@ -221,7 +228,7 @@ func firstTarget(targets ...target) target {
 // account has any, and the rest is to be invested with the next trade.
 func (p *simulation) takeOver(actual *Account) error {
 	u, a := p.universe, p.account
-	values, leavers := make([]float64, u.Size()), 0.0
+	values, leavers := make([]float64, u.Size()), make([]float64, len(actual.Values))
 	if actual.Values != nil {
 		gather(values, actual.Values, u.epoch.columns)
 		priced := listing.New(len(actual.Values), p.sim.market.Absences)
@@ -229,28 +236,37 @@ func (p *simulation) takeOver(actual *Account) error {
 		for column, value := range actual.Values {
 			_, listed := slices.BinarySearch(u.epoch.columns, int32(column))
 			if !listed && priced.Listed[column] && !priced.IsHalted(column) {
-				leavers += value
+				leavers[column] = value
 			}
 		}
 	}
-	money, cashShare := actual.Cash, a.cash/a.total
-	total := sum(values) + leavers + money
-	if money < 0 && !(total > 0) {
-		return fmt.Errorf("a withdrawal of %.2f takes all of the %.2f that can be sold", -money, total-money)
+	total := sum(values) + sum(leavers) + actual.Cash
+	if actual.Cash < 0 && !(total > 0) {
+		return fmt.Errorf("a withdrawal of %.2f takes all of the %.2f that can be sold", -actual.Cash, total-actual.Cash)
 	}
-	if i := u.Cash(); i >= 0 && cashShare > 0 {
-		money, values[i] = money+values[i], 0
+	declared, asset := 0.0, u.Cash() // as a holding of the asset CASH
+	if asset >= 0 {
+		declared, values[asset] = values[asset], 0
 	}
-	if sum(values)+leavers == 0 && (cashShare < 1-negligible || a.inCash || total == 0) {
+	money, share := actual.Cash+declared, a.shareOfCash()
+	kept := min(max(money, 0), max(share*total, declared))
+	if sum(values)+sum(leavers)+declared == 0 && (share < 1-negligible || a.inCash || total == 0) {
 		p.router.reopen()
 	} else {
 		copy(a.held, values)
-		a.total, a.cash = total, min(max(money, 0), cashShare*total)
-		a.sold, a.proceeds = leavers, leavers+money-a.cash
+		if asset >= 0 && a.cash == 0 {
+			a.held[asset] = kept
+		} else {
+			a.cash = kept
+		}
+		a.total, a.sold, a.proceeds = total, 0, money-kept
 		a.inCash, a.ruined, a.inLogs = false, false, false
 	}
 	if a.aum > 0 {
 		a.money = total
+	}
+	for column, value := range leavers {
+		a.sell(column, value)
 	}
 	return nil
 }

@@ -57,6 +57,14 @@ type HasTraits interface {
 	Traits() Traits
 }
 
+// TraitsOf returns a strategy's traits, as one that wraps it needs.
+func TraitsOf(strategy Strategy) Traits {
+	if s, ok := strategy.(HasTraits); ok {
+		return s.Traits()
+	}
+	return Traits{}
+}
+
 // An Entry is a strategy entered in a run.
 type Entry struct {
 	Label string
@@ -162,7 +170,7 @@ func (c *Close) Held() []float64 {
 	c.held, c.sawAccount = vec.Resize(c.held, c.universe.Size()), true
 	a.weights(c.held)
 	if i := c.universe.Cash(); i >= 0 && !a.inCash {
-		c.held[i] += a.cash / a.total
+		c.held[i] = a.shareOfCash()
 	}
 	return c.held
 }

@@ -22,10 +22,7 @@ func newTrader(u *Universe, entry Entry, t *timetable) (*trader, error) {
 	if err != nil {
 		return nil, err
 	}
-	var traits Traits
-	if s, ok := strategy.(HasTraits); ok {
-		traits = s.Traits()
-	}
+	traits := TraitsOf(strategy)
 	r := newRouter(u, t, traits)
 	played := &trader{strategy: strategy, router: r, view: Close{universe: u, router: r}, mayHoldCash: traits.HoldsCash || u.sim.cashColumn >= 0}
 	played.opensFrom = t.opening

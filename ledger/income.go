@@ -55,5 +55,5 @@ func (a *Account) collectIncome(at int) (orders []Order) {
 
 // received returns the value of an order that brings in some money.
 func received(money float64) decimal.Decimal {
-	return decimal.NewFromFloat(-money).RoundCeil(cents).Round(cents)
+	return decimal.NewFromFloat(-money).Round(2*cents + 2).RoundCeil(cents).Round(cents)
 }

@@ -67,6 +67,9 @@ func (n Next) Lines() []string {
 	if n.Trades() {
 		lines = append(lines, fmt.Sprintf("%s, with %s left in cash.", text.Count(len(n.Orders), "order"), n.Account.Cash().StringFixed(2)))
 	}
+	if d.Action == engine.TradeLater && len(n.Orders) > 0 {
+		lines = append(lines, "The shares are for today's holdings and prices, and know of no order that is still waiting. On the day, --due sizes them anew.")
+	}
 	return lines
 }
 
@@ -96,7 +99,7 @@ func (n Next) advice() string {
 	case engine.TradeLater:
 		return fmt.Sprintf("trade to the target of %s %s later.", label, text.Count(d.Wait, "close"))
 	case engine.NotDue:
-		return fmt.Sprintf("no trade yet. The weights are the target of %s that falls due %s later: run this again then, or give --force for its orders now.", label, text.Count(d.Wait, "close"))
+		return fmt.Sprintf("no trade yet. The weights are the target of %s that falls due %s later: run this again then, or give --force to trade it now.", label, text.Count(d.Wait, "close"))
 	case engine.NoTarget:
 		return fmt.Sprintf("no trade, since %s asks for none. The weights are the holdings.", label)
 	case engine.NoPrice:

@@ -50,8 +50,11 @@ func NewSweep(s Sweep) *SweepReport {
 		Result:  &engine.Result{Market: result.Market, Rules: result.Rules, Benchmark: result.Benchmark, BCRP: result.BCRP, Halts: result.Halts},
 		Reading: e.Reading, RiskFree: e.RiskFree, Version: s.Version, Command: e.Command, Flags: s.Flags, OpensFor: e.OpensFor,
 	})}
-	if e.MeanReturns {
+	if e.EarlierFormat == 1 {
 		r.caveats = []string{"These shards are of version 1, so the p-values test leads in mean return, not in log return."}
+	}
+	if rules := e.Rules; e.EarlierFormat != 0 && (rules.Delay > 0 || rules.HasLimits() || rules.FeeFree != nil || len(e.Market.Absences)+len(rules.Members) > 0) {
+		r.caveats = append(r.caveats, "The settings' figures are as an earlier release stored them. The walk-forward, crp and bcrp are played by today's rules for delays, limits, cash and listings; run the sweep again to compare like with like.")
 	}
 	return r
 }

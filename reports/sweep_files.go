@@ -101,7 +101,7 @@ func (r *SweepReport) writeSummaryJSON(ctx context.Context, out io.Writer) error
 	w, columns := bufio.NewWriterSize(out, 64<<10), research.Columns()
 	encoder, record := json.NewEncoder(w), settingRecord{Metrics: map[string]metrics.Number{}}
 	result, tested := r.sweep.Result, "log_returns"
-	if r.sweep.Experiment.MeanReturns {
+	if r.sweep.Experiment.EarlierFormat == 1 {
 		tested = "mean_returns"
 	}
 	fmt.Fprintf(w, `{"format_version":%d,"rank_by":%q,"winner":%d,"tested":%q,"validation":`, jsonVersion, result.RankBy, result.Winner, tested)

@@ -55,7 +55,7 @@ func (r *SweepReport) headline() string {
 func (r *SweepReport) judgement() string {
 	f, benchmark := r.found, r.benchmark().label
 	lead := "lead"
-	if r.sweep.Experiment.MeanReturns {
+	if r.sweep.Experiment.EarlierFormat == 1 {
 		lead = "lead in mean return"
 	}
 	switch f.Lead.Verdict {
@@ -138,7 +138,7 @@ func (r *SweepReport) evidence() (sentences []string) {
 }
 
 func (r *SweepReport) tested() string {
-	if r.sweep.Experiment.MeanReturns {
+	if r.sweep.Experiment.EarlierFormat == 1 {
 		return "mean return"
 	}
 	return "log returns"

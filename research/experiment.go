@@ -24,10 +24,9 @@ type Experiment struct {
 	Validate bool
 	// Command holds the program and the arguments that would run the sweep whole.
 	Command []string
-	// MeanReturns is set by [Load] for shards of format 1, which tested leads in mean return, not log return.
-	MeanReturns bool
-	// FirstPickAtOpening is set for shards of formats 1 and 2, whose first training window knew of no delay.
-	FirstPickAtOpening bool
+	// EarlierFormat is set by [Load] for the shards of an earlier release. Format 1 tested leads in mean return, not
+	// log return. Formats 1 and 2 had other rules for delays, limits and cash.
+	EarlierFormat int
 }
 
 // Sweep lays out the experiment's market for its settings.

@@ -228,7 +228,7 @@ type closers struct{ open *int }
 func (closers) Len() int { return 3 }
 
 func (c closers) Entry(setting int) (engine.Entry, error) {
-	return engine.Entry{Label: "closer", New: func(*engine.Universe) (engine.Strategy, error) {
+	return engine.Entry{Label: string(rune('a' + setting)), New: func(*engine.Universe) (engine.Strategy, error) {
 		if setting == 1 {
 			return nil, errors.New("no start")
 		}

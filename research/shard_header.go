@@ -26,7 +26,7 @@ const (
 	BodyFile   = "shard.bin"
 )
 
-// formatVersion changes whenever a shard's files, or the meaning of their numbers, do.
+// formatVersion changes whenever a shard's files, or the meaning of their numbers or specs, do.
 const formatVersion = 3
 
 type header struct {
@@ -230,15 +230,18 @@ func (h header) difference(other header) string {
 func (h header) experiment() (Experiment, error) {
 	f := h.Flags
 	schedule, err := engine.ParseSchedule(f.Rebalance)
-	e := Experiment{Specs: f.Specs, OpensFor: f.OpensFor, RiskFree: f.RiskFree, Validate: f.Validate, FirstPickAtOpening: h.FormatVersion < 3, Rules: engine.Rules{
+	e := Experiment{Specs: f.Specs, OpensFor: f.OpensFor, RiskFree: f.RiskFree, Validate: f.Validate, Rules: engine.Rules{
 		RiskFree:  f.RiskFree,
 		MaxWeight: f.MaxWeight, Band: f.Band, MaxTurnover: f.MaxTurnover, Impact: f.Impact, AUM: f.AUM,
 		Limits:  convert(f.Limits, func(l storedLimit) engine.Limit { return engine.Limit(l) }),
 		Members: convert(f.Members, func(m storedMembership) engine.Membership { return engine.Membership(m) }),
 		Fee:     f.Fee, AssetFees: f.AssetFees, FeeFree: f.FeeFree, Schedule: schedule, Delay: f.Delay, ScoreFrom: f.ScoreFrom, Seed: f.Seed,
 	}}
+	if h.FormatVersion < formatVersion {
+		e.EarlierFormat = h.FormatVersion
+	}
 	if h.FormatVersion == 1 {
-		e.Benchmark, e.MeanReturns = engine.BuyAndHold(), true
+		e.Benchmark = engine.BuyAndHold()
 		return e, err
 	}
 	rankBy, rankErr := ParseRanking(f.RankBy)

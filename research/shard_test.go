@@ -10,12 +10,14 @@ import (
 	"strings"
 	"testing"
 
+	"gonum.org/v1/gonum/floats"
+
 	"example.com/backtest/data"
 	"example.com/backtest/engine"
 )
 
 // The shards in testdata stay as the release that introduced their format wrote them.
-func loadPair(t *testing.T, format string) (Experiment, Sweep, *Result) {
+func loadPair(t *testing.T, format string) (Experiment, *Result) {
 	t.Helper()
 	stored, parts, err := Load([]string{"testdata/" + format + "/2", "testdata/" + format + "/1"})
 	if err != nil {
@@ -26,45 +28,37 @@ func loadPair(t *testing.T, format string) (Experiment, Sweep, *Result) {
 		len(stored.Command) == 0 || rules.Fee != 0.001 || rules.Delay != 1 || rules.Schedule.String() != "2" {
 		t.Errorf("the experiment is %+v", stored)
 	}
-	s := prepare(t, stored)
-	return stored, s, combine(t, s, parts...)
+	return stored, combine(t, prepare(t, stored), parts...)
 }
 
-func sameFigures(t *testing.T, merged, fresh *Result, figures func(*Result) []float64) {
+// requireAsReleased takes the figures that 56e6edb merges the shards to: the tests, and then each setting's log wealth and CAGR.
+func requireAsReleased(t *testing.T, r *Result, want ...float64) {
 	t.Helper()
-	all := func(r *Result) []float64 {
-		all := append(figures(r), r.Validation.PBO, r.WalkForward.Account.LogWealth, r.ExpectedMaxSharpe)
-		for _, s := range r.Scores {
-			all = append(all, s.LogWealth, s.Turnover, s.Skewness, s.Kurtosis, s.CAGR, s.Volatility, s.Sharpe, s.Sortino, s.MaxDrawdown, s.Calmar)
-		}
-		return all
+	got := []float64{r.Validation.PBO, r.Validation.SPAPValue, r.Validation.WinnerPValue, math.Exp(r.Benchmark.LogWealth)}
+	for _, s := range r.Scores {
+		got = append(got, s.LogWealth, s.CAGR)
 	}
-	want := all(fresh)
-	for i, got := range all(merged) {
-		if !(math.Abs(got-want[i]) < 1e-9) {
-			t.Errorf("figure %d is %v from the shards, and %v afresh", i, got, want[i])
-		}
+	if !floats.EqualApprox(got, want, 1e-12) || len(r.WalkForward.Account.Growth) == 0 {
+		t.Errorf("the figures are %v, want %v", got, want)
 	}
 }
 
 func TestShardsOfFormatOneStillMerge(t *testing.T) {
-	stored, s, merged := loadPair(t, "format1")
-	sameFigures(t, merged, combine(t, s, playShard(t, s, Whole())), func(*Result) []float64 { return nil })
-	const asReleased = 1 // what 7f8652b merges them to
-	if !stored.MeanReturns || stored.RiskFree != 0.02 || merged.Benchmark.Label != "bah" || merged.Validation.SPAPValue != asReleased {
-		t.Errorf("against %s, the p-value is %v", merged.Benchmark.Label, merged.Validation.SPAPValue)
+	stored, merged := loadPair(t, "format1")
+	requireAsReleased(t, merged, 0.29654234654234657, 1, 1, 1.0823296794092825,
+		0.036766100228083604, 0.26064870212922897, 0.02318036578223925, 0.1572382001592195, -0.0083777028178011, -0.051410872993403356)
+	if stored.EarlierFormat != 1 || stored.Rules.RiskFree != 0.02 || merged.Benchmark.Label != "bah" {
+		t.Errorf("the experiment is %+v, against %s", stored, merged.Benchmark.Label)
 	}
 }
 
 func TestShardsOfFormatTwoStillMerge(t *testing.T) {
-	stored, s, merged := loadPair(t, "format2")
-	if b := merged.Benchmark; stored.MeanReturns || merged.RankBy != BySortino || len(stored.Market.RiskFree) != 40 || !stored.Market.ByCalendar || !b.Reference || b.Label != "SYN1" {
+	stored, merged := loadPair(t, "format2")
+	requireAsReleased(t, merged, 0.8326728826728826, 0.1968031968031968, 0.23176823176823177, 0.9957627237212365,
+		0.10197997169719235, 0.9447747385071639, 0.10407412722827893, 0.9715201800723441, 0.1170357084943626, 1.1454396779086042)
+	if b := merged.Benchmark; stored.EarlierFormat != 2 || merged.RankBy != BySortino || len(stored.Market.RiskFree) != 40 || !stored.Market.ByCalendar || !b.Reference || b.Label != "SYN1" {
 		t.Errorf("the experiment is %+v, against %+v", stored, b)
 	}
-	s.Benchmark = engine.Reference("SYN1", merged.Benchmark.Growth)
-	sameFigures(t, merged, combine(t, s, playShard(t, s, Whole())), func(r *Result) []float64 {
-		return []float64{r.Scores[0].Lead, r.Scores[1].Lead, r.Validation.SPAPValue, r.Benchmark.LogWealth}
-	})
 }
 
 func TestShardsOfTwoFormatsAreRefused(t *testing.T) {

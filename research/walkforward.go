@@ -41,7 +41,7 @@ func (s Sweep) testing(switches []Switch) (Sweep, error) {
 // firstDelay is the number of closes by which the first training window ends early. The account opens on a decision
 // of that many closes before, and the pick is a part of it.
 func (s Sweep) firstDelay() int {
-	if s.FirstPickAtOpening {
+	if s.EarlierFormat != 0 { // whose picks are stored
 		return 0
 	}
 	return s.Rules.Delay

@@ -73,7 +73,7 @@ func TestWindowsFollowTheCalendar(t *testing.T) {
 		{undated, "1 5", "under 2 periods"},
 		{undated, "50 5d", "no dates"},
 	} {
-		switches, err := windowsOf(t, c.flags).layOut(c.market, 0)
+		switches, err := windowsOf(t, c.flags).layOut(c.market, 0, 0)
 		name := func(period int) string {
 			return c.market.CloseName(period)[strings.LastIndex(c.market.CloseName(period), " ")+1:]
 		}
@@ -121,7 +121,7 @@ func TestWindowsPickByTheMeasuresDefinition(t *testing.T) {
 				for setting := range settings {
 					criteria = append(criteria, measure(returnsOf(t, s, setting)[from:to], movesOf(t, s, setting)[from:to]))
 				}
-				want = append(want, Switch{opening + to, floats.MaxIdx(criteria), opening + from})
+				want = append(want, Switch{opening + to, floats.MaxIdx(criteria), opening + from, opening + to})
 			}
 			if got := walk(t, e).Switches; !slices.Equal(got, want) {
 				t.Errorf("by %s, it picks\n%v, want\n%v", name, got, want)
@@ -222,7 +222,7 @@ func FuzzParseLength(f *testing.F) {
 		if again, err := ParseLength(l.String()); err != nil || again != l {
 			t.Fatalf("%v comes back as %v, %v", l, again, err)
 		}
-		switches, _ := Windows{Train: Length{Count: 5}, Test: l}.layOut(m, 0)
+		switches, _ := Windows{Train: Length{Count: 5}, Test: l}.layOut(m, 0, 0)
 		if len(switches) == 0 || switches[len(switches)-1].Close >= m.Periods() {
 			t.Fatalf("%v gives %v", l, switches)
 		}

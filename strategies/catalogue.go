@@ -74,6 +74,7 @@ const (
 // A Catalogue is a list of strategies.
 type Catalogue struct {
 	definitions []Definition
+	ungrouped   []string // names that no group stands for
 }
 
 // Builtin returns a new catalogue of all the built-in strategies.
@@ -152,14 +153,25 @@ func (c *Catalogue) Groups() []string {
 func (c *Catalogue) Members(group string) (names []string) {
 	group = strings.ToLower(group)
 	if group == defaultGroup {
-		return strings.Split(Default, ",")
+		names = strings.Split(Default, ",")
 	}
 	for _, d := range c.definitions {
 		if group == allGroup || group == d.Family && group != "" {
 			names = append(names, d.Name)
 		}
 	}
-	return names
+	return slices.DeleteFunc(names, func(name string) bool { return slices.Contains(c.ungrouped, name) })
+}
+
+// joinedGroups holds the strategies that groups gained after each release, counted from 1.
+var joinedGroups = []string{
+	"market mean-variance max-diversification risk-parity hrp adahedge optimistic fixed-share olu spolc flh",
+	"vol-target",
+}
+
+// GroupAsIn makes the groups stand for what they did in an earlier release, as its stored specs need.
+func (c *Catalogue) GroupAsIn(release int) {
+	c.ungrouped = strings.Fields(strings.Join(joinedGroups[release-1:], " "))
 }
 
 // IsHindsight reports whether a name is that of a hindsight benchmark, which every run adds itself.

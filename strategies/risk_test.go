@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"math"
 	"slices"
-	"strings"
 	"testing"
 
 	"gonum.org/v1/gonum/floats"
@@ -14,7 +13,6 @@ import (
 	"example.com/backtest/data"
 	"example.com/backtest/engine"
 	"example.com/backtest/engine/strategytest"
-	"example.com/backtest/strategies"
 	"example.com/backtest/strategies/rolling"
 )
 
@@ -138,9 +136,9 @@ func TestVolatilityTarget(t *testing.T) {
 	_, weights := play(t, m, "vol-target(olmar):target=0.2:window=30", engine.Rules{})
 	scaledDown := 0
 	for now := 2; now < len(weights); now++ {
-		_, c := estimate(m, now, 30, 0.1)
+		_, c := estimate(risky, now, 30, 0.1)
 		want := slices.Concat(plain[now][:5], []float64{0})
-		scale := min(1, 0.2/math.Sqrt(m.PeriodsPerYear*floats.Dot(want, times(c, want))))
+		scale := min(1, 0.2/math.Sqrt(m.PeriodsPerYear*floats.Dot(want[:5], times(c, want[:5]))))
 		floats.Scale(scale, want)
 		want[5] = 1 - floats.Sum(want)
 		if !floats.EqualApprox(weights[now], want, 1e-12) {

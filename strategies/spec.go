@@ -172,7 +172,7 @@ func (c *Catalogue) ownOrDefault() (names []string) {
 		}
 	}
 	if names == nil {
-		return []string{Default}
+		return []string{defaultGroup}
 	}
 	return names
 }

@@ -48,7 +48,7 @@ func TestMembersAreSoldAtTheirPrices(t *testing.T) {
 		w.near(label, summary[label]["final_wealth"], want, 1e-12)
 	}
 	w.write("held.csv", "asset,shares\nA,10\nB,20\n")
-	orders := w.records(w.run("next", "--data", "in.csv", "--to", "2024-01-03", "--members", "members.csv", "-s", "bah", "--capital", "0", "--holdings", "held.csv"))
+	orders := w.records(w.run("next", "--data", "in.csv", "--to", "2024-01-03", "--members", "members.csv", "-s", "bah", "--force", "--capital", "0", "--holdings", "held.csv"))
 	if got := orders[0]["asset"] + orders[0]["shares"] + orders[1]["asset"] + orders[1]["shares"]; got != "B-20A10" {
 		t.Errorf("the orders are %v", orders)
 	}
@@ -63,7 +63,7 @@ func TestSolveAndNextKeepTheLimits(t *testing.T) {
 	if got := strings.Join(strings.Fields(w.run(append(terms, "solve")...)), " "); !strings.Contains(got, "A 0.500000000000 C 0.300000000000 B 0.200000000000 wealth 2.3104") {
 		t.Error(got)
 	}
-	for i, row := range w.records(w.run(append(terms, "next", "-s", "crp:weights=1/0/0")...)) {
+	for i, row := range w.records(w.run(append(terms, "next", "--force", "-s", "crp:weights=0.8/0.1/0.1")...)) {
 		w.near(row["asset"], row["weight"], []float64{0.5, 0.2, 0.3}[i], 1e-12)
 	}
 }

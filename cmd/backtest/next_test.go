@@ -19,14 +19,15 @@ func TestNextIsWhatALongerRunTradesTo(t *testing.T) {
 			continue
 		}
 		compared++
-		// Three closes later is on the schedule too.
-		for _, next := range w.records(w.run(append([]string{"next", "--data", "short.csv", "-s", held["strategy"], "--delay", "3"}, rules...)...)) {
-			if next["weight"] != held[next["asset"]] {
-				t.Errorf("%s: next gives %v, and the longer run %s", held["strategy"], next, held[next["asset"]])
-			}
+		delay := "2"
+		if held["strategy"] == "market" { // its targets depend on its holdings
+			delay = "0"
+		}
+		for _, next := range w.records(w.run(append([]string{"next", "--data", "short.csv", "-s", held["strategy"], "--delay", delay}, rules...)...)) {
+			w.near(held["strategy"]+"'s weight of "+next["asset"], next["weight"], w.number(held[next["asset"]]), 1e-15)
 		}
 	}
-	if want := len(strategies.Builtin().Definitions()) - 1; compared != want { // all leaves out vol-target
+	if want := len(strategies.Builtin().Definitions()); compared != want {
 		t.Errorf("compared %d strategies of %d", compared, want)
 	}
 }
@@ -43,24 +44,34 @@ func TestNextBuysAListingOnlyOnce(t *testing.T) {
 }
 
 func TestNextGivesOnlyOrdersThatAreDue(t *testing.T) {
-	const prices = "date,A,B,C\n2024-01-02,10,10,10\n2024-01-03,10,10,10\n2024-01-04,10,10,10\n2024-01-05,20,10,"
+	const prices = "date,A,B,C\n2024-01-02,20,10,10\n2024-01-03,20,10,10\n2024-01-04,20,10,10\n2024-01-05,20,10,"
 	for name, c := range map[string]struct{ lastPriceOfC, holdings, flags, orders, says string }{
-		"a plain trade":       {"10", "A,30", "-s crp --capital 0", "A -20 B 20 C 20", "As of the close of 2024-01-05: trade to the target of crp at that close"},
-		"a delay":             {"10", "A,30", "-s crp --capital 0 --delay 2", "A -20 B 20 C 20", "2 closes later"},
-		"no trade":            {"10", "A,30", "-s bah --capital 100", "", "bah asks for none"},
-		"no expert trades":    {"10", "A,30", "-s hold(bah) --capital 100", "", "asks for none"},
-		"off the schedule":    {"10", "A,30", "-s crp --capital 0 --rebalance 2", "", "was as of the close of 2024-01-04"},
-		"on it after delay":   {"10", "A,30", "-s crp --capital 0 --rebalance weekly --delay 1", "A -20 B 20 C 20", "1 close later"},
-		"off it after delay":  {"10", "A,30", "-s crp --capital 0 --rebalance 3 --delay 1", "", "has none 1 close later"},
-		"the week's end":      {"10", "A,30", "-s crp --capital 0 --rebalance week-end", "A -20 B 20 C 20", "at that close"},
-		"buying in":           {"10", "", "-s bah --capital 600 --rebalance 2 --delay 1", "A 10 B 20 C 20", "at once"},
-		"a holding of none":   {"10", "A,0", "-s hold(bah) --capital 600", "A 10 B 20 C 20", "at once"},
-		"a halt":              {"", "A,30\nC,1000", "-s crp --capital 0", "A -15 B 30", "C has no price"},
-		"a delisting":         {"", "A,30\nC,1000", "-s crp --capital 0 --delist-after 1", "A -15 B 30", "C has no price"},
-		"buying in on a halt": {"", "", "-s crp --capital 600", "A 15 B 30", "at once"},
-		"only halted assets":  {"", "A,30", "-s crp:weights=C=1 --capital 0", "", "no asset in the target"},
-		"cash is money":       {"10", "CASH,800", "-s crp --capital 0 --cash --risk-free 5000%", "CASH -600 A 10 B 20 C 20", "4 orders"},
-		"a least trade":       {"10", "A,20\nB,19\nC,1", "-s crp --capital 0 --min-trade 50", "A -10 C 20", "2 orders"},
+		"a plain trade":        {"10", "A,30", "-s crp --capital 0", "A -20 B 20 C 20", "As of the close of 2024-01-05: trade to the target of crp at that close"},
+		"a delay":              {"10", "A,30", "-s crp --capital 0 --delay 2", "A -20 B 20 C 20", "2 closes later"},
+		"no trade":             {"10", "A,30", "-s bah --capital 100", "", "bah asks for none"},
+		"no expert trades":     {"10", "A,30", "-s hold(bah) --capital 100", "", "asks for none"},
+		"off the schedule":     {"10", "A,30", "-s crp --capital 0 --rebalance 2", "", "fell due at the close of 2024-01-04"},
+		"on it with a delay":   {"10", "A,30", "-s crp --capital 0 --rebalance week-end --delay 1", "A -20 B 20 C 20", "1 close later"},
+		"off it with a delay":  {"10", "A,30", "-s crp --capital 0 --rebalance weekly --delay 1", "", "has none at that close"},
+		"due after a delay":    {"10", "A,30", "-s crp --capital 0 --rebalance 2 --delay 1", "A -20 B 20 C 20", "has fallen due"},
+		"not due yet":          {"10", "A,30", "-s crp --capital 0 --rebalance 3 --delay 1 --due", "", "falls due 1 close later"},
+		"forced":               {"10", "A,30", "-s crp --capital 0 --rebalance 2 --force", "A -20 B 20 C 20", "as forced"},
+		"a withdrawal":         {"10", "A,30", "-s crp --capital -300", "A -25 B 10 C 10", "with 0.00 left"},
+		"one without a target": {"10", "A,30\nB,30", "-s bah --capital -300", "A -10 B -10", "pay a withdrawal"},
+		"an excluded holding":  {"10", "A,30\nZZ,5", "-s crp --capital 0 --exclude zz", "A -20 B 20 C 20", "not counted: ZZ"},
+		"a split":              {"5", "A,30", "-s olmar --capital 0", "", "looks like a 2-for-1 split"},
+		"three for two":        {"6.7", "A,30", "-s olmar --capital 0", "", "looks like a 3-for-2 split"},
+		"a real fall":          {"5", "A,30", "-s crp --capital 0 --force", "A -20 B 20 C 40", "as forced"},
+		"a cap leaves cash":    {"10", "A,30", "-s crp:weights=A=1 --capital 0 --max-weight 40%", "A -18", "with 360.00 left"},
+		"the week's end":       {"10", "A,30", "-s crp --capital 0 --rebalance week-end", "A -20 B 20 C 20", "at that close"},
+		"buying in":            {"10", "", "-s bah --capital 600 --rebalance 2 --delay 1", "A 10 B 20 C 20", "at once"},
+		"a holding of none":    {"10", "A,0", "-s hold(bah) --capital 600", "A 10 B 20 C 20", "at once"},
+		"a halt":               {"", "A,30\nC,1000", "-s crp --capital 0", "A -15 B 30", "C has no price"},
+		"a delisting":          {"", "A,30\nC,1000", "-s crp --capital 0 --delist-after 1", "A -15 B 30", "C has no price"},
+		"buying in on a halt":  {"", "", "-s crp --capital 600", "A 15 B 30", "at once"},
+		"only halted assets":   {"", "A,30", "-s crp:weights=C=1 --capital 0", "", "no asset in the target"},
+		"cash is money":        {"10", "CASH,800", "-s crp --capital 0 --cash --risk-free 5000%", "CASH -600 A 10 B 20 C 20", "4 orders"},
+		"a least trade":        {"10", "A,20\nB,19\nC,1", "-s crp --capital 0 --min-trade 50", "A -10 C 20", "2 orders"},
 	} {
 		t.Run(name, func(t *testing.T) {
 			w, args := newWorkspace(t), append([]string{"next", "--data", "in.csv"}, strings.Fields(c.flags)...)
@@ -83,5 +94,64 @@ func TestNextGivesOnlyOrdersThatAreDue(t *testing.T) {
 				t.Errorf("the orders are %q, want %q", got, c.orders)
 			}
 		})
+	}
+}
+
+func TestNextCatchesUpOnAHiddenMonthEnd(t *testing.T) {
+	w := newWorkspace(t) // Good Friday was 29 March 2024
+	w.write("in.csv", "date,A,B\n2024-03-26,10,10\n2024-03-27,10,10\n2024-03-28,11,10\n2024-04-01,10,12\n2024-04-02,10,12\n")
+	w.write("held.csv", "asset,shares\nB,10\n")
+	for to, want := range map[string]string{"2024-03-28": "0 0", "2024-04-01": "-10 12", "2024-04-02": "0 0"} {
+		rows := w.records(w.run("next", "--data", "in.csv", "--to", to, "-s", "momentum:window=1:k=1", "--rebalance", "month-end", "--capital", "0", "--holdings", "held.csv"))
+		if got := rows[0]["shares"] + " " + rows[1]["shares"]; got != want {
+			t.Errorf("on %s the orders are %v", to, rows)
+		}
+	}
+}
+
+func TestNextRefusesWhatItCannotAccountFor(t *testing.T) {
+	w := newWorkspace(t)
+	w.write("in.csv", columns(flat(3), flat(3)))
+	w.write("held.csv", "asset,shares\nA,1\nZZ,5\n")
+	for flags, want := range map[string]string{
+		"--capital 0":                   "leave that holding alone with --exclude",
+		"--capital 0 --exclude ZZ,TYPO": `neither the data nor the holdings have an asset named "TYPO"`,
+		"--capital -101 --exclude ZZ":   "takes all of the 100.00",
+	} {
+		_, stderr, err := w.try(append(strings.Fields(flags), "next", "--data", "in.csv", "-s", "crp", "--holdings", "held.csv")...)
+		if err == nil || !strings.Contains(stderr, want) {
+			t.Errorf("%s: %v, %s", flags, err, stderr)
+		}
+	}
+}
+
+func TestOrdersAreAtQuotedPrices(t *testing.T) {
+	w := newWorkspace(t) // A splits 2-for-1 on the 4th, and pays a tenth of its price on the 5th
+	w.write("in.csv", `Date,Symbol,Close,Adj Close
+2024-01-02,A,100,45
+2024-01-03,A,100,45
+2024-01-04,A,50,45
+2024-01-05,A,45,45
+2024-01-08,A,45,45
+2024-01-02,B,100,100
+2024-01-03,B,100,100
+2024-01-04,B,100,100
+2024-01-05,B,100,100
+2024-01-08,B,100,100
+`)
+	for _, row := range w.records(w.run("next", "--data", "in.csv", "--to", "2024-01-03", "-s", "crp", "--capital", "1000")) {
+		if row["shares"] != "5" || row["price"] != "100" {
+			t.Error(row)
+		}
+	}
+	w.run("--data", "in.csv", "-s", "crp", "--benchmark", "crp", "--capital", "1000", "--format", "csv")
+	const want = `strategy,date,asset,shares,price,value,fee,cash
+crp,2024-01-02,A,5,100,500.00,0.00,500.00
+crp,2024-01-02,B,5,100,500.00,0.00,0.00
+crp,2024-01-04,A,5,0,0.00,0.00,0.00
+crp,2024-01-05,A,1,0,-5.00,0.00,5.00
+`
+	if got := w.read("backtest-report/trades.csv"); got != want {
+		t.Errorf("the trades are\n%s", got)
 	}
 }

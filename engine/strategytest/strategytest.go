@@ -90,9 +90,8 @@ func (tr trial) play(entry engine.Entry) (record, error) {
 }
 
 func checkWeights(m *data.Market, h engine.Holding) error {
-	// An account in cash, or one that has lost everything, holds nothing.
-	if sum, least, _ := vec.Range(h.Weights); !(least >= 0 && (math.Abs(sum-1) < 1e-9 || sum == 0)) {
-		return fmt.Errorf("close %d: weights %v are off the simplex", h.Close, h.Weights)
+	if sum, least, _ := vec.Range(h.Weights); !(least >= 0 && sum < 1+1e-9) { // the rest is cash
+		return fmt.Errorf("close %d: weights %v are no portfolio", h.Close, h.Weights)
 	}
 	for _, a := range m.Absences {
 		if a.Gone <= h.Close && h.Close < a.Until && h.Weights[a.Asset] != 0 {
@@ -214,8 +213,9 @@ func weightsGiveWealth(entry engine.Entry) error {
 			return err
 		}
 		for i, growth := range r.growth {
-			gain := vec.Dot(r.weights[i], r.market.Row(tr.rules.ScoreFrom+i+1))
-			if invested := slices.Max(r.weights[i]) > 0; invested && math.Abs(gain-growth) > 1e-12 {
+			invested, _, _ := vec.Range(r.weights[i])
+			gain := vec.Dot(r.weights[i], r.market.Row(tr.rules.ScoreFrom+i+1)) + 1 - invested
+			if math.Abs(gain-growth) > 1e-12 {
 				return fmt.Errorf("%s: weights %v earn %v, but wealth grew by %v", tr.name, r.weights[i], gain, growth)
 			}
 		}

@@ -30,6 +30,8 @@ type tamperer struct {
 	err error
 }
 
+func (s *tamperer) Traits() engine.Traits { return engine.TraitsOf(s.Strategy) }
+
 func (s *tamperer) Observe(p *engine.Period) {
 	s.pry(p.Past, &p.Number)
 	if cap(p.Relatives) > len(p.Relatives) {

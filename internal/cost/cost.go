@@ -23,6 +23,17 @@ func (m *Model) IsFree() bool { return m.Fees == nil && m.Scale == 0 }
 // Impact returns what trading some money costs at a rate of impact.
 func Impact(rate, money float64) float64 { return rate * money * math.Sqrt(money) }
 
+// Cost returns what trading some value of asset i costs.
+func (m *Model) Cost(i int, value float64) (cost float64) {
+	if m.Fees != nil {
+		cost = m.Fees[i] * value
+	}
+	if m.Scale > 0 {
+		cost += m.Scale * Impact(m.Impact[i], value)
+	}
+	return cost
+}
+
 // Afford returns the largest size for which a budget pays for size × target, whose elements add up to sum,
 // and for the cost of moving there from held:
 //

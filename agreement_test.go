@@ -1,0 +1,325 @@
+package backtest_test
+
+import (
+	"encoding/csv"
+	"fmt"
+	"maps"
+	"math"
+	"math/rand/v2"
+	"os"
+	"path/filepath"
+	"slices"
+	"strconv"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/shopspring/decimal"
+	"pgregory.net/rapid"
+
+	"example.com/backtest"
+	"example.com/backtest/engine"
+	"example.com/backtest/reports"
+	"example.com/backtest/research"
+)
+
+// A study is a random market, written to files, with a random mix of terms and one strategy.
+type study struct {
+	*rapid.T
+	dir    string
+	dates  []string
+	prices [][]float64 // by close, with the last price carried through a gap
+	config backtest.Config
+	label  string
+}
+
+var assets = []string{"A", "B", "C", "D", "E"}
+
+func (s *study) write(name string, lines ...string) string {
+	path := filepath.Join(s.dir, name)
+	if err := os.WriteFile(path, []byte(strings.Join(lines, "\n")+"\n"), 0o644); err != nil {
+		s.Fatal(err)
+	}
+	return path
+}
+
+// drawMarket lets all but the first three assets list late, halt and delist.
+func (s *study) drawMarket(random *rand.Rand) {
+	heading := "date," + strings.Join(assets, ",")
+	prices, volumes := []string{heading}, []string{heading}
+	last, missing := slices.Repeat([]float64{50}, len(assets)), []bool{3: false, 4: random.IntN(2) == 0}
+	for day := time.Date(2024, 1, 15, 0, 0, 0, 0, time.UTC); len(s.dates) < 30; day = day.AddDate(0, 0, 1) {
+		if day.Weekday() == time.Saturday || day.Weekday() == time.Sunday {
+			continue
+		}
+		date := day.Format(time.DateOnly)
+		row := date
+		for i := range assets {
+			if i >= 3 && len(s.dates) > 0 && random.IntN(6) == 0 || len(s.dates) == 6 && missing[i] {
+				missing[i] = !missing[i]
+			}
+			row += ","
+			if !missing[i] {
+				last[i] = math.Round(100*last[i]*math.Exp(0.02*random.NormFloat64())) / 100
+				row += fmt.Sprint(last[i])
+			}
+		}
+		s.dates, s.prices = append(s.dates, date), append(s.prices, slices.Clone(last))
+		prices, volumes = append(prices, row), append(volumes, date+strings.Repeat(",1e10", len(assets)))
+	}
+	s.config.Data, s.config.DelistAfter = []string{s.write("prices.csv", prices...)}, 3
+	s.config.Volumes = s.write("volumes.csv", volumes...)
+}
+
+func (s *study) drawTerms(random *rand.Rand) {
+	c, often := &s.config, func() bool { return random.IntN(3) == 0 }
+	c.Rebalance, _ = engine.ParseSchedule([]string{"1", "1", "3", "weekly", "week-end", "month-end"}[random.IntN(6)])
+	c.Delay, c.Cash = []int{0, 0, 1, 2}[random.IntN(4)], often()
+	sometimes := func(x float64) float64 { return []float64{0, 0, x}[random.IntN(3)] }
+	c.Fee, c.MaxWeight, c.RiskFree.Rate = sometimes(0.002), sometimes(0.4), sometimes(0.2)
+	c.Band, c.MaxTurnover = sometimes(0.05), sometimes(0.15)
+	if often() {
+		c.Impact, c.AUM = 1, capital
+	} else {
+		c.Volumes = ""
+	}
+	if often() {
+		c.ScoreFrom = s.dates[8+random.IntN(4)]
+	}
+	if often() {
+		c.Groups = s.write("groups.csv", "asset,group", "A,one", "B,one")
+		c.Limits = s.write("limits.csv", "name,min,max", "one,10%,70%", "C,5%,")
+	}
+	if often() {
+		c.Members = s.write("members.csv", "asset,from,to", "A,2000-01-01,", "B,2000-01-01,", "C,2000-01-01,",
+			"D,2000-01-01,"+s.dates[10+random.IntN(10)], "E,"+s.dates[random.IntN(6)]+",")
+	}
+}
+
+func (s *study) drawStrategy(random *rand.Rand) {
+	specs := []string{
+		"bah", "market", "crp", "crp:weights=A=0.8/C=0.2", "olmar:window=3", "eg:eta=20", "ons", "momentum:window=3:k=2", "min-variance:window=5",
+		"vol-target(pamr):window=5", "hold(bah,pamr)", "hedge(olmar,mine)", "hold(mine,crp)", "mine", "mine", "mine",
+	}
+	s.label = specs[random.IntN(len(specs))]
+	s.config.Strategies = []string{s.label}
+	if !strings.Contains(s.label, "mine") {
+		return
+	}
+	rows := []string{"date,A,B,C,D"}
+	for at := random.IntN(4); at < len(s.dates); at += 1 + random.IntN(8) {
+		weights := []string{"0", "0", "0", "0"}
+		for k, i := range random.Perm(4)[:2] {
+			weights[i] = []string{"0.75", "0.25"}[k]
+		}
+		rows = append(rows, s.dates[at]+","+strings.Join(weights, ","))
+	}
+	s.config.Weights = []string{s.write("mine.csv", rows...)}
+}
+
+const capital = 1e8
+
+func drawStudy(t *rapid.T, dir string) *study {
+	seed := rapid.Uint64().Draw(t, "seed")
+	s, random := &study{T: t, dir: dir}, rand.New(rand.NewPCG(seed, 0))
+	s.config = backtest.Config{Out: filepath.Join(dir, "out"), Quiet: true, Format: []reports.Format{reports.CSV}}
+	s.drawMarket(random)
+	s.drawTerms(random)
+	s.drawStrategy(random)
+	c := s.config
+	t.Logf("%s, every %v, delay %d, cash %v, fee %v, cap %v, band %v, turnover %v, rate %v, impact %v, from %q, limits %v, members %v",
+		s.label, c.Rebalance, c.Delay, c.Cash, c.Fee, c.MaxWeight, c.Band, c.MaxTurnover, c.RiskFree.Rate, c.Impact, c.ScoreFrom, c.Limits != "", c.Members != "")
+	return s
+}
+
+// run returns the result and the outcome of the study's strategy.
+func (s *study) run(c backtest.Config) (*backtest.Result, *engine.Outcome) {
+	result, err := backtest.Run(s.Context(), c)
+	if err != nil {
+		s.Fatal(err)
+	}
+	return result, result.Outcomes[slices.IndexFunc(result.Outcomes, func(o *engine.Outcome) bool { return o.Label == s.label })]
+}
+
+func (s *study) requireNear(what string, got, want, tolerance float64) {
+	if !(math.Abs(got-want) <= tolerance) {
+		s.Fatalf("%s is %v, and in the run %v", what, got, want)
+	}
+}
+
+func checkStudies(t *testing.T, check func(*study)) {
+	dir := t.TempDir()
+	rapid.Check(t, func(t *rapid.T) { check(drawStudy(t, dir)) })
+}
+
+func TestASweepsRowIsTheRuns(t *testing.T) {
+	checkStudies(t, func(s *study) {
+		result, outcome := s.run(s.config)
+		sweep, err := backtest.Sweep(s.Context(), s.config)
+		if err != nil {
+			s.Fatal(err)
+		}
+		s.requireNear("the log wealth", sweep.Scores[0].LogWealth, outcome.LogWealth, 0)
+		s.requireNear("that of bcrp", sweep.Result.Hindsight.LogWealth, result.Hindsight().LogWealth, 1e-10)
+	})
+}
+
+func TestAWalkForwardOfOneSettingIsTheRun(t *testing.T) {
+	checkStudies(t, func(s *study) {
+		c := s.config
+		c.Train, c.Test = research.Length{Count: 5}, research.Length{Count: 4}
+		sweep, err := backtest.Sweep(s.Context(), c)
+		if err != nil {
+			s.Fatal(err)
+		}
+		c = s.config
+		c.ScoreFrom = s.dates[sweep.WalkForward.Opening+1]
+		_, outcome := s.run(c)
+		s.requireNear("the log wealth", sweep.WalkForward.Account.LogWealth, outcome.LogWealth, 1e-12)
+	})
+}
+
+func TestOnePeriodLateIsTheRunWithMoreDelay(t *testing.T) {
+	checkStudies(t, func(s *study) {
+		result, _ := s.run(s.config)
+		s.config.Delay++
+		later, _ := s.run(s.config)
+		for i, o := range result.Outcomes {
+			if o.Label != engine.BCRPLabel && o.Label != engine.BestStockLabel && o.Label == later.Outcomes[i].Label { // which choose anew
+				s.requireNear(o.Label+" one period late", o.Detail.LateLogWealth, later.Outcomes[i].LogWealth, 1e-9)
+			}
+		}
+	})
+}
+
+func TestHoldEndsAtTheMeanOfItsExperts(t *testing.T) {
+	checkStudies(t, func(s *study) {
+		c := s.config
+		c.Fee, c.Impact, c.AUM, c.Volumes, c.Delay = 0, 0, 0, "", 0
+		c.MaxWeight, c.Groups, c.Limits = 0, "", "" // which the mix must meet although one of its parts has drifted
+		if strings.HasPrefix(s.label, "vol-target") { // it may start in cash, and then only its own first purchase is not capped
+			c.MaxTurnover = 0
+		}
+		c.Strategies = []string{s.label, "wmamr", "hold(" + s.label + ",wmamr)"}
+		result, _ := s.run(c)
+		wealth := func(i int) float64 { return math.Exp(result.Outcomes[i].LogWealth) }
+		s.requireNear("the mean", (wealth(0)+wealth(1))/2, wealth(2), 1e-9)
+	})
+}
+
+func TestCashChangesNothingForThoseThatNeverSeeIt(t *testing.T) {
+	checkStudies(t, func(s *study) {
+		s.label, s.config.Strategies = "bah", []string{"bah,market,momentum:window=3,hrp:window=5,min-variance:window=5,vol-target(risk-parity):window=5"}
+		s.config.Cash = false
+		without, _ := s.run(s.config)
+		s.config.Cash = true
+		with, _ := s.run(s.config)
+		for i, o := range with.Outcomes[:6] {
+			s.requireNear(o.Label+" with cash", o.LogWealth, without.Outcomes[i].LogWealth, 1e-10)
+		}
+	})
+}
+
+// A book is the shares and the cash that a user has come to.
+type book struct {
+	shares map[string]float64
+	cash   float64
+}
+
+func (s *study) worth(b book, at int) float64 {
+	worth := b.cash
+	for i, name := range assets {
+		worth += b.shares[name] * s.prices[at][i]
+	}
+	return worth
+}
+
+func (s *study) number(text string) float64 {
+	x, err := strconv.ParseFloat(text, 64)
+	if err != nil {
+		s.Fatal(err)
+	}
+	return x
+}
+
+// tradesByDate runs the study with capital, and returns its rows of trades.csv: strategy, date, asset, shares, price, value, fee, cash.
+func (s *study) tradesByDate() (*backtest.Result, *engine.Outcome, map[string][][]string) {
+	c := s.config
+	c.Capital, c.Lot = new(decimal.NewFromInt(capital)), decimal.New(1, -3)
+	result, outcome := s.run(c)
+	text, err := os.ReadFile(filepath.Join(c.Out, "trades.csv"))
+	if err != nil {
+		s.Fatal(err)
+	}
+	rows, err := csv.NewReader(strings.NewReader(string(text))).ReadAll()
+	if err != nil {
+		s.Fatal(err)
+	}
+	byDate := map[string][][]string{}
+	for _, row := range rows {
+		if row[0] == s.label {
+			byDate[row[1]] = append(byDate[row[1]], row)
+		}
+	}
+	return result, outcome, byDate
+}
+
+func TestTradesAndNextFollowTheRun(t *testing.T) {
+	checkStudies(t, func(s *study) {
+		result, outcome, trades := s.tradesByDate()
+		m, opening := result.Market, result.Rules.ScoreFrom
+		interest, err := m.CashRelatives(s.config.RiskFree.Rate)
+		if err != nil {
+			s.Fatal(err)
+		}
+		// The user's cash earns each day, and trades.csv books that with the next trade.
+		b, wealth, cashShares := book{map[string]float64{}, capital}, capital, 0.0
+		for at := opening; at < m.Periods(); at++ {
+			before := book{maps.Clone(b.shares), b.cash}
+			for _, row := range trades[s.dates[at]] {
+				if row[2] == "CASH" {
+					cashShares += s.number(row[3])
+				} else {
+					b.shares[row[2]] += s.number(row[3])
+				}
+				b.cash = s.number(row[7])
+			}
+			if trades[s.dates[at]] != nil && cashShares != 0 {
+				b.cash += cashShares * m.Price(at, len(m.Assets)-1)
+			}
+			if at > opening+1 && at > 7 {
+				s.checkNext(result, at, before, b)
+			}
+			b.cash *= interest[at]
+			wealth *= outcome.Growth[at-opening]
+			s.requireNear("the worth of trades.csv on "+s.dates[at+1], s.worth(b, at+1), wealth, 1e-6*capital)
+		}
+	})
+}
+
+// checkNext holds the orders of next at a close, for the book before, to those of trades.csv.
+func (s *study) checkNext(result *backtest.Result, at int, before, after book) {
+	holdings := []string{"asset,shares"}
+	for _, name := range assets {
+		holdings = append(holdings, name+","+strconv.FormatFloat(math.Abs(before.shares[name]), 'f', 3, 64))
+	}
+	for _, a := range result.Market.Absences {
+		if a.Gone == at && a.Gone < a.Until && before.shares[result.Market.Assets[a.Asset]] > 1e-4 {
+			return // the run sells a delisted holding at its last price, for which no real order can be placed
+		}
+	}
+	c := s.config
+	c.Out, c.To, c.Due, c.Holdings = "", s.dates[at], true, s.write("holdings.csv", holdings...)
+	c.Capital, c.Lot = new(decimal.NewFromFloat(before.cash).Round(2)), decimal.New(1, -3)
+	next, err := backtest.Next(s.Context(), c)
+	if err != nil {
+		s.Fatal(err)
+	}
+	for column, name := range next.Market.Assets {
+		if name != "CASH" {
+			price := s.prices[at][slices.Index(assets, name)]
+			what := fmt.Sprintf("%q: the position in %s", next.Lines(), name)
+			s.requireNear(what, next.Account.Shares(column).InexactFloat64()*price, after.shares[name]*price, 1e-5*capital)
+		}
+	}
+}
