@@ -14,6 +14,7 @@ import (
 	"example.com/backtest/data/internal/limits"
 	"example.com/backtest/data/internal/lists"
 	"example.com/backtest/data/internal/records"
+	"example.com/backtest/data/internal/sidelist"
 	"example.com/backtest/internal/parallel"
 	"example.com/backtest/internal/text"
 	"example.com/backtest/internal/vec"
@@ -64,7 +65,6 @@ func (w *weightsFile) read(path string, o *Options) (rows []WeightsRow, err erro
 		return nil, fmt.Errorf("line %d starts a second strategy, %s after %s; keep the rows of one",
 			w.Line(i), text.Quote(w.Names[w.Assets[i]]), text.Quote(w.Names[w.Assets[0]]))
 	}
-	w.DividePercents()
 	timed, order, err := w.timeRows(o)
 	if err != nil {
 		return nil, err
@@ -104,7 +104,7 @@ func (w *weightsFile) prepare(p *layout.Plan) error {
 		c := &p.Columns[i]
 		asset, isAsset := known[c.Name]
 		if !isAsset {
-			asset, isAsset = folded[layout.Fold(unguarded(c.Name))]
+			asset, isAsset = folded[layout.Fold(sidelist.Unguarded(c.Name))]
 		}
 		switch name := strings.ToLower(c.Name); {
 		case name == "from_close" && w.fromClose == nil:
@@ -126,6 +126,7 @@ func (w *weightsFile) prepare(p *layout.Plan) error {
 			return fmt.Errorf("%s: the data has no such asset; it has %s", c.Place(p.Above[p.HeaderRow].Line), text.List(w.market.Assets))
 		}
 	}
+	p.DividesPercents = true
 	p.Seal()
 	switch {
 	case w.fromClose != nil:
