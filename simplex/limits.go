@@ -74,10 +74,17 @@ func (l *Limits) Contains(x []float64) bool {
 	return true
 }
 
+// IsPortfolio reports whether weights sum to 1, but for rounding, and are within the limits.
+func (l *Limits) IsPortfolio(x []float64) bool {
+	sum, _, _ := vec.Range(x)
+	return math.Abs(sum-1) < Slack/10 && l.Contains(x)
+}
+
 // Binds reports whether a portfolio lies on a bound other than 0 and 1, or beyond one.
 func (l *Limits) Binds(x []float64) bool {
 	binds := func(value, lower, upper float64) bool {
-		return lower > 0 && value <= lower+Slack || upper < 1 && value >= upper-Slack
+		bound, _ := boundMet(value, lower, upper)
+		return 0 < bound && bound < 1 || lower == upper
 	}
 	for i, weight := range x {
 		if binds(weight, l.Min[i], l.Max[i]) {
@@ -90,7 +97,7 @@ func (l *Limits) Binds(x []float64) bool {
 // admit makes x a portfolio within the limits. Unless it is one but for rounding, it becomes
 // the vertex that favours its largest weights.
 func (l *Limits) admit(x []float64) {
-	if sum, _, _ := vec.Range(x); !(math.Abs(sum-1) < Slack/10 && l.Contains(x)) {
+	if !l.IsPortfolio(x) {
 		cost := l.space().point
 		vec.Scale(cost, x, -1)
 		l.Cheapest(x, cost)

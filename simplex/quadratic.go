@@ -203,8 +203,8 @@ func (q *Quadratic) setOffset(x []float64, h Hessian, linear []float64) {
 	if q.Limits == nil {
 		return
 	}
-	fixed := append(q.gradient[:0], x...)
-	q.gradient = fixed
+	q.gradient = append(q.gradient[:0], x...)
+	fixed := q.gradient
 	for _, i := range q.face {
 		fixed[i] = 0
 	}

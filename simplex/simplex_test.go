@@ -81,7 +81,9 @@ func TestQuadraticFollowsRankOneUpdates(t *testing.T) {
 				floats.AddScaled(h.Row(i), v[i], v)
 			}
 			q.Update(v)
-			q.Minimize(x, h, linear)
+			if err := q.Minimize(x, h, linear); err != nil {
+				t.Fatal(err)
+			}
 			requireQuadraticMinimum(t, x, h, linear)
 		}
 	}

@@ -43,10 +43,10 @@ func MeanVariance(shrink, aversion float64) Rule {
 	}
 	rule := optimum(onCovariance(&q.Covariance, func(weights []float64, s sample) error {
 		setLinear(s)
-		return q.minimize(weights)
+		return q.minimize(weights, nil)
 	}), onCovariance(&q.Covariance, func(weights []float64, s sample) error {
 		setLinear(s)
-		return q.minimizeWithin(weights, s.limits)
+		return q.minimize(weights, s.limits)
 	}))
 	rule.mayHoldCash = true
 	return rule
@@ -59,7 +59,7 @@ func MaxDiversification(shrink float64) Rule {
 	return optimum(onCorrelation(&d.Covariance, func(z []float64) error {
 		d.linear = vec.Resize(d.linear, len(z))
 		clear(d.linear)
-		return d.minimize(z)
+		return d.minimize(z, nil)
 	}), onCovariance(&d.Covariance, d.maximizeWithin))
 }
 
@@ -76,14 +76,12 @@ func (d *diversifier) maximizeWithin(b []float64, s sample) error {
 	for i, variance := range d.variances {
 		d.volatilities[i] = math.Sqrt(variance)
 	}
-	d.active.Reset()
-	d.active.Limits = s.limits
 	_, _, high := vec.Range(d.volatilities) // b'Cb is at most (b·s)²
 	low, price := 0.0, d.squares(b)/vec.Dot(b, d.volatilities)
 	var lastPrice, lastExcess float64
 	for round := range 200 {
 		vec.Scale(d.linear, d.volatilities, -price)
-		if err := d.active.Minimize(b, &d.Covariance, d.linear); err != nil {
+		if err := d.minimize(b, s.limits); err != nil {
 			return err
 		}
 		mean, squares := vec.Dot(b, d.volatilities), d.squares(b)

@@ -12,9 +12,9 @@ import (
 	"example.com/backtest/simplex"
 )
 
-// A quadratic minimises b'Cb/2 + linear·b on the simplex, for C = Z'Z + D.
+// A quadratic minimises b'Cb/2 + linear·b on a feasible set, for C = Z'Z + D.
 //
-// With few assets held, the active-set method is quickest. With many, the dual is: it has one variable
+// With few weights off their bounds, the active-set method is quickest. With many, the dual is: it has one variable
 // y for each period, and maximises the concave min over b of (b'Db/2 + (Z'y + linear)·b) - |y|²/2, whose
 // inner minimum is a projection. Newton's step from y leads to the exact answer on the face of that b.
 type quadratic struct {
@@ -22,43 +22,45 @@ type quadratic struct {
 	linear []float64
 	active simplex.Quadratic
 
-	face, previous           []int
+	limits                   *simplex.Limits
+	face, previous           simplex.Face
 	y, newton, trial, slopes []float64
 	scaled, system           []float64
 }
 
-// minimize starts from the portfolio b, and replaces it.
-func (q *quadratic) minimize(b []float64) error {
-	q.findFace(b)
-	solved := false
-	// With little shrinkage the dual is all corners, so it is approached by way of larger diagonals, each
-	// a power of two times the true one.
-	for doublings := max(math.Ilogb(0.1/q.Shrink), 0) &^ 1; doublings >= 0 && 2*len(q.face) > q.periods(); doublings -= 2 {
-		factor := math.Ldexp(1, doublings)
-		vec.Scale(q.diagonal, q.diagonal, factor)
-		solved = q.maximizeDual(b) && doublings == 0
-		vec.Scale(q.diagonal, q.diagonal, 1/factor)
-	}
-	if solved && 2*len(q.face) > q.periods() {
+// minimize starts from the portfolio b, and replaces it. Under limits, which may be nil, the inner minimum is known
+// only where D is the same for every asset. So it must be, or else there is CASH, and the dual is not used.
+func (q *quadratic) minimize(b []float64, limits *simplex.Limits) error {
+	q.limits = limits
+	if (limits == nil || !q.hasCash) && q.solveByDual(b) {
 		return nil
 	}
-	return q.minimizeWithin(b, nil)
-}
-
-// minimizeWithin is minimize by the active-set method alone, within limits that may be nil.
-func (q *quadratic) minimizeWithin(b []float64, limits *simplex.Limits) error {
 	q.active.Reset()
 	q.active.Limits = limits
 	return q.active.Minimize(b, &q.Covariance, q.linear)
 }
 
-func (q *quadratic) findFace(b []float64) {
-	q.face, q.previous = q.previous[:0], q.face
-	for i, weight := range b {
-		if weight > 0 {
-			q.face = append(q.face, i)
-		}
+// solveByDual reports whether it reached the minimum. It stops once few weights are free.
+func (q *quadratic) solveByDual(b []float64) (solved bool) {
+	if !q.limits.Contains(b) {
+		q.limits.Project(b)
 	}
+	q.findFace(b)
+	manyFree := func() bool { return 2*len(q.face.Free) > q.periods() }
+	// With little shrinkage the dual is all corners, so it is approached by way of larger diagonals, each
+	// a power of two times the true one.
+	for doublings := max(math.Ilogb(0.1/q.Shrink), 0) &^ 1; doublings >= 0 && manyFree(); doublings -= 2 {
+		factor := math.Ldexp(1, doublings)
+		vec.Scale(q.diagonal, q.diagonal, factor)
+		solved = q.maximizeDual(b) && doublings == 0
+		vec.Scale(q.diagonal, q.diagonal, 1/factor)
+	}
+	return solved && manyFree() && q.limits.IsPortfolio(b)
+}
+
+func (q *quadratic) findFace(b []float64) {
+	q.face, q.previous = q.previous, q.face
+	q.face.Find(b, q.limits)
 }
 
 // maximizeDual reports false if it stopped short. Then b is a nearer start.
@@ -71,7 +73,8 @@ func (q *quadratic) maximizeDual(b []float64) bool {
 		}
 		copy(q.trial, q.newton)
 		next := q.dual(b, q.trial)
-		if q.findFace(b); slices.Equal(q.face, q.previous) {
+		q.findFace(b)
+		if q.face.Equal(&q.previous) {
 			return true
 		}
 		for length := 0.5; !(next > value); length /= 2 {
@@ -100,8 +103,8 @@ func (q *quadratic) dual(b, y []float64) float64 {
 	return value
 }
 
-// minimizeInner sets b to the minimum of b'Db/2 + slopes·b: b = max(level - slopes, 0) / D, at the level that makes it
-// sum to 1. CASH has D = 0, so the level is at most its slope, and there it takes what the others leave.
+// minimizeInner sets b to the minimum of b'Db/2 + slopes·b. On the simplex that is max(level - slopes, 0) / D, at the
+// level that makes it sum to 1. CASH has D = 0, so the level is at most its slope, and there it takes what the others leave.
 func (q *quadratic) minimizeInner(b []float64) {
 	if q.hasCash {
 		cash, left := len(b)-1, 1.0
@@ -119,40 +122,55 @@ func (q *quadratic) minimizeInner(b []float64) {
 	for i := range b {
 		b[i] = (least - q.slopes[i]) / q.diagonal[i]
 	}
-	simplex.ProjectWeighted(b, q.diagonal)
+	if q.limits == nil {
+		simplex.ProjectWeighted(b, q.diagonal)
+	} else {
+		q.limits.Project(b)
+	}
 }
 
-// solveOnFace sets newton to the y with (I + A A') y = m - A linear / sqrt D on the face, where m holds the
-// means of Z's rows weighted by 1/D, and A = (Z - m) / sqrt D. If CASH is on the face, its 1/D outweighs all
-// the others: m is 0, and linear counts from CASH's.
+// solveOnFace sets newton to the y with (I + A A') y = Z p - A linear / sqrt D on the face. The portfolio p shares
+// each block's sum in proportion to 1/D, and A is Z / sqrt D once each block's rows have lost their means under those
+// shares. If CASH is free, its 1/D outweighs all the others: the means are 0, and linear counts from CASH's.
 func (q *quadratic) solveOnFace() bool {
-	periods, n, face, origin := q.periods(), len(q.diagonal), q.face, 0.0
-	holdsCash := q.hasCash && slices.Contains(face, n-1)
-	if holdsCash {
-		face, origin = face[:len(face)-1], q.linear[n-1]
+	periods, n := q.periods(), len(q.diagonal)
+	free, blocks, origin := q.face.Free, q.face.Blocks, 0.0
+	if q.hasCash && slices.Contains(free, n-1) {
+		free, blocks, origin = free[:len(free)-1], nil, q.linear[n-1]
 	}
-	k := len(face)
-	if k == 0 {
-		return false
-	}
+	k := len(free)
 	q.scaled, q.system, q.newton = vec.Resize(q.scaled, (periods+2)*k), vec.Resize(q.system, periods*periods), vec.Resize(q.newton, periods)
+	clear(q.newton)
+	if len(q.face.Fixed) > 0 {
+		vec.Dots(q.newton, q.face.Fixed, q.factors, n)
+	}
+	if k == 0 {
+		return true
+	}
 	roots, linear := q.scaled[periods*k:][:k], q.scaled[(periods+1)*k:]
-	for j, i := range face {
+	for j, i := range free {
 		roots[j] = 1 / math.Sqrt(q.diagonal[i])
 		linear[j] = (q.linear[i] - origin) * roots[j]
 	}
-	total := vec.Dot(roots, roots)
-	if holdsCash {
-		total = math.Inf(1)
+	for t := range periods {
+		row := q.scaled[t*k:][:k]
+		for j, i := range free {
+			row[j] = q.factors[t*n+i] * roots[j]
+		}
+	}
+	for _, block := range blocks {
+		own := roots[block.From:block.To]
+		total := vec.Dot(own, own)
+		for t := range periods {
+			part := q.scaled[t*k:][block.From:block.To]
+			mean := vec.Dot(part, own) / total
+			vec.AddScaled(part, part, own, -mean, 0)
+			q.newton[t] += block.Sum * mean
+		}
 	}
 	for t := range periods {
 		row := q.scaled[t*k:][:k]
-		for j, i := range face {
-			row[j] = q.factors[t*n+i] * roots[j]
-		}
-		mean := vec.Dot(row, roots) / total
-		vec.AddScaled(row, row, roots, -mean, 0)
-		q.newton[t] = mean - vec.Dot(row, linear)
+		q.newton[t] -= vec.Dot(row, linear)
 		vec.Dots(q.system[t*periods:][:t+1], row, q.scaled, k)
 		q.system[t*periods+t]++
 	}
