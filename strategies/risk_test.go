@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"math"
 	"slices"
-	"strings"
 	"testing"
 
 	"gonum.org/v1/gonum/floats"
@@ -14,7 +13,6 @@ import (
 	"example.com/backtest/data"
 	"example.com/backtest/engine"
 	"example.com/backtest/engine/strategytest"
-	"example.com/backtest/strategies"
 	"example.com/backtest/strategies/rolling"
 )
 

@@ -44,7 +44,7 @@ func play(t testing.TB, m *data.Market, spec string, rules engine.Rules) (outcom
 	if err != nil {
 		t.Fatal(err)
 	}
-	if next, err := sim.Next(t.Context(), entries[0], nil, nil); err == nil { // there is none after a total loss
+	if next, err := sim.Next(t.Context(), entries[0], engine.Request{}); err == nil { // there is none after a total loss
 		weights = append(weights, next.Weights)
 	}
 	return outcome, weights
