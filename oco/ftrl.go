@@ -11,7 +11,6 @@ import (
 // outside the set that has gone.
 type FTRL struct {
 	iterate
-	set         Set
 	diameter    float64
 	center, sum []float64
 	steps       stepper
@@ -21,7 +20,7 @@ type FTRL struct {
 // NewFTRL returns the learner.
 func NewFTRL(set Set, schedule Schedule) *FTRL {
 	return &FTRL{
-		iterate: startAt(set), set: set, diameter: set.Diameter(),
+		iterate: startAt(set), diameter: set.Diameter(),
 		center: center(set), sum: make([]float64, set.Dim()), steps: stepper{Schedule: schedule},
 	}
 }

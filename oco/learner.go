@@ -10,6 +10,8 @@ import "example.com/backtest/internal/vec"
 
 // A Learner plays points, starting from the centre of its set.
 type Learner interface {
+	// Set returns the set that the learner plays.
+	Set() Set
 	// Point returns the point for the coming round. The learner goes on owning the slice.
 	Point() []float64
 	// Bound returns a bound on the regret so far, or +Inf if there is none.
@@ -38,17 +40,21 @@ type Tracker interface {
 
 // iterate is the state that all learners share.
 type iterate struct {
+	set    Set
 	point  []float64
 	rounds float64
 }
 
-func startAt(set Set) iterate { return iterate{point: center(set)} }
+func startAt(set Set) iterate { return iterate{set: set, point: center(set)} }
 
 func center(set Set) []float64 {
 	x := make([]float64, set.Dim())
 	set.Center(x)
 	return x
 }
+
+// Set implements [Learner].
+func (it *iterate) Set() Set { return it.set }
 
 // Point implements [Learner].
 func (it *iterate) Point() []float64 { return it.point }

@@ -5,7 +5,6 @@ import "math"
 // OGD is online gradient descent (Zinkevich 2003): x ← P(x - eta g), where P projects onto the set.
 type OGD struct {
 	iterate
-	set       Set
 	diameter  float64
 	steps     stepper
 	stability float64 // Σ eta |g|² / 2
@@ -14,7 +13,7 @@ type OGD struct {
 
 // NewOGD returns the learner.
 func NewOGD(set Set, schedule Schedule) *OGD {
-	return &OGD{iterate: startAt(set), set: set, diameter: set.Diameter(), steps: stepper{Schedule: schedule}}
+	return &OGD{iterate: startAt(set), diameter: set.Diameter(), steps: stepper{Schedule: schedule}}
 }
 
 // Descend implements [GradientLearner].

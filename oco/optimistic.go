@@ -23,7 +23,6 @@ func MeanGradient(guess, gradient, _ []float64, round float64) {
 // Sridharan 2013). Its regret grows with the root of S, the summed squares of the guesses' errors.
 type Optimistic struct {
 	iterate
-	set                   Set
 	diameter              float64
 	hint                  Hint
 	anchor, guess, scaled []float64
@@ -36,7 +35,7 @@ type Optimistic struct {
 func NewOptimistic(set Set, hint Hint) *Optimistic {
 	eta := set.Diameter() / math.Sqrt2
 	return &Optimistic{
-		iterate: startAt(set), set: set, diameter: set.Diameter(), hint: hint,
+		iterate: startAt(set), diameter: set.Diameter(), hint: hint,
 		anchor: center(set), guess: make([]float64, set.Dim()), played: eta, eta: eta,
 	}
 }

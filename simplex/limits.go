@@ -153,6 +153,16 @@ func (l *Limits) Project(x []float64) {
 	}
 }
 
+// Nearest returns a portfolio if it is within the limits, and otherwise its projection, in a new slice.
+func (l *Limits) Nearest(x []float64) []float64 {
+	if l.Contains(x) {
+		return x
+	}
+	nearest := slices.Clone(x)
+	l.Project(nearest)
+	return nearest
+}
+
 // Step is the function [Step], within the limits.
 func (l *Limits) Step(dst, x, direction []float64, size, origin float64) {
 	if l == nil {

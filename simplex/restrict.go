@@ -14,15 +14,13 @@ import (
 // shortfall equally, each within its maximum.
 func (l *Limits) Restrict(x []float64, assets []int) (restricted *Limits, budget float64) {
 	copy(x, l.Min)
-	most := make([]float64, len(x))
-	chosen := make([]bool, len(x))
+	chosenMax, othersMax := make([]float64, len(x)), slices.Clone(l.Max)
 	for _, i := range assets {
-		x[i], most[i], chosen[i] = 0, l.Max[i], true
+		x[i], chosenMax[i], othersMax[i] = 0, l.Max[i], 0
 	}
 	for _, g := range l.Groups {
-		if needed := g.Min - g.sum(most); needed > g.sum(x) {
-			l.raiseEqually(x, slices.DeleteFunc(slices.Clone(g.Assets), func(i int) bool { return chosen[i] }), needed)
-		}
+		g.Min -= g.sum(chosenMax)
+		shareShortfall(x, othersMax, g)
 	}
 	restricted = new(Limits)
 	l.around(restricted, assets, x)
@@ -40,18 +38,6 @@ func (l *Limits) Restrict(x []float64, assets []int) (restricted *Limits, budget
 		restricted.Groups[k].Min, restricted.Groups[k].Max = share(g.Min), share(g.Max)
 	}
 	return restricted, budget
-}
-
-// raiseEqually gives some assets their minimums plus one amount, each within its maximum, so that they sum to a total.
-func (l *Limits) raiseEqually(x []float64, assets []int, total float64) {
-	if len(assets) == 0 {
-		return
-	}
-	lower, upper, raised := pick(nil, l.Min, assets), pick(nil, l.Max, assets), make([]float64, len(assets))
-	clipToSum(raised, lower, lower, upper, total, 0, 1)
-	for j, i := range assets {
-		x[i] = raised[j]
-	}
 }
 
 // around sets dst to the limits on some assets while the others keep their weights. Those are in others, which has 0 for the chosen assets.

@@ -328,6 +328,15 @@ func TestRegretStaysUnderItsBoundWithinLimits(t *testing.T) {
 	})
 }
 
+func TestThereIsNoBoundOnceAListingTakesALearnerOutOfTheLimits(t *testing.T) {
+	m := generate(t, "listings", 16, 100)
+	m.Absences = slices.DeleteFunc(m.Absences, func(a data.Absence) bool { return a.Gone == a.Until })
+	outcome, _ := play(t, m, "ogd:scale=100", engine.Rules{MaxWeight: 0.25})
+	if !math.IsNaN(outcome.RegretBound) || !strings.Contains(fmt.Sprint(outcome.Obstacles), "left the limits") {
+		t.Errorf("the bound is %v, with the obstacles %v", outcome.RegretBound, outcome.Obstacles)
+	}
+}
+
 func requireSameTargets(t *testing.T, label string, got, want [][]float64, tolerance float64) {
 	t.Helper()
 	for now := range want {
@@ -349,8 +358,8 @@ func TestLimitsThatDoNotBindChangeNoOptimum(t *testing.T) {
 func TestEveryStrategyKeepsLimitsOrIgnoresThem(t *testing.T) {
 	keepers := strings.Fields(`min-variance mean-variance max-diversification ons ftl ftrl-exact corn corn-u corn-k bk bnn
 		ogd ftrl optimistic ogd-sc pamr wmamr cwmr olmar olmar2 rmr tco gwr ppt rprt sspo aictr linear`)
-	m := generate(t, "noise", 6, 70)
-	rules := engine.Rules{MaxWeight: 0.3, Limits: []engine.Limit{{Name: "pair", Assets: m.Assets[:2], Min: 0.4, Max: 0.5}}}
+	m := generate(t, "listings", 16, 100)
+	rules := engine.Rules{MaxWeight: 0.25, Limits: []engine.Limit{{Name: "half", Assets: m.Assets[:8], Min: 0.2, Max: 0.3}}}
 	for _, d := range strategies.Builtin().Definitions() {
 		if d.Experts == strategies.OneExpert || d.Experts == strategies.SeveralExperts {
 			continue

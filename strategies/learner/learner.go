@@ -8,6 +8,7 @@ import (
 	"example.com/backtest/engine"
 	"example.com/backtest/internal/vec"
 	"example.com/backtest/oco"
+	"example.com/backtest/simplex"
 	"example.com/backtest/strategies/internal/numeric"
 )
 
@@ -15,14 +16,26 @@ import (
 type player struct {
 	learner oco.Learner
 	loss    oco.Log
+	// limits is nil unless the learner keeps them. Its point can leave them only when assets come or go, and the
+	// target is then its projection. moved reports that this has happened.
+	limits *simplex.Limits
+	moved  bool
 }
 
 func play(u *engine.Universe, learner oco.Learner) player {
 	learner.Track(u)
-	return player{learner: learner}
+	limited, _ := learner.Set().(oco.Limited)
+	return player{learner: learner, limits: limited.Limits}
 }
 
-func (s *player) Target(*engine.Close) ([]float64, error) { return s.learner.Point(), nil }
+func (s *player) Target(*engine.Close) ([]float64, error) {
+	point := s.learner.Point()
+	if s.limits.Contains(point) {
+		return point, nil
+	}
+	s.moved = true
+	return s.limits.Nearest(point), nil
+}
 
 // Descend returns the strategy that shows a learner the gradient of the loss.
 func Descend(u *engine.Universe, learner oco.GradientLearner) engine.Strategy {
@@ -40,7 +53,7 @@ func (s *descent) Observe(p *engine.Period) {
 }
 
 func (s *descent) RegretBound() float64 {
-	if s.loss.Saturated {
+	if s.loss.Saturated || s.moved {
 		return math.Inf(1)
 	}
 	return s.learner.Bound()
@@ -55,8 +68,13 @@ func (s *descent) Scope() engine.Scope {
 	if s.loss.Saturated {
 		return engine.Scope{Listings: listings, Obstacle: tooSteep}
 	}
+	if s.moved {
+		return engine.Scope{Listings: listings, Obstacle: leftLimits}
+	}
 	return engine.Scope{Listings: listings, Obstacle: engine.Obstacle{Source: engine.InSettings, Reason: "a step of 0 has no guarantee", Remedy: "give eta above 0"}}
 }
+
+var leftLimits = engine.Obstacle{Source: engine.InRun, Reason: "its portfolio left the limits when assets came or went", Remedy: "run without --max-weight and --limits"}
 
 var tooSteep = engine.Obstacle{Source: engine.InRun, Reason: "a gradient was cut down, where a period kept under 1e-100 of the best relative"}
 

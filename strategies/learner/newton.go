@@ -14,7 +14,6 @@ import (
 func NewtonStep(u *engine.Universe, delta, beta, eta float64) engine.Strategy {
 	s := &newtonStep{slope: delta*(1+1/beta) - 1, eta: eta, limits: u.Limits()}
 	s.Init(u)
-	s.limits.Center(s.Weights)
 	s.enlarge(u.Size())
 	u.TrackSlots(&s.slots, s.resetSlot)
 	u.OnChange(s.excludeEmptySlots)
@@ -64,15 +63,18 @@ func (s *newtonStep) Observe(p *engine.Period) {
 	}
 }
 
-func (s *newtonStep) Target(*engine.Close) ([]float64, error) { return s.Weights, s.err }
+func (s *newtonStep) Target(*engine.Close) ([]float64, error) {
+	return s.Weights, s.err
+}
 
-// findFeasibleSet finds the centre, and states any limits by slot. An empty slot has a maximum of 0.
+// findFeasibleSet finds the centre, projects the weights, and states any limits by slot. An empty slot has a maximum of 0.
 func (s *newtonStep) findFeasibleSet() {
 	s.center = vec.Resize(s.center, len(s.slots))
 	s.limits.Center(s.center)
 	if s.limits == nil {
 		return
 	}
+	copy(s.Weights, s.limits.Nearest(s.Weights))
 	bySlot := &simplex.Limits{Min: make([]float64, len(s.point)), Max: make([]float64, len(s.point))}
 	for i, slot := range s.slots {
 		bySlot.Min[slot], bySlot.Max[slot] = s.limits.Min[i], s.limits.Max[i]

@@ -38,19 +38,22 @@ func Match(u *engine.Universe, experts Experts) engine.Strategy {
 	m.Track(u)
 	m.restart()
 	u.OnChange(m.restart)
-	u.Limits().Center(m.Weights)
-	for _, portfolio := range m.Portfolios {
-		copy(portfolio, m.Weights)
-	}
 	return m
 }
 
-// restart forgets what was worked out for other assets. The searches run in parallel, so each has its own copy of the limits.
+// restart forgets what was worked out for other assets, and projects the portfolios that are outside the limits.
 func (m *matcher) restart() {
 	limits := m.universe.Limits()
 	m.past, m.history, m.base.Limits = nil, simplex.History{}, limits
+	if limits == nil {
+		return
+	}
 	for i := range m.searches {
-		m.searches[i].solver.Limits = limits.Copy()
+		m.searches[i].solver.Limits = limits.Copy() // the searches run in parallel
+	}
+	copy(m.Weights, limits.Nearest(m.Weights))
+	for _, portfolio := range m.Portfolios {
+		copy(portfolio, limits.Nearest(portfolio))
 	}
 }
 

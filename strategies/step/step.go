@@ -57,6 +57,9 @@ type follower struct {
 	step     Func
 }
 
+// Target projects weights that have left the limits as assets came or went.
+func (s *follower) Target(*engine.Close) ([]float64, error) { return s.limits.Nearest(s.Weights), nil }
+
 func (s *follower) Observe(p *engine.Period) {
 	if f := s.forecast(p); f != nil {
 		s.Period = p
