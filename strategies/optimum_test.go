@@ -48,17 +48,10 @@ func (s inspector) Target(c *engine.Close) ([]float64, error) {
 // inspect plays a spec with the inspector that start makes.
 func inspect(t rapid.TB, m *data.Market, spec string, rules engine.Rules, start func(*engine.Universe) inspector) {
 	t.Helper()
-	entries, err := strategies.Builtin().Entries(spec)
-	if err != nil {
-		t.Fatal(err)
-	}
-	sim, err := engine.NewSimulator(m, rules)
-	if err != nil {
-		t.Fatal(err)
-	}
-	_, err = sim.Play(context.Background(), engine.Entry{Label: spec, New: func(u *engine.Universe) (engine.Strategy, error) {
+	sim, entry := prepare(t, m, spec, rules)
+	_, err := sim.Play(context.Background(), engine.Entry{Label: spec, New: func(u *engine.Universe) (engine.Strategy, error) {
 		s := start(u)
-		inner, err := entries[0].New(u)
+		inner, err := entry.New(u)
 		s.Strategy = inner
 		return s, err
 	}}, engine.Recording{})
@@ -296,6 +289,24 @@ func TestNewtonStepProjectsInItsOwnNormWithinLimits(t *testing.T) {
 					t.Fatalf("close %d: %v has the gap %v", c.Number, w, gap)
 				}
 				changed = false
+			}}
+		})
+	})
+}
+
+func TestOptimumsStayWithinLimitsAtTheCornersOfTheirRanges(t *testing.T) {
+	var specs []string
+	for _, name := range []string{"min-variance", "mean-variance", "max-diversification", "ons", "ftl", "ftrl-exact", "corn"} {
+		d, _ := strategies.Builtin().Find(name)
+		specs = append(specs, corners(*d)...)
+	}
+	rapid.Check(t, func(t *rapid.T) {
+		m, rules := drawMandate(t, rapid.SampledFrom([]string{"gbm", "crash", "listings"}).Draw(t, "model"))
+		inspect(t, m, rapid.SampledFrom(specs).Draw(t, "spec"), rules, func(u *engine.Universe) inspector {
+			return inspector{inspect: func(c *engine.Close, w []float64) {
+				if !u.Limits().Contains(w) || !(floats.Sum(w) < 1+1e-12) {
+					t.Fatalf("close %d: %v, which sums to %v, is outside %+v", c.Number, w, floats.Sum(w), u.Limits())
+				}
 			}}
 		})
 	})

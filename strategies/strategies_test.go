@@ -10,6 +10,7 @@ import (
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/mat"
 	"gonum.org/v1/gonum/stat"
+	"pgregory.net/rapid"
 
 	"example.com/backtest/data"
 	"example.com/backtest/engine"
@@ -26,8 +27,7 @@ func generate(t testing.TB, model string, assets, periods int) *data.Market {
 	return m
 }
 
-// play returns a strategy's outcome, and its weights at closes 0..T.
-func play(t testing.TB, m *data.Market, spec string, rules engine.Rules) (outcome *engine.Outcome, weights [][]float64) {
+func prepare(t rapid.TB, m *data.Market, spec string, rules engine.Rules) (*engine.Simulator, engine.Entry) {
 	t.Helper()
 	entries, err := strategies.Builtin().Entries(spec)
 	if err != nil {
@@ -37,14 +37,21 @@ func play(t testing.TB, m *data.Market, spec string, rules engine.Rules) (outcom
 	if err != nil {
 		t.Fatal(err)
 	}
-	outcome, err = sim.Play(t.Context(), entries[0], engine.Recording{Watch: func(h engine.Holding) error {
+	return sim, entries[0]
+}
+
+// play returns a strategy's outcome, and its weights at closes 0..T.
+func play(t testing.TB, m *data.Market, spec string, rules engine.Rules) (outcome *engine.Outcome, weights [][]float64) {
+	t.Helper()
+	sim, entry := prepare(t, m, spec, rules)
+	outcome, err := sim.Play(t.Context(), entry, engine.Recording{Watch: func(h engine.Holding) error {
 		weights = append(weights, slices.Clone(h.Weights))
 		return nil
 	}})
 	if err != nil {
 		t.Fatal(err)
 	}
-	if next, err := sim.Next(t.Context(), entries[0], engine.Request{}); err == nil { // there is none after a total loss
+	if next, err := sim.Next(t.Context(), entry, engine.Request{}); err == nil { // there is none after a total loss
 		weights = append(weights, next.Weights)
 	}
 	return outcome, weights
