@@ -181,52 +181,13 @@ func (l *Limits) Step(dst, x, direction []float64, size, origin float64) {
 	p.binding = len(l.Groups) == 0 && vec.Outside(dst, p.floor, l.Max) > -Slack
 }
 
-// Cheapest writes a vertex that minimises cost·x. From the least weights it fills the cheapest assets first:
-// each group to its own least, and then all to 1.
-func (l *Limits) Cheapest(dst, cost []float64) {
-	if l == nil {
-		clear(dst)
-		dst[slices.Index(cost, slices.Min(cost))] = 1
-		return
-	}
-	copy(dst, l.Min)
-	groupOf, sums := slices.Repeat([]int{-1}, len(dst)), make([]float64, len(l.Groups))
-	for k, g := range l.Groups {
-		sums[k] = g.sum(dst)
-		for _, i := range g.Assets {
-			groupOf[i] = k
-		}
-	}
-	left, _, _ := vec.Range(dst)
-	left = 1 - left
-	fill := func(i int, room float64) {
-		amount := max(min(room, left, l.Max[i]-dst[i]), 0)
-		dst[i], left = dst[i]+amount, left-amount
-		if k := groupOf[i]; k >= 0 {
-			sums[k] += amount
-		}
-	}
-	order := vec.Ascending(cost)
-	for _, i := range order {
-		if k := groupOf[i]; k >= 0 {
-			fill(i, l.Groups[k].Min-sums[k])
-		}
-	}
-	for _, i := range order {
-		if k := groupOf[i]; k >= 0 && left > 1e-15 {
-			fill(i, l.Groups[k].Max-sums[k])
-		} else if left > 1e-15 {
-			fill(i, 1)
-		}
-	}
-}
-
 // A projection is scratch space.
 type projection struct {
 	point, min, max []float64
 	floor           []float64    // -1 for each asset
 	group           [4][]float64 // a group's result, point and bounds
-	groupOf         []int
+	groupOf, heap   []int
+	room            []float64 // by group, under its maximum
 	// binding reports that the last step ended on an asset's upper bound.
 	binding bool
 }

@@ -1,0 +1,83 @@
+package simplex
+
+import (
+	"iter"
+	"slices"
+
+	"example.com/backtest/internal/vec"
+)
+
+// Cheapest writes a vertex that minimises cost·x. From the least weights it fills the cheapest assets first:
+// each group to its own least, and then all to 1.
+func (l *Limits) Cheapest(dst, cost []float64) {
+	if l == nil {
+		clear(dst)
+		dst[slices.Index(cost, slices.Min(cost))] = 1
+		return
+	}
+	const rounding = 1e-15
+	p := l.space()
+	p.groupOf, p.room = l.groupNumbers(p.groupOf), p.room[:0]
+	copy(dst, l.Min)
+	taken, _, _ := vec.Range(dst)
+	left := 1 - taken
+	fill := func(i int, most float64) (amount float64) {
+		amount = max(min(most, left, l.Max[i]-dst[i]), 0)
+		dst[i] += amount
+		left -= amount
+		return amount
+	}
+	for _, g := range l.Groups {
+		shortfall := g.Min - g.sum(dst)
+		if shortfall > rounding {
+			p.heap = append(p.heap[:0], g.Assets...)
+			for i := range cheapestFirst(p.heap, cost) {
+				shortfall -= fill(i, shortfall)
+				if shortfall <= rounding {
+					break
+				}
+			}
+		}
+		p.room = append(p.room, g.Max-g.sum(dst))
+	}
+	p.room = append(p.room, 1) // for the assets in no group
+	p.heap = vec.Resize(p.heap, len(dst))
+	for i := range p.heap {
+		p.heap[i] = i
+	}
+	for i := range cheapestFirst(p.heap, cost) {
+		if left <= rounding {
+			break
+		}
+		k := p.groupOf[i]
+		p.room[k] -= fill(i, p.room[k])
+	}
+}
+
+// cheapestFirst yields some assets in the order of their costs, and ties in their own. It makes a binary heap of
+// the slice, since few are usually needed.
+func cheapestFirst(heap []int, cost []float64) iter.Seq[int] {
+	return func(yield func(int) bool) {
+		for at := len(heap)/2 - 1; at >= 0; at-- {
+			siftDown(heap, cost, at)
+		}
+		for last := len(heap) - 1; last >= 0 && yield(heap[0]); last-- {
+			heap[0] = heap[last]
+			siftDown(heap[:last], cost, 0)
+		}
+	}
+}
+
+func siftDown(heap []int, cost []float64, at int) {
+	precedes := func(i, j int) bool { return cost[i] < cost[j] || cost[i] == cost[j] && i < j }
+	for child := 2*at + 1; child < len(heap); child = 2*at + 1 {
+		if child+1 < len(heap) && precedes(heap[child+1], heap[child]) {
+			child++
+		}
+		if !precedes(heap[child], heap[at]) {
+			return
+		}
+		heap[at], heap[child] = heap[child], heap[at]
+		at = child
+	}
+}
