@@ -74,10 +74,17 @@ func (l *Limits) Contains(x []float64) bool {
 	return true
 }
 
+// IsPortfolio reports whether weights sum to 1, but for rounding, and are within the limits.
+func (l *Limits) IsPortfolio(x []float64) bool {
+	sum, _, _ := vec.Range(x)
+	return math.Abs(sum-1) < Slack/10 && l.Contains(x)
+}
+
 // Binds reports whether a portfolio lies on a bound other than 0 and 1, or beyond one.
 func (l *Limits) Binds(x []float64) bool {
 	binds := func(value, lower, upper float64) bool {
-		return lower > 0 && value <= lower+Slack || upper < 1 && value >= upper-Slack
+		bound, _ := boundMet(value, lower, upper)
+		return 0 < bound && bound < 1 || lower == upper
 	}
 	for i, weight := range x {
 		if binds(weight, l.Min[i], l.Max[i]) {
@@ -90,7 +97,7 @@ func (l *Limits) Binds(x []float64) bool {
 // admit makes x a portfolio within the limits. Unless it is one but for rounding, it becomes
 // the vertex that favours its largest weights.
 func (l *Limits) admit(x []float64) {
-	if sum, _, _ := vec.Range(x); !(math.Abs(sum-1) < Slack/10 && l.Contains(x)) {
+	if !l.IsPortfolio(x) {
 		cost := l.space().point
 		vec.Scale(cost, x, -1)
 		l.Cheapest(x, cost)
@@ -146,6 +153,16 @@ func (l *Limits) Project(x []float64) {
 	}
 }
 
+// Nearest returns a portfolio if it is within the limits, and otherwise its projection, in a new slice.
+func (l *Limits) Nearest(x []float64) []float64 {
+	if l.Contains(x) {
+		return x
+	}
+	nearest := slices.Clone(x)
+	l.Project(nearest)
+	return nearest
+}
+
 // Step is the function [Step], within the limits.
 func (l *Limits) Step(dst, x, direction []float64, size, origin float64) {
 	if l == nil {
@@ -164,52 +181,13 @@ func (l *Limits) Step(dst, x, direction []float64, size, origin float64) {
 	p.binding = len(l.Groups) == 0 && vec.Outside(dst, p.floor, l.Max) > -Slack
 }
 
-// Cheapest writes a vertex that minimises cost·x. From the least weights it fills the cheapest assets first:
-// each group to its own least, and then all to 1.
-func (l *Limits) Cheapest(dst, cost []float64) {
-	if l == nil {
-		clear(dst)
-		dst[slices.Index(cost, slices.Min(cost))] = 1
-		return
-	}
-	copy(dst, l.Min)
-	groupOf, sums := slices.Repeat([]int{-1}, len(dst)), make([]float64, len(l.Groups))
-	for k, g := range l.Groups {
-		sums[k] = g.sum(dst)
-		for _, i := range g.Assets {
-			groupOf[i] = k
-		}
-	}
-	left, _, _ := vec.Range(dst)
-	left = 1 - left
-	fill := func(i int, room float64) {
-		amount := max(min(room, left, l.Max[i]-dst[i]), 0)
-		dst[i], left = dst[i]+amount, left-amount
-		if k := groupOf[i]; k >= 0 {
-			sums[k] += amount
-		}
-	}
-	order := vec.Ascending(cost)
-	for _, i := range order {
-		if k := groupOf[i]; k >= 0 {
-			fill(i, l.Groups[k].Min-sums[k])
-		}
-	}
-	for _, i := range order {
-		if k := groupOf[i]; k >= 0 && left > 1e-15 {
-			fill(i, l.Groups[k].Max-sums[k])
-		} else if left > 1e-15 {
-			fill(i, 1)
-		}
-	}
-}
-
 // A projection is scratch space.
 type projection struct {
 	point, min, max []float64
 	floor           []float64    // -1 for each asset
 	group           [4][]float64 // a group's result, point and bounds
-	groupOf         []int
+	groupOf, heap   []int
+	room            []float64 // by group, under its maximum
 	// binding reports that the last step ended on an asset's upper bound.
 	binding bool
 }

@@ -48,17 +48,10 @@ func (s inspector) Target(c *engine.Close) ([]float64, error) {
 // inspect plays a spec with the inspector that start makes.
 func inspect(t rapid.TB, m *data.Market, spec string, rules engine.Rules, start func(*engine.Universe) inspector) {
 	t.Helper()
-	entries, err := strategies.Builtin().Entries(spec)
-	if err != nil {
-		t.Fatal(err)
-	}
-	sim, err := engine.NewSimulator(m, rules)
-	if err != nil {
-		t.Fatal(err)
-	}
-	_, err = sim.Play(context.Background(), engine.Entry{Label: spec, New: func(u *engine.Universe) (engine.Strategy, error) {
+	sim, entry := prepare(t, m, spec, rules)
+	_, err := sim.Play(context.Background(), engine.Entry{Label: spec, New: func(u *engine.Universe) (engine.Strategy, error) {
 		s := start(u)
-		inner, err := entries[0].New(u)
+		inner, err := entry.New(u)
 		s.Strategy = inner
 		return s, err
 	}}, engine.Recording{})
@@ -213,7 +206,7 @@ func TestRiskRulesAreOptimalWithinLimits(t *testing.T) {
 					t.Fatalf("close %d: %v could sum to %v", c.Number, w, most)
 				}
 				means, covariance := windowMoments(c.Past(window), judged, shrink)
-				// The dual method, which is used while no limit binds, divides by the shrinkage.
+				// The dual method divides by the shrinkage.
 				if gap := optimalityGap(l, w, riskGradients[name](w, means, covariance)); !(gap < 1e-12+1e-15/shrink) {
 					t.Fatalf("close %d: %v has the gap %v in %+v", c.Number, w, gap, l)
 				}
@@ -301,6 +294,24 @@ func TestNewtonStepProjectsInItsOwnNormWithinLimits(t *testing.T) {
 	})
 }
 
+func TestOptimumsStayWithinLimitsAtTheCornersOfTheirRanges(t *testing.T) {
+	var specs []string
+	for _, name := range []string{"min-variance", "mean-variance", "max-diversification", "ons", "ftl", "ftrl-exact", "corn"} {
+		d, _ := strategies.Builtin().Find(name)
+		specs = append(specs, corners(*d)...)
+	}
+	rapid.Check(t, func(t *rapid.T) {
+		m, rules := drawMandate(t, rapid.SampledFrom([]string{"gbm", "crash", "listings"}).Draw(t, "model"))
+		inspect(t, m, rapid.SampledFrom(specs).Draw(t, "spec"), rules, func(u *engine.Universe) inspector {
+			return inspector{inspect: func(c *engine.Close, w []float64) {
+				if !u.Limits().Contains(w) || !(floats.Sum(w) < 1+1e-12) {
+					t.Fatalf("close %d: %v, which sums to %v, is outside %+v", c.Number, w, floats.Sum(w), u.Limits())
+				}
+			}}
+		})
+	})
+}
+
 func TestRegretStaysUnderItsBoundWithinLimits(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		m, rules := drawMandate(t, "noise")
@@ -328,6 +339,15 @@ func TestRegretStaysUnderItsBoundWithinLimits(t *testing.T) {
 	})
 }
 
+func TestThereIsNoBoundOnceAListingTakesALearnerOutOfTheLimits(t *testing.T) {
+	m := generate(t, "listings", 16, 100)
+	m.Absences = slices.DeleteFunc(m.Absences, func(a data.Absence) bool { return a.Gone == a.Until })
+	outcome, _ := play(t, m, "ogd:scale=100", engine.Rules{MaxWeight: 0.25})
+	if !math.IsNaN(outcome.RegretBound) || !strings.Contains(fmt.Sprint(outcome.Obstacles), "left the limits") {
+		t.Errorf("the bound is %v, with the obstacles %v", outcome.RegretBound, outcome.Obstacles)
+	}
+}
+
 func requireSameTargets(t *testing.T, label string, got, want [][]float64, tolerance float64) {
 	t.Helper()
 	for now := range want {
@@ -349,8 +369,8 @@ func TestLimitsThatDoNotBindChangeNoOptimum(t *testing.T) {
 func TestEveryStrategyKeepsLimitsOrIgnoresThem(t *testing.T) {
 	keepers := strings.Fields(`min-variance mean-variance max-diversification ons ftl ftrl-exact corn corn-u corn-k bk bnn
 		ogd ftrl optimistic ogd-sc pamr wmamr cwmr olmar olmar2 rmr tco gwr ppt rprt sspo aictr linear`)
-	m := generate(t, "noise", 6, 70)
-	rules := engine.Rules{MaxWeight: 0.3, Limits: []engine.Limit{{Name: "pair", Assets: m.Assets[:2], Min: 0.4, Max: 0.5}}}
+	m := generate(t, "listings", 16, 100)
+	rules := engine.Rules{MaxWeight: 0.25, Limits: []engine.Limit{{Name: "half", Assets: m.Assets[:8], Min: 0.2, Max: 0.3}}}
 	for _, d := range strategies.Builtin().Definitions() {
 		if d.Experts == strategies.OneExpert || d.Experts == strategies.SeveralExperts {
 			continue
