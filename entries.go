@@ -92,58 +92,54 @@ func splitCommand(field, typed string) ([]string, error) {
 
 // specs returns the strategies of a run, of a comparison or of next.
 func (j *job) specs() ([]strategies.Spec, error) {
-	lists, err := j.lists()
-	if err != nil || lists == nil {
+	named, entered, err := j.lists()
+	if err != nil || len(named)+len(entered) == 0 {
 		return nil, err
 	}
-	specs, err := j.catalogue.Parse(lists...)
+	specs, err := j.catalogue.Parse(slices.Concat(named, entered)...)
 	if err != nil {
 		return nil, option.Invalid("Strategies", "%w", err)
 	}
 	if j.kind != NextJob {
 		return specs, nil
 	}
-	return slices.DeleteFunc(slices.Clone(specs), func(s strategies.Spec) bool {
-		name := s.Definition.Name
-		return slices.Contains(j.enteredNames(), name) && slices.ContainsFunc(specs, func(other strategies.Spec) bool { return other.Consults(name) })
-	}), nil
+	first := len(specs) - len(entered)
+	unused := slices.DeleteFunc(slices.Clone(specs[first:]), func(own strategies.Spec) bool {
+		return slices.ContainsFunc(specs, func(other strategies.Spec) bool { return other.Consults(own.Definition.Name) })
+	})
+	return append(specs[:first], unused...), nil
 }
 
-// grid returns the settings of a sweep. A file of weights is one, unless it is another's expert.
+// grid returns the job's strategies as settings. In a sweep, an entered strategy is one only if Strategies names it.
 func (j *job) grid() (*strategies.Grid, error) {
-	lists, err := j.lists()
+	named, entered, err := j.lists()
 	if err != nil {
 		return nil, err
 	}
-	grid, err := j.catalogue.ParseGrid(lists...)
+	grid, err := j.catalogue.ParseGrid(slices.Concat(named, entered)...)
 	if err != nil {
 		return nil, option.Invalid("Strategies", "%w", err)
 	}
-	grid.DropExperts(j.enteredNames())
+	if j.kind&(SweepJob|MergeJob) != 0 {
+		grid.DropLast(len(entered))
+	}
 	return grid, nil
 }
 
-func (l lineup) enteredNames() (names []string) {
-	for _, e := range l.entered {
-		names = append(names, e.name)
-	}
-	return names
-}
-
-// lists returns the specs of Strategies, or else the job's default ones, and then the entered strategies.
-func (j *job) lists() ([]string, error) {
-	lists := slices.Clone(j.Strategies)
-	if len(lists) == 0 {
-		lists = slices.Clone(j.declared)
+// lists returns the specs of Strategies, or else the job's default ones, and the entered strategies that are not among them.
+func (j *job) lists() (named, entered []string, err error) {
+	named = j.Strategies
+	if len(named) == 0 {
+		named = slices.Clone(j.declared)
 		if j.kind&(RunJob|CompareJob) != 0 {
-			lists = append(lists, strategies.Default)
+			named = append(named, strategies.Default)
 		}
 	}
 	var taken []string
-	if len(lists) > 0 && len(j.entered) > 0 {
-		grid, err := j.catalogue.ParseGrid(lists...)
+	if len(named) > 0 && len(j.entered) > 0 {
+		grid, err := j.catalogue.ParseGrid(named...)
 		if err != nil {
-			return nil, option.Invalid("Strategies", "%w", err)
+			return nil, nil, option.Invalid("Strategies", "%w", err)
 		}
 		for _, block := range grid.Blocks() {
 			taken = append(taken, block.Spec)
@@ -152,13 +148,13 @@ func (j *job) lists() ([]string, error) {
 	for _, e := range j.entered {
 		spec, err := j.enteredSpec(e, taken)
 		if err != nil {
-			return nil, err
+			return nil, nil, err
 		}
 		if indexFold(taken, e.name) < 0 {
-			lists, taken = append(lists, spec), append(taken, e.known)
+			entered, taken = append(entered, spec), append(taken, e.known)
 		}
 	}
-	return lists, nil
+	return named, entered, nil
 }
 
 // enteredSpec labels an entered strategy by the name that the user knows it by, unless the run has one of that name.

@@ -2,6 +2,7 @@ package backtest
 
 import (
 	"cmp"
+	"slices"
 	"strings"
 
 	"github.com/spf13/pflag"
@@ -111,7 +112,8 @@ func (c *Config) Flags(job Job) *pflag.FlagSet {
 	}
 	if job == CompareJob {
 		format := func(k research.Ranking) string { return cmp.Or(k, research.ByWealth).String() }
-		s.Add("rank-by", flags.Value(&c.RankBy, research.ParseRanking, format), "the `MEASURE` that ranks the strategies: wealth, sharpe, calmar, sortino, drawdown, volatility or turnover").Choices(research.RankingNames()...)
+		s.Add("rank-by", flags.Value(&c.RankBy, research.ParseRanking, format), "the `MEASURE` that ranks the strategies: wealth, sharpe, calmar, sortino, drawdown, volatility or turnover").
+			Choices(slices.DeleteFunc(research.RankingNames(), func(name string) bool { return name == research.ByDeflatedSharpe.String() })...)
 		s.Lookup("data").Usage = "the `PATH` of one data set, a file or a folder with one file per asset; repeat it for each"
 	}
 	if job&SolveJob != 0 {

@@ -122,7 +122,7 @@ func (a *account) weightsAfter(dst []float64, o *order) (cash float64) {
 
 // plan returns what the account makes of an order, given its holdings.
 func (a *account) plan(o *order) *order {
-	if a.mandate == nil && a.sold == 0 && a.cash == 0 && o.cash == 0 && !a.universe.sim.isLive {
+	if a.mandate == nil && !a.mustTrade() && !o.resumes {
 		return o
 	}
 	return a.replan(o)
@@ -140,16 +140,11 @@ func (a *account) replan(o *order) *order {
 	if reinvests {
 		o = a.reinvest(o)
 	}
-	if o.weights == nil {
-		return o
-	}
-	a.poolCash(o)
-	if a.mandate == nil {
-		return o
-	}
-	o = a.mandate.constrain(o, a, reinvests)
-	if !reinvests {
-		a.unfinished = a.mandate.capped || a.unfinished && a.mandate.noRoom
+	if o.weights != nil && a.mandate != nil {
+		o = a.mandate.constrain(o, a, reinvests)
+		if !reinvests {
+			a.unfinished = a.mandate.capped || a.unfinished && a.mandate.noRoom
+		}
 	}
 	return o
 }
@@ -174,7 +169,7 @@ func (a *account) reinvest(idle *order) *order {
 // thing, so moving from one to the other is no trade.
 func (a *account) poolCash(o *order) {
 	i := a.universe.Cash()
-	if i < 0 || a.cash == 0 && o.cash == 0 || a.held[i] == 0 && o.weights[i] == 0 {
+	if i < 0 {
 		return
 	}
 	pool := a.held[i] + a.cash
@@ -265,6 +260,9 @@ func (a *account) trade(o *order, m move, during []float64) (growth float64) {
 	if a.total < 1e-290 { // its reciprocal could overflow
 		a.weights(a.held)
 		a.total, a.cash, a.sold, a.proceeds = 1, a.cash/a.total, a.sold/a.total, a.proceeds/a.total
+	}
+	if a.cash > 0 || o.cash > 0 {
+		a.poolCash(o)
 	}
 	budget, frozen := a.total, 0.0
 	if len(o.halted) > 0 || a.sold > 0 {

@@ -81,11 +81,16 @@ func (m *mandate) constrain(o *order, a *account, reinvests bool) *order {
 // limitTrade applies the band, and then goes only to h + λ (w - h), for the λ that keeps turnover within the cap.
 func (m *mandate) limitTrade(w target, a *account) target {
 	heldCash := a.cash / a.total
-	distance, farthest := a.sold/a.total+math.Abs(w.cash-heldCash), 0.0
+	cashGap, asset := w.cash-heldCash, a.universe.Cash()
+	distance, farthest := a.sold/a.total, 0.0
 	for i, held := range m.held {
-		gap := math.Abs(w.weights[i] - held)
-		distance, farthest = distance+gap, max(farthest, gap)
+		gap := w.weights[i] - held
+		if i == asset && (held > 0 || w.weights[i] > 0) { // the strategy chooses cash, as one asset
+			gap, cashGap = gap+cashGap, 0
+		}
+		distance, farthest = distance+math.Abs(gap), max(farthest, math.Abs(gap))
 	}
+	distance += math.Abs(cashGap)
 	m.withinBand = m.band > 0 && farthest <= m.band && !a.mustTrade() && !m.mixesSleeves
 	m.capped = !m.withinBand && m.maxTurnover > 0 && distance/2 > m.maxTurnover+negligible && !(m.mixesSleeves && a.sold > 0)
 	if !m.capped {

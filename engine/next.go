@@ -253,11 +253,16 @@ func (p *simulation) takeOver(actual *Account) error {
 	if sum(values)+sum(leavers)+declared == 0 && (share < 1-negligible || a.inCash || total == 0) {
 		p.router.reopen()
 	} else {
-		copy(a.held, values)
+		inAsset := 0.0 // the part of it that the simulated account keeps in the asset CASH
 		if asset >= 0 && a.cash == 0 {
-			a.held[asset] = kept
-		} else {
-			a.cash = kept
+			inAsset = 1
+		} else if asset >= 0 {
+			inAsset = a.held[asset] / (a.held[asset] + a.cash)
+		}
+		copy(a.held, values)
+		a.cash = kept * (1 - inAsset)
+		if asset >= 0 {
+			a.held[asset] = kept * inAsset
 		}
 		a.total, a.sold, a.proceeds = total, 0, money-kept
 		a.inCash, a.ruined, a.inLogs = false, false, false

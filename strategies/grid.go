@@ -39,16 +39,8 @@ func (c *Catalogue) ParseGrid(lists ...string) (*Grid, error) {
 	return &Grid{grids, int(size)}, nil
 }
 
-// DropExperts leaves out the strategies of these names that serve another of the grid's as experts.
-func (g *Grid) DropExperts(names []string) {
-	all := slices.Clone(g.grids)
-	g.grids = slices.DeleteFunc(g.grids, func(part *grid) bool {
-		name := part.settings.definition.Name
-		consults := func(other *grid) bool { return Spec{Settings: other.settings}.Consults(name) }
-		return len(part.pieces) == 1 && slices.Contains(names, name) && slices.ContainsFunc(all, consults)
-	})
-	g.size -= len(all) - len(g.grids)
-}
+// DropLast leaves out the last few specs, each of which is one setting. They remain the experts of the others.
+func (g *Grid) DropLast(count int) { g.grids, g.size = g.grids[:len(g.grids)-count], g.size-count }
 
 // Len returns the number of settings.
 func (g *Grid) Len() int { return g.size }
