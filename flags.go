@@ -2,6 +2,7 @@ package backtest
 
 import (
 	"cmp"
+	"slices"
 	"strings"
 
 	"github.com/spf13/pflag"
@@ -88,6 +89,7 @@ func (c *Config) Flags(job Job) *pflag.FlagSet {
 	}
 	if job&NextJob != 0 {
 		s.Add("holdings", flags.Path(&c.Holdings), "a `FILE` of asset,shares rows: what you hold now")
+		s.BoolVar(&c.Due, "due", c.Due, "with --delay, give the orders that fall due at the last close, and not those of the newest target")
 		s.BoolVar(&c.Force, "force", c.Force, "give orders even off the schedule, or after what looks like a share split")
 	}
 	if job&(RunJob|CompareJob|SweepJob) != 0 {
@@ -110,7 +112,8 @@ func (c *Config) Flags(job Job) *pflag.FlagSet {
 	}
 	if job == CompareJob {
 		format := func(k research.Ranking) string { return cmp.Or(k, research.ByWealth).String() }
-		s.Add("rank-by", flags.Value(&c.RankBy, research.ParseRanking, format), "the `MEASURE` that ranks the strategies: wealth, sharpe, calmar, sortino, drawdown, volatility or turnover").Choices(research.RankingNames()...)
+		s.Add("rank-by", flags.Value(&c.RankBy, research.ParseRanking, format), "the `MEASURE` that ranks the strategies: wealth, sharpe, calmar, sortino, drawdown, volatility or turnover").
+			Choices(slices.DeleteFunc(research.RankingNames(), func(name string) bool { return name == research.ByDeflatedSharpe.String() })...)
 		s.Lookup("data").Usage = "the `PATH` of one data set, a file or a folder with one file per asset; repeat it for each"
 	}
 	if job&SolveJob != 0 {

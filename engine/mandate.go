@@ -12,6 +12,8 @@ import (
 type mandate struct {
 	limits            *simplex.Limits
 	band, maxTurnover float64
+	// mixesSleeves spares the account the band, and the cap where sleeves have passed it to invest a delisting's proceeds.
+	mixesSleeves bool
 	verdict
 
 	order        order
@@ -33,11 +35,7 @@ func newMandate(u *Universe, traits Traits) *mandate {
 	if u.limits == nil && !rules.limitsTrades() {
 		return nil
 	}
-	m := &mandate{limits: u.limits, band: rules.Band, maxTurnover: rules.MaxTurnover}
-	if traits.MixesSleeves {
-		m.band = 0
-	}
-	return m
+	return &mandate{limits: u.limits, band: rules.Band, maxTurnover: rules.MaxTurnover, mixesSleeves: traits.MixesSleeves}
 }
 
 // constrain returns what the rules leave of an order, which is the order itself if they do not bind.
@@ -83,13 +81,18 @@ func (m *mandate) constrain(o *order, a *account, reinvests bool) *order {
 // limitTrade applies the band, and then goes only to h + λ (w - h), for the λ that keeps turnover within the cap.
 func (m *mandate) limitTrade(w target, a *account) target {
 	heldCash := a.cash / a.total
-	distance, farthest := a.sold/a.total+math.Abs(w.cash-heldCash), 0.0
+	cashGap, asset := w.cash-heldCash, a.universe.Cash()
+	distance, farthest := a.sold/a.total, 0.0
 	for i, held := range m.held {
-		gap := math.Abs(w.weights[i] - held)
-		distance, farthest = distance+gap, max(farthest, gap)
+		gap := w.weights[i] - held
+		if i == asset && (held > 0 || w.weights[i] > 0) { // the strategy chooses cash, as one asset
+			gap, cashGap = gap+cashGap, 0
+		}
+		distance, farthest = distance+math.Abs(gap), max(farthest, math.Abs(gap))
 	}
-	m.withinBand = m.band > 0 && farthest <= m.band && !a.mustTrade()
-	m.capped = !m.withinBand && m.maxTurnover > 0 && distance/2 > m.maxTurnover+negligible
+	distance += math.Abs(cashGap)
+	m.withinBand = m.band > 0 && farthest <= m.band && !a.mustTrade() && !m.mixesSleeves
+	m.capped = !m.withinBand && m.maxTurnover > 0 && distance/2 > m.maxTurnover+negligible && !(m.mixesSleeves && a.sold > 0)
 	if !m.capped {
 		return w
 	}
