@@ -206,8 +206,7 @@ func TestRiskRulesAreOptimalWithinLimits(t *testing.T) {
 					t.Fatalf("close %d: %v could sum to %v", c.Number, w, most)
 				}
 				means, covariance := windowMoments(c.Past(window), judged, shrink)
-				// The dual method divides by the shrinkage.
-				if gap := optimalityGap(l, w, riskGradients[name](w, means, covariance)); !(gap < 1e-12+1e-15/shrink) {
+				if gap := optimalityGap(l, w, riskGradients[name](w, means, covariance)); !(gap < 1e-11) {
 					t.Fatalf("close %d: %v has the gap %v in %+v", c.Number, w, gap, l)
 				}
 			}}

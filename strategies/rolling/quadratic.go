@@ -55,7 +55,9 @@ func (q *quadratic) solveByDual(b []float64) (solved bool) {
 		solved = q.maximizeDual(b) && doublings == 0
 		vec.Scale(q.diagonal, q.diagonal, 1/factor)
 	}
-	return solved && manyFree() && q.limits.IsPortfolio(b)
+	// The dual divides by the diagonal, so with little shrinkage the active-set method finishes, where that is cheap.
+	exact := q.Shrink >= 1e-3 || len(q.face.Free) > 2*q.periods()+32
+	return solved && exact && manyFree() && q.limits.IsPortfolio(b)
 }
 
 func (q *quadratic) findFace(b []float64) {
