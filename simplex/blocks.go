@@ -113,13 +113,13 @@ func (b *blocks) firstMet(x []float64, face []int, step []float64) (length float
 
 // measureLevels finds each block's multiplier. At the minimum on a face, that is the gradient of each of its free
 // coordinates. The interval covers them all, and the rounding of their terms.
-func (b *blocks) measureLevels(face []int, gradient, linear []float64) {
+func (b *blocks) measureLevels(face []int, gradient, linear []float64, terms float64) {
 	b.levels = vec.Resize(b.levels, len(b.held))
 	for k := range b.levels {
 		b.levels[k] = interval{math.Inf(1), math.Inf(-1)}
 	}
 	for _, i := range face {
-		level, rounding := &b.levels[b.of(i)], 1e-14*(math.Abs(gradient[i])+math.Abs(linear[i]))
+		level, rounding := &b.levels[b.of(i)], 1e-14*(math.Abs(gradient[i])+math.Abs(linear[i]))+2e-15*terms
 		level.low, level.high = min(level.low, gradient[i]-rounding), max(level.high, gradient[i]+rounding)
 	}
 }

@@ -113,7 +113,7 @@ func (q *Quadratic) search(x []float64, h Hessian, linear []float64) error {
 		if met != noConstraint {
 			continue
 		}
-		freed = q.mostViolated(x, linear)
+		freed = q.mostViolated(x, h, linear)
 		if freed == noConstraint {
 			return nil
 		}
@@ -298,12 +298,16 @@ func (q *Quadratic) newtonStep() []float64 {
 }
 
 // mostViolated returns the constraint whose multiplier is furthest on the wrong side of zero, if any is.
-func (q *Quadratic) mostViolated(x, linear []float64) constraint {
+func (q *Quadratic) mostViolated(x []float64, h Hessian, linear []float64) constraint {
 	if q.Limits == nil {
 		return q.steepestOutside()
 	}
 	b := &q.blocks
-	b.measureLevels(q.face, q.gradient, linear)
+	var terms float64 // the size of what cancels in an element of H x
+	for i, cell := range h.Row(q.face[0])[:len(x)] {
+		terms += math.Abs(cell * x[i])
+	}
+	b.measureLevels(q.face, q.gradient, linear, terms)
 	most, worst := b.mostViolated()
 	for i, slope := range q.gradient {
 		level, lower, upper := b.levels[b.of(i)], q.Limits.Min[i], q.Limits.Max[i]
