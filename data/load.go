@@ -79,8 +79,8 @@ type Options struct {
 	Formats []format.Format
 
 	// These are options of one side file.
-	unit             string
-	datedByPeriodEnd bool
+	unit, others                  string
+	datedByPeriodEnd, skipsAbsent bool
 }
 
 // forStages returns the options for one file.
@@ -205,6 +205,7 @@ func (l *loader) build(dated dates.Window) (*Market, error) {
 		l.reading.note("moved " + text.PlainCount(merged, "row") + " to the later date that other assets give the same period's end")
 	}
 	t.Adjust()
+	t.SettleTraded()
 	b := builder{Grid: t.Grid, delistAfter: l.DelistAfter, keepPrices: l.KeepPrices, source: l.reading.Source}
 	if b.Kind = l.reading.Kind; t.Dated {
 		b.Times = dates.TimesOf(t.Instants)
@@ -213,7 +214,6 @@ func (l *loader) build(dated dates.Window) (*Market, error) {
 	if err != nil {
 		return nil, err
 	}
-	b.events = table.EventsWithin(table.PlaceEvents(l.tables, t.Assets, t.Instants), first, b.Rows())
 	b.place = func(row int, asset string) string {
 		var at dates.Instant
 		if t.Instants != nil {
@@ -235,7 +235,7 @@ func (l *loader) build(dated dates.Window) (*Market, error) {
 	m.shiftedMidnights = slices.ContainsFunc(l.tables, func(t *table.Table) bool { return t.ShiftedMidnights })
 	m.isAdjusted = !slices.ContainsFunc(l.tables, func(t *table.Table) bool { return !t.Adjusted })
 	m.names.codes = codesOf(l.tables)
-	l.reading.describe(m, &b, l.tables)
+	l.reading.describe(m, &b, l.tables, l.PeriodsPerYear > 0)
 	for _, beside := range b.Beside {
 		m.quotes = append(m.quotes, beside.Quotes)
 	}
@@ -260,7 +260,7 @@ func (l *loader) selectAssets() error {
 	if err := l.wanted.Check(l.ExcludeAbsent); err != nil {
 		return err
 	}
-	l.reading.names = l.wanted.Seen()
+	l.reading.names, l.reading.listsAssets = l.wanted.Seen(), len(l.Assets) > 0
 	l.setAside()
 	if len(l.tables) == 0 && len(l.Exclude) > 0 {
 		return option.Invalid("Exclude", "{Exclude}: no asset is left")

@@ -46,11 +46,11 @@ func (p *Plan) says(given, keyword string) bool {
 	return given == keyword && !slices.ContainsFunc(p.Columns, func(c Column) bool { return c.Name == keyword })
 }
 
-// findHeading finds a column by its heading: as it is spelt, in any letter case, or by its letters alone.
+// findHeading finds a column by its heading: as it is spelt, in any letter case, or, without digits, by its letters alone.
 func findHeading(columns []*Column, name string) *Column {
-	for _, reduce := range []func(string) string{strings.TrimSpace, Fold, Letters} {
+	for k, reduce := range []func(string) string{strings.TrimSpace, Fold, Letters} {
 		i := slices.IndexFunc(columns, func(c *Column) bool { return reduce(c.Name) == reduce(name) })
-		if i >= 0 && reduce(name) != "" {
+		if i >= 0 && reduce(name) != "" && (k < 2 || !strings.ContainsAny(name, "0123456789")) {
 			return columns[i]
 		}
 	}
@@ -66,8 +66,8 @@ func findColumn(columns []*Column, name string) *Column {
 	return c
 }
 
-// namedColumn is findColumn for the option of a field, which is wrong if there is no such column.
-func namedColumn(field string, columns []*Column, name string) (*Column, error) {
+// NamedColumn is findColumn for the option of a field, which is wrong if there is no such column.
+func NamedColumn(field string, columns []*Column, name string) (*Column, error) {
 	if c := findColumn(columns, name); c != nil {
 		return c, nil
 	}
