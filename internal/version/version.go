@@ -18,4 +18,4 @@ func String() string {
 }
 
 // Base is the version that the changelog's first section describes.
-const Base = "v0.2.0"
+const Base = "v0.3.0"
