@@ -145,9 +145,11 @@ func (b *book) readStrings(name string) error {
 	var shared struct {
 		All []richText `xml:"si"`
 	}
-	err := b.decode(name, &shared)
+	if err := b.decode(name, &shared); err != nil && !errors.Is(err, io.EOF) { // the part may be empty
+		return err
+	}
 	for _, text := range shared.All {
 		b.strings = append(b.strings, []byte(text.String()))
 	}
-	return err
+	return nil
 }

@@ -7,7 +7,8 @@ import (
 	"gonum.org/v1/gonum/floats"
 )
 
-// areBars reports four neighbours among the first columns that are an open, high, low and close in some order.
+// areBars reports four neighbours among the first columns that are an open, high, low and close in some order:
+// two lie between the others, and either cross or carry on from one another.
 func (s *Shape) areBars(columns []*Column) bool {
 	for first := 0; first+4 <= len(columns) && first < 4 && len(columns) <= 20 && len(s.Sample) > 2; first++ {
 		var four [][]float64
@@ -16,11 +17,16 @@ func (s *Shape) areBars(columns []*Column) bool {
 		}
 		slices.SortFunc(four, func(a, b []float64) int { return cmp.Compare(floats.Sum(a), floats.Sum(b)) })
 		low, a, b, high := four[0], four[1], four[2], four[3]
-		if liesBetween(low, a, high) && liesBetween(low, b, high) && !liesBetween(low, a, b) {
+		if liesBetween(low, a, high) && liesBetween(low, b, high) && (!liesBetween(low, a, b) || carriesOn(a, b) || carriesOn(b, a)) {
 			return true
 		}
 	}
 	return false
+}
+
+// carriesOn reports opens that are nearer the close before them than their own.
+func carriesOn(opens, closes []float64) bool {
+	return floats.Distance(opens[1:], closes[:len(closes)-1], 1) < 0.5*floats.Distance(opens[1:], closes[1:], 1)
 }
 
 // showsBars reports that every row of the sample has its open and close between its low and high,
