@@ -66,7 +66,7 @@ func (j *job) decide(ctx context.Context, next *reports.Next) error {
 	if next.Account != nil {
 		request.Account = &engine.Account{Values: next.Account.Values(), Cash: next.Account.Cash().InexactFloat64()}
 	}
-	defer j.console.Progress(request.Progress, int(j.sim.Work(entry, false)))()
+	defer j.console.Progress(request.Progress, j.market.Periods())()
 	next.Label = entry.Label
 	if next.Decision, err = j.sim.Next(ctx, entry, request); err != nil {
 		return err

@@ -1,18 +1,15 @@
 package backtest
 
 import (
-	"fmt"
-	"time"
 
 	"example.com/backtest/engine"
-	"example.com/backtest/internal/console"
 	"example.com/backtest/internal/memory"
 	"example.com/backtest/option"
 	"example.com/backtest/research"
 	"example.com/backtest/strategies"
 )
 
-// planRun refuses entries that would not fit the memory, and names those that will take hours.
+// planRun refuses entries that would not fit the memory.
 func (j *job) planRun(entries []engine.Entry) error {
 	const hindsight = 3 // series besides the entries'
 	results := 8 * float64(len(entries)+hindsight) * float64(j.sim.Periods())
@@ -31,15 +28,12 @@ func (j *job) plan(entries []engine.Entry, detail bool, results float64) error {
 			return err
 		}
 	}
-	for _, entry := range entries {
-		j.announce(entry.Label, j.sim.Needs(entry, detail).Work(j.market.Periods()))
-	}
 	return nil
 }
 
-// planSweep does the same for a shard of a grid. Memory is greatest at a corner, and a sample gives the time.
+// planSweep does the same for a shard of a grid. Memory is greatest at a corner.
 func (j *job) planSweep(grid *strategies.Grid, shard research.Shard) error {
-	const bytesPerSetting, sample = 250, 100
+	const bytesPerSetting = 250
 	settings := shard.Len(grid.Len())
 	results := bytesPerSetting * float64(settings)
 	if err := memory.CheckAlone(memory.Need{Bytes: results}); err != nil {
@@ -50,32 +44,6 @@ func (j *job) planSweep(grid *strategies.Grid, shard research.Shard) error {
 			return err
 		}
 	}
-	for _, block := range grid.Blocks() {
-		tried, work := min(block.Len, sample), 0.0
-		for i := range tried {
-			entry, err := grid.Entry(block.First + (2*i+1)*block.Len/(2*tried))
-			if err != nil {
-				return err
-			}
-			work += j.sim.Needs(entry, false).Work(j.market.Periods())
-		}
-		j.announce(block.Spec, work/float64(tried)*float64(block.Len)/float64(shard.Count))
-	}
 	return nil
 }
 
-// announce names what will take hours, given its nanoseconds. It does so at once even where other notes are held back.
-func (j *job) announce(label string, work float64) {
-	hours := work / float64(time.Hour)
-	if hours < 1.5 {
-		return
-	}
-	amount := fmt.Sprintf("%.0f hours", hours)
-	if hours >= 72 {
-		amount = fmt.Sprintf("%.0f days", hours/24)
-	}
-	if j.kind == CompareJob {
-		label += " on " + j.Data[0]
-	}
-	console.New(j.effects.stderr, j.Quiet, j.Verbose, j.LogJSON).Note(fmt.Sprintf("Note: %s will take roughly %s of processor time", label, amount))
-}

@@ -59,24 +59,8 @@ func TestAStrategyThatFitsOnlyOnOneCoreIsStarted(t *testing.T) {
 	}
 }
 
-func TestWhatWillTakeHoursIsNamedBeforeItStarts(t *testing.T) {
-	for name, do := range jobsWithStrategies() {
-		for hours, want := range map[float64]string{0.5: "", 3: "will take roughly 3 hours"} {
-			var notes strings.Builder
-			c := declaring(func(z engine.Size) engine.Needs {
-				return engine.Needs{PerPast: 2 * hours * 3600e9 / (z.Periods * z.Periods)}
-			}, "heavy")
-			c.Stderr = &notes
-			err := do(t.Context(), c)
-			if _, note, _ := strings.Cut(notes.String(), "Note: heavy "); !errors.Is(err, errStarted) || !strings.Contains(note, want) || want == "" && note != "" {
-				t.Errorf("%s of %v hours said %q and %v", name, hours, &notes, err)
-			}
-		}
-	}
-}
-
-func TestProgressFollowsTheDeclaredCost(t *testing.T) {
-	const periods = 1000
+func TestProgressCountsThePeriods(t *testing.T) {
+	const periods = 1001
 	m, err := data.Generate(data.Synthetic{Model: "gbm", Assets: 2, Periods: periods})
 	if err != nil {
 		t.Fatal(err)
@@ -86,15 +70,7 @@ func TestProgressFollowsTheDeclaredCost(t *testing.T) {
 		t.Fatal(err)
 	}
 	var progress atomic.Int64
-	entry, halfway := engine.BuyAndHold(), int64(0)
-	entry.Needs = func(engine.Size) engine.Needs { return engine.Needs{PerPast: 1e6} }
-	_, err = sim.Play(t.Context(), entry, engine.Recording{Progress: &progress, Watch: func(h engine.Holding) error {
-		if h.Close == periods/2 {
-			halfway = progress.Load()
-		}
-		return nil
-	}})
-	if total := sim.Work(entry, false); err != nil || progress.Load() != total || 100*halfway/total != 25 {
-		t.Errorf("progress was %d halfway and %d at the end, of %d; error %v", halfway, progress.Load(), total, err)
+	if _, err := sim.Play(t.Context(), engine.BuyAndHold(), engine.Recording{Progress: &progress}); err != nil || progress.Load() != periods {
+		t.Errorf("the progress is %d, and the error %v", progress.Load(), err)
 	}
 }

@@ -94,12 +94,14 @@ func (j *job) play(ctx context.Context, specs []strategies.Spec, folder *output.
 	}
 	options.Watch = watchAll(streams)
 
-	var work int64
+	online := 0
 	for _, entry := range entries {
-		work += j.sim.Work(entry, true)
+		if entry.New != nil {
+			online++
+		}
 	}
-	defer j.console.Progress(options.Progress, int(work))()
-	result, err := j.sim.Run(ctx, entries, options)
+	defer j.console.Progress(options.Progress, online*j.market.Periods())()
+	result, err := hindsight.RunOn(ctx, j.sim, entries, options)
 	for _, s := range streams {
 		if err == nil {
 			err = s.Finish()

@@ -13,8 +13,8 @@ type Halts struct {
 // Halts counts those of the market under the rules.
 func (s *Simulator) Halts() (h Halts) {
 	halted, noVolume := map[int32]bool{}, map[int32]bool{}
-	for now, e := range s.timeline.periods(s.rules.ScoreFrom) {
-		assets := s.timeline.halted(now)
+	for now, e := range s.timeline.Periods(s.rules.ScoreFrom) {
+		assets := s.timeline.Halted(now)
 		if len(assets) == 0 {
 			continue
 		}
@@ -23,7 +23,7 @@ func (s *Simulator) Halts() (h Halts) {
 			h.Frozen++
 		}
 		for _, i := range assets {
-			column := e.columns[i]
+			column := e.Columns[i]
 			halted[column] = true
 			if math.IsNaN(s.ImpactRate(int(column), now)) && s.unpricedCloses(column, now, now) == 0 {
 				noVolume[column] = true

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"example.com/backtest/data"
+	"example.com/backtest/engine/internal/timeline"
 	"example.com/backtest/oco"
 	"example.com/backtest/option"
 	"example.com/backtest/simplex"
@@ -17,8 +18,8 @@ type Limit struct {
 	Min, Max float64
 }
 
-// limits is the feasible set over all the market's columns, with the names of its groups.
-type limits struct {
+// weightLimits is the feasible set over all the market's columns, with the names of its groups.
+type weightLimits struct {
 	simplex.Limits
 	groupNames []string
 	groupOf    []float64 // by column, or -1
@@ -32,14 +33,14 @@ func columnsByName(assets []string) map[string]int {
 	return columns
 }
 
-// newLimits returns nil if the rules allow every portfolio.
-func newLimits(r Rules, m *data.Market) (*limits, error) {
+// newWeightLimits returns nil if the rules allow every portfolio.
+func newWeightLimits(r Rules, m *data.Market) (*weightLimits, error) {
 	if r.MaxWeight == 0 && r.Limits == nil {
 		return nil, nil
 	}
 	assets := m.Assets
 	n, columns := len(assets), columnsByName(assets)
-	l := &limits{Limits: simplex.Limits{Min: make([]float64, n), Max: slices.Repeat([]float64{1}, n)}, groupOf: slices.Repeat([]float64{-1}, n)}
+	l := &weightLimits{Limits: simplex.Limits{Min: make([]float64, n), Max: slices.Repeat([]float64{1}, n)}, groupOf: slices.Repeat([]float64{-1}, n)}
 	for i := range assets {
 		if r.MaxWeight > 0 && !r.isCash(m, i) {
 			l.Max[i] = r.MaxWeight
@@ -67,12 +68,12 @@ func newLimits(r Rules, m *data.Market) (*limits, error) {
 	return l, nil
 }
 
-func (l *limits) add(limit Limit, group simplex.Group, assets []string) error {
+func (w *weightLimits) add(limit Limit, group simplex.Group, assets []string) error {
 	if slices.Equal(limit.Assets, []string{limit.Name}) {
 		i := group.Assets[0]
-		l.Min[i], l.Max[i] = max(l.Min[i], limit.Min), min(l.Max[i], limit.Max)
-		if l.Min[i] > l.Max[i] {
-			return option.Errorf("%q must have at least %s and at most %s; raise {MaxWeight}, or correct {Limits}", limit.Name, percent(l.Min[i]), percent(l.Max[i]))
+		w.Min[i], w.Max[i] = max(w.Min[i], limit.Min), min(w.Max[i], limit.Max)
+		if w.Min[i] > w.Max[i] {
+			return option.Errorf("%q must have at least %s and at most %s; raise {MaxWeight}, or correct {Limits}", limit.Name, percent(w.Min[i]), percent(w.Max[i]))
 		}
 		return nil
 	}
@@ -80,24 +81,24 @@ func (l *limits) add(limit Limit, group simplex.Group, assets []string) error {
 		return nil
 	}
 	for _, i := range group.Assets {
-		if l.groupOf[i] >= 0 {
-			return fmt.Errorf("%q is in the groups %q and %q; an asset may be in only one", assets[i], l.groupNames[int(l.groupOf[i])], limit.Name)
+		if w.groupOf[i] >= 0 {
+			return fmt.Errorf("%q is in the groups %q and %q; an asset may be in only one", assets[i], w.groupNames[int(w.groupOf[i])], limit.Name)
 		}
-		l.groupOf[i] = float64(len(l.Groups))
+		w.groupOf[i] = float64(len(w.Groups))
 	}
-	l.Groups, l.groupNames = append(l.Groups, group), append(l.groupNames, limit.Name)
+	w.Groups, w.groupNames = append(w.Groups, group), append(w.groupNames, limit.Name)
 	return nil
 }
 
 func percent(share float64) string { return fmt.Sprintf("%.6g%%", 100*share) }
 
-// trackLimits keeps the limits of the listed assets.
-func (u *Universe) trackLimits(all *limits) {
-	l := &simplex.Limits{Groups: slices.Clone(all.Groups)}
+// track returns the limits of the listed assets, which follow them as they come and go.
+func (w *weightLimits) track(at *timeline.Cursor) *simplex.Limits {
+	l := &simplex.Limits{Groups: slices.Clone(w.Groups)}
 	var groupOf []float64
-	u.trackColumns(&l.Min, all.Min)
-	u.trackColumns(&l.Max, all.Max)
-	u.trackColumns(&groupOf, all.groupOf)
+	at.TrackColumns(&l.Min, w.Min)
+	at.TrackColumns(&l.Max, w.Max)
+	at.TrackColumns(&groupOf, w.groupOf)
 	for k := range l.Groups {
 		l.Groups[k].Assets = nil
 	}
@@ -112,8 +113,8 @@ func (u *Universe) trackLimits(all *limits) {
 		}
 	}
 	regroup()
-	u.OnChange(regroup)
-	u.limits = l
+	at.OnChange(regroup)
+	return l
 }
 
 // Limits returns the run's limits on the listed assets' weights, which follow them as they come and go. It is
@@ -123,27 +124,11 @@ func (u *Universe) Limits() *simplex.Limits { return u.limits }
 // FeasibleSet is [Universe.Limits] for a learner.
 func (u *Universe) FeasibleSet() oco.Set { return oco.Within(u.limits, u.Size()) }
 
-// scaleWithin moves weights, which leave some cash, within limits by [simplex.Limits.Scale], and reports whether
-// that changed them. The limits of the asset CASH count the cash too.
-func (u *Universe) scaleWithin(l *simplex.Limits, weights []float64, cash float64) (_ target, changed bool) {
-	kept := cash
-	if i := u.Cash(); i >= 0 {
-		least := max(l.Min[i], weights[i]) // what the asset CASH will get
-		kept = max(min(cash+weights[i], l.Max[i])-least, 0)
-	}
-	if changed = kept < cash-negligible || !l.Contains(weights); !changed {
-		return target{weights, sum(weights), cash}, false
-	}
-	l.Scale(weights, 1-kept)
-	total := sum(weights)
-	return target{weights, total, cashLeftBy(total)}, true
-}
-
 // checkLimits makes sure that some portfolio meets the limits at each close up to the last.
 func (s *Simulator) checkLimits(last int) error {
-	for u := newUniverse(s); s.limits != nil; u.advance() {
+	for u := s.newUniverse(); s.limits != nil; u.at.NextEpoch() {
 		const later = "or leave out that time with {From} or {To}"
-		at := func() string { return s.market.CloseName(u.epoch.start) } // which scans all the dates
+		at := func() string { return s.market.CloseName(u.at.Epoch.Start) } // which scans all the dates
 		switch least, most, unmet := u.limits.Reach(); {
 		case unmet >= 0:
 			g := u.limits.Groups[unmet]
@@ -155,7 +140,7 @@ func (s *Simulator) checkLimits(last int) error {
 		case least > 1+simplex.Slack:
 			return option.Errorf("at %s the least weights add up to %s; lower them in {Limits}", at(), percent(least))
 		}
-		if u.epoch.end > last {
+		if u.at.Epoch.End > last {
 			break
 		}
 	}

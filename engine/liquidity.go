@@ -6,7 +6,6 @@ import (
 	"slices"
 
 	"example.com/backtest/data"
-	"example.com/backtest/internal/cost"
 	"example.com/backtest/internal/parallel"
 	"example.com/backtest/option"
 )
@@ -152,29 +151,20 @@ func (s *Simulator) ImpactRate(column, at int) float64 {
 }
 
 // knownRate is ImpactRate, or 0 for an asset that is either left alone or has to be sold.
-func (s *Simulator) knownRate(column int32, at int) float64 {
-	if rate := s.ImpactRate(int(column), at); !math.IsNaN(rate) {
+func (s *Simulator) knownRate(column, at int) float64 {
+	if rate := s.ImpactRate(column, at); !math.IsNaN(rate) {
 		return rate
 	}
 	return 0
 }
 
-// costsOf prices trades in one market column at a close, given the money that a unit of value stands for.
-func (s *Simulator) costsOf(column, at int, fees []float64, money float64) *cost.Model {
-	costs := &cost.Model{Fees: fees[column : column+1]}
-	if money > 0 {
-		costs.Impact, costs.Scale = []float64{s.knownRate(int32(column), at)}, math.Sqrt(money)
-	}
-	return costs
-}
-
 // layOutImpact gives each epoch a row of rates for each of its closes.
 func (s *Simulator) layOutImpact() {
-	for e := s.timeline.first; e != nil && s.liquidity != nil; e = e.next {
-		e.impact = make([]float64, (e.end-e.start)*e.size)
-		for i, column := range e.columns {
-			for now := e.start; now < e.end; now++ {
-				e.impact[(now-e.start)*e.size+i] = s.knownRate(column, now)
+	for e := s.timeline.First; e != nil && s.liquidity != nil; e = e.Next {
+		e.Impact = make([]float64, (e.End-e.Start)*e.Size)
+		for i, column := range e.Columns {
+			for now := e.Start; now < e.End; now++ {
+				e.Impact[(now-e.Start)*e.Size+i] = s.knownRate(int(column), now)
 			}
 		}
 	}

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"sync/atomic"
 
+	"example.com/backtest/engine/internal/account"
 	"example.com/backtest/internal/listing"
 )
 
@@ -29,7 +30,7 @@ type Request struct {
 	Due bool
 	// Opens makes the last close the one at which accounts open, which [Rules.ScoreFrom] cannot be.
 	Opens bool
-	// Progress, if not nil, grows by [Simulator.Work].
+	// Progress, if not nil, grows by 1 for each of the market's periods.
 	Progress *atomic.Int64
 }
 
@@ -97,12 +98,12 @@ func (s *Simulator) Next(ctx context.Context, entry Entry, r Request) (*Decision
 	}
 	defer release()
 	live := *s
-	live.isLive = true
+	live.uses |= Live
 	if r.Opens {
 		live.openAt(s.market.Periods())
 	}
 	d := &Decision{LastScheduled: s.market.Periods()}
-	for !live.timetable.trades[d.LastScheduled] {
+	for !live.timetable.Trades[d.LastScheduled] {
 		d.LastScheduled--
 	}
 	_, err = live.simulate(ctx, entry, Recording{Progress: r.Progress}, func(p *simulation) error { return p.decideLast(d, r) })
@@ -111,89 +112,105 @@ func (s *Simulator) Next(ctx context.Context, entry Entry, r Request) (*Decision
 
 func (p *simulation) decideLast(d *Decision, r Request) error {
 	u, a := p.universe, p.account
-	p.enterClose(u.now)
-	if r.Account == nil && a.ruined {
+	u.enterClose()
+	if r.Account == nil && a.Ruined {
 		return errors.New("it has lost everything, and holds nothing for the coming period")
 	}
-	joins := false
+	joins := false // a real account without holdings joins a simulated one that has some
 	if r.Account != nil {
-		invested := a.shareOfCash() < 1-negligible
-		if err := p.takeOver(r.Account); err != nil {
+		invested := a.IsInvested()
+		if err := a.TakeOver(p.holdingsOf(r.Account)); err != nil {
 			return err
 		}
-		joins = invested && a.inCash
+		joins = invested && a.InCash
 	}
 	missed := p.missedLastTrade()
 	if err := p.decide(p.look()); err != nil {
-		return fmt.Errorf("period %d: %w", u.now, err)
+		return fmt.Errorf("period %d: %w", u.at.Now, err)
 	}
-	d.Action = p.chooseAction(d, r, joins, missed)
-	d.Weights, d.Held = p.weightsByColumn(p.planned), p.weightsByColumn(&order{})
+	_, d.Wait = a.Waiting()
+	d.Action = p.chooseAction(r, joins, missed)
+	d.Weights, d.Held = p.weightsByColumn(p.planned), p.weightsByColumn(&account.Order{})
 	return nil
 }
 
+// holdingsOf sorts a real account's holdings. It leaves out those that are not listed and have no price.
+func (p *simulation) holdingsOf(actual *Account) account.Holdings {
+	at := p.universe.at
+	h := account.Holdings{Listed: make([]float64, at.Epoch.Size), Leavers: make([]float64, len(actual.Values)), Cash: actual.Cash}
+	if actual.Values == nil {
+		return h
+	}
+	at.Epoch.Gather(h.Listed, actual.Values)
+	priced := listing.New(len(actual.Values), p.sim.market.Absences)
+	priced.Advance(at.Now)
+	for column, value := range actual.Values {
+		_, listed := slices.BinarySearch(at.Epoch.Columns, int32(column))
+		if !listed && priced.Listed[column] && !priced.IsHalted(column) {
+			h.Leavers[column] = value
+		}
+	}
+	return h
+}
+
 // weightsByColumn returns the weights that an order gives, with any cash in the asset CASH.
-func (p *simulation) weightsByColumn(o *order) []float64 {
+func (p *simulation) weightsByColumn(o *account.Order) []float64 {
 	u := p.universe
 	listed, byColumn := make([]float64, u.Size()), make([]float64, len(p.sim.market.Assets))
-	cash := p.account.weightsAfter(listed, o)
-	if i := u.Cash(); i >= 0 && (o.weights != nil || !p.account.inCash) {
+	cash := p.account.WeightsAfter(listed, o)
+	if i := u.Cash(); i >= 0 && (o.Weights != nil || !p.account.InCash) {
 		listed[i] += cash
 	}
-	u.scatter(byColumn, listed)
+	u.at.Epoch.Scatter(byColumn, listed)
 	return byColumn
 }
 
 // missedLastTrade reports that the backtest traded at the close before the last, although that did not look like a
-// scheduled one on the day: a holiday took the place of the close that was expected to end its week or the like.
+// scheduled close on the day: a holiday took the place of the close that was expected to end its week or the like.
 func (p *simulation) missedLastTrade() bool {
-	before := p.universe.now - 1
-	return p.timetable.delay == 0 && p.last.present && p.lastDue == before && before != p.timetable.opening &&
-		p.sim.rules.Schedule.wasHidden(p.sim.market, before)
+	timetable, before := p.account.Timetable, p.universe.at.Now-1
+	_, lastDue := p.account.Last()
+	return timetable.Delay == 0 && lastDue == before && before != timetable.Opening && p.sim.rules.Schedule.wasHidden(p.sim.market, before)
 }
 
 // chooseAction plans, in place of the backtest's own order, any other that the request calls for.
-func (p *simulation) chooseAction(d *Decision, r Request, joins, missed bool) Action {
-	now := p.universe.now
-	var waiting target
-	if p.queue != nil {
-		waiting, d.Wait = p.queue.newest(now)
-	}
-	fellDue := p.last.present && p.lastDue == now
-	newest := firstTarget(p.named, p.pending.get(), waiting)
-	givesAhead := !r.Due && (r.Account == nil || !p.traits.NoStartingWeights && !p.account.mustTrade())
-	var (
-		asked  target
-		action Action
-	)
+func (p *simulation) chooseAction(r Request, joins, missed bool) Action {
+	a := p.account
+	waiting, wait := a.Waiting()
+	last, lastDue := a.Last()
+	newest := firstTarget(&p.named, a.Pending(), waiting)
+	givesAhead := !r.Due && (r.Account == nil || !p.traits.NoStartingWeights && !a.MustTrade())
 	switch {
 	case joins:
-		asked, action = firstTarget(newest, p.carried.get()), BuyIn
+		return p.planFor(firstTarget(newest, a.Carried()), BuyIn)
 	case r.Force && !p.traits.buysAtOnce:
-		asked, action = firstTarget(newest, p.last.get()), Forced
-	case givesAhead && d.Wait == p.timetable.delay && waiting.weights != nil:
-		asked, action = waiting, TradeLater
-	case fellDue:
+		return p.planFor(firstTarget(newest, last), Forced)
+	case givesAhead && waiting.Weights != nil && wait == a.Timetable.Delay:
+		return p.planFor(waiting, TradeLater)
+	case lastDue == p.universe.at.Now:
 		return p.unlessRefused(Trade)
 	case missed:
-		asked, action = p.last.get(), CatchUp
-	case p.order.resumes && p.account.mandate != nil && p.account.mandate.wanted != nil:
+		return p.planFor(last, CatchUp)
+	case a.Order.Resumes && a.MaxTurnover > 0 && a.Wanted(&a.Order) != nil:
 		return p.unlessRefused(Resume)
-	case p.account.mustTrade():
+	case a.MustTrade():
 		return Settle
-	case waiting.weights != nil:
-		asked, action = waiting, NotDue
-	default:
-		asked, action = newest, OffSchedule
+	case waiting.Weights != nil:
+		return p.planFor(waiting, NotDue)
 	}
-	if asked.weights == nil {
-		if p.account.mustTrade() {
-			return Settle
-		}
+	return p.planFor(newest, OffSchedule)
+}
+
+// planFor plans the trade to a target, and returns an action unless that comes to nothing.
+func (p *simulation) planFor(t *account.Target, action Action) Action {
+	a := p.account
+	switch {
+	case t.Weights == nil && a.MustTrade():
+		return Settle
+	case t.Weights == nil:
 		return NoTarget
 	}
-	p.place(asked)
-	p.planned = p.account.plan(&p.order)
+	p.planned = a.Plan(a.Place(t))
 	if action == NotDue || action == OffSchedule {
 		return action
 	}
@@ -202,76 +219,16 @@ func (p *simulation) chooseAction(d *Decision, r Request, joins, missed bool) Ac
 
 // unlessRefused returns an action, or else the reason why its order leads to no trade.
 func (p *simulation) unlessRefused(action Action) Action {
+	a := p.account
 	switch {
-	case p.order.weights == nil && p.account.mustTrade():
+	case a.Order.Weights == nil && a.MustTrade():
 		return Settle
-	case p.order.weights == nil:
+	case a.Order.Weights == nil:
 		return NoPrice
-	case p.planned.weights != nil:
+	case p.planned.Weights != nil:
 		return action
-	case p.account.mandate.withinBand:
+	case a.Verdict.WithinBand:
 		return WithinBand
 	}
 	return NoRoom
-}
-
-func firstTarget(targets ...target) target {
-	for _, t := range targets {
-		if t.weights != nil {
-			return t
-		}
-	}
-	return target{}
-}
-
-// takeOver puts a real account in the place of the simulated one. Its cash stays cash as far as the simulated
-// account has any, and the rest is to be invested with the next trade.
-func (p *simulation) takeOver(actual *Account) error {
-	u, a := p.universe, p.account
-	values, leavers := make([]float64, u.Size()), make([]float64, len(actual.Values))
-	if actual.Values != nil {
-		gather(values, actual.Values, u.epoch.columns)
-		priced := listing.New(len(actual.Values), p.sim.market.Absences)
-		priced.Advance(u.now)
-		for column, value := range actual.Values {
-			_, listed := slices.BinarySearch(u.epoch.columns, int32(column))
-			if !listed && priced.Listed[column] && !priced.IsHalted(column) {
-				leavers[column] = value
-			}
-		}
-	}
-	total := sum(values) + sum(leavers) + actual.Cash
-	if actual.Cash < 0 && !(total > 0) {
-		return fmt.Errorf("a withdrawal of %.2f takes all of the %.2f that can be sold", -actual.Cash, total-actual.Cash)
-	}
-	declared, asset := 0.0, u.Cash() // as a holding of the asset CASH
-	if asset >= 0 {
-		declared, values[asset] = values[asset], 0
-	}
-	money, share := actual.Cash+declared, a.shareOfCash()
-	kept := min(max(money, 0), max(share*total, declared))
-	if sum(values)+sum(leavers)+declared == 0 && (share < 1-negligible || a.inCash || total == 0) {
-		p.router.reopen()
-	} else {
-		inAsset := 0.0 // the part of it that the simulated account keeps in the asset CASH
-		if asset >= 0 && a.cash == 0 {
-			inAsset = 1
-		} else if asset >= 0 {
-			inAsset = a.held[asset] / (a.held[asset] + a.cash)
-		}
-		copy(a.held, values)
-		a.cash = kept * (1 - inAsset)
-		if asset >= 0 {
-			a.held[asset] = kept * inAsset
-		}
-		a.total, a.sold, a.proceeds = total, 0, money-kept
-		a.inCash, a.ruined, a.inLogs = false, false, false
-	}
-	if a.aum > 0 {
-		a.money = total
-	}
-	for column, value := range leavers {
-		a.sell(column, value)
-	}
-	return nil
 }

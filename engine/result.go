@@ -1,9 +1,13 @@
 package engine
 
 import (
+	"cmp"
+	"math"
+	"slices"
 	"time"
 
 	"example.com/backtest/data"
+	"example.com/backtest/engine/record"
 )
 
 // The labels of the benchmarks.
@@ -24,7 +28,7 @@ type Result struct {
 	Outcomes []*Outcome
 	// Benchmark is what alpha, beta and break-even fees refer to. It is one of Outcomes, or nil.
 	Benchmark *Outcome
-	// Switching is the outcome of [BestSwitching], or nil if Switches is 0.
+	// Switching is the outcome of best-switching, or nil if Switches is 0.
 	Switching *Outcome
 	Switches  int
 	// BCRP is the best constant-rebalanced portfolio of the scored periods, under the rules.
@@ -33,7 +37,7 @@ type Result struct {
 	EqualWeights *Outcome
 	Halts        Halts
 	// Checkpoints holds up to 200 of the market's periods, evenly spread over the scored ones and
-	// including the last. Each [Detail] has a figure at each.
+	// including the last. Each [record.Detail] has a figure at each.
 	Checkpoints []int
 }
 
@@ -59,57 +63,40 @@ type Outcome struct {
 	// RegretBound is NaN unless a theorem covers the run. Then Obstacles says why, for a strategy.
 	RegretBound float64
 	Obstacles   []Obstacle
-	// The same against [BestSwitching], where only a [Tracking] strategy has obstacles.
+	// The same against best-switching, where only a [Tracking] strategy has obstacles.
 	SwitchingBound     float64
 	SwitchingObstacles []Obstacle
 	Elapsed            time.Duration
 	// Detail is nil unless it was asked for.
-	Detail *Detail
+	Detail *record.Detail
 }
 
-// Detail is what a report needs beyond wealth.
-type Detail struct {
-	// LogFeesPaid is the logarithm of all fees paid, in units of the starting wealth.
-	LogFeesPaid float64
-	// EffectiveAssets is the mean of (Σw)²/Σw² over the periods invested, or NaN if there were none.
-	EffectiveAssets float64
-	// MeanCash is the mean share of wealth in cash, the asset CASH included, over the periods before any total loss.
-	MeanCash float64
-	// HaltedTrades counts the closes at which an order could not be carried out in full, because an asset that it
-	// would have bought or sold was halted.
-	HaltedTrades int
-	// Contributions splits the log wealth before fees among the market's assets. It leaves out a
-	// period of total loss, and interest unless there is the asset CASH.
-	Contributions []float64
-	// Exposures holds the most-held assets, by the sum of their squared weights, so that a large weight counts
-	// however brief. Cash is always among them. Invested is the same mean for all the assets together.
-	Exposures []Exposure
-	Invested  []float64
-
-	// Bindings has an element for each of the rules' limits, and Capacity is nil without impact.
-	Bindings []Binding
-	Capacity *Capacity
-
-	// FeeLogWealth is the final log wealth of the same targets at each of [FeeLevels].
-	FeeLogWealth []float64
-	// LateLogWealth is the final log wealth with one more close of delay. A strategy that is an [io.Closer] is
-	// started only once, so that is of the targets that it named for the run's own holdings.
-	LateLogWealth float64
-
-	// AnytimeRegret holds, at each checkpoint, the log wealth of the best constant-rebalanced portfolio
-	// so far less the strategy's, both before fees. AnytimeBound holds its bound, or NaN. [Run] fills
-	// them, for all but the hindsight benchmarks.
-	AnytimeRegret, AnytimeBound []float64
-
-	freeLogWealth []float64 // before fees, at each checkpoint
-}
-
-// An Exposure is an asset's mean weight over the periods from one checkpoint to the next.
-type Exposure struct {
-	Asset   int
+// A BCRP is the constant-rebalanced portfolio that ends richest under a run's rules. The weight of an
+// asset that is not listed is spread equally over those that are.
+type BCRP struct {
+	// Weights has an element for each of the market's assets.
 	Weights []float64
+	// Certified reports that the problem was concave, and no weights end more than Gap higher in log wealth.
+	// Otherwise these are the best that a search found, and Gap is NaN.
+	Certified bool
+	Gap       float64
 }
 
-// FeeLevels returns the fees, from 0 up, at which [Detail] gives the final wealth. They replace the
-// run's own fees. The last is there to bracket break-even fees.
-func FeeLevels() []float64 { return []float64{0, 0.0001, 0.0005, 0.001, 0.0025, 0.005, 0.01, 0.05} }
+// Held returns the assets that have weight, the largest first.
+func (b BCRP) Held() (assets []int) {
+	for asset, weight := range b.Weights {
+		if weight > 0 {
+			assets = append(assets, asset)
+		}
+	}
+	slices.SortStableFunc(assets, func(i, j int) int { return cmp.Compare(b.Weights[j], b.Weights[i]) })
+	return assets
+}
+
+// Regret returns how far a log wealth falls short of the best one. After a total loss it is +Inf.
+func Regret(best, logWealth float64) float64 {
+	if math.IsInf(logWealth, -1) {
+		return math.Inf(1)
+	}
+	return best - logWealth
+}

@@ -60,9 +60,6 @@ func (r Rules) HasFees() bool {
 // HasLimits reports whether anything limits weights or trades.
 func (r Rules) HasLimits() bool { return r.MaxWeight > 0 || r.Limits != nil || r.limitsTrades() }
 
-// hasCosts reports whether any trade may cost something.
-func (r Rules) hasCosts() bool { return r.HasFees() || r.Impact > 0 }
-
 func (r Rules) limitsTrades() bool { return r.Band > 0 || r.MaxTurnover > 0 }
 
 // aum returns the size of an account that has impact, or else 0.

@@ -1,25 +1,23 @@
 package engine
 
-import "example.com/backtest/data"
+import (
+	"example.com/backtest/data"
+	"example.com/backtest/engine/internal/account"
+	"example.com/backtest/engine/internal/timeline"
+)
 
-// A timetable says, for each close, whether an account's strategy decides and whether a decision falls due.
-type timetable struct {
-	opening, delay  int
-	decides, trades []bool
-}
-
-// newTimetable lays out a schedule. An account opens on the decision of delay closes before, scheduled or not.
-func newTimetable(m *data.Market, s Schedule, opening, delay int) *timetable {
+// timetable lays out the schedule. An account opens on the decision of delay closes before, scheduled or not.
+func (s Schedule) timetable(m *data.Market, opening, delay int) *account.Timetable {
 	delay = min(delay, m.Periods()+1) // beyond that no decision falls due
-	t := &timetable{opening: opening, delay: delay, decides: s.closes(m, opening), trades: make([]bool, m.Periods()+1)}
+	t := &account.Timetable{Opening: opening, Delay: delay, Decides: s.closes(m, opening), Trades: make([]bool, m.Periods()+1)}
 	if opening >= delay {
-		t.decides[opening-delay] = true
+		t.Decides[opening-delay] = true
 	}
-	for now := range t.trades {
+	for now := range t.Trades {
 		if now >= delay {
-			t.trades[now] = t.decides[now-delay]
+			t.Trades[now] = t.Decides[now-delay]
 		} else { // the starting weights stand in for the decisions before the data
-			t.trades[now] = now == 0 || now == opening || s.counts(now-delay-opening)
+			t.Trades[now] = now == 0 || now == opening || s.counts(now-delay-opening)
 		}
 	}
 	return t
@@ -27,16 +25,17 @@ func newTimetable(m *data.Market, s Schedule, opening, delay int) *timetable {
 
 // openAt lays out the simulator's timetables for accounts that open at a close.
 func (s *Simulator) openAt(opening int) {
-	r := &s.rules
-	r.ScoreFrom = opening
-	s.timetable = newTimetable(s.market, r.Schedule, opening, r.Delay)
-	s.late = newTimetable(s.market, r.Schedule, opening, s.timetable.delay+1)
-	s.prompt = newTimetable(s.market, r.Schedule, opening, 0)
-	s.decisions = make([]bool, s.market.Periods()+1)
+	schedule, last := s.rules.Schedule, s.market.Periods()
+	s.rules.ScoreFrom = opening
+	s.timetable = schedule.timetable(s.market, opening, s.rules.Delay)
+	s.late = schedule.timetable(s.market, opening, s.timetable.Delay+1)
+	s.prompt = schedule.timetable(s.market, opening, 0)
+	s.decisions = make([]bool, last+1)
 	for now := range s.decisions {
-		s.decisions[now] = s.timetable.decides[now] || s.late.decides[now] || now <= s.late.delay && (s.timetable.trades[now] || s.late.trades[now])
+		tradesStart := now <= s.late.Delay && (s.timetable.Trades[now] || s.late.Trades[now])
+		s.decisions[now] = s.timetable.Decides[now] || s.late.Decides[now] || tradesStart || now == last
 	}
-	s.decisions[s.market.Periods()] = true
+	s.findFeatures()
 }
 
 // Opening returns the first close at which each of the entries has had a target, and the label of the last to.
@@ -66,13 +65,13 @@ func (r Rules) FirstDecision(m *data.Market, from int) int {
 
 // FirstListed returns the first close at which an asset has listed and, if there are members, joined them.
 func (r Rules) FirstListed(m *data.Market, column int) int {
-	listed, joined := listingCloses(m)[column], never
+	listed, joined := listingCloses(m)[column], timeline.Never
 	for _, stay := range r.Members {
 		if stay.Asset == m.Assets[column] && stay.To > listed {
 			joined = min(joined, stay.From)
 		}
 	}
-	if joined == never {
+	if joined == timeline.Never {
 		return listed
 	}
 	return max(listed, joined)

@@ -70,11 +70,11 @@ func (s *inTurn) Target(c *Close) ([]float64, error) {
 			return nil, err
 		}
 	}
-	if s.switched && c.router.timetable.decides[c.Number] {
+	if s.switched && c.router.Timetable.Decides[c.Number] {
 		s.switched = false
 		return s.followed.portfolio(), nil
 	}
-	return s.followed.trader.named.weights, nil
+	return s.followed.trader.named.Weights, nil
 }
 
 func (s *inTurn) Close() (err error) {

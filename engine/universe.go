@@ -5,6 +5,8 @@ import (
 	"math/rand/v2"
 	"slices"
 
+	"example.com/backtest/engine/internal/account"
+	"example.com/backtest/engine/internal/timeline"
 	"example.com/backtest/internal/team"
 	"example.com/backtest/internal/vec"
 	"example.com/backtest/simplex"
@@ -14,51 +16,32 @@ import (
 // declares its per-asset state through the Track methods, and the universe grows and shrinks it.
 // A Track method first makes the slice, unless it already has the right length.
 type Universe struct {
-	sim    *Simulator
-	epoch  *epoch
-	limits *simplex.Limits
-	// now is the latest close. Nothing that a strategy can change says how much of the past it is shown.
-	now      int
-	origin   int // the close at which the strategy started
-	onChange []func()
-	routers  []*router // of the strategy's own account and its experts'
-	history  history
-	team     *team.Team // apart, so that its idle workers do not keep the universe from being collected
+	sim *Simulator
+	// at is out of a strategy's reach, so that nothing that it can change says how much of the past it is shown.
+	at      *timeline.Cursor
+	limits  *simplex.Limits
+	routers []*account.Router // of the strategy's own account, its experts' and its late scenario
+	team    *team.Team        // apart, so that its idle workers do not keep the universe from being collected
 }
 
-func newUniverse(sim *Simulator) *Universe { return newUniverseAt(sim, sim.timeline.first, 0) }
+func (s *Simulator) newUniverse() *Universe { return s.universeAt(s.timeline.Start(s.cashColumn)) }
 
-func newUniverseAt(sim *Simulator, e *epoch, now int) *Universe {
-	u := &Universe{sim: sim, epoch: e, now: now, origin: now}
-	if sim.limits != nil {
-		u.trackLimits(sim.limits)
+func (s *Simulator) universeAt(at *timeline.Cursor) *Universe {
+	u := &Universe{sim: s, at: at}
+	if s.limits != nil {
+		u.limits = s.limits.track(at)
 	}
 	return u
 }
 
 // Size returns the number of assets.
-func (u *Universe) Size() int { return u.epoch.size }
+func (u *Universe) Size() int { return u.at.Epoch.Size }
 
 // Name returns the name of asset i.
-func (u *Universe) Name(i int) string { return u.sim.market.Assets[u.epoch.columns[i]] }
+func (u *Universe) Name(i int) string { return u.sim.market.Assets[u.at.Epoch.Columns[i]] }
 
 // Cash returns the index of the asset CASH, which is the last, or -1 if strategies may not choose cash.
-func (u *Universe) Cash() int {
-	if last := u.Size() - 1; int(u.epoch.columns[last]) == u.sim.cashColumn {
-		return last
-	}
-	return -1
-}
-
-// fillInvestments gives each asset but CASH a value, and returns their number.
-func (u *Universe) fillInvestments(values []float64, value float64) (count int) {
-	vec.Fill(values, value)
-	if i := u.Cash(); i >= 0 {
-		values[i] = 0
-		return len(values) - 1
-	}
-	return len(values)
-}
+func (u *Universe) Cash() int { return u.at.Cash() }
 
 // PeriodsPerYear returns the number that annualises returns.
 func (u *Universe) PeriodsPerYear() float64 { return u.sim.market.PeriodsPerYear }
@@ -81,17 +64,19 @@ func (u *Universe) Parallel(count int, task func(i int)) {
 // TrackWeights declares a portfolio, which starts at equal weights. A new asset gets its equal share,
 // and the others share the rest in proportion.
 func (u *Universe) TrackWeights(weights *[]float64) {
-	u.allocate(weights, u.Size(), 1/float64(u.Size()))
+	if len(*weights) != u.Size() {
+		*weights = simplex.EqualWeights(u.Size())
+	}
+	u.TrackValues(weights, 0)
 	u.OnChange(func() {
-		u.move(weights, 1, 1, 0)
-		w, share := *weights, 1/float64(u.Size())
-		sum, _, _ := vec.Range(w)
-		if sum < negligible || len(u.epoch.listed) == len(w) {
+		e, w := u.at.Epoch, *weights
+		share, sum := 1/float64(e.Size), vec.Sum(w)
+		if sum < account.Negligible || len(e.Listed) == len(w) {
 			vec.Fill(w, share)
 			return
 		}
-		vec.Scale(w, w, (1-share*float64(len(u.epoch.listed)))/sum)
-		u.epoch.fillListed(w, share)
+		vec.Scale(w, w, (1-share*float64(len(e.Listed)))/sum)
+		e.FillListed(w, share)
 	})
 }
 
@@ -103,26 +88,24 @@ func (u *Universe) TrackScores(scores *[]float64) {
 	u.TrackValues(scores, 0)
 	u.OnChange(func() {
 		sum, _, _ := vec.Range(*scores)
-		u.epoch.fillListed(*scores, sum/float64(max(u.Size()-len(u.epoch.listed), 1)))
+		u.at.Epoch.FillListed(*scores, sum/float64(max(u.Size()-len(u.at.Epoch.Listed), 1)))
 	})
 }
 
 // TrackRows declares count rows, each like [Universe.TrackValues], stored one after another.
 func (u *Universe) TrackRows(rows *[]float64, count int, start float64) {
-	u.allocate(rows, count*u.Size(), start)
-	u.OnChange(func() { u.move(rows, count, 1, start) })
+	u.at.Track(rows, count, 1, start)
 }
 
 // TrackBlocks declares size adjacent numbers for each asset. It calls start on each new block.
 func (u *Universe) TrackBlocks(blocks *[]float64, size int, start func(block []float64)) {
-	u.allocate(blocks, size*u.Size(), 0)
+	u.at.Track(blocks, 1, size, 0)
 	for i := range u.Size() {
 		start((*blocks)[i*size:][:size])
 	}
 	u.OnChange(func() {
-		u.move(blocks, 1, size, 0)
-		for _, j := range u.epoch.listed {
-			start((*blocks)[j.index*size:][:size])
+		for _, j := range u.at.Epoch.Listed {
+			start((*blocks)[j.Index*size:][:size])
 		}
 	})
 }
@@ -132,7 +115,7 @@ func (u *Universe) TrackBlocks(blocks *[]float64, size int, start func(block []f
 // It is then passed to assigned, before any later function of [Universe.OnChange] is called.
 func (u *Universe) TrackSlots(slots *[]int, assigned func(slot int)) {
 	var taken []bool
-	slot := func(listings []newListing) {
+	slot := func(listings []timeline.Listing) {
 		next := 0
 		for _, j := range listings {
 			for next < len(taken) && taken[next] {
@@ -141,18 +124,19 @@ func (u *Universe) TrackSlots(slots *[]int, assigned func(slot int)) {
 			if next == len(taken) {
 				taken = append(taken, false)
 			}
-			(*slots)[j.index], taken[next] = next, true
+			(*slots)[j.Index] = next
+			taken[next] = true
 			assigned(next)
 		}
 	}
 	*slots = make([]int, u.Size())
-	slot(u.epoch.listed)
+	slot(u.at.Epoch.Listed)
 	u.OnChange(func() {
-		for _, i := range u.epoch.delisted {
+		for _, i := range u.at.Epoch.Delisted {
 			taken[(*slots)[i]] = false
 		}
-		*slots = carry(u.epoch, *slots, 1, 1)
-		slot(u.epoch.listed)
+		*slots = timeline.Carry(u.at.Epoch, *slots, 1, 1)
+		slot(u.at.Epoch.Listed)
 	})
 }
 
@@ -165,21 +149,21 @@ func (u *Universe) TrackAges(ages *[]float64) {
 	}
 	listings := listingCloses(u.sim.market)
 	u.OnChange(func() {
-		for _, j := range u.epoch.listed {
-			(*ages)[j.index] = float64(u.now - listings[j.column])
+		for _, j := range u.at.Epoch.Listed {
+			(*ages)[j.Index] = float64(u.at.Now - listings[j.Column])
 		}
 	})
 }
 
 // TrackFees declares a slice that holds each asset's fee per unit of value traded.
-func (u *Universe) TrackFees(rates *[]float64) { u.trackColumns(rates, u.sim.fees) }
+func (u *Universe) TrackFees(rates *[]float64) { u.at.TrackColumns(rates, u.sim.fees) }
 
 // TrackGiven declares a slice that holds the numbers which a user gave for the named assets, and 0 for
 // the others. Without names there must be one for each of the market's columns.
 func (u *Universe) TrackGiven(values *[]float64, names []string, given []float64) error {
 	byColumn, err := u.ByColumn(names, given)
 	if err == nil {
-		u.trackColumns(values, byColumn)
+		u.at.TrackColumns(values, byColumn)
 	}
 	return err
 }
@@ -205,65 +189,4 @@ func (u *Universe) ByColumn(names []string, given []float64) ([]float64, error) 
 }
 
 // OnChange calls f whenever assets have come or gone, after the state declared so far has moved.
-func (u *Universe) OnChange(f func()) { u.onChange = append(u.onChange, f) }
-
-func (u *Universe) trackColumns(values *[]float64, byColumn []float64) {
-	u.TrackValues(values, 0)
-	gather(*values, byColumn, u.epoch.columns)
-	u.OnChange(func() {
-		for _, j := range u.epoch.listed {
-			(*values)[j.index] = byColumn[j.column]
-		}
-	})
-}
-
-// trackRates is trackColumns for values that are only read. Where all are the same, nothing needs to move.
-func (u *Universe) trackRates(rates *[]float64, byColumn []float64) {
-	if _, least, most := vec.Range(byColumn); least < most {
-		u.trackColumns(rates, byColumn)
-		return
-	}
-	*rates = byColumn[:u.Size()]
-	u.OnChange(func() { *rates = byColumn[:u.Size()] })
-}
-
-// scatter adds the listed assets' values to a row of the market.
-func (u *Universe) scatter(byColumn, values []float64) {
-	for i, column := range u.epoch.columns {
-		byColumn[column] += values[i]
-	}
-}
-
-func (u *Universe) allocate(values *[]float64, length int, start float64) {
-	if len(*values) != length {
-		*values = make([]float64, length)
-		vec.Fill(*values, start)
-	}
-}
-
-// move rearranges rows of width numbers an asset from the last epoch's order to this one's.
-func (u *Universe) move(values *[]float64, rows, width int, start float64) {
-	e := u.epoch
-	*values = carry(e, *values, rows, width)
-	for row := range rows {
-		for _, j := range e.listed {
-			vec.Fill((*values)[(row*e.size+j.index)*width:][:width], start)
-		}
-	}
-}
-
-// reopen starts every account afresh, in cash.
-func (u *Universe) reopen() {
-	for _, r := range u.routers {
-		r.reopen()
-	}
-}
-
-// advance enters the next epoch.
-func (u *Universe) advance() {
-	u.epoch = u.epoch.next
-	u.history.rows = u.history.rows[:0]
-	for _, move := range u.onChange {
-		move()
-	}
-}
+func (u *Universe) OnChange(f func()) { u.at.OnChange(f) }

@@ -16,7 +16,7 @@ func baseline() []Definition {
 		Name: "crp", Summary: "rebalance to the same weights at every close", Cost: "n",
 		Parameters: []Parameter{givenWeights()}, New: newConstant, FirstTarget: whenListed,
 	}, {
-		Name: "inverse-volatility", Cost: "window n", Needs: overWindow("window", 1.5, 1),
+		Name: "inverse-volatility", Cost: "window n", Needs: overWindow("window", 1.5),
 		Summary:    "weights in proportion to one over volatility, and none where there is no volatility",
 		Parameters: []Parameter{riskWindow()},
 		New: func(u *engine.Universe, s Settings) (engine.Strategy, error) {
@@ -37,10 +37,10 @@ func baseline() []Definition {
 		Paper: "Choueifaty and Coignard 2008", Cost: quadraticCost, Needs: quadraticNeeds, Parameters: covarianceParameters(), New: byRisk(rolling.MaxDiversification),
 	}, {
 		Name: "risk-parity", Summary: "every asset contributes the same to the variance",
-		Paper: "Maillard, Roncalli and Teïletche 2010", Cost: "window n", Needs: overWindow("window", 1.5, 10), Parameters: covarianceParameters(), New: byRisk(rolling.RiskParity),
+		Paper: "Maillard, Roncalli and Teïletche 2010", Cost: "window n", Needs: overWindow("window", 1.5), Parameters: covarianceParameters(), New: byRisk(rolling.RiskParity),
 	}, {
 		Name: "hrp", Summary: "hierarchical risk parity: orders the assets by clustering, and splits the wealth between halves by their variances",
-		Paper: "López de Prado 2016", Cost: "window n²", Needs: hierarchyNeeds, Parameters: covarianceParameters(), New: byRisk(rolling.HierarchicalRiskParity),
+		Paper: "López de Prado 2016", Cost: "window n²", Needs: overWindow("window", 2.5), Parameters: covarianceParameters(), New: byRisk(rolling.HierarchicalRiskParity),
 	}})
 }
 

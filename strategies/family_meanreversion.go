@@ -50,7 +50,7 @@ func meanReversion() []Definition {
 		},
 	}, {
 		Name: "wmamr", Summary: "pamr on the mean of the last relatives",
-		Paper: "Gao and Zhang 2013", Cost: "window n", Needs: overWindow("window", 0, 0.3),
+		Paper: "Gao and Zhang 2013", Cost: "window n", Needs: overWindow("window", 0),
 		Parameters: []Parameter{Integer("window", 5, 1, longestWindow, "how many relatives are averaged"), sensitivity()},
 		New: func(u *engine.Universe, s Settings) (engine.Strategy, error) {
 			return step.Follow(u, forecast.MeanRelative(s.Integer("window")), step.AtMost(s.Number("eps"), math.Inf(1), 0)), nil
@@ -68,7 +68,7 @@ func meanReversion() []Definition {
 		},
 	}, {
 		Name: "olmar", Summary: "bets that prices return to their moving average",
-		Paper: "Li and Hoi 2012", Cost: "window n", Needs: overWindow("window", 0, 0.3),
+		Paper: "Li and Hoi 2012", Cost: "window n", Needs: overWindow("window", 0),
 		Parameters: []Parameter{
 			priceWindow(), returnTarget(10),
 			Integer("published", 0, 0, 1, "1 sums one price too few, which gives the widely quoted results"),
@@ -108,7 +108,7 @@ func meanReversion() []Definition {
 		},
 	}, {
 		Name: "tco", Summary: "mean reversion that skips the trades too small to pay their fee",
-		Paper: "Li, Wang, Huang and Hoi 2018", Cost: "window n", Needs: overWindow("window", 0, 0.3),
+		Paper: "Li, Wang, Huang and Hoi 2018", Cost: "window n", Needs: overWindow("window", 0),
 		Parameters: []Parameter{
 			Integer("variant", 1, 1, 2, "1 forecasts the last price but one, 2 the moving average"),
 			priceWindow(),

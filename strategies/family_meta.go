@@ -28,7 +28,7 @@ func meta() []Definition {
 		},
 	}, {
 		Name: "vol-target", Summary: "scales another strategy down to a yearly volatility, and keeps the rest in cash",
-		Cost: "its expert's + window n", Needs: overWindow("window", 1.5, 1), Experts: OneExpert,
+		Cost: "its expert's + window n", Needs: overWindow("window", 1.5), Experts: OneExpert,
 		Parameters: append(covarianceParameters(), Number("target", 0.1, 1e-6, 100, "the most yearly volatility")),
 		New: func(u *engine.Universe, s Settings) (engine.Strategy, error) {
 			return rolling.TargetVolatility(u, s.Experts()[0], s.Number("target"), s.Integer("window"), s.Number("shrink"))

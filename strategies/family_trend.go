@@ -11,7 +11,7 @@ import (
 func trend() []Definition {
 	return family("trend", []Definition{{
 		Name: "momentum", Summary: "equal weights in the assets that gained most over a window",
-		Paper: "Jegadeesh and Titman 1993", Cost: "window n", Needs: overWindow("window", 0, 0.3),
+		Paper: "Jegadeesh and Titman 1993", Cost: "window n", Needs: overWindow("window", 0),
 		Parameters: []Parameter{
 			Integer("window", 60, 1, longestWindow, "the periods over which gains are measured"),
 			Integer("k", 3, 1, 1_000_000, "how many assets are held; ties go to the first"),
@@ -21,14 +21,14 @@ func trend() []Definition {
 		},
 	}, {
 		Name: "ppt", Summary: "bets that prices return to their recent peak",
-		Paper: "Lai, Dai, Ren and Huang 2018", Cost: "window n", Needs: overWindow("window", 0, 0.5),
+		Paper: "Lai, Dai, Ren and Huang 2018", Cost: "window n", Needs: overWindow("window", 0),
 		Parameters: []Parameter{priceWindow(), stepLength(100)},
 		New: func(u *engine.Universe, s Settings) (engine.Strategy, error) {
 			return step.Follow(u, forecast.Peak(u, s.Integer("window")), step.FixedLength(s.Number("eps"))), nil
 		},
 	}, {
 		Name: "rprt", Summary: "an exponential average that reweights each asset by its last relative",
-		Paper: "Lai, Yang, Fang and Wu 2018", Cost: "window n", Needs: overWindow("window", 0, 0.3),
+		Paper: "Lai, Yang, Fang and Wu 2018", Cost: "window n", Needs: overWindow("window", 0),
 		Parameters: []Parameter{priceWindow(), returnTarget(50), Number("theta", 0.8, 0, huge, "the weight of the last relative")},
 		New: func(u *engine.Universe, s Settings) (engine.Strategy, error) {
 			move := step.Scaled(u, s.Number("eps"), forecast.MovingAverage(u, s.Integer("window")))
@@ -36,7 +36,7 @@ func trend() []Definition {
 		},
 	}, {
 		Name: "sspo", Summary: "a sparse portfolio of the assets furthest below their peak",
-		Paper: "Lai, Yang, Fang and Wu 2018", Cost: "max_iter n", Needs: sparseNeeds,
+		Paper: "Lai, Yang, Fang and Wu 2018", Cost: "max_iter n", Needs: overWindow("window", 0),
 		Parameters: []Parameter{
 			priceWindow(),
 			Positive("lam", 0.5, "the weight of the sparsity penalty"),
@@ -54,14 +54,14 @@ func trend() []Definition {
 		},
 	}, {
 		Name: "spolc", Summary: "the best worst return of late, less a price on the exposure to the largest factor",
-		Paper: "Lai, Tan, Wu and Fang 2020", Cost: "window² n", Needs: overWindow("window", 3, 20),
+		Paper: "Lai, Tan, Wu and Fang 2020", Cost: "window² n", Needs: overWindow("window", 3),
 		Parameters: []Parameter{Integer("window", 5, 2, 100, "how many periods it looks at"), Number("gamma", 0.025, 0, 1e6, "the price of the exposure")},
 		New: func(u *engine.Universe, s Settings) (engine.Strategy, error) {
 			return step.FollowOnSimplex(u, forecast.Last, step.WorstCase(s.Integer("window"), s.Number("gamma"))), nil
 		},
 	}, {
 		Name: "aictr", Summary: "blends three forecasts around the one with the best worst return of late",
-		Paper: "Lai, Dai, Ren and Huang 2018", Cost: "window n", Needs: overWindow("window", 0, 1),
+		Paper: "Lai, Dai, Ren and Huang 2018", Cost: "window n", Needs: overWindow("window", 0),
 		Parameters: []Parameter{
 			priceWindow(), stepLength(1000), smoothing(),
 			Positive("sigma2", 0.0025, "how far a forecast's portfolio may be from the leader's and still count"),
@@ -73,7 +73,7 @@ func trend() []Definition {
 			return step.Follow(u, blend, step.FixedLength(s.Number("eps"))), nil
 		},
 	}, {
-		Name: "linear", Cost: "lags n", Needs: overWindow("lags", 1.5, 2),
+		Name: "linear", Cost: "lags n", Needs: overWindow("lags", 1.5),
 		Summary:   "learns one linear forecast of every asset's next return from its last ones, and strides toward it",
 		Guarantee: "ogd's, on the forecast's loss and not on wealth",
 		Parameters: []Parameter{

@@ -7,7 +7,7 @@ import (
 )
 
 // These are the [Definition.Needs] of the strategies that take more than a few vectors. A test holds their bytes to
-// what is allocated. BenchmarkNeeds compares their times, which are those of one core with AVX2, with the clock.
+// what is allocated.
 
 type needsFunc = func(Settings, engine.Size) engine.Needs
 
@@ -31,15 +31,11 @@ func pastBytes(z engine.Size, periods float64) float64 {
 	return 8 * min(2*periods, z.Periods) * z.Assets
 }
 
-// overWindow is for a strategy that keeps so many copies of a window of the past, and takes so many nanoseconds
-// for each value in it.
-func overWindow(parameter string, copies, nanoseconds float64) needsFunc {
+// overWindow is for a strategy that keeps so many copies of a window of the past.
+func overWindow(parameter string, copies float64) needsFunc {
 	return func(s Settings, z engine.Size) engine.Needs {
 		window := min(s.Number(parameter), z.Periods)
-		return engine.Needs{
-			Bytes: 8*copies*window*z.Assets + pastBytes(z, window), PerPeriod: nanoseconds * window * z.Assets,
-			Remedy: "lower " + parameter,
-		}
+		return engine.Needs{Bytes: 8*copies*window*z.Assets + pastBytes(z, window), Remedy: "lower " + parameter}
 	}
 }
 
@@ -47,30 +43,19 @@ func overWindow(parameter string, copies, nanoseconds float64) needsFunc {
 func quadraticNeeds(s Settings, z engine.Size) engine.Needs {
 	window := min(s.Number("window"), z.Periods)
 	system := min(window, z.Assets)
-	return overWindow("window", 2, 1+system/24)(s, z).Plus(engine.Needs{Bytes: 8 * 2 * system * system})
-}
-
-func hierarchyNeeds(s Settings, z engine.Size) engine.Needs {
-	return overWindow("window", 2.5, 3+z.Assets/36)(s, z)
+	return overWindow("window", 2)(s, z).Plus(engine.Needs{Bytes: 8 * 2 * system * system})
 }
 
 func medianNeeds(s Settings, z engine.Size) engine.Needs {
 	window := min(s.Number("window"), z.Periods)
-	return overWindow("window", 3, 2+min(window, z.Assets)/2)(s, z).Plus(engine.Needs{Bytes: 8 * window * window})
-}
-
-func sparseNeeds(s Settings, z engine.Size) engine.Needs {
-	return overWindow("window", 0, 0.5)(s, z).Plus(engine.Needs{PerPeriod: min(s.Number("max_iter"), 1000) * (20 + z.Assets/8)})
+	return overWindow("window", 3)(s, z).Plus(engine.Needs{Bytes: 8 * window * window})
 }
 
 // anticorNeeds has the claims of a group of assets on each core, which ties enlarge. An expert starts once it has two windows.
 func anticorNeeds(s Settings, z engine.Size) engine.Needs {
 	n, window := z.Assets, s.Number("window")
 	started := min(window, z.Periods/2)
-	return engine.Needs{
-		Bytes:     8 * n * (5*window + min(z.Cores, max(started-1, 0))*(min(n, 96+n/8)+4*started)),
-		PerPeriod: started * n * (n*(0.1+started/160) + 2*started),
-	}
+	return engine.Needs{Bytes: 8 * n * (5*window + min(z.Cores, max(started-1, 0))*(min(n, 96+n/8)+4*started))}
 }
 
 // newtonNeeds keeps the gradients, until the matrix of their products takes less room.
@@ -81,32 +66,31 @@ func newtonNeeds(_ Settings, z engine.Size) engine.Needs {
 		kept = 0
 	}
 	if kept < z.Periods {
-		return engine.Needs{Bytes: 8 * n * (kept + n), Scattered: true, PerPeriod: n * n / 4}
+		return engine.Needs{Bytes: 8 * n * (kept + n), Scattered: true}
 	}
 	const held = 700 // about how many assets ever have weight, and so a row of the matrix
-	return engine.Needs{Bytes: 8 * n * (100 + 1.5*kept + min(n/2, held)), Scattered: true, PerPeriod: min(n/10, 400) * n}
+	return engine.Needs{Bytes: 8 * n * (100 + 1.5*kept + min(n/2, held)), Scattered: true}
 }
 
 func universalNeeds(s Settings, z engine.Size) engine.Needs {
 	samples := s.Number("samples")
-	return engine.Needs{Bytes: 8 * 2 * samples * (z.Assets + 1), PerPeriod: samples * z.Assets / 3, Remedy: "lower samples"}
+	return engine.Needs{Bytes: 8 * 2 * samples * (z.Assets + 1), Remedy: "lower samples"}
 }
 
 // heldAssets is about how many a log-optimal portfolio has, each of which the solver copies.
 const heldAssets = 8
 
 func leaderNeeds(_ Settings, z engine.Size) engine.Needs {
-	return engine.Needs{Bytes: 8*z.Periods*min(z.Assets, heldAssets) + pastBytes(z, z.Periods), PerPast: 3 + z.Assets/8}
+	return engine.Needs{Bytes: 8*z.Periods*min(z.Assets, heldAssets) + pastBytes(z, z.Periods)}
 }
 
 // patternNeeds is for experts with each window from the shortest, who solve a share of the past.
 func patternNeeds(s Settings, z engine.Size, shortest, levels float64, share func(values float64) float64) engine.Needs {
 	n, longest := z.Assets, s.Number("window")
-	needs := engine.Needs{Bytes: 8*z.Periods*(longest+n) + pastBytes(z, z.Periods), PerPast: n / 4, Remedy: "lower window"}
+	needs := engine.Needs{Bytes: 8*z.Periods*(longest+n) + pastBytes(z, z.Periods), Remedy: "lower window"}
 	for window := shortest; window <= longest; window++ {
 		matched := share(window * n)
 		needs.Bytes += 8 * (z.Periods*(5+matched*min(n, heldAssets)) + (levels+6)*n)
-		needs.PerPast += 5 + window/2 + matched*(10+n/2)*(1+levels/8)
 	}
 	return needs
 }
@@ -146,7 +130,6 @@ func nearestNeeds(s Settings, z engine.Size) engine.Needs {
 func historyNeeds(s Settings, z engine.Size) (needs engine.Needs) {
 	for copies := z; copies.Periods >= 4; copies.Periods /= 2 {
 		one := copies.Of(s.Experts()[0])
-		one.PerPast *= copies.Periods / z.Periods
 		needs = needs.Plus(one).Plus(one)
 	}
 	return needs

@@ -1,7 +1,6 @@
 package strategies
 
 import (
-	"fmt"
 	"runtime"
 	"testing"
 
@@ -73,27 +72,6 @@ func TestDeclaredMemoryIsWhatIsHeld(t *testing.T) {
 		declared := sim.Needs(entry, true).Bytes
 		if err != nil || held > 2*declared+slack || declared > 2*held+slack {
 			t.Errorf("%v holds %.0f bytes and declares %.0f; error %v", c, held, declared, err)
-		}
-	}
-}
-
-// BenchmarkNeeds reports the time taken over the time declared.
-func BenchmarkNeeds(b *testing.B) {
-	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(1))
-	for _, d := range Builtin().Definitions() {
-		for _, size := range [][2]int{{20, 1500}, {300, 150}} {
-			if d.Needs == nil || d.Experts != NoExperts {
-				continue
-			}
-			b.Run(fmt.Sprintf("%s/%dx%d", d.Name, size[1], size[0]), func(b *testing.B) {
-				sim, entry := simulatorOf(b, size[0], size[1], engine.Rules{}), entryOf(b, d.Name)
-				for b.Loop() {
-					if _, err := sim.Play(b.Context(), entry, engine.Recording{}); err != nil {
-						b.Fatal(err)
-					}
-				}
-				b.ReportMetric(float64(b.Elapsed())/float64(b.N)/sim.Needs(entry, false).Work(size[1]), "of-declared")
-			})
 		}
 	}
 }

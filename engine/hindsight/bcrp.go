@@ -1,0 +1,64 @@
+package hindsight
+
+import (
+	"context"
+	"math"
+
+	"example.com/backtest/engine"
+	"example.com/backtest/simplex"
+)
+
+// Fixed returns some fixed weights as the benchmark bcrp.
+func Fixed(weights []float64) engine.Entry {
+	return inHindsight(engine.BCRPLabel, func(ctx context.Context, s *engine.Simulator, rec engine.Recording) (*engine.Outcome, error) {
+		return s.Play(ctx, engine.FixedEntry(engine.BCRPLabel, weights), rec)
+	})
+}
+
+// BestConstant finds the [BCRP] and plays it.
+func BestConstant() engine.Entry {
+	return engine.Entry{Label: engine.BCRPLabel, Play: func(ctx context.Context, s *engine.Simulator, rec engine.Recording) (*engine.Outcome, error) {
+		best, err := BCRP(ctx, s)
+		if err != nil {
+			return nil, err
+		}
+		return s.Play(ctx, Fixed(best.Weights), rec)
+	}}
+}
+
+// BCRP returns the best constant-rebalanced portfolio of the scored periods.
+func BCRP(ctx context.Context, s *engine.Simulator) (engine.BCRP, error) {
+	solver := simplex.Solver{Limits: s.WholeLimits()}
+	concave := solver.SolveTable(HoldingPeriods(s))
+	if isConcave(s) {
+		return engine.BCRP{Weights: concave.Weights, Certified: true, Gap: concave.Gap}, nil
+	}
+	weights, err := searchBCRP(ctx, s, concave.Weights, solver.Gradient())
+	return engine.BCRP{Weights: weights, Gap: math.NaN()}, err
+}
+
+// bestSoFar returns, at each checkpoint, the log wealth of the optimum of the concave problem on the scored
+// periods up to it. It also returns the BCRP of them all.
+func bestSoFar(ctx context.Context, s *engine.Simulator) (logWealth []float64, best engine.BCRP, err error) {
+	defer s.UseCore()()
+	var (
+		solver  = simplex.Solver{Limits: s.WholeLimits()}
+		concave simplex.Solution
+	)
+	solve := solver.ExtendTable
+	if s.Uses().Has(engine.Scheduled) { // the last row changes as its holding period goes on
+		solve = solver.SolveTable
+	}
+	for table, logScale := range holdingPeriodsTo(s, s.Checkpoints()) {
+		if err := ctx.Err(); err != nil {
+			return nil, best, err
+		}
+		concave = solve(table)
+		logWealth = append(logWealth, solver.LogWealth()+logScale)
+	}
+	if isConcave(s) {
+		return logWealth, engine.BCRP{Weights: concave.Weights, Certified: true, Gap: concave.Gap}, nil
+	}
+	best, err = BCRP(ctx, s) // where a search ends depends on its start, to the last bit
+	return logWealth, best, err
+}

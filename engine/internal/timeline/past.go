@@ -1,0 +1,31 @@
+package timeline
+
+import "slices"
+
+// A history holds the periods after the close first, rewritten for the assets that are listed now.
+type history struct {
+	first int
+	rows  []float64
+}
+
+// Past returns up to count periods that end at the latest close. Its capacity ends there too, so that
+// reslicing cannot reach the future.
+func (c *Cursor) Past(count int) []float64 {
+	e, n := c.Epoch, c.Epoch.Size
+	first := max(c.Now-max(count, 0), c.Origin)
+	if first >= e.Start {
+		return slices.Clip(e.Rows[(first-e.Start)*n : (c.Now-e.Start)*n])
+	}
+	h := &c.history
+	if len(h.rows) == 0 {
+		h.first = first
+	} else if first < h.first {
+		h.first, h.rows = first, nil // an earlier call's rows must stay as they are
+	}
+	for t := h.first + len(h.rows)/n; t < c.Now; t++ {
+		have := len(h.rows)
+		h.rows = slices.Grow(h.rows, n)[:have+n]
+		c.Timeline.Market.Gather(h.rows[have:], t+1, e.Columns)
+	}
+	return slices.Clip(h.rows[(first-h.first)*n:])
+}

@@ -1,0 +1,141 @@
+package engine
+
+import (
+	"io"
+
+	"example.com/backtest/engine/internal/account"
+	"example.com/backtest/engine/record"
+)
+
+// This file is the sequence of a period. Runs, experts and [Simulator.Next] all go through it:
+//
+//	enterClose   assets list and delist, and accounts open
+//	decide       the strategy names a target, which becomes an order, of which the account plans its trade
+//	advance      the account trades and pays, and prices move
+//	Observe      only then does the strategy see the move
+
+// enterClose brings in the latest close's listings and delistings, and opens the accounts if scoring starts there.
+func (u *Universe) enterClose() {
+	if u.at.Now == u.at.Epoch.End {
+		u.at.NextEpoch()
+	}
+	if u.at.Now == u.sim.rules.ScoreFrom {
+		for _, r := range u.routers {
+			r.Reopen()
+		}
+	}
+}
+
+// A trader is a strategy with its account.
+type trader struct {
+	strategy Strategy
+	traits   Traits
+	universe *Universe
+	account  *account.Router
+	view     Close
+	// opensFrom is the first close whose target the account, or its late scenario, may open on.
+	opensFrom   int
+	mayHoldCash bool
+	// rounded is nil unless the strategy is a user's, and limits or absences may scale its weights.
+	rounded []float64
+
+	named   account.Target // by the strategy, at the latest close
+	planned *account.Order // by the account
+
+	// These are nil unless something needs them.
+	recorder *record.Recorder
+	weights  []float64 // those held during the last period
+}
+
+// newTrader starts a strategy. Unless limitsTrades is set, its account has no band and no cap on turnover.
+func (u *Universe) newTrader(entry Entry, timetable *account.Timetable, limitsTrades bool) (*trader, error) {
+	strategy, err := entry.New(u)
+	if err != nil {
+		return nil, err
+	}
+	t := &trader{strategy: strategy, traits: TraitsOf(strategy), universe: u, opensFrom: timetable.Opening}
+	terms := u.terms(t.traits)
+	if !limitsTrades {
+		terms.Band, terms.MaxTurnover = 0, 0
+	}
+	t.account = u.openAccount(terms, timetable)
+	t.view = Close{universe: u, router: t.account}
+	t.mayHoldCash = t.traits.HoldsCash || u.sim.cashColumn >= 0
+	if timetable != u.sim.prompt {
+		t.opensFrom -= timetable.Delay + 1
+	}
+	if entry.IsOwn && (u.limits != nil || len(u.sim.absences) > 0) {
+		u.TrackValues(&t.rounded, 0)
+	}
+	return t, nil
+}
+
+func (u *Universe) terms(traits Traits) account.Terms {
+	s := u.sim
+	return account.Terms{
+		Cursor: u.at, Costs: s.Costs(), Limits: u.limits, Band: s.rules.Band, MaxTurnover: s.rules.MaxTurnover,
+		MayUnderflow: s.uses.Has(Underflow), KeepsLastTarget: s.uses.Has(Live),
+		NoStartingWeights: traits.NoStartingWeights, MixesSleeves: traits.MixesSleeves, BuysAtOnce: traits.buysAtOnce,
+	}
+}
+
+func (u *Universe) openAccount(terms account.Terms, timetable *account.Timetable) *account.Router {
+	r := account.NewRouter(terms, timetable)
+	u.routers = append(u.routers, r)
+	return r
+}
+
+// look brings the strategy's view up to the latest close.
+func (t *trader) look() *Close {
+	at, c := t.universe.at, &t.view
+	c.Number, c.InCash = at.Now-at.Origin, t.account.InCash
+	c.Opens = c.Number == 0 || t.opensFrom <= at.Now && at.Now <= t.account.Timetable.Opening
+	c.Decides = c.Number == 0 || t.universe.sim.decisions[at.Now]
+	return c
+}
+
+// decide asks the strategy for its target at a close, and plans the account's trade.
+func (t *trader) decide(c *Close) error {
+	weights, err := t.strategy.Target(c)
+	if err != nil {
+		return err
+	}
+	return t.plan(weights)
+}
+
+func (t *trader) plan(weights []float64) error {
+	if err := t.named.Set(weights, t.universe.Size(), t.mayHoldCash); err != nil {
+		return err
+	}
+	if t.rounded != nil && weights != nil {
+		t.named.DropBelow(t.rounded, Rounding)
+	}
+	t.planned = t.account.Plan(t.account.Route(&t.named))
+	return nil
+}
+
+// advance carries out the planned trade and lets prices move. It returns the factor by which wealth grew after costs.
+func (t *trader) advance(m *account.Move) (growth float64) {
+	a := t.account
+	if t.weights == nil {
+		return a.Advance(t.planned, m, nil)
+	}
+	if t.recorder != nil {
+		t.recorder.BeforeTrade(&t.named, t.planned, m)
+	}
+	growth = a.Advance(t.planned, m, t.weights)
+	if i := t.universe.Cash(); i >= 0 && !a.InCash {
+		t.weights[i] += a.CashShare
+	}
+	if t.recorder != nil {
+		t.recorder.AfterMove(m, growth, t.weights)
+	}
+	return growth
+}
+
+func (t *trader) close() error {
+	if closer, ok := t.strategy.(io.Closer); ok {
+		return closer.Close()
+	}
+	return nil
+}

@@ -1,0 +1,137 @@
+package engine
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"sync/atomic"
+
+	"example.com/backtest/engine/internal/account"
+	"example.com/backtest/internal/vec"
+)
+
+// A simulation is one strategy's pass over the market.
+type simulation struct {
+	Recording
+	*trader
+	sim    *Simulator
+	period Period
+	move   account.Move
+
+	moved    float64   // Σ|w - h| over the scored closes but the first
+	byColumn []float64 // for Watch
+}
+
+// simulate takes a strategy through the market, calls atEnd unless that is nil, and closes the strategy.
+func (s *Simulator) simulate(ctx context.Context, entry Entry, rec Recording, atEnd func(*simulation) error) (*simulation, error) {
+	defer s.UseCore()()
+	u := s.newUniverse()
+	t, err := u.newTrader(entry, s.timetable, true)
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", entry.Label, err)
+	}
+	p := &simulation{Recording: rec, trader: t, sim: s, period: Period{universe: u}}
+	p.Growth = vec.Resize(p.Growth, s.Periods())
+	if p.Detail || p.Watch != nil {
+		u.TrackValues(&t.weights, 0)
+		p.byColumn = make([]float64, len(s.market.Assets))
+	}
+	if p.Detail {
+		t.recorder = s.newRecorder(t)
+	}
+	err = p.run(ctx)
+	if err == nil && atEnd != nil {
+		err = atEnd(p)
+	}
+	if err := errors.Join(err, t.close()); err != nil {
+		return nil, fmt.Errorf("%s: %w", entry.Label, err)
+	}
+	return p, nil
+}
+
+// run is the loop over the periods.
+func (p *simulation) run(ctx context.Context) error {
+	var cancelled atomic.Bool // cheaper to poll than the context
+	defer context.AfterFunc(ctx, func() { cancelled.Store(true) })()
+	cancelled.Store(ctx.Err() != nil)
+
+	u, periods := p.universe, p.sim.market.Periods()
+	frictionless := p.sim.uses.Within(frictionlessSupports) && p.weights == nil && !p.mayHoldCash
+	const stride = 16 // of the progress, so that cores seldom contend for it
+	for now := range periods {
+		if cancelled.Load() {
+			return ctx.Err()
+		}
+		u.enterClose()
+		relatives := u.at.Epoch.Row(now)
+		growth, err := p.play(relatives, frictionless)
+		if err != nil {
+			return err
+		}
+		p.score(now-p.sim.rules.ScoreFrom, growth)
+
+		u.at.Now++
+		p.period.Number, p.period.Relatives = now+1, relatives
+		p.strategy.Observe(&p.period)
+		if p.recorder != nil && p.recorder.AtCheckpoint() {
+			bound, _ := p.bound(false)
+			p.recorder.Checkpoint(bound)
+		}
+		if p.Progress != nil && (now%stride == stride-1 || now == periods-1) {
+			p.Progress.Add(int64(now%stride + 1))
+		}
+	}
+	return nil
+}
+
+// play takes the account through a period. Most of a sweep's time goes to accounts that simply hold each target, so
+// a frictionless one needs no orders.
+func (p *simulation) play(relatives []float64, frictionless bool) (growth float64, err error) {
+	a, now := p.account, p.universe.at.Now
+	weights, err := p.strategy.Target(p.look())
+	if err == nil && frictionless && len(weights) == len(relatives) && !a.Ruined && !a.InCash {
+		if growth, ok := a.TradeFrictionless(weights, relatives); ok {
+			return growth, nil
+		}
+	}
+	if err == nil {
+		err = p.plan(weights)
+	}
+	if err != nil {
+		return 0, fmt.Errorf("period %d: %w", now, err)
+	}
+	p.sim.setMove(&p.move, now, relatives)
+	if p.Watch == nil || now < p.sim.rules.ScoreFrom {
+		return p.advance(&p.move), nil
+	}
+	traded := p.planned.Weights != nil || a.MustTrade()
+	growth = p.advance(&p.move)
+	p.universe.at.Epoch.Scatter(p.byColumn, p.weights)
+	return growth, p.Watch(Holding{now, p.byColumn, traded})
+}
+
+// score notes the growth of a period, counted from 0 among the scored ones.
+func (p *simulation) score(period int, growth float64) {
+	if period >= 0 {
+		p.Growth[period] = growth
+	}
+	if period > 0 {
+		p.moved += p.account.Moved
+		if p.Moved != nil {
+			p.Moved[period] = p.account.Moved
+		}
+	}
+}
+
+func (p *simulation) outcome(label string) *Outcome {
+	o := &Outcome{
+		Label: label, Growth: p.Growth, LogWealth: vec.LogProduct(p.Growth),
+		Turnover: p.moved / 2 / float64(len(p.Growth)-1),
+	}
+	o.RegretBound, o.Obstacles = p.bound(true)
+	o.SwitchingBound, o.SwitchingObstacles = p.switchingBound(p.Switches)
+	if p.recorder != nil {
+		o.Detail = p.recorder.Finish(o.LogWealth)
+	}
+	return o
+}
