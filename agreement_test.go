@@ -160,7 +160,7 @@ func TestASweepsRowIsTheRuns(t *testing.T) {
 			s.Fatal(err)
 		}
 		s.requireNear("the log wealth", sweep.Scores[0].LogWealth, outcome.LogWealth, 0)
-		s.requireNear("that of bcrp", sweep.Result.Hindsight.LogWealth, result.Hindsight().LogWealth, 1e-10)
+		s.requireNear("that of bcrp", sweep.Hindsight.LogWealth, result.Hindsight().LogWealth, 1e-10)
 	})
 }
 
@@ -196,7 +196,7 @@ func TestHoldEndsAtTheMeanOfItsExperts(t *testing.T) {
 	checkStudies(t, func(s *study) {
 		c := s.config
 		c.Fee, c.Impact, c.AUM, c.Volumes, c.Delay = 0, 0, 0, "", 0
-		c.MaxWeight, c.Groups, c.Limits = 0, "", "" // which the mix must meet although one of its parts has drifted
+		c.MaxWeight, c.Groups, c.Limits = 0, "", ""   // which the mix must meet although one of its parts has drifted
 		if strings.HasPrefix(s.label, "vol-target") { // it may start in cash, and then only its own first purchase is not capped
 			c.MaxTurnover = 0
 		}

@@ -21,13 +21,15 @@ import (
 	"example.com/backtest/internal/version"
 	"example.com/backtest/option"
 	"example.com/backtest/reports"
+	"example.com/backtest/reports/comparereport"
+	"example.com/backtest/reports/runreport"
 	"example.com/backtest/research"
 	"example.com/backtest/strategies"
 )
 
 // Compare runs the same strategies on each element of Data by itself, ranks and tests them, and writes the reports.
-func Compare(ctx context.Context, c Config) (*reports.ComparisonReport, error) {
-	return do(ctx, c, CompareJob, func(j *job) (*reports.ComparisonReport, error) {
+func Compare(ctx context.Context, c Config) (*comparereport.Report, error) {
+	return do(ctx, c, CompareJob, func(j *job) (*comparereport.Report, error) {
 		rankBy := cmp.Or(j.RankBy, research.ByWealth)
 		if rankBy == research.ByDeflatedSharpe {
 			return nil, option.Invalid("RankBy", "{RankBy} %v is a measure of a sweep; choose another, such as sharpe", rankBy)
@@ -42,7 +44,7 @@ func Compare(ctx context.Context, c Config) (*reports.ComparisonReport, error) {
 		if err != nil {
 			return nil, err
 		}
-		folder, err := j.openFolder(j.inputPaths(), reports.ComparisonFiles(j.Format))
+		folder, err := j.openFolder(j.inputPaths(), comparereport.FileNames(j.Format))
 		if err != nil {
 			return nil, err
 		}
@@ -51,9 +53,8 @@ func Compare(ctx context.Context, c Config) (*reports.ComparisonReport, error) {
 		if err != nil {
 			return nil, err
 		}
-		report := reports.NewComparison(reports.Comparison{
-			DataSets: sets, RankBy: rankBy, Against: against, Version: version.String(),
-			Command: j.command("compare"), Flags: flagValues(j.flags), Strategies: describe(specs),
+		report := comparereport.New(comparereport.Comparison{
+			DataSets: sets, RankBy: rankBy, Against: against, Provenance: j.provenance("compare"), Strategies: describe(specs),
 		})
 		return report, j.publish(ctx, report, folder)
 	})
@@ -61,8 +62,8 @@ func Compare(ctx context.Context, c Config) (*reports.ComparisonReport, error) {
 
 // playDataSets has a data set in progress for each core, and their strategies take turns on the cores. It
 // returns the label that Against stands for.
-func (j *job) playDataSets(ctx context.Context, names []string) (sets []*reports.DataSet, against string, err error) {
-	sets = make([]*reports.DataSet, len(names))
+func (j *job) playDataSets(ctx context.Context, names []string) (sets []*comparereport.DataSet, against string, err error) {
+	sets = make([]*comparereport.DataSet, len(names))
 	notes, chosen, cores := make([]bytes.Buffer, len(names)), make([]string, len(names)), make(chan struct{}, parallel.Workers())
 	var done atomic.Int64
 	var alone sync.RWMutex // for a data set that does not fit the memory beside others
@@ -101,7 +102,7 @@ func isOnDisk(path string) bool {
 	return err == nil && (info.IsDir() || info.Mode().IsRegular())
 }
 
-func (j *job) playDataSet(ctx context.Context, name string, cores chan struct{}) (_ *reports.DataSet, against string, err error) {
+func (j *job) playDataSet(ctx context.Context, name string, cores chan struct{}) (_ *comparereport.DataSet, against string, err error) {
 	if err := j.load(ctx); err != nil {
 		return nil, "", err
 	}
@@ -122,9 +123,10 @@ func (j *job) playDataSet(ctx context.Context, name string, cores chan struct{})
 	if err != nil {
 		return nil, "", err
 	}
-	set, err := reports.New(reports.Run{
-		Result: result, Reading: j.reading, RiskFree: j.RiskFree.Rate, Version: version.String(), Strategies: describe(specs), OpensFor: j.opensFor,
-	}).DataSet(ctx, name)
+	set, err := comparereport.NewDataSet(name, runreport.New(runreport.Run{
+		Result: result, Reading: j.reading, RiskFree: j.RiskFree.Rate, Strategies: describe(specs), OpensFor: j.opensFor,
+		Provenance: reports.Provenance{Version: version.String()},
+	}))
 	return set, against, err
 }
 

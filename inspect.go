@@ -5,7 +5,7 @@ import (
 
 	"example.com/backtest/data"
 	"example.com/backtest/option"
-	"example.com/backtest/reports"
+	"example.com/backtest/reports/inspectreport"
 )
 
 // Inspect says what becomes of each column and asset of the data, even if a run would refuse them.
@@ -20,6 +20,6 @@ func Inspect(ctx context.Context, c Config) (*data.Inspection, error) {
 		if err != nil {
 			return nil, err
 		}
-		return in, reports.PrintInspection(j.Stdout, in)
+		return in, inspectreport.Print(j.Stdout, in)
 	})
 }

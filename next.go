@@ -11,19 +11,19 @@ import (
 	"example.com/backtest/engine"
 	"example.com/backtest/ledger"
 	"example.com/backtest/option"
-	"example.com/backtest/reports"
+	"example.com/backtest/reports/nextreport"
 )
 
 // Next returns one strategy's newest target and, given Capital, the orders for it.
-func Next(ctx context.Context, c Config) (*reports.Next, error) {
-	return do(ctx, c, NextJob, func(j *job) (*reports.Next, error) {
+func Next(ctx context.Context, c Config) (*nextreport.Report, error) {
+	return do(ctx, c, NextJob, func(j *job) (*nextreport.Report, error) {
 		if _, err := j.soleEntry(); err != nil { // before the data are read
 			return nil, err
 		}
 		if err := j.load(ctx); err != nil {
 			return nil, err
 		}
-		next := &reports.Next{Market: j.market, Rules: j.rules}
+		next := &nextreport.Report{Market: j.market, Rules: j.rules}
 		if j.Capital != nil {
 			if err := j.openAccount(next); err != nil {
 				return nil, err
@@ -54,7 +54,7 @@ func (j *job) soleEntry() (engine.Entry, error) {
 	return specs[0].Entry(), nil
 }
 
-func (j *job) decide(ctx context.Context, next *reports.Next) error {
+func (j *job) decide(ctx context.Context, next *nextreport.Report) error {
 	entry, err := j.soleEntry()
 	if err != nil {
 		return err
@@ -82,17 +82,17 @@ func (j *job) decide(ctx context.Context, next *reports.Next) error {
 
 // lastSplits returns the moves at the last close that look like splits. Even adjusted prices may have one, if
 // that row was added to an older download.
-func (j *job) lastSplits() (splits []reports.Split) {
+func (j *job) lastSplits() (splits []nextreport.Split) {
 	m := j.market
 	for asset, relative := range m.Row(m.Periods()) {
 		if ratio := data.SplitRatio(relative); ratio != "" {
-			splits = append(splits, reports.Split{Asset: asset, Relative: relative, Ratio: ratio})
+			splits = append(splits, nextreport.Split{Asset: asset, Relative: relative, Ratio: ratio})
 		}
 	}
 	return splits
 }
 
-func (j *job) openAccount(next *reports.Next) (err error) {
+func (j *job) openAccount(next *nextreport.Report) (err error) {
 	terms := j.terms()
 	terms.Live = true
 	if j.Holdings != "" {

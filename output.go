@@ -13,6 +13,7 @@ import (
 	"example.com/backtest/data"
 	"example.com/backtest/internal/console"
 	"example.com/backtest/internal/flags"
+	"example.com/backtest/internal/version"
 	"example.com/backtest/option"
 	"example.com/backtest/reports"
 	"example.com/backtest/reports/output"
@@ -86,6 +87,10 @@ func (j *job) inputPaths() (paths []string) {
 		paths = append(paths, j.File)
 	}
 	return paths
+}
+
+func (j *job) provenance(subcommand ...string) reports.Provenance {
+	return reports.Provenance{Version: version.String(), Command: j.command(subcommand...), Flags: flagValues(j.flags)}
 }
 
 // flagValues returns every flag's value, defaults included.

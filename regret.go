@@ -9,10 +9,9 @@ import (
 	"strings"
 	"sync/atomic"
 
-	"example.com/backtest/internal/version"
 	"example.com/backtest/lab"
 	"example.com/backtest/option"
-	"example.com/backtest/reports"
+	"example.com/backtest/reports/regretreport"
 )
 
 // The defaults and the limits of [Regret].
@@ -43,7 +42,7 @@ func Regret(ctx context.Context, c Config) (*lab.Result, error) {
 		if err := e.Enter(j.catalogue, specs...); err != nil {
 			return nil, err
 		}
-		folder, err := j.openFolder(j.inputPaths(), reports.LabFiles(j.Format))
+		folder, err := j.openFolder(j.inputPaths(), regretreport.FileNames(j.Format))
 		if err != nil {
 			return nil, err
 		}
@@ -52,7 +51,7 @@ func Regret(ctx context.Context, c Config) (*lab.Result, error) {
 		if err != nil {
 			return nil, err
 		}
-		report := reports.NewLab(reports.Lab{Result: result, Version: version.String(), Command: j.command("regret"), Flags: flagValues(j.flags)})
+		report := regretreport.New(result, j.provenance("regret"))
 		return result, j.publish(ctx, report, folder)
 	})
 }

@@ -6,17 +6,16 @@ import (
 	"sync/atomic"
 
 	"example.com/backtest/engine"
-	"example.com/backtest/internal/version"
 	"example.com/backtest/ledger"
-	"example.com/backtest/reports"
 	"example.com/backtest/reports/output"
+	"example.com/backtest/reports/runreport"
 	"example.com/backtest/strategies"
 )
 
 // A Result is a finished run: every strategy's growth, and its report, whose Table has the metrics.
 type Result struct {
 	*engine.Result
-	*reports.Report
+	*runreport.Report
 }
 
 // Run plays strategies side by side against their benchmarks, and writes the reports.
@@ -25,12 +24,12 @@ func Run(ctx context.Context, c Config) (*Result, error) {
 		if _, err := j.specs(); err != nil { // before the data are read
 			return nil, err
 		}
-		names := reports.RunFiles(j.Format, reports.Optional{Capacity: j.Impact > 0, Bindings: j.hasLimits(), Windows: j.Window != nil, Months: true})
+		names := runreport.FileNames(j.Format, runreport.Optional{Capacity: j.Impact > 0, Bindings: j.hasLimits(), Windows: j.Window != nil, Months: true})
 		if j.SaveWeights {
-			names = append(names, reports.WeightsFile)
+			names = append(names, runreport.WeightsFile)
 		}
 		if j.Capital != nil {
-			names = append(names, reports.TradesFile)
+			names = append(names, runreport.TradesFile)
 		}
 		folder, err := j.openFolder(j.inputPaths(), names)
 		if err != nil {
@@ -52,9 +51,9 @@ func Run(ctx context.Context, c Config) (*Result, error) {
 		if err != nil {
 			return nil, err
 		}
-		report := reports.New(reports.Run{
-			Result: result, Windows: windows, Reading: j.reading, RiskFree: j.RiskFree.Rate, Version: version.String(),
-			Command: j.command(), Flags: flagValues(j.flags), Strategies: describe(specs), OpensFor: j.opensFor,
+		report := runreport.New(runreport.Run{
+			Result: result, Windows: windows, Reading: j.reading, RiskFree: j.RiskFree.Rate,
+			Provenance: j.provenance(), Strategies: describe(specs), OpensFor: j.opensFor,
 		})
 		return &Result{result, report}, j.publish(ctx, report, folder)
 	})
@@ -77,16 +76,16 @@ func (j *job) play(ctx context.Context, specs []strategies.Spec, folder *output.
 	if err != nil {
 		return nil, err
 	}
-	var streams []*reports.Stream
+	var streams []*runreport.Stream
 	if j.SaveWeights {
-		weights, err := reports.StreamWeights(folder, j.market)
+		weights, err := runreport.StreamWeights(folder, j.market)
 		if err != nil {
 			return nil, err
 		}
 		streams = append(streams, weights)
 	}
 	if j.Capital != nil {
-		trades, err := reports.StreamTrades(folder, j.market, j.terms())
+		trades, err := runreport.StreamTrades(folder, j.market, j.terms())
 		if err != nil {
 			return nil, err
 		}
@@ -119,7 +118,7 @@ func (j *job) terms() ledger.Terms {
 	return terms
 }
 
-func watchAll(streams []*reports.Stream) func(int, string) func(engine.Holding) error {
+func watchAll(streams []*runreport.Stream) func(int, string) func(engine.Holding) error {
 	if len(streams) == 0 {
 		return nil
 	}

@@ -9,7 +9,7 @@ import (
 
 	"example.com/backtest/engine"
 	"example.com/backtest/oco"
-	"example.com/backtest/reports"
+	"example.com/backtest/reports/solvereport"
 	"example.com/backtest/simplex"
 )
 
@@ -36,15 +36,15 @@ func parseMethod(name string) (Method, error) {
 }
 
 // Solve returns the best constant-rebalanced portfolio in hindsight, before costs.
-func Solve(ctx context.Context, c Config) (*reports.Solution, error) {
-	return do(ctx, c, SolveJob, func(j *job) (*reports.Solution, error) {
+func Solve(ctx context.Context, c Config) (*solvereport.Report, error) {
+	return do(ctx, c, SolveJob, func(j *job) (*solvereport.Report, error) {
 		if err := j.load(ctx); err != nil {
 			return nil, err
 		}
 		defer j.console.Timed("solving")()
 		var err error
 		sim := j.sim
-		s := &reports.Solution{Assets: j.market.Assets}
+		s := &solvereport.Report{Assets: j.market.Assets}
 		if s.BCRP, err = sim.BCRP(ctx); err != nil {
 			return nil, err
 		}
@@ -69,7 +69,7 @@ func logWealth(ctx context.Context, sim *engine.Simulator, weights []float64) (f
 }
 
 // descend feeds OGD one random holding period at a time, and measures the mean of its points at each power of ten.
-func descend(ctx context.Context, sim *engine.Simulator, steps int) (descent []reports.DescentStep, err error) {
+func descend(ctx context.Context, sim *engine.Simulator, steps int) (descent []solvereport.DescentStep, err error) {
 	var (
 		average oco.Average
 		solver  = simplex.Solver{Limits: sim.WholeLimits()}
@@ -84,7 +84,7 @@ func descend(ctx context.Context, sim *engine.Simulator, steps int) (descent []r
 		learner.Descend(loss.Gradient(learner.Point()))
 		if step == shown || step == steps {
 			shortfall := engine.Regret(solver.LogWealth(), table.LogWealth(average.Mean()))
-			d := reports.DescentStep{Steps: step, Suboptimality: shortfall / float64(table.Rows()), Bound: learner.Bound() / float64(step)}
+			d := solvereport.DescentStep{Steps: step, Suboptimality: shortfall / float64(table.Rows()), Bound: learner.Bound() / float64(step)}
 			if d.LogWealth, err = logWealth(ctx, sim, average.Mean()); err != nil {
 				return nil, err
 			}

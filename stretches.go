@@ -7,7 +7,7 @@ import (
 
 	"example.com/backtest/internal/text"
 	"example.com/backtest/option"
-	"example.com/backtest/reports"
+	"example.com/backtest/reports/runreport"
 )
 
 // splitWindow reads NAME=FROM..TO. Without a name, the range is the name.
@@ -32,7 +32,7 @@ func parseWindow(typed string) (string, error) {
 }
 
 // stretches finds the named stretches among the scored periods.
-func (j *job) stretches() (windows []reports.Window, err error) {
+func (j *job) stretches() (windows []runreport.Window, err error) {
 	for _, typed := range j.Window {
 		name, from, to, _ := splitWindow(typed) // the flag has checked it
 		first, last, err := j.market.ClosesAround(from, to, j.DateFormat)
@@ -41,10 +41,10 @@ func (j *job) stretches() (windows []reports.Window, err error) {
 			return nil, err
 		case first >= last:
 			return nil, option.Invalid("Window", "{Window} %s holds none of the scored periods", text.Quote(typed))
-		case slices.ContainsFunc(windows, func(w reports.Window) bool { return w.Name == name }):
+		case slices.ContainsFunc(windows, func(w runreport.Window) bool { return w.Name == name }):
 			return nil, option.Invalid("Window", "{Window}: two are named %s", text.Quote(name))
 		}
-		windows = append(windows, reports.Window{Name: name, From: first, To: last})
+		windows = append(windows, runreport.Window{Name: name, From: first, To: last})
 	}
 	return windows, nil
 }

@@ -11,8 +11,8 @@ import (
 	"example.com/backtest/data"
 	"example.com/backtest/internal/version"
 	"example.com/backtest/option"
-	"example.com/backtest/reports"
 	"example.com/backtest/reports/output"
+	"example.com/backtest/reports/sweepreport"
 	"example.com/backtest/research"
 	"example.com/backtest/strategies"
 )
@@ -20,7 +20,7 @@ import (
 // A SweepResult is a finished sweep: every setting's score, and its report.
 type SweepResult struct {
 	*research.Result
-	*reports.SweepReport
+	*sweepreport.Report
 }
 
 // Sweep runs the grid in Strategies, tests whether its winner is luck, and writes the reports. Given a Shard,
@@ -33,7 +33,7 @@ func Sweep(ctx context.Context, c Config) (*SweepResult, error) {
 		} else if err != nil {
 			return nil, err
 		}
-		names := reports.SweepFiles(j.Format, reports.Optional{Validation: !j.NoValidate || j.windows().Given(), Bindings: j.hasLimits()})
+		names := sweepreport.FileNames(j.Format, sweepreport.Optional{Validation: !j.NoValidate || j.windows().Given(), Bindings: j.hasLimits()})
 		if j.isGiven("shard") {
 			names = []string{research.HeaderFile, research.BodyFile}
 			// By default each shard has its own folder, or it would replace the last.
@@ -83,7 +83,7 @@ func Merge(ctx context.Context, dirs []string, c Config) (*SweepResult, error) {
 		if err != nil {
 			return nil, err
 		}
-		folder, err := j.openFolder(inputs, reports.SweepFiles(j.Format, reports.Optional{Validation: e.Validate || e.Windows.Given(), Bindings: e.Rules.HasLimits()}))
+		folder, err := j.openFolder(inputs, sweepreport.FileNames(j.Format, sweepreport.Optional{Validation: e.Validate || e.Windows.Given(), Bindings: e.Rules.HasLimits()}))
 		if err != nil {
 			return nil, err
 		}
@@ -196,10 +196,10 @@ func (j *job) combine(ctx context.Context, folder *output.Folder, sweep research
 	if sweep.Validate && result.Validation == nil {
 		j.console.Note(fmt.Sprintf("Not validated: that needs %d periods.", research.MinValidatedPeriods))
 	}
-	s := reports.Sweep{Result: result, Experiment: sweep.Experiment, Blocks: grid.Blocks(), Version: version.String(), Flags: flagValues(j.flags), Label: func(setting int) string {
+	s := sweepreport.Sweep{Result: result, Experiment: sweep.Experiment, Blocks: grid.Blocks(), Version: version.String(), Flags: flagValues(j.flags), Label: func(setting int) string {
 		spec, _ := grid.At(setting) // it has been played
 		return spec.Label
 	}}
-	report := reports.NewSweep(s)
+	report := sweepreport.New(s)
 	return &SweepResult{result, report}, j.publish(ctx, report, folder)
 }

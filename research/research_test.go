@@ -306,6 +306,6 @@ func ExampleSweep() {
 	if err != nil {
 		log.Fatal(err)
 	}
-	fmt.Println(len(result.Scores), "settings; luck:", result.Validation.Lucky())
+	fmt.Println(len(result.Scores), "settings; luck:", result.Validation.SPAPValue >= Significance)
 	// Output: 9 settings; luck: false
 }

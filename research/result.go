@@ -57,9 +57,6 @@ type Validation struct {
 // Significance is the p-value under which a lead is not called luck.
 const Significance = 0.05
 
-// Lucky reports that luck explains every setting's lead over the benchmark.
-func (v *Validation) Lucky() bool { return !(v.SPAPValue < Significance) }
-
 // Combine joins the parts of all the shards of a sweep.
 func (s Sweep) Combine(ctx context.Context, parts []*Part) (*Result, error) {
 	all, err := s.join(parts)

@@ -57,7 +57,7 @@ func TestNoiseFoolsASweepAtTheNominalRate(t *testing.T) {
 			for seed := range markets {
 				r := sweep(t, data.Synthetic{Model: "noise", Assets: 8, Periods: 750, Seed: uint64(seed)}, c.specs, c.Experiment)
 				meanPBO += r.Validation.PBO / float64(markets)
-				if !r.Validation.Lucky() {
+				if r.Validation.SPAPValue < research.Significance {
 					anyPasses++
 				}
 				if OfSweep(r).Lead.Verdict != MoreThanLuck {

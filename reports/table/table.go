@@ -89,3 +89,20 @@ func (row *Row) MarkedLabel() string {
 	}
 	return text.Printable(row.Label)
 }
+
+// InOrder returns the indices from 0 to count-1: the order of rows that are not sorted.
+func InOrder(count int) (order []int) {
+	for i := range count {
+		order = append(order, i)
+	}
+	return order
+}
+
+// ByName returns some of the row's metrics by their names, as the JSON files hold them.
+func (row *Row) ByName(columns []metrics.Metric) map[string]metrics.Number {
+	values := map[string]metrics.Number{}
+	for _, column := range columns {
+		values[column.Name] = column.Of(&row.Figures)
+	}
+	return values
+}

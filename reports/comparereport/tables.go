@@ -1,0 +1,211 @@
+package comparereport
+
+import (
+	"fmt"
+	"math"
+	"slices"
+
+	"example.com/backtest/internal/text"
+	"example.com/backtest/metrics"
+	"example.com/backtest/reports/chart"
+	"example.com/backtest/reports/findings"
+	"example.com/backtest/reports/internal/wording"
+	"example.com/backtest/reports/page"
+	"example.com/backtest/reports/table"
+	"example.com/backtest/research"
+)
+
+// A comparisonTable has a row for some of a comparison's strategies. The page, the papers and the terminal all show these.
+type comparisonTable struct {
+	key, title, caption string
+	columns             []page.Column
+	order               []int         // the rows that it has
+	cells               [][]page.Cell // by row
+}
+
+// best is the class of a cell in bold.
+const best = "best"
+
+func (r *Report) newTable(key, title, caption string) *comparisonTable {
+	return &comparisonTable{key: key, title: title, caption: caption, cells: make([][]page.Cell, len(r.rows))}
+}
+
+// addColumn fills a column with a figure of each strategy on a data set, and marks the ranked strategies with the
+// highest criterion, unless that is -Inf. A strategy that the data set lacks has an empty cell.
+func (r *Report) addColumn(t *comparisonTable, column page.Column, d *DataSet, cellOf func(*result) (_ page.Cell, criterion float64)) {
+	t.columns = append(t.columns, column)
+	criteria, highest := make([]float64, len(r.rows)), math.Inf(-1)
+	for i, row := range r.rows {
+		cell := textCell("", math.NaN())
+		if result := d.results[row.Label]; result != nil {
+			cell, criteria[i] = cellOf(result)
+		}
+		if i < len(r.Ranked) && criteria[i] > highest {
+			highest = criteria[i]
+		}
+		t.cells[i] = append(t.cells[i], cell)
+	}
+	for i := range r.Ranked {
+		if criteria[i] > math.Inf(-1) && findings.Compare(criteria[i], highest) == findings.Level {
+			t.cells[i][len(t.columns)-1].Class = best
+		}
+	}
+}
+
+// textCell returns a cell with its own text, which sorts as a number.
+func textCell(text string, x float64) page.Cell {
+	cell := numberCell(metrics.Decimal, x)
+	cell.Text = text
+	return cell
+}
+
+func numberCell(display metrics.Display, x float64) page.Cell {
+	return page.CellOf(display, metrics.NumberOf(x))
+}
+
+// byDataSet returns a table of one figure, with a column for each data set.
+func (r *Report) byDataSet(key, title, caption string, cellOf func(*result) (page.Cell, float64)) *comparisonTable {
+	t := r.newTable(key, title, caption)
+	t.order = table.InOrder(len(r.rows))
+	for _, d := range r.DataSets {
+		r.addColumn(t, d.column(), d, cellOf)
+	}
+	return t
+}
+
+func (d *DataSet) column() page.Column {
+	return page.Column{Title: text.Printable(d.Name), Definition: d.run.Data}
+}
+
+// againstBenchmark names the usual measures that depend on the benchmark.
+var againstBenchmark = []string{"break_even_fee", "mean_excess_return_per_period", "alpha_t_statistic", "alpha_one_sided_p_value"}
+
+func (r *Report) measureTable(m metrics.Metric) *comparisonTable {
+	caption, criterion := m.Definition, criterionOf(m)
+	if slices.Contains(againstBenchmark, m.Name) {
+		caption += " " + r.describeBenchmarks()
+	}
+	return r.byDataSet(m.Name, m.Title, caption+" The best of the ranked strategies is in bold.", func(result *result) (page.Cell, float64) {
+		return page.CellOf(m.Display, m.Of(&result.Figures)), criterion(&result.Figures)
+	})
+}
+
+// criterionOf returns what finds the best by a metric. A strategy that lost everything is never the best.
+func criterionOf(m metrics.Metric) func(*metrics.Figures) float64 {
+	if ranking, err := research.ParseRanking(m.Name); err == nil {
+		return ranking.Criterion
+	}
+	return func(f *metrics.Figures) float64 {
+		switch {
+		case findings.Ruined(f.FinalWealth.Log()):
+			return math.Inf(-1)
+		case m.Display == metrics.Probability: // that of alpha, which underflows where the t statistics still differ
+			return f.AlphaT
+		case m.Display == metrics.Wealth:
+			return m.Of(f).Log()
+		}
+		return m.Of(f).Float()
+	}
+}
+
+// measureTables returns a table for the ranking's measure, for each usual one, and for the run times.
+func (r *Report) measureTables() (tables []*comparisonTable) {
+	usual := append([]string{"final_wealth", "cagr", "volatility", "sharpe", "max_drawdown", "calmar", "turnover", "regret", "late_wealth"}, againstBenchmark...)
+	ranking := r.RankBy.String()
+	for _, name := range slices.Insert(slices.DeleteFunc(usual, func(name string) bool { return name == ranking }), 0, ranking) {
+		tables = append(tables, r.measureTable(metrics.Find(r.columns(), name)))
+	}
+	const caption = "In seconds on the clock, with the accounting but without reading the data. It varies from run to run, so none is in bold."
+	return append(tables, r.byDataSet("run_time", "Run time", caption, func(result *result) (page.Cell, float64) {
+		return numberCell(metrics.Fine, result.seconds), math.Inf(-1)
+	}))
+}
+
+// feeTables returns wealth against the fee, for each data set.
+func (r *Report) feeTables() (tables []*comparisonTable) {
+	for set, d := range r.DataSets {
+		t := r.newTable(fmt.Sprint("fees_", set+1), "Fees on "+text.Printable(d.Name),
+			"The final wealth of the same targets at each fee, in place of the run's own. The best of the ranked strategies is in bold.")
+		t.order = slices.DeleteFunc(table.InOrder(len(r.rows)), func(i int) bool { return d.results[r.rows[i].Label] == nil })
+		for level, fee := range chart.Fees() {
+			column := page.Column{Title: wording.BasisPoints(fee) + " bp", Definition: "A fee of " + wording.ShortDecimal(100*fee) + "% on each buy and sell."}
+			r.addColumn(t, column, d, func(result *result) (page.Cell, float64) {
+				return page.CellOf(metrics.Wealth, result.wealthByFee[level]), result.wealthByFee[level].Log()
+			})
+		}
+		tables = append(tables, t)
+	}
+	return tables
+}
+
+var (
+	meanRankColumn = page.Column{Title: "Mean rank", Definition: "The mean of its ranks, from 1 for the best. Strategies that tie share their places."}
+	winsColumn     = page.Column{Title: "Wins", Definition: "The data sets on which it is first, alone or not."}
+)
+
+func placeCells(p findings.Place) []page.Cell {
+	return []page.Cell{numberCell(metrics.Decimal, p.MeanRank), numberCell(metrics.Count, float64(p.Wins))}
+}
+
+// rankTables returns the ranks and the tests of pairs, if there are two strategies to rank.
+func (r *Report) rankTables() []*comparisonTable {
+	if len(r.Ranked) < 2 {
+		return nil
+	}
+	ranks := r.newTable("ranks", "Ranks", "By "+wording.MeasureName(r.RankBy)+", from 1 for the best. "+r.describeFriedman())
+	ranks.columns = []page.Column{meanRankColumn, winsColumn}
+	for _, d := range r.DataSets {
+		ranks.columns = append(ranks.columns, d.column())
+	}
+	for _, p := range r.Found.Places {
+		cells := placeCells(p)
+		for _, rank := range p.Ranks {
+			cells = append(cells, textCell(wording.ShortDecimal(rank), rank))
+		}
+		ranks.order, ranks.cells[p.Strategy] = append(ranks.order, p.Strategy), cells
+	}
+
+	against := text.Printable(r.Against)
+	pairs := r.newTable("tests", "Against "+against, fmt.Sprintf(
+		"The data sets on which each strategy is better than %s by %s, level and worse, and Wilcoxon's two-sided signed-rank test. %s",
+		against, wording.MeasureName(r.RankBy), r.describePower()))
+	pairs.columns = []page.Column{
+		{Title: "Better", Definition: "The data sets on which it is better than " + against + "."},
+		{Title: "Level", Definition: "The data sets on which the two tie. The test leaves them out."},
+		{Title: "Worse", Definition: "The data sets on which it is worse than " + against + "."},
+		{Title: "p-value", Definition: "The chance of so one-sided a result, either way, if the two were equally good."},
+		{Title: "Holm's p-value", Definition: "The same, corrected for the number of strategies tested."},
+	}
+	for _, p := range r.Found.Pairs {
+		pairs.order, pairs.cells[p.Other] = append(pairs.order, p.Other), []page.Cell{
+			numberCell(metrics.Count, float64(p.Losses)), numberCell(metrics.Count, float64(p.Ties)), numberCell(metrics.Count, float64(p.Wins)),
+			textCell(wording.PValue(p.PValue), p.PValue), textCell(wording.PValue(p.Corrected), p.Corrected),
+		}
+	}
+	return []*comparisonTable{ranks, pairs}
+}
+
+// shownRow returns a row whose marked label also says if it is not ranked, and nothing of theorems.
+func (r *Report) shownRow(i int) *table.Row {
+	row := *r.rows[i]
+	row.Unguaranteed = false
+	if i >= len(r.Ranked) && !row.Hindsight && !row.Reference {
+		row.Label += " (not ranked)"
+	}
+	return &row
+}
+
+func (r *Report) grid(t *comparisonTable) table.Grid {
+	g := table.Grid{Key: t.key, Title: t.title, Caption: t.caption}
+	for _, column := range t.columns {
+		g.Headings = append(g.Headings, column.Title)
+	}
+	for _, i := range t.order {
+		line := table.Line{Label: r.shownRow(i).MarkedLabel(), Apart: i >= len(r.Ranked), Cells: make([]table.Cell, len(t.columns))}
+		for c, cell := range t.cells[i] {
+			line.Cells[c] = table.Cell{Text: cell.Text, Bold: cell.Class == best}
+		}
+		g.Lines = append(g.Lines, line)
+	}
+	return g
+}

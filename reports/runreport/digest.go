@@ -1,0 +1,48 @@
+package runreport
+
+import (
+	"bytes"
+	"cmp"
+	"encoding/json"
+
+	"example.com/backtest/data"
+	"example.com/backtest/metrics"
+	"example.com/backtest/reports/internal/provenance"
+)
+
+// A Digest is what a comparison needs of a run besides its table. It holds neither the market nor any series,
+// so a comparison of many data sets keeps little in memory.
+type Digest struct {
+	// Benchmark is the benchmark's label, or empty.
+	Benchmark string
+	// Data, Terms and Circumstances are the sentences that introduce the report.
+	Data, Terms   string
+	Circumstances []string
+	// Reading says how the Inputs were read.
+	Reading []string
+	Inputs  []data.Input
+	// WealthByFee and Seconds have an element for each row of the table. The fees are those of chart.Fees.
+	WealthByFee [][]metrics.Number
+	Seconds     []float64
+	// RunJSON and SummaryJSON hold run.json and summary.json.
+	RunJSON, SummaryJSON json.RawMessage
+}
+
+// Digest returns the run's digest.
+func (r *Report) Digest() (Digest, error) {
+	d := Digest{Data: r.info.DescribeData(), Terms: r.info.DescribeTerms(), Circumstances: r.info.Circumstances()}
+	if benchmark := r.result.Benchmark; benchmark != nil {
+		d.Benchmark = benchmark.Label
+	}
+	if reading := r.run.Reading; reading != nil {
+		d.Reading, d.Inputs = reading.Lines(), reading.Inputs
+	}
+	for i, o := range r.result.Outcomes {
+		d.WealthByFee = append(d.WealthByFee, r.survival(i).WealthByFee)
+		d.Seconds = append(d.Seconds, o.Elapsed.Seconds())
+	}
+	var run, summary bytes.Buffer
+	err := cmp.Or(r.info.WriteJSON(&run), provenance.WriteJSON(&summary, r.summaryRecord()))
+	d.RunJSON, d.SummaryJSON = run.Bytes(), summary.Bytes()
+	return d, err
+}

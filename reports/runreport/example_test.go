@@ -1,0 +1,75 @@
+package runreport_test
+
+import (
+	"context"
+	"log"
+	"os"
+
+	"example.com/backtest/data"
+	"example.com/backtest/engine"
+	"example.com/backtest/reports"
+	"example.com/backtest/reports/output"
+	"example.com/backtest/reports/runreport"
+	"example.com/backtest/strategies"
+)
+
+func Example() {
+	market := &data.Market{Assets: []string{"cash", "seesaw"}, Relatives: []float64{1, 2, 1, 0.5, 1, 2, 1, 0.5}, PeriodsPerYear: 1}
+	entries, err := strategies.Builtin().Entries("crp,bah")
+	if err != nil {
+		log.Fatal(err)
+	}
+	result, err := engine.Run(context.Background(), market, entries, engine.Options{Benchmark: "bah"})
+	if err != nil {
+		log.Fatal(err)
+	}
+	if err := runreport.New(runreport.Run{Result: result}).Print(os.Stdout, reports.Style{}); err != nil {
+		log.Fatal(err)
+	}
+	// Output:
+	// 2 assets over 4 periods. No fees, trading every period, no delay.
+	//
+	//                          Final                     Max            Wealth  One period  Break-even
+	// Strategy                wealth  CAGR  Sharpe  drawdown  Regret  at 50 bp        late         fee
+	// ----------------------  ------  ----  ------  --------  ------  --------  ----------  ----------
+	// crp                      1.266  6.1%    0.29     25.0%    0.00     1.253       1.266     >500 bp
+	// bah                      1.000  0.0%    0.17     33.3%    0.24    0.9950       1.000           -
+	// ----------------------  ------  ----  ------  --------  ------  --------  ----------  ----------
+	// best-stock (hindsight)   1.000  0.0%       -      0.0%    0.24    0.9950       1.000           -
+	// bcrp (hindsight)         1.266  6.1%    0.29     25.0%    0.00     1.253       1.266     >500 bp
+	//
+	// crp turned 1 into 1.266, against 1.000 for bah.
+	// The lead of crp is not tested for luck, which takes 32 periods.
+	// crp learns nothing: it only keeps equal weights.
+	// The targets of crp end at 1.266 when traded one period later, and at 1.253 with a fee of 50 bp.
+	// Their lead over bah outlasts a fee of 500 bp.
+	//
+	// No bound for crp, bah: no theorem applies.
+}
+
+func ExampleReport_Write() {
+	publish := func(ctx context.Context, market *data.Market, entries []engine.Entry) error {
+		formats := []reports.Format{reports.HTML, reports.CSV}
+		names := runreport.FileNames(formats, runreport.Optional{Months: true})
+		folder, err := output.Open("backtest-report", []string{"prices.csv"}, names)
+		if err != nil {
+			return err
+		}
+		defer folder.Discard()
+		result, err := engine.Run(ctx, market, entries, engine.Options{})
+		if err != nil {
+			return err
+		}
+		if err := runreport.New(runreport.Run{Result: result}).Write(ctx, folder, formats); err != nil {
+			return err
+		}
+		return folder.Commit()
+	}
+	market, err := data.Generate(data.Synthetic{})
+	if err != nil {
+		log.Fatal(err)
+	}
+	if err := publish(context.Background(), market, nil); err != nil {
+		log.Fatal(err)
+	}
+}

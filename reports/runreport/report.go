@@ -1,0 +1,119 @@
+// Package runreport shows a finished run: as a table and a verdict in the terminal, as CSV, JSON, Markdown and
+// LaTeX files, and as one HTML page that opens offline.
+//
+// The root package does all of this. A program that calls the engine itself gives [FileNames] to [output.Open] before
+// the run, makes a [Report] of the result with [New], writes the report to the folder, and commits the folder.
+package runreport
+
+import (
+	"io"
+	"math"
+	"slices"
+
+	"example.com/backtest/data"
+	"example.com/backtest/engine"
+	"example.com/backtest/internal/parallel"
+	"example.com/backtest/metrics"
+	"example.com/backtest/reports"
+	"example.com/backtest/reports/findings"
+	"example.com/backtest/reports/internal/runinfo"
+	"example.com/backtest/reports/internal/wording"
+	"example.com/backtest/reports/table"
+)
+
+// A Run is a result of [engine.Run] and how it came about. Only Result is required.
+type Run struct {
+	Result  *engine.Result
+	Reading *data.Reading
+	// RiskFree is the yearly rate that ratios use.
+	RiskFree   float64
+	Provenance reports.Provenance
+	Strategies []reports.StrategyInfo
+	Windows    []Window
+	// OpensFor is the label of the strategy whose first target accounts waited for, if they did.
+	OpensFor string
+}
+
+// A Report is a run, measured.
+type Report struct {
+	run     Run
+	result  *engine.Result
+	info    *runinfo.Info
+	summary table.Table // a row for each outcome
+	found   findings.Run
+}
+
+// New measures a run.
+func New(run Run) *Report {
+	result := run.Result
+	r := &Report{run: run, result: result, found: findings.OfRun(result)}
+	r.info = runinfo.New(runinfo.Run{
+		Result: result, Reading: run.Reading, RiskFree: run.RiskFree,
+		Provenance: run.Provenance, Strategies: run.Strategies, OpensFor: run.OpensFor,
+	})
+	r.summary = table.Table{Columns: metrics.Catalogue(), Rows: make([]table.Row, len(result.Outcomes))}
+	parallel.Each(len(result.Outcomes), func(i int) {
+		outcome := result.Outcomes[i]
+		r.summary.Rows[i] = table.RowOf(outcome, r.measure(outcome))
+	})
+	if r.hasImpact() {
+		r.summary.Columns = withImpact(r.summary.Columns)
+	}
+	best := r.summary.Rows[len(r.summary.Rows)-1].FinalWealth.Log()
+	for i := range r.summary.Rows {
+		row := &r.summary.Rows[i]
+		row.Regret = engine.Regret(best, row.FinalWealth.Log())
+		if result.Switching != nil {
+			row.SwitchingRegret, row.SwitchingBound = engine.Regret(result.Switching.LogWealth, result.Outcomes[i].LogWealth), result.Outcomes[i].SwitchingBound
+		}
+	}
+	if result.Switching != nil {
+		r.summary.Columns = append(r.summary.Columns, metrics.Switching()...)
+	}
+	return r
+}
+
+// Table returns every metric of every strategy.
+func (r *Report) Table() table.Table { return r.summary }
+
+func (r *Report) measure(o *engine.Outcome) metrics.Figures {
+	var benchmarkGrowth []float64
+	detail, breakEven := o.Detail, math.NaN()
+	if benchmark := r.result.Benchmark; benchmark != nil {
+		benchmarkGrowth, breakEven = benchmark.Growth, findings.BreakEvenFee(o, benchmark)
+	}
+	f := metrics.Measure(o.Growth, benchmarkGrowth, r.info.Basis)
+	f.RegretBound, f.Turnover, f.EffectiveAssets, f.BreakEvenFee = o.RegretBound, o.Turnover, detail.EffectiveAssets, breakEven
+	f.MeanCash, f.HaltedTrades = detail.MeanCash, detail.HaltedTrades
+	f.FeesPaid = metrics.Exp(detail.LogFeesPaid)
+	f.CostlyWealth = scenarioWealth(o, &f, detail.FeeLogWealth[slices.Index(engine.FeeLevels(), metrics.CostlyFee)])
+	f.LateWealth = scenarioWealth(o, &f, detail.LateLogWealth)
+	if c := detail.Capacity; c != nil {
+		f.ImpactPaid, f.MaxParticipation, f.BreakEvenSize = c.ImpactPaid, c.MaxParticipation, findings.BreakEvenSize(r.result, o)
+	}
+	return f
+}
+
+// scenarioWealth returns the wealth of one of an outcome's scenarios. Where that matches the main account,
+// it has the same digits.
+func scenarioWealth(o *engine.Outcome, f *metrics.Figures, logWealth float64) metrics.Number {
+	if logWealth == o.LogWealth {
+		return f.FinalWealth
+	}
+	return metrics.Exp(logWealth)
+}
+
+// Print writes the main figures and the verdict, within 100 columns.
+func (r *Report) Print(w io.Writer, style reports.Style) error {
+	figures := r.summary.Only("final_wealth", "cagr", "sharpe", "max_drawdown", "regret", "wealth_at_50bp", "late_wealth", "break_even_fee").Terminal(style.Color, r.found.Winner)
+	if r.hasImpact() {
+		figures += "\n\n" + r.capacityTable().Terminal(style.Color, r.found.Winner)
+	}
+	for _, window := range r.run.Windows {
+		figures += "\n\n" + table.Wrap(r.describeWindow(window), " ", table.Width) + "\n" + r.windowTable(window).Terminal(style.Color, -1)
+	}
+	return wording.Terminal{
+		Introduction: r.info.Introduction(), Tables: figures, Headline: r.headline(),
+		Evidence: slices.Concat(r.evidence(), []string{""}, r.bounds()),
+	}.Print(w, style)
+}

@@ -1,0 +1,131 @@
+package runreport
+
+import (
+	"cmp"
+	"io"
+	"maps"
+	"math"
+	"os"
+	"slices"
+	"strconv"
+	"sync"
+
+	"example.com/backtest/data"
+	"example.com/backtest/engine"
+	"example.com/backtest/ledger"
+	"example.com/backtest/reports/internal/orders"
+	"example.com/backtest/reports/internal/runinfo"
+	"example.com/backtest/reports/output"
+	"example.com/backtest/reports/table"
+)
+
+// The files that are written while a run goes on.
+const (
+	WeightsFile = "weights.csv"
+	TradesFile  = "trades.csv"
+)
+
+// A Stream is a CSV file that is written while a run goes on. Strategies run side by side, so each writes
+// to a scratch file of its own, and Finish joins them in order.
+type Stream struct {
+	folder *output.Folder
+	out    io.WriteCloser
+	// rows returns what writes a strategy's rows.
+	rows func(w *table.CSV, label string) func(engine.Holding) error
+
+	mu    sync.Mutex
+	parts map[int]streamPart
+}
+
+type streamPart struct {
+	*table.CSV
+	scratch *os.File
+}
+
+// StreamWeights starts weights.csv.
+func StreamWeights(f *output.Folder, m *data.Market) (*Stream, error) {
+	c := runinfo.CalendarOf(m)
+	s := &Stream{rows: func(w *table.CSV, label string) func(engine.Holding) error {
+		return func(h engine.Holding) error {
+			w.Text(label)
+			w.Verbatim(c.CloseName(h.Close + 1))
+			w.Verbatim(strconv.Itoa(m.FirstClose + h.Close))
+			for _, weight := range h.Weights {
+				w.Float(weight)
+			}
+			w.EndRow()
+			return nil
+		}
+	}}
+	return s, s.start(f, WeightsFile, append([]string{"strategy", c.Heading, "from_close"}, m.Assets...))
+}
+
+// StreamTrades starts trades.csv: the weights of all but the hindsight benchmarks, traded in whole lots.
+func StreamTrades(f *output.Folder, m *data.Market, terms ledger.Terms) (*Stream, error) {
+	opened, err := ledger.Open(m, terms)
+	if err != nil {
+		return nil, err
+	}
+	c, when := runinfo.CalendarOf(m), "date"
+	if m.Times == nil {
+		when = "close"
+	}
+	s := &Stream{rows: func(w *table.CSV, label string) func(engine.Holding) error {
+		account, _ := ledger.Open(m, terms) // tried above
+		return func(h engine.Holding) error {
+			if !h.Traded || label == engine.BCRPLabel || label == engine.BestStockLabel || label == engine.BestSwitchingLabel { // no one could have placed their orders
+				return nil
+			}
+			placed, err := account.Trade(h.Close, h.Weights)
+			for _, o := range placed {
+				w.Text(label)
+				w.Verbatim(c.CloseName(h.Close))
+				w.Text(o.Name(m))
+				orders.EndRow(w, account, o, o.Shares, o.Price)
+			}
+			return err
+		}
+	}}
+	return s, s.start(f, TradesFile, orders.Headings(opened, "strategy", when, "asset", "shares", "price"))
+}
+
+func (s *Stream) start(f *output.Folder, name string, headings []string) (err error) {
+	s.folder, s.parts = f, map[int]streamPart{}
+	if s.out, err = f.Create(name); err != nil {
+		return err
+	}
+	return table.NewCSV(s.out, headings...).Flush()
+}
+
+// Watch is for [engine.Options].
+func (s *Stream) Watch(index int, label string) func(engine.Holding) error {
+	scratch, err := s.folder.Scratch()
+	if err != nil {
+		return func(engine.Holding) error { return err }
+	}
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	w := table.NewCSV(scratch)
+	s.parts[index] = streamPart{w, scratch}
+	write := s.rows(w, label)
+	return func(h engine.Holding) error {
+		if err := write(h); w.Err() == nil {
+			return err
+		}
+		return s.folder.Unwritable(w.Err())
+	}
+}
+
+// Finish completes the file, once the run has ended.
+func (s *Stream) Finish() error {
+	for _, index := range slices.Sorted(maps.Keys(s.parts)) {
+		part := s.parts[index]
+		flushErr := part.Flush()
+		_, err := io.Copy(s.out, io.NewSectionReader(part.scratch, 0, math.MaxInt64))
+		// Truncating gives the disk back before the next part is copied.
+		if err := cmp.Or(flushErr, err, part.scratch.Truncate(0)); err != nil {
+			return s.folder.Unwritable(err)
+		}
+	}
+	return s.out.Close()
+}

@@ -1,0 +1,169 @@
+package runreport
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"example.com/backtest/engine"
+	"example.com/backtest/internal/text"
+	"example.com/backtest/metrics"
+	"example.com/backtest/reports/findings"
+	"example.com/backtest/reports/internal/runinfo"
+	"example.com/backtest/reports/internal/wording"
+	"example.com/backtest/reports/table"
+	"example.com/backtest/research"
+)
+
+func (r *Report) winner() *table.Row { return &r.summary.Rows[r.found.Winner] }
+
+func finalWealth(row *table.Row) wording.FinalWealth {
+	return wording.FinalWealth{Label: text.Printable(row.Label), Wealth: row.FinalWealth}
+}
+
+func (r *Report) benchmark() wording.FinalWealth {
+	return finalWealth(&r.summary.Rows[slices.Index(r.result.Outcomes, r.result.Benchmark)])
+}
+
+func (r *Report) headline() string {
+	if o := r.found.Baseline; o != nil {
+		wealth, _ := wording.Wealths(metrics.Compound(o.Growth), r.winner().FinalWealth)
+		return fmt.Sprintf("%s The baseline %s, which does not count as a strategy, ended higher, at %s.", r.describeWinner(), text.Printable(o.Label), wealth)
+	}
+	return r.describeWinner()
+}
+
+func (r *Report) describeWinner() string {
+	f, winner := r.found, finalWealth(r.winner())
+	subject := winner.Label
+	if f.Ties > 0 {
+		subject += " and " + text.Count(f.Ties, "other")
+	}
+	predicate := winner.Alone()
+	if f.Lead != nil {
+		predicate = winner.Against(r.benchmark())
+	}
+	switch {
+	case f.Strategies > 1 && winner.Ruined():
+		return "Every strategy " + predicate + "."
+	case f.Lead != nil && f.Lead.Standing != findings.Ahead && f.Strategies > f.Ties+1:
+		return fmt.Sprintf("No strategy beat %s. The closest, %s, %s.", r.benchmark().Label, subject, predicate)
+	case f.Lead != nil && f.Lead.Standing != findings.Ahead:
+		return fmt.Sprintf("No strategy beat %s: %s %s.", r.benchmark().Label, subject, predicate)
+	case f.Strategies > f.Ties+1:
+		return fmt.Sprintf("%s ended highest and %s.", subject, predicate)
+	}
+	return subject + " " + predicate + "."
+}
+
+// evidence returns the main reasons to believe the headline, or not.
+func (r *Report) evidence() (sentences []string) {
+	f, winner := r.found, r.winner()
+	if f.Lead != nil && f.Lead.Standing == findings.Ahead {
+		sentences = append(sentences, r.describeLead())
+		if e := f.Lead.EqualWeights; e != nil {
+			sentences = append(sentences, wording.DescribeEqualWeights(e, finalWealth(winner), r.result.Rules))
+		}
+	}
+	if winner.Reference {
+		return sentences
+	}
+	fee := "a fee of " + wording.BasisPoints(metrics.CostlyFee) + " bp"
+	if rules := r.result.Rules; rules.HasFees() && (rules.Fee != metrics.CostlyFee || len(rules.AssetFees) > 0) {
+		fee += " in place of the run's"
+	}
+	if r.hasImpact() {
+		fee += ", both after impact"
+	}
+	sentences = append(sentences, fmt.Sprintf("The targets of %s end at %s when traded one period later, and at %s with %s.",
+		text.Printable(winner.Label), metrics.Wealth.Text(winner.LateWealth), metrics.Wealth.Text(winner.CostlyWealth), fee))
+	if f.DelayTakesLead {
+		sentences = append(sentences, "That delay takes their whole lead over "+r.benchmark().Label+".")
+	}
+	if f.Lead != nil && (f.Fees != findings.NeverAhead || r.result.Rules.HasFees()) {
+		sentences = append(sentences, r.describeFees())
+	}
+	if r.hasImpact() {
+		sentences = append(sentences, r.describeCapacity()...)
+	}
+	return slices.Concat(sentences, runinfo.DescribeBindings(r.result.Outcomes[r.found.Winner]), r.describeCash())
+}
+
+// describeCash names the strategies that held some.
+func (r *Report) describeCash() []string {
+	var shares []string
+	for _, row := range r.summary.Rows {
+		if row.MeanCash >= 0.0005 && !row.Hindsight {
+			shares = append(shares, text.Printable(row.Label)+" "+wording.Figure(metrics.Percent, row.MeanCash))
+		}
+	}
+	if shares == nil {
+		return nil
+	}
+	return []string{"The mean share of cash was: " + strings.Join(shares, ", ") + "."}
+}
+
+func (r *Report) describeLead() string {
+	lead, benchmark := r.found.Lead, r.benchmark().Label
+	subject := "The lead of " + text.Printable(r.winner().Label)
+	allowing := "if nothing else was tried"
+	if r.found.Strategies > 1 {
+		allowing = "as the best of " + text.Count(r.found.Strategies, "strategy") + " set against " + benchmark
+	}
+	switch lead.Verdict {
+	case findings.BenchmarkRuined:
+		return subject + " rests on one event, the total loss of " + benchmark + ", and cannot be tested for luck."
+	case findings.LostLess:
+		return text.Printable(r.winner().Label) + " lost money, though less than " + benchmark + " did."
+	case findings.Untested:
+		return fmt.Sprintf("%s is not tested for luck, which takes %d periods.", subject, research.MinValidatedPeriods)
+	case findings.MoreThanLuck:
+		return fmt.Sprintf("%s in log returns is unlikely to be luck (p-value %s, %s).", subject, wording.PValue(lead.PValue), allowing)
+	default:
+		return fmt.Sprintf("%s in log returns could be luck (p-value %s, %s).", subject, wording.PValue(lead.PValue), allowing)
+	}
+}
+
+func (r *Report) describeFees() string {
+	benchmark, breakEven := r.benchmark().Label, wording.Figure(metrics.BasisPoints, r.winner().BreakEvenFee)
+	free := "fees"
+	if r.hasImpact() {
+		free = "fees, but with impact,"
+	}
+	switch r.found.Fees {
+	case findings.AheadByFees:
+		return fmt.Sprintf("Without %s they have no lead over %s: fees cost %[2]s more.", free, benchmark)
+	case findings.AheadUntil:
+		if len(r.result.Rules.AssetFees) > 0 {
+			breakEven += " in place of the run's"
+		}
+		return fmt.Sprintf("Their lead over %s is gone at a fee of %s.", benchmark, breakEven)
+	case findings.AheadAtAnyFee:
+		return fmt.Sprintf("Their lead over %s outlasts a fee of %s bp.", benchmark, wording.BasisPoints(slices.Max(engine.FeeLevels())))
+	case findings.PastBreakEven:
+		return fmt.Sprintf("Without %s they lead %s, but that lead is gone at %s, and the run pays %s bp.", free, benchmark, breakEven, wording.BasisPoints(r.result.Rules.Fee))
+	case findings.FeesTookLead:
+		return "Without " + free + " they lead " + benchmark + ", but the run's fees take all of that lead."
+	case findings.AheadEitherWay:
+		return "They lead " + benchmark + " without fees too."
+	default:
+		return "Even without " + free + " they have no lead over " + benchmark + "."
+	}
+}
+
+// remarks returns what only the page has room for.
+func (r *Report) remarks() (sentences []string) {
+	winner := r.winner()
+	label := text.Printable(winner.Label)
+	if winner.MaxDrawdown > 0 && !finalWealth(winner).Ruined() {
+		sentences = append(sentences, fmt.Sprintf("The worst fall of %s from a peak was %s, and its longest spell below one was %s.",
+			label, wording.Figure(metrics.Percent, winner.MaxDrawdown), text.Count(winner.LongestDrawdown, "period")))
+	}
+	if s := r.survival(r.found.Winner); s.TopAsset != "" && len(r.result.Market.Assets) > 1 {
+		sentences = append(sentences, fmt.Sprintf("Of the assets on which %s gained before %s, %s made %s of the gains.", label, r.info.Costs(), text.Printable(s.TopAsset), metrics.Percent.Text(s.TopShare)))
+	}
+	if r.info.Basis.Years(r.info.Periods) < 0.5 {
+		sentences = append(sentences, "The history is under half a year long, so the yearly figures are extrapolated.")
+	}
+	return sentences
+}

@@ -1,0 +1,145 @@
+package sweepreport
+
+import (
+	"fmt"
+	"math"
+	"slices"
+	"strings"
+
+	"example.com/backtest/internal/text"
+	"example.com/backtest/metrics"
+	"example.com/backtest/reports/findings"
+	"example.com/backtest/reports/internal/runinfo"
+	"example.com/backtest/reports/internal/wording"
+	"example.com/backtest/research"
+)
+
+func (r *Report) setting(index int) wording.FinalWealth {
+	return finalWealth(r.sweep.Label(index), r.sweep.Result.Scores[index].LogWealth)
+}
+
+func (r *Report) benchmark() wording.FinalWealth {
+	o := r.sweep.Result.Benchmark
+	return finalWealth(o.Label, o.LogWealth)
+}
+
+func finalWealth(label string, logWealth float64) wording.FinalWealth {
+	return wording.FinalWealth{Label: text.Printable(label), Wealth: metrics.Exp(logWealth)}
+}
+
+func (r *Report) headline() string {
+	result, f := r.sweep.Result, r.found
+	winner, settings, measure := r.setting(result.Winner), text.Count(len(result.Scores), "setting"), wording.MeasureName(result.RankBy)
+	subject := fmt.Sprintf("%s, the best of %s by %s,", winner.Label, settings, measure)
+	switch {
+	case len(result.Scores) == 1:
+		subject = winner.Label + ", the only setting,"
+	case f.Ruined == len(result.Scores):
+		return "Every setting " + winner.Against(r.benchmark()) + "."
+	case !f.Ranked:
+		subject = fmt.Sprintf("No setting can be ranked by %s. The first, %s,", measure, winner.Label)
+	case f.Ties > 0:
+		subject = fmt.Sprintf("%s, one of %d that tie as the best of %s by %s,", winner.Label, f.Ties+1, settings, measure)
+	}
+	return subject + " " + winner.Against(r.benchmark()) + ". " + r.judgement()
+}
+
+func (r *Report) judgement() string {
+	f, benchmark := r.found, r.benchmark().Label
+	lead := "lead"
+	if r.sweep.Experiment.EarlierFormat == 1 {
+		lead = "lead in mean return"
+	}
+	switch f.Lead.Verdict {
+	case findings.NoLead:
+		if f.Ahead == 0 {
+			return "No setting beat " + benchmark + "."
+		}
+		return fmt.Sprintf("It did not beat %s, though %s did.", benchmark, text.Count(f.Ahead, "other setting"))
+	case findings.BenchmarkRuined:
+		return "A lead that rests on one total loss cannot be tested for luck."
+	case findings.LostLess:
+		return "It lost money, though less than " + benchmark + " did."
+	case findings.Untested:
+		return "Its lead has not been tested for luck."
+	case findings.MoreThanLuck:
+		return "Its " + lead + " is more than luck" + describeDissent(f.Dissent) + "."
+	default:
+		return "Its " + lead + " could be luck" + describeDissent(f.Dissent) + "."
+	}
+}
+
+func describeDissent(tests []findings.Test) string {
+	var names []string
+	for _, test := range tests {
+		names = append(names, [...]string{
+			findings.DeflatedSharpe: "the deflated Sharpe ratio",
+			findings.Overfitting:    "the probability of overfitting",
+			findings.WalkForward:    "the walk-forward",
+		}[test])
+	}
+	switch last := len(names) - 1; last {
+	case -1:
+		return ""
+	case 0:
+		return ", but " + names[0] + " disagrees"
+	default:
+		return ", but " + strings.Join(names[:last], ", ") + " and " + names[last] + " disagree"
+	}
+}
+
+// evidence returns each test in plain words.
+func (r *Report) evidence() (sentences []string) {
+	result, lead := r.sweep.Result, r.found.Lead
+	if lead.Standing == findings.Ahead && !math.IsNaN(lead.PValue) {
+		outcome := "fails the test of luck: its p-value, %s, is not under %g."
+		if lead.PValue < research.Significance {
+			outcome = "passes the test of luck: its p-value, %s, is under %g."
+		}
+		sentences = append(sentences, fmt.Sprintf("Allowing for %s, its lead in %s "+outcome,
+			text.Count(len(result.Scores), "setting"), r.tested(), wording.PValue(lead.PValue), research.Significance))
+	}
+	if e := lead.EqualWeights; e != nil {
+		sentences = append(sentences, wording.DescribeEqualWeights(e, r.setting(result.Winner), result.Rules))
+	}
+	if r.found.OtherPasses {
+		leader := r.setting(result.Validation.MostSignificant)
+		sentences = append(sentences, fmt.Sprintf("Another setting passes the test of its lead in %s (p-value %s): %s %s.",
+			r.tested(), wording.PValue(result.Validation.SPAPValue), leader.Label, leader.Against(r.benchmark())))
+	}
+	if deflated := result.DeflatedSharpe(result.Winner); !math.IsNaN(deflated) {
+		bar := fmt.Sprintf("%s, which the best of so many would show if none were better than %s", wording.Figure(metrics.Decimal, result.ExpectedMaxSharpe), r.benchmark().Label)
+		if len(result.Scores) == 1 {
+			bar = wording.Figure(metrics.Decimal, result.ExpectedMaxSharpe) + ", that of " + r.benchmark().Label
+		}
+		probability := wording.Figure(metrics.Probability, deflated)
+		if deflated > 0.999 {
+			probability = ">0.999"
+		}
+		sentences = append(sentences, fmt.Sprintf("The winner's Sharpe ratio is %s. The probability is %s that it is truly above %s.",
+			wording.Figure(metrics.Decimal, result.Scores[result.Winner].Sharpe), probability, bar))
+	}
+	if v := result.Validation; v != nil && !math.IsNaN(v.PBO) {
+		sentences = append(sentences, fmt.Sprintf("The best setting by %s in one half of the history is below the median setting in the other half %s of the time, a tie counting as half.",
+			r.measureIn(research.Ranking.InFolds), wording.Figure(metrics.Percent, v.PBO)))
+	}
+	if result.WalkForward != nil {
+		sentences = append(sentences, r.describeWalkForward())
+	}
+	return slices.Concat(sentences, runinfo.DescribeBindings(result.WinnerInDetail), r.info.Caveats)
+}
+
+func (r *Report) tested() string {
+	if r.sweep.Experiment.EarlierFormat == 1 {
+		return "mean return"
+	}
+	return "log returns"
+}
+
+// measureIn names the sweep's measure, or what stands in for it in a part of the history.
+func (r *Report) measureIn(part func(research.Ranking) (_ research.Ranking, same bool)) string {
+	if other, same := part(r.sweep.Result.RankBy); !same {
+		return wording.MeasureName(other)
+	}
+	return wording.MeasureName(r.sweep.Result.RankBy)
+}

@@ -1,0 +1,73 @@
+package sweepreport
+
+import (
+	"slices"
+	"strings"
+	"testing"
+
+	"example.com/backtest/data"
+	"example.com/backtest/engine"
+	"example.com/backtest/reports"
+	"example.com/backtest/reports/internal/reporttest"
+	"example.com/backtest/research"
+	"example.com/backtest/strategies"
+)
+
+func sweepText(t *testing.T, e research.Experiment, specs string, change func(*research.Result)) string {
+	grid, err := strategies.Builtin().ParseGrid(specs)
+	reporttest.Check(t, err)
+	e.Validate = true
+	s, err := e.Sweep(grid)
+	reporttest.Check(t, err)
+	part, err := s.Play(t.Context(), research.Whole(), nil)
+	reporttest.Check(t, err)
+	result, err := s.Combine(t.Context(), []*research.Part{part})
+	reporttest.Check(t, err)
+	if change != nil {
+		change(result)
+	}
+	var b strings.Builder
+	reporttest.Check(t, New(Sweep{Result: result, Experiment: e, Label: func(setting int) string {
+		spec, _ := grid.At(setting)
+		return spec.Label
+	}}).Print(&b, reports.Style{}))
+	return b.String()
+}
+
+func TestVerdictsOfSweeps(t *testing.T) {
+	type experiment = research.Experiment
+	reverting := reporttest.Synthetic(t, "mean-reversion", 6, 1000)
+	crashed := func(cells ...float64) *data.Market {
+		return reporttest.Relatives(reporttest.Pair, slices.Concat(slices.Repeat([]float64{1.01, 1, 1, 1.02}, 20), cells)...)
+	}
+	calmar, err := research.ParseRanking("calmar")
+	reporttest.Check(t, err)
+	for name, c := range map[string]struct {
+		experiment
+		change func(*research.Result)
+		want   []string
+	}{
+		"a true lead": {experiment{Market: reverting}, nil, []string{"the best of 3 settings by Sharpe ratio, turned 1 into", "for bah. Its lead is more than luck", "crp, which learns nothing"}},
+		"a loser":     {experiment{Market: reverting, Rules: engine.Rules{Fee: 0.01}}, nil, []string{"behind bah at", "No setting beat bah.", "!luck", "!p-value"}},
+		"by Calmar":   {experiment{Market: reverting, RankBy: calmar}, nil, []string{"settings by Calmar ratio", "The best setting by Sharpe ratio in one half", "so far by Sharpe ratio"}},
+		"by wealth":   {experiment{Market: reverting, RankBy: research.ByWealth}, nil, []string{"settings by final wealth", "so far by final wealth"}},
+		"format 1":    {experiment{Market: reverting, EarlierFormat: 1}, nil, []string{"Its lead in mean return is more than luck", "test leads in mean return, not in log return"}},
+		"all ruined":  {experiment{Market: crashed(0, 0)}, nil, []string{"Every setting lost everything, as did bah.", "!luck"}},
+		"the benchmark ruined": {
+			experiment{Market: crashed(1, 1), Benchmark: engine.Reference("index", make([]float64, 41))}, nil,
+			[]string{"while index lost everything", "cannot be tested", "!p-value", "index (reference)"},
+		},
+		"dissent": {
+			experiment{Market: reverting}, func(r *research.Result) { r.Validation.PBO, r.WalkForward.Account = 0.6, r.Benchmark },
+			[]string{"more than luck, but the probability of overfitting and the walk-forward disagree."},
+		},
+		"another's lead": {
+			experiment{Market: reverting}, func(r *research.Result) { r.Validation.WinnerPValue = 0.4 },
+			[]string{"could be luck", "Another setting passes", "!more than luck"},
+		},
+	} {
+		t.Run(name, func(t *testing.T) {
+			reporttest.Says(t, sweepText(t, c.experiment, "olmar:window=5..7", c.change), c.want...)
+		})
+	}
+}

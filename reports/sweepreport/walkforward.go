@@ -1,0 +1,96 @@
+package sweepreport
+
+import (
+	"context"
+	"fmt"
+	"io"
+
+	"example.com/backtest/engine"
+	"example.com/backtest/internal/text"
+	"example.com/backtest/metrics"
+	"example.com/backtest/reports/internal/wording"
+	"example.com/backtest/reports/page"
+	"example.com/backtest/reports/table"
+	"example.com/backtest/research"
+)
+
+// hasWindows reports a walk-forward that covers only its test periods.
+func (r *Report) hasWindows() bool { return r.sweep.Experiment.Windows.Given() }
+
+// testRows returns the rows of such a walk-forward and of its benchmark.
+func (r *Report) testRows() (rows []table.Row) {
+	if result := r.sweep.Result; r.hasWindows() {
+		for _, o := range []*engine.Outcome{result.WalkForward.Account, result.WalkForward.Benchmark} {
+			rows = append(rows, table.RowOf(o, result.WalkForwardFigures(o)))
+			rows[len(rows)-1].Label += " (test periods)"
+		}
+	}
+	return rows
+}
+
+// describeWindows says how the settings were picked.
+func (r *Report) describeWindows() string {
+	if !r.hasWindows() {
+		return fmt.Sprintf("The walk-forward is %s for the first sixteenth of the history, and then follows the best setting so far by %s, picked anew for each sixteenth.",
+			r.sweep.Result.WalkForward.Start, r.measureIn(research.Ranking.InFolds))
+	}
+	windows, trained := r.sweep.Experiment.Windows.Effective(), "so far"
+	if !windows.Expanding {
+		trained = "of the last " + windows.Train.Words()
+	}
+	sentence := fmt.Sprintf("The walk-forward follows the best setting %s by %s, picked anew every %s.", trained, r.measureIn(research.Ranking.InWindows), windows.Test.Words())
+	if _, same := r.sweep.Result.RankBy.InWindows(); !same {
+		sentence += " A training window has no " + wording.MeasureName(r.sweep.Result.RankBy) + " to go by."
+	}
+	return sentence
+}
+
+func (r *Report) describeWalkForward() string {
+	w := r.sweep.Result.WalkForward
+	outcome := finalWealth(w.Account.Label, w.Account.LogWealth).Against(finalWealth(r.sweep.Result.Benchmark.Label, w.Benchmark.LogWealth))
+	if !r.hasWindows() {
+		return fmt.Sprintf("Following the best setting so far by %s %s.", r.measureIn(research.Ranking.InFolds), outcome)
+	}
+	return fmt.Sprintf("%s Over its %s after %s, it %s.",
+		r.describeWindows(), text.Count(len(w.Account.Growth), "test period"), r.sweep.Result.Market.CloseName(w.Opening), outcome)
+}
+
+// switchFacts lists the first changes of setting.
+func (r *Report) switchFacts() page.Facts {
+	const most = 100
+	facts, followed := page.Facts{Title: "What the walk-forward followed"}, -1
+	for _, s := range r.sweep.Result.WalkForward.Switches {
+		if s.Setting == followed {
+			continue
+		}
+		if len(facts.Pairs) == most {
+			facts.Add("Later", "See walkforward.csv.")
+			break
+		}
+		followed = s.Setting
+		facts.Add("After "+r.info.CloseName(s.Close), text.Printable(r.sweep.Label(s.Setting)))
+	}
+	return facts
+}
+
+func (r *Report) writeWalkForward(ctx context.Context, out io.Writer) error {
+	csv, w := table.NewCSV(out, r.info.Heading, "wealth", "benchmark_wealth", "setting", "train_from", "train_to"), r.sweep.Result.WalkForward
+	if w == nil { // the history is too short
+		return csv.Flush()
+	}
+	wealth, benchmark, inUse := metrics.NumberOf(1), metrics.NumberOf(1), []string{w.Start, "", ""}
+	for i := 0; i < len(w.Account.Growth) && csv.Err() == nil && ctx.Err() == nil; i++ {
+		period := w.Opening + i + 1
+		if s, found := w.InUse(period); found && s.Close == period-1 {
+			inUse = []string{r.sweep.Label(s.Setting), r.info.CloseName(s.TrainedFrom + 1), r.info.CloseName(s.TrainedTo)}
+		}
+		wealth.Multiply(w.Account.Growth[i])
+		benchmark.Multiply(w.Benchmark.Growth[i])
+		csv.Verbatim(r.info.CloseName(period))
+		csv.Number(wealth)
+		csv.Number(benchmark)
+		csv.Text(inUse...)
+		csv.EndRow()
+	}
+	return csv.Flush()
+}
