@@ -16,7 +16,7 @@ import (
 	"example.com/backtest/option"
 )
 
-// mostWealth is where an account stops: its digits, and the time for each sum, grow without bound.
+// mostWealth is the most that an account may hold. Without a cap, its exact decimals would grow ever longer and slower.
 const mostWealth = 1e100
 
 // An Account holds cash and shares of a market's assets.
@@ -25,12 +25,12 @@ type Account struct {
 	lot, minTrade decimal.Decimal
 	live          bool
 	impact        func(asset, at int) float64
-	rates         []float64
+	fees          []float64
 	cash          decimal.Decimal
 	shares        []decimal.Decimal
-	counts        []float64 // the shares, for planning
+	counts        []float64 // the shares as floats, for planning
 	status        *listing.Status
-	now           int
+	now           int // the close of the last trade
 	plan          []position
 	// reserve is the weight that the last trade left in cash.
 	reserve float64
@@ -49,7 +49,8 @@ type Terms struct {
 	MinTrade decimal.Decimal
 	// Fees holds each asset's fee per unit of value traded, or is nil.
 	Fees []float64
-	// Impact, unless it is nil, is an asset's rate at a close, or NaN without volume: trading the money D costs that times D^1.5.
+	// Impact, unless it is nil, returns an asset's impact rate at a close, or NaN if it has no volume.
+	// Trading an amount of money D costs rate * D^1.5.
 	Impact func(asset, at int) float64
 	// CashGrowth, unless it is nil, is the factor by which cash grows in each period from the close Opening on.
 	CashGrowth []float64
@@ -79,10 +80,10 @@ func (t Terms) Check() error {
 	return nil
 }
 
-// An Order buys shares of an asset, or sells them if they are negative. One without a price is income: the shares and
-// the money that splits and dividends brought, or the interest on cash.
+// An Order buys shares of an asset, or sells them if Shares is negative. An order without a price is income: the shares
+// and the money from splits and dividends, or the interest on cash.
 type Order struct {
-	// Asset is [Interest] for that.
+	// Asset is an index into the market's assets, or [Interest].
 	Asset int
 	// Value has the sign of Shares. Cash is the balance after paying it, the fee and the impact.
 	Shares, Price, Value, Fee, Impact, Cash decimal.Decimal
@@ -91,21 +92,24 @@ type Order struct {
 // Open returns an account on a market that has its prices.
 func Open(m *data.Market, terms Terms) (*Account, error) {
 	if m.PricedCloses() == 0 {
-		return nil, option.Errorf("orders in shares need prices, and these data are relatives or returns; give a file of prices, or leave out {Capital}")
+		return nil, option.Errorf("orders in shares need prices, and these data are relatives or returns; " +
+			"give a file of prices, or leave out {Capital}")
 	}
 	if err := terms.Check(); err != nil {
 		return nil, err
 	}
 	n := len(m.Assets)
 	if terms.Fees != nil && len(terms.Fees) != n || terms.Holdings != nil && len(terms.Holdings) != n {
-		return nil, fmt.Errorf("%d fees and %d holdings for %d assets; give one of each for every asset, or none", len(terms.Fees), len(terms.Holdings), n)
+		return nil, fmt.Errorf("%d fees and %d holdings for %d assets; give one of each for every asset, or none",
+			len(terms.Fees), len(terms.Holdings), n)
 	}
 	a := &Account{
-		market: m, lot: terms.Lot, minTrade: terms.MinTrade, live: terms.Live, impact: terms.Impact, rates: make([]float64, n), cash: terms.Cash.Round(cents),
-		shares: make([]decimal.Decimal, n), counts: make([]float64, n), status: listing.New(n, m.Absences),
-		adjustments: make([]float64, n), cashGrowth: terms.CashGrowth, now: terms.Opening, reserve: 1,
+		market: m, status: listing.New(n, m.Absences), now: terms.Opening,
+		lot: terms.Lot, minTrade: terms.MinTrade, live: terms.Live, impact: terms.Impact, fees: make([]float64, n),
+		cash: terms.Cash.Round(cents), cashGrowth: terms.CashGrowth, reserve: 1,
+		shares: make([]decimal.Decimal, n), counts: make([]float64, n), adjustments: make([]float64, n),
 	}
-	copy(a.rates, terms.Fees)
+	copy(a.fees, terms.Fees)
 	for i, shares := range terms.Holdings {
 		if shares.IsNegative() {
 			return nil, fmt.Errorf("the holding of %q is %s; it must be 0 or more", m.Assets[i], shares)
@@ -118,8 +122,8 @@ func Open(m *data.Market, terms Terms) (*Account, error) {
 // HasImpact reports whether orders pay for market impact.
 func (a *Account) HasImpact() bool { return a.impact != nil }
 
-// Price returns an asset's price at a close, as it was quoted. A live account counts CASH in money, whatever that has earned
-// since the data began.
+// Price returns an asset's quoted price at a close. For a live account the price of CASH is 1, so that its shares are
+// money, whatever interest CASH has earned since the data began.
 func (a *Account) Price(at, asset int) float64 {
 	if a.live && a.market.IsCash(asset) {
 		return 1
@@ -168,14 +172,14 @@ func (a *Account) Trade(at int, weights []float64) ([]Order, error) {
 	a.now = at
 	a.status.Advance(at)
 	a.choose(at, weights)
-	for small := true; small; {
+	for replan := true; replan; {
 		if err := a.draft(); err != nil {
 			return nil, err
 		}
 		if err := a.trim(); err != nil {
 			return nil, err
 		}
-		small = a.dropSmallOrders()
+		replan = a.dropSmallOrders()
 	}
 	for _, sign := range []int{-1, 1} {
 		for _, p := range a.plan {
@@ -204,5 +208,8 @@ func (a *Account) book(o Order) Order {
 
 // cents is the number of decimals of money.
 const cents = 2
+
+// roundUp rounds an amount up to whole cents, and gives it exactly two decimals.
+func roundUp(amount decimal.Decimal) decimal.Decimal { return amount.RoundCeil(cents).Round(cents) }
 
 func (o Order) cost() decimal.Decimal { return o.Value.Add(o.Fee).Add(o.Impact) }

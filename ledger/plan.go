@@ -13,11 +13,14 @@ import (
 	"example.com/backtest/option"
 )
 
-var errTooLarge = option.Errorf("market impact would take all that the orders fetch; give a smaller {Capital}, or limit them with {MaxTurnover}")
+var (
+	errTooLarge = option.Errorf("market impact would take all that the orders fetch; " +
+		"give a smaller {Capital}, or limit them with {MaxTurnover}")
+	errWithdrawal = option.Errorf("the holdings that can be sold do not pay for the withdrawal; " +
+		"give a smaller one with {Capital}, or lower {MinTrade}")
+)
 
-var errWithdrawal = option.Errorf("the holdings that can be sold do not pay for the withdrawal; give a smaller one with {Capital}, or lower {MinTrade}")
-
-// A position is an asset that may be traded. Floats choose its order, and decimals price it.
+// A position is an asset that may be traded. The size of its order is chosen in floats, and then priced in exact decimals.
 type position struct {
 	order                 Order
 	price, weight, impact float64
@@ -26,7 +29,8 @@ type position struct {
 
 // choose finds the assets that a trade at a close may touch.
 func (a *Account) choose(at int, weights []float64) {
-	a.plan, a.reserve = a.plan[:0], 0
+	a.plan = a.plan[:0]
+	a.reserve = 0
 	if sum, _, _ := vec.Range(weights); sum < 1-1e-9 {
 		a.reserve = 1 - sum
 	}
@@ -41,7 +45,7 @@ func (a *Account) choose(at int, weights []float64) {
 		if a.impact != nil {
 			p.impact = a.impact(i, at)
 		}
-		if math.IsNaN(p.impact) && weight > 0 { // without volume it can only be sold off
+		if math.IsNaN(p.impact) && weight > 0 { // an asset without volume is traded only to sell all of it
 			continue
 		}
 		if math.IsNaN(p.impact) {
@@ -66,21 +70,24 @@ func (a *Account) draft() error {
 	budget, total := a.cash.InexactFloat64(), a.reserve
 	for j, p := range a.plan {
 		a.plan[j].order = Order{Asset: p.order.Asset}
-		budget, total = budget+a.counts[p.order.Asset]*p.price, total+p.weight
+		budget += a.counts[p.order.Asset] * p.price
+		total += p.weight
 	}
 	if !(budget < mostWealth) {
-		return option.Errorf("the account has grown past %g, which is too much to keep in exact decimals; leave out {Capital}", mostWealth)
+		return option.Errorf("the account has grown past %g, which is too much to keep in exact decimals; "+
+			"leave out {Capital}", mostWealth)
 	}
 	if budget < 0 {
 		return errWithdrawal
 	}
-	size, lot := 0.0, a.lot.InexactFloat64()
+	size := 0.0
 	if total > 0 {
 		size = a.afford(budget, total)
 	}
 	if math.IsNaN(size) {
 		return errTooLarge
 	}
+	lot := a.lot.InexactFloat64()
 	for j := range a.plan {
 		p := &a.plan[j]
 		i := p.order.Asset
@@ -93,7 +100,8 @@ func (a *Account) draft() error {
 		if !(math.Abs(lots) < math.MaxFloat64) {
 			return fmt.Errorf("the price of %q is %g, too small to count its shares", a.market.Assets[i], p.price)
 		}
-		if p.excess = (lots*lot - wanted) * p.price; lots != 0 {
+		p.excess = (lots*lot - wanted) * p.price
+		if lots != 0 {
 			a.place(p, wholeNumber(lots).Mul(a.lot))
 		}
 	}
@@ -110,13 +118,16 @@ func wholeNumber(x float64) decimal.Decimal {
 // afford returns the multiple of the weights that the budget buys after costs.
 func (a *Account) afford(budget, total float64) float64 {
 	n := len(a.plan)
-	target, held, rates := make([]float64, n), make([]float64, n), make([]float64, n)
+	target, held := make([]float64, n), make([]float64, n)
+	costs := cost.Model{Fees: make([]float64, n)}
 	for j, p := range a.plan {
-		target[j], held[j], rates[j] = p.weight, a.counts[p.order.Asset]*p.price, a.rates[p.order.Asset]
-	}
-	costs := cost.Model{Fees: rates}
-	for j := 0; a.impact != nil && j < n; j++ {
-		costs.Impact, costs.Scale = append(costs.Impact, a.plan[j].impact), 1
+		target[j] = p.weight
+		held[j] = a.counts[p.order.Asset] * p.price
+		costs.Fees[j] = a.fees[p.order.Asset]
+		if a.impact != nil {
+			costs.Impact = append(costs.Impact, p.impact)
+			costs.Scale = 1
+		}
 	}
 	return costs.Afford(target, held, total, budget)
 }
@@ -127,20 +138,23 @@ func (a *Account) place(p *position, shares decimal.Decimal) {
 	if o.Price.IsZero() {
 		o.Price = decimal.NewFromFloat(p.price)
 	}
-	if o.Shares = shares; shares.IsNegative() {
+	o.Shares = shares
+	if shares.IsNegative() {
 		o.Shares = decimal.Max(shares, a.shares[o.Asset].Neg())
 	}
-	o.Value, o.Fee = o.Shares.Mul(o.Price).RoundCeil(cents).Round(cents), decimal.New(0, -cents)
-	if rate := a.rates[o.Asset]; rate > 0 {
-		o.Fee = o.Value.Abs().Mul(decimal.NewFromFloat(rate)).RoundCeil(cents).Round(cents)
+	o.Value = roundUp(o.Shares.Mul(o.Price))
+	o.Fee = decimal.New(0, -cents)
+	if rate := a.fees[o.Asset]; rate > 0 {
+		o.Fee = roundUp(o.Value.Abs().Mul(decimal.NewFromFloat(rate)))
 	}
 	if a.impact != nil {
-		o.Impact = decimal.NewFromFloat(cost.Impact(p.impact, o.Value.Abs().InexactFloat64())).RoundCeil(cents).Round(cents)
+		o.Impact = roundUp(decimal.NewFromFloat(cost.Impact(p.impact, o.Value.Abs().InexactFloat64())))
 	}
 }
 
-// trim cuts the plan until the cash covers it: first lots that were rounded up, in the order that adds
-// least squared error for the cash freed, and then whatever the rounding of cents still needs.
+// trim reduces the orders until the cash covers them. It first takes a lot from each order that was rounded up,
+// starting where that adds the least squared error for the cash freed. If the rounding of cents still leaves a debt,
+// it takes more from each order in turn.
 func (a *Account) trim() error {
 	debt := a.cash.Neg()
 	var cuts []*position
@@ -169,7 +183,7 @@ func (a *Account) trim() error {
 		}
 	}
 	for next := 0; debt.IsPositive(); next++ {
-		if next >= 100*len(cuts) { // but for impact, selling everything leaves no debt
+		if next >= 100*len(cuts) { // all is sold by now, so the debt comes from a withdrawal or from impact
 			if a.cash.IsNegative() {
 				return errWithdrawal
 			}

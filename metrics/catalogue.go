@@ -10,7 +10,7 @@ type Figures struct {
 	LongestDrawdown int
 	FinalWealth     Number
 
-	// The rest cannot be told from growth, so [Measure] leaves them to the caller.
+	// The other fields do not follow from growth alone, so [Measure] leaves them to the caller.
 	Regret, RegretBound, Turnover, EffectiveAssets, BreakEvenFee float64
 	DeflatedSharpe                                               float64
 	SwitchingRegret, SwitchingBound, RegretDeviation, Exponent   float64
@@ -78,37 +78,52 @@ func Catalogue() []Metric {
 			Wealth, func(f *Figures) Number { return f.FinalWealth }},
 		{"log_wealth", "Log wealth", "The natural logarithm of the final wealth.",
 			Decimal, func(f *Figures) Number { return NumberOf(f.FinalWealth.Log()) }},
-		{"regret", "Regret", "The log wealth of bcrp, the fixed weights chosen in hindsight, less the strategy's. It is negative if the strategy did better.",
+		{"regret", "Regret",
+			"The log wealth of bcrp, the fixed weights chosen in hindsight, less the strategy's. " +
+				"It is negative if the strategy did better.",
 			Decimal, func(f *Figures) Number { return NumberOf(f.Regret) }},
-		{"regret_bound", "Regret bound", "The most regret that the strategy's theorem allows. It is given only where the theorem covers the run.",
+		{"regret_bound", "Regret bound",
+			"The most regret that the strategy's theorem allows. It is given only where the theorem covers the run.",
 			Decimal, func(f *Figures) Number { return NumberOf(f.RegretBound) }},
 		{"cagr", "CAGR", "The compound annual growth rate: the final wealth to the power of one over the number of years, less 1.",
 			Percent, func(f *Figures) Number { return NumberOf(f.CAGR) }},
 		{"volatility", "Volatility", "The sample standard deviation of the returns, times the square root of the periods in a year.",
 			Percent, func(f *Figures) Number { return NumberOf(f.Volatility) }},
-		{"sharpe", "Sharpe", "The mean return above the risk-free rate, over the sample standard deviation of that difference, times the square root of the periods in a year.",
+		{"sharpe", "Sharpe",
+			"The mean return above the risk-free rate, over the sample standard deviation of that difference, " +
+				"times the square root of the periods in a year.",
 			Decimal, func(f *Figures) Number { return NumberOf(f.Sharpe) }},
-		{"sortino", "Sortino", "Like the Sharpe ratio, but over the root mean square, across all periods, of the shortfall below the risk-free rate.",
+		{"sortino", "Sortino",
+			"Like the Sharpe ratio, but over the root mean square, across all periods, of the shortfall below the risk-free rate.",
 			Decimal, func(f *Figures) Number { return NumberOf(f.Sortino) }},
 		{"max_drawdown", "Max drawdown", "The largest fall of wealth from a peak, as a share of that peak. The starting wealth is a peak.",
 			Percent, func(f *Figures) Number { return NumberOf(f.MaxDrawdown) }},
 		{"calmar", "Calmar", "The compound annual growth rate over the maximum drawdown.",
 			Decimal, func(f *Figures) Number { return NumberOf(f.Calmar) }},
-		{"turnover", "Turnover", "The mean share of wealth that moves at a close: half the sum of the absolute changes in weight. The first purchase is left out.",
+		{"turnover", "Turnover",
+			"The mean share of wealth that moves at a close: half the sum of the absolute changes in weight. " +
+				"The first purchase is left out.",
 			Percent, func(f *Figures) Number { return NumberOf(f.Turnover) }},
 		{"mean_excess_return", "Excess return", "The mean return above the benchmark's, times the periods in a year.",
 			Percent, func(f *Figures) Number { return NumberOf(f.ExcessReturn) }},
-		{"alpha", "Alpha", "The intercept of the least-squares line of the returns on the benchmark's, both above the risk-free rate, times the periods in a year.",
+		{"alpha", "Alpha",
+			"The intercept of the least-squares line of the returns on the benchmark's, both above the risk-free rate, " +
+				"times the periods in a year.",
 			Percent, func(f *Figures) Number { return NumberOf(f.Alpha) }},
 		{"beta", "Beta", "The slope of the least-squares line of the returns on the benchmark's.",
 			Decimal, func(f *Figures) Number { return NumberOf(f.Beta) }},
 		{"alpha_t_statistic", "t statistic", "Alpha over its ordinary least-squares standard error.",
 			Decimal, func(f *Figures) Number { return NumberOf(f.AlphaT) }},
-		{"alpha_p_value", "p-value", "The chance of a t statistic this far from 0, either way, if the true alpha were 0. It assumes independent errors of one variance, and does not allow for how many strategies were tried.",
+		{"alpha_p_value", "p-value",
+			"The chance of a t statistic this far from 0, either way, if the true alpha were 0. " +
+				"It assumes independent errors of one variance, and does not allow for how many strategies were tried.",
 			Probability, func(f *Figures) Number { return NumberOf(f.AlphaP) }},
-		{"information_ratio", "Information ratio", "The mean return above the benchmark's, over the sample standard deviation of that difference, times the square root of the periods in a year.",
+		{"information_ratio", "Information ratio",
+			"The mean return above the benchmark's, over the sample standard deviation of that difference, " +
+				"times the square root of the periods in a year.",
 			Decimal, func(f *Figures) Number { return NumberOf(f.InformationRatio) }},
-		{"win_rate", "Win rate", "The share of periods with a higher return than the benchmark's. It is not defined if the two never differ.",
+		{"win_rate", "Win rate",
+			"The share of periods with a higher return than the benchmark's. It is not defined if the two never differ.",
 			Percent, func(f *Figures) Number { return NumberOf(f.WinRate) }},
 		{"value_at_risk", "Value at risk", "The least loss among the worst 5% of periods, their number rounded up.",
 			Percent, func(f *Figures) Number { return NumberOf(f.ValueAtRisk) }},
@@ -118,17 +133,22 @@ func Catalogue() []Metric {
 			Count, func(f *Figures) Number { return NumberOf(float64(f.LongestDrawdown)) }},
 		{"fees_paid", "Fees paid", "The sum of all fees, in units of the starting wealth.",
 			Wealth, func(f *Figures) Number { return f.FeesPaid }},
-		{"effective_assets", "Effective assets", "One over the sum of the squared shares of what is invested, averaged over the periods invested. Equal weights in n assets give n.",
+		{"effective_assets", "Effective assets",
+			"One over the sum of the squared shares of what is invested, averaged over the periods invested. " +
+				"Equal weights in n assets give n.",
 			Decimal, func(f *Figures) Number { return NumberOf(f.EffectiveAssets) }},
 		{"wealth_at_50bp", "Wealth at 50 bp", "The final wealth of the same targets at a fee of 0.5%, in place of the run's own fees.",
 			Wealth, func(f *Figures) Number { return f.CostlyWealth }},
 		{"late_wealth", "One period late", "The final wealth with one more close of delay.",
 			Wealth, func(f *Figures) Number { return f.LateWealth }},
-		{"break_even_fee", "Break-even fee", "The fee at which the same targets end level with the benchmark, which pays it too unless it is a reference series. It is not defined if they are not ahead before fees, and counts as infinite if they are still ahead at 500 bp.",
+		{"break_even_fee", "Break-even fee",
+			"The fee at which the same targets end level with the benchmark, which pays it too unless it is a reference series. " +
+				"It is not defined if they are not ahead before fees, and counts as infinite if they are still ahead at 500 bp.",
 			BasisPoints, func(f *Figures) Number { return NumberOf(f.BreakEvenFee) }},
 		{"mean_cash", "Mean cash", "The mean share of wealth in cash, the asset CASH included, over the periods before any total loss.",
 			Percent, func(f *Figures) Number { return NumberOf(f.MeanCash) }},
-		{"halted_trades", "Halted trades", "The closes at which a trade was cut short or lost, because an asset that it would have bought or sold was halted.",
+		{"halted_trades", "Halted trades",
+			"The closes at which a trade was cut short or lost, because an asset that it would have bought or sold was halted.",
 			Count, func(f *Figures) Number { return NumberOf(float64(f.HaltedTrades)) }},
 	}
 }
@@ -140,7 +160,11 @@ func Impact() []Metric {
 			Wealth, func(f *Figures) Number { return NumberOf(f.ImpactPaid) }},
 		{"max_participation", "Max participation", "The largest share of an asset's mean volume that one trade took.",
 			Percent, func(f *Figures) Number { return NumberOf(f.MaxParticipation) }},
-		{"break_even_aum", "Break-even size", "The starting money at which the same targets end level with the benchmark, which pays for its impact too unless it is a reference series. It is not defined if they are not ahead without impact, and counts as infinite if they are still ahead at 10,000 times the run's size.",
+		{"break_even_aum", "Break-even size",
+			"The starting money at which the same targets end level with the benchmark, " +
+				"which pays for its impact too unless it is a reference series. " +
+				"It is not defined if they are not ahead without impact, " +
+				"and counts as infinite if they are still ahead at 10,000 times the run's size.",
 			Money, func(f *Figures) Number { return NumberOf(f.BreakEvenSize) }},
 	}
 }
@@ -152,7 +176,9 @@ func Conventions() []Metric {
 			Fine, func(f *Figures) Number { return NumberOf(f.PeriodExcessReturn) }},
 		{"alpha_per_period", "Alpha per period", "Alpha over the periods in a year.",
 			Fine, func(f *Figures) Number { return NumberOf(f.PeriodAlpha) }},
-		{"alpha_one_sided_p_value", "One-sided p-value", "The chance of so high a t statistic if the true alpha were 0. It assumes independent errors of one variance, and does not allow for how many strategies were tried.",
+		{"alpha_one_sided_p_value", "One-sided p-value",
+			"The chance of so high a t statistic if the true alpha were 0. " +
+				"It assumes independent errors of one variance, and does not allow for how many strategies were tried.",
 			Probability, func(f *Figures) Number { return NumberOf(f.OneSidedP()) }},
 	}
 }
@@ -161,7 +187,8 @@ func Conventions() []Metric {
 func DeflatedSharpe() Metric {
 	return Metric{
 		"deflated_sharpe", "Deflated Sharpe",
-		"The probability that the true Sharpe ratio is above the best that so many settings would show if none were better than the benchmark.",
+		"The probability that the true Sharpe ratio is above the best that so many settings would show if none were better than " +
+			"the benchmark.",
 		Probability, func(f *Figures) Number { return NumberOf(f.DeflatedSharpe) },
 	}
 }
@@ -169,9 +196,11 @@ func DeflatedSharpe() Metric {
 // Switching returns the metrics that only a run with best-switching has.
 func Switching() []Metric {
 	return []Metric{
-		{"switching_regret", "Switching regret", "The log wealth of best-switching, the path through single assets chosen in hindsight, less the strategy's.",
+		{"switching_regret", "Switching regret",
+			"The log wealth of best-switching, the path through single assets chosen in hindsight, less the strategy's.",
 			Decimal, func(f *Figures) Number { return NumberOf(f.SwitchingRegret) }},
-		{"switching_bound", "Switching bound", "The most of that regret that the strategy's theorem allows. It is given only where the theorem covers the run.",
+		{"switching_bound", "Switching bound",
+			"The most of that regret that the strategy's theorem allows. It is given only where the theorem covers the run.",
 			Decimal, func(f *Figures) Number { return NumberOf(f.SwitchingBound) }},
 	}
 }
@@ -186,7 +215,8 @@ func RegretGrowth() []Metric {
 			Significant, func(f *Figures) Number { return NumberOf(f.RegretDeviation) }},
 		{"regret_bound", "Mean bound", "The most regret that the strategy's theorem allows, averaged over the seeds.",
 			Significant, func(f *Figures) Number { return NumberOf(f.RegretBound) }},
-		{"exponent", "Exponent", "The least-squares slope of the logarithm of the mean regret on that of the horizon, over all the horizons.",
+		{"exponent", "Exponent",
+			"The least-squares slope of the logarithm of the mean regret on that of the horizon, over all the horizons.",
 			Decimal, func(f *Figures) Number { return NumberOf(f.Exponent) }},
 	}
 }

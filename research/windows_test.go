@@ -204,7 +204,7 @@ func TestARuinedSettingIsNeverPickedAgain(t *testing.T) {
 	m := &data.Market{Assets: []string{"A", "B"}, PeriodsPerYear: 252, Relatives: slices.Repeat([]float64{1.1, 0.9}, 12)}
 	m.Relatives[2*3] = 0 // in period 4, after which its flat wealth would beat the other's losses
 	w := walk(t, Experiment{Market: m, Specs: []string{"crp:weights=1/0,crp:weights=0/1"}, RankBy: ByWealth, Windows: windowsOf(t, "3 3")})
-	if got := fmt.Sprint(w.Switches); got != "[{3 0 0} {6 1 3} {9 1 6}]" {
+	if got := fmt.Sprint(w.Switches); got != "[{3 0 0 3} {6 1 3 6} {9 1 6 9}]" {
 		t.Errorf("it picks %s", got)
 	}
 }

@@ -43,8 +43,14 @@ func (r *Report) cards() []page.Card {
 	}
 	f, first := r.Found, r.Found.Places[0]
 	return []page.Card{
-		{Title: "Best mean rank", Value: wording.Figure(metrics.Decimal, first.MeanRank), Note: "of " + r.label(first.Strategy) + ", by " + wording.MeasureName(r.RankBy)},
-		{Title: "Its wins", Value: wording.Figure(metrics.Count, float64(first.Wins)), Note: "of " + text.Count(len(r.DataSets), "data set")},
+		{
+			Title: "Best mean rank", Value: wording.Figure(metrics.Decimal, first.MeanRank),
+			Note: "of " + r.label(first.Strategy) + ", by " + wording.MeasureName(r.RankBy),
+		},
+		{
+			Title: "Its wins", Value: wording.Figure(metrics.Count, float64(first.Wins)),
+			Note: "of " + text.Count(len(r.DataSets), "data set"),
+		},
 		{Title: "Friedman's p-value", Value: wording.PValue(f.Friedman.PValue), Note: "if all the strategies ranked alike"},
 		{Title: "Least p-value possible", Value: wording.PValue(f.LeastCorrected), Note: "for a pair, after Holm's correction"},
 	}
@@ -79,7 +85,8 @@ func (r *Report) charts(chart.Medium) chart.Set {
 				}
 			}
 		}
-		c.Charts = append(c.Charts, chart.OfFees(fmt.Sprint("fees", set+1), "Final wealth on "+text.Printable(d.Name), d.run.Data, c.Strategies, logWealth))
+		id, title := fmt.Sprint("fees", set+1), "Final wealth on "+text.Printable(d.Name)
+		c.Charts = append(c.Charts, chart.OfFees(id, title, d.run.Data, c.Strategies, logWealth))
 	}
 	return c
 }

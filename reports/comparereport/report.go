@@ -54,7 +54,9 @@ func New(c Comparison) *Report {
 			case len(own) < len(c.DataSets):
 				unranked = append(unranked, &row)
 			default:
-				r.rows, r.Ranked, criteria = append(r.rows, &row), append(r.Ranked, row.Label), append(criteria, own)
+				r.rows = append(r.rows, &row)
+				r.Ranked = append(r.Ranked, row.Label)
+				criteria = append(criteria, own)
 			}
 		}
 	}
@@ -62,11 +64,12 @@ func New(c Comparison) *Report {
 	if r.Ranked != nil {
 		r.Against = r.Ranked[against]
 	}
-	r.rows, r.Found = slices.Concat(r.rows, unranked, hindsight), findings.OfComparison(criteria, against)
+	r.rows = slices.Concat(r.rows, unranked, hindsight)
+	r.Found = findings.OfComparison(criteria, against)
 	return r
 }
 
-// criteria returns what ranks a strategy, on each data set where it was traded.
+// criteria returns a strategy's value of the ranking's measure on each data set where it was traded.
 func (c *Comparison) criteria(label string) (own []float64) {
 	for _, d := range c.DataSets {
 		if result := d.results[label]; result != nil && !result.Reference {

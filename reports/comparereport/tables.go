@@ -15,7 +15,7 @@ import (
 	"example.com/backtest/research"
 )
 
-// A comparisonTable has a row for some of a comparison's strategies. The page, the papers and the terminal all show these.
+// A comparisonTable has a row for some of a comparison's strategies. HTML, Markdown, LaTeX and the terminal all show it.
 type comparisonTable struct {
 	key, title, caption string
 	columns             []page.Column
@@ -30,11 +30,15 @@ func (r *Report) newTable(key, title, caption string) *comparisonTable {
 	return &comparisonTable{key: key, title: title, caption: caption, cells: make([][]page.Cell, len(r.rows))}
 }
 
+// A cellFunc returns the cell of a result, and the criterion that finds the best cell of its column.
+type cellFunc func(*result) (_ page.Cell, criterion float64)
+
 // addColumn fills a column with a figure of each strategy on a data set, and marks the ranked strategies with the
 // highest criterion, unless that is -Inf. A strategy that the data set lacks has an empty cell.
-func (r *Report) addColumn(t *comparisonTable, column page.Column, d *DataSet, cellOf func(*result) (_ page.Cell, criterion float64)) {
+func (r *Report) addColumn(t *comparisonTable, column page.Column, d *DataSet, cellOf cellFunc) {
 	t.columns = append(t.columns, column)
-	criteria, highest := make([]float64, len(r.rows)), math.Inf(-1)
+	criteria := make([]float64, len(r.rows))
+	highest := math.Inf(-1)
 	for i, row := range r.rows {
 		cell := textCell("", math.NaN())
 		if result := d.results[row.Label]; result != nil {
@@ -64,7 +68,7 @@ func numberCell(display metrics.Display, x float64) page.Cell {
 }
 
 // byDataSet returns a table of one figure, with a column for each data set.
-func (r *Report) byDataSet(key, title, caption string, cellOf func(*result) (page.Cell, float64)) *comparisonTable {
+func (r *Report) byDataSet(key, title, caption string, cellOf cellFunc) *comparisonTable {
 	t := r.newTable(key, title, caption)
 	t.order = table.InOrder(len(r.rows))
 	for _, d := range r.DataSets {
@@ -81,11 +85,13 @@ func (d *DataSet) column() page.Column {
 var againstBenchmark = []string{"break_even_fee", "mean_excess_return_per_period", "alpha_t_statistic", "alpha_one_sided_p_value"}
 
 func (r *Report) measureTable(m metrics.Metric) *comparisonTable {
-	caption, criterion := m.Definition, criterionOf(m)
+	caption := m.Definition
 	if slices.Contains(againstBenchmark, m.Name) {
 		caption += " " + r.describeBenchmarks()
 	}
-	return r.byDataSet(m.Name, m.Title, caption+" The best of the ranked strategies is in bold.", func(result *result) (page.Cell, float64) {
+	caption += " The best of the ranked strategies is in bold."
+	criterion := criterionOf(m)
+	return r.byDataSet(m.Name, m.Title, caption, func(result *result) (page.Cell, float64) {
 		return page.CellOf(m.Display, m.Of(&result.Figures)), criterion(&result.Figures)
 	})
 }
@@ -99,7 +105,7 @@ func criterionOf(m metrics.Metric) func(*metrics.Figures) float64 {
 		switch {
 		case findings.Ruined(f.FinalWealth.Log()):
 			return math.Inf(-1)
-		case m.Display == metrics.Probability: // that of alpha, which underflows where the t statistics still differ
+		case m.Display == metrics.Probability: // alpha's p-value underflows to 0, so its t statistic decides
 			return f.AlphaT
 		case m.Display == metrics.Wealth:
 			return m.Of(f).Log()
@@ -110,12 +116,14 @@ func criterionOf(m metrics.Metric) func(*metrics.Figures) float64 {
 
 // measureTables returns a table for the ranking's measure, for each usual one, and for the run times.
 func (r *Report) measureTables() (tables []*comparisonTable) {
-	usual := append([]string{"final_wealth", "cagr", "volatility", "sharpe", "max_drawdown", "calmar", "turnover", "regret", "late_wealth"}, againstBenchmark...)
+	usual := []string{"final_wealth", "cagr", "volatility", "sharpe", "max_drawdown", "calmar", "turnover", "regret", "late_wealth"}
 	ranking := r.RankBy.String()
-	for _, name := range slices.Insert(slices.DeleteFunc(usual, func(name string) bool { return name == ranking }), 0, ranking) {
+	others := slices.DeleteFunc(append(usual, againstBenchmark...), func(name string) bool { return name == ranking })
+	for _, name := range slices.Insert(others, 0, ranking) {
 		tables = append(tables, r.measureTable(metrics.Find(r.columns(), name)))
 	}
-	const caption = "In seconds on the clock, with the accounting but without reading the data. It varies from run to run, so none is in bold."
+	const caption = "In seconds on the clock, with the accounting but without reading the data. " +
+		"It varies from run to run, so none is in bold."
 	return append(tables, r.byDataSet("run_time", "Run time", caption, func(result *result) (page.Cell, float64) {
 		return numberCell(metrics.Fine, result.seconds), math.Inf(-1)
 	}))
@@ -128,7 +136,10 @@ func (r *Report) feeTables() (tables []*comparisonTable) {
 			"The final wealth of the same targets at each fee, in place of the run's own. The best of the ranked strategies is in bold.")
 		t.order = slices.DeleteFunc(table.InOrder(len(r.rows)), func(i int) bool { return d.results[r.rows[i].Label] == nil })
 		for level, fee := range chart.Fees() {
-			column := page.Column{Title: wording.BasisPoints(fee) + " bp", Definition: "A fee of " + wording.ShortDecimal(100*fee) + "% on each buy and sell."}
+			column := page.Column{
+				Title:      wording.BasisPoints(fee) + " bp",
+				Definition: "A fee of " + wording.Percent(fee) + " on each buy and sell.",
+			}
 			r.addColumn(t, column, d, func(result *result) (page.Cell, float64) {
 				return page.CellOf(metrics.Wealth, result.wealthByFee[level]), result.wealthByFee[level].Log()
 			})
@@ -139,8 +150,11 @@ func (r *Report) feeTables() (tables []*comparisonTable) {
 }
 
 var (
-	meanRankColumn = page.Column{Title: "Mean rank", Definition: "The mean of its ranks, from 1 for the best. Strategies that tie share their places."}
-	winsColumn     = page.Column{Title: "Wins", Definition: "The data sets on which it is first, alone or not."}
+	meanRankColumn = page.Column{
+		Title:      "Mean rank",
+		Definition: "The mean of its ranks, from 1 for the best. Strategies that tie share their places.",
+	}
+	winsColumn = page.Column{Title: "Wins", Definition: "The data sets on which it is first, alone or not."}
 )
 
 func placeCells(p findings.Place) []page.Cell {
@@ -162,7 +176,8 @@ func (r *Report) rankTables() []*comparisonTable {
 		for _, rank := range p.Ranks {
 			cells = append(cells, textCell(wording.ShortDecimal(rank), rank))
 		}
-		ranks.order, ranks.cells[p.Strategy] = append(ranks.order, p.Strategy), cells
+		ranks.order = append(ranks.order, p.Strategy)
+		ranks.cells[p.Strategy] = cells
 	}
 
 	against := text.Printable(r.Against)
@@ -177,15 +192,19 @@ func (r *Report) rankTables() []*comparisonTable {
 		{Title: "Holm's p-value", Definition: "The same, corrected for the number of strategies tested."},
 	}
 	for _, p := range r.Found.Pairs {
-		pairs.order, pairs.cells[p.Other] = append(pairs.order, p.Other), []page.Cell{
-			numberCell(metrics.Count, float64(p.Losses)), numberCell(metrics.Count, float64(p.Ties)), numberCell(metrics.Count, float64(p.Wins)),
-			textCell(wording.PValue(p.PValue), p.PValue), textCell(wording.PValue(p.Corrected), p.Corrected),
+		pairs.order = append(pairs.order, p.Other)
+		pairs.cells[p.Other] = []page.Cell{
+			numberCell(metrics.Count, float64(p.Losses)),
+			numberCell(metrics.Count, float64(p.Ties)),
+			numberCell(metrics.Count, float64(p.Wins)),
+			textCell(wording.PValue(p.PValue), p.PValue),
+			textCell(wording.PValue(p.Corrected), p.Corrected),
 		}
 	}
 	return []*comparisonTable{ranks, pairs}
 }
 
-// shownRow returns a row whose marked label also says if it is not ranked, and nothing of theorems.
+// shownRow returns a row as the tables show it. Its label says if it is not ranked, and has no mark about guarantees.
 func (r *Report) shownRow(i int) *table.Row {
 	row := *r.rows[i]
 	row.Unguaranteed = false

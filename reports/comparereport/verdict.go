@@ -31,7 +31,8 @@ func (r *Report) describeBenchmarks() string {
 	for _, d := range r.DataSets {
 		if !slices.Contains(labels, d.run.Benchmark) {
 			labels = append(labels, d.run.Benchmark)
-			parts = append(parts, text.Printable(d.run.Benchmark)+" on "+text.List(r.namesWhere(func(other *DataSet) bool { return other.run.Benchmark == d.run.Benchmark })))
+			names := r.namesWhere(func(other *DataSet) bool { return other.run.Benchmark == d.run.Benchmark })
+			parts = append(parts, text.Printable(d.run.Benchmark)+" on "+text.List(names))
 		}
 	}
 	if len(labels) == 1 {
@@ -70,16 +71,20 @@ func (r *Report) evidence() (sentences []string) {
 			sentences = append(sentences, "The tests take the data sets to be independent, which those that share years or assets are not.")
 		}
 		lacking := r.namesWhere(func(d *DataSet) bool {
-			return slices.ContainsFunc(r.Ranked, func(label string) bool { return math.IsInf(r.RankBy.Criterion(&d.results[label].Figures), -1) })
+			return slices.ContainsFunc(r.Ranked, func(label string) bool {
+				return math.IsInf(r.RankBy.Criterion(&d.results[label].Figures), -1)
+			})
 		})
 		if lacking != nil {
-			sentences = append(sentences, fmt.Sprintf("A strategy that lost everything, or whose %s is not defined, is last; that happens on %s.", wording.MeasureName(r.RankBy), text.List(lacking)))
+			sentences = append(sentences, fmt.Sprintf(
+				"A strategy that lost everything, or whose %s is not defined, is last; that happens on %s.",
+				wording.MeasureName(r.RankBy), text.List(lacking)))
 		}
 	}
 	for _, row := range r.rows[len(r.Ranked):] {
 		if !row.Hindsight && !row.Reference {
 			traded := r.namesWhere(func(d *DataSet) bool { return d.results[row.Label] != nil && !d.results[row.Label].Reference })
-			sentences = append(sentences, fmt.Sprintf("%s is not ranked, as it was traded only on %s.", text.Printable(row.Label), text.List(traded)))
+			sentences = append(sentences, text.Printable(row.Label)+" is not ranked, as it was traded only on "+text.List(traded)+".")
 		}
 	}
 	for _, d := range r.DataSets {
@@ -102,7 +107,8 @@ func (r *Report) describeFriedman() string {
 	if test.PValue < research.Significance {
 		verdict = "finds that the strategies do not all rank alike, but not which differ"
 	}
-	return fmt.Sprintf("Friedman's test %s (statistic %s, approximate p-value %s).", verdict, wording.Figure(metrics.Decimal, test.Statistic), wording.PValue(test.PValue))
+	return fmt.Sprintf("Friedman's test %s (statistic %s, approximate p-value %s).",
+		verdict, wording.Figure(metrics.Decimal, test.Statistic), wording.PValue(test.PValue))
 }
 
 func (r *Report) describePairs() string {
@@ -126,15 +132,18 @@ func (r *Report) describePairs() string {
 	}
 	const test = "Wilcoxon's test, with Holm's correction,"
 	if findings == nil {
-		return fmt.Sprintf("%s tells %s from no other strategy: its lowest p-value, %s, is not under %g.", test, text.Printable(r.Against), wording.PValue(lowest), research.Significance)
+		return fmt.Sprintf("%s tells %s from no other strategy: its lowest p-value, %s, is not under %g.",
+			test, text.Printable(r.Against), wording.PValue(lowest), research.Significance)
 	}
-	return fmt.Sprintf("%s finds %s %s, at p-values under %g.", test, text.Printable(r.Against), strings.Join(findings, ", and "), research.Significance)
+	return fmt.Sprintf("%s finds %s %s, at p-values under %g.",
+		test, text.Printable(r.Against), strings.Join(findings, ", and "), research.Significance)
 }
 
-// describePower says how little so many data sets can show.
+// describePower gives the lowest p-value that this number of data sets allows.
 func (r *Report) describePower() string {
 	f := r.Found
-	sentence := fmt.Sprintf("On %s, even winning on all gives a p-value of no less than %.3g", text.Count(len(r.DataSets), "data set"), f.LeastPValue)
+	sentence := fmt.Sprintf("On %s, even winning on all gives a p-value of no less than %.3g",
+		text.Count(len(r.DataSets), "data set"), f.LeastPValue)
 	if len(f.Pairs) > 1 {
 		sentence += fmt.Sprintf(", or %.3g when corrected for %s", f.LeastCorrected, text.Count(len(f.Pairs), "test"))
 	}

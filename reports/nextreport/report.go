@@ -17,7 +17,7 @@ import (
 	"example.com/backtest/reports/table"
 )
 
-// A Report is a strategy's decision at a market's last close, with any orders that an account has placed for it.
+// A Report is a strategy's decision at a market's last close, and the orders that an account placed to carry it out.
 type Report struct {
 	Label    string
 	Market   *data.Market
@@ -42,7 +42,7 @@ type Split struct {
 // Trades reports whether the decision asks for a trade.
 func (r Report) Trades() bool { return r.Decision.Trades() && r.Splits == nil }
 
-// MarshalJSON gives what the CSV does not say.
+// MarshalJSON gives what the CSV lacks: whether to trade, and the [Report.Lines].
 func (r Report) MarshalJSON() ([]byte, error) {
 	return json.Marshal(struct {
 		Trades bool     `json:"trades"`
@@ -61,7 +61,8 @@ func (r Report) Lines() []string {
 		return lines
 	}
 	for _, asset := range r.Account.Unpriced() {
-		lines = append(lines, fmt.Sprintf("%s has no price at that close, so its %s shares are left alone.", text.Printable(r.Market.Assets[asset]), r.Account.Shares(asset)))
+		lines = append(lines, fmt.Sprintf("%s has no price at that close, so its %s shares are left alone.",
+			text.Printable(r.Market.Assets[asset]), r.Account.Shares(asset)))
 	}
 	if r.LeftAlone != nil {
 		lines = append(lines, "Excluded, and so left alone and not counted: "+text.List(r.LeftAlone)+".")
@@ -70,7 +71,8 @@ func (r Report) Lines() []string {
 		lines = append(lines, fmt.Sprintf("%s, with %s left in cash.", text.Count(len(r.Orders), "order"), r.Account.Cash().StringFixed(2)))
 	}
 	if d.Action == engine.TradeLater && len(r.Orders) > 0 {
-		lines = append(lines, "The shares are for today's holdings and prices, and know of no order that is still waiting. On the day, --due sizes them anew.")
+		lines = append(lines, "The shares are for today's holdings and prices, and know of no order that is still waiting. "+
+			"On the day, --due sizes them anew.")
 	}
 	return lines
 }
@@ -79,7 +81,8 @@ func (r Report) advice() string {
 	d, label := r.Decision, text.Printable(r.Label)
 	if r.Splits != nil {
 		s := r.Splits[0]
-		return fmt.Sprintf("no trade, since %s moved by a factor of %.4g, which looks like a %s split that the prices are not adjusted for. Adjust them, or give --force if the move is real. The weights are the holdings.",
+		return fmt.Sprintf("no trade, since %s moved by a factor of %.4g, which looks like a %s split that the prices are not "+
+			"adjusted for. Adjust them, or give --force if the move is real. The weights are the holdings.",
 			text.Printable(r.Market.Assets[s.Asset]), s.Relative, s.Ratio)
 	}
 	switch d.Action {
@@ -91,17 +94,20 @@ func (r Report) advice() string {
 	case engine.Resume:
 		return fmt.Sprintf("go on at that close toward the target of %s that the cap on turnover cut short.", label)
 	case engine.CatchUp:
-		return fmt.Sprintf("trade now to the target that %s had at %s, which a holiday hid as a scheduled one.", label, r.Market.CloseName(d.LastScheduled))
+		return fmt.Sprintf("trade now to the target that %s had at %s, which a holiday hid as a scheduled one.",
+			label, r.Market.CloseName(d.LastScheduled))
 	case engine.Forced:
 		return fmt.Sprintf("trade to the newest target of %s at once, as forced.", label)
 	case engine.BuyIn:
 		return fmt.Sprintf("the account holds nothing that is listed, so buy the target of %s at once.", label)
 	case engine.Settle:
-		return fmt.Sprintf("no target of %s is due, so only sell what may not be kept or must pay a withdrawal, and keep the rest in proportion.", label)
+		return fmt.Sprintf("no target of %s is due, so only sell what may not be kept or must pay a withdrawal, "+
+			"and keep the rest in proportion.", label)
 	case engine.TradeLater:
 		return fmt.Sprintf("trade to the target of %s %s later.", label, text.Count(d.Wait, "close"))
 	case engine.NotDue:
-		return fmt.Sprintf("no trade yet. The weights are the target of %s that falls due %s later: run this again then, or give --force to trade it now.", label, text.Count(d.Wait, "close"))
+		return fmt.Sprintf("no trade yet. The weights are the target of %s that falls due %s later: "+
+			"run this again then, or give --force to trade it now.", label, text.Count(d.Wait, "close"))
 	case engine.NoTarget:
 		return fmt.Sprintf("no trade, since %s asks for none. The weights are the holdings.", label)
 	case engine.NoPrice:
@@ -111,7 +117,8 @@ func (r Report) advice() string {
 	case engine.NoRoom:
 		return "no trade, since holdings without a price leave no way to meet the limits. The weights are the holdings."
 	default:
-		return fmt.Sprintf("no trade, since the schedule has none at that close. The weights are the newest target of %s, which --force trades. The last trade fell due at %s.",
+		return fmt.Sprintf("no trade, since the schedule has none at that close. "+
+			"The weights are the newest target of %s, which --force trades. The last trade fell due at %s.",
 			label, r.Market.CloseName(d.LastScheduled))
 	}
 }
@@ -139,7 +146,8 @@ func (r Report) writeOrders(out io.Writer) error {
 	}
 	for i := range m.Assets {
 		if !ordered[i] {
-			rows = append(rows, ledger.Order{Asset: i, Price: decimal.NewFromFloat(r.Account.Price(m.Periods(), i)), Cash: r.Account.Cash()})
+			price := decimal.NewFromFloat(r.Account.Price(m.Periods(), i))
+			rows = append(rows, ledger.Order{Asset: i, Price: price, Cash: r.Account.Cash()})
 		}
 	}
 	w := table.NewCSV(out, orders.Headings(r.Account, "asset", "weight", "price", "held", "position", "shares")...)

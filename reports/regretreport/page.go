@@ -39,7 +39,8 @@ func (r *Report) writeHTML(_ context.Context, out io.Writer) error {
 		if math.IsNaN(curve.Exponent) {
 			note = "no exponent: that takes two horizons, and finite regrets above zero"
 		}
-		p.Cards = append(p.Cards, page.Card{Title: text.Printable(curve.Label), Value: wording.Figure(metrics.Decimal, curve.Exponent), Note: note})
+		exponent := wording.Figure(metrics.Decimal, curve.Exponent)
+		p.Cards = append(p.Cards, page.Card{Title: text.Printable(curve.Label), Value: exponent, Note: note})
 	}
 	return p.Write(out)
 }

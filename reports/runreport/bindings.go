@@ -17,14 +17,15 @@ func (r *Report) writeBindings(_ context.Context, out io.Writer) error {
 	return runinfo.WriteBindings(out, r.result.Outcomes...)
 }
 
-// bindingTable has a column for each of the limits that bound any strategy most often.
+// bindingTable has a column for each of the limits that were most often binding for any strategy.
 func (r *Report) bindingTable(order []int) (p page.Table) {
 	var names []string
 	var most []float64
 	for _, o := range r.result.Outcomes {
 		for k, b := range o.Detail.Bindings {
 			if k == len(names) {
-				names, most = append(names, text.Name(b.Limit)), append(most, 0)
+				names = append(names, text.Name(b.Limit))
+				most = append(most, 0)
 			}
 			if b.Share > most[k] {
 				most[k] = b.Share

@@ -11,30 +11,29 @@ import (
 	"example.com/backtest/internal/text"
 	"example.com/backtest/metrics"
 	"example.com/backtest/reports/internal/wording"
-	"example.com/backtest/reports/table"
 )
 
-// bounds sets regrets beside their bounds, the lowest bounds first, and says why the others have none.
-func (r *Report) bounds() (sentences []string) {
-	list := func(against string, regret, bound func(table.Row) float64) {
-		const most = 4
-		rows := slices.DeleteFunc(slices.Clone(r.summary.Rows), func(row table.Row) bool { return math.IsNaN(bound(row)) })
-		slices.SortStableFunc(rows, func(a, b table.Row) int { return cmp.Compare(bound(a), bound(b)) })
-		var pairs []string
-		for _, row := range rows[:min(len(rows), most)] {
-			pairs = append(pairs, fmt.Sprintf("%s %s (%s)", text.Printable(row.Label), wording.Figure(metrics.Decimal, regret(row)), wording.Figure(metrics.Decimal, bound(row))))
-		}
-		if len(rows) > most {
-			pairs = append(pairs, "and "+text.Count(len(rows)-most, "other")+" with higher bounds")
-		}
-		if pairs != nil {
-			sentences = append(sentences, fmt.Sprintf("Regret against %s, and its bound: %s.", against, strings.Join(pairs, ", ")))
-		}
+
+// mostBoundsNamed is how many strategies a sentence on bounds names.
+const mostBoundsNamed = 4
+
+// A boundedRegret is a strategy's regret and its bound, which is NaN if there is none.
+type boundedRegret struct {
+	label         string
+	regret, bound float64
+}
+
+// bounds gives the regrets that have bounds, and says why the others have none.
+func (r *Report) bounds() []string {
+	var fixed, switching []boundedRegret
+	for _, row := range r.summary.Rows {
+		fixed = append(fixed, boundedRegret{row.Label, row.Regret, row.RegretBound})
+		switching = append(switching, boundedRegret{row.Label, row.SwitchingRegret, row.SwitchingBound})
 	}
-	list(engine.BCRPLabel, func(row table.Row) float64 { return row.Regret }, func(row table.Row) float64 { return row.RegretBound })
+	sentences := describeBounds(engine.BCRPLabel, fixed)
 	if r.result.Switching != nil {
-		list(engine.BestSwitchingLabel+" with "+text.PlainCount(r.result.Switches, "switch"),
-			func(row table.Row) float64 { return row.SwitchingRegret }, func(row table.Row) float64 { return row.SwitchingBound })
+		against := engine.BestSwitchingLabel + " with " + text.PlainCount(r.result.Switches, "switch")
+		sentences = append(sentences, describeBounds(against, switching)...)
 	}
 	var missing wording.MissingBounds
 	for _, o := range r.result.Outcomes {
@@ -43,4 +42,22 @@ func (r *Report) bounds() (sentences []string) {
 		}
 	}
 	return append(sentences, missing.Sentences()...)
+}
+
+// describeBounds returns a sentence on the lowest bounds, or none if no strategy has a bound.
+func describeBounds(against string, all []boundedRegret) []string {
+	all = slices.DeleteFunc(all, func(b boundedRegret) bool { return math.IsNaN(b.bound) })
+	if len(all) == 0 {
+		return nil
+	}
+	slices.SortStableFunc(all, func(a, b boundedRegret) int { return cmp.Compare(a.bound, b.bound) })
+	var parts []string
+	for _, b := range all[:min(len(all), mostBoundsNamed)] {
+		regret, bound := wording.Figure(metrics.Decimal, b.regret), wording.Figure(metrics.Decimal, b.bound)
+		parts = append(parts, fmt.Sprintf("%s %s (%s)", text.Printable(b.label), regret, bound))
+	}
+	if more := len(all) - mostBoundsNamed; more > 0 {
+		parts = append(parts, "and "+text.Count(more, "other")+" with higher bounds")
+	}
+	return []string{fmt.Sprintf("Regret against %s, and its bound: %s.", against, strings.Join(parts, ", "))}
 }

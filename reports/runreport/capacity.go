@@ -40,13 +40,17 @@ func (r *Report) writeCapacity(_ context.Context, out io.Writer) error {
 
 // describeCapacity says what impact cost the winner, and at what size its lead is gone.
 func (r *Report) describeCapacity() []string {
-	winner, free := r.winner(), metrics.Exp(r.result.Outcomes[r.found.Winner].Detail.Capacity.LogWealth[0])
-	sentences := []string{fmt.Sprintf("Without impact they end at %s. They paid %s of the starting wealth in impact and %s in fees, and a trade took at most %s of an asset's mean volume.",
-		metrics.Wealth.Text(free), wording.Figure(metrics.Percent, winner.ImpactPaid), metrics.Percent.Text(winner.FeesPaid), wording.Figure(metrics.Percent, winner.MaxParticipation))}
+	winner := r.winner()
+	withoutImpact := metrics.Exp(r.result.Outcomes[r.found.Winner].Detail.Capacity.LogWealth[0])
+	sentences := []string{fmt.Sprintf("Without impact they end at %s. They paid %s of the starting wealth in impact and %s in fees, "+
+		"and a trade took at most %s of an asset's mean volume.",
+		metrics.Wealth.Text(withoutImpact), wording.Figure(metrics.Percent, winner.ImpactPaid),
+		metrics.Percent.Text(winner.FeesPaid), wording.Figure(metrics.Percent, winner.MaxParticipation))}
 	if r.found.Lead == nil {
 		return sentences
 	}
-	benchmark, rules, ahead := r.benchmark().Label, r.result.Rules, r.found.Lead.Standing == findings.Ahead
+	benchmark, rules := r.benchmark().Label, r.result.Rules
+	ahead := r.found.Lead.Standing == findings.Ahead
 	size, own := wording.Apart(metrics.Money, metrics.NumberOf(winner.BreakEvenSize), metrics.NumberOf(rules.AUM))
 	var sentence string
 	switch breakEven := winner.BreakEvenSize; {
@@ -55,9 +59,11 @@ func (r *Report) describeCapacity() []string {
 	case math.IsNaN(breakEven):
 		sentence = fmt.Sprintf("Even without impact they have no lead over %s.", benchmark)
 	case math.IsInf(breakEven, 1):
-		sentence = fmt.Sprintf("Their lead over %s outlasts a starting size of %s.", benchmark, wording.Figure(metrics.Money, slices.Max(rules.Sizes())))
+		largest := wording.Figure(metrics.Money, slices.Max(rules.Sizes()))
+		sentence = fmt.Sprintf("Their lead over %s outlasts a starting size of %s.", benchmark, largest)
 	case ahead && breakEven < rules.AUM:
-		sentence = fmt.Sprintf("Their lead over %s is gone at a starting size of about %s, but is back at the run's %s.", benchmark, size, own)
+		sentence = fmt.Sprintf("Their lead over %s is gone at a starting size of about %s, but is back at the run's %s.",
+			benchmark, size, own)
 	default:
 		sentence = fmt.Sprintf("Their lead over %s is gone at a starting size of about %s, and the run starts at %s.", benchmark, size, own)
 	}

@@ -60,7 +60,9 @@ func (r *Report) Write(ctx context.Context, f *output.Folder, formats []reports.
 
 // paperTable has as many columns as fit the page of a paper.
 func (r *Report) paperTable() table.Table {
-	columns := []string{"final_wealth", "cagr", "volatility", "sharpe", "max_drawdown", "turnover", "regret", "wealth_at_50bp", "late_wealth"}
+	columns := []string{
+		"final_wealth", "cagr", "volatility", "sharpe", "max_drawdown", "turnover", "regret", "wealth_at_50bp", "late_wealth",
+	}
 	if r.hasImpact() {
 		columns = append(columns, "break_even_aum")
 	}

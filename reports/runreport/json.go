@@ -61,8 +61,10 @@ func (r *Report) summaryRecord() summaryRecord {
 		record.Sizes = r.result.Rules.Sizes()
 	}
 	for i, row := range r.summary.Rows {
-		figures := figuresRecord{row.Label, row.Hindsight, row.Reference, row.ByName(r.summary.Columns), obstaclesOf(r.result.Outcomes[i]), r.survival(i)}
-		record.Strategies = append(record.Strategies, figures)
+		record.Strategies = append(record.Strategies, figuresRecord{
+			Label: row.Label, Hindsight: row.Hindsight, Reference: row.Reference,
+			Metrics: row.ByName(r.summary.Columns), NoBound: obstaclesOf(r.result.Outcomes[i]), survival: r.survival(i),
+		})
 	}
 	for asset, weight := range r.result.BCRP.Weights {
 		if weight > 0 {

@@ -14,7 +14,8 @@ func (r *Report) months() chart.Spans {
 }
 
 func (r *Report) writeMonths(_ context.Context, out io.Writer) error {
-	w, months := table.NewCSV(out), r.months()
+	months := r.months()
+	w := table.NewCSV(out)
 	w.Text("month")
 	var logReturns [][]float64
 	for _, o := range r.result.Outcomes {

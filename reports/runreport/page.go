@@ -17,7 +17,8 @@ import (
 )
 
 func (r *Report) charts(medium chart.Medium) chart.Set {
-	s := chart.OfRun(chart.Run{Result: r.result, Basis: r.info.Basis, Ranking: r.ranking(), Costs: r.info.Costs(), CloseName: r.info.CloseName}, medium)
+	run := chart.Run{Result: r.result, Basis: r.info.Basis, Ranking: r.ranking(), Costs: r.info.Costs(), CloseName: r.info.CloseName}
+	s := chart.OfRun(run, medium)
 	s.Source = r.info.Source("Backtest")
 	return s
 }
@@ -60,27 +61,37 @@ func (r *Report) ranking() []int {
 	return order
 }
 
+// cards returns the winner's four main figures.
 func (r *Report) cards(benchmark string) []page.Card {
 	winner := r.winner()
-	notes := []string{"of " + text.Printable(winner.Label) + ", from 1", "same targets, traded later", "same targets, 0.5% a trade", "against " + benchmark}
-	if r.found.Fees == findings.PastBreakEven {
-		notes[3] += ", and this run pays " + wording.BasisPoints(r.result.Rules.Fee) + " bp"
+	card := func(name, note string) page.Card {
+		m := metrics.Select(name)[0]
+		return page.Card{Title: m.Title, Value: m.Text(&winner.Figures), Note: note, Definition: m.Definition}
 	}
-	names := []string{"final_wealth", "late_wealth", "wealth_at_50bp", "break_even_fee"}
-	if r.hasImpact() {
-		names[2], notes[2] = "break_even_aum", "against "+benchmark+"; this run starts at "+wording.Figure(metrics.Money, r.result.Rules.AUM)
-	}
-	var cards []page.Card
-	for i, m := range metrics.Select(names...) {
-		if math.IsNaN(m.Of(&winner.Figures).Float()) { // which only a break-even can be
-			notes[i] = "none: there is no lead over " + cmp.Or(benchmark, "a benchmark") + " to lose"
-			if r.found.Lead != nil {
-				notes[i] = "none: without " + [...]string{2: "impact", 3: "fees"}[i] + " there is no lead over " + benchmark
-			}
+	breakEvenCard := func(name string, value float64, cost, note string) page.Card {
+		switch {
+		case !math.IsNaN(value):
+			return card(name, note)
+		case r.found.Lead != nil:
+			return card(name, "none: without "+cost+" there is no lead over "+benchmark)
 		}
-		cards = append(cards, page.Card{Title: m.Title, Value: m.Text(&winner.Figures), Note: notes[i], Definition: m.Definition})
+		return card(name, "none: there is no lead over "+cmp.Or(benchmark, "a benchmark")+" to lose")
 	}
-	return cards
+	costs := card("wealth_at_50bp", "same targets, 0.5% a trade")
+	if r.hasImpact() {
+		note := "against " + benchmark + "; this run starts at " + wording.Figure(metrics.Money, r.result.Rules.AUM)
+		costs = breakEvenCard("break_even_aum", winner.BreakEvenSize, "impact", note)
+	}
+	feeNote := "against " + benchmark
+	if r.found.Fees == findings.PastBreakEven {
+		feeNote += ", and this run pays " + wording.BasisPoints(r.result.Rules.Fee) + " bp"
+	}
+	return []page.Card{
+		card("final_wealth", "of "+text.Printable(winner.Label)+", from 1"),
+		card("late_wealth", "same targets, traded later"),
+		costs,
+		breakEvenCard("break_even_fee", winner.BreakEvenFee, "fees", feeNote),
+	}
 }
 
 func (r *Report) metricTables(order []int, benchmark string) []page.Table {
@@ -88,9 +99,11 @@ func (r *Report) metricTables(order []int, benchmark string) []page.Table {
 		return page.TableOf(title, r.summary.Only(columns...), order)
 	}
 	tables := []page.Table{
-		tab("Overview", "final_wealth", "cagr", "volatility", "sharpe", "max_drawdown", "turnover", "regret", "wealth_at_50bp", "late_wealth", "break_even_fee"),
+		tab("Overview", "final_wealth", "cagr", "volatility", "sharpe", "max_drawdown", "turnover", "regret",
+			"wealth_at_50bp", "late_wealth", "break_even_fee"),
 		tab("Risk", "volatility", "sharpe", "sortino", "calmar", "max_drawdown", "longest_drawdown", "value_at_risk", "expected_shortfall"),
-		tab("Regret and trading", "log_wealth", "regret", "regret_bound", "turnover", "fees_paid", "effective_assets", "mean_cash", "halted_trades"),
+		tab("Regret and trading", "log_wealth", "regret", "regret_bound", "turnover", "fees_paid",
+			"effective_assets", "mean_cash", "halted_trades"),
 	}
 	if r.result.Switching != nil {
 		columns := slices.Concat(metrics.Select("log_wealth"), metrics.Switching())
@@ -106,14 +119,21 @@ func (r *Report) metricTables(order []int, benchmark string) []page.Table {
 func (r *Report) survivalTable(order []int) page.Table {
 	var p page.Table
 	for _, fee := range chart.Fees() {
-		p.Columns = append(p.Columns, page.Column{Title: wording.BasisPoints(fee) + " bp", Definition: "The final wealth of the same targets at a fee of " + wording.ShortDecimal(100*fee) + "%."})
+		p.Columns = append(p.Columns, page.Column{
+			Title:      wording.BasisPoints(fee) + " bp",
+			Definition: "The final wealth of the same targets at a fee of " + wording.Percent(fee) + ".",
+		})
 	}
 	others := metrics.Select("break_even_fee", "late_wealth")
-	p.Columns = append(p.Columns, page.ColumnOf(others[0]), page.ColumnOf(others[1]),
-		page.Column{Title: "Top asset", Definition: "The asset that added most to the log wealth before " + r.info.Costs() + ", and its share of what all the assets that gained added."})
+	p.Columns = append(p.Columns, page.ColumnOf(others[0]), page.ColumnOf(others[1]), page.Column{
+		Title: "Top asset",
+		Definition: "The asset that added most to the log wealth before " + r.info.Costs() +
+			", and its share of what all the assets that gained added.",
+	})
 	benchmark := r.result.Benchmark
 	for _, i := range order {
-		row, detail, s := &r.summary.Rows[i], r.result.Outcomes[i].Detail, r.survival(i)
+		row, detail := &r.summary.Rows[i], r.result.Outcomes[i].Detail
+		s := r.survival(i)
 		var cells []page.Cell
 		for level, wealth := range s.WealthByFee {
 			cells = append(cells, page.CellOf(metrics.Wealth, wealth))
@@ -121,12 +141,14 @@ func (r *Report) survivalTable(order []int) page.Table {
 				cells[level].Class = "behind"
 			}
 		}
-		late, top := page.CellOf(metrics.Wealth, row.LateWealth), page.CellOf(metrics.Percent, s.TopShare)
+		late := page.CellOf(metrics.Wealth, row.LateWealth)
 		if benchmark != nil && findings.Compare(detail.LateLogWealth, benchmark.Detail.LateLogWealth) == findings.Behind {
 			late.Class = "behind"
 		}
+		top := page.CellOf(metrics.Percent, s.TopShare)
 		if s.TopAsset != "" {
-			top.Text, top.Class = text.Printable(s.TopAsset)+" ("+top.Text+")", "words"
+			top.Text = text.Printable(s.TopAsset) + " (" + top.Text + ")"
+			top.Class = "words"
 		}
 		p.Add(i, row, append(cells, page.CellOf(metrics.BasisPoints, metrics.NumberOf(row.BreakEvenFee)), late, top))
 	}

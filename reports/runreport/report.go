@@ -64,7 +64,8 @@ func New(run Run) *Report {
 		row := &r.summary.Rows[i]
 		row.Regret = engine.Regret(best, row.FinalWealth.Log())
 		if result.Switching != nil {
-			row.SwitchingRegret, row.SwitchingBound = engine.Regret(result.Switching.LogWealth, result.Outcomes[i].LogWealth), result.Outcomes[i].SwitchingBound
+			row.SwitchingRegret = engine.Regret(result.Switching.LogWealth, result.Outcomes[i].LogWealth)
+			row.SwitchingBound = result.Outcomes[i].SwitchingBound
 		}
 	}
 	if result.Switching != nil {
@@ -78,24 +79,32 @@ func (r *Report) Table() table.Table { return r.summary }
 
 func (r *Report) measure(o *engine.Outcome) metrics.Figures {
 	var benchmarkGrowth []float64
-	detail, breakEven := o.Detail, math.NaN()
+	breakEven := math.NaN()
 	if benchmark := r.result.Benchmark; benchmark != nil {
-		benchmarkGrowth, breakEven = benchmark.Growth, findings.BreakEvenFee(o, benchmark)
+		benchmarkGrowth = benchmark.Growth
+		breakEven = findings.BreakEvenFee(o, benchmark)
 	}
+	detail := o.Detail
 	f := metrics.Measure(o.Growth, benchmarkGrowth, r.info.Basis)
-	f.RegretBound, f.Turnover, f.EffectiveAssets, f.BreakEvenFee = o.RegretBound, o.Turnover, detail.EffectiveAssets, breakEven
-	f.MeanCash, f.HaltedTrades = detail.MeanCash, detail.HaltedTrades
+	f.RegretBound = o.RegretBound
+	f.Turnover = o.Turnover
+	f.BreakEvenFee = breakEven
+	f.EffectiveAssets = detail.EffectiveAssets
+	f.MeanCash = detail.MeanCash
+	f.HaltedTrades = detail.HaltedTrades
 	f.FeesPaid = metrics.Exp(detail.LogFeesPaid)
 	f.CostlyWealth = scenarioWealth(o, &f, detail.FeeLogWealth[slices.Index(engine.FeeLevels(), metrics.CostlyFee)])
 	f.LateWealth = scenarioWealth(o, &f, detail.LateLogWealth)
 	if c := detail.Capacity; c != nil {
-		f.ImpactPaid, f.MaxParticipation, f.BreakEvenSize = c.ImpactPaid, c.MaxParticipation, findings.BreakEvenSize(r.result, o)
+		f.ImpactPaid = c.ImpactPaid
+		f.MaxParticipation = c.MaxParticipation
+		f.BreakEvenSize = findings.BreakEvenSize(r.result, o)
 	}
 	return f
 }
 
-// scenarioWealth returns the wealth of one of an outcome's scenarios. Where that matches the main account,
-// it has the same digits.
+// scenarioWealth returns the final wealth under another fee, delay or size. If that changes nothing, it returns the
+// run's own final wealth, so that the two agree to the last digit.
 func scenarioWealth(o *engine.Outcome, f *metrics.Figures, logWealth float64) metrics.Number {
 	if logWealth == o.LogWealth {
 		return f.FinalWealth
@@ -105,7 +114,8 @@ func scenarioWealth(o *engine.Outcome, f *metrics.Figures, logWealth float64) me
 
 // Print writes the main figures and the verdict, within 100 columns.
 func (r *Report) Print(w io.Writer, style reports.Style) error {
-	figures := r.summary.Only("final_wealth", "cagr", "sharpe", "max_drawdown", "regret", "wealth_at_50bp", "late_wealth", "break_even_fee").Terminal(style.Color, r.found.Winner)
+	main := r.summary.Only("final_wealth", "cagr", "sharpe", "max_drawdown", "regret", "wealth_at_50bp", "late_wealth", "break_even_fee")
+	figures := main.Terminal(style.Color, r.found.Winner)
 	if r.hasImpact() {
 		figures += "\n\n" + r.capacityTable().Terminal(style.Color, r.found.Winner)
 	}

@@ -40,16 +40,22 @@ func (r *Report) writeSeries(ctx context.Context, out io.Writer, cells func(*tab
 		return err
 	}
 	const cellsPerChunk = 4096
-	length, chunks := cellsPerChunk/len(r.result.Outcomes)+1, make([]table.CSV, parallel.Workers())
-	// mu guards the next chunk's first period, the wealth before it, and the wait for the last chunk's writing.
-	var mu sync.Mutex
-	next, wealth, last := 0, slices.Repeat([]metrics.Number{metrics.NumberOf(1)}, len(r.result.Outcomes)), new(sync.WaitGroup)
+	length := cellsPerChunk/len(r.result.Outcomes) + 1
+	chunks := make([]table.CSV, parallel.Workers())
+	var (
+		mu     sync.Mutex                                                                     // guards the three below
+		next   int                                                                            // the first period of the next chunk
+		wealth = slices.Repeat([]metrics.Number{metrics.NumberOf(1)}, len(r.result.Outcomes)) // before that period
+		last   = new(sync.WaitGroup)                                                          // done when the latest chunk is written
+	)
 	return parallel.For(ctx, (r.info.Periods+length-1)/length, func(_ context.Context, worker, _ int) error {
 		mu.Lock()
-		from, to, own, before := next, min(next+length, r.info.Periods), slices.Clone(wealth), last
+		from, to := next, min(next+length, r.info.Periods)
+		own := slices.Clone(wealth)
 		for ; next < to; next++ {
 			r.grow(wealth, next)
 		}
+		before := last
 		last = new(sync.WaitGroup)
 		last.Add(1)
 		defer last.Done()

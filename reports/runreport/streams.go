@@ -66,14 +66,17 @@ func StreamTrades(f *output.Folder, m *data.Market, terms ledger.Terms) (*Stream
 	if err != nil {
 		return nil, err
 	}
-	c, when := runinfo.CalendarOf(m), "date"
+	c := runinfo.CalendarOf(m)
+	when := "date"
 	if m.Times == nil {
 		when = "close"
 	}
 	s := &Stream{rows: func(w *table.CSV, label string) func(engine.Holding) error {
-		account, _ := ledger.Open(m, terms) // tried above
+		account, _ := ledger.Open(m, terms) // the same call succeeded above
+		// No one could have placed the orders of a hindsight benchmark.
+		hindsight := label == engine.BCRPLabel || label == engine.BestStockLabel || label == engine.BestSwitchingLabel
 		return func(h engine.Holding) error {
-			if !h.Traded || label == engine.BCRPLabel || label == engine.BestStockLabel || label == engine.BestSwitchingLabel { // no one could have placed their orders
+			if !h.Traded || hindsight {
 				return nil
 			}
 			placed, err := account.Trade(h.Close, h.Weights)
@@ -89,15 +92,18 @@ func StreamTrades(f *output.Folder, m *data.Market, terms ledger.Terms) (*Stream
 	return s, s.start(f, TradesFile, orders.Headings(opened, "strategy", when, "asset", "shares", "price"))
 }
 
-func (s *Stream) start(f *output.Folder, name string, headings []string) (err error) {
-	s.folder, s.parts = f, map[int]streamPart{}
-	if s.out, err = f.Create(name); err != nil {
+func (s *Stream) start(f *output.Folder, name string, headings []string) error {
+	out, err := f.Create(name)
+	if err != nil {
 		return err
 	}
+	s.folder = f
+	s.out = out
+	s.parts = map[int]streamPart{}
 	return table.NewCSV(s.out, headings...).Flush()
 }
 
-// Watch is for [engine.Options].
+// Watch is the function of that name in [engine.Options]. It returns what writes the rows of one strategy.
 func (s *Stream) Watch(index int, label string) func(engine.Holding) error {
 	scratch, err := s.folder.Scratch()
 	if err != nil {
@@ -109,10 +115,11 @@ func (s *Stream) Watch(index int, label string) func(engine.Holding) error {
 	s.parts[index] = streamPart{w, scratch}
 	write := s.rows(w, label)
 	return func(h engine.Holding) error {
-		if err := write(h); w.Err() == nil {
-			return err
+		err := write(h)
+		if w.Err() != nil {
+			return s.folder.Unwritable(w.Err())
 		}
-		return s.folder.Unwritable(w.Err())
+		return err
 	}
 }
 

@@ -15,7 +15,7 @@ import (
 type survival struct {
 	// WealthByFee has an element for each of chart.Fees.
 	WealthByFee []metrics.Number `json:"wealth_by_fee"`
-	// WealthBySize has one for each of the rules' sizes, under impact.
+	// WealthBySize has an element for each of the rules' sizes, if the run has market impact.
 	WealthBySize []metrics.Number `json:"wealth_by_size,omitempty"`
 	// TopAsset added most to the log wealth before costs. It is empty if none added anything.
 	TopAsset     string         `json:"top_asset"`
@@ -25,7 +25,8 @@ type survival struct {
 }
 
 func (r *Report) survival(i int) survival {
-	outcome, undefined := r.result.Outcomes[i], metrics.NumberOf(math.NaN())
+	outcome := r.result.Outcomes[i]
+	undefined := metrics.NumberOf(math.NaN())
 	s := survival{TopLogWealth: undefined, TopShare: undefined}
 	for level := range chart.Fees() {
 		s.WealthByFee = append(s.WealthByFee, scenarioWealth(outcome, &r.summary.Rows[i].Figures, outcome.Detail.FeeLogWealth[level]))

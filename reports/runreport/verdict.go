@@ -28,7 +28,8 @@ func (r *Report) benchmark() wording.FinalWealth {
 func (r *Report) headline() string {
 	if o := r.found.Baseline; o != nil {
 		wealth, _ := wording.Wealths(metrics.Compound(o.Growth), r.winner().FinalWealth)
-		return fmt.Sprintf("%s The baseline %s, which does not count as a strategy, ended higher, at %s.", r.describeWinner(), text.Printable(o.Label), wealth)
+		return fmt.Sprintf("%s The baseline %s, which does not count as a strategy, ended higher, at %s.",
+			r.describeWinner(), text.Printable(o.Label), wealth)
 	}
 	return r.describeWinner()
 }
@@ -89,7 +90,7 @@ func (r *Report) evidence() (sentences []string) {
 	return slices.Concat(sentences, runinfo.DescribeBindings(r.result.Outcomes[r.found.Winner]), r.describeCash())
 }
 
-// describeCash names the strategies that held some.
+// describeCash gives the mean share of cash of each strategy whose share does not round to 0.0%.
 func (r *Report) describeCash() []string {
 	var shares []string
 	for _, row := range r.summary.Rows {
@@ -141,7 +142,8 @@ func (r *Report) describeFees() string {
 	case findings.AheadAtAnyFee:
 		return fmt.Sprintf("Their lead over %s outlasts a fee of %s bp.", benchmark, wording.BasisPoints(slices.Max(engine.FeeLevels())))
 	case findings.PastBreakEven:
-		return fmt.Sprintf("Without %s they lead %s, but that lead is gone at %s, and the run pays %s bp.", free, benchmark, breakEven, wording.BasisPoints(r.result.Rules.Fee))
+		return fmt.Sprintf("Without %s they lead %s, but that lead is gone at %s, and the run pays %s bp.",
+			free, benchmark, breakEven, wording.BasisPoints(r.result.Rules.Fee))
 	case findings.FeesTookLead:
 		return "Without " + free + " they lead " + benchmark + ", but the run's fees take all of that lead."
 	case findings.AheadEitherWay:
@@ -160,7 +162,8 @@ func (r *Report) remarks() (sentences []string) {
 			label, wording.Figure(metrics.Percent, winner.MaxDrawdown), text.Count(winner.LongestDrawdown, "period")))
 	}
 	if s := r.survival(r.found.Winner); s.TopAsset != "" && len(r.result.Market.Assets) > 1 {
-		sentences = append(sentences, fmt.Sprintf("Of the assets on which %s gained before %s, %s made %s of the gains.", label, r.info.Costs(), text.Printable(s.TopAsset), metrics.Percent.Text(s.TopShare)))
+		sentences = append(sentences, fmt.Sprintf("Of the assets on which %s gained before %s, %s made %s of the gains.",
+			label, r.info.Costs(), text.Printable(s.TopAsset), metrics.Percent.Text(s.TopShare)))
 	}
 	if r.info.Basis.Years(r.info.Periods) < 0.5 {
 		sentences = append(sentences, "The history is under half a year long, so the yearly figures are extrapolated.")

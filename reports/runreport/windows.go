@@ -19,18 +19,22 @@ type Window struct {
 }
 
 func (r *Report) describeWindow(w Window) string {
-	return fmt.Sprintf("%s: %s, %s to %s", text.Name(w.Name), text.Count(w.To-w.From, "period"), r.info.CloseName(w.From+1), r.info.CloseName(w.To))
+	first, last := r.info.CloseName(w.From+1), r.info.CloseName(w.To)
+	return fmt.Sprintf("%s: %s, %s to %s", text.Name(w.Name), text.Count(w.To-w.From, "period"), first, last)
 }
 
 // windowTable measures the run's own accounts as if their wealth were 1 at the window's start. One that has
 // lost everything by then has no figures.
 func (r *Report) windowTable(w Window) table.Table {
 	t := table.Table{Columns: metrics.Select("final_wealth", "cagr", "volatility", "sharpe", "sortino", "max_drawdown")}
-	basis, from, to, nan := r.info.Basis.Within(r.result.Market, r.info.Opening, w.From, w.To), w.From-r.info.Opening, w.To-r.info.Opening, math.NaN()
+	basis := r.info.Basis.Within(r.result.Market, r.info.Opening, w.From, w.To)
+	from, to := w.From-r.info.Opening, w.To-r.info.Opening
 	for _, o := range r.result.Outcomes {
 		f := metrics.Figures{Core: metrics.Summarize(o.Growth[from:to], basis), FinalWealth: metrics.Compound(o.Growth[from:to])}
 		if slices.Contains(o.Growth[:from], 0) {
-			f.FinalWealth, f.CAGR, f.Volatility, f.Sharpe, f.Sortino, f.MaxDrawdown = metrics.NumberOf(nan), nan, nan, nan, nan, nan
+			nan := math.NaN()
+			f.FinalWealth = metrics.NumberOf(nan)
+			f.CAGR, f.Volatility, f.Sharpe, f.Sortino, f.MaxDrawdown = nan, nan, nan, nan, nan
 		}
 		t.Rows = append(t.Rows, table.RowOf(o, f))
 	}

@@ -21,7 +21,8 @@ type Report struct {
 	Descent []DescentStep
 }
 
-// A DescentStep is how near the mean of some steps came, in log growth from one trade to the next.
+// A DescentStep measures the mean of the first Steps iterates of the descent. Suboptimality is how far that portfolio
+// falls short of the best, in mean log growth from one trade to the next, and Bound is the theorem's bound on that.
 type DescentStep struct {
 	Steps                           int
 	Suboptimality, Bound, LogWealth float64
@@ -37,7 +38,7 @@ func (r *Report) MarshalJSON() ([]byte, error) {
 	}{r.Assets, r.Weights, metrics.NumberOf(r.LogWealth), metrics.NumberOf(r.Gap)})
 }
 
-// Print writes the weights above zero, largest first, and what they make.
+// Print writes the weights above zero, largest first, and then the final wealth.
 func (r *Report) Print(out io.Writer) error {
 	w := tabwriter.NewWriter(out, 0, 0, 2, ' ', 0)
 	fmt.Fprintln(w, "asset\tweight")
@@ -53,7 +54,8 @@ func (r *Report) Print(out io.Writer) error {
 	if err := w.Flush(); err != nil || r.Descent == nil {
 		return err
 	}
-	lines := fmt.Sprintf("\nAveraged SGD, in log growth from one trade to the next. The bound is 1.5 G D / sqrt(steps).\n%10s  %13s  %10s  %s\n", "steps", "suboptimality", "bound", "wealth")
+	lines := "\nAveraged SGD, in log growth from one trade to the next. The bound is 1.5 G D / sqrt(steps).\n"
+	lines += fmt.Sprintf("%10s  %13s  %10s  %s\n", "steps", "suboptimality", "bound", "wealth")
 	for _, d := range r.Descent {
 		lines += fmt.Sprintf("%10d  %13.4e  %10.4e  %s\n", d.Steps, d.Suboptimality, d.Bound, metrics.Wealth.Text(metrics.Exp(d.LogWealth)))
 	}

@@ -62,18 +62,20 @@ func (r *Report) writeSummary(ctx context.Context, out io.Writer) error {
 			}
 		}
 	}
-	columns, values := research.Columns(), make([]string, len(parameters))
+	columns := research.Columns()
+	values := make([]string, len(parameters))
 	w := table.NewCSV(out, slices.Concat([]string{"strategy"}, parameters, metrics.Names(columns))...)
 	for _, block := range r.sweep.Blocks {
 		clear(values)
 		for setting := block.First; setting < block.First+block.Len && w.Err() == nil && ctx.Err() == nil; setting++ {
 			index := setting - block.First
-			for _, axis := range slices.Backward(block.Axes) { // the last changes fastest
-				values[slices.Index(parameters, axis.Name)], index = axis.Value(index%axis.Len), index/axis.Len
+			for _, axis := range slices.Backward(block.Axes) { // the last axis changes fastest
+				values[slices.Index(parameters, axis.Name)] = axis.Value(index % axis.Len)
+				index /= axis.Len
 			}
 			w.Text(r.sweep.Label(setting))
 			for _, value := range values {
-				if _, err := strconv.ParseFloat(value, 64); err == nil { // a negative number is not a formula
+				if _, err := strconv.ParseFloat(value, 64); err == nil { // Text would escape a minus sign, as the start of a formula
 					w.Verbatim(value)
 				} else {
 					w.Text(value)
@@ -97,10 +99,11 @@ type statistic struct {
 
 func (r *Report) statistics() []statistic {
 	result := r.sweep.Result
-	v, w, nan := result.Validation, result.WalkForward, math.NaN()
+	v, w := result.Validation, result.WalkForward
 	if v == nil && w == nil && !r.sweep.Experiment.Validate {
 		return nil
 	}
+	nan := math.NaN()
 	v = cmp.Or(v, &research.Validation{PBO: nan, SPAPValue: nan, WinnerPValue: nan})
 	w = cmp.Or(w, &research.WalkForward{Account: &engine.Outcome{LogWealth: nan}, Benchmark: &engine.Outcome{LogWealth: nan}})
 	return []statistic{

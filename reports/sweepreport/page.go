@@ -23,12 +23,13 @@ func (r *Report) cards() []page.Card {
 	cards = append(cards, r.testCards()...)
 	if w := result.WalkForward; w != nil {
 		own, other := wording.Wealths(metrics.Exp(w.Account.LogWealth), metrics.Exp(w.Benchmark.LogWealth))
-		cards = append(cards, page.Card{Title: "Walk-forward wealth", Value: own, Note: "picking from the past only; over its periods " + benchmark.Label + " ends at " + other})
+		note := "picking from the past only; over its periods " + benchmark.Label + " ends at " + other
+		cards = append(cards, page.Card{Title: "Walk-forward wealth", Value: own, Note: note})
 	}
 	return cards
 }
 
-// testCards gives the reason for a figure that is missing.
+// testCards returns the results of the tests of luck. The card of a result that is missing says why.
 func (r *Report) testCards() []page.Card {
 	v, benchmark := r.sweep.Result.Validation, r.benchmark().Label
 	if v == nil {
@@ -38,11 +39,17 @@ func (r *Report) testCards() []page.Card {
 		}
 		return []page.Card{{Title: "Tests of luck", Value: metrics.Undefined, Note: "none: " + reason}}
 	}
-	lead := page.Card{Title: "p-value of a lead", Value: wording.PValue(v.WinnerPValue), Note: "of the winner over " + benchmark + ", allowing for the search"}
+	lead := page.Card{
+		Title: "p-value of a lead", Value: wording.PValue(v.WinnerPValue),
+		Note: "of the winner over " + benchmark + ", allowing for the search",
+	}
 	if math.IsNaN(v.WinnerPValue) {
 		lead.Note = "none: " + benchmark + " lost everything"
 	}
-	pbo := page.Card{Title: "Probability of overfitting", Value: wording.Figure(metrics.Percent, v.PBO), Note: "compares the settings only with each other"}
+	pbo := page.Card{
+		Title: "Probability of overfitting", Value: wording.Figure(metrics.Percent, v.PBO),
+		Note: "compares the settings only with each other",
+	}
 	if math.IsNaN(v.PBO) {
 		pbo.Note = "none: it takes two settings to compare"
 	}

@@ -78,7 +78,8 @@ func caveats(e research.Experiment) (sentences []string) {
 // leaderTable holds the best few settings, and then what they are compared with.
 func (r *Report) leaderTable(most int) table.Table {
 	result := r.sweep.Result
-	t := table.Table{Columns: append(metrics.Select("final_wealth", "cagr", "sharpe", "max_drawdown", "turnover", "regret"), metrics.DeflatedSharpe())}
+	columns := metrics.Select("final_wealth", "cagr", "sharpe", "max_drawdown", "turnover", "regret")
+	t := table.Table{Columns: append(columns, metrics.DeflatedSharpe())}
 	if ranked := result.RankBy.Metric(); !slices.Contains(metrics.Names(t.Columns), ranked.Name) {
 		t.Columns = append(t.Columns, ranked)
 	}

@@ -29,7 +29,9 @@ func finalWealth(label string, logWealth float64) wording.FinalWealth {
 
 func (r *Report) headline() string {
 	result, f := r.sweep.Result, r.found
-	winner, settings, measure := r.setting(result.Winner), text.Count(len(result.Scores), "setting"), wording.MeasureName(result.RankBy)
+	winner := r.setting(result.Winner)
+	settings := text.Count(len(result.Scores), "setting")
+	measure := wording.MeasureName(result.RankBy)
 	subject := fmt.Sprintf("%s, the best of %s by %s,", winner.Label, settings, measure)
 	switch {
 	case len(result.Scores) == 1:
@@ -108,9 +110,10 @@ func (r *Report) evidence() (sentences []string) {
 			r.tested(), wording.PValue(result.Validation.SPAPValue), leader.Label, leader.Against(r.benchmark())))
 	}
 	if deflated := result.DeflatedSharpe(result.Winner); !math.IsNaN(deflated) {
-		bar := fmt.Sprintf("%s, which the best of so many would show if none were better than %s", wording.Figure(metrics.Decimal, result.ExpectedMaxSharpe), r.benchmark().Label)
+		expected := wording.Figure(metrics.Decimal, result.ExpectedMaxSharpe)
+		bar := expected + ", which the best of so many would show if none were better than " + r.benchmark().Label
 		if len(result.Scores) == 1 {
-			bar = wording.Figure(metrics.Decimal, result.ExpectedMaxSharpe) + ", that of " + r.benchmark().Label
+			bar = expected + ", that of " + r.benchmark().Label
 		}
 		probability := wording.Figure(metrics.Probability, deflated)
 		if deflated > 0.999 {
@@ -120,7 +123,8 @@ func (r *Report) evidence() (sentences []string) {
 			wording.Figure(metrics.Decimal, result.Scores[result.Winner].Sharpe), probability, bar))
 	}
 	if v := result.Validation; v != nil && !math.IsNaN(v.PBO) {
-		sentences = append(sentences, fmt.Sprintf("The best setting by %s in one half of the history is below the median setting in the other half %s of the time, a tie counting as half.",
+		sentences = append(sentences, fmt.Sprintf("The best setting by %s in one half of the history is below the median setting "+
+			"in the other half %s of the time, a tie counting as half.",
 			r.measureIn(research.Ranking.InFolds), wording.Figure(metrics.Percent, v.PBO)))
 	}
 	if result.WalkForward != nil {
@@ -136,7 +140,8 @@ func (r *Report) tested() string {
 	return "log returns"
 }
 
-// measureIn names the sweep's measure, or what stands in for it in a part of the history.
+// measureIn names the measure that ranks the settings on a part of the history. That is the sweep's own measure,
+// unless it cannot be computed on such a part.
 func (r *Report) measureIn(part func(research.Ranking) (_ research.Ranking, same bool)) string {
 	if other, same := part(r.sweep.Result.RankBy); !same {
 		return wording.MeasureName(other)

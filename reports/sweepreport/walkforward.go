@@ -14,10 +14,10 @@ import (
 	"example.com/backtest/research"
 )
 
-// hasWindows reports a walk-forward that covers only its test periods.
+// hasWindows reports whether the walk-forward has training and test windows. It then covers only the test periods.
 func (r *Report) hasWindows() bool { return r.sweep.Experiment.Windows.Given() }
 
-// testRows returns the rows of such a walk-forward and of its benchmark.
+// testRows returns the rows of the walk-forward and of its benchmark over the test periods, if there are windows.
 func (r *Report) testRows() (rows []table.Row) {
 	if result := r.sweep.Result; r.hasWindows() {
 		for _, o := range []*engine.Outcome{result.WalkForward.Account, result.WalkForward.Benchmark} {
@@ -31,14 +31,17 @@ func (r *Report) testRows() (rows []table.Row) {
 // describeWindows says how the settings were picked.
 func (r *Report) describeWindows() string {
 	if !r.hasWindows() {
-		return fmt.Sprintf("The walk-forward is %s for the first sixteenth of the history, and then follows the best setting so far by %s, picked anew for each sixteenth.",
+		return fmt.Sprintf("The walk-forward is %s for the first sixteenth of the history, "+
+			"and then follows the best setting so far by %s, picked anew for each sixteenth.",
 			r.sweep.Result.WalkForward.Start, r.measureIn(research.Ranking.InFolds))
 	}
-	windows, trained := r.sweep.Experiment.Windows.Effective(), "so far"
+	windows := r.sweep.Experiment.Windows.Effective()
+	trained := "so far"
 	if !windows.Expanding {
 		trained = "of the last " + windows.Train.Words()
 	}
-	sentence := fmt.Sprintf("The walk-forward follows the best setting %s by %s, picked anew every %s.", trained, r.measureIn(research.Ranking.InWindows), windows.Test.Words())
+	sentence := fmt.Sprintf("The walk-forward follows the best setting %s by %s, picked anew every %s.",
+		trained, r.measureIn(research.Ranking.InWindows), windows.Test.Words())
 	if _, same := r.sweep.Result.RankBy.InWindows(); !same {
 		sentence += " A training window has no " + wording.MeasureName(r.sweep.Result.RankBy) + " to go by."
 	}
@@ -47,7 +50,8 @@ func (r *Report) describeWindows() string {
 
 func (r *Report) describeWalkForward() string {
 	w := r.sweep.Result.WalkForward
-	outcome := finalWealth(w.Account.Label, w.Account.LogWealth).Against(finalWealth(r.sweep.Result.Benchmark.Label, w.Benchmark.LogWealth))
+	benchmark := finalWealth(r.sweep.Result.Benchmark.Label, w.Benchmark.LogWealth)
+	outcome := finalWealth(w.Account.Label, w.Account.LogWealth).Against(benchmark)
 	if !r.hasWindows() {
 		return fmt.Sprintf("Following the best setting so far by %s %s.", r.measureIn(research.Ranking.InFolds), outcome)
 	}
@@ -58,7 +62,8 @@ func (r *Report) describeWalkForward() string {
 // switchFacts lists the first changes of setting.
 func (r *Report) switchFacts() page.Facts {
 	const most = 100
-	facts, followed := page.Facts{Title: "What the walk-forward followed"}, -1
+	facts := page.Facts{Title: "What the walk-forward followed"}
+	followed := -1
 	for _, s := range r.sweep.Result.WalkForward.Switches {
 		if s.Setting == followed {
 			continue
@@ -74,11 +79,13 @@ func (r *Report) switchFacts() page.Facts {
 }
 
 func (r *Report) writeWalkForward(ctx context.Context, out io.Writer) error {
-	csv, w := table.NewCSV(out, r.info.Heading, "wealth", "benchmark_wealth", "setting", "train_from", "train_to"), r.sweep.Result.WalkForward
+	csv := table.NewCSV(out, r.info.Heading, "wealth", "benchmark_wealth", "setting", "train_from", "train_to")
+	w := r.sweep.Result.WalkForward
 	if w == nil { // the history is too short
 		return csv.Flush()
 	}
-	wealth, benchmark, inUse := metrics.NumberOf(1), metrics.NumberOf(1), []string{w.Start, "", ""}
+	wealth, benchmark := metrics.NumberOf(1), metrics.NumberOf(1)
+	inUse := []string{w.Start, "", ""} // the last three columns
 	for i := 0; i < len(w.Account.Growth) && csv.Err() == nil && ctx.Err() == nil; i++ {
 		period := w.Opening + i + 1
 		if s, found := w.InUse(period); found && s.Close == period-1 {

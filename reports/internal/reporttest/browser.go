@@ -145,8 +145,9 @@ func (p Tab) Press(id, keys string) {
 // Tooltip returns the tooltip's heading, and its values by their labels.
 func (p Tab) Tooltip() (heading string, values map[string]string) {
 	p.t.Helper()
-	Check(p.t, json.Unmarshal([]byte(p.Text(`JSON.stringify(Object.fromEntries(
-		all("#tooltip:not([hidden]) .reading").map((row) => [row.lastChild.previousSibling.textContent, row.lastChild.textContent])))`)), &values))
+	const readings = `JSON.stringify(Object.fromEntries(all("#tooltip:not([hidden]) .reading")
+		.map((row) => [row.lastChild.previousSibling.textContent, row.lastChild.textContent])))`
+	Check(p.t, json.Unmarshal([]byte(p.Text(readings)), &values))
 	if len(values) == 0 {
 		p.t.Fatal("there is no tooltip")
 	}

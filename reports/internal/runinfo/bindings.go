@@ -28,7 +28,8 @@ func DescribeBindings(o *engine.Outcome) []string {
 	if more := len(bindings) - MostLimitsNamed; more > 0 {
 		parts = append(parts, "and "+text.Count(more, "other")+" no more often")
 	}
-	return []string{fmt.Sprintf("Of the orders of %s, the share at which each limit was binding: %s.", text.Printable(o.Label), strings.Join(parts, ", "))}
+	return []string{fmt.Sprintf("Of the orders of %s, the share at which each limit was binding: %s.",
+		text.Printable(o.Label), strings.Join(parts, ", "))}
 }
 
 // WriteBindings writes binding.csv.

@@ -75,7 +75,10 @@ func (r *Info) WriteJSON(out io.Writer) error {
 		record.Benchmark = r.Result.Benchmark.Label
 	}
 	for _, outcome := range r.Result.Outcomes {
-		strategy := strategyRecord{outcome.Label, outcome.Hindsight, outcome.Reference, map[string]parameter{}, outcome.Elapsed.Seconds()}
+		strategy := strategyRecord{
+			Label: outcome.Label, Hindsight: outcome.Hindsight, Reference: outcome.Reference,
+			Parameters: map[string]parameter{}, Seconds: outcome.Elapsed.Seconds(),
+		}
 		if i := slices.IndexFunc(r.Strategies, func(s reports.StrategyInfo) bool { return s.Label == outcome.Label }); i >= 0 {
 			for _, p := range r.Strategies[i].Parameters {
 				strategy.Parameters[p.Name] = parameter(p.Value)

@@ -104,14 +104,16 @@ func (r *Info) DescribeData() string {
 // Circumstances returns what the run did that its command does not show.
 func (r *Info) Circumstances() (sentences []string) {
 	if label := r.OpensFor; label != "" {
-		sentences = append(sentences, fmt.Sprintf("All accounts open at %s, where %s first has a target.", r.Result.Market.CloseName(r.Opening), text.Printable(label)))
+		sentences = append(sentences, fmt.Sprintf("All accounts open at %s, where %s first has a target.",
+			r.Result.Market.CloseName(r.Opening), text.Printable(label)))
 	}
 	if h := r.Result.Halts; h.Closes > 0 {
 		sentences = append(sentences, describeHalts(h))
 	}
 	for _, s := range r.Strategies {
 		if s.UnnamedExperts != nil {
-			sentences = append(sentences, text.Printable(fmt.Sprintf("The experts of %s are %s.", s.Label, strings.Join(s.UnnamedExperts, ", "))))
+			experts := strings.Join(s.UnnamedExperts, ", ")
+			sentences = append(sentences, text.Printable(fmt.Sprintf("The experts of %s are %s.", s.Label, experts)))
 		}
 	}
 	return sentences

@@ -18,10 +18,14 @@ const MostLimitsNamed = 8
 func describeLimitsAndImpact(rules engine.Rules) (sentences []string) {
 	var limits []string
 	if rules.MaxWeight > 0 {
-		limits = append(limits, "at most "+wording.Percent(rules.MaxWeight)+" in one asset"+strings.Repeat(" other than cash", min(len(rules.FeeFree), 1)))
+		limit := "at most " + wording.Percent(rules.MaxWeight) + " in one asset"
+		if len(rules.FeeFree) > 0 {
+			limit += " other than cash"
+		}
+		limits = append(limits, limit)
 	}
 	for _, limit := range rules.Limits[:min(len(rules.Limits), MostLimitsNamed)] {
-		limits = append(limits, fmt.Sprintf("%s to %s in %s", wording.Percent(limit.Min), wording.Percent(limit.Max), text.Name(limit.Name)))
+		limits = append(limits, wording.Percent(limit.Min)+" to "+wording.Percent(limit.Max)+" in "+text.Name(limit.Name))
 	}
 	if more := len(rules.Limits) - MostLimitsNamed; more > 0 {
 		limits = append(limits, text.Count(more, "more limit")+" on weights")
@@ -39,7 +43,8 @@ func describeLimitsAndImpact(rules engine.Rules) (sentences []string) {
 		sentences = append(sentences, "An asset is held only while it is a member.")
 	}
 	if rules.Impact > 0 {
-		sentences = append(sentences, fmt.Sprintf("Market impact with a coefficient of %s, on an account that starts at %s.", wording.ShortDecimal(rules.Impact), wording.Figure(metrics.Money, rules.AUM)))
+		sentences = append(sentences, fmt.Sprintf("Market impact with a coefficient of %s, on an account that starts at %s.",
+			wording.ShortDecimal(rules.Impact), wording.Figure(metrics.Money, rules.AUM)))
 	}
 	return sentences
 }
@@ -78,7 +83,7 @@ func (r *Info) DescribeTerms() string {
 	if r.Result.Market.RiskFree != nil {
 		terms = append(terms, "risk-free rates from a file")
 	} else if r.RiskFree != 0 {
-		terms = append(terms, "a risk-free rate of "+wording.ShortDecimal(100*r.RiskFree)+"% a year")
+		terms = append(terms, "a risk-free rate of "+wording.Percent(r.RiskFree)+" a year")
 	}
 	return strings.Join(append([]string{strings.Join(terms, ", ") + "."}, describeLimitsAndImpact(rules)...), " ")
 }
