@@ -45,7 +45,7 @@ func inferRateUnit(t *table.Table, name string, values []float64, perYear float6
 	isYearly := quotedRate.MatchString(layout.Fold(name)) || layout.HasWord(name, "annual", "annualized", "annualised", "yearly", "pa", "yield")
 	listsChanges := perYear != math.Round(perYear) && percent > 1 // on no usual calendar
 	fitsPeriods := percent*perYear < highRate || layout.HasWord(name, "daily", "weekly", "monthly", "return")
-	mayBePerPeriod := fitsPeriods && !isYearly && !listsChanges && (perYear > 1.5 || isRF)
+	mayBePerPeriod := fitsPeriods && !isYearly && !listsChanges && (perYear > 3 || isRF)
 	switch {
 	case largest == 0:
 		return "percent", nil

@@ -122,7 +122,7 @@ func TestWrongTermsAreNamed(t *testing.T) {
 		{"--limits side.csv", "name,min,max\nA,20%,10%", "above the most"},
 		{"--limits side.csv", "name,min,max\nA,60%,\nB,60%,", "add up to 120%"},
 		{"--groups side.csv", "asset,group\nA,x\nA,y", "only one"},
-		{"--members side.csv", "asset,from,to\nA,,\nZ,,", `no asset named "Z"`},
+		{"--members side.csv", "asset,from,to\nA,,\nZ,,", "lack 1 member: Z"},
 		{"--members side.csv", "asset,from,to\nA,2024-01-03,", "no member has a price"},
 	} {
 		w.write("side.csv", c.file+"\n")
