@@ -40,7 +40,7 @@ func TestShardsCarryTheirBenchmarkRankingAndRates(t *testing.T) {
 		for shard := 1; shard <= 2; shard++ {
 			w.run(append(sweep, "--shard", fmt.Sprintf("%d/2", shard), "--out", fmt.Sprint(shard))...)
 		}
-		w.write("rates.csv", "date,rate\n2019-12-01,1%\n")
+		w.write("rates.csv", "date,rate\n2019-12-01,1%\n2020-12-01,1%\n")
 		w.run(append(sweep, "--shard", "2/2", "--out", "other")...)
 		if _, stderr, _ := w.try("merge", "1", "other"); !strings.Contains(stderr, "flags (risk_free_sha256)") {
 			t.Errorf("with other rates: %s", stderr)

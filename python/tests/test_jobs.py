@@ -72,9 +72,9 @@ def test_solve_and_next():
     assert best.weights["risky"] == pytest.approx(0.75) and best.wealth == pytest.approx(2.5 * 0.625)
     assert best.gap < 1e-9
     prices = pd.DataFrame({"A": [100, 200], "B": [100, 100]})
-    decision = backtest.next(prices, lambda past: [0.5, 0.5], capital=0, holdings={"B": 8})
+    decision = backtest.next(prices, lambda past: [0.5, 0.5], capital=0, holdings={"B": 8}, force=True)
     assert decision.trades and decision.orders["shares"].to_dict() == {"B": -4, "A": 2}
-    assert not backtest.next(prices, "bah", capital=0, holdings={"B": 8}).trades
+    assert not backtest.next(prices, "bah", capital=0, holdings={"B": 8}, force=True).trades
 
 
 def test_compare_equals_the_single_runs(prices):
