@@ -8,6 +8,7 @@ import (
 
 	"example.com/backtest/data"
 	"example.com/backtest/engine"
+	"example.com/backtest/engine/hindsight"
 	"example.com/backtest/option"
 )
 
@@ -29,12 +30,12 @@ func (j *job) benchmark(ctx context.Context, entries []engine.Entry) (engine.Ent
 	if j.Benchmark == "" {
 		return j.sim.DefaultBenchmark(), nil
 	}
-	known := append(slices.Clone(entries), engine.BestStock(), engine.BestConstant())
+	known := append(slices.Clone(entries), hindsight.BestStock(), hindsight.BestConstant())
 	if j.Switches > 0 {
-		known = append(known, engine.BestSwitching(j.Switches))
+		known = append(known, hindsight.BestSwitching(j.Switches))
 	}
 	for _, asset := range j.market.Assets {
-		known = append(known, engine.Asset(asset))
+		known = append(known, hindsight.Asset(asset))
 	}
 	if i := indexFold(labels(known), j.Benchmark); i >= 0 {
 		return known[i], nil

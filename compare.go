@@ -14,6 +14,7 @@ import (
 
 	"example.com/backtest/data"
 	"example.com/backtest/engine"
+	"example.com/backtest/engine/hindsight"
 	"example.com/backtest/internal/console"
 	"example.com/backtest/internal/memory"
 	"example.com/backtest/internal/parallel"
@@ -119,7 +120,7 @@ func (j *job) playDataSet(ctx context.Context, name string, cores chan struct{})
 		return nil, "", err
 	}
 	options.Cores = cores
-	result, err := j.sim.Run(ctx, entries, options)
+	result, err := hindsight.RunOn(ctx, j.sim, entries, options)
 	if err != nil {
 		return nil, "", err
 	}

@@ -1,8 +1,8 @@
 package backtest
 
 import (
-
 	"example.com/backtest/engine"
+	"example.com/backtest/engine/hindsight"
 	"example.com/backtest/internal/memory"
 	"example.com/backtest/option"
 	"example.com/backtest/research"
@@ -11,13 +11,13 @@ import (
 
 // planRun refuses entries that would not fit the memory.
 func (j *job) planRun(entries []engine.Entry) error {
-	const hindsight = 3 // series besides the entries'
-	results := 8 * float64(len(entries)+hindsight) * float64(j.sim.Periods())
+	const benchmarks = 3 // series besides the entries'
+	results := 8 * float64(len(entries)+benchmarks) * float64(j.sim.Periods())
 	if err := memory.CheckAlone(memory.Need{Bytes: results, Scattered: true}); err != nil {
 		return option.Errorf("the wealth of %d strategies %w; run fewer, or shorten the data with {From}", len(entries), err)
 	}
 	if j.Switches > 0 {
-		entries = append([]engine.Entry{engine.BestSwitching(j.Switches)}, entries...)
+		entries = append([]engine.Entry{hindsight.BestSwitching(j.Switches)}, entries...)
 	}
 	return j.plan(entries, true, results)
 }
@@ -46,4 +46,3 @@ func (j *job) planSweep(grid *strategies.Grid, shard research.Shard) error {
 	}
 	return nil
 }
-

@@ -58,15 +58,8 @@ func Regret(ctx context.Context, c Config) (*lab.Result, error) {
 
 func (j *job) measure(ctx context.Context, e *lab.Experiment) (*lab.Result, error) {
 	defer j.console.Timed("measuring")()
-	plan, err := e.Plan()
-	if err != nil {
-		return nil, err
-	}
-	for i, label := range plan.Labels {
-		j.announce(label, plan.Work[i])
-	}
 	var progress atomic.Int64
-	defer j.console.Progress(&progress, int(plan.Progress))()
+	defer j.console.Progress(&progress, e.Rounds())()
 	return e.Run(ctx, &progress)
 }
 

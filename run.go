@@ -6,6 +6,7 @@ import (
 	"sync/atomic"
 
 	"example.com/backtest/engine"
+	"example.com/backtest/engine/hindsight"
 	"example.com/backtest/ledger"
 	"example.com/backtest/reports/output"
 	"example.com/backtest/reports/runreport"
@@ -60,8 +61,8 @@ func Run(ctx context.Context, c Config) (*Result, error) {
 }
 
 // prepareRun returns all that a run plays, the specs' entries first.
-func (j *job) prepareRun(ctx context.Context, specs []strategies.Spec) (entries []engine.Entry, options engine.Options, err error) {
-	options = engine.Options{Switches: j.Switches, Progress: new(atomic.Int64)}
+func (j *job) prepareRun(ctx context.Context, specs []strategies.Spec) (entries []engine.Entry, options hindsight.Options, err error) {
+	options = hindsight.Options{Switches: j.Switches, Progress: new(atomic.Int64)}
 	entries, options.Benchmark, err = j.withBenchmarks(ctx, entriesOf(specs))
 	if err == nil {
 		err = j.planRun(entries)

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"example.com/backtest/engine"
+	"example.com/backtest/engine/hindsight"
 	"example.com/backtest/oco"
 	"example.com/backtest/reports/solvereport"
 	"example.com/backtest/simplex"
@@ -45,7 +46,7 @@ func Solve(ctx context.Context, c Config) (*solvereport.Report, error) {
 		var err error
 		sim := j.sim
 		s := &solvereport.Report{Assets: j.market.Assets}
-		if s.BCRP, err = sim.BCRP(ctx); err != nil {
+		if s.BCRP, err = hindsight.BCRP(ctx, sim); err != nil {
 			return nil, err
 		}
 		if s.LogWealth, err = logWealth(ctx, sim, s.Weights); err != nil {
@@ -61,7 +62,7 @@ func Solve(ctx context.Context, c Config) (*solvereport.Report, error) {
 }
 
 func logWealth(ctx context.Context, sim *engine.Simulator, weights []float64) (float64, error) {
-	outcome, err := sim.Play(ctx, engine.BCRP{Weights: weights}.Entry(), engine.Recording{})
+	outcome, err := sim.Play(ctx, hindsight.Fixed(weights), engine.Recording{})
 	if err != nil {
 		return 0, err
 	}
@@ -74,7 +75,7 @@ func descend(ctx context.Context, sim *engine.Simulator, steps int) (descent []s
 		average oco.Average
 		solver  = simplex.Solver{Limits: sim.WholeLimits()}
 	)
-	table, loss := sim.HoldingPeriods(), oco.Log{Payoffs: make([]float64, len(sim.Market().Assets))}
+	table, loss := hindsight.HoldingPeriods(sim), oco.Log{Payoffs: make([]float64, len(sim.Market().Assets))}
 	solver.SolveTable(table)
 	set := oco.Within(sim.WholeLimits(), len(loss.Payoffs))
 	learner, random := oco.NewOGD(set, oco.Anytime(1)), rand.New(rand.NewPCG(sim.Rules().Seed, 0))

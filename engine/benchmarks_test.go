@@ -11,6 +11,7 @@ import (
 
 	"example.com/backtest/data"
 	"example.com/backtest/engine"
+	"example.com/backtest/engine/hindsight"
 	"example.com/backtest/strategies"
 )
 
@@ -48,7 +49,7 @@ func drawRun(t *rapid.T, mostAssets int) (*engine.Simulator, *engine.Result) {
 		t.Fatal(err)
 	}
 	entries, _ := strategies.Builtin().Entries("crp")
-	result, err := engine.Run(context.Background(), m, entries, engine.Options{Rules: rules})
+	result, err := hindsight.Run(context.Background(), m, entries, hindsight.Options{Rules: rules})
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -61,7 +62,7 @@ func TestBCRPIsNeverBelowEqualWeightsOrAListedAsset(t *testing.T) {
 		best := result.Hindsight().LogWealth
 		rivals := []*engine.Outcome{result.Outcomes[0], result.EqualWeights}
 		for i, name := range result.Market.Assets {
-			held := play(t, sim, engine.Asset(name), engine.Recording{Detail: true})
+			held := play(t, sim, hindsight.Asset(name), engine.Recording{Detail: true})
 			if math.IsNaN(held.Detail.EffectiveAssets) { // it never had a price to buy at
 				continue
 			}
@@ -94,7 +95,7 @@ func TestNoGridBeatsTheBCRP(t *testing.T) {
 				if slices.Max(append(weights[n:], 0)) > 0 {
 					continue
 				}
-				if got := play(t, sim, engine.BCRP{Weights: weights[:n]}.Entry(), engine.Recording{}).LogWealth; got > best+allowed {
+				if got := play(t, sim, hindsight.Fixed(weights[:n]), engine.Recording{}).LogWealth; got > best+allowed {
 					t.Fatalf("%v ends at %v, and %+v at %v, under %+v with %v", weights, got, result.BCRP, best, result.Rules, result.Market.Absences)
 				}
 			}
@@ -106,7 +107,7 @@ func TestBCRPAgreesWithCountingShares(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		w := drawWorld(t, 6)
 		m, rules := w.market(t)
-		result, err := engine.Run(context.Background(), m, nil, engine.Options{Rules: rules})
+		result, err := hindsight.Run(context.Background(), m, nil, hindsight.Options{Rules: rules})
 		if err != nil {
 			t.Fatal(err)
 		}
@@ -133,7 +134,7 @@ func TestAnytimeRegretIsThatOfAShorterRun(t *testing.T) {
 			if err != nil {
 				t.Fatal(err)
 			}
-			return run(t, m, "eg", engine.Options{Rules: engine.Rules{Schedule: schedule}})
+			return run(t, m, "eg", hindsight.Options{Rules: engine.Rules{Schedule: schedule}})
 		}
 		for k, got := range runTo(40).Outcomes[0].Detail.AnytimeRegret[12:] {
 			short := runTo(k + 13)
@@ -167,9 +168,9 @@ func TestMarketBuysEachListingOnce(t *testing.T) {
 		"after the delay":    {engine.Rules{Delay: 1}, 2 + 2.0/3 + 2},
 		"from a later start": {engine.Rules{ScoreFrom: 1}, (2 + 2 + 6) / 3.0},
 	} {
-		requireNear(t, name, run(t, m, "market", engine.Options{Rules: c.rules}).Outcomes[0].LogWealth, math.Log(c.want))
+		requireNear(t, name, run(t, m, "market", hindsight.Options{Rules: c.rules}).Outcomes[0].LogWealth, math.Log(c.want))
 	}
-	requireNear(t, "after a listing that the delay puts off", run(t, m, "market", engine.Options{Rules: engine.Rules{ScoreFrom: 2, Delay: 2}}).Outcomes[0].LogWealth, math.Log((2+2+3)/3.0))
+	requireNear(t, "after a listing that the delay puts off", run(t, m, "market", hindsight.Options{Rules: engine.Rules{ScoreFrom: 2, Delay: 2}}).Outcomes[0].LogWealth, math.Log((2+2+3)/3.0))
 	halted := twoAssets(t, data.Prices, 1, 1, 1, gap, 1, 2, 1, 3)
 	if label := simulator(t, halted, engine.Rules{ScoreFrom: 1}).DefaultBenchmark().Label; label != "market" {
 		t.Errorf("with a halt at the opening, the default benchmark is %s", label)
@@ -182,17 +183,17 @@ func TestMarketBuysEachListingOnce(t *testing.T) {
 func TestHoldOfOneStrategyIsThatStrategy(t *testing.T) {
 	m := generate(t, "listings", 7, 200)
 	for _, rules := range []engine.Rules{{ScoreFrom: 60}, {ScoreFrom: 60, Fee: 0.01, Delay: 2, Schedule: engine.Every(5)}} {
-		outcomes := run(t, m, "bah,hold(bah)", engine.Options{Rules: rules}).Outcomes
+		outcomes := run(t, m, "bah,hold(bah)", hindsight.Options{Rules: rules}).Outcomes
 		requireNear(t, "hold(bah)", outcomes[1].LogWealth, outcomes[0].LogWealth)
 	}
-	outcomes := run(t, generate(t, "gbm", 4, 200), "bah,eg,hold(bah,eg)", engine.Options{Rules: engine.Rules{ScoreFrom: 60}}).Outcomes
+	outcomes := run(t, generate(t, "gbm", 4, 200), "bah,eg,hold(bah,eg)", hindsight.Options{Rules: engine.Rules{ScoreFrom: 60}}).Outcomes
 	requireNear(t, "hold(bah,eg)", math.Exp(outcomes[2].LogWealth), (math.Exp(outcomes[0].LogWealth)+math.Exp(outcomes[1].LogWealth))/2)
 }
 
 func TestAReferencePaysNoFees(t *testing.T) {
 	m := twoAssets(t, data.Relatives, 1, 2, 1, 0.5, 1, 2)
-	result, err := engine.Run(t.Context(), m, []engine.Entry{engine.Reference("index", []float64{5, 1.1, 2})},
-		engine.Options{Benchmark: "index", Rules: engine.Rules{Fee: 0.01, ScoreFrom: 1}})
+	result, err := hindsight.Run(t.Context(), m, []engine.Entry{engine.Reference("index", []float64{5, 1.1, 2})},
+		hindsight.Options{Benchmark: "index", Rules: engine.Rules{Fee: 0.01, ScoreFrom: 1}})
 	if err != nil {
 		t.Fatal(err)
 	}

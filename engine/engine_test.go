@@ -15,6 +15,7 @@ import (
 
 	"example.com/backtest/data"
 	"example.com/backtest/engine"
+	"example.com/backtest/engine/hindsight"
 	"example.com/backtest/simplex"
 	"example.com/backtest/strategies"
 )
@@ -35,13 +36,13 @@ func twoAssets(t testing.TB, kind data.Kind, cells ...float64) *data.Market {
 	return m
 }
 
-func run(t testing.TB, m *data.Market, specs string, o engine.Options) *engine.Result {
+func run(t testing.TB, m *data.Market, specs string, o hindsight.Options) *engine.Result {
 	t.Helper()
 	entries, err := strategies.Builtin().Entries(specs)
 	if err != nil {
 		t.Fatal(err)
 	}
-	result, err := engine.Run(context.Background(), m, entries, o)
+	result, err := hindsight.Run(context.Background(), m, entries, o)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -66,16 +67,16 @@ func requireNear(t *testing.T, name string, got, want float64) {
 
 func TestHoldingsSurviveUnderflow(t *testing.T) {
 	sudden := twoAssets(t, data.Relatives, 1e-300, 1e300, 1e-300, 1e300, 1e300, 1e-300, 1e300, 1e-300)
-	requireNear(t, "log wealth", run(t, sudden, "bah", engine.Options{}).Outcomes[0].LogWealth, 0)
+	requireNear(t, "log wealth", run(t, sudden, "bah", hindsight.Options{}).Outcomes[0].LogWealth, 0)
 
 	there, back := slices.Repeat([]float64{2, 0.5}, 700), slices.Repeat([]float64{0.5, 2}, 700)
 	gradual := twoAssets(t, data.Relatives, slices.Concat(there, back)...)
-	requireNear(t, "log wealth", run(t, gradual, "bah", engine.Options{}).Outcomes[0].LogWealth, 0)
+	requireNear(t, "log wealth", run(t, gradual, "bah", hindsight.Options{}).Outcomes[0].LogWealth, 0)
 }
 
 func TestTotalLossEndsOneStrategyOnly(t *testing.T) {
 	m := twoAssets(t, data.Prices, 10, 10, 10, 0, 20, 0)
-	result := run(t, m, "crp:weights=0/1,crp", engine.Options{})
+	result := run(t, m, "crp:weights=0/1,crp", hindsight.Options{})
 	ruined, other := result.Outcomes[0], result.Outcomes[1]
 	requireNear(t, "the ruined log wealth", ruined.LogWealth, math.Inf(-1))
 	requireNear(t, "its regret", ruined.Detail.AnytimeRegret[1], math.Inf(1))
@@ -86,14 +87,14 @@ func TestProceedsWaitInCashWhileAllIsHalted(t *testing.T) {
 	m := &data.Market{Assets: letters(2), Relatives: []float64{1, 1, 1, 3, 1, 2}, Absences: []data.Absence{
 		{Asset: 0, From: 1, Gone: 1, Until: 4}, {Asset: 1, From: 1, Gone: 2, Until: 2},
 	}}
-	requireNear(t, "log wealth", run(t, m, "bah", engine.Options{}).Outcomes[0].LogWealth, math.Log((0.5+1.5)*2))
+	requireNear(t, "log wealth", run(t, m, "bah", hindsight.Options{}).Outcomes[0].LogWealth, math.Log((0.5+1.5)*2))
 }
 
 func TestWealthWaitsUntilTheFirstAssetLists(t *testing.T) {
 	m := &data.Market{Assets: letters(2), Relatives: []float64{1, 1, 1, 1, 1, 3, 1, 2}, Absences: []data.Absence{
 		{Asset: 0, Until: 5}, {Asset: 1, Until: 2},
 	}}
-	for _, o := range run(t, m, "bah,crp,ogd,olmar,ons", engine.Options{}).Outcomes {
+	for _, o := range run(t, m, "bah,crp,ogd,olmar,ons", hindsight.Options{}).Outcomes {
 		requireNear(t, o.Label, o.LogWealth, math.Log(6))
 	}
 }
@@ -101,16 +102,16 @@ func TestWealthWaitsUntilTheFirstAssetLists(t *testing.T) {
 func TestScoringStartsAfreshButLearningDoesNot(t *testing.T) {
 	const from = 40
 	m := generate(t, "gbm", 4, 100)
-	whole := run(t, m, "ogd", engine.Options{})
-	late := run(t, m, "ogd,bah", engine.Options{Rules: engine.Rules{ScoreFrom: from}})
+	whole := run(t, m, "ogd", hindsight.Options{})
+	late := run(t, m, "ogd,bah", hindsight.Options{Rules: engine.Rules{ScoreFrom: from}})
 	if !floats.EqualApprox(late.Outcomes[0].Growth, whole.Outcomes[0].Growth[from:], 1e-14) {
 		t.Error("ogd did not learn from the earlier periods")
 	}
 	rest := &data.Market{Assets: m.Assets, Relatives: m.Relatives[from*4:]}
 	for _, rules := range []engine.Rules{{Fee: 0.01}, {Fee: 0.01, Delay: 3, Schedule: engine.Every(7)}} {
-		want := run(t, rest, "bah,crp", engine.Options{Rules: rules})
+		want := run(t, rest, "bah,crp", hindsight.Options{Rules: rules})
 		rules.ScoreFrom = from
-		for i, outcome := range run(t, m, "bah,crp", engine.Options{Rules: rules}).Outcomes {
+		for i, outcome := range run(t, m, "bah,crp", hindsight.Options{Rules: rules}).Outcomes {
 			requireNear(t, outcome.Label, outcome.LogWealth, want.Outcomes[i].LogWealth)
 		}
 	}
@@ -131,7 +132,7 @@ func TestCalendarSchedules(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		run(t, m, "crp", engine.Options{Rules: engine.Rules{Schedule: schedule}, Watch: func(_ int, label string) func(engine.Holding) error {
+		run(t, m, "crp", hindsight.Options{Rules: engine.Rules{Schedule: schedule}, Watch: func(_ int, label string) func(engine.Holding) error {
 			if label == engine.BestStockLabel { // it is only held
 				return nil
 			}
@@ -147,7 +148,7 @@ func TestCalendarSchedules(t *testing.T) {
 
 func TestDetailByHand(t *testing.T) {
 	m := twoAssets(t, data.Prices, 100, 100, 200, 100, 200, 100)
-	d := run(t, m, "crp", engine.Options{Rules: engine.Rules{Fee: 0.01}}).Outcomes[0].Detail
+	d := run(t, m, "crp", hindsight.Options{Rules: engine.Rules{Fee: 0.01}}).Outcomes[0].Detail
 	requireNear(t, "fees paid", math.Exp(d.LogFeesPaid), (0.01+0.005)/1.01)
 	requireNear(t, "effective assets", d.EffectiveAssets, 2)
 	requireNear(t, "A's contribution", d.Contributions[0], math.Log(1.5))
@@ -156,7 +157,7 @@ func TestDetailByHand(t *testing.T) {
 }
 
 func TestDetailAddsUpOnAChangingMarket(t *testing.T) {
-	result := run(t, generate(t, "listings", 9, 900), "ogd,olmar,bah", engine.Options{})
+	result := run(t, generate(t, "listings", 9, 900), "ogd,olmar,bah", hindsight.Options{})
 	for _, outcome := range result.Outcomes {
 		requireNear(t, outcome.Label+"'s contributions", floats.Sum(outcome.Detail.Contributions), outcome.LogWealth)
 		for k := range result.Checkpoints {
@@ -173,7 +174,7 @@ func TestDetailAddsUpOnAChangingMarket(t *testing.T) {
 
 func TestAnytimeRegretUsesTheBestPortfolioSoFar(t *testing.T) {
 	m := generate(t, "regimes", 6, 450)
-	result := run(t, m, "eg", engine.Options{})
+	result := run(t, m, "eg", hindsight.Options{})
 	eg := result.Outcomes[0]
 	for k, period := range result.Checkpoints {
 		rows := m.Relatives[:period*6]
@@ -196,7 +197,7 @@ func TestBoundsAppearOnlyWhereTheyHold(t *testing.T) {
 		"late":     {complete, engine.Rules{ScoreFrom: 5}, false, false},
 		"listings": {generate(t, "listings", 4, 300), engine.Rules{}, false, false},
 	} {
-		ogd := run(t, c.market, "ogd", engine.Options{Rules: c.rules}).Outcomes[0]
+		ogd := run(t, c.market, "ogd", hindsight.Options{Rules: c.rules}).Outcomes[0]
 		if math.IsNaN(ogd.RegretBound) == c.final || math.IsNaN(ogd.Detail.AnytimeBound[0]) == c.anytime {
 			t.Errorf("%s: the bounds are %v and %v", name, ogd.RegretBound, ogd.Detail.AnytimeBound[0])
 		}
@@ -214,7 +215,7 @@ func (s spy) Target(*engine.Close) ([]float64, error) { return s.weights, nil }
 
 func playSpy(ctx context.Context, m *data.Market, build func(*engine.Universe) spy) error {
 	entry := engine.Entry{Label: "spy", New: func(u *engine.Universe) (engine.Strategy, error) { return build(u), nil }}
-	_, err := engine.Run(ctx, m, []engine.Entry{entry}, engine.Options{})
+	_, err := hindsight.Run(ctx, m, []engine.Entry{entry}, hindsight.Options{})
 	return err
 }
 
@@ -338,7 +339,7 @@ func BenchmarkRun(b *testing.B) {
 		m := generate(b, c.Model, c.Assets, 5000)
 		b.Run(fmt.Sprint(c.Model, "/", c.Assets), func(b *testing.B) {
 			for b.Loop() {
-				run(b, m, "default", engine.Options{})
+				run(b, m, "default", hindsight.Options{})
 			}
 		})
 	}

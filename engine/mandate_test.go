@@ -13,12 +13,13 @@ import (
 
 	"example.com/backtest/data"
 	"example.com/backtest/engine"
+	"example.com/backtest/engine/hindsight"
 )
 
 func TestBCRPUnderAMandateIsNeverBelowEqualWeights(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		m, rules := drawWorld(t, 6).withTerms(t).market(t)
-		result, err := engine.Run(context.Background(), m, nil, engine.Options{Rules: rules})
+		result, err := hindsight.Run(context.Background(), m, nil, hindsight.Options{Rules: rules})
 		if err != nil {
 			t.Fatal(err)
 		}
@@ -34,7 +35,7 @@ func TestImpactByHand(t *testing.T) {
 	// With sigma = 0.3/sqrt(252), this B makes mu = 1 - 2 × 0.01 × mu/2 - 2 c (mu/2)^1.5 have the root 0.72.
 	c := (1 - 0.72*1.01) / (2 * 0.216)
 	rules := engine.Rules{Fee: 0.01, AUM: 1e6, Impact: c / 0.5 / (0.3 / math.Sqrt(252))}
-	o := run(t, m, "crp", engine.Options{Rules: rules}).Outcomes[0]
+	o := run(t, m, "crp", hindsight.Options{Rules: rules}).Outcomes[0]
 	requireNear(t, "wealth", math.Exp(o.LogWealth), 0.72)
 	requireNear(t, "fees", math.Exp(o.Detail.LogFeesPaid), 0.0072)
 	requireNear(t, "impact", o.Detail.Capacity.ImpactPaid, 1-0.72-0.0072)
@@ -46,7 +47,7 @@ func TestASaleThatCostsMoreThanItFetchesIsRuin(t *testing.T) {
 	m := twoAssets(t, data.Prices, 10, 10, 20, 10, 20, 10)
 	m.Volumes = []data.Series{{Values: []float64{1e12, 0, 0}}, {Values: []float64{1e12, 0, 0}}}
 	m.Relatives[0] = 1e12
-	o := run(t, m, "crp", engine.Options{Rules: engine.Rules{AUM: 1e6, Impact: 1}}).Outcomes[0]
+	o := run(t, m, "crp", hindsight.Options{Rules: engine.Rules{AUM: 1e6, Impact: 1}}).Outcomes[0]
 	requireNear(t, "log wealth", o.LogWealth, math.Inf(-1))
 	if figures := fmt.Sprint(o.Detail.Contributions, o.Detail.Capacity); strings.Contains(figures, "NaN") {
 		t.Error(figures)
@@ -54,7 +55,7 @@ func TestASaleThatCostsMoreThanItFetchesIsRuin(t *testing.T) {
 }
 
 func TestLearnersKeepTheirBoundsWithinLimits(t *testing.T) {
-	result := run(t, generate(t, "regimes", 8, 600), "ogd:scale=30,ftrl:scale=30,eg:eta=5", engine.Options{Rules: engine.Rules{MaxWeight: 0.2}})
+	result := run(t, generate(t, "regimes", 8, 600), "ogd:scale=30,ftrl:scale=30,eg:eta=5", hindsight.Options{Rules: engine.Rules{MaxWeight: 0.2}})
 	if slices.Max(result.BCRP.Weights) > 0.2+1e-12 || !result.BCRP.Certified || result.BCRP.Gap > 1e-9 {
 		t.Errorf("the BCRP is %+v", result.BCRP)
 	}
@@ -67,9 +68,9 @@ func TestLearnersKeepTheirBoundsWithinLimits(t *testing.T) {
 
 func TestANewMemberHasAPast(t *testing.T) {
 	m := generate(t, "gbm", 3, 100)
-	whole := run(t, m, "inverse-volatility:window=20", engine.Options{}).Outcomes[0]
+	whole := run(t, m, "inverse-volatility:window=20", hindsight.Options{}).Outcomes[0]
 	members := []engine.Membership{{Asset: m.Assets[0], To: 101}, {Asset: m.Assets[1], To: 101}, {Asset: m.Assets[2], From: 50, To: 101}}
-	joined := run(t, m, "inverse-volatility:window=20", engine.Options{Rules: engine.Rules{Members: members}}).Outcomes[0]
+	joined := run(t, m, "inverse-volatility:window=20", hindsight.Options{Rules: engine.Rules{Members: members}}).Outcomes[0]
 	if !floats.EqualApprox(joined.Growth[50:], whole.Growth[50:], 1e-14) {
 		t.Error("it waited for a full window after joining")
 	}

@@ -10,6 +10,7 @@ import (
 	"pgregory.net/rapid"
 
 	"example.com/backtest/engine"
+	"example.com/backtest/engine/record"
 )
 
 func drawAnyWorld(t *rapid.T) world {
@@ -53,7 +54,7 @@ func TestScenariosAgreeWithCountingShares(t *testing.T) {
 		if w.opening > 0 && slices.ContainsFunc(w.scores, func(row []float64) bool { return row == nil }) {
 			return // the scenarios open on what the run's own account held, whose costs were its own
 		}
-		for level, fee := range engine.FeeLevels() {
+		for level, fee := range record.FeeLevels() {
 			costly := w
 			costly.fees = slices.Repeat([]float64{fee}, len(w.fees))
 			check(fmt.Sprint("fee ", fee), detail.FeeLogWealth[level], costly)
@@ -61,7 +62,7 @@ func TestScenariosAgreeWithCountingShares(t *testing.T) {
 		if w.impact > 0 {
 			larger := w
 			larger.aum *= 5
-			check("larger", detail.Capacity.LogWealth[slices.Index(engine.Rules{AUM: w.aum}.Sizes(), larger.aum)], larger)
+			check("larger", detail.Capacity.LogWealth[slices.Index(record.Sizes(w.aum), larger.aum)], larger)
 		}
 	})
 }

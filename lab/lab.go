@@ -15,6 +15,7 @@ import (
 	"gonum.org/v1/gonum/stat"
 
 	"example.com/backtest/engine"
+	"example.com/backtest/engine/hindsight"
 	"example.com/backtest/internal/memory"
 	"example.com/backtest/internal/parallel"
 	"example.com/backtest/option"
@@ -98,9 +99,9 @@ type trial struct {
 	noBound       string
 }
 
-// Run carries out the experiment on all cores, which change no result. Progress grows to [Plan.Progress].
+// Run carries out the experiment on all cores, which change no result. Progress grows to [Experiment.Rounds].
 func (e *Experiment) Run(ctx context.Context, progress *atomic.Int64) (*Result, error) {
-	plan, err := e.Plan()
+	bytes, err := e.trialBytes()
 	if err != nil {
 		return nil, err
 	}
@@ -108,13 +109,13 @@ func (e *Experiment) Run(ctx context.Context, progress *atomic.Int64) (*Result, 
 	trials := make([][]trial, e.Seeds)
 	for h, horizon := range e.Horizons {
 		err := parallel.For(ctx, e.Seeds, func(ctx context.Context, _, i int) error {
-			ctx, release, err := memory.Reserve(ctx, memory.Need{Bytes: plan.trials[h].bytes})
+			ctx, release, err := memory.Reserve(ctx, memory.Need{Bytes: bytes[h]})
 			if err != nil {
 				return fmt.Errorf("a horizon of %d %w", horizon, err)
 			}
 			defer release()
 			trials[i], err = e.play(ctx, e.specs[h], horizon, e.Seed+uint64(i))
-			progress.Add(plan.trials[h].progress)
+			progress.Add(int64(horizon))
 			return err
 		})
 		if err != nil {
@@ -153,9 +154,9 @@ func (e *Experiment) playMarket(ctx context.Context, specs []strategies.Spec, ho
 	if err != nil {
 		return nil, err
 	}
-	comparator := engine.BestConstant()
+	comparator := hindsight.BestConstant()
 	if e.Switches > 0 {
-		comparator = engine.BestSwitching(e.Switches)
+		comparator = hindsight.BestSwitching(e.Switches)
 	}
 	best, err := sim.Play(ctx, comparator, engine.Recording{})
 	if err != nil {

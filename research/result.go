@@ -11,6 +11,7 @@ import (
 
 	"example.com/backtest/data"
 	"example.com/backtest/engine"
+	"example.com/backtest/engine/hindsight"
 	"example.com/backtest/metrics"
 	"example.com/backtest/option"
 )
@@ -96,10 +97,10 @@ func (s Sweep) playComparisons(ctx context.Context, r *Result) (err error) {
 	if r.EqualWeights, err = s.Simulator.Play(ctx, engine.EqualWeights(r.Market), engine.Recording{}); err != nil {
 		return err
 	}
-	if r.BCRP, err = s.Simulator.BCRP(ctx); err != nil {
+	if r.BCRP, err = hindsight.BCRP(ctx, s.Simulator); err != nil {
 		return err
 	}
-	r.Hindsight, err = s.Simulator.Play(ctx, r.BCRP.Entry(), engine.Recording{})
+	r.Hindsight, err = s.Simulator.Play(ctx, hindsight.Fixed(r.BCRP.Weights), engine.Recording{})
 	return err
 }
 

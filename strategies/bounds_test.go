@@ -13,6 +13,7 @@ import (
 
 	"example.com/backtest/data"
 	"example.com/backtest/engine"
+	"example.com/backtest/engine/hindsight"
 	"example.com/backtest/strategies"
 )
 
@@ -69,7 +70,7 @@ func entry(t rapid.TB, spec string) engine.Entry {
 func keepsBound(t *testing.T, rules engine.Rules, listings bool, specs ...string) {
 	rapid.Check(t, func(t *rapid.T) {
 		spec := rapid.SampledFrom(specs).Draw(t, "spec")
-		result, err := engine.Run(t.Context(), adversarialMarket(t, spec, rules, listings), []engine.Entry{entry(t, spec)}, engine.Options{Rules: rules})
+		result, err := hindsight.Run(t.Context(), adversarialMarket(t, spec, rules, listings), []engine.Entry{entry(t, spec)}, hindsight.Options{Rules: rules})
 		if err != nil {
 			t.Fatal(err)
 		}
@@ -97,8 +98,8 @@ func TestOGDKeepsItsBoundAsAssetsComeAndGo(t *testing.T) {
 
 func TestFixedShareKeepsItsBoundAgainstTheBestPath(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
-		m, options := adversarialMarket(t, "fixed-share", engine.Rules{}, false), engine.Options{Switches: rapid.IntRange(1, 12).Draw(t, "switches")}
-		result, err := engine.Run(t.Context(), m, []engine.Entry{entry(t, "fixed-share")}, options)
+		m, options := adversarialMarket(t, "fixed-share", engine.Rules{}, false), hindsight.Options{Switches: rapid.IntRange(1, 12).Draw(t, "switches")}
+		result, err := hindsight.Run(t.Context(), m, []engine.Entry{entry(t, "fixed-share")}, options)
 		if err != nil {
 			t.Fatal(err)
 		}

@@ -8,6 +8,7 @@ import (
 
 	"example.com/backtest/data"
 	"example.com/backtest/engine"
+	"example.com/backtest/engine/hindsight"
 	"example.com/backtest/strategies"
 	"example.com/backtest/strategies/forecast"
 	"example.com/backtest/strategies/step"
@@ -32,7 +33,7 @@ func Example_forecastAndStep() {
 	}
 	// It holds half of the first doubling, sits out the halving in cash, and holds all of the second.
 	market := &data.Market{Assets: []string{"cash", "stock"}, Relatives: []float64{1, 2, 1, 0.5, 1, 2}}
-	result, err := engine.Run(context.Background(), market, entries, engine.Options{})
+	result, err := hindsight.Run(context.Background(), market, entries, hindsight.Options{})
 	if err != nil {
 		log.Fatal(err)
 	}

@@ -17,6 +17,7 @@ import (
 
 	"example.com/backtest/data"
 	"example.com/backtest/engine"
+	"example.com/backtest/engine/hindsight"
 	"example.com/backtest/simplex"
 	"example.com/backtest/strategies"
 )
@@ -322,7 +323,7 @@ func TestRegretStaysUnderItsBoundWithinLimits(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		best, err := sim.Play(t.Context(), engine.BestConstant(), engine.Recording{})
+		best, err := sim.Play(t.Context(), hindsight.BestConstant(), engine.Recording{})
 		if err != nil {
 			t.Fatal(err)
 		}

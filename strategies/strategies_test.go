@@ -14,6 +14,7 @@ import (
 
 	"example.com/backtest/data"
 	"example.com/backtest/engine"
+	"example.com/backtest/engine/hindsight"
 	"example.com/backtest/simplex"
 	"example.com/backtest/strategies"
 )
@@ -81,7 +82,7 @@ func TestRegretStaysUnderEveryBoundShown(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		result, err := engine.Run(t.Context(), m, entries, engine.Options{})
+		result, err := hindsight.Run(t.Context(), m, entries, hindsight.Options{})
 		if err != nil {
 			t.Fatal(err)
 		}

@@ -57,7 +57,9 @@ var defaults = map[string][][]string{
 
 func withFilesForEveryFlag(t *testing.T) workspace {
 	w := newWorkspace(t)
-	generate := func(flags string) string { return w.run(strings.Fields("generate --assets 3 --periods 40 " + flags)...) }
+	generate := func(flags string) string {
+		return w.run(strings.Fields("generate --assets 3 --periods 40 " + flags)...)
+	}
 	for name, contents := range map[string]string{
 		"in.csv": generate(""), "long.csv": generate("--with-volumes"), "bare.csv": "A,B\n10,20\n11,21\n12,20\n",
 		"whole.csv":     "date;A;B\n2020-01-02;10;20\n2020-01-03;11;21\n",

@@ -84,9 +84,9 @@ func (h *holder) Target(c *engine.Close) ([]float64, error) {
 	if !trades {
 		return nil, nil
 	}
-	target := make([]float64, len(h.Columns))
+	target := make([]float64, len(h.columns))
 	if column != noAsset {
-		target[slices.Index(h.Columns, column)] = 1
+		target[slices.Index(h.columns, column)] = 1
 	}
 	return target, nil
 }

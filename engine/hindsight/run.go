@@ -44,9 +44,9 @@ func Run(ctx context.Context, m *data.Market, entries []engine.Entry, o Options)
 func RunOn(ctx context.Context, s *engine.Simulator, entries []engine.Entry, o Options) (*engine.Result, error) {
 	m := s.Market()
 	result := &engine.Result{Market: m, Rules: s.Rules(), Switches: o.Switches, Halts: s.Halts(), Checkpoints: s.Checkpoints()}
-	var bestSoFar []float64
+	var soFar []float64
 	bcrp := inHindsight(engine.BCRPLabel, func(ctx context.Context, _ *engine.Simulator, rec engine.Recording) (_ *engine.Outcome, err error) {
-		if bestSoFar, result.BCRP, err = bestSoFar(ctx, s); err != nil {
+		if soFar, result.BCRP, err = bestSoFar(ctx, s); err != nil {
 			return nil, err
 		}
 		return s.Play(ctx, Fixed(result.BCRP.Weights), rec)
@@ -94,15 +94,15 @@ func RunOn(ctx context.Context, s *engine.Simulator, entries []engine.Entry, o O
 		result.Benchmark = result.Outcomes[benchmark]
 	}
 	for _, outcome := range result.Outcomes {
-		for k := 0; k < len(bestSoFar) && !outcome.Hindsight; k++ {
-			outcome.Detail.AnytimeRegret = append(outcome.Detail.AnytimeRegret, engine.Regret(bestSoFar[k], outcome.Detail.FreeLogWealth[k]))
+		for k := 0; k < len(soFar) && !outcome.Hindsight; k++ {
+			outcome.Detail.AnytimeRegret = append(outcome.Detail.AnytimeRegret, engine.Regret(soFar[k], outcome.Detail.FreeLogWealth[k]))
 		}
 	}
 	return result, nil
 }
 
 // allEntries returns all that a run plays, and the index of the benchmark or else -1.
-func allEntries(m *data.Market, entries []engine.Entry, benchmark string, last ...Entry) (all []engine.Entry, at int, err error) {
+func allEntries(m *data.Market, entries []engine.Entry, benchmark string, last ...engine.Entry) (all []engine.Entry, at int, err error) {
 	all = slices.Concat(entries, last)
 	find := func(label string) int {
 		return slices.IndexFunc(all, func(e engine.Entry) bool { return e.Label == label })

@@ -8,6 +8,7 @@ import (
 
 	"example.com/backtest/data"
 	"example.com/backtest/engine"
+	"example.com/backtest/engine/hindsight"
 )
 
 // The best path is found again by trying every one, on prices that may be missing.
@@ -28,7 +29,7 @@ func TestBestSwitchingAgreesWithBruteForce(t *testing.T) {
 		}
 		fee, every, switches := rapid.SampledFrom([]float64{0, 0.05}).Draw(t, "fee"), rapid.IntRange(1, 2).Draw(t, "every"), rapid.IntRange(1, 8).Draw(t, "switches")
 		schedule, _ := engine.ParseSchedule([]string{1: "1", 2: "2"}[every])
-		result, err := engine.Run(t.Context(), m, nil, engine.Options{Rules: engine.Rules{Fee: fee, Schedule: schedule}, Switches: switches})
+		result, err := hindsight.Run(t.Context(), m, nil, hindsight.Options{Rules: engine.Rules{Fee: fee, Schedule: schedule}, Switches: switches})
 		if err != nil {
 			t.Fatal(err)
 		}

@@ -3,13 +3,13 @@ package chart
 import (
 	"math"
 
-	"example.com/backtest/engine"
+	"example.com/backtest/engine/record"
 	"example.com/backtest/metrics"
 )
 
 // Fees returns the fee levels that reports show: all but the last, which only brackets break-even fees.
 func Fees() []float64 {
-	levels := engine.FeeLevels()
+	levels := record.FeeLevels()
 	return levels[:len(levels)-1]
 }
 
@@ -55,7 +55,7 @@ func (r Run) capacity(strategies []Strategy) Chart {
 		logWealth = append(logWealth, o.Detail.Capacity.LogWealth[1:])
 	}
 	x, v := Axis{Title: "Starting money (log scale)", Scale: Log}, finalWealth(strategies, logWealth)
-	for _, size := range r.Rules.Sizes()[1:] {
+	for _, size := range record.Sizes(r.Rules.AUM)[1:] {
 		x.Positions, x.Labels = append(x.Positions, math.Log10(size)), append(x.Labels, metrics.Money.Text(metrics.NumberOf(size)))
 	}
 	v.Marks = []Mark{{"this run", math.Log10(r.Rules.AUM), true}}

@@ -3,7 +3,7 @@ package comparereport
 import (
 	"testing"
 
-	"example.com/backtest/engine"
+	"example.com/backtest/engine/hindsight"
 	"example.com/backtest/reports"
 	"example.com/backtest/reports/internal/reporttest"
 	"example.com/backtest/reports/runreport"
@@ -13,7 +13,7 @@ import (
 func TestComparisonPageDrawsEachDataSetAndKeepsNamesAsText(t *testing.T) {
 	c := Comparison{RankBy: research.ByWealth}
 	for name, specs := range map[string]string{"</script><b>": "eg,bah", "plain": "eg,crp,bah"} {
-		run := runreport.New(runreport.Run{Result: reporttest.Play(t, reporttest.Synthetic(t, "gbm", 3, 60), specs, engine.Options{Benchmark: "bah"})})
+		run := runreport.New(runreport.Run{Result: reporttest.Play(t, reporttest.Synthetic(t, "gbm", 3, 60), specs, hindsight.Options{Benchmark: "bah"})})
 		set, err := NewDataSet(name, run)
 		reporttest.Check(t, err)
 		c.DataSets = append(c.DataSets, set)

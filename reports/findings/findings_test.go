@@ -7,6 +7,7 @@ import (
 
 	"example.com/backtest/data"
 	"example.com/backtest/engine"
+	"example.com/backtest/engine/record"
 	"example.com/backtest/internal/vec"
 	"example.com/backtest/metrics"
 	"example.com/backtest/research"
@@ -16,8 +17,8 @@ import (
 func outcome(label string, first, second float64) *engine.Outcome {
 	growth := slices.Repeat(slices.Concat(slices.Repeat([]float64{first}, 8), slices.Repeat([]float64{second}, 8)), 4)
 	logWealth := vec.LogProduct(growth)
-	return &engine.Outcome{Label: label, Growth: growth, LogWealth: logWealth, Detail: &engine.Detail{
-		FeeLogWealth: slices.Repeat([]float64{logWealth}, len(engine.FeeLevels())), LateLogWealth: logWealth,
+	return &engine.Outcome{Label: label, Growth: growth, LogWealth: logWealth, Detail: &record.Detail{
+		FeeLogWealth: slices.Repeat([]float64{logWealth}, len(record.FeeLevels())), LateLogWealth: logWealth,
 	}}
 }
 

@@ -7,6 +7,7 @@ import (
 
 	"example.com/backtest/data"
 	"example.com/backtest/engine"
+	"example.com/backtest/engine/hindsight"
 	"example.com/backtest/internal/testenv"
 	"example.com/backtest/research"
 	"example.com/backtest/strategies"
@@ -82,7 +83,7 @@ func TestNoiseSeldomFoolsARun(t *testing.T) {
 	entries, fooled := must(strategies.Builtin().Entries("crp,eg:eta=5,olmar,bah")), 0
 	for seed := range uint64(markets) {
 		m := must(data.Generate(data.Synthetic{Model: "noise", Assets: 4, Periods: 300, Seed: seed}))
-		if OfRun(must(engine.Run(t.Context(), m, entries, engine.Options{Benchmark: "bah"}))).Lead.Verdict == MoreThanLuck {
+		if OfRun(must(hindsight.Run(t.Context(), m, entries, hindsight.Options{Benchmark: "bah"}))).Lead.Verdict == MoreThanLuck {
 			fooled++
 		}
 	}

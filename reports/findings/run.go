@@ -4,6 +4,7 @@ import (
 	"math"
 
 	"example.com/backtest/engine"
+	"example.com/backtest/engine/record"
 	"example.com/backtest/metrics"
 	"example.com/backtest/research"
 )
@@ -76,7 +77,7 @@ func OfRun(r *engine.Result) Run {
 
 // BreakEvenFee is [metrics.BreakEvenFee] of two outcomes.
 func BreakEvenFee(o, benchmark *engine.Outcome) float64 {
-	return metrics.BreakEvenFee(engine.FeeLevels(), o.Detail.FeeLogWealth, benchmark.Detail.FeeLogWealth)
+	return metrics.BreakEvenFee(record.FeeLevels(), o.Detail.FeeLogWealth, benchmark.Detail.FeeLogWealth)
 }
 
 // BreakEvenSize is [metrics.BreakEvenSize] of an outcome of a run with impact. It is NaN without a benchmark.
@@ -84,7 +85,7 @@ func BreakEvenSize(r *engine.Result, o *engine.Outcome) float64 {
 	if r.Benchmark == nil {
 		return math.NaN()
 	}
-	return metrics.BreakEvenSize(r.Rules.Sizes(), o.Detail.Capacity.LogWealth, r.Benchmark.Detail.Capacity.LogWealth)
+	return metrics.BreakEvenSize(record.Sizes(r.Rules.AUM), o.Detail.Capacity.LogWealth, r.Benchmark.Detail.Capacity.LogWealth)
 }
 
 func feeEffect(ahead bool, breakEven float64, rules engine.Rules) FeeEffect {

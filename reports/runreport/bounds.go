@@ -13,7 +13,6 @@ import (
 	"example.com/backtest/reports/internal/wording"
 )
 
-
 // mostBoundsNamed is how many strategies a sentence on bounds names.
 const mostBoundsNamed = 4
 

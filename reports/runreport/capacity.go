@@ -7,6 +7,7 @@ import (
 	"math"
 	"slices"
 
+	"example.com/backtest/engine/record"
 	"example.com/backtest/metrics"
 	"example.com/backtest/reports/findings"
 	"example.com/backtest/reports/internal/wording"
@@ -28,7 +29,7 @@ func (r *Report) writeCapacity(_ context.Context, out io.Writer) error {
 	w := table.NewCSV(out, "strategy", "aum", "final_wealth")
 	for i, o := range r.result.Outcomes {
 		wealth := r.survival(i).WealthBySize
-		for k, size := range r.result.Rules.Sizes() {
+		for k, size := range record.Sizes(r.result.Rules.AUM) {
 			w.Text(o.Label)
 			w.Float(size)
 			w.Number(wealth[k])
@@ -59,7 +60,7 @@ func (r *Report) describeCapacity() []string {
 	case math.IsNaN(breakEven):
 		sentence = fmt.Sprintf("Even without impact they have no lead over %s.", benchmark)
 	case math.IsInf(breakEven, 1):
-		largest := wording.Figure(metrics.Money, slices.Max(rules.Sizes()))
+		largest := wording.Figure(metrics.Money, slices.Max(record.Sizes(rules.AUM)))
 		sentence = fmt.Sprintf("Their lead over %s outlasts a starting size of %s.", benchmark, largest)
 	case ahead && breakEven < rules.AUM:
 		sentence = fmt.Sprintf("Their lead over %s is gone at a starting size of about %s, but is back at the run's %s.",

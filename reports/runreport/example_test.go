@@ -7,6 +7,7 @@ import (
 
 	"example.com/backtest/data"
 	"example.com/backtest/engine"
+	"example.com/backtest/engine/hindsight"
 	"example.com/backtest/reports"
 	"example.com/backtest/reports/output"
 	"example.com/backtest/reports/runreport"
@@ -19,7 +20,7 @@ func Example() {
 	if err != nil {
 		log.Fatal(err)
 	}
-	result, err := engine.Run(context.Background(), market, entries, engine.Options{Benchmark: "bah"})
+	result, err := hindsight.Run(context.Background(), market, entries, hindsight.Options{Benchmark: "bah"})
 	if err != nil {
 		log.Fatal(err)
 	}
@@ -56,7 +57,7 @@ func ExampleReport_Write() {
 			return err
 		}
 		defer folder.Discard()
-		result, err := engine.Run(ctx, market, entries, engine.Options{})
+		result, err := hindsight.Run(ctx, market, entries, hindsight.Options{})
 		if err != nil {
 			return err
 		}

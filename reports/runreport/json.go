@@ -5,6 +5,7 @@ import (
 	"io"
 
 	"example.com/backtest/engine"
+	"example.com/backtest/engine/record"
 	"example.com/backtest/metrics"
 	"example.com/backtest/reports/chart"
 	"example.com/backtest/reports/internal/provenance"
@@ -53,23 +54,23 @@ func (r *Report) writeSummaryJSON(_ context.Context, out io.Writer) error {
 }
 
 func (r *Report) summaryRecord() summaryRecord {
-	record := summaryRecord{
+	summary := summaryRecord{
 		Envelope: provenance.BareEnvelope(), Fees: chart.Fees(),
 		BCRPWeights: map[string]float64{}, BCRPCertified: r.result.BCRP.Certified, BCRPGap: metrics.NumberOf(r.result.BCRP.Gap),
 	}
 	if r.hasImpact() {
-		record.Sizes = r.result.Rules.Sizes()
+		summary.Sizes = record.Sizes(r.result.Rules.AUM)
 	}
 	for i, row := range r.summary.Rows {
-		record.Strategies = append(record.Strategies, figuresRecord{
+		summary.Strategies = append(summary.Strategies, figuresRecord{
 			Label: row.Label, Hindsight: row.Hindsight, Reference: row.Reference,
 			Metrics: row.ByName(r.summary.Columns), NoBound: obstaclesOf(r.result.Outcomes[i]), survival: r.survival(i),
 		})
 	}
 	for asset, weight := range r.result.BCRP.Weights {
 		if weight > 0 {
-			record.BCRPWeights[r.result.Market.Assets[asset]] = weight
+			summary.BCRPWeights[r.result.Market.Assets[asset]] = weight
 		}
 	}
-	return record
+	return summary
 }

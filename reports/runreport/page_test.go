@@ -15,6 +15,7 @@ import (
 
 	"example.com/backtest/data"
 	"example.com/backtest/engine"
+	"example.com/backtest/engine/hindsight"
 	"example.com/backtest/metrics"
 	"example.com/backtest/reports"
 	"example.com/backtest/reports/internal/reporttest"
@@ -22,7 +23,7 @@ import (
 )
 
 func TestThePageShowsEveryMetric(t *testing.T) {
-	r := New(Run{Result: reporttest.Play(t, reporttest.Relatives(reporttest.Pair, 1, 2), "crp", engine.Options{})})
+	r := New(Run{Result: reporttest.Play(t, reporttest.Relatives(reporttest.Pair, 1, 2), "crp", hindsight.Options{})})
 	for _, m := range metrics.Catalogue() {
 		if !slices.ContainsFunc(r.metricTables(r.ranking(), "bah"), func(p page.Table) bool { return slices.Contains(p.Columns, page.ColumnOf(m)) }) {
 			t.Errorf("no table has %s", m.Name)
@@ -32,7 +33,7 @@ func TestThePageShowsEveryMetric(t *testing.T) {
 
 func TestThePageInChromium(t *testing.T) {
 	chromium := reporttest.StartBrowser(t)
-	result := reporttest.Play(t, reporttest.Synthetic(t, "mean-reversion", 5, 600), "ogd,olmar,bah", engine.Options{})
+	result := reporttest.Play(t, reporttest.Synthetic(t, "mean-reversion", 5, 600), "ogd,olmar,bah", hindsight.Options{})
 	dir := written(t, Run{Result: result}, reports.HTML)
 	open := func(t *testing.T) reporttest.Tab { return reporttest.OpenTab(chromium, t, dir, 1200) }
 
@@ -125,14 +126,14 @@ func TestThePageInChromium(t *testing.T) {
 		}
 	})
 	t.Run("repeats a table's head on every printed page", func(t *testing.T) {
-		p := reporttest.OpenTab(chromium, t, written(t, Run{Result: reporttest.Play(t, reporttest.Synthetic(t, "gbm", 3, 40), "all", engine.Options{})}, reports.HTML), 1200)
+		p := reporttest.OpenTab(chromium, t, written(t, Run{Result: reporttest.Play(t, reporttest.Synthetic(t, "gbm", 3, 40), "all", hindsight.Options{})}, reports.HTML), 1200)
 		if second := strings.Split(p.PrintedText(), "\f")[1]; !regexp.MustCompile(`(?s)^\s*Overview.{0,400}CAGR`).MatchString(second) {
 			t.Errorf("the second page starts with %.300s", second)
 		}
 	})
 	t.Run("keeps names as text", func(t *testing.T) {
 		const name = `</script><i class="leak">&amp;'`
-		result := reporttest.Play(t, reporttest.Relatives([]string{name, "B"}, 2, 1, 1.5, 1), "crp", engine.Options{Benchmark: name})
+		result := reporttest.Play(t, reporttest.Relatives([]string{name, "B"}, 2, 1, 1.5, 1), "crp", hindsight.Options{Benchmark: name})
 		result.Outcomes[0].Label = name
 		p := reporttest.OpenTab(chromium, t, written(t, Run{
 			Result: result, Reading: &data.Reading{Inputs: []data.Input{{Name: "</title>" + name}}, Notes: []string{name}},
@@ -145,13 +146,13 @@ func TestThePageInChromium(t *testing.T) {
 
 	extreme := slices.Concat(slices.Repeat([]float64{1e300, 1e-300}, 5), []float64{1e-300, 1e300, 1, 1})
 	for name, result := range map[string]*engine.Result{
-		"one period":      reporttest.Play(t, reporttest.Relatives(reporttest.Pair[:1], 1.1), "bah", engine.Options{}),
-		"flat":            reporttest.Play(t, reporttest.Relatives(reporttest.Pair, slices.Repeat([]float64{1}, 40)...), "default", engine.Options{}),
-		"ruin":            reporttest.Play(t, reporttest.Relatives(reporttest.Pair, 1.1, 0.9, 0, 0, 1, 1), "default", engine.Options{}),
-		"extreme":         reporttest.Play(t, reporttest.Relatives(reporttest.Pair, extreme...), "default", engine.Options{}),
-		"3,000 assets":    reporttest.Play(t, reporttest.Synthetic(t, "listings", 3000, 30), "ogd,bah", engine.Options{Rules: engine.Rules{Fee: 0.001, ScoreFrom: 5}}),
-		"thinned":         reporttest.Play(t, reporttest.Synthetic(t, "gbm", 2, 40_000), "ogd", engine.Options{}),
-		"many strategies": reporttest.Play(t, reporttest.Synthetic(t, "gbm", 3, 40), "all", engine.Options{}),
+		"one period":      reporttest.Play(t, reporttest.Relatives(reporttest.Pair[:1], 1.1), "bah", hindsight.Options{}),
+		"flat":            reporttest.Play(t, reporttest.Relatives(reporttest.Pair, slices.Repeat([]float64{1}, 40)...), "default", hindsight.Options{}),
+		"ruin":            reporttest.Play(t, reporttest.Relatives(reporttest.Pair, 1.1, 0.9, 0, 0, 1, 1), "default", hindsight.Options{}),
+		"extreme":         reporttest.Play(t, reporttest.Relatives(reporttest.Pair, extreme...), "default", hindsight.Options{}),
+		"3,000 assets":    reporttest.Play(t, reporttest.Synthetic(t, "listings", 3000, 30), "ogd,bah", hindsight.Options{Rules: engine.Rules{Fee: 0.001, ScoreFrom: 5}}),
+		"thinned":         reporttest.Play(t, reporttest.Synthetic(t, "gbm", 2, 40_000), "ogd", hindsight.Options{}),
+		"many strategies": reporttest.Play(t, reporttest.Synthetic(t, "gbm", 3, 40), "all", hindsight.Options{}),
 	} {
 		t.Run("fits a phone: "+name, func(t *testing.T) {
 			p := reporttest.OpenTab(chromium, t, written(t, Run{Result: result}, reports.HTML), 360)
@@ -166,7 +167,7 @@ func TestThePageInChromium(t *testing.T) {
 
 func TestThePageStaysSmall(t *testing.T) {
 	for _, c := range []struct{ assets, periods, bytes int }{{36, 5651, 1_500_000}, {2, 100_000, 2_000_000}} {
-		dir := written(t, Run{Result: reporttest.Play(t, reporttest.Synthetic(t, "gbm", c.assets, c.periods), "default", engine.Options{})}, reports.HTML)
+		dir := written(t, Run{Result: reporttest.Play(t, reporttest.Synthetic(t, "gbm", c.assets, c.periods), "default", hindsight.Options{})}, reports.HTML)
 		if size := len(reporttest.ReadFile(t, dir, "report.html")); size > c.bytes {
 			t.Errorf("the page of %d periods has %d bytes", c.periods, size)
 		}

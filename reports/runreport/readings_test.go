@@ -11,6 +11,7 @@ import (
 
 	"example.com/backtest/data"
 	"example.com/backtest/engine"
+	"example.com/backtest/engine/hindsight"
 	"example.com/backtest/reports"
 	"example.com/backtest/reports/internal/reporttest"
 )
@@ -27,7 +28,7 @@ func TestTooltipsOverTimeAgreeWithTheFiles(t *testing.T) {
 	for _, periods := range []int{9000, 40_000} {
 		t.Run(fmt.Sprint(periods), func(t *testing.T) {
 			m := reporttest.Synthetic(t, "mean-reversion", 3, periods)
-			dir := written(t, Run{Result: reporttest.Play(t, m, "olmar", engine.Options{Rules: engine.Rules{Fee: 0.001, ScoreFrom: 7}})}, reports.HTML, reports.CSV)
+			dir := written(t, Run{Result: reporttest.Play(t, m, "olmar", hindsight.Options{Rules: engine.Rules{Fee: 0.001, ScoreFrom: 7}})}, reports.HTML, reports.CSV)
 			p, wealth, regret := reporttest.OpenTab(chromium, t, dir, 1200), reporttest.ReadCSV(t, dir, "wealth.csv"), reporttest.ReadCSV(t, dir, "regret.csv")
 			p.Expect(fmt.Sprint(`charts[0].data[0].length > `, periods-7), fmt.Sprint(periods == 9000))
 			compare := func(id string) int {
@@ -69,7 +70,7 @@ func TestTooltipsOverTimeAgreeWithTheFiles(t *testing.T) {
 func TestWeightsAndLossesAreReadUnderTheirOwnLabels(t *testing.T) {
 	chromium := reporttest.StartBrowser(t)
 	t.Run("the step under the pointer", func(t *testing.T) {
-		result := reporttest.Play(t, reporttest.Relatives(reporttest.Pair, 3, 1, 1, 9, 1, 1, 1, 1), "crp:weights=0.1/0.9,bah", engine.Options{})
+		result := reporttest.Play(t, reporttest.Relatives(reporttest.Pair, 3, 1, 1, 9, 1, 1, 1, 1), "crp:weights=0.1/0.9,bah", hindsight.Options{})
 		p := reporttest.OpenTab(chromium, t, written(t, Run{Result: result}, reports.HTML), 1200)
 		const colour = `charts.at(-1).series.find((line) => line.label == "A").fill()`
 		first := p.Text(colour)
@@ -89,7 +90,7 @@ func TestWeightsAndLossesAreReadUnderTheirOwnLabels(t *testing.T) {
 		}
 		m, _, err := data.Load(t.Context(), []string{"-"}, data.Options{Kind: data.Prices, Stdin: strings.NewReader(prices)})
 		reporttest.Check(t, err)
-		p := reporttest.OpenTab(chromium, t, written(t, Run{Result: reporttest.Play(t, m, "ftl", engine.Options{})}, reports.HTML), 1200)
+		p := reporttest.OpenTab(chromium, t, written(t, Run{Result: reporttest.Play(t, m, "ftl", hindsight.Options{})}, reports.HTML), 1200)
 		for _, c := range []struct{ strategy, key, label, want string }{
 			{"ftl", kb.End, "LATE", "100.00%"}, {"bah", kb.End, "other assets", "14.29%"}, {"best-stock", kb.Home, "not invested", "100.00%"},
 		} {
@@ -101,7 +102,7 @@ func TestWeightsAndLossesAreReadUnderTheirOwnLabels(t *testing.T) {
 		}
 	})
 	t.Run("a total loss", func(t *testing.T) {
-		result := reporttest.Play(t, reporttest.Relatives(reporttest.Pair, 2, 1, 0, 1, 1, 1), "crp:weights=1/0", engine.Options{})
+		result := reporttest.Play(t, reporttest.Relatives(reporttest.Pair, 2, 1, 0, 1, 1, 1), "crp:weights=1/0", hindsight.Options{})
 		result.Outcomes[0].Label = "crp"
 		p := reporttest.OpenTab(chromium, t, written(t, Run{Result: result}, reports.HTML), 1200)
 		p.Text(`CanvasRenderingContext2D.prototype.fillText = function (text, x, y) { (this.canvas.heights ??= {})[text] = y; }`)
@@ -118,7 +119,7 @@ func TestWeightsAndLossesAreReadUnderTheirOwnLabels(t *testing.T) {
 }
 
 func TestTheBarSearchesAndHidesNothing(t *testing.T) {
-	p := reporttest.OpenTab(reporttest.StartBrowser(t), t, written(t, Run{Result: reporttest.Play(t, reporttest.Synthetic(t, "gbm", 3, 40), "all", engine.Options{})}, reports.HTML), 1000)
+	p := reporttest.OpenTab(reporttest.StartBrowser(t), t, written(t, Run{Result: reporttest.Play(t, reporttest.Synthetic(t, "gbm", 3, 40), "all", hindsight.Options{})}, reports.HTML), 1000)
 	const bar = `all("#switches")[0].getBoundingClientRect()`
 	p.Expect(`all("#switches button").map((b) => b.getBoundingClientRect()).filter((b) => b.top < `+bar+`.bottom - 1 && b.bottom > `+bar+`.bottom + 1).length`, "0")
 	p.Text(`scrollBy(0, all("#drawdown")[0].getBoundingClientRect().top - 20), all("#drawdown .save")[0].focus()`)

@@ -12,6 +12,7 @@ import (
 
 	"example.com/backtest/data"
 	"example.com/backtest/engine"
+	"example.com/backtest/engine/record"
 	"example.com/backtest/internal/parallel"
 	"example.com/backtest/metrics"
 	"example.com/backtest/reports"
@@ -21,7 +22,7 @@ import (
 	"example.com/backtest/reports/table"
 )
 
-// A Run is a result of [engine.Run] and how it came about. Only Result is required.
+// A Run is a result of [hindsight.Run] and how it came about. Only Result is required.
 type Run struct {
 	Result  *engine.Result
 	Reading *data.Reading
@@ -93,7 +94,7 @@ func (r *Report) measure(o *engine.Outcome) metrics.Figures {
 	f.MeanCash = detail.MeanCash
 	f.HaltedTrades = detail.HaltedTrades
 	f.FeesPaid = metrics.Exp(detail.LogFeesPaid)
-	f.CostlyWealth = scenarioWealth(o, &f, detail.FeeLogWealth[slices.Index(engine.FeeLevels(), metrics.CostlyFee)])
+	f.CostlyWealth = scenarioWealth(o, &f, detail.FeeLogWealth[slices.Index(record.FeeLevels(), metrics.CostlyFee)])
 	f.LateWealth = scenarioWealth(o, &f, detail.LateLogWealth)
 	if c := detail.Capacity; c != nil {
 		f.ImpactPaid = c.ImpactPaid

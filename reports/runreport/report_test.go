@@ -12,6 +12,7 @@ import (
 
 	"example.com/backtest/data"
 	"example.com/backtest/engine"
+	"example.com/backtest/engine/hindsight"
 	"example.com/backtest/reports"
 	"example.com/backtest/reports/internal/reporttest"
 	"example.com/backtest/reports/output"
@@ -19,7 +20,7 @@ import (
 
 func TestSummaryOfASmallMarket(t *testing.T) {
 	// A doubles and then stays; B is flat. At 1%, crp pays 1/101 to buy, and 0.005/1.01 to rebalance.
-	result := reporttest.Play(t, reporttest.Relatives(reporttest.Pair, 2, 1, 1, 1), "crp,bah", engine.Options{Rules: engine.Rules{Fee: 0.01}})
+	result := reporttest.Play(t, reporttest.Relatives(reporttest.Pair, 2, 1, 1, 1), "crp,bah", hindsight.Options{Rules: engine.Rules{Fee: 0.01}})
 	dir := written(t, Run{Result: result}, reports.CSV)
 	const contract = "strategy,final_wealth,log_wealth,regret,regret_bound,cagr,volatility,sharpe,sortino,max_drawdown,calmar,turnover,"
 	if text := reporttest.ReadFile(t, dir, "summary.csv"); !strings.HasPrefix(text, contract) {
@@ -52,7 +53,7 @@ func TestSummaryOfASmallMarket(t *testing.T) {
 
 func TestSeriesAreRunningProductsWhateverTheCores(t *testing.T) {
 	m := reporttest.Synthetic(t, "gbm", 3, 5000)
-	run := Run{Result: reporttest.Play(t, m, "ogd,bah", engine.Options{Rules: engine.Rules{ScoreFrom: 10}})}
+	run := Run{Result: reporttest.Play(t, m, "ogd,bah", hindsight.Options{Rules: engine.Rules{ScoreFrom: 10}})}
 	dir := written(t, run, reports.CSV)
 	wealth, regret := reporttest.ReadCSV(t, dir, "wealth.csv"), reporttest.ReadCSV(t, dir, "regret.csv")
 	if len(wealth["date"]) != 4990 || wealth["date"][0] != m.Times[11].Format("2006-01-02") {
@@ -81,13 +82,13 @@ func TestSeriesAreRunningProductsWhateverTheCores(t *testing.T) {
 
 func TestExtremeWealthIsWritten(t *testing.T) {
 	m := reporttest.Relatives(reporttest.Pair, 1e300, 1, 2e300, 1, 1, 0)
-	dir := written(t, Run{Result: reporttest.Play(t, m, "crp", engine.Options{})}, reporttest.AllFormats...)
+	dir := written(t, Run{Result: reporttest.Play(t, m, "crp", hindsight.Options{})}, reporttest.AllFormats...)
 	digits, power, _ := strings.Cut(reporttest.ReadCSV(t, dir, "wealth.csv")["best-stock"][2], "e+")
 	if got := reporttest.Number(t, digits) * math.Pow(10, reporttest.Number(t, power)-600); math.Abs(got-2) > 1e-12 {
 		t.Errorf("the best stock ends at %se+%s, want 2e+600", digits, power)
 	}
 
-	dir = written(t, Run{Result: reporttest.Play(t, reporttest.Relatives(reporttest.Pair[:1], 1.05, 0, 1), "bah", engine.Options{})}, reporttest.AllFormats...)
+	dir = written(t, Run{Result: reporttest.Play(t, reporttest.Relatives(reporttest.Pair[:1], 1.05, 0, 1), "bah", hindsight.Options{})}, reporttest.AllFormats...)
 	if got := reporttest.ReadFile(t, dir, "wealth.csv"); got != "period,bah,best-stock,bcrp\n1,1.05,1.05,1.05\n2,0,0,0\n3,0,0,0\n" {
 		t.Errorf("wealth.csv is %q", got)
 	}
@@ -102,7 +103,7 @@ func TestExtremeWealthIsWritten(t *testing.T) {
 }
 
 func TestAnytimeRegretEndsAtTheFinalRegret(t *testing.T) {
-	dir := written(t, Run{Result: reporttest.Play(t, reporttest.Synthetic(t, "gbm", 4, 700), "ogd", engine.Options{})}, reports.CSV)
+	dir := written(t, Run{Result: reporttest.Play(t, reporttest.Synthetic(t, "gbm", 4, 700), "ogd", hindsight.Options{})}, reports.CSV)
 	anytime, summary := reporttest.ReadCSV(t, dir, "anytime_regret.csv"), reporttest.ReadCSV(t, dir, "summary.csv")
 	const last = 2 * 199 // ogd and the benchmark take turns
 	if n := len(anytime["date"]); n != last+2 {
@@ -116,15 +117,15 @@ func TestAnytimeRegretEndsAtTheFinalRegret(t *testing.T) {
 func TestBreakEvenFeeAndLateWealthAgreeWithRealRuns(t *testing.T) {
 	m := reporttest.Synthetic(t, "mean-reversion", 6, 1000)
 	for _, spec := range []string{"olmar", "crp", "ons"} {
-		row := New(Run{Result: reporttest.Play(t, m, spec, engine.Options{})}).Table().Rows[0]
+		row := New(Run{Result: reporttest.Play(t, m, spec, hindsight.Options{})}).Table().Rows[0]
 		lead := func(fee float64) float64 {
-			result := reporttest.Play(t, m, spec, engine.Options{Rules: engine.Rules{Fee: fee}})
+			result := reporttest.Play(t, m, spec, hindsight.Options{Rules: engine.Rules{Fee: fee}})
 			return result.Outcomes[0].LogWealth - result.Benchmark.LogWealth
 		}
 		if fee := row.BreakEvenFee; !(lead(0.9999*fee) > 0 && lead(1.0001*fee) < 0) {
 			t.Errorf("%s does not break even within 0.01%% of %v", spec, fee)
 		}
-		late := reporttest.Play(t, m, spec, engine.Options{Rules: engine.Rules{Delay: 1}}).Outcomes[0].LogWealth
+		late := reporttest.Play(t, m, spec, hindsight.Options{Rules: engine.Rules{Delay: 1}}).Outcomes[0].LogWealth
 		if math.Abs(row.LateWealth.Log()-late) > 1e-12 {
 			t.Errorf("%s ends at %v one period late, want %v", spec, row.LateWealth, math.Exp(late))
 		}
@@ -137,7 +138,7 @@ func TestWeightsRebuildWealth(t *testing.T) {
 	reporttest.Check(t, err)
 	file, err := StreamWeights(folder, m)
 	reporttest.Check(t, err)
-	result := reporttest.Play(t, m, "olmar,bah", engine.Options{Watch: file.Watch})
+	result := reporttest.Play(t, m, "olmar,bah", hindsight.Options{Watch: file.Watch})
 	reporttest.Check(t, file.Finish())
 	reporttest.Check(t, folder.Commit())
 
@@ -162,7 +163,7 @@ func TestWeightsRebuildWealth(t *testing.T) {
 
 func TestRunJSON(t *testing.T) {
 	dir := written(t, Run{
-		Result:     reporttest.Play(t, reporttest.Relatives(reporttest.Pair, 1, 3, 1, 0.5), "crp", engine.Options{}),
+		Result:     reporttest.Play(t, reporttest.Relatives(reporttest.Pair, 1, 3, 1, 0.5), "crp", hindsight.Options{}),
 		Reading:    &data.Reading{Kind: data.Relatives, Inputs: []data.Input{{Name: "a.csv", SHA256: "00ff"}}},
 		Provenance: reports.Provenance{Version: "1.2.3", Flags: []reports.NamedValue{{Name: "seed", Value: "7"}}},
 		Strategies: []reports.StrategyInfo{{Label: "crp", Parameters: []reports.NamedValue{
@@ -191,7 +192,7 @@ func TestRunJSON(t *testing.T) {
 }
 
 func TestARunWithoutStrategiesOrBenchmarkIsReported(t *testing.T) {
-	result, err := engine.Run(t.Context(), reporttest.Relatives(reporttest.Pair, 1, 2), nil, engine.Options{})
+	result, err := hindsight.Run(t.Context(), reporttest.Relatives(reporttest.Pair, 1, 2), nil, hindsight.Options{})
 	reporttest.Check(t, err)
 	dir := written(t, Run{Result: result}, reporttest.AllFormats...)
 	if !strings.Contains(reporttest.ReadFile(t, dir, "report.html"), "best-stock turned 1 into 2.000.") || reporttest.ReadCSV(t, dir, "summary.csv")["alpha"][0] != "" {
@@ -205,7 +206,7 @@ func TestACancelledWriteFails(t *testing.T) {
 	defer folder.Discard()
 	ctx, cancel := context.WithCancel(t.Context())
 	cancel()
-	report := New(Run{Result: reporttest.Play(t, reporttest.Relatives(reporttest.Pair, 1, 2), "bah", engine.Options{})})
+	report := New(Run{Result: reporttest.Play(t, reporttest.Relatives(reporttest.Pair, 1, 2), "bah", hindsight.Options{})})
 	if err := report.Write(ctx, folder, reporttest.AllFormats); !errors.Is(err, context.Canceled) {
 		t.Errorf("got %v", err)
 	}
@@ -215,7 +216,7 @@ func TestACancelledWriteFails(t *testing.T) {
 func BenchmarkReport(b *testing.B) {
 	for name, size := range map[string][2]int{"daily": {36, 5651}, "long": {4, 1_000_000}} {
 		b.Run(name, func(b *testing.B) {
-			run, dir := Run{Result: reporttest.Play(b, reporttest.Synthetic(b, "gbm", size[0], size[1]), "default", engine.Options{})}, b.TempDir()
+			run, dir := Run{Result: reporttest.Play(b, reporttest.Synthetic(b, "gbm", size[0], size[1]), "default", hindsight.Options{})}, b.TempDir()
 			b.ReportAllocs()
 			for b.Loop() {
 				writeTo(b, dir, run, reports.HTML, reports.CSV)

@@ -103,7 +103,7 @@ func (s *Stream) start(f *output.Folder, name string, headings []string) error {
 	return table.NewCSV(s.out, headings...).Flush()
 }
 
-// Watch is the function of that name in [engine.Options]. It returns what writes the rows of one strategy.
+// Watch is the function of that name in [hindsight.Options]. It returns what writes the rows of one strategy.
 func (s *Stream) Watch(index int, label string) func(engine.Holding) error {
 	scratch, err := s.folder.Scratch()
 	if err != nil {

@@ -10,6 +10,8 @@ import (
 	"github.com/jedib0t/go-pretty/v6/text"
 
 	"example.com/backtest/engine"
+	"example.com/backtest/engine/hindsight"
+	"example.com/backtest/engine/record"
 	"example.com/backtest/metrics"
 	"example.com/backtest/reports"
 	"example.com/backtest/reports/internal/reporttest"
@@ -23,7 +25,7 @@ func printed(t *testing.T, result *engine.Result, style reports.Style) string {
 }
 
 func TestTheTerminalTableFitsAndKeepsLabelsWhole(t *testing.T) {
-	result := reporttest.Play(t, reporttest.Relatives(reporttest.Pair, slices.Repeat([]float64{1e300, 1e-300, 1e-300, 1e300}, 50)...), "crp,bah,ogd", engine.Options{})
+	result := reporttest.Play(t, reporttest.Relatives(reporttest.Pair, slices.Repeat([]float64{1e300, 1e-300, 1e-300, 1e300}, 50)...), "crp,bah,ogd", hindsight.Options{})
 	result.Outcomes[0].Label = strings.Repeat("Ж:Ж=Ж", 30)
 	result.Outcomes[2].Label = strings.Repeat("株", 60) + "\x1b[2J"
 	plain := printed(t, result, reports.Style{})
@@ -41,7 +43,7 @@ func TestTheTerminalTableFitsAndKeepsLabelsWhole(t *testing.T) {
 }
 
 func TestAnEndlessBreakEvenFeeNamesTheHighestFeeTried(t *testing.T) {
-	highest := strconv.Itoa(int(1e4*slices.Max(engine.FeeLevels()))) + " bp"
+	highest := strconv.Itoa(int(1e4*slices.Max(record.FeeLevels()))) + " bp"
 	if m := metrics.Select("break_even_fee")[0]; m.Text(&metrics.Figures{BreakEvenFee: math.Inf(1)}) != ">"+highest || !strings.Contains(m.Definition, highest) {
 		t.Errorf("the catalogue does not say %s", highest)
 	}

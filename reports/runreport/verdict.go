@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"example.com/backtest/engine"
+	"example.com/backtest/engine/record"
 	"example.com/backtest/internal/text"
 	"example.com/backtest/metrics"
 	"example.com/backtest/reports/findings"
@@ -140,7 +140,7 @@ func (r *Report) describeFees() string {
 		}
 		return fmt.Sprintf("Their lead over %s is gone at a fee of %s.", benchmark, breakEven)
 	case findings.AheadAtAnyFee:
-		return fmt.Sprintf("Their lead over %s outlasts a fee of %s bp.", benchmark, wording.BasisPoints(slices.Max(engine.FeeLevels())))
+		return fmt.Sprintf("Their lead over %s outlasts a fee of %s bp.", benchmark, wording.BasisPoints(slices.Max(record.FeeLevels())))
 	case findings.PastBreakEven:
 		return fmt.Sprintf("Without %s they lead %s, but that lead is gone at %s, and the run pays %s bp.",
 			free, benchmark, breakEven, wording.BasisPoints(r.result.Rules.Fee))

@@ -5,7 +5,7 @@ import (
 	"fmt"
 	"testing"
 
-	"example.com/backtest/engine"
+	"example.com/backtest/engine/hindsight"
 	"example.com/backtest/metrics"
 	"example.com/backtest/reports"
 	"example.com/backtest/reports/chart"
@@ -18,7 +18,7 @@ import (
 // 100 (window - 2) + eps - 1.
 func writtenSweep(t *testing.T) (dir string, report *Report) {
 	m := reporttest.Synthetic(t, "gbm", 2, 40)
-	outcomes := reporttest.Play(t, m, "bah", engine.Options{}).Outcomes
+	outcomes := reporttest.Play(t, m, "bah", hindsight.Options{}).Outcomes
 	result := &research.Result{Market: m, Basis: metrics.NewBasis(m, 0, 0), Benchmark: outcomes[0], Hindsight: outcomes[2], Winner: 179, Validation: &research.Validation{
 		PBO: 0.25, SPAPValue: 0.5, WinnerPValue: 0.5,
 	}, WalkForward: &research.WalkForward{Account: outcomes[0], Benchmark: outcomes[0], Basis: metrics.NewBasis(m, 0, 0), Switches: []research.Switch{{Close: 3, Setting: 7}}}}

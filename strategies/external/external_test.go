@@ -16,6 +16,7 @@ import (
 
 	"example.com/backtest/data"
 	"example.com/backtest/engine"
+	"example.com/backtest/engine/hindsight"
 	"example.com/backtest/internal/testenv"
 	"example.com/backtest/strategies"
 )
@@ -51,7 +52,7 @@ func TestProgramSeesOnlyWhatHasHappened(t *testing.T) {
 	heard := filepath.Join(t.TempDir(), "heard")
 	script := `read -r a; echo [1]; read -r b; printf '%s\n' "$a" "$b" >"$0"; echo null`
 	program := Program{"exec", []string{testenv.Program(t, "sh"), "-c", script, heard}, time.Minute}
-	if _, err := engine.Run(t.Context(), m, []engine.Entry{entryOf(program.Plain(t.Context()))}, engine.Options{}); err != nil {
+	if _, err := hindsight.Run(t.Context(), m, []engine.Entry{entryOf(program.Plain(t.Context()))}, hindsight.Options{}); err != nil {
 		t.Fatal(err)
 	}
 	const want = `{"period":0,"date":"2024-01-01","assets":["\"A\""],"relatives":null,"held":[0]}
@@ -76,7 +77,7 @@ func FuzzParameter(f *testing.F) {
 func ExampleWeights() {
 	market := &data.Market{Assets: []string{"A", "B"}, Relatives: []float64{2, 1, 1.5, 1, 1, 0.5}}
 	entry := entryOf(Weights("mine", []data.WeightsRow{{Close: 1, Weights: []float64{0.5, 0.5}}}))
-	result, err := engine.Run(context.Background(), market, []engine.Entry{entry}, engine.Options{})
+	result, err := hindsight.Run(context.Background(), market, []engine.Entry{entry}, hindsight.Options{})
 	if err != nil {
 		log.Fatal(err)
 	}

@@ -11,7 +11,7 @@ import (
 	"time"
 
 	"example.com/backtest/data"
-	"example.com/backtest/engine"
+	"example.com/backtest/engine/hindsight"
 	"example.com/backtest/simplex"
 )
 
@@ -77,7 +77,9 @@ for i, _ in enumerate(sys.stdin): print("null" if i else "` + first + `")'`}
 	measure("`data.Load`", func(s shape) time.Duration { return fastest(func() { load(s.path, 0) }) })
 	library("simplex.LogOptimal", func(m *data.Market) { simplex.LogOptimal(m.Relatives, len(m.Assets)) })
 	measure("`Simulator.Play` of `ogd`", func(s shape) time.Duration { return playTime(load(s.path, 0), "ogd") })
-	library("engine.Run", func(m *data.Market) { must(engine.Run(context.Background(), m, entries("default"), engine.Options{})) })
+	library("hindsight.Run", func(m *data.Market) {
+		must(hindsight.Run(context.Background(), m, entries("default"), hindsight.Options{}))
+	})
 }
 
 // savedWeights returns a file of ogd's weights.

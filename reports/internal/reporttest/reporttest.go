@@ -14,6 +14,7 @@ import (
 
 	"example.com/backtest/data"
 	"example.com/backtest/engine"
+	"example.com/backtest/engine/hindsight"
 	"example.com/backtest/reports"
 	"example.com/backtest/reports/output"
 	"example.com/backtest/strategies"
@@ -44,7 +45,7 @@ func Synthetic(tb testing.TB, model string, assets, periods int) *data.Market {
 }
 
 // Play runs some specs, with bah as the benchmark unless the options name another.
-func Play(tb testing.TB, m *data.Market, specs string, o engine.Options) *engine.Result {
+func Play(tb testing.TB, m *data.Market, specs string, o hindsight.Options) *engine.Result {
 	tb.Helper()
 	entries, err := strategies.Builtin().Entries(specs)
 	Check(tb, err)
@@ -54,7 +55,7 @@ func Play(tb testing.TB, m *data.Market, specs string, o engine.Options) *engine
 	if o.Benchmark == "bah" && !slices.ContainsFunc(entries, func(e engine.Entry) bool { return e.Label == "bah" }) {
 		entries = append(entries, engine.BuyAndHold())
 	}
-	result, err := engine.Run(tb.Context(), m, entries, o)
+	result, err := hindsight.Run(tb.Context(), m, entries, o)
 	Check(tb, err)
 	return result
 }

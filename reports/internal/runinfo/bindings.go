@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"example.com/backtest/engine"
+	"example.com/backtest/engine/record"
 	"example.com/backtest/internal/text"
 	"example.com/backtest/metrics"
 	"example.com/backtest/reports/internal/wording"
@@ -20,7 +21,7 @@ func DescribeBindings(o *engine.Outcome) []string {
 		return nil
 	}
 	bindings := slices.Clone(o.Detail.Bindings)
-	slices.SortStableFunc(bindings, func(a, b engine.Binding) int { return cmp.Compare(b.Share, a.Share) })
+	slices.SortStableFunc(bindings, func(a, b record.Binding) int { return cmp.Compare(b.Share, a.Share) })
 	var parts []string
 	for _, b := range bindings[:min(len(bindings), MostLimitsNamed)] {
 		parts = append(parts, text.Name(b.Limit)+" "+wording.Figure(metrics.Percent, b.Share))

@@ -1,4 +1,4 @@
-package engine_test
+package hindsight_test
 
 import (
 	"context"
@@ -9,6 +9,7 @@ import (
 
 	"example.com/backtest/data"
 	"example.com/backtest/engine"
+	"example.com/backtest/engine/hindsight"
 )
 
 // lastWinner puts everything in the asset that rose most in the last period.
@@ -26,7 +27,7 @@ func ExampleRun() {
 		s.Init(u)
 		return s, nil
 	}}
-	result, err := engine.Run(context.Background(), market, []engine.Entry{entry}, engine.Options{})
+	result, err := hindsight.Run(context.Background(), market, []engine.Entry{entry}, hindsight.Options{})
 	if err != nil {
 		log.Fatal(err)
 	}
