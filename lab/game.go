@@ -14,7 +14,7 @@ import (
 type game struct {
 	size      int
 	curvature float64
-	// costs fills in those of a round, counted from 0. They start at zero.
+	// costs fills in the costs of a round, counted from 0. The slice starts at zero.
 	costs func(costs []float64, round int, random *rand.Rand)
 }
 
@@ -39,11 +39,13 @@ func (t *total) Minimize(dst []float64, ridge float64) float64 {
 }
 
 func (g *game) play(learner oco.Learner, rounds int, seed uint64) trial {
-	set, random := oco.Simplex(g.size), rand.New(rand.NewPCG(seed, 1))
+	set := oco.Simplex(g.size)
+	random := rand.New(rand.NewPCG(seed, 1))
 	costs, center, best := make(oco.Linear, g.size), make([]float64, g.size), make([]float64, g.size)
 	set.Center(center)
 	var suffered float64
-	loss, sum := &oco.Regularized{Loss: costs, Strength: g.curvature, Center: center}, &total{LinearTotal: oco.LinearTotal{Set: set}}
+	loss := &oco.Regularized{Loss: costs, Strength: g.curvature, Center: center}
+	sum := &total{LinearTotal: oco.LinearTotal{Set: set}}
 	for round := range rounds {
 		vec.Fill(costs, 0)
 		g.costs(costs, round, random)

@@ -40,7 +40,7 @@ var everyHorizon = regexp.MustCompile(`(?i)(horizon\s*=\s*)T\b`)
 
 // Enter adds the strategies of some lists of specs, in which horizon=T stands for each horizon in turn.
 func (e *Experiment) Enter(catalogue *strategies.Catalogue, lists ...string) error {
-	const standIn = "999999937"
+	const standIn = "999999937" // a number that takes the place of T while the specs are parsed
 	specs, err := catalogue.Parse(everyHorizon.ReplaceAllString(strings.Join(lists, ","), "${1}"+standIn))
 	if err != nil {
 		return option.Invalid("Strategies", "%s", strings.ReplaceAll(err.Error(), standIn, "T"))
@@ -49,7 +49,8 @@ func (e *Experiment) Enter(catalogue *strategies.Catalogue, lists ...string) err
 	for _, spec := range specs {
 		if !e.Model.IsMarket() {
 			if _, err := e.Model.game.learner(spec); err != nil {
-				return option.Invalid("Strategies", "%w, and the model %s has none; give a market as {Model}, such as gbm", err, e.Model.Name)
+				return option.Invalid("Strategies", "%w, and the model %s has none; give a market as {Model}, such as gbm",
+					err, e.Model.Name)
 			}
 		}
 		e.labels = append(e.labels, strings.ReplaceAll(spec.Label, standIn, "T"))
@@ -125,7 +126,8 @@ func (e *Experiment) Run(ctx context.Context, progress *atomic.Int64) (*Result, 
 		}
 	}
 	for s, label := range e.labels {
-		result.Curves[s].Label, result.Curves[s].Exponent = label, exponent(e.Horizons, result.Curves[s].Points)
+		result.Curves[s].Label = label
+		result.Curves[s].Exponent = exponent(e.Horizons, result.Curves[s].Points)
 	}
 	return result, nil
 }
@@ -166,9 +168,11 @@ func (e *Experiment) playMarket(ctx context.Context, specs []strategies.Spec, ho
 		if err != nil {
 			return nil, fmt.Errorf("seed %d: %w", seed, err)
 		}
-		t, obstacles := trial{regret: engine.Regret(best.LogWealth, o.LogWealth), bound: o.RegretBound}, o.Obstacles
+		t := trial{regret: engine.Regret(best.LogWealth, o.LogWealth), bound: o.RegretBound}
+		obstacles := o.Obstacles
 		if e.Switches > 0 {
-			t.bound, obstacles = o.SwitchingBound, slices.Concat(o.SwitchingObstacles, []engine.Obstacle{{Reason: "none is worked out against a path that switches"}})
+			t.bound = o.SwitchingBound
+			obstacles = slices.Concat(o.SwitchingObstacles, []engine.Obstacle{{Reason: "none is worked out against a path that switches"}})
 		}
 		if math.IsNaN(t.bound) {
 			t.noBound = obstacles[0].Reason
@@ -181,10 +185,11 @@ func (e *Experiment) playMarket(ctx context.Context, specs []strategies.Spec, ho
 func summarize(trials [][]trial, strategy int) (p Point) {
 	regrets, bounds := make([]float64, len(trials)), make([]float64, len(trials))
 	for i, all := range trials {
-		regrets[i], bounds[i], p.NoBound = all[strategy].regret, all[strategy].bound, cmp.Or(p.NoBound, all[strategy].noBound)
+		regrets[i], bounds[i] = all[strategy].regret, all[strategy].bound
+		p.NoBound = cmp.Or(p.NoBound, all[strategy].noBound)
 	}
 	p.Regret, p.Deviation = stat.MeanStdDev(regrets, nil)
-	if len(trials) > 1 && slices.Min(regrets) == slices.Max(regrets) { // the mean's rounding is no spread
+	if len(trials) > 1 && slices.Min(regrets) == slices.Max(regrets) { // any deviation would be the mean's rounding error
 		p.Regret, p.Deviation = regrets[0], 0
 	}
 	p.Bound = stat.Mean(bounds, nil)
@@ -198,7 +203,8 @@ func exponent(horizons []int, points []Point) float64 {
 		if !(p.Regret > rounding) {
 			return math.NaN()
 		}
-		x, y = append(x, math.Log(float64(horizons[h]))), append(y, math.Log(p.Regret))
+		x = append(x, math.Log(float64(horizons[h])))
+		y = append(y, math.Log(p.Regret))
 	}
 	_, slope := stat.LinearRegression(x, y, nil, false)
 	return slope

@@ -30,8 +30,9 @@ func (m Model) IsMarket() bool { return m.market != nil }
 func Models() []Model {
 	models := []Model{{
 		Name: "coins", Description: "linear losses: in each round a fair coin picks which of two choices costs 1",
-		Lesson: "Nothing can be learnt, yet one choice is luckier: every learner's expected regret is about sqrt(T / 2π), so no bound on linear losses can grow more slowly.",
-		Specs:  "ogd,ftrl,adahedge", game: &game{size: 2, costs: coin(1)},
+		Lesson: "Nothing can be learnt, yet one choice is luckier: every learner's expected regret is about sqrt(T / 2π), " +
+			"so no bound on linear losses can grow more slowly.",
+		Specs: "ogd,ftrl,adahedge", game: &game{size: 2, costs: coin(1)},
 	}, {
 		Name: "squares", Description: "strongly convex losses: half the squared distance from one of two vertices, picked by a fair coin",
 		Lesson: "Steps of 1/t use the curvature, and their regret grows like log T. Steps of 1/sqrt t still pay sqrt T.",
@@ -42,16 +43,19 @@ func Models() []Model {
 		Specs:  "ftl,ogd,ftrl,adahedge", game: &game{size: 2, costs: inTurn},
 	}, {
 		Name: "steps", Description: "linear losses: two choices cost 1 in turn, and a third always does",
-		Lesson: "A constant step that is too large is whipsawed, and one that is too small stays on the bad choice. Both regret in proportion to T, and a falling step sqrt T.",
-		Specs:  "ogd:eta=1,ogd:eta=1e-5,ogd", game: &game{size: 3, costs: inTurn},
+		Lesson: "A constant step that is too large is whipsawed, and one that is too small stays on the bad choice. " +
+			"Both regret in proportion to T, and a falling step sqrt T.",
+		Specs: "ogd:eta=1,ogd:eta=1e-5,ogd", game: &game{size: 3, costs: inTurn},
 	}, {
 		Name: "doubling", Description: "the losses of whipsaw",
-		Lesson: "Not knowing the horizon costs a constant factor and not the rate: about 2 for a falling step, and 1 + sqrt 2 for the doubling trick.",
-		Specs:  "ogd:schedule=fixed:horizon=T,ogd,ogd:schedule=doubling", game: &game{size: 2, costs: inTurn},
+		Lesson: "Not knowing the horizon costs a constant factor and not the rate: " +
+			"about 2 for a falling step, and 1 + sqrt 2 for the doubling trick.",
+		Specs: "ogd:schedule=fixed:horizon=T,ogd,ogd:schedule=doubling", game: &game{size: 2, costs: inTurn},
 	}, {
 		Name: "leaders", Description: "a market of four assets, each of which doubles in every period for a quarter of the time",
-		Lesson: "Against a path that switches, learners that remember everything regret in proportion to T. Gradient descent forgets, and pays sqrt T; fixed-share pays log T a switch.",
-		Specs:  "adahedge,ogd:schedule=adaptive,fixed-share", Switches: 3, market: leaders,
+		Lesson: "Against a path that switches, learners that remember everything regret in proportion to T. " +
+			"Gradient descent forgets, and pays sqrt T; fixed-share pays log T a switch.",
+		Specs: "adahedge,ogd:schedule=adaptive,fixed-share", Switches: 3, market: leaders,
 	}}
 	for _, m := range synthetic.Models() {
 		models = append(models, Model{
@@ -79,7 +83,8 @@ func FindModel(name string) (Model, error) {
 			return m, nil
 		}
 	}
-	return Model{}, fmt.Errorf("there is no such model%s; choose from %s", syntax.Suggest(name, ModelNames()), strings.Join(ModelNames(), ", "))
+	names := ModelNames()
+	return Model{}, fmt.Errorf("there is no such model%s; choose from %s", syntax.Suggest(name, names), strings.Join(names, ", "))
 }
 
 func coin(cost float64) func([]float64, int, *rand.Rand) {
@@ -95,7 +100,8 @@ func inTurn(costs []float64, round int, _ *rand.Rand) {
 }
 
 func leaders(periods int, seed uint64) (*data.Market, error) {
-	m, random := &data.Market{Assets: []string{"A", "B", "C", "D"}, PeriodsPerYear: 252}, rand.New(rand.NewPCG(seed, 1))
+	m := &data.Market{Assets: []string{"A", "B", "C", "D"}, PeriodsPerYear: 252}
+	random := rand.New(rand.NewPCG(seed, 1))
 	for t := range periods {
 		for i := range m.Assets {
 			relative := 1 + 0.05*(2*random.Float64()-1)

@@ -8,16 +8,16 @@ import (
 
 // A Plan is what an experiment will take.
 type Plan struct {
-	// Labels and Work hold each strategy's, in nanoseconds of one core.
+	// Labels and Work have an element for each strategy. Work is in nanoseconds of one core.
 	Labels []string
 	Work   []float64
-	// Progress is what that of [Experiment.Run] grows to.
+	// Progress is the count that [Experiment.Run] reaches when it is done.
 	Progress int64
 
 	trials []trialPlan // by horizon
 }
 
-// A trialPlan is for all the strategies with one seed.
+// A trialPlan is what it takes to play all the strategies at one horizon with one seed.
 type trialPlan struct {
 	bytes    float64
 	progress int64
@@ -25,21 +25,23 @@ type trialPlan struct {
 
 // Plan refuses an experiment that would not fit the memory even one seed at a time.
 func (e *Experiment) Plan() (Plan, error) {
-	p, z := Plan{Labels: e.labels, Work: make([]float64, len(e.labels))}, engine.Size{Cores: 1}
+	p := Plan{Labels: e.labels, Work: make([]float64, len(e.labels))}
+	size := engine.Size{Cores: 1}
 	if e.Model.IsMarket() {
 		m, err := e.Model.market(min(e.Horizons[0], 100), e.Seed)
 		if err != nil {
 			return p, err
 		}
-		z.Assets = float64(len(m.Assets))
+		size.Assets = float64(len(m.Assets))
 	}
 	for h, horizon := range e.Horizons {
-		z.Periods = float64(horizon)
+		size.Periods = float64(horizon)
 		var trial trialPlan
 		for s, spec := range e.specs[h] {
-			needs := z.Of(engine.Entry{}) // a game's learner keeps only sums
+			needs := size.Of(engine.Entry{}) // a game's learner keeps only sums
 			if e.Model.IsMarket() {
-				needs = z.Of(spec.Entry()).Plus(engine.Needs{Bytes: 8 * z.Periods * (2*z.Assets + 1)}) // the market, and the comparator's copy
+				market := engine.Needs{Bytes: 8 * size.Periods * (2*size.Assets + 1)} // with the comparator's copy of it
+				needs = size.Of(spec.Entry()).Plus(market)
 			}
 			if err := memory.CheckAlone(memory.Need{Bytes: needs.Bytes}); err != nil {
 				remedy := "shorten {Horizons}"
@@ -49,9 +51,11 @@ func (e *Experiment) Plan() (Plan, error) {
 				return p, option.Errorf("%s %w; "+remedy, spec.Label, err)
 			}
 			p.Work[s] += needs.Work(horizon) * float64(e.Seeds)
-			trial = trialPlan{max(trial.bytes, needs.Bytes), trial.progress + 1 + int64(needs.Work(horizon)/1000)}
+			trial.bytes = max(trial.bytes, needs.Bytes)
+			trial.progress += 1 + int64(needs.Work(horizon)/1000)
 		}
-		p.trials, p.Progress = append(p.trials, trial), p.Progress+trial.progress*int64(e.Seeds)
+		p.trials = append(p.trials, trial)
+		p.Progress += trial.progress * int64(e.Seeds)
 	}
 	return p, nil
 }

@@ -30,7 +30,8 @@ func NewBasis(m *data.Market, opening int, yearlyRate float64) Basis {
 	return b
 }
 
-// Within returns the basis of the periods between two closes, given that of those after the close opening.
+// Within returns the basis of the periods between the closes from and to. The receiver must be the basis of the
+// periods after the close opening.
 func (b Basis) Within(m *data.Market, opening, from, to int) Basis {
 	if b.Rates != nil {
 		b.Rates = b.Rates[from-opening : to-opening]
@@ -42,7 +43,7 @@ func (b Basis) Within(m *data.Market, opening, from, to int) Basis {
 	return b
 }
 
-// Years returns the time that so many periods take.
+// Years returns how many years a number of periods takes.
 func (b Basis) Years(periods int) float64 {
 	return float64(periods) / cmp.Or(b.PeriodsPerCalendarYear, b.PeriodsPerYear)
 }
@@ -55,7 +56,8 @@ func (b Basis) Excess(growth []float64) []float64 {
 	if b.Rates == nil && b.RiskFree == 0 {
 		return growth
 	}
-	excess, rate := make([]float64, len(growth)), b.PeriodRate()
+	excess := make([]float64, len(growth))
+	rate := b.PeriodRate()
 	for i, g := range growth {
 		if b.Rates != nil {
 			rate = b.Rates[i]

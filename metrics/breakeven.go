@@ -23,7 +23,7 @@ func BreakEvenFee(fees, logWealth, benchmark []float64) float64 {
 	return crossing(fees, leads, behind) // log wealth is nearly linear in the fee
 }
 
-// tie is the rounding, in log wealth, of millions of periods.
+// tie is the largest lead in log wealth that counts as none. It covers the rounding error of millions of periods.
 const tie = 1e-9
 
 // BreakEvenSize is like [BreakEvenFee] for the money that both accounts start with, under market impact.
@@ -41,21 +41,24 @@ func BreakEvenSize(sizes, logWealth, benchmark []float64) float64 {
 	// With d log W = (g - k sqrt(size W)) dt, 1/sqrt(W) is linear in sqrt(size).
 	roots, leads := make([]float64, len(sizes)), make([]float64, len(sizes))
 	for i, size := range sizes {
-		unit := logWealth[behind-1]
-		roots[i], leads[i] = math.Sqrt(size), math.Exp((unit-benchmark[i])/2)-math.Exp((unit-logWealth[i])/2)
+		unit := logWealth[behind-1] // keeps the exponentials in range
+		roots[i] = math.Sqrt(size)
+		leads[i] = math.Exp((unit-benchmark[i])/2) - math.Exp((unit-logWealth[i])/2)
 	}
 	root := crossing(roots, leads, behind)
 	return root * root
 }
 
-// crossing returns where a lead that is gone at xs[behind] reaches 0, by a cubic through the nearest four
-// points. It leaves out total losses. If one of those ends the lead at a stroke, it takes the step's middle.
+// crossing returns the x between xs[behind-1] and xs[behind] at which the lead reaches 0, on a cubic through the
+// four nearest points. Points with a total loss are left out. Sometimes a strategy is ahead at one x and ruined at the
+// next, so that the cubic has no root there. The result is then the midpoint of the two.
 func crossing(xs, leads []float64, behind int) float64 {
 	var nearXs, nearLeads []float64
 	from := max(min(behind-2, len(xs)-4), 0)
 	for i := from; i < min(from+4, len(xs)); i++ {
 		if !math.IsInf(leads[i], 0) && !math.IsNaN(leads[i]) {
-			nearXs, nearLeads = append(nearXs, xs[i]), append(nearLeads, leads[i])
+			nearXs = append(nearXs, xs[i])
+			nearLeads = append(nearLeads, leads[i])
 		}
 	}
 	low, high := xs[behind-1], xs[behind]

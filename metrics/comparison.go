@@ -28,7 +28,8 @@ func Compare(growth, benchmark []float64, basis Basis) Comparison {
 	y, x := centre(basis.Excess(growth)), centre(basis.Excess(benchmark))
 	c.measureLead(y, x, basis)
 	c.regress(y, x, basis)
-	c.PeriodExcessReturn, c.PeriodAlpha = c.ExcessReturn/basis.PeriodsPerYear, c.Alpha/basis.PeriodsPerYear
+	c.PeriodExcessReturn = c.ExcessReturn / basis.PeriodsPerYear
+	c.PeriodAlpha = c.Alpha / basis.PeriodsPerYear
 	return c
 }
 
@@ -40,7 +41,7 @@ func (c *Comparison) OneSidedP() float64 {
 	return c.AlphaP / 2
 }
 
-// A centred series has a unit of its own, in which its squares cannot overflow.
+// A centred is a series less its mean, measured in a unit so large that its squares cannot overflow.
 type centred struct {
 	growth      []float64
 	unit, scale float64 // a power of two and its reciprocal
@@ -63,7 +64,8 @@ func (s *centred) at(i int) float64 { return s.growth[i]*s.scale - s.mean }
 func (c *Comparison) measureLead(y, x centred, basis Basis) {
 	var sum, squares float64
 	wins, losses := 0, 0
-	scale, first := min(y.scale, x.scale), y.growth[0]-x.growth[0]
+	scale := min(y.scale, x.scale)
+	first := y.growth[0] - x.growth[0]
 	for i, g := range y.growth {
 		lead := g - x.growth[i]
 		if lead > rounding*math.Abs(g) {
@@ -100,7 +102,8 @@ func (c *Comparison) regress(y, x centred, basis Basis) {
 	slope := snapToZero(xy/xx, 1)
 	xExcess := x.mean - x.scale
 	intercept := snapToZero(y.mean-y.scale-slope*xExcess, 1)
-	c.Alpha, c.Beta = intercept*y.unit*basis.PeriodsPerYear, slope*y.unit*x.scale
+	c.Alpha = intercept * y.unit * basis.PeriodsPerYear
+	c.Beta = slope * y.unit * x.scale
 
 	for i := range y.growth {
 		residual := y.at(i) - slope*x.at(i)

@@ -9,7 +9,8 @@ type Core struct {
 
 // Summarize measures one or more periods of growth, in a few nanoseconds each and without allocating.
 func Summarize(growth []float64, basis Basis) Core {
-	rate, unit := basis.PeriodRate(), 1.0
+	rate := basis.PeriodRate()
+	unit := 1.0 // of the sums; raised if the squares overflow
 	s := scan(growth, rate, unit)
 	if math.IsInf(s.squares, 0) {
 		unit = 0x1p600
@@ -17,7 +18,8 @@ func Summarize(growth []float64, basis Basis) Core {
 	}
 	logWealth := math.Log(s.wealth)
 	if !(s.wealth <= math.MaxFloat64 && s.trough > 1e-300) { // the product has left float64's range
-		logWealth, s.trough = Compound(growth).Log(), 1
+		logWealth = Compound(growth).Log()
+		s.trough = 1
 		for _, fall := range Drawdowns(growth) {
 			s.trough = min(s.trough, 1-fall)
 		}
@@ -45,8 +47,8 @@ func Summarize(growth []float64, basis Basis) Core {
 }
 
 type sums struct {
-	sum, squares float64 // of the growth less the first, in the scan's unit
-	downside     float64
+	sum, squares float64 // of each growth less the first growth, in the scan's unit
+	downside     float64 // the sum of the squared shortfalls below the risk-free rate
 	trough       float64 // the lowest wealth as a share of the peak before it
 	wealth       float64
 }
@@ -73,12 +75,13 @@ func scan(growth []float64, rate, unit float64) sums {
 	return sums{sum, squares, downside, trough, wealth}
 }
 
-// scanExcess gives the first three of scan's sums for growth less a rate that varies.
+// scanExcess is scan for a risk-free rate that varies. It sums each period's growth less that period's rate.
 func scanExcess(growth, rates []float64, unit float64) (sum, squares, downside float64) {
 	first, scale := growth[0]-rates[0], 1/unit
 	for i, rate := range rates[:len(growth)] {
 		excess := growth[i] - rate
-		d, shortfall := (excess-first)*scale, min(excess-1, 0)
+		d := (excess - first) * scale
+		shortfall := min(excess-1, 0)
 		sum += d
 		squares += d * d
 		downside += shortfall * shortfall

@@ -6,9 +6,9 @@ import (
 	"strconv"
 )
 
-// A Number is a float64 with an exponent of any size, since wealth may compound past 1e308. It is scaled
-// only by powers of two, so within float64's range it equals the plain running product bit for bit, which
-// the logarithm that the engine keeps cannot give back.
+// A Number is a float64 with an exponent of any size, since wealth may compound past 1e308. It is scaled only by
+// powers of two, so within float64's range it equals the plain running product bit for bit. The exponential of
+// a log wealth would not.
 type Number struct {
 	fraction float64
 	exponent int64 // of two

@@ -8,7 +8,7 @@ import (
 
 // expectedMaxSharpe is the expected maximum of as many normal draws as there are Sharpe ratios, with their
 // variance and the benchmark's ratio as their mean (Bailey and López de Prado 2014):
-// SR_b + σ ((1-γ) Φ⁻¹(1 - 1/N) + γ Φ⁻¹(1 - 1/(Ne))). A benchmark without one, such as cash, counts as 0.
+// SR_b + σ ((1-γ) Φ⁻¹(1 - 1/N) + γ Φ⁻¹(1 - 1/(Ne))). A benchmark without a Sharpe ratio, such as cash, has SR_b = 0.
 func expectedMaxSharpe(scores []Score, benchmark float64) float64 {
 	if math.IsNaN(benchmark) {
 		benchmark = 0

@@ -16,7 +16,7 @@ type Experiment struct {
 	Benchmark engine.Entry
 	RankBy    Ranking
 	Windows   Windows
-	// OpensFor is the label of a setting whose first target accounts wait for, if they do.
+	// OpensFor is the label of the setting whose first target the accounts wait for before they open, or empty.
 	OpensFor string
 	// RiskFree is the yearly rate that ratios use.
 	RiskFree float64

@@ -15,7 +15,7 @@ const foldCount = 16
 //	by Sortino ratio  the excess returns, and the squares of those below 0
 //	by wealth         the log returns, and 1
 //
-// From a total loss on, the first is NaN. Single precision is ample for ranking, and halves a large sweep's memory.
+// From a total loss on, the first sum is NaN. Single precision is ample for ranking, and halves a large sweep's memory.
 type Folds struct{ Sums, Squares [foldCount]float32 }
 
 func foldStart(fold, periods int) int { return fold * periods / foldCount }
@@ -40,7 +40,8 @@ func (w *scorer) folds(growth []float64) (f Folds) {
 			sum, squares = vec.LogProduct(growth[from:to]), 1
 		}
 		if _, least, _ := vec.Range(growth[from:to]); ruined || least == 0 {
-			sum, ruined = math.NaN(), true
+			sum = math.NaN()
+			ruined = true
 		}
 		f.Sums[fold], f.Squares[fold] = float32(sum), float32(squares)
 	}
@@ -55,8 +56,8 @@ func squaredShortfall(growth []float64, hurdle float64) (sum float64) {
 	return sum
 }
 
-// foldCriterion is sum |sum| / squares, which orders equally many periods as sum / sqrt(squares) does.
-// It is lowest after a total loss.
+// foldCriterion is sum |sum| / squares. It ranks settings over the same number of periods as sum / sqrt(squares)
+// does, without the cost of a root. It is lowest after a total loss.
 func foldCriterion(sum, squares float64) float64 {
 	if m := sum * math.Abs(sum) / (squares + 1e-300); m > -math.MaxFloat64 {
 		return m

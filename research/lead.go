@@ -17,28 +17,33 @@ type blocks struct {
 }
 
 func newBlocks(benchmark []float64) (b blocks) {
-	periods, start := len(benchmark), 0
+	periods := len(benchmark)
+	start := 0
 	count := min(periods/int(math.Cbrt(float64(periods))), maxBlocks)
 	for block := range count {
 		end := (block + 1) * periods / count
-		b.ends, b.benchmark = append(b.ends, end), append(b.benchmark, vec.LogProduct(benchmark[start:end]))
+		b.ends = append(b.ends, end)
+		b.benchmark = append(b.benchmark, vec.LogProduct(benchmark[start:end]))
 		start = end
 	}
 	return b
 }
 
 // lead returns the log wealth by which some growth beats the benchmark's, and its standard error. It writes
-// each block's lead, less its share of the whole, to residuals. The error is NaN if there is nothing to
-// test: either lost everything, or the two differ only by rounding.
+// to residuals each block's lead, less what the block would have at the mean lead per period. The standard error is
+// NaN if there is nothing to test: one of the two lost everything, or they differ only by rounding.
 func (b blocks) lead(residuals, growth []float64) (lead, deviation float64) {
 	start := 0
 	for block, end := range b.ends {
-		residuals[block], start = vec.LogProduct(growth[start:end])-b.benchmark[block], end
+		residuals[block] = vec.LogProduct(growth[start:end]) - b.benchmark[block]
 		lead += residuals[block]
+		start = end
 	}
-	perPeriod, start := lead/float64(len(growth)), 0
+	perPeriod := lead / float64(len(growth))
+	start = 0
 	for block, end := range b.ends {
-		residuals[block], start = residuals[block]-perPeriod*float64(end-start), end
+		residuals[block] -= perPeriod * float64(end-start)
+		start = end
 	}
 	const rounding = 1e-10
 	deviation = math.Sqrt(vec.Dot(residuals, residuals))

@@ -10,7 +10,7 @@ import (
 	"example.com/backtest/internal/parallel"
 )
 
-// A split puts half of the folds in sample. It is their bits among the first folds, and among the rest.
+// A split puts half of the folds in sample. low has a bit for each of the first eight folds, and high for the last eight.
 type split struct{ low, high uint8 }
 
 // allSplits returns every way to choose half of the folds. The complement of split i is the i-th from the end.
@@ -28,8 +28,10 @@ func (f *Folds) criteria(dst []float64, splits []split) {
 	var low, high [256]struct{ sum, squares float64 } // of every subset of each half of the folds
 	for mask := 1; mask < 256; mask++ {
 		fold, rest := bits.TrailingZeros(uint(mask)), mask&(mask-1)
-		low[mask].sum, low[mask].squares = low[rest].sum+float64(f.Sums[fold]), low[rest].squares+float64(f.Squares[fold])
-		high[mask].sum, high[mask].squares = high[rest].sum+float64(f.Sums[8+fold]), high[rest].squares+float64(f.Squares[8+fold])
+		low[mask].sum = low[rest].sum + float64(f.Sums[fold])
+		low[mask].squares = low[rest].squares + float64(f.Squares[fold])
+		high[mask].sum = high[rest].sum + float64(f.Sums[8+fold])
+		high[mask].squares = high[rest].squares + float64(f.Squares[8+fold])
 	}
 	for i, s := range splits {
 		dst[i] = foldCriterion(low[s.low].sum+high[s.high].sum, low[s.low].squares+high[s.high].squares)
@@ -50,7 +52,9 @@ func overfitting(ctx context.Context, folds []Folds) (float64, error) {
 		return math.NaN(), nil
 	}
 	splits := allSplits()
-	last, start := len(splits)-1, slices.Repeat([]splitWinner{{inSample: math.Inf(-1)}}, len(splits))
+	last := len(splits) - 1
+	// The first pass finds each split's winner in sample, and the second ranks that winner out of sample.
+	start := slices.Repeat([]splitWinner{{inSample: math.Inf(-1)}}, len(splits))
 	shares, err := scanSettings(ctx, folds, splits, start, func(winners []splitWinner, criteria []float64) {
 		for i, m := range criteria {
 			if m > winners[i].inSample {
@@ -99,9 +103,12 @@ func compare(a, b float64) int {
 	return over - under
 }
 
-// scanSettings shows visit each setting's criterion in every split. Each core takes a run of the settings
-// and its own copy of the winners, and these come back in the settings' order.
-func scanSettings(ctx context.Context, folds []Folds, splits []split, start []splitWinner, visit func([]splitWinner, []float64)) ([][]splitWinner, error) {
+// A visitor updates the winners of all splits, given one setting's criterion in each split.
+type visitor func(winners []splitWinner, criteria []float64)
+
+// scanSettings calls visit for each setting. Each core takes a run of the settings and its own copy of the winners.
+// The copies are returned in the order of the settings.
+func scanSettings(ctx context.Context, folds []Folds, splits []split, start []splitWinner, visit visitor) ([][]splitWinner, error) {
 	runs := slices.Collect(slices.Chunk(folds, len(folds)/parallel.Workers()+1))
 	shares := make([][]splitWinner, len(runs))
 	return shares, parallel.For(ctx, len(runs), func(ctx context.Context, _, i int) error {

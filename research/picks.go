@@ -9,7 +9,7 @@ import (
 	"example.com/backtest/metrics"
 )
 
-// Picks holds the best setting so far on each training window. That is all that a sweep keeps for them.
+// Picks holds the best setting so far on each training window. A sweep keeps nothing else about the windows.
 type Picks []Pick
 
 // A Pick is a setting and its criterion.
@@ -20,7 +20,7 @@ type Pick struct {
 
 func noPicks(windows int) Picks { return slices.Repeat(Picks{{math.MaxInt32, math.Inf(-1)}}, windows) }
 
-// offer keeps the higher criterion and, of two that tie, the earlier setting, in whichever order they come.
+// offer keeps the pick with the higher criterion. A tie goes to the earlier setting, so the order of offers does not matter.
 func (p *Pick) offer(other Pick) {
 	if other.Criterion > p.Criterion || other.Criterion == p.Criterion && other.Setting < p.Setting {
 		*p = other
@@ -39,7 +39,8 @@ func pickByFolds(folds []Folds, opening, periods int) (switches []Switch) {
 	for setting := range folds {
 		var sum, squares float64
 		for fold := range picks {
-			sum, squares = sum+float64(folds[setting].Sums[fold]), squares+float64(folds[setting].Squares[fold])
+			sum += float64(folds[setting].Sums[fold])
+			squares += float64(folds[setting].Squares[fold])
 			picks[fold].offer(Pick{setting, foldCriterion(sum, squares)})
 		}
 	}
@@ -79,13 +80,14 @@ func (w *scorer) criterionOn(window Switch, growth []float64) float64 {
 	if basis.Rates != nil {
 		basis.Rates = basis.Rates[from:to]
 	}
-	if m := w.sweep.Market; m.ByCalendar { // the window's own years, since the history's depend on later dates
+	if m := w.sweep.Market; m.ByCalendar { // count the window's own years: the whole history's would depend on later dates
 		start := window.TrainedFrom
 		if m.Times[start].IsZero() {
 			start++
 		}
 		const secondsInYear = 365.25 * 24 * 3600
-		basis.PeriodsPerCalendarYear = float64(window.TrainedTo-start) * secondsInYear / (float64(m.Times[window.TrainedTo].UnixMilli()-m.Times[start].UnixMilli()) / 1000)
+		seconds := float64(m.Times[window.TrainedTo].UnixMilli()-m.Times[start].UnixMilli()) / 1000
+		basis.PeriodsPerCalendarYear = float64(window.TrainedTo-start) * secondsInYear / seconds
 	}
 	w.score.Core = metrics.Summarize(growth[from:to], basis)
 	return ranking.criterion(nil, &w.score)

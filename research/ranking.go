@@ -40,7 +40,7 @@ var measures = []measure{
 	byRegretBound:    {"regret_bound", "regret_bound", BySharpe, -1, func(_ *Result, s *Score) float64 { return s.RegretBound }},
 	{"log_wealth", "log_wealth", ByWealth, 1, logWealth},
 	{"cagr", "cagr", ByWealth, 1, logWealth},
-	{"regret", "regret", ByWealth, -1, func(_ *Result, s *Score) float64 { return -s.LogWealth }}, // but for a constant
+	{"regret", "regret", ByWealth, -1, func(_ *Result, s *Score) float64 { return -s.LogWealth }}, // bcrp's wealth is the same for all
 	{"calmar", "calmar", BySharpe, 1, func(_ *Result, s *Score) float64 { return orRiskless(s.Calmar, s.CAGR) }},
 	{"drawdown", "max_drawdown", BySharpe, -1, func(_ *Result, s *Score) float64 { return s.MaxDrawdown }},
 	{"volatility", "volatility", BySharpe, -1, func(_ *Result, s *Score) float64 { return s.Volatility }},
@@ -49,7 +49,7 @@ var measures = []measure{
 func sharpeRatio(_ *Result, s *Score) float64 { return s.Sharpe }
 func logWealth(_ *Result, s *Score) float64   { return s.LogWealth }
 
-// orRiskless puts a gain first if its ratio is undefined for want of any loss.
+// orRiskless returns a ratio, or +Inf if the ratio is undefined because there was a gain and never a loss.
 func orRiskless(ratio, gain float64) float64 {
 	if math.IsNaN(ratio) && gain > 0 {
 		return math.Inf(1)
@@ -114,7 +114,8 @@ func (k Ranking) criterion(r *Result, s *Score) float64 {
 // Top returns up to so many settings, from the highest criterion down. Of those that tie, the earlier is first.
 func (r *Result) Top(most int) (leaders []int) {
 	for setting := range r.Scores {
-		at, criterion := len(leaders), r.Criterion(setting)
+		criterion := r.Criterion(setting)
+		at := len(leaders)
 		for at > 0 && r.Criterion(leaders[at-1]) < criterion {
 			at--
 		}

@@ -15,7 +15,8 @@ const tiedWithin = 1e-9
 
 // Ranks numbers some values from 1 for the lowest. Those that tie share the mean of their places.
 func Ranks(values []float64) []float64 {
-	order, ranks := vec.Ascending(values), make([]float64, len(values))
+	order := vec.Ascending(values)
+	ranks := make([]float64, len(values))
 	for from, to := 0, 1; from < len(order); from, to = to, to+1 {
 		for to < len(order) && values[order[to]] <= values[order[from]]+tiedWithin {
 			to++
@@ -30,8 +31,8 @@ func Ranks(values []float64) []float64 {
 // A Friedman is the test of the hypothesis that some strategies rank alike over some data sets.
 type Friedman struct{ Statistic, PValue float64 }
 
-// FriedmanTest takes the [Ranks] of k strategies on each data set, and sets their spread, corrected for ties,
-// against χ² with k-1 degrees of freedom. Its figures are NaN for one data set, or if all always tie.
+// FriedmanTest takes the [Ranks] of k strategies on each data set. Its statistic, corrected for ties, is compared with
+// χ² on k-1 degrees of freedom. The figures are NaN for one data set, or if the strategies tie on every data set.
 func FriedmanTest(ranks [][]float64) Friedman {
 	k := float64(len(ranks[0]))
 	var between, within float64
@@ -39,7 +40,8 @@ func FriedmanTest(ranks [][]float64) Friedman {
 		sum := 0.0
 		for _, set := range ranks {
 			deviation := set[strategy] - (k+1)/2
-			sum, within = sum+deviation, within+deviation*deviation
+			sum += deviation
+			within += deviation * deviation
 		}
 		between += sum * sum
 	}
@@ -68,19 +70,24 @@ func WilcoxonTest(first, second []float64) (w Wilcoxon) {
 	var won []bool
 	for i, x := range first {
 		if size := math.Abs(x - second[i]); size > tiedWithin {
-			sizes, won = append(sizes, size), append(won, x > second[i])
+			sizes = append(sizes, size)
+			won = append(won, x > second[i])
 		}
 	}
 	ranks := Ranks(sizes)
 	var wins, total, squares float64
 	for i, rank := range ranks {
-		total, squares = total+rank, squares+rank*rank
+		total += rank
+		squares += rank * rank
 		if won[i] {
-			w.Wins, wins = w.Wins+1, wins+rank
+			w.Wins++
+			wins += rank
 		}
 	}
-	w.Ties, w.Losses = len(first)-len(sizes), len(sizes)-w.Wins
-	w.Statistic, w.Favours = min(wins, total-wins), cmp.Compare(wins, total-wins)
+	w.Ties = len(first) - len(sizes)
+	w.Losses = len(sizes) - w.Wins
+	w.Statistic = min(wins, total-wins)
+	w.Favours = cmp.Compare(wins, total-wins)
 	distinct := len(slices.Compact(slices.Sorted(slices.Values(ranks))))
 	if len(first) <= 13 || len(first) <= 50 && distinct == len(first) || total == 0 {
 		w.PValue = min(2*signedRankCDF(ranks, w.Statistic), 1)
@@ -90,9 +97,9 @@ func WilcoxonTest(first, second []float64) (w Wilcoxon) {
 	return w
 }
 
-// signedRankCDF returns the chance that some ranks, each kept on the toss of a coin, sum to at most a limit.
-func signedRankCDF(ranks []float64, limit float64) (p float64) {
-	ways := make([]float64, int(2*limit)+1) // by twice the sum, since tied ranks may end in a half
+// signedRankCDF returns the chance that some ranks, each kept on the toss of a coin, sum to at most a bound.
+func signedRankCDF(ranks []float64, bound float64) (p float64) {
+	ways := make([]float64, int(2*bound)+1) // by twice the sum, since tied ranks may end in a half
 	ways[0] = 1
 	for _, rank := range ranks {
 		for sum := len(ways) - 1; sum >= int(2*rank); sum-- {
@@ -107,7 +114,8 @@ func signedRankCDF(ranks []float64, limit float64) (p float64) {
 
 // Holm corrects p-values for their number: the i-th lowest of m is multiplied by m-i+1, and their order is kept.
 func Holm(pValues []float64) []float64 {
-	corrected, floor := make([]float64, len(pValues)), 0.0
+	corrected := make([]float64, len(pValues))
+	floor := 0.0
 	for place, i := range vec.Ascending(pValues) {
 		floor = min(max(floor, float64(len(pValues)-place)*pValues[i]), 1)
 		corrected[i] = floor

@@ -22,7 +22,7 @@ type Result struct {
 	Basis  metrics.Basis
 	// Scores holds every setting in order.
 	Scores []Score
-	// Winner is the index of the setting that RankBy puts first; of the first, if several tie.
+	// Winner is the index of the setting that RankBy puts first. A tie goes to the earliest setting.
 	Winner int
 	RankBy Ranking
 	// WinnerInDetail is the winner played again, for how often its limits were binding. It is nil without limits.
@@ -46,7 +46,7 @@ type Validation struct {
 	// is below the median in the other half. It is NaN for a single setting.
 	PBO float64
 	// SPAPValue is the p-value of the hypothesis that no setting has a higher mean log return than the
-	// benchmark. It is NaN if that lost everything.
+	// benchmark. It is NaN if the benchmark lost everything.
 	SPAPValue float64
 	// MostSignificant is the setting with the clearest lead, which sets SPAPValue. WinnerPValue is the same test of the
 	// winner's own lead, and is never lower.
@@ -63,7 +63,10 @@ func (s Sweep) Combine(ctx context.Context, parts []*Part) (*Result, error) {
 	if err != nil {
 		return nil, err
 	}
-	r := &Result{Market: s.Market, Rules: s.Rules, Basis: s.basis(), Scores: all.Scores, RankBy: s.RankBy, Benchmark: all.Benchmark, Halts: s.Simulator.Halts()}
+	r := &Result{
+		Market: s.Market, Rules: s.Rules, Basis: s.basis(), Scores: all.Scores, RankBy: s.RankBy,
+		Benchmark: all.Benchmark, Halts: s.Simulator.Halts(),
+	}
 	if err := s.playComparisons(ctx, r); err != nil {
 		return nil, err
 	}
@@ -111,7 +114,8 @@ func (s Sweep) validate(ctx context.Context, r *Result, all *Part) (v *Validatio
 		}
 	}
 	if !math.IsInf(r.Benchmark.LogWealth, -1) {
-		v.SPAPValue, v.WinnerPValue = all.Maxima.pValue(r.Scores[v.MostSignificant].Lead), all.Maxima.pValue(r.Scores[r.Winner].Lead)
+		v.SPAPValue = all.Maxima.pValue(r.Scores[v.MostSignificant].Lead)
+		v.WinnerPValue = all.Maxima.pValue(r.Scores[r.Winner].Lead)
 	}
 	v.PBO, err = overfitting(ctx, all.Folds)
 	return v, err
@@ -126,7 +130,8 @@ func (s Sweep) join(parts []*Part) (*Part, error) {
 		return nil, errors.New("the sweep has no settings")
 	}
 	for _, part := range parts {
-		if want := part.Shard.Len(settings); len(part.Scores) != want || s.validates() && len(part.Folds) != want || len(part.Picks) != len(parts[0].Picks) {
+		want := part.Shard.Len(settings)
+		if len(part.Scores) != want || s.validates() && len(part.Folds) != want || len(part.Picks) != len(parts[0].Picks) {
 			return nil, fmt.Errorf("shard %v holds %d settings, not %d; run it again", part.Shard, len(part.Scores), want)
 		}
 	}
@@ -144,7 +149,8 @@ func (s Sweep) join(parts []*Part) (*Part, error) {
 				all.Folds[part.Shard.setting(i)] = part.Folds[i]
 			}
 		}
-		all.Benchmark, all.TestBenchmark = cmp.Or(all.Benchmark, part.Benchmark), cmp.Or(all.TestBenchmark, part.TestBenchmark)
+		all.Benchmark = cmp.Or(all.Benchmark, part.Benchmark)
+		all.TestBenchmark = cmp.Or(all.TestBenchmark, part.TestBenchmark)
 		all.Picks.merge(part.Picks)
 		all.Maxima.merge(part.Maxima)
 	}
@@ -156,7 +162,8 @@ func checkComplete(shards []Shard) error {
 	if len(shards) == 0 {
 		return errors.New("there are no shards to merge")
 	}
-	count, seen := shards[0].Count, map[int]bool{}
+	count := shards[0].Count
+	seen := map[int]bool{}
 	for _, s := range shards {
 		if s.Count != count {
 			return option.Errorf("shards %v and %v divide the sweep differently; merge shards of one {Shard} I/N", shards[0], s)
@@ -173,7 +180,8 @@ func checkComplete(shards []Shard) error {
 		}
 	}
 	if missing != nil {
-		return option.Errorf("missing %d of %d shards: %.2000s; run each with {Shard} I/%[2]d and merge again", len(missing), count, strings.Join(missing, ","))
+		return option.Errorf("missing %d of %d shards: %.2000s; run each with {Shard} I/%[2]d and merge again",
+			len(missing), count, strings.Join(missing, ","))
 	}
 	return nil
 }

@@ -32,7 +32,8 @@ func newScore(o *engine.Outcome, basis metrics.Basis) Score {
 // Columns returns the metrics that a sweep has of every setting.
 func Columns() []metrics.Metric {
 	return append(metrics.Select(
-		"final_wealth", "log_wealth", "regret", "regret_bound", "cagr", "volatility", "sharpe", "sortino", "max_drawdown", "calmar", "turnover",
+		"final_wealth", "log_wealth", "regret", "regret_bound", "cagr", "volatility",
+		"sharpe", "sortino", "max_drawdown", "calmar", "turnover",
 	), metrics.DeflatedSharpe())
 }
 

@@ -12,8 +12,8 @@ import (
 	"example.com/backtest/metrics"
 )
 
-// body is shard.bin. It is gob-encoded, so the names of its fields, and of theirs, are the format: none may
-// change. It reads every version, and uses no type that another file could reshape.
+// body is shard.bin. It is gob-encoded, so the names of its fields, at every depth, are the file format and must not
+// change. It can hold every format version. Its types are all declared here, so that no change elsewhere alters the format.
 type body struct {
 	Part *storedPart
 	// Only the first shard carries these.
@@ -48,8 +48,8 @@ type storedFolds struct{ Sums, Squares [16]float32 }
 type storedMarket struct {
 	Assets []string
 	Times  []time.Time
-	// Relatives holds every cell in version 1. Since version 2 it leaves out those that are 1, as an absent
-	// asset's are: Skips counts them before each that it holds, and after the last.
+	// Relatives holds every cell in version 1. Since version 2 it leaves out the cells that are 1, such as those of an
+	// absent asset. Skips[i] counts the cells left out just before Relatives[i], and its last element those at the end.
 	Relatives      []float64
 	Skips          []int
 	Absences       []storedAbsence
@@ -104,12 +104,14 @@ func newBody(e Experiment, p *Part) body {
 	if p.Shard.Index != 1 {
 		return b
 	}
-	b.Market, b.Command = storeMarket(e.Market), e.Command
+	b.Market = storeMarket(e.Market)
+	b.Command = e.Command
 	b.Benchmark, b.TestBenchmark = storeBenchmark(p.Benchmark), storeBenchmark(p.TestBenchmark)
 	if r := e.Reading; r != nil {
 		b.Reading = &storedReading{
 			Inputs: convert(r.Inputs, func(i data.Input) storedInput { return storedInput{i.Name, i.SHA256} }),
-			Layout: r.Layout, Column: r.Column, Source: r.Source, Extent: r.Extent, KindName: r.Kind.String(), Notes: r.Notes, Inferred: r.Inferred,
+			Layout: r.Layout, Column: r.Column, Source: r.Source, Extent: r.Extent,
+			KindName: r.Kind.String(), Notes: r.Notes, Inferred: r.Inferred,
 		}
 	}
 	return b
@@ -117,8 +119,9 @@ func newBody(e Experiment, p *Part) body {
 
 func (b body) part() *Part {
 	return &Part{
-		Benchmark: b.Benchmark.outcome(), TestBenchmark: b.TestBenchmark.outcome(), Picks: convert(b.Part.Picks, func(p storedPick) Pick { return Pick(p) }),
-		Shard: b.Part.Shard, Maxima: b.Part.Chance, Folds: convert(b.Part.Folds, func(f storedFolds) Folds { return Folds(f) }),
+		Shard: b.Part.Shard, Maxima: b.Part.Chance, Benchmark: b.Benchmark.outcome(), TestBenchmark: b.TestBenchmark.outcome(),
+		Picks: convert(b.Part.Picks, func(p storedPick) Pick { return Pick(p) }),
+		Folds: convert(b.Part.Folds, func(f storedFolds) Folds { return Folds(f) }),
 		Scores: convert(b.Part.Scores, func(s storedScore) Score {
 			return Score{metrics.Core(s.Core), s.LogWealth, s.Turnover, s.RegretBound, s.Skewness, s.Kurtosis, s.Lead}
 		}),
@@ -137,17 +140,19 @@ func (o *storedBenchmark) outcome() *engine.Outcome {
 		return nil
 	}
 	return &engine.Outcome{
-		Label: o.Label, Hindsight: o.Hindsight, Reference: o.Reference, Growth: o.Growth, LogWealth: o.LogWealth, Turnover: o.Turnover, RegretBound: math.NaN(),
+		Label: o.Label, Hindsight: o.Hindsight, Reference: o.Reference,
+		Growth: o.Growth, LogWealth: o.LogWealth, Turnover: o.Turnover, RegretBound: math.NaN(),
 	}
 }
 
 func storeMarket(m *data.Market) *storedMarket {
 	s := &storedMarket{
-		Assets: m.Assets, Times: m.Times, FirstClose: m.FirstClose, PeriodsPerYear: m.PeriodsPerYear, ByCalendar: m.ByCalendar, RiskFree: m.RiskFree,
+		Assets: m.Assets, Times: m.Times, FirstClose: m.FirstClose,
+		PeriodsPerYear: m.PeriodsPerYear, ByCalendar: m.ByCalendar, RiskFree: m.RiskFree,
 		Volumes:  convert(m.Volumes, func(v data.Series) storedSeries { return storedSeries(v) }),
 		Absences: convert(m.Absences, func(a data.Absence) storedAbsence { return storedAbsence{a.Asset, a.From, a.Gone, a.Until} }),
 	}
-	moves := 0 // counted first, since growing a whole market's lists would take several times their room
+	moves := 0 // counted first, since appending to lists of unknown length would take several times their memory
 	for row := range m.Rows() {
 		for _, relative := range row {
 			if relative != 1 {
@@ -161,7 +166,8 @@ func storeMarket(m *data.Market) *storedMarket {
 			if relative == 1 {
 				s.Skips[len(s.Skips)-1]++
 			} else {
-				s.Relatives, s.Skips = append(s.Relatives, relative), append(s.Skips, 0)
+				s.Relatives = append(s.Relatives, relative)
+				s.Skips = append(s.Skips, 0)
 			}
 		}
 	}
@@ -170,7 +176,8 @@ func storeMarket(m *data.Market) *storedMarket {
 
 func (s *storedMarket) market() (*data.Market, error) {
 	m := &data.Market{
-		Assets: s.Assets, Times: s.Times, FirstClose: s.FirstClose, Relatives: s.Relatives, PeriodsPerYear: s.PeriodsPerYear, ByCalendar: s.ByCalendar, RiskFree: s.RiskFree,
+		Assets: s.Assets, Times: s.Times, FirstClose: s.FirstClose, Relatives: s.Relatives,
+		PeriodsPerYear: s.PeriodsPerYear, ByCalendar: s.ByCalendar, RiskFree: s.RiskFree,
 		Volumes: convert(s.Volumes, func(v storedSeries) data.Series { return data.Series(v) }),
 		Absences: convert(s.Absences, func(a storedAbsence) data.Absence {
 			return data.Absence{Asset: a.Asset, From: a.From, Gone: a.Gone, Until: a.Until}
@@ -192,7 +199,8 @@ func (s *storedMarket) market() (*data.Market, error) {
 	m.SetRelatives(cells/len(s.Assets), func(yield func(int, float64) bool) {
 		at := -1
 		for i, relative := range s.Relatives {
-			if at += s.Skips[i] + 1; !yield(at, relative) {
+			at += s.Skips[i] + 1
+			if !yield(at, relative) {
 				return
 			}
 		}

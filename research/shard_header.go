@@ -20,7 +20,7 @@ import (
 	"example.com/backtest/option"
 )
 
-// The files of a stored shard: what it is, for people too, and its numbers in Go's gob encoding.
+// The files of a stored shard. The header describes it in JSON, and the body holds its numbers in Go's gob encoding.
 const (
 	HeaderFile = "shard.json"
 	BodyFile   = "shard.bin"
@@ -88,10 +88,11 @@ func Save(headerFile, bodyFile io.Writer, e Experiment, part *Part) error {
 	if err := gob.NewEncoder(io.MultiWriter(bodyFile, sum)).Encode(newBody(e, part)); err != nil {
 		return err
 	}
-	r, encoder := e.Rules, json.NewEncoder(headerFile)
+	r := e.Rules
 	f := flags{
 		Specs: e.Specs, Fee: r.Fee, AssetFees: r.AssetFees, FeeFree: r.FeeFree, Rebalance: r.Schedule.String(), Delay: r.Delay,
-		ScoreFrom: r.ScoreFrom, Seed: r.Seed, RiskFree: e.RiskFree, Validate: e.Validate, Benchmark: part.Benchmark.Label, RankBy: e.RankBy.String(),
+		ScoreFrom: r.ScoreFrom, Seed: r.Seed, RiskFree: e.RiskFree, Validate: e.Validate,
+		Benchmark: part.Benchmark.Label, RankBy: e.RankBy.String(),
 		MaxWeight: r.MaxWeight, Band: r.Band, MaxTurnover: r.MaxTurnover, Impact: r.Impact, AUM: r.AUM,
 		Train: e.Windows.Train.String(), Test: e.Windows.Test.String(), Expanding: e.Windows.Expanding, OpensFor: e.OpensFor,
 		Limits:  convert(r.Limits, func(l engine.Limit) storedLimit { return storedLimit(l) }),
@@ -100,12 +101,14 @@ func Save(headerFile, bodyFile io.Writer, e Experiment, part *Part) error {
 	for _, series := range e.Market.Volumes {
 		f.Volumes = fmt.Sprintf("%x", sha256.Sum256(fmt.Append(nil, f.Volumes, series.First, checksum(series.Values))))
 	}
-	if part.Benchmark.Reference { // any other follows from the market and the rules, to within one processor's rounding
+	// Any other benchmark follows from the market and the rules, and its checksum would differ between processors.
+	if part.Benchmark.Reference {
 		f.BenchmarkData = checksum(part.Benchmark.Growth)
 	}
 	if e.Market.RiskFree != nil {
 		f.RiskFreeData = checksum(e.Market.RiskFree)
 	}
+	encoder := json.NewEncoder(headerFile)
 	encoder.SetIndent("", "  ")
 	return encoder.Encode(header{formatVersion, part.Shard.String(), hex.EncodeToString(sum.Sum(nil)), fingerprint(e.Market), f})
 }
@@ -145,7 +148,8 @@ func readHeader(dir string) (h header, shard Shard, err error) {
 	}
 	err = json.Unmarshal(text, &h)
 	if h.FormatVersion > formatVersion {
-		return h, shard, fmt.Errorf("%s is in format version %d, and this release reads up to version %d; merge with the release that wrote it", path, h.FormatVersion, formatVersion)
+		return h, shard, fmt.Errorf("%s is in format version %d, and this release reads up to version %d; "+
+			"merge with the release that wrote it", path, h.FormatVersion, formatVersion)
 	}
 	if err == nil {
 		shard, err = ParseShard(h.Shard)
@@ -168,7 +172,8 @@ func Load(dirs []string) (Experiment, []*Part, error) {
 			return Experiment{}, nil, err
 		}
 		if first, own := headers[0].FormatVersion, headers[i].FormatVersion; own != first {
-			return Experiment{}, nil, fmt.Errorf("%s is in format version %d and %s in version %d, whose rules differ; run the older shards again with this release", dirs[0], first, dir, own)
+			return Experiment{}, nil, fmt.Errorf("%s is in format version %d and %s in version %d, whose rules differ; "+
+				"run the older shards again with this release", dirs[0], first, dir, own)
 		}
 		if what := headers[i].difference(headers[0]); what != "" {
 			return Experiment{}, nil, fmt.Errorf("%s and %s differ in their %s; merge only the shards of one sweep", dirs[0], dir, what)
@@ -206,8 +211,11 @@ func readBody(path, wantSum string, shard Shard) (b body, err error) {
 	if err != nil {
 		return b, err
 	}
-	if sum := sha256.Sum256(encoded); hex.EncodeToString(sum[:]) != wantSum || gob.NewDecoder(bytes.NewReader(encoded)).Decode(&b) != nil ||
-		b.Part == nil || b.Part.Shard != shard || (b.Market != nil) != (shard.Index == 1) {
+	if sum := sha256.Sum256(encoded); hex.EncodeToString(sum[:]) != wantSum {
+		return b, damaged(path)
+	}
+	err = gob.NewDecoder(bytes.NewReader(encoded)).Decode(&b)
+	if err != nil || b.Part == nil || b.Part.Shard != shard || (b.Market != nil) != (shard.Index == 1) {
 		return b, damaged(path)
 	}
 	return b, nil
@@ -231,11 +239,11 @@ func (h header) experiment() (Experiment, error) {
 	f := h.Flags
 	schedule, err := engine.ParseSchedule(f.Rebalance)
 	e := Experiment{Specs: f.Specs, OpensFor: f.OpensFor, RiskFree: f.RiskFree, Validate: f.Validate, Rules: engine.Rules{
-		RiskFree:  f.RiskFree,
+		Fee: f.Fee, AssetFees: f.AssetFees, FeeFree: f.FeeFree, Schedule: schedule, Delay: f.Delay,
+		ScoreFrom: f.ScoreFrom, Seed: f.Seed, RiskFree: f.RiskFree,
 		MaxWeight: f.MaxWeight, Band: f.Band, MaxTurnover: f.MaxTurnover, Impact: f.Impact, AUM: f.AUM,
 		Limits:  convert(f.Limits, func(l storedLimit) engine.Limit { return engine.Limit(l) }),
 		Members: convert(f.Members, func(m storedMembership) engine.Membership { return engine.Membership(m) }),
-		Fee:     f.Fee, AssetFees: f.AssetFees, FeeFree: f.FeeFree, Schedule: schedule, Delay: f.Delay, ScoreFrom: f.ScoreFrom, Seed: f.Seed,
 	}}
 	if h.FormatVersion < formatVersion {
 		e.EarlierFormat = h.FormatVersion
@@ -253,6 +261,7 @@ func (h header) experiment() (Experiment, error) {
 	}
 	train, trainErr := length(f.Train)
 	test, testErr := length(f.Test)
-	e.RankBy, e.Windows = rankBy, Windows{train, test, f.Expanding}
+	e.RankBy = rankBy
+	e.Windows = Windows{train, test, f.Expanding}
 	return e, errors.Join(err, rankErr, trainErr, testErr)
 }

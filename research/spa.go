@@ -31,7 +31,7 @@ func newBootstrap(benchmark []float64, seed uint64) *bootstrap {
 }
 
 // BootstrapMaxima holds, for each resample, the largest t statistic of any setting's lead over the
-// benchmark, or 0. In a resample no setting truly leads.
+// benchmark, or 0. The resamples are centred so that no setting has a true lead.
 type BootstrapMaxima []float64
 
 func (m *BootstrapMaxima) merge(other BootstrapMaxima) {
@@ -68,7 +68,8 @@ func (t *resampler) add(growth []float64) float64 {
 	}
 	// Hansen's recentring: a setting with t < -sqrt(2 ln ln T) keeps its negative mean, so that padding the
 	// grid with bad ones does not hide a good one.
-	statistic, centre := lead/deviation, 0.0
+	statistic := lead / deviation
+	centre := 0.0
 	if statistic < -math.Sqrt(2*math.Log(math.Log(float64(len(growth))))) {
 		centre = statistic
 	}

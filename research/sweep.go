@@ -8,7 +8,6 @@ package research
 import (
 	"context"
 	"fmt"
-	"slices"
 	"strconv"
 	"strings"
 	"sync/atomic"
@@ -18,7 +17,7 @@ import (
 	"example.com/backtest/metrics"
 )
 
-// A Grid is the points of a grid: each a strategy with a value for every parameter.
+// A Grid lists the settings of a sweep, each a strategy with a value for every parameter.
 // Its methods are called concurrently.
 type Grid interface {
 	Len() int
@@ -87,10 +86,13 @@ func (s Sweep) Play(ctx context.Context, shard Shard, progress *atomic.Int64) (*
 	}
 	var test *bootstrap
 	if s.validates() {
-		part.Folds, test = make([]Folds, len(part.Scores)), newBootstrap(benchmark.Growth, s.Rules.Seed)
+		part.Folds = make([]Folds, len(part.Scores))
+		test = newBootstrap(benchmark.Growth, s.Rules.Seed)
 	}
-	scorers := slices.Repeat([]scorer{{sweep: s, basis: s.basis(), part: part, windows: windows, resampler: resampler{bootstrap: test}}}, parallel.Workers())
+	scorers := make([]scorer, parallel.Workers())
+	basis := s.basis()
 	for i := range scorers {
+		scorers[i] = scorer{sweep: s, basis: basis, part: part, windows: windows, resampler: resampler{bootstrap: test}}
 		scorers[i].picks = noPicks(len(windows))
 		if windows != nil && s.RankBy == byTurnover {
 			scorers[i].moved = make([]float64, s.Simulator.Periods())
@@ -153,7 +155,7 @@ type scorer struct {
 
 	windows []Switch
 	picks   Picks
-	moved   []float64 // in each period, if the windows rank by it
+	moved   []float64 // the turnover of each period, if the windows rank by turnover
 	score   Score     // of a window
 }
 
@@ -166,7 +168,8 @@ func (w *scorer) play(ctx context.Context, i int) error {
 	if err != nil {
 		return err
 	}
-	w.growth, w.part.Scores[i] = outcome.Growth, newScore(outcome, w.basis)
+	w.growth = outcome.Growth
+	w.part.Scores[i] = newScore(outcome, w.basis)
 	w.offerSetting(w.part.Shard.setting(i), outcome)
 	if w.part.Folds != nil {
 		w.part.Folds[i] = w.folds(w.growth)

@@ -38,10 +38,10 @@ func (s Sweep) testing(switches []Switch) (Sweep, error) {
 	return s.Sweep(s.Grid)
 }
 
-// firstDelay is the number of closes by which the first training window ends early. The account opens on a decision
-// of that many closes before, and the pick is a part of it.
+// firstDelay is the number of closes by which the first training window ends early. With a delay, the account's
+// first trade is decided that many closes before it opens, so the first setting must be picked by then.
 func (s Sweep) firstDelay() int {
-	if s.EarlierFormat != 0 { // whose picks are stored
+	if s.EarlierFormat != 0 { // those releases trained without the delay, and their shards hold the picks
 		return 0
 	}
 	return s.Rules.Delay
@@ -66,7 +66,8 @@ func (s Sweep) walkForward(ctx context.Context, all *Part, benchmark *engine.Out
 		}
 		w.Benchmark = all.TestBenchmark
 	case s.validates():
-		w.Switches, w.Start = pickByFolds(all.Folds, s.Rules.ScoreFrom, s.Simulator.Periods()), s.Simulator.DefaultBenchmark().Label
+		w.Switches = pickByFolds(all.Folds, s.Rules.ScoreFrom, s.Simulator.Periods())
+		w.Start = s.Simulator.DefaultBenchmark().Label
 	default:
 		return nil, nil
 	}

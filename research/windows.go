@@ -42,7 +42,8 @@ func ParseLength(typed string) (Length, error) {
 			return Length{count, Unit(strings.Join(parts[2:], ""))}, nil
 		}
 	}
-	return Length{}, errors.New("it must be a whole number above 0 of years, months, weeks, days or periods, such as 3y, 6m, 2w, 10d or 250")
+	return Length{}, errors.New("it must be a whole number above 0 of years, months, weeks, days or periods, " +
+		"such as 3y, 6m, 2w, 10d or 250")
 }
 
 // String returns what [ParseLength] reads, or nothing for the zero value.
@@ -59,8 +60,9 @@ func (l Length) Words() string {
 	return strings.TrimPrefix(text.Count(l.Count, unit), "1 ")
 }
 
-// after returns the close that lies so many lengths after another, or before it. On the calendar, that is the
-// close before the first period that ends so long after the other's next.
+// after returns the close that lies some lengths after the close from, or before it if times is negative. With dates,
+// the lengths are counted from the end of the first period after from. The result is then the close that starts the
+// first period to end at least that much later.
 func (l Length) after(m *data.Market, from, times int) int {
 	count := l.Count * times
 	switch {
@@ -101,8 +103,8 @@ func addMonths(t time.Time, months int) time.Time {
 }
 
 // Windows says how a walk-forward moves: it follows the best setting of the last Train for the next Test, and
-// so on. If Expanding, or without Train, it picks from all the history so far. Either length stands in for the
-// other. Without both, the walk-forward goes by the folds of the validation.
+// so on. If Expanding, or without Train, it picks from all the history so far. If only one length is given, the other
+// equals it. If neither is given, the walk-forward goes by the folds of the validation.
 type Windows struct {
 	Train, Test Length
 	Expanding   bool
@@ -116,11 +118,11 @@ func (w Windows) Effective() Windows {
 	return Windows{cmp.Or(w.Train, w.Test), cmp.Or(w.Test, w.Train), w.Expanding || w.Train == Length{}}
 }
 
-// maxTrainedPeriods limits the sum of the training windows' lengths, which each setting takes time for.
+// maxTrainedPeriods caps the sum of the training windows' lengths, since every setting is measured on every window.
 const maxTrainedPeriods = 1_000_000_000
 
-// layOut returns a switch at the start of each test window after the close opening, with no setting yet. None
-// depends on a row after its first test period. The first training window ends delay closes early.
+// layOut returns a switch at the start of each test window after the close opening, with no setting yet. No switch
+// depends on a date after its first test period. The first training window ends delay closes early.
 func (w Windows) layOut(m *data.Market, opening, delay int) (switches []Switch, err error) {
 	if !w.Given() {
 		return nil, nil
@@ -128,29 +130,36 @@ func (w Windows) layOut(m *data.Market, opening, delay int) (switches []Switch, 
 	w = w.Effective()
 	const least = 2 // periods, for a ratio
 	if m.Times == nil && (w.Train.Unit == Days || w.Test.Unit == Days) {
-		return nil, option.Invalid("Train", "the data have no dates to count days by; give {Train} and {Test} in periods, as in {Test} 20")
+		return nil, option.Invalid("Train", "the data have no dates to count days by; "+
+			"give {Train} and {Test} in periods, as in {Test} 20")
 	}
-	first, trained := w.Train.after(m, opening, 1), 0
-	if first < opening+least {
+	first := w.Train.after(m, opening, 1)
+	switch {
+	case first < opening+least:
 		return nil, option.Invalid("Train", "a training window of %v has under %d periods; give a longer {Train}", w.Train, least)
-	} else if first-delay < opening+least {
-		return nil, option.Invalid("Train", "a training window of %v leaves under %d periods before a {Delay} of %d; give a longer {Train}", w.Train, least, delay)
-	} else if first >= m.Periods() {
-		return nil, option.Invalid("Train", "a training window of %v leaves none of the %s to test; give a shorter {Train}", w.Train, text.Count(m.Periods()-opening, "period"))
+	case first-delay < opening+least:
+		return nil, option.Invalid("Train", "a training window of %v leaves under %d periods before a {Delay} of %d; give a longer {Train}",
+			w.Train, least, delay)
+	case first >= m.Periods():
+		return nil, option.Invalid("Train", "a training window of %v leaves none of the %s to test; give a shorter {Train}",
+			w.Train, text.Count(m.Periods()-opening, "period"))
 	}
+	trained := 0
 	for at, times := first, 1; at < m.Periods(); times++ {
 		from := opening
 		if !w.Expanding {
 			from = max(min(w.Train.after(m, at, -1), at-least), opening)
 		}
 		if switches == nil || at > switches[len(switches)-1].Close { // a weekend may hold a whole window
-			switches, trained = append(switches, Switch{Close: at, TrainedFrom: from, TrainedTo: at}), trained+at-from
+			switches = append(switches, Switch{Close: at, TrainedFrom: from, TrainedTo: at})
+			trained += at - from
 		}
 		if trained > maxTrainedPeriods || times > maxTrainedPeriods/100 {
 			return nil, option.Invalid("Test", "test windows of %v are too many to train for; give a longer {Test}", w.Test)
 		}
 		at = w.Test.after(m, first, times)
 	}
-	switches[0].TrainedFrom, switches[0].TrainedTo = max(switches[0].TrainedFrom-delay, opening), first-delay
+	switches[0].TrainedFrom = max(switches[0].TrainedFrom-delay, opening)
+	switches[0].TrainedTo = first - delay
 	return switches, nil
 }
