@@ -64,8 +64,8 @@ func sortedValues(axis syntax.Axis) (order []int, numbers []float64) {
 	return vec.Ascending(numbers), numbers
 }
 
-// digitsToTellApart returns the fewest digits, from 3, that round none of some rising numbers by more than a
-// quarter of the way to the one before.
+// digitsToTellApart returns how many digits the labels of some rising numbers need, and at least 3. Rounding must
+// move neither of two neighbours by more than a quarter of the distance between them.
 func digitsToTellApart(numbers []float64, chosen []int) int {
 	digits := 3
 	for k, i := range chosen[1:] {
@@ -82,7 +82,7 @@ func round(x float64, digits int) float64 {
 	return x
 }
 
-// rounded leaves a whole number whole.
+// rounded writes x with so many significant digits. A whole number is written in full.
 func rounded(x float64, digits int) string {
 	if x != math.Round(x) {
 		x = round(x, digits)
@@ -105,8 +105,12 @@ func (s spread) add(bin int, x float64) {
 	switch n := s.counts[bin]; {
 	case math.IsNaN(x):
 	case n == 0:
-		s.lowest[bin], s.mean[bin], s.highest[bin], s.counts[bin] = x, x, x, 1
+		s.lowest[bin], s.mean[bin], s.highest[bin] = x, x, x
+		s.counts[bin] = 1
 	default:
-		s.lowest[bin], s.mean[bin], s.highest[bin], s.counts[bin] = min(s.lowest[bin], x), (n*s.mean[bin]+x)/(n+1), max(s.highest[bin], x), n+1
+		s.lowest[bin] = min(s.lowest[bin], x)
+		s.mean[bin] = (n*s.mean[bin] + x) / (n + 1)
+		s.highest[bin] = max(s.highest[bin], x)
+		s.counts[bin]++
 	}
 }

@@ -26,7 +26,9 @@ func newSpans(periods, step int, keyOf func(period int) int, label func(key int)
 	for from := 0; from < periods; from = s.ends[len(s.ends)-1] {
 		key := keyOf(from)
 		length := 1 + sort.Search(periods-from-1, func(t int) bool { return keyOf(from+1+t) >= key+step })
-		s.Labels, s.keys, s.ends = append(s.Labels, label(key)), append(s.keys, key), append(s.ends, from+length)
+		s.Labels = append(s.Labels, label(key))
+		s.keys = append(s.keys, key)
+		s.ends = append(s.ends, from+length)
 	}
 	return s
 }
@@ -45,9 +47,11 @@ func Months(times []time.Time, opening int, basis metrics.Basis) Spans {
 
 // LogReturns returns the log growth of each span. It is NaN after a total loss.
 func (s Spans) LogReturns(growth []float64) []float64 {
-	returns, from := slices.Repeat([]float64{math.NaN()}, len(s.ends)), 0
+	returns := slices.Repeat([]float64{math.NaN()}, len(s.ends))
+	from := 0
 	for i, end := range s.ends {
-		returns[i], from = metrics.Compound(growth[from:end]).Log(), end
+		returns[i] = metrics.Compound(growth[from:end]).Log()
+		from = end
 		if math.IsInf(returns[i], -1) {
 			break
 		}
@@ -55,7 +59,7 @@ func (s Spans) LogReturns(growth []float64) []float64 {
 	return returns
 }
 
-// returnsView colours gains and losses by their size beside the median's.
+// returnsView colours gains and losses by their size. The colour is full at three times the median size.
 func returnsView(title, rows string, lines []Line) View {
 	return View{
 		Y: Axis{Title: title, Scale: LogReturn}, Lines: lines,
@@ -63,35 +67,46 @@ func returnsView(title, rows string, lines []Line) View {
 	}
 }
 
-// years has calendar years or, without dates, years from the start. A long history has several to a column.
+// years charts the returns of calendar years or, without dates, of years from the start. A long history has several to a column.
 func (r Run) years() Chart {
 	times, opening, periods := r.Market.Times, r.Rules.ScoreFrom, len(r.Hindsight().Growth)
-	yearOf, caption := func(t int) int { return times[opening+t+1].Year() }, "The first and last years may be partial."
+	yearOf := func(t int) int { return times[opening+t+1].Year() }
+	caption := "The first and last years may be partial."
 	if times == nil {
 		yearOf = func(t int) int { return int(float64(t)/r.Basis.PeriodsPerYear) + 1 }
 		caption = fmt.Sprintf("The data have no dates, so a year is %.10g periods, and the last may be partial.", r.Basis.PeriodsPerYear)
 	}
-	step, x := (yearOf(periods-1)-yearOf(0))/mostYearColumns+1, Axis{Title: "Year", Scale: Category}
+	step := (yearOf(periods-1)-yearOf(0))/mostYearColumns + 1
+	x := Axis{Title: "Year", Scale: Category}
 	if step > 1 {
-		x.Title, caption = text.Count(step, "year")+" from year", caption+" Each column gives the yearly rate over "+text.Count(step, "year")+"."
+		x.Title = text.Count(step, "year") + " from year"
+		caption += " Each column gives the yearly rate over " + text.Count(step, "year") + "."
 	}
 	spans := newSpans(periods, step, yearOf, strconv.Itoa)
 	var lines []Line
 	for _, i := range r.Ranking {
-		returns, from := spans.LogReturns(r.Outcomes[i].Growth), 0
-		for k := 0; step > 1 && k < len(returns); k++ {
-			returns[k], from = returns[k]/r.Basis.Years(spans.ends[k]-from), spans.ends[k]
+		returns := spans.LogReturns(r.Outcomes[i].Growth)
+		if step > 1 {
+			from := 0
+			for k, end := range spans.ends {
+				returns[k] /= r.Basis.Years(end - from)
+				from = end
+			}
 		}
 		lines = append(lines, r.line(i, SeriesOf(returns...)))
 	}
 	v := returnsView("Yearly return (%)", "", lines)
-	x.Labels, v.Switched = spans.Labels, true
+	v.Switched = true
+	x.Labels = spans.Labels
 	return Chart{ID: "years", Kind: Table, Title: "Returns by year", Caption: caption, X: x, Views: []View{v}}
 }
 
 // months has a view for each strategy, with a row for each year.
 func (r Run) months(spans Spans) Chart {
-	c := Chart{ID: "months", Kind: Table, Title: "Returns by month", Caption: "The first and last months may be partial.", X: Axis{Title: "Month", Scale: Category}}
+	c := Chart{
+		ID: "months", Kind: Table, Title: "Returns by month", Caption: "The first and last months may be partial.",
+		X: Axis{Title: "Month", Scale: Category},
+	}
 	for month := time.January; month <= time.December; month++ {
 		c.X.Labels = append(c.X.Labels, month.String()[:3])
 	}

@@ -24,11 +24,11 @@ type Set struct {
 	Dated  bool   `json:"dated"`
 	// Closes are the positions of a Time axis that has none of its own.
 	Closes []int64 `json:"closes"`
-	// Repeated names, by index, the closes in an hour that the clocks repeat, which their positions cannot.
+	// Repeated names, by index, the closes in the hour that repeats when the clocks go back. Those share a position.
 	Repeated   map[int]string `json:"repeated,omitempty"`
 	Strategies []Strategy     `json:"strategies"`
 	Charts     []Chart        `json:"-"`
-	// Thinned reports that Closes leaves some out, and Omitted that Charts does.
+	// Thinned reports that some closes are not drawn, and Omitted that some charts are left out.
 	Thinned, Omitted bool `json:"-"`
 }
 
@@ -47,7 +47,7 @@ type Kind string
 // The kinds.
 const (
 	Lines Kind = "lines"
-	// Stack piles up values that each hold from the position before to their own. The first is not used.
+	// Stack piles up its lines. Each value holds from the previous position to its own, so the first is not used.
 	Stack Kind = "stack"
 	// Table and Map make a row of coloured cells of each line. A table always has room for its figures.
 	Table Kind = "table"
@@ -66,7 +66,7 @@ type Chart struct {
 	Views   []View `json:"views"`
 	// Noisy marks lines that hide each other, so that paper takes only a few.
 	Noisy bool `json:"noisy,omitempty"`
-	// Derived marks a chart whose values a page works out from those of wealth, to stay small.
+	// Derived marks a chart without values. The page computes them from the chart of wealth, which keeps the file small.
 	Derived bool `json:"derived,omitempty"`
 }
 
@@ -117,7 +117,7 @@ type Axis struct {
 // A Line has a value at each position of X.
 type Line struct {
 	Label string `json:"label"`
-	// Strategy is an index of the set's strategies, or else NoStrategy, and then Colour numbers a colour.
+	// Strategy is an index into the set's strategies. If it is NoStrategy, Colour gives the number of the line's colour.
 	Strategy int    `json:"strategy"`
 	Colour   int    `json:"colour,omitempty"`
 	Values   Series `json:"values,omitempty"`
@@ -209,7 +209,7 @@ func mapped[T int64 | float64](values []T, f func(T) float64) []float64 {
 
 func toLog10(log float64) float64 { return log * math.Log10E }
 
-// quantile returns the finite value that a share of the lines' lie below, once f has changed them. It is 0 without any.
+// quantile applies f to the lines' values, and returns a quantile of the finite results. It is 0 if there are none.
 func quantile(lines []Line, share float64, f func(float64) float64) float64 {
 	var values []float64
 	for _, line := range lines {

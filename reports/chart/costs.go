@@ -21,9 +21,11 @@ func OfFees(id, title, caption string, strategies []Strategy, logWealth [][]floa
 	}
 }
 
-// finalWealth lets a strategy that costs wipe out leave by the bottom, rather than flatten all the others.
+// finalWealth stops its axis at a tenth of the lowest wealth at the least cost, or of 1. A strategy that costs wipe out
+// then leaves the chart at the bottom, and does not flatten the other lines.
 func finalWealth(strategies []Strategy, logWealth [][]float64) View {
-	v, lowest := View{Y: Axis{Title: "Final wealth, from 1 (log scale)", Scale: Log}, Switched: true}, 0.0
+	v := View{Y: Axis{Title: "Final wealth, from 1 (log scale)", Scale: Log}, Switched: true}
+	lowest := 0.0
 	for i, own := range logWealth {
 		if own == nil {
 			continue
@@ -54,10 +56,15 @@ func (r Run) capacity(strategies []Strategy) Chart {
 	for _, o := range r.Outcomes {
 		logWealth = append(logWealth, o.Detail.Capacity.LogWealth[1:])
 	}
-	x, v := Axis{Title: "Starting money (log scale)", Scale: Log}, finalWealth(strategies, logWealth)
+	x := Axis{Title: "Starting money (log scale)", Scale: Log}
 	for _, size := range r.Rules.Sizes()[1:] {
-		x.Positions, x.Labels = append(x.Positions, math.Log10(size)), append(x.Labels, metrics.Money.Text(metrics.NumberOf(size)))
+		x.Positions = append(x.Positions, math.Log10(size))
+		x.Labels = append(x.Labels, metrics.Money.Text(metrics.NumberOf(size)))
 	}
+	v := finalWealth(strategies, logWealth)
 	v.Marks = []Mark{{"this run", math.Log10(r.Rules.AUM), true}}
-	return Chart{ID: "capacity", Kind: Lines, Title: "Final wealth as size grows", Caption: "The same targets, traded by accounts of other sizes.", X: x, Views: []View{v}}
+	return Chart{
+		ID: "capacity", Kind: Lines, Title: "Final wealth as size grows", X: x, Views: []View{v},
+		Caption: "The same targets, traded by accounts of other sizes.",
+	}
 }

@@ -20,13 +20,16 @@ func (r Run) addHistory(s *Set, medium Medium) {
 	for _, o := range r.Outcomes {
 		growths = append(growths, o.Growth)
 	}
-	periods, kept := len(growths[0]), keptCloses(growths, medium)
+	periods := len(growths[0])
+	kept := keptCloses(growths, medium)
 	s.setCloses(r.Market, r.Rules.ScoreFrom, periods, kept)
 	// A year, but at most a quarter of the history and at least a fiftieth.
 	window := max(int(min(math.Round(r.Basis.PeriodsPerYear), float64(periods/4))), periods/50, 4)
 
 	add := func(c Chart, y Axis, empty string) []Line {
-		c.Kind, c.X, c.Views = Lines, timeAxis(r.Market, nil), []View{{Y: y, Switched: true, Empty: empty}}
+		c.Kind = Lines
+		c.X = timeAxis(r.Market, nil)
+		c.Views = []View{{Y: y, Switched: true, Empty: empty}}
 		for i := range r.Outcomes {
 			c.Views[0].Lines = append(c.Views[0].Lines, r.line(i, nil))
 		}
@@ -39,13 +42,17 @@ func (r Run) addHistory(s *Set, medium Medium) {
 		ID: "regret", Title: "Regret against bcrp", Derived: derived,
 		Caption: "Log wealth behind bcrp, whose fixed weights were chosen knowing the whole history. Lower is better.",
 	}, Axis{Title: "Regret, in log wealth", Scale: Linear}, "")
-	drawdown := add(Chart{ID: "drawdown", Title: "Drawdown", Caption: "The fall from the highest wealth so far.", Derived: derived, Noisy: true},
-		Axis{Title: "Change from the peak", Scale: Share, Floor: new(-1.0), Ceiling: new(0.0)}, "")
-	caption, empty := "Over the last "+text.Count(window, "period")+", annualised.", "The returns of the strategies shown never vary."
+	drawdown := add(Chart{
+		ID: "drawdown", Title: "Drawdown", Caption: "The fall from the highest wealth so far.", Derived: derived, Noisy: true,
+	}, Axis{Title: "Change from the peak", Scale: Share, Floor: new(-1.0), Ceiling: new(0.0)}, "")
+	caption := "Over the last " + text.Count(window, "period") + ", annualised."
+	empty := "The returns of the strategies shown never vary."
 	if periods < window {
-		caption, empty = "", "This takes "+text.Count(window, "period")+", and the history is shorter."
+		caption = ""
+		empty = "This takes " + text.Count(window, "period") + ", and the history is shorter."
 	}
-	sharpe := add(Chart{ID: "sharpe", Title: "Rolling Sharpe ratio", Caption: caption, Noisy: true}, Axis{Title: "Yearly Sharpe ratio", Scale: Linear}, empty)
+	sharpe := add(Chart{ID: "sharpe", Title: "Rolling Sharpe ratio", Caption: caption, Noisy: true},
+		Axis{Title: "Yearly Sharpe ratio", Scale: Linear}, empty)
 
 	var best []float64
 	if !derived {
@@ -66,7 +73,7 @@ func (r Run) addHistory(s *Set, medium Medium) {
 	})
 }
 
-// logWealthAt yields the log wealth after each of so many periods.
+// logWealthAt yields the log wealth at some rising closes, counted from the opening.
 func logWealthAt(closes []int, growth []float64) iter.Seq[float64] {
 	return func(yield func(float64) bool) {
 		sum, t := 0.0, 0

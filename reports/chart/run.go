@@ -55,7 +55,8 @@ func (r Run) anytime() Chart {
 	}
 	// Where a bound is many times the regret, the scale turns logarithmic to show both.
 	view := func(name string, outcomes ...int) View {
-		v, bound := View{Name: name, Y: Axis{Title: "Regret, in log wealth", Scale: Linear}}, 0.0
+		v := View{Name: name, Y: Axis{Title: "Regret, in log wealth", Scale: Linear}}
+		bound := 0.0
 		var finals []Line
 		for _, i := range outcomes {
 			own := r.Outcomes[i].Detail.AnytimeRegret
@@ -79,7 +80,8 @@ func (r Run) anytime() Chart {
 	}
 	c := Chart{
 		ID: "anytime", Kind: Lines, Title: "Anytime regret and its bound", X: timeAxis(r.Market, r.Checkpoints),
-		Caption: "Before " + r.Costs + ", against fixed weights chosen anew for the periods so far. A dotted line is a bound, drawn where its theorem holds.",
+		Caption: "Before " + r.Costs + ", against fixed weights chosen anew for the periods so far. " +
+			"A dotted line is a bound, drawn where its theorem holds.",
 	}
 	learners := slices.DeleteFunc(slices.Clone(r.Ranking), func(i int) bool { return r.Outcomes[i].Hindsight })
 	slices.SortStableFunc(learners, func(a, b int) int { return cmp.Compare(finalBound(a), finalBound(b)) })
@@ -97,10 +99,13 @@ func (r Run) anytime() Chart {
 	return c
 }
 
-// weights gives an asset the same colour in every view.
+// weights has a view of each strategy's weights over time. An asset has the same colour in every view.
 func (r Run) weights() Chart {
 	closes := append([]int{r.Rules.ScoreFrom}, r.Checkpoints...)
-	c := Chart{ID: "weights", Kind: Stack, Title: "Weights over time", Caption: "The assets with the largest weights, averaged over each step.", X: timeAxis(r.Market, closes)}
+	c := Chart{
+		ID: "weights", Kind: Stack, Title: "Weights over time", X: timeAxis(r.Market, closes),
+		Caption: "The assets with the largest weights, averaged over each step.",
+	}
 	c.X.Labels = []string{""}
 	for k, end := range r.Checkpoints {
 		label := fmt.Sprintf("Mean of %s, %s to %s", text.Count(end-closes[k], "period"), r.CloseName(closes[k]+1), r.CloseName(end))
@@ -126,7 +131,7 @@ func (r Run) weightsOf(o *engine.Outcome, closes []int, colours map[int]int) Vie
 			v.Lines = append(v.Lines, Line{Label: label, Strategy: NoStrategy, Colour: colour, Values: values})
 		}
 	}
-	others, uninvested, mostNamed := slices.Clone(o.Detail.Invested), make([]float64, len(r.Checkpoints)), 0.0
+	others := slices.Clone(o.Detail.Invested)
 	for _, e := range o.Detail.Exposures {
 		if _, known := colours[e.Asset]; !known {
 			colours[e.Asset] = len(colours)
@@ -140,9 +145,12 @@ func (r Run) weightsOf(o *engine.Outcome, closes []int, colours map[int]int) Vie
 	if math.IsInf(o.LogWealth, -1) {
 		end = r.Rules.ScoreFrom + slices.Index(o.Growth, 0) + 1
 	}
+	uninvested := make([]float64, len(r.Checkpoints))
+	mostNamed := 0.0
 	for k, invested := range o.Detail.Invested {
 		alive := float64(min(closes[k+1], end)-closes[k]) / float64(closes[k+1]-closes[k])
-		uninvested[k], mostNamed = max(alive-invested, 0), max(mostNamed, invested-others[k])
+		uninvested[k] = max(alive-invested, 0)
+		mostNamed = max(mostNamed, invested-others[k])
 	}
 	add("other assets", OtherAssets, others)
 	add("not invested", Uninvested, uninvested)
@@ -152,24 +160,31 @@ func (r Run) weightsOf(o *engine.Outcome, closes []int, colours map[int]int) Vie
 	return v
 }
 
-// bcrp has the largest weights, and the rest together.
+// bcrp has a bar for each of the largest weights of bcrp, and one for the sum of the rest.
 func (r Run) bcrp() Chart {
 	const most = 12
 	held := r.BCRP.Held()
-	v, rest := View{Y: Axis{Title: "Weight", Scale: Share}}, 0.0
+	v := View{Y: Axis{Title: "Weight", Scale: Share}}
+	addBar := func(label string, weight float64) {
+		v.Lines = append(v.Lines, Line{Label: label, Strategy: NoStrategy, Values: SeriesOf(weight)})
+	}
+	rest := 0.0
 	for i, asset := range held {
 		if len(held) > most && i >= most-1 {
 			rest += r.BCRP.Weights[asset]
 		} else {
-			v.Lines = append(v.Lines, Line{Label: text.Printable(r.Market.Assets[asset]), Strategy: NoStrategy, Values: SeriesOf(r.BCRP.Weights[asset])})
+			addBar(text.Printable(r.Market.Assets[asset]), r.BCRP.Weights[asset])
 		}
 	}
 	if rest > 0 {
-		v.Lines = append(v.Lines, Line{Label: text.Count(len(held)-most+1, "other"), Strategy: NoStrategy, Values: SeriesOf(rest)})
+		addBar(text.Count(len(held)-most+1, "other"), rest)
 	}
 	caption := "The best found by a search under this run's rules. Other fixed weights may end higher."
 	if r.BCRP.Certified {
 		caption = fmt.Sprintf("Certified gap %.2g: under this run's rules, no fixed weights beat its log wealth by more.", r.BCRP.Gap)
 	}
-	return Chart{ID: "bcrp", Kind: Bars, Title: "The weights of bcrp", Caption: caption, X: Axis{Title: "Asset", Scale: Category}, Views: []View{v}}
+	return Chart{
+		ID: "bcrp", Kind: Bars, Title: "The weights of bcrp", Caption: caption,
+		X: Axis{Title: "Asset", Scale: Category}, Views: []View{v},
+	}
 }

@@ -18,7 +18,7 @@ type measure struct {
 	axis Axis
 	mean string // what its mean is called
 	sign float64
-	// benchmark is NaN if it has no such figure.
+	// benchmark is the benchmark's value of the measure, or NaN.
 	benchmark float64
 }
 
@@ -40,7 +40,8 @@ func measuresOf(r *research.Result) []measure {
 		m := measure{Metric: k.Metric(), axis: Axis{Title: k.Metric().Title, Scale: Linear}, mean: "mean", sign: k.Sign()}
 		switch m.Display {
 		case metrics.Wealth:
-			m.axis.Scale, m.mean = Log, "geometric mean"
+			m.axis.Scale = Log
+			m.mean = "geometric mean"
 		case metrics.Percent:
 			m.axis.Scale = Share
 		}
@@ -91,7 +92,7 @@ func (g grid) spreads(bins int, binOf func(setting int) int) (spreads []spread) 
 	for range g.measures {
 		spreads = append(spreads, newSpread(bins))
 	}
-	var figures metrics.Figures // out here, since it escapes
+	var figures metrics.Figures // declared outside the loop, so that it is allocated once
 	for i := range g.block.Len {
 		figures = g.Figures(g.block.First + i)
 		for k, m := range g.measures {
@@ -113,8 +114,11 @@ func (g grid) title(what string) string {
 }
 
 func (g grid) curve(id string, across bins) Chart {
-	c := Chart{ID: id, Kind: Lines, Title: g.title("by " + across.name), Caption: text.Printable(g.block.Spec) + ". Values stand evenly, however they are spaced."}
-	c.X = Axis{Title: across.name, Scale: Category, Labels: across.labels}
+	c := Chart{
+		ID: id, Kind: Lines, Title: g.title("by " + across.name),
+		Caption: text.Printable(g.block.Spec) + ". Values stand evenly, however they are spaced.",
+		X:       Axis{Title: across.name, Scale: Category, Labels: across.labels},
+	}
 	for k, s := range g.spreads(len(across.labels), across.of) {
 		m := g.measures[k]
 		v := m.view()
@@ -147,13 +151,15 @@ func (g grid) heatMap(id string, across, down bins) Chart {
 		for row, label := range down.labels {
 			line := Line{Label: label, Strategy: NoStrategy, Values: SeriesOf(s.mean[row*width:][:width]...)}
 			if gathered {
-				line.Counts, v.Y.Title = SeriesOf(s.counts[row*width:][:width]...), m.Title+", "+m.mean+" of a cell's settings"
+				line.Counts = SeriesOf(s.counts[row*width:][:width]...)
+				v.Y.Title = m.Title + ", " + m.mean + " of a cell's settings"
 			}
 			v.Lines = append(v.Lines, line)
 		}
 		h := &Heat{Rows: down.name, CentreLabel: text.Printable(g.Benchmark.Label), Centre: m.benchmark}
 		if !Finite(h.Centre) {
-			h.CentreLabel, h.Centre = "the median cell", quantile(v.Lines, 0.5, func(x float64) float64 { return x })
+			h.CentreLabel = "the median cell"
+			h.Centre = quantile(v.Lines, 0.5, func(x float64) float64 { return x })
 		}
 		h.Reach = m.sign * max(quantile(v.Lines, 0.98, func(x float64) float64 { return math.Abs(x - h.Centre) }), 1e-6)
 		if setting, found := g.winner(); found {

@@ -9,7 +9,7 @@ import (
 	"example.com/backtest/internal/vec"
 )
 
-// keptCloses returns the closes to draw, counted from the opening. A page has every one of a century of days.
+// keptCloses returns the closes to draw, counted from the opening. A page draws them all, up to about a century of days.
 func keptCloses(growths [][]float64, medium Medium) []int {
 	const mostWhole, mostWholeValues, pointsOnPage, pointsOnPaper = 30_000, 1_500_000, 6000, 800
 	periods := len(growths[0])
@@ -22,9 +22,9 @@ func keptCloses(growths [][]float64, medium Medium) []int {
 	return thin(growths, max(min(pointsOnPage, mostWholeValues/len(growths)), pointsOnPaper))
 }
 
-// thin chooses about so many closes, which all lines share, so that every value drawn is that of its own close.
-// Half are evenly spread. The rest are, in each of some stretches, where each strategy was highest, lowest and
-// furthest below its peak, and the close before a total loss.
+// thin chooses about as many closes as there are points. All lines share them, so every value is drawn at its own close.
+// Half of the closes are evenly spread. For the other half, the history is cut into stretches, and each strategy
+// keeps the closes of a stretch where it was highest, lowest and furthest below its peak, and those around a total loss.
 func thin(growths [][]float64, points int) []int {
 	periods := len(growths[0])
 	if periods <= points {
@@ -69,7 +69,7 @@ func extremes(growth []float64, stretches []int) (closes []int) {
 	return closes
 }
 
-// sample keeps, times a sign, the values of the periods that end at some closes. A close without one gets blank.
+// sample returns sign times the value of each period that ends at one of the closes. A close without a value gets blank.
 func sample(closes []int, blank, sign float64, values iter.Seq2[int, float64]) Series {
 	s := make(Series, 0, 4*len(closes))
 	for t, value := range values {

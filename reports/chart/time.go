@@ -15,9 +15,12 @@ func timeAxis(m *data.Market, closes []int) Axis {
 	return x
 }
 
-// setCloses takes the closes to draw, counted from the opening one, of so many periods.
+// setCloses sets the closes to draw. kept counts them from the opening, and periods is the length of the whole history.
 func (s *Set) setCloses(m *data.Market, opening, periods int, kept []int) {
-	s.Dated, s.Closes, s.Thinned, s.Repeated = m.Times != nil, positions(m, opening, kept), len(kept) <= periods, map[int]string{}
+	s.Dated = m.Times != nil
+	s.Closes = positions(m, opening, kept)
+	s.Thinned = len(kept) <= periods
+	s.Repeated = map[int]string{}
 	for i := 1; i < len(kept); i++ {
 		if s.Closes[i] == s.Closes[i-1] {
 			s.Repeated[i] = m.Times[opening+kept[i]].Format(time.DateTime + " Z07:00")

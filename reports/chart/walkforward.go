@@ -13,17 +13,20 @@ func (s *Set) AddWalkForward(m *data.Market, w *research.WalkForward, label func
 	kept := keptCloses([][]float64{w.Account.Growth, w.Benchmark.Growth}, medium)
 	s.setCloses(m, w.Opening, len(w.Account.Growth), kept)
 	line := func(label string, colour int, growth []float64) Line {
-		return Line{Label: text.Printable(label), Strategy: NoStrategy, Colour: colour, Values: SeriesOf(mapped(slices.Collect(logWealthAt(kept, growth)), toLog10)...)}
+		values := mapped(slices.Collect(logWealthAt(kept, growth)), toLog10)
+		return Line{Label: text.Printable(label), Strategy: NoStrategy, Colour: colour, Values: SeriesOf(values...)}
 	}
-	own, followed := line("walk-forward", 0, w.Account.Growth), -1
+	own := line("walk-forward", 0, w.Account.Growth)
 	own.Notes = []Note{{0, w.Start}}
+	followed := -1
 	for i, at := range kept {
 		if in, found := w.InUse(w.Opening + max(at, 1)); found && in.Setting != followed {
-			followed, own.Notes = in.Setting, append(own.Notes, Note{i, text.Printable(label(in.Setting))})
+			followed = in.Setting
+			own.Notes = append(own.Notes, Note{i, text.Printable(label(in.Setting))})
 		}
 	}
 	s.Charts = append(s.Charts, Chart{
-		ID: "walk-forward", Kind: Lines, Title: "Walk-forward wealth", Caption: "What 1 grew to after all costs. " + caption, X: timeAxis(m, nil),
-		Views: []View{{Y: wealthAxis, Lines: []Line{own, line(w.Benchmark.Label, 1, w.Benchmark.Growth)}}},
+		ID: "walk-forward", Kind: Lines, Title: "Walk-forward wealth", Caption: "What 1 grew to after all costs. " + caption,
+		X: timeAxis(m, nil), Views: []View{{Y: wealthAxis, Lines: []Line{own, line(w.Benchmark.Label, 1, w.Benchmark.Growth)}}},
 	})
 }

@@ -16,7 +16,7 @@ type Comparison struct {
 	// Pairs sets one strategy against each of the others, in the order of Places.
 	Pairs []Pair
 	// LeastPValue is the lowest that a pair's p-value can be on so many data sets, and LeastCorrected the same
-	// after Holm's correction. That falls under the significance level from DataSetsNeeded on.
+	// after Holm's correction. DataSetsNeeded is the fewest data sets on which LeastCorrected would be significant.
 	LeastPValue, LeastCorrected float64
 	DataSetsNeeded              int
 }
@@ -44,7 +44,8 @@ func OfComparison(criteria [][]float64, against int) Comparison {
 	if len(criteria) == 0 {
 		return Comparison{Friedman: research.Friedman{Statistic: math.NaN(), PValue: math.NaN()}}
 	}
-	f, ranks := Comparison{Places: make([]Place, len(criteria))}, make([][]float64, len(criteria[0]))
+	f := Comparison{Places: make([]Place, len(criteria))}
+	ranks := make([][]float64, len(criteria[0]))
 	for set := range ranks {
 		var lowerIsBetter []float64
 		for _, own := range criteria {
@@ -54,7 +55,9 @@ func OfComparison(criteria [][]float64, against int) Comparison {
 		first := slices.Min(ranks[set])
 		for strategy, rank := range ranks[set] {
 			p := &f.Places[strategy]
-			p.Strategy, p.Ranks, p.MeanRank = strategy, append(p.Ranks, rank), p.MeanRank+rank
+			p.Strategy = strategy
+			p.Ranks = append(p.Ranks, rank)
+			p.MeanRank += rank
 			if rank == first && !math.IsInf(criteria[strategy][set], -1) {
 				p.Wins++
 			}
@@ -66,7 +69,8 @@ func OfComparison(criteria [][]float64, against int) Comparison {
 		f.Places[i].MeanRank /= float64(len(ranks))
 		if p.Strategy != against {
 			test := research.WilcoxonTest(criteria[against], criteria[p.Strategy])
-			f.Pairs, pValues = append(f.Pairs, Pair{Other: p.Strategy, Wilcoxon: test}), append(pValues, test.PValue)
+			f.Pairs = append(f.Pairs, Pair{Other: p.Strategy, Wilcoxon: test})
+			pValues = append(pValues, test.PValue)
 		}
 	}
 	for i, corrected := range research.Holm(pValues) {
@@ -74,8 +78,10 @@ func OfComparison(criteria [][]float64, against int) Comparison {
 	}
 	f.Friedman = research.FriedmanTest(ranks)
 
-	least := func(sets, tests int) float64 { return min(math.Ldexp(float64(tests), 1-sets), 1) } // one side wins them all
-	f.LeastPValue, f.LeastCorrected = least(len(ranks), 1), least(len(ranks), len(f.Pairs))
+	// If one strategy wins on all n data sets, the two-sided p-value is 2^(1-n). Holm multiplies it by the number of tests.
+	least := func(sets, tests int) float64 { return min(math.Ldexp(float64(tests), 1-sets), 1) }
+	f.LeastPValue = least(len(ranks), 1)
+	f.LeastCorrected = least(len(ranks), len(f.Pairs))
 	for least(f.DataSetsNeeded, len(f.Pairs)) >= research.Significance {
 		f.DataSetsNeeded++
 	}

@@ -1,4 +1,4 @@
-// Package findings judges a finished run or sweep. Its findings are data; package reports words them.
+// Package findings judges a finished run, sweep or comparison. Its findings are data, which the reports put into words.
 package findings
 
 import (
@@ -64,7 +64,7 @@ type Lead struct {
 // EqualWeights is how much of a lead needed no learning.
 type EqualWeights struct {
 	Outcome *engine.Outcome
-	// Share is crp's lead over the winner's, both in log wealth.
+	// Share is crp's lead divided by the winner's lead, both in log wealth over the benchmark.
 	Share                 float64
 	ToBenchmark, ToWinner Standing
 }

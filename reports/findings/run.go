@@ -15,12 +15,12 @@ type Run struct {
 	// Winner is the index of the first of those with the highest wealth, or 0 if there are none. Ties
 	// counts the others that ended level with it.
 	Winner, Ties int
-	// Lead is nil without a strategy and a benchmark. The rest is set only with it.
+	// Lead is nil unless the run has a strategy and a benchmark. Fees and DelayTakesLead are set only with Lead.
 	Lead *Lead
 	Fees FeeEffect
 	// DelayTakesLead reports a lead that is gone when the winner and the benchmark both trade one close later.
 	DelayTakesLead bool
-	// Baseline is one that ended ahead of the winner, though it does not compete. It may be nil.
+	// Baseline is a baseline that ended ahead of the winner, or nil. A baseline cannot itself be the winner.
 	Baseline *engine.Outcome
 }
 
@@ -29,13 +29,13 @@ type FeeEffect int
 
 // The effects.
 const (
-	NeverAhead     FeeEffect = iota // neither with the run's fees nor without
-	AheadByFees                     // only because the benchmark pays more
-	AheadUntil                      // the break-even fee
-	AheadAtAnyFee                   // of those tried
-	PastBreakEven                   // ahead without fees, but the run's one fee is at or past the break-even
-	FeesTookLead                    // ahead without fees, but not with the run's, which no one fee stands for
-	AheadEitherWay                  // though the break-even fee is under the run's: the lead is lost and regained
+	NeverAhead     FeeEffect = iota // not ahead, with the run's fees or without fees
+	AheadByFees                     // ahead only because the benchmark pays more in fees
+	AheadUntil                      // ahead, until the fee reaches the break-even fee
+	AheadAtAnyFee                   // ahead at every fee that was tried
+	PastBreakEven                   // ahead without fees, but the run's fee is at or above the break-even fee
+	FeesTookLead                    // ahead without fees but not with the run's, which the break-even fee does not explain
+	AheadEitherWay                  // ahead at the run's fee, though that is above the break-even fee: the lead is lost and regained
 )
 
 // OfRun judges a run.

@@ -15,8 +15,8 @@ type Sweep struct {
 	// Ahead counts the settings that ended ahead of the benchmark, and Ruined those that lost everything.
 	Ahead, Ruined int
 	Lead          Lead
-	// OtherPasses reports that the winner does not pass the test of its lead, but the validation's leader,
-	// which is ahead, does.
+	// OtherPasses reports that the winner's lead is not significant, but that of another setting is, and that
+	// this setting ended ahead of the benchmark.
 	OtherPasses bool
 	// Dissent lists the tests that disagree with a verdict of [Luck] or [MoreThanLuck].
 	Dissent []Test
@@ -59,8 +59,8 @@ func OfSweep(r *research.Result) Sweep {
 	return f
 }
 
-// dissent leaves out a test without a figure. Only the deflated Sharpe ratio can dispute luck: PBO never
-// looks at the benchmark, and a walk-forward is often ahead by chance.
+// dissent returns the tests that disagree with a verdict. A test without a result does not. Only the deflated Sharpe
+// ratio can dispute a verdict of luck: PBO never looks at the benchmark, and a walk-forward is often ahead by chance.
 func dissent(r *research.Result, verdict Verdict) (tests []Test) {
 	const confidence = 1 - research.Significance
 	deflated := r.DeflatedSharpe(r.Winner)

@@ -30,7 +30,7 @@ type Folder struct {
 	mu    sync.Mutex
 	stage *stage // nil once committed or discarded
 	files []*stagedFile
-	open  []*os.File // those and the scratch files
+	open  []*os.File // the staged files and the scratch files
 
 	committed bool
 	recovered string
@@ -83,7 +83,7 @@ func (f *Folder) Create(name string) (io.WriteCloser, error) {
 	if !isPlainName(name) {
 		return nil, fmt.Errorf("%q cannot name a file of a report", name)
 	}
-	if f.mayReplace(name, f.earlier) != nil { // unless another run has just replaced the report
+	if f.mayReplace(name, f.earlier) != nil { // another run may have replaced the report since, so read the manifest again
 		if err := f.exclusively(func(earlier manifest) error { return f.mayReplace(name, earlier) }); err != nil {
 			return nil, err
 		}
@@ -97,7 +97,8 @@ func (f *Folder) Create(name string) (io.WriteCloser, error) {
 	if err != nil {
 		return nil, err
 	}
-	f.files, f.open = append(f.files, file), append(f.open, file.file)
+	f.files = append(f.files, file)
+	f.open = append(f.open, file.file)
 	return file, nil
 }
 
@@ -107,7 +108,7 @@ func (f *Folder) Commit() error {
 	defer f.Discard()
 	f.mu.Lock()
 	stage, files := f.stage, f.files
-	f.mu.Unlock() // so that Discard need wait neither for the disk nor for another run
+	f.mu.Unlock() // released early, so that Discard never waits for the disk or for another run
 	if stage == nil {
 		return fs.ErrClosed
 	}
@@ -174,7 +175,7 @@ func (f *Folder) Scratch() (*os.File, error) {
 	return file, nil
 }
 
-// replace checks the folder again, since the user or another run may have written to it meanwhile.
+// replace swaps the new report in. It checks the folder again first, since the user or another run may have written to it.
 func (f *Folder) replace(earlier, next manifest) error {
 	f.mu.Lock()
 	defer f.mu.Unlock()
@@ -223,13 +224,14 @@ func (f *Folder) mayReplace(name string, earlier manifest) error {
 	case !listed:
 		return option.Errorf("%s is not from an earlier run and the report would replace it; move it or choose another {Out}", path)
 	case !record.describes(f.dir, info):
-		return option.Errorf("%s has been changed since a run wrote it and the report would replace it; move it or choose another {Out}", path)
+		return option.Errorf("%s has been changed since a run wrote it and the report would replace it; "+
+			"move it or choose another {Out}", path)
 	}
 	return nil
 }
 
-// protect notes the inputs by identity, which holds through links. Those that do not exist are left for
-// their readers to report.
+// protect records the inputs by file identity, so that a link to one is protected too. An input that does not exist
+// is skipped, since the loader will report it.
 func (f *Folder) protect(inputs []string) error {
 	out, _ := os.Stat(f.dir)
 	if out == nil {
@@ -262,7 +264,7 @@ func (f *Folder) isInput(file fs.FileInfo) bool {
 	return slices.ContainsFunc(f.inputs, func(input fs.FileInfo) bool { return os.SameFile(input, file) })
 }
 
-// exclusively runs a short task while no other run changes the folder, after clearing up for dead ones.
+// exclusively runs a short task while no other run changes the folder. It first clears up after runs that were killed.
 func (f *Folder) exclusively(task func(earlier manifest) error) error {
 	unlock, err := lockFolder(f.dir)
 	if err != nil {

@@ -71,8 +71,8 @@ func unlockAndRemove(lock fileLock, path string) {
 	}
 }
 
-// markFolder stands in for a lock by making a subfolder, which only one run can. A run needs it for a few
-// renames, so one that is a minute old is a killed run's.
+// markFolder is the lock for a file system that has no locks. It makes a marker subfolder, which only one run can do
+// at a time. A run holds the marker for a few renames, so a marker that is a minute old was left by a killed run.
 func markFolder(dir string) (unmark func(), err error) {
 	const stale = time.Minute
 	path := filepath.Join(dir, markerName)

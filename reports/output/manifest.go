@@ -16,7 +16,7 @@ import (
 
 const (
 	manifestName = ".backtest-manifest.json"
-	// formatVersion is that of the manifest. One without figures is written as version 1, which it also is.
+	// formatVersion is that of the manifest. A manifest without figures is written as version 1, for earlier releases to read.
 	formatVersion = 2
 )
 
@@ -30,7 +30,7 @@ type manifest struct {
 	FormatVersion int          `json:"format_version"`
 	Files         []fileRecord `json:"files"`
 
-	lostAt int64 // the time of a manifest that was cut short, and so lists nothing
+	lostAt int64 // if a power cut left the manifest incomplete, its modification time; Files is then empty
 }
 
 type fileRecord struct {

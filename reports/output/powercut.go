@@ -34,7 +34,8 @@ func (m manifest) mayBeRemains(name string, info fs.FileInfo) bool {
 	}
 }
 
-// clearRemains removes those that are empty. The others could be the user's, and move to a new subfolder.
+// clearRemains clears away what a power cut has left. Empty files are removed. The others could be the user's,
+// so they are moved to a new subfolder.
 func (f *Folder) clearRemains(earlier, next manifest) error {
 	for _, file := range slices.Concat(next.Files, earlier.Files) {
 		path := filepath.Join(f.dir, file.Name)

@@ -86,7 +86,7 @@ func (s *stage) swap(outgoing, incoming []string, next manifest, durable bool) (
 
 // rollBack undoes a swap that has begun and not ended.
 func (s *stage) rollBack() error {
-	next, _ := readManifest(s.path) // one that is cut short was being written, and nothing had moved
+	next, _ := readManifest(s.path) // if this manifest is incomplete, the swap had not yet moved any file
 	if next.Files == nil {
 		return nil
 	}
@@ -144,8 +144,8 @@ func removeDeadStages(dir string) error {
 	return nil
 }
 
-// isDead takes the lock of a stage whose run has ended. Without locks that is known only of one that was in
-// its swap, for which it held the folder.
+// isDead reports whether the stage's run has ended, and if so takes its lock. On a file system without locks, that
+// is known only if the stage has a manifest: its run was then in the swap, and would still hold the folder if it lived.
 func (s *stage) isDead() bool {
 	locked, err := s.lock.TryLock()
 	return locked || hasNoLocks(err) && exists(s.incoming(manifestName))

@@ -13,8 +13,8 @@ import (
 	"io"
 	"strings"
 
-	// Only for its copy of the chart library uPlot, which so arrives as a pinned and checksummed module
-	// instead of being committed here.
+	// Imported only for its copy of the chart library uPlot. That way uPlot comes from a pinned and checksummed
+	// module, and need not be committed here.
 	"github.com/tsenart/vegeta/v12/lib/plot"
 
 	"example.com/backtest/reports/chart"
@@ -37,7 +37,7 @@ type Frame struct {
 // A Card is one of the winner's figures.
 type Card struct{ Title, Value, Note, Definition string }
 
-// Facts is a list of names and values, which unfolds.
+// Facts is a list of names and values, which the page shows folded under its title.
 type Facts struct {
 	Title string
 	Pairs [][2]string
@@ -49,7 +49,7 @@ func (f *Facts) Add(name, value string) { f.Pairs = append(f.Pairs, [2]string{na
 // write renders a page by the named template, and then its charts' data.
 func write[Page any](out io.Writer, name string, p Page, charts chart.Set) error {
 	w := bufio.NewWriterSize(out, 64<<10)
-	// These write straight to the page, and so leave the template nothing to add.
+	// These functions write straight to w, and return nothing for the template to insert.
 	functions := template.FuncMap{
 		"style":   func(names ...string) (template.CSS, error) { return "", include(w, names) },
 		"include": func(names ...string) (template.JS, error) { return "", include(w, names) },

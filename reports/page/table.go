@@ -66,7 +66,7 @@ func (r row) Cells() template.HTML {
 
 // Add appends the row of the strategy with an index.
 func (p *Table) Add(index int, of *table.Row, cells []Cell) {
-	if of.Hindsight { // which the group's heading says
+	if of.Hindsight { // the heading of their group says so, and the label needs no mark
 		p.Hindsight = append(p.Hindsight, row{index, text.Printable(of.Label), cells})
 	} else {
 		p.Rows = append(p.Rows, row{index, of.MarkedLabel(), cells})

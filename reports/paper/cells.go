@@ -27,7 +27,8 @@ func mix(from, to uint32, share float64) color.Color {
 
 func (f Figure) cells() (labels []string, rows [][]float64) {
 	for _, line := range f.view.Lines {
-		labels, rows = append(labels, shorten(line.Label, textSize, width/3)), append(rows, line.Values.Floats())
+		labels = append(labels, shorten(line.Label, textSize, width/3))
+		rows = append(rows, line.Values.Floats())
 	}
 	return labels, rows
 }
@@ -37,14 +38,17 @@ func (f Figure) table() body {
 	const narrowest = 16
 	labels, rows := f.cells()
 	corner := cmp.Or(f.view.Heat.Rows, f.chart.X.Title)
-	columns, left := f.chart.X.Labels, widest(append(labels, corner), noteSize)+4
+	columns := f.chart.X.Labels
+	left := widest(append(labels, corner), noteSize) + 4
 	bands := (len(columns)-1)/int((width-2*margin-left)/narrowest) + 1
-	across, bandHeight := (len(columns)-1)/bands+1, lineHeight*vg.Length(len(rows)+1)+3
+	across := (len(columns)-1)/bands + 1
+	bandHeight := lineHeight*vg.Length(len(rows)+1) + 3
 	cell := min((width-2*margin-left)/vg.Length(across), 40)
 	return body{lineHeight + vg.Length(bands)*bandHeight, func(c draw.Canvas) {
 		write(c, textSize, c.Min.X, c.Max.Y-lineHeight/2+1, draw.XLeft, f.view.Y.Title)
 		for k, column := range columns {
-			x, top := c.Min.X+left+cell*vg.Length(k%across), c.Max.Y-lineHeight-vg.Length(k/across)*bandHeight
+			x := c.Min.X + left + cell*vg.Length(k%across)
+			top := c.Max.Y - lineHeight - vg.Length(k/across)*bandHeight
 			write(c, noteSize, x+cell/2, top-lineHeight/2, draw.XCenter, column)
 			if k%across == 0 {
 				write(c, noteSize, c.Min.X, top-lineHeight/2, draw.XLeft, corner)
@@ -57,7 +61,8 @@ func (f Figure) table() body {
 				if math.IsNaN(row[k]) {
 					continue
 				}
-				heat, hue := min(max(row[k]/f.view.Heat.Reach, -1), 1), uint32(0x7db4dd)
+				heat := min(max(row[k]/f.view.Heat.Reach, -1), 1)
+				hue := uint32(0x7db4dd)
 				if heat < 0 {
 					hue = 0xf0a678
 				}
@@ -102,14 +107,15 @@ func (f Figure) heatMap() body {
 	step := (len(labels)-1)/12 + 1
 	ticks := everyLabel(labels)
 	p.Y.Tick.Marker = slices.DeleteFunc(ticks, func(t plot.Tick) bool { return (len(labels)-1-int(t.Value))%step != 0 })
-	p.X.Min, p.X.Max, p.Y.Min, p.Y.Max = -0.5, float64(len(rows[0]))-0.5, -0.5, float64(len(rows))-0.5
+	p.X.Min, p.X.Max = -0.5, float64(len(rows[0]))-0.5
+	p.Y.Min, p.Y.Max = -0.5, float64(len(rows))-0.5
 	p.Add(layer(func(c draw.Canvas, x, y func(float64) vg.Length) {
 		corner := func(r, k int) vg.Point { return vg.Point{X: x(float64(k) - 0.5), Y: y(float64(r) - 0.5)} }
 		beats := func(r, k int) bool { return (rows[r][k]-h.Centre)/h.Reach > 1e-6 }
 		var borders [][]vg.Point
 		for r, row := range rows {
 			for k, value := range row {
-				if !math.IsNaN(value) { // and a little over its neighbours, so that no seams show
+				if !math.IsNaN(value) { // the cell overlaps its neighbours a little, so that no seams show
 					fill(c, shade(along(value)), vg.Rectangle{Min: corner(r, k), Max: corner(r+1, k+1).Add(vg.Point{X: 0.4, Y: 0.4})})
 				}
 				if k > 0 && beats(r, k) != beats(r, k-1) {
@@ -137,7 +143,8 @@ func (f Figure) heatMap() body {
 		write(c, textSize, x+length+2, y+3, draw.XLeft, valueText(f.view.Y, best, 3))
 		centre := x + length*vg.Length(along(h.Centre))
 		c.StrokeLine2(border, centre, y-2, centre, y+7)
-		keys := []key{look{LineStyle: border}.key(shorten("level with "+h.CentreLabel+", "+valueText(f.view.Y, h.Centre, 3), textSize, 110))}
+		level := "level with " + h.CentreLabel + ", " + valueText(f.view.Y, h.Centre, 3)
+		keys := []key{look{LineStyle: border}.key(shorten(level, textSize, 110))}
 		if h.Winner != nil {
 			keys = append(keys, key{"winner", func(c draw.Canvas, at vg.Point) { winnerLook.mark(c, vg.Point{X: at.X + 11, Y: at.Y}) }})
 		}

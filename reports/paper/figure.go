@@ -64,7 +64,8 @@ func Figures(set chart.Set) (figures []Figure) {
 
 // keepLeaders keeps the best few strategies, the benchmark and bcrp.
 func (f *Figure) keepLeaders() {
-	most, all := 5, f.set.Strategies
+	all := f.set.Strategies
+	most := 5
 	if f.chart.Noisy {
 		most = 2
 	}
@@ -72,7 +73,13 @@ func (f *Figure) keepLeaders() {
 	slices.SortFunc(lines, func(a, b chart.Line) int { return all[a.Strategy].Rank - all[b.Strategy].Rank })
 	f.view.Lines = slices.DeleteFunc(lines, func(l chart.Line) bool {
 		s := all[l.Strategy]
-		return !s.Benchmark && (s.Hindsight && (f.chart.Noisy || s.Label != engine.BCRPLabel) || !s.Hindsight && s.Rank >= most)
+		switch {
+		case s.Benchmark:
+			return false
+		case s.Hindsight:
+			return f.chart.Noisy || s.Label != engine.BCRPLabel
+		}
+		return s.Rank >= most
 	})
 	if slices.ContainsFunc(all, func(s chart.Strategy) bool { return !s.Hindsight && !s.Benchmark && s.Rank >= most }) {
 		f.note += fmt.Sprintf(" Of the strategies, only the first %d and any benchmark are drawn.", most)
@@ -132,12 +139,13 @@ func (f Figure) body() body {
 type pdf struct{ *vgpdf.Canvas }
 
 func (p pdf) FillString(face font.Face, at vg.Point, text string) {
-	text, _ = encoding.ReplaceUnsupported(charmap.Windows1252.NewEncoder()).String(text) // which so cannot fail
+	text, _ = encoding.ReplaceUnsupported(charmap.Windows1252.NewEncoder()).String(text) // it replaces what would be an error
 	p.Canvas.FillString(face, at, strings.ReplaceAll(text, string(encoding.ASCIISub), "?"))
 }
 
 func style(size vg.Length) draw.TextStyle {
-	return draw.TextStyle{Color: color.Black, Font: font.Font{Typeface: "Liberation", Variant: "Sans", Size: size}, Handler: plot.DefaultTextHandler}
+	face := font.Font{Typeface: "Liberation", Variant: "Sans", Size: size}
+	return draw.TextStyle{Color: color.Black, Font: face, Handler: plot.DefaultTextHandler}
 }
 
 // write sets text with its middle at the height y.

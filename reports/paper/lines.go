@@ -48,7 +48,7 @@ func dotted(colour color.Color) look {
 	return look{LineStyle: draw.LineStyle{Color: colour, Width: 0.9, Dashes: []vg.Length{0.9, 1.6}}}
 }
 
-// A key is an entry of a legend, which draws its sample from a point to 14 on its right.
+// A key is an entry of a legend. It draws a sample 14 points wide, to the right of the given point.
 type key struct {
 	label string
 	draw  func(draw.Canvas, vg.Point)
@@ -73,23 +73,31 @@ func (f Figure) newPlot(x, y chart.Axis) *plot.Plot {
 	p := plot.New()
 	p.BackgroundColor = nil
 	for axis, of := range map[*plot.Axis]chart.Axis{&p.X: x, &p.Y: y} {
-		axis.Label.Text, axis.Label.Padding, axis.Padding = of.Title, 2, 0
-		axis.Label.TextStyle.Font, axis.Tick.Label.Font = style(textSize).Font, style(textSize).Font
-		axis.Tick.Length, axis.Tick.Width, axis.Width, axis.Tick.Marker = 2.5, 0.4, 0.4, f.ticker(of, 6)
+		axis.Padding = 0
+		axis.Width = 0.4
+		axis.Label.Text = of.Title
+		axis.Label.Padding = 2
+		axis.Label.TextStyle.Font = style(textSize).Font
+		axis.Tick.Label.Font = style(textSize).Font
+		axis.Tick.Length = 2.5
+		axis.Tick.Width = 0.4
+		axis.Tick.Marker = f.ticker(of, 6)
 	}
 	return p
 }
 
 // withLegend sets keys in rows under a plot.
 func withLegend(p *plot.Plot, keys []key) body {
-	places, at := make([]vg.Point, len(keys)), vg.Point{}
+	places := make([]vg.Point, len(keys))
+	var at vg.Point
 	for i := range keys {
 		keys[i].label = shorten(keys[i].label, textSize, width-30)
 		length := style(textSize).Width(keys[i].label) + 17
 		if at.X > 0 && at.X+length > width-2*margin {
 			at = vg.Point{Y: at.Y + lineHeight}
 		}
-		places[i], at.X = at, at.X+length+7
+		places[i] = at
+		at.X += length + 7
 	}
 	legend := at.Y + lineHeight + 3
 	return body{plotHeight + legend, func(c draw.Canvas) {
@@ -112,7 +120,8 @@ func (f Figure) positions() []float64 {
 	return f.chart.X.Positions
 }
 
-// span returns a range around some values, which does not magnify the rounding of equal ones.
+// span returns the range of an axis around some values. Values that are equal but for rounding get a fixed margin,
+// so that the plot does not magnify their rounding errors.
 func span(values []float64, axis chart.Axis, padding float64) (low, high float64) {
 	values = slices.DeleteFunc(slices.Clone(values), func(x float64) bool { return !chart.Finite(x) })
 	low, high = slices.Min(values), slices.Max(values)
@@ -130,33 +139,43 @@ func span(values []float64, axis chart.Axis, padding float64) (low, high float64
 }
 
 func (f Figure) lines() body {
-	p, xs, grid := f.newPlot(f.chart.X, f.view.Y), f.positions(), plotter.NewGrid()
-	grid.Vertical.Color, grid.Horizontal = nil, draw.LineStyle{Color: color.Gray{0xe0}, Width: 0.3}
+	p := f.newPlot(f.chart.X, f.view.Y)
+	xs := f.positions()
+	grid := plotter.NewGrid()
+	grid.Vertical.Color = nil
+	grid.Horizontal = draw.LineStyle{Color: color.Gray{0xe0}, Width: 0.3}
 	var (
 		keys          []key
 		all           []float64
 		strokes, tops []plot.Plotter
 	)
+	add := func(l look, label string, values []float64, place int) {
+		keys = append(keys, l.key(label))
+		all = append(all, values...)
+		strokes = append(strokes, l.stroke(xs, values))
+		tops = append(tops, l.symbols(xs, values, (float64(place)+0.5)/float64(len(f.view.Lines))))
+	}
 	for i, line := range f.view.Lines {
-		l, values, label := f.look(line, i), line.Values.Floats(), line.Label
+		l := f.look(line, i)
+		values, label := line.Values.Floats(), line.Label
 		if slices.ContainsFunc(values, func(x float64) bool { return math.IsInf(x, 0) }) {
 			label += " (×: total loss)"
 		}
-		keys, all = append(keys, l.key(label)), append(all, values...)
-		strokes, tops = append(strokes, l.stroke(xs, values)), append(tops, l.symbols(xs, values, (float64(i)+0.5)/float64(len(f.view.Lines))))
+		add(l, label, values, i)
 		if bound := line.Bound.Floats(); slices.ContainsFunc(bound, chart.Finite) {
 			b := dotted(l.Color)
 			b.symbol = l.symbol
-			keys, all = append(keys, b.key(line.Label+" bound")), append(all, bound...)
-			strokes, tops = append(strokes, b.stroke(xs, bound)), append(tops, b.symbols(xs, bound, (float64(i)+0.5)/float64(len(f.view.Lines))))
+			add(b, line.Label+" bound", bound, i)
 		}
 	}
 	for _, m := range f.view.Marks {
 		l := dotted(color.Black)
 		if !m.Upright {
-			l.Dashes, all = []vg.Length{4, 2}, append(all, m.At)
+			l.Dashes = []vg.Length{4, 2}
+			all = append(all, m.At)
 		}
-		keys, strokes = append(keys, l.key(m.Label)), append(strokes, l.rule(m))
+		keys = append(keys, l.key(m.Label))
+		strokes = append(strokes, l.rule(m))
 	}
 	slices.Reverse(strokes) // the best goes on top
 	p.Add(slices.Concat([]plot.Plotter{grid}, strokes, tops)...)
@@ -188,7 +207,8 @@ func (l look) stroke(xs, values []float64) layer {
 	}
 }
 
-// symbols marks each of a few points, or else a few places, shifted by a share of their distance.
+// symbols marks every point of a short line, and four evenly spaced points of a long one. Those are shifted by a share
+// of their spacing, so that the symbols of different lines do not cover each other.
 func (l look) symbols(xs, values []float64, shift float64) layer {
 	const few, places = 12, 4
 	return func(c draw.Canvas, x, y func(float64) vg.Length) {

@@ -15,7 +15,8 @@ import (
 // stack names only as many assets as there are greys to tell apart, and adds the rest to the others.
 func (f Figure) stack() body {
 	colours := []uint32{0x1b1464, 0x66c2a5, 0x882255, 0xe8d070, 0x3f83b8} // dark and light in turn
-	p, xs := f.newPlot(f.chart.X, f.view.Y), f.positions()
+	p := f.newPlot(f.chart.X, f.view.Y)
+	xs := f.positions()
 	var keys []key
 	var layers []plot.Plotter
 	top := make([]float64, len(xs))
@@ -64,10 +65,12 @@ func steps(xs, tops []float64, colour color.Color) layer {
 }
 
 func (f Figure) bars() body {
-	names, most := chart.Axis{Title: f.chart.X.Title, Scale: chart.Category}, 0.0
+	names := chart.Axis{Title: f.chart.X.Title, Scale: chart.Category}
+	most := 0.0
 	var values []float64
 	for _, line := range slices.Backward(f.view.Lines) {
-		names.Labels, values = append(names.Labels, shorten(line.Label, textSize, width/3)), append(values, line.Values.Floats()[0])
+		names.Labels = append(names.Labels, shorten(line.Label, textSize, width/3))
+		values = append(values, line.Values.Floats()[0])
 		most = max(most, values[len(values)-1])
 	}
 	p := f.newPlot(f.view.Y, names)
@@ -78,7 +81,8 @@ func (f Figure) bars() body {
 			write(c, textSize, x(value)+2, y(float64(i)), draw.XLeft, valueText(f.view.Y, value, 3))
 		}
 	}))
-	p.X.Min, p.X.Max, p.Y.Min, p.Y.Max = 0, 1.2*most, -0.6, float64(len(values))-0.4
+	p.X.Min, p.X.Max = 0, 1.2*most
+	p.Y.Min, p.Y.Max = -0.6, float64(len(values))-0.4
 	return body{30 + 11*vg.Length(len(values)), p.Draw}
 }
 

@@ -98,7 +98,7 @@ func widest(texts []string, size vg.Length) (most vg.Length) {
 	return most
 }
 
-// logTicks takes and returns powers of ten.
+// logTicks returns the ticks of a logarithmic axis. The ends and the ticks are logarithms to base 10.
 func logTicks(from, to, count float64) (powers []float64) {
 	switch base := math.Floor(from); {
 	case to-from < 0.9:
@@ -115,12 +115,12 @@ func logTicks(from, to, count float64) (powers []float64) {
 	return powers
 }
 
-// dateTicks takes milliseconds from 1970.
+// dateTicks returns the ticks of an axis of dates. The ends and the ticks are milliseconds from 1970.
 func dateTicks(from, to, count float64) (ticks []plot.Tick) {
 	const hour, day = 3600e3, 86400e3
 	at := func(millis float64) time.Time { return time.UnixMilli(int64(millis)).UTC() }
 	for _, step := range []float64{1e3, 10e3, 60e3, 600e3, hour, 3 * hour, 6 * hour, day, 2 * day, 7 * day, 14 * day} {
-		if step < (to-from)/4 { // a whole date is wide
+		if step < (to-from)/4 { // at most four steps, since a label with a whole date is wide
 			continue
 		}
 		for _, x := range multiples(step, from, to) {

@@ -53,7 +53,8 @@ func (w *CSV) Verbatim(text string) { w.buffer = append(w.cell(), text...) }
 
 // EndRow ends the row.
 func (w *CSV) EndRow() {
-	w.buffer, w.started = append(w.buffer, '\n'), false
+	w.buffer = append(w.buffer, '\n')
+	w.started = false
 	if len(w.buffer) >= flushSize && w.out != nil {
 		w.err = w.Flush()
 	}

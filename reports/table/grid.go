@@ -54,7 +54,7 @@ func (g Grid) columns(from, to int) Grid {
 // ruleAbove reports whether a line is the first of those that stand apart.
 func (g Grid) ruleAbove(i int) bool { return i > 0 && g.Lines[i].Apart && !g.Lines[i-1].Apart }
 
-// joinLine writes a label and cells, each as a format has it, between separators.
+// joinLine joins a label and the formatted cells with a separator.
 func joinLine(label string, cells []Cell, separator string, format func(Cell) string) string {
 	texts := []string{label}
 	for _, cell := range cells {

@@ -55,7 +55,8 @@ const mostLines = 40
 // WriteLaTeX writes the table, rounded, as tabular environments of at most a page each. They need the package
 // booktabs, and with graphicx one that is wider than the line is scaled down to it.
 func (t Table) WriteLaTeX(out io.Writer) error {
-	g, text := t.grid(), "% Needs \\usepackage{booktabs,graphicx}. On a page of two columns, put it in a table*.\n"
+	g := t.grid()
+	text := "% Needs \\usepackage{booktabs,graphicx}. On a page of two columns, put it in a table*.\n"
 	for lines := range slices.Chunk(g.Lines, mostLines) {
 		g.Lines = lines
 		text += g.fitted()
@@ -87,7 +88,8 @@ func LaTeX(grids []Grid) string {
 // floats cuts the grid into tables that each fit an article's page. One that is still too wide is scaled down.
 func (g Grid) floats() (floats []string) {
 	const mostColumns, mostInOneOfTwo = 8, 4
-	caption, parts := escapeLaTeX(g.Title+". "+g.Caption)+`\label{tab:`+g.Key+`}`, (len(g.Headings)-1)/mostColumns+1
+	caption := escapeLaTeX(g.Title+". "+g.Caption) + `\label{tab:` + g.Key + `}`
+	parts := (len(g.Headings)-1)/mostColumns + 1
 	for i := range parts {
 		part := g.columns(i*len(g.Headings)/parts, (i+1)*len(g.Headings)/parts)
 		environment := "table"
@@ -96,7 +98,8 @@ func (g Grid) floats() (floats []string) {
 		}
 		for lines := range slices.Chunk(part.Lines, mostLines) {
 			part.Lines = lines
-			floats = append(floats, fmt.Sprintf("\\begin{%s}[!htbp]\n\\centering\n\\caption{%s}\\smallskip\n%s\\end{%[1]s}\n", environment, caption, part.fitted()))
+			floats = append(floats, fmt.Sprintf("\\begin{%s}[!htbp]\n\\centering\n\\caption{%s}\\smallskip\n%s\\end{%[1]s}\n",
+				environment, caption, part.fitted()))
 			caption = escapeLaTeX(g.Title + ", continued.")
 		}
 	}
@@ -106,7 +109,7 @@ func (g Grid) floats() (floats []string) {
 var escapeLaTeX = strings.NewReplacer(
 	`\`, `\textbackslash{}`, `{`, `\{`, `}`, `\}`, `$`, `\$`, `&`, `\&`, `#`, `\#`, `%`, `\%`, `_`, `\_`,
 	`~`, `\textasciitilde{}`, `^`, `\textasciicircum{}`, `<`, `\textless{}`, `>`, `\textgreater{}`, `|`, `\textbar{}`,
-	`…`, `\ldots{}`, `[`, `{[}`, `*`, `{*}`, // which the \\ of the line before would take as its own
+	`…`, `\ldots{}`, `[`, `{[}`, `*`, `{*}`, // without braces, LaTeX reads [ and * as options of the \\ before them
 ).Replace
 
 func (g Grid) tabular() string {

@@ -26,7 +26,7 @@ type Row struct {
 	Hindsight bool
 	// Reference marks a series that is never traded.
 	Reference bool
-	// NoBound says why the row has no bound on regret. Unguaranteed marks that its settings are a reason.
+	// NoBound says why the row has no bound on regret. Unguaranteed reports that one reason is the strategy's parameters.
 	NoBound      string
 	Unguaranteed bool
 	metrics.Figures
@@ -37,7 +37,10 @@ func RowOf(o *engine.Outcome, f metrics.Figures) Row {
 	row := Row{Label: o.Label, Hindsight: o.Hindsight, Reference: o.Reference, Figures: f}
 	var reasons []string
 	for _, obstacle := range o.Obstacles {
-		reasons, row.Unguaranteed = append(reasons, obstacle.String()), row.Unguaranteed || obstacle.Source == engine.InSettings
+		reasons = append(reasons, obstacle.String())
+		if obstacle.Source == engine.InSettings {
+			row.Unguaranteed = true
+		}
 	}
 	row.NoBound = strings.Join(reasons, ". Also, ")
 	return row
@@ -46,11 +49,13 @@ func RowOf(o *engine.Outcome, f metrics.Figures) Row {
 // Only returns the table with the named columns.
 func (t Table) Only(names ...string) Table { return Table{metrics.Select(names...), t.Rows} }
 
-// WithShortLabels cuts long decimals in labels, such as a range's 91.0298177992, as far as leaves all different.
+// WithShortLabels shortens long decimals in labels, such as a range's 91.0298177992. It keeps enough digits for all
+// the labels to differ.
 func (t Table) WithShortLabels() Table {
 	for digits := 4; digits < 12; digits++ {
 		long := regexp.MustCompile(`(\.0*[1-9]\d{` + strconv.Itoa(digits-2) + `})\d{3,}`)
-		short, seen := Table{t.Columns, slices.Clone(t.Rows)}, map[string]bool{}
+		short := Table{t.Columns, slices.Clone(t.Rows)}
+		seen := map[string]bool{}
 		for i, row := range t.Rows {
 			short.Rows[i].Label = long.ReplaceAllString(row.Label, "$1…")
 			seen[short.Rows[i].Label] = true

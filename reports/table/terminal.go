@@ -23,8 +23,8 @@ func Paint(color bool, rendition, lines string) string {
 	return start + strings.ReplaceAll(lines, "\n", end+"\n"+start) + end
 }
 
-// Terminal returns the table with one row stressed, or none for -1. A label that would take it past 100
-// columns goes on to further lines, and huge figures crowd out the columns after the first.
+// Terminal returns the table within 100 columns, with the row stressed in bold, or none for -1. A label that does
+// not fit is wrapped. If the figures alone are too wide, columns are dropped, starting with the second.
 func (t Table) Terminal(color bool, stressed int) string {
 	g := t.grid()
 	if g.labelRoom() < narrowestLabel && len(t.Columns) > 1 {
@@ -66,10 +66,13 @@ func (g Grid) Terminal(color bool) string {
 	if room < narrowestLabel && count > 1 {
 		return g.columns(0, count/2).Terminal(color) + "\n\n" + g.columns(count/2, count).Terminal(color)
 	}
-	header, configs := table.Row{"Strategy"}, []table.ColumnConfig{{Number: 1, VAlignHeader: text.VAlignBottom}}
+	header := table.Row{"Strategy"}
+	configs := []table.ColumnConfig{{Number: 1, VAlignHeader: text.VAlignBottom}}
 	for c, heading := range g.Headings {
 		header = append(header, terminalHeading(heading))
-		configs = append(configs, table.ColumnConfig{Number: c + 2, Align: text.AlignRight, AlignHeader: text.AlignRight, VAlignHeader: text.VAlignBottom})
+		configs = append(configs, table.ColumnConfig{
+			Number: c + 2, Align: text.AlignRight, AlignHeader: text.AlignRight, VAlignHeader: text.VAlignBottom,
+		})
 	}
 	writer := table.NewWriter()
 	writer.SetStyle(table.Style{
