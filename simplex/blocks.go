@@ -8,8 +8,9 @@ import (
 
 // blocks partitions the coordinates of a [Quadratic] into sets whose sums a step must keep. Each group that is held on
 // a bound is a block, with the group's number. All the other coordinates form the common block, which comes last. A
-// block always has a free coordinate, so those equations are independent.
+// block always has a free coordinate, so those equations are independent. Where groups nest, the innermost held one counts.
 type blocks struct {
+	limits  *Limits
 	groups  []Group
 	groupOf []int // by coordinate; the common block's number for one in no group
 	held    []side
@@ -36,7 +37,7 @@ func (b *blocks) common() int { return len(b.groups) }
 
 // reset takes the groups of some limits, which may be nil, and holds none of them.
 func (b *blocks) reset(l *Limits) {
-	b.groups = nil
+	b.limits, b.groups = l, nil
 	if l == nil {
 		return
 	}
@@ -53,11 +54,14 @@ func (b *blocks) hold(c constraint) {
 }
 
 // of returns the block of a coordinate.
-func (b *blocks) of(i int) int {
-	if k := b.groupOf[i]; b.held[k] != notHeld {
-		return k
+func (b *blocks) of(i int) int { return b.ofGroup(b.groupOf[i]) }
+
+// ofGroup returns a group if it is held, and otherwise the block that it lies in.
+func (b *blocks) ofGroup(k int) int {
+	for k != b.common() && b.held[k] == notHeld {
+		k = b.limits.enclosing(k)
 	}
-	return b.common()
+	return k
 }
 
 // findLeaders returns the leader of each free coordinate, which is the first of its block, and all the leaders. They
@@ -87,18 +91,18 @@ func (b *blocks) firstMet(x []float64, face []int, step []float64) (length float
 	b.changes, b.counts = vec.Resize(b.changes, len(b.held)), vec.Resize(b.counts, len(b.held))
 	clear(b.changes)
 	clear(b.counts)
-	inCommon := 0
 	for j, i := range face {
-		if k := b.groupOf[i]; b.held[k] == notHeld {
+		block := b.of(i)
+		b.counts[block]++
+		for k := b.groupOf[i]; k != block; k = b.limits.enclosing(k) {
 			b.changes[k] += step[j]
 			b.counts[k]++
-			inCommon++
 		}
 	}
 	length, met = math.Inf(1), noConstraint
 	for k, g := range b.groups {
 		change, bound := b.changes[k], g.Min
-		if change == 0 || b.counts[k] == inCommon { // the common block keeps its sum, so any change is rounding
+		if change == 0 || b.counts[k] == b.counts[b.ofGroup(k)] { // a block keeps its sum, so any change is rounding
 			continue
 		}
 		if change > 0 {
@@ -127,11 +131,11 @@ func (b *blocks) measureLevels(face []int, gradient, linear []float64, terms flo
 // mostViolated returns the held group that gains most by leaving its bound, if any does, and at what rate.
 func (b *blocks) mostViolated() (most float64, worst constraint) {
 	worst = noConstraint
-	common := b.levels[b.common()]
 	for k, g := range b.groups {
-		gain := common.low - b.levels[k].high
+		outside := b.levels[b.ofGroup(b.limits.enclosing(k))]
+		gain := outside.low - b.levels[k].high
 		if b.held[k] == onMax {
-			gain = b.levels[k].low - common.high
+			gain = b.levels[k].low - outside.high
 		}
 		if b.held[k] != notHeld && g.Min < g.Max && gain > most {
 			most, worst = gain, constraint{index: k, group: true, upper: b.held[k] == onMax}

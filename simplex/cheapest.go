@@ -15,6 +15,10 @@ func (l *Limits) Cheapest(dst, cost []float64) {
 		dst[slices.Index(cost, slices.Min(cost))] = 1
 		return
 	}
+	if l.isSigned() {
+		l.cheapestSigned(dst, cost)
+		return
+	}
 	const rounding = 1e-15
 	p := l.space()
 	p.groupOf, p.room = l.groupNumbers(p.groupOf), p.room[:0]
@@ -51,6 +55,61 @@ func (l *Limits) Cheapest(dst, cost []float64) {
 		}
 		k := p.groupOf[i]
 		p.room[k] -= fill(i, p.room[k])
+	}
+}
+
+// cheapestSigned starts from the weights nearest to 0, and buys each group's minimum. It buys the cheapest or sells the
+// dearest until the weights add up to 1, and then does both for as long as that gains.
+func (l *Limits) cheapestSigned(dst, cost []float64) {
+	const rounding = 1e-15
+	p := l.space()
+	p.groupOf = l.groupNumbers(p.groupOf)
+	sums, left := make([]float64, len(l.Groups)), 1.0
+	move := func(i int, amount float64) {
+		dst[i] += amount
+		left -= amount
+		for k := p.groupOf[i]; k < len(sums); k = l.enclosing(k) {
+			sums[k] += amount
+		}
+	}
+	// room returns how far a weight can move away from 0, upward and downward.
+	room := func(i int) (up, down float64) {
+		up, down = l.Max[i]-max(dst[i], 0), min(dst[i], 0)-l.Min[i]
+		for k := p.groupOf[i]; k < len(sums); k = l.enclosing(k) {
+			up, down = min(up, l.Groups[k].Max-sums[k]), min(down, sums[k]-l.Groups[k].Min)
+		}
+		return up, down
+	}
+	clear(dst)
+	for i := range dst {
+		move(i, min(max(0, l.Min[i]), l.Max[i]))
+	}
+	order := vec.Ascending(cost)
+	for _, i := range order {
+		if k := p.groupOf[i]; k < len(sums) && sums[k] < l.Groups[k].Min {
+			up, _ := room(i)
+			move(i, max(min(up, l.Groups[k].Min-sums[k]), 0))
+		}
+	}
+	for first, last := 0, len(order)-1; ; {
+		cheap, dear := order[first], order[last]
+		up, _ := room(cheap)
+		_, down := room(dear)
+		switch {
+		case up <= rounding && first < len(order)-1:
+			first++
+		case down <= rounding && last > 0:
+			last--
+		case left > rounding && up > rounding:
+			move(cheap, min(up, left))
+		case left < -rounding && down > rounding:
+			move(dear, max(-down, left))
+		case cost[cheap] < cost[dear] && min(up, down) > rounding:
+			move(cheap, min(up, down))
+			move(dear, -min(up, down))
+		default:
+			return
+		}
 	}
 }
 

@@ -12,6 +12,8 @@ type Face struct {
 	Fixed []float64
 
 	listed []bool
+	// settled is Fixed, with the sum of each block so far on its first coordinate.
+	settled []float64
 }
 
 // A Block is a run of a face's free coordinates whose sum is the same all over the face.
@@ -39,14 +41,18 @@ func (f *Face) Find(x []float64, l *Limits) {
 		f.Fixed, f.listed = append(f.Fixed, bound), append(f.listed, on)
 		left -= bound
 	}
+	f.settled = append(f.settled[:0], f.Fixed...)
 	for _, g := range l.Groups {
 		bound, on := boundMet(g.sum(x), g.Min, g.Max)
 		if !on {
 			continue
 		}
-		from, sum := len(f.Free), bound-g.sum(f.Fixed)
+		from, sum := len(f.Free), bound-g.sum(f.settled)
 		for _, i := range g.Assets {
 			f.list(i)
+		}
+		if from < len(f.Free) {
+			f.settled[f.Free[from]] = sum
 		}
 		f.endBlock(from, sum)
 		left -= sum

@@ -14,6 +14,9 @@ type Limits struct {
 	Min, Max []float64
 	Groups   []Group
 
+	// outer is nil but in the limits of a [Split], whose bounds may be negative and whose groups nest. It has the number
+	// of the group around each, which comes later, or else the number of groups.
+	outer   []int
 	scratch *projection
 	scaling scaling
 }
@@ -33,6 +36,16 @@ func (l *Limits) Copy() *Limits {
 		return nil
 	}
 	return &Limits{Min: l.Min, Max: l.Max, Groups: l.Groups}
+}
+
+func (l *Limits) isSigned() bool { return l != nil && l.outer != nil }
+
+// enclosing returns the number of the group around a group, or the number of groups if there is none.
+func (l *Limits) enclosing(group int) int {
+	if group < len(l.outer) {
+		return l.outer[group]
+	}
+	return len(l.Groups)
 }
 
 func (g Group) sum(x []float64) (sum float64) {
@@ -95,9 +108,9 @@ func (l *Limits) Binds(x []float64) bool {
 }
 
 // admit makes x a portfolio within the limits. Unless it is one but for rounding, it becomes
-// the vertex that favours its largest weights.
+// the vertex that favours its largest weights. Signed weights must be within the limits already.
 func (l *Limits) admit(x []float64) {
-	if !l.IsPortfolio(x) {
+	if !l.isSigned() && !l.IsPortfolio(x) {
 		cost := l.space().point
 		vec.Scale(cost, x, -1)
 		l.Cheapest(x, cost)
@@ -117,13 +130,13 @@ func (l *Limits) snap(x []float64) {
 	}
 }
 
-// groupNumbers returns, in dst, the number of each asset's group, or the number of groups if it is in none.
+// groupNumbers returns, in dst, the number of each asset's innermost group, or the number of groups if it is in none.
 func (l *Limits) groupNumbers(dst []int) []int {
 	dst = vec.Resize(dst, len(l.Min))
 	for i := range dst {
 		dst[i] = len(l.Groups)
 	}
-	for k, g := range l.Groups {
+	for k, g := range slices.Backward(l.Groups) {
 		for _, i := range g.Assets {
 			dst[i] = k
 		}
@@ -202,22 +215,29 @@ func (l *Limits) space() *projection {
 	return l.scratch
 }
 
-// project sets dst = clip(v - level, Min, Max). The level is common, but each group's is held between the two
-// at which its sum meets its bounds. That is the same as narrowing its assets' bounds to their weights there.
-// It may change v.
+// project sets dst = clip(v - level, Min, Max), for a level that is common but for the groups. It may change v.
 func (l *Limits) project(dst, v []float64) {
 	p := l.space()
 	_, least, most := vec.Range(v)
 	if !(most-least < 1e3 && math.Abs(most) < 1e3) {
 		least, most = 0, closeGaps(v)
 	}
-	lower, upper := l.Min, l.Max
+	lower, upper := l.narrowBounds(v, least, most)
+	copy(p.point, v) // dst may be v
+	clipToSum(dst, p.point, lower, upper, 1, least, most)
+}
+
+// narrowBounds returns bounds on the assets that stand in for the groups' in a projection of v. A group's level is held
+// between the two at which its sum meets its bounds. That is the same as narrowing its assets' bounds to their weights there.
+func (l *Limits) narrowBounds(v []float64, least, most float64) (lower, upper []float64) {
+	p := l.space()
+	lower, upper = l.Min, l.Max
 	if len(l.Groups) > 0 {
 		p.min, p.max = append(p.min[:0], lower...), append(p.max[:0], upper...)
 		lower, upper = p.min, p.max
 	}
 	for _, g := range l.Groups {
-		for k, from := range [...][]float64{v, v, l.Min, l.Max} {
+		for k, from := range [...][]float64{v, v, lower, upper} {
 			p.group[k] = p.group[k][:0]
 			for _, i := range g.Assets {
 				p.group[k] = append(p.group[k], from[i])
@@ -232,12 +252,11 @@ func (l *Limits) project(dst, v []float64) {
 		if g.Min > g.sum(l.Min) {
 			narrow(lower, g.Min)
 		}
-		if g.Max < min(g.sum(l.Max), 1) {
+		if g.Max < g.sum(l.Max) && (g.Max < 1 || l.isSigned()) {
 			narrow(upper, g.Max)
 		}
 	}
-	copy(p.point, v) // dst may be v
-	clipToSum(dst, p.point, lower, upper, 1, least, most)
+	return lower, upper
 }
 
 // closeGaps moves the least element to 0 and narrows each gap between neighbours in size to at most 2. No two

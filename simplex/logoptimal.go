@@ -77,8 +77,7 @@ func (s *Solver) ExtendTable(table Table) Solution {
 	n, known, cold := table.assets, s.table.rows, table.assets != s.table.assets
 	s.table = table
 	if cold || !s.Limits.Contains(s.weights) {
-		s.gradient, s.slopes = vec.Resize(s.gradient, n), vec.Resize(s.slopes, n)
-		s.partial, s.scratch, s.weights = vec.Resize(s.partial, n), vec.Resize(s.scratch, n), vec.Resize(s.weights, n)
+		s.resize(n)
 		s.start()
 		known = 0
 	}
@@ -88,7 +87,7 @@ func (s *Solver) ExtendTable(table Table) Solution {
 	s.set.gather(s)
 	s.differentiate(known)
 
-	tolerance := min(1e-14*max(float64(s.count()), s.Ridge), 1e-10)
+	tolerance := s.tolerance()
 	if s.Limits != nil {
 		return s.solveWithin(tolerance)
 	}
@@ -133,6 +132,14 @@ func (s *Solver) Gradient() []float64 {
 }
 
 func (s *Solver) count() int { return s.table.rows }
+
+// tolerance returns the gap at which the search stops.
+func (s *Solver) tolerance() float64 { return min(1e-14*max(float64(s.count()), s.Ridge), 1e-10) }
+
+func (s *Solver) resize(n int) {
+	s.gradient, s.slopes = vec.Resize(s.gradient, n), vec.Resize(s.slopes, n)
+	s.partial, s.scratch, s.weights = vec.Resize(s.partial, n), vec.Resize(s.scratch, n), vec.Resize(s.weights, n)
+}
 
 // start spreads the weight over the assets that equal weights would most like more of.
 func (s *Solver) start() {

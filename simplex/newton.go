@@ -48,8 +48,9 @@ func (m *newton) maximize(set *workingSet, gradient []float64, ridge, tolerance 
 			}
 		}
 		m.model(x, ridge, count)
-		if m.findVertex(x, ridge) > 10*count {
-			// Some row's gain is nearly zero. Newton's steps would only double it each time.
+		if !m.quadratic.Limits.isSigned() && m.findVertex(x, ridge) > 10*count {
+			// Some row's gain is nearly zero. Newton's steps would only double it each time. A step toward a signed
+			// vertex could take another row's gain below zero.
 			share := 1 / (2 * count)
 			vec.Scale(x, x, 1-share)
 			vec.AddScaled(x, x, m.target, share, 0)

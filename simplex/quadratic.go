@@ -309,12 +309,25 @@ func (q *Quadratic) mostViolated(x []float64, h Hessian, linear []float64) const
 	}
 	b.measureLevels(q.face, q.gradient, linear, terms)
 	most, worst := b.mostViolated()
+	// An asset that is long and short at once would make H singular. While no group is at fault, opening its second part
+	// gains no more than closing its first. So groups come first, and the parts that are open have priority.
+	priority := 1.0
+	if q.Limits.isSigned() {
+		if worst != noConstraint {
+			return worst
+		}
+		priority = 2
+	}
 	for i, slope := range q.gradient {
 		level, lower, upper := b.levels[b.of(i)], q.Limits.Min[i], q.Limits.Max[i]
-		if level.low-slope > most && x[i] < upper {
-			most, worst = level.low-slope, constraint{index: i}
-		} else if slope-level.high > most && x[i] > lower {
-			most, worst = slope-level.high, constraint{index: i, upper: true}
+		upward, downward := level.low-slope, slope-level.high
+		if x[i] != 0 {
+			upward, downward = priority*upward, priority*downward
+		}
+		if upward > most && x[i] < upper {
+			most, worst = upward, constraint{index: i}
+		} else if downward > most && x[i] > lower {
+			most, worst = downward, constraint{index: i, upper: true}
 		}
 	}
 	return worst

@@ -1,6 +1,7 @@
 package simplex
 
 import (
+	"math"
 	"slices"
 
 	"example.com/backtest/internal/vec"
@@ -13,15 +14,7 @@ import (
 // The others have their minimums. If the chosen assets of a group cannot reach its minimum, its others share the
 // shortfall equally, each within its maximum.
 func (l *Limits) Restrict(x []float64, assets []int) (restricted *Limits, budget float64) {
-	copy(x, l.Min)
-	chosenMax, othersMax := make([]float64, len(x)), slices.Clone(l.Max)
-	for _, i := range assets {
-		x[i], chosenMax[i], othersMax[i] = 0, l.Max[i], 0
-	}
-	for _, g := range l.Groups {
-		g.Min -= g.sum(chosenMax)
-		shareShortfall(x, othersMax, g)
-	}
+	l.holdOthers(x, assets)
 	restricted = new(Limits)
 	l.around(restricted, assets, x)
 	others, _, _ := vec.Range(x)
@@ -40,18 +33,35 @@ func (l *Limits) Restrict(x []float64, assets []int) (restricted *Limits, budget
 	return restricted, budget
 }
 
+// holdOthers writes the least weights of all but some assets, and 0 for those.
+func (l *Limits) holdOthers(x []float64, assets []int) {
+	copy(x, l.Min)
+	chosenMax, othersMax := make([]float64, len(x)), slices.Clone(l.Max)
+	for _, i := range assets {
+		x[i], chosenMax[i], othersMax[i] = 0, l.Max[i], 0
+	}
+	for _, g := range l.Groups {
+		g.Min -= g.sum(chosenMax)
+		shareShortfall(x, othersMax, g)
+	}
+}
+
 // around sets dst to the limits on some assets while the others keep their weights. Those are in others, which has 0 for the chosen assets.
 func (l *Limits) around(dst *Limits, assets []int, others []float64) {
 	dst.Min, dst.Max = pick(dst.Min, l.Min, assets), pick(dst.Max, l.Max, assets)
-	dst.Groups = vec.Resize(dst.Groups, len(l.Groups))
+	dst.Groups, dst.outer = vec.Resize(dst.Groups, len(l.Groups)), l.outer
+	floor := 0.0
+	if l.isSigned() {
+		floor = math.Inf(-1)
+	}
 	for k, g := range l.Groups {
 		taken := g.sum(others)
-		dst.Groups[k] = Group{Assets: dst.Groups[k].Assets[:0], Min: max(g.Min-taken, 0), Max: max(g.Max-taken, 0)}
+		dst.Groups[k] = Group{Assets: dst.Groups[k].Assets[:0], Min: max(g.Min-taken, floor), Max: max(g.Max-taken, floor)}
 	}
 	p := l.space()
 	p.groupOf = l.groupNumbers(p.groupOf)
 	for j, i := range assets {
-		if k := p.groupOf[i]; k < len(dst.Groups) {
+		for k := p.groupOf[i]; k < len(dst.Groups); k = l.enclosing(k) {
 			dst.Groups[k].Assets = append(dst.Groups[k].Assets, j)
 		}
 	}

@@ -18,6 +18,8 @@ type Table struct {
 	// A table that is picked from a history has no sections.
 	history *History
 	picks   []int
+	// Nor has a table whose assets are the parts of a [Split].
+	signed *SignedTable
 }
 
 // A section is a run of rows with the same assets present.
@@ -108,8 +110,12 @@ func (t *Table) parts(values []float64, from int) iter.Seq2[section, []float64] 
 	}
 }
 
-// dots writes row·weights for the rows from one on, given weights that sum to 1.
+// dots writes row·weights for the rows from one on, given weights that sum to 1 or a signed table.
 func (t *Table) dots(dst, scratch, weights []float64, from int) {
+	if t.signed != nil {
+		t.signed.dots(dst, weights, from)
+		return
+	}
 	if t.history != nil {
 		for j, pick := range t.picks[from:][:len(dst)] {
 			dst[j] = vec.Dot(weights, t.history.rows[pick*t.assets:])
@@ -133,6 +139,10 @@ func (t *Table) dots(dst, scratch, weights []float64, from int) {
 
 // combine adds Σ factor × row to dst, over the rows from one on.
 func (t *Table) combine(dst, scratch, factors []float64, from int) {
+	if t.signed != nil {
+		t.signed.combine(dst, scratch, factors, from)
+		return
+	}
 	if t.history != nil {
 		vec.CombinePicked(dst, factors, t.history.rows, t.picks[from:], t.assets)
 		return
@@ -158,6 +168,10 @@ func (t *Table) combine(dst, scratch, factors []float64, from int) {
 
 // column writes an asset's relatives in the rows from one on.
 func (t *Table) column(dst []float64, asset, from int) {
+	if t.signed != nil {
+		t.signed.column(dst, asset, from)
+		return
+	}
 	if t.history != nil {
 		column := t.history.columns[asset]
 		for j, pick := range t.picks[from:][:len(dst)] {

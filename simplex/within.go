@@ -4,6 +4,8 @@ import (
 	"math"
 	"slices"
 
+	"gonum.org/v1/gonum/floats"
+
 	"example.com/backtest/internal/vec"
 )
 
@@ -16,9 +18,10 @@ type within struct {
 	vertex  []float64
 	moving  []bool
 	staying []float64 // the weights, with 0 for those that move
-	mix     []float64 // the same, scaled to sum to 1, as the working set's column was made
+	mix     []float64 // the same, over their weight in the working set, as its column was made
 	split   []float64 // the weights, shared equally among columns that agree
 	limits  Limits    // on the working set
+	shift   float64   // what a [SignedSolver] adds to every gain
 }
 
 // stayingID stands in the working set for the assets that stay. It comes first.
@@ -55,7 +58,7 @@ func (s *Solver) solveWithin(tolerance float64) Solution {
 			stalls++ // what remains is rounding
 		}
 	}
-	if s.Ridge == 0 {
+	if s.Ridge == 0 && !s.Limits.isSigned() {
 		s.within.split = append(s.within.split[:0], s.weights...)
 		s.splitAmongDuplicates(s.within.split)
 		if s.Limits.Contains(s.within.split) {
@@ -93,14 +96,29 @@ func rise(slopes, from, to []float64) (sum float64) {
 // marks the best few that could rise, and are steeper than every weight that is on no bound.
 func (s *Solver) chooseMoving(tolerance float64) {
 	w, l := &s.within, s.Limits
-	steepest, free := math.Inf(-1), 0
 	for i, weight := range s.weights {
-		w.moving[i], s.scratch[i] = weight != w.vertex[i], math.Inf(-1)
-		if l.Min[i] < weight && weight < l.Max[i] {
-			w.moving[i], steepest = true, max(steepest, s.slopes[i])
+		w.moving[i] = weight != w.vertex[i] || l.Min[i] < weight && weight < l.Max[i]
+	}
+	if !l.isSigned() {
+		s.chooseSteepest(0, len(s.weights), 1, l.Max, tolerance)
+		return
+	}
+	n := s.table.signed.Long.assets
+	s.chooseSteepest(0, n, 1, l.Max, tolerance)
+	s.chooseSteepest(n, 2*n, -1, l.Min, tolerance)
+}
+
+// chooseSteepest marks those best few among a run of weights, which grow in a direction, 1 or -1, toward some bounds.
+func (s *Solver) chooseSteepest(from, to int, direction float64, bounds []float64, tolerance float64) {
+	w, l := &s.within, s.Limits
+	steepest, free := math.Inf(-1), 0
+	vec.Fill(s.scratch, math.Inf(-1))
+	for i := from; i < to; i++ {
+		if weight := s.weights[i]; l.Min[i] < weight && weight < l.Max[i] {
+			steepest = max(steepest, direction*s.slopes[i])
 			free++
-		} else if !w.moving[i] && weight < l.Max[i] {
-			s.scratch[i] = s.slopes[i]
+		} else if !w.moving[i] && direction*weight < direction*bounds[i] {
+			s.scratch[i] = direction * s.slopes[i]
 		}
 	}
 	if free > 0 {
@@ -127,6 +145,9 @@ func (s *Solver) reviseWithin() (grew bool) {
 		}
 	}
 	total, _, _ := vec.Range(w.staying)
+	if s.Limits.isSigned() {
+		total = 1 // signed weights may add up to 0
+	}
 	set.weights[0] = total
 	if total > tinyGain {
 		vec.Scale(s.scratch, w.staying, 1/total)
@@ -151,6 +172,9 @@ func (s *Solver) reviseWithin() (grew bool) {
 func (s *Solver) column(dst []float64, id, from int) {
 	if id == stayingID {
 		s.table.dots(dst, s.scratch, s.within.mix, from)
+		if s.within.shift != 0 {
+			floats.AddConst(s.within.shift, dst)
+		}
 	} else {
 		s.table.column(dst, id, from)
 	}
