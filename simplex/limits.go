@@ -218,10 +218,7 @@ func (l *Limits) space() *projection {
 // project sets dst = clip(v - level, Min, Max), for a level that is common but for the groups. It may change v.
 func (l *Limits) project(dst, v []float64) {
 	p := l.space()
-	_, least, most := vec.Range(v)
-	if !(most-least < 1e3 && math.Abs(most) < 1e3) {
-		least, most = 0, closeGaps(v)
-	}
+	least, most := closeGaps(v, 2)
 	lower, upper := l.narrowBounds(v, least, most)
 	copy(p.point, v) // dst may be v
 	clipToSum(dst, p.point, lower, upper, 1, least, most)
@@ -245,6 +242,9 @@ func (l *Limits) narrowBounds(v []float64, least, most float64) (lower, upper []
 		}
 		narrow := func(bounds []float64, total float64) {
 			clipToSum(p.group[0], p.group[1], p.group[2], p.group[3], total, least, most)
+			if l.isSigned() {
+				mendSum(p.group[0], p.group[2], p.group[3], total)
+			}
 			for j, i := range g.Assets {
 				bounds[i] = p.group[0][j]
 			}
@@ -259,18 +259,22 @@ func (l *Limits) narrowBounds(v []float64, least, most float64) (lower, upper []
 	return lower, upper
 }
 
-// closeGaps moves the least element to 0 and narrows each gap between neighbours in size to at most 2. No two
-// weights differ by that, so the projection stays the same, and huge steps lose no digits. It returns the largest.
-func closeGaps(v []float64) (most float64) {
+// closeGaps moves the least element of a huge v to 0, and narrows each gap between neighbours in size to at most widest.
+// If no two weights differ by that, the projection stays the same, and huge steps lose no digits. It returns the extremes.
+func closeGaps(v []float64, widest float64) (least, most float64) {
+	_, least, most = vec.Range(v)
+	if most-least < 1e3 && math.Abs(most) < 1e3 {
+		return least, most
+	}
 	order := vec.Ascending(v)
-	previous := v[order[0]]
+	previous, most := v[order[0]], 0
 	for _, i := range order {
 		if v[i] > previous {
-			most += min(v[i]-previous, 2)
+			most += min(v[i]-previous, widest)
 		}
 		previous, v[i] = v[i], most
 	}
-	return most
+	return 0, most
 }
 
 // clipToSum sets dst = clip(v - level, lower, upper) for the level at which that sums to total, or comes

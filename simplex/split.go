@@ -142,22 +142,34 @@ func (s *Split) Contains(weights []float64) bool {
 }
 
 // Project moves weights to the nearest point of the set: clip(weights - level) within narrowed bounds, at the level
-// that gives the net exposure, or at 0 if that is free. Its rounding is in proportion to the largest weight given.
+// that gives the net exposure, or at that of cash if the exposure is free.
 func (s *Split) Project(weights []float64) {
 	n := s.assets
 	if n == 0 {
 		return
 	}
 	s.parts = append(append(append(s.parts[:0], weights...), weights...), 0, 0)
-	_, least, most := vec.Range(weights)
+	least, most := closeGaps(s.parts, s.widest)
 	least, most = least-s.widest, most+s.widest
 	lower, upper := s.limits.narrowBounds(s.parts, least, most)
 	join(lower[:n], lower)
 	join(upper[:n], upper)
 	if s.anyNet {
-		vec.Clip(weights, weights, lower, upper, 0)
+		vec.Clip(weights, s.parts, lower, upper, s.parts[2*n])
 	} else {
 		clipToSum(weights, s.parts[:n], lower[:n], upper[:n], s.net, least, most)
+		mendSum(weights, lower[:n], upper[:n], s.net)
+	}
+}
+
+// mendSum shares what x lacks of a total among its elements that are on no bound. A level far from 0 leaves more than
+// [Slack] to rounding, which would hide that a side is at its most.
+func mendSum(x, lower, upper []float64, total float64) {
+	sum, free := vec.Clip(x, x, lower, upper, 0)
+	for i, value := range x {
+		if lower[i] < value && value < upper[i] {
+			x[i] = min(max(value+(total-sum)/free, lower[i]), upper[i])
+		}
 	}
 }
 

@@ -129,13 +129,14 @@ func TestSignedProjectionIsNearest(t *testing.T) {
 		set, n, random := drawSigned(t)
 		var split Split
 		split.Reset(set, n)
-		v := drawNormal(random, n, oneOf(random, 0, 0.3, 3))
+		v := drawNormal(random, n, oneOf(random, 0, 0.3, 3, 1e9))
 		if split.Contains(v) != allows(set, v) {
 			t.Fatalf("Contains(%v) is %v in %+v %+v", v, split.Contains(v), set, set.Limits)
 		}
 		w := slices.Clone(v)
 		split.Project(w)
-		requireBest(t, set, w, 1e-12, func(w []float64) float64 { return -floats.Distance(w, v, 2) })
+		scale := 1 + floats.Norm(v, 2)
+		requireBest(t, set, w, 1e-12, func(w []float64) float64 { return -floats.Distance(w, v, 2) / scale })
 
 		var face Face
 		split.FindFace(&face, w)
