@@ -67,6 +67,12 @@ type Config struct {
 	Impact, AUM                  float64
 	Volumes                      string
 
+	// Short sales and leverage. Long is 1 if it is nil. The rates are yearly.
+	Long         *float64
+	Short        float64
+	BorrowFee    BorrowFee
+	MarginSpread float64
+
 	// What to judge against.
 	Benchmark, BenchmarkData string
 	Switches                 int
@@ -134,9 +140,16 @@ type RiskFree struct {
 	File string
 }
 
+// A BorrowFee is a yearly rate for every asset, such as 0.005, or else the path of a file of asset,rate rows.
+type BorrowFee struct {
+	Rate float64
+	File string
+}
+
 // setDefaults fills in the fields whose default is not their zero value. That of Out depends on the job.
 func (c *Config) setDefaults() {
 	c.ExecTimeout, c.Seed = cmp.Or(c.ExecTimeout, 20*time.Second), cmp.Or(c.Seed, new(uint64(1)))
+	c.Long = cmp.Or(c.Long, new(1.0))
 	c.Steps = cmp.Or(c.Steps, defaultSteps)
 	c.Model, c.Seeds = cmp.Or(c.Model, "coins"), cmp.Or(c.Seeds, defaultSeeds)
 	if len(c.Horizons) == 0 {

@@ -34,6 +34,9 @@ type enteredStrategy struct{ name, known string }
 // declare makes the job's lineup. Until the files of weights are read, rows is nil, and specs can only be checked.
 func (j *job) declare(ctx context.Context, rows [][]data.WeightsRow) error {
 	l := lineup{catalogue: strategies.Builtin()}
+	if j.sides().IsNeutral() {
+		l.catalogue.GroupForNeutralRun()
+	}
 	add := func(field string, d strategies.Definition) error {
 		if err := l.catalogue.Add(d); err != nil {
 			return option.Invalid(field, "{"+field+"}: %w", err)
@@ -100,6 +103,9 @@ func (j *job) specs() ([]strategies.Spec, error) {
 	if err != nil {
 		return nil, option.Invalid("Strategies", "%w", err)
 	}
+	if i := slices.IndexFunc(specs, strategies.Spec.HoldsNetExposure); i >= 0 && j.sides().IsNeutral() {
+		return nil, option.Invalid("Strategies", "%s: %w", specs[i].Label, engine.ErrHoldsNothing)
+	}
 	if j.kind != NextJob {
 		return specs, nil
 	}
@@ -132,7 +138,7 @@ func (j *job) lists() (named, entered []string, err error) {
 	if len(named) == 0 {
 		named = slices.Clone(j.declared)
 		if j.kind&(RunJob|CompareJob) != 0 {
-			named = append(named, strategies.Default)
+			named = append(named, strategies.DefaultGroup)
 		}
 	}
 	var taken []string

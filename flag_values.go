@@ -152,13 +152,13 @@ func formatAUM(aum float64) string {
 	return strconv.FormatFloat(aum, 'f', -1, 64)
 }
 
-// isRiskFreeFile tells the path of a file from a rate, or a slip for one.
-func isRiskFreeFile(typed string) bool {
+// isFileNotRate tells the path of a file from a rate, or a slip for one.
+func isFileNotRate(typed string) bool {
 	return strings.Trim(strings.ToLower(typed), "0123456789.,+-_ %ebps") != "" || !strings.ContainsAny(typed, "0123456789")
 }
 
 func parseRiskFree(typed string) (RiskFree, error) {
-	if typed != "" && isRiskFreeFile(typed) {
+	if typed != "" && isFileNotRate(typed) {
 		return RiskFree{File: typed}, nil
 	}
 	rate, err := parseRate(typed, 0.2)

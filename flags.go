@@ -43,8 +43,12 @@ func (c *Config) Flags(job Job) *pflag.FlagSet {
 	}
 	if job&(RunJob|CompareJob|SweepJob|NextJob|SolveJob) != 0 {
 		s.BoolVar(&c.Cash, "cash", c.Cash, "let strategies choose cash, as one more asset named CASH")
-		s.Add("risk-free", flags.Text(&c.RiskFree, parseRiskFree).PathIf(isRiskFreeFile), "the yearly `RATE` that cash earns and ratios use, such as 2%, or a file of dated rates")
+		s.Add("risk-free", flags.Text(&c.RiskFree, parseRiskFree).PathIf(isFileNotRate), "the yearly `RATE` that cash earns and ratios use, such as 2%, or a file of dated rates")
 		s.Add("rebalance", flags.Text(&c.Rebalance, engine.ParseSchedule), "decide every `N` periods, or by the calendar: "+strings.Join(engine.ScheduleNames(), ", ")).Choices(engine.ScheduleNames()...)
+		s.Add("long", flags.Value(&c.Long, parseLong, formatLong), "the most that the long positions add up to, as a `SHARE` of wealth, such as 130%")
+		s.Add("short", flags.Value(&c.Short, parseExposure, formatShare), "the same `SHARE` for the short positions, such as 30%")
+		s.Add("borrow-fee", flags.Text(&c.BorrowFee, parseBorrowFee).PathIf(isFileNotRate), "the yearly `RATE` paid on short positions, such as 50bp, or a file of asset,rate rows")
+		s.Add("margin-spread", flags.Value(&c.MarginSpread, parseYearlyCost, formatShare), "the yearly `RATE` that borrowed cash costs over --risk-free")
 		s.Add("members", flags.Path(&c.Members), "a `FILE` of asset,from,to rows: when each asset may be held")
 		s.Add("max-weight", flags.Value(&c.MaxWeight, parsePositiveShare, formatShare), "hold at most this `SHARE` in any asset but CASH, such as 10%")
 		s.Add("groups", flags.Path(&c.Groups), "a `FILE` of asset,group rows, for --limits")

@@ -22,7 +22,7 @@ func (j *job) dataOptions() data.Options {
 	return data.Options{
 		Kind: j.Kind, Column: j.Column, DateOrder: j.DateFormat, Decimal: j.Decimal, Assets: j.Assets, Exclude: j.Exclude,
 		DateColumn: j.DateColumn, AssetColumn: j.AssetColumn, Where: j.Where, Missing: j.Missing, Encoding: j.Encoding, Sheet: j.Sheet,
-		Dividends: j.Dividends, DelistingReturn: j.DelistingReturn, Traded: j.Traded, ExcludeAbsent: j.kind == NextJob && j.Holdings != "",
+		Dividends: j.Dividends, DelistingReturn: j.DelistingReturn, Traded: j.Traded, SignedWeights: j.rules.HasLeverage(), ExcludeAbsent: j.kind == NextJob && j.Holdings != "",
 		From: j.From, To: j.To, DelistAfter: j.DelistAfter, PeriodsPerYear: j.PeriodsPerYear, Opening: j.rules.ScoreFrom,
 		Stdin: j.Stdin, Formats: []format.Format{parquet.Format, xlsx.Format, matlab.Format},
 		KeepPrices: j.isGiven("capital"), KeepVolumes: j.wantsVolumes() && j.Volumes == "", VolumesOptional: j.Impact == 0,

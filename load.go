@@ -16,6 +16,7 @@ import (
 func (j *job) load(ctx context.Context) (err error) {
 	defer j.console.Timed("reading")()
 	j.rules = engine.Rules{Schedule: j.Rebalance, Seed: *j.Seed, RiskFree: j.RiskFree.Rate, MaxWeight: j.MaxWeight}
+	j.rules.Exposure, j.rules.BorrowFee, j.rules.MarginSpread = j.exposure(), j.BorrowFee.Rate, j.MarginSpread
 	if j.kind != SolveJob { // that is before costs
 		j.rules.Fee, j.rules.Delay, j.rules.Band, j.rules.MaxTurnover = j.Fee, j.Delay, j.Band, j.MaxTurnover
 		j.rules.Impact, j.rules.AUM = j.Impact, j.AUM
@@ -35,7 +36,7 @@ func (j *job) load(ctx context.Context) (err error) {
 		}
 		j.rules.FeeFree = []string{data.CashAsset}
 	}
-	if err := cmp.Or(j.loadFees(), j.loadLimits()); err != nil {
+	if err := cmp.Or(j.loadFees(), j.loadBorrowFees(), j.loadLimits()); err != nil {
 		return err
 	}
 	if err := j.loadWeights(ctx); err != nil {

@@ -107,6 +107,10 @@ func Merge(ctx context.Context, dirs []string, c Config) (*SweepResult, error) {
 // storedGrid returns the settings of a sweep's shards. No stored command is run, and no stored path read, unasked.
 func (j *job) storedGrid(ctx context.Context, e research.Experiment) (*strategies.Grid, error) {
 	j.market, j.rules, j.Strategies = e.Market, e.Rules, e.Specs
+	j.Long, j.Short = new(e.Rules.Sides().Long), e.Rules.Sides().Short
+	if err := j.declare(ctx, nil); err != nil {
+		return nil, err
+	}
 	if at := slices.Index(e.Command, "--weights"); at >= 0 && at+1 < len(e.Command) && len(j.Weights) == 0 {
 		return nil, option.Invalid("Weights", "the walk-forward has to replay the sweep's files of weights; give them again, as in {Weights} %q", e.Command[at+1])
 	}

@@ -49,14 +49,19 @@ type Measure int
 
 // The measures.
 const (
-	Fees   Measure = iota // as a share of the value traded
-	Shares                // held
+	Fees       Measure = iota // as a share of the value traded
+	Shares                    // held
+	BorrowFees                // yearly
 )
 
 var measureFields = []sidelist.Field{
 	Fees: {
 		Name: "fee", Words: []string{"fees", "cost", "costs", "commission", "bp", "bps"}, Class: layout.NumberCell,
 		Unlike: []string{"price", "weight", "weights", "allocation", "usd", "eur", "gbp", "dollars", "shares", "quantity", "qty", "units"},
+	},
+	BorrowFees: {
+		Name: "rate", Words: []string{"fee", "fees", "borrow", "cost", "bp", "bps"}, Class: layout.NumberCell,
+		Unlike: []string{"price", "weight", "weights", "shares", "quantity", "rebate"},
 	},
 	Shares: {
 		Name: "shares", Words: []string{"quantity", "qty", "units", "position", "holding", "holdings"}, Class: layout.NumberCell,

@@ -52,6 +52,8 @@ type Options struct {
 	Assets, Exclude []string
 	// ExcludeAbsent lets Exclude name assets that the input lacks.
 	ExcludeAbsent bool
+	// SignedWeights makes [ReadWeights] take each row as it stands, for the caller to check.
+	SignedWeights bool
 	// SetAside names an asset to keep for [Reading.SetAside] if Assets or Exclude leave it out.
 	SetAside string
 	// Opening is the first close at which [LoadReference] needs a value.

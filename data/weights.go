@@ -27,8 +27,11 @@ type WeightsRow struct {
 	Close int
 	// Date is as the file has it. It is zero if the rows go by the numbers of closes.
 	Date time.Time
-	// Weights has an entry for each of the market's assets, and sums to 1.
+	// Weights has an entry for each of the market's assets, and sums to 1 unless [Options.SignedWeights] is set.
 	Weights []float64
+	// Line is that of the file. Rounding, for signed weights, bounds what their decimals can do to their sum.
+	Line     int
+	Rounding float64
 }
 
 // ReadWeights reads a user's strategy: a row of weights per date, or per from_close. The rows come in order of
@@ -40,13 +43,14 @@ func ReadWeights(path string, m *Market, o Options) ([]WeightsRow, error) {
 	own.DateOrder = o.DateOrder
 	keys := slices.Concat(textKeys, []string{"date-column", "dated"})
 	return readSideFile(path, keys, own, o.ofText(), func(path string, own Options) ([]WeightsRow, error) {
-		return (&weightsFile{market: m}).read(path, &own)
+		return (&weightsFile{market: m, signed: o.SignedWeights}).read(path, &own)
 	})
 }
 
 type weightsFile struct {
 	*records.Records
 	market    *Market
+	signed    bool
 	fromClose *layout.Column
 	weights   []*layout.Column
 	assets    []int // the market's column for each of weights
@@ -75,8 +79,9 @@ func (w *weightsFile) read(path string, o *Options) (rows []WeightsRow, err erro
 	}
 	room := make([]float64, len(order)*n)
 	for k, record := range order {
-		row := WeightsRow{max(timed[record].Close-w.market.FirstClose, 0), timed[record].Date, room[k*n : (k+1)*n : (k+1)*n]}
-		if trades, err := w.fill(row.Weights, record, len(rows) > 0); err != nil {
+		row := WeightsRow{Close: max(timed[record].Close-w.market.FirstClose, 0), Date: timed[record].Date, Line: w.Line(record)}
+		row.Weights = room[k*n : (k+1)*n : (k+1)*n]
+		if trades, err := w.fill(&row, record, len(rows) > 0); err != nil {
 			return nil, err
 		} else if !trades || row.Close > w.market.Periods() {
 			continue
@@ -141,19 +146,29 @@ func (w *weightsFile) prepare(p *layout.Plan) error {
 
 // fill sets the weights of a record, and reports whether it asks for a trade. Rows of zeros stay
 // in cash until some row has invested.
-func (w *weightsFile) fill(weights []float64, record int, invested bool) (trades bool, err error) {
-	row, line := w.Cells[record*len(w.Values):], w.Line(record)
+func (w *weightsFile) fill(dst *WeightsRow, record int, invested bool) (trades bool, err error) {
+	weights, row, line := dst.Weights, w.Cells[record*len(w.Values):], dst.Line
 	const dust = 1e-6 // as an optimiser leaves it
-	sum, held := 0.0, 0
+	sum, short, held := 0.0, 0.0, 0
 	for i, c := range w.weights {
-		if value := row[c.Slot]; value <= -dust || value > math.MaxFloat64 {
-			return false, fmt.Errorf("%s: the weight %v is not between 0 and 1; short positions are not supported", c.Place(line), value)
-		} else if value >= dust {
-			weights[w.assets[i]], sum, held = value, sum+value, held+1
+		value := row[c.Slot]
+		if math.IsInf(value, 0) {
+			return false, fmt.Errorf("%s: the weight %v is not a number", c.Place(line), value)
+		}
+		if math.Abs(value) >= dust {
+			weights[w.assets[i]] = value
+			sum, short, held = sum+value, short+max(-value, 0), held+1
 		}
 	}
 	if held == 0 && (w.fromClose != nil || lists.CountPresent(row[:len(w.Values)]) == 0) {
 		return false, nil
+	}
+	if w.signed {
+		dst.Rounding = max(roundingError(weights, held), dust)
+		return held > 0 || invested, nil
+	}
+	if short > 0 {
+		return false, option.Errorf("line %d: some weights are negative; to sell short, give {Long} %.6g%% {Short} %.6g%%", line, 100*(sum+short), 100*short)
 	}
 	off, cash := math.Abs(sum-1), len(weights)-1
 	isWhole := off <= 1e-6 || off <= roundingError(weights, held)
@@ -162,6 +177,8 @@ func (w *weightsFile) fill(weights []float64, record int, invested bool) (trades
 		weights[cash], sum = weights[cash]+1-sum, 1
 	case held == 0 && !invested:
 		return false, nil
+	case !isWhole && sum > 1:
+		return false, option.Errorf("line %d: the weights sum to %.6g, not 1; correct them, or borrow with {Long} %.6g%%", line, sum, 100*sum)
 	case !isWhole:
 		return false, option.Errorf("line %d: the weights sum to %.6g, not 1; correct them, or give {Cash} to hold any rest as %s", line, sum, CashAsset)
 	}

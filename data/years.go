@@ -116,3 +116,11 @@ func (m *Market) closeBefore() time.Time {
 	}
 	return first.Add(-time.Duration(dates.MedianGap(m.Times[1:]) * float64(24*time.Hour)).Round(time.Millisecond))
 }
+
+// PeriodYears returns the length of each period in years, for which a yearly rate is earned or paid.
+func (m *Market) PeriodYears() []float64 {
+	if years := m.periodYears(); years != nil {
+		return years
+	}
+	return slices.Repeat([]float64{1 / m.PeriodsPerYear}, m.Periods())
+}

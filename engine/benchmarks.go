@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"math"
 	"slices"
 
 	"example.com/backtest/data"
@@ -11,8 +12,11 @@ import (
 )
 
 // DefaultBenchmark is [BuyAndHold], or [MarketPortfolio] where some asset can be bought only after
-// accounts open, since strategies buy those too.
+// accounts open, since strategies buy those too. It is [Cash] if the exposure is neutral.
 func (s *Simulator) DefaultBenchmark() Entry {
+	if s.rules.Sides().IsNeutral() {
+		return Cash()
+	}
 	opening := s.rules.ScoreFrom // becomes the first close at which an account can buy something
 	for now, e := range s.timeline.Periods(opening) {
 		if s.timetable.Decides[now] && len(s.timeline.Halted(now)) < s.investments(e) {
@@ -36,9 +40,23 @@ func (s *Simulator) investments(e *timeline.Epoch) int {
 	return e.Size
 }
 
-// BuyAndHold buys equal amounts of the listed assets but CASH, and never trades again.
+// Cash holds nothing, and earns the risk-free rate.
+func Cash() Entry {
+	return Entry{Label: CashLabel, New: func(*Universe) (Strategy, error) { return idle{}, nil }}
+}
+
+type idle struct{}
+
+func (idle) Traits() Traits { return Traits{HoldsCash: true, buysAtOnce: true} }
+
+func (idle) Observe(*Period) {}
+
+func (idle) Target(*Close) ([]float64, error) { return nil, nil }
+
+// BuyAndHold buys equal amounts of the listed assets but CASH, and never trades again. If the net exposure is not 1, it
+// restores that at each decision, so that it is as levered as what it is compared with.
 func BuyAndHold() Entry {
-	return Entry{Label: BuyAndHoldLabel, New: func(*Universe) (Strategy, error) { return &buyAndHold{}, nil }}
+	return Entry{Label: BuyAndHoldLabel, New: func(u *Universe) (Strategy, error) { return atNetExposure(u, &buyAndHold{}) }}
 }
 
 type buyAndHold struct{ weights []float64 }
@@ -72,7 +90,7 @@ func MarketPortfolio() Entry {
 		s := &marketPortfolio{}
 		u.TrackValues(&s.unbought, 1)
 		u.OnChange(func() { s.waiting = true })
-		return s, nil
+		return atNetExposure(u, s)
 	}}
 }
 
@@ -97,6 +115,9 @@ func (s *marketPortfolio) Target(c *Close) ([]float64, error) {
 	}
 	count, share := vec.Sum(s.unbought), equal[0]
 	target := c.Held()
+	if u.Exposure().Net() < 0 { // it holds the market short
+		vec.Scale(target, target, -1)
+	}
 	for i, unbought := range s.unbought {
 		if unbought > 0 || equal[i] == 0 { // a real account may have some already
 			target[i] = 0
@@ -121,9 +142,58 @@ func (s *marketPortfolio) Target(c *Close) ([]float64, error) {
 	return target, nil
 }
 
-// EqualWeights rebalances to equal weights in a market's listed assets.
+// atNetExposure holds a buy-and-hold strategy's portfolio times the run's net exposure.
+func atNetExposure(u *Universe, s Strategy) (Strategy, error) {
+	switch e := u.Exposure(); {
+	case e.IsNeutral():
+		return nil, ErrHoldsNothing
+	case math.Abs(e.Net()-1) < account.Negligible:
+		return s, nil
+	}
+	return &levered{Strategy: s}, nil
+}
+
+type levered struct {
+	Strategy
+	weights []float64
+}
+
+func (s *levered) Traits() Traits { return TraitsOf(s.Strategy) }
+
+func (s *levered) Target(c *Close) ([]float64, error) {
+	u := c.universe
+	weights, err := s.Strategy.Target(c)
+	if weights == nil && (err != nil || c.InCash || !c.router.Timetable.Decides[u.at.Now]) {
+		return nil, err
+	}
+	s.weights = vec.Resize(s.weights, u.Size())
+	if weights == nil {
+		weights = c.Held()
+	}
+	copy(s.weights, weights)
+	if i := u.Cash(); i >= 0 {
+		s.weights[i] = 0
+	}
+	if vec.Sum(s.weights) == 0 && u.at.FillInvestments(s.weights, 1) == 0 { // all that it held has been delisted
+		return nil, nil
+	}
+	// A minimum may have added long positions to a short portfolio.
+	net := u.Exposure().Net()
+	if long, short := account.Sides(s.weights); long > 0 && short > 0 {
+		account.ScaleSides(s.weights, s.weights, max(net, 0), max(-net, 0))
+	} else {
+		vec.Scale(s.weights, s.weights, net/(long-short))
+	}
+	return s.weights, nil
+}
+
+// EqualWeights rebalances to equal weights in a market's listed assets, times the net exposure.
 func EqualWeights(m *data.Market) Entry {
-	return FixedEntry(EqualWeightsLabel, simplex.EqualWeights(len(m.Assets)))
+	return Entry{Label: EqualWeightsLabel, New: func(u *Universe) (Strategy, error) {
+		weights := simplex.EqualWeights(len(m.Assets))
+		vec.Scale(weights, weights, u.Exposure().Net())
+		return FixedWeights(u, weights), nil
+	}}
 }
 
 // FixedEntry enters [FixedWeights] under a label.
@@ -139,7 +209,7 @@ func FixedWeights(u *Universe, weights []float64) Strategy {
 	u.at.TrackRates(&own, weights)
 	spread := func() {
 		share := 0.0
-		if absent := total - vec.Sum(own); absent > account.Negligible {
+		if absent := total - vec.Sum(own); math.Abs(absent) > account.Negligible {
 			share = absent / float64(len(own))
 		}
 		s.Weights = vec.Resize(s.Weights, len(own))

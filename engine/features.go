@@ -24,6 +24,9 @@ const (
 	LateOpening
 	// Interest says that cash earns something.
 	Interest
+	// Leverage says that the exposure is not [LongOnly], and BorrowingCosts that there is a borrow fee or a margin spread too.
+	Leverage
+	BorrowingCosts
 	// Absences says that some asset is at some close halted, not listed or no member.
 	Absences
 	// Underflow says that prices move so far apart that a share of wealth could leave float64's range.
@@ -63,16 +66,18 @@ func (s *Simulator) findFeatures() {
 	r := s.rules
 	s.uses &= Live | NoShortcuts
 	for feature, used := range map[Features]bool{
-		Fees:         r.HasFees(),
-		Impact:       r.Impact > 0,
-		WeightLimits: s.limits != nil,
-		TradeLimits:  r.limitsTrades(),
-		Scheduled:    slices.Contains(s.timetable.Trades[r.ScoreFrom:s.market.Periods()], false),
-		Delayed:      r.Delay > 0,
-		LateOpening:  r.ScoreFrom > 0,
-		Interest:     s.cashGrowth != nil,
-		Absences:     len(s.absences) > 0,
-		Underflow:    s.underflowFrom != timeline.Never,
+		Fees:           r.HasFees(),
+		Impact:         r.Impact > 0,
+		WeightLimits:   s.limits != nil,
+		TradeLimits:    r.limitsTrades(),
+		Scheduled:      slices.Contains(s.timetable.Trades[r.ScoreFrom:s.market.Periods()], false),
+		Delayed:        r.Delay > 0,
+		LateOpening:    r.ScoreFrom > 0,
+		Interest:       s.cashGrowth != nil,
+		Leverage:       r.HasLeverage(),
+		BorrowingCosts: r.HasBorrowFees() || r.HasLeverage() && r.MarginSpread > 0,
+		Absences:       len(s.absences) > 0,
+		Underflow:      s.underflowFrom != timeline.Never,
 	} {
 		if used {
 			s.uses |= feature

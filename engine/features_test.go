@@ -23,9 +23,10 @@ func TestEveryRuleHasAFeature(t *testing.T) {
 		"Fee": {Fee: 0.01}, "AssetFees": {AssetFees: map[string]float64{first[0]: 0.01}}, "Impact": {Impact: 1, AUM: 1},
 		"MaxWeight": {MaxWeight: 0.5}, "Limits": {Limits: []engine.Limit{{Name: "one", Assets: first, Max: 0.5}}},
 		"Band": {Band: 0.1}, "MaxTurnover": {MaxTurnover: 0.1}, "Members": {Members: []engine.Membership{{Asset: first[0], To: 99}}},
+		"Exposure": {Exposure: &engine.Exposure{Long: 2}},
 		"RiskFree": {RiskFree: 0.01}, "Schedule": {Schedule: engine.Every(2)}, "Delay": {Delay: 1}, "ScoreFrom": {ScoreFrom: 1},
 	}
-	harmless := []string{"FeeFree", "AUM", "Seed"} // by themselves
+	harmless := []string{"FeeFree", "AUM", "Seed", "BorrowFee", "AssetBorrowFees", "MarginSpread"} // by themselves
 	for field := range reflect.TypeFor[engine.Rules]().Fields() {
 		rules, known := byField[field.Name]
 		if !slices.Contains(harmless, field.Name) && (!known || simulator(t, m, rules).Uses() == 0) {

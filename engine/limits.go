@@ -119,6 +119,7 @@ func (w *weightLimits) track(at *timeline.Cursor) *simplex.Limits {
 
 // Limits returns the run's limits on the listed assets' weights, which follow them as they come and go. It is
 // nil, which stands for the whole simplex, if there are none. The engine scales any target that is outside.
+// With [Universe.Signed], they are those of that set.
 func (u *Universe) Limits() *simplex.Limits { return u.limits }
 
 // FeasibleSet is [Universe.Limits] for a learner.
@@ -134,6 +135,10 @@ func (s *Simulator) checkLimits(last int) error {
 			g := u.limits.Groups[unmet]
 			return option.Errorf("at %s the group %q cannot have from %s to %s with its %d listed assets; loosen {Limits} or {MaxWeight}, "+later,
 				at(), s.limits.groupNames[unmet], percent(g.Min), percent(g.Max), len(g.Assets))
+		case u.signed != nil:
+			if err := u.checkSignedLimits(); err != nil {
+				return err
+			}
 		case most < 1-simplex.Slack:
 			return option.Errorf("at %s the limits let the %d listed assets hold only %s of the wealth; hold the rest with {Cash}, loosen {MaxWeight} or {Limits}, "+later,
 				at(), u.Size(), percent(most))
@@ -153,7 +158,7 @@ func (s *Simulator) WholeLimits() *simplex.Limits {
 	if s.limits == nil {
 		return nil
 	}
-	if least, _, unmet := s.limits.Reach(); least > 1+simplex.Slack || unmet >= 0 {
+	if least, _, unmet := s.limits.Reach(); least > s.rules.Sides().Long+simplex.Slack || unmet >= 0 {
 		return nil
 	}
 	return s.limits.Copy()

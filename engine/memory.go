@@ -14,6 +14,8 @@ type Size struct {
 	Assets, Periods, Cores float64
 	// Changes reports that assets come or go, and so that [Period.Past] makes a copy.
 	Changes bool
+	// TwoBooks reports that the run has a long and a short side.
+	TwoBooks bool
 }
 
 // Needs estimates the memory that it takes to play a strategy over a market.
@@ -48,7 +50,11 @@ func (z Size) Of(entry Entry) Needs {
 }
 
 func (s *Simulator) size() Size {
-	return Size{float64(s.timeline.Widest), float64(s.market.Periods()), float64(s.cores), s.timeline.First.Next != nil}
+	e := s.rules.Sides()
+	return Size{
+		Assets: float64(s.timeline.Widest), Periods: float64(s.market.Periods()), Cores: float64(s.cores),
+		Changes: s.timeline.First.Next != nil, TwoBooks: e.Long > 0 && e.Short > 0,
+	}
 }
 
 // Needs returns what it takes to play an entry, with or without [Recording.Detail].

@@ -221,7 +221,7 @@ func (p *simulation) planFor(t *account.Target, action Action) Action {
 func (p *simulation) unlessRefused(action Action) Action {
 	a := p.account
 	switch {
-	case a.Order.Weights == nil && a.MustTrade():
+	case (a.Order.Weights == nil || p.planned.Weights == nil) && a.MustTrade() && !a.Verdict.NoRoom:
 		return Settle
 	case a.Order.Weights == nil:
 		return NoPrice

@@ -2,6 +2,7 @@ package engine
 
 import (
 	"io"
+	"math"
 
 	"example.com/backtest/engine/internal/account"
 	"example.com/backtest/engine/record"
@@ -34,9 +35,10 @@ type trader struct {
 	account  *account.Router
 	view     Close
 	// opensFrom is the first close whose target the account, or its late scenario, may open on.
-	opensFrom   int
-	mayHoldCash bool
-	// rounded is nil unless the strategy is a user's, and limits or absences may scale its weights.
+	opensFrom          int
+	mayHoldCash, isOwn bool
+	// rounded holds the named weights without the smallest. It is nil unless the run has leverage, or the strategy is a
+	// user's and limits or absences may scale its weights.
 	rounded []float64
 
 	named   account.Target // by the strategy, at the latest close
@@ -53,7 +55,7 @@ func (u *Universe) newTrader(entry Entry, timetable *account.Timetable, limitsTr
 	if err != nil {
 		return nil, err
 	}
-	t := &trader{strategy: strategy, traits: TraitsOf(strategy), universe: u, opensFrom: timetable.Opening}
+	t := &trader{strategy: strategy, traits: TraitsOf(strategy), universe: u, opensFrom: timetable.Opening, isOwn: entry.IsOwn}
 	terms := u.terms(t.traits)
 	if !limitsTrades {
 		terms.Band, terms.MaxTurnover = 0, 0
@@ -72,8 +74,12 @@ func (u *Universe) newTrader(entry Entry, timetable *account.Timetable, limitsTr
 
 func (u *Universe) terms(traits Traits) account.Terms {
 	s := u.sim
+	var leverage *account.Leverage
+	if u.signed != nil {
+		leverage = &account.Leverage{Set: u.signed, BorrowFees: s.borrowFees, MarginSpread: math.Log1p(s.rules.MarginSpread)}
+	}
 	return account.Terms{
-		Cursor: u.at, Costs: s.Costs(), Limits: u.limits, Band: s.rules.Band, MaxTurnover: s.rules.MaxTurnover,
+		Leverage: leverage, Cursor: u.at, Costs: s.Costs(), Limits: u.limits, Band: s.rules.Band, MaxTurnover: s.rules.MaxTurnover,
 		MayUnderflow: s.uses.Has(Underflow), KeepsLastTarget: s.uses.Has(Live),
 		NoStartingWeights: traits.NoStartingWeights, MixesSleeves: traits.MixesSleeves, BuysAtOnce: traits.buysAtOnce,
 	}
@@ -104,13 +110,24 @@ func (t *trader) decide(c *Close) error {
 }
 
 func (t *trader) plan(weights []float64) error {
+	if err := t.name(weights); err != nil {
+		return err
+	}
+	t.planned = t.account.Plan(t.account.Route(&t.named))
+	return nil
+}
+
+// name checks a strategy's weights, and takes them as its target.
+func (t *trader) name(weights []float64) error {
+	if t.universe.signed != nil {
+		return t.nameSigned(weights)
+	}
 	if err := t.named.Set(weights, t.universe.Size(), t.mayHoldCash); err != nil {
 		return err
 	}
 	if t.rounded != nil && weights != nil {
 		t.named.DropBelow(t.rounded, Rounding)
 	}
-	t.planned = t.account.Plan(t.account.Route(&t.named))
 	return nil
 }
 

@@ -13,6 +13,7 @@ import (
 // The labels of the benchmarks.
 const (
 	BuyAndHoldLabel    = "bah"
+	CashLabel          = "cash"
 	MarketLabel        = "market"
 	EqualWeightsLabel  = "crp"
 	BestStockLabel     = "best-stock"
@@ -28,6 +29,8 @@ type Result struct {
 	Outcomes []*Outcome
 	// Benchmark is what alpha, beta and break-even fees refer to. It is one of Outcomes, or nil.
 	Benchmark *Outcome
+	// Unlevered is the long-only default benchmark. It is nil unless the benchmark is [Cash], and then alpha and beta refer to it.
+	Unlevered *Outcome
 	// Switching is the outcome of best-switching, or nil if Switches is 0.
 	Switching *Outcome
 	Switches  int
@@ -82,10 +85,10 @@ type BCRP struct {
 	Gap       float64
 }
 
-// Held returns the assets that have weight, the largest first.
+// Held returns the assets that have weight, the largest first and the short ones last.
 func (b BCRP) Held() (assets []int) {
 	for asset, weight := range b.Weights {
-		if weight > 0 {
+		if weight != 0 {
 			assets = append(assets, asset)
 		}
 	}

@@ -35,6 +35,13 @@ type Rules struct {
 	Band, MaxTurnover float64
 	// Members, unless it is nil, says when each asset but cash may be held.
 	Members []Membership
+	// Exposure, unless it is nil, allows short sales or leverage.
+	Exposure *Exposure
+	// BorrowFee is the yearly fee on the value of a short position. AssetBorrowFees replaces it for the assets that it names.
+	BorrowFee       float64
+	AssetBorrowFees map[string]float64
+	// MarginSpread is what borrowed cash costs a year over the risk-free rate.
+	MarginSpread float64
 	// RiskFree is the yearly rate that cash earns, unless the market has risk-free returns of its own.
 	RiskFree float64
 	// Schedule says at which closes strategies decide.
@@ -137,5 +144,5 @@ func (r Rules) check(m *data.Market) error {
 	case r.Schedule.calendar != 0 && m.Times == nil:
 		return option.Invalid("Rebalance", "{Rebalance} %v needs dates and the data have none; give a number of periods", r.Schedule)
 	}
-	return nil
+	return r.checkLeverage(m)
 }

@@ -29,13 +29,16 @@ type Simulator struct {
 	fees          []float64 // by market column
 	cashColumn    int       // that of the asset CASH, or -1
 	cashGrowth    []float64 // by period, or nil if cash earns nothing
+	borrowFees    []float64 // log(1 + the yearly fee) by market column, or nil
+	periodYears   []float64 // the length of each period, with leverage
 
 	// timetable is the run's, late is the same one close later, and prompt is without delay, for experts.
 	timetable, late, prompt *account.Timetable
 	decisions               []bool // by close: one of the timetables may use its target
 
 	timeLayout func() string
-	gaps       func() [][]data.Absence // the market's absences, by column
+	mirror     func() *timeline.Timeline // for short books
+	gaps       func() [][]data.Absence   // the market's absences, by column
 
 	cores int
 	busy  *atomic.Int64
@@ -70,7 +73,9 @@ func NewSimulator(m *data.Market, rules Rules) (_ *Simulator, err error) {
 		return nil, option.Errorf("at %s no member has a price; leave out that time with {From} or {To}, or hold {Cash}", m.CloseName(empty))
 	}
 	s.underflowFrom = s.timeline.FirstUnderflowRisk()
+	s.mirror = sync.OnceValue(s.timeline.Mirror)
 	s.layOutImpact()
+	s.layOutLeverage()
 	s.openAt(rules.ScoreFrom)
 	return s, s.checkLimits(m.Periods() - 1)
 }
@@ -82,13 +87,14 @@ func (s Simulator) Only(columns ...int) *Simulator {
 		chosen[column] = true
 	}
 	s.timeline = timeline.Fixed(s.market, chosen)
+	s.mirror = sync.OnceValue(s.timeline.Mirror)
 	s.limits, s.absences = nil, nil
 	s.layOutImpact()
 	s.findFeatures()
 	return &s
 }
 
-// WithCostsOnly returns a simulator whose accounts trade each target at once and in full, even one period late.
+// WithCostsOnly returns a simulator whose accounts are long-only, and trade each target at once and in full, even one period late.
 func (s Simulator) WithCostsOnly() *Simulator {
 	r := s.rules
 	s.rules = Rules{
@@ -98,6 +104,13 @@ func (s Simulator) WithCostsOnly() *Simulator {
 	s.limits = nil
 	s.openAt(r.ScoreFrom)
 	s.late = s.timetable
+	return &s
+}
+
+// Unlevered returns a simulator of the same rules, but long-only and without limits on weights.
+func (s Simulator) Unlevered() *Simulator {
+	s.rules.Exposure, s.rules.MaxWeight, s.rules.Limits, s.limits = nil, 0, nil, nil
+	s.findFeatures()
 	return &s
 }
 
@@ -132,6 +145,9 @@ func (s *Simulator) setMove(m *account.Move, now int, relatives []float64) {
 	m.Relatives, m.Cash, m.UnderflowRisk = relatives, 1, now+1 >= s.underflowFrom
 	if s.cashGrowth != nil {
 		m.Cash = s.cashGrowth[now]
+	}
+	if s.periodYears != nil {
+		m.Years = s.periodYears[now]
 	}
 }
 

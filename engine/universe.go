@@ -20,6 +20,7 @@ type Universe struct {
 	// at is out of a strategy's reach, so that nothing that it can change says how much of the past it is shown.
 	at      *timeline.Cursor
 	limits  *simplex.Limits
+	signed  *simplex.Signed   // nil if it is long-only
 	routers []*account.Router // of the strategy's own account, its experts' and its late scenario
 	team    *team.Team        // apart, so that its idle workers do not keep the universe from being collected
 }
@@ -31,6 +32,7 @@ func (s *Simulator) universeAt(at *timeline.Cursor) *Universe {
 	if s.limits != nil {
 		u.limits = s.limits.track(at)
 	}
+	u.signed = s.signedSet(u.limits)
 	return u
 }
 

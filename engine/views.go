@@ -14,6 +14,8 @@ type Period struct {
 	Number int
 	// Relatives holds each price over its previous one. It is 1 for a halted asset.
 	Relatives []float64
+	// Slope is 0 unless the strategy is one of [GradientBooks]. The gradient of its loss is then Slope times the relatives.
+	Slope float64
 
 	universe *Universe
 }

@@ -66,7 +66,12 @@ type flags struct {
 	Test          string             `json:"test,omitempty"`
 	Expanding     bool               `json:"expanding,omitempty"`
 	// Since version 3.
-	OpensFor string `json:"opens_for,omitempty"`
+	OpensFor     string             `json:"opens_for,omitempty"`
+	Long         *float64           `json:"long,omitempty"`
+	Short        float64            `json:"short,omitempty"`
+	BorrowFee    float64            `json:"borrow_fee,omitempty"`
+	BorrowFees   map[string]float64 `json:"borrow_fees,omitempty"`
+	MarginSpread float64            `json:"margin_spread,omitempty"`
 }
 
 type storedLimit struct {
@@ -95,8 +100,12 @@ func Save(headerFile, bodyFile io.Writer, e Experiment, part *Part) error {
 		Benchmark: part.Benchmark.Label, RankBy: e.RankBy.String(),
 		MaxWeight: r.MaxWeight, Band: r.Band, MaxTurnover: r.MaxTurnover, Impact: r.Impact, AUM: r.AUM,
 		Train: e.Windows.Train.String(), Test: e.Windows.Test.String(), Expanding: e.Windows.Expanding, OpensFor: e.OpensFor,
+		BorrowFee: r.BorrowFee, BorrowFees: r.AssetBorrowFees, MarginSpread: r.MarginSpread,
 		Limits:  convert(r.Limits, func(l engine.Limit) storedLimit { return storedLimit(l) }),
 		Members: convert(r.Members, func(m engine.Membership) storedMembership { return storedMembership(m) }),
+	}
+	if r.Exposure != nil {
+		f.Long, f.Short = &r.Exposure.Long, r.Exposure.Short
 	}
 	for _, series := range e.Market.Volumes {
 		f.Volumes = fmt.Sprintf("%x", sha256.Sum256(fmt.Append(nil, f.Volumes, series.First, checksum(series.Values))))
@@ -241,10 +250,14 @@ func (h header) experiment() (Experiment, error) {
 	e := Experiment{Specs: f.Specs, OpensFor: f.OpensFor, RiskFree: f.RiskFree, Validate: f.Validate, Rules: engine.Rules{
 		Fee: f.Fee, AssetFees: f.AssetFees, FeeFree: f.FeeFree, Schedule: schedule, Delay: f.Delay,
 		ScoreFrom: f.ScoreFrom, Seed: f.Seed, RiskFree: f.RiskFree,
+		BorrowFee: f.BorrowFee, AssetBorrowFees: f.BorrowFees, MarginSpread: f.MarginSpread,
 		MaxWeight: f.MaxWeight, Band: f.Band, MaxTurnover: f.MaxTurnover, Impact: f.Impact, AUM: f.AUM,
 		Limits:  convert(f.Limits, func(l storedLimit) engine.Limit { return engine.Limit(l) }),
 		Members: convert(f.Members, func(m storedMembership) engine.Membership { return engine.Membership(m) }),
 	}}
+	if f.Long != nil {
+		e.Rules.Exposure = &engine.Exposure{Long: *f.Long, Short: f.Short}
+	}
 	if h.FormatVersion < formatVersion {
 		e.EarlierFormat = h.FormatVersion
 	}

@@ -1,5 +1,7 @@
 package simplex
 
+import "example.com/backtest/internal/vec"
+
 // Scale moves weights v, in place, within the limits as a capped index is: to clip(c v, Min, Max), with the one
 // factor c at which they add up to total. A group whose sum would pass one of its bounds gets a factor of its own.
 //
@@ -89,4 +91,99 @@ func shareShortfall(weights, upper []float64, g Group) {
 			weights[i] = min(weights[i]+shortfall/open, upper[i])
 		}
 	}
+}
+
+// Scale moves signed weights, in place, within the limits. Each side is scaled by itself, as by [Limits.Scale], and the
+// fixed assets keep their weights. If one side cannot take all its money, the other shrinks by the same share, so that a
+// neutral portfolio stays neutral. It reports whether any weight changed.
+func (s *Signed) Scale(weights []float64, fixed []int32) (changed bool) {
+	if s.Limits == nil {
+		return false
+	}
+	share := 1.0
+	for k, sign := range [...]float64{1, -1} {
+		side := &s.scaledSides[k]
+		side.take(s.Limits, weights, sign, fixed)
+		if !side.limits.Contains(side.weights) {
+			changed = true
+			share = min(share, side.scale(1))
+		}
+	}
+	if !changed {
+		return false
+	}
+	long, short := &s.scaledSides[0], &s.scaledSides[1]
+	if share < 1-Slack {
+		long.scale(share)
+		short.scale(share)
+	}
+	for i := range weights {
+		weights[i] = long.weights[i] - short.weights[i]
+	}
+	return true
+}
+
+// A scaledSide is the sizes of the long or of the short positions, as they are wanted and within their limits.
+type scaledSide struct {
+	wanted, weights []float64
+	total           float64
+	limits          Limits
+}
+
+func (s *scaledSide) take(l *Limits, weights []float64, sign float64, fixed []int32) {
+	s.wanted, s.total = s.wanted[:0], 0
+	for _, w := range weights {
+		s.wanted = append(s.wanted, max(sign*w, 0))
+		s.total += max(sign*w, 0)
+	}
+	s.weights = append(s.weights[:0], s.wanted...)
+
+	own := &s.limits
+	own.Min, own.Max = append(own.Min[:0], l.Min...), append(own.Max[:0], l.Max...)
+	own.Groups = append(own.Groups[:0], l.Groups...)
+	for i, most := range own.Max {
+		own.Max[i] = unlimitedIfWhole(most)
+	}
+	for k := range own.Groups {
+		own.Groups[k].Max = unlimitedIfWhole(own.Groups[k].Max)
+	}
+	if sign < 0 {
+		own.forbidThoseWithMinimums()
+	}
+	for _, i := range fixed {
+		own.Min[i], own.Max[i] = s.wanted[i], s.wanted[i]
+	}
+}
+
+func unlimitedIfWhole(most float64) float64 {
+	if most >= 1 {
+		return 1e100
+	}
+	return most
+}
+
+func (l *Limits) forbidThoseWithMinimums() {
+	for k, g := range l.Groups {
+		for _, i := range g.Assets {
+			if g.Min > 0 {
+				l.Max[i] = 0
+			}
+		}
+		l.Groups[k].Min = 0
+	}
+	for i, least := range l.Min {
+		if least > 0 {
+			l.Min[i], l.Max[i] = 0, 0
+		}
+	}
+}
+
+// scale gives the side a share of its money, and returns the share that it could take.
+func (s *scaledSide) scale(share float64) float64 {
+	copy(s.weights, s.wanted)
+	s.limits.Scale(s.weights, share*s.total)
+	if s.total == 0 {
+		return 1
+	}
+	return vec.Sum(s.weights) / s.total
 }

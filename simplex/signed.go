@@ -11,4 +11,6 @@ type Signed struct {
 	// Limits may be nil. A maximum, of an asset or of a group, holds for each side by itself, and one of 1 is no
 	// limit. A minimum is for the long side, and an asset that has one, its own or its group's, is not shorted.
 	Limits *Limits
+
+	scaledSides [2]scaledSide
 }

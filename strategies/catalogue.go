@@ -33,6 +33,9 @@ type Definition struct {
 	Parameters []Parameter
 	// Experts says which other strategies it takes in parentheses.
 	Experts Experts
+	// Sides, if not nil, says how it plays with short sales or leverage. Otherwise a strategy with experts, or a user's,
+	// names signed weights itself, and any other plays [engine.MirroredBooks].
+	Sides func(Settings) engine.Sides
 	// FirstTarget, if not nil, returns the first close at which it has a target.
 	FirstTarget func(Settings, *data.Market, engine.Rules) int
 	// TakesAnyParameters marks a strategy that takes, besides, any number or word under any name.
@@ -51,6 +54,11 @@ type Definition struct {
 // IsOwn reports that a user added it to the catalogue.
 func (d *Definition) IsOwn() bool { return d.isOwn }
 
+// plays is a [Definition.Sides] that does not depend on the settings.
+func plays(sides engine.Sides) func(Settings) engine.Sides {
+	return func(Settings) engine.Sides { return sides }
+}
+
 // Experts is how a strategy takes others.
 type Experts int
 
@@ -65,15 +73,16 @@ const (
 // Default holds the specs that run when none are given.
 const Default = "ogd,ftrl,eg,adahedge,ons,olmar,crp,bah"
 
-// The names of groups that are not families.
+// The names of groups that are not families. DefaultGroup stands for [Default].
 const (
-	defaultGroup = "default"
+	DefaultGroup = "default"
 	allGroup     = "all"
 )
 
 // A Catalogue is a list of strategies.
 type Catalogue struct {
 	definitions []Definition
+	neutral     bool
 	ungrouped   []string // names that no group stands for
 }
 
@@ -140,7 +149,7 @@ func (c *Catalogue) Find(name string) (*Definition, bool) {
 
 // Groups returns the names that stand for several strategies: all, default, and the families.
 func (c *Catalogue) Groups() []string {
-	groups := []string{allGroup, defaultGroup}
+	groups := []string{allGroup, DefaultGroup}
 	for _, d := range c.definitions {
 		if d.Family != "" && !slices.Contains(groups, d.Family) {
 			groups = append(groups, d.Family)
@@ -152,7 +161,7 @@ func (c *Catalogue) Groups() []string {
 // Members returns the names in a group, or nil if there is no such group.
 func (c *Catalogue) Members(group string) (names []string) {
 	group = strings.ToLower(group)
-	if group == defaultGroup {
+	if group == DefaultGroup {
 		names = strings.Split(Default, ",")
 	}
 	for _, d := range c.definitions {
@@ -160,7 +169,25 @@ func (c *Catalogue) Members(group string) (names []string) {
 			names = append(names, d.Name)
 		}
 	}
-	return slices.DeleteFunc(names, func(name string) bool { return slices.Contains(c.ungrouped, name) })
+	if c.neutral && group == DefaultGroup {
+		names = append(names, engine.CashLabel)
+	}
+	return slices.DeleteFunc(names, func(name string) bool {
+		if c.neutral {
+			return c.holdsNetExposure(name)
+		}
+		return name == engine.CashLabel || slices.Contains(c.ungrouped, name)
+	})
+}
+
+// GroupForNeutralRun puts cash, in the groups, in the place of the strategies that would hold nothing where the long and the short
+// side are equal. In any other run no group has cash.
+func (c *Catalogue) GroupForNeutralRun() { c.neutral = true }
+
+// holdsNetExposure reports that the strategy of a name, with its default settings, holds a long-only portfolio times the net exposure.
+func (c *Catalogue) holdsNetExposure(name string) bool {
+	d, found := c.Find(name)
+	return found && Spec{Definition: d, Settings: defaultSettings(d)}.HoldsNetExposure()
 }
 
 // joinedGroups holds the strategies that groups gained after each release, counted from 1.

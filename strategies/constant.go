@@ -14,7 +14,7 @@ import (
 )
 
 func givenWeights() Parameter {
-	const form = "weights that sum to 1, by column as 0.6/0.4 or by name as SPY=0.6/TLT=0.4"
+	const form = "weights that sum to 1, or to the net exposure, by column as 0.6/0.4 or by name as SPY=0.6/TLT=0.4"
 	return Text("weights", "the weights, if not equal ones", form, func(text string) error {
 		_, _, err := parseWeights(text)
 		return err
@@ -39,7 +39,37 @@ func newConstant(u *engine.Universe, settings Settings) (engine.Strategy, error)
 	if err != nil {
 		return nil, err
 	}
+	if err := admit(u, weights); err != nil {
+		return nil, err
+	}
 	return engine.FixedWeights(u, weights), nil
+}
+
+// admit scales typed weights, one for each of the market's assets, to the run's exposure.
+func admit(u *engine.Universe, weights []float64) error {
+	const rounding = 0.0101 // lets 0.33/0.33/0.33 through
+	if u.Signed() == nil {
+		own := engine.ExposureOf(weights)
+		if own.Short > 0 || own.Long > 1+rounding {
+			return engine.LongOnly.Admit(weights, false, 0)
+		}
+		if own.Long < 1-rounding {
+			return fmt.Errorf("the weights sum to %.6g; make them sum to 1", own.Long)
+		}
+		vec.Scale(weights, weights, 1/own.Long)
+		return nil
+	}
+	if u.Cash() >= 0 {
+		weights[len(weights)-1] = 0
+	}
+	return u.Exposure().Admit(weights, u.Signed().AnyNet, rounding)
+}
+
+func constantSides(settings Settings) engine.Sides {
+	if settings.Given("weights") {
+		return engine.SignedWeights
+	}
+	return engine.NetBook
 }
 
 // whenListed returns the first close by which each asset that crp gives weight to has listed.
@@ -49,7 +79,7 @@ func whenListed(settings Settings, m *data.Market, rules engine.Rules) (at int) 
 		names = m.Assets
 	}
 	for i, weight := range weights[:min(len(weights), len(names))] {
-		if column := slices.Index(m.Assets, names[i]); column >= 0 && weight > 0 {
+		if column := slices.Index(m.Assets, names[i]); column >= 0 && weight != 0 {
 			at = max(at, rules.FirstListed(m, column))
 		}
 	}
@@ -57,7 +87,6 @@ func whenListed(settings Settings, m *data.Market, rules engine.Rules) (at int) 
 }
 
 func parseWeights(text string) (names []string, weights []float64, err error) {
-	var sum float64
 	for item := range strings.SplitSeq(text, "/") {
 		if at := strings.LastIndex(item, "="); at >= 0 {
 			name := strings.TrimSpace(item[:at])
@@ -67,17 +96,13 @@ func parseWeights(text string) (names []string, weights []float64, err error) {
 			names, item = append(names, name), item[at+1:]
 		}
 		weight, err := strconv.ParseFloat(strings.TrimSpace(item), 64)
-		if err != nil || !(weight == 0 || weight >= 1/huge && weight <= 1) {
-			return nil, nil, fmt.Errorf("%q is not a weight from 0 to 1", item)
+		if err != nil || !(weight == 0 || math.Abs(weight) >= 1/huge && math.Abs(weight) <= engine.MaxExposure) {
+			return nil, nil, fmt.Errorf("%q is not a weight, such as 0.6 or -0.3", item)
 		}
-		weights, sum = append(weights, weight), sum+weight
+		weights = append(weights, weight)
 	}
 	if names != nil && len(names) != len(weights) {
 		return nil, nil, errors.New("name the asset of every weight, or of none")
 	}
-	if math.Abs(sum-1) > 0.0101 { // lets 0.33/0.33/0.33 through
-		return nil, nil, fmt.Errorf("they sum to %.6g; make them sum to 1", sum)
-	}
-	vec.Scale(weights, weights, 1/sum)
 	return names, weights, nil
 }

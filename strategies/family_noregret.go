@@ -43,7 +43,7 @@ func noRegret() []Definition {
 		Name: "optimistic", Summary: "ogd that plays one step further, along a guess of the next gradient",
 		Paper: "Rakhlin and Sridharan 2013", Guarantee: "regret O(sqrt(Σ |g - guess|²))", Cost: "n",
 		Parameters: []Parameter{Choice("hint", "the guess: the last gradient, their mean, or that prices return to the ones before", "last", "mean", "reversion")},
-		Learner:    optimistic,
+		Learner:    optimistic, Sides: plays(engine.GradientBooks),
 		New: func(u *engine.Universe, s Settings) (engine.Strategy, error) {
 			if l, ok := optimistic(u.FeasibleSet(), s).(oco.GradientLearner); ok {
 				return learner.Descend(u, l), nil
@@ -141,6 +141,7 @@ func noRegret() []Definition {
 
 // descending makes a strategy of a definition's gradient learner.
 func descending(d Definition) Definition {
+	d.Sides = plays(engine.GradientBooks)
 	d.New = func(u *engine.Universe, s Settings) (engine.Strategy, error) {
 		return learner.Descend(u, d.Learner(u.FeasibleSet(), s).(oco.GradientLearner)), nil
 	}

@@ -17,6 +17,9 @@ func (s Spec) needs(z engine.Size) (needs engine.Needs) {
 	if d.Needs != nil {
 		needs = d.Needs(s.Settings, z)
 	}
+	if sides := s.sides(); z.TwoBooks && (sides == engine.MirroredBooks || sides == engine.GradientBooks) {
+		needs = needs.Plus(needs)
+	}
 	for _, expert := range s.Settings.Experts() {
 		needs = needs.Plus(z.Of(expert))
 	}

@@ -24,8 +24,27 @@ type Spec struct {
 func (s Spec) Entry() engine.Entry {
 	return engine.Entry{
 		Label: s.Label, Needs: s.needs, FirstTarget: s.firstTarget, IsOwn: s.Definition != nil && s.Definition.isOwn,
-		New: func(u *engine.Universe) (engine.Strategy, error) { return s.Definition.New(u, s.Settings) },
+		New: func(u *engine.Universe) (engine.Strategy, error) {
+			return s.sides().Play(u, func(u *engine.Universe) (engine.Strategy, error) { return s.Definition.New(u, s.Settings) })
+		},
 	}
+}
+
+func (s Spec) sides() engine.Sides {
+	switch d := s.Definition; {
+	case d.Sides != nil:
+		return d.Sides(s.Settings)
+	case d.isOwn || s.Settings.experts != nil:
+		return engine.SignedWeights
+	}
+	return engine.MirroredBooks
+}
+
+// HoldsNetExposure reports that the strategy, or one of its experts, holds a long-only portfolio times the net exposure.
+func (s Spec) HoldsNetExposure() bool {
+	name := s.Definition.Name
+	return s.sides() == engine.NetBook || name == engine.BuyAndHoldLabel || name == engine.MarketLabel ||
+		slices.ContainsFunc(s.Settings.experts, Spec.HoldsNetExposure)
 }
 
 // firstTarget is the first close at which the strategy and each of its experts have a target.
@@ -172,7 +191,7 @@ func (c *Catalogue) ownOrDefault() (names []string) {
 		}
 	}
 	if names == nil {
-		return []string{defaultGroup}
+		return []string{DefaultGroup}
 	}
 	return names
 }
@@ -202,7 +221,7 @@ func (c *Catalogue) expand(lists []string) (texts []string, err error) {
 			for _, name := range members {
 				switch d, _ := c.Find(name); {
 				case d.Experts == SeveralExperts:
-					add(name + "(" + defaultGroup + ")") // or it would run all the rest again
+					add(name + "(" + DefaultGroup + ")") // or it would run all the rest again
 				case d.Experts == OneExpert:
 					add(name + "(" + usualExpert + ")")
 				default:

@@ -93,6 +93,12 @@ func RunOn(ctx context.Context, s *engine.Simulator, entries []engine.Entry, o O
 	if benchmark >= 0 {
 		result.Benchmark = result.Outcomes[benchmark]
 	}
+	if o.Benchmark == engine.CashLabel {
+		unlevered := s.Unlevered()
+		if result.Unlevered, err = unlevered.Play(ctx, unlevered.DefaultBenchmark(), engine.Recording{}); err != nil {
+			return nil, err
+		}
+	}
 	for _, outcome := range result.Outcomes {
 		for k := 0; k < len(soFar) && !outcome.Hindsight; k++ {
 			outcome.Detail.AnytimeRegret = append(outcome.Detail.AnytimeRegret, engine.Regret(soFar[k], outcome.Detail.FreeLogWealth[k]))

@@ -6,7 +6,7 @@ package record
 type Detail struct {
 	// LogFeesPaid is the logarithm of all fees paid, in units of the starting wealth.
 	LogFeesPaid float64
-	// EffectiveAssets is the mean of (Σw)²/Σw² over the periods invested, or NaN if there were none.
+	// EffectiveAssets is the mean of (Σ|w|)²/Σw² over the periods invested, or NaN if there were none.
 	EffectiveAssets float64
 	// MeanCash is the mean share of wealth in cash, the asset CASH included, over the periods before any total loss.
 	MeanCash float64
@@ -21,6 +21,8 @@ type Detail struct {
 	Exposures []Exposure
 	Invested  []float64
 
+	// Leverage is nil for an account that is long-only and borrows nothing.
+	Leverage *Leverage
 	// Bindings has an element for each of the rules' limits, and Capacity is nil without impact.
 	Bindings []Binding
 	Capacity *Capacity

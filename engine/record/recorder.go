@@ -34,6 +34,7 @@ type Recorder struct {
 	exposures  *exposures
 	bindings   *bindings    // nil without limits
 	impact     *impactAudit // nil without impact
+	leverage   *leverage    // nil for a long-only account
 
 	logWealth float64
 	fees      payments
@@ -47,6 +48,9 @@ func New(s Setup) *Recorder {
 	r := &Recorder{main: s.Main, late: s.Late, lateWealth: vec.NewCompound(), byFee: newFeeScenarios(s), exposures: newExposures(s)}
 	if s.Limits != nil {
 		r.bindings = newBindings(s)
+	}
+	if s.Main.Leverage != nil {
+		r.leverage = &leverage{}
 	}
 	if s.Volume != nil {
 		r.impact = newImpactAudit(s)
@@ -92,6 +96,10 @@ func (r *Recorder) AfterMove(m *account.Move, growth float64, weights []float64)
 		gain /= main.Kept
 		logGain = vec.Log(gain)
 	}
+	if r.leverage != nil {
+		r.leverage.periods++
+		r.leverage.add(&main.Positions, r.logWealth+vec.Log(main.Kept))
+	}
 	r.logWealth += logGrowth
 	r.byFee.follow(&main.Order, m, gain)
 
@@ -99,8 +107,15 @@ func (r *Recorder) AfterMove(m *account.Move, growth float64, weights []float64)
 	if i := main.Cursor.Cash(); i >= 0 && !main.InCash {
 		cash, share = weights[i], 1
 	}
+	squares := r.exposures.add(weights, m.Relatives, gain, logGain)
+	if r.leverage != nil { // cash is no position
+		share = main.Positions.Long + main.Positions.Short
+		if main.Cursor.Cash() >= 0 && share > 0 {
+			squares -= cash * cash
+		}
+	}
 	r.cash += cash
-	if squares := r.exposures.add(weights, m.Relatives, gain, logGain); squares > 0 {
+	if squares > 0 && share > 0 {
 		r.invested++
 		r.effective += share * share / squares
 	}
@@ -120,6 +135,9 @@ func (r *Recorder) Checkpoint(bound float64) {
 	r.detail.FreeLogWealth = append(r.detail.FreeLogWealth, free)
 	r.detail.AnytimeBound = append(r.detail.AnytimeBound, bound)
 	r.exposures.endStep()
+	if r.leverage != nil {
+		r.leverage.endStep()
+	}
 }
 
 // Finish returns the detail. A scenario under the main account's own terms gets its log wealth, to the last bit.
@@ -134,6 +152,9 @@ func (r *Recorder) Finish(logWealth float64) *Detail {
 	d.Exposures, d.Invested = r.exposures.largest()
 	if r.bindings != nil {
 		d.Bindings = r.bindings.shares()
+	}
+	if r.leverage != nil {
+		d.Leverage = r.leverage.finish(r.solvent)
 	}
 	if r.impact != nil {
 		d.LogFeesPaid = math.Log(r.impact.feesPaid)

@@ -128,7 +128,7 @@ func (s *remote) Target(c *engine.Close) ([]float64, error) {
 	if err != nil || !trades {
 		return nil, err
 	}
-	if err := normalize(s.weights, s.universe.Size(), s.universe.Cash() >= 0); err != nil {
+	if err := admit(s.weights, s.universe); err != nil {
 		return nil, err
 	}
 	copy(s.previous, s.weights)

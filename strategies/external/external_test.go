@@ -30,11 +30,11 @@ func FuzzAnswer(f *testing.F) {
 		f.Add([]byte(seed))
 	}
 	f.Fuzz(func(t *testing.T, answer []byte) {
-		weights, err := parseAnswer(answer, 3, false)
-		if err != nil || string(bytes.TrimSpace(answer)) == "null" {
+		weights, err := parseAnswer(answer)
+		if err != nil || string(bytes.TrimSpace(answer)) == "null" || len(weights) != 3 || normalize(weights, false) != nil {
 			return
 		}
-		if len(weights) != 3 || floats.Min(weights) < 0 || !(math.Abs(floats.Sum(weights)-1) < 1e-15) {
+		if floats.Min(weights) < 0 || !(math.Abs(floats.Sum(weights)-1) < 1e-15) {
 			t.Errorf("%q gives %v", answer, weights)
 		}
 	})

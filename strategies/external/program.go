@@ -65,7 +65,10 @@ func (s *conversation) Target(c *engine.Close) ([]float64, error) {
 	answer, err := s.ask(s.question(c))
 	var weights []float64
 	if err == nil {
-		weights, err = parseAnswer(answer, s.universe.Size(), s.universe.Cash() >= 0)
+		weights, err = parseAnswer(answer)
+	}
+	if weights != nil {
+		err = admit(weights, s.universe)
 	}
 	if err != nil {
 		s.failed = true
@@ -137,30 +140,41 @@ func appendArray(dst []byte, values []float64) []byte {
 	return append(dst, ']')
 }
 
-// parseAnswer returns weights as [normalize] leaves them, or nil for no trade.
-func parseAnswer(answer []byte, assets int, mayHoldCash bool) ([]float64, error) {
+// parseAnswer returns the weights, or nil for no trade.
+func parseAnswer(answer []byte) ([]float64, error) {
 	var weights []float64
 	// encoding/json would take a null among the numbers for 0.
 	if err := json.Unmarshal(answer, &weights); err != nil || weights != nil && bytes.Contains(answer, []byte("null")) {
 		return nil, fmt.Errorf("answered %.60q, which is not an array of numbers or null; print anything else to standard error", answer)
 	}
-	if weights == nil {
-		return nil, nil
-	}
-	return weights, normalize(weights, assets, mayHoldCash)
+	return weights, nil
 }
 
-// normalize takes the rounding out of an answer, which must be a portfolio but for that, or one that leaves cash.
-func normalize(weights []float64, assets int, mayHoldCash bool) error {
-	if len(weights) != assets {
-		return fmt.Errorf("answered with %d weights for %d assets", len(weights), assets)
+// admit takes the rounding out of an answer, which must be a portfolio of the run's exposure but for that.
+func admit(weights []float64, u *engine.Universe) error {
+	if len(weights) != u.Size() {
+		return fmt.Errorf("answered with %d weights for %d assets", len(weights), u.Size())
 	}
+	if u.Signed() == nil {
+		return normalize(weights, u.Cash() >= 0)
+	}
+	if i := u.Cash(); i >= 0 {
+		weights[i] = 0
+	}
+	return u.Exposure().Admit(weights, u.Signed().AnyNet, rounding(weights))
+}
+
+// rounding is what printing four decimals, as R does, can do to a sum of weights.
+func rounding(weights []float64) float64 { return min(5e-5*float64(len(weights)), 0.01) }
+
+// normalize is admit for a long-only run.
+func normalize(weights []float64, mayHoldCash bool) error {
 	sum, least, _ := vec.Range(weights)
 	if least <= -engine.Rounding {
-		return fmt.Errorf("answered with the negative weight %g", least)
+		return option.Errorf("answered with the negative weight %g; to sell short, give "+engine.ExposureOf(weights).Flags(), least)
 	}
-	isWhole := math.Abs(sum-1) <= min(5e-5*float64(assets), 0.01)         // R prints four decimals
-	if mayHoldCash && weights[assets-1] == 0 && sum < 1-engine.Rounding { // the last is CASH
+	isWhole := math.Abs(sum-1) <= rounding(weights)
+	if mayHoldCash && weights[len(weights)-1] == 0 && sum < 1-engine.Rounding { // the last is CASH
 		isWhole = false
 	}
 	switch {
@@ -168,7 +182,10 @@ func normalize(weights []float64, assets int, mayHoldCash bool) error {
 	case sum < 1:
 		return option.Errorf("answered with weights that sum to %g, not 1; correct them, or give {Cash} to hold any rest as cash", sum)
 	default:
-		return fmt.Errorf("answered with weights that sum to %g, not 1", sum)
+		if !(sum <= engine.MaxExposure) {
+			return fmt.Errorf("answered with weights that sum to %g, not 1", sum)
+		}
+		return option.Errorf("answered with weights that sum to %g, not 1; to borrow, give "+engine.ExposureOf(weights).Flags(), sum)
 	}
 	for i, weight := range weights {
 		weights[i] = max(weight, 0)

@@ -39,7 +39,7 @@ func Untradable(m *data.Market, rows []data.WeightsRow) (assetByClose map[int]in
 			if s.Close >= a.Until {
 				break
 			}
-			if s.Weights[a.Asset] > 0 {
+			if s.Weights[a.Asset] != 0 {
 				assetByClose[s.Close] = a.Asset
 			}
 		}
@@ -68,6 +68,9 @@ func (s *replay) Target(c *engine.Close) ([]float64, error) {
 	for i, column := range s.columns {
 		s.target[i] = weights[int(column)]
 	}
+	if s.universe.Signed() != nil {
+		return s.withSidesOf(weights), nil
+	}
 	sum, _, _ := vec.Range(s.target)
 	if sum < 1e-12 {
 		return nil, nil
@@ -77,4 +80,20 @@ func (s *replay) Target(c *engine.Close) ([]float64, error) {
 		s.target[i] = 0
 	}
 	return s.target, nil
+}
+
+// withSidesOf gives the listed assets on each side what a row gives that side. There is no trade if a side has none.
+func (s *replay) withSidesOf(row []float64) []float64 {
+	whole, listed := engine.ExposureOf(row), engine.ExposureOf(s.target)
+	if listed.Long == 0 && whole.Long > 0 || listed.Short == 0 && whole.Short > 0 {
+		return nil
+	}
+	for i, weight := range s.target {
+		if weight > 0 {
+			s.target[i] *= whole.Long / listed.Long
+		} else if weight < 0 {
+			s.target[i] *= whole.Short / listed.Short
+		}
+	}
+	return s.target
 }

@@ -39,17 +39,22 @@ func (s *player) Target(*engine.Close) ([]float64, error) {
 
 // Descend returns the strategy that shows a learner the gradient of the loss.
 func Descend(u *engine.Universe, learner oco.GradientLearner) engine.Strategy {
-	return &descent{play(u, learner), learner}
+	return &descent{player: play(u, learner), descender: learner}
 }
 
 type descent struct {
 	player
 	descender oco.GradientLearner
+	slope     float64 // that of the last period
 }
 
 func (s *descent) Observe(p *engine.Period) {
-	s.loss.Payoffs = p.Relatives
-	s.descender.Descend(s.loss.Gradient(s.learner.Point()))
+	s.loss.Payoffs, s.slope = p.Relatives, p.Slope
+	if p.Slope == 0 {
+		s.descender.Descend(s.loss.Gradient(s.learner.Point()))
+		return
+	}
+	s.descender.Descend(oco.Gradient{Scale: p.Slope, Direction: p.Relatives}, math.Abs(p.Slope)*math.Sqrt(vec.Dot(p.Relatives, p.Relatives)))
 }
 
 func (s *descent) RegretBound() float64 {
@@ -90,8 +95,11 @@ func Reverting(u *engine.Universe, set oco.Set) engine.Strategy {
 		expected, mean, _, _ := numeric.Measure(anchor, guess)
 		expected = numeric.Bounded(expected)
 		vec.AddScaled(guess, ones, guess, -1/expected, mean-expected) // -(f - mean) / expected, for f = 1/x
+		if s.slope != 0 {                                             // a book's gradient has the size and the sign of its side
+			vec.Scale(guess, guess, -s.slope)
+		}
 	})}
-	s = &descent{play(u, optimistic), optimistic}
+	s = &descent{player: play(u, optimistic), descender: optimistic}
 	return s
 }
 

@@ -14,6 +14,8 @@ type Account struct {
 	InCash, Ruined bool
 	// Of the last period: the share of wealth that its costs left, Σ|w - h| with cash, and the share held in cash.
 	Kept, Moved, CashShare float64
+	// Positions are those of the last period, with Leverage.
+	Positions Positions
 	// Verdict is what became of the last order.
 	Verdict Verdict
 	// Audit, if not nil, is told the money of each trade.
@@ -31,7 +33,7 @@ type Account struct {
 	constraints *constraints // nil if no rule depends on the holdings
 	logs        []float64    // see driftInLogs
 	inLogs      bool
-	frozen      []float64 // the values of the halted holdings, during a trade
+	frozen      []float64 // the values of the halted holdings during a trade, or else scratch space
 	spare       []float64
 	own         Order // one that the account makes for itself
 }
@@ -79,6 +81,9 @@ func (a *Account) ShareOfCash() float64 {
 
 // WeightsAfter writes the shares of wealth that an order would give before costs, and returns that of cash.
 func (a *Account) WeightsAfter(dst []float64, o *Order) (cash float64) {
+	if a.Leverage != nil {
+		return a.signedWeightsAfter(dst, o)
+	}
 	if o.Weights == nil {
 		a.Weights(dst)
 		return (a.cash + a.sold) / a.total
@@ -108,7 +113,7 @@ func (a *Account) replan(o *Order) *Order {
 	if a.Ruined || o.Resumes && !a.unfinished {
 		o = a.own.idleAt(o)
 	}
-	reinvests := o.Weights == nil && a.MustTrade()
+	reinvests := o.Weights == nil && a.MustTrade() && a.Leverage == nil
 	if reinvests {
 		o = a.reinvest(o)
 	}
@@ -131,7 +136,10 @@ func (a *Account) Advance(o *Order, m *Move, during []float64) (growth float64) 
 	switch {
 	case a.Ruined:
 		clear(during)
+		a.Positions = Positions{}
 		return 1
+	case a.Leverage != nil:
+		growth = a.advanceSigned(o, m, during)
 	case o.Weights != nil:
 		growth = a.trade(o, m, during)
 	case a.sold > 0:

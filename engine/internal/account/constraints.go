@@ -49,7 +49,10 @@ func (a *Account) constrain(o *Order, reinvests bool) *Order {
 	vec.Scale(c.held, a.held, 1/a.total)
 	w.Cash = a.WeightsAfter(w.Weights, o)
 	constrained, scaled := c.order.idleAt(o), false
-	if rescales {
+	if rescales && a.Leverage != nil {
+		scaled = a.Leverage.Set.Scale(w.Weights, o.halted)
+		w.Cash = 1 - vec.Sum(w.Weights)
+	} else if rescales {
 		limits := a.limitsAround(o.halted)
 		if least, _, _ := limits.Reach(); least > 1+simplex.Slack {
 			v.NoRoom = true
@@ -65,17 +68,21 @@ func (a *Account) constrain(o *Order, reinvests bool) *Order {
 	}
 	switch {
 	case v.WithinBand:
+		return constrained
 	case v.Capped: // to h + step (w - h)
 		c.stepped = vec.Resize(c.stepped, len(c.held))
 		vec.Scale(c.stepped, w.Weights, step)
 		vec.AddScaled(c.stepped, c.stepped, c.held, 1-step, 0)
-		constrained.setTradable(c.stepped, step*w.Cash+(1-step)*(a.cash/a.total), 0)
+		w.Cash = step*w.Cash + (1-step)*(a.cash/a.total)
 	case scaled:
 		c.stepped = append(c.stepped[:0], w.Weights...)
-		constrained.setTradable(c.stepped, w.Cash, 0)
 	default:
 		return o
 	}
+	if a.Leverage != nil {
+		return constrained.setSigned(c.stepped)
+	}
+	constrained.setTradable(c.stepped, w.Cash, 0)
 	return constrained
 }
 
@@ -107,7 +114,7 @@ func (a *Account) allowedStep(w *Target) float64 {
 	turnover := (distance + math.Abs(cashGap)) / 2
 
 	// Sleeves have kept the band themselves, and may have passed the cap to invest the proceeds of a delisting.
-	hasBand := a.Band > 0 && !a.MixesSleeves && !a.MustTrade()
+	hasBand := a.Band > 0 && !a.MixesSleeves && (a.Leverage != nil || !a.MustTrade())
 	hasCap := a.MaxTurnover > 0 && !(a.MixesSleeves && a.sold > 0)
 	v := &a.Verdict
 	v.WithinBand = hasBand && farthest <= a.Band

@@ -1,6 +1,10 @@
 package account
 
-import "example.com/backtest/internal/vec"
+import (
+	"math"
+
+	"example.com/backtest/internal/vec"
+)
 
 // sellDelisted turns delisted assets into money at their last prices.
 func (a *Account) sellDelisted() {
@@ -10,16 +14,17 @@ func (a *Account) sellDelisted() {
 	}
 }
 
-// sell adds to the proceeds what some value of a market column fetches.
+// sell adds to the proceeds what some value of a market column fetches. To cover a short position takes from them.
 func (a *Account) sell(column int, value float64) {
 	if value == 0 {
 		return
 	}
 	money := a.money / a.total // of a unit of value
-	a.sold += value
-	a.proceeds += value - a.OfColumn(column, a.Cursor.Now, money).Cost(0, value)
+	size := math.Abs(value)
+	a.sold += size
+	a.proceeds += value - a.OfColumn(column, a.Cursor.Now, money).Cost(0, size)
 	if a.Audit != nil {
-		a.Audit(column, value*money)
+		a.Audit(column, size*money)
 	}
 }
 

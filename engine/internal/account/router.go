@@ -50,7 +50,11 @@ func (r *Router) Reopen() {
 	case !r.InCash && !r.Ruined:
 		r.scratch = vec.Resize(r.scratch, len(r.held))
 		r.Weights(r.scratch)
-		r.carried.keep(&Target{Weights: r.scratch, Cash: r.cash / r.total})
+		held := Target{Weights: r.scratch, Cash: r.cash / r.total}
+		if r.Leverage != nil {
+			held.setSides(r.scratch)
+		}
+		r.carried.keep(&held)
 	}
 	r.last.clear()
 	r.reset()
@@ -142,6 +146,9 @@ func (r *Router) Place(t *Target) *Order {
 	switch {
 	case t.IsEmpty():
 		o.Weights = nil
+	case r.Leverage != nil:
+		r.Scaled = r.fitSigned(&r.feasible, t, len(o.halted) == 0) || r.Scaled
+		o.setSigned(r.feasible.Weights)
 	case len(o.halted) > 0:
 		r.scratch = append(r.scratch[:0], t.Weights...)
 		o.setTradable(r.scratch, t.Cash, Negligible)
@@ -164,10 +171,14 @@ func (r *Router) fit(dst, t *Target) (scaled bool) {
 
 // Fit returns a target's shares of the wealth within any limits, and may use dst for them.
 func (r *Router) Fit(dst, t *Target) []float64 {
-	if r.Limits == nil && isWhole(t.Sum+t.Cash) {
+	switch {
+	case r.Leverage != nil:
+		r.fitSigned(dst, t, true)
+	case r.Limits == nil && isWhole(t.Sum+t.Cash):
 		return t.Weights
+	default:
+		r.fit(dst, t)
 	}
-	r.fit(dst, t)
 	return dst.Weights
 }
 

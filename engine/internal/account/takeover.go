@@ -2,6 +2,7 @@ package account
 
 import (
 	"fmt"
+	"slices"
 
 	"example.com/backtest/internal/vec"
 )
@@ -20,6 +21,9 @@ type Holdings struct {
 func (r *Router) TakeOver(h Holdings) error {
 	positions := vec.Sum(h.Listed) + vec.Sum(h.Leavers)
 	total := positions + h.Cash
+	if r.Leverage != nil {
+		return r.takeOverSigned(h, total)
+	}
 	if h.Cash < 0 && !(total > 0) {
 		return fmt.Errorf("a withdrawal of %.2f takes all of the %.2f that can be sold", -h.Cash, positions)
 	}
@@ -28,17 +32,46 @@ func (r *Router) TakeOver(h Holdings) error {
 	} else {
 		r.replaceHoldings(h, total)
 	}
-	if r.AUM > 0 {
-		r.money = total
-	}
-	for column, value := range h.Leavers {
-		r.sell(column, value)
-	}
+	r.sellLeavers(h, total)
 	return nil
 }
 
+// takeOverSigned leaves all the cash as it is. It may be a debt.
+func (r *Router) takeOverSigned(h Holdings, total float64) error {
+	if i := r.Cursor.Cash(); i >= 0 {
+		h.Cash += h.Listed[i]
+		h.Listed[i] = 0
+	}
+	long, short := Sides(slices.Concat(h.Listed, h.Leavers))
+	switch {
+	case long+short == 0 && h.Cash >= 0 && (r.IsInvested() || r.InCash || total == 0):
+		r.Reopen()
+	case !(total > 0):
+		return fmt.Errorf("the account is worth %.2f, so there is nothing to invest; the cash must include the proceeds of short sales", total)
+	default:
+		copy(r.held, h.Listed)
+		r.cash, r.total = h.Cash, total
+		r.sold, r.proceeds = 0, 0
+		r.InCash, r.Ruined = false, false
+	}
+	r.sellLeavers(h, total)
+	return nil
+}
+
+func (a *Account) sellLeavers(h Holdings, total float64) {
+	if a.AUM > 0 {
+		a.money = total
+	}
+	for column, value := range h.Leavers {
+		a.sell(column, value)
+	}
+}
+
 // IsInvested reports that the account holds anything but cash.
-func (a *Account) IsInvested() bool { return a.ShareOfCash() < 1-Negligible }
+func (a *Account) IsInvested() bool {
+	_, short := Sides(a.held)
+	return short > 0 || a.ShareOfCash() < 1-Negligible
+}
 
 func (a *Account) replaceHoldings(h Holdings, total float64) {
 	// declared is the cash that is given as a holding of the asset CASH, and inAsset the part of the simulated cash that is there.

@@ -17,6 +17,10 @@ const Negligible = 1e-12
 type Target struct {
 	Weights   []float64
 	Sum, Cash float64
+
+	// With [Leverage], the sizes of the two sides take the place of Sum and Cash.
+	Long, Short float64
+	isSigned    bool
 }
 
 // none is the target that asks for no trade. It is only ever read.
@@ -25,6 +29,7 @@ var none = &Target{}
 // copyFrom goes field by field, because copying a whole struct that was just written stalls the processor.
 func (t *Target) copyFrom(other *Target) {
 	t.Weights, t.Sum, t.Cash = other.Weights, other.Sum, other.Cash
+	t.Long, t.Short, t.isSigned = other.Long, other.Short, other.isSigned
 }
 
 // Set takes the weights that a strategy names, and refuses those that are neither nil nor a portfolio.
@@ -60,7 +65,9 @@ func (t *Target) DropBelow(dst []float64, least float64) {
 }
 
 // IsEmpty reports that there is no target, or that all its assets have been delisted.
-func (t *Target) IsEmpty() bool { return t.Weights == nil || !(t.Sum+t.Cash > Negligible) }
+func (t *Target) IsEmpty() bool {
+	return t.Weights == nil || !t.isSigned && !(t.Sum+t.Cash > Negligible)
+}
 
 // isWhole reports that weights with this sum take all the wealth, but for rounding.
 func isWhole(sum float64) bool { return math.Abs(sum-1) <= 1e-9 }

@@ -16,6 +16,8 @@ type Terms struct {
 	Costs
 	// Limits are those of the listed assets' weights, or nil.
 	Limits *simplex.Limits
+	// Leverage is nil for an account that is long-only and borrows nothing.
+	Leverage *Leverage
 	// Band and MaxTurnover limit its trades, unless they are 0.
 	Band, MaxTurnover float64
 	// MayUnderflow says that a share of wealth could fall out of float64's range in some period.
@@ -58,6 +60,8 @@ type Move struct {
 	Relatives []float64
 	// Cash is the factor by which cash grows.
 	Cash float64
+	// Years is the period's length. It is set only with [Leverage].
+	Years float64
 	// UnderflowRisk says that a share of wealth could fall out of float64's range by the period's end.
 	UnderflowRisk bool
 }

@@ -24,6 +24,15 @@ func (c *Cursor) Fork() *Cursor {
 	return &Cursor{Timeline: c.Timeline, Epoch: c.Epoch.asFirst(), Now: c.Now, Origin: c.Now, cashColumn: c.cashColumn}
 }
 
+// On returns a cursor at the same place, on the same timeline or its mirror. The strategy must only just have started.
+func (c *Cursor) On(t *Timeline) *Cursor {
+	e := t.First
+	for e.End <= c.Now {
+		e = e.Next
+	}
+	return &Cursor{Timeline: t, Epoch: e.asFirst(), Now: c.Now, Origin: c.Origin, cashColumn: c.cashColumn}
+}
+
 // NextEpoch brings in the listings and delistings that end the present epoch.
 func (c *Cursor) NextEpoch() {
 	c.Epoch = c.Epoch.Next

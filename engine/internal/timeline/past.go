@@ -26,6 +26,9 @@ func (c *Cursor) Past(count int) []float64 {
 		have := len(h.rows)
 		h.rows = slices.Grow(h.rows, n)[:have+n]
 		c.Timeline.Market.Gather(h.rows[have:], t+1, e.Columns)
+		if c.Timeline.isMirror {
+			invert(h.rows[have:])
+		}
 	}
 	return slices.Clip(h.rows[(first-h.first)*n:])
 }

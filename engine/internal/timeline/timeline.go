@@ -26,6 +26,7 @@ type Timeline struct {
 	// The assets halted at close t are halts[haltsFrom[t]:haltsFrom[t+1]]. Both are nil without halts.
 	halts     []int32
 	haltsFrom []int
+	isMirror  bool
 }
 
 // New lays out a market whose assets have these absences.
