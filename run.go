@@ -6,6 +6,7 @@ import (
 	"sync/atomic"
 
 	"example.com/backtest/engine"
+	"example.com/backtest/engine/hindsight"
 	"example.com/backtest/ledger"
 	"example.com/backtest/reports/output"
 	"example.com/backtest/reports/runreport"
@@ -60,8 +61,8 @@ func Run(ctx context.Context, c Config) (*Result, error) {
 }
 
 // prepareRun returns all that a run plays, the specs' entries first.
-func (j *job) prepareRun(ctx context.Context, specs []strategies.Spec) (entries []engine.Entry, options engine.Options, err error) {
-	options = engine.Options{Switches: j.Switches, Progress: new(atomic.Int64)}
+func (j *job) prepareRun(ctx context.Context, specs []strategies.Spec) (entries []engine.Entry, options hindsight.Options, err error) {
+	options = hindsight.Options{Switches: j.Switches, Progress: new(atomic.Int64)}
 	entries, options.Benchmark, err = j.withBenchmarks(ctx, entriesOf(specs))
 	if err == nil {
 		err = j.planRun(entries)
@@ -93,12 +94,14 @@ func (j *job) play(ctx context.Context, specs []strategies.Spec, folder *output.
 	}
 	options.Watch = watchAll(streams)
 
-	var work int64
+	online := 0
 	for _, entry := range entries {
-		work += j.sim.Work(entry, true)
+		if entry.New != nil {
+			online++
+		}
 	}
-	defer j.console.Progress(options.Progress, int(work))()
-	result, err := j.sim.Run(ctx, entries, options)
+	defer j.console.Progress(options.Progress, online*j.market.Periods())()
+	result, err := hindsight.RunOn(ctx, j.sim, entries, options)
 	for _, s := range streams {
 		if err == nil {
 			err = s.Finish()

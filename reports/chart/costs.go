@@ -3,13 +3,13 @@ package chart
 import (
 	"math"
 
-	"example.com/backtest/engine"
+	"example.com/backtest/engine/record"
 	"example.com/backtest/metrics"
 )
 
 // Fees returns the fee levels that reports show: all but the last, which only brackets break-even fees.
 func Fees() []float64 {
-	levels := engine.FeeLevels()
+	levels := record.FeeLevels()
 	return levels[:len(levels)-1]
 }
 
@@ -57,7 +57,7 @@ func (r Run) capacity(strategies []Strategy) Chart {
 		logWealth = append(logWealth, o.Detail.Capacity.LogWealth[1:])
 	}
 	x := Axis{Title: "Starting money (log scale)", Scale: Log}
-	for _, size := range r.Rules.Sizes()[1:] {
+	for _, size := range record.Sizes(r.Rules.AUM)[1:] {
 		x.Positions = append(x.Positions, math.Log10(size))
 		x.Labels = append(x.Labels, metrics.Money.Text(metrics.NumberOf(size)))
 	}
