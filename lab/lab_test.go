@@ -41,8 +41,9 @@ func TestExponentsAreThoseOfTheTheory(t *testing.T) {
 		seeds int
 		want  []float64
 	}{
-		"coins": {200, []float64{0.5, 0.5, 0.5}}, "squares": {20, []float64{logarithm, logarithm, 0.5}}, "whipsaw": {1, []float64{1, 0.5, 0.5, 0.5}},
-		"steps": {1, []float64{1, 1, 0.5}}, "doubling": {1, []float64{0.5, 0.5, 0.5}}, "leaders": {5, []float64{1, 0.5, logarithm}},
+		"coins": {200, []float64{0.5, 0.5, 0.5}}, "squares": {20, []float64{logarithm, logarithm, 0.5}},
+		"whipsaw": {1, []float64{1, 0.5, 0.5, 0.5}},
+		"steps":   {1, []float64{1, 1, 0.5}}, "doubling": {1, []float64{0.5, 0.5, 0.5}}, "leaders": {5, []float64{1, 0.5, logarithm}},
 	} {
 		for i, curve := range run(t, name, c.seeds, 100, 1000, 10_000) {
 			if !(math.Abs(curve.Exponent-c.want[i]) < 0.08) {

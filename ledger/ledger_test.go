@@ -48,7 +48,8 @@ func TestOrdersAddUpAndNeverOverspend(t *testing.T) {
 				rounding := o.Value.Sub(o.Shares.Mul(o.Price))
 				feeRounding := o.Fee.Sub(o.Value.Abs().Mul(decimal.NewFromFloat(terms.Fees[o.Asset])))
 				whole := o.Shares.Mod(terms.Lot).IsZero() || account.Shares(o.Asset).IsZero()
-				if !cash.Equal(o.Cash) || cash.IsNegative() || !cash.Equal(cash.Round(2)) || !whole || o.Value.Abs().LessThan(terms.MinTrade) || account.Shares(o.Asset).IsNegative() ||
+				if !cash.Equal(o.Cash) || cash.IsNegative() || !cash.Equal(cash.Round(2)) || !whole ||
+					o.Value.Abs().LessThan(terms.MinTrade) || account.Shares(o.Asset).IsNegative() ||
 					rounding.IsNegative() || rounding.Cmp(cent) >= 0 || feeRounding.IsNegative() || feeRounding.Cmp(cent) >= 0 {
 					t.Fatalf("order %+v leaves cash of %v", o, cash)
 				}

@@ -70,11 +70,13 @@ func TestFiguresMatchTheirDefinitions(t *testing.T) {
 		for i, g := range growth {
 			downside += math.Pow(min(y[i], 0), 2)
 			wealth *= g
-			if under++; wealth >= peak {
+			under++
+			if wealth >= peak {
 				peak, under = wealth, 0
 			}
 			deepest, longest = max(deepest, 1-wealth/peak), max(longest, under)
-			if leads = append(leads, g-benchmark[i]); g > benchmark[i] {
+			leads = append(leads, g-benchmark[i])
+			if g > benchmark[i] {
 				wins++
 			}
 		}

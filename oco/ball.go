@@ -46,7 +46,7 @@ func (b Ball) Cheapest(dst, cost []float64) {
 func (b Ball) Width() float64 { return 2 * b.Radius }
 
 // ProjectWeighted implements [WeightedSet]. The answer is x w / (w + shift) for the shift that puts it
-// on the sphere. One over its length is concave in the shift, so Newton's method climbs straight there.
+// on the sphere. One over its length is concave in the shift, so Newton's method converges from below.
 func (b Ball) ProjectWeighted(x, weights []float64) {
 	var shift float64
 	for range 100 {

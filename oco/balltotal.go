@@ -36,7 +36,8 @@ func (t *BallTotal) Minimize(dst []float64, ridge float64) (gap float64) {
 			e.cut(slices.Clone(x))
 			continue
 		}
-		value, slope := t.Value(x)+ridge/2*vec.Dot(x, x), make([]float64, n)
+		value := t.Value(x) + ridge/2*vec.Dot(x, x)
+		slope := make([]float64, n)
 		vec.Scale(slope, x, ridge)
 		for _, f := range t.Losses {
 			g, _ := f.Gradient(x)
@@ -58,8 +59,8 @@ func (t *BallTotal) Minimize(dst []float64, ridge float64) (gap float64) {
 // matrix keeps it an ellipsoid under rounding.
 type ellipsoid struct{ center, axes []float64 }
 
-// cut shrinks the ellipsoid around its half on which slope·x is lower than at the centre. It returns
-// how much lower slope·x got on the old ellipsoid.
+// cut replaces the ellipsoid by the smallest one around the half on which slope·x is lower than at the centre.
+// It returns how far slope·x fell below its value at the centre, at most, on the old ellipsoid.
 func (e *ellipsoid) cut(slope []float64) (depth float64) {
 	n := len(e.center)
 	unit, along := make([]float64, n), make([]float64, n)

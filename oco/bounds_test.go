@@ -160,13 +160,17 @@ func TestLearnersKeepTheirBounds(t *testing.T) {
 		rounds int
 		start  func(oco.Set, *rand.Rand) oco.Learner
 	}{
-		"ogd":    {everything, 150, func(s oco.Set, r *rand.Rand) oco.Learner { return oco.NewOGD(s, drawSchedule(r)) }},
-		"ftrl":   {everything, 150, func(s oco.Set, r *rand.Rand) oco.Learner { return oco.NewFTRL(s, drawSchedule(r)) }},
-		"ogd-sc": {[]string{"regularized"}, 150, func(s oco.Set, _ *rand.Rand) oco.Learner { return oco.NewOGD(s, oco.StronglyConvex(0.7)) }},
+		"ogd":  {everything, 150, func(s oco.Set, r *rand.Rand) oco.Learner { return oco.NewOGD(s, drawSchedule(r)) }},
+		"ftrl": {everything, 150, func(s oco.Set, r *rand.Rand) oco.Learner { return oco.NewFTRL(s, drawSchedule(r)) }},
+		"ogd-sc": {
+			[]string{"regularized"}, 150, func(s oco.Set, _ *rand.Rand) oco.Learner { return oco.NewOGD(s, oco.StronglyConvex(0.7)) },
+		},
 		"entropic": {[]string{"simplex", "log"}, 300, func(s oco.Set, r *rand.Rand) oco.Learner {
 			return oco.NewEntropic(oco.Simplex(s.Dim()), drawSchedule(r))
 		}},
-		"adahedge": {[]string{"simplex", "log"}, 300, func(s oco.Set, _ *rand.Rand) oco.Learner { return oco.NewAdaHedge(oco.Simplex(s.Dim())) }},
+		"adahedge": {
+			[]string{"simplex", "log"}, 300, func(s oco.Set, _ *rand.Rand) oco.Learner { return oco.NewAdaHedge(oco.Simplex(s.Dim())) },
+		},
 		"optimistic": {everything, 150, func(s oco.Set, r *rand.Rand) oco.Learner {
 			return oco.NewOptimistic(s, []oco.Hint{oco.LastGradient, oco.MeanGradient}[r.IntN(2)])
 		}},

@@ -19,7 +19,7 @@ func (l *Centered) Descend(g Gradient, _ float64) {
 	if len(l.zeros) != n {
 		l.gradient, l.zeros = make([]float64, n), make([]float64, n)
 	}
-	origin := g.Direction[0] // near the mean, so that little cancels
+	origin := g.Direction[0] // subtracted first, so that the sums lose few digits to cancellation
 	_, sum, squares := vec.Moments(g.Direction, g.Direction, origin)
 	offset := sum / float64(n)
 	vec.AddScaled(l.gradient, l.zeros, g.Direction, g.Scale, origin+offset)

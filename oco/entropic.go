@@ -27,11 +27,13 @@ func NewEntropic(set Simplex, schedule Schedule) *Entropic {
 // Descend implements [GradientLearner].
 func (l *Entropic) Descend(g Gradient, _ float64) {
 	if n := len(l.point); n != l.size {
-		l.size, l.diameter = n, math.Sqrt(math.Log(float64(n)))
+		l.size = n
+		l.diameter = math.Sqrt(math.Log(float64(n)))
 	}
 	l.rounds++
 	_, least, most := vec.Range(g.Direction)
-	played, scale := l.steps.eta, math.Abs(g.Scale)
+	played := l.steps.eta
+	scale := math.Abs(g.Scale)
 	eta := l.steps.next(l.rounds, l.diameter, scale*max(most, -least))
 	spread := scale * (most - least)
 	l.stability += spread * min(cmp.Or(played, eta)*spread/8, 1)

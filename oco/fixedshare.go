@@ -16,7 +16,7 @@ func NewFixedShare(set Simplex) *FixedShare { return &FixedShare{startAt(set)} }
 // Descend implements [GradientLearner].
 func (l *FixedShare) Descend(g Gradient, _ float64) {
 	l.rounds++
-	posterior := vec.Product(l.point, l.point, g.Direction, -g.Scale) // 1, unless the gradient was cut down
+	posterior := vec.Product(l.point, l.point, g.Direction, -g.Scale) // its sum: 1, unless the loss is saturated
 	n, t := float64(len(l.point)), l.rounds
 	scale := 1 / (t*posterior + 1)
 	for i, x := range l.point {

@@ -69,7 +69,7 @@ func (f *Flows) Step(dst, x, direction []float64, size float64) {
 		for _, path := range f.paths[len(f.linear):] {
 			f.linear = append(f.linear, -sumAlong(path, f.goal))
 		}
-		_ = f.quadratic.Minimize(f.shares, &f.overlaps, f.linear) // any mixture is a flow, and the next path tests it
+		_ = f.quadratic.Minimize(f.shares, &f.overlaps, f.linear) // even after an error the shares are a flow, tested below
 		clear(dst)
 		for p, path := range f.paths {
 			for _, edge := range path {
@@ -98,12 +98,14 @@ func (f *Flows) add(path []int, share float64) {
 		f.overlaps[p] = append(f.overlaps[p], row[p])
 	}
 	f.overlaps = append(f.overlaps, append(row, float64(len(path))))
-	f.paths, f.shares = append(f.paths, path), append(f.shares, share)
+	f.paths = append(f.paths, path)
+	f.shares = append(f.shares, share)
 }
 
 // dropUnusedPaths starts afresh once most paths carry nothing.
 func (f *Flows) dropUnusedPaths() {
-	paths, shares, used := f.paths, f.shares, 0
+	paths, shares := f.paths, f.shares
+	used := 0
 	for _, share := range shares {
 		if share > 0 {
 			used++

@@ -24,7 +24,8 @@ type graph struct {
 
 func newGraph(edges []Edge, source, sink int) (*graph, error) {
 	cycle := errors.New("the graph has a cycle")
-	directed, nodes := simple.NewDirectedGraph(), max(source, sink)+1
+	directed := simple.NewDirectedGraph()
+	nodes := max(source, sink) + 1
 	g := &graph{edges: slices.Clone(edges), source: source, sink: sink}
 	for i, e := range edges {
 		if e.From < 0 || e.To < 0 {
@@ -61,7 +62,8 @@ func (g *graph) shortestPath(cost []float64) (path []int) {
 	g.distance[g.source] = 0
 	for _, i := range g.order {
 		if e := g.edges[i]; g.distance[e.From]+cost[i] < g.distance[e.To] {
-			g.distance[e.To], g.via[e.To] = g.distance[e.From]+cost[i], i
+			g.distance[e.To] = g.distance[e.From] + cost[i]
+			g.via[e.To] = i
 		}
 	}
 	for node := g.sink; g.via[node] >= 0; node = g.edges[g.via[node]].From {

@@ -36,8 +36,10 @@ func (l *LogBarrier) Descend(g Gradient, _ float64) {
 	l.stability += played / (2 * (1 - played))
 	_, top := vec.AddScaled(l.scores, l.scores, g.Direction, -g.Scale, -1/g.Scale)
 
-	// One over the sum of the weights is concave in the constant, so Newton's method climbs to 1.
-	eta, level := l.step(l.rounds+1), 1.0
+	// Newton's method finds the constant at which the weights sum to 1. One over that sum is concave in the constant,
+	// so the method converges from below.
+	eta := l.step(l.rounds + 1)
+	level := 1.0
 	for {
 		var sum, squares float64
 		for i, score := range l.scores {

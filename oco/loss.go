@@ -52,7 +52,7 @@ func (f *Log) Gradient(x []float64) (Gradient, float64) {
 	return f.extremeGradient(x)
 }
 
-// extremeGradient uses that scaling the payoffs changes no gradient.
+// extremeGradient first divides the payoffs by the largest. That leaves the gradient the same, and avoids overflow.
 func (f *Log) extremeGradient(x []float64) (Gradient, float64) {
 	const leastGain = 1e-100
 	f.rescaled = vec.Resize(f.rescaled, len(x))

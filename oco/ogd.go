@@ -8,7 +8,7 @@ type OGD struct {
 	diameter  float64
 	steps     stepper
 	stability float64 // Σ eta |g|² / 2
-	stretches float64 // Σ D² / 2 eta at each change of coordinates
+	stretches float64 // Σ D² / 2 eta, with a term for each time that coordinates were added or removed
 }
 
 // NewOGD returns the learner.

@@ -56,7 +56,9 @@ func (l *Optimistic) Descend(g Gradient, length float64) {
 
 	l.squares += missed
 	root := math.Sqrt(l.squares)
-	l.played, l.eta, l.root = l.eta, l.diameter/math.Sqrt2/max(1, root+l.root), root
+	l.played = l.eta
+	l.eta = l.diameter / math.Sqrt2 / max(1, root+l.root)
+	l.root = root
 	l.hint(l.guess, gradient, l.anchor, l.rounds)
 	l.set.Step(l.point, l.anchor, l.guess, -l.eta)
 }

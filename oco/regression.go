@@ -71,14 +71,15 @@ func (f *Regression) Value(x []float64) float64 {
 	var total float64
 	for i, prediction := range f.perExample {
 		cost, slope := f.Penalty(prediction, f.Targets[i])
-		total, f.perExample[i] = total+cost, slope
+		total += cost
+		f.perExample[i] = slope
 	}
 	return total / float64(len(f.Targets))
 }
 
 // Gradient implements [Loss].
 func (f *Regression) Gradient(x []float64) (Gradient, float64) {
-	f.Value(x) // leaves the slopes
+	f.Value(x) // leaves each example's slope in perExample
 	f.gradient = vec.Resize(f.gradient, len(x))
 	vec.Dots(f.gradient, f.perExample, f.Features, len(f.Targets))
 	scale := 1 / float64(len(f.Targets))

@@ -62,7 +62,8 @@ func TestFlowsAgreeWithListingEveryPath(t *testing.T) {
 				if floats.Dot(goal, path) > floats.Dot(goal, x)+1e-10*(1+size) {
 					t.Fatalf("%v is not the projection: %v leads closer", x, path)
 				}
-				if floats.Dot(direction, path) < floats.Dot(direction, cheapest)-1e-12 || floats.Distance(path, x, 2) > flows.Diameter()+1e-12 {
+				if floats.Dot(direction, path) < floats.Dot(direction, cheapest)-1e-12 ||
+					floats.Distance(path, x, 2) > flows.Diameter()+1e-12 {
 					t.Fatalf("%v is cheaper than %v, or too far from %v", path, cheapest, x)
 				}
 			}
@@ -97,7 +98,8 @@ func TestWeightedProjectionsAreOptimal(t *testing.T) {
 			set.Step(inside, x, x, 0)
 			gradient := floats.MulTo(make([]float64, n), weights, floats.SubTo(goal, x, goal))
 			set.Cheapest(vertex, gradient)
-			if gap := floats.Dot(gradient, x) - floats.Dot(gradient, vertex); gap > 1e-9*floats.Max(weights) || !floats.EqualApprox(inside, x, 1e-12) {
+			if gap := floats.Dot(gradient, x) - floats.Dot(gradient, vertex); gap > 1e-9*floats.Max(weights) ||
+				!floats.EqualApprox(inside, x, 1e-12) {
 				t.Fatalf("%v: %v is outside, or %v short of the minimum", set, x, gap)
 			}
 		}
@@ -115,7 +117,8 @@ func TestGradientsAgreeWithDifferences(t *testing.T) {
 	for i, f := range losses {
 		want := fd.Gradient(nil, f.Value, x, &fd.Settings{Formula: fd.Central})
 		g, length := f.Gradient(x)
-		if got := floats.ScaleTo(make([]float64, 3), g.Scale, g.Direction); !floats.EqualApprox(got, want, 1e-7) || math.Abs(length-floats.Norm(want, 2)) > 1e-7 {
+		if got := floats.ScaleTo(make([]float64, 3), g.Scale, g.Direction); !floats.EqualApprox(got, want, 1e-7) ||
+			math.Abs(length-floats.Norm(want, 2)) > 1e-7 {
 			t.Errorf("loss %d: the gradient is %v of length %v, want %v", i, got, length, want)
 		}
 	}

@@ -25,7 +25,8 @@ func (l *SoftBayes) step(t float64) float64 {
 // Descend implements [GradientLearner].
 func (l *SoftBayes) Descend(g Gradient, _ float64) {
 	l.rounds++
-	eta, kept := l.step(l.rounds), math.Sqrt(l.rounds/(l.rounds+1))
+	eta := l.step(l.rounds)
+	kept := math.Sqrt(l.rounds / (l.rounds + 1))
 	l.slack -= math.Log1p(-eta)
 	returned := (1 - kept) / float64(len(l.point))
 	var sum float64

@@ -47,16 +47,19 @@ func TestRuinAndRoundingInRankTests(t *testing.T) {
 		t.Errorf("the ranks are %v", got)
 	}
 	// The differences are +1, +2 and -Inf; of the 8 ways to sign the ranks, 5 have a sum of at most 3.
-	if got, want := WilcoxonTest([]float64{1, 2, ruin, ruin, 1e-12}, []float64{0, 0, 9, ruin, 0}), (Wilcoxon{2, 2, 1, 3, 1, 0}); got != want {
+	if got, want := WilcoxonTest([]float64{1, 2, ruin, ruin, 1e-12}, []float64{0, 0, 9, ruin, 0}),
+		(Wilcoxon{2, 2, 1, 3, 1, 0}); got != want {
 		t.Errorf("got %+v, want %+v", got, want)
 	}
-	if level := make([]float64, 60); WilcoxonTest(level, level).PValue != 1 || !math.IsNaN(FriedmanTest([][]float64{{1.5, 1.5}, {1.5, 1.5}}).PValue) {
+	if level := make([]float64, 60); WilcoxonTest(level, level).PValue != 1 ||
+		!math.IsNaN(FriedmanTest([][]float64{{1.5, 1.5}, {1.5, 1.5}}).PValue) {
 		t.Error("strategies that always tie are told apart")
 	}
 }
 
 func TestHolmStepsDown(t *testing.T) {
-	if got, want := Holm([]float64{0.04, 0.01, 0.03, 0.005, 0.6, 0.7}), []float64{0.12, 0.05, 0.12, 0.03, 1, 1}; !floats.EqualApprox(got, want, 1e-15) {
+	if got, want := Holm([]float64{0.04, 0.01, 0.03, 0.005, 0.6, 0.7}),
+		[]float64{0.12, 0.05, 0.12, 0.03, 1, 1}; !floats.EqualApprox(got, want, 1e-15) {
 		t.Errorf("got %v, want %v", got, want)
 	}
 }

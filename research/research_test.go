@@ -137,7 +137,8 @@ func TestDeflatedSharpeAgreesWithItsDefinition(t *testing.T) {
 	normal := distuv.UnitNormal
 	benchmark := slices.Clone(r.Benchmark.Growth)
 	floats.AddConst(-1, benchmark)
-	lucky := sharpe(benchmark) + stat.StdDev(sharpes, nil)*(0.4227843351*normal.Quantile(1-1.0/settings)+0.5772156649*normal.Quantile(1-1/(settings*math.E)))
+	lucky := sharpe(benchmark) + stat.StdDev(sharpes,
+		nil)*(0.4227843351*normal.Quantile(1-1.0/settings)+0.5772156649*normal.Quantile(1-1/(settings*math.E)))
 	returns := returnsOf(t, s, r.Winner)
 	best, variance := floats.Max(sharpes), stat.Moment(2, returns, nil)
 	skewness, kurtosis := stat.Moment(3, returns, nil)/math.Pow(variance, 1.5), stat.Moment(4, returns, nil)/(variance*variance)
@@ -187,7 +188,8 @@ func TestLeadsAreInLogReturns(t *testing.T) {
 			t.Errorf("the lead of setting %d is %v, want %v", setting, score.Lead, want)
 		}
 		floats.AddConst(1, returns)
-		if got, want := LeadPValue(returns, r.Benchmark.Growth), 1-(distuv.StudentsT{Sigma: 1, Nu: n - 1}).CDF(statistic); math.Abs(got-want) > 1e-9 {
+		if got, want := LeadPValue(returns, r.Benchmark.Growth),
+			1-(distuv.StudentsT{Sigma: 1, Nu: n - 1}).CDF(statistic); math.Abs(got-want) > 1e-9 {
 			t.Errorf("its p-value alone is %v, want %v", got, want)
 		}
 	}

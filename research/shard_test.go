@@ -24,7 +24,8 @@ func loadPair(t *testing.T, format string) (Experiment, *Result) {
 		t.Fatal(err)
 	}
 	m, rules := stored.Market, stored.Rules
-	if len(m.Times) != 41 || len(m.Absences) == 0 || len(stored.Reading.Inputs) == 0 || !stored.Reading.Inferred || stored.Reading.Kind != data.Prices ||
+	if len(m.Times) != 41 || len(m.Absences) == 0 || len(stored.Reading.Inputs) == 0 || !stored.Reading.Inferred ||
+		stored.Reading.Kind != data.Prices ||
 		len(stored.Command) == 0 || rules.Fee != 0.001 || rules.Delay != 1 || rules.Schedule.String() != "2" {
 		t.Errorf("the experiment is %+v", stored)
 	}
@@ -56,20 +57,24 @@ func TestShardsOfFormatTwoStillMerge(t *testing.T) {
 	stored, merged := loadPair(t, "format2")
 	requireAsReleased(t, merged, 0.8326728826728826, 0.1968031968031968, 0.23176823176823177, 0.9957627237212365,
 		0.10197997169719235, 0.9447747385071639, 0.10407412722827893, 0.9715201800723441, 0.1170357084943626, 1.1454396779086042)
-	if b := merged.Benchmark; stored.EarlierFormat != 2 || merged.RankBy != BySortino || len(stored.Market.RiskFree) != 40 || !stored.Market.ByCalendar || !b.Reference || b.Label != "SYN1" {
+	if b := merged.Benchmark; stored.EarlierFormat != 2 || merged.RankBy != BySortino || len(stored.Market.RiskFree) != 40 ||
+		!stored.Market.ByCalendar || !b.Reference || b.Label != "SYN1" {
 		t.Errorf("the experiment is %+v, against %+v", stored, b)
 	}
 }
 
 func TestShardsOfTwoFormatsAreRefused(t *testing.T) {
-	if _, _, err := Load([]string{"testdata/format1/1", "testdata/format2/2"}); err == nil || !strings.Contains(err.Error(), "version 1 and testdata/format2/2 in version 2") {
+	if _, _, err := Load([]string{"testdata/format1/1", "testdata/format2/2"}); err == nil ||
+		!strings.Contains(err.Error(), "version 1 and testdata/format2/2 in version 2") {
 		t.Errorf("got %v", err)
 	}
 }
 
 func TestAMarketOfAbsentAssetsIsStoredSmallAndWhole(t *testing.T) {
 	const assets, periods, life = 200, 1000, 10
-	m := &data.Market{Relatives: slices.Repeat([]float64{1}, assets*periods), PeriodsPerYear: 12, RiskFree: slices.Repeat([]float64{0.25}, periods)}
+	m := &data.Market{
+		Relatives: slices.Repeat([]float64{1}, assets*periods), PeriodsPerYear: 12, RiskFree: slices.Repeat([]float64{0.25}, periods),
+	}
 	for asset := range assets {
 		m.Assets = append(m.Assets, strings.Repeat("a", asset%9))
 		for period := 4 * asset; period < 4*asset+life; period++ {

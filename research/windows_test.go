@@ -55,7 +55,8 @@ func TestWindowsFollowTheCalendar(t *testing.T) {
 	lastWeekday := func(day time.Time) bool {
 		return isWeekday(day) && day.AddDate(0, 0, 1+2*(int(day.Weekday())/5)).Month() != day.Month()
 	}
-	daily, monthly, undated := datedMarket("2020-01-02", 600, isWeekday), datedMarket("2019-12-01", 40, lastWeekday), datedMarket("2020-01-02", 1100, isWeekday)
+	daily, monthly, undated := datedMarket("2020-01-02", 600, isWeekday), datedMarket("2019-12-01", 40, lastWeekday),
+		datedMarket("2020-01-02", 1100, isWeekday)
 	undated.Times = nil
 	for _, c := range []struct {
 		market      *data.Market
@@ -77,7 +78,8 @@ func TestWindowsFollowTheCalendar(t *testing.T) {
 		name := func(period int) string {
 			return c.market.CloseName(period)[strings.LastIndex(c.market.CloseName(period), " ")+1:]
 		}
-		got := strings.Join(convert(switches[:min(3, len(switches))], func(s Switch) string { return name(s.TrainedFrom+1) + ">" + name(s.Close+1) }), " ")
+		got := strings.Join(convert(switches[:min(3, len(switches))],
+			func(s Switch) string { return name(s.TrainedFrom+1) + ">" + name(s.Close+1) }), " ")
 		if got != c.want && (!option.IsInvalid(err) || !strings.Contains(err.Error(), c.want)) {
 			t.Errorf("%s gives %s, %v; want %s", c.flags, got, err, c.want)
 		}
@@ -154,8 +156,9 @@ func TestNoPickChangesWhenLaterRowsDo(t *testing.T) {
 	for _, ranking := range RankingNames() {
 		for _, flags := range []string{"3m 1m", "60 2w expanding", "30d 7", "- -"} {
 			e := Experiment{
-				Market: datedMarket("2020-01-02", periods, isWeekday), Specs: []string{"olmar:window=2..5,eg:eta=0.1/5,bah"}, RiskFree: 0.03,
-				Rules: engine.Rules{Fee: 0.002, Delay: 1, ScoreFrom: 7}, Windows: windowsOf(t, flags), Validate: flags == "- -",
+				Market: datedMarket("2020-01-02", periods, isWeekday), Specs: []string{"olmar:window=2..5,eg:eta=0.1/5,bah"},
+				RiskFree: 0.03,
+				Rules:    engine.Rules{Fee: 0.002, Delay: 1, ScoreFrom: 7}, Windows: windowsOf(t, flags), Validate: flags == "- -",
 			}
 			e.RankBy, _ = ParseRanking(ranking)
 			whole := walk(t, e)
@@ -163,8 +166,10 @@ func TestNoPickChangesWhenLaterRowsDo(t *testing.T) {
 			at := whole.Switches[kept-1].Close // the last pick that is kept sees no row after this close
 			check := func(how string, e Experiment) {
 				other, same := walk(t, e), at-whole.Opening
-				if !slices.Equal(other.Switches[:kept], whole.Switches[:kept]) || !slices.Equal(other.Account.Growth[:same], whole.Account.Growth[:same]) {
-					t.Errorf("%s by %s: with rows after %d %s, it picks\n%v, and else\n%v", flags, ranking, at, how, other.Switches[:kept], whole.Switches[:kept])
+				if !slices.Equal(other.Switches[:kept], whole.Switches[:kept]) ||
+					!slices.Equal(other.Account.Growth[:same], whole.Account.Growth[:same]) {
+					t.Errorf("%s by %s: with rows after %d %s, it picks\n%v, and else\n%v", flags, ranking, at, how,
+						other.Switches[:kept], whole.Switches[:kept])
 				}
 			}
 			for i := 3 * at; i < 3*periods; i++ {
@@ -194,8 +199,10 @@ func TestWindowsOpenBothAccountsAfreshAndPayToSwitch(t *testing.T) {
 			wealth *= e.Market.Row(now + 1)[held]
 			floats.Mul(benchmark, e.Market.Row(now+1))
 		}
-		if got, other := math.Exp(w.Account.LogWealth), math.Exp(w.Benchmark.LogWealth); math.Abs(got-wealth)+math.Abs(other-floats.Sum(benchmark)) > 1e-10 || changes < 3 {
-			t.Errorf("with a delay of %d, it ends at %v against %v; want %v against %v, after %d changes", delay, got, other, wealth, floats.Sum(benchmark), changes)
+		if got, other := math.Exp(w.Account.LogWealth),
+			math.Exp(w.Benchmark.LogWealth); math.Abs(got-wealth)+math.Abs(other-floats.Sum(benchmark)) > 1e-10 || changes < 3 {
+			t.Errorf("with a delay of %d, it ends at %v against %v; want %v against %v, after %d changes", delay, got, other, wealth,
+				floats.Sum(benchmark), changes)
 		}
 	}
 }

@@ -30,9 +30,10 @@ func (g *Gate) Write(p []byte) (int, error) {
 	return g.w.Write(p)
 }
 
-// Close does not wait for a write that is blocked. It erases any progress from a terminal.
+// Close makes later writes fail, and erases any progress from a terminal. It does not wait for a write that is blocked.
 func (g *Gate) Close() {
-	if g.closed.Store(true); g.midLine.Load() && isTerminal(g.w) {
+	g.closed.Store(true)
+	if g.midLine.Load() && isTerminal(g.w) {
 		_, _ = io.WriteString(g.w, clearLine)
 	}
 }

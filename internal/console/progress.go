@@ -24,7 +24,8 @@ func (c Console) Progress(done *atomic.Int64, total int) (stop func()) {
 	var drawing sync.WaitGroup
 	stopped := make(chan struct{})
 	drawing.Go(func() {
-		ticks, recent := time.Tick(progressTick), []float64{0}
+		ticks := time.Tick(progressTick)
+		recent := []float64{0}
 		for {
 			select {
 			case <-stopped:
@@ -46,8 +47,8 @@ func (c Console) Progress(done *atomic.Int64, total int) (stop func()) {
 	}
 }
 
-// progressLine takes the shares done at the last few ticks. It goes by their pace alone, since the quick
-// strategies of a run end early and say nothing of the slow ones.
+// progressLine takes the shares done at the last few ticks, and estimates the time left from those alone. The quick
+// strategies of a run end early, so the pace at the start says nothing about the slow ones.
 func progressLine(recent []float64) string {
 	const width = 30
 	share := recent[len(recent)-1]

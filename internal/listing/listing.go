@@ -49,7 +49,8 @@ func (s *Status) Advance(now int) (changed bool) {
 	for ; len(s.events) > 0 && s.events[0].at <= now; s.events = s.events[1:] {
 		e := s.events[0]
 		if e.listed != s.Listed[e.column] {
-			s.Listed[e.column], s.Changed = e.listed, append(s.Changed, e.column)
+			s.Listed[e.column] = e.listed
+			s.Changed = append(s.Changed, e.column)
 			if e.listed {
 				s.Count++
 			} else {

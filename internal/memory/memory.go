@@ -1,5 +1,5 @@
-// Package memory says whether a need fits, and makes those that do not fit together take turns. Go cannot
-// recover from a failed allocation, so this comes before each large one.
+// Package memory says whether an allocation would fit, and makes tasks that do not fit together take turns. Go cannot
+// recover from a failed allocation, so callers ask before each large one.
 package memory
 
 import (
@@ -30,14 +30,18 @@ var total = sync.OnceValue(func() float64 {
 type heap struct{ mapped, free, released float64 }
 
 func readHeap() heap {
-	s := []metrics.Sample{{Name: "/memory/classes/total:bytes"}, {Name: "/memory/classes/heap/free:bytes"}, {Name: "/memory/classes/heap/released:bytes"}}
+	s := []metrics.Sample{
+		{Name: "/memory/classes/total:bytes"},
+		{Name: "/memory/classes/heap/free:bytes"},
+		{Name: "/memory/classes/heap/released:bytes"},
+	}
 	metrics.Read(s)
 	return heap{float64(s[0].Value.Uint64()), float64(s[1].Value.Uint64()), float64(s[2].Value.Uint64())}
 }
 
 func (h heap) used() float64 { return h.mapped - h.free - h.released }
 
-// A Need is some bytes. Unless they are scattered over many small arrays, they may not fit the gaps in the heap.
+// A Need is a number of bytes to allocate. Scattered says that they are many small arrays, which fit the gaps in the heap.
 type Need struct {
 	Bytes     float64
 	Scattered bool
@@ -53,10 +57,13 @@ func (r room) of(n Need) float64 {
 	return r.large
 }
 
-// room allows for ulimit, under which what Go has freed stays mapped, and an array lies either in that or in new space.
+// room allows for ulimit, which also counts the memory that Go has freed but keeps mapped. A large array must fit
+// either in that freed memory or in the space not yet mapped. Small arrays can use both.
 func (h heap) room() room {
 	const program = 32 << 20 // its code, the kernel's tables for it, and small needs
-	resident, unmapped, freed := max(total()-program-h.used(), 0), max(leftUnderUlimit(), 0), h.free+h.released
+	resident := max(total()-program-h.used(), 0)
+	unmapped := max(leftUnderUlimit(), 0)
+	freed := h.free + h.released
 	return room{min(resident, max(unmapped, freed)), min(resident, unmapped+freed)}
 }
 
@@ -66,7 +73,7 @@ func Ceiling() int64 {
 	return int64(min(h.used()+h.room().small, 1<<62))
 }
 
-// roomFor collects garbage first if the need would not fit without that.
+// roomFor returns the room that is left. If the need does not fit, it first collects the garbage.
 func roomFor(n Need) room {
 	if r := readHeap().room(); n.Bytes <= r.of(n) {
 		return r
@@ -89,7 +96,7 @@ func format(bytes float64) string {
 	return fmt.Sprintf("%.0f GB", bytes/1e9)
 }
 
-// Check refuses to take so many more bytes now.
+// Check returns a [Shortage] if an array of so many bytes would not fit now.
 func Check(bytes float64) error {
 	if bytes <= Small {
 		return nil

@@ -24,7 +24,7 @@ func leftUnderUlimit() float64 {
 	}
 	var mapped, private, other float64 // in pages
 	text, _ := os.ReadFile("/proc/self/statm")
-	_, _ = fmt.Sscan(string(text), &mapped, &other, &other, &other, &other, &private) // without it they count as 0
+	_, _ = fmt.Sscan(string(text), &mapped, &other, &other, &other, &other, &private) // if statm cannot be read, they stay 0
 	page := float64(os.Getpagesize())
 	return min(math.Floor((space-threads-mapped*page)/arena)*arena, data-threads-private*page)
 }
@@ -37,6 +37,6 @@ func SpareAddressSpace() {
 		return
 	}
 	if self, err := os.Executable(); err == nil {
-		_ = syscall.Exec(self, os.Args, append(os.Environ(), setting+"=1")) // or else go on with less room
+		_ = syscall.Exec(self, os.Args, append(os.Environ(), setting+"=1")) // if this fails, the program goes on with less room
 	}
 }

@@ -7,7 +7,7 @@ import (
 	"sync"
 )
 
-// budget is the process's, so that jobs side by side share it too.
+// budget belongs to the whole process, so that jobs that run at the same time share it too.
 var budget struct {
 	sync.Mutex
 	room     room // when nothing was last reserved
@@ -32,7 +32,8 @@ func CheckAlone(n Need) error {
 }
 
 // Reserve waits until a need fits beside the others that are reserved, or refuses it if it does not fit alone.
-// It must include all that is reserved under the context that is returned, and be garbage by its release.
+// The need must cover everything allocated under the returned context, since Reserve does nothing under that context.
+// All of that memory must be garbage when release is called.
 func Reserve(ctx context.Context, n Need) (_ context.Context, release func(), err error) {
 	if n.Bytes <= Small || ctx.Value(holder{}) != nil {
 		return ctx, func() {}, nil
@@ -54,13 +55,14 @@ func Reserve(ctx context.Context, n Need) (_ context.Context, release func(), er
 	}
 }
 
-// tryReserve returns nil, or else what to wait for.
+// tryReserve reserves a need and returns nil. If others hold too much, it returns a channel that the next release closes.
 func tryReserve(n Need) (released <-chan struct{}, err error) {
 	budget.Lock()
 	defer budget.Unlock()
 	if budget.reserved == 0 {
-		// Garbage that is a large part of the room is collected, or it would keep others waiting.
-		budget.room, budget.garbage = roomFor(Need{max(n.Bytes, 4*budget.garbage), n.Scattered}), 0
+		// Garbage of more than a quarter of the room is collected first. Otherwise it would keep other tasks waiting.
+		budget.room = roomFor(Need{max(n.Bytes, 4*budget.garbage), n.Scattered})
+		budget.garbage = 0
 	}
 	switch room := budget.room.of(n); {
 	case budget.reserved == 0 && n.Bytes > room:
@@ -81,7 +83,8 @@ func tryReserve(n Need) (released <-chan struct{}, err error) {
 func giveBack(bytes float64) {
 	budget.Lock()
 	defer budget.Unlock()
-	budget.reserved, budget.garbage = budget.reserved-bytes, budget.garbage+bytes
+	budget.reserved -= bytes
+	budget.garbage += bytes
 	if budget.released != nil {
 		close(budget.released)
 		budget.released = nil

@@ -75,9 +75,11 @@ func Size(rows int, spans []Span) (cells int, worthwhile bool) {
 
 // New returns a matrix with room for each column's span, and all its stored values, which are 0.
 func New(rows int, spans []Span, blank float64) (m *Matrix, cells []float64) {
-	bands, h := make([]*Band, rows), height(rows)
+	bands := make([]*Band, rows)
+	h := height(rows)
 	parallel.Each((rows+h-1)/h, func(band int) {
-		first, places := band*h, make([]int32, len(spans))
+		first := band * h
+		places := make([]int32, len(spans))
 		for column, s := range spans {
 			if s.First >= first+h {
 				places[column] = Early
@@ -95,7 +97,8 @@ func newBand(places []int32) *Band {
 	b := &Band{Places: places}
 	for column, place := range places {
 		if place >= 0 {
-			places[column], b.Columns = int32(len(b.Columns)), append(b.Columns, int32(column))
+			places[column] = int32(len(b.Columns))
+			b.Columns = append(b.Columns, int32(column))
 		}
 	}
 	return b
@@ -107,11 +110,13 @@ func allocate(bands []*Band, blank float64) (m *Matrix, cells []float64) {
 	for _, b := range bands {
 		size += len(b.Columns)
 	}
-	m, cells = &Matrix{make([]Row, len(bands)), blank}, pages.Make[float64](size)
+	m = &Matrix{make([]Row, len(bands)), blank}
+	cells = pages.Make[float64](size)
 	free := cells
 	for row, b := range bands {
 		n := len(b.Columns)
-		m.Rows[row], free = Row{b, free[:n:n]}, free[n:]
+		m.Rows[row] = Row{b, free[:n:n]}
+		free = free[n:]
 	}
 	return m, cells
 }
@@ -198,12 +203,14 @@ func (m *Matrix) Keep(columns []int) (kept *Matrix, cells []float64) {
 func (m *Matrix) With(column []float64) *Matrix {
 	wider, _ := m.rebanded(func(b *Band) []int32 { return append(slices.Clip(b.Places), 0) })
 	for row, r := range wider.Rows {
-		r.Values[copy(r.Values, m.Rows[row].Values)] = column[row]
+		last := copy(r.Values, m.Rows[row].Values)
+		r.Values[last] = column[row]
 	}
 	return wider
 }
 
-// rebanded returns an empty matrix in which each band gives way to one with other places, as newBand takes them.
+// rebanded returns a matrix of zeros with the same rows as m. Each of its bands is made by newBand, from the places
+// that the function returns for m's band.
 func (m *Matrix) rebanded(places func(*Band) []int32) (*Matrix, []float64) {
 	bands := make([]*Band, len(m.Rows))
 	for row, r := range m.Rows {

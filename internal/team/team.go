@@ -17,7 +17,7 @@ type Team struct {
 	unclaimed  atomic.Int64
 	unfinished atomic.Int64
 	workers    atomic.Int64
-	worker     func() // serve, bound once: where batches come slowly, each starts its workers anew
+	worker     func() // the method value t.serve, kept so that starting a worker again does not allocate it
 }
 
 // Do runs task(0) to task(count-1), highest first, on the caller and up to spare other goroutines.

@@ -21,10 +21,10 @@ func Printable(text string) string {
 	return b.String()
 }
 
-// Short is [Printable] for the first limit characters, with an ellipsis for any more.
-func Short(text string, limit int) string {
-	if runes := []rune(text[:min(len(text), 4*limit+4)]); len(runes) > limit {
-		text = string(runes[:limit]) + "…"
+// Short is [Printable] for at most so many characters, with an ellipsis for any more.
+func Short(text string, most int) string {
+	if runes := []rune(text[:min(len(text), 4*most+4)]); len(runes) > most {
+		text = string(runes[:most]) + "…"
 	}
 	return Printable(text)
 }

@@ -35,8 +35,9 @@ func LogProduct(factors []float64) float64 {
 		if next := product * factor; next > 1e-200 && next < 1e200 {
 			product = next
 		} else {
-			c.product, product = product, 1
+			c.product = product
 			c.fold(factor)
+			product = 1
 		}
 	}
 	c.product = product

@@ -1,7 +1,8 @@
 package vec
 
-// Yield lets the runtime pause the caller, which it cannot do in assembly. A loop of nothing but long kernels calls
-// it, or it would hold up the collector, and with it Ctrl-C. The check is in the prologue of any function that calls another.
+// Yield lets the runtime pause the caller, which it cannot do inside assembly. A loop of nothing but long kernels must
+// call it, or the loop would hold up the garbage collector, and with it Ctrl-C. Go checks for a pause at the start of any
+// function that calls another, which is why Yield calls an empty one.
 //
 //go:noinline
 func Yield() { nothing() }

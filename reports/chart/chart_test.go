@@ -25,13 +25,15 @@ func TestThinningKeepsEachStrategysExtremes(t *testing.T) {
 		for _, growth := range growths {
 			all := evenCloses(periods, periods)
 			logs, kept := slices.Collect(logWealthAt(all, growth)), slices.Collect(logWealthAt(closes, growth))
-			falls, keptFalls := sample(all, 0, 1, metrics.Drawdowns(growth)).Floats(), sample(closes, 0, 1, metrics.Drawdowns(growth)).Floats()
+			falls, keptFalls := sample(all, 0, 1, metrics.Drawdowns(growth)).Floats(),
+				sample(closes, 0, 1, metrics.Drawdowns(growth)).Floats()
 			for k, at := range closes {
 				if kept[k] != logs[at] || keptFalls[k] != falls[at] {
 					t.Fatalf("close %d has another's value", at)
 				}
 			}
-			if slices.Max(kept) != slices.Max(logs) || slices.Min(kept) != slices.Min(logs) || slices.Max(falls)-slices.Max(keptFalls) > 1e-6 {
+			if slices.Max(kept) != slices.Max(logs) || slices.Min(kept) != slices.Min(logs) ||
+				slices.Max(falls)-slices.Max(keptFalls) > 1e-6 {
 				t.Fatal("an extreme is lost")
 			}
 		}
@@ -45,7 +47,8 @@ func TestReturnsByMonth(t *testing.T) {
 	}
 	months := Months(times, 0, metrics.Basis{PeriodsPerYear: 252})
 	got := months.LogReturns([]float64{2, 3, 5, 0, 1})
-	if !slices.Equal(months.Labels, []string{"2020-01", "2020-02", "2020-04", "2021-02"}) || !slices.Equal(got[:3], []float64{math.Log(6), math.Log(5), math.Inf(-1)}) || !math.IsNaN(got[3]) {
+	if !slices.Equal(months.Labels, []string{"2020-01", "2020-02", "2020-04", "2021-02"}) ||
+		!slices.Equal(got[:3], []float64{math.Log(6), math.Log(5), math.Inf(-1)}) || !math.IsNaN(got[3]) {
 		t.Errorf("%v have %v", months.Labels, got)
 	}
 }
@@ -70,7 +73,8 @@ func TestSweptValuesAreSortedAndToldApart(t *testing.T) {
 func TestChartsShowTheLocalClockAndNeverRunBackwards(t *testing.T) {
 	summer, winter := time.FixedZone("", -4*3600), time.FixedZone("", -5*3600)
 	times := []time.Time{
-		{}, time.Date(1970, 1, 1, 1, 0, 0, 0, summer), time.Date(1970, 1, 1, 1, 30, 0, 0, summer), time.Date(1970, 1, 1, 1, 0, 0, 0, winter),
+		{}, time.Date(1970, 1, 1, 1, 0, 0, 0, summer), time.Date(1970, 1, 1, 1, 30, 0, 0, summer),
+		time.Date(1970, 1, 1, 1, 0, 0, 0, winter),
 	}
 	var s Set
 	s.setCloses(&data.Market{Times: times}, 0, 3, []int{0, 1, 2, 3})

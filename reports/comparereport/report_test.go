@@ -13,7 +13,9 @@ import (
 func TestComparisonPageDrawsEachDataSetAndKeepsNamesAsText(t *testing.T) {
 	c := Comparison{RankBy: research.ByWealth}
 	for name, specs := range map[string]string{"</script><b>": "eg,bah", "plain": "eg,crp,bah"} {
-		run := runreport.New(runreport.Run{Result: reporttest.Play(t, reporttest.Synthetic(t, "gbm", 3, 60), specs, hindsight.Options{Benchmark: "bah"})})
+		run := runreport.New(runreport.Run{
+			Result: reporttest.Play(t, reporttest.Synthetic(t, "gbm", 3, 60), specs, hindsight.Options{Benchmark: "bah"}),
+		})
 		set, err := NewDataSet(name, run)
 		reporttest.Check(t, err)
 		c.DataSets = append(c.DataSets, set)

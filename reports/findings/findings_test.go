@@ -49,7 +49,8 @@ func TestRuns(t *testing.T) {
 		"ruined, as it is, too": {outcomes{outcome("a", 0, 1)}, ruined, 0, 0, Level, NoLead},
 	} {
 		f := OfRun(&engine.Result{Outcomes: append(c.strategies, c.benchmark, oracle), Benchmark: c.benchmark})
-		if f.Strategies != len(c.strategies) || f.Winner != c.winner || f.Ties != c.ties || f.Lead.Standing != c.standing || f.Lead.Verdict != c.verdict {
+		if f.Strategies != len(c.strategies) || f.Winner != c.winner || f.Ties != c.ties || f.Lead.Standing != c.standing ||
+			f.Lead.Verdict != c.verdict {
 			t.Errorf("%s: %+v, with the lead %+v", name, f, f.Lead)
 		}
 	}
@@ -61,7 +62,8 @@ func TestRuns(t *testing.T) {
 func TestTheShareOfEqualWeightsIsInLogWealth(t *testing.T) {
 	benchmark := &engine.Outcome{Label: "bah", LogWealth: math.Log(2)}
 	for wealth, want := range map[float64]EqualWeights{
-		1: {nil, -0.5, Behind, Behind}, 2: {nil, 0, Level, Behind}, 4: {nil, 0.5, Ahead, Behind}, 8: {nil, 1, Ahead, Level}, 16: {nil, 1.5, Ahead, Ahead},
+		1: {nil, -0.5, Behind, Behind}, 2: {nil, 0, Level, Behind}, 4: {nil, 0.5, Ahead, Behind}, 8: {nil, 1, Ahead, Level},
+		16: {nil, 1.5, Ahead, Ahead},
 	} {
 		got := newLead(math.Log(8), 0.5, benchmark, &engine.Outcome{Label: "crp", LogWealth: math.Log(wealth)}).EqualWeights
 		if math.Abs(got.Share-want.Share) > 1e-12 || got.ToBenchmark != want.ToBenchmark || got.ToWinner != want.ToWinner {
@@ -96,22 +98,32 @@ func TestSweeps(t *testing.T) {
 		change func(*result)
 		want   Sweep
 	}{
-		"all agree":      {func(*result) {}, Sweep{Ranked: true, Ahead: 2, Lead: Lead{Verdict: MoreThanLuck}}},
-		"behind":         {func(r *result) { r.Scores[0].LogWealth = 0.5 }, Sweep{Ranked: true, Ahead: 1}},
-		"level":          {func(r *result) { r.Scores[0].LogWealth = 1 }, Sweep{Ranked: true, Ahead: 1}},
-		"a tie":          {func(r *result) { r.Scores[1].Sharpe = 3 }, Sweep{Ranked: true, Ties: 1, Ahead: 2, Lead: Lead{Verdict: MoreThanLuck}}},
-		"not validated":  {func(r *result) { r.Validation = nil }, Sweep{Ranked: true, Ahead: 2, Lead: Lead{Verdict: Untested}}},
-		"all ruined":     {func(r *result) { r.Scores[0].LogWealth, r.Scores[1].LogWealth = ruin, ruin }, Sweep{Ties: 1, Ruined: 2}},
-		"benchmark ruin": {func(r *result) { r.Benchmark.LogWealth = ruin }, Sweep{Ranked: true, Ahead: 2, Lead: Lead{Verdict: BenchmarkRuined}}},
-		"a smaller loss": {func(r *result) { r.Scores[0].LogWealth, r.Benchmark.LogWealth = -1, -2 }, Sweep{Ranked: true, Ahead: 2, Lead: Lead{Verdict: LostLess}}},
-		"another's lead": {func(r *result) { r.Validation.WinnerPValue = 0.05 }, Sweep{Ranked: true, Ahead: 2, Lead: Lead{Verdict: Luck}, OtherPasses: true, Dissent: []Test{DeflatedSharpe}}},
+		"all agree": {func(*result) {}, Sweep{Ranked: true, Ahead: 2, Lead: Lead{Verdict: MoreThanLuck}}},
+		"behind":    {func(r *result) { r.Scores[0].LogWealth = 0.5 }, Sweep{Ranked: true, Ahead: 1}},
+		"level":     {func(r *result) { r.Scores[0].LogWealth = 1 }, Sweep{Ranked: true, Ahead: 1}},
+		"a tie": {
+			func(r *result) { r.Scores[1].Sharpe = 3 }, Sweep{Ranked: true, Ties: 1, Ahead: 2, Lead: Lead{Verdict: MoreThanLuck}},
+		},
+		"not validated": {func(r *result) { r.Validation = nil }, Sweep{Ranked: true, Ahead: 2, Lead: Lead{Verdict: Untested}}},
+		"all ruined":    {func(r *result) { r.Scores[0].LogWealth, r.Scores[1].LogWealth = ruin, ruin }, Sweep{Ties: 1, Ruined: 2}},
+		"benchmark ruin": {
+			func(r *result) { r.Benchmark.LogWealth = ruin }, Sweep{Ranked: true, Ahead: 2, Lead: Lead{Verdict: BenchmarkRuined}},
+		},
+		"a smaller loss": {func(r *result) { r.Scores[0].LogWealth, r.Benchmark.LogWealth = -1, -2 }, Sweep{
+			Ranked: true, Ahead: 2, Lead: Lead{Verdict: LostLess},
+		}},
+		"another's lead": {func(r *result) { r.Validation.WinnerPValue = 0.05 }, Sweep{
+			Ranked: true, Ahead: 2, Lead: Lead{Verdict: Luck}, OtherPasses: true, Dissent: []Test{DeflatedSharpe},
+		}},
 		"all others fail": {func(r *result) {
 			r.ExpectedMaxSharpe, r.Validation.PBO, r.WalkForward.Account.LogWealth = 2.9, 0.5, 1
 		}, Sweep{Ranked: true, Ahead: 2, Lead: Lead{Verdict: MoreThanLuck}, Dissent: []Test{DeflatedSharpe, Overfitting, WalkForward}}},
 	} {
 		r := &result{
 			Market: &data.Market{Assets: []string{"A"}, Relatives: make([]float64, 2520)}, Basis: metrics.Basis{PeriodsPerYear: 252},
-			Scores:    []research.Score{{Core: metrics.Core{Sharpe: 3}, LogWealth: 2, Kurtosis: 3}, {Core: metrics.Core{Sharpe: 2}, LogWealth: 3}},
+			Scores: []research.Score{
+				{Core: metrics.Core{Sharpe: 3}, LogWealth: 2, Kurtosis: 3}, {Core: metrics.Core{Sharpe: 2}, LogWealth: 3},
+			},
 			Benchmark: &engine.Outcome{LogWealth: 1}, ExpectedMaxSharpe: 1,
 			Validation:  &research.Validation{PBO: 0.1, SPAPValue: 0.001, WinnerPValue: 0.01, MostSignificant: 1},
 			WalkForward: &research.WalkForward{Account: &engine.Outcome{LogWealth: 1.5}, Benchmark: &engine.Outcome{LogWealth: 1}},

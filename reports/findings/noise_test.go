@@ -39,7 +39,8 @@ func checkRate(t *testing.T, fooled, markets int, exact bool) {
 // On noise, log growth falls as weights concentrate, so against bah most settings truly trail a little.
 // Against one asset, settings that hold one asset at a time are truly level: the test's exact null.
 func TestNoiseFoolsASweepAtTheNominalRate(t *testing.T) {
-	markets, mixed, single := 40, "olmar:window=2..11:eps=1..1.1@5,pamr:eps=0.9..1.02@25,eg:eta=0.01..20@25log", "olmar:window=2..51:eps=1e6"
+	markets, mixed, single := 40, "olmar:window=2..11:eps=1..1.1@5,pamr:eps=0.9..1.02@25,eg:eta=0.01..20@25log",
+		"olmar:window=2..51:eps=1e6"
 	if testenv.Long() {
 		markets, mixed = 500, "olmar:window=2..21:eps=1..1.1@10,pamr:eps=0.9..1.02@100,eg:eta=0.01..20@100log"
 	}
@@ -69,7 +70,8 @@ func TestNoiseFoolsASweepAtTheNominalRate(t *testing.T) {
 					t.Errorf("market %d: a winner at %v is praised, against %v", seed, won, r.Benchmark.LogWealth)
 				}
 			}
-			t.Logf("of %d markets, some setting passes in %d and the winner is more than luck in %d; mean PBO %.2f", markets, anyPasses, fooled, meanPBO)
+			t.Logf("of %d markets, some setting passes in %d and the winner is more than luck in %d; mean PBO %.2f", markets, anyPasses,
+				fooled, meanPBO)
 			checkRate(t, anyPasses, markets, c.specs == single)
 			if !c.Rules.HasFees() && (meanPBO < 0.4 || meanPBO > 0.6) {
 				t.Error("the mean PBO is far from a half")
@@ -94,7 +96,8 @@ func TestNoiseSeldomFoolsARun(t *testing.T) {
 func TestPlantedReversionIsMoreThanLuck(t *testing.T) {
 	for _, fee := range []float64{0, 0.001} {
 		for seed := range uint64(10) {
-			r := sweep(t, data.Synthetic{Model: "mean-reversion", Seed: seed}, "olmar:window=5..30:eps=1.2/10,eg:eta=0.01..20@20log", research.Experiment{Rules: engine.Rules{Fee: fee}})
+			r := sweep(t, data.Synthetic{Model: "mean-reversion", Seed: seed}, "olmar:window=5..30:eps=1.2/10,eg:eta=0.01..20@20log",
+				research.Experiment{Rules: engine.Rules{Fee: fee}})
 			if f := OfSweep(r); f.Lead.Verdict != MoreThanLuck || r.WalkForward.Account.LogWealth < r.Benchmark.LogWealth {
 				t.Errorf("at a fee of %v, market %d: %+v", fee, seed, f)
 			}

@@ -60,7 +60,8 @@ func holds(t *testing.T, dir string, want contents) {
 		text, _ := os.ReadFile(filepath.Join(dir, entry.Name()))
 		got[entry.Name()] = string(text)
 	}
-	if delete(got, manifestName); !maps.Equal(got, want) {
+	delete(got, manifestName)
+	if !maps.Equal(got, want) {
 		t.Errorf("the folder holds %v, want %v", got, want)
 	}
 }

@@ -76,7 +76,8 @@ func TestOnlyADurableFolderIsSyncedAndBeforeItsFilesAppear(t *testing.T) {
 		f, err := staged(dir, contents{"shard.bin": "1"})
 		check(t, err)
 		f.Durable = durable
-		if check(t, f.Commit()); !slices.Equal(synced, want) {
+		check(t, f.Commit())
+		if !slices.Equal(synced, want) {
 			t.Errorf("synced %v, want %v", synced, want)
 		}
 	}

@@ -25,7 +25,8 @@ import (
 func TestThePageShowsEveryMetric(t *testing.T) {
 	r := New(Run{Result: reporttest.Play(t, reporttest.Relatives(reporttest.Pair, 1, 2), "crp", hindsight.Options{})})
 	for _, m := range metrics.Catalogue() {
-		if !slices.ContainsFunc(r.metricTables(r.ranking(), "bah"), func(p page.Table) bool { return slices.Contains(p.Columns, page.ColumnOf(m)) }) {
+		if !slices.ContainsFunc(r.metricTables(r.ranking(), "bah"),
+			func(p page.Table) bool { return slices.Contains(p.Columns, page.ColumnOf(m)) }) {
 			t.Errorf("no table has %s", m.Name)
 		}
 	}
@@ -76,7 +77,8 @@ func TestThePageInChromium(t *testing.T) {
 	})
 	t.Run("zooms and shares the cursor", func(t *testing.T) {
 		p := open(t)
-		const shares = `[...new Set(charts.map(({scales: {x}}) => ((x.max - x.min) / (charts[0].data[0].at(-1) - charts[0].data[0][0])).toFixed(1)))]`
+		const shares = `[...new Set(charts.map(({scales: {x}}) =>
+			((x.max - x.min) / (charts[0].data[0].at(-1) - charts[0].data[0][0])).toFixed(1)))]`
 		from, y := p.At("#wealth .u-over", 0.2)
 		to, _ := p.At("#wealth .u-over", 0.6)
 		p.Do(chromedp.DragAndDropXY(from, y, to, y))
@@ -98,7 +100,8 @@ func TestThePageInChromium(t *testing.T) {
 		p.TurnDark()
 		for _, id := range []string{"wealth", "years"} {
 			done := func(e browser.EventDownloadProgress) bool { return e.State == browser.DownloadProgressStateCompleted }
-			_, err := chromedp.Run(p.Context, chromedp.WaitEvent(browser.DownloadProgress, done, chromedp.MouseClickXY(p.At("#"+id+" .save", 0.5))))
+			_, err := chromedp.Run(p.Context, chromedp.WaitEvent(browser.DownloadProgress, done,
+				chromedp.MouseClickXY(p.At("#"+id+" .save", 0.5))))
 			reporttest.Check(t, err)
 			image, err := png.Decode(strings.NewReader(reporttest.ReadFile(t, downloads, id+".png")))
 			reporttest.Check(t, err)
@@ -115,9 +118,11 @@ func TestThePageInChromium(t *testing.T) {
 		if p.Text(colour) == light {
 			t.Error("the charts stay light")
 		}
-		p.Text(`addEventListener("beforeprint", () => window.printed = [uPlot.sync("time").plots[0]].map((c) => [c.width, c.series.at(-1).stroke()]))`)
+		p.Text(`addEventListener("beforeprint", () =>
+			window.printed = [uPlot.sync("time").plots[0]].map((c) => [c.width, c.series.at(-1).stroke()]))`)
 		pdf, err := chromedp.Run(p.Context, chromedp.PrintToPDF())
-		if reporttest.Check(t, err); !bytes.Contains(pdf, []byte("/Image")) {
+		reporttest.Check(t, err)
+		if !bytes.Contains(pdf, []byte("/Image")) {
 			t.Error("the print has no chart")
 		}
 		p.Expect("printed", "690,"+light)
@@ -126,7 +131,8 @@ func TestThePageInChromium(t *testing.T) {
 		}
 	})
 	t.Run("repeats a table's head on every printed page", func(t *testing.T) {
-		p := reporttest.OpenTab(chromium, t, written(t, Run{Result: reporttest.Play(t, reporttest.Synthetic(t, "gbm", 3, 40), "all", hindsight.Options{})}, reports.HTML), 1200)
+		p := reporttest.OpenTab(chromium, t, written(t,
+			Run{Result: reporttest.Play(t, reporttest.Synthetic(t, "gbm", 3, 40), "all", hindsight.Options{})}, reports.HTML), 1200)
 		if second := strings.Split(p.PrintedText(), "\f")[1]; !regexp.MustCompile(`(?s)^\s*Overview.{0,400}CAGR`).MatchString(second) {
 			t.Errorf("the second page starts with %.300s", second)
 		}
@@ -141,16 +147,19 @@ func TestThePageInChromium(t *testing.T) {
 			Strategies: []reports.StrategyInfo{{Label: name, Parameters: []reports.NamedValue{{Name: name, Value: name}}}},
 		}, reports.HTML), 1200)
 		p.Expect(`all(".leak").length`, "0")
-		p.Expect(`all("th[scope=row], #switches [data-strategy], .legend span, option").filter((e) => e.textContent == `+strconv.Quote(name)+`).length`, "15")
+		p.Expect(`all("th[scope=row], #switches [data-strategy], .legend span, option")
+			.filter((e) => e.textContent == `+strconv.Quote(name)+`).length`, "15")
 	})
 
 	extreme := slices.Concat(slices.Repeat([]float64{1e300, 1e-300}, 5), []float64{1e-300, 1e300, 1, 1})
 	for name, result := range map[string]*engine.Result{
-		"one period":      reporttest.Play(t, reporttest.Relatives(reporttest.Pair[:1], 1.1), "bah", hindsight.Options{}),
-		"flat":            reporttest.Play(t, reporttest.Relatives(reporttest.Pair, slices.Repeat([]float64{1}, 40)...), "default", hindsight.Options{}),
-		"ruin":            reporttest.Play(t, reporttest.Relatives(reporttest.Pair, 1.1, 0.9, 0, 0, 1, 1), "default", hindsight.Options{}),
-		"extreme":         reporttest.Play(t, reporttest.Relatives(reporttest.Pair, extreme...), "default", hindsight.Options{}),
-		"3,000 assets":    reporttest.Play(t, reporttest.Synthetic(t, "listings", 3000, 30), "ogd,bah", hindsight.Options{Rules: engine.Rules{Fee: 0.001, ScoreFrom: 5}}),
+		"one period": reporttest.Play(t, reporttest.Relatives(reporttest.Pair[:1], 1.1), "bah", hindsight.Options{}),
+		"flat": reporttest.Play(t, reporttest.Relatives(reporttest.Pair, slices.Repeat([]float64{1}, 40)...), "default",
+			hindsight.Options{}),
+		"ruin":    reporttest.Play(t, reporttest.Relatives(reporttest.Pair, 1.1, 0.9, 0, 0, 1, 1), "default", hindsight.Options{}),
+		"extreme": reporttest.Play(t, reporttest.Relatives(reporttest.Pair, extreme...), "default", hindsight.Options{}),
+		"3,000 assets": reporttest.Play(t, reporttest.Synthetic(t, "listings", 3000, 30), "ogd,bah",
+			hindsight.Options{Rules: engine.Rules{Fee: 0.001, ScoreFrom: 5}}),
 		"thinned":         reporttest.Play(t, reporttest.Synthetic(t, "gbm", 2, 40_000), "ogd", hindsight.Options{}),
 		"many strategies": reporttest.Play(t, reporttest.Synthetic(t, "gbm", 3, 40), "all", hindsight.Options{}),
 	} {
@@ -160,14 +169,16 @@ func TestThePageInChromium(t *testing.T) {
 			p.Click(`[aria-label="Zoom in"]`)
 			p.Expect(`all(".drawing").length >= 9 && all(".drawing").every((box) => box.firstChild)`, "true")
 			p.Expect(`document.documentElement.scrollWidth <= innerWidth`, "true")
-			p.Expect(`/NaN|undefined|Infinity/.test(document.body.innerText + charts.map((c) => c.axes.map((axis) => axis._values)))`, "false")
+			p.Expect(`/NaN|undefined|Infinity/.test(document.body.innerText + charts.map((c) => c.axes.map((axis) => axis._values)))`,
+				"false")
 		})
 	}
 }
 
 func TestThePageStaysSmall(t *testing.T) {
 	for _, c := range []struct{ assets, periods, bytes int }{{36, 5651, 1_500_000}, {2, 100_000, 2_000_000}} {
-		dir := written(t, Run{Result: reporttest.Play(t, reporttest.Synthetic(t, "gbm", c.assets, c.periods), "default", hindsight.Options{})}, reports.HTML)
+		dir := written(t, Run{Result: reporttest.Play(t, reporttest.Synthetic(t, "gbm", c.assets, c.periods), "default",
+			hindsight.Options{})}, reports.HTML)
 		if size := len(reporttest.ReadFile(t, dir, "report.html")); size > c.bytes {
 			t.Errorf("the page of %d periods has %d bytes", c.periods, size)
 		}

@@ -20,7 +20,8 @@ import (
 
 func TestSummaryOfASmallMarket(t *testing.T) {
 	// A doubles and then stays; B is flat. At 1%, crp pays 1/101 to buy, and 0.005/1.01 to rebalance.
-	result := reporttest.Play(t, reporttest.Relatives(reporttest.Pair, 2, 1, 1, 1), "crp,bah", hindsight.Options{Rules: engine.Rules{Fee: 0.01}})
+	result := reporttest.Play(t, reporttest.Relatives(reporttest.Pair, 2, 1, 1, 1), "crp,bah",
+		hindsight.Options{Rules: engine.Rules{Fee: 0.01}})
 	dir := written(t, Run{Result: result}, reports.CSV)
 	const contract = "strategy,final_wealth,log_wealth,regret,regret_bound,cagr,volatility,sharpe,sortino,max_drawdown,calmar,turnover,"
 	if text := reporttest.ReadFile(t, dir, "summary.csv"); !strings.HasPrefix(text, contract) {
@@ -46,7 +47,8 @@ func TestSummaryOfASmallMarket(t *testing.T) {
 			t.Errorf("%s = %v, want %v", name, got, c.want)
 		}
 	}
-	if got := strings.Join(slices.Concat(summary["strategy"], summary["hindsight"], survival["top_asset"][:1]), " "); got != "crp bah best-stock bcrp false false true true A" {
+	if got := strings.Join(slices.Concat(summary["strategy"], summary["hindsight"], survival["top_asset"][:1]),
+		" "); got != "crp bah best-stock bcrp false false true true A" {
 		t.Errorf("got %q", got)
 	}
 }
@@ -88,7 +90,8 @@ func TestExtremeWealthIsWritten(t *testing.T) {
 		t.Errorf("the best stock ends at %se+%s, want 2e+600", digits, power)
 	}
 
-	dir = written(t, Run{Result: reporttest.Play(t, reporttest.Relatives(reporttest.Pair[:1], 1.05, 0, 1), "bah", hindsight.Options{})}, reporttest.AllFormats...)
+	dir = written(t, Run{Result: reporttest.Play(t, reporttest.Relatives(reporttest.Pair[:1], 1.05, 0, 1), "bah", hindsight.Options{})},
+		reporttest.AllFormats...)
 	if got := reporttest.ReadFile(t, dir, "wealth.csv"); got != "period,bah,best-stock,bcrp\n1,1.05,1.05,1.05\n2,0,0,0\n3,0,0,0\n" {
 		t.Errorf("wealth.csv is %q", got)
 	}
@@ -109,7 +112,8 @@ func TestAnytimeRegretEndsAtTheFinalRegret(t *testing.T) {
 	if n := len(anytime["date"]); n != last+2 {
 		t.Fatalf("%d rows", n)
 	}
-	if math.Abs(reporttest.Number(t, anytime["regret"][last])-reporttest.Number(t, summary["regret"][0])) > 1e-8 || anytime["bound"][last] != summary["regret_bound"][0] {
+	if math.Abs(reporttest.Number(t, anytime["regret"][last])-reporttest.Number(t, summary["regret"][0])) > 1e-8 ||
+		anytime["bound"][last] != summary["regret_bound"][0] {
 		t.Errorf("the last row has %s and %s", anytime["regret"][last], anytime["bound"][last])
 	}
 }
@@ -173,7 +177,8 @@ func TestRunJSON(t *testing.T) {
 	}, reports.JSON)
 	text := strings.Join(strings.Fields(reporttest.ReadFile(t, dir, "run.json")), "")
 	for _, want := range []string{
-		`{"format_version":2,"version":"1.2.3"`, `"inputs":[{"name":"a.csv","sha256":"00ff"}]`, `"kind":"relatives"`, `"assets":2,"periods":2`,
+		`{"format_version":2,"version":"1.2.3"`, `"inputs":[{"name":"a.csv","sha256":"00ff"}]`, `"kind":"relatives"`,
+		`"assets":2,"periods":2`,
 		`"periods_per_year":252`, `"bcrp_gap":`, `"flags":{"seed":"7"}`, `{"a":0.5,"b":true,"c":"1/2","d":"inf","e":"null"}`,
 	} {
 		if !strings.Contains(text, want) {
@@ -186,7 +191,8 @@ func TestRunJSON(t *testing.T) {
 		Weights    map[string]float64 `json:"bcrp_weights"`
 	}
 	reporttest.Check(t, json.Unmarshal([]byte(reporttest.ReadFile(t, dir, "summary.json")), &summary))
-	if crp := summary.Strategies[0].Metrics; string(crp["final_wealth"]) != "1.5" || string(crp["alpha_p_value"]) != "null" || math.Abs(summary.Weights["B"]-0.75) > 1e-9 {
+	if crp := summary.Strategies[0].Metrics; string(crp["final_wealth"]) != "1.5" || string(crp["alpha_p_value"]) != "null" ||
+		math.Abs(summary.Weights["B"]-0.75) > 1e-9 {
 		t.Errorf("summary.json holds %+v", summary)
 	}
 }
@@ -195,7 +201,8 @@ func TestARunWithoutStrategiesOrBenchmarkIsReported(t *testing.T) {
 	result, err := hindsight.Run(t.Context(), reporttest.Relatives(reporttest.Pair, 1, 2), nil, hindsight.Options{})
 	reporttest.Check(t, err)
 	dir := written(t, Run{Result: result}, reporttest.AllFormats...)
-	if !strings.Contains(reporttest.ReadFile(t, dir, "report.html"), "best-stock turned 1 into 2.000.") || reporttest.ReadCSV(t, dir, "summary.csv")["alpha"][0] != "" {
+	if !strings.Contains(reporttest.ReadFile(t, dir, "report.html"), "best-stock turned 1 into 2.000.") ||
+		reporttest.ReadCSV(t, dir, "summary.csv")["alpha"][0] != "" {
 		t.Error("the report lacks its headline, or has an alpha")
 	}
 }
@@ -216,7 +223,8 @@ func TestACancelledWriteFails(t *testing.T) {
 func BenchmarkReport(b *testing.B) {
 	for name, size := range map[string][2]int{"daily": {36, 5651}, "long": {4, 1_000_000}} {
 		b.Run(name, func(b *testing.B) {
-			run, dir := Run{Result: reporttest.Play(b, reporttest.Synthetic(b, "gbm", size[0], size[1]), "default", hindsight.Options{})}, b.TempDir()
+			run, dir := Run{Result: reporttest.Play(b, reporttest.Synthetic(b, "gbm", size[0], size[1]), "default", hindsight.Options{})},
+				b.TempDir()
 			b.ReportAllocs()
 			for b.Loop() {
 				writeTo(b, dir, run, reports.HTML, reports.CSV)

@@ -41,7 +41,8 @@ func TestTooltipsOfASweepAgreeWithItsFiles(t *testing.T) {
 		if !isRange {
 			return label == value
 		}
-		return value != "" && reporttest.Number(t, value) > reporttest.Number(t, from)-1e-3 && reporttest.Number(t, value) < reporttest.Number(t, to)+1e-3
+		return value != "" && reporttest.Number(t, value) > reporttest.Number(t, from)-1e-3 &&
+			reporttest.Number(t, value) < reporttest.Number(t, to)+1e-3
 	}
 	compare := func(measure, column string, to, from func(float64) float64) {
 		heading, readings := p.Tooltip()
@@ -79,8 +80,10 @@ func TestTooltipsOfASweepAgreeWithItsFiles(t *testing.T) {
 }
 
 func TestAGridThatLosesEverywhereHasNoBlue(t *testing.T) {
-	m := reporttest.Relatives(reporttest.Pair, slices.Repeat([]float64{1.05, 0.99, 1.03, 0.98}, 20)...) // trends, which mean reversion fights
-	p := reporttest.OpenTab(reporttest.StartBrowser(t), t, reporttest.Published(t, sweepOf(t, m, "olmar:window=2..4:eps=2..5"), reports.HTML), 1200)
+	m := reporttest.Relatives(reporttest.Pair,
+		slices.Repeat([]float64{1.05, 0.99, 1.03, 0.98}, 20)...) // trends, which mean reversion fights
+	p := reporttest.OpenTab(reporttest.StartBrowser(t), t,
+		reporttest.Published(t, sweepOf(t, m, "olmar:window=2..4:eps=2..5"), reports.HTML), 1200)
 	p.Choose("map1", "Final wealth")
 	p.Text(`window.rgba = all("#map1 canvas")[0].getContext("2d").getImageData(0, 0, 1400, 220).data, 0`)
 	const hues = `rgba.some((red, i) => i % 4 == 0 && rgba[i + 3] > 19 && ` // of pixels that are not all but clear

@@ -19,9 +19,11 @@ import (
 func writtenSweep(t *testing.T) (dir string, report *Report) {
 	m := reporttest.Synthetic(t, "gbm", 2, 40)
 	outcomes := reporttest.Play(t, m, "bah", hindsight.Options{}).Outcomes
-	result := &research.Result{Market: m, Basis: metrics.NewBasis(m, 0, 0), Benchmark: outcomes[0], Hindsight: outcomes[2], Winner: 179, Validation: &research.Validation{
-		PBO: 0.25, SPAPValue: 0.5, WinnerPValue: 0.5,
-	}, WalkForward: &research.WalkForward{Account: outcomes[0], Benchmark: outcomes[0], Basis: metrics.NewBasis(m, 0, 0), Switches: []research.Switch{{Close: 3, Setting: 7}}}}
+	result := &research.Result{Market: m, Basis: metrics.NewBasis(m, 0, 0), Benchmark: outcomes[0], Hindsight: outcomes[2], Winner: 179,
+		Validation: &research.Validation{
+			PBO: 0.25, SPAPValue: 0.5, WinnerPValue: 0.5,
+		}, WalkForward: &research.WalkForward{Account: outcomes[0], Benchmark: outcomes[0], Basis: metrics.NewBasis(m, 0, 0),
+			Switches: []research.Switch{{Close: 3, Setting: 7}}}}
 	for setting := range 180 {
 		result.Scores = append(result.Scores, research.Score{Core: metrics.Core{Sharpe: float64(setting/60*100 + setting%60)}})
 	}
@@ -68,7 +70,8 @@ func TestSweepPageDrawsAndSwitchesItsMeasure(t *testing.T) {
 	page.Expect(`all("figure .drawing > canvas, figure .uplot").length`, "4")
 	const picture = `all("figure canvas")[0].toDataURL()`
 	before := page.Text(picture)
-	if page.Choose("map1", "Final wealth"); page.Text(picture) == before {
+	page.Choose("map1", "Final wealth")
+	if page.Text(picture) == before {
 		t.Error("the heat map did not change")
 	}
 }

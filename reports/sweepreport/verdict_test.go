@@ -47,12 +47,22 @@ func TestVerdictsOfSweeps(t *testing.T) {
 		change func(*research.Result)
 		want   []string
 	}{
-		"a true lead": {experiment{Market: reverting}, nil, []string{"the best of 3 settings by Sharpe ratio, turned 1 into", "for bah. Its lead is more than luck", "crp, which learns nothing"}},
-		"a loser":     {experiment{Market: reverting, Rules: engine.Rules{Fee: 0.01}}, nil, []string{"behind bah at", "No setting beat bah.", "!luck", "!p-value"}},
-		"by Calmar":   {experiment{Market: reverting, RankBy: calmar}, nil, []string{"settings by Calmar ratio", "The best setting by Sharpe ratio in one half", "so far by Sharpe ratio"}},
-		"by wealth":   {experiment{Market: reverting, RankBy: research.ByWealth}, nil, []string{"settings by final wealth", "so far by final wealth"}},
-		"format 1":    {experiment{Market: reverting, EarlierFormat: 1}, nil, []string{"Its lead in mean return is more than luck", "test leads in mean return, not in log return"}},
-		"all ruined":  {experiment{Market: crashed(0, 0)}, nil, []string{"Every setting lost everything, as did bah.", "!luck"}},
+		"a true lead": {experiment{Market: reverting}, nil, []string{
+			"the best of 3 settings by Sharpe ratio, turned 1 into", "for bah. Its lead is more than luck", "crp, which learns nothing",
+		}},
+		"a loser": {experiment{Market: reverting, Rules: engine.Rules{Fee: 0.01}}, nil, []string{
+			"behind bah at", "No setting beat bah.", "!luck", "!p-value",
+		}},
+		"by Calmar": {experiment{Market: reverting, RankBy: calmar}, nil, []string{
+			"settings by Calmar ratio", "The best setting by Sharpe ratio in one half", "so far by Sharpe ratio",
+		}},
+		"by wealth": {
+			experiment{Market: reverting, RankBy: research.ByWealth}, nil, []string{"settings by final wealth", "so far by final wealth"},
+		},
+		"format 1": {experiment{Market: reverting, EarlierFormat: 1}, nil, []string{
+			"Its lead in mean return is more than luck", "test leads in mean return, not in log return",
+		}},
+		"all ruined": {experiment{Market: crashed(0, 0)}, nil, []string{"Every setting lost everything, as did bah.", "!luck"}},
 		"the benchmark ruined": {
 			experiment{Market: crashed(1, 1), Benchmark: engine.Reference("index", make([]float64, 41))}, nil,
 			[]string{"while index lost everything", "cannot be tested", "!p-value", "index (reference)"},

@@ -36,7 +36,9 @@ func TestCSVTextStaysText(t *testing.T) {
 
 func TestTablesForPapers(t *testing.T) {
 	figures := Table{Columns: metrics.Select("final_wealth", "cagr", "regret"), Rows: []Row{
-		{Label: "a_b|50%", Figures: metrics.Figures{FinalWealth: metrics.NumberOf(7.2e16), Core: metrics.Core{CAGR: -0.25}, Regret: math.Inf(1)}},
+		{Label: "a_b|50%", Figures: metrics.Figures{
+			FinalWealth: metrics.NumberOf(7.2e16), Core: metrics.Core{CAGR: -0.25}, Regret: math.Inf(1),
+		}},
 		{Label: "bcrp", Hindsight: true, Figures: metrics.Figures{FinalWealth: metrics.NumberOf(2), Regret: math.NaN()}},
 	}}
 	var b strings.Builder

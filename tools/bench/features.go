@@ -27,7 +27,9 @@ func (b *bench) features() {
 	for _, size := range [][2]int{{23, 1900}, {3000, 1100}, {7, 1_000_000}} {
 		assets, periods := size[0], size[1]
 		in := b.synthetic(fmt.Sprintf("%d x %d", periods, assets), assets, periods)
-		shapes = append(shapes, shape{in, b.generate("gbm", data.Prices, assets, periods), b.generate("listings", data.Prices, assets, periods)})
+		prices := b.generate("gbm", data.Prices, assets, periods)
+		listings := b.generate("listings", data.Prices, assets, periods)
+		shapes = append(shapes, shape{in, prices, listings})
 		titles = append(titles, in.name)
 	}
 	header(titles...)
@@ -54,7 +56,8 @@ func (b *bench) features() {
 	command("the same as assets list and delist", func(s shape) []string { return []string{"--data", s.listings} })
 	for _, flags := range []string{
 		"--fee 10bp --rebalance weekly --delay 1", "-s ogd --format csv", "-s ogd --format html", "-s ogd --format json,markdown,latex",
-		"-s ogd --save-weights", "-s ogd --capital 1000000 --rebalance monthly", "solve", "next -s ogd --capital 1000000", "sweep -s eg:eta=0.01..1@50",
+		"-s ogd --save-weights", "-s ogd --capital 1000000 --rebalance monthly",
+		"solve", "next -s ogd --capital 1000000", "sweep -s eg:eta=0.01..1@50",
 		"--max-weight 20% --fee 10bp", "--switches 5", "--format svg,pdf", "sweep -s eg:eta=0.01..1@50 --train 200 --test 50",
 	} {
 		command("`"+flags+"`", func(s shape) []string { return append(strings.Fields(flags), "--data", s.prices) })

@@ -42,7 +42,8 @@ func (b *bench) measured(name, path string, assets, periods int) input {
 func (b *bench) generate(model string, kind data.Kind, assets, periods int) string {
 	path := b.path(fmt.Sprintf("%s-%v-%d-%d.csv", model, kind, assets, periods))
 	file := must(os.Create(path))
-	check(cmp.Or(data.WriteSynthetic(file, data.Synthetic{Model: model, Assets: assets, Periods: periods, Seed: b.seed}, kind), file.Close()))
+	market := data.Synthetic{Model: model, Assets: assets, Periods: periods, Seed: b.seed}
+	check(cmp.Or(data.WriteSynthetic(file, market, kind), file.Close()))
 	return path
 }
 

@@ -40,10 +40,11 @@ func main() {
 
 	b.dir = must(os.MkdirTemp("", "backtest-bench"))
 	b.build()
+	// A child process's peak memory includes that of this one, so the sections that make this one large come last.
 	for _, section := range []struct {
 		name string
 		run  func()
-	}{{"reading", b.reading}, {"scaling", b.scaling}, {"targets", b.targets}, {"features", b.features}} { // a child's peak memory counts ours, so ours must grow last
+	}{{"reading", b.reading}, {"scaling", b.scaling}, {"targets", b.targets}, {"features", b.features}} {
 		if slices.Contains(strings.Split(*only, ","), section.name) {
 			section.run()
 			fmt.Println()
@@ -75,7 +76,8 @@ func buildTags() string {
 
 func (b *bench) build() {
 	execute("go", "build", "-tags", buildTags(), "-o", b.path("backtest"), "./cmd/backtest")
-	execute("cc", "-O3", "-march=native", "-ffast-math", filepath.Join(b.reference, "baseline", "yardstick.c"), "-lm", "-o", b.path("yardstick"))
+	source := filepath.Join(b.reference, "baseline", "yardstick.c")
+	execute("cc", "-O3", "-march=native", "-ffast-math", source, "-lm", "-o", b.path("yardstick"))
 }
 
 // release is the commit that some targets are relative to.

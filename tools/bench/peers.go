@@ -12,7 +12,7 @@ import (
 //go:embed function.py
 var functionScript string
 
-// function sets what a Python function adds to each period against what a program once did.
+// function compares the time that a Python function adds to each period with that of a program in the earlier release.
 func (b *bench) function(released string, nyse input) {
 	if b.python == "" {
 		return
@@ -21,7 +21,8 @@ func (b *bench) function(released string, nyse input) {
 for line in sys.stdin: n = len(json.loads(line)["assets"]); print(json.dumps([1 / n] * n))'`
 	var added time.Duration
 	must(fmt.Sscan(execute(b.python, "-c", functionScript, b.path("backtest"), nyse.path).output, &added))
-	before := b.leastCost(released, "--data", nyse.path, "-s", "crp", "--exec", b.python+program).wall - b.leastCost(released, "--data", nyse.path, "-s", "crp").wall
+	withProgram := b.leastCost(released, "--data", nyse.path, "-s", "crp", "--exec", b.python+program).wall
+	before := withProgram - b.leastCost(released, "--data", nyse.path, "-s", "crp").wall
 	relative("a Python function's periods, over those of `--exec` at "+release, nyse.name, added, before, 2.0/3)
 }
 
@@ -38,7 +39,8 @@ func (b *bench) peers(nyse, wide input, reading, solve, solver time.Duration) {
 	}
 	var peerReading, peerSolve, peerSolver time.Duration
 	must(fmt.Sscan(execute(b.python, "-c", peersScript, wide.path, nyse.path).output, &peerReading, &peerSolve, &peerSolver))
-	target("reading CSV on one core, over pyarrow's time at "+throughput(peerReading), wide.name, throughput(reading), float64(reading)/float64(peerReading), 0.5, " x")
+	target("reading CSV on one core, over pyarrow's time at "+throughput(peerReading), wide.name, throughput(reading),
+		float64(reading)/float64(peerReading), 0.5, " x")
 	target("`solve`, over pyarrow and SciPy's "+milliseconds(peerSolve), wide.name, "", float64(solve)/float64(peerSolve), 0.5, " x")
 	target("the solver alone, over SciPy's "+milliseconds(peerSolver), nyse.name, "", float64(solver)/float64(peerSolver), 0.5, " x")
 }

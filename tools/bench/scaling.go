@@ -29,7 +29,8 @@ func (b *bench) scaling() {
 		for _, path := range sizes {
 			c := execute(b.path("backtest"), "--data", path, "-s", d.Name, "--format", "json", "--out", b.path("report"))
 			c.wall = ownTime(b.path("report/run.json"))
-			costs, peaks = append(costs, c), append(peaks, strconv.Itoa(int(c.peak/1e6)))
+			costs = append(costs, c)
+			peaks = append(peaks, strconv.Itoa(int(c.peak/1e6)))
 		}
 		growth := func(size int) string { return fmt.Sprintf("%.1f x", float64(costs[size].wall)/float64(costs[0].wall)) }
 		row("`"+d.Name+"`", d.Cost, milliseconds(costs[0].wall), growth(1), growth(2), strings.Join(peaks, ", "))

@@ -33,9 +33,11 @@ func (in input) target(work string, took time.Duration, most float64) {
 }
 
 func (b *bench) targets() {
-	released, million := b.buildRelease(), b.generate("gbm", data.Relatives, 50, 1_000_000)
+	released := b.buildRelease()
+	million := b.generate("gbm", data.Relatives, 50, 1_000_000)
 	long := b.backtest("--data", million)
-	nyse, wide := b.measured("NYSE-O", filepath.Join(b.reference, "datasets", "nyse-o.csv"), 36, 5651), b.synthetic("wide", 500, 5000)
+	nyse := b.measured("NYSE-O", filepath.Join(b.reference, "datasets", "nyse-o.csv"), 36, 5651)
+	wide := b.synthetic("wide", 500, 5000)
 	fmt.Printf("Y is %s on NYSE-O and %s on wide.\n\n", milliseconds(nyse.yardstick["ogd"]), milliseconds(wide.yardstick["ogd"]))
 	targetsHeader()
 
@@ -57,7 +59,8 @@ func (b *bench) targets() {
 	wide.target("`solve`", solve, 25)
 
 	m := load(nyse.path, 0)
-	solver, reading := fastest(func() { simplex.LogOptimal(m.Relatives, nyse.assets) }), fastest(func() { load(wide.path, 1) })
+	solver := fastest(func() { simplex.LogOptimal(m.Relatives, nyse.assets) })
+	reading := fastest(func() { load(wide.path, 1) })
 	nyse.target("the solver alone", solver, 4)
 	b.peers(nyse, wide, reading, solve, solver)
 	b.sweepTargets(nyse, wide)
@@ -71,7 +74,10 @@ func (b *bench) targets() {
 	for _, s := range []struct {
 		spec string
 		most float64
-	}{{"up", 1200}, {"anticor", 1500}, {"ftl", 1500}, {"corn", 3000}, {"corn-u", 120_000}, {"corn-k", 120_000}, {"bk", 120_000}, {"bnn", 120_000}} {
+	}{
+		{"up", 1200}, {"anticor", 1500}, {"ftl", 1500}, {"corn", 3000},
+		{"corn-u", 120_000}, {"corn-k", 120_000}, {"bk", 120_000}, {"bnn", 120_000},
+	} {
 		nyse.target("a run of `"+s.spec+"`", b.backtest("--data", nyse.path, "-s", s.spec).wall, s.most)
 	}
 	b.function(released, nyse)
@@ -91,14 +97,16 @@ func (b *bench) heavyTargets(released string, nyse, wide input) {
 // setting returns the CPU time that each of many settings adds to a sweep.
 func (b *bench) setting(path, around string, settings int, flags ...string) time.Duration {
 	cpu := func(settings int) time.Duration {
-		return b.backtest(append([]string{"sweep", "--data", path, "--no-validate", "--jobs", "1", "-s", fmt.Sprint(around, "@", settings)}, flags...)...).cpu
+		command := []string{"sweep", "--data", path, "--no-validate", "--jobs", "1", "-s", fmt.Sprint(around, "@", settings)}
+		return b.backtest(append(command, flags...)...).cpu
 	}
 	return (cpu(1+settings) - cpu(1)) / time.Duration(settings)
 }
 
 // frictionTargets times settings that pay fees and trade late, and then have limits or impact too.
 func (b *bench) frictionTargets(nyse input) {
-	m, volumes := load(nyse.path, 0), b.path("volumes.csv")
+	m := load(nyse.path, 0)
+	volumes := b.path("volumes.csv")
 	writeFile(volumes, func(w io.Writer) {
 		fmt.Fprintln(w, strings.Join(m.Assets, ","))
 		fmt.Fprint(w, strings.Repeat("1e9"+strings.Repeat(",1e9", nyse.assets-1)+"\n", nyse.periods))
@@ -109,21 +117,25 @@ func (b *bench) frictionTargets(nyse input) {
 		most         float64
 	}{{"ogd", "ogd:scale=0.9..1.1", 1.6}, {"olmar", "olmar:eps=9..11", 1.3}} {
 		each := b.setting(nyse.path, s.around, 400, frictions...)
-		relative("a setting of `"+s.name+"` with `--fee 10bp --delay 1`, over the yardstick's", nyse.name, each, nyse.yardstick[s.name], s.most)
+		relative("a setting of `"+s.name+"` with `--fee 10bp --delay 1`, over the yardstick's", nyse.name, each, nyse.yardstick[s.name],
+			s.most)
 		for _, flags := range [][]string{{"--max-weight", "10%"}, {"--impact", "1", "--aum", "1e6", "--volumes", volumes}} {
-			relative("the same with `"+strings.Join(flags[:2], " ")+"`, over without", nyse.name, b.setting(nyse.path, s.around, 400, slices.Concat(frictions, flags)...), each, 3)
+			with := b.setting(nyse.path, s.around, 400, slices.Concat(frictions, flags)...)
+			relative("the same with `"+strings.Join(flags[:2], " ")+"`, over without", nyse.name, with, each, 3)
 		}
 	}
 }
 
 func (b *bench) sweepTargets(nyse, wide input) {
+	grids := []string{"ogd:scale=0.9..1.1", "ftrl:scale=0.9..1.1", "eg:eta=0.04..0.06", "pamr:eps=0.4..0.6", "olmar:eps=9..11"}
 	for _, on := range []struct {
 		input
 		settings int
 	}{{nyse, 400}, {wide, 80}} {
-		for _, around := range []string{"ogd:scale=0.9..1.1", "ftrl:scale=0.9..1.1", "eg:eta=0.04..0.06", "pamr:eps=0.4..0.6", "olmar:eps=9..11"} {
+		for _, around := range grids {
 			name, _, _ := strings.Cut(around, ":")
-			relative("a setting of `"+name+"`, over the yardstick's", on.name, b.setting(on.path, around, on.settings), on.yardstick[name], 1)
+			each := b.setting(on.path, around, on.settings)
+			relative("a setting of `"+name+"`, over the yardstick's", on.name, each, on.yardstick[name], 1)
 		}
 	}
 	sweep := func(flags ...string) time.Duration {

@@ -35,7 +35,7 @@ func execute(program string, args ...string) cost {
 	return cost{wall, state.UserTime() + state.SystemTime(), peak, stdout.String()}
 }
 
-// repeat calls try for about a second, and at least three times, as Polars is, unless that takes several.
+// repeat calls try for about a second. It makes at least three calls, as the timing of Polars does, unless four seconds pass.
 func repeat(try func()) {
 	for began, tries := time.Now(), 0; time.Since(began) < time.Second || tries < 3 && time.Since(began) < 4*time.Second; tries++ {
 		try()

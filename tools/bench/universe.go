@@ -23,7 +23,8 @@ func lives(random *rand.Rand, days, places, assets int) []life {
 		const shortest = 20
 		day, l := random.IntN(days), &all[random.IntN(len(all))]
 		if day >= l.first+shortest && day <= l.end-shortest {
-			all, l.end = append(all, life{day, l.end}), day
+			all = append(all, life{day, l.end})
+			l.end = day
 		}
 	}
 	random.Shuffle(len(all), func(i, j int) { all[i], all[j] = all[j], all[i] })

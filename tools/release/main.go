@@ -28,7 +28,8 @@ const program = "./cmd/backtest"
 
 func main() {
 	log.SetFlags(0)
-	out, only := flag.String("out", "dist", "where the archives go"), flag.String("only", "", "build for just this OS/ARCH")
+	out := flag.String("out", "dist", "where the archives go")
+	only := flag.String("only", "", "build for just this OS/ARCH")
 	flag.Parse()
 	if flag.NArg() != 1 || !regexp.MustCompile(`^v\d+\.\d+\.\d+[\w.+-]*$`).MatchString(flag.Arg(0)) {
 		log.Fatal("usage: release [-out DIR] [-only OS/ARCH] v1.2.3")
@@ -66,7 +67,8 @@ func release(out, version string) error {
 func goTool(platform string, args ...string) ([]byte, error) {
 	system, arch, _ := strings.Cut(platform, "/")
 	cmd := exec.Command("go", args...)
-	cmd.Env, cmd.Stderr = append(os.Environ(), "CGO_ENABLED=0", "GOOS="+system, "GOARCH="+arch), os.Stderr
+	cmd.Env = append(os.Environ(), "CGO_ENABLED=0", "GOOS="+system, "GOARCH="+arch)
+	cmd.Stderr = os.Stderr
 	return cmd.Output()
 }
 
@@ -86,7 +88,8 @@ func build(platform, version string) (_ []file, err error) {
 	if err := copyManual(top); err != nil {
 		return nil, err
 	}
-	if _, err := goTool(platform, "build", "-trimpath", "-ldflags", "-s -w -X example.com/backtest/internal/version.release="+version, "-o", top+string(filepath.Separator), program); err != nil {
+	ldflags := "-s -w -X example.com/backtest/internal/version.release=" + version
+	if _, err := goTool(platform, "build", "-trimpath", "-ldflags", ldflags, "-o", top+string(filepath.Separator), program); err != nil {
 		return nil, err
 	}
 	notices, err := licenceNotices(platform)
@@ -113,7 +116,10 @@ func pack(name, stage, platform string) (_ file, err error) {
 }
 
 func copyManual(top string) error {
-	err := errors.Join(os.CopyFS(filepath.Join(top, "docs"), os.DirFS("docs")), os.CopyFS(filepath.Join(top, "examples"), os.DirFS("examples")))
+	err := errors.Join(
+		os.CopyFS(filepath.Join(top, "docs"), os.DirFS("docs")),
+		os.CopyFS(filepath.Join(top, "examples"), os.DirFS("examples")),
+	)
 	for _, name := range []string{"README.md", "CHANGELOG.md"} {
 		contents, readErr := os.ReadFile(name)
 		err = errors.Join(err, readErr, os.WriteFile(filepath.Join(top, name), contents, 0o644))

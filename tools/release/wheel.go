@@ -44,7 +44,8 @@ func packWheel(built, platform, version string) (file, error) {
 	info := "backtest-" + version + ".dist-info/"
 	files := []file{
 		{info + "METADATA", fmt.Appendf(nil, metadata, version)},
-		{info + "WHEEL", []byte("Wheel-Version: 1.0\nGenerator: backtest\nRoot-Is-Purelib: false\nTag: py3-none-" + strings.Join(tags, "\nTag: py3-none-") + "\n")},
+		{info + "WHEEL", []byte("Wheel-Version: 1.0\nGenerator: backtest\nRoot-Is-Purelib: false\n" +
+			"Tag: py3-none-" + strings.Join(tags, "\nTag: py3-none-") + "\n")},
 		{info + "entry_points.txt", []byte("[console_scripts]\nbacktest = backtest.__main__:main\n")},
 	}
 	for _, from := range [][2]string{

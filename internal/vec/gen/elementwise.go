@@ -70,8 +70,8 @@ var arithmetic = []kernel{{
 	name: "Shrink", doc: "sets dst to x moved toward zero by at most threshold, and returns its sum.",
 	slices: "dst, x", scalars: "threshold", results: "sum",
 	body: elementwise(2, func(l lanes) {
-		x, limit := l.load("x"), scalar("threshold")
-		v := sub.of(x, minimum.of(maximum.of(x, xor.of(limit, preload(constant(signBit)))), limit))
+		x, threshold := l.load("x"), scalar("threshold")
+		v := sub.of(x, minimum.of(maximum.of(x, xor.of(threshold, preload(constant(signBit)))), threshold))
 		l.store("dst", v)
 		l.folds[0].take(v)
 	}, add),
@@ -87,8 +87,9 @@ var arithmetic = []kernel{{
 		l.folds[1].take(and.of(inside, number(1)))
 	}, add, add),
 }, {
-	name:   "SoftStep",
-	doc:    "sets dst = max(0, x + max(z, 0) + min(z + band, 0)) for z = a (y - origin) - level, and returns its sum and how many elements move with level.",
+	name: "SoftStep",
+	doc: "sets dst = max(0, x + max(z, 0) + min(z + band, 0)) for z = a (y - origin) - level, " +
+		"and returns its sum and how many elements move with level.",
 	slices: "dst, x, y", scalars: "a, origin, level, band", results: "sum, free",
 	body: elementwise(1, func(l lanes) {
 		up := sub.of(mul.of(l.centered("y"), scalar("a")), scalar("level"))
@@ -118,8 +119,9 @@ var arithmetic = []kernel{{
 		l.store("squares", squares)
 	}),
 }, {
-	name:   "Claims",
-	doc:    "sets row = v + ownBonus + bonus, for v = row scale ownScale, where v > least and mean <= ownMean, or else 0, and returns its sum.",
+	name: "Claims",
+	doc: "sets row = v + ownBonus + bonus, for v = row scale ownScale, where v > least and mean <= ownMean, " +
+		"or else 0, and returns its sum.",
 	slices: "row, scale, bonus, mean", scalars: "least, ownScale, ownBonus, ownMean", results: "sum",
 	body: elementwise(2, func(l lanes) {
 		v := mul.of(l.load("row"), mul.of(l.load("scale"), scalar("ownScale")))

@@ -25,7 +25,7 @@ type function struct {
 	lines []string
 	// serial numbers the registers and labels.
 	serial int
-	// preamble is the line up to which nothing branches but to leave.
+	// preamble is the number of lines at the start that every call runs, unless it leaves for another instruction set.
 	preamble  int
 	constants map[uint64]bool
 	preloaded map[string]vector
@@ -73,9 +73,11 @@ func require(x integer, c condition, y integer) {
 func preload(memory string) vector {
 	if _, loaded := f.preloaded[memory]; !loaded {
 		lanes, rest := f.lanes, slices.Clone(f.lines[f.preamble:])
-		f.lanes, f.lines = f.width, f.lines[:f.preamble]
+		f.lanes = f.width
+		f.lines = f.lines[:f.preamble]
 		f.preloaded[memory] = broadcast(memory)
-		f.lanes, f.lines = lanes, append(f.lines, rest...)
+		f.lanes = lanes
+		f.lines = append(f.lines, rest...)
 	}
 	return f.preloaded[memory]
 }
@@ -120,7 +122,8 @@ func (f *function) allocate() string {
 				if free < 0 {
 					log.Fatalf("%s needs more registers than %s has", f.kernel.name, f.instructionSet.name)
 				}
-				given[r], busyTo[pool[free]] = pool[free], last[r]
+				given[r] = pool[free]
+				busyTo[pool[free]] = last[r]
 			}
 			return given[r]
 		}))

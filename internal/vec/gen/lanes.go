@@ -77,7 +77,8 @@ func (l lanes) pass(unroll int, body func(lanes), folds ...operation) []vector {
 // interleavedPass gives body unroll vectors at once, then one, and for the tail half of one, and so on down to a
 // single lane. The folds are halved in step.
 func (l lanes) interleavedPass(unroll int, body func([]lanes), folds ...operation) (totals []vector) {
-	f.lanes, l.index = f.width, read(literal(0))
+	f.lanes = f.width
+	l.index = read(literal(0))
 	parts := make([]lanes, unroll)
 	for u := range parts {
 		parts[u] = l

@@ -1,6 +1,7 @@
 package main
 
-const prices = " price of each column over its last price, times a and at most Ceiling. The prices are 1 and the running products of the rows, each as long as dst."
+const prices = " price of each column over its last price, times a and at most Ceiling. " +
+	"The prices are 1 and the running products of the rows, each as long as dst."
 
 var matrix = []kernel{{
 	name: "MeanPrice", doc: "sets dst to the summed" + prices,
@@ -19,7 +20,8 @@ var matrix = []kernel{{
 	slices: "dst, weights, rows", indices: "picks", ints: "stride",
 	body: func() { combine(picked) },
 }, {
-	name: "CombineByColumn", doc: "sets dst to the sum of weights[j stride] times row j, for every such weight, where rows start stride apart.",
+	name:   "CombineByColumn",
+	doc:    "sets dst to the sum of weights[j stride] times row j, for every such weight, where rows start stride apart.",
 	slices: "dst, weights, rows", ints: "stride",
 	body: func() { combine(byColumn) },
 }, {
@@ -113,8 +115,8 @@ func combine(how pairing) {
 	} else {
 		rows, stride = openRows(count, l.length, how == byColumn)
 	}
-	limit := newInteger()
-	f.address(limit, weights, count)
+	bound := newInteger()
+	f.address(bound, weights, count)
 
 	tile := func(vectors int, final bool) {
 		at := func(base integer, v int) string {
@@ -156,7 +158,7 @@ func combine(how pairing) {
 		} else {
 			f.update(plus, next, literal(8))
 		}
-		f.jumpIf(next, under, limit, top)
+		f.jumpIf(next, under, bound, top)
 		for v, total := range totals {
 			f.store(at(dst, v), total)
 		}

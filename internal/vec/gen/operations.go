@@ -160,9 +160,9 @@ var opposite = map[condition]condition{under: atLeast, atMost: over, over: atMos
 
 func jump(label string) { emit("JMP %s", label) }
 
-// loop repeats body while at least step elements lie between index and limit, advancing index.
-func loop(index, limit integer, step int, body func()) {
-	last, top, done := offset(limit, -step), newLabel(), newLabel()
+// loop repeats body while at least step elements lie between index and bound, advancing index.
+func loop(index, bound integer, step int, body func()) {
+	last, top, done := offset(bound, -step), newLabel(), newLabel()
 	f.jumpIf(index, over, last, done)
 	place(top)
 	body()

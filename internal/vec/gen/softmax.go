@@ -3,8 +3,9 @@ package main
 import "math"
 
 var exponential = []kernel{{ // one kernel for the same reason as project
-	name:   "Softmax",
-	doc:    "adds a (y - origin) to scores, sets dst to exp(rate (scores - the highest)) over its sum, and returns that sum. Terms under about 2^-1000 are 0.",
+	name: "Softmax",
+	doc: "adds a (y - origin) to scores, sets dst to exp(rate (scores - the highest)) over its sum, " +
+		"and returns that sum. Terms under about 2^-1000 are 0.",
 	slices: "dst, scores, y", scalars: "a, origin, rate", results: "sum",
 	body: func() {
 		l := openSlices(f.slices)

@@ -65,7 +65,8 @@ func (x86) broadcast(dst vector, memory string) {
 }
 
 func (x86) upperHalf(dst, v vector) {
-	emit(map[int]string{8: "VEXTRACTF64X4 $1, Z%s, Y%s", 4: "VEXTRACTF128 $1, Y%s, X%s", 2: "VUNPCKHPD X%[1]s, X%[1]s, X%s"}[f.lanes], v, dst)
+	byLanes := map[int]string{8: "VEXTRACTF64X4 $1, Z%s, Y%s", 4: "VEXTRACTF128 $1, Y%s, X%s", 2: "VUNPCKHPD X%[1]s, X%[1]s, X%s"}
+	emit(byLanes[f.lanes], v, dst)
 }
 
 func (x86) memory(base, index integer, offset int) string {
