@@ -374,11 +374,7 @@ func (b *builder) endClose(i int, least, most float64) {
 		}
 	}
 	if b.Kind == Prices && (least <= leastOrdinaryRelative || most >= mostOrdinaryRelative) && len(b.jumps) < maxJumps {
-		for place, relative := range b.room(i) {
-			if SplitRatio(relative) != "" {
-				b.jumps = append(b.jumps, move{int(b.columns[place]), b.closes, relative})
-			}
-		}
+		b.noteJumps(i)
 	}
 	b.closeOf[i] = int32(b.closes)
 	b.closes++

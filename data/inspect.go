@@ -33,16 +33,9 @@ type FileColumns struct {
 	Columns []ColumnUse
 }
 
-// A ColumnUse says what became of a column.
-type ColumnUse struct {
-	Number int // from 1
-	// Role is "date", "key", "value", "left out", or in a refused file "undecided".
-	Name, Role string
-	// Detail is the asset of a value, or the reason to leave the column out.
-	Detail string
-	// Example is the first cell that is not empty.
-	Example string
-}
+// A ColumnUse says what became of a column. It has the column's Number from 1, its Name, an Example of its cells, and
+// its Role: "date", "key", "value", "left out" or "undecided". Detail is a value's asset, or the reason to leave it out.
+type ColumnUse = layout.Use
 
 // An AssetSummary describes one asset's values, as the files hold them after any adjustment.
 type AssetSummary struct {
@@ -70,17 +63,12 @@ func Inspect(ctx context.Context, paths []string, o Options) (*Inspection, error
 	if err != nil {
 		return nil, err
 	}
-	defer l.endProgress()
 	var guard sync.Mutex
 	files := map[string]FileColumns{}
-	l.stages.Observe = func(path, name string, uses []layout.Use) {
-		file := FileColumns{Paths: []string{path}, Layout: name}
-		for _, use := range uses {
-			file.Columns = append(file.Columns, ColumnUse(use))
-		}
+	l.stages.Observe = func(paths []string, name string, uses []ColumnUse) {
 		guard.Lock()
 		defer guard.Unlock()
-		files[path] = file
+		files[paths[0]] = FileColumns{paths, name, uses}
 	}
 	in := &Inspection{}
 	if in.Refusal = l.read(ctx, paths); in.Refusal == nil {
@@ -90,6 +78,11 @@ func Inspect(ctx context.Context, paths []string, o Options) (*Inspection, error
 			in.Reading = &l.reading
 			in.addMoves(m)
 		}
+	}
+	l.endProgress()
+	if in.Refusal != nil && l.hasBatches {
+		o.readsPartsAlone = true
+		return Inspect(ctx, paths, o)
 	}
 	if len(files) == 0 && (option.IsInvalid(in.Refusal) || errors.Is(in.Refusal, fs.ErrNotExist) || errors.Is(in.Refusal, fs.ErrPermission)) {
 		return nil, in.Refusal
@@ -110,7 +103,7 @@ func groupAlike(files map[string]FileColumns) (groups []FileColumns) {
 			fmt.Fprintf(&key, "%q %q %q\n", c.Name, c.Role, c.Detail)
 		}
 		if kind := int(kinds.Number(file.Layout + key.String())); kind < len(groups) {
-			groups[kind].Paths = append(groups[kind].Paths, path)
+			groups[kind].Paths = append(groups[kind].Paths, file.Paths...)
 		} else {
 			groups = append(groups, file)
 		}

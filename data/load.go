@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"io"
 	"math"
+	"os"
 	"runtime"
 	"slices"
 	"strings"
@@ -81,6 +82,8 @@ type Options struct {
 	// These are options of one side file.
 	unit, others                  string
 	datedByPeriodEnd, skipsAbsent bool
+	// readsPartsAlone is slower, but lets an error name the part and its line.
+	readsPartsAlone bool
 }
 
 // forStages returns the options for one file.
@@ -115,6 +118,10 @@ func Load(ctx context.Context, paths []string, o Options) (*Market, *Reading, er
 		m, err = l.finish()
 	}
 	l.endProgress()
+	if err != nil && l.hasBatches {
+		o.readsPartsAlone = true
+		return Load(ctx, paths, o)
+	}
 	if err = cmp.Or(ctx.Err(), err); err != nil {
 		return nil, nil, adviseForData(err, paths)
 	}
@@ -132,6 +139,8 @@ type loader struct {
 	wanted  *layout.Selection
 	tables  []*table.Table
 	reading Reading
+	// hasBatches means that some table is of several parts.
+	hasBatches bool
 	// stopProgress is nil unless progress is being shown.
 	stopProgress func()
 }
@@ -149,6 +158,7 @@ func newLoader(paths []string, o Options) (*loader, error) {
 			return nil, err
 		}
 	}
+	o.readsPartsAlone = o.readsPartsAlone || slices.ContainsFunc(paths, isPipe) // it could not be read again
 	stages, err := o.forStages()
 	if err != nil {
 		return nil, err
@@ -169,7 +179,7 @@ func (l *loader) read(ctx context.Context, paths []string) error {
 	}
 	if others := table.LinkNames(l.tables, l.wanted); others != nil {
 		for _, t := range l.tables {
-			if _, isFile := source.Size(t.Path); !isFile {
+			if isPipe(t.Path) {
 				return source.InFile(t.Path, fmt.Errorf("can be read only once, and the rows of %s may belong to a chosen asset; save it as a file", text.List(others)))
 			}
 		}
@@ -233,7 +243,6 @@ func (l *loader) build(dated dates.Window) (*Market, error) {
 	}
 	m.FirstClose, m.filePeriods = b.firstClose, b.filePeriods
 	m.shiftedMidnights = slices.ContainsFunc(l.tables, func(t *table.Table) bool { return t.ShiftedMidnights })
-	m.isAdjusted = !slices.ContainsFunc(l.tables, func(t *table.Table) bool { return !t.Adjusted })
 	m.names.codes = codesOf(l.tables)
 	l.reading.describe(m, &b, l.tables, l.PeriodsPerYear > 0)
 	for _, beside := range b.Beside {
@@ -317,4 +326,10 @@ func adviseForData(err error, paths []string) error {
 		}
 	}
 	return err
+}
+
+func isPipe(typed string) bool {
+	path, _ := SplitPath(typed)
+	info, err := os.Stat(path)
+	return path == "-" || err != nil || !info.IsDir() && !info.Mode().IsRegular()
 }

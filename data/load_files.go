@@ -11,7 +11,6 @@ import (
 	"strings"
 	"sync/atomic"
 
-	"example.com/backtest/data/internal/dates"
 	"example.com/backtest/data/internal/layout"
 	"example.com/backtest/data/internal/limits"
 	"example.com/backtest/data/internal/source"
@@ -27,47 +26,37 @@ func (l *loader) readFiles(ctx context.Context, paths []string) error {
 	if err != nil {
 		return err
 	}
-	tables, failures := make([]*table.Table, len(files)), make([]error, len(files))
-	isFatal := func(i int) bool {
-		open := option.Advised(failures[i]) == "DateFormat"
-		return failures[i] != nil && !open && (!files[i].found || !holdsNothing(failures[i]))
-	}
 	bytesRead := l.startProgress(files)
 	for _, f := range files {
 		f.options.Source.BytesRead = bytesRead
 	}
+	batches := l.batch(files)
+	tables, failures := make([]*table.Table, len(batches)), make([]error, len(batches))
+	isFatal := func(i int) bool {
+		return failures[i] != nil && (len(batches[i].paths) > 1 || !batches[i].found || !holdsNothing(failures[i]))
+	}
 	var failed atomic.Int64 // counted from 1
-	parallel.Each(len(files), func(i int) {
+	parallel.Each(len(batches), func(i int) {
 		if at := int(failed.Load()); at > 0 && at <= i || ctx.Err() != nil {
 			return // earlier files still finish, so the same error is reported each time
 		}
-		if tables[i], failures[i] = table.Read(ctx, files[i].path, files[i].options, max(parallel.Workers()/len(files), 1)); isFatal(i) {
+		tables[i], failures[i] = table.Read(ctx, batches[i].paths, batches[i].options, max(parallel.Workers()/len(batches), 1))
+		if isFatal(i) {
 			failed.Store(int64(i + 1))
 		}
 	})
 	if ctx.Err() != nil {
 		return ctx.Err()
 	}
-	for i, f := range files {
-		if isFatal(i) {
-			return source.InFile(f.path, failures[i])
+	for i, b := range batches {
+		switch {
+		case isFatal(i):
+			return source.InFile(b.path, failures[i])
+		case failures[i] != nil:
+			skipped, l.reading.Inputs = append(skipped, b.path), append(l.reading.Inputs, Input{Name: b.path})
+		default:
+			l.tables, l.reading.Inputs = append(l.tables, tables[i]), append(l.reading.Inputs, tables[i].Inputs...)
 		}
-	}
-	for i, f := range files {
-		if holdsNothing(failures[i]) {
-			skipped, l.reading.Inputs = append(skipped, f.path), append(l.reading.Inputs, Input{Name: f.path})
-			continue
-		}
-		if failures[i] != nil {
-			o := new(*f.options)
-			if o.DateOrder = orderOfLike(tables[i], tables); o.DateOrder != dates.AutoOrder && f.path != "-" {
-				tables[i], failures[i] = table.Read(ctx, f.path, o, parallel.Workers())
-			}
-		}
-		if failures[i] != nil {
-			return source.InFile(f.path, failures[i])
-		}
-		l.tables, l.reading.Inputs = append(l.tables, tables[i]), append(l.reading.Inputs, Input{tables[i].Path, tables[i].Hash})
 	}
 	if len(l.tables) == 0 && len(files) > 0 {
 		return source.InFile(files[0].path, failures[0])
@@ -76,6 +65,32 @@ func (l *loader) readFiles(ctx context.Context, paths []string) error {
 		l.reading.note("skipped what holds no table of data: " + text.List(skipped))
 	}
 	return nil
+}
+
+// A batch is a file, and the paths of all that are read with it as one table, its own first.
+type batch struct {
+	file
+	paths []string
+}
+
+// batch puts the neighbouring parts of a Parquet table together, as a part may have too few rows to repay
+// finding its layout. All of a batch are open at once.
+func (l *loader) batch(files []file) (batches []batch) {
+	const mostParts = 32
+	previous := ""
+	for _, f := range files {
+		name, last := "", len(batches)-1
+		if f.found && !l.readsPartsAlone && filepath.Ext(f.path) == ".parquet" && source.IsPart(f.path) {
+			name = source.AssetOfFile(f.path)
+		}
+		if name != "" && name == previous && f.options == batches[last].options && len(batches[last].paths) < mostParts {
+			batches[last].paths, l.hasBatches = append(batches[last].paths, f.path), true
+		} else {
+			batches = append(batches, batch{f, []string{f.path}})
+		}
+		previous = name
+	}
+	return batches
 }
 
 // startProgress returns the count of bytes read, or nil if none is wanted or a pipe hides their size.
@@ -97,20 +112,6 @@ func (l *loader) startProgress(files []file) *atomic.Int64 {
 
 func holdsNothing(err error) bool {
 	return errors.Is(err, layout.ErrNoRows) || errors.Is(err, layout.ErrEmpty)
-}
-
-// orderOfLike returns the date order on which the files with the same header as t agree, if any.
-func orderOfLike(t *table.Table, tables []*table.Table) (order dates.Order) {
-	for _, other := range tables {
-		if other == nil || other.Order == dates.AutoOrder || other.Header != t.Header {
-			continue
-		}
-		if order != dates.AutoOrder && order != other.Order {
-			return dates.AutoOrder
-		}
-		order = other.Order
-	}
-	return order
 }
 
 // A file is one input, and whether it was found in a folder rather than named.

@@ -228,11 +228,13 @@ func TestWrongOptions(t *testing.T) {
 func TestFolder(t *testing.T) {
 	folder := writeFiles(t,
 		"A.csv", rows("Date,Open,Close|01/13/2020,1,10|01/02/2020,1,5|01/03/2020,1,20"),
-		"BRK.B.csv", rows("Date,Open,Close|01/02/2020,1,10|01/03/2020,1,30"), // A.csv settles its date order
+		"BRK.B.csv", rows("Date,Open,Close|01/02/2020,1,10|01/03/2020,1,30"),
 		"C.csv", rows("date,rate|2020-01-03,10|2020-01-13,50"),
 		"D.csv", rows("date,rate|2020-01-02,10|2020-01-13,70"),
 		"failed.csv", rows("Date,Open,Close"), "empty.csv", "", "chart.png", "", ".hidden.csv", "")
-	m, r, err := Load(context.Background(), []string{folder}, Options{})
+	_, _, err := Load(context.Background(), []string{folder}, Options{})
+	wantError(t, err, "BRK.B.csv", "--date-format")
+	m, r, err := Load(context.Background(), []string{folder}, Options{DateOrder: MDY})
 	if err != nil {
 		t.Fatal(err)
 	}

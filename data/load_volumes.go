@@ -20,7 +20,7 @@ import (
 // takeVolumes gives the market the money traded that stood beside its values, unless that is in doubt.
 func (l *loader) takeVolumes(m *Market, besides []table.Beside) error {
 	err := l.checkTraded(besides)
-	if err != nil && l.VolumesOptional {
+	if err != nil && l.VolumesOptional && !l.hasBatches {
 		l.reading.note("the volumes are not used: " + option.WithFlags(err))
 		return nil
 	}
@@ -87,6 +87,7 @@ func LoadVolumes(ctx context.Context, path string, m *Market, o Options) ([]Seri
 	var r *Reading
 	own := o.forSideFile()
 	own.KeepPrices, own.KeepVolumes, own.Missing, own.Dividends = true, true, withoutZero(own.Missing), IncludedDividends
+	own.readsPartsAlone = true
 	volumes, err := readSideFile(path, tableKeys, own, &o, func(path string, own Options) ([]Series, error) {
 		l, err := newLoader([]string{path}, own)
 		if err != nil {

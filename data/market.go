@@ -44,9 +44,8 @@ type Market struct {
 	shiftedMidnights bool
 	// filePeriods is the periods of an input without dates before From and To cut it, or else 0.
 	filePeriods int
-	// isAdjusted and quotes serve [Market.IsAdjusted] and [Market.QuotedPrice].
-	isAdjusted bool
-	quotes     []Series
+	// quotes serves [Market.QuotedPrice].
+	quotes []Series
 	// hasCash records that the last asset is that of [Market.WithCash].
 	hasCash bool
 	// names serves [Market.Find].

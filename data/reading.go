@@ -42,10 +42,8 @@ func (r *Reading) Saw(name string) bool { return r.names[layout.Fold(sidelist.Un
 // LeavesOut reports that a name which the market lacks is one that [Options.Exclude] lists, or [Options.Assets] does not.
 func (r *Reading) LeavesOut(name string) bool { return r.listsAssets || r.Saw(name) }
 
-// An Input is a file that was read. Its name is a path, or "-".
-type Input struct {
-	Name, SHA256 string
-}
+// An Input is a file that was read: its Name, which is a path or "-", and its SHA256.
+type Input = source.Input
 
 // Lines sums up the reading in a few lines that are safe to print on a terminal.
 func (r *Reading) Lines() []string {
@@ -82,7 +80,9 @@ func describePaths(paths []string) string {
 func (r *Reading) describe(m *Market, b *builder, tables []*table.Table, isYearGiven bool) {
 	var layouts, columns lists.Interner[string]
 	var fileNotes []string
+	files := 0
 	for _, t := range tables {
+		files += len(t.Inputs)
 		if layouts.Number(t.Layout); t.Column != "" {
 			columns.Number(t.Column)
 		}
@@ -94,8 +94,8 @@ func (r *Reading) describe(m *Market, b *builder, tables []*table.Table, isYearG
 		}
 	}
 	r.Layout, r.Column = strings.Join(layouts.Keys, " or "), strings.Join(columns.Keys, " or ")
-	if len(tables) > 1 {
-		r.Layout = fmt.Sprintf("%d files joined on dates, each a %s", len(tables), r.Layout)
+	if files > 1 {
+		r.Layout = fmt.Sprintf("%d files joined on dates, each a %s", files, r.Layout)
 	}
 	const mostFileNotes = 4
 	r.Notes = append(r.Notes, fileNotes[:min(len(fileNotes), mostFileNotes)]...)
@@ -117,8 +117,8 @@ func (r *Reading) describe(m *Market, b *builder, tables []*table.Table, isYearG
 	n := narrator{Market: m, layout: m.TimeLayout(), reading: r}
 	r.Extent = n.extent() + n.absences()
 	n.moves("a total loss that later values cannot undo", b.revived, func(move) string { return "falls to zero" })
-	if !m.isAdjusted {
-		n.moves("prices may not be adjusted for splits", b.jumps, func(j move) string {
+	if slices.ContainsFunc(tables, func(t *table.Table) bool { return !t.Adjusted }) {
+		n.moves("prices may not be adjusted for splits", slices.DeleteFunc(b.jumps, m.isOrdinary), func(j move) string {
 			return "moves like a " + SplitRatio(j.relative) + " split"
 		})
 	}

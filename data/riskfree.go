@@ -34,7 +34,7 @@ func LoadRiskFree(ctx context.Context, path string, m *Market, o Options) ([]flo
 			return nil, err
 		}
 		stages.IsTyped = true
-		t, err := table.Read(ctx, path, stages, parallel.Workers())
+		t, err := table.Read(ctx, []string{path}, stages, parallel.Workers())
 		if err != nil {
 			return nil, err
 		}
@@ -43,7 +43,7 @@ func LoadRiskFree(ctx context.Context, path string, m *Market, o Options) ([]flo
 			return nil, err
 		}
 		layout := dates.TimeLayout(r.times)
-		*reading = Reading{Inputs: []Input{{t.Path, t.Hash}}, Source: source.Show(path)}
+		*reading = Reading{Inputs: t.Inputs, Source: source.Show(path)}
 		reading.note(fmt.Sprintf("read the risk-free rate from %s: %s as %s, from %s to %s", reading.Source, text.Name(r.name),
 			r.unit.meaning, r.times[0].Format(layout), r.times[len(r.times)-1].Format(layout)))
 		return r.returns(m)

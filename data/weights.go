@@ -58,7 +58,7 @@ func (w *weightsFile) read(path string, o *Options) (rows []WeightsRow, err erro
 		return nil, err
 	}
 	stages.Source.SkipHash, stages.IsTyped = true, true
-	if w.Records, err = records.Read(context.Background(), path, stages, parallel.Workers(), w.prepare); err != nil {
+	if w.Records, err = records.Read(context.Background(), []string{path}, stages, parallel.Workers(), w.prepare); err != nil {
 		return nil, err
 	}
 	if i := slices.IndexFunc(w.Assets, func(n int32) bool { return n != w.Assets[0] }); i >= 0 {

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -8,6 +9,8 @@ import (
 	"time"
 
 	"github.com/kballard/go-shellquote"
+	"github.com/xuri/excelize/v2"
+	"golang.org/x/text/encoding/unicode"
 )
 
 // follow runs a command that must stop with some advice, takes the advice as it is written, and returns the summary.
@@ -66,6 +69,8 @@ func TestFollowingTheAdviceOnTheData(t *testing.T) {
 		{"A|25%|60", "--kind| percent"},
 		{"date,A|2020-01-15,10|2020-01-16,inf|2020-01-17,20", "--missing| inf"},
 		{"A|1,000|2,000", "--decimal point"},
+		{"date,symbol,ccy,close|2020-01-14,A,HRK,75|2020-01-15,A,EUR,10|2020-01-16,A,EUR,20", "--from| 2020-01-15"},
+		{`date,A,"B, Inc. Yield"|2020-01-15,10,4|2020-01-16,20,5`, "--assets| A"},
 		{"A;B|500;500|1.500;500", "--decimal comma"},
 	} {
 		t.Run(c.advice, func(t *testing.T) {
@@ -120,6 +125,9 @@ func TestFollowingTheAdviceOnASideFile(t *testing.T) {
 		{"date,A,CASH|2020-12-31,0.5,0.5", "--weights side.csv", "--cash", "side", 1.5},
 		{"date;A;B|01/02/2020;1;0", "--weights side.csv", "side.csv:date-format=dmy", "side", 2},
 		{"date,I|2020-12-31,10|2021-01-31,15|2021-02-28,20", index, "--to 2021-02-28", "I", 2},
+		{"date,I|2021-10-31,10|2021-11-30,15|2021-12-31,20", index, "--from| 2021-10-31", "I", 2},
+		{"date,I|2021-10-31,10|2021-11-30,15|2021-12-31,20", index, "--score-from| 2021-11-30", "I", 2},
+		{"date,yield|2021-06-30,21%", cash, "--from| 2021-06-30", inCash, 1.1},
 	} {
 		t.Run(c.advice, func(t *testing.T) {
 			w := newWorkspace(t)
@@ -167,4 +175,48 @@ func TestFollowingTheAdviceOnTheMoneyTraded(t *testing.T) {
 			w.near(c.headings, w.follow(impact, c.advice)["crp"]["final_wealth"], w.number(want), 1e-12)
 		})
 	}
+}
+
+func TestFollowingTheAdviceOnTheFormOfAFile(t *testing.T) {
+	const tooMany = 50_001
+	var wide, long strings.Builder
+	for asset := range tooMany {
+		fmt.Fprintf(&wide, ",S%d", asset)
+		fmt.Fprintf(&long, "2020-01-15,S%d,10\n2020-01-16,S%[1]d,20\n", asset)
+	}
+	wide.WriteString("\n2020-01-15" + strings.Repeat(",10", tooMany) + "\n2020-01-16" + strings.Repeat(",20", tooMany) + "\n")
+	withoutMark, err := unicode.UTF16(unicode.LittleEndian, unicode.IgnoreBOM).NewEncoder().String("date,Nestlé\n2020-01-15,10\n2020-01-16,20\n")
+	if err != nil {
+		t.Fatal(err)
+	}
+	for _, c := range []struct{ file, advice string }{
+		{"date" + wide.String(), "--assets| S7,S50000"},
+		{"date,symbol,close\n" + long.String(), "--assets| S7,S50000"},
+		{withoutMark, "--encoding utf-16le"},
+		{workbookOfTwoSheets(t), "--sheet| Doubles"},
+	} {
+		t.Run(c.advice, func(t *testing.T) {
+			w := newWorkspace(t)
+			w.write("in", c.file)
+			w.near("the final wealth", w.follow("--data in -s bah", c.advice)["bah"]["final_wealth"], 2, 1e-12)
+		})
+	}
+}
+
+func workbookOfTwoSheets(t *testing.T) string {
+	book := excelize.NewFile()
+	for i, sheet := range []string{"Doubles", "Triples"} {
+		_, err := book.NewSheet(sheet)
+		for line, row := range [][]any{{"date", "A"}, {"2020-01-15", 10}, {"2020-01-16", 15}, {"2020-01-17", 20 + 10*i}} {
+			err = errors.Join(err, book.SetSheetRow(sheet, fmt.Sprint("A", line+1), &row))
+		}
+		if err != nil {
+			t.Fatal(err)
+		}
+	}
+	content, err := book.WriteToBuffer()
+	if err != nil {
+		t.Fatal(err)
+	}
+	return content.String()
 }

@@ -1,10 +1,16 @@
 package parquet_test
 
 import (
+	"crypto/sha256"
+	"errors"
 	"fmt"
+	"math"
 	"os"
 	"path/filepath"
+	"slices"
+	"strings"
 	"testing"
+	"time"
 
 	library "github.com/parquet-go/parquet-go"
 
@@ -64,5 +70,59 @@ func TestPartitions(t *testing.T) {
 	type wide struct{ A, B float64 }
 	if got, _ := loadParts(t, map[string][]wide{"date=2020-01-03/bucket=7": {{20, 5}}, "date=2020-01-02/bucket=9": {{10, 10}}}); got != "[A B] [2 0.5]" {
 		t.Error("a key is no asset:", got)
+	}
+}
+
+// The days are more than are read at once. Each of them is a file with a row per asset.
+func TestManyPartsLoadAsEachAloneWould(t *testing.T) {
+	type price struct {
+		Ticker string
+		Close  float64
+	}
+	type reordered struct {
+		Close  float64
+		Ticker string
+	}
+	const days = 70
+	folder := t.TempDir()
+	pathOf := func(day int) string {
+		return filepath.Join(folder, time.Date(2020, 1, 1+day, 0, 0, 0, 0, time.UTC).Format("date=2006-01-02"), "part-0.parquet")
+	}
+	for day := range days {
+		rows := []price{{"B", 5}, {"A", math.Ldexp(1, day)}}
+		if err := errors.Join(os.Mkdir(filepath.Dir(pathOf(day)), 0o700), library.WriteFile(pathOf(day), rows)); err != nil {
+			t.Fatal(err)
+		}
+	}
+	o := data.Options{Formats: []format.Format{parquet.Format}}
+	check := func() {
+		t.Helper()
+		m, r, err := data.Load(t.Context(), []string{folder}, o)
+		if err != nil {
+			t.Fatal(err)
+		}
+		content, _ := os.ReadFile(pathOf(40))
+		want := data.Input{Name: pathOf(40), SHA256: fmt.Sprintf("%x", sha256.Sum256(content))}
+		if !slices.Equal(m.Relatives, slices.Repeat([]float64{2, 1}, days-1)) || len(r.Inputs) != days || r.Inputs[40] != want {
+			t.Errorf("got %v from %v", m.Relatives, r.Inputs)
+		}
+	}
+	check()
+	if in, err := data.Inspect(t.Context(), []string{folder}, o); err != nil || len(in.Files) != 1 || len(in.Files[0].Paths) != days {
+		t.Error(in, err)
+	}
+	o.Where = []string{"Ticker=A", "Ticker=B"} // which goes by rows, and not by columns
+	check()
+	o.Where = nil
+	if err := library.WriteFile(pathOf(40), []reordered{{5, "B"}, {1 << 40, "A"}}); err != nil {
+		t.Fatal(err)
+	}
+	check()
+	if err := library.WriteFile(pathOf(40), []price{{"B", 5}, {"A", -1}}); err != nil {
+		t.Fatal(err)
+	}
+	_, _, err := data.Load(t.Context(), []string{folder}, o)
+	if err == nil || !strings.HasPrefix(err.Error(), pathOf(40)+": line 3, column 2 (Close)") {
+		t.Errorf("got %v, want the place of the negative price", err)
 	}
 }

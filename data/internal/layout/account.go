@@ -28,10 +28,12 @@ const (
 
 // A Use is what became of one column.
 type Use struct {
-	Number     int // from 1
+	Number int // from 1
+	// Role is "date", "key", "value", "left out", or in a refused file "undecided".
 	Name, Role string
 	// Detail is the asset of a value, or the reason to leave a column out.
-	Detail  string
+	Detail string
+	// Example is the first cell that is not empty.
 	Example string
 }
 
@@ -79,9 +81,9 @@ func (c *Column) heading() string {
 }
 
 // report tells the observer, if there is one.
-func (l *Layout) report(path string) {
+func (l *Layout) report() {
 	if observe := l.Options.Observe; observe != nil {
-		observe(path, l.Title(), l.uses())
+		observe(l.paths, l.Title(), l.uses())
 	}
 }
 

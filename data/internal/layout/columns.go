@@ -1,10 +1,10 @@
 package layout
 
 import (
-	"cmp"
 	"fmt"
 	"math"
 	"slices"
+	"strconv"
 	"strings"
 
 	"example.com/backtest/data/internal/dates"
@@ -263,7 +263,12 @@ func (p *Plan) FileLine(line int) int {
 }
 
 // Label returns the column's name, or else its number.
-func (c *Column) Label() string { return cmp.Or(c.Name, fmt.Sprint(c.Index+1)) }
+func (c *Column) Label() string {
+	if c.Name == "" {
+		return strconv.Itoa(c.Index + 1)
+	}
+	return c.Name
+}
 
 // Labels returns each column's label.
 func Labels(columns []*Column) []string {

@@ -34,13 +34,14 @@ type Layout struct {
 	Notes       []string
 
 	Wanted    *Selection
+	paths     []string
 	fileAsset string // the name of the asset, if the file holds just one
 }
 
 // Find tries the layouts from the most to the least particular.
-func Find(p *Plan, path string) (*Layout, error) {
-	l := &Layout{Plan: p, Wanted: p.Options.Wanted, fileAsset: source.AssetOfFile(path)}
-	defer l.report(path)
+func Find(p *Plan, paths []string) (*Layout, error) {
+	l := &Layout{Plan: p, Wanted: p.Options.Wanted, paths: paths, fileAsset: source.AssetOfFile(paths[0])}
+	defer l.report()
 	p.Vendor = p.vendorOf(p.all())
 	if err := l.checkUndated(); err != nil {
 		return nil, err

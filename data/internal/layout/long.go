@@ -164,8 +164,8 @@ func (p *Plan) repeats(c *Column) bool {
 }
 
 // DropKey makes a long table one of a single asset.
-func (l *Layout) DropKey(path string) {
+func (l *Layout) DropKey() {
 	l.Asset.Role, l.Asset.leftOut = SkipRole, namesOneAsset
 	l.Name, l.Asset = Single, nil
-	l.report(path)
+	l.report()
 }

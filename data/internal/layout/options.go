@@ -32,8 +32,8 @@ type Options struct {
 	IsTyped bool
 	Wanted  *Selection
 	Window  dates.Window
-	// Observe, unless it is nil, is told what became of a file's columns, even if the file is refused.
-	Observe func(path, layout string, columns []Use)
+	// Observe, unless it is nil, is told what became of the columns of a file or its parts, even if it is refused.
+	Observe func(paths []string, layout string, columns []Use)
 }
 
 // The keywords, which yield to a column of exactly that name.

@@ -64,7 +64,10 @@ func (l *Layout) wide() (bool, error) {
 	if len(l.Series) == 0 && len(l.Wanted.Include)+len(l.Wanted.exclude) == 0 {
 		return false, errors.New("has no column of prices or returns; check that the rows have separators")
 	}
-	return true, cmp.Or(limits.CheckSize(0, len(l.Series)), l.checkHeadings())
+	if err := limits.CheckSize(0, len(l.Series)); err != nil {
+		return false, option.Errorf("%w; choose fewer assets with {Assets}", err)
+	}
+	return true, l.checkHeadings()
 }
 
 func (l *Layout) secondDates(c *Column) error {

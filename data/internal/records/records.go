@@ -27,8 +27,8 @@ type Records struct {
 	Dates, Assets []int32
 	Names, Labels []string
 	marks
-	Notes []string
-	Hash  string
+	Notes  []string
+	Inputs []source.Input
 }
 
 // Cell returns a record's value in a column.
@@ -44,9 +44,9 @@ func (r *Records) AssetOf(record int) int32 {
 	return r.Assets[record]
 }
 
-// Read reads the table at path with the plan that prepare completes.
-func Read(ctx context.Context, path string, o *layout.Options, workers int, prepare func(*layout.Plan) error) (*Records, error) {
-	s, err := source.Open(ctx, path, &o.Source)
+// Read reads the table in a file, or in its parts, with the plan that prepare completes.
+func Read(ctx context.Context, paths []string, o *layout.Options, workers int, prepare func(*layout.Plan) error) (*Records, error) {
+	s, err := source.OpenParts(ctx, paths, &o.Source)
 	if err != nil {
 		return nil, err
 	}
@@ -99,7 +99,7 @@ func read(ctx context.Context, s *source.Source, o *layout.Options, workers int,
 	if err := r.checkEnd(h); err != nil {
 		return nil, err
 	}
-	r.Hash, err = s.Sum()
+	r.Inputs, err = s.Inputs()
 	return r, err
 }
 
@@ -176,16 +176,16 @@ func (r *Records) checkMark(sizeMatters bool) error {
 }
 
 // ReadDates returns the instants of the stamps, where stamp i first occurs in record(i).
-func (r *Records) ReadDates(stamps []dates.Stamp, order dates.Order, record func(i int) int) ([]dates.Instant, dates.Order, error) {
-	instants, order, problem := dates.ReadCalendar(stamps, order, r.Asset == nil)
+func (r *Records) ReadDates(stamps []dates.Stamp, order dates.Order, record func(i int) int) ([]dates.Instant, error) {
+	instants, _, problem := dates.ReadCalendar(stamps, order, r.Asset == nil)
 	if problem == nil {
-		return instants, order, nil
+		return instants, nil
 	}
 	cell := layout.CellPlace{Line: r.Line(record(problem.At)), Column: r.Date, Text: stamps[problem.At].Spelled()}
 	if i := slices.IndexFunc(r.Sample, func(row layout.Row) bool { return row.Line == cell.Line }); i >= 0 {
 		cell.Text = r.Sample[i].Cell(r.Date.Index).Text
 	}
-	return nil, dates.AutoOrder, cell.Errorf("%w", problem.Problem)
+	return nil, cell.Errorf("%w", problem.Problem)
 }
 
 // OwnStamps returns each record's date.

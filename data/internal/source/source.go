@@ -35,11 +35,18 @@ type Source struct {
 	// Plain is the file, if its bytes are the text.
 	Plain *io.SectionReader
 
+	path      string
+	parts     []*Source // that it joins, or else just itself
 	raw       io.Reader // feeds the hash
 	hash      hash.Hash
 	read      tally
 	isDecoded bool // by its byte-order mark
 	closers   []func() error
+}
+
+// An Input is a file that was read. Its name is a path, or "-".
+type Input struct {
+	Name, SHA256 string
 }
 
 // Options say how to open an input.
@@ -56,7 +63,8 @@ type Options struct {
 
 // Open opens a file, or standard input for "-".
 func Open(ctx context.Context, path string, o *Options) (*Source, error) {
-	s := &Source{}
+	s := &Source{path: path}
+	s.parts = []*Source{s}
 	if err := s.openRaw(ctx, path, o); err != nil {
 		return nil, err
 	}
@@ -278,15 +286,20 @@ func (s *Source) openZip(o *Options) error {
 	return nil
 }
 
-// Sum reads whatever is left of the input, and returns the hash of it all.
-func (s *Source) Sum() (string, error) {
-	if s.hash == nil {
-		return "", nil
+// Inputs reads whatever is left of each file, and returns the hash of it all.
+func (s *Source) Inputs() ([]Input, error) {
+	inputs := make([]Input, len(s.parts))
+	for i, part := range s.parts {
+		inputs[i].Name = part.path
+		if part.hash == nil {
+			continue
+		}
+		if _, err := io.Copy(io.Discard, part.raw); err != nil {
+			return nil, damaged(err)
+		}
+		inputs[i].SHA256 = hex.EncodeToString(part.hash.Sum(nil))
 	}
-	if _, err := io.Copy(io.Discard, s.raw); err != nil {
-		return "", damaged(err)
-	}
-	return hex.EncodeToString(s.hash.Sum(nil)), nil
+	return inputs, nil
 }
 
 // Close releases the input.

@@ -47,7 +47,8 @@ func (f *file) checkCurrency(s *layout.Series) error {
 			continue
 		}
 		if *have != 0 {
-			return changeOfCurrency(s.Currency, f.r.Line(i), layout.UnpackCurrency(*have), layout.UnpackCurrency(code))
+			change := changeOfCurrency(s.Currency, f.r.Line(i), layout.UnpackCurrency(*have), layout.UnpackCurrency(code))
+			return option.Errorf("%w, {From} or {To}", change)
 		}
 		*have = code
 	}
@@ -55,6 +56,6 @@ func (f *file) checkCurrency(s *layout.Series) error {
 }
 
 func changeOfCurrency(c *layout.Column, line int, from, to string) error {
-	return option.Errorf("%s: the asset's price changes from %s to %s, which is no return; convert the prices, or keep one currency with {Where} %s, {From} or {To}",
+	return option.Errorf("%s: the asset's price changes from %s to %s, which is no return; convert the prices, or keep one currency with {Where} %s",
 		c.Place(line), text.Name(from), text.Name(to), text.Quote(c.Name+"="+to))
 }

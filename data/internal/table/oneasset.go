@@ -46,7 +46,7 @@ func (f *file) findOneAsset() error {
 			return err
 		}
 	}
-	l.DropKey(f.Path)
+	l.DropKey()
 	f.Layout, r.Names, r.Stamps, r.Dates = l.Name, nil, r.OwnStamps(), nil
 	return nil
 }
@@ -66,7 +66,7 @@ func sharesDates(r *records.Records) bool {
 // last. It takes a file that is named after one of them, or an identifier that they share.
 func (f *file) followRenames() (bool, error) {
 	l, r := f.l, f.r
-	instants, _, err := r.ReadDates(r.OwnStamps(), l.Options.DateOrder, func(i int) int { return i })
+	instants, err := r.ReadDates(r.OwnStamps(), l.Options.DateOrder, func(i int) int { return i })
 	if err != nil {
 		return false, err
 	}

@@ -3,6 +3,7 @@ package table
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"math"
 	"slices"
@@ -32,30 +33,30 @@ type file struct {
 	spans, runs []sparse.Span
 }
 
-// Read reads one file on so many goroutines.
-func Read(ctx context.Context, path string, o *layout.Options, workers int) (*Table, error) {
+// Read reads a file on so many goroutines. Of several parts, the first stands for all in what the table says.
+func Read(ctx context.Context, paths []string, o *layout.Options, workers int) (*Table, error) {
 	var l *layout.Layout
-	r, err := records.Read(ctx, path, o, workers, func(p *layout.Plan) (err error) {
-		l, err = layout.Find(p, path)
+	r, err := records.Read(ctx, paths, o, workers, func(p *layout.Plan) (err error) {
+		l, err = layout.Find(p, paths)
 		return err
 	})
 	if err != nil {
 		return nil, err
 	}
-	t := &Table{Path: path, Hash: r.Hash, Layout: l.Title(), Vendor: l.Vendor, TradedDoubt: l.TradedDoubt, window: o.Window, Notes: append(l.Notes, r.Notes...)}
+	t := &Table{Path: paths[0], Inputs: r.Inputs, Layout: l.Title(), Vendor: l.Vendor, TradedDoubt: l.TradedDoubt, window: o.Window, Notes: append(l.Notes, r.Notes...)}
 	if len(l.Series) == 0 {
 		return t, nil
 	}
-	if l.HeaderRow >= 0 {
-		t.Header = l.Above[l.HeaderRow].String()
-	}
 	t.Dated, t.isNamed = r.Date != nil && r.Numeric != dates.PeriodNumbers, l.Name == layout.Long || l.Name == layout.Grouped
+	if len(paths) > 1 && !t.Dated {
+		return nil, errors.New("has no dates to order its parts by")
+	}
 	f := &file{Table: t, l: l, r: r}
 	f.blankMissing()
 	f.takeIdentifiers()
 	for _, step := range []func() error{f.settleKind, f.findOneAsset, f.placeInTime, f.chooseAssets, f.readBeside, f.readValues} {
 		if err := step(); err != nil {
-			return t, err
+			return nil, err
 		}
 	}
 	r.Cells, r.Stamps, r.Above, r.Sample = nil, nil, nil, nil // Place keeps the rest alive
@@ -112,14 +113,14 @@ func (f *file) placeInTime() error {
 			return err
 		}
 	}
-	instants, order, err := r.ReadDates(r.Stamps, f.l.Options.DateOrder, firstRecord)
+	instants, err := r.ReadDates(r.Stamps, f.l.Options.DateOrder, firstRecord)
 	if err != nil {
 		return err
 	}
 	f.dropClocks(instants)
 	var rowOfStamp []int32
 	f.Instants, rowOfStamp = dates.MergeInstants(instants)
-	f.Order, f.rows, f.rowCount = order, rowOfStamp, len(f.Instants)
+	f.rows, f.rowCount = rowOfStamp, len(f.Instants)
 	if r.Asset != nil {
 		f.rows = r.Dates
 		parallel.Parts(len(f.rows), func(_, from, to int) { lists.Renumber(f.rows[from:to], rowOfStamp) })

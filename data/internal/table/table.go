@@ -11,6 +11,7 @@ import (
 	"example.com/backtest/data/internal/dates"
 	"example.com/backtest/data/internal/layout"
 	"example.com/backtest/data/internal/lists"
+	"example.com/backtest/data/internal/source"
 )
 
 // A Table is one file's values, with a column per asset and its rows in order of time.
@@ -23,15 +24,14 @@ type Table struct {
 	Instants         []dates.Instant
 	Dated, intraday  bool
 	ShiftedMidnights bool // see [dates.RestoreMidnights]
-	Order            dates.Order
 	// Codes holds another name for each asset, or is nil.
 	Codes []string
 	// identifiers holds the ISIN or the like of some assets, by name.
 	identifiers map[string]string
 
-	Path, Hash     string
+	Path           string
+	Inputs         []source.Input
 	Layout, Column string
-	Header         string
 	Vendor         *layout.Vendor
 	// Adjusted means for splits.
 	Adjusted, HasDividends, HasPercents bool
