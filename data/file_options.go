@@ -140,71 +140,17 @@ func (o *Options) forSideFile() Options {
 	return Options{Stdin: o.Stdin, SkipHash: o.SkipHash, Formats: o.Formats, Missing: o.Missing}
 }
 
-// ofText returns the data's options that say how text is spelt, and so may hold for a file of another shape.
-func (o *Options) ofText() *Options {
-	return &Options{DateOrder: o.DateOrder, Decimal: o.Decimal, Encoding: o.Encoding, Sheet: o.Sheet}
-}
-
-// readSideFile reads a file with its own options, on top of those in own. If the file is ambiguous, it tries
-// again with the data's option that the refusal advises.
-func readSideFile[T any](typed string, keys []string, own Options, data *Options, read func(path string, o Options) (T, error)) (T, error) {
+// readSideFile reads a file with its own options, on top of those in own.
+func readSideFile[T any](typed string, keys []string, own Options, read func(path string, o Options) (T, error)) (T, error) {
 	path, options := SplitPath(typed)
 	if err := own.setAll(path, options, keys); err != nil {
 		return *new(T), err
 	}
 	result, err := read(path, own)
-	for own.borrow(data, option.Advised(err)) {
-		again, refusal := read(path, own)
-		if errors.Is(refusal, layout.ErrEmpty) || option.IsInvalid(refusal) { // a pipe is empty the second time
-			break
-		}
-		result, err = again, refusal
-	}
 	if err != nil {
 		return result, adviseForFile(source.InFile(path, err), typed, keys)
 	}
 	return result, nil
-}
-
-// borrow fills in one field from other options, and reports whether that changed it.
-func (o *Options) borrow(from *Options, field string) bool {
-	switch field {
-	case "Kind":
-		return fillIn(&o.Kind, from.Kind)
-	case "Column":
-		return fillIn(&o.Column, from.Column)
-	case "DateColumn":
-		return fillIn(&o.DateColumn, from.DateColumn)
-	case "AssetColumn":
-		return fillIn(&o.AssetColumn, from.AssetColumn)
-	case "DateFormat":
-		return fillIn(&o.DateOrder, from.DateOrder)
-	case "Decimal":
-		return fillIn(&o.Decimal, from.Decimal)
-	case "Encoding":
-		return fillIn(&o.Encoding, from.Encoding)
-	case "Dividends":
-		return fillIn(&o.Dividends, from.Dividends)
-	case "Traded":
-		return fillIn(&o.Traded, from.Traded)
-	case "Sheet":
-		return fillIn(&o.Sheet, from.Sheet)
-	case "Where":
-		if len(o.Where) == 0 && len(from.Where) > 0 {
-			o.Where = from.Where
-			return true
-		}
-	}
-	return false
-}
-
-func fillIn[T comparable](field *T, value T) (changed bool) {
-	var zero T
-	if *field != zero {
-		return false
-	}
-	*field = value
-	return value != zero
 }
 
 // withoutZero drops 0 from the codes for no value, for a file of rates or volumes, where it is one.

@@ -22,7 +22,7 @@ var assetField = sidelist.Field{Name: "asset", Words: []string{"member", "member
 func readList[T any](path string, keys []string, o *Options, fields []sidelist.Field, use func(*sidelist.List, *Options) (T, error)) (T, error) {
 	own := o.forSideFile()
 	own.DateOrder, own.SkipHash = o.DateOrder, true
-	return readSideFile(path, keys, own, o.ofText(), func(path string, own Options) (none T, _ error) {
+	return readSideFile(path, keys, own, func(path string, own Options) (none T, _ error) {
 		stages, err := own.forStages()
 		if err != nil {
 			return none, err

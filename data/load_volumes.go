@@ -88,7 +88,7 @@ func LoadVolumes(ctx context.Context, path string, m *Market, o Options) ([]Seri
 	own := o.forSideFile()
 	own.KeepPrices, own.KeepVolumes, own.Missing, own.Dividends = true, true, withoutZero(own.Missing), IncludedDividends
 	own.readsPartsAlone = true
-	volumes, err := readSideFile(path, tableKeys, own, &o, func(path string, own Options) ([]Series, error) {
+	volumes, err := readSideFile(path, tableKeys, own, func(path string, own Options) ([]Series, error) {
 		l, err := newLoader([]string{path}, own)
 		if err != nil {
 			return nil, err

@@ -24,14 +24,14 @@ type Reference struct {
 
 // LoadReference reads a series like any input, and lines it up with the market's closes from
 // o.Opening on. asset picks one of several; without it there must be just one. The options are the
-// market's own, so those that describe the data only settle what the file leaves open.
+// market's own, and those that describe the data do not apply, except for Missing. The path carries the file's own.
 func LoadReference(ctx context.Context, path, asset string, m *Market, o Options) (*Reference, *Reading, error) {
 	var reading *Reading
 	own := o.forSideFile()
 	if asset != "" {
 		own.Assets = []string{asset}
 	}
-	series, err := readSideFile(path, tableKeys, own, &o, func(path string, own Options) (series *Market, err error) {
+	series, err := readSideFile(path, tableKeys, own, func(path string, own Options) (series *Market, err error) {
 		series, reading, err = Load(ctx, []string{path}, own)
 		wrong, _ := errors.AsType[*option.Error](err)
 		switch {

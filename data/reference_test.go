@@ -40,7 +40,7 @@ func TestLoadReference(t *testing.T) {
 		"one of several":          {market: "A|50|51", series: "I,J|100,100|200,300", asset: "j", want: "[3]"},
 		"the data's options are not forced": {market: "A|50|51", series: "I|100|200", want: "[2]",
 			options: Options{Kind: Returns, Column: "px", Assets: []string{"A"}, Exclude: []string{"I"}, From: "2030"}},
-		"but settle a doubt": {market: "A|50|51|52", series: "I|-0.1|-0.2", options: Options{Kind: Returns}, want: "[0.9 0.8]"},
+		"nor settle a doubt": {market: "A|50|51|52", series: "I|-0.1|-0.2", options: Options{Kind: Returns}, want: "side.csv:kind=returns"},
 		"only scored closes": {market: aroundWeekend, series: "date,I|2021-06-01,100|2021-06-02,200", options: Options{Opening: 2}, want: "[1 1 2]"},
 
 		"several":     {market: "A|50|51", series: "I,J|100,100|200,300", want: "give --benchmark with"},

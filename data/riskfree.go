@@ -28,7 +28,7 @@ func LoadRiskFree(ctx context.Context, path string, m *Market, o Options) ([]flo
 	}
 	reading, own := new(Reading), o.forSideFile()
 	own.Missing, own.Dividends = withoutZero(own.Missing), IncludedDividends
-	returns, err := readSideFile(path, rateKeys, own, o.ofText(), func(path string, own Options) ([]float64, error) {
+	returns, err := readSideFile(path, rateKeys, own, func(path string, own Options) ([]float64, error) {
 		stages, err := own.forStages()
 		if err != nil {
 			return nil, err

@@ -14,7 +14,6 @@ import (
 	"example.com/backtest/data/internal/limits"
 	"example.com/backtest/data/internal/lists"
 	"example.com/backtest/data/internal/records"
-	"example.com/backtest/data/internal/sidelist"
 	"example.com/backtest/internal/parallel"
 	"example.com/backtest/internal/text"
 	"example.com/backtest/internal/vec"
@@ -39,7 +38,7 @@ func ReadWeights(path string, m *Market, o Options) ([]WeightsRow, error) {
 	own := o.forSideFile()
 	own.DateOrder = o.DateOrder
 	keys := slices.Concat(textKeys, []string{"date-column", "dated"})
-	return readSideFile(path, keys, own, o.ofText(), func(path string, own Options) ([]WeightsRow, error) {
+	return readSideFile(path, keys, own, func(path string, own Options) ([]WeightsRow, error) {
 		return (&weightsFile{market: m}).read(path, &own)
 	})
 }
@@ -96,16 +95,9 @@ func (w *weightsFile) prepare(p *layout.Plan) error {
 	if p.HeaderRow < 0 {
 		return errors.New("has no header; name the date column and the assets on its first line")
 	}
-	known, folded := map[string]int{}, map[string]int{}
-	for i, name := range w.market.Assets {
-		known[name], folded[layout.Fold(name)] = i, i
-	}
 	for i := range p.Columns {
 		c := &p.Columns[i]
-		asset, isAsset := known[c.Name]
-		if !isAsset {
-			asset, isAsset = folded[layout.Fold(sidelist.Unguarded(c.Name))]
-		}
+		asset, isAsset := w.market.Find(c.Name)
 		switch name := strings.ToLower(c.Name); {
 		case name == "from_close" && w.fromClose == nil:
 			w.fromClose = p.Take(c, layout.ForValue)

@@ -3,6 +3,7 @@ package format
 
 import (
 	"io"
+	"math"
 	"slices"
 	"strconv"
 	"strings"
@@ -40,8 +41,17 @@ type Sheet struct {
 	Note string
 	// Keys lists the columns that the file marks as an index. They may date or name rows, but hold no values.
 	Keys []int
-	// Check, if not nil, refuses a column whose cells so far, on the lines first to last, only stand in for values.
-	Check func(column, first, last int) error
+	// Check, if not nil, refuses the cells so far that only stand in for values, if they are in a column that is used,
+	// on the lines first to last.
+	Check func(isUsed func(column int) bool, first, last int) error
+}
+
+// CheckAll is Check for every cell so far.
+func (s *Sheet) CheckAll() error {
+	if s == nil || s.Check == nil {
+		return nil
+	}
+	return s.Check(func(int) bool { return true }, 0, math.MaxInt32)
 }
 
 // Columns reads the rows below a sheet's first a column at a time. Its methods may be called at once.

@@ -5,13 +5,11 @@ import (
 	"encoding/base64"
 	"encoding/binary"
 	"encoding/json"
-	"slices"
 	"strings"
 	"time"
 	_ "time/tzdata" // so that a file gives the same dates on every system
 
 	"github.com/parquet-go/parquet-go"
-	thrift "github.com/parquet-go/parquet-go/format"
 
 	"example.com/backtest/data/format"
 )
@@ -122,17 +120,4 @@ func (b flatBuffer) text(at int) string {
 		return ""
 	}
 	return string(b[at+4:][:b.word(at)])
-}
-
-// checkCodecs names a compression that the library lacks.
-func checkCodecs(file *parquet.File) error {
-	known := []thrift.CompressionCodec{thrift.Uncompressed, thrift.Snappy, thrift.Gzip, thrift.Brotli, thrift.Zstd, thrift.Lz4Raw}
-	for _, group := range file.Metadata().RowGroups {
-		for i := range group.Columns {
-			if codec := group.Columns[i].MetaData.Codec; !slices.Contains(known, codec) {
-				return format.Refuse("is Parquet compressed with %s, which is not read; save it with snappy, zstd or gzip", codec)
-			}
-		}
-	}
-	return nil
 }

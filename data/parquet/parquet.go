@@ -49,9 +49,6 @@ func open(source io.ReaderAt, size int64, _ format.Choice) (_ *format.Sheet, err
 	if err != nil {
 		return nil, err
 	}
-	if err := checkCodecs(file); err != nil {
-		return nil, err
-	}
 	columns, keys, err := columnsOf(file)
 	r := &reader{groups: file.RowGroups(), columns: columns}
 	switch {

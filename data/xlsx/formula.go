@@ -1,6 +1,7 @@
 package xlsx
 
 import (
+	"maps"
 	"slices"
 
 	"example.com/backtest/data/format"
@@ -9,7 +10,7 @@ import (
 // formulas records which of a column's formulas lack a result. A program that cannot calculate leaves
 // the result out, or stores 0 and marks the workbook to be calculated when it is opened.
 type formulas struct {
-	blank, zero []int32 // lines
+	blank, zero []int // lines
 	// hasResults shows that the writer stored results, so that a 0 is one too.
 	hasResults bool
 }
@@ -26,29 +27,28 @@ func (r *reader) isCalculated(column int, value string, isBlank bool) bool {
 	}
 	switch {
 	case isBlank:
-		f.blank = append(f.blank, int32(r.ahead))
+		f.blank = append(f.blank, r.ahead)
 		return false
 	case value == "0":
-		f.zero = append(f.zero, int32(r.ahead))
+		f.zero = append(f.zero, r.ahead)
 	case value != "":
 		f.hasResults = true
 	}
 	return f.hasResults || value == ""
 }
 
-func (r *reader) checkFormulas(column, first, last int) error {
-	f := r.formulas[column]
-	if f == nil {
-		return nil
-	}
-	lines := f.blank
-	if !f.hasResults {
-		lines = slices.Concat(lines, f.zero)
-		slices.Sort(lines)
-	}
-	if i, _ := slices.BinarySearch(lines, int32(first)); i < len(lines) && int(lines[i]) <= last {
-		return format.Refuse("cell %s has a formula that was never calculated; open the workbook in a spreadsheet program, recalculate and save it",
-			cellName(column, int(lines[i])))
+func (r *reader) checkFormulas(isUsed func(column int) bool, first, last int) error {
+	for _, column := range slices.Sorted(maps.Keys(r.formulas)) {
+		f := r.formulas[column]
+		lines := f.blank
+		if !f.hasResults {
+			lines = slices.Concat(lines, f.zero)
+		}
+		i := slices.IndexFunc(lines, func(line int) bool { return line >= first && line <= last })
+		if i >= 0 && isUsed(column) {
+			return format.Refuse("cell %s has a formula that was never calculated; open the workbook in a spreadsheet program, recalculate and save it",
+				cellName(column, lines[i]))
+		}
 	}
 	return nil
 }

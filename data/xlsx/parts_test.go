@@ -62,7 +62,7 @@ func cellsOf(t *testing.T, sheet, shared string) (string, error) {
 		spelled.WriteString("|")
 	}
 	if errors.Is(err, io.EOF) {
-		err = s.Check(0, 0, mostRows)
+		err = s.CheckAll()
 	}
 	return spelled.String(), err
 }

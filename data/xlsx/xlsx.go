@@ -42,74 +42,54 @@ func open(file io.ReaderAt, size int64, choice format.Choice) (*format.Sheet, er
 	return sheet, nil
 }
 
-// likelySheets returns the visible sheets that could be the data: those with a table, unlike a cover
-// sheet. The first of them has no rival if it is named as the data, or is the only one with dates.
+// likelySheets returns the visible sheets that have a table, unlike a cover sheet. Without any, it returns the
+// one with the most rows of numbers.
 func (b *book) likelySheets() ([]int, error) {
 	if len(b.sheets) == 1 {
 		return []int{0}, nil
 	}
-	var tables, dated []int
-	fullest, most := 0, 0
+	var tables []int
+	counts := make([]int, len(b.sheets))
 	for i, s := range b.sheets {
 		if s.State != "" && s.State != "visible" {
 			continue
 		}
-		top, err := b.survey(s)
+		var err error
+		counts[i], err = b.countRows(s)
 		if err != nil {
 			return nil, err
 		}
-		if weight := surveyRows*top.numeric + top.filled; weight > most {
-			fullest, most = i, weight
-		}
-		if top.numeric < tableRows {
-			continue
-		}
-		if tables = append(tables, i); len(tables) == 1 && namesData(s.Name) {
-			return tables, nil
-		} else if top.dated >= tableRows {
-			dated = append(dated, i)
+		if counts[i] == tableRows {
+			tables = append(tables, i)
 		}
 	}
-	switch {
-	case len(tables) == 0:
-		return []int{fullest}, nil
-	case slices.Equal(dated, tables[:1]):
-		return dated, nil
+	if tables == nil {
+		return []int{slices.Index(counts, slices.Max(counts))}, nil
 	}
 	return tables, nil
 }
 
-func namesData(name string) bool {
-	letters := layout.Letters(name)
-	return layout.FieldOf(name).IsValue() && letters != "value" || letters == "data" || letters == "relatives"
-}
-
-// A table has at least tableRows rows of numbers among the first surveyRows of its sheet.
+// A table has at least tableRows rows of numbers among the first topRows of its sheet.
 const (
-	tableRows  = 3
-	surveyRows = 100
+	tableRows = 3
+	topRows   = 100
 )
 
-// A survey counts the first rows of a sheet that have anything, numbers, and dates beside numbers.
-type survey struct{ filled, numeric, dated int }
-
-func (b *book) survey(s sheet) (top survey, err error) {
+// countRows counts those rows, up to tableRows.
+func (b *book) countRows(s sheet) (count int, err error) {
 	r, err := b.rows(s)
 	if err != nil {
-		return top, err
+		return 0, err
 	}
 	defer func() { _ = r.Close() }()
-	for line := 1; line <= surveyRows && top.dated < tableRows; line++ {
+	for line := 1; line <= topRows && count < tableRows; line++ {
 		cells, err := r.next()
 		if errors.Is(err, io.EOF) {
 			break
 		} else if err != nil {
-			return top, err
+			return 0, err
 		}
-		row := layout.Classify(cells, line)
-		top.filled += min(row.Filled(), 1)
-		top.numeric += min(row.Count[layout.NumberCell], 1)
-		top.dated += min(row.Count[layout.NumberCell], row.Count[layout.DateCell], 1)
+		count += min(layout.Classify(cells, line).Count[layout.NumberCell], 1)
 	}
-	return top, nil
+	return count, nil
 }

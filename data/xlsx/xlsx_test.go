@@ -122,16 +122,13 @@ func TestSamples(t *testing.T) {
 }
 
 func TestChoiceOfSheet(t *testing.T) {
-	// Each sheet has one asset, named as the sheet is. That of Summary has no dates.
+	// Each sheet has one asset, named as the sheet is.
 	for _, c := range []struct{ sheets, given, want string }{
 		{"AAPL MSFT", "", "give --sheet with one of AAPL, MSFT"},
 		{"AAPL MSFT", "msft", "[xMSFT]"},
 		{"AAPL MSFT", "2", "[xMSFT]"},
 		{"AAPL MSFT", "IBM", `there is no sheet "IBM"`},
-		{"Prices Volumes", "", "[xPrices]"},
-		{"Open Close", "", "give --sheet"},
-		{"Funds Summary", "", "[xFunds]"},
-		{"Summary Funds", "", "give --sheet"},
+		{"Prices Volumes", "", "give --sheet with one of Prices, Volumes"},
 	} {
 		book := excelize.NewFile()
 		for name := range strings.FieldsSeq(c.sheets) {
@@ -139,9 +136,6 @@ func TestChoiceOfSheet(t *testing.T) {
 			err = errors.Join(err, book.SetSheetRow(name, "A1", &[]string{"date", "x" + name}))
 			for i := range 3 {
 				row := []any{time.Date(2020, 1, 6+i, 0, 0, 0, 0, time.UTC), 100 + i}
-				if name == "Summary" {
-					row[0] = "mean"
-				}
 				err = errors.Join(err, book.SetSheetRow(name, fmt.Sprint("A", 2+i), &row))
 			}
 			if err != nil {

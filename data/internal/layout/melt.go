@@ -41,7 +41,7 @@ func (p piece) with(column int, fixed *format.Cell) piece {
 
 // sheet returns the long table, whose rows are made as the file's are read.
 func (m *melt) sheet(h *Head) *format.Sheet {
-	next := h.rowsFrom(m.from)
+	next := h.RowsFrom(m.from)
 	m.first = &h.Rows[m.from]
 	var row, out []format.Cell
 	line, done := 0, len(m.pieces)

@@ -88,8 +88,8 @@ func saysMissing(words []string, cell string) bool {
 	return slices.ContainsFunc(words, func(word string) bool { return strings.EqualFold(strings.TrimSpace(word), cell) })
 }
 
-// rowsFrom returns a function that gives the file's rows and their lines, from one of the head's on.
-func (h *Head) rowsFrom(first int) func() ([]format.Cell, int, error) {
+// RowsFrom returns a function that gives the file's rows and their lines, from one of the head's on.
+func (h *Head) RowsFrom(first int) func() ([]format.Cell, int, error) {
 	if h.Sheet != nil {
 		held, line := h.Rows[first:], h.Lines
 		return func() ([]format.Cell, int, error) {

@@ -2,12 +2,12 @@ package records
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"errors"
 	"io"
 	"sync"
 
-	"example.com/backtest/data/format"
 	"example.com/backtest/data/internal/cells"
 	"example.com/backtest/data/internal/dates"
 	"example.com/backtest/data/internal/layout"
@@ -125,34 +125,20 @@ func (b *body) readSheet(ctx context.Context, h *layout.Head) {
 	if h.Sheet.Rows > 0 && h.Sheet.Rows <= limits.MaxCells/len(b.Columns) {
 		b.expected = h.Sheet.Rows + rows
 	}
-	p, left := b.newParser(), 0
-	add := func(cells []format.Cell, line int, err error) bool {
-		if err == nil && line > limits.MaxLines {
+	p, next := b.newParser(), h.RowsFrom(len(b.Above))
+	for p.chunk == nil || p.err == nil {
+		cells, line, err := next()
+		if errors.Is(err, io.EOF) {
+			return
+		} else if err == nil && line > limits.MaxLines {
 			err = source.ErrTooManyLines()
 		}
-		if left == 0 || err != nil {
-			if err == nil {
-				err = ctx.Err()
-			}
-			if left = rows; !b.nextChunk(p, rows, err) {
-				return false
-			}
+		needsChunk := p.chunk == nil || p.lines.count == rows || err != nil
+		if needsChunk && !b.nextChunk(p, rows, cmp.Or(err, ctx.Err())) {
+			return
 		}
 		before := p.lines.count
 		p.parseCells(cells, line)
-		added := p.lines.count - before
-		left, b.parsed = left-added, b.parsed+added
-		return p.err == nil
-	}
-	for _, row := range h.Rows[len(b.Above):] {
-		if !add(row.Raw, row.Line, nil) {
-			return
-		}
-	}
-	for line := h.Lines + 1; ; line++ {
-		cells, err := h.Sheet.Next()
-		if errors.Is(err, io.EOF) || !add(cells, line, err) {
-			return
-		}
+		b.parsed += p.lines.count - before
 	}
 }
