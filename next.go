@@ -114,8 +114,11 @@ func (j *job) readHoldings() (shares []decimal.Decimal, leftAlone []string, err 
 		case index < 0:
 			return option.Errorf("the data have no asset named %q; correct the row, leave that holding alone with {Exclude}, or give cash with {Capital}", row.Asset)
 		default:
-			if shares[index], err = parseAmount(row.Text); err != nil {
+			if shares[index], err = parseSignedAmount(row.Text); err != nil {
 				return fmt.Errorf("the holding is %q; %w", row.Text, err)
+			}
+			if shares[index].IsNegative() && !j.rules.HasLeverage() {
+				return option.Errorf("the holding is %q; a short position needs {Short}", row.Text)
 			}
 		}
 		return nil

@@ -55,10 +55,20 @@ type Terms struct {
 	// CashGrowth, unless it is nil, is the factor by which cash grows in each period from the close Opening on.
 	CashGrowth []float64
 	Opening    int
+	// Leverage, unless it is nil, lets holdings and cash be negative.
+	Leverage *Leverage
 	// Holdings holds each asset's shares, or is nil.
 	Holdings []decimal.Decimal
 	// Live marks orders that will really be placed, so none may be for a delisted asset.
 	Live bool
+}
+
+// Leverage is what an account that may sell short or borrow pays for that. The rates are yearly.
+type Leverage struct {
+	// BorrowFees holds each asset's fee on the value of a short position.
+	BorrowFees []float64
+	// MarginSpread is what a negative balance costs over the rate that cash earns.
+	MarginSpread float64
 }
 
 // Check refuses terms that cannot be traded with.
