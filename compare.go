@@ -6,16 +6,13 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"os"
-	"slices"
-	"strings"
 	"sync"
 	"sync/atomic"
 
-	"example.com/backtest/data"
-	"example.com/backtest/engine"
 	"example.com/backtest/engine/hindsight"
 	"example.com/backtest/internal/console"
+	"example.com/backtest/internal/inputs"
+	"example.com/backtest/internal/lineup"
 	"example.com/backtest/internal/memory"
 	"example.com/backtest/internal/parallel"
 	"example.com/backtest/internal/text"
@@ -25,7 +22,6 @@ import (
 	"example.com/backtest/reports/comparereport"
 	"example.com/backtest/reports/runreport"
 	"example.com/backtest/research"
-	"example.com/backtest/strategies"
 )
 
 // Compare runs the same strategies on each element of Data by itself, ranks and tests them, and writes the reports.
@@ -37,37 +33,39 @@ func Compare(ctx context.Context, c Config) (*comparereport.Report, error) {
 		} else if j.Market != nil {
 			return nil, option.Invalid("Market", "{Market} is one data set; name each data set in {Data}")
 		}
-		specs, err := j.specs()
+		specs, err := j.lineup.Specs()
 		if err != nil {
 			return nil, err
 		}
-		names, err := dataSetNames(j.Data)
+		names, err := inputs.DataSetNames(j.Data)
 		if err != nil {
 			return nil, err
 		}
-		folder, err := j.openFolder(j.inputPaths(), comparereport.FileNames(j.Format))
+		out, err := j.openOutput(comparereport.FileNames(j.Format))
 		if err != nil {
 			return nil, err
 		}
-		defer folder.Discard()
+		defer out.Discard()
 		sets, against, err := j.playDataSets(ctx, names)
 		if err != nil {
 			return nil, err
 		}
 		report := comparereport.New(comparereport.Comparison{
-			DataSets: sets, RankBy: rankBy, Against: against, Provenance: j.provenance("compare"), Strategies: describe(specs),
+			DataSets: sets, RankBy: rankBy, Against: against, Provenance: j.provenance("compare"), Strategies: lineup.Describe(specs),
 		})
-		return report, j.publish(ctx, report, folder)
+		return report, out.Publish(ctx, report)
 	})
 }
 
-// playDataSets has a data set in progress for each core, and their strategies take turns on the cores. It
-// returns the label that Against stands for.
+// playDataSets plays as many data sets at once as there are cores, and their strategies share those cores. It
+// also returns the label that Against stands for.
 func (j *job) playDataSets(ctx context.Context, names []string) (sets []*comparereport.DataSet, against string, err error) {
 	sets = make([]*comparereport.DataSet, len(names))
-	notes, chosen, cores := make([]bytes.Buffer, len(names)), make([]string, len(names)), make(chan struct{}, parallel.Workers())
+	notes := make([]bytes.Buffer, len(names)) // kept back, so that they appear in the order of the data sets
+	chosen := make([]string, len(names))
+	cores := make(chan struct{}, parallel.Workers())
 	var done atomic.Int64
-	var alone sync.RWMutex // for a data set that does not fit the memory beside others
+	var alone sync.RWMutex // a data set that does not fit the memory beside the others is played again with the write lock
 	stop := j.console.Progress(&done, len(names))
 	err = parallel.For(ctx, len(names), func(ctx context.Context, _, i int) (err error) {
 		defer done.Add(1)
@@ -76,12 +74,13 @@ func (j *job) playDataSets(ctx context.Context, names []string) (sets []*compare
 			defer turn.Unlock()
 			notes[i].Reset()
 			single := *j
-			single.Data, single.console = j.Data[i:i+1], console.New(&notes[i], j.Quiet, j.Verbose, j.LogJSON)
+			single.Data = j.Data[i : i+1]
+			single.console = console.New(&notes[i], j.Quiet, j.Verbose, j.LogJSON)
 			sets[i], chosen[i], err = single.playDataSet(ctx, names[i], cores)
 			return err
 		}
 		err = play(alone.RLocker())
-		if _, short := errors.AsType[memory.Shortage](err); short && isOnDisk(j.Data[i]) {
+		if _, short := errors.AsType[memory.Shortage](err); short && inputs.IsOnDisk(j.Data[i]) {
 			err = play(&alone)
 		}
 		if err != nil {
@@ -91,16 +90,9 @@ func (j *job) playDataSets(ctx context.Context, names []string) (sets []*compare
 	})
 	stop()
 	for i := range notes {
-		_, _ = notes[i].WriteTo(j.Stderr) // as for any note
+		_, _ = notes[i].WriteTo(j.Stderr) // a note that cannot be written does not fail the job
 	}
 	return sets, chosen[0], err
-}
-
-// isOnDisk reports whether data can be read twice.
-func isOnDisk(path string) bool {
-	path, _ = data.SplitPath(path)
-	info, err := os.Stat(path)
-	return err == nil && (info.IsDir() || info.Mode().IsRegular())
 }
 
 func (j *job) playDataSet(ctx context.Context, name string, cores chan struct{}) (_ *comparereport.DataSet, against string, err error) {
@@ -108,7 +100,7 @@ func (j *job) playDataSet(ctx context.Context, name string, cores chan struct{})
 		return nil, "", err
 	}
 	defer j.console.Timed("running")()
-	specs, err := j.specs()
+	specs, err := j.lineup.Specs()
 	if err != nil {
 		return nil, "", err
 	}
@@ -116,7 +108,8 @@ func (j *job) playDataSet(ctx context.Context, name string, cores chan struct{})
 	if err != nil {
 		return nil, "", err
 	}
-	if against, err = j.against(specs, entries); err != nil {
+	against, err = lineup.Against(j.Against, specs, entries)
+	if err != nil {
 		return nil, "", err
 	}
 	options.Cores = cores
@@ -125,33 +118,8 @@ func (j *job) playDataSet(ctx context.Context, name string, cores chan struct{})
 		return nil, "", err
 	}
 	set, err := comparereport.NewDataSet(name, runreport.New(runreport.Run{
-		Result: result, Reading: j.reading, RiskFree: j.RiskFree.Rate, Strategies: describe(specs), OpensFor: j.opensFor,
+		Result: result, Reading: j.inputs.Reading, RiskFree: j.RiskFree.Rate, Strategies: lineup.Describe(specs), OpensFor: j.opensFor,
 		Provenance: reports.Provenance{Version: version.String()},
 	}))
 	return set, against, err
-}
-
-// against returns the label that Against names, in full or without its parameters. Without one, it returns that of
-// the first strategy that is not built in, if there is any.
-func (j *job) against(specs []strategies.Spec, entries []engine.Entry) (string, error) {
-	name := j.Against
-	if name == "" {
-		for _, spec := range specs {
-			if spec.Definition.IsOwn() {
-				return spec.Label, nil
-			}
-		}
-		return "", nil
-	}
-	traded := labels(slices.DeleteFunc(slices.Clone(entries), func(e engine.Entry) bool { return e.New == nil }))
-	if i := indexFold(traded, name); i >= 0 {
-		return traded[i], nil
-	}
-	named := slices.DeleteFunc(slices.Clone(traded), func(label string) bool {
-		return !strings.HasPrefix(strings.ToLower(label), strings.ToLower(name)+":")
-	})
-	if len(named) != 1 {
-		return "", option.Invalid("Against", "{Against} %q is not one of the strategies that are ranked; choose from %s", name, text.List(traded))
-	}
-	return named[0], nil
 }

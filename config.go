@@ -18,6 +18,7 @@ import (
 	"example.com/backtest/data"
 	"example.com/backtest/engine"
 	"example.com/backtest/internal/flags"
+	"example.com/backtest/internal/quantity"
 	"example.com/backtest/reports"
 	"example.com/backtest/research"
 	"example.com/backtest/strategies"
@@ -61,7 +62,7 @@ type Config struct {
 	Delay     int
 	ScoreFrom string
 
-	// The mandate. Groups, Limits, Members and Volumes are the paths of files.
+	// Limits, membership and market impact. Groups, Limits, Members and Volumes are the paths of files.
 	MaxWeight, Band, MaxTurnover float64
 	Groups, Limits, Members      string
 	Impact, AUM                  float64
@@ -140,18 +141,31 @@ type RiskFree struct {
 	File string
 }
 
+// String returns the value as its flag takes it.
+func (r RiskFree) String() string {
+	if r.File != "" {
+		return r.File
+	}
+	return quantity.FormatRate(r.Rate)
+}
+
 // A BorrowFee is a yearly rate for every asset, such as 0.005, or else the path of a file of asset,rate rows.
 type BorrowFee struct {
 	Rate float64
 	File string
 }
 
+// String returns the value as its flag takes it.
+func (b BorrowFee) String() string { return RiskFree(b).String() }
+
 // setDefaults fills in the fields whose default is not their zero value. That of Out depends on the job.
 func (c *Config) setDefaults() {
-	c.ExecTimeout, c.Seed = cmp.Or(c.ExecTimeout, 20*time.Second), cmp.Or(c.Seed, new(uint64(1)))
+	c.ExecTimeout = cmp.Or(c.ExecTimeout, 20*time.Second)
+	c.Seed = cmp.Or(c.Seed, new(uint64(1)))
 	c.Long = cmp.Or(c.Long, new(1.0))
 	c.Steps = cmp.Or(c.Steps, defaultSteps)
-	c.Model, c.Seeds = cmp.Or(c.Model, "coins"), cmp.Or(c.Seeds, defaultSeeds)
+	c.Model = cmp.Or(c.Model, "coins")
+	c.Seeds = cmp.Or(c.Seeds, defaultSeeds)
 	if len(c.Horizons) == 0 {
 		c.Horizons = []int{100, 1000, 10_000}
 	}

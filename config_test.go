@@ -14,7 +14,9 @@ import (
 	"example.com/backtest/data"
 	"example.com/backtest/engine"
 	"example.com/backtest/option"
+	"example.com/backtest/reports/findings"
 	"example.com/backtest/research"
+	"example.com/backtest/strategies"
 )
 
 var prices = []string{"examples/prices.csv"}
@@ -97,5 +99,19 @@ func TestMergeRecordsTheSweepsFlags(t *testing.T) {
 	}
 	if r := readRecord(t, out); r.Flags["fee"] != "2%" || r.Flags["strategies"] != "eg:eta=1/2/3" || r.Flags["seed"] != "1" {
 		t.Errorf("the record is %+v", r)
+	}
+}
+
+func TestCompareTestsYourOwnStrategyByDefault(t *testing.T) {
+	eg, _ := strategies.Builtin().Find("eg")
+	mine := *eg
+	mine.Name = "mine"
+	report, err := Compare(t.Context(), Config{Data: prices, Own: []strategies.Definition{mine}, Strategies: []string{"eg,mine"}, NoFiles: true})
+	if err != nil {
+		t.Fatal(err)
+	}
+	same := report.Found.Pairs[slices.IndexFunc(report.Found.Pairs, func(p findings.Pair) bool { return p.Other == 0 })]
+	if report.Against != "mine" || !slices.Equal(report.Ranked, []string{"eg", "mine", "bah"}) || same.Ties != 1 {
+		t.Errorf("%s is tested among %v, and against eg: %+v", report.Against, report.Ranked, same)
 	}
 }

@@ -10,6 +10,7 @@ import (
 	"example.com/backtest/data"
 	"example.com/backtest/engine"
 	"example.com/backtest/internal/flags"
+	"example.com/backtest/internal/quantity"
 	"example.com/backtest/lab"
 	"example.com/backtest/reports"
 	"example.com/backtest/research"
@@ -43,14 +44,14 @@ func (c *Config) Flags(job Job) *pflag.FlagSet {
 	}
 	if job&(RunJob|CompareJob|SweepJob|NextJob|SolveJob) != 0 {
 		s.BoolVar(&c.Cash, "cash", c.Cash, "let strategies choose cash, as one more asset named CASH")
-		s.Add("risk-free", flags.Text(&c.RiskFree, parseRiskFree).PathIf(isFileNotRate), "the yearly `RATE` that cash earns and ratios use, such as 2%, or a file of dated rates")
+		s.Add("risk-free", flags.Text(&c.RiskFree, parseRiskFree).PathIf(quantity.IsFileNotRate), "the yearly `RATE` that cash earns and ratios use, such as 2%, or a file of dated rates")
 		s.Add("rebalance", flags.Text(&c.Rebalance, engine.ParseSchedule), "decide every `N` periods, or by the calendar: "+strings.Join(engine.ScheduleNames(), ", ")).Choices(engine.ScheduleNames()...)
 		s.Add("long", flags.Value(&c.Long, parseLong, formatLong), "the most that the long positions add up to, as a `SHARE` of wealth, such as 130%")
-		s.Add("short", flags.Value(&c.Short, parseExposure, formatShare), "the same `SHARE` for the short positions, such as 30%")
-		s.Add("borrow-fee", flags.Text(&c.BorrowFee, parseBorrowFee).PathIf(isFileNotRate), "the yearly `RATE` paid on short positions, such as 50bp, or a file of asset,rate rows")
-		s.Add("margin-spread", flags.Value(&c.MarginSpread, parseYearlyCost, formatShare), "the yearly `RATE` that borrowed cash costs over --risk-free")
+		s.Add("short", flags.Value(&c.Short, quantity.ParseExposure, quantity.FormatShare), "the same `SHARE` for the short positions, such as 30%")
+		s.Add("borrow-fee", flags.Text(&c.BorrowFee, parseBorrowFee).PathIf(quantity.IsFileNotRate), "the yearly `RATE` paid on short positions, such as 50bp, or a file of asset,rate rows")
+		s.Add("margin-spread", flags.Value(&c.MarginSpread, quantity.ParseYearlyCost, quantity.FormatShare), "the yearly `RATE` that borrowed cash costs over --risk-free")
 		s.Add("members", flags.Path(&c.Members), "a `FILE` of asset,from,to rows: when each asset may be held")
-		s.Add("max-weight", flags.Value(&c.MaxWeight, parsePositiveShare, formatShare), "hold at most this `SHARE` in any asset but CASH, such as 10%")
+		s.Add("max-weight", flags.Value(&c.MaxWeight, quantity.ParsePositiveShare, quantity.FormatShare), "hold at most this `SHARE` in any asset but CASH, such as 10%")
 		s.Add("groups", flags.Path(&c.Groups), "a `FILE` of asset,group rows, for --limits")
 		s.Add("limits", flags.Path(&c.Limits), "a `FILE` of name,min,max rows, which limit the weight of an asset or a group")
 	}
@@ -66,13 +67,13 @@ func (c *Config) Flags(job Job) *pflag.FlagSet {
 		s.StringArrayVarP(&c.Strategies, "strategies", "s", c.Strategies, specsHelp[job])
 	}
 	if job&(RunJob|CompareJob|SweepJob|NextJob) != 0 {
-		s.Add("fee", flags.Value(&c.Fee, parseFee, formatRate), "the `RATE` paid on the value bought and on the value sold: 10bp, 0.1% or 0.001")
+		s.Add("fee", flags.Value(&c.Fee, quantity.ParseFee, quantity.FormatRate), "the `RATE` paid on the value bought and on the value sold: 10bp, 0.1% or 0.001")
 		s.Add("fees", flags.Path(&c.Fees), "a `FILE` of asset,fee rows, which replace --fee for those assets")
 		s.Add("delay", flags.Count(&c.Delay, 0), "trade each decision `N` closes later")
-		s.Add("band", flags.Value(&c.Band, parseShare, formatShare), "trade only when some weight is further than this `SHARE` from its target")
-		s.Add("max-turnover", flags.Value(&c.MaxTurnover, parsePositiveShare, formatShare), "move at most this `SHARE` of the wealth in a trade")
-		s.Add("impact", flags.Text(&c.Impact, parseImpact), "add market impact by the 3/2-power law, with the coefficient `B`; near 1 is usual")
-		s.Add("aum", flags.Value(&c.AUM, parseAUM, formatAUM), "with --impact, the `AMOUNT` that the account starts with, such as 1e8")
+		s.Add("band", flags.Value(&c.Band, quantity.ParseShare, quantity.FormatShare), "trade only when some weight is further than this `SHARE` from its target")
+		s.Add("max-turnover", flags.Value(&c.MaxTurnover, quantity.ParsePositiveShare, quantity.FormatShare), "move at most this `SHARE` of the wealth in a trade")
+		s.Add("impact", flags.Text(&c.Impact, quantity.ParseImpact), "add market impact by the 3/2-power law, with the coefficient `B`; near 1 is usual")
+		s.Add("aum", flags.Value(&c.AUM, quantity.ParseAUM, quantity.FormatAUM), "with --impact, the `AMOUNT` that the account starts with, such as 1e8")
 		s.Add("volumes", flags.Path(&c.Volumes), "with --impact, a `FILE` of the money traded in each asset, if the data have no volumes")
 		s.StringVar(&c.ScoreFrom, "score-from", c.ScoreFrom, "learn from all rows, but start wealth and metrics at this `DATE`")
 	}
@@ -83,13 +84,13 @@ func (c *Config) Flags(job Job) *pflag.FlagSet {
 		s.StringArrayVar(&c.Exec, "exec", c.Exec, "your own strategy as a `COMMAND` that talks JSON lines; may be repeated")
 	}
 	if job&(RunJob|NextJob) != 0 {
-		s.Add("capital", flags.Pointer(&c.Capital, parseSignedAmount), "also give orders in whole lots, for this `AMOUNT` of cash besides any holdings")
-		s.Add("lot", flags.Text(&c.Lot, parseLot), "with --capital, order shares in multiples of `N`, such as 100 or 0.001")
-		s.Add("min-trade", flags.Text(&c.MinTrade, parseAmount), "with --capital, place no order worth less than this `AMOUNT`")
+		s.Add("capital", flags.Pointer(&c.Capital, quantity.ParseSignedAmount), "also give orders in whole lots, for this `AMOUNT` of cash besides any holdings")
+		s.Add("lot", flags.Text(&c.Lot, quantity.ParseLot), "with --capital, order shares in multiples of `N`, such as 100 or 0.001")
+		s.Add("min-trade", flags.Text(&c.MinTrade, quantity.ParseAmount), "with --capital, place no order worth less than this `AMOUNT`")
 	}
 	if job&(RunJob|CompareJob|SweepJob|MergeJob|NextJob|RegretJob) != 0 {
 		s.StringArrayVar(&c.Program, "program", c.Program, "declare your own strategy as `NAME=COMMAND`, for specs to name with any parameters; may be repeated")
-		s.Add("exec-timeout", flags.Text(&c.ExecTimeout, parseTimeout), "the `TIME` that a program of yours may take over one answer")
+		s.Add("exec-timeout", flags.Text(&c.ExecTimeout, quantity.ParseTimeout), "the `TIME` that a program of yours may take over one answer")
 	}
 	if job&NextJob != 0 {
 		s.Add("holdings", flags.Path(&c.Holdings), "a `FILE` of asset,shares rows: what you hold now")
@@ -170,5 +171,28 @@ func (c *Config) readingFlags(s flags.Set) {
 	s.StringVar(&c.From, "from", c.From, "leave out rows before this `DATE`, or period if there are no dates")
 	s.StringVar(&c.To, "to", c.To, "leave out rows after this `DATE`, or period")
 	s.Add("delist-after", flags.Optional(&c.DelistAfter, flags.AtLeast(1)), "delist an asset at its `N`th close without a price")
-	s.Add("periods-per-year", flags.Optional(&c.PeriodsPerYear, parsePeriodsPerYear), "annualise by `N` (default from the dates, or 252)")
+	s.Add("periods-per-year", flags.Optional(&c.PeriodsPerYear, quantity.ParsePeriodsPerYear), "annualise by `N` (default from the dates, or 252)")
 }
+
+func parseRiskFree(typed string) (RiskFree, error) {
+	if typed != "" && quantity.IsFileNotRate(typed) {
+		return RiskFree{File: typed}, nil
+	}
+	rate, err := quantity.ParseRiskFreeRate(typed)
+	return RiskFree{Rate: rate}, err
+}
+
+func parseBorrowFee(typed string) (BorrowFee, error) {
+	if typed != "" && quantity.IsFileNotRate(typed) {
+		return BorrowFee{File: typed}, nil
+	}
+	rate, err := quantity.ParseYearlyCost(typed)
+	return BorrowFee{Rate: rate}, err
+}
+
+func parseLong(typed string) (*float64, error) {
+	size, err := quantity.ParseExposure(typed)
+	return &size, err
+}
+
+func formatLong(size *float64) string { return quantity.FormatRate(*size) }

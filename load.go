@@ -9,34 +9,16 @@ import (
 
 	"example.com/backtest/data"
 	"example.com/backtest/engine"
+	"example.com/backtest/internal/inputs"
+	"example.com/backtest/internal/lineup"
 	"example.com/backtest/option"
 )
 
-// load reads the market and the files of its rules, says how they were read, and lays them out for the engine.
+// load reads the job's files, and lays the market out for the engine.
 func (j *job) load(ctx context.Context) (err error) {
 	defer j.console.Timed("reading")()
-	j.rules = engine.Rules{Schedule: j.Rebalance, Seed: *j.Seed, RiskFree: j.RiskFree.Rate, MaxWeight: j.MaxWeight}
-	j.rules.Exposure, j.rules.BorrowFee, j.rules.MarginSpread = j.exposure(), j.BorrowFee.Rate, j.MarginSpread
-	if j.kind != SolveJob { // that is before costs
-		j.rules.Fee, j.rules.Delay, j.rules.Band, j.rules.MaxTurnover = j.Fee, j.Delay, j.Band, j.MaxTurnover
-		j.rules.Impact, j.rules.AUM = j.Impact, j.AUM
-	}
-	if err := j.loadMarket(ctx); err != nil {
-		return err
-	}
-	if err := j.loadMembers(); err != nil {
-		return err
-	}
-	if err := j.loadVolumes(ctx); err != nil {
-		return err
-	}
-	if j.Cash {
-		if j.market, err = j.market.WithCash(j.RiskFree.Rate); err != nil {
-			return err
-		}
-		j.rules.FeeFree = []string{data.CashAsset}
-	}
-	if err := cmp.Or(j.loadFees(), j.loadBorrowFees(), j.loadLimits()); err != nil {
+	j.inputs, err = inputs.Load(ctx, j.inputsRequest(), j.console)
+	if err != nil {
 		return err
 	}
 	if err := j.loadWeights(ctx); err != nil {
@@ -45,23 +27,113 @@ func (j *job) load(ctx context.Context) (err error) {
 	if err := j.chooseOpening(); err != nil {
 		return err
 	}
-	j.sim, err = engine.NewSimulator(j.market, j.rules)
+	j.sim, err = engine.NewSimulator(j.inputs.Market, j.inputs.Rules)
 	if errors.Is(err, engine.ErrVolumes) {
 		return fmt.Errorf("%s: %w", cmp.Or(j.Volumes, strings.Join(j.Data, ", "), "the market"), err)
 	}
 	return err
 }
 
+func (j *job) inputsRequest() inputs.Request {
+	r := inputs.Request{
+		Data: j.Data, Market: j.Market, Options: j.dataOptions(), Cash: j.Cash, Rules: j.tradingRules(),
+		RiskFree: j.RiskFree.File, BorrowFees: j.BorrowFee.File, Members: j.Members, Groups: j.Groups, Limits: j.Limits,
+	}
+	if j.isGiven("fees") {
+		r.Fees = j.Fees
+	}
+	if j.wantsVolumes() {
+		r.Volumes = j.Volumes
+	}
+	if j.isGiven("benchmark") && j.BenchmarkData == "" {
+		r.SetAside = j.Benchmark
+	}
+	return r
+}
+
+func (j *job) dataOptions() data.Options {
+	return data.Options{
+		Kind: j.Kind, Column: j.Column, DateColumn: j.DateColumn, AssetColumn: j.AssetColumn, Where: j.Where, Sheet: j.Sheet,
+		Missing: j.Missing, Encoding: j.Encoding, DateOrder: j.DateFormat, Decimal: j.Decimal,
+		Dividends: j.Dividends, DelistingReturn: j.DelistingReturn, DelistAfter: j.DelistAfter, Traded: j.Traded,
+		Assets: j.Assets, Exclude: j.Exclude, From: j.From, To: j.To, PeriodsPerYear: j.PeriodsPerYear,
+
+		Stdin:           j.Stdin,
+		Formats:         inputs.Formats(),
+		ExcludeAbsent:   j.kind == NextJob && j.Holdings != "",
+		KeepPrices:      j.isGiven("capital"),
+		KeepVolumes:     j.wantsVolumes() && j.Volumes == "",
+		VolumesOptional: j.Impact == 0,
+		SkipHash:        j.kind&(NextJob|SolveJob|InspectJob) != 0,
+	}
+}
+
+// wantsVolumes reports whether the job may use volumes: for market impact, or in one of the user's own strategies.
+func (j *job) wantsVolumes() bool {
+	return j.kind&(SolveJob|InspectJob) == 0 && (j.Impact > 0 || len(j.Own)+len(j.Program)+len(j.Exec) > 0)
+}
+
+// tradingRules returns the rules that need no file.
+func (j *job) tradingRules() engine.Rules {
+	rules := engine.Rules{
+		Schedule: j.Rebalance, Seed: *j.Seed, RiskFree: j.RiskFree.Rate, MaxWeight: j.MaxWeight,
+		BorrowFee: j.BorrowFee.Rate, MarginSpread: j.MarginSpread,
+	}
+	if sides := j.sides(); sides != engine.LongOnly {
+		rules.Exposure = &sides
+	}
+	if j.kind == SolveJob { // its portfolio trades freely and at no cost
+		return rules
+	}
+	rules.Fee, rules.Impact, rules.AUM = j.Fee, j.Impact, j.AUM
+	rules.Delay, rules.Band, rules.MaxTurnover = j.Delay, j.Band, j.MaxTurnover
+	return rules
+}
+
+func (c *Config) sides() engine.Exposure { return engine.Exposure{Long: *c.Long, Short: c.Short} }
+
+func (j *job) hasLimits() bool {
+	return j.Limits != "" || max(j.MaxWeight, j.Band, j.MaxTurnover) > 0
+}
+
+// declare makes the job's lineup. Until the files of weights have been read, their rows are nil.
+func (j *job) declare(ctx context.Context, weights [][]data.WeightsRow) (err error) {
+	r := lineup.Request{
+		Specs: j.Strategies, Own: j.Own, Program: j.Program, Weights: j.Weights, Exec: j.Exec,
+		ExecTimeout: j.ExecTimeout, Neutral: j.sides().IsNeutral(),
+	}
+	switch j.kind {
+	case NextJob:
+		r.Use = lineup.Alone
+	case SweepJob, MergeJob:
+		r.Use = lineup.Swept
+	}
+	j.lineup, err = lineup.New(ctx, r, weights)
+	return err
+}
+
+// loadWeights reads any files of weights, and makes the lineup again with their rows.
+func (j *job) loadWeights(ctx context.Context) error {
+	if len(j.Weights) == 0 {
+		return nil
+	}
+	weights, err := j.inputs.ReadWeights(j.Weights)
+	if err != nil {
+		return err
+	}
+	return j.declare(ctx, weights)
+}
+
 // chooseOpening opens the accounts at ScoreFrom, or else at the first close at which every strategy has had a target.
 func (j *job) chooseOpening() (err error) {
 	if j.isGiven("score-from") {
-		j.rules.ScoreFrom, err = j.market.CloseAt(j.ScoreFrom, j.DateFormat)
+		j.inputs.Rules.ScoreFrom, err = j.inputs.Market.CloseAt(j.ScoreFrom, j.DateFormat)
 		return err
 	}
 	if j.kind == SolveJob {
 		return nil
 	}
-	grid, err := j.grid()
+	grid, err := j.lineup.Grid()
 	if err != nil {
 		return err
 	}
@@ -70,12 +142,19 @@ func (j *job) chooseOpening() (err error) {
 		entry, _ := grid.Entry(block.First) // parsing has checked it
 		entries = append(entries, entry)
 	}
-	j.opening, j.opensFor = engine.Opening(j.market, j.rules, entries)
+	j.opening, j.opensFor = engine.Opening(j.inputs.Market, j.inputs.Rules, entries)
 	switch {
-	case j.opening < j.market.Periods():
-		j.rules.ScoreFrom = j.opening
+	case j.opening < j.inputs.Market.Periods():
+		j.inputs.Rules.ScoreFrom = j.opening
 	case j.kind != NextJob:
-		return option.Errorf("%s has no target to trade before the data's last close, so no period is left to score; leave it out, or give {ScoreFrom} to score it in cash", j.opensFor)
+		return option.Errorf("%s has no target to trade before the data's last close, so no period is left to score; "+
+			"leave it out, or give {ScoreFrom} to score it in cash", j.opensFor)
 	}
 	return nil
+}
+
+// benchmark returns the entry to judge against, which may be one of the given entries.
+func (j *job) benchmark(ctx context.Context, entries []engine.Entry) (engine.Entry, error) {
+	wanted := lineup.Benchmark{Name: j.Benchmark, File: j.BenchmarkData, Switches: j.Switches}
+	return j.lineup.Benchmark(ctx, wanted, j.inputs, j.sim, entries)
 }

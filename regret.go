@@ -5,10 +5,10 @@ import (
 	"context"
 	"fmt"
 	"slices"
-	"strconv"
 	"strings"
 	"sync/atomic"
 
+	"example.com/backtest/internal/quantity"
 	"example.com/backtest/lab"
 	"example.com/backtest/option"
 	"example.com/backtest/reports/regretreport"
@@ -39,20 +39,20 @@ func Regret(ctx context.Context, c Config) (*lab.Result, error) {
 		if len(specs) == 0 {
 			specs = []string{model.Specs}
 		}
-		if err := e.Enter(j.catalogue, specs...); err != nil {
+		if err := e.Enter(j.lineup.Catalogue, specs...); err != nil {
 			return nil, err
 		}
-		folder, err := j.openFolder(j.inputPaths(), regretreport.FileNames(j.Format))
+		out, err := j.openOutput(regretreport.FileNames(j.Format))
 		if err != nil {
 			return nil, err
 		}
-		defer folder.Discard()
+		defer out.Discard()
 		result, err := j.measure(ctx, &e)
 		if err != nil {
 			return nil, err
 		}
 		report := regretreport.New(result, j.provenance("regret"))
-		return result, j.publish(ctx, report, folder)
+		return result, out.Publish(ctx, report)
 	})
 }
 
@@ -68,26 +68,17 @@ func parseModel(name string) (string, error) {
 	return model.Name, err
 }
 
-func parseSeeds(typed string) (int, error) { return parseCount(typed, mostSeeds) }
+func parseSeeds(typed string) (int, error) { return quantity.ParseCount(typed, mostSeeds) }
 
 func parseHorizons(typed string) (horizons []int, err error) {
 	for item := range strings.SplitSeq(typed, ",") {
-		horizon, err := parseCount(item, longestHorizon)
+		horizon, err := quantity.ParseCount(item, longestHorizon)
 		if err != nil {
 			return nil, fmt.Errorf("%q is no horizon: %w", item, err)
 		}
 		horizons = append(horizons, horizon)
 	}
 	return horizons, nil
-}
-
-// parseCount also takes 1e4.
-func parseCount(typed string, most int) (int, error) {
-	x, err := strconv.ParseFloat(strings.TrimSpace(typed), 64)
-	if err != nil || !(x >= 1 && x <= float64(most)) || x != float64(int(x)) {
-		return 0, fmt.Errorf("it must be a whole number from 1 to %d", most)
-	}
-	return int(x), nil
 }
 
 func formatHorizons(horizons []int) string {

@@ -3,11 +3,17 @@ package backtest
 import (
 	"cmp"
 	"context"
+	"errors"
+	"slices"
+	"strings"
 	"sync/atomic"
 
 	"example.com/backtest/engine"
 	"example.com/backtest/engine/hindsight"
+	"example.com/backtest/internal/lineup"
+	"example.com/backtest/internal/text"
 	"example.com/backtest/ledger"
+	"example.com/backtest/option"
 	"example.com/backtest/reports/output"
 	"example.com/backtest/reports/runreport"
 	"example.com/backtest/strategies"
@@ -22,21 +28,22 @@ type Result struct {
 // Run plays strategies side by side against their benchmarks, and writes the reports.
 func Run(ctx context.Context, c Config) (*Result, error) {
 	return do(ctx, c, RunJob, func(j *job) (*Result, error) {
-		if _, err := j.specs(); err != nil { // before the data are read
+		if _, err := j.lineup.Specs(); err != nil { // before the data are read
 			return nil, err
 		}
-		names := runreport.FileNames(j.Format, runreport.Optional{Capacity: j.Impact > 0, Bindings: j.hasLimits(), Windows: j.Window != nil, Months: true})
+		optional := runreport.Optional{Capacity: j.Impact > 0, Bindings: j.hasLimits(), Windows: j.Window != nil, Months: true}
+		names := runreport.FileNames(j.Format, optional)
 		if j.SaveWeights {
 			names = append(names, runreport.WeightsFile)
 		}
 		if j.Capital != nil {
 			names = append(names, runreport.TradesFile)
 		}
-		folder, err := j.openFolder(j.inputPaths(), names)
+		out, err := j.openOutput(names)
 		if err != nil {
 			return nil, err
 		}
-		defer folder.Discard()
+		defer out.Discard()
 		if err := j.load(ctx); err != nil {
 			return nil, err
 		}
@@ -44,30 +51,32 @@ func Run(ctx context.Context, c Config) (*Result, error) {
 		if err != nil {
 			return nil, err
 		}
-		specs, err := j.specs()
+		specs, err := j.lineup.Specs()
 		if err != nil {
 			return nil, err
 		}
-		result, err := j.play(ctx, specs, folder)
+		result, err := j.play(ctx, specs, out.Folder)
 		if err != nil {
 			return nil, err
 		}
 		report := runreport.New(runreport.Run{
-			Result: result, Windows: windows, Reading: j.reading, RiskFree: j.RiskFree.Rate,
-			Provenance: j.provenance(), Strategies: describe(specs), OpensFor: j.opensFor, RankBy: j.RankBy,
+			Result: result, Windows: windows, Reading: j.inputs.Reading, RiskFree: j.RiskFree.Rate,
+			Provenance: j.provenance(), Strategies: lineup.Describe(specs), OpensFor: j.opensFor, RankBy: j.RankBy,
 		})
-		return &Result{result, report}, j.publish(ctx, report, folder)
+		return &Result{result, report}, out.Publish(ctx, report)
 	})
 }
 
-// prepareRun returns all that a run plays, the specs' entries first.
-func (j *job) prepareRun(ctx context.Context, specs []strategies.Spec) (entries []engine.Entry, options hindsight.Options, err error) {
-	options = hindsight.Options{Switches: j.Switches, Progress: new(atomic.Int64)}
-	entries, options.Benchmark, err = j.withBenchmarks(ctx, entriesOf(specs))
-	if err == nil {
-		err = j.planRun(entries)
+// prepareRun returns all that a run plays: the specs' entries, and then the benchmarks.
+func (j *job) prepareRun(ctx context.Context, specs []strategies.Spec) ([]engine.Entry, hindsight.Options, error) {
+	entries := lineup.WithMarket(lineup.Entries(specs), j.sim)
+	benchmark, err := j.benchmark(ctx, entries)
+	if err != nil {
+		return nil, hindsight.Options{}, err
 	}
-	return entries, options, err
+	entries, label := lineup.Include(entries, benchmark)
+	options := hindsight.Options{Benchmark: label, Switches: j.Switches, Progress: new(atomic.Int64)}
+	return entries, options, lineup.CheckRunMemory(j.sim, entries, j.Switches)
 }
 
 // play runs the strategies, streaming their weights and trades to the folder if those were asked for.
@@ -79,14 +88,14 @@ func (j *job) play(ctx context.Context, specs []strategies.Spec, folder *output.
 	}
 	var streams []*runreport.Stream
 	if j.SaveWeights {
-		weights, err := runreport.StreamWeights(folder, j.market)
+		weights, err := runreport.StreamWeights(folder, j.inputs.Market)
 		if err != nil {
 			return nil, err
 		}
 		streams = append(streams, weights)
 	}
 	if j.Capital != nil {
-		trades, err := runreport.StreamTrades(folder, j.market, j.terms())
+		trades, err := runreport.StreamTrades(folder, j.inputs.Market, j.terms())
 		if err != nil {
 			return nil, err
 		}
@@ -100,7 +109,7 @@ func (j *job) play(ctx context.Context, specs []strategies.Spec, folder *output.
 			online++
 		}
 	}
-	defer j.console.Progress(options.Progress, online*j.market.Periods())()
+	defer j.console.Progress(options.Progress, online*j.inputs.Market.Periods())()
 	result, err := hindsight.RunOn(ctx, j.sim, entries, options)
 	for _, s := range streams {
 		if err == nil {
@@ -110,13 +119,15 @@ func (j *job) play(ctx context.Context, specs []strategies.Spec, folder *output.
 	return result, err
 }
 
+// terms returns the terms on which the ledger turns weights into orders.
 func (j *job) terms() ledger.Terms {
-	terms := ledger.Terms{Cash: *j.Capital, Lot: j.Lot, MinTrade: j.MinTrade, Fees: j.rules.Fees(j.market.Assets)}
+	terms := ledger.Terms{Cash: *j.Capital, Lot: j.Lot, MinTrade: j.MinTrade, Fees: j.inputs.Rules.Fees(j.inputs.Market.Assets)}
 	if j.kind == RunJob {
-		terms.CashGrowth, terms.Opening = j.sim.CashGrowth(), j.rules.ScoreFrom
+		terms.CashGrowth = j.sim.CashGrowth()
+		terms.Opening = j.inputs.Rules.ScoreFrom
 	}
-	if j.rules.HasLeverage() {
-		terms.Leverage = &ledger.Leverage{BorrowFees: j.rules.BorrowFees(j.market.Assets), MarginSpread: j.MarginSpread}
+	if j.inputs.Rules.HasLeverage() {
+		terms.Leverage = &ledger.Leverage{BorrowFees: j.inputs.Rules.BorrowFees(j.inputs.Market.Assets), MarginSpread: j.MarginSpread}
 	}
 	if j.Impact > 0 {
 		terms.Impact = j.sim.ImpactRate
@@ -124,6 +135,7 @@ func (j *job) terms() ledger.Terms {
 	return terms
 }
 
+// watchAll returns a watcher that passes each holding to every stream, or nil if there are no streams.
 func watchAll(streams []*runreport.Stream) func(int, string) func(engine.Holding) error {
 	if len(streams) == 0 {
 		return nil
@@ -136,4 +148,45 @@ func watchAll(streams []*runreport.Stream) func(int, string) func(engine.Holding
 		rest := others(index, label)
 		return func(h engine.Holding) error { return cmp.Or(own(h), rest(h)) }
 	}
+}
+
+// splitWindow reads NAME=FROM..TO. Without a name, the range is the name.
+func splitWindow(typed string) (name, from, to string, err error) {
+	name, span, named := strings.Cut(typed, "=")
+	if !named {
+		span = name
+	}
+	from, to, isRange := strings.Cut(span, "..")
+	if !isRange {
+		to = from
+	}
+	name = strings.TrimSpace(name)
+	if name == "" || strings.TrimSpace(span) == "" {
+		err = errors.New("write a name and a range, as in crisis=2007-10..2009-03")
+	}
+	return name, from, to, err
+}
+
+func parseWindow(typed string) (string, error) {
+	_, _, _, err := splitWindow(typed)
+	return typed, err
+}
+
+// stretches finds the named stretches among the scored periods.
+func (j *job) stretches() (windows []runreport.Window, err error) {
+	for _, typed := range j.Window {
+		name, from, to, _ := splitWindow(typed) // the flag has checked it
+		first, last, err := j.inputs.Market.ClosesAround(from, to, j.DateFormat)
+		first = max(first, j.inputs.Rules.ScoreFrom)
+		switch {
+		case err != nil:
+			return nil, err
+		case first >= last:
+			return nil, option.Invalid("Window", "{Window} %s holds none of the scored periods", text.Quote(typed))
+		case slices.ContainsFunc(windows, func(w runreport.Window) bool { return w.Name == name }):
+			return nil, option.Invalid("Window", "{Window}: two are named %s", text.Quote(name))
+		}
+		windows = append(windows, runreport.Window{Name: name, From: first, To: last})
+	}
+	return windows, nil
 }

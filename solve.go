@@ -45,7 +45,7 @@ func Solve(ctx context.Context, c Config) (*solvereport.Report, error) {
 		defer j.console.Timed("solving")()
 		var err error
 		sim := j.sim
-		s := &solvereport.Report{Assets: j.market.Assets}
+		s := &solvereport.Report{Assets: j.inputs.Market.Assets}
 		if s.BCRP, err = hindsight.BCRP(ctx, sim); err != nil {
 			return nil, err
 		}

@@ -8,10 +8,11 @@ import (
 	"slices"
 	"sync/atomic"
 
-	"example.com/backtest/data"
+	"example.com/backtest/internal/inputs"
+	"example.com/backtest/internal/lineup"
+	"example.com/backtest/internal/publish"
 	"example.com/backtest/internal/version"
 	"example.com/backtest/option"
-	"example.com/backtest/reports/output"
 	"example.com/backtest/reports/sweepreport"
 	"example.com/backtest/research"
 	"example.com/backtest/strategies"
@@ -27,34 +28,36 @@ type SweepResult struct {
 // it only stores that share for [Merge], and returns nil.
 func Sweep(ctx context.Context, c Config) (*SweepResult, error) {
 	return do(ctx, c, SweepJob, func(j *job) (*SweepResult, error) {
-		grid, err := j.grid() // before the data are read
+		grid, err := j.lineup.Grid() // before the data are read
 		if len(j.Strategies) == 0 || err == nil && grid.Len() == 0 {
 			return nil, option.Invalid("Strategies", "no grid; give one with {Strategies}, such as olmar:window=3..30")
 		} else if err != nil {
 			return nil, err
 		}
-		names := sweepreport.FileNames(j.Format, sweepreport.Optional{Validation: !j.NoValidate || j.windows().Given(), Bindings: j.hasLimits()})
+		optional := sweepreport.Optional{Validation: !j.NoValidate || j.windows().Given(), Bindings: j.hasLimits()}
+		names := sweepreport.FileNames(j.Format, optional)
 		if j.isGiven("shard") {
 			names = []string{research.HeaderFile, research.BodyFile}
 			// By default each shard has its own folder, or it would replace the last.
 			j.Out = cmp.Or(j.Out, fmt.Sprintf("backtest-shard-%d-of-%d", j.Shard.Index, j.Shard.Count))
+			if err := j.keepOtherShard(); err != nil {
+				return nil, err
+			}
 		}
-		if err := j.keepOtherShard(); err != nil {
-			return nil, err
-		}
-		folder, err := j.openFolder(j.inputPaths(), names)
+		out, err := j.openOutput(names)
 		if err != nil {
 			return nil, err
 		}
-		defer folder.Discard()
+		defer out.Discard()
 		e, err := j.experiment(ctx)
 		if err != nil {
 			return nil, err
 		}
-		if grid, err = j.grid(); err != nil {
+		grid, err = j.lineup.Grid() // now with the rows of any files of weights
+		if err != nil {
 			return nil, err
 		}
-		if err := j.planSweep(grid, cmp.Or(j.Shard, research.Whole())); err != nil {
+		if err := lineup.CheckSweepMemory(j.sim, grid, cmp.Or(j.Shard, research.Whole())); err != nil {
 			return nil, err
 		}
 		sweep := research.Sweep{Experiment: e, Simulator: j.sim, Grid: grid}
@@ -63,9 +66,9 @@ func Sweep(ctx context.Context, c Config) (*SweepResult, error) {
 			return nil, err
 		}
 		if j.isGiven("shard") {
-			return nil, j.saveShard(folder, e, part)
+			return nil, j.saveShard(out, e, part)
 		}
-		return j.combine(ctx, folder, sweep, grid, []*research.Part{part})
+		return j.combine(ctx, out, sweep, grid, []*research.Part{part})
 	})
 }
 
@@ -75,19 +78,20 @@ func Merge(ctx context.Context, dirs []string, c Config) (*SweepResult, error) {
 		if len(dirs) == 0 {
 			return nil, option.Invalid("dirs", "no shards; name the folder of each, such as shards/*")
 		}
-		inputs := j.inputPaths()
+		var shardFiles []string
 		for _, dir := range dirs {
-			inputs = append(inputs, filepath.Join(dir, research.HeaderFile), filepath.Join(dir, research.BodyFile))
+			shardFiles = append(shardFiles, filepath.Join(dir, research.HeaderFile), filepath.Join(dir, research.BodyFile))
 		}
 		e, parts, err := research.Load(dirs)
 		if err != nil {
 			return nil, err
 		}
-		folder, err := j.openFolder(inputs, sweepreport.FileNames(j.Format, sweepreport.Optional{Validation: e.Validate || e.Windows.Given(), Bindings: e.Rules.HasLimits()}))
+		optional := sweepreport.Optional{Validation: e.Validate || e.Windows.Given(), Bindings: e.Rules.HasLimits()}
+		out, err := j.openOutput(sweepreport.FileNames(j.Format, optional), shardFiles...)
 		if err != nil {
 			return nil, err
 		}
-		defer folder.Discard()
+		defer out.Discard()
 		grid, err := j.storedGrid(ctx, e)
 		if err != nil {
 			return nil, err
@@ -96,43 +100,43 @@ func Merge(ctx context.Context, dirs []string, c Config) (*SweepResult, error) {
 		if err != nil {
 			return nil, err
 		}
-		j.flags = new(Config).Flags(SweepJob) // the report records the sweep's
+		j.flags = new(Config).Flags(SweepJob) // the report records the flags of the sweep, and not those of the merge
 		if err := j.flags.Parse(e.Command); err != nil {
 			return nil, fmt.Errorf("the shards' own command: %w", err)
 		}
-		return j.combine(ctx, folder, sweep, grid, parts)
+		return j.combine(ctx, out, sweep, grid, parts)
 	})
 }
 
-// storedGrid returns the settings of a sweep's shards. No stored command is run, and no stored path read, unasked.
+// storedGrid returns the settings of a sweep's shards. For safety, it never runs a program or reads a file just
+// because a shard names it: the user has to give those again.
 func (j *job) storedGrid(ctx context.Context, e research.Experiment) (*strategies.Grid, error) {
-	j.market, j.rules, j.Strategies = e.Market, e.Rules, e.Specs
+	j.Strategies = e.Specs
 	j.Long, j.Short = new(e.Rules.Sides().Long), e.Rules.Sides().Short
 	if err := j.declare(ctx, nil); err != nil {
 		return nil, err
 	}
 	if at := slices.Index(e.Command, "--weights"); at >= 0 && at+1 < len(e.Command) && len(j.Weights) == 0 {
-		return nil, option.Invalid("Weights", "the walk-forward has to replay the sweep's files of weights; give them again, as in {Weights} %q", e.Command[at+1])
+		return nil, option.Invalid("Weights", "the walk-forward has to replay the sweep's files of weights; "+
+			"give them again, as in {Weights} %q", e.Command[at+1])
 	}
-	if len(j.Weights) > 0 && slices.Contains(e.Rules.FeeFree, data.CashAsset) { // a stored market does not say that it has cash
-		assets := make([]int, len(e.Market.Assets)-1)
-		for i := range assets {
-			assets[i] = i
+	if len(j.Weights) > 0 {
+		stored, err := inputs.FromShards(e, j.dataOptions(), j.console)
+		if err != nil {
+			return nil, err
 		}
-		var err error
-		if j.market, err = e.Market.Keep(assets).WithCash(e.RiskFree); err != nil {
+		j.inputs = stored
+		if err := j.loadWeights(ctx); err != nil {
 			return nil, err
 		}
 	}
-	if err := j.loadWeights(ctx); err != nil {
-		return nil, err
-	}
 	if e.EarlierFormat != 0 {
-		j.catalogue.GroupAsIn(e.EarlierFormat)
+		j.lineup.Catalogue.GroupAsIn(e.EarlierFormat)
 	}
-	grid, err := j.grid()
+	grid, err := j.lineup.Grid()
 	if at := slices.Index(e.Command, "--program"); err != nil && at >= 0 && at+1 < len(e.Command) {
-		return nil, option.Invalid("Program", "the walk-forward has to run the sweep's own programs; give them again, as in {Program} %q", e.Command[at+1])
+		return nil, option.Invalid("Program", "the walk-forward has to run the sweep's own programs; "+
+			"give them again, as in {Program} %q", e.Command[at+1])
 	}
 	return grid, err
 }
@@ -142,7 +146,7 @@ func (j *job) experiment(ctx context.Context) (e research.Experiment, err error)
 		return e, err
 	}
 	e = research.Experiment{
-		Market: j.market, Reading: j.reading, Rules: j.rules, Specs: j.Strategies, RankBy: j.RankBy, Windows: j.windows(),
+		Market: j.inputs.Market, Reading: j.inputs.Reading, Rules: j.inputs.Rules, Specs: j.Strategies, RankBy: j.RankBy, Windows: j.windows(),
 		RiskFree: j.RiskFree.Rate, Validate: !j.NoValidate, Command: j.command("sweep"), OpensFor: j.opensFor,
 	}
 	e.Benchmark, err = j.benchmark(ctx, nil)
@@ -155,8 +159,8 @@ func (j *job) windows() research.Windows {
 
 // keepOtherShard refuses to put a shard in the place of one of its siblings.
 func (j *job) keepOtherShard() error {
-	if stored, err := research.StoredShard(j.out()); err == nil && stored.Count == j.Shard.Count && stored != j.Shard {
-		return option.Errorf("%s holds shard %v; give each shard its own {Out}", j.out(), stored)
+	if stored, err := research.StoredShard(j.outPath()); err == nil && stored.Count == j.Shard.Count && stored != j.Shard {
+		return option.Errorf("%s holds shard %v; give each shard its own {Out}", j.outPath(), stored)
 	}
 	return nil
 }
@@ -169,28 +173,30 @@ func (j *job) playShard(ctx context.Context, sweep research.Sweep) (*research.Pa
 	return sweep.Play(ctx, shard, &progress)
 }
 
-func (j *job) saveShard(folder *output.Folder, e research.Experiment, part *research.Part) error {
-	header, err := folder.Create(research.HeaderFile)
+func (j *job) saveShard(out publish.Destination, e research.Experiment, part *research.Part) error {
+	header, err := out.Folder.Create(research.HeaderFile)
 	if err != nil {
 		return err
 	}
-	body, err := folder.Create(research.BodyFile)
+	body, err := out.Folder.Create(research.BodyFile)
 	if err != nil {
 		return err
 	}
 	if err := cmp.Or(research.Save(header, body, e, part), j.keepOtherShard()); err != nil {
 		return err
 	}
-	folder.Durable = true // it may be hours of work
-	if err := j.commit(folder); err != nil {
+	out.Folder.Durable = true // it may be hours of work
+	if err := out.Commit(); err != nil {
 		return err
 	}
-	j.console.Note(fmt.Sprintf("Shard %v: %s. Join all %d with backtest merge.", j.Shard, j.out(), j.Shard.Count))
+	j.console.Note(fmt.Sprintf("Shard %v: %s. Join all %d with backtest merge.", j.Shard, j.outPath(), j.Shard.Count))
 	return nil
 }
 
 // combine validates a sweep's parts, and publishes its report.
-func (j *job) combine(ctx context.Context, folder *output.Folder, sweep research.Sweep, grid *strategies.Grid, parts []*research.Part) (*SweepResult, error) {
+func (j *job) combine(ctx context.Context, out publish.Destination, sweep research.Sweep, grid *strategies.Grid,
+	parts []*research.Part,
+) (*SweepResult, error) {
 	stop := j.console.Timed("validating")
 	result, err := sweep.Combine(ctx, parts)
 	if err != nil {
@@ -200,10 +206,13 @@ func (j *job) combine(ctx context.Context, folder *output.Folder, sweep research
 	if sweep.Validate && result.Validation == nil {
 		j.console.Note(fmt.Sprintf("Not validated: that needs %d periods.", research.MinValidatedPeriods))
 	}
-	s := sweepreport.Sweep{Result: result, Experiment: sweep.Experiment, Blocks: grid.Blocks(), Version: version.String(), Flags: flagValues(j.flags), Label: func(setting int) string {
-		spec, _ := grid.At(setting) // it has been played
+	label := func(setting int) string {
+		spec, _ := grid.At(setting) // it has been played, so it is valid
 		return spec.Label
-	}}
-	report := sweepreport.New(s)
-	return &SweepResult{result, report}, j.publish(ctx, report, folder)
+	}
+	report := sweepreport.New(sweepreport.Sweep{
+		Result: result, Experiment: sweep.Experiment, Blocks: grid.Blocks(), Label: label,
+		Version: version.String(), Flags: publish.FlagValues(j.flags),
+	})
+	return &SweepResult{result, report}, out.Publish(ctx, report)
 }

@@ -1,4 +1,4 @@
-package backtest
+package quantity
 
 import (
 	"testing"
@@ -11,8 +11,8 @@ func FuzzFee(f *testing.F) {
 		f.Add(seed)
 	}
 	f.Fuzz(func(t *testing.T, typed string) {
-		fee, err := parseFee(typed)
-		if again, _ := parseFee(formatRate(fee)); err == nil && !(fee >= 0 && fee <= engine.MaxFee && again == fee) {
+		fee, err := ParseFee(typed)
+		if again, _ := ParseFee(FormatRate(fee)); err == nil && !(fee >= 0 && fee <= engine.MaxFee && again == fee) {
 			t.Errorf("%q gives %v", typed, fee)
 		}
 	})
@@ -20,7 +20,7 @@ func FuzzFee(f *testing.F) {
 
 func TestSpellingsOfARateAgree(t *testing.T) {
 	for _, typed := range []string{"7bp", "7 BPS", "0.07%", "0.0007", "7e-4", ".07 %"} {
-		if fee, err := parseFee(typed); fee != 0.0007 || err != nil {
+		if fee, err := ParseFee(typed); fee != 0.0007 || err != nil {
 			t.Errorf("%q gives %v, %v", typed, fee, err)
 		}
 	}

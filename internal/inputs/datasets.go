@@ -1,4 +1,4 @@
-package backtest
+package inputs
 
 import (
 	"cmp"
@@ -13,9 +13,9 @@ import (
 	"example.com/backtest/option"
 )
 
-// dataSetNames names each data set by its file, less the extension. Those that would share a name get the
+// DataSetNames names each data set by its file, less the extension. Those that would share a name get the
 // folders above them too, then the extension, and then their options, as far as it takes to tell them apart.
-func dataSetNames(paths []string) ([]string, error) {
+func DataSetNames(paths []string) ([]string, error) {
 	choices := make([][]string, len(paths)) // from the shortest
 	for i, typed := range paths {
 		path, options := data.SplitPath(typed)
@@ -51,7 +51,7 @@ func dataSetNames(paths []string) ([]string, error) {
 }
 
 // stem returns the name of a folder, or that of a file less its extension and that of any compression. It fails
-// if there is neither, so that a slip in the last path does not wait for the runs before it.
+// if the path does not exist, so that a mistyped path is reported before any data set is run.
 func stem(path string) (string, error) {
 	if path == "-" {
 		return "stdin", nil
@@ -69,4 +69,11 @@ func stem(path string) (string, error) {
 		name = cmp.Or(strings.TrimSuffix(name, extension), name)
 	}
 	return cmp.Or(strings.TrimSuffix(name, filepath.Ext(name)), name), err
+}
+
+// IsOnDisk reports whether a path is a file or folder, which unlike a pipe can be read twice.
+func IsOnDisk(path string) bool {
+	path, _ = data.SplitPath(path)
+	info, err := os.Stat(path)
+	return err == nil && (info.IsDir() || info.Mode().IsRegular())
 }

@@ -1,0 +1,131 @@
+package lineup
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+
+	"example.com/backtest/engine"
+	"example.com/backtest/internal/text"
+	"example.com/backtest/option"
+	"example.com/backtest/reports"
+	"example.com/backtest/strategies"
+)
+
+// Specs returns the strategies of a run, of a comparison or of next. The caller must not change them.
+func (l *Lineup) Specs() ([]strategies.Spec, error) { return l.specs() }
+
+// Grid returns the strategies as the settings of a sweep. The caller must not change it.
+func (l *Lineup) Grid() (*strategies.Grid, error) { return l.grid() }
+
+func (l *Lineup) parseSpecs() ([]strategies.Spec, error) {
+	named, entered, err := l.lists()
+	if err != nil || len(named)+len(entered) == 0 {
+		return nil, err
+	}
+	specs, err := l.Catalogue.Parse(slices.Concat(named, entered)...)
+	if err != nil {
+		return nil, option.Invalid("Strategies", "%w", err)
+	}
+	if i := slices.IndexFunc(specs, strategies.Spec.HoldsNetExposure); i >= 0 && l.request.Neutral {
+		return nil, option.Invalid("Strategies", "%s: %w", specs[i].Label, engine.ErrHoldsNothing)
+	}
+	if l.request.Use != Alone {
+		return specs, nil
+	}
+	first := len(specs) - len(entered)
+	unused := slices.DeleteFunc(slices.Clone(specs[first:]), func(own strategies.Spec) bool {
+		return slices.ContainsFunc(specs, func(other strategies.Spec) bool { return other.Consults(own.Definition.Name) })
+	})
+	return append(specs[:first], unused...), nil
+}
+
+func (l *Lineup) parseGrid() (*strategies.Grid, error) {
+	named, entered, err := l.lists()
+	if err != nil {
+		return nil, err
+	}
+	grid, err := l.Catalogue.ParseGrid(slices.Concat(named, entered)...)
+	if err != nil {
+		return nil, option.Invalid("Strategies", "%w", err)
+	}
+	if l.request.Use == Swept {
+		grid.DropLast(len(entered))
+	}
+	return grid, nil
+}
+
+// lists returns the requested specs, or else the default ones, and the entered strategies that are not among them.
+func (l *Lineup) lists() (named, entered []string, err error) {
+	named = l.request.Specs
+	if len(named) == 0 {
+		named = slices.Clone(l.declared)
+		if l.request.Use == SideBySide {
+			named = append(named, strategies.DefaultGroup)
+		}
+	}
+	var taken []string
+	if len(named) > 0 && len(l.entered) > 0 {
+		grid, err := l.Catalogue.ParseGrid(named...)
+		if err != nil {
+			return nil, nil, option.Invalid("Strategies", "%w", err)
+		}
+		for _, block := range grid.Blocks() {
+			taken = append(taken, block.Spec)
+		}
+	}
+	for _, e := range l.entered {
+		spec, err := l.enteredSpec(e, taken)
+		if err != nil {
+			return nil, nil, err
+		}
+		if text.IndexFold(taken, e.name) < 0 {
+			entered = append(entered, spec)
+			taken = append(taken, e.known)
+		}
+	}
+	return named, entered, nil
+}
+
+// enteredSpec labels an entered strategy by the name that the user knows it by, unless another strategy has that name.
+func (l *Lineup) enteredSpec(e enteredStrategy, taken []string) (string, error) {
+	if e.name == e.known || text.IndexFold(taken, e.known) >= 0 || strategies.IsBenchmark(e.known) || strings.ContainsAny(e.known, "(),:=") {
+		return e.name, nil
+	}
+	asExpert := regexp.MustCompile(`(?i)\((.*[(,])?\s*` + regexp.QuoteMeta(e.known) + `\s*[,)]`)
+	if i := slices.IndexFunc(l.request.Specs, asExpert.MatchString); i >= 0 {
+		return "", option.Invalid("Strategies", "in %q, %s may be the strategy of that name or your own; "+
+			"write %s for yours, or else rename its file", l.request.Specs[i], e.known, e.name)
+	}
+	return e.known + "=" + e.name, nil
+}
+
+// Entries returns what the engine plays for each spec.
+func Entries(specs []strategies.Spec) (entries []engine.Entry) {
+	for _, spec := range specs {
+		entries = append(entries, spec.Entry())
+	}
+	return entries
+}
+
+// Describe returns each spec's effective parameters.
+func Describe(specs []strategies.Spec) []reports.StrategyInfo {
+	infos := make([]reports.StrategyInfo, len(specs))
+	for i, spec := range specs {
+		info := &infos[i]
+		info.Label = spec.Label
+		if spec.Label != spec.Text {
+			info.Parameters = append(info.Parameters, reports.NamedValue{Name: "spec", Value: spec.Text})
+		}
+		for name, value := range spec.Settings.All() {
+			info.Parameters = append(info.Parameters, reports.NamedValue{Name: name, Value: value})
+		}
+		if experts := labels(spec.Settings.Experts()); experts != nil {
+			info.Parameters = append(info.Parameters, reports.NamedValue{Name: "experts", Value: strings.Join(experts, ",")})
+			if !strings.Contains(spec.Text, "(") {
+				info.UnnamedExperts = experts
+			}
+		}
+	}
+	return infos
+}
