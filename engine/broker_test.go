@@ -8,7 +8,8 @@ import (
 )
 
 // A broker counts shares and cash, and follows the manual's rules one step at a time. It shares no code with the
-// engine, and solves every equation by bisection. Its portfolios have a last element for cash.
+// engine, and solves every equation by bisection. Its portfolios have a last element for cash, or with leverage two
+// for the sizes of their sides.
 type broker struct {
 	world
 	now          int
@@ -75,7 +76,7 @@ func (b *broker) delist(targets ...[]float64) {
 			continue
 		}
 		value := b.shares[i] * b.last[i]
-		b.sold, b.proceeds, b.shares[i] = b.sold+value, b.proceeds+value-b.cost(i, value), 0
+		b.sold, b.proceeds, b.shares[i] = b.sold+math.Abs(value), b.proceeds+value-b.cost(i, math.Abs(value)), 0
 		for _, target := range targets {
 			if target != nil {
 				target[i] = 0
@@ -84,28 +85,23 @@ func (b *broker) delist(targets ...[]float64) {
 	}
 }
 
-// scale holds weights to the limits as a capped index is, with the halted ones fixed. It reports false if the least
-// weights are too many.
-func (b *broker) scale(weights []float64) bool {
-	n := len(b.shares)
-	least, most := make([]float64, n), make([]float64, n)
-	for i := range n {
-		if b.tradable(i) {
-			least[i], most[i] = b.least[i], b.most[i]
-		} else {
-			least[i], most[i] = weights[i], weights[i]
+// scale holds weights to limits as a capped index is, so that they add up to a total if they can. The halted ones stay.
+func (b *broker) scale(weights, least, most []float64, groups []group, total float64) []float64 {
+	at := func(i int, factor, extra float64) float64 {
+		if !b.tradable(i) {
+			return weights[i]
 		}
+		return min(max(factor*weights[i], least[i])+extra, most[i])
 	}
-	at := func(i int, factor float64) float64 { return min(max(factor*weights[i], least[i]), most[i]) }
 	scaled := func(factor float64) []float64 {
-		result := make([]float64, n)
+		result := make([]float64, len(least))
 		for i := range result {
-			result[i] = at(i, factor)
+			result[i] = at(i, factor, 0)
 		}
-		for _, g := range b.groups {
+		for _, g := range groups {
 			sumAt := func(factor, extra float64) (sum float64) {
 				for _, i := range g.assets {
-					result[i] = min(at(i, factor)+extra, most[i])
+					result[i] = at(i, factor, extra)
 					sum += result[i]
 				}
 				return sum
@@ -116,19 +112,13 @@ func (b *broker) scale(weights []float64) bool {
 		}
 		return result
 	}
-	total := 1 - weights[n]
 	result := scaled(bisect(1e15, func(factor float64) bool { return floats.Sum(scaled(factor)) <= total }))
 	for i, weight := range result {
-		weights[i] = weight
 		if weight < 1e-14 && b.tradable(i) { // which bisection leaves
-			weights[i] = 0
+			result[i] = 0
 		}
 	}
-	weights[n] = max(1-floats.Sum(result), 0)
-	if weights[n] < 1e-9 {
-		weights[n] = 0
-	}
-	return floats.Sum(result) < 1+1e-9
+	return result
 }
 
 // An outcome is what came of an order.
@@ -144,6 +134,9 @@ const (
 
 // order moves toward a target. wealth is that before any sale at this close.
 func (b *broker) order(target []float64, wealth float64) outcome {
+	if b.exposure != nil {
+		return b.orderSigned(target, wealth)
+	}
 	held, wanted, free := b.weights(wealth), make([]float64, len(target)), 1.0
 	for i, weight := range target {
 		if b.tradable(i) {
@@ -162,10 +155,17 @@ func (b *broker) order(target []float64, wealth float64) outcome {
 			wanted[i] = held[i]
 		}
 	}
-	if b.most != nil && !b.scale(wanted) {
-		return noRoom
-	}
 	result, n := reached, len(b.shares)
+	if b.most != nil {
+		copy(wanted, b.scale(wanted, b.least, b.most, b.groups, 1-wanted[n]))
+		wanted[n] = 1 - floats.Sum(wanted[:n])
+		if wanted[n] < -1e-9 {
+			return noRoom
+		}
+		if wanted[n] < 1e-9 {
+			wanted[n] = 0
+		}
+	}
 	if b.bought && b.band > 0 && b.sold == 0 && floats.Distance(wanted[:n], held[:n], math.Inf(1)) <= b.band {
 		return withinBand
 	}
@@ -238,7 +238,7 @@ func (b *broker) trade(due []float64, scheduled bool, wealth float64) {
 			b.standing = nil
 		}
 	}
-	if b.sold > 0 && result == untradable {
+	if b.sold > 0 && result == untradable && b.exposure == nil {
 		b.reinvest(wealth)
 	}
 }
@@ -248,6 +248,8 @@ func (b *broker) open(wealth float64) (carried []float64) {
 	switch {
 	case b.standing != nil:
 		carried = b.standing
+	case b.bought && wealth > 0 && b.exposure != nil:
+		carried = withSides(b.weights(wealth)[:len(b.shares)])
 	case b.bought && wealth > 0:
 		carried = b.weights(wealth)
 	}
@@ -262,8 +264,9 @@ func (w world) isScheduled(now int) bool {
 
 // A statement is what a simulation comes to.
 type statement struct {
-	wealth         []float64 // after each scored period
-	turnover, cash float64   // means
+	wealth               []float64 // after each scored period
+	turnover, cash       float64   // means
+	borrowFees, interest float64   // sums
 }
 
 func (s statement) final() float64 { return s.wealth[len(s.wealth)-1] }
@@ -279,7 +282,9 @@ func (w world) simulate() (s statement) {
 		b.sold = b.proceeds
 		b.delist(slices.Concat(decided, [][]float64{pending, b.standing})...)
 		named := w.target(now, b.listed)
-		if named != nil {
+		if named != nil && w.exposure != nil {
+			pending = withSides(named)
+		} else if named != nil {
 			pending = append(named, max(1-floats.Sum(named), 0))
 			if pending[n] < 1e-9 {
 				pending[n] = 0
@@ -300,13 +305,17 @@ func (w world) simulate() (s statement) {
 		if now == w.opening {
 			carried := b.open(wealth)
 			wealth = 1
-			if carried != nil && (due == nil || !slices.ContainsFunc(b.tradableIn(due), func(weight float64) bool { return weight > 0 })) {
+			if carried != nil && (due == nil || !b.canTrade(due)) {
 				due = carried
 			}
 		}
 		before, sold, hadBought := b.weights(wealth), b.sold, b.bought
 		if wealth > 0 {
 			b.trade(due, scheduled, wealth)
+		}
+		if w.exposure != nil {
+			b.cash, b.proceeds, b.sold = b.cash+b.proceeds, 0, 0
+			b.ruinUnlessSolvent()
 		}
 		if now >= w.opening && wealth > 0 {
 			solvent++
@@ -318,8 +327,14 @@ func (w world) simulate() (s statement) {
 			}
 		}
 		interest := math.Pow(1+w.riskFree, 1.0/252)
-		b.cash, b.proceeds = b.cash*interest, b.proceeds*interest
+		borrowFee, margin := b.costsOfBorrowing()
+		if now >= w.opening {
+			s.borrowFees += borrowFee
+			s.interest += margin + max(-b.cash, 0)*(interest-1)
+		}
+		b.cash, b.proceeds = b.cash*interest-borrowFee-margin, b.proceeds*interest
 		b.mark(now + 1)
+		b.ruinUnlessSolvent()
 		if now >= w.opening {
 			s.wealth = append(s.wealth, b.wealth())
 		}
@@ -329,11 +344,17 @@ func (w world) simulate() (s statement) {
 	return s
 }
 
-func (b *broker) tradableIn(target []float64) (weights []float64) {
-	for i, weight := range target {
-		if b.tradable(i) {
-			weights = append(weights, weight)
+// canTrade reports whether some part of a target is not halted or delisted.
+func (b *broker) canTrade(target []float64) bool {
+	wanted := false
+	for i, weight := range target[:len(b.shares)] {
+		if weight != 0 && b.tradable(i) {
+			return true
 		}
+		wanted = wanted || weight != 0
 	}
-	return weights
+	if b.exposure != nil {
+		return !wanted // it is all in cash
+	}
+	return target[len(b.shares)] > 0
 }

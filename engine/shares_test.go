@@ -16,7 +16,10 @@ import (
 func drawAnyWorld(t *rapid.T) world {
 	w := drawWorld(t, 6)
 	if rapid.IntRange(0, 3).Draw(t, "with terms") > 0 {
-		return w.withTerms(t)
+		w = w.withTerms(t)
+	}
+	if rapid.Bool().Draw(t, "with leverage") {
+		w = w.withLeverage(t)
 	}
 	return w
 }
@@ -33,8 +36,15 @@ func TestEngineAgreesWithCountingShares(t *testing.T) {
 		if got := floats.CumProd(make([]float64, len(want.wealth)), outcome.Growth); !floats.EqualApprox(got, want.wealth, 1e-10) {
 			t.Fatalf("wealth is\n%v, and by shares\n%v\nin %+v", got, want.wealth, w)
 		}
-		if math.Abs(outcome.Turnover-want.turnover) > 1e-10 || math.Abs(outcome.Detail.MeanCash-want.cash) > 1e-10 {
+		// Close to ruin, weights are huge.
+		if math.Abs(outcome.Turnover-want.turnover) > 1e-10*(1+want.turnover) || math.Abs(outcome.Detail.MeanCash-want.cash) > 1e-10*(1+math.Abs(want.cash)) {
 			t.Fatalf("turnover and cash are %v and %v, and by shares %v and %v", outcome.Turnover, outcome.Detail.MeanCash, want.turnover, want.cash)
+		}
+		if l := outcome.Detail.Leverage; l != nil {
+			paid := []float64{math.Exp(l.LogBorrowPaid), math.Exp(l.LogInterestPaid)}
+			if !floats.EqualApprox(paid, []float64{want.borrowFees, want.interest}, 1e-10) {
+				t.Fatalf("borrowing cost %v, and by shares %v and %v", paid, want.borrowFees, want.interest)
+			}
 		}
 	})
 }

@@ -36,6 +36,12 @@ type terms struct {
 	stays             []engine.Membership
 	impact, aum       float64
 	volumes           [][]float64 // by asset
+
+	// With an exposure, shortScores are to the short book what scores are to the long one.
+	exposure     *engine.Exposure
+	shortScores  [][]float64
+	borrowFees   []float64 // by asset
+	marginSpread float64
 }
 
 type group struct {
@@ -117,6 +123,30 @@ func (w world) withTerms(t *rapid.T) world {
 	return w
 }
 
+// withLeverage adds an exposure, which is often large enough for ruin, and the costs of borrowing.
+func (w world) withLeverage(t *rapid.T) world {
+	random := rand.New(rand.NewPCG(rapid.Uint64().Draw(t, "leverage"), 0))
+	exposures := []engine.Exposure{{Long: 1.3, Short: 0.3}, {Long: 1, Short: 1}, {Long: 2}, {Long: 0.5}, {Long: 0.4, Short: 1}, {Long: 9, Short: 2}, {Long: 6, Short: 6}}
+	w.exposure = &exposures[random.IntN(len(exposures))]
+	w.fees = floats.ScaleTo(make([]float64, len(w.fees)), min(1, 3/(w.exposure.Long+w.exposure.Short)), w.fees)
+	w.marginSpread = 3 * float64(random.IntN(2))
+	for range w.fees {
+		w.borrowFees = append(w.borrowFees, 2*float64(random.IntN(3)))
+	}
+	for range w.prices {
+		scores := make([]float64, len(w.fees))
+		for i := range scores {
+			scores[i] = float64(random.IntN(2)) * random.Float64()
+		}
+		w.shortScores = append(w.shortScores, scores)
+	}
+	if w.most != nil && w.exposure.Net() < 1 { // minimums would need a short side to match
+		w.least = make([]float64, len(w.fees))
+		w.groups = slices.DeleteFunc(slices.Clone(w.groups), func(g group) bool { return g.least > 0 })
+	}
+	return w
+}
+
 // drawLimits leaves the first asset room for all the wealth, so that some portfolio always meets them.
 func (w *world) drawLimits(random *rand.Rand) {
 	n := len(w.fees)
@@ -163,6 +193,24 @@ func (w world) target(now int, listed []bool) []float64 {
 		return nil
 	}
 	floats.Scale(1/floats.Sum(target), target)
+	if w.exposure != nil {
+		short := slices.Clone(w.shortScores[now])
+		for i := range short {
+			if !listed[i] {
+				short[i] = 0
+			}
+		}
+		if floats.Sum(short) == 0 {
+			short[0] = 1
+		}
+		floats.Scale(w.exposure.Long, target)
+		floats.AddScaled(target, -w.exposure.Short/floats.Sum(short), short)
+		for i, weight := range target {
+			if math.Abs(weight) < 1e-12 {
+				target[i] = 0
+			}
+		}
+	}
 	if w.invested != nil {
 		floats.Scale(w.invested[now], target)
 	}
@@ -208,10 +256,14 @@ func (w world) market(t *rapid.T) (*data.Market, engine.Rules) {
 	rules := engine.Rules{
 		AssetFees: map[string]float64{}, Schedule: engine.Every(w.every), Delay: w.delay, ScoreFrom: w.opening, RiskFree: w.riskFree,
 		Band: w.band, MaxTurnover: w.maxTurnover, Impact: w.impact, AUM: w.aum,
+		Exposure: w.exposure, MarginSpread: w.marginSpread, AssetBorrowFees: map[string]float64{},
 	}
 	for _, name := range m.Assets {
 		i := name[0] - 'A'
 		rules.AssetFees[name] = w.fees[i]
+		if w.borrowFees != nil {
+			rules.AssetBorrowFees[name] = w.borrowFees[i]
+		}
 		if w.most != nil {
 			rules.Limits = append(rules.Limits, engine.Limit{Name: name, Assets: []string{name}, Min: w.least[i], Max: w.most[i]})
 		}

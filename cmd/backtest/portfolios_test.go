@@ -23,7 +23,7 @@ func withSpec(flags, spec string) []string {
 func TestPortfoliosGiveTheReferenceResults(t *testing.T) {
 	w := newWorkspace(t)
 	for _, r := range w.records(w.read(testenv.Shared(t, "datasets/expected-portfolios.csv"))) {
-		if r["topic"] == "targets" {
+		if r["topic"] == "targets" || r["topic"] == "long-short" {
 			summary := w.summary(append(withSpec(r["flags"], r["spec"]), "--data", testenv.Shared(t, r["file"]))...)
 			w.near(r["file"]+" "+r["flags"]+" "+r["spec"], summary[r["spec"]][r["figure"]], w.number(r["value"]), w.number(r["tolerance"]))
 		}

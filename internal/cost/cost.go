@@ -39,7 +39,7 @@ func (m *Model) Cost(i int, value float64) (cost float64) {
 //
 //	size × sum + Σ fee |d| + Scale Σ Impact |d|^1.5 = budget, for d = size × target - held
 //
-// It is NaN if there is none, which takes impact.
+// It is NaN if there is none, which takes impact or leverage.
 func (m *Model) Afford(target, held []float64, sum, budget float64) float64 {
 	if m.IsFree() {
 		return budget / sum
@@ -71,6 +71,9 @@ func (m *Model) solve(target, held []float64, multiple, sum, budget, size float6
 		slope, offset := vec.FeeLine(target, held, m.Fees, size)
 		if slope == before { // the same tangent, which spares a division
 			return size
+		}
+		if !(sum+multiple*slope > 0) && size*(sum+multiple*slope)-multiple*offset > budget*(1+1e-12) {
+			return math.NaN() // a smaller size would cost more than it saves
 		}
 		next := (budget + multiple*offset) / (sum + multiple*slope)
 		if !(next < size) {

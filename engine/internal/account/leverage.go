@@ -2,6 +2,7 @@ package account
 
 import (
 	"math"
+	"slices"
 
 	"example.com/backtest/internal/vec"
 	"example.com/backtest/simplex"
@@ -77,19 +78,23 @@ func (r *Router) fitSigned(dst, t *Target, withinLimits bool) (scaled bool) {
 	return scaled
 }
 
-// setSigned takes a whole portfolio, and zeroes its halted assets. There is no trade if it has only those.
+// setSigned takes a whole portfolio, and zeroes its halted assets.
 func (o *Order) setSigned(weights []float64) *Order {
 	o.setSides(weights)
-	if len(o.halted) == 0 {
-		return o
-	}
 	for _, i := range o.halted {
 		weights[i] = 0
 	}
-	if long, short := Sides(weights); long+short == 0 && o.Long+o.Short > 0 {
+	return o
+}
+
+// placeSigned is [Router.Place]. There is no trade if the target has positions, and all of them are halted.
+func (r *Router) placeSigned(t *Target) {
+	o := &r.Order
+	r.Scaled = r.fitSigned(&r.feasible, t, len(o.halted) == 0) || r.Scaled
+	o.setSigned(r.feasible.Weights)
+	if len(o.halted) > 0 && o.Long+o.Short > 0 && !slices.ContainsFunc(o.Weights, func(w float64) bool { return w != 0 }) {
 		o.Weights = nil
 	}
-	return o
 }
 
 // haltedSides returns the values of the halted long and short positions.

@@ -147,8 +147,7 @@ func (r *Router) Place(t *Target) *Order {
 	case t.IsEmpty():
 		o.Weights = nil
 	case r.Leverage != nil:
-		r.Scaled = r.fitSigned(&r.feasible, t, len(o.halted) == 0) || r.Scaled
-		o.setSigned(r.feasible.Weights)
+		r.placeSigned(t)
 	case len(o.halted) > 0:
 		r.scratch = append(r.scratch[:0], t.Weights...)
 		o.setTradable(r.scratch, t.Cash, Negligible)

@@ -1,0 +1,112 @@
+package main
+
+import (
+	"regexp"
+	"strings"
+	"testing"
+
+	"example.com/backtest/internal/testenv"
+)
+
+// In these prices A gains 10% and B 20% in each of two periods.
+func withTwoRisingAssets(t *testing.T) workspace {
+	w := newWorkspace(t)
+	w.write("in.csv", "date,A,B\n2024-01-02,100,100\n2024-01-03,110,120\n2024-01-04,121,144\n")
+	return w
+}
+
+func TestTheAdviceForSignedWeightsAdmitsThem(t *testing.T) {
+	testenv.Program(t, "sh")
+	w := withTwoRisingAssets(t)
+	w.write("mine.csv", "date,A,B\n2024-01-02,1.3,-0.3\n2024-01-03,1.3,-0.3\n")
+	w.write("varied.csv", "date,A,B\n2024-01-02,1.3,-0.3\n2024-01-03,0.5,-1\n")
+	w.write("levered.csv", "date,A\n2024-01-02,2\n")
+	w.write("mine.sh", "while read -r line; do echo '[1.3,-0.3]'; done\n")
+	advice := regexp.MustCompile(`--long [\d.]+%( --short [\d.]+%)?( --cash)?`)
+	for _, c := range []struct {
+		args   []string
+		label  string
+		wealth float64
+	}{
+		{[]string{"--weights", "mine.csv"}, "mine", 1.07 * 1.07},
+		{[]string{"--weights", "mine.csv", "--long", "120%", "--short", "20%"}, "mine", 1.07 * 1.07},
+		{[]string{"--weights", "varied.csv", "--long", "130%", "--short", "30%"}, "varied", 1.07 * 0.85},
+		{[]string{"--weights", "levered.csv"}, "levered", 2*1.21 - 1},
+		{[]string{"--exec", "sh mine.sh"}, "exec", 1.07 * 1.07},
+		{[]string{"--exec", "sh mine.sh", "--long", "200%"}, "exec", 1.07 * 1.07},
+		{[]string{"-s", "Fixed=crp:weights=A=1.3/B=-0.3"}, "Fixed", 1.07 * 1.07},
+	} {
+		args := append(c.args, "--data", "in.csv", "-s", "ogd")
+		_, stderr, err := w.try(args...)
+		flags := strings.Fields(advice.FindString(stderr))
+		if err == nil || len(flags) == 0 {
+			t.Errorf("%v: %s", c.args, stderr)
+			continue
+		}
+		w.near(strings.Join(args, " "), w.summary(append(args, flags...)...)[c.label]["final_wealth"], c.wealth, 1e-12)
+	}
+}
+
+func TestBenchmarksAreAsLeveredAsWhatTheyJudge(t *testing.T) {
+	w := withTwoRisingAssets(t)
+	summary := w.summary("--data", "in.csv", "--long", "200%", "-s", "bah,crp,inverse-volatility")
+	drifted := (1.21 + 1.44) / (1.1 + 1.2)
+	for label, want := range map[string]float64{"bah": 1.3 * (2*drifted - 1), "crp": 1.3 * 1.3, "best-stock": 1.44, "bcrp": 1.4 * 1.4} {
+		w.near(label, summary[label]["final_wealth"], want, 1e-9)
+	}
+}
+
+func TestANeutralRunIsJudgedAgainstCash(t *testing.T) {
+	w := withTwoRisingAssets(t)
+	neutral := []string{"--data", "in.csv", "--short", "100%"}
+	summary := w.summary(append(neutral, "-s", "default,baseline")...)
+	if summary["bah"] != nil || summary["crp"] != nil || summary["hrp"] != nil || summary["min-variance"] == nil {
+		t.Errorf("the strategies are %v", summary)
+	}
+	w.near("cash", summary["cash"]["final_wealth"], 1, 0)
+	w.near("bcrp", summary["bcrp"]["final_wealth"], 1.21, 1e-9)
+	for _, flags := range []string{"-s bah", "-s hedge(ogd,risk-parity)", "--benchmark crp", "sweep -s hrp:window=5/9", "next -s market"} {
+		if _, stderr, err := w.try(append(strings.Fields(flags), neutral...)...); err == nil || !strings.Contains(stderr, "use the strategy cash") {
+			t.Errorf("%s: %v, %s", flags, err, stderr)
+		}
+	}
+}
+
+func TestBorrowFeesByAsset(t *testing.T) {
+	w := withTwoRisingAssets(t)
+	w.write("borrow.csv", "asset,rate\nB,10%\nELSEWHERE,50%\n")
+	flags := []string{"--data", "in.csv", "--short", "100%", "--periods-per-year", "1", "-s", "AB=crp:weights=1/-1,BA=crp:weights=-1/1"}
+	summary := w.summary(append(flags, "--borrow-fee", "borrow.csv")...)
+	w.near("short of B", summary["AB"]["final_wealth"], 0.8*0.8, 1e-12)
+	w.near("short of A", summary["BA"]["final_wealth"], 1.21, 1e-12)
+}
+
+func TestEveryStrategyPlaysLongAndShort(t *testing.T) {
+	w := newWorkspace(t)
+	w.write("in.csv", w.run("generate", "--model", "listings", "--assets", "7", "--periods", "90"))
+	for _, terms := range []string{"--long 130% --short 30%", "--short 100% --cash --max-weight 40% --fee 5bp --delay 1", "--long 0 --short 50% --rebalance 5"} {
+		summary := w.summary(append(strings.Fields(terms), "--data", "in.csv", "-s", "all")...)
+		for label, row := range summary {
+			if wealth := w.number(row["final_wealth"]); !(wealth > 0.05 && wealth < 20) {
+				t.Errorf("%s: %s ends at %v", terms, label, wealth)
+			}
+		}
+		if len(summary) < 45 {
+			t.Errorf("%s: only %d strategies ran", terms, len(summary))
+		}
+	}
+}
+
+func TestLongShortShardsMerge(t *testing.T) {
+	w := newWorkspace(t)
+	sweep := strings.Fields("sweep -s default,eg:eta=1/2 --short 100% --borrow-fee 1% --margin-spread 1% --format csv --data " + examplePrices())
+	w.run(append(sweep, "-o", "whole")...)
+	w.run(append(sweep, "--shard", "1/2", "-o", "one")...)
+	w.run(append(sweep, "--shard", "2/2", "-o", "two")...)
+	w.run("merge", "one", "two", "-o", "merged")
+	for _, name := range []string{"summary.csv", "validation.csv"} {
+		if w.read("merged/"+name) != w.read("whole/"+name) {
+			t.Errorf("the merged %s differs", name)
+		}
+	}
+}
