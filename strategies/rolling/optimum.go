@@ -49,6 +49,15 @@ func MeanVariance(shrink, aversion float64) Rule {
 		return q.minimize(weights, s.limits)
 	}))
 	rule.mayHoldCash = true
+	rule.signed = func(weights []float64, s sample) error {
+		if !q.estimate(s, len(weights)) {
+			return equalWeights(weights, s)
+		}
+		q.linear = vec.Resize(q.linear, len(weights))
+		clear(q.linear)
+		vec.AddScaled(q.linear, q.linear, q.returns.Means, -float64(q.periods()-1)/aversion, s.signed.cashMean)
+		return q.minimizeSigned(weights, &s.signed.Split)
+	}
 	return rule
 }
 

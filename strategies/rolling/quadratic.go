@@ -23,6 +23,7 @@ type quadratic struct {
 	active simplex.Quadratic
 
 	limits                   *simplex.Limits
+	signed                   *simplex.Split // takes the place of the limits, unless it is nil
 	face, previous           simplex.Face
 	y, newton, trial, slopes []float64
 	scaled, system           []float64
@@ -32,7 +33,7 @@ type quadratic struct {
 // only where D is the same for every asset. So it must be, or else there is CASH, and the dual is not used.
 func (q *quadratic) minimize(b []float64, limits *simplex.Limits) error {
 	q.limits = limits
-	if (limits == nil || !q.hasCash) && q.solveByDual(b) {
+	if (limits == nil || !q.hasCash) && q.solveByDual(b) && limits.IsPortfolio(b) {
 		return nil
 	}
 	q.active.Reset()
@@ -40,7 +41,20 @@ func (q *quadratic) minimize(b []float64, limits *simplex.Limits) error {
 	return q.active.Minimize(b, &q.Covariance, q.linear)
 }
 
-// solveByDual reports whether it reached the minimum. It stops once few weights are free.
+// minimizeSigned is minimize over a signed set. D must be the same for every asset.
+func (q *quadratic) minimizeSigned(b []float64, set *simplex.Split) error {
+	q.signed = set
+	if !set.Contains(b) {
+		set.Project(b)
+	}
+	if q.solveByDual(b) && set.Contains(b) {
+		return nil
+	}
+	return set.Minimize(b, &q.Covariance, q.linear)
+}
+
+// solveByDual reports whether it reached the minimum, unless rounding took b out of the feasible set. It stops once few
+// weights are free.
 func (q *quadratic) solveByDual(b []float64) (solved bool) {
 	if !q.limits.Contains(b) {
 		q.limits.Project(b)
@@ -57,12 +71,16 @@ func (q *quadratic) solveByDual(b []float64) (solved bool) {
 	}
 	// The dual divides by the diagonal, so with little shrinkage the active-set method finishes, where that is cheap.
 	exact := q.Shrink >= 1e-3 || len(q.face.Free) > 2*q.periods()+32
-	return solved && exact && manyFree() && q.limits.IsPortfolio(b)
+	return solved && exact && manyFree()
 }
 
 func (q *quadratic) findFace(b []float64) {
 	q.face, q.previous = q.previous, q.face
-	q.face.Find(b, q.limits)
+	if q.signed != nil {
+		q.signed.FindFace(&q.face, b)
+	} else {
+		q.face.Find(b, q.limits)
+	}
 }
 
 // maximizeDual reports false if it stopped short. Then b is a nearer start.
@@ -108,6 +126,11 @@ func (q *quadratic) dual(b, y []float64) float64 {
 // minimizeInner sets b to the minimum of b'Db/2 + slopes·b. On the simplex that is max(level - slopes, 0) / D, at the
 // level that makes it sum to 1. CASH has D = 0, so the level is at most its slope, and there it takes what the others leave.
 func (q *quadratic) minimizeInner(b []float64) {
+	if q.signed != nil {
+		vec.Scale(b, q.slopes, -1/q.diagonal[0])
+		q.signed.Project(b)
+		return
+	}
 	if q.hasCash {
 		cash, left := len(b)-1, 1.0
 		for i := range cash {

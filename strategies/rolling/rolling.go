@@ -16,9 +16,12 @@ type Rule struct {
 	mayHoldCash bool
 	// keepsLimits shows the rule the limits on weights. The engine scales any other rule's target.
 	keepsLimits bool
+	// signed, unless it is nil, takes the place of choose in a run with short sales or leverage.
+	signed chooser
 }
 
-// A chooser replaces the last weights of the sample's assets, which may be all zero, by weights that sum to 1.
+// A chooser replaces the last weights of the sample's assets, which may be all zero, by weights that sum to 1, or
+// else that are in its signed set.
 type chooser func(weights []float64, s sample) error
 
 // A sample is what a rule is told of the assets that it may hold.
@@ -30,6 +33,8 @@ type sample struct {
 	// budget is the share of the wealth that these assets hold. The weights and the limits, which may be nil, are shares of that.
 	budget float64
 	limits *simplex.Limits
+	// signed is the feasible set of a rule that names signed weights, and otherwise nil. Its assets never include CASH.
+	signed *signedSet
 }
 
 // Allocate returns the strategy that applies a rule to the assets listed at each close that decides. An asset that
@@ -49,6 +54,7 @@ type allocator struct {
 
 	eligible      []int
 	past, weights []float64 // of the eligible assets
+	signed        signedSet
 }
 
 // Traits allows for limits that the assets which it can judge do not fill.
@@ -69,12 +75,20 @@ func (s *allocator) Target(c *engine.Close) ([]float64, error) {
 		risky = cash
 	}
 	s.findEligible(c, risky)
-	choose := s.rule.choose
+	choose, set := s.rule.choose, s.universe.Signed()
+	if set != nil && s.rule.signed != nil {
+		choose = s.rule.signed
+	} else {
+		set = nil
+	}
 	if c.Number == 0 || len(s.eligible) == 0 {
 		s.eligible, choose = s.eligible[:0], equalWeights
 		for i := range risky {
 			s.eligible = append(s.eligible, i)
 		}
+	}
+	if set != nil {
+		return s.target, s.chooseSigned(choose, *set, c.Past(s.window))
 	}
 	in := sample{relatives: c.Past(s.window), hasCash: cash >= 0 && (s.rule.mayHoldCash || risky == 0), budget: 1}
 	if in.hasCash {
@@ -90,7 +104,11 @@ func (s *allocator) Target(c *engine.Close) ([]float64, error) {
 }
 
 func equalWeights(weights []float64, s sample) error {
-	s.limits.Center(weights)
+	if s.signed != nil {
+		s.signed.center(weights)
+	} else {
+		s.limits.Center(weights)
+	}
 	return nil
 }
 
@@ -101,10 +119,12 @@ func (s *allocator) chooseAmongEligible(choose chooser, in sample) error {
 	s.weights = pickColumns(s.weights, s.target, n, s.eligible)
 	in.relatives = s.past
 	clear(s.target)
-	if in.limits != nil {
+	if in.signed != nil {
+		in.signed.Restrict(in.signed.whole, s.target, s.eligible)
+	} else if in.limits != nil {
 		in.limits, in.budget = in.limits.Restrict(s.target, s.eligible)
 	}
-	if in.budget == 0 {
+	if in.budget == 0 || len(s.eligible) == 0 {
 		return nil
 	}
 	err := choose(s.weights, in)
