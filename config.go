@@ -86,7 +86,7 @@ type Config struct {
 	// Due makes Next give the orders that fall due at the last close, and not those of a newer target.
 	Due bool
 
-	// For [Sweep] and [Compare]. By default the one ranks by the Sharpe ratio, and the other by wealth.
+	// RankBy picks the winner. By default [Sweep] ranks by the Sharpe ratio, and [Run] and [Compare] by wealth.
 	RankBy research.Ranking
 
 	// For [Compare].

@@ -114,10 +114,12 @@ func (c *Config) Flags(job Job) *pflag.FlagSet {
 	if job&CompareJob != 0 {
 		s.StringVar(&c.Against, "against", c.Against, "the `NAME` of the strategy to test against each of the others (default your own, or else the first)")
 	}
-	if job == CompareJob {
+	if job == RunJob || job == CompareJob {
 		format := func(k research.Ranking) string { return cmp.Or(k, research.ByWealth).String() }
 		s.Add("rank-by", flags.Value(&c.RankBy, research.ParseRanking, format), "the `MEASURE` that ranks the strategies: wealth, sharpe, calmar, sortino, drawdown, volatility or turnover").
 			Choices(slices.DeleteFunc(research.RankingNames(), func(name string) bool { return name == research.ByDeflatedSharpe.String() })...)
+	}
+	if job == CompareJob {
 		s.Lookup("data").Usage = "the `PATH` of one data set, a file or a folder with one file per asset; repeat it for each"
 	}
 	if job&SolveJob != 0 {

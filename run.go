@@ -54,7 +54,7 @@ func Run(ctx context.Context, c Config) (*Result, error) {
 		}
 		report := runreport.New(runreport.Run{
 			Result: result, Windows: windows, Reading: j.reading, RiskFree: j.RiskFree.Rate,
-			Provenance: j.provenance(), Strategies: describe(specs), OpensFor: j.opensFor,
+			Provenance: j.provenance(), Strategies: describe(specs), OpensFor: j.opensFor, RankBy: j.RankBy,
 		})
 		return &Result{result, report}, j.publish(ctx, report, folder)
 	})
@@ -114,6 +114,9 @@ func (j *job) terms() ledger.Terms {
 	terms := ledger.Terms{Cash: *j.Capital, Lot: j.Lot, MinTrade: j.MinTrade, Fees: j.rules.Fees(j.market.Assets)}
 	if j.kind == RunJob {
 		terms.CashGrowth, terms.Opening = j.sim.CashGrowth(), j.rules.ScoreFrom
+	}
+	if j.rules.HasLeverage() {
+		terms.Leverage = &ledger.Leverage{BorrowFees: j.rules.BorrowFees(j.market.Assets), MarginSpread: j.MarginSpread}
 	}
 	if j.Impact > 0 {
 		terms.Impact = j.sim.ImpactRate

@@ -39,6 +39,9 @@ var uses = map[string][]string{
 	"verbose": {""}, "volumes": {"in.csv --impact 1 --aum 1"}, "weights": {"mine.csv"}, "where": {"asset=SYN1 --data long.csv"},
 	"window": {"early=2020-01..2020-01"}, "with-volumes": {""},
 
+	"long": {"150%", "1.5", "0 --short 1"}, "short": {"30% --long 130%"}, "margin-spread": {"1% --long 2"},
+	"borrow-fee": {"50bp --short 30%", "borrow.csv --short 30%"},
+
 	"generate assets": {"2"}, "generate kind": {"?"}, "regret switches": {"1 --model leaders"},
 }
 
@@ -67,7 +70,8 @@ func withFilesForEveryFlag(t *testing.T) workspace {
 		"dividends.csv": "date,close,dividend\n2020-01-02,10,0\n2020-01-03,11,1\n",
 		"study.toml":    "quiet = true\n", "null.sh": "while read -r line; do echo null; done\n", "mine.csv": "date,SYN1\n2020-01-02,1\n",
 		"fees.csv": "asset,fee\nSYN1,1bp\n", "groups.csv": "asset,group\nSYN1,one\n", "limits.csv": "name,min,max\nSYN1,10%,\n",
-		"held.csv": "asset,shares\nSYN1,5\n", "members.csv": "asset,from,to\nSYN1,2020-01-01,\n",
+		"borrow.csv": "asset,rate\nSYN1,2%\n",
+		"held.csv":   "asset,shares\nSYN1,5\n", "members.csv": "asset,from,to\nSYN1,2020-01-01,\n",
 		"rates.csv": regexp.MustCompile(`(?m)^(20[^,]*),.*$`).ReplaceAllString("date,rate\n"+strings.SplitN(generate(""), "\n", 2)[1], "$1,0.0001"),
 	} {
 		w.write(name, contents)

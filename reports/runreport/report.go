@@ -20,6 +20,7 @@ import (
 	"example.com/backtest/reports/internal/runinfo"
 	"example.com/backtest/reports/internal/wording"
 	"example.com/backtest/reports/table"
+	"example.com/backtest/research"
 )
 
 // A Run is a result of [hindsight.Run] and how it came about. Only Result is required.
@@ -33,6 +34,8 @@ type Run struct {
 	Windows    []Window
 	// OpensFor is the label of the strategy whose first target accounts waited for, if they did.
 	OpensFor string
+	// RankBy is the measure that picks the winner, or the zero value for wealth.
+	RankBy research.Ranking
 }
 
 // A Report is a run, measured.
