@@ -28,6 +28,9 @@ func BestConstant() engine.Entry {
 
 // BCRP returns the best constant-rebalanced portfolio of the scored periods.
 func BCRP(ctx context.Context, s *engine.Simulator) (engine.BCRP, error) {
+	if s.Uses().Has(engine.Leverage) {
+		return signedBCRP(ctx, s)
+	}
 	solver := simplex.Solver{Limits: s.WholeLimits()}
 	concave := solver.SolveTable(HoldingPeriods(s))
 	if isConcave(s) {
@@ -41,6 +44,9 @@ func BCRP(ctx context.Context, s *engine.Simulator) (engine.BCRP, error) {
 // periods up to it. It also returns the BCRP of them all.
 func bestSoFar(ctx context.Context, s *engine.Simulator) (logWealth []float64, best engine.BCRP, err error) {
 	defer s.UseCore()()
+	if s.Uses().Has(engine.Leverage) {
+		return signedBestSoFar(ctx, s)
+	}
 	var (
 		solver  = simplex.Solver{Limits: s.WholeLimits()}
 		concave simplex.Solution

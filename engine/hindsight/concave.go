@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"example.com/backtest/engine"
+	"example.com/backtest/engine/internal/timeline"
 	"example.com/backtest/internal/vec"
 	"example.com/backtest/simplex"
 )
@@ -14,11 +15,12 @@ import (
 
 // concaveSupports holds the features under which the problem may be the run's own, as isConcave goes on to find out.
 const concaveSupports = engine.WeightLimits | engine.Scheduled | engine.Delayed | engine.LateOpening | engine.Interest |
-	engine.Absences | engine.Underflow
+	engine.Absences | engine.Underflow | engine.Leverage | engine.BorrowingCosts
 
-// isConcave reports whether the log wealth of any fixed weights is exactly that sum.
+// isConcave reports whether the log wealth of any fixed weights is exactly that sum. With leverage, see [signedBCRP].
 func isConcave(s *engine.Simulator) bool {
 	uses, opening, periods := s.Uses(), s.Rules().ScoreFrom, s.Market().Periods()
+	paysSpread := uses.Has(engine.Leverage) && s.Rules().MarginSpread > 0
 	switch {
 	case !uses.Within(concaveSupports):
 		return false
@@ -26,15 +28,19 @@ func isConcave(s *engine.Simulator) bool {
 		return false
 	case uses.Has(engine.Underflow) && uses.Has(engine.Scheduled): // the compounded relatives may lose an asset
 		return false
+	case !s.Timeline().IsWhole() && (s.Rules().HasBorrowFees() || paysSpread && s.WholeSigned().AnyNet):
+		return false // an absent asset's weight changes what is borrowed, once it is spread over the others and CASH
 	}
 	for now := opening; now < periods; now++ {
 		if s.TradesAt(now) && len(s.Timeline().Halted(now)) > 0 {
 			return false
 		}
 	}
-	// A delayed target misses a change of assets, and a sale between trades is reinvested in what is held.
+	// A delayed target misses a change of assets, and a sale between trades is reinvested in what is held. With leverage
+	// the money stays in cash, which is linear unless it may repay a debt.
+	keepsProceeds := uses.Has(engine.Leverage) && !paysSpread
 	for e := s.Timeline().First.Next; e != nil && e.Start < periods; e = e.Next {
-		if uses.Has(engine.Delayed) || e.Start > opening && len(e.Delisted) > 0 && !s.TradesAt(e.Start) {
+		if uses.Has(engine.Delayed) || e.Start > opening && len(e.Delisted) > 0 && !s.TradesAt(e.Start) && !keepsProceeds {
 			return false
 		}
 	}
@@ -73,40 +79,80 @@ func holdingPeriodsTo(s *engine.Simulator, closes []int) iter.Seq2[simplex.Table
 
 func compoundTo(s *engine.Simulator, closes []int) iter.Seq2[simplex.Table, float64] {
 	return func(yield func(simplex.Table, float64) bool) {
-		var (
-			earlier     = simplex.NewTable(len(s.Market().Assets))
-			scale       = vec.NewCompound()
-			e, bought   = s.Timeline().First, s.Timeline().First // the epochs of this close and of the last trade
-			rows, moves []float64                                // the rows of the trades in bought
-		)
-		for now, next := s.Rules().ScoreFrom, 0; next < len(closes); now++ {
-			for now >= e.End {
-				e = e.Next
-			}
-			if s.TradesAt(now) {
-				if e != bought {
-					earlier, bought, rows = earlier.Append(bought.Columns, slices.Clip(rows)), e, nil
-				}
-				rows = slices.Grow(rows, e.Size)[:len(rows)+e.Size]
-				vec.Fill(rows[len(rows)-e.Size:], 1)
-			}
-			row, relatives := rows[len(rows)-bought.Size:], e.Row(now)
-			if e != bought {
-				moves = vec.Resize(moves, bought.Size)
-				s.Market().Gather(moves, now+1, bought.Columns)
-				relatives = moves
-			}
-			vec.Product(row, row, relatives, 1)
+		rows, scale, next := newTradeRows(s), vec.NewCompound(), 0
+		for p := range heldPeriods(s) {
+			row := rows.of(p, 1)
+			vec.Product(row, row, p.relatives, 1)
 			if _, _, most := vec.Range(row); most > 1e-300 { // keeps the next product in range
 				vec.Scale(row, row, 1/most)
 				scale.Times(most)
 			}
-			if now+1 == closes[next] {
-				if !yield(earlier.Append(bought.Columns, rows), scale.Log()) {
-					return
-				}
-				next++
+			if p.start+1 != closes[next] {
+				continue
+			}
+			next++
+			if !yield(rows.table(), scale.Log()) || next == len(closes) {
+				return
 			}
 		}
 	}
 }
+
+// A heldPeriod is a scored period, for the assets that were listed at the last trade.
+type heldPeriod struct {
+	start  int
+	trades bool // at its start
+	// listed is the epoch of its start, and bought that of the last trade.
+	listed, bought *timeline.Epoch
+	// relatives is scratch space if the two differ.
+	relatives []float64
+}
+
+func heldPeriods(s *engine.Simulator) iter.Seq[heldPeriod] {
+	return func(yield func(heldPeriod) bool) {
+		var (
+			bought = s.Timeline().First
+			moves  []float64
+		)
+		for now, e := range s.Timeline().Periods(s.Rules().ScoreFrom) {
+			relatives := e.Row(now)
+			if s.TradesAt(now) {
+				bought = e
+			} else if e != bought {
+				moves = vec.Resize(moves, bought.Size)
+				s.Market().Gather(moves, now+1, bought.Columns)
+				relatives = moves
+			}
+			if !yield(heldPeriod{now, s.TradesAt(now), e, bought, relatives}) {
+				return
+			}
+		}
+	}
+}
+
+// tradeRows builds a table with a row for each trade.
+type tradeRows struct {
+	earlier simplex.Table
+	epoch   *timeline.Epoch // of the last trade
+	rows    []float64       // of the trades in that epoch
+}
+
+func newTradeRows(s *engine.Simulator) *tradeRows {
+	return &tradeRows{earlier: simplex.NewTable(len(s.Market().Assets)), epoch: s.Timeline().First}
+}
+
+// of returns the row that a period belongs to. A trade starts a new one, filled with a value.
+func (r *tradeRows) of(p heldPeriod, value float64) []float64 {
+	size := p.bought.Size
+	if p.trades {
+		if p.bought != r.epoch {
+			r.earlier, r.epoch, r.rows = r.earlier.Append(r.epoch.Columns, slices.Clip(r.rows)), p.bought, nil
+		}
+		r.rows = slices.Grow(r.rows, size)[:len(r.rows)+size]
+		vec.Fill(r.rows[len(r.rows)-size:], value)
+	}
+	return r.rows[len(r.rows)-size:]
+}
+
+// table returns the rows so far. It lasts until they change.
+func (r *tradeRows) table() simplex.Table { return r.earlier.Append(r.epoch.Columns, r.rows) }

@@ -20,6 +20,8 @@ const (
 	// A search simulates about searchCells periods times assets, in a number of trials within these bounds.
 	searchCells          = 1e7
 	minTrials, maxTrials = 100, 3000
+	// shortTrials is the number of trials from which a history counts as short.
+	shortTrials = 1000
 	// periodCells is the work of a period that does not depend on the assets, counted in assets.
 	periodCells = 32
 )
@@ -35,10 +37,12 @@ type search struct {
 	limits   *simplex.Limits
 	gradient []float64 // of the concave problem at its optimum
 	assets   []int     // whose weights it varies
-	trials   int       // left
-	growth   []float64
-	halts    *haltModel // nil unless it can stand in for costly simulations
-	err      error
+	// vary returns the best that it finds by varying one asset's weight.
+	vary   func(from trial, asset int, step float64) trial
+	trials int // left
+	growth []float64
+	halts  *haltModel // nil unless it can stand in for costly simulations
+	err    error
 }
 
 // A trial is some weights with their log wealth.
@@ -54,6 +58,7 @@ func richerFirst(a, b trial) int { return cmp.Compare(b.logWealth, a.logWealth) 
 func searchBCRP(ctx context.Context, s *engine.Simulator, concave, gradient []float64) ([]float64, error) {
 	n, single := len(concave), assetLogWealth(s)
 	f := &search{ctx: ctx, sim: s, limits: s.WholeLimits(), gradient: gradient, assets: promisingAssets(concave, gradient, floats.MaxIdx(single))}
+	f.vary = f.varyWeight
 	if s.Timeline().Cells() > searchCells {
 		f.halts = newHaltModel(s)
 	}
@@ -65,8 +70,7 @@ func searchBCRP(ctx context.Context, s *engine.Simulator, concave, gradient []fl
 	if s.Uses().Within(fewerAssetsSupport) && len(f.assets) < n && slices.MinFunc(starts, richerFirst).logWealth > starts[2].logWealth {
 		f.sim, starts = s.Only(f.assets...), starts[:2] // no other asset will have any weight
 	}
-	cells := s.Periods()*periodCells + f.sim.Timeline().Cells()
-	f.trials = min(max(searchCells/cells, minTrials), maxTrials)
+	cells := f.allotTrials()
 
 	// An asset that is not always listed is worth more, or less, as a fixed weight than bought and held.
 	for _, a := range s.Absences() {
@@ -77,13 +81,26 @@ func searchBCRP(ctx context.Context, s *engine.Simulator, concave, gradient []fl
 	if len(s.Absences()) > 0 {
 		starts = append(starts, f.try(f.project(withWeight(concave, floats.MaxIdx(single), 1))))
 	}
-	lastStep, short := 0.02, f.trials >= 1000
-	if short { // it is cheap to play, and its log wealth is far from smooth
-		lastStep = 2e-4
-	}
+	short := f.trials >= shortTrials
 	if n <= 3 && (short || len(s.Absences()) > 0 && cells < searchCells/20) {
 		f.trials = maxTrials
 		starts = append(starts, f.bestOfLattice(n)...)
+	}
+	return f.climbFrom(starts, short)
+}
+
+// allotTrials sets how many are left, and returns the work of each.
+func (f *search) allotTrials() (cells int) {
+	cells = f.sim.Periods()*periodCells + f.sim.Timeline().Cells()
+	f.trials = min(max(searchCells/cells, minTrials), maxTrials)
+	return cells
+}
+
+// climbFrom climbs from some starts, the richest first, while trials are left, and returns the best weights.
+func (f *search) climbFrom(starts []trial, short bool) ([]float64, error) {
+	lastStep := 0.02
+	if short { // it is cheap to play, and its log wealth is far from smooth
+		lastStep = 2e-4
 	}
 	slices.SortStableFunc(starts, richerFirst)
 	for i := range starts {
@@ -129,7 +146,7 @@ func (f *search) try(weights []float64) trial {
 // several peaks. It is finest near the edges, where the ratio of two tiny weights can decide
 // what the proceeds of a delisting buy.
 func (f *search) bestOfLattice(n int) []trial {
-	const steps, kept = 16, 4
+	const steps = 16
 	var trials []trial
 	for i := range steps + 1 {
 		for j := range steps + 1 - i {
@@ -140,6 +157,11 @@ func (f *search) bestOfLattice(n int) []trial {
 			}
 		}
 	}
+	return bestFew(trials)
+}
+
+func bestFew(trials []trial) []trial {
+	const kept = 4
 	slices.SortStableFunc(trials, richerFirst)
 	return trials[:min(kept, len(trials))]
 }
@@ -150,8 +172,8 @@ func (f *search) climb(best trial, lastStep float64) trial {
 	round := func(step float64, held bool) (gain float64) {
 		before := best.logWealth
 		for _, i := range f.assets {
-			if f.trials > 0 && best.weights[i] > 0 == held {
-				best = f.lineSearch(best, i, step)
+			if f.trials > 0 && best.weights[i] != 0 == held {
+				best = f.vary(best, i, step)
 			}
 		}
 		return best.logWealth - before
@@ -168,19 +190,31 @@ func (f *search) climb(best trial, lastStep float64) trial {
 	return best
 }
 
-// lineSearch varies one asset's weight, with the others in proportion: a step each way, and then to the
-// top of the parabola through the three points.
-func (f *search) lineSearch(from trial, asset int, step float64) trial {
-	best, weight := from, from.weights[asset]
+// varyWeight varies one asset's weight, with the others in proportion.
+func (f *search) varyWeight(from trial, asset int, step float64) trial {
+	weight := from.weights[asset]
+	least, most := f.bounds(asset)
+	at := func(move float64) []float64 { return f.withinLimits(from.weights, asset, weight+move) }
+	return f.lineSearch(from, line{at, least - weight, most - weight}, step)
+}
+
+// A line has the weights for each move from least to most. The move 0 is among those.
+type line struct {
+	at          func(move float64) []float64
+	least, most float64
+}
+
+// lineSearch takes a step each way, and then goes to the top of the parabola through the three points.
+func (f *search) lineSearch(from trial, l line, step float64) trial {
+	best := from
 	gainAt := func(move float64) float64 {
-		t := f.try(f.withinLimits(from.weights, asset, weight+move))
+		t := f.try(l.at(move))
 		if t.logWealth > best.logWealth+1e-12 {
 			best = t
 		}
 		return t.logWealth - from.logWealth
 	}
-	least, most := f.bounds(asset)
-	up, down := min(step, most-weight), -min(step, weight-least)
+	up, down := min(step, l.most), max(-step, l.least)
 	if up < account.Negligible {
 		return from // the other assets' searches cover this
 	}
@@ -189,7 +223,7 @@ func (f *search) lineSearch(from trial, asset int, step float64) trial {
 		if !(rise > 0) {
 			return best
 		}
-		down = min(10*up, most-weight)
+		down = min(10*up, l.most)
 		if down == up {
 			return best
 		}
@@ -201,7 +235,7 @@ func (f *search) lineSearch(from trial, asset int, step float64) trial {
 	if curvature > 0 {
 		move = slope / (2 * curvature)
 	}
-	if move = min(max(move, least-weight), most-weight); move != up && move != down && math.Abs(move) > account.Negligible {
+	if move = min(max(move, l.least), l.most); move != up && move != down && math.Abs(move) > account.Negligible {
 		gainAt(move)
 	}
 	return best
