@@ -10,6 +10,7 @@ import (
 	"example.com/backtest/engine"
 	"example.com/backtest/engine/hindsight"
 	"example.com/backtest/oco"
+	"example.com/backtest/option"
 	"example.com/backtest/reports/solvereport"
 	"example.com/backtest/simplex"
 )
@@ -41,6 +42,9 @@ func Solve(ctx context.Context, c Config) (*solvereport.Report, error) {
 	return do(ctx, c, SolveJob, func(j *job) (*solvereport.Report, error) {
 		if err := j.load(ctx); err != nil {
 			return nil, err
+		}
+		if j.Method == SGD && j.sim.Rules().HasLeverage() {
+			return nil, option.Invalid("Method", "{Method} sgd is for long-only portfolios; leave it out, or leave out {Long} and {Short}")
 		}
 		defer j.console.Timed("solving")()
 		var err error

@@ -157,6 +157,19 @@ func windowMoments(past []float64, judged []bool, shrink float64) (means []float
 	return means, c
 }
 
+// judgedAssets marks the assets whose risk can be measured at a close.
+func judgedAssets(m *data.Market, u *engine.Universe, c *engine.Close, window int) []bool {
+	periods, judged := min(window, c.Number), make([]bool, u.Size())
+	for i, priced := range c.Priced(periods) {
+		column := slices.Index(m.Assets, u.Name(i))
+		isYoung := slices.ContainsFunc(m.Absences, func(a data.Absence) bool {
+			return a.Asset == column && a.Gone < a.Until && a.Until > c.Number-periods && a.Until <= c.Number
+		})
+		judged[i] = !isYoung && 2*priced >= periods && i != u.Cash()
+	}
+	return judged
+}
+
 // riskGradients holds the gradient of what each rule minimises, in units of about 1.
 var riskGradients = map[string]func(w, means []float64, c *mat.SymDense) []float64{
 	"min-variance": func(w, _ []float64, c *mat.SymDense) []float64 {
@@ -183,14 +196,7 @@ func TestRiskRulesAreOptimalWithinLimits(t *testing.T) {
 		window, shrink := rapid.IntRange(3, 15).Draw(t, "window"), rapid.SampledFrom([]float64{0.1, 1, 1e-6}).Draw(t, "shrink")
 		inspect(t, m, fmt.Sprintf("%s:window=%d:shrink=%v", name, window, shrink), rules, func(u *engine.Universe) inspector {
 			return inspector{inspect: func(c *engine.Close, w []float64) {
-				periods, l, judged := min(window, c.Number), limitsOf(u), make([]bool, len(w))
-				for i, priced := range c.Priced(periods) {
-					column := slices.Index(m.Assets, u.Name(i))
-					isYoung := slices.ContainsFunc(m.Absences, func(a data.Absence) bool {
-						return a.Asset == column && a.Gone < a.Until && a.Until > c.Number-periods && a.Until <= c.Number
-					})
-					judged[i] = !isYoung && 2*priced >= periods && i != u.Cash()
-				}
+				l, judged := limitsOf(u), judgedAssets(m, u, c, window)
 				if c.Number < 2 || !slices.Contains(judged, true) {
 					return
 				}

@@ -68,7 +68,7 @@ func (r *Report) summaryRecord() summaryRecord {
 		})
 	}
 	for asset, weight := range r.result.BCRP.Weights {
-		if weight > 0 {
+		if weight != 0 {
 			summary.BCRPWeights[r.result.Market.Assets[asset]] = weight
 		}
 	}

@@ -38,7 +38,7 @@ func (r *Report) MarshalJSON() ([]byte, error) {
 	}{r.Assets, r.Weights, metrics.NumberOf(r.LogWealth), metrics.NumberOf(r.Gap)})
 }
 
-// Print writes the weights above zero, largest first, and then the final wealth.
+// Print writes the weights other than zero, largest first, and then the final wealth.
 func (r *Report) Print(out io.Writer) error {
 	w := tabwriter.NewWriter(out, 0, 0, 2, ' ', 0)
 	fmt.Fprintln(w, "asset\tweight")
