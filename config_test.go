@@ -56,7 +56,7 @@ type record struct {
 
 func readRecord(t *testing.T, dir string) (r record) {
 	text, err := os.ReadFile(filepath.Join(dir, "run.json"))
-	if err = errors.Join(err, json.Unmarshal(text, &r)); err != nil {
+	if err := errors.Join(err, json.Unmarshal(text, &r)); err != nil {
 		t.Fatal(err)
 	}
 	return r

@@ -133,14 +133,9 @@ func (j *job) chooseOpening() (err error) {
 	if j.kind == SolveJob {
 		return nil
 	}
-	grid, err := j.lineup.Grid()
+	entries, err := j.lineup.FirstSettings()
 	if err != nil {
 		return err
-	}
-	var entries []engine.Entry
-	for _, block := range grid.Blocks() {
-		entry, _ := grid.Entry(block.First) // parsing has checked it
-		entries = append(entries, entry)
 	}
 	j.opening, j.opensFor = engine.Opening(j.inputs.Market, j.inputs.Rules, entries)
 	switch {

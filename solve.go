@@ -47,17 +47,18 @@ func Solve(ctx context.Context, c Config) (*solvereport.Report, error) {
 			return nil, option.Invalid("Method", "{Method} sgd is for long-only portfolios; leave it out, or leave out {Long} and {Short}")
 		}
 		defer j.console.Timed("solving")()
-		var err error
-		sim := j.sim
-		s := &solvereport.Report{Assets: j.inputs.Market.Assets}
-		if s.BCRP, err = hindsight.BCRP(ctx, sim); err != nil {
+		bcrp, err := hindsight.BCRP(ctx, j.sim)
+		if err != nil {
 			return nil, err
 		}
-		if s.LogWealth, err = logWealth(ctx, sim, s.Weights); err != nil {
+		s := &solvereport.Report{Assets: j.inputs.Market.Assets, BCRP: bcrp}
+		s.LogWealth, err = logWealth(ctx, j.sim, s.Weights)
+		if err != nil {
 			return nil, err
 		}
 		if j.Method == SGD {
-			if s.Descent, err = descend(ctx, sim, j.Steps); err != nil {
+			s.Descent, err = descend(ctx, j.sim, j.Steps)
+			if err != nil {
 				return nil, err
 			}
 		}
@@ -79,21 +80,27 @@ func descend(ctx context.Context, sim *engine.Simulator, steps int) (descent []s
 		average oco.Average
 		solver  = simplex.Solver{Limits: sim.WholeLimits()}
 	)
-	table, loss := hindsight.HoldingPeriods(sim), oco.Log{Payoffs: make([]float64, len(sim.Market().Assets))}
+	table := hindsight.HoldingPeriods(sim)
+	loss := oco.Log{Payoffs: make([]float64, len(sim.Market().Assets))}
 	solver.SolveTable(table)
 	set := oco.Within(sim.WholeLimits(), len(loss.Payoffs))
-	learner, random := oco.NewOGD(set, oco.Anytime(1)), rand.New(rand.NewPCG(sim.Rules().Seed, 0))
+	learner := oco.NewOGD(set, oco.Anytime(1))
+	random := rand.New(rand.NewPCG(sim.Rules().Seed, 0))
 	for step, shown := 1, 1; step <= steps && ctx.Err() == nil; step++ {
 		average.Add(learner.Point())
 		table.Row(loss.Payoffs, random.IntN(table.Rows()))
 		learner.Descend(loss.Gradient(learner.Point()))
 		if step == shown || step == steps {
 			shortfall := engine.Regret(solver.LogWealth(), table.LogWealth(average.Mean()))
-			d := solvereport.DescentStep{Steps: step, Suboptimality: shortfall / float64(table.Rows()), Bound: learner.Bound() / float64(step)}
-			if d.LogWealth, err = logWealth(ctx, sim, average.Mean()); err != nil {
+			d := solvereport.DescentStep{
+				Steps: step, Suboptimality: shortfall / float64(table.Rows()), Bound: learner.Bound() / float64(step),
+			}
+			d.LogWealth, err = logWealth(ctx, sim, average.Mean())
+			if err != nil {
 				return nil, err
 			}
-			descent, shown = append(descent, d), 10*shown
+			descent = append(descent, d)
+			shown *= 10
 		}
 	}
 	return descent, ctx.Err()

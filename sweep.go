@@ -146,7 +146,8 @@ func (j *job) experiment(ctx context.Context) (e research.Experiment, err error)
 		return e, err
 	}
 	e = research.Experiment{
-		Market: j.inputs.Market, Reading: j.inputs.Reading, Rules: j.inputs.Rules, Specs: j.Strategies, RankBy: j.RankBy, Windows: j.windows(),
+		Market: j.inputs.Market, Reading: j.inputs.Reading, Rules: j.inputs.Rules, Specs: j.Strategies,
+		RankBy: j.RankBy, Windows: j.windows(),
 		RiskFree: j.RiskFree.Rate, Validate: !j.NoValidate, Command: j.command("sweep"), OpensFor: j.opensFor,
 	}
 	e.Benchmark, err = j.benchmark(ctx, nil)

@@ -45,7 +45,8 @@ func (in *Inputs) loadLimits(path, groupsPath string) error {
 			in.console.Note(fmt.Sprintf("Note: %s: %q is not among the assets in use, so its limits are passed over", row.Place, row.Name))
 			continue
 		default:
-			return option.Errorf("%s: %q is neither an asset of the data nor a group of {Groups}; correct or remove the row", row.Place, row.Name)
+			return option.Errorf("%s: %q is neither an asset of the data nor a group of {Groups}; correct or remove the row",
+				row.Place, row.Name)
 		}
 		if slices.ContainsFunc(in.Rules.Limits, func(other engine.Limit) bool { return other.Name == limit.Name }) {
 			return fmt.Errorf("%s: %q has limits already; give each name one row", row.Place, row.Name)
@@ -76,14 +77,16 @@ func (in *Inputs) loadGroups(path string) (names []string, assets [][]string, er
 		earlier, repeated := groupOf[column]
 		switch {
 		case found && repeated && earlier != group:
-			return nil, nil, fmt.Errorf("%s: %q is already in the group %q; an asset may be in only one", row.Place, row.Asset, names[earlier])
+			return nil, nil, fmt.Errorf("%s: %q is already in the group %q; an asset may be in only one",
+				row.Place, row.Asset, names[earlier])
 		case found && !repeated:
 			groupOf[column] = group
 			assets[group] = append(assets[group], in.Market.Assets[column])
 		}
 	}
 	if len(groupOf) == 0 {
-		return nil, nil, fmt.Errorf("%s: puts none of the data's assets (%s) in a group; check the names", path, text.List(in.Market.Assets))
+		return nil, nil, fmt.Errorf("%s: puts none of the data's assets (%s) in a group; check the names",
+			path, text.List(in.Market.Assets))
 	}
 	var loose []string
 	for column, name := range in.Market.Assets {

@@ -46,7 +46,8 @@ func Against(name string, specs []strategies.Spec, entries []engine.Entry) (stri
 		return !strings.HasPrefix(strings.ToLower(label), strings.ToLower(name)+":")
 	})
 	if len(named) != 1 {
-		return "", option.Invalid("Against", "{Against} %q is not one of the strategies that are ranked; choose from %s", name, text.List(traded))
+		return "", option.Invalid("Against", "{Against} %q is not one of the strategies that are ranked; choose from %s",
+			name, text.List(traded))
 	}
 	return named[0], nil
 }

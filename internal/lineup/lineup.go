@@ -121,7 +121,8 @@ func New(ctx context.Context, r Request, rows [][]data.WeightsRow) (*Lineup, err
 func splitCommand(field, typed string) ([]string, error) {
 	command, err := shellquote.Split(typed)
 	if err != nil || len(command) == 0 {
-		return nil, option.Invalid(field, "{"+field+"} %q is not a command; give a program and its arguments, with any quotes matched", typed)
+		return nil, option.Invalid(field, "{"+field+"} %q is not a command; "+
+			"give a program and its arguments, with any quotes matched", typed)
 	}
 	return command, nil
 }

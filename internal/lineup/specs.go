@@ -18,6 +18,23 @@ func (l *Lineup) Specs() ([]strategies.Spec, error) { return l.specs() }
 // Grid returns the strategies as the settings of a sweep. The caller must not change it.
 func (l *Lineup) Grid() (*strategies.Grid, error) { return l.grid() }
 
+// FirstSettings returns an entry for each spec. Where a spec sweeps several settings, the entry is its first.
+func (l *Lineup) FirstSettings() (entries []engine.Entry, err error) {
+	if l.request.Use == SideBySide {
+		specs, err := l.Specs()
+		return Entries(specs), err
+	}
+	grid, err := l.Grid()
+	if err != nil {
+		return nil, err
+	}
+	for _, block := range grid.Blocks() {
+		entry, _ := grid.Entry(block.First) // parsing has checked it
+		entries = append(entries, entry)
+	}
+	return entries, nil
+}
+
 func (l *Lineup) parseSpecs() ([]strategies.Spec, error) {
 	named, entered, err := l.lists()
 	if err != nil || len(named)+len(entered) == 0 {
@@ -89,7 +106,8 @@ func (l *Lineup) lists() (named, entered []string, err error) {
 
 // enteredSpec labels an entered strategy by the name that the user knows it by, unless another strategy has that name.
 func (l *Lineup) enteredSpec(e enteredStrategy, taken []string) (string, error) {
-	if e.name == e.known || text.IndexFold(taken, e.known) >= 0 || strategies.IsBenchmark(e.known) || strings.ContainsAny(e.known, "(),:=") {
+	isTaken := text.IndexFold(taken, e.known) >= 0 || strategies.IsBenchmark(e.known)
+	if e.name == e.known || isTaken || strings.ContainsAny(e.known, "(),:=") {
 		return e.name, nil
 	}
 	asExpert := regexp.MustCompile(`(?i)\((.*[(,])?\s*` + regexp.QuoteMeta(e.known) + `\s*[,)]`)
