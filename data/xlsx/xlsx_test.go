@@ -151,3 +151,17 @@ func TestChoiceOfSheet(t *testing.T) {
 		}
 	}
 }
+
+func TestUncalculatedFormulaInAList(t *testing.T) {
+	book := excelize.NewFile()
+	err := errors.Join(book.SetSheetRow("Sheet1", "A1", &[]string{"asset", "fee"}), book.SetCellStr("Sheet1", "A2", "A"),
+		book.SetCellFormula("Sheet1", "B2", "1/1000"))
+	var content bytes.Buffer
+	if err := errors.Join(err, book.Write(&content)); err != nil {
+		t.Fatal(err)
+	}
+	fees, err := data.ReadAssetValues("-", data.Fees, data.Options{Stdin: &content, Formats: []format.Format{xlsx.Format}})
+	if err == nil || !strings.Contains(err.Error(), "cell B2 has a formula") {
+		t.Error(fees, err)
+	}
+}

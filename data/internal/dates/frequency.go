@@ -79,17 +79,11 @@ func daysPerYear(days []time.Time, observed float64) float64 {
 
 // everyDay reports whether the days, in ascending order, run through weekends.
 func everyDay(days []time.Time) bool {
-	saturdays, sundays := 0, 0
-	for i := 1; i < len(days); i++ {
-		const saturday = 2 // 1970 began on a Thursday
-		day := DayNumber(days[i])
-		switch ((day-saturday)%7 + 7) % 7 {
-		case 0:
-			saturdays++
-		case 1:
-			sundays++
-		}
+	var counts [7]int
+	for _, day := range days[1:] {
+		counts[day.Weekday()]++
 	}
+	saturdays, sundays := counts[time.Saturday], counts[time.Sunday]
 	weeks := float64(DayNumber(days[len(days)-1])-DayNumber(days[0])) / 7
 	if weeks < 2 {
 		return saturdays+sundays > 0 && float64(len(days)) > 6.3*weeks

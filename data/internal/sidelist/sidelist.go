@@ -56,13 +56,14 @@ type List struct {
 
 // Read reads a list whose header, if it has one, names a key and some of the fields.
 func Read(path string, o *layout.Options, key Field, fields ...Field) (*List, error) {
-	s, err := source.Open(context.Background(), path, &o.Source)
+	s, err := source.OpenParts(context.Background(), []string{path}, &o.Source)
 	if err != nil {
 		return nil, err
 	}
 	defer s.Close()
 	count := 0
 	h, err := layout.ReadHead(s, new([]byte), mostRows+1, func(*layout.Row) bool { count++; return count <= mostRows })
+	err = cmp.Or(err, s.Sheet.CheckAll())
 	if err != nil {
 		return nil, err
 	} else if count > mostRows || h.Blocks != nil && !h.Blocks.Ended {

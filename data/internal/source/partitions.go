@@ -2,15 +2,10 @@ package source
 
 import (
 	"cmp"
-	"errors"
 	"net/url"
 	"path/filepath"
 	"regexp"
-	"slices"
-	"strconv"
 	"strings"
-
-	"example.com/backtest/data/format"
 )
 
 // IsPartition reports the name of a folder that holds a part of a table, as Hive writes them: ticker=AAPL.
@@ -51,67 +46,3 @@ func assetOfPart(path string) string {
 }
 
 var timeKey = regexp.MustCompile(`(?i)date|year|quarter|month|week|day|hour|bucket|^(dt|ds|y|m|d|yr|ym|part)$`)
-
-// A keyedSheet has the values in the names of its partitions as further columns.
-type keyedSheet struct {
-	format.Columns
-	width int // without those
-	keys  []format.Cell
-	rows  []int // of each part
-}
-
-// addPartitionKeys adds to a sheet the columns that its folders stand for, unless it has them already.
-func addPartitionKeys(sheet *format.Sheet, path string) {
-	names, values, _ := partitionsOf(path)
-	if names == nil {
-		return
-	}
-	k, next := &keyedSheet{Columns: sheet.Columns, width: -1}, sheet.Next
-	if sheet.Columns != nil {
-		k.rows, sheet.Columns = k.Parts(), k
-	}
-	var row []format.Cell
-	sheet.Next = func() ([]format.Cell, error) {
-		cells, err := next()
-		row = append(row[:0], cells...)
-		if k.width >= 0 || err != nil {
-			row = append(row, make([]format.Cell, max(k.width-len(row), 0))...)
-			return append(row, k.keys...), err
-		}
-		k.width = len(row)
-		for i, name := range names {
-			at := slices.IndexFunc(row, func(c format.Cell) bool { return string(c.Text) == name })
-			if at < 0 {
-				at, row, k.keys = len(row), append(row, format.Cell{Text: []byte(name)}), append(k.keys, format.Cell{Text: []byte(values[i])})
-			}
-			sheet.Keys = append(sheet.Keys, at)
-		}
-		return row, nil
-	}
-}
-
-func (k *keyedSheet) Numbers(part, column int, dst []float64, stride int) error {
-	if column < k.width {
-		return k.Columns.Numbers(part, column, dst, stride)
-	}
-	key, err := strconv.Atoi(string(k.keys[column-k.width].Text))
-	for row := range k.rows[part] {
-		dst[row*stride] = float64(key)
-	}
-	return err
-}
-
-func (k *keyedSheet) Codes(part, column int, dst []int32) ([]format.Cell, error) {
-	if column < k.width {
-		return k.Columns.Codes(part, column, dst)
-	}
-	clear(dst)
-	return k.keys[column-k.width:][:1], nil
-}
-
-func (k *keyedSheet) Cells(part, column int, visit func(*format.Cell) error) error {
-	if column < k.width {
-		return k.Columns.Cells(part, column, visit)
-	}
-	return errors.ErrUnsupported
-}

@@ -79,9 +79,6 @@ func Open(ctx context.Context, path string, o *Options) (*Source, error) {
 		s.Close()
 		return nil, err
 	}
-	if s.Sheet != nil {
-		addPartitionKeys(s.Sheet, path)
-	}
 	if o.Encoding != nil && s.Sheet == nil && !s.isDecoded {
 		s.Text, s.Plain = transform.NewReader(s.Text, unicode.BOMOverride(o.Encoding.NewDecoder())), nil
 	}

@@ -74,24 +74,17 @@ func spelling(name string) string {
 
 // mergeNames gives one name to the assets whose names have one key, unless two differ on some date.
 func mergeNames(tables []*Table, wanted *layout.Selection, keys map[string]string, choose func(key string, pieces []piece) string) (joined []string) {
-	first, names := make(map[string]string, len(keys)), map[string][]string{} // the latter for keys that several have
+	names := make(map[string][]string, len(keys))
 	for name, key := range keys {
-		switch other, seen := first[key]; {
-		case !seen:
-			first[key] = name
-		case names[key] == nil:
-			names[key] = []string{other, name}
-		default:
-			names[key] = append(names[key], name)
-		}
+		names[key] = append(names[key], name)
 	}
-	if len(names) == 0 {
+	if len(names) == len(keys) {
 		return nil
 	}
 	groups := map[string][]piece{}
 	for _, t := range tables {
 		for column, name := range t.Assets {
-			if key, has := keys[name]; has && names[key] != nil && t.Codes == nil {
+			if key, has := keys[name]; has && len(names[key]) > 1 && t.Codes == nil {
 				groups[key] = append(groups[key], piece{t, column})
 			}
 		}
