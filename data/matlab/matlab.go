@@ -75,10 +75,9 @@ func chooseMatrix(variables []variable, choice format.Choice) (*variable, error)
 	if matrices == nil {
 		matrices = vectors
 	}
-	if len(variables) == 0 {
-		return nil, format.Refuse("has no variables; save a matrix with a row per period and a column per asset")
-	} else if matrices == nil {
-		matrices = []int{max(slices.IndexFunc(variables, func(v variable) bool { return v.unreadable != "" }), 0)}
+	const advice = "; save a full, real matrix of two dimensions with a row per period, or a table with writetable"
+	if matrices == nil {
+		return nil, format.Refuse("has no matrix of numbers" + advice)
 	}
 	chosen, err := choice.Among(names, matrices, "variable")
 	if err != nil {
@@ -86,12 +85,7 @@ func chooseMatrix(variables []variable, choice format.Choice) (*variable, error)
 	}
 	v := &variables[chosen]
 	if v.numbers.count() < 2 {
-		what := v.unreadable
-		if what == "" {
-			what = "text or a single number"
-		}
-		return nil, format.Refuse("the variable %s is %s; save a full matrix of numbers with a row per period, or a table with writetable",
-			text.Quote(v.name), text.Short(what, 60))
+		return nil, format.Refuse("the variable %s is no matrix of numbers"+advice, text.Quote(v.name))
 	}
 	return v, nil
 }

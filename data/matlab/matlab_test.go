@@ -48,7 +48,7 @@ func TestSamples(t *testing.T) {
 		{"struct", "s.close", labelled},
 		{"struct", "prices", `there is no variable "prices"`},
 		{"unicode", "", "[Nestlé トヨタ] [1.1 1 0.9 2]\n"},
-		{"sparse", "", "a sparse matrix"},
+		{"sparse", "", "save a full, real matrix"},
 		{"v4", "", "is not text"},
 	} {
 		if got := load(t, sample(t, c.name), c.variable); !strings.Contains(got, c.want) {

@@ -11,7 +11,7 @@ import (
 
 // The classes of arrays, and the flags beside them. The classes from double to uint64 are numeric.
 const (
-	cellClass, structClass, charClass, sparseClass, doubleClass, uint64Class, opaqueClass = 1, 2, 4, 5, 6, 15, 17
+	cellClass, structClass, charClass, doubleClass, uint64Class, opaqueClass = 1, 2, 4, 6, 15, 17
 
 	logicalFlag, complexFlag = 1 << 9, 1 << 11
 )
@@ -22,13 +22,12 @@ const (
 	mostDepth     = 8 // of structures within structures
 )
 
-// A variable is a named array. It holds numbers, or a list of texts, or is unreadable.
+// A variable is a named array. It holds numbers, or a list of texts, or neither if it is of a class that is not read.
 type variable struct {
 	name          string
 	rows, columns int
 	numbers       element // column after column
 	texts         []string
-	unreadable    string // says what it is instead
 }
 
 // A workspace is the variables of a file.
@@ -48,16 +47,15 @@ func readHead(array *element) (v variable, flags uint32, err error) {
 	if array.kind != miMatrix || len(first.data) < 4 {
 		return v, 0, errDamaged
 	}
-	if flags = array.order.Uint32(first.data); flags&0xff == opaqueClass { // it has no size, and its class follows its name
-		array.cut()
-		return variable{name: string(size.data), unreadable: "a " + string(array.cut().data)}, flags, nil
+	if flags = array.order.Uint32(first.data); flags&0xff == opaqueClass { // such as a table: its name stands where the size would
+		return variable{name: string(size.data)}, flags, nil
 	}
 	if size.kind != miInt32 && size.kind != miUint32 || size.count() < 2 || size.at(0) < 0 || size.at(1) < 0 {
 		return v, 0, errDamaged
 	}
 	v = variable{name: string(array.cut().data), rows: int(size.at(0)), columns: int(size.at(1))}
-	if size.count() > 2 {
-		v.unreadable = "an array of more than two dimensions"
+	if size.count() > 2 { // it counts as empty
+		v.rows = 0
 	}
 	return v, flags, nil
 }
@@ -73,27 +71,18 @@ func (w *workspace) add(array element, name string, depth int) error {
 		return err
 	case len(w.variables) == mostVariables || len(v.name) > 1000:
 		return format.Refuse("has more than the limit of %d variables, or a name of over 1000 letters; save only the matrix", mostVariables)
-	case v.unreadable != "":
 	case v.rows == 0 || v.columns == 0:
-		v.unreadable = "empty"
 	case class == structClass && v.rows*v.columns == 1 && depth < mostDepth:
 		return w.addFields(array, v.name, depth+1)
 	case (class == charClass || class == cellClass) && (max(v.rows, v.columns) > limits.MaxPeriods-w.texts || class == charClass && len(array.data) > mostTextBytes):
-		v.unreadable = "too long a list"
+		// too long to label a market
 	case class == charClass:
 		v.texts, err = rowsOfText(array.cut(), v.rows, v.columns)
 	case class == cellClass && min(v.rows, v.columns) == 1:
-		if v.texts, err = cellsOfText(array, v.rows*v.columns); v.texts == nil {
-			v.unreadable = "a cell array"
-		}
-	case class == sparseClass:
-		v.unreadable = "a sparse matrix"
-	case class < doubleClass || class > uint64Class:
-		v.unreadable = "a cell array, a structure array or an object"
-	case flags&(logicalFlag|complexFlag) != 0:
-		v.unreadable = "logical or complex"
-	default:
-		if v.numbers = array.cut(); itemSizes[v.numbers.kind] == 0 || v.numbers.count() != v.rows*v.columns {
+		v.texts, err = cellsOfText(array, v.rows*v.columns)
+	case class >= doubleClass && class <= uint64Class && flags&(logicalFlag|complexFlag) == 0:
+		v.numbers = array.cut()
+		if itemSizes[v.numbers.kind] == 0 || v.numbers.count() != v.rows*v.columns {
 			err = errDamaged
 		}
 	}
