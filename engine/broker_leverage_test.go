@@ -63,17 +63,15 @@ func (b *broker) scaleSides(weights []float64) []float64 {
 		}
 	}
 	long, short := side(weights, 1), side(weights, -1)
-	at := func(share float64) (longs, shorts []float64) {
-		return b.scale(long, b.least, most, longGroups, share*floats.Sum(long)), b.scale(short, none, shortMost, shortGroups, share*floats.Sum(short))
-	}
+	longs, shorts := b.scale(long, b.least, most, longGroups, floats.Sum(long)), b.scale(short, none, shortMost, shortGroups, floats.Sum(short))
 	share := 1.0
-	longs, shorts := at(1)
 	for _, pair := range [][2][]float64{{longs, long}, {shorts, short}} {
 		if wanted := floats.Sum(pair[1]); wanted > 0 {
 			share = min(share, floats.Sum(pair[0])/wanted)
 		}
 	}
-	longs, shorts = at(share)
+	longs = b.scale(longs, b.least, most, longGroups, share*floats.Sum(long))
+	shorts = b.scale(shorts, none, shortMost, shortGroups, share*floats.Sum(short))
 	return floats.SubTo(longs, longs, shorts)
 }
 

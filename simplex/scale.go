@@ -106,7 +106,10 @@ func (s *Signed) Scale(weights []float64, fixed []int32) (changed bool) {
 		side.take(s.Limits, weights, sign, fixed)
 		if !side.limits.Contains(side.weights) {
 			changed = true
-			share = min(share, side.scale(1))
+			side.limits.Scale(side.weights, side.total)
+		}
+		if side.total > 0 {
+			share = min(share, vec.Sum(side.weights)/side.total)
 		}
 	}
 	if !changed {
@@ -114,8 +117,8 @@ func (s *Signed) Scale(weights []float64, fixed []int32) (changed bool) {
 	}
 	long, short := &s.scaledSides[0], &s.scaledSides[1]
 	if share < 1-Slack {
-		long.scale(share)
-		short.scale(share)
+		long.shrinkTo(share)
+		short.shrinkTo(share)
 	}
 	for i := range weights {
 		weights[i] = long.weights[i] - short.weights[i]
@@ -123,20 +126,19 @@ func (s *Signed) Scale(weights []float64, fixed []int32) (changed bool) {
 	return true
 }
 
-// A scaledSide is the sizes of the long or of the short positions, as they are wanted and within their limits.
+// A scaledSide is the sizes of the long or of the short positions, with their limits and what they added up to at first.
 type scaledSide struct {
-	wanted, weights []float64
-	total           float64
-	limits          Limits
+	weights []float64
+	total   float64
+	limits  Limits
 }
 
 func (s *scaledSide) take(l *Limits, weights []float64, sign float64, fixed []int32) {
-	s.wanted, s.total = s.wanted[:0], 0
+	s.weights, s.total = s.weights[:0], 0
 	for _, w := range weights {
-		s.wanted = append(s.wanted, max(sign*w, 0))
+		s.weights = append(s.weights, max(sign*w, 0))
 		s.total += max(sign*w, 0)
 	}
-	s.weights = append(s.weights[:0], s.wanted...)
 
 	own := &s.limits
 	own.Min, own.Max = append(own.Min[:0], l.Min...), append(own.Max[:0], l.Max...)
@@ -151,7 +153,7 @@ func (s *scaledSide) take(l *Limits, weights []float64, sign float64, fixed []in
 		own.forbidThoseWithMinimums()
 	}
 	for _, i := range fixed {
-		own.Min[i], own.Max[i] = s.wanted[i], s.wanted[i]
+		own.Min[i], own.Max[i] = s.weights[i], s.weights[i]
 	}
 }
 
@@ -178,12 +180,5 @@ func (l *Limits) forbidThoseWithMinimums() {
 	}
 }
 
-// scale gives the side a share of its money, and returns the share that it could take.
-func (s *scaledSide) scale(share float64) float64 {
-	copy(s.weights, s.wanted)
-	s.limits.Scale(s.weights, share*s.total)
-	if s.total == 0 {
-		return 1
-	}
-	return vec.Sum(s.weights) / s.total
-}
+// shrinkTo leaves the side a share of its money, by lowering its weights in proportion as far as their minimums allow.
+func (s *scaledSide) shrinkTo(share float64) { s.limits.Scale(s.weights, share*s.total) }
