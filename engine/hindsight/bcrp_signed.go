@@ -10,8 +10,8 @@ import (
 	"example.com/backtest/simplex"
 )
 
-// largestExcess is the most by which the concave problem may overstate the log wealth of an optimum that is certified.
-const largestExcess = 1e-6
+// largestGap is the largest gap that counts as a certificate. Beyond it, a search may find better weights.
+const largestGap = 1e-6
 
 // signedBCRP is [BCRP] with short sales or leverage.
 //
@@ -40,7 +40,7 @@ func signedBCRP(ctx context.Context, s *engine.Simulator) (engine.BCRP, error) {
 		if solver.LogWealth() != played.LogWealth { // both are -Inf if all weights are ruined
 			excess = solver.LogWealth() - played.LogWealth
 		}
-		if math.Abs(excess) <= largestExcess && concave.Gap < math.Inf(1) {
+		if concave.Gap+math.Abs(excess) <= largestGap {
 			return engine.BCRP{Weights: concave.Weights, Certified: true, Gap: concave.Gap + max(excess, 0)}, nil
 		}
 		if math.IsInf(excess, 0) {

@@ -42,7 +42,31 @@ func searchSigned(ctx context.Context, s *engine.Simulator, set simplex.Signed, 
 	if safe := slices.MinFunc(starts, richerFirst); starts[0].isRuined() && !safe.isRuined() {
 		starts[0] = f.approach(safe, concave)
 	}
+	if s.Uses().Within(fewerAssetsSupport|engine.Leverage|engine.BorrowingCosts) && len(f.assets) < n {
+		starts = f.leaveOutOthers(starts)
+	}
 	return f.climbFrom(starts, short)
+}
+
+// leaveOutOthers goes on to simulate only the assets that are varied, unless the richest start holds others. It returns
+// the starts that are left.
+func (f *signedSearch) leaveOutOthers(starts []trial) []trial {
+	holdsOthers := func(t trial) bool {
+		others := slices.Clone(t.weights)
+		for _, i := range f.assets {
+			others[i] = 0
+		}
+		return floats.Norm(others, 1) > account.Negligible
+	}
+	if holdsOthers(slices.MinFunc(starts, richerFirst)) {
+		return starts
+	}
+	columns := slices.Clone(f.assets)
+	if f.set.AnyNet {
+		columns = append(columns, len(f.gradient)-1) // CASH
+	}
+	f.sim = f.sim.Only(columns...)
+	return slices.DeleteFunc(starts, holdsOthers)
 }
 
 // equalWeights returns crp's. They are scaled within the limits, unless only the engine's scaling at each close gives what crp holds.
@@ -175,17 +199,20 @@ func (f *signedSearch) trade(from []float64, asset int, partners []int) line {
 				outside = min(outside, closing)
 			}
 		}
-		for move := outside; outside-inside > 1e-13*(1+inside); move = (inside + outside) / 2 {
-			if f.split.Contains(l.at(sign * move)) {
+		if f.split.Contains(l.at(sign * outside)) {
+			return outside
+		}
+		for outside-inside > 1e-13*(1+inside) {
+			if move := (inside + outside) / 2; f.split.Contains(l.at(sign * move)) {
 				inside = move
 			} else {
 				outside = move
 			}
 		}
-		if inside < 1e-9 { // only the allowance for rounding
+		if inside < 1e-9 {
 			return 0
 		}
-		return inside
+		return inside - simplex.Slack // which the set allows for rounding
 	}
 	l.least, l.most = -reach(-1), reach(1)
 	if l.most == 0 { // a line search starts upward
