@@ -65,7 +65,8 @@ func allows(set Signed, w []float64) bool {
 			groups = append(groups, Group{[]int{i}, l.Min[i], l.Max[i]})
 		}
 		for _, g := range groups {
-			if g.Max < 1 && max(g.sum(long), g.sum(short)) > g.Max+slack || g.Min > 0 && (g.sum(long) < g.Min-slack || g.sum(short) > slack) {
+			bought, sold := g.sum(long), g.sum(short)
+			if g.Max < 1 && max(bought, sold) > g.Max+slack || g.Min > 0 && (bought < g.Min-slack || sold > slack) {
 				return false
 			}
 		}

@@ -110,3 +110,16 @@ func TestLongShortShardsMerge(t *testing.T) {
 		}
 	}
 }
+
+func TestSolvePrintsSignedWeights(t *testing.T) {
+	w := newWorkspace(t)
+	w.write("in.csv", "date,A,B,C\n2024-01-02,10,10,10\n2024-01-03,12,9,10\n")
+	args := []string{"solve", "--data", "in.csv", "--long", "130%", "--short", "30%"}
+	got := strings.Join(strings.Fields(w.run(args...)), " ")
+	if !strings.Contains(got, "A 1.300000000000 B -0.300000000000 wealth 1.29") || !strings.Contains(got, "certified gap") {
+		t.Error(got)
+	}
+	if _, stderr, err := w.try(append(args, "--method", "sgd")...); err == nil || !strings.Contains(stderr, "long-only") {
+		t.Errorf("%v: %s", err, stderr)
+	}
+}

@@ -13,6 +13,9 @@ import (
 	"example.com/backtest/simplex"
 )
 
+// fewerSignedAssetsSupport is fewerAssetsSupport for a signed search, whose moves keep to the limits by themselves.
+const fewerSignedAssetsSupport = fewerAssetsSupport | engine.Leverage | engine.BorrowingCosts | engine.WeightLimits
+
 // A signedSearch is a search among long-short portfolios.
 type signedSearch struct {
 	search
@@ -25,8 +28,8 @@ type signedSearch struct {
 // never below those three.
 func searchSigned(ctx context.Context, s *engine.Simulator, set simplex.Signed, concave, gradient []float64) ([]float64, error) {
 	n, best := len(concave), floats.MaxIdx(assetLogWealth(s))
-	f := &signedSearch{search: search{ctx: ctx, sim: s, gradient: gradient, assets: promisingOnEachSide(concave, gradient, best)}, set: set}
-	f.vary = f.tradeAsset
+	f := &signedSearch{search: search{ctx: ctx, sim: s, gradient: gradient}, set: set}
+	f.assets, f.vary = promisingOnEachSide(concave, gradient, best), f.tradeAsset
 	f.split.Reset(set, n)
 	single := make([]float64, n)
 	single[best] = set.Long - set.Short
@@ -42,7 +45,7 @@ func searchSigned(ctx context.Context, s *engine.Simulator, set simplex.Signed, 
 	if safe := slices.MinFunc(starts, richerFirst); starts[0].isRuined() && !safe.isRuined() {
 		starts[0] = f.approach(safe, concave)
 	}
-	if s.Uses().Within(fewerAssetsSupport|engine.Leverage|engine.BorrowingCosts) && len(f.assets) < n {
+	if s.Uses().Within(fewerSignedAssetsSupport) && len(f.assets) < n {
 		starts = f.leaveOutOthers(starts)
 	}
 	return f.climbFrom(starts, short)
@@ -153,15 +156,16 @@ func (f *signedSearch) partners(weights []float64, asset int) (groups [][]int) {
 	ends = append(ends, len(f.face.Free))
 	for _, side := range []float64{1, -1} {
 		before := len(groups)
+		isNoPartner := func(i int) bool { return i == asset || side*weights[i] <= 0 }
 		for k, to := range ends[1:] {
-			group := slices.DeleteFunc(slices.Clone(f.face.Free[ends[k]:to]), func(i int) bool { return i == asset || side*weights[i] <= 0 })
+			group := slices.DeleteFunc(slices.Clone(f.face.Free[ends[k]:to]), isNoPartner)
 			if len(group) > 0 {
 				groups = append(groups, group)
 			}
 		}
 		weakest := asset
-		for i, weight := range weights {
-			if i != asset && side*weight > 0 && (weakest == asset || side*f.gradient[i] < side*f.gradient[weakest]) {
+		for i := range weights {
+			if !isNoPartner(i) && (weakest == asset || side*f.gradient[i] < side*f.gradient[weakest]) {
 				weakest = i
 			}
 		}
