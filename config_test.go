@@ -43,7 +43,8 @@ func TestWrongFieldsAreNamed(t *testing.T) {
 	} {
 		c.Out = t.TempDir()
 		_, err := Run(t.Context(), c)
-		if wrong, ok := errors.AsType[*option.Error](err); !ok || wrong.Field != field || !strings.Contains(err.Error(), field) || strings.Contains(err.Error(), "--") {
+		wrong, ok := errors.AsType[*option.Error](err)
+		if !ok || wrong.Field != field || !strings.Contains(err.Error(), field) || strings.Contains(err.Error(), "--") {
 			t.Errorf("%s: %v", field, err)
 		}
 	}
@@ -66,19 +67,25 @@ func TestAFileAndFieldsGiveTheSameRecord(t *testing.T) {
 	dir := t.TempDir()
 	file, _ := filepath.Abs(prices[0])
 	path := filepath.Join(dir, "study.toml")
-	if err := os.WriteFile(path, []byte("data = '"+file+"'\nstrategies = ['eg']\nfee = 0.001\nrebalance = 5\nseed = 0\nout = 'a'\nmodel = 'gbm'"), 0o644); err != nil {
+	err := os.WriteFile(path,
+		[]byte("data = '"+file+"'\nstrategies = ['eg']\nfee = 0.001\nrebalance = 5\nseed = 0\nout = 'a'\nmodel = 'gbm'"), 0o644)
+	if err != nil {
 		t.Fatal(err)
 	}
 	var fromFile Config
 	if err := fromFile.ReadFile(path); err != nil {
 		t.Fatal(err)
 	}
-	typed := Config{Data: []string{file}, Strategies: []string{"eg"}, Fee: 0.001, Rebalance: engine.Every(5), Seed: new(uint64(0)), Out: filepath.Join(dir, "b")}
+	typed := Config{
+		Data: []string{file}, Strategies: []string{"eg"}, Fee: 0.001, Rebalance: engine.Every(5),
+		Seed: new(uint64(0)), Out: filepath.Join(dir, "b"),
+	}
 	for _, c := range []Config{fromFile, typed} {
 		if _, err := Run(t.Context(), c); err != nil {
 			t.Fatal(err)
 		}
-		if r := readRecord(t, c.Out); !strings.HasSuffix(r.Command, "--rebalance 5 --seed 0 --strategies eg --fee 10bp") || r.Flags["delay"] != "0" {
+		r := readRecord(t, c.Out)
+		if !strings.HasSuffix(r.Command, "--rebalance 5 --seed 0 --strategies eg --fee 10bp") || r.Flags["delay"] != "0" {
 			t.Errorf("the record is %+v", r)
 		}
 	}
@@ -88,7 +95,10 @@ func TestMergeRecordsTheSweepsFlags(t *testing.T) {
 	var dirs []string
 	for index := range 2 {
 		dirs = append(dirs, t.TempDir())
-		c := Config{Data: prices, Strategies: []string{"eg:eta=1/2/3"}, Fee: 0.02, Shard: research.Shard{Index: index + 1, Count: 2}, Out: dirs[index]}
+		c := Config{
+			Data: prices, Strategies: []string{"eg:eta=1/2/3"}, Fee: 0.02,
+			Shard: research.Shard{Index: index + 1, Count: 2}, Out: dirs[index],
+		}
 		if _, err := Sweep(t.Context(), c); err != nil {
 			t.Fatal(err)
 		}
@@ -106,7 +116,8 @@ func TestCompareTestsYourOwnStrategyByDefault(t *testing.T) {
 	eg, _ := strategies.Builtin().Find("eg")
 	mine := *eg
 	mine.Name = "mine"
-	report, err := Compare(t.Context(), Config{Data: prices, Own: []strategies.Definition{mine}, Strategies: []string{"eg,mine"}, NoFiles: true})
+	report, err := Compare(t.Context(),
+		Config{Data: prices, Own: []strategies.Definition{mine}, Strategies: []string{"eg,mine"}, NoFiles: true})
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -76,7 +76,8 @@ func TestProgressCountsThePeriods(t *testing.T) {
 		t.Fatal(err)
 	}
 	var progress atomic.Int64
-	if _, err := sim.Play(t.Context(), engine.BuyAndHold(), engine.Recording{Progress: &progress}); err != nil || progress.Load() != periods {
+	_, err = sim.Play(t.Context(), engine.BuyAndHold(), engine.Recording{Progress: &progress})
+	if err != nil || progress.Load() != periods {
 		t.Errorf("the progress is %d, and the error %v", progress.Load(), err)
 	}
 }

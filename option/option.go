@@ -15,7 +15,8 @@ import (
 
 // An Error is an error whose text names options.
 type Error struct {
-	// Field names the option that is wrong. It is empty if the fault is elsewhere, and options only mend it.
+	// Field names the option that is wrong. It is empty if the fault is elsewhere, such as in a file, and the
+	// text names options only as a remedy.
 	Field string
 
 	format   string

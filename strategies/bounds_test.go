@@ -70,13 +70,15 @@ func entry(t rapid.TB, spec string) engine.Entry {
 func keepsBound(t *testing.T, rules engine.Rules, listings bool, specs ...string) {
 	rapid.Check(t, func(t *rapid.T) {
 		spec := rapid.SampledFrom(specs).Draw(t, "spec")
-		result, err := hindsight.Run(t.Context(), adversarialMarket(t, spec, rules, listings), []engine.Entry{entry(t, spec)}, hindsight.Options{Rules: rules})
+		result, err := hindsight.Run(t.Context(), adversarialMarket(t, spec, rules, listings),
+			[]engine.Entry{entry(t, spec)}, hindsight.Options{Rules: rules})
 		if err != nil {
 			t.Fatal(err)
 		}
 		o := result.Outcomes[0]
 		for k, regret := range o.Detail.AnytimeRegret {
-			if bound := o.Detail.AnytimeBound[k]; !(regret <= bound+1e-9) && !(math.IsNaN(bound) && strings.Contains(o.Obstacles[0].Reason, "1e-100")) {
+			bound := o.Detail.AnytimeBound[k]
+			if !(regret <= bound+1e-9) && !(math.IsNaN(bound) && strings.Contains(o.Obstacles[0].Reason, "1e-100")) {
 				t.Fatalf("regret %v at period %d, bound %v, obstacles %v", regret, k+1, bound, o.Obstacles)
 			}
 		}
@@ -84,21 +86,25 @@ func keepsBound(t *testing.T, rules engine.Rules, listings bool, specs ...string
 }
 
 func TestAdaptiveBoundsHoldAgainstAnAdversary(t *testing.T) {
-	keepsBound(t, engine.Rules{}, false, "adahedge", "ogd:schedule=adaptive", "ftrl:schedule=adaptive", "optimistic", "optimistic:hint=mean", "optimistic:hint=reversion")
+	keepsBound(t, engine.Rules{}, false, "adahedge", "ogd:schedule=adaptive", "ftrl:schedule=adaptive",
+		"optimistic", "optimistic:hint=mean", "optimistic:hint=reversion")
 }
 
 func TestBoundsHoldWithinLimits(t *testing.T) {
 	rules := engine.Rules{MaxWeight: 0.6, Limits: []engine.Limit{{Name: "A", Assets: []string{"A"}, Min: 0.15, Max: 1}}}
-	keepsBound(t, rules, false, "ogd:schedule=adaptive", "ftrl:schedule=adaptive", "optimistic", "optimistic:hint=mean", "optimistic:hint=reversion")
+	keepsBound(t, rules, false, "ogd:schedule=adaptive", "ftrl:schedule=adaptive", "optimistic",
+		"optimistic:hint=mean", "optimistic:hint=reversion")
 }
 
 func TestOGDKeepsItsBoundAsAssetsComeAndGo(t *testing.T) {
-	keepsBound(t, engine.Rules{}, true, "ogd", "ogd:schedule=adaptive", "ogd:schedule=adaptive:scale=0.1", "ogd:schedule=doubling", "ogd:eta=0.3")
+	keepsBound(t, engine.Rules{}, true, "ogd", "ogd:schedule=adaptive", "ogd:schedule=adaptive:scale=0.1",
+		"ogd:schedule=doubling", "ogd:eta=0.3")
 }
 
 func TestFixedShareKeepsItsBoundAgainstTheBestPath(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
-		m, options := adversarialMarket(t, "fixed-share", engine.Rules{}, false), hindsight.Options{Switches: rapid.IntRange(1, 12).Draw(t, "switches")}
+		m := adversarialMarket(t, "fixed-share", engine.Rules{}, false)
+		options := hindsight.Options{Switches: rapid.IntRange(1, 12).Draw(t, "switches")}
 		result, err := hindsight.Run(t.Context(), m, []engine.Entry{entry(t, "fixed-share")}, options)
 		if err != nil {
 			t.Fatal(err)

@@ -38,7 +38,7 @@ type Definition struct {
 	Sides func(Settings) engine.Sides
 	// FirstTarget, if not nil, returns the first close at which it has a target.
 	FirstTarget func(Settings, *data.Market, engine.Rules) int
-	// TakesAnyParameters marks a strategy that takes, besides, any number or word under any name.
+	// TakesAnyParameters marks a strategy that also accepts undeclared parameters, each a number or a word.
 	TakesAnyParameters bool
 	// Check, if not nil, refuses settings that do not go together.
 	Check func(Settings) error
@@ -62,7 +62,8 @@ func plays(sides engine.Sides) func(Settings) engine.Sides {
 // Experts is how a strategy takes others.
 type Experts int
 
-// Without parentheses, SeveralExperts are the other specs given, and OptionalExperts are none.
+// The ways to take experts. If a spec has no parentheses, a strategy with SeveralExperts takes the other specs
+// of the run, and one with OptionalExperts takes none.
 const (
 	NoExperts Experts = iota
 	OneExpert
@@ -180,8 +181,8 @@ func (c *Catalogue) Members(group string) (names []string) {
 	})
 }
 
-// GroupForNeutralRun puts cash, in the groups, in the place of the strategies that would hold nothing where the long and the short
-// side are equal. In any other run no group has cash.
+// GroupForNeutralRun adapts the groups to a run whose long and short sides are equal. They lose the strategies that would
+// hold nothing in such a run, and gain the strategy cash. In any other run no group has cash.
 func (c *Catalogue) GroupForNeutralRun() { c.neutral = true }
 
 // holdsNetExposure reports that the strategy of a name, with its default settings, holds a long-only portfolio times the net exposure.

@@ -93,7 +93,8 @@ func parseWeights(text string) (names []string, weights []float64, err error) {
 			if slices.Contains(names, name) {
 				return nil, nil, fmt.Errorf("%q is named twice", name)
 			}
-			names, item = append(names, name), item[at+1:]
+			names = append(names, name)
+			item = item[at+1:]
 		}
 		weight, err := strconv.ParseFloat(strings.TrimSpace(item), 64)
 		if err != nil || !(weight == 0 || math.Abs(weight) >= 1/huge && math.Abs(weight) <= engine.MaxExposure) {

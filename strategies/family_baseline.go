@@ -31,7 +31,8 @@ func baseline() []Definition {
 	}, {
 		Name: "min-variance", Summary: "the portfolio of least variance under a shrunk covariance",
 		Sides: plays(engine.SignedWeights),
-		Paper: "Markowitz 1952", Cost: quadraticCost, Needs: quadraticNeeds, Parameters: covarianceParameters(), New: byRisk(rolling.MinVariance),
+		Paper: "Markowitz 1952", Cost: quadraticCost, Needs: quadraticNeeds,
+		Parameters: covarianceParameters(), New: byRisk(rolling.MinVariance),
 	}, {
 		Name: "mean-variance", Summary: "the portfolio with the highest mean return less gamma/2 times its variance",
 		Sides: plays(engine.SignedWeights),
@@ -43,22 +44,29 @@ func baseline() []Definition {
 	}, {
 		Name: "max-diversification", Summary: "the highest ratio of the assets' mean volatility to the portfolio's",
 		Sides: plays(engine.NetBook),
-		Paper: "Choueifaty and Coignard 2008", Cost: quadraticCost, Needs: quadraticNeeds, Parameters: covarianceParameters(), New: byRisk(rolling.MaxDiversification),
+		Paper: "Choueifaty and Coignard 2008", Cost: quadraticCost, Needs: quadraticNeeds,
+		Parameters: covarianceParameters(), New: byRisk(rolling.MaxDiversification),
 	}, {
 		Name: "risk-parity", Summary: "every asset contributes the same to the variance",
 		Sides: plays(engine.NetBook),
-		Paper: "Maillard, Roncalli and Teïletche 2010", Cost: "window n", Needs: overWindow("window", 1.5), Parameters: covarianceParameters(), New: byRisk(rolling.RiskParity),
+		Paper: "Maillard, Roncalli and Teïletche 2010", Cost: "window n", Needs: overWindow("window", 1.5),
+		Parameters: covarianceParameters(), New: byRisk(rolling.RiskParity),
 	}, {
-		Name: "hrp", Summary: "hierarchical risk parity: orders the assets by clustering, and splits the wealth between halves by their variances",
-		Sides: plays(engine.NetBook),
-		Paper: "López de Prado 2016", Cost: "window n²", Needs: overWindow("window", 2.5), Parameters: covarianceParameters(), New: byRisk(rolling.HierarchicalRiskParity),
+		Name:    "hrp",
+		Summary: "hierarchical risk parity: orders the assets by clustering, and splits the wealth between halves by their variances",
+		Sides:   plays(engine.NetBook),
+		Paper:   "López de Prado 2016", Cost: "window n²", Needs: overWindow("window", 2.5),
+		Parameters: covarianceParameters(), New: byRisk(rolling.HierarchicalRiskParity),
 	}})
 }
 
 const quadraticCost = "window n min(k, window), for k assets held"
 
 func covarianceParameters() []Parameter {
-	return []Parameter{riskWindow(), Number("shrink", 0.1, 1e-6, 1, "the share of the covariance replaced by the mean variance times the identity")}
+	return []Parameter{
+		riskWindow(),
+		Number("shrink", 0.1, 1e-6, 1, "the share of the covariance replaced by the mean variance times the identity"),
+	}
 }
 
 func byRisk(rule func(shrink float64) rolling.Rule) func(*engine.Universe, Settings) (engine.Strategy, error) {

@@ -64,7 +64,8 @@ func meanReversion() []Definition {
 			Choice("variant", "whether the constraint holds the variance or the standard deviation", "var", "stdev"),
 		},
 		New: func(u *engine.Universe, s Settings) (engine.Strategy, error) {
-			return step.Follow(u, forecast.Last, step.ConfidenceWeighted(u, s.Number("eps"), s.Number("phi"), s.Text("variant") == "stdev")), nil
+			move := step.ConfidenceWeighted(u, s.Number("eps"), s.Number("phi"), s.Text("variant") == "stdev")
+			return step.Follow(u, forecast.Last, move), nil
 		},
 	}, {
 		Name: "olmar", Summary: "bets that prices return to their moving average",
@@ -80,7 +81,8 @@ func meanReversion() []Definition {
 			return nil
 		},
 		New: func(u *engine.Universe, s Settings) (engine.Strategy, error) {
-			window, move := s.Integer("window"), step.AtLeast(s.Number("eps"))
+			window := s.Integer("window")
+			move := step.AtLeast(s.Number("eps"))
 			if s.Integer("published") == 1 {
 				return step.Follow(u, forecast.PublishedAverage(u, window), move), nil
 			}

@@ -42,8 +42,11 @@ func noRegret() []Definition {
 	}), {
 		Name: "optimistic", Summary: "ogd that plays one step further, along a guess of the next gradient",
 		Paper: "Rakhlin and Sridharan 2013", Guarantee: "regret O(sqrt(Σ |g - guess|²))", Cost: "n",
-		Parameters: []Parameter{Choice("hint", "the guess: the last gradient, their mean, or that prices return to the ones before", "last", "mean", "reversion")},
-		Learner:    optimistic, Sides: plays(engine.GradientBooks),
+		Parameters: []Parameter{
+			Choice("hint", "the guess: the last gradient, their mean, or that prices return to the ones before",
+				"last", "mean", "reversion"),
+		},
+		Learner: optimistic, Sides: plays(engine.GradientBooks),
 		New: func(u *engine.Universe, s Settings) (engine.Strategy, error) {
 			if l, ok := optimistic(u.FeasibleSet(), s).(oco.GradientLearner); ok {
 				return learner.Descend(u, l), nil
@@ -93,7 +96,10 @@ func noRegret() []Definition {
 	}, {
 		Name: "bandit", Summary: "gradient descent that sees only its own return",
 		Paper: "Flaxman, Kalai and McMahan 2005", Guarantee: "regret O(T^(3/4)) in expectation, not in each run", Cost: "n",
-		Parameters: []Parameter{stepScale(), Number("explore", 0.5, 1/huge, 1, "the share of the simplex given over to exploring in period 1")},
+		Parameters: []Parameter{
+			stepScale(),
+			Number("explore", 0.5, 1/huge, 1, "the share of the simplex given over to exploring in period 1"),
+		},
 		New: func(u *engine.Universe, s Settings) (engine.Strategy, error) {
 			return learner.Bandit(u, oco.NewBandit(portfolios(u), s.Number("scale"), s.Number("explore"), u.Random())), nil
 		},
@@ -174,7 +180,8 @@ func stepScale() Parameter { return Positive("scale", 1, "multiplies the step") 
 func scheduleParameters() []Parameter {
 	return []Parameter{
 		stepScale(),
-		Choice("schedule", "what the step is tuned for: the periods so far, a horizon, the last power of two, or the gradients so far", "anytime", "fixed", "doubling", "adaptive"),
+		Choice("schedule", "what the step is tuned for: the periods so far, a horizon, the last power of two, or the gradients so far",
+			"anytime", "fixed", "doubling", "adaptive"),
 		Integer("horizon", 0, 1, 1_000_000_000, "the number of periods that schedule=fixed is tuned for").Optional(),
 		Positive("g", 0, "a bound on the gradient, in place of the largest so far").Optional(),
 		Positive("eta", 0, "a constant step, in place of a schedule").Optional(),

@@ -40,10 +40,12 @@ func patterns() []Definition {
 		},
 	}, {
 		Name: "bk", Summary: "the log-optimal portfolio of the periods that followed patterns within a radius",
-		Paper: "Györfi, Lugosi and Udina 2006", Guarantee: consistent + ", given ever more experts", Cost: "window levels n t", Needs: kernelNeeds,
+		Paper: "Györfi, Lugosi and Udina 2006", Guarantee: consistent + ", given ever more experts",
+		Cost: "window levels n t", Needs: kernelNeeds,
 		Parameters: []Parameter{patternWindow(), patternLevels(), Number("c", 1, 0, huge, "the widest radius; level l has c/l")},
 		New: func(u *engine.Universe, s Settings) (engine.Strategy, error) {
-			window, limits := s.Integer("window"), make([]float64, s.Integer("levels"))
+			window := s.Integer("window")
+			limits := make([]float64, s.Integer("levels"))
 			for level := range limits {
 				radius := s.Number("c")/float64(len(limits)-level) + matchMargin
 				limits[level] = radius * radius
@@ -52,7 +54,8 @@ func patterns() []Definition {
 		},
 	}, {
 		Name: "bnn", Summary: "the log-optimal portfolio of the periods that followed the nearest patterns",
-		Paper: "Györfi, Udina and Walk 2008", Guarantee: consistent + ", given ever more experts", Cost: "window levels n t", Needs: nearestNeeds,
+		Paper: "Györfi, Udina and Walk 2008", Guarantee: consistent + ", given ever more experts",
+		Cost: "window levels n t", Needs: nearestNeeds,
 		Parameters: []Parameter{patternWindow(), patternLevels()},
 		New: func(u *engine.Universe, s Settings) (engine.Strategy, error) {
 			return pattern.Match(u, nearby(s.Integer("window"), pattern.Nearest(s.Integer("levels")))), nil

@@ -55,7 +55,10 @@ func trend() []Definition {
 	}, {
 		Name: "spolc", Summary: "the best worst return of late, less a price on the exposure to the largest factor",
 		Paper: "Lai, Tan, Wu and Fang 2020", Cost: "window² n", Needs: overWindow("window", 3),
-		Parameters: []Parameter{Integer("window", 5, 2, 100, "how many periods it looks at"), Number("gamma", 0.025, 0, 1e6, "the price of the exposure")},
+		Parameters: []Parameter{
+			Integer("window", 5, 2, 100, "how many periods it looks at"),
+			Number("gamma", 0.025, 0, 1e6, "the price of the exposure"),
+		},
 		New: func(u *engine.Universe, s Settings) (engine.Strategy, error) {
 			return step.FollowOnSimplex(u, forecast.Last, step.WorstCase(s.Integer("window"), s.Number("gamma"))), nil
 		},

@@ -40,7 +40,10 @@ func (c *Catalogue) ParseGrid(lists ...string) (*Grid, error) {
 }
 
 // DropLast leaves out the last few specs, each of which is one setting. They remain the experts of the others.
-func (g *Grid) DropLast(count int) { g.grids, g.size = g.grids[:len(g.grids)-count], g.size-count }
+func (g *Grid) DropLast(count int) {
+	g.grids = g.grids[:len(g.grids)-count]
+	g.size -= count
+}
 
 // Len returns the number of settings.
 func (g *Grid) Len() int { return g.size }
@@ -89,7 +92,8 @@ type Block struct {
 
 // Blocks returns the grid's structure.
 func (g *Grid) Blocks() []Block {
-	blocks, first := make([]Block, len(g.grids)), 0
+	blocks := make([]Block, len(g.grids))
+	first := 0
 	for i, part := range g.grids {
 		blocks[i] = Block{part.text, first, int(part.size()), part.axes}
 		first += blocks[i].Len
@@ -133,7 +137,9 @@ func (g *grid) set(piece int) error {
 		if err != nil {
 			return err
 		}
-		g.axes, g.pieceOf, text = append(g.axes, axis), append(g.pieceOf, piece), axis.Value(0)
+		g.axes = append(g.axes, axis)
+		g.pieceOf = append(g.pieceOf, piece)
+		text = axis.Value(0)
 	}
 	var err error
 	g.settings.values[index], err = p.parse(text)
@@ -153,7 +159,8 @@ func (g *grid) at(index int) (Spec, error) {
 	settings.values = slices.Clone(settings.values)
 	var err error
 	for i, axis := range slices.Backward(g.axes) {
-		text, p := axis.Value(index%axis.Len), d.parameter(axis.Name)
+		text := axis.Value(index % axis.Len)
+		p := d.parameter(axis.Name)
 		index /= axis.Len
 		pieces[g.pieceOf[i]] = axis.Name + "=" + text
 		settings.values[p], err = d.Parameters[p].parse(text)
@@ -177,8 +184,8 @@ func (g *grid) at(index int) (Spec, error) {
 	return spec, nil
 }
 
-// corners returns the index of every combination of the axes' ends and listed values, or of as many from the first
-// and the last as are quick to try.
+// corners returns the index of every combination of the axes' ends and listed values. If there are too many to
+// try quickly, it returns only the first and the last 2048.
 func (g *grid) corners() []int {
 	indexes := []int{0}
 	for _, axis := range g.axes {

@@ -18,7 +18,8 @@ func catalogueTables() string {
 	for _, d := range strategies.Builtin().Definitions() {
 		if d.Family != family {
 			family = d.Family
-			fmt.Fprintf(&tables, "\n### %s\n\n| name | what it does | parameters | cost | paper |\n| --- | --- | --- | --- | --- |\n", family)
+			fmt.Fprintf(&tables, "\n### %s\n\n"+
+				"| name | what it does | parameters | cost | paper |\n| --- | --- | --- | --- | --- |\n", family)
 		}
 		var parameters []string
 		for _, p := range d.Parameters {
@@ -28,7 +29,8 @@ func catalogueTables() string {
 		if d.Guarantee != "" {
 			summary += ". Guarantee: " + d.Guarantee
 		}
-		fmt.Fprintf(&tables, "| `%s` | %s | %s | %s | %s |\n", d.Name, strings.ReplaceAll(summary, "|", `\|`), strings.Join(parameters, " "), d.Cost, d.Paper)
+		fmt.Fprintf(&tables, "| `%s` | %s | %s | %s | %s |\n", d.Name, strings.ReplaceAll(summary, "|", `\|`),
+			strings.Join(parameters, " "), d.Cost, d.Paper)
 	}
 	return tables.String() + "\n"
 }

@@ -6,8 +6,8 @@ import (
 	"example.com/backtest/engine"
 )
 
-// These are the [Definition.Needs] of the strategies that take more than a few vectors. A test holds their bytes to
-// what is allocated.
+// These are the [Definition.Needs] of the strategies that take more than a few vectors. A test compares each
+// estimate with the bytes that the strategy allocates.
 
 type needsFunc = func(Settings, engine.Size) engine.Needs
 
@@ -26,7 +26,8 @@ func (s Spec) needs(z engine.Size) (needs engine.Needs) {
 	return needs
 }
 
-// pastBytes returns what the engine takes to show so many periods of the past.
+// pastBytes returns the memory that the engine needs to show a strategy this many past periods. It needs none
+// unless assets list or delist.
 func pastBytes(z engine.Size, periods float64) float64 {
 	if !z.Changes {
 		return 0
@@ -34,7 +35,7 @@ func pastBytes(z engine.Size, periods float64) float64 {
 	return 8 * min(2*periods, z.Periods) * z.Assets
 }
 
-// overWindow is for a strategy that keeps so many copies of a window of the past.
+// overWindow is for a strategy that keeps the given number of copies of a window of the past.
 func overWindow(parameter string, copies float64) needsFunc {
 	return func(s Settings, z engine.Size) engine.Needs {
 		window := min(s.Number(parameter), z.Periods)
@@ -42,7 +43,8 @@ func overWindow(parameter string, copies float64) needsFunc {
 	}
 }
 
-// quadraticNeeds has a system of equations for each period of the window or for each asset held, whichever are fewer.
+// quadraticNeeds counts a square system with one equation for each period of the window or for each asset,
+// whichever are fewer.
 func quadraticNeeds(s Settings, z engine.Size) engine.Needs {
 	window := min(s.Number("window"), z.Periods)
 	system := min(window, z.Assets)
@@ -54,14 +56,15 @@ func medianNeeds(s Settings, z engine.Size) engine.Needs {
 	return overWindow("window", 3)(s, z).Plus(engine.Needs{Bytes: 8 * window * window})
 }
 
-// anticorNeeds has the claims of a group of assets on each core, which ties enlarge. An expert starts once it has two windows.
+// anticorNeeds counts, on each core, the claims of one group of assets, with room for the ties that enlarge a group.
+// An expert starts only once two of its windows have passed.
 func anticorNeeds(s Settings, z engine.Size) engine.Needs {
 	n, window := z.Assets, s.Number("window")
 	started := min(window, z.Periods/2)
 	return engine.Needs{Bytes: 8 * n * (5*window + min(z.Cores, max(started-1, 0))*(min(n, 96+n/8)+4*started))}
 }
 
-// newtonNeeds keeps the gradients, until the matrix of their products takes less room.
+// newtonNeeds counts the gradients, which ons keeps until the matrix of their products would take less room.
 func newtonNeeds(_ Settings, z engine.Size) engine.Needs {
 	n := z.Assets
 	kept := min(z.Periods, max(n, 1<<22/n))
@@ -80,14 +83,15 @@ func universalNeeds(s Settings, z engine.Size) engine.Needs {
 	return engine.Needs{Bytes: 8 * 2 * samples * (z.Assets + 1), Remedy: "lower samples"}
 }
 
-// heldAssets is about how many a log-optimal portfolio has, each of which the solver copies.
+// heldAssets is about how many assets a log-optimal portfolio holds. The solver copies the past of each.
 const heldAssets = 8
 
 func leaderNeeds(_ Settings, z engine.Size) engine.Needs {
 	return engine.Needs{Bytes: 8*z.Periods*min(z.Assets, heldAssets) + pastBytes(z, z.Periods)}
 }
 
-// patternNeeds is for experts with each window from the shortest, who solve a share of the past.
+// patternNeeds counts experts for each window from the shortest to the longest. Given the number of values in a
+// pattern, share estimates the fraction of past periods that an expert matches.
 func patternNeeds(s Settings, z engine.Size, shortest, levels float64, share func(values float64) float64) engine.Needs {
 	n, longest := z.Assets, s.Number("window")
 	needs := engine.Needs{Bytes: 8*z.Periods*(longest+n) + pastBytes(z, z.Periods), Remedy: "lower window"}
@@ -98,7 +102,7 @@ func patternNeeds(s Settings, z engine.Size, shortest, levels float64, share fun
 	return needs
 }
 
-// correlatedShare returns the share of patterns of so many independent values whose correlation is over rho.
+// correlatedShare returns the chance that two patterns, each of some number of independent values, correlate by more than rho.
 func correlatedShare(rho float64) func(float64) float64 {
 	return func(values float64) float64 { return math.Erfc(rho*math.Sqrt(values/2)) / 2 }
 }
@@ -129,7 +133,7 @@ func nearestNeeds(s Settings, z engine.Size) engine.Needs {
 	return patternNeeds(s, z, 1, s.Number("levels"), func(float64) float64 { return 0.52 })
 }
 
-// historyNeeds has, beside the oldest copy of the expert, about two with each lifetime 4, 8, 16 and so on.
+// historyNeeds counts the copies of the expert that flh runs besides the oldest: about two for each lifetime 4, 8, 16 and so on.
 func historyNeeds(s Settings, z engine.Size) (needs engine.Needs) {
 	for copies := z; copies.Periods >= 4; copies.Periods /= 2 {
 		one := copies.Of(s.Experts()[0])

@@ -17,7 +17,7 @@ import (
 // An optimum is where a step against the gradient projects back to.
 func TestRiskRulesAreOptimalOverTheSignedSet(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
-		m, rules := drawMandate(t, rapid.SampledFrom([]string{"gbm", "noise", "listings"}).Draw(t, "model"))
+		m, rules := drawLimitedMarket(t, rapid.SampledFrom([]string{"gbm", "noise", "listings"}).Draw(t, "model"))
 		exposures := []engine.Exposure{{Long: 1.3, Short: 0.3}, {Long: 1, Short: 1}, {Long: 2}, {Long: 0.5, Short: 1}, {Long: 6, Short: 5}}
 		rules.Exposure = new(rapid.SampledFrom(exposures).Draw(t, "exposure"))
 		name := rapid.SampledFrom([]string{"min-variance", "mean-variance:gamma=50"}).Draw(t, "rule")

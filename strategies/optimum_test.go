@@ -70,8 +70,8 @@ func targets(t rapid.TB, m *data.Market, spec string, rules engine.Rules, decide
 	return all
 }
 
-// drawMandate draws a market, which may have listings, twins, a flat asset and CASH, and limits that it can meet.
-func drawMandate(t *rapid.T, model string) (*data.Market, engine.Rules) {
+// drawLimitedMarket draws a market, which may have listings, twins, a flat asset and CASH, and limits that it can meet.
+func drawLimitedMarket(t *rapid.T, model string) (*data.Market, engine.Rules) {
 	seed := rapid.Uint64().Draw(t, "seed")
 	random := rand.New(rand.NewPCG(seed, 0))
 	for {
@@ -101,7 +101,8 @@ func drawMandate(t *rapid.T, model string) (*data.Market, engine.Rules) {
 		}
 		for k, assets := range groups[:random.IntN(4)] {
 			least := 0.1 * float64(random.IntN(3))
-			rules.Limits = append(rules.Limits, engine.Limit{Name: fmt.Sprint("group", k), Assets: assets, Min: least, Max: least + 0.1*float64(random.IntN(4))})
+			rules.Limits = append(rules.Limits,
+				engine.Limit{Name: fmt.Sprint("group", k), Assets: assets, Min: least, Max: least + 0.1*float64(random.IntN(4))})
 		}
 		if _, err := engine.NewSimulator(m, rules); err == nil {
 			return m, rules
@@ -191,7 +192,7 @@ var riskGradients = map[string]func(w, means []float64, c *mat.SymDense) []float
 
 func TestRiskRulesAreOptimalWithinLimits(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
-		m, rules := drawMandate(t, rapid.SampledFrom([]string{"gbm", "noise", "listings"}).Draw(t, "model"))
+		m, rules := drawLimitedMarket(t, rapid.SampledFrom([]string{"gbm", "noise", "listings"}).Draw(t, "model"))
 		name := rapid.SampledFrom(slices.Sorted(maps.Keys(riskGradients))).Draw(t, "rule")
 		window, shrink := rapid.IntRange(3, 15).Draw(t, "window"), rapid.SampledFrom([]float64{0.1, 1, 1e-6}).Draw(t, "shrink")
 		inspect(t, m, fmt.Sprintf("%s:window=%d:shrink=%v", name, window, shrink), rules, func(u *engine.Universe) inspector {
@@ -254,7 +255,7 @@ func TestLeadersAreOptimalWithinLimits(t *testing.T) {
 		skipped int
 	}{{"ftl", 0, 0}, {"ftrl-exact:lambda=0.5", 0.5, 0}, {"corn:window=2:rho=-1", 0, 2}}
 	rapid.Check(t, func(t *rapid.T) {
-		m, rules := drawMandate(t, rapid.SampledFrom([]string{"gbm", "noise", "listings"}).Draw(t, "model"))
+		m, rules := drawLimitedMarket(t, rapid.SampledFrom([]string{"gbm", "noise", "listings"}).Draw(t, "model"))
 		leader := rapid.SampledFrom(leaders).Draw(t, "leader")
 		inspect(t, m, leader.spec, rules, func(u *engine.Universe) inspector {
 			changed := false
@@ -274,7 +275,7 @@ func TestLeadersAreOptimalWithinLimits(t *testing.T) {
 
 func TestNewtonStepProjectsInItsOwnNormWithinLimits(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
-		m, rules := drawMandate(t, rapid.SampledFrom([]string{"noise", "listings"}).Draw(t, "model"))
+		m, rules := drawLimitedMarket(t, rapid.SampledFrom([]string{"noise", "listings"}).Draw(t, "model"))
 		inspect(t, m, "ons:delta=1:beta=0.1", rules, func(u *engine.Universe) inspector {
 			var excess, held []float64 // each row of excess has x / x·b - 1, and 0 for an asset that was not listed
 			u.TrackRows(&excess, m.Periods(), 0)
@@ -307,7 +308,7 @@ func TestOptimumsStayWithinLimitsAtTheCornersOfTheirRanges(t *testing.T) {
 		specs = append(specs, corners(*d)...)
 	}
 	rapid.Check(t, func(t *rapid.T) {
-		m, rules := drawMandate(t, rapid.SampledFrom([]string{"gbm", "crash", "listings"}).Draw(t, "model"))
+		m, rules := drawLimitedMarket(t, rapid.SampledFrom([]string{"gbm", "crash", "listings"}).Draw(t, "model"))
 		inspect(t, m, rapid.SampledFrom(specs).Draw(t, "spec"), rules, func(u *engine.Universe) inspector {
 			return inspector{inspect: func(c *engine.Close, w []float64) {
 				if !u.Limits().Contains(w) || !(floats.Sum(w) < 1+1e-12) {
@@ -320,7 +321,7 @@ func TestOptimumsStayWithinLimitsAtTheCornersOfTheirRanges(t *testing.T) {
 
 func TestRegretStaysUnderItsBoundWithinLimits(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
-		m, rules := drawMandate(t, "noise")
+		m, rules := drawLimitedMarket(t, "noise")
 		entries, err := strategies.Builtin().Entries("ftl,ftrl-exact,ons:delta=1:beta=0.5")
 		if err != nil {
 			t.Fatal(err)
@@ -366,7 +367,9 @@ func requireSameTargets(t *testing.T, label string, got, want [][]float64, toler
 func TestLimitsThatDoNotBindChangeNoOptimum(t *testing.T) {
 	m := generate(t, "noise", 9, 80)
 	rules := engine.Rules{Limits: []engine.Limit{{Name: "all", Assets: m.Assets, Min: 0.5, Max: 1}}}
-	for _, spec := range []string{"min-variance", "mean-variance", "max-diversification", "ons:eta=0.1", "ftl", "ftrl-exact", "corn-k", "bk", "bnn"} {
+	for _, spec := range []string{
+		"min-variance", "mean-variance", "max-diversification", "ons:eta=0.1", "ftl", "ftrl-exact", "corn-k", "bk", "bnn",
+	} {
 		requireSameTargets(t, spec, targets(t, m, spec, rules, nil), targets(t, m, spec, engine.Rules{}, nil), 1e-8)
 	}
 }
@@ -437,7 +440,8 @@ func TestAJoinerIsJudgedOnItsHistory(t *testing.T) {
 	}
 	members[2].From = joins
 	for _, name := range append(rollingRules, "mean-variance") {
-		got, want := targets(t, m, name+":window=10", engine.Rules{Members: members}, nil), targets(t, m, name+":window=10", engine.Rules{}, nil)
+		got := targets(t, m, name+":window=10", engine.Rules{Members: members}, nil)
+		want := targets(t, m, name+":window=10", engine.Rules{}, nil)
 		requireSameTargets(t, name, got[joins:], want[joins:], 1e-10)
 	}
 }

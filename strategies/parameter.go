@@ -19,13 +19,13 @@ type Parameter struct {
 	Default string
 	// Choices lists the valid words, for a parameter that is not a number.
 	Choices []string
-	// Min and Max are a number's range. OpenMin and OpenMax leave out an end, and Whole all fractions.
+	// Min and Max are a number's range. OpenMin and OpenMax exclude an end, and Whole allows only whole numbers.
 	Min, Max                float64
 	OpenMin, OpenMax, Whole bool
 
 	checkText func(string) error
 	form      string
-	// untyped marks one that may be a number or a word.
+	// untyped marks a parameter that may be a number or a word.
 	untyped bool
 }
 
@@ -167,7 +167,8 @@ func (d Definition) withParametersOf(pieces []string) *Definition {
 	d.Parameters = slices.Clip(d.Parameters)
 	for _, piece := range pieces {
 		key, _, _ := strings.Cut(piece, "=")
-		if key = strings.TrimSpace(key); key != "" && d.parameter(key) < 0 {
+		key = strings.TrimSpace(key)
+		if key != "" && d.parameter(key) < 0 {
 			d.Parameters = append(d.Parameters, Parameter{Name: key, form: "a number or a word", untyped: true})
 		}
 	}

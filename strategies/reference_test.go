@@ -44,7 +44,8 @@ func TestReferenceResults(t *testing.T) {
 				if _, err := fmt.Sscan(row, &logWealth, &turnover); err != nil {
 					t.Errorf("%s has no result; run go test ./strategies -update", entry.Label)
 				} else if !(math.Abs(got.LogWealth-logWealth) <= tolerance && math.Abs(got.Turnover-turnover) <= tolerance) {
-					t.Errorf("%s has log wealth %v and turnover %v, want %v and %v", entry.Label, got.LogWealth, got.Turnover, logWealth, turnover)
+					t.Errorf("%s has log wealth %v and turnover %v, want %v and %v", entry.Label,
+						got.LogWealth, got.Turnover, logWealth, turnover)
 				}
 			}
 			if *update {

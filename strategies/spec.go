@@ -91,7 +91,8 @@ func singles(grids []*grid) ([]Spec, error) {
 	specs := make([]Spec, len(grids))
 	for i, g := range grids {
 		if len(g.axes) > 0 {
-			return nil, fmt.Errorf("%q holds several values; give one, since only backtest sweep takes several, and not for experts", g.text)
+			return nil, fmt.Errorf("%q holds several values; "+
+				"give one, since only backtest sweep takes several, and not for experts", g.text)
 		}
 		spec, err := g.at(0)
 		if err != nil {
@@ -102,7 +103,7 @@ func singles(grids []*grid) ([]Spec, error) {
 	return specs, nil
 }
 
-// usualExpert is what a group gives a strategy that takes one other.
+// usualExpert is the expert of a strategy that needs one and was named only through a group.
 const usualExpert = "eg"
 
 // maxNesting limits strategies within strategies.
@@ -206,7 +207,7 @@ func (c *Catalogue) expand(lists []string) (texts []string, err error) {
 	named := false
 	for _, list := range lists {
 		parts, err := syntax.Split(list)
-		if _, isName := c.Find(list); isName { // a file's may have commas or parentheses
+		if _, isName := c.Find(list); isName { // the name of a file of weights may have commas or parentheses
 			parts, err = []string{list}, nil
 		}
 		if err != nil {
@@ -221,7 +222,7 @@ func (c *Catalogue) expand(lists []string) (texts []string, err error) {
 			for _, name := range members {
 				switch d, _ := c.Find(name); {
 				case d.Experts == SeveralExperts:
-					add(name + "(" + DefaultGroup + ")") // or it would run all the rest again
+					add(name + "(" + DefaultGroup + ")") // without parentheses, it would run every other member again as its expert
 				case d.Experts == OneExpert:
 					add(name + "(" + usualExpert + ")")
 				default:

@@ -189,7 +189,9 @@ func TestPractitionersBaselines(t *testing.T) {
 
 func TestNewListingsWaitForAPast(t *testing.T) {
 	m := generate(t, "listings", 8, 400)
-	for _, spec := range []string{"momentum:window=9", "inverse-volatility:window=9", "min-variance:window=9", "risk-parity:window=9", "hrp:window=9"} {
+	for _, spec := range []string{
+		"momentum:window=9", "inverse-volatility:window=9", "min-variance:window=9", "risk-parity:window=9", "hrp:window=9",
+	} {
 		_, weights := play(t, m, spec, engine.Rules{})
 		for _, a := range m.Absences {
 			for now := a.Until + 1; a.From == 0 && now < min(a.Until+9, len(weights)); now++ {

@@ -50,7 +50,8 @@ func TestAMisspeltFeeIsRefusedBesideCash(t *testing.T) {
 	w := newWorkspace(t)
 	w.write("in.csv", columns(flat(3), flat(3)))
 	w.write("fees.csv", "asset,fee\nA,1%\nBB,1%\nCASH,0\n")
-	if _, stderr, err := w.try("--data", "in.csv", "--cash", "--fees", "fees.csv"); err == nil || !strings.Contains(stderr, `no asset named "BB"`) {
+	_, stderr, err := w.try("--data", "in.csv", "--cash", "--fees", "fees.csv")
+	if err == nil || !strings.Contains(stderr, `no asset named "BB"`) {
 		t.Errorf("%v: %s", err, stderr)
 	}
 }
@@ -59,7 +60,8 @@ func TestAMisspeltFeeIsRefusedAmongAssetsLeftOut(t *testing.T) {
 	w := newWorkspace(t)
 	w.write("in.csv", columns(flat(3), flat(3)))
 	w.write("fees.csv", "asset,fee\nB,1%\nAA,1%\n")
-	if _, stderr, err := w.try("--data", "in.csv", "--assets", "A", "--fees", "fees.csv"); err == nil || !strings.Contains(stderr, `no asset named "AA"`) {
+	_, stderr, err := w.try("--data", "in.csv", "--assets", "A", "--fees", "fees.csv")
+	if err == nil || !strings.Contains(stderr, `no asset named "AA"`) {
 		t.Errorf("%v: %s", err, stderr)
 	}
 }
@@ -68,7 +70,8 @@ func TestTermsGiveTheReferenceResults(t *testing.T) {
 	w := newWorkspace(t)
 	for _, r := range w.records(w.read(testenv.Shared(t, "datasets/expected-terms.csv"))) {
 		what := r["file"] + " " + r["flags"] + " " + r["spec"]
-		got := w.summary(append([]string{"--data", testenv.Shared(t, r["file"]), "-s", r["spec"]}, strings.Fields(r["flags"])...)...)[r["spec"]]["final_wealth"]
+		got := w.summary(append([]string{"--data", testenv.Shared(t, r["file"]), "-s", r["spec"]},
+			strings.Fields(r["flags"])...)...)[r["spec"]]["final_wealth"]
 		if r["holds"] == "equal" {
 			w.near(what, got, w.number(r["final_wealth"]), w.number(r["tolerance"]))
 		} else if w.number(got) < w.number(r["final_wealth"]) {
@@ -84,7 +87,8 @@ func TestFaultsOfTermsGiveTheReferenceResults(t *testing.T) {
 	}
 	for _, r := range w.records(w.read(path)) {
 		if flags, _ := shellquote.Split(r["flags"]); r["topic"] == "terms" {
-			w.near(r["file"], w.summary(append(flags, "--data", r["file"])...)[r["strategy"]]["final_wealth"], w.number(r["final_wealth"]), 1e-9)
+			w.near(r["file"], w.summary(append(flags, "--data", r["file"])...)[r["strategy"]]["final_wealth"],
+				w.number(r["final_wealth"]), 1e-9)
 		}
 	}
 }

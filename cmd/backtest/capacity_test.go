@@ -17,7 +17,8 @@ func TestVolumesLeaveTheSeedsPricesAlone(t *testing.T) {
 	for _, model := range []string{"regimes", "listings"} {
 		w.write("wide.csv", w.run("generate", "--model", model))
 		w.write("long.csv", w.run("generate", "--model", model, "--with-volumes"))
-		w.near(model, w.summary("--data", "long.csv", "-s", "crp")["crp"]["final_wealth"], w.float(w.summary("--data", "wide.csv", "-s", "crp")["crp"]["final_wealth"]), 1e-12)
+		w.near(model, w.summary("--data", "long.csv", "-s", "crp")["crp"]["final_wealth"],
+			w.float(w.summary("--data", "wide.csv", "-s", "crp")["crp"]["final_wealth"]), 1e-12)
 	}
 }
 
@@ -33,7 +34,10 @@ func (w workspace) float(text string) float64 {
 func TestRerunsCrossTheBenchmarkAtTheBreakEvenSize(t *testing.T) {
 	w := newWorkspace(t)
 	w.stocksWithVolumes()
-	for _, terms := range []string{"--aum 1e7", "--aum 3e11", "--aum 3e7 --fee 5bp --max-weight 20% --band 1%", "--aum 1e6 --rebalance 20", "--aum 1e7 --rebalance 150"} {
+	for _, terms := range []string{
+		"--aum 1e7", "--aum 3e11", "--aum 3e7 --fee 5bp --max-weight 20% --band 1%",
+		"--aum 1e6 --rebalance 20", "--aum 1e7 --rebalance 150",
+	} {
 		args, checked := strings.Fields("--data stocks.csv --impact 1 "+terms), 0
 		for label, row := range w.summary(append(args, "-s", "olmar,pamr,ons")...) {
 			size, _ := strconv.ParseFloat(row["break_even_aum"], 64)
@@ -44,7 +48,8 @@ func TestRerunsCrossTheBenchmarkAtTheBreakEvenSize(t *testing.T) {
 			for _, factor := range []float64{0.98, 1.02} {
 				rerun := w.summary(append(args, "-s", label, "--aum", fmt.Sprint(factor*size))...)
 				if ahead := w.float(rerun[label]["final_wealth"]) > w.float(rerun["bah"]["final_wealth"]); ahead != (factor < 1) {
-					t.Errorf("%s: %s at %g times %g ends at %s, and bah at %s", terms, label, factor, size, rerun[label]["final_wealth"], rerun["bah"]["final_wealth"])
+					t.Errorf("%s: %s at %g times %g ends at %s, and bah at %s", terms, label, factor, size,
+						rerun[label]["final_wealth"], rerun["bah"]["final_wealth"])
 				}
 			}
 		}
@@ -54,7 +59,7 @@ func TestRerunsCrossTheBenchmarkAtTheBreakEvenSize(t *testing.T) {
 	}
 }
 
-func TestReportsStateTheMandate(t *testing.T) {
+func TestReportsStateTheTermsOfTrading(t *testing.T) {
 	w := newWorkspace(t)
 	w.stocksWithVolumes()
 	args := strings.Fields("--data stocks.csv --max-weight 25% --max-turnover 100% --impact 1 --aum 1e7 --out out")
@@ -78,8 +83,10 @@ func TestReportsStateTheMandate(t *testing.T) {
 func TestHeadlineNamesABaselineThatEndedHigher(t *testing.T) {
 	w := newWorkspace(t)
 	w.write("in.csv", "A,B,C\n10,10,\n20,10,10\n40,10,40\n")
-	printed := strings.Join(strings.Fields(w.run("--data", "in.csv", "--kind", "prices", "-s", "crp:weights=0/1/0", "--benchmark", "bah")), " ")
-	if !strings.Contains(printed, "No strategy beat bah") || !strings.Contains(printed, "The baseline market, which does not count as a strategy, ended higher") {
+	printed := strings.Join(strings.Fields(w.run("--data", "in.csv", "--kind", "prices",
+		"-s", "crp:weights=0/1/0", "--benchmark", "bah")), " ")
+	if !strings.Contains(printed, "No strategy beat bah") ||
+		!strings.Contains(printed, "The baseline market, which does not count as a strategy, ended higher") {
 		t.Error(printed)
 	}
 }

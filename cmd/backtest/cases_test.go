@@ -29,7 +29,8 @@ func flat(closes int) string { return strings.Repeat("100 ", closes) }
 func TestSmallCasesThatBacktestersGetWrong(t *testing.T) {
 	weekly := "date,A\n"
 	for week := range 27 {
-		weekly += fmt.Sprintf("%s,%v\n", time.Date(2020, 1, 3+7*week, 0, 0, 0, 0, time.UTC).Format(time.DateOnly), 100*math.Pow(1.006, float64(week)))
+		weekly += fmt.Sprintf("%s,%v\n", time.Date(2020, 1, 3+7*week, 0, 0, 0, 0, time.UTC).Format(time.DateOnly),
+			100*math.Pow(1.006, float64(week)))
 	}
 	for name, c := range map[string]struct {
 		file, flags, strategy, metric string
@@ -115,7 +116,8 @@ func TestStochasticDescentStaysUnderItsBound(t *testing.T) {
 	var errs []float64
 	for line := range strings.Lines(table) {
 		cells := strings.Fields(line)
-		if errs = append(errs, w.number(cells[1])); w.number(cells[1]) < 0 || w.number(cells[1]) > w.number(cells[2]) {
+		errs = append(errs, w.number(cells[1]))
+		if w.number(cells[1]) < 0 || w.number(cells[1]) > w.number(cells[2]) {
 			t.Error(line)
 		}
 	}

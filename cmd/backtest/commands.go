@@ -98,6 +98,7 @@ func describeModels() string {
 	return list.String()
 }
 
+// carryOut makes a job the action of a command. The Python package is also sent the result, if that can be encoded.
 func carryOut[R any](a *app, job func(context.Context, backtest.Config) (R, error)) func(*cobra.Command, []string) error {
 	return func(cmd *cobra.Command, _ []string) error {
 		result, err := job(cmd.Context(), a.config)
@@ -128,19 +129,22 @@ func (a *app) command(job backtest.Job, cmd *cobra.Command) *cobra.Command {
 	return cmd
 }
 
-// applyConfigFile passes over the keys of other commands, so that one file can serve them all.
+// applyConfigFile sets flags from the config file. It ignores the keys of other commands, so that one file can serve them all.
 func (a *app) applyConfigFile(cmd *cobra.Command) error {
 	if a.config.File == "" {
 		return nil
 	}
 	set := cmd.Flags()
-	if choosers := []string{"strategies", "weights", "exec"}; cmd.Name() == "next" && slices.ContainsFunc(choosers, set.Changed) {
-		for _, name := range choosers { // it takes one strategy, so the command line's replaces all of the file's
+	// The command next takes one strategy, so a strategy on the command line replaces all those in the file.
+	choosers := []string{"strategies", "weights", "exec"}
+	if cmd.Name() == "next" && slices.ContainsFunc(choosers, set.Changed) {
+		for _, name := range choosers {
 			set.Lookup(name).Changed = true
 		}
 	}
+	all := append(cmd.Root().Commands(), cmd.Root())
 	return flags.ApplyTOML(a.config.File, set, func(key string) bool {
-		return slices.ContainsFunc(append(cmd.Root().Commands(), cmd.Root()), func(c *cobra.Command) bool { return c.Flags().Lookup(key) != nil })
+		return slices.ContainsFunc(all, func(c *cobra.Command) bool { return c.Flags().Lookup(key) != nil })
 	})
 }
 

@@ -10,7 +10,8 @@ import (
 func TestCompareEqualsTheSingleRuns(t *testing.T) {
 	w := newWorkspace(t)
 	names := []string{"gbm", "listings", "mean-reversion"}
-	terms := strings.Fields("-s eg,olmar,up,hedge(ogd,pamr) --fee 5bp --delay 1 --rebalance 2 --max-weight 60% --risk-free 2% --cash --score-from 2020-03 --switches 2 --format csv,json")
+	terms := strings.Fields("-s eg,olmar,up,hedge(ogd,pamr) --fee 5bp --delay 1 --rebalance 2 --max-weight 60% " +
+		"--risk-free 2% --cash --score-from 2020-03 --switches 2 --format csv,json")
 	compare := append([]string{"compare"}, terms...)
 	for _, name := range names {
 		w.write(name+".csv", w.run("generate", "--model", name, "--periods", "300", "--assets", "12"))
@@ -29,7 +30,8 @@ func TestCompareEqualsTheSingleRuns(t *testing.T) {
 			rows = rows[1:]
 		}
 	}
-	if len(rows) > 0 || !strings.Contains(printed, "market is not ranked, as it was traded only on listings.") || strings.Contains(w.read("all/ranks.csv"), "market") {
+	if len(rows) > 0 || !strings.Contains(printed, "market is not ranked, as it was traded only on listings.") ||
+		strings.Contains(w.read("all/ranks.csv"), "market") {
 		t.Errorf("%d rows are left over, or market is ranked:\n%s", len(rows), printed)
 	}
 	if w.run(append(compare, "-o", "serial", "--jobs", "1")...) != printed || w.read("serial/summary.csv") != w.read("all/summary.csv") {
@@ -43,7 +45,8 @@ func TestCompareRanksTiesAndRuin(t *testing.T) {
 	w.write("level.csv", "A,B\n1.1,1.1\n1.1,1.1\n1,1\n")
 	w.write("ruin_$1.csv", "A,B\n1,1\n0,2\n1,1\n")
 	const a, b = "crp:weights=1/0", "crp:weights=0/1"
-	printed := w.run("compare", "-d", "first.csv", "-d", "level.csv", "-d", "ruin_$1.csv", "--kind", "relatives", "-s", a+","+b+",bah", "--against", "BAH", "--format", "csv,markdown,latex")
+	printed := w.run("compare", "-d", "first.csv", "-d", "level.csv", "-d", "ruin_$1.csv", "--kind", "relatives",
+		"-s", a+","+b+",bah", "--against", "BAH", "--format", "csv,markdown,latex")
 	for file, parts := range map[string][]string{
 		"ranks.csv": {"strategy,mean_rank,wins\n" + a + ",2,2\n" + b + ",2,2\nbah,2,1\n"},
 		"tests.csv": {"friedman,,,,,,0,1,\n", "wilcoxon," + a + ",bah,1,1,1,1,1,1\n"},
@@ -59,7 +62,10 @@ func TestCompareRanksTiesAndRuin(t *testing.T) {
 			}
 		}
 	}
-	for _, part := range []string{"have the same mean rank", "no less than 0.25, or 0.5 when corrected for 2 tests", "at least 7 data sets", "is last; that happens on ruin_$1"} {
+	for _, part := range []string{
+		"have the same mean rank", "no less than 0.25, or 0.5 when corrected for 2 tests",
+		"at least 7 data sets", "is last; that happens on ruin_$1",
+	} {
 		if !strings.Contains(oneLine(printed), part) {
 			t.Errorf("%q is not in\n%s", part, printed)
 		}
@@ -67,12 +73,14 @@ func TestCompareRanksTiesAndRuin(t *testing.T) {
 }
 
 func TestCompareFindsARealLeadAndGivesTheConventions(t *testing.T) {
-	w, args := newWorkspace(t), []string{"compare", "-s", "bah,olmar:window=3,crp", "--against", "olmar", "--rank-by", "sharpe", "--format", "csv,latex"}
+	w := newWorkspace(t)
+	args := strings.Fields("compare -s bah,olmar:window=3,crp --against olmar --rank-by sharpe --format csv,latex")
 	for _, seed := range strings.Split("123456789", "") {
 		w.write(seed+".csv", w.run("generate", "--model", "mean-reversion", "--seed", seed))
 		args = append(args, "-d", seed+".csv")
 	}
-	if printed := oneLine(w.run(args...)); !strings.Contains(printed, "finds olmar:window=3 better than crp, bah") || strings.Contains(printed, "no result could pass") {
+	printed := oneLine(w.run(args...))
+	if !strings.Contains(printed, "finds olmar:window=3 better than crp, bah") || strings.Contains(printed, "no result could pass") {
 		t.Error(printed)
 	}
 	w.near("Holm's p-value of nine wins", w.records(w.read("backtest-report/tests.csv"))[1]["holm_p_value"], 2*2/512.0, 1e-15)

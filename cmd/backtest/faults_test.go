@@ -51,7 +51,8 @@ func (w workspace) failingShell(script string) string {
 	w.Helper()
 	var stderr strings.Builder
 	cmd := w.command("sh", "-c", script)
-	if cmd.Stderr = &stderr; cmd.Run() == nil {
+	cmd.Stderr = &stderr
+	if cmd.Run() == nil {
 		w.Fatalf("%s succeeded", script)
 	}
 	return stderr.String()
@@ -83,7 +84,8 @@ func TestFolderThatCannotBeMade(t *testing.T) {
 func (w workspace) signalOnceWriting(signal os.Signal) (stderr string, err error) {
 	var notes strings.Builder
 	cmd := w.command("backtest", "-q", "--data", "big.csv", "-s", "bk", "--save-weights", "--out", "out")
-	if cmd.Stderr = &notes; cmd.Start() != nil {
+	cmd.Stderr = &notes
+	if cmd.Start() != nil {
 		w.Fatal("cannot start")
 	}
 	w.await(func() bool {
@@ -145,7 +147,8 @@ func TestClosedPipes(t *testing.T) {
 	}
 	var stderr strings.Builder
 	generate := w.command("backtest", "generate", "--periods", "1000000")
-	if generate.Stdout, generate.Stderr = writer, &stderr; generate.Run() == nil || stderr.Len() > 0 {
+	generate.Stdout, generate.Stderr = writer, &stderr
+	if generate.Run() == nil || stderr.Len() > 0 {
 		t.Errorf("generate went on, or said %q", &stderr)
 	}
 	run := w.command("backtest", "--data", examplePrices())
@@ -211,7 +214,8 @@ func TestSurplusAnswersAreAnError(t *testing.T) {
 }
 
 func needsUlimit(t *testing.T) {
-	if info, _ := debug.ReadBuildInfo(); runtime.GOOS != "linux" || slices.Contains(info.Settings, debug.BuildSetting{Key: "-race", Value: "true"}) {
+	info, _ := debug.ReadBuildInfo()
+	if runtime.GOOS != "linux" || slices.Contains(info.Settings, debug.BuildSetting{Key: "-race", Value: "true"}) {
 		t.Skip("needs Linux, and less address space than the race detector takes")
 	}
 }
@@ -238,7 +242,8 @@ func TestEndlessInputUnderAMemoryCap(t *testing.T) {
 	} {
 		stderr := w.failingShell("{ " + source + "; } 2>/dev/null | (ulimit -v 2500000; backtest -q --jobs 2 --data -)")
 		// Which is met first, the cap or a stated limit, depends on how the address space is laid out.
-		if requireOneLine(t, stderr, "standard input"); !strings.Contains(stderr, "limit") && !strings.Contains(stderr, "memory available") {
+		requireOneLine(t, stderr, "standard input")
+		if !strings.Contains(stderr, "limit") && !strings.Contains(stderr, "memory available") {
 			t.Errorf("%s: %s", source, stderr)
 		}
 	}

@@ -59,7 +59,8 @@ func TestFiguresSayWhatTheyShowAndStaySmall(t *testing.T) {
 	w.write("long.csv", w.run("generate", "--assets", "2", "--periods", "200000", "--kind", "relatives"))
 	w.run("--data", "long.csv", "-s", "eg,olmar", "--fee", "1bp", "--format", "svg", "--out", "out")
 	for _, path := range w.glob("out/figures/*") {
-		if text := w.read(path); len(text) > 150_000 || xml.Unmarshal([]byte(text), new(struct{})) != nil || !strings.Contains(text, "long.csv") {
+		text := w.read(path)
+		if len(text) > 150_000 || xml.Unmarshal([]byte(text), new(struct{})) != nil || !strings.Contains(text, "long.csv") {
 			t.Errorf("%s has %d bytes, is not XML, or does not name its data", path, len(text))
 		}
 	}
@@ -98,7 +99,8 @@ func TestFiguresAreReplacedAndRemovedLikeOtherFiles(t *testing.T) {
 	}
 	w.run(append(args, "svg")...)
 	w.write("out/figures/wealth.svg", "retouched")
-	if _, message, err := w.try(append(args, "svg")...); err == nil || !strings.Contains(message, "has been changed") || strings.Contains(message, "Read ") {
+	_, message, err := w.try(append(args, "svg")...)
+	if err == nil || !strings.Contains(message, "has been changed") || strings.Contains(message, "Read ") {
 		t.Errorf("got %v: %s", err, message)
 	}
 	if w.run(append(args, "csv")...); w.read("out/figures/wealth.svg") != "retouched" {
@@ -108,7 +110,8 @@ func TestFiguresAreReplacedAndRemovedLikeOtherFiles(t *testing.T) {
 
 func TestWindowsAndMonthsFollowFromWealth(t *testing.T) {
 	w := newWorkspace(t)
-	w.run("--data", examplePrices(), "-s", "olmar", "--score-from", "2020-06", "--window", "a=2021-03..2021-03", "--window", "early=..2020-07-15", "--out", "out")
+	w.run("--data", examplePrices(), "-s", "olmar", "--score-from", "2020-06",
+		"--window", "a=2021-03..2021-03", "--window", "early=..2020-07-15", "--out", "out")
 	wealth := map[string]float64{}
 	for _, row := range w.records(w.read("out/wealth.csv")) {
 		wealth[row["date"]] = w.float(row["olmar"])
@@ -126,7 +129,8 @@ func TestWindowsAndMonthsFollowFromWealth(t *testing.T) {
 	w.run("--data", "in.csv", "--kind", "relatives", "--from", "2", "--window", "3..4", "--out", "out")
 	w.near("periods 3 and 4", w.records(w.read("out/windows.csv"))[0]["final_wealth"], 35, 1e-12)
 	for _, bad := range []string{"a=9..12", "a=3..2", "a=2020-01", "a=", "=1"} {
-		if _, message, err := w.try("--data", "in.csv", "--kind", "relatives", "--window", bad); err == nil || !strings.Contains(message, "--window") {
+		_, message, err := w.try("--data", "in.csv", "--kind", "relatives", "--window", bad)
+		if err == nil || !strings.Contains(message, "--window") {
 			t.Errorf("%s: got %v: %s", bad, err, message)
 		}
 	}
@@ -141,7 +145,8 @@ func TestThePagesInFirefox(t *testing.T) {
 		addEventListener("load", () => {
 			const boxes = [...document.querySelectorAll(".drawing")];
 			for (const box of boxes) box.dispatchEvent(new KeyboardEvent("keydown", { key: "End" }));
-			dump("DRAWN " + (boxes.length > 0 && boxes.every((box) => box.querySelector("canvas")) && !document.getElementById("tooltip").hidden) + "\n");
+			dump("DRAWN " + (boxes.length > 0 && boxes.every((box) => box.querySelector("canvas")) &&
+			!document.getElementById("tooltip").hidden) + "\n");
 		});</script>`
 	var frames string
 	dirs := w.everyReport("html")
@@ -151,7 +156,8 @@ func TestThePagesInFirefox(t *testing.T) {
 	}
 	w.write("all.html", frames)
 	w.write("user.js", `user_pref("browser.dom.window.dump.enabled", true);`)
-	cmd := w.command(firefox, "--headless", "--offline", "--no-remote", "--profile", w.dir, "--screenshot", filepath.Join(w.dir, "all.png"), "file://"+filepath.Join(w.dir, "all.html"))
+	cmd := w.command(firefox, "--headless", "--offline", "--no-remote", "--profile", w.dir, "--screenshot",
+		filepath.Join(w.dir, "all.png"), "file://"+filepath.Join(w.dir, "all.html"))
 	cmd.Env = append(os.Environ(), "HOME="+w.dir)
 	output, err := cmd.CombinedOutput()
 	if err != nil || strings.Contains(string(output), "FAULT") || strings.Count(string(output), "DRAWN true") != len(dirs) {

@@ -20,22 +20,28 @@ import (
 // uses holds what follows a flag on a command line: its value, and whatever else that needs. In it, ? stands for each
 // of the flag's named values. A key of "command flag" comes before one of the flag alone.
 var uses = map[string][]string{
-	"against": {"crp"}, "asset-column": {"asset --data long.csv", "none"}, "assets": {"SYN1,SYN2"}, "aum": {"1e6 --impact 1 --data long.csv"},
+	"against": {"crp"}, "asset-column": {"asset --data long.csv", "none"},
+	"assets": {"SYN1,SYN2"}, "aum": {"1e6 --impact 1 --data long.csv"},
 	"band": {"1%"}, "benchmark": {"SYN1"}, "benchmark-data": {"in.csv:column=SYN2"}, "capital": {"1000"}, "cash": {""},
-	"column": {"close --data long.csv", "all"}, "config": {"study.toml"}, "data": {"in.csv"}, "date-column": {"date", "none --data bare.csv"},
+	"column": {"close --data long.csv", "all"}, "config": {"study.toml"}, "data": {"in.csv"},
+	"date-column": {"date", "none --data bare.csv"},
 	"date-format": {"?"}, "decimal": {"? --data whole.csv"}, "delay": {"1"}, "delist-after": {"2"}, "delisting-return": {"-30%"},
 	"dividends": {"? --data dividends.csv"}, "due": {"--delay 1"}, "encoding": {"gbk"}, "exclude": {"SYN1"}, "exec": {"'sh null.sh'"},
-	"exec-timeout": {"5s"}, "expanding": {"--train 10"}, "fee": {"1bp", "0.1%", "0.001"}, "fees": {"fees.csv"}, "force": {""}, "format": {"?"},
+	"exec-timeout": {"5s"}, "expanding": {"--train 10"}, "fee": {"1bp", "0.1%", "0.001"},
+	"fees": {"fees.csv"}, "force": {""}, "format": {"?"},
 	"from": {"2020-01-06"}, "groups": {"groups.csv"}, "holdings": {"held.csv --capital -1"}, "horizons": {"5,10"},
 	"impact": {"1 --aum 1e6 --data long.csv"}, "jobs": {"1"}, "kind": {"? --data small.csv"}, "limits": {"limits.csv"}, "log-json": {""},
 	"lot": {"10 --capital 1e5"}, "max-turnover": {"5%"}, "max-weight": {"50%"}, "members": {"members.csv"}, "method": {"?"},
 	"min-trade": {"10 --capital 1e5"}, "missing": {"none"}, "model": {"?"}, "no-validate": {""}, "out": {"elsewhere"}, "periods": {"5"},
 	"periods-per-year": {"12"}, "program": {"'mine=sh null.sh'"}, "quiet": {""}, "rank-by": {"?"}, "rebalance": {"?", "5"},
 	"risk-free": {
-		"2%", "rates.csv:unit=fraction", "rates.csv:unit=percent", "rates.csv:unit=bp", "rates.csv:unit=period-fraction", "rates.csv:unit=period-percent",
+		"2%", "rates.csv:unit=fraction", "rates.csv:unit=percent", "rates.csv:unit=bp",
+		"rates.csv:unit=period-fraction", "rates.csv:unit=period-percent",
 	},
-	"save-weights": {""}, "score-from": {"2020-01-08"}, "seed": {"7"}, "seeds": {"2"}, "shard": {"1/2"}, "sheet": {"1"}, "steps": {"10 --method sgd"},
-	"strategies": {"eg"}, "switches": {"1"}, "test": {"10"}, "to": {"2020-02-20"}, "traded": {"volume*close --data long.csv"}, "train": {"10", "2w", "1m", "10d"},
+	"save-weights": {""}, "score-from": {"2020-01-08"}, "seed": {"7"}, "seeds": {"2"},
+	"shard": {"1/2"}, "sheet": {"1"}, "steps": {"10 --method sgd"},
+	"strategies": {"eg"}, "switches": {"1"}, "test": {"10"}, "to": {"2020-02-20"},
+	"traded": {"volume*close --data long.csv"}, "train": {"10", "2w", "1m", "10d"},
 	"verbose": {""}, "volumes": {"in.csv --impact 1 --aum 1"}, "weights": {"mine.csv"}, "where": {"asset=SYN1 --data long.csv"},
 	"window": {"early=2020-01..2020-01"}, "with-volumes": {""},
 
@@ -72,7 +78,8 @@ func withFilesForEveryFlag(t *testing.T) workspace {
 		"fees.csv": "asset,fee\nSYN1,1bp\n", "groups.csv": "asset,group\nSYN1,one\n", "limits.csv": "name,min,max\nSYN1,10%,\n",
 		"borrow.csv": "asset,rate\nSYN1,2%\n",
 		"held.csv":   "asset,shares\nSYN1,5\n", "members.csv": "asset,from,to\nSYN1,2020-01-01,\n",
-		"rates.csv": regexp.MustCompile(`(?m)^(20[^,]*),.*$`).ReplaceAllString("date,rate\n"+strings.SplitN(generate(""), "\n", 2)[1], "$1,0.0001"),
+		"rates.csv": regexp.MustCompile(`(?m)^(20[^,]*),.*$`).ReplaceAllString("date,rate\n"+strings.SplitN(generate(""), "\n", 2)[1],
+			"$1,0.0001"),
 	} {
 		w.write(name, contents)
 	}
@@ -94,7 +101,8 @@ func commandLines(cmd *cobra.Command, flag *pflag.Flag) (lines []string) {
 		for _, value := range values {
 			line := fmt.Sprintf("%s --%s %s ", cmd.CommandPath(), flag.Name, strings.ReplaceAll(use, "?", value))
 			for _, needed := range defaults[cmd.Name()] {
-				if !slices.ContainsFunc(needed, func(given string) bool { return strings.Contains(line, " "+strings.Fields(given)[0]+" ") }) {
+				isInLine := func(given string) bool { return strings.Contains(line, " "+strings.Fields(given)[0]+" ") }
+				if !slices.ContainsFunc(needed, isInLine) {
 					line += needed[0] + " "
 				}
 			}

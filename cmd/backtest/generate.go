@@ -41,7 +41,8 @@ func (a *app) generateCommand() *cobra.Command {
 			return data.WriteSynthetic(out, market, kind)
 		},
 	}
-	kinds, set := []string{"prices", "relatives", "returns", "percent", "log-returns"}, flags.Set{FlagSet: cmd.Flags()}
+	kinds := []string{"prices", "relatives", "returns", "percent", "log-returns"}
+	set := flags.Set{FlagSet: cmd.Flags()}
 	market.Model, market.Seed = names[0], 1
 	set.Add("model", flags.Text(&market.Model, func(name string) (string, error) { return name, nil }), "the `MODEL`").Choices(names...)
 	set.Add("assets", flags.Optional(&market.Assets, flags.AtLeast(1)), "make `N` assets (default by model)")

@@ -66,7 +66,8 @@ func TestANeutralRunIsJudgedAgainstCash(t *testing.T) {
 	w.near("cash", summary["cash"]["final_wealth"], 1, 0)
 	w.near("bcrp", summary["bcrp"]["final_wealth"], 1.21, 1e-9)
 	for _, flags := range []string{"-s bah", "-s hedge(ogd,risk-parity)", "--benchmark crp", "sweep -s hrp:window=5/9", "next -s market"} {
-		if _, stderr, err := w.try(append(strings.Fields(flags), neutral...)...); err == nil || !strings.Contains(stderr, "use the strategy cash") {
+		_, stderr, err := w.try(append(strings.Fields(flags), neutral...)...)
+		if err == nil || !strings.Contains(stderr, "use the strategy cash") {
 			t.Errorf("%s: %v, %s", flags, err, stderr)
 		}
 	}
@@ -84,7 +85,9 @@ func TestBorrowFeesByAsset(t *testing.T) {
 func TestEveryStrategyPlaysLongAndShort(t *testing.T) {
 	w := newWorkspace(t)
 	w.write("in.csv", w.run("generate", "--model", "listings", "--assets", "7", "--periods", "90"))
-	for _, terms := range []string{"--long 130% --short 30%", "--short 100% --cash --max-weight 40% --fee 5bp --delay 1", "--long 0 --short 50% --rebalance 5"} {
+	for _, terms := range []string{
+		"--long 130% --short 30%", "--short 100% --cash --max-weight 40% --fee 5bp --delay 1", "--long 0 --short 50% --rebalance 5",
+	} {
 		summary := w.summary(append(strings.Fields(terms), "--data", "in.csv", "-s", "all")...)
 		for label, row := range summary {
 			if wealth := w.number(row["final_wealth"]); !(wealth > 0.05 && wealth < 20) {
@@ -99,7 +102,8 @@ func TestEveryStrategyPlaysLongAndShort(t *testing.T) {
 
 func TestLongShortShardsMerge(t *testing.T) {
 	w := newWorkspace(t)
-	sweep := strings.Fields("sweep -s default,eg:eta=1/2 --short 100% --borrow-fee 1% --margin-spread 1% --format csv --data " + examplePrices())
+	sweep := strings.Fields("sweep -s default,eg:eta=1/2 --short 100% --borrow-fee 1% --margin-spread 1% " +
+		"--format csv --data " + examplePrices())
 	w.run(append(sweep, "-o", "whole")...)
 	w.run(append(sweep, "--shard", "1/2", "-o", "one")...)
 	w.run(append(sweep, "--shard", "2/2", "-o", "two")...)

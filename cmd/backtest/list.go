@@ -31,10 +31,20 @@ func (a *app) listCommand() *cobra.Command {
 	}
 }
 
+// hindsight describes the benchmarks that are listed beside the catalogue's strategies.
 var hindsight = []strategies.Definition{
-	{Name: engine.BestStockLabel, Family: "hindsight", Summary: "everything in the asset that turns out best; added to every run", Cost: "n"},
-	{Name: engine.BestSwitchingLabel, Family: "hindsight", Summary: "the path through single assets with K switches that turns out best; added by --switches K", Cost: "K n"},
-	{Name: engine.BCRPLabel, Family: "hindsight", Summary: "the constant-rebalanced portfolio that turns out best; added to every run", Cost: "n", Paper: "Cover 1991"},
+	{
+		Name: engine.BestStockLabel, Family: "hindsight", Cost: "n",
+		Summary: "everything in the asset that turns out best; added to every run",
+	},
+	{
+		Name: engine.BestSwitchingLabel, Family: "hindsight", Cost: "K n",
+		Summary: "the path through single assets with K switches that turns out best; added by --switches K",
+	},
+	{
+		Name: engine.BCRPLabel, Family: "hindsight", Cost: "n", Paper: "Cover 1991",
+		Summary: "the constant-rebalanced portfolio that turns out best; added to every run",
+	},
 }
 
 // field prints a name with a value that wraps beside it, unless the value is empty.

@@ -23,7 +23,7 @@ func main() {
 	memory.SpareAddressSpace()
 	ctx, stop := signal.NotifyContext(context.Background(), stopSignals...)
 	context.AfterFunc(ctx, stop) // a second Ctrl-C kills at once
-	// A closed pipe then fails a write, and does not kill the run halfway through its report.
+	// With SIGPIPE caught, a write to a closed pipe returns an error, and does not kill the run halfway through its report.
 	signal.Notify(make(chan os.Signal, 1), syscall.SIGPIPE)
 	collectLazily()
 	os.Exit(execute(ctx, os.Args[1:], os.Stdin, os.Stdout, os.Stderr))

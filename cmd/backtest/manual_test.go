@@ -54,7 +54,8 @@ func (w workspace) copySource(root string) {
 	}
 	for _, entry := range entries {
 		name := entry.Name()
-		if sources, _ := filepath.Glob(filepath.Join(root, name, "*.go")); len(sources) > 0 || slices.Contains([]string{"cmd", "examples", "internal"}, name) {
+		sources, _ := filepath.Glob(filepath.Join(root, name, "*.go"))
+		if len(sources) > 0 || slices.Contains([]string{"cmd", "examples", "internal"}, name) {
 			err = errors.Join(err, os.CopyFS(filepath.Join(w.dir, name), os.DirFS(filepath.Join(root, name))))
 		}
 	}
@@ -91,7 +92,8 @@ func TestPackagesImportOnlyWhatTheManualAllows(t *testing.T) {
 			}
 			for _, path := range pkg.Imports {
 				own, isOwn := strings.CutPrefix(path, module)
-				if isOwn && !strings.Contains(own, "internal/") && own != "option" && row[2] != " all " && !strings.Contains(row[2], "`"+own+"`") {
+				if isOwn && !strings.Contains(own, "internal/") && own != "option" &&
+					row[2] != " all " && !strings.Contains(row[2], "`"+own+"`") {
 					t.Errorf("%s imports %s", name[1], own)
 				}
 			}

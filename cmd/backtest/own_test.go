@@ -23,7 +23,8 @@ func (w workspace) changingMarket() []string {
 func TestSavedWeightsGiveTheirWealthAgain(t *testing.T) {
 	w := newWorkspace(t)
 	w.changingMarket()
-	first := w.summary("--data", "long.csv", "-s", "ons,olmar,bah", "--fee", "20bp", "--rebalance", "weekly", "--delay", "2", "--save-weights")
+	first := w.summary("--data", "long.csv", "-s", "ons,olmar,bah", "--fee", "20bp",
+		"--rebalance", "weekly", "--delay", "2", "--save-weights")
 	lines := slices.Collect(strings.Lines(w.read("backtest-report/weights.csv")))
 	for _, label := range []string{"ons", "olmar", "bah"} {
 		own := slices.DeleteFunc(slices.Clone(lines[1:]), func(line string) bool { return !strings.HasPrefix(line, label+",") })
@@ -55,8 +56,10 @@ func TestAProgramIsAsGoodAsABuiltInStrategy(t *testing.T) {
 	program := "mine=" + shellquote.Join(testenv.Program(t, "python3"), filepath.Join(testenv.Root(), "examples", "eg.py"))
 	with := func(args string) []string { return append(strings.Fields(args), "--program", program) }
 	summary := w.summary(with("--data in.csv -s hedge(mine:eta=3,ogd),hedge(eg:eta=3,ogd)")...)
-	w.near("as an expert", summary["hedge(mine:eta=3,ogd)"]["final_wealth"], w.number(summary["hedge(eg:eta=3,ogd)"]["final_wealth"]), 1e-12)
-	w.near("next", w.records(w.run(with("next --data in.csv -s mine:eta=3")...))[0]["weight"], w.number(w.records(w.run("next", "--data", "in.csv", "-s", "eg:eta=3"))[0]["weight"]), 1e-12)
+	w.near("as an expert", summary["hedge(mine:eta=3,ogd)"]["final_wealth"],
+		w.number(summary["hedge(eg:eta=3,ogd)"]["final_wealth"]), 1e-12)
+	w.near("next", w.records(w.run(with("next --data in.csv -s mine:eta=3")...))[0]["weight"],
+		w.number(w.records(w.run("next", "--data", "in.csv", "-s", "eg:eta=3"))[0]["weight"]), 1e-12)
 
 	w.run(with("sweep --data in.csv -s mine:eta=1..2,eg:eta=1..2 --shard 1/1 --out shard")...)
 	if _, stderr, err := w.try("merge", "shard"); err == nil || !strings.Contains(stderr, "--program") {
@@ -74,7 +77,8 @@ func TestAProgramHearsItsParametersAndTheVolumes(t *testing.T) {
 	if heard := w.read("heard"); !strings.HasSuffix(heard, `"volumes":[50,null],"parameters":{"eps":0.5,"mode":"fast","w":3}}`+"\n") {
 		t.Error(heard)
 	}
-	if _, stderr, err := w.try("--data", "in.csv", "--exec", script+" 3"); err == nil || !strings.Contains(stderr, "failed after its last answer (exit status 3)") {
+	_, stderr, err := w.try("--data", "in.csv", "--exec", script+" 3")
+	if err == nil || !strings.Contains(stderr, "failed after its last answer (exit status 3)") {
 		t.Errorf("%v: %s", err, stderr)
 	}
 }

@@ -26,18 +26,22 @@ func TestPeriodNumbersCutAsIfTheFilesWereCut(t *testing.T) {
 		w := newWorkspace(t)
 		for prefix, rows := range map[string][2]int{"whole": {1, 2200 + extra}, "cut": {2001, 2100 + extra}} {
 			w.undated(prefix+".csv", "A,B,C", rows[0], rows[1], relative)
-			w.undated(prefix+"-volumes.csv", "A,B,C", rows[0]-1+extra, rows[1], func(row, column int) float64 { return 1e6 * float64(1+(row+column)%7) })
+			w.undated(prefix+"-volumes.csv", "A,B,C", rows[0]-1+extra, rows[1],
+				func(row, column int) float64 { return 1e6 * float64(1+(row+column)%7) })
 		}
 		w.write("whole-members.csv", "asset,from,to\nA,0,\nB,1500,2050\n")
 		w.write("cut-members.csv", "asset,from,to\nA,0,\nB,0,50\n")
 		w.write("whole-mine.csv", "from_close,A,B\n10,0,1\n1990,0.5,0.5\n2030,1,0\n")
 		w.write("cut-mine.csv", "from_close,A,B\n0,0.5,0.5\n30,1,0\n")
 		run := func(prefix string, more ...string) string {
-			w.run(append(more, "--kind", kind, "-d", prefix+".csv", "-s", "eg", "--exclude", "C", "--benchmark", "C", "--members", prefix+"-members.csv",
-				"--weights", prefix+"-mine.csv", "--impact", "1", "--aum", "1e5", "--volumes", prefix+"-volumes.csv", "--save-weights", "--format", "csv", "-o", "out")...)
+			w.run(append(more, "--kind", kind, "-d", prefix+".csv", "-s", "eg", "--exclude", "C",
+				"--benchmark", "C", "--members", prefix+"-members.csv",
+				"--weights", prefix+"-mine.csv", "--impact", "1", "--aum", "1e5", "--volumes", prefix+"-volumes.csv",
+				"--save-weights", "--format", "csv", "-o", "out")...)
 			return strings.ReplaceAll(w.read("out/summary.csv"), prefix, "")
 		}
-		if want, got := run("cut", "--score-from", "11"), run("whole", "--from", "2001", "--to", "2100", "--score-from", "2011"); got != want {
+		want, got := run("cut", "--score-from", "11"), run("whole", "--from", "2001", "--to", "2100", "--score-from", "2011")
+		if got != want {
 			t.Errorf("%s give\n%s\nand cut by hand\n%s", kind, got, want)
 		}
 		wealth, weights := w.records(w.read("out/wealth.csv")), w.records(w.read("out/weights.csv"))
@@ -45,9 +49,11 @@ func TestPeriodNumbersCutAsIfTheFilesWereCut(t *testing.T) {
 			t.Errorf("the reports end at %v, and start at %v", last, weights[0])
 		}
 		for args, want := range map[string]string{
-			"--from 2201": "from 1 to 2200", "--from 9 --to 8": "from 1 to 2200", "--to 2020-01": "no dates", "--from 500 --score-from 20": "from 500 to 2200",
+			"--from 2201": "from 1 to 2200", "--from 9 --to 8": "from 1 to 2200", "--to 2020-01": "no dates",
+			"--from 500 --score-from 20": "from 500 to 2200",
 		} {
-			if _, stderr, err := w.try(append(strings.Fields(args), "--kind", kind, "-d", "whole.csv")...); err == nil || !strings.Contains(stderr, want) {
+			_, stderr, err := w.try(append(strings.Fields(args), "--kind", kind, "-d", "whole.csv")...)
+			if err == nil || !strings.Contains(stderr, want) {
 				t.Errorf("%s gives %q", args, stderr)
 			}
 		}

@@ -67,7 +67,8 @@ func TestANameGoesWhereASpecDoes(t *testing.T) {
 	w.near("the mix", summary["Both"]["final_wealth"], 1.35, 1e-12)
 	w.near("the mix of a label", summary["Twice"]["final_wealth"], 1.475, 1e-12)
 
-	if report := strings.Join(strings.Fields(w.run(append(both, "-s", "hold")...)), " "); !strings.Contains(report, "The experts of hold are mom, my rev.") {
+	report := strings.Join(strings.Fields(w.run(append(both, "-s", "hold")...)), " ")
+	if !strings.Contains(report, "The experts of hold are mom, my rev.") {
 		t.Error(report)
 	}
 	if got := w.run(append(both, "next", "--force", "-s", "hedge:eta=1e-12")...); !strings.Contains(got, "C,0\n") {
@@ -82,7 +83,9 @@ func TestANameGoesWhereASpecDoes(t *testing.T) {
 func TestShardsOfAFileMerge(t *testing.T) {
 	w := newWorkspace(t)
 	w.write("half.csv", "date,SYN1\n2020-03-02,0.5\n")
-	sweep := []string{"sweep", "--data", examplePrices(), "--cash", "--weights", "half.csv", "-s", "vol-target(half):target=0.05/0.1", "--format", "csv"}
+	sweep := []string{
+		"sweep", "--data", examplePrices(), "--cash", "--weights", "half.csv", "-s", "vol-target(half):target=0.05/0.1", "--format", "csv",
+	}
 	w.run(append(sweep, "-o", "whole")...)
 	w.run(append(sweep, "--shard", "1/1", "-o", "one")...)
 	if _, stderr, err := w.try("merge", "one"); err == nil || !strings.Contains(stderr, `--weights "half.csv"`) {

@@ -39,11 +39,13 @@ func TestStandardDataSetsGiveTheReferenceResults(t *testing.T) {
 func TestAdaptiveLearnersGiveTheReferenceResults(t *testing.T) {
 	w := newWorkspace(t)
 	for _, r := range w.records(w.read(testenv.Shared(t, "datasets/expected-adaptive.csv"))) {
-		args := append([]string{"--data", testenv.Shared(t, "datasets/"+r["dataset"]+".csv"), "--format", "csv", "-s", r["spec"]}, strings.Fields(r["flags"])...)
+		args := append([]string{"--data", testenv.Shared(t, "datasets/"+r["dataset"]+".csv"), "--format", "csv", "-s", r["spec"]},
+			strings.Fields(r["flags"])...)
 		if r["flags"] != "" {
 			args[5] = "bah"
 		}
-		w.near(r["spec"]+" on "+r["dataset"], w.summary(args...)[r["spec"]]["final_wealth"], w.number(r["final_wealth"]), w.number(r["tolerance"]))
+		w.near(r["spec"]+" on "+r["dataset"], w.summary(args...)[r["spec"]]["final_wealth"],
+			w.number(r["final_wealth"]), w.number(r["tolerance"]))
 	}
 }
 

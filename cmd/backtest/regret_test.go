@@ -7,14 +7,16 @@ import (
 
 func TestRegretWritesItsReports(t *testing.T) {
 	w := newWorkspace(t)
-	printed := w.run("regret", "--model", "Whipsaw", "-s", "ftl,ogd-sc", "--seeds", "2", "--horizons", "1e3,10,100", "--format", "csv,html,json,markdown,latex")
+	printed := w.run("regret", "--model", "Whipsaw", "-s", "ftl,ogd-sc", "--seeds", "2",
+		"--horizons", "1e3,10,100", "--format", "csv,html,json,markdown,latex")
 	rows := w.records(w.read("backtest-report/summary.csv"))
 	if len(rows) != 6 || rows[2]["horizon"] != "1000" || !strings.Contains(rows[3]["no_bound_reason"], "convex") {
 		t.Fatalf("summary.csv has %v", rows)
 	}
 	w.near("ftl's regret", rows[2]["regret"], 499.75, 1e-12)
 	w.near("its exponent", rows[2]["exponent"], 1, 0.02)
-	if record := w.read("backtest-report/run.json"); !strings.Contains(record, `"model": "whipsaw"`) || !strings.Contains(printed, "T^1.01 for ftl") {
+	record := w.read("backtest-report/run.json")
+	if !strings.Contains(record, `"model": "whipsaw"`) || !strings.Contains(printed, "T^1.01 for ftl") {
 		t.Errorf("it printed %s and recorded %s", printed, record)
 	}
 }
@@ -22,7 +24,8 @@ func TestRegretWritesItsReports(t *testing.T) {
 func TestRegretRefusesWhatItCannotMeasure(t *testing.T) {
 	w := newWorkspace(t)
 	for args, want := range map[string]string{
-		"--model coin": "did you mean coins", "-s olmar": "--model", "-s optimistic:hint=reversion": "--model", "-s bcrp": "name a strategy",
+		"--model coin": "did you mean coins", "-s olmar": "--model",
+		"-s optimistic:hint=reversion": "--model", "-s bcrp": "name a strategy",
 		"--switches 2": "--model", "--horizons 10,,0": "whole number", "--seeds 1e9": "100000", "-s ogd:horizon=T": "horizon=T",
 	} {
 		if _, stderr, err := w.try(append([]string{"regret"}, strings.Fields(args)...)...); err == nil || !strings.Contains(stderr, want) {
@@ -36,11 +39,14 @@ func TestRunSaysWhyABoundIsMissing(t *testing.T) {
 	w.write("gbm.csv", w.run("generate"))
 	args := []string{"--data", "gbm.csv", "-s", "ogd,ons,fixed-share", "--switches", "2", "--format", "csv,html,json"}
 	free := w.summary(args...)
-	if w.number(free["fixed-share"]["switching_regret"]) > w.number(free["fixed-share"]["switching_bound"]) || free["ogd"]["no_bound_reason"] != "" {
+	if w.number(free["fixed-share"]["switching_regret"]) > w.number(free["fixed-share"]["switching_bound"]) ||
+		free["ogd"]["no_bound_reason"] != "" {
 		t.Errorf("summary.csv has %v", free)
 	}
 	printed := w.run(append(args, "--delay", "1")...)
-	for _, shown := range []string{printed, w.read("backtest-report/report.html"), w.read("backtest-report/summary.csv"), w.read("backtest-report/summary.json")} {
+	for _, shown := range []string{
+		printed, w.read("backtest-report/report.html"), w.read("backtest-report/summary.csv"), w.read("backtest-report/summary.json"),
+	} {
 		if !strings.Contains(shown, "run without --delay") || !strings.Contains(shown, "no guarantee") {
 			t.Errorf("no reason is in %.200s", shown)
 		}

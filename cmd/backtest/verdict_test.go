@@ -29,12 +29,15 @@ func TestShardsCarryTheirBenchmarkRankingAndRates(t *testing.T) {
 	generate := func(assets, seed string) string {
 		return w.run("generate", "--model", "listings", "--assets", assets, "--periods", "300", "--seed", seed)
 	}
-	for _, benchmark := range [][]string{{"--benchmark-data", "index.csv"}, {"--benchmark", "SYN1", "--exclude", "SYN1"}, {"--benchmark", "SYN3"}, {"--benchmark", "bcrp"}} {
+	for _, benchmark := range [][]string{
+		{"--benchmark-data", "index.csv"}, {"--benchmark", "SYN1", "--exclude", "SYN1"}, {"--benchmark", "SYN3"}, {"--benchmark", "bcrp"},
+	} {
 		w.write("in.csv", generate("6", "1"))
 		w.write("index.csv", generate("1", "2"))
 		w.write("rates.csv", "date,rate\n2019-12-01,1%\n2020-06-01,9%\n2020-12-01,4%\n")
 		sweep := append([]string{
-			"sweep", "--data", "in.csv", "-s", "eg:eta=0.1..30@7log", "--fee", "5bp", "--score-from", "2020-03", "--risk-free", "rates.csv", "--rank-by", "sortino",
+			"sweep", "--data", "in.csv", "-s", "eg:eta=0.1..30@7log", "--fee", "5bp",
+			"--score-from", "2020-03", "--risk-free", "rates.csv", "--rank-by", "sortino",
 		}, benchmark...)
 		whole := w.run(append(sweep, "--out", "whole", "--format", "csv,json,markdown")...)
 		for shard := 1; shard <= 2; shard++ {

@@ -8,7 +8,8 @@ import (
 func TestWalkForwardFileSurvivesShardsAndCuts(t *testing.T) {
 	w := newWorkspace(t)
 	sweep := func(more ...string) {
-		w.run(append([]string{"sweep", "-d", examplePrices(), "-s", "olmar:window=2..6,eg", "--fee", "5bp", "--rank-by", "calmar", "--benchmark", "SYN2"}, more...)...)
+		w.run(append([]string{"sweep", "-d", examplePrices(), "-s", "olmar:window=2..6,eg",
+			"--fee", "5bp", "--rank-by", "calmar", "--benchmark", "SYN2"}, more...)...)
 	}
 	for _, flags := range []string{"--train 1y --test 3m", "--test 100 --no-validate", ""} {
 		windows := strings.Fields(flags)
@@ -17,7 +18,8 @@ func TestWalkForwardFileSurvivesShardsAndCuts(t *testing.T) {
 		for _, shard := range []string{"1", "2", "3"} {
 			sweep(append(windows, "--shard", shard+"/3", "-o", shard)...)
 		}
-		if w.run("merge", "3", "1", "2", "-o", "merged"); w.read("merged/walkforward.csv") != whole || w.read("merged/validation.csv") != w.read("whole/validation.csv") {
+		w.run("merge", "3", "1", "2", "-o", "merged")
+		if w.read("merged/walkforward.csv") != whole || w.read("merged/validation.csv") != w.read("whole/validation.csv") {
 			t.Errorf("with %q, the shards give other files", flags)
 		}
 		rows, figures := w.records(whole), map[string]float64{}

@@ -43,7 +43,8 @@ func run(out io.Writer, path string, radius float64) error {
 		name    string
 		penalty oco.Penalty
 	}{{"squared", oco.Squared}, {"absolute", oco.Absolute}, {"huber", oco.Huber(1)}, {"logistic", classify}} {
-		learner, total := oco.NewOGD(ball, oco.Anytime(1)), oco.BallTotal{Ball: ball}
+		learner := oco.NewOGD(ball, oco.Anytime(1))
+		total := oco.BallTotal{Ball: ball}
 		var online float64
 		for _, row := range rows {
 			f := &oco.Regression{Penalty: loss.penalty, Features: row[:features], Targets: row[features:]}

@@ -11,8 +11,8 @@ import (
 type Model struct {
 	// Fees holds each asset's fee per unit of value traded, or is nil.
 	Fees []float64
-	// Trading the value x of an asset also costs Scale × Impact × x^1.5. Scale is the root of the money that a unit
-	// of value stands for, or 0 without impact.
+	// Trading the value x of an asset also costs Scale × Impact × x^1.5. Scale is the square root of the money that
+	// one unit of value stands for. It is 0 without market impact.
 	Impact []float64
 	Scale  float64
 }
@@ -39,7 +39,7 @@ func (m *Model) Cost(i int, value float64) (cost float64) {
 //
 //	size × sum + Σ fee |d| + Scale Σ Impact |d|^1.5 = budget, for d = size × target - held
 //
-// It is NaN if there is none, which takes impact or leverage.
+// The result is NaN if there is no such size, which can happen only with market impact or leverage.
 func (m *Model) Afford(target, held []float64, sum, budget float64) float64 {
 	if m.IsFree() {
 		return budget / sum
@@ -53,7 +53,7 @@ func (m *Model) Afford(target, held []float64, sum, budget float64) float64 {
 // AffordAt is Afford for several ascending multiples of the fees at once.
 func (m *Model) AffordAt(sizes, multiples, target, held []float64, sum, budget float64) {
 	slope, offset := vec.FeeLine(target, held, m.Fees, budget/sum)
-	exact := false // once the tangent is right for one multiple, it is for all lower ones
+	exact := false // once one Newton step is exact for a multiple, it is exact for all lower multiples
 	for i := len(multiples) - 1; i >= 0; i-- {
 		tangent := (budget + multiples[i]*offset) / (sum + multiples[i]*slope)
 		sizes[i] = tangent
@@ -64,12 +64,12 @@ func (m *Model) AffordAt(sizes, multiples, target, held []float64, sum, budget f
 	}
 }
 
-// solve is Newton's method from a size that is not too small. The cost is convex and piecewise linear in
-// the size, so it ends exactly.
+// solve is Newton's method from a size at or above the answer. The cost is convex and piecewise linear in
+// the size, so the method reaches the exact answer in finitely many steps.
 func (m *Model) solve(target, held []float64, multiple, sum, budget, size float64) float64 {
 	for before := math.Inf(1); ; {
 		slope, offset := vec.FeeLine(target, held, m.Fees, size)
-		if slope == before { // the same tangent, which spares a division
+		if slope == before { // the tangent has not changed, so the size is exact
 			return size
 		}
 		if !(sum+multiple*slope > 0) && size*(sum+multiple*slope)-multiple*offset > budget*(1+1e-12) {
@@ -83,8 +83,8 @@ func (m *Model) solve(target, held []float64, multiple, sum, budget, size float6
 	}
 }
 
-// solveWithImpact is Newton's method from above. The left side is convex, so it finds the largest root, or
-// turns back if there is none.
+// solveWithImpact is Newton's method from above. The left side of Afford's equation is convex, so the method finds
+// the largest root. If there is no root, the derivative stops being positive or the size turns negative.
 func (m *Model) solveWithImpact(target, held []float64, sum, budget float64) float64 {
 	for size := budget / sum; size >= 0; {
 		slope, offset := 0.0, 0.0
@@ -92,13 +92,14 @@ func (m *Model) solveWithImpact(target, held []float64, sum, budget float64) flo
 			slope, offset = vec.FeeLine(target, held, m.Fees, size)
 		}
 		impact, impactSlope := vec.ImpactLine(target, held, m.Impact, size)
-		excess, derivative := size*(sum+slope)-offset+m.Scale*impact-budget, sum+slope+1.5*m.Scale*impactSlope
+		excess := size*(sum+slope) - offset + m.Scale*impact - budget
+		derivative := sum + slope + 1.5*m.Scale*impactSlope
 		if !(derivative > 0) {
 			break
 		}
 		step := excess / derivative
 		size -= step
-		if step <= 1e-9*size { // what is left is under its power of 1.5
+		if step <= 1e-9*size { // the error that remains is of the order of step^1.5
 			return size
 		}
 	}

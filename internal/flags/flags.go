@@ -37,7 +37,7 @@ func (s Set) AddP(name, letter string, value pflag.Value, help string) Flag {
 // ChoicesKey is the annotation that holds the words to complete a flag's value with.
 const ChoicesKey = "choices"
 
-// Choices sets those words.
+// Choices sets the words that complete the flag's value.
 func (f Flag) Choices(words ...string) { f.Annotations = map[string][]string{ChoicesKey: words} }
 
 // A Field is a flag's value, which is checked as it is set.
@@ -170,7 +170,8 @@ func List[T ~string](values *[]T, parse func(string) (T, error)) pflag.Value {
 
 func (r *repeated[T]) Set(typed string) error {
 	if !r.wasChosen {
-		*r.values, r.wasChosen = []T{}, true
+		*r.values = []T{}
+		r.wasChosen = true
 	}
 	items := []string{typed}
 	if r.commas {
@@ -214,7 +215,8 @@ func IsPath(f *pflag.Flag, value string) bool {
 // Arguments returns what to type for a flag's value.
 func Arguments(f *pflag.Flag) (arguments []string) {
 	name := "--" + f.Name
-	switch text, values := f.Value.String(), Values(f); {
+	text, values := f.Value.String(), Values(f)
+	switch {
 	case f.Value.Type() == "bool":
 		return []string{name}
 	case f.Value.Type() == "stringSlice": // its text is the list as CSV, in brackets
@@ -222,7 +224,7 @@ func Arguments(f *pflag.Flag) (arguments []string) {
 	case len(values) == 0 || f.Value.Type() == "list":
 		return []string{name, text}
 	}
-	for _, value := range Values(f) {
+	for _, value := range values {
 		arguments = append(arguments, name, value)
 	}
 	return arguments

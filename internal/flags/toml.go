@@ -56,7 +56,7 @@ func (s configSetting) apply(set *pflag.FlagSet, folder string, knownElsewhere f
 	}
 	for _, value := range s.values {
 		if IsPath(f, value) && !filepath.IsAbs(value) {
-			path, _, _ := strings.Cut(value, ":") // the file's own options are no path to clean
+			path, _, _ := strings.Cut(value, ":") // any options after the colon must not be cleaned as a path
 			value = filepath.Join(folder, path) + value[len(path):]
 		}
 		if err := set.Set(s.name, value); err != nil {
@@ -94,6 +94,7 @@ func parseConfig(document []byte) (settings []configSetting, err error) {
 	return settings, parser.Error()
 }
 
+// configValues returns the text of a value, or of each element of an array. Plain is false if the value holds a table.
 func configValues(node *unstable.Node) (values []string, plain bool) {
 	switch node.Kind {
 	case unstable.InlineTable:

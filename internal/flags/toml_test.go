@@ -6,7 +6,9 @@ import (
 )
 
 func FuzzConfig(f *testing.F) {
-	for _, seed := range []string{"data = ['a.csv']\nfee = '10bp'\ndelay = 1_0\nfrom = 2020-01-02\ncash = true", "[table]\na.b = {c = [[1]]}"} {
+	for _, seed := range []string{
+		"data = ['a.csv']\nfee = '10bp'\ndelay = 1_0\nfrom = 2020-01-02\ncash = true", "[table]\na.b = {c = [[1]]}",
+	} {
 		f.Add([]byte(seed))
 	}
 	f.Fuzz(func(t *testing.T, document []byte) {

@@ -27,7 +27,7 @@ const (
 const (
 	// Up to this many assets are not worth ordering.
 	few = 96
-	// A group of up to so many assets works out its claims together, on a tile of columns at a time, which stays in the nearest cache.
+	// A group has up to this many assets. Its claims are computed one tile of columns at a time, so that they stay in the L1 cache.
 	group, tile = 20, 96
 )
 
@@ -56,7 +56,7 @@ func (t *transfer) apply(b, logs []float64) {
 	}
 }
 
-// arrange copies the weights and logs, with no group's later means above the next group's.
+// arrange copies the weights and the logs in groups of assets, ordered by their means in the later window.
 func (t *transfer) arrange(b, logs []float64) {
 	n := len(b)
 	t.order, t.ends = vec.Resize(t.order, n), t.ends[:0]
@@ -64,7 +64,8 @@ func (t *transfer) arrange(b, logs []float64) {
 		t.order[i] = numeric.Candidate{Score: mean, Index: i}
 	}
 	t.split(0, n)
-	order, stride := t.order, (n+7)&^7|8 // an odd number of cache lines, which keeps rows from evicting each other
+	order := t.order
+	stride := (n+7)&^7 | 8 // an odd number of cache lines, which keeps rows from evicting each other
 	t.weights, t.logs = vec.Resize(t.weights, stride), vec.Resize(t.logs, len(logs)/n*stride)
 	for j, c := range order {
 		t.weights[j] = b[c.Index]
@@ -120,17 +121,21 @@ func (t *transfer) measure(logs []float64, stride int) {
 	t.later.Center(logs[len(logs)/2:], stride)
 	t.bonus = vec.Resize(t.bonus, stride)
 	for i := range stride {
-		t.earlier.Squares[i], t.later.Squares[i] = numeric.InverseLength(t.earlier.Squares[i]), numeric.InverseLength(t.later.Squares[i])
+		t.earlier.Squares[i] = numeric.InverseLength(t.earlier.Squares[i])
+		t.later.Squares[i] = numeric.InverseLength(t.later.Squares[i])
 	}
 }
 
-// handOut moves the weights of the assets from one on. The earlier ones have had their turn, and have no claim on these.
+// handOut shares out the weights of the assets b[from:] by their claims. The assets before from have already done so,
+// and have no claim on these.
 func (t *transfer) handOut(b []float64, from int) {
-	n, stride, pitch := len(b), len(t.bonus), (len(b)+7)&^7 // each row of claims starts a cache line
+	n, stride := len(b), len(t.bonus)
+	pitch := (len(b) + 7) &^ 7 // each row of claims starts a cache line
 	t.claims, t.handed = vec.Resize(t.claims, (n-from)*pitch), vec.Resize(t.handed, n-from)
-	earlierScale, laterScale, lastRow := t.earlier.Squares, t.later.Squares, len(t.earlier.Centered)-stride
+	earlierScale, laterScale := t.earlier.Squares, t.later.Squares
+	lastRow := len(t.earlier.Centered) - stride
 	for first, width := 0, tile; first < n; first += width {
-		if n-first < tile+8 { // leaves no rest that is narrower than a vector
+		if n-first < tile+8 { // the last tile takes the rest, so that no tile is narrower than a vector
 			width = n - first
 		}
 		vec.Yield()
@@ -144,7 +149,8 @@ func (t *transfer) handOut(b []float64, from int) {
 		t.bonus[i] = (math.Abs(own) - own) / 2
 	}
 	for i := from; i < n; i++ {
-		t.handed[i-from] = vec.Claims(t.claims[(i-from)*pitch:][:n], laterScale, t.bonus, t.later.Means, leastCorrelation, earlierScale[i], t.bonus[i], t.later.Means[i]+meanMargin)
+		t.handed[i-from] = vec.Claims(t.claims[(i-from)*pitch:][:n], laterScale, t.bonus, t.later.Means,
+			leastCorrelation, earlierScale[i], t.bonus[i], t.later.Means[i]+meanMargin)
 	}
 	for j, total := range t.handed {
 		if total > 0 {

@@ -60,7 +60,7 @@ func (c *Client) send(kind, strategy uint32, payload []byte) error {
 // Write sends text for standard output.
 func (c *Client) Write(text []byte) (int, error) { return len(text), c.send(outputFrame, 0, text) }
 
-// SendResult sends what a job has no file for.
+// SendResult sends a job's result as JSON.
 func (c *Client) SendResult(result json.Marshaler) error {
 	encoded, err := result.MarshalJSON()
 	if err != nil {
@@ -98,7 +98,7 @@ type remote struct {
 func (*remote) Observe(*engine.Period) {}
 
 func (s *remote) Close() error {
-	_ = s.client.send(endFrame, s.number, nil) // if the client has gone, a close has said so
+	_ = s.client.send(endFrame, s.number, nil) // if the client has gone, an earlier exchange has reported it
 	return nil
 }
 
@@ -118,7 +118,7 @@ func (s *remote) Target(c *engine.Close) ([]float64, error) {
 	}
 	relatives := c.Past(1)
 	if c.Number == 0 {
-		relatives = s.previous // it only fills the place
+		relatives = s.previous // there are no relatives at the first close, but the frame needs values of that length
 	}
 	s.payload = appendFloats(appendFloats(appendFloats(s.payload[:0], relatives), c.Held()), s.previous)
 	s.payload = appendFloats(s.payload, c.Volumes())

@@ -22,6 +22,7 @@ func isolate(command *exec.Cmd) (kill func(), err error) {
 	command.SysProcAttr = &syscall.SysProcAttr{Setpgid: true, Pgid: leader.Process.Pid}
 	return func() {
 		_ = syscall.Kill(-leader.Process.Pid, syscall.SIGKILL)
-		_, _ = lifeline.Close(), leader.Wait()
+		_ = lifeline.Close()
+		_ = leader.Wait()
 	}, nil
 }

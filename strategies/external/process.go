@@ -40,18 +40,21 @@ type process struct {
 
 func start(ctx context.Context, command []string, timeout time.Duration) (_ *process, err error) {
 	p := &process{ctx: ctx, command: exec.CommandContext(ctx, command[0], command[1:]...), timeout: timeout, exited: make(chan struct{})}
-	// Pipes of our own, because exec's would close on exit with the last answer unread.
+	// The pipes of package exec would close when the program exits, even if its last answer had not been read.
 	theirInput, input, inputErr := os.Pipe()
 	output, theirOutput, outputErr := os.Pipe()
 	p.input, p.output = input, output
 	p.command.Stdin, p.command.Stdout, p.command.Stderr = theirInput, theirOutput, &p.errors
-	p.command.Cancel, p.command.WaitDelay = p.kill, 200*time.Millisecond
+	p.command.Cancel = p.kill
+	p.command.WaitDelay = 200 * time.Millisecond
 	killGroup, groupErr := isolate(p.command)
 	p.killGroup = sync.OnceFunc(killGroup)
-	if err = errors.Join(inputErr, outputErr, groupErr); err == nil {
+	err = errors.Join(inputErr, outputErr, groupErr)
+	if err == nil {
 		err = p.command.Start()
 	}
-	_, _ = theirInput.Close(), theirOutput.Close()
+	_ = theirInput.Close()
+	_ = theirOutput.Close()
 	if err != nil {
 		p.closePipes()
 		if groupErr == nil {

@@ -28,9 +28,8 @@ type Program struct {
 
 // Plain declares the program under its label, without parameters. It and its children are killed when ctx ends.
 func (p Program) Plain(ctx context.Context) strategies.Definition {
-	return strategies.Definition{Name: p.Label, Summary: ownSummary, New: func(u *engine.Universe, _ strategies.Settings) (engine.Strategy, error) {
-		return p.start(ctx, u, nil)
-	}}
+	start := func(u *engine.Universe, _ strategies.Settings) (engine.Strategy, error) { return p.start(ctx, u, nil) }
+	return strategies.Definition{Name: p.Label, Summary: ownSummary, New: start}
 }
 
 // Definition is like Plain, but takes whatever parameters a spec gives it.
@@ -83,7 +82,8 @@ func (s *conversation) Close() error {
 		return nil
 	}
 	if line := bytes.TrimSpace(s.remainder()); string(line) == "null" || bytes.HasPrefix(line, []byte("[")) && json.Valid(line) {
-		return s.fail(errors.New("answered more often than it was asked, so its answers were out of step; write one line for each line read"))
+		return s.fail(errors.New("answered more often than it was asked, so its answers were out of step; " +
+			"write one line for each line read"))
 	}
 	s.stop(grace)
 	if state := s.command.ProcessState; !state.Success() && !s.killed.Load() {
@@ -108,7 +108,8 @@ func (s *conversation) question(c *engine.Close) []byte {
 		line = appendArray(append(line, `,"volumes":`...), c.Volumes())
 	}
 	if s.parameters != nil {
-		line, s.parameters = append(append(line, `,"parameters":`...), s.parameters...), nil
+		line = append(append(line, `,"parameters":`...), s.parameters...)
+		s.parameters = nil
 	}
 	line = append(line, "}\n"...)
 	s.line = line
@@ -130,7 +131,8 @@ func appendArray(dst []byte, values []float64) []byte {
 	}
 	separator := byte('[')
 	for _, v := range values {
-		dst, separator = append(dst, separator), ','
+		dst = append(dst, separator)
+		separator = ','
 		if math.IsNaN(v) {
 			dst = append(dst, "null"...)
 		} else {
@@ -150,7 +152,7 @@ func parseAnswer(answer []byte) ([]float64, error) {
 	return weights, nil
 }
 
-// admit takes the rounding out of an answer, which must be a portfolio of the run's exposure but for that.
+// admit checks that an answer has the run's exposure, apart from rounding, and removes that rounding.
 func admit(weights []float64, u *engine.Universe) error {
 	if len(weights) != u.Size() {
 		return fmt.Errorf("answered with %d weights for %d assets", len(weights), u.Size())
@@ -164,7 +166,7 @@ func admit(weights []float64, u *engine.Universe) error {
 	return u.Exposure().Admit(weights, u.Signed().AnyNet, rounding(weights))
 }
 
-// rounding is what printing four decimals, as R does, can do to a sum of weights.
+// rounding returns the most that a sum of weights can be off if each was printed to four decimals, as R does.
 func rounding(weights []float64) float64 { return min(5e-5*float64(len(weights)), 0.01) }
 
 // normalize is admit for a long-only run.

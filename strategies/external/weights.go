@@ -76,13 +76,15 @@ func (s *replay) Target(c *engine.Close) ([]float64, error) {
 		return nil, nil
 	}
 	vec.Scale(s.target, s.target, 1/sum)
-	if i := s.universe.Cash(); i >= 0 { // as the rest, it takes no part of what a limit cuts off an asset
+	// Cash is left as the remainder. With a weight of its own, it would take a share of whatever a limit cuts off an asset.
+	if i := s.universe.Cash(); i >= 0 {
 		s.target[i] = 0
 	}
 	return s.target, nil
 }
 
-// withSidesOf gives the listed assets on each side what a row gives that side. There is no trade if a side has none.
+// withSidesOf scales the long and the short weights of the listed assets to the row's long and short totals. It returns
+// nil, for no trade, if the row has a side on which no asset is listed.
 func (s *replay) withSidesOf(row []float64) []float64 {
 	whole, listed := engine.ExposureOf(row), engine.ExposureOf(s.target)
 	if listed.Long == 0 && whole.Long > 0 || listed.Short == 0 && whole.Short > 0 {

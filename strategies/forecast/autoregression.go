@@ -20,7 +20,7 @@ func Autoregression(u *engine.Universe, model oco.GradientLearner, penalty oco.P
 		past := p.Past(len(coefficients) + 1)
 		returns = vec.Resize(returns, len(past))
 		for i, x := range past {
-			returns[i] = min(x-1, 1) // one freak rise must not set the step for good
+			returns[i] = min(x-1, 1) // capped, or one extreme return would shrink every later step
 		}
 		loss.Features, loss.Targets = returns[:len(past)-n], returns[len(past)-n:]
 		model.Descend(loss.Gradient(coefficients))

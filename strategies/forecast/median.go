@@ -44,7 +44,7 @@ func Median(u *engine.Universe, window int) Func {
 type geometricMedian struct {
 	count, dim int
 	basis      []float64 // dim orthonormal vectors
-	points     []float64 // count of them, in that basis, count apart
+	points     []float64 // count points in that basis, with a stride of count
 
 	at, trial, descent, unit, hessian []float64
 }
@@ -155,7 +155,7 @@ func (m *geometricMedian) newton() {
 		length := math.Sqrt(vec.Dot(step, step))
 		vec.AddScaled(m.trial, m.at, step, 1, 0)
 		for ; ; length /= 2 {
-			if length < 1e-9*nearest { // the error left is its square
+			if length < 1e-9*nearest { // the error that remains is of the order of its square
 				copy(m.at, m.trial)
 				return
 			}

@@ -11,8 +11,8 @@ type gram struct {
 	rows     [][]float64 // nil until needed
 	included []int       // how many vectors each row has
 	recent   []float64   // the vectors of this batch
-	count    int         // of those
-	earlier  int         // vectors before this batch
+	count    int         // how many vectors this batch has
+	earlier  int         // how many vectors came before this batch
 	// past holds each coordinate of the earlier vectors since it was last forgotten. It is nil once every row is kept.
 	past    [][]float64
 	weights []float64
@@ -21,12 +21,13 @@ type gram struct {
 const (
 	gramBatch = 48
 	gramTile  = 96      // columns of a batch that fit the nearest cache
-	gramSpare = 1 << 22 // values of the past that cost less to keep than the rows of a middling matrix do to update
+	gramSpare = 1 << 22 // up to this many past values, keeping them is cheaper than updating every row
 )
 
 // enlarge adds coordinates in which every vector so far has been zero.
 func (g *gram) enlarge(size int) {
-	more, recent := size-g.size, make([]float64, gramBatch*size)
+	more := size - g.size
+	recent := make([]float64, gramBatch*size)
 	for j := range g.count {
 		copy(recent[j*size:], g.recent[j*g.size:][:g.size])
 	}
@@ -39,7 +40,8 @@ func (g *gram) enlarge(size int) {
 		g.past = append(g.past, make([][]float64, more)...)
 	}
 	g.size, g.recent = size, recent
-	g.rows, g.included = append(g.rows, make([][]float64, more)...), append(g.included, make([]int, more)...)
+	g.rows = append(g.rows, make([][]float64, more)...)
+	g.included = append(g.included, make([]int, more)...)
 }
 
 // forget makes it as if every vector so far had been zero in a coordinate.
@@ -52,7 +54,8 @@ func (g *gram) forget(i int) {
 			row[i] = 0
 		}
 	}
-	if g.rows[i], g.included[i] = nil, 0; g.past != nil {
+	g.rows[i], g.included[i] = nil, 0
+	if g.past != nil {
 		g.past[i] = nil
 	}
 }
@@ -87,10 +90,11 @@ func (g *gram) endBatch() {
 		}
 		g.past[i] = values
 	}
-	g.earlier, g.count = g.earlier+g.count, 0
+	g.earlier += g.count
+	g.count = 0
 }
 
-// recall makes a row if need be, and gives it the vectors before this batch.
+// recall allocates a row if it is missing, and adds to it the vectors from before this batch.
 func (g *gram) recall(i int) {
 	if g.rows[i] == nil {
 		g.rows[i] = make([]float64, g.size)

@@ -21,7 +21,8 @@ func TestGramEqualsThePlainSum(t *testing.T) {
 			if i := random.IntN(2 * watched); step%c.forgetEvery == 0 && i < g.size {
 				g.forget(i)
 				for row := range want {
-					if want[row][i] = 0; row == i {
+					want[row][i] = 0
+					if row == i {
 						clear(want[row][:])
 					}
 				}

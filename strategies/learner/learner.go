@@ -16,8 +16,8 @@ import (
 type player struct {
 	learner oco.Learner
 	loss    oco.Log
-	// limits is nil unless the learner keeps them. Its point can leave them only when assets come or go, and the
-	// target is then its projection. moved reports that this has happened.
+	// limits is nil unless the learner stays within limits. Its point can leave them only when assets list or delist, and the
+	// target is then the projection of that point. moved reports that this has happened.
 	limits *simplex.Limits
 	moved  bool
 }
@@ -45,7 +45,7 @@ func Descend(u *engine.Universe, learner oco.GradientLearner) engine.Strategy {
 type descent struct {
 	player
 	descender oco.GradientLearner
-	slope     float64 // that of the last period
+	slope     float64 // the last period's Slope
 }
 
 func (s *descent) Observe(p *engine.Period) {
@@ -54,7 +54,8 @@ func (s *descent) Observe(p *engine.Period) {
 		s.descender.Descend(s.loss.Gradient(s.learner.Point()))
 		return
 	}
-	s.descender.Descend(oco.Gradient{Scale: p.Slope, Direction: p.Relatives}, math.Abs(p.Slope)*math.Sqrt(vec.Dot(p.Relatives, p.Relatives)))
+	norm := math.Abs(p.Slope) * math.Sqrt(vec.Dot(p.Relatives, p.Relatives))
+	s.descender.Descend(oco.Gradient{Scale: p.Slope, Direction: p.Relatives}, norm)
 }
 
 func (s *descent) RegretBound() float64 {
@@ -76,12 +77,20 @@ func (s *descent) Scope() engine.Scope {
 	if s.moved {
 		return engine.Scope{Listings: listings, Obstacle: leftLimits}
 	}
-	return engine.Scope{Listings: listings, Obstacle: engine.Obstacle{Source: engine.InSettings, Reason: "a step of 0 has no guarantee", Remedy: "give eta above 0"}}
+	return engine.Scope{Listings: listings, Obstacle: engine.Obstacle{
+		Source: engine.InSettings, Reason: "a step of 0 has no guarantee",
+		Remedy: "give eta above 0",
+	}}
 }
 
-var leftLimits = engine.Obstacle{Source: engine.InRun, Reason: "its portfolio left the limits when assets came or went", Remedy: "run without --max-weight and --limits"}
+var leftLimits = engine.Obstacle{
+	Source: engine.InRun, Reason: "its portfolio left the limits when assets came or went",
+	Remedy: "run without --max-weight and --limits",
+}
 
-var tooSteep = engine.Obstacle{Source: engine.InRun, Reason: "a gradient was cut down, where a period kept under 1e-100 of the best relative"}
+var tooSteep = engine.Obstacle{
+	Source: engine.InRun, Reason: "a gradient was cut down, where a period kept under 1e-100 of the best relative",
+}
 
 // Reverting is [oco.Optimistic] with the hint that every price returns to the one before.
 func Reverting(u *engine.Universe, set oco.Set) engine.Strategy {
@@ -95,7 +104,8 @@ func Reverting(u *engine.Universe, set oco.Set) engine.Strategy {
 		expected, mean, _, _ := numeric.Measure(anchor, guess)
 		expected = numeric.Bounded(expected)
 		vec.AddScaled(guess, ones, guess, -1/expected, mean-expected) // -(f - mean) / expected, for f = 1/x
-		if s.slope != 0 {                                             // a book's gradient has the size and the sign of its side
+		// In a long or a short book, the gradient takes the size and the sign of that side.
+		if s.slope != 0 {
 			vec.Scale(guess, guess, -s.slope)
 		}
 	})}
@@ -127,7 +137,10 @@ func (s *tracker) SwitchingBound(switches int) float64 {
 }
 
 func (*tracker) Scope() engine.Scope {
-	return engine.Scope{Obstacle: engine.Obstacle{Reason: "the guarantee is not against bcrp", Remedy: "--switches gives the one against best-switching"}}
+	return engine.Scope{Obstacle: engine.Obstacle{
+		Reason: "the guarantee is not against bcrp",
+		Remedy: "--switches gives the one against best-switching",
+	}}
 }
 
 // Regularized is [Descend] with strength |b - equal weights|² / 2 added to the loss. It claims no bound on wealth.

@@ -23,7 +23,7 @@ func NewtonStep(u *engine.Universe, delta, beta, eta float64) engine.Strategy {
 }
 
 // newtonStep works with d = g - 1. That gives the same minimum without A's huge eigenvalue along the
-// ones, and d = 0 before an asset lists says that it did as well as the portfolio.
+// vector of ones. Before an asset lists its d is 0, as if it had done as well as the portfolio.
 type newtonStep struct {
 	engine.Portfolio
 	slope, eta float64
@@ -51,9 +51,10 @@ func (s *newtonStep) Observe(p *engine.Period) {
 		d[slot] = -g.Scale*g.Direction[i] - 1
 	}
 	_, _, top := vec.Range(d)
-	s.squares, s.largest = s.squares+vec.Dot(d, d), max(s.largest, top)
+	s.squares += vec.Dot(d, d)
+	s.largest = max(s.largest, top)
 	vec.AddScaled(s.linear, s.linear, d, -s.slope, 0)
-	if p.Number == 1 { // a near guess spares adding or dropping most assets one by one
+	if p.Number == 1 { // starting near the answer saves the solver from adding or dropping most assets one by one
 		s.quadratic.Limits.Step(s.point, s.point, s.linear, -1, s.linear[0])
 	}
 	s.quadratic.Update(d)
@@ -117,7 +118,8 @@ func (s *newtonStep) excludeEmptySlots() {
 	}
 	sum, _, _ := vec.Range(point)
 	if sum < 1e-9 {
-		point[s.slots[0]], sum = 1, sum+1-point[s.slots[0]]
+		sum = sum + 1 - point[s.slots[0]]
+		point[s.slots[0]] = 1
 	}
 	vec.Scale(point, point, 1/sum)
 	s.quadratic.Reset()

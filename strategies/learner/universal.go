@@ -20,8 +20,9 @@ type universal struct {
 	exact    bool
 	periods  int
 
-	variates []float64 // every sample's for one asset, then for the next
-	// The same over their sums, in tiles of a few samples that stay in the cache between their two uses.
+	variates []float64 // by asset, and then by sample
+	// portfolios holds each sample's variates divided by their sum. It is laid out in tiles of a few samples, so that a tile
+	// stays in the cache between its two uses in a period.
 	portfolios    []float64
 	wealth, gains []float64 // by sample
 	total         float64   // of the wealth
@@ -44,7 +45,8 @@ func Universal(u *engine.Universe, samples int, jeffreys bool) engine.Strategy {
 		samples -= samples % shifts
 	}
 	s := &universal{universe: u, jeffreys: jeffreys, exact: u.Size() == 2, total: 1}
-	s.wealth, s.gains = simplex.EqualWeights(samples), make([]float64, samples)
+	s.wealth = simplex.EqualWeights(samples)
+	s.gains = make([]float64, samples)
 	s.task = s.advance
 	s.Init(u)
 	u.TrackBlocks(&s.variates, samples, func(block []float64) {
@@ -78,7 +80,7 @@ func (s *universal) shiftCyclically(shifts int) {
 }
 
 // placeOnNodes moves the samples of two assets to the nodes of Gauss's quadrature for the prior.
-// Wealth is a polynomial in the weights, so the integral is exact for up to twice as many periods.
+// Wealth is a polynomial in the weights, so the integral is exact while there are fewer than twice as many periods as samples.
 func (s *universal) placeOnNodes() {
 	nodes := s.gains
 	if s.jeffreys {
@@ -98,7 +100,8 @@ func (s *universal) placeOnNodes() {
 func (s *universal) layOut() {
 	n, samples := s.universe.Size(), len(s.wealth)
 	ones := slices.Repeat([]float64{1}, n)
-	s.portfolios, s.relatives = vec.Resize(s.portfolios, samples*n), vec.Resize(s.relatives, n)
+	s.portfolios = vec.Resize(s.portfolios, samples*n)
+	s.relatives = vec.Resize(s.relatives, n)
 	s.parts = vec.Resize(s.parts, (samples+taskSamples-1)/taskSamples*2*n)
 	for from := 0; from < samples; from += tileSamples {
 		vec.Yield()
@@ -158,7 +161,13 @@ func (s *universal) RegretBound() float64 {
 
 func (s *universal) Scope() engine.Scope {
 	if s.exact {
-		return engine.Scope{Obstacle: engine.Obstacle{Source: engine.InSettings, Reason: "there are too few samples to integrate exactly", Remedy: "give samples over half the periods"}}
+		return engine.Scope{Obstacle: engine.Obstacle{
+			Source: engine.InSettings, Reason: "there are too few samples to integrate exactly",
+			Remedy: "give samples over half the periods",
+		}}
 	}
-	return engine.Scope{Obstacle: engine.Obstacle{Source: engine.InRun, Reason: "the portfolios are only sampled", Remedy: "choose two --assets, over which the integral is exact"}}
+	return engine.Scope{Obstacle: engine.Obstacle{
+		Source: engine.InRun, Reason: "the portfolios are only sampled",
+		Remedy: "choose two --assets, over which the integral is exact",
+	}}
 }

@@ -52,7 +52,8 @@ func (s *mixture) start(u *engine.Universe, entries []engine.Entry, newExpert fu
 		if err != nil {
 			return errors.Join(fmt.Errorf("%s: %w", entry.Label, err), s.Close())
 		}
-		s.experts, started = append(s.experts, expert), append(started, expert)
+		s.experts = append(s.experts, expert)
+		started = append(started, expert)
 	}
 	s.traits = engine.MixTraits(started...)
 	return nil
@@ -78,7 +79,8 @@ func (s *mixture) Target(c *engine.Close) ([]float64, error) {
 		}
 		if target != nil {
 			vec.AddScaled(s.weights, s.weights, target, s.shares[e], 0)
-			total, waiting = total+s.shares[e], waiting && expert.InCash()
+			total += s.shares[e]
+			waiting = waiting && expert.InCash()
 		}
 	}
 	if waiting || total < 1e-300 {

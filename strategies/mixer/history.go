@@ -34,12 +34,15 @@ func (s *history) Target(c *engine.Close) ([]float64, error) {
 		return nil, err
 	}
 	vec.Scale(s.shares, s.shares, 1-1/float64(period))
-	s.experts, s.shares = append(s.experts, fresh), append(s.shares, 1/float64(period))
+	s.experts = append(s.experts, fresh)
+	s.shares = append(s.shares, 1/float64(period))
 	s.expiries = append(s.expiries, period+4*(period&-period)+1)
 	for e := len(s.expiries) - 1; e >= 0; e-- {
 		if s.expiries[e] < period {
 			err = errors.Join(err, s.experts[e].Close())
-			s.experts, s.shares, s.expiries = slices.Delete(s.experts, e, e+1), slices.Delete(s.shares, e, e+1), slices.Delete(s.expiries, e, e+1)
+			s.experts = slices.Delete(s.experts, e, e+1)
+			s.shares = slices.Delete(s.shares, e, e+1)
+			s.expiries = slices.Delete(s.expiries, e, e+1)
 		}
 	}
 	if err != nil {

@@ -32,7 +32,7 @@ func Mix(dst, shares []float64, portfolios [][]float64) bool {
 type Ensemble struct {
 	engine.Portfolio
 	Portfolios [][]float64
-	// Growth is each expert's in the last period, and Shares its share of the wealth, both before fees.
+	// Growth holds each expert's growth in the last period, and Shares its share of the wealth, both before fees.
 	Growth, Shares []float64
 }
 

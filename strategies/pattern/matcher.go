@@ -27,14 +27,15 @@ type Experts struct {
 // Match returns the strategy that mixes the experts by their wealth.
 func Match(u *engine.Universe, experts Experts) engine.Strategy {
 	m, levels := &matcher{Experts: experts, universe: u}, experts.Selector.levels
-	for window := m.Longest; window >= m.Shortest; window-- { // short windows pick most, and are started first
+	for window := m.Longest; window >= m.Shortest; window-- { // short windows pick the most periods, so their searches are started first
 		m.searches = append(m.searches, search{window: window, counts: make([]int, levels)})
 	}
 	count := len(m.searches) * levels
 	if m.Base {
 		count++ // it comes last
 	}
-	m.Ensemble, m.task = mixer.NewEnsemble(count, u.Size()), m.moveExperts
+	m.Ensemble = mixer.NewEnsemble(count, u.Size())
+	m.task = m.moveExperts
 	m.Track(u)
 	m.restart()
 	u.OnChange(m.restart)
@@ -98,7 +99,8 @@ func (m *matcher) Observe(p *engine.Period) {
 }
 
 func (m *matcher) moveExperts(index int) {
-	s, n, levels := &m.searches[index], len(m.Weights), m.Selector.levels
+	s := &m.searches[index]
+	n, levels := len(m.Weights), m.Selector.levels
 	periods := len(m.past) / n
 	if periods <= s.window+1 {
 		return

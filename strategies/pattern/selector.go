@@ -21,9 +21,9 @@ func Nearest(levels int) Selector { return Selector{levels, nearest} }
 
 // nearest sorts the periods into buckets by their leading bits, and then orders only the buckets in which a level ends.
 func nearest(s *search) {
-	const buckets, shift = 1024, 52 - 6 // 64 to each power of two, down from the largest
+	const buckets, shift = 1024, 52 - 6 // 64 buckets for each power of two, counted down from the largest distance
 	periods, steps := len(s.dissimilarity), max(len(s.counts)-1, 1)
-	// Dropping the last bits lets distances tie that differ only in the order of their sums.
+	// Without their last bits, two distances are equal if they differ only by the order in which their terms were added.
 	rounded := func(d float64) uint64 { return (math.Float64bits(d) + 0x1555) &^ 0x3fff }
 	_, _, largest := vec.Range(s.dissimilarity[s.window:])
 	lowest := int(rounded(largest)>>shift) - (buckets - 1)
@@ -39,7 +39,7 @@ func nearest(s *search) {
 	}
 	total := 0
 	for bucket, size := range &ends {
-		ends[bucket], total = total, total+size // its start, until it is filled
+		ends[bucket], total = total, total+size // the bucket's start, which becomes its end as it is filled
 	}
 	for period, bucket := range bucketOf {
 		order[ends[bucket]] = numeric.Candidate{Score: math.Float64frombits(rounded(s.dissimilarity[period])), Index: period}
@@ -67,11 +67,13 @@ func Within(limits []float64) Selector {
 	return Selector{len(limits), func(s *search) { within(s, limits) }}
 }
 
-// within narrows the periods level by level. Its loops store first and count after, since a branch would be a coin toss.
+// within narrows the periods level by level. Its loops always store a period and then count it or not, because
+// the processor could not predict a branch on the score.
 func within(s *search, limits []float64) {
 	scores, last := s.dissimilarity, len(limits)-1
 	s.picks, s.remaining = vec.Resize(s.picks, len(scores)), vec.Resize(s.remaining, len(scores))
-	picks, remaining, count, loosest := s.picks, s.remaining, 0, limits[last]
+	picks, remaining := s.picks, s.remaining
+	count, loosest := 0, limits[last]
 	for period, score := range scores {
 		remaining[count] = period
 		count += numeric.OneIf(score <= loosest)

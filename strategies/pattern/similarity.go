@@ -69,7 +69,8 @@ func Correlation(window int) Similarity {
 
 func (c *correlation) Observe(past []float64, n int, fresh bool) {
 	if fresh {
-		c.assets, c.means, c.squares = float64(n), c.means[:0], c.squares[:0]
+		c.assets = float64(n)
+		c.means, c.squares = c.means[:0], c.squares[:0]
 		clear(c.scales)
 	}
 	for at := len(c.means) * n; at < len(past); at += n {

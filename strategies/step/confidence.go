@@ -47,7 +47,7 @@ func (c *confidence) step(b *Portfolio, x []float64) {
 		s[i] = max(1/(1/s[i]+k*numeric.Bounded(r)*numeric.Bounded(r)), 1e-200)
 		product.Times(s[i])
 	}
-	// The OLPS toolbox guards against a singular covariance so, and the published results include it.
+	// The OLPS toolbox guards against a singular covariance in this way, and the published results depend on it.
 	if c.stdev && product.Log() <= -52*math.Ln2 {
 		for i := range s {
 			s[i] += 0x1p-52

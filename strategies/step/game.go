@@ -35,7 +35,8 @@ func (g *game) solve(mix []float64) {
 	}
 	for range 20 * width {
 		_, _, gain := vec.Range(gains)
-		entering, leaving, room := slices.Index(gains, gain), -1, vec.Ceiling
+		entering := slices.Index(gains, gain)
+		leaving, room := -1, vec.Ceiling
 		for j := range rows {
 			if r := row(j); r[entering] > tolerance && r[width-1] < room*r[entering] {
 				leaving, room = j, r[width-1]/r[entering]

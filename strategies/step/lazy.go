@@ -12,11 +12,11 @@ import (
 // w = max(0, b + soft(eta f / b·f - level, alpha) / beta), at the level that makes it sum to 1.
 func Lazy(u *engine.Universe, eta, alpha, beta float64) Func {
 	rate, band := eta/beta, 2*alpha/beta
-	var lean float64 // how far above the middle the level has lately been, in spreads
+	var lean float64 // a moving average of (level - middle) / spread, which gives the search its first guess
 	var next []float64
 	u.TrackValues(&next, 0)
 	return func(b *Portfolio, f []float64) {
-		// Measured from the top and over beta, an asset is bought above the level, and sold below level - band.
+		// An asset is bought if scale (f - most) is above the level, and sold if it is below level - band.
 		sum, least, most := vec.Range(f)
 		scale := rate / numeric.Bounded(vec.Dot(b.Weights, f))
 		spread := scale * (most - least)
@@ -29,7 +29,7 @@ func Lazy(u *engine.Universe, eta, alpha, beta float64) Func {
 		if !(level >= low && level <= high) { // a branch, unlike min and max, does not delay the search
 			level = (low + high) / 2
 		}
-		for range 100 { // Newton's method on a broken line, kept within a bracket
+		for range 100 { // Newton's method on a piecewise linear function, kept within a bracket
 			var free float64
 			total, free = vec.SoftStep(next, b.Weights, f, scale, most, level, band)
 			if math.Abs(total-1) < 1e-14 {
@@ -47,7 +47,7 @@ func Lazy(u *engine.Universe, eta, alpha, beta float64) Func {
 				level = (low + high) / 2
 			}
 		}
-		if total > 0.5 { // rounding kept it from 1
+		if total > 0.5 { // rounding kept the total from reaching 1
 			vec.Scale(b.Weights, next, 1/total)
 		}
 	}

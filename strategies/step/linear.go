@@ -62,7 +62,8 @@ func SoftThreshold(u *engine.Universe, eta, lambda, perFee float64) Func {
 		expected, mean, _, _ := numeric.Measure(h, f)
 		scale := eta / numeric.Bounded(expected)
 		for i, fee := range fees {
-			move, threshold := scale*(f[i]-mean), lambda+perFee*fee
+			move := scale * (f[i] - mean)
+			threshold := lambda + perFee*fee
 			h[i] += move - min(max(move, -threshold), threshold)
 		}
 		b.Project()

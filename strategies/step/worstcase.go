@@ -21,7 +21,8 @@ func WorstCase(window int, gamma float64) Func {
 		}
 		s.rows = b.Period.Past(window)
 		s.columns.Center(s.rows, len(f))
-		if squares, _, _ := vec.Range(s.columns.Squares); squares > numeric.FlatSpread && squares < vec.Ceiling && slices.Max(s.columns.Means) < vec.Ceiling {
+		squares, _, _ := vec.Range(s.columns.Squares)
+		if squares > numeric.FlatSpread && squares < vec.Ceiling && slices.Max(s.columns.Means) < vec.Ceiling {
 			s.minimize(b.Weights, gamma*s.findFactor()/math.Sqrt(squares/float64((window-1)*len(f))))
 		}
 	}
@@ -43,7 +44,8 @@ type frontierPoint struct {
 // findFactor sets v by the power method, and returns the square of its singular value.
 func (s *worstCase) findFactor() (squared float64) {
 	n := len(s.columns.Means)
-	s.factor, s.returns = append(s.factor[:0], s.columns.Means...), vec.Resize(s.returns, len(s.rows)/n)
+	s.factor = append(s.factor[:0], s.columns.Means...)
+	s.returns = vec.Resize(s.returns, len(s.rows)/n)
 	for range 1000 {
 		before := s.factor[0]
 		vec.Dots(s.returns, s.factor, s.rows, n)
@@ -92,7 +94,8 @@ func (s *worstCase) minimize(b []float64, c float64) {
 // bestAt finds the portfolio with the highest least return less price times its exposure.
 func (s *worstCase) bestAt(p *frontierPoint, price float64) {
 	n := len(s.factor)
-	p.weights, s.game.losses = vec.Resize(p.weights, n), vec.Resize(s.game.losses, len(s.rows))
+	p.weights = vec.Resize(p.weights, n)
+	s.game.losses = vec.Resize(s.game.losses, len(s.rows))
 	vec.Scale(s.game.losses, s.rows, -1)
 	for row := range slices.Chunk(s.game.losses, n) {
 		vec.AddScaled(row, row, s.factor, price, s.factor[0])

@@ -37,7 +37,8 @@ func Split(list string) (parts []string, err error) {
 // CutLabel takes apart Label=spec. The label is empty for a spec without one.
 func CutLabel(text string) (label, spec string) {
 	label, spec, found := strings.Cut(text, "=")
-	if label = strings.TrimSpace(label); !found || label == "" || strings.ContainsAny(label, "(:") {
+	label = strings.TrimSpace(label)
+	if !found || label == "" || strings.ContainsAny(label, "(:") {
 		return "", text
 	}
 	return label, strings.TrimSpace(spec)
@@ -59,7 +60,8 @@ func Parse(text string) (Spec, error) {
 	s := Spec{Name: strings.TrimSpace(text[:end]), HasExperts: strings.HasPrefix(text[end:], "(")}
 	if s.HasExperts {
 		closing := strings.LastIndex(text, ")")
-		s.Experts, end = text[end+1:closing], closing+1
+		s.Experts = text[end+1 : closing]
+		end = closing + 1
 	}
 	s.Pieces = strings.Split(text[end:], ":")
 	if strings.TrimSpace(s.Pieces[0]) != "" {
@@ -74,7 +76,8 @@ func Suggest(name string, known []string) (hint string) {
 	nearest := min(3, len(name))
 	for _, other := range known {
 		if distance := levenshtein.ComputeDistance(strings.ToLower(name), other); distance < nearest {
-			hint, nearest = fmt.Sprintf(" (did you mean %s?)", other), distance
+			hint = fmt.Sprintf(" (did you mean %s?)", other)
+			nearest = distance
 		}
 	}
 	return hint

@@ -20,14 +20,17 @@ func Read(path string) (header []string, rows [][]float64, err error) {
 		return nil, nil, err
 	}
 	reader := csv.NewReader(bytes.NewReader(bytes.TrimPrefix(contents, []byte("\ufeff"))))
-	for header, err = reader.Read(); err == nil; {
+	header, err = reader.Read()
+	for err == nil {
 		var cells []string
-		if cells, err = reader.Read(); err != nil {
+		cells, err = reader.Read()
+		if err != nil {
 			break
 		}
 		row := make([]float64, len(cells))
 		for i, cell := range cells {
-			if row[i], err = strconv.ParseFloat(strings.TrimSpace(cell), 64); err != nil || !(math.Abs(row[i]) < 1e100) {
+			row[i], err = strconv.ParseFloat(strings.TrimSpace(cell), 64)
+			if err != nil || !(math.Abs(row[i]) < 1e100) {
 				line, _ := reader.FieldPos(i)
 				return nil, nil, fmt.Errorf("%s:%d:%d: %q is not a number under 1e100", path, line, i+1, cell)
 			}

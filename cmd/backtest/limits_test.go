@@ -27,7 +27,8 @@ func TestTermsThatNeverBindChangeNothing(t *testing.T) {
 	w.write("limits.csv", "name,min,max\nSYN1,0,\nall,,100%\n")
 	w.write("groups.csv", "asset,group\nSYN2,all\n")
 	for _, c := range [][]string{
-		{"-s all --data long.csv", "--max-weight 100% --limits limits.csv --groups groups.csv --band 0 --max-turnover 100% --impact 0 --aum 1e9"},
+		{"-s all --data long.csv",
+			"--max-weight 100% --limits limits.csv --groups groups.csv --band 0 --max-turnover 100% --impact 0 --aum 1e9"},
 		{"-s ogd:scale=0.01,eg,crp,bah --data " + examplePrices(), "--max-weight 90%"},
 	} {
 		plain := w.summary(append(strings.Fields(c[0]), "--fee", "5bp")...)
@@ -48,7 +49,8 @@ func TestMembersAreSoldAtTheirPrices(t *testing.T) {
 		w.near(label, summary[label]["final_wealth"], want, 1e-12)
 	}
 	w.write("held.csv", "asset,shares\nA,10\nB,20\n")
-	orders := w.records(w.run("next", "--data", "in.csv", "--to", "2024-01-03", "--members", "members.csv", "-s", "bah", "--force", "--capital", "0", "--holdings", "held.csv"))
+	orders := w.records(w.run("next", "--data", "in.csv", "--to", "2024-01-03", "--members", "members.csv",
+		"-s", "bah", "--force", "--capital", "0", "--holdings", "held.csv"))
 	if got := orders[0]["asset"] + orders[0]["shares"] + orders[1]["asset"] + orders[1]["shares"]; got != "B-20A10" {
 		t.Errorf("the orders are %v", orders)
 	}
@@ -60,7 +62,8 @@ func TestSolveAndNextKeepTheLimits(t *testing.T) {
 	w.write("groups.csv", "A,fast\nB,fast\n")
 	w.write("limits.csv", "name,min,max\nfast,,0.7\n")
 	terms := []string{"--data", "in.csv", "--max-weight", "50%", "--groups", "groups.csv", "--limits", "limits.csv"}
-	if got := strings.Join(strings.Fields(w.run(append(terms, "solve")...)), " "); !strings.Contains(got, "A 0.500000000000 C 0.300000000000 B 0.200000000000 wealth 2.3104") {
+	got := strings.Join(strings.Fields(w.run(append(terms, "solve")...)), " ")
+	if !strings.Contains(got, "A 0.500000000000 C 0.300000000000 B 0.200000000000 wealth 2.3104") {
 		t.Error(got)
 	}
 	for i, row := range w.records(w.run(append(terms, "next", "--force", "-s", "crp:weights=0.8/0.1/0.1")...)) {
@@ -73,7 +76,8 @@ func TestOrdersPayTheirImpact(t *testing.T) {
 	prices := w.run("generate", "--assets", "3", "--periods", "60")
 	w.write("in.csv", prices)
 	w.withVolumes(prices, "1e9")
-	summary := w.summary("--data", "in.csv", "-s", "pamr", "--impact", "1", "--aum", "1e8", "--volumes", "volumes.csv", "--capital", "1e8", "--lot", "0.0001")
+	summary := w.summary("--data", "in.csv", "-s", "pamr", "--impact", "1", "--aum", "1e8",
+		"--volumes", "volumes.csv", "--capital", "1e8", "--lot", "0.0001")
 	cash, shares := decimal.NewFromInt(1e8), map[string]float64{}
 	for _, trade := range w.records(w.read("backtest-report/trades.csv")) {
 		if trade["strategy"] == "pamr" {
@@ -91,14 +95,15 @@ func TestOrdersPayTheirImpact(t *testing.T) {
 	}
 }
 
-func TestShardsCarryTheMandate(t *testing.T) {
+func TestShardsCarryLimitsMembersAndImpact(t *testing.T) {
 	w := newWorkspace(t)
 	prices := w.run("generate", "--assets", "4", "--periods", "80")
 	w.write("in.csv", prices)
 	w.withVolumes(prices, "1e7")
 	w.write("members.csv", "asset,from,to\nSYN1,,\nSYN2,,\nSYN3,2020-02-03,\n")
 	w.write("limits.csv", "name,min,max\nSYN1,10%,\n")
-	sweep := strings.Fields("sweep --data in.csv -s olmar:window=3..6 --max-weight 60% --band 1% --max-turnover 20% --impact 1 --aum 1e6 --volumes volumes.csv --members members.csv --limits limits.csv")
+	sweep := strings.Fields("sweep --data in.csv -s olmar:window=3..6 --max-weight 60% --band 1% --max-turnover 20% " +
+		"--impact 1 --aum 1e6 --volumes volumes.csv --members members.csv --limits limits.csv")
 	w.run(append(sweep, "--out", "whole")...)
 	w.run(append(sweep, "--shard", "1/2", "--out", "1")...)
 	w.run(append(sweep, "--shard", "2/2", "--out", "2")...)
@@ -114,7 +119,8 @@ func TestWrongTermsAreNamed(t *testing.T) {
 	w := newWorkspace(t)
 	w.write("in.csv", "date,A,B\n2024-01-02,10,10\n2024-01-03,11,12\n2024-01-04,12,13\n")
 	for _, c := range []struct{ flags, file, says string }{
-		{"--max-weight 40%", "", "the close of 2024-01-02 the limits let the 2 listed assets hold only 80% of the wealth; hold the rest with --cash"},
+		{"--max-weight 40%", "",
+			"the close of 2024-01-02 the limits let the 2 listed assets hold only 80% of the wealth; hold the rest with --cash"},
 		{"--max-weight 10", "", "write 10%"},
 		{"--impact 1", "", "needs --aum"},
 		{"--impact 1 --aum 1e6", "", "--impact needs volumes"},
@@ -126,7 +132,8 @@ func TestWrongTermsAreNamed(t *testing.T) {
 		{"--members side.csv", "asset,from,to\nA,2024-01-03,", "no member has a price"},
 	} {
 		w.write("side.csv", c.file+"\n")
-		if _, stderr, err := w.try(append([]string{"--data", "in.csv"}, strings.Fields(c.flags)...)...); err == nil || !strings.Contains(stderr, c.says) {
+		_, stderr, err := w.try(append([]string{"--data", "in.csv"}, strings.Fields(c.flags)...)...)
+		if err == nil || !strings.Contains(stderr, c.says) {
 			t.Errorf("%s: %v: %s", c.flags, err, stderr)
 		}
 	}
