@@ -285,7 +285,7 @@ func (w world) simulate() (s statement) {
 		if named != nil && w.exposure != nil {
 			pending = withSides(named)
 		} else if named != nil {
-			pending = append(named, max(1-floats.Sum(named), 0))
+			pending = slices.Concat(named, []float64{max(1-floats.Sum(named), 0)})
 			if pending[n] < 1e-9 {
 				pending[n] = 0
 			}

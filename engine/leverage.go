@@ -128,6 +128,10 @@ func (s *Simulator) layOutLeverage() {
 		for i, fee := range s.borrowFees {
 			s.borrowFees[i] = math.Log1p(fee)
 		}
+		s.sameBorrowFee = true
+		for column, fee := range s.borrowFees {
+			s.sameBorrowFee = s.sameBorrowFee && (fee == s.borrowFees[0] || column == s.cashColumn)
+		}
 	}
 }
 

@@ -76,7 +76,8 @@ func (u *Universe) terms(traits Traits) account.Terms {
 	s := u.sim
 	var leverage *account.Leverage
 	if u.signed != nil {
-		leverage = &account.Leverage{Set: u.signed, BorrowFees: s.borrowFees, MarginSpread: math.Log1p(s.rules.MarginSpread)}
+		leverage = &account.Leverage{Set: u.signed, MarginSpread: math.Log1p(s.rules.MarginSpread)}
+		leverage.BorrowFees, leverage.SameFee = s.borrowFees, s.sameBorrowFee
 	}
 	return account.Terms{
 		Leverage: leverage, Cursor: u.at, Costs: s.Costs(), Limits: u.limits, Band: s.rules.Band, MaxTurnover: s.rules.MaxTurnover,

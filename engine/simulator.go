@@ -30,6 +30,7 @@ type Simulator struct {
 	cashColumn    int       // that of the asset CASH, or -1
 	cashGrowth    []float64 // by period, or nil if cash earns nothing
 	borrowFees    []float64 // log(1 + the yearly fee) by market column, or nil
+	sameBorrowFee bool      // for all but CASH
 	periodYears   []float64 // the length of each period, with leverage
 
 	// timetable is the run's, late is the same one close later, and prompt is without delay, for experts.

@@ -1,6 +1,10 @@
 package simplex
 
-import "example.com/backtest/internal/vec"
+import (
+	"math"
+
+	"example.com/backtest/internal/vec"
+)
 
 // Scale moves weights v, in place, within the limits as a capped index is: to clip(c v, Min, Max), with the one
 // factor c at which they add up to total. A group whose sum would pass one of its bounds gets a factor of its own.
@@ -134,11 +138,11 @@ type scaledSide struct {
 }
 
 func (s *scaledSide) take(l *Limits, weights []float64, sign float64, fixed []int32) {
-	s.weights, s.total = s.weights[:0], 0
-	for _, w := range weights {
-		s.weights = append(s.weights, max(sign*w, 0))
-		s.total += max(sign*w, 0)
+	s.weights = vec.Resize(s.weights, len(weights))
+	for i, w := range weights {
+		s.weights[i] = (math.Abs(w) + sign*w) / 2
 	}
+	s.total = vec.Sum(s.weights)
 
 	own := &s.limits
 	own.Min, own.Max = append(own.Min[:0], l.Min...), append(own.Max[:0], l.Max...)

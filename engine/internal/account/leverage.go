@@ -13,8 +13,10 @@ import (
 type Leverage struct {
 	// Set holds its sides and its limits.
 	Set *simplex.Signed
-	// BorrowFees holds log(1 + the yearly fee) of a short position in each market column, or is nil.
+	// BorrowFees holds log(1 + the yearly fee) of a short position in each market column, or is nil. SameFee says that all but CASH
+	// have the first one's.
 	BorrowFees []float64
+	SameFee    bool
 	// MarginSpread is log(1 + the yearly rate) that borrowed cash costs over the risk-free rate.
 	MarginSpread float64
 }
@@ -31,20 +33,24 @@ type Positions struct {
 
 // Sides returns the sums of the positive weights and of the sizes of the negative ones.
 func Sides(weights []float64) (long, short float64) {
-	for _, w := range weights {
-		long += max(w, 0)
-		short += max(-w, 0)
+	for _, w := range weights { // without a branch, which would be mispredicted half the time
+		size := math.Abs(w)
+		long += size + w
+		short += size - w
 	}
-	return long, short
+	return long / 2, short / 2
 }
 
 // SetSigned is [Target.Set] for an account with [Leverage]. It copies the weights to dst, without that of the asset CASH.
 func (t *Target) SetSigned(dst, weights []float64, cashAsset int, least float64) {
 	for i, w := range weights {
-		if math.Abs(w) < least || i == cashAsset {
-			w = 0
-		}
 		dst[i] = w
+		if size := math.Abs(w); size < least && size > 0 {
+			dst[i] = 0
+		}
+	}
+	if cashAsset >= 0 {
+		dst[cashAsset] = 0
 	}
 	t.setSides(dst)
 }
@@ -57,15 +63,16 @@ func (t *Target) setSides(weights []float64) {
 // ScaleSides gives each side of some weights a size, unless it has no weights.
 func ScaleSides(dst, weights []float64, long, short float64) {
 	hasLong, hasShort := Sides(weights)
+	var perLong, perShort float64 // halved, as w ± |w| is twice a weight of one sign
+	if hasLong > 0 {
+		perLong = long / hasLong / 2
+	}
+	if hasShort > 0 {
+		perShort = short / hasShort / 2
+	}
 	for i, w := range weights {
-		switch {
-		case w > 0:
-			dst[i] = long * (w / hasLong)
-		case w < 0:
-			dst[i] = short * (w / hasShort)
-		default:
-			dst[i] = 0
-		}
+		size := math.Abs(w)
+		dst[i] = perLong*(w+size) + perShort*(w-size)
 	}
 }
 
@@ -90,6 +97,10 @@ func (o *Order) setSigned(weights []float64) *Order {
 // placeSigned is [Router.Place]. There is no trade if the target has positions, and all of them are halted.
 func (r *Router) placeSigned(t *Target) {
 	o := &r.Order
+	if len(o.halted) == 0 && r.Limits == nil && !r.Cursor.Timeline.MayHalt() { // no asset is ever absent
+		o.copyFrom(t)
+		return
+	}
 	r.Scaled = r.fitSigned(&r.feasible, t, len(o.halted) == 0) || r.Scaled
 	o.setSigned(r.feasible.Weights)
 	if len(o.halted) > 0 && o.Long+o.Short > 0 && !slices.ContainsFunc(o.Weights, func(w float64) bool { return w != 0 }) {
@@ -149,9 +160,11 @@ func (a *Account) advanceSigned(o *Order, m *Move, during []float64) (growth flo
 	}
 	if trades && !a.InCash {
 		a.Moved = a.sold/a.total + math.Abs(cash-a.cash/a.total)
+		distance, perAfter, perBefore := 0.0, 1/after, 1/a.total
 		for i, value := range positions {
-			a.Moved += math.Abs(value/after - a.held[i]/a.total)
+			distance += math.Abs(value*perAfter - a.held[i]*perBefore)
 		}
+		a.Moved += distance
 	}
 	vec.Scale(a.held, positions, 1/after)
 	copy(during, a.held)
@@ -163,26 +176,11 @@ func (a *Account) advanceSigned(o *Order, m *Move, during []float64) (growth flo
 
 // hold applies a period's move to holdings that are shares of the wealth, and pays for what is borrowed.
 func (a *Account) hold(cash float64, m *Move) {
-	p, fees, columns := &a.Positions, a.Leverage.BorrowFees, a.Cursor.Epoch.Columns
-	var long, short float64 // the sides' values at the end
-	force, fee := 0.0, 0.0  // the last borrow fee to be worked out
-	for i, w := range a.held {
-		value := w * m.Relatives[i]
-		a.held[i] = value
-		if w >= 0 {
-			p.Long += w
-			long += value
-			continue
-		}
-		p.Short -= w
-		short -= value
-		if fees != nil {
-			if own := fees[columns[i]]; own != force {
-				force, fee = own, math.Expm1(own*m.Years)
-			}
-			p.BorrowFee -= fee * w
-		}
-	}
+	p := &a.Positions
+	p.Long, p.Short = Sides(a.held)
+	p.BorrowFee = a.borrowFee(m.Years)
+	vec.Product(a.held, a.held, m.Relatives, 1)
+	long, short := Sides(a.held)
 	spread := 0.0
 	if cash < 0 {
 		spread = -cash * math.Expm1(a.Leverage.MarginSpread*m.Years)
@@ -194,6 +192,23 @@ func (a *Account) hold(cash float64, m *Move) {
 	if a.total > 0 {
 		p.Drifted = (long + short) / a.total
 	}
+}
+
+// borrowFee returns what the short positions cost over some years.
+func (a *Account) borrowFee(years float64) (paid float64) {
+	l := a.Leverage
+	if l.BorrowFees == nil || a.Positions.Short == 0 {
+		return 0
+	}
+	if l.SameFee {
+		return a.Positions.Short * math.Expm1(l.BorrowFees[0]*years)
+	}
+	for i, column := range a.Cursor.Epoch.Columns {
+		if a.held[i] < 0 {
+			paid -= a.held[i] * math.Expm1(l.BorrowFees[column]*years)
+		}
+	}
+	return paid
 }
 
 // tradeSigned returns the values of the positions that an order leads to, and the wealth after its costs, given that before.
