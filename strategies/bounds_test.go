@@ -164,7 +164,8 @@ func TestLeadingHistoryMixesFreshCopies(t *testing.T) {
 			floats.AddScaled(want, shares[start], copies[start][now-start])
 			shares[start] *= floats.Dot(copies[start][now-start], m.Row(now+1))
 		}
-		if floats.Scale(1/floats.Sum(want), want); !floats.EqualApprox(weights[now], want, 1e-12) {
+		floats.Scale(1/floats.Sum(want), want)
+		if !floats.EqualApprox(weights[now], want, 1e-12) {
 			t.Fatalf("close %d: holds %v, want %v", now, weights[now], want)
 		}
 	}

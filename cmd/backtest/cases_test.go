@@ -47,15 +47,17 @@ func TestSmallCasesThatBacktestersGetWrong(t *testing.T) {
 		"late listing, rebalanced":     {columns(flat(4), "- - 10 20"), "", "crp", "final_wealth", 1.5},
 		"gap":                          {columns(flat(5), "100 100 - 50 50"), "", "bah", "final_wealth", 0.75},
 		"long halt":                    {columns(flat(17), "100"+strings.Repeat(" -", 15)+" 10"), "", "bah", "final_wealth", 0.55},
-		"long halt, delisted":          {columns(flat(17), "100"+strings.Repeat(" -", 15)+" 10"), "--delist-after 3", "bah", "final_wealth", 1},
-		"peeking at a gap":             {columns("100 100 200 200", "100 100 - 100"), "", "crp", "final_wealth", 1.5},
-		"bankruptcy":                   {columns(flat(4), "100 50 0 -"), "", "bah", "final_wealth", 0.5},
-		"first-day loss":               {columns("100 90 75"), "", "bah", "max_drawdown", 0.25},
-		"annualising":                  {weekly, "", "bah", "cagr", math.Pow(1.006, 52) - 1},
-		"yearly rate":                  {columns("100 90"), "--cash --risk-free 1%", "best-stock", "log_wealth", math.Log(1.01) / 252},
-		"cash is free":                 {columns(flat(2)), "--cash --fee 1%", "crp", "final_wealth", 1 / 1.005},
-		"delay":                        {columns("100 200 200 400", flat(4)), "--delay 1 -s ftl", "ftl", "final_wealth", 1.5 * 2},
-		"beyond float64":               {columns("1e300 1e300 1e300"), "--kind relatives", "bah", "log_wealth", 900 * math.Ln10},
+		"long halt, delisted": {
+			columns(flat(17), "100"+strings.Repeat(" -", 15)+" 10"), "--delist-after 3", "bah", "final_wealth", 1,
+		},
+		"peeking at a gap": {columns("100 100 200 200", "100 100 - 100"), "", "crp", "final_wealth", 1.5},
+		"bankruptcy":       {columns(flat(4), "100 50 0 -"), "", "bah", "final_wealth", 0.5},
+		"first-day loss":   {columns("100 90 75"), "", "bah", "max_drawdown", 0.25},
+		"annualising":      {weekly, "", "bah", "cagr", math.Pow(1.006, 52) - 1},
+		"yearly rate":      {columns("100 90"), "--cash --risk-free 1%", "best-stock", "log_wealth", math.Log(1.01) / 252},
+		"cash is free":     {columns(flat(2)), "--cash --fee 1%", "crp", "final_wealth", 1 / 1.005},
+		"delay":            {columns("100 200 200 400", flat(4)), "--delay 1 -s ftl", "ftl", "final_wealth", 1.5 * 2},
+		"beyond float64":   {columns("1e300 1e300 1e300"), "--kind relatives", "bah", "log_wealth", 900 * math.Ln10},
 	} {
 		t.Run(name, func(t *testing.T) {
 			w := newWorkspace(t)

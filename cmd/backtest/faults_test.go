@@ -108,7 +108,8 @@ func (w workspace) await(condition func() bool) {
 func TestInterruptAndKill(t *testing.T) {
 	w, requireWhole := withEarlierReport(t)
 	stderr, err := w.signalOnceWriting(os.Interrupt)
-	if requireOneLine(t, stderr, "interrupted"); err == nil {
+	requireOneLine(t, stderr, "interrupted")
+	if err == nil {
 		t.Error("an interrupted run succeeded")
 	}
 	requireWhole()

@@ -103,7 +103,8 @@ func TestFiguresAreReplacedAndRemovedLikeOtherFiles(t *testing.T) {
 	if err == nil || !strings.Contains(message, "has been changed") || strings.Contains(message, "Read ") {
 		t.Errorf("got %v: %s", err, message)
 	}
-	if w.run(append(args, "csv")...); w.read("out/figures/wealth.svg") != "retouched" {
+	w.run(append(args, "csv")...)
+	if w.read("out/figures/wealth.svg") != "retouched" {
 		t.Error("the user's figure is lost")
 	}
 }

@@ -111,7 +111,8 @@ func TestTheReportTellsWhatTheCommandDoesNot(t *testing.T) {
 	w := withOwnFiles(t)
 	w.write("halted.csv", columns("10 - - 10", flat(4)))
 	for flags, want := range map[string]string{
-		"--data in.csv --weights late.csv":                          "All accounts open at the close of 2024-01-04, where late first has a target.",
+		"--data in.csv --weights late.csv": "All accounts open at the close of 2024-01-04, " +
+			"where late first has a target.",
 		"--data in.csv --weights mom.csv -s crp --max-weight 40%":   "The mean share of cash was: mom 60.0%.",
 		"--data halted.csv --kind prices -s crp":                    "Halts kept 1 asset from trading at 2 closes.",
 		"sweep --data in.csv --weights late.csv -s hold(late,crp)":  "where hold(late,crp) first has a target.",

@@ -32,7 +32,8 @@ func TestTradesFallOnTheRightCloses(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			w, args := newWorkspace(t), append(strings.Fields(c.flags), "--data", "in.csv", "-s", "crp")
-			if w.write("in.csv", strings.ReplaceAll(c.prices, "|", "\n")); c.weights != "" {
+			w.write("in.csv", strings.ReplaceAll(c.prices, "|", "\n"))
+			if c.weights != "" {
 				w.write("own.csv", strings.ReplaceAll(c.weights, "|", "\n"))
 				args = append(args, "--weights", "own.csv")
 			}

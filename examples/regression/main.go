@@ -20,7 +20,8 @@ import (
 func main() {
 	log.SetFlags(0)
 	radius := flag.Float64("radius", 2, "the greatest length of the coefficients")
-	if flag.Parse(); flag.NArg() != 1 || !(*radius > 0) {
+	flag.Parse()
+	if flag.NArg() != 1 || !(*radius > 0) {
 		log.Fatal("usage: regression [-radius R] FILE.csv")
 	}
 	if err := run(os.Stdout, flag.Arg(0), *radius); err != nil {
