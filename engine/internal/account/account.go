@@ -14,7 +14,7 @@ type Account struct {
 	InCash, Ruined bool
 	// Of the last period: the share of wealth that its costs left, Σ|w - h| with cash, and the share held in cash.
 	Kept, Moved, CashShare float64
-	// Positions are those of the last period, with Leverage.
+	// Positions are those of the last period, with Leverage. Their sides are measured only if the weights were asked for.
 	Positions Positions
 	// Verdict is what became of the last order.
 	Verdict Verdict

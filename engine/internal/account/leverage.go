@@ -140,12 +140,15 @@ func (a *Account) signedWeightsAfter(dst []float64, o *Order) (cash float64) {
 // The account is ruined if g is not above 0, or if the costs of trading leave nothing.
 func (a *Account) advanceSigned(o *Order, m *Move, during []float64) (growth float64) {
 	a.Positions = Positions{}
-	positions, after := a.held, a.total
+	after := a.total
 	if a.sold > 0 {
 		after = vec.Sum(a.held) + a.cash + a.proceeds
 	}
+	// The weights during the period are scale × values.
+	values, scale, cash := a.held, 1/after, (a.cash+a.proceeds)/after
 	if o.Weights != nil {
-		positions, after = a.tradeSigned(o, after)
+		values, after = a.tradeSigned(o, after)
+		scale, cash = 1, 1-vec.Sum(values)
 	}
 	if !(after > 0) {
 		clear(during)
@@ -153,93 +156,92 @@ func (a *Account) advanceSigned(o *Order, m *Move, during []float64) (growth flo
 		return 0
 	}
 	a.Kept = min(after/a.total, 1)
-	trades := o.Weights != nil || a.sold > 0
-	cash := (after - vec.Sum(positions)) / after
-	if o.Weights == nil {
-		cash = (a.cash + a.proceeds) / after
+	a.CashShare = cash
+	if during != nil {
+		vec.Scale(during, values, scale)
 	}
-	if trades && !a.InCash {
-		a.Moved = a.sold/a.total + math.Abs(cash-a.cash/a.total)
-		distance, perAfter, perBefore := 0.0, 1/after, 1/a.total
-		for i, value := range positions {
-			distance += math.Abs(value*perAfter - a.held[i]*perBefore)
-		}
-		a.Moved += distance
+	paid := a.payToBorrow(values, scale, m)
+
+	var invested float64
+	if o.Weights != nil || a.sold > 0 {
+		invested, a.Moved = vec.Rebalance(a.held, values, m.Relatives, scale, 1/a.total)
+		a.Moved += a.sold/a.total + math.Abs(cash-a.cash/a.total)
+	} else {
+		invested = vec.Product(a.held, values, m.Relatives, scale)
 	}
-	vec.Scale(a.held, positions, 1/after)
-	copy(during, a.held)
-	a.hold(cash, m)
+	if a.InCash { // the first purchase is no turnover
+		a.Moved, a.InCash = 0, o.Weights == nil || o.Long+o.Short == 0
+	}
+	a.cash = cash*m.Cash - paid
+	a.total = invested + a.cash
 	a.sold, a.proceeds = 0, 0
-	a.InCash = a.InCash && a.Positions.Long+a.Positions.Short == 0
+	if during != nil {
+		a.measureSides(during, m)
+	}
 	return a.Kept * max(a.total, 0)
 }
 
-// hold applies a period's move to holdings that are shares of the wealth, and pays for what is borrowed.
-func (a *Account) hold(cash float64, m *Move) {
-	p := &a.Positions
-	p.Long, p.Short = Sides(a.held)
-	p.BorrowFee = a.borrowFee(m.Years)
-	vec.Product(a.held, a.held, m.Relatives, 1)
-	long, short := Sides(a.held)
-	spread := 0.0
-	if cash < 0 {
-		spread = -cash * math.Expm1(a.Leverage.MarginSpread*m.Years)
-		p.Interest = spread - cash*(m.Cash-1)
+// payToBorrow returns the period's borrow fees and margin spread for the weights scale × values.
+func (a *Account) payToBorrow(values []float64, scale float64, m *Move) float64 {
+	l, p := a.Leverage, &a.Positions
+	switch {
+	case l.BorrowFees == nil:
+	case l.SameFee:
+		_, short := Sides(values)
+		p.BorrowFee = scale * short * math.Expm1(l.BorrowFees[0]*m.Years)
+	default:
+		for i, column := range a.Cursor.Epoch.Columns {
+			if values[i] < 0 {
+				p.BorrowFee -= scale * values[i] * math.Expm1(l.BorrowFees[column]*m.Years)
+			}
+		}
 	}
+	debt := -a.CashShare
+	if debt <= 0 {
+		return p.BorrowFee
+	}
+	spread := debt * math.Expm1(l.MarginSpread*m.Years)
+	p.Interest = spread + debt*(m.Cash-1)
+	return p.BorrowFee + spread
+}
+
+// measureSides fills the rest of the positions, given the weights of a period that has just ended.
+func (a *Account) measureSides(weights []float64, m *Move) {
+	p := &a.Positions
+	p.Long, p.Short = Sides(weights)
+	long, short := Sides(a.held)
 	p.LongReturn, p.ShortReturn = long-p.Long*m.Cash, p.Short*m.Cash-short
-	a.CashShare, a.cash = cash, cash*m.Cash-p.BorrowFee-spread
-	a.total = long - short + a.cash
 	if a.total > 0 {
 		p.Drifted = (long + short) / a.total
 	}
 }
 
-// borrowFee returns what the short positions cost over some years.
-func (a *Account) borrowFee(years float64) (paid float64) {
-	l := a.Leverage
-	if l.BorrowFees == nil || a.Positions.Short == 0 {
-		return 0
-	}
-	if l.SameFee {
-		return a.Positions.Short * math.Expm1(l.BorrowFees[0]*years)
-	}
-	for i, column := range a.Cursor.Epoch.Columns {
-		if a.held[i] < 0 {
-			paid -= a.held[i] * math.Expm1(l.BorrowFees[column]*years)
-		}
-	}
-	return paid
-}
-
-// tradeSigned returns the values of the positions that an order leads to, and the wealth after its costs, given that before.
+// tradeSigned returns the weights that an order leads to, and the wealth after its costs, given that before.
 //
 // With the wealth v after the costs, a side of size L whose halted positions are worth H has max(v L - H, 0) for its
 // tradable assets, which share it in the proportions p. While that is positive, each trades v L p - (H p + held), so v
 // solves the usual equation of a trade with the target L p and the holdings H p + held.
-func (a *Account) tradeSigned(o *Order, before float64) (positions []float64, after float64) {
+func (a *Account) tradeSigned(o *Order, before float64) (weights []float64, after float64) {
 	if a.AUM > 0 {
 		a.costs.Impact, a.costs.Scale = o.impact, math.Sqrt(a.money/a.total)
 	}
-	a.spare = vec.Resize(a.spare, len(a.held))
-	target, held := o.Weights, a.held
 	if len(o.halted) == 0 {
-		after = a.costs.Afford(target, held, 1, before)
-		vec.Scale(a.spare, target, after)
+		weights, after = o.Weights, a.costs.Afford(o.Weights, a.held, 1, before)
 	} else {
-		after = a.affordAroundHalts(o, before)
+		weights, after = a.affordAroundHalts(o, before)
 	}
 	if a.Audit != nil && after > 0 {
 		for i, column := range a.Cursor.Epoch.Columns {
-			a.Audit(int(column), math.Abs(a.spare[i]-a.held[i])*a.money/a.total)
+			a.Audit(int(column), math.Abs(after*weights[i]-a.held[i])*a.money/a.total)
 		}
 	}
-	return a.spare, after
+	return weights, after
 }
 
-// affordAroundHalts solves the equation of tradeSigned, and leaves the positions in a.spare. If the costs leave a side
+// affordAroundHalts solves the equation of tradeSigned. If the costs leave a side
 // nothing for its tradable assets, it solves again without them.
-func (a *Account) affordAroundHalts(o *Order, before float64) (after float64) {
-	a.frozen = vec.Resize(a.frozen, len(a.held))
+func (a *Account) affordAroundHalts(o *Order, before float64) (weights []float64, after float64) {
+	a.spare, a.frozen = vec.Resize(a.spare, len(a.held)), vec.Resize(a.frozen, len(a.held))
 	target, held := a.spare, a.frozen
 	haltedLong, haltedShort := a.haltedSides(o.halted)
 	long, short := o.Long, o.Short
@@ -261,9 +263,9 @@ func (a *Account) affordAroundHalts(o *Order, before float64) (after float64) {
 			break
 		}
 	}
-	ScaleSides(a.spare, o.Weights, after*long-haltedLong, after*short-haltedShort)
+	ScaleSides(a.spare, o.Weights, long-haltedLong/after, short-haltedShort/after)
 	for _, i := range o.halted {
-		a.spare[i] = a.held[i]
+		a.spare[i] = a.held[i] / after
 	}
-	return after
+	return a.spare, after
 }
