@@ -96,7 +96,8 @@ func TestNoGridBeatsTheBCRP(t *testing.T) {
 					continue
 				}
 				if got := play(t, sim, hindsight.Fixed(weights[:n]), engine.Recording{}).LogWealth; got > best+allowed {
-					t.Fatalf("%v ends at %v, and %+v at %v, under %+v with %v", weights, got, result.BCRP, best, result.Rules, result.Market.Absences)
+					t.Fatalf("%v ends at %v, and %+v at %v, under %+v with %v",
+						weights, got, result.BCRP, best, result.Rules, result.Market.Absences)
 				}
 			}
 		}
@@ -170,12 +171,14 @@ func TestMarketBuysEachListingOnce(t *testing.T) {
 	} {
 		requireNear(t, name, run(t, m, "market", hindsight.Options{Rules: c.rules}).Outcomes[0].LogWealth, math.Log(c.want))
 	}
-	requireNear(t, "after a listing that the delay puts off", run(t, m, "market", hindsight.Options{Rules: engine.Rules{ScoreFrom: 2, Delay: 2}}).Outcomes[0].LogWealth, math.Log((2+2+3)/3.0))
+	putOff := run(t, m, "market", hindsight.Options{Rules: engine.Rules{ScoreFrom: 2, Delay: 2}}).Outcomes[0]
+	requireNear(t, "after a listing that the delay puts off", putOff.LogWealth, math.Log((2+2+3)/3.0))
 	halted := twoAssets(t, data.Prices, 1, 1, 1, gap, 1, 2, 1, 3)
 	if label := simulator(t, halted, engine.Rules{ScoreFrom: 1}).DefaultBenchmark().Label; label != "market" {
 		t.Errorf("with a halt at the opening, the default benchmark is %s", label)
 	}
-	if late, early := simulator(t, m, engine.Rules{}).DefaultBenchmark(), simulator(t, m, engine.Rules{ScoreFrom: 1}).DefaultBenchmark(); late.Label != "market" || early.Label != "bah" {
+	late, early := simulator(t, m, engine.Rules{}).DefaultBenchmark(), simulator(t, m, engine.Rules{ScoreFrom: 1}).DefaultBenchmark()
+	if late.Label != "market" || early.Label != "bah" {
 		t.Errorf("the default benchmarks are %s and %s", late.Label, early.Label)
 	}
 }

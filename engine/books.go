@@ -27,7 +27,8 @@ const (
 )
 
 // ErrHoldsNothing is the error of a strategy of one book in a run whose sides are equal.
-var ErrHoldsNothing = option.Errorf("it holds the net exposure, which is 0 as {Long} equals {Short}; use the strategy cash, or one that sells short")
+var ErrHoldsNothing = option.Errorf("it holds the net exposure, which is 0 as {Long} equals {Short}; " +
+	"use the strategy cash, or one that sells short")
 
 // Play starts a long-only strategy so that it suits the run's exposure. In a long-only run that is the strategy itself.
 func (s Sides) Play(u *Universe, start func(*Universe) (Strategy, error)) (Strategy, error) {

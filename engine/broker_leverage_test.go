@@ -63,7 +63,8 @@ func (b *broker) scaleSides(weights []float64) []float64 {
 		}
 	}
 	long, short := side(weights, 1), side(weights, -1)
-	longs, shorts := b.scale(long, b.least, most, longGroups, floats.Sum(long)), b.scale(short, none, shortMost, shortGroups, floats.Sum(short))
+	longs := b.scale(long, b.least, most, longGroups, floats.Sum(long))
+	shorts := b.scale(short, none, shortMost, shortGroups, floats.Sum(short))
 	share := 1.0
 	for _, pair := range [][2][]float64{{longs, long}, {shorts, short}} {
 		if wanted := floats.Sum(pair[1]); wanted > 0 {

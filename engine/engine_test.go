@@ -132,7 +132,8 @@ func TestCalendarSchedules(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		run(t, m, "crp", hindsight.Options{Rules: engine.Rules{Schedule: schedule}, Watch: func(_ int, label string) func(engine.Holding) error {
+		rules := engine.Rules{Schedule: schedule}
+		run(t, m, "crp", hindsight.Options{Rules: rules, Watch: func(_ int, label string) func(engine.Holding) error {
 			if label == engine.BestStockLabel { // it is only held
 				return nil
 			}

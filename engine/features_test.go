@@ -57,11 +57,13 @@ func TestShortcutsAgreeWithTheGeneralPath(t *testing.T) {
 		m, rules := w.market(t)
 		sim := simulator(t, m, rules)
 		want := play(t, sim.WithoutShortcuts(), w.entry(), engine.Recording{Detail: true})
-		if got := play(t, sim, w.entry(), engine.Recording{}); !floats.EqualApprox(got.Growth, want.Growth, 1e-13) || math.Abs(got.Turnover-want.Turnover) > 1e-13 {
+		got := play(t, sim, w.entry(), engine.Recording{})
+		if !floats.EqualApprox(got.Growth, want.Growth, 1e-13) || math.Abs(got.Turnover-want.Turnover) > 1e-13 {
 			t.Fatalf("the outcome is %+v, and by the general path %+v", got, want)
 		}
-		if got := play(t, sim, w.entry(), engine.Recording{Detail: true}).Detail.FeeLogWealth; !floats.EqualApprox(got, want.Detail.FeeLogWealth, 1e-11) {
-			t.Fatalf("the fee scenarios end at %v, and by the general path at %v", got, want.Detail.FeeLogWealth)
+		byFee := play(t, sim, w.entry(), engine.Recording{Detail: true}).Detail.FeeLogWealth
+		if !floats.EqualApprox(byFee, want.Detail.FeeLogWealth, 1e-11) {
+			t.Fatalf("the fee scenarios end at %v, and by the general path at %v", byFee, want.Detail.FeeLogWealth)
 		}
 	})
 }
@@ -71,7 +73,10 @@ func TestNoSearchBeatsACertifiedBCRP(t *testing.T) {
 		m, rules := drawSimplerWorld(t, 4).market(t)
 		sim := simulator(t, m, rules)
 		best, err := hindsight.BCRP(t.Context(), sim)
-		if err != nil || !best.Certified || sim.Uses().Has(engine.WeightLimits) { // within limits, a search may find weights that leave cash
+		if err != nil {
+			t.Fatal(err)
+		}
+		if !best.Certified || sim.Uses().Has(engine.WeightLimits) { // within limits, a search may find weights that leave cash
 			return
 		}
 		found := play(t, sim.WithoutShortcuts(), hindsight.BestConstant(), engine.Recording{}).LogWealth

@@ -1,15 +1,11 @@
 package engine
 
 import (
-	"errors"
-	"fmt"
 	"math"
 	"slices"
-	"strconv"
 
 	"example.com/backtest/data"
 	"example.com/backtest/engine/internal/account"
-	"example.com/backtest/internal/vec"
 	"example.com/backtest/option"
 	"example.com/backtest/simplex"
 )
@@ -66,12 +62,14 @@ func (r Rules) checkLeverage(m *data.Market) error {
 	}
 	// To close every position and open its opposite trades twice the gross exposure.
 	if fee, gross := slices.Max(r.Fees(m.Assets)), e.Long+e.Short; fee*gross > MaxFee {
-		return option.Invalid("Fee", "a fee of %s on a gross exposure of %s could take the whole account in one trade; lower {Fee}, {Long} or {Short}",
+		return option.Invalid("Fee", "a fee of %s on a gross exposure of %s could take the whole account in one trade; "+
+			"lower {Fee}, {Long} or {Short}",
 			percent(fee), percent(gross))
 	}
 	for _, limit := range r.Limits {
 		if column := r.cashColumn(m); r.HasLeverage() && column >= 0 && slices.Contains(limit.Assets, data.CashAsset) {
-			return option.Errorf("the limit %q is on %s, which with {Long} or {Short} is only what the positions leave; set those instead", limit.Name, data.CashAsset)
+			return option.Errorf("the limit %q is on %s, which with {Long} or {Short} is only what the positions leave; set those instead",
+				limit.Name, data.CashAsset)
 		}
 	}
 	return nil
@@ -96,10 +94,12 @@ func (u *Universe) checkSignedLimits() error {
 	at, net := u.sim.market.CloseName, set.Long-set.Short
 	switch {
 	case leastLong > set.Long+simplex.Slack:
-		return option.Errorf("at %s the least weights add up to %s; lower them in {Limits}, or raise {Long}", at(u.at.Epoch.Start), percent(leastLong))
+		return option.Errorf("at %s the least weights add up to %s; lower them in {Limits}, or raise {Long}",
+			at(u.at.Epoch.Start), percent(leastLong))
 	case set.AnyNet:
 	case mostLong < net-simplex.Slack || leastLong-mostShort > net+simplex.Slack:
-		return option.Errorf("at %s the limits let the %d listed assets hold from %s to %s long, and up to %s short, which cannot make a net exposure of %s; "+
+		return option.Errorf("at %s the limits let the %d listed assets hold from %s to %s long, and up to %s short, which cannot "+
+			"make a net exposure of %s; "+
 			"loosen {MaxWeight} or {Limits}, or let the rest be {Cash}",
 			at(u.at.Epoch.Start), n, percent(leastLong), percent(mostLong), percent(mostShort), percent(net))
 	}
@@ -141,75 +141,3 @@ func (u *Universe) Signed() *simplex.Signed { return u.signed }
 
 // Exposure returns the run's.
 func (u *Universe) Exposure() Exposure { return u.sim.rules.Sides() }
-
-// ExposureOf returns the sides of some weights.
-func ExposureOf(weights []float64) Exposure {
-	long, short := account.Sides(weights)
-	return Exposure{long, short}
-}
-
-// Flags returns the options that give the exposure, rounded up, for an [option.Errorf].
-func (e Exposure) Flags() string {
-	size := func(share float64) string {
-		return strconv.FormatFloat(math.Ceil(share*1e6-1e-3)/1e4+0, 'f', -1, 64) + "%%"
-	}
-	return "{Long} " + size(e.Long) + " {Short} " + size(e.Short)
-}
-
-// Admit takes up to some rounding out of a user's weights, in place, so that they keep the exposure. If they are
-// further off, its error gives the options that would admit them. The weights must not include that of CASH.
-func (e Exposure) Admit(weights []float64, anyNet bool, rounding float64) error {
-	own := ExposureOf(weights)
-	if !(own.Long+own.Short <= math.MaxFloat64) {
-		return errors.New("the weights are not all finite")
-	}
-	fits := own.Long <= e.Long+rounding && own.Short <= e.Short+rounding
-	if !fits || !anyNet && math.Abs(own.Net()-e.Net()) > rounding {
-		remedy := own.Flags()
-		if fits {
-			remedy = "{Cash} to let them add up to other than " + percent(e.Net()) + "%, or else " + remedy
-		}
-		return option.Errorf("the weights are %s long and %s short; correct them, or give "+remedy, percent(own.Long), percent(own.Short))
-	}
-	long, short := min(own.Long, e.Long), min(own.Short, e.Short)
-	switch {
-	case anyNet:
-	case own.Long > 0:
-		long = max(e.Net()+short, 0)
-	default:
-		short = max(-e.Net(), 0)
-	}
-	account.ScaleSides(weights, weights, long, short)
-	return nil
-}
-
-// nameSigned takes a strategy's signed weights as its target.
-func (t *trader) nameSigned(weights []float64) error {
-	u := t.universe
-	if weights == nil {
-		t.named.Weights = nil
-		return nil
-	}
-	if len(weights) != u.Size() {
-		return fmt.Errorf("%d weights for %d assets", len(weights), u.Size())
-	}
-	least := account.Negligible
-	if t.isOwn {
-		least = Rounding
-	}
-	t.rounded = vec.Resize(t.rounded, len(weights))
-	t.named.SetSigned(t.rounded, weights, u.Cash(), least)
-	e := u.Exposure()
-	if t.traits.HoldsCash { // an expert's holdings may have drifted past the exposure
-		e = Exposure{math.MaxFloat64, math.MaxFloat64}
-	}
-	anyNet := t.mayHoldCash
-	rounding := 1e-9*(1+e.Long+e.Short) + least*float64(len(weights))
-	long, short := t.named.Long, t.named.Short
-	if long <= e.Long+1e-9 && short <= e.Short+1e-9 && (anyNet || math.Abs(long-short-e.Net()) <= 1e-9) {
-		return nil
-	}
-	err := e.Admit(t.rounded, anyNet, rounding)
-	t.named.SetSigned(t.rounded, t.rounded, u.Cash(), 0)
-	return err
-}

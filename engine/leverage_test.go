@@ -47,7 +47,8 @@ func TestAnOutsideCheckOfShortSales(t *testing.T) {
 	}
 	signed := engine.Rules{Exposure: &engine.Exposure{Long: 1.4, Short: 0.3}, BorrowFee: 0.05}
 	long, short := playSpec(t, m, "crp:weights=0.5/0.3/0.2", engine.Rules{}), playSpec(t, m, "crp:weights=0.8/0.6/-0.3", signed)
-	if got, other := math.Exp(long.LogWealth), math.Exp(short.LogWealth); math.Abs(got-1.080203015) > 1e-9 || math.Abs(other-1.052076667) > 1e-9 {
+	got, other := math.Exp(long.LogWealth), math.Exp(short.LogWealth)
+	if math.Abs(got-1.080203015) > 1e-9 || math.Abs(other-1.052076667) > 1e-9 {
 		t.Errorf("they end at %v and %v", got, other)
 	}
 }
@@ -98,8 +99,8 @@ func TestTheShortBookSeesTheMirroredMarket(t *testing.T) {
 }
 
 func TestNoLongShortBoundIsPassed(t *testing.T) {
-	const learners = "ogd,ogd:schedule=adaptive,ogd:schedule=doubling,ftrl,ftrl:regularizer=entropy,ftrl:schedule=adaptive,eg:eta=0.5,adahedge," +
-		"optimistic,optimistic:hint=mean,optimistic:hint=reversion,adagrad"
+	const learners = "ogd,ogd:schedule=adaptive,ogd:schedule=doubling,ftrl,ftrl:regularizer=entropy,ftrl:schedule=adaptive," +
+		"eg:eta=0.5,adahedge,optimistic,optimistic:hint=mean,optimistic:hint=reversion,adagrad"
 	entries, err := strategies.Builtin().Entries(learners)
 	if err != nil {
 		t.Fatal(err)

@@ -40,7 +40,8 @@ func newWeightLimits(r Rules, m *data.Market) (*weightLimits, error) {
 	}
 	assets := m.Assets
 	n, columns := len(assets), columnsByName(assets)
-	l := &weightLimits{Limits: simplex.Limits{Min: make([]float64, n), Max: slices.Repeat([]float64{1}, n)}, groupOf: slices.Repeat([]float64{-1}, n)}
+	l := &weightLimits{groupOf: slices.Repeat([]float64{-1}, n)}
+	l.Min, l.Max = make([]float64, n), slices.Repeat([]float64{1}, n)
 	for i := range assets {
 		if r.MaxWeight > 0 && !r.isCash(m, i) {
 			l.Max[i] = r.MaxWeight
@@ -73,7 +74,8 @@ func (w *weightLimits) add(limit Limit, group simplex.Group, assets []string) er
 		i := group.Assets[0]
 		w.Min[i], w.Max[i] = max(w.Min[i], limit.Min), min(w.Max[i], limit.Max)
 		if w.Min[i] > w.Max[i] {
-			return option.Errorf("%q must have at least %s and at most %s; raise {MaxWeight}, or correct {Limits}", limit.Name, percent(w.Min[i]), percent(w.Max[i]))
+			return option.Errorf("%q must have at least %s and at most %s; raise {MaxWeight}, or correct {Limits}",
+				limit.Name, percent(w.Min[i]), percent(w.Max[i]))
 		}
 		return nil
 	}
@@ -82,7 +84,8 @@ func (w *weightLimits) add(limit Limit, group simplex.Group, assets []string) er
 	}
 	for _, i := range group.Assets {
 		if w.groupOf[i] >= 0 {
-			return fmt.Errorf("%q is in the groups %q and %q; an asset may be in only one", assets[i], w.groupNames[int(w.groupOf[i])], limit.Name)
+			return fmt.Errorf("%q is in the groups %q and %q; an asset may be in only one",
+				assets[i], w.groupNames[int(w.groupOf[i])], limit.Name)
 		}
 		w.groupOf[i] = float64(len(w.Groups))
 	}
@@ -133,14 +136,16 @@ func (s *Simulator) checkLimits(last int) error {
 		switch least, most, unmet := u.limits.Reach(); {
 		case unmet >= 0:
 			g := u.limits.Groups[unmet]
-			return option.Errorf("at %s the group %q cannot have from %s to %s with its %d listed assets; loosen {Limits} or {MaxWeight}, "+later,
+			return option.Errorf("at %s the group %q cannot have from %s to %s with its %d listed assets; "+
+				"loosen {Limits} or {MaxWeight}, "+later,
 				at(), s.limits.groupNames[unmet], percent(g.Min), percent(g.Max), len(g.Assets))
 		case u.signed != nil:
 			if err := u.checkSignedLimits(); err != nil {
 				return err
 			}
 		case most < 1-simplex.Slack:
-			return option.Errorf("at %s the limits let the %d listed assets hold only %s of the wealth; hold the rest with {Cash}, loosen {MaxWeight} or {Limits}, "+later,
+			return option.Errorf("at %s the limits let the %d listed assets hold only %s of the wealth; "+
+				"hold the rest with {Cash}, loosen {MaxWeight} or {Limits}, "+later,
 				at(), u.Size(), percent(most))
 		case least > 1+simplex.Slack:
 			return option.Errorf("at %s the least weights add up to %s; lower them in {Limits}", at(), percent(least))

@@ -34,8 +34,10 @@ func newLiquidity(m *data.Market, r Rules) ([]liquidity, error) {
 	all, listings := make([]liquidity, len(m.Assets)), listingCloses(m)
 	for column, name := range m.Assets {
 		all[column].isCash = r.isCash(m, column)
-		if !all[column].isCash && (column >= len(m.Volumes) || !slices.ContainsFunc(m.Volumes[column].Values, func(v float64) bool { return v > 0 })) {
-			return nil, option.Errorf("{Impact} needs volumes, and the data have none for %q; give the money traded with {Volumes}, or leave the asset out", name)
+		hasVolume := column < len(m.Volumes) && slices.ContainsFunc(m.Volumes[column].Values, func(v float64) bool { return v > 0 })
+		if !all[column].isCash && !hasVolume {
+			return nil, option.Errorf("{Impact} needs volumes, and the data have none for %q; "+
+				"give the money traded with {Volumes}, or leave the asset out", name)
 		}
 	}
 	if err := checkVolumes(m, r.ScoreFrom); err != nil {
@@ -65,7 +67,8 @@ func checkVolumes(m *data.Market, opening int) error {
 	known[0] = known[0] || known[1] && (m.Times == nil || m.Times[0].IsZero()) // a file of returns has no row for close 0
 	for now := opening; now < m.Periods(); now++ {
 		if !slices.Contains(known[max(now+1-volumeCloses, 0):now+1], true) || !slices.Contains(known[now:], true) {
-			return option.Errorf("%w: none is known for %s; add them, or leave out that time with {ScoreFrom} or {To}", ErrVolumes, m.CloseName(now))
+			return option.Errorf("%w: none is known for %s; add them, or leave out that time with {ScoreFrom} or {To}",
+				ErrVolumes, m.CloseName(now))
 		}
 	}
 	return nil

@@ -16,7 +16,8 @@ func Reference(label string, relatives []float64) Entry {
 	return Entry{Label: label, Play: func(_ context.Context, s *Simulator, rec Recording) (*Outcome, error) {
 		_, least, most := vec.Range(relatives)
 		if len(relatives) != s.market.Periods() || least < 0 || most > math.MaxFloat64 || slices.ContainsFunc(relatives, math.IsNaN) {
-			return nil, fmt.Errorf("%s: a reference series needs a finite relative, not negative, for each of the %d periods", label, s.market.Periods())
+			return nil, fmt.Errorf("%s: a reference series needs a finite relative, not negative, for each of the %d periods",
+				label, s.market.Periods())
 		}
 		growth := slices.Clone(relatives[s.rules.ScoreFrom:])
 		if ruin := slices.Index(growth, 0); ruin >= 0 {

@@ -57,20 +57,29 @@ const (
 func (s Source) String() string { return [...]string{"strategy", "settings", "run"}[s] }
 
 var (
-	noTheorem       = Obstacle{InStrategy, "no theorem applies", ""}
-	outOfScope      = Obstacle{InSettings, "the theorem does not cover these settings on these data", ""}
-	paysFees        = Obstacle{InRun, "the theorems are about regret before fees", "run without --fee and --fees"}
-	hasImpact       = Obstacle{InRun, "the theorems are about regret before market impact", "run without --impact"}
-	isHeldBack      = Obstacle{InRun, "trades may stop short of their targets", "run without --band and --max-turnover"}
-	isScaled        = Obstacle{InRun, "a target had to be moved within the limits", "run without --max-weight and --limits"}
-	isDelayed       = Obstacle{InRun, "targets are traded late", "run without --delay"}
-	isScheduled     = Obstacle{InRun, "not every target is traded", "run without --rebalance"}
-	scoredLate      = Obstacle{InRun, "the first periods are not scored", "use --from in place of --score-from"}
-	paysToBorrow    = Obstacle{InRun, "the theorems are about regret before the costs of borrowing", "run without --borrow-fee and --margin-spread"}
+	noTheorem    = Obstacle{InStrategy, "no theorem applies", ""}
+	outOfScope   = Obstacle{InSettings, "the theorem does not cover these settings on these data", ""}
+	paysFees     = Obstacle{InRun, "the theorems are about regret before fees", "run without --fee and --fees"}
+	hasImpact    = Obstacle{InRun, "the theorems are about regret before market impact", "run without --impact"}
+	isHeldBack   = Obstacle{InRun, "trades may stop short of their targets", "run without --band and --max-turnover"}
+	isScaled     = Obstacle{InRun, "a target had to be moved within the limits", "run without --max-weight and --limits"}
+	isDelayed    = Obstacle{InRun, "targets are traded late", "run without --delay"}
+	isScheduled  = Obstacle{InRun, "not every target is traded", "run without --rebalance"}
+	scoredLate   = Obstacle{InRun, "the first periods are not scored", "use --from in place of --score-from"}
+	paysToBorrow = Obstacle{
+		InRun, "the theorems are about regret before the costs of borrowing",
+		"run without --borrow-fee and --margin-spread",
+	}
 	longOnlyTheorem = Obstacle{InRun, "the theorem is about long-only portfolios", "run without --long and --short"}
 	targetRuined    = Obstacle{InRun, "a target lost everything in one period, which gives no gradient", "lower --long and --short"}
-	hasHalts        = Obstacle{InRun, "an asset without a price could not be traded", "treat each gap as a delisting with --delist-after 1, or --exclude such assets"}
-	hasListings     = Obstacle{InRun, "assets list or delist, which only the bound of ogd allows for", "choose --assets, --from and --to so that none does"}
+	hasHalts        = Obstacle{
+		InRun, "an asset without a price could not be traded",
+		"treat each gap as a delisting with --delist-after 1, or --exclude such assets",
+	}
+	hasListings = Obstacle{
+		InRun, "assets list or delist, which only the bound of ogd allows for",
+		"choose --assets, --from and --to so that none does",
+	}
 )
 
 // obstacles returns all that keeps the account from following the strategy as its theorem assumes. The final

@@ -48,7 +48,8 @@ func ParseSchedule(text string) (Schedule, error) {
 	if periods, err := strconv.Atoi(text); err == nil && periods >= 1 {
 		return Every(periods), nil
 	}
-	return Schedule{}, fmt.Errorf("%q is not a schedule; give a number of periods from 1, or one of %s", text, strings.Join(ScheduleNames(), ", "))
+	return Schedule{}, fmt.Errorf("%q is not a schedule; give a number of periods from 1, or one of %s",
+		text, strings.Join(ScheduleNames(), ", "))
 }
 
 // String returns the schedule as [ParseSchedule] reads it.

@@ -36,9 +36,10 @@ func TestEngineAgreesWithCountingShares(t *testing.T) {
 		if got := floats.CumProd(make([]float64, len(want.wealth)), outcome.Growth); !floats.EqualApprox(got, want.wealth, 1e-10) {
 			t.Fatalf("wealth is\n%v, and by shares\n%v\nin %+v", got, want.wealth, w)
 		}
-		// Close to ruin, weights are huge.
-		if math.Abs(outcome.Turnover-want.turnover) > 1e-10*(1+want.turnover) || math.Abs(outcome.Detail.MeanCash-want.cash) > 1e-10*(1+math.Abs(want.cash)) {
-			t.Fatalf("turnover and cash are %v and %v, and by shares %v and %v", outcome.Turnover, outcome.Detail.MeanCash, want.turnover, want.cash)
+		differ := func(got, want float64) bool { return math.Abs(got-want) > 1e-10*(1+math.Abs(want)) } // near ruin, weights are huge
+		if differ(outcome.Turnover, want.turnover) || differ(outcome.Detail.MeanCash, want.cash) {
+			t.Fatalf("turnover and cash are %v and %v, and by shares %v and %v",
+				outcome.Turnover, outcome.Detail.MeanCash, want.turnover, want.cash)
 		}
 		if l := outcome.Detail.Leverage; l != nil {
 			paid := []float64{math.Exp(l.LogBorrowPaid), math.Exp(l.LogInterestPaid)}

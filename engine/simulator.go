@@ -71,7 +71,8 @@ func NewSimulator(m *data.Market, rules Rules) (_ *Simulator, err error) {
 	}
 	s.timeline = timeline.New(m, s.absences)
 	if empty := s.timeline.FirstEmpty; rules.Members != nil && empty < m.Periods() {
-		return nil, option.Errorf("at %s no member has a price; leave out that time with {From} or {To}, or hold {Cash}", m.CloseName(empty))
+		return nil, option.Errorf("at %s no member has a price; leave out that time with {From} or {To}, or hold {Cash}",
+			m.CloseName(empty))
 	}
 	s.underflowFrom = s.timeline.FirstUnderflowRisk()
 	s.mirror = sync.OnceValue(s.timeline.Mirror)

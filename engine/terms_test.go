@@ -55,7 +55,8 @@ func TestASaleThatCostsMoreThanItFetchesIsRuin(t *testing.T) {
 }
 
 func TestLearnersKeepTheirBoundsWithinLimits(t *testing.T) {
-	result := run(t, generate(t, "regimes", 8, 600), "ogd:scale=30,ftrl:scale=30,eg:eta=5", hindsight.Options{Rules: engine.Rules{MaxWeight: 0.2}})
+	m := generate(t, "regimes", 8, 600)
+	result := run(t, m, "ogd:scale=30,ftrl:scale=30,eg:eta=5", hindsight.Options{Rules: engine.Rules{MaxWeight: 0.2}})
 	if slices.Max(result.BCRP.Weights) > 0.2+1e-12 || !result.BCRP.Certified || result.BCRP.Gap > 1e-9 {
 		t.Errorf("the BCRP is %+v", result.BCRP)
 	}

@@ -126,7 +126,10 @@ func (w world) withTerms(t *rapid.T) world {
 // withLeverage adds an exposure, which is often large enough for ruin, and the costs of borrowing.
 func (w world) withLeverage(t *rapid.T) world {
 	random := rand.New(rand.NewPCG(rapid.Uint64().Draw(t, "leverage"), 0))
-	exposures := []engine.Exposure{{Long: 1.3, Short: 0.3}, {Long: 1, Short: 1}, {Long: 2}, {Long: 0.5}, {Long: 0.4, Short: 1}, {Long: 9, Short: 2}, {Long: 6, Short: 6}}
+	exposures := []engine.Exposure{
+		{Long: 1.3, Short: 0.3}, {Long: 1, Short: 1}, {Long: 2}, {Long: 0.5}, {Long: 0.4, Short: 1},
+		{Long: 9, Short: 2}, {Long: 6, Short: 6},
+	}
 	w.exposure = &exposures[random.IntN(len(exposures))]
 	w.fees = floats.ScaleTo(make([]float64, len(w.fees)), min(1, 3/(w.exposure.Long+w.exposure.Short)), w.fees)
 	w.marginSpread = 3 * float64(random.IntN(2))
@@ -285,7 +288,9 @@ func (w world) market(t *rapid.T) (*data.Market, engine.Rules) {
 }
 
 func (w world) isMember(i, now int) bool {
-	return w.stays == nil || slices.ContainsFunc(w.stays, func(s engine.Membership) bool { return int(s.Asset[0]-'A') == i && s.From <= now && now < s.To })
+	return w.stays == nil || slices.ContainsFunc(w.stays, func(s engine.Membership) bool {
+		return int(s.Asset[0]-'A') == i && s.From <= now && now < s.To
+	})
 }
 
 func (w world) firstPrice(i int) int {

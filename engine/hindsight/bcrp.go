@@ -17,13 +17,14 @@ func Fixed(weights []float64) engine.Entry {
 
 // BestConstant finds the [BCRP] and plays it.
 func BestConstant() engine.Entry {
-	return engine.Entry{Label: engine.BCRPLabel, Play: func(ctx context.Context, s *engine.Simulator, rec engine.Recording) (*engine.Outcome, error) {
+	play := func(ctx context.Context, s *engine.Simulator, rec engine.Recording) (*engine.Outcome, error) {
 		best, err := BCRP(ctx, s)
 		if err != nil {
 			return nil, err
 		}
 		return s.Play(ctx, Fixed(best.Weights), rec)
-	}}
+	}
+	return engine.Entry{Label: engine.BCRPLabel, Play: play}
 }
 
 // BCRP returns the best constant-rebalanced portfolio of the scored periods.

@@ -45,12 +45,13 @@ func RunOn(ctx context.Context, s *engine.Simulator, entries []engine.Entry, o O
 	m := s.Market()
 	result := &engine.Result{Market: m, Rules: s.Rules(), Switches: o.Switches, Halts: s.Halts(), Checkpoints: s.Checkpoints()}
 	var soFar []float64
-	bcrp := inHindsight(engine.BCRPLabel, func(ctx context.Context, _ *engine.Simulator, rec engine.Recording) (_ *engine.Outcome, err error) {
+	play := func(ctx context.Context, _ *engine.Simulator, rec engine.Recording) (_ *engine.Outcome, err error) {
 		if soFar, result.BCRP, err = bestSoFar(ctx, s); err != nil {
 			return nil, err
 		}
 		return s.Play(ctx, Fixed(result.BCRP.Weights), rec)
-	})
+	}
+	bcrp := inHindsight(engine.BCRPLabel, play)
 	last := []engine.Entry{BestStock(), bcrp}
 	if o.Switches > 0 {
 		last = slices.Insert(last, 1, BestSwitching(o.Switches))

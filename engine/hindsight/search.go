@@ -57,7 +57,8 @@ func richerFirst(a, b trial) int { return cmp.Compare(b.logWealth, a.logWealth) 
 // Its result is never below those three.
 func searchBCRP(ctx context.Context, s *engine.Simulator, concave, gradient []float64) ([]float64, error) {
 	n, single := len(concave), assetLogWealth(s)
-	f := &search{ctx: ctx, sim: s, limits: s.WholeLimits(), gradient: gradient, assets: promisingAssets(concave, gradient, floats.MaxIdx(single))}
+	f := &search{ctx: ctx, sim: s, limits: s.WholeLimits(), gradient: gradient}
+	f.assets = promisingAssets(concave, gradient, floats.MaxIdx(single))
 	f.vary = f.varyWeight
 	if s.Timeline().Cells() > searchCells {
 		f.halts = newHaltModel(s)
@@ -235,7 +236,8 @@ func (f *search) lineSearch(from trial, l line, step float64) trial {
 	if curvature > 0 {
 		move = slope / (2 * curvature)
 	}
-	if move = min(max(move, l.least), l.most); move != up && move != down && math.Abs(move) > account.Negligible {
+	move = min(max(move, l.least), l.most)
+	if move != up && move != down && math.Abs(move) > account.Negligible {
 		gainAt(move)
 	}
 	return best

@@ -54,17 +54,20 @@ func newHaltModel(s *engine.Simulator) *haltModel {
 		p := haltPeriod{listed: float64(e.Size), mean: vec.Sum(row) / float64(e.Size)}
 		for _, i := range s.Timeline().Halted(now) {
 			h := halt{column: e.Columns[i], earlier: -1, relative: row[i]}
-			if k, found := slices.BinarySearchFunc(previous, h.column, func(h halt, column int32) int { return int(h.column - column) }); found {
+			if k, found := slices.BinarySearchFunc(previous, h.column, byColumn); found {
 				h.earlier, h.before = k, previous[k].relative
 			} else if k, found := slices.BinarySearch(before.Columns, h.column); found {
 				h.before = before.Row(now - 1)[k]
 			}
 			p.halts = append(p.halts, h)
 		}
-		m.periods, before, previous = append(m.periods, p), e, p.halts
+		m.periods = append(m.periods, p)
+		before, previous = e, p.halts
 	}
 	return m
 }
+
+func byColumn(h halt, column int32) int { return int(h.column - column) }
 
 func (m *haltModel) asset(column int) haltAsset {
 	a, known := m.assets[column]
@@ -74,7 +77,8 @@ func (m *haltModel) asset(column int) haltAsset {
 	a = haltAsset{make([]float64, len(m.periods)), make([]float64, len(m.periods))}
 	opening, i, found := m.sim.Rules().ScoreFrom, 0, false
 	for now, e := range m.sim.Timeline().Periods(opening) {
-		if i, found = sparse.SearchNear(e.Columns, int32(column), i); found {
+		i, found = sparse.SearchNear(e.Columns, int32(column), i)
+		if found {
 			a.listed[now-opening], a.relatives[now-opening] = 1, e.Row(now)[i]
 		}
 	}
@@ -119,11 +123,15 @@ func (m *haltModel) logWealth(weights []float64) (logWealth float64, ok bool) {
 			}
 			share *= h.before * perGain
 			weight := weights[h.column] + absent/p.listed
-			tradable, gain, free, stuckGain = tradable-weight, gain-weight*h.relative, free-share, stuckGain+share*h.relative
+			tradable -= weight
+			gain -= weight * h.relative
+			free -= share
+			stuckGain += share * h.relative
 			stuck = append(stuck, share)
 		}
 		spread, scale = absent/p.listed, free/tradable
-		if gains[t] = scale*gain + stuckGain; !(tradable > least && free > least && gain > least) {
+		gains[t] = scale*gain + stuckGain
+		if !(tradable > least && free > least && gain > least) {
 			return 0, false
 		}
 		perGain = 1 / gains[t]

@@ -13,9 +13,10 @@ import (
 
 // BestStock is the [Asset] that ends richest; the first of them, if several tie.
 func BestStock() engine.Entry {
-	return inHindsight(engine.BestStockLabel, func(ctx context.Context, s *engine.Simulator, rec engine.Recording) (*engine.Outcome, error) {
+	play := func(ctx context.Context, s *engine.Simulator, rec engine.Recording) (*engine.Outcome, error) {
 		return holdAsset(ctx, s, engine.BestStockLabel, floats.MaxIdx(assetLogWealth(s)), rec)
-	})
+	}
+	return inHindsight(engine.BestStockLabel, play)
 }
 
 // assetLogWealth returns what each [Asset] ends at, after costs.

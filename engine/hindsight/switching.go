@@ -15,7 +15,7 @@ import (
 // schedule trades and both assets can be traded. It is the richest such path after fees, and is chosen
 // without regard to market impact.
 func BestSwitching(switches int) engine.Entry {
-	entry := inHindsight(engine.BestSwitchingLabel, func(ctx context.Context, s *engine.Simulator, rec engine.Recording) (*engine.Outcome, error) {
+	play := func(ctx context.Context, s *engine.Simulator, rec engine.Recording) (*engine.Outcome, error) {
 		last, err := bestPath(ctx, s, min(switches, s.Periods()))
 		if err != nil {
 			return nil, err
@@ -25,7 +25,8 @@ func BestSwitching(switches int) engine.Entry {
 			path[l.bought] = l.column
 		}
 		return holdInTurn(ctx, s, engine.BestSwitchingLabel, path, rec)
-	})
+	}
+	entry := inHindsight(engine.BestSwitchingLabel, play)
 	entry.Needs = func(z engine.Size) engine.Needs { // a [pathLevel] for each switch
 		paths := min(float64(switches), z.Periods) * z.Assets
 		return engine.Needs{Bytes: 32 * paths, Remedy: "lower {Switches}"}

@@ -27,9 +27,11 @@ func TestBestSwitchingAgreesWithBruteForce(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		fee, every, switches := rapid.SampledFrom([]float64{0, 0.05}).Draw(t, "fee"), rapid.IntRange(1, 2).Draw(t, "every"), rapid.IntRange(1, 8).Draw(t, "switches")
+		fee := rapid.SampledFrom([]float64{0, 0.05}).Draw(t, "fee")
+		every, switches := rapid.IntRange(1, 2).Draw(t, "every"), rapid.IntRange(1, 8).Draw(t, "switches")
 		schedule, _ := engine.ParseSchedule([]string{1: "1", 2: "2"}[every])
-		result, err := hindsight.Run(t.Context(), m, nil, hindsight.Options{Rules: engine.Rules{Fee: fee, Schedule: schedule}, Switches: switches})
+		options := hindsight.Options{Rules: engine.Rules{Fee: fee, Schedule: schedule}, Switches: switches}
+		result, err := hindsight.Run(t.Context(), m, nil, options)
 		if err != nil {
 			t.Fatal(err)
 		}

@@ -55,16 +55,23 @@ func realisticTrials() []trial {
 	return []trial{
 		{name: "a complete market", values: randomPrices(1, false), rules: engine.Rules{Seed: 7}},
 		{name: "a changing market", values: randomPrices(2, true), delistAfter: 4},
-		{name: "fees, schedule and delay", values: randomPrices(3, true), delistAfter: 4, rules: engine.Rules{Fee: 0.002, Schedule: engine.Every(3), Delay: 2}},
+		{
+			name: "fees, schedule and delay", values: randomPrices(3, true), delistAfter: 4,
+			rules: engine.Rules{Fee: 0.002, Schedule: engine.Every(3), Delay: 2},
+		},
 		{name: "limits on weights", values: randomPrices(7, true), delistAfter: 4, rules: engine.Rules{
 			Fee: 0.001, Delay: 1, MaxWeight: 0.45, Limits: []engine.Limit{{Name: "AB", Assets: []string{"A", "B"}, Max: 0.7}},
 		}},
 		{name: "members, impact and limits on trades", values: randomPrices(8, true), delistAfter: 4, rules: engine.Rules{
 			Impact: 1, AUM: 1e6, Band: 0.01, MaxTurnover: 0.1, Members: []engine.Membership{
-				{Asset: "A", To: 99}, {Asset: "B", From: 20, To: 30}, {Asset: "B", From: 50, To: 99}, {Asset: "C", To: 99}, {Asset: "D", To: 35},
+				{Asset: "A", To: 99}, {Asset: "B", From: 20, To: 30}, {Asset: "B", From: 50, To: 99},
+				{Asset: "C", To: 99}, {Asset: "D", To: 35},
 			},
 		}},
-		{name: "a late start", values: randomPrices(4, true), delistAfter: 20, rules: engine.Rules{Fee: 0.001, Schedule: monthly, Delay: 1, ScoreFrom: 9}},
+		{
+			name: "a late start", values: randomPrices(4, true), delistAfter: 20,
+			rules: engine.Rules{Fee: 0.001, Schedule: monthly, Delay: 1, ScoreFrom: 9},
+		},
 	}
 }
 

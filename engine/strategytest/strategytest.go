@@ -80,7 +80,8 @@ func (tr trial) play(entry engine.Entry) (record, error) {
 	if err != nil {
 		return r, fmt.Errorf("%s: %w", tr.name, err)
 	}
-	if r.growth = outcome.Growth; math.IsNaN(outcome.LogWealth) || math.IsInf(outcome.LogWealth, 1) {
+	r.growth = outcome.Growth
+	if math.IsNaN(outcome.LogWealth) || math.IsInf(outcome.LogWealth, 1) {
 		return r, fmt.Errorf("%s: log wealth is %v", tr.name, outcome.LogWealth)
 	}
 	if !slices.Equal(relatives, m.Relatives) {
@@ -115,7 +116,9 @@ func checkLimits(m *data.Market, rules engine.Rules, h engine.Holding) error {
 		for _, name := range limit.Assets {
 			column := slices.Index(m.Assets, name)
 			weight += h.Weights[column]
-			halted = halted || slices.ContainsFunc(m.Absences, func(a data.Absence) bool { return a.Asset == column && a.From <= h.Close && h.Close < a.Gone })
+			halted = halted || slices.ContainsFunc(m.Absences, func(a data.Absence) bool {
+				return a.Asset == column && a.From <= h.Close && h.Close < a.Gone
+			})
 		}
 		if weight > limit.Max+1e-9 && !halted {
 			return fmt.Errorf("close %d: %s has %v, past its limit", h.Close, limit.Name, weight)
@@ -157,7 +160,8 @@ func compare(entry engine.Entry, variation string, vary func(trial) (varied tria
 				same = same && weight == whole.weights[i][asset]
 			}
 			if !same {
-				return fmt.Errorf("%s: %s changes close %d: weights %v become %v", tr.name, variation, now, whole.weights[i], other.weights[i])
+				return fmt.Errorf("%s: %s changes close %d: weights %v become %v",
+					tr.name, variation, now, whole.weights[i], other.weights[i])
 			}
 		}
 	}
