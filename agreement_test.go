@@ -31,6 +31,7 @@ type study struct {
 	prices [][]float64 // by close, with the last price carried through a gap
 	config backtest.Config
 	label  string
+	sides  engine.Exposure
 }
 
 var assets = []string{"A", "B", "C", "D", "E"}
@@ -96,10 +97,47 @@ func (s *study) drawTerms(random *rand.Rand) {
 	}
 }
 
+// drawLeverage leaves half the studies long-only. The others are 130/30, neutral, levered, net short or half invested.
+func (s *study) drawLeverage(random *rand.Rand) {
+	s.sides = engine.LongOnly
+	if random.IntN(2) == 0 {
+		return
+	}
+	exposures := []engine.Exposure{{Long: 1.3, Short: 0.3}, {Long: 1, Short: 1}, {Long: 2}, {Long: 0.5, Short: 0.8}, {Long: 0.5}}
+	s.sides = exposures[random.IntN(len(exposures))]
+	c := &s.config
+	c.Long, c.Short = new(s.sides.Long), s.sides.Short
+	c.MaxWeight *= max(s.sides.Long, 1)
+	c.MarginSpread = []float64{0, 0.3}[random.IntN(2)]
+	if c.Short == 0 {
+		return
+	}
+	switch random.IntN(3) {
+	case 0:
+		c.BorrowFee.Rate = 0.15
+	case 1:
+		c.BorrowFee.File = s.write("borrow.csv", "asset,rate", "A,10%", "B,0", "C,50%", "D,20%", "E,5%")
+	}
+}
+
+// fixedWeights returns weights of the study's exposure for A, B, C and D: 75% and 25% of the long side in the first two
+// of some assets, and the short side in the third.
+func (s *study) fixedWeights(order []int) []string {
+	weights := []string{"0", "0", "0", "0"}
+	for k, weight := range []float64{0.75 * s.sides.Long, 0.25 * s.sides.Long, 0 - s.sides.Short} {
+		weights[order[k]] = strconv.FormatFloat(weight, 'g', 12, 64)
+	}
+	return weights
+}
+
 func (s *study) drawStrategy(random *rand.Rand) {
+	w := s.fixedWeights([]int{0, 2, 1})
 	specs := []string{
-		"bah", "market", "crp", "crp:weights=A=0.8/C=0.2", "olmar:window=3", "eg:eta=20", "ons", "momentum:window=3:k=2", "min-variance:window=5",
-		"vol-target(pamr):window=5", "hold(bah,pamr)", "hedge(olmar,mine)", "hold(mine,crp)", "mine", "mine", "mine",
+		"crp:weights=A=" + w[0] + "/B=" + w[1] + "/C=" + w[2], "olmar:window=3", "eg:eta=20", "ons", "momentum:window=3:k=2",
+		"vol-target(pamr):window=5", "hedge(olmar,mine)", "hold(mine,pamr)", "mine", "mine", "mine",
+	}
+	if !s.sides.IsNeutral() { // where these would hold nothing
+		specs = append(specs, "bah", "market", "crp", "min-variance:window=5", "hold(bah,pamr)", "hold(mine,crp)")
 	}
 	s.label = specs[random.IntN(len(specs))]
 	s.config.Strategies = []string{s.label}
@@ -108,11 +146,7 @@ func (s *study) drawStrategy(random *rand.Rand) {
 	}
 	rows := []string{"date,A,B,C,D"}
 	for at := random.IntN(4); at < len(s.dates); at += 1 + random.IntN(8) {
-		weights := []string{"0", "0", "0", "0"}
-		for k, i := range random.Perm(4)[:2] {
-			weights[i] = []string{"0.75", "0.25"}[k]
-		}
-		rows = append(rows, s.dates[at]+","+strings.Join(weights, ","))
+		rows = append(rows, s.dates[at]+","+strings.Join(s.fixedWeights(random.Perm(4)), ","))
 	}
 	s.config.Weights = []string{s.write("mine.csv", rows...)}
 }
@@ -125,10 +159,13 @@ func drawStudy(t *rapid.T, dir string) *study {
 	s.config = backtest.Config{Out: filepath.Join(dir, "out"), Quiet: true, Format: []reports.Format{reports.CSV}}
 	s.drawMarket(random)
 	s.drawTerms(random)
+	s.drawLeverage(random)
 	s.drawStrategy(random)
 	c := s.config
 	t.Logf("%s, every %v, delay %d, cash %v, fee %v, cap %v, band %v, turnover %v, rate %v, impact %v, from %q, limits %v, members %v",
-		s.label, c.Rebalance, c.Delay, c.Cash, c.Fee, c.MaxWeight, c.Band, c.MaxTurnover, c.RiskFree.Rate, c.Impact, c.ScoreFrom, c.Limits != "", c.Members != "")
+		s.label, c.Rebalance, c.Delay, c.Cash, c.Fee, c.MaxWeight, c.Band, c.MaxTurnover, c.RiskFree.Rate, c.Impact, c.ScoreFrom,
+		c.Limits != "", c.Members != "")
+	t.Logf("exposure %+v, borrow fee %v, margin spread %v", s.sides, c.BorrowFee, c.MarginSpread)
 	return s
 }
 
@@ -185,7 +222,8 @@ func TestOnePeriodLateIsTheRunWithMoreDelay(t *testing.T) {
 		s.config.Delay++
 		later, _ := s.run(s.config)
 		for i, o := range result.Outcomes {
-			if o.Label != engine.BCRPLabel && o.Label != engine.BestStockLabel && o.Label == later.Outcomes[i].Label { // which choose anew
+			choosesAnew := o.Label == engine.BCRPLabel || o.Label == engine.BestStockLabel
+			if !choosesAnew && o.Label == later.Outcomes[i].Label {
 				s.requireNear(o.Label+" one period late", o.Detail.LateLogWealth, later.Outcomes[i].LogWealth, 1e-9)
 			}
 		}
@@ -196,8 +234,9 @@ func TestHoldEndsAtTheMeanOfItsExperts(t *testing.T) {
 	checkStudies(t, func(s *study) {
 		c := s.config
 		c.Fee, c.Impact, c.AUM, c.Volumes, c.Delay = 0, 0, 0, "", 0
-		c.MaxWeight, c.Groups, c.Limits = 0, "", ""   // which the mix must meet although one of its parts has drifted
-		if strings.HasPrefix(s.label, "vol-target") { // it may start in cash, and then only its own first purchase is not capped
+		c.MarginSpread, c.BorrowFee = 0, backtest.BorrowFee{} // on which the mix saves, where its parts offset each other
+		c.MaxWeight, c.Groups, c.Limits = 0, "", ""           // which the mix must meet although one of its parts has drifted
+		if strings.HasPrefix(s.label, "vol-target") {         // it may start in cash, and then only its own first purchase is not capped
 			c.MaxTurnover = 0
 		}
 		c.Strategies = []string{s.label, "wmamr", "hold(" + s.label + ",wmamr)"}
@@ -209,12 +248,18 @@ func TestHoldEndsAtTheMeanOfItsExperts(t *testing.T) {
 
 func TestCashChangesNothingForThoseThatNeverSeeIt(t *testing.T) {
 	checkStudies(t, func(s *study) {
-		s.label, s.config.Strategies = "bah", []string{"bah,market,momentum:window=3,hrp:window=5,min-variance:window=5,vol-target(risk-parity):window=5"}
-		s.config.Cash = false
+		specs := []string{"momentum:window=3"}
+		if !s.sides.IsNeutral() {
+			specs = append(specs, "bah", "market", "hrp:window=5", "vol-target(risk-parity):window=5")
+		}
+		if s.sides == engine.LongOnly { // with leverage, cash frees its net exposure
+			specs = append(specs, "min-variance:window=5")
+		}
+		s.label, s.config.Strategies, s.config.Cash = specs[0], specs, false
 		without, _ := s.run(s.config)
 		s.config.Cash = true
 		with, _ := s.run(s.config)
-		for i, o := range with.Outcomes[:6] {
+		for i, o := range with.Outcomes[:len(specs)] {
 			s.requireNear(o.Label+" with cash", o.LogWealth, without.Outcomes[i].LogWealth, 1e-10)
 		}
 	})
@@ -234,6 +279,16 @@ func (s *study) worth(b book, at int) float64 {
 	return worth
 }
 
+// finance returns a book's cash after the period that starts at a close, in which cash grows by some factor.
+func (s *study) finance(b book, rules engine.Rules, at int, growth float64) float64 {
+	daily := func(yearly float64) float64 { return math.Pow(1+yearly, 1.0/252) - 1 }
+	cash := b.cash*growth + min(b.cash, 0)*daily(rules.MarginSpread)
+	for i, fee := range rules.BorrowFees(assets) {
+		cash += min(b.shares[assets[i]], 0) * s.prices[at][i] * daily(fee)
+	}
+	return cash
+}
+
 func (s *study) number(text string) float64 {
 	x, err := strconv.ParseFloat(text, 64)
 	if err != nil {
@@ -242,7 +297,8 @@ func (s *study) number(text string) float64 {
 	return x
 }
 
-// tradesByDate runs the study with capital, and returns its rows of trades.csv: strategy, date, asset, shares, price, value, fee, cash.
+// tradesByDate runs the study with capital, and returns its rows of trades.csv:
+// strategy, date, asset, shares, price, value, fee, cash.
 func (s *study) tradesByDate() (*backtest.Result, *engine.Outcome, map[string][][]string) {
 	c := s.config
 	c.Capital, c.Lot = new(decimal.NewFromInt(capital)), decimal.New(1, -3)
@@ -272,7 +328,7 @@ func TestTradesAndNextFollowTheRun(t *testing.T) {
 		if err != nil {
 			s.Fatal(err)
 		}
-		// The user's cash earns each day, and trades.csv books that with the next trade.
+		// The user's cash earns and pays each day, and trades.csv books that with the next trade.
 		b, wealth, cashShares := book{map[string]float64{}, capital}, capital, 0.0
 		for at := opening; at < m.Periods(); at++ {
 			before := book{maps.Clone(b.shares), b.cash}
@@ -290,7 +346,7 @@ func TestTradesAndNextFollowTheRun(t *testing.T) {
 			if at > opening+1 && at > 7 {
 				s.checkNext(result, at, before, b)
 			}
-			b.cash *= interest[at]
+			b.cash = s.finance(b, result.Rules, at, interest[at])
 			wealth *= outcome.Growth[at-opening]
 			s.requireNear("the worth of trades.csv on "+s.dates[at+1], s.worth(b, at+1), wealth, 1e-6*capital)
 		}
@@ -301,11 +357,11 @@ func TestTradesAndNextFollowTheRun(t *testing.T) {
 func (s *study) checkNext(result *backtest.Result, at int, before, after book) {
 	holdings := []string{"asset,shares"}
 	for _, name := range assets {
-		holdings = append(holdings, name+","+strconv.FormatFloat(math.Abs(before.shares[name]), 'f', 3, 64))
+		holdings = append(holdings, name+","+decimal.NewFromFloat(before.shares[name]).StringFixed(3))
 	}
 	for _, a := range result.Market.Absences {
-		if a.Gone == at && a.Gone < a.Until && before.shares[result.Market.Assets[a.Asset]] > 1e-4 {
-			return // the run sells a delisted holding at its last price, for which no real order can be placed
+		if a.Gone == at && a.Gone < a.Until && math.Abs(before.shares[result.Market.Assets[a.Asset]]) > 1e-4 {
+			return // the run closes a delisted holding at its last price, for which no real order can be placed
 		}
 	}
 	c := s.config

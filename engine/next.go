@@ -15,7 +15,7 @@ import (
 type Account struct {
 	// Values holds the worth of each of the market's assets, or is nil.
 	Values []float64
-	// Cash is negative for money that is to be withdrawn.
+	// Cash is negative for money that is to be withdrawn or, with leverage, for a debt.
 	Cash float64
 }
 
@@ -49,7 +49,8 @@ const (
 	Forced
 	// BuyIn opens an account without holdings at once, whatever the schedule and the delay.
 	BuyIn
-	// Settle only sells holdings that may not be kept, invests their proceeds, or pays a withdrawal.
+	// Settle only sells holdings that may not be kept, invests their proceeds, or pays a withdrawal. With
+	// leverage it only closes those holdings.
 	Settle
 	// TradeLater is a target that falls due after [Decision.Wait] closes, planned for today's holdings.
 	TradeLater
@@ -134,7 +135,8 @@ func (p *simulation) decideLast(d *Decision, r Request) error {
 	return nil
 }
 
-// holdingsOf sorts a real account's holdings. It leaves out those that are not listed and have no price.
+// holdingsOf sorts a real account's holdings. It leaves out those that are not listed and have no price, but sets
+// aside the cash that would cover such a short position at its last price.
 func (p *simulation) holdingsOf(actual *Account) account.Holdings {
 	at := p.universe.at
 	h := account.Holdings{Listed: make([]float64, at.Epoch.Size), Leavers: make([]float64, len(actual.Values)), Cash: actual.Cash}
@@ -146,8 +148,12 @@ func (p *simulation) holdingsOf(actual *Account) account.Holdings {
 	priced.Advance(at.Now)
 	for column, value := range actual.Values {
 		_, listed := slices.BinarySearch(at.Epoch.Columns, int32(column))
-		if !listed && priced.Listed[column] && !priced.IsHalted(column) {
+		switch {
+		case listed:
+		case priced.Listed[column] && !priced.IsHalted(column):
 			h.Leavers[column] = value
+		case value < 0:
+			h.Cash += value
 		}
 	}
 	return h
@@ -158,6 +164,9 @@ func (p *simulation) weightsByColumn(o *account.Order) []float64 {
 	u := p.universe
 	listed, byColumn := make([]float64, u.Size()), make([]float64, len(p.sim.market.Assets))
 	cash := p.account.WeightsAfter(listed, o)
+	if o.Weights == nil && u.signed != nil {
+		cash = p.account.WeightsAfterClosing(listed)
+	}
 	if i := u.Cash(); i >= 0 && (o.Weights != nil || !p.account.InCash) {
 		listed[i] += cash
 	}

@@ -26,8 +26,14 @@ func (a *Account) adjustment(at, asset int) float64 {
 
 // collectIncome books the interest, splits and dividends since the last trade. Quoted prices show none of them.
 func (a *Account) collectIncome(at int) (orders []Order) {
-	if interest := a.interest(at); math.Abs(interest) >= 0.01 && interest < mostWealth {
+	interest, borrowFees := a.accrued(at)
+	if size := math.Abs(interest); size >= 0.01 && size < mostWealth {
 		orders = append(orders, a.book(Order{Asset: Interest, Value: received(interest)}))
+	}
+	for i, fee := range borrowFees {
+		if fee > 0 && fee < mostWealth {
+			orders = append(orders, a.book(Order{Asset: i, Fee: received(-fee)}))
+		}
 	}
 	lot := a.lot.InexactFloat64()
 	for i, count := range a.counts {
@@ -36,17 +42,59 @@ func (a *Account) collectIncome(at int) (orders []Order) {
 		}
 		// A relative change below this may be only the rounding of the two prices. It is booked once it has grown.
 		const rounding = 1e-4
-		gained := count * (a.adjustment(at, i)/a.adjustments[i] - 1)
-		if !(math.Abs(gained) > rounding*count && gained < mostWealth) {
+		gained := math.Abs(count) * (a.adjustment(at, i)/a.adjustments[i] - 1)
+		if !(math.Abs(gained) > rounding*math.Abs(count) && gained < mostWealth) {
 			continue
 		}
-		// The gain is paid in whole lots, and the rest in cash.
-		shares := decimal.Max(wholeNumber(math.Floor(gained/lot+1e-9)).Mul(a.lot), a.shares[i].Neg())
+		// The gain is paid in whole lots, and the rest in cash. A short position owes what a long one would get.
+		shares := decimal.Max(wholeNumber(math.Floor(gained/lot+1e-9)).Mul(a.lot), a.shares[i].Abs().Neg())
 		rest := max(gained-shares.InexactFloat64(), 0) * a.Price(at, i)
+		if count < 0 {
+			shares, rest = shares.Neg(), -rest
+		}
 		orders = append(orders, a.book(Order{Asset: i, Shares: shares, Value: received(rest)}))
 		a.adjustments[i] = a.adjustment(at, i)
 	}
 	return orders
+}
+
+// accrued returns the interest and each asset's borrow fee from the last trade to a close. A live account's balance
+// has them already.
+func (a *Account) accrued(at int) (interest float64, borrowFees []float64) {
+	switch {
+	case a.leverage == nil:
+		return a.interest(at), nil
+	case a.live || a.ruined:
+		return 0, nil
+	}
+	return a.financing(at)
+}
+
+// financing is accrued for an account with leverage. In each period, with the risk-free growth R and that period's
+// margin spread s and borrow fees f,
+//
+//	cash ← cash R - s max(-cash, 0) - Σ f max(-value, 0)
+func (a *Account) financing(at int) (interest float64, borrowFees []float64) {
+	cash, borrowFees := a.cash.InexactFloat64(), make([]float64, len(a.counts))
+	for t := a.now; t < at; t++ {
+		forPeriod := func(yearly float64) float64 { return math.Expm1(math.Log1p(yearly) * a.periodYears[t]) }
+		earned := min(cash, 0) * forPeriod(a.leverage.MarginSpread)
+		if a.cashGrowth != nil {
+			earned += cash * (a.cashGrowth[t] - 1)
+		}
+		interest += earned
+		cash += earned
+		for i, yearly := range a.leverage.BorrowFees {
+			if a.counts[i] < 0 && yearly > 0 {
+				// The shares are those of the last trade, so their price follows the adjusted one since then.
+				price := a.Price(a.now, i) * a.market.Price(t, i) / a.market.Price(a.now, i)
+				fee := -a.counts[i] * price * forPeriod(yearly)
+				borrowFees[i] += fee
+				cash -= fee
+			}
+		}
+	}
+	return interest, borrowFees
 }
 
 // interest returns what the cash has earned from the last trade to a close. It earns nothing if the last weights

@@ -1,7 +1,7 @@
 // Package ledger turns weights into orders for whole lots, and keeps the cash in exact decimals.
 //
 // Every amount is a whole number of cents, rounded against the account: a purchase and a fee up, a sale
-// down. So the amounts add up exactly, and the cash never falls below zero.
+// down. So the amounts add up exactly, and without [Leverage] the cash never falls below zero.
 package ledger
 
 import (
@@ -37,11 +37,17 @@ type Account struct {
 	// adjustments holds each asset's adjusted price over its quoted one, as of the shares held.
 	adjustments []float64
 	cashGrowth  []float64
+
+	// These are set only with leverage.
+	leverage    *Leverage
+	periodYears []float64
+	ruined      bool
 }
 
 // Terms are what an account starts with and pays.
 type Terms struct {
-	// Cash must be a whole number of cents. A live account's may be negative, for a withdrawal that its first trade pays.
+	// Cash must be a whole number of cents. A live account's may be negative, for a withdrawal that its first trade pays
+	// or, with Leverage, for a debt.
 	Cash decimal.Decimal
 	// Lot is the number of shares in which orders are placed.
 	Lot decimal.Decimal
@@ -63,14 +69,6 @@ type Terms struct {
 	Live bool
 }
 
-// Leverage is what an account that may sell short or borrow pays for that. The rates are yearly.
-type Leverage struct {
-	// BorrowFees holds each asset's fee on the value of a short position.
-	BorrowFees []float64
-	// MarginSpread is what a negative balance costs over the rate that cash earns.
-	MarginSpread float64
-}
-
 // Check refuses terms that cannot be traded with.
 func (t Terms) Check() error {
 	if t.Cash.IsNegative() && !t.Live || !t.Cash.Equal(t.Cash.Round(cents)) {
@@ -87,11 +85,12 @@ func (t Terms) Check() error {
 			return fmt.Errorf("a fee is %g; it must be 0 or more, and under 1", fee)
 		}
 	}
-	return nil
+	return t.Leverage.check()
 }
 
 // An Order buys shares of an asset, or sells them if Shares is negative. An order without a price is income: the shares
-// and the money from splits and dividends, or the interest on cash.
+// and the money from splits and dividends, or the interest on cash. Where a short position or a debt
+// pays that money, Value is positive. A borrow fee is the Fee of such an order.
 type Order struct {
 	// Asset is an index into the market's assets, or [Interest].
 	Asset int
@@ -120,8 +119,14 @@ func Open(m *data.Market, terms Terms) (*Account, error) {
 		shares: make([]decimal.Decimal, n), counts: make([]float64, n), adjustments: make([]float64, n),
 	}
 	copy(a.fees, terms.Fees)
+	if l := terms.Leverage; l != nil {
+		if l.BorrowFees != nil && len(l.BorrowFees) != n {
+			return nil, fmt.Errorf("%d borrow fees for %d assets; give one for every asset, or none", len(l.BorrowFees), n)
+		}
+		a.leverage, a.periodYears = l, m.PeriodYears()
+	}
 	for i, shares := range terms.Holdings {
-		if shares.IsNegative() {
+		if shares.IsNegative() && a.leverage == nil {
 			return nil, fmt.Errorf("the holding of %q is %s; it must be 0 or more", m.Assets[i], shares)
 		}
 		a.shares[i], a.counts[i] = shares, shares.InexactFloat64()
@@ -159,7 +164,7 @@ func (a *Account) Values() []float64 {
 // Unpriced returns the assets that are held and have no price at the market's last close.
 func (a *Account) Unpriced() (assets []int) {
 	for _, absence := range a.market.Absences {
-		if absence.Until > a.market.Periods() && a.counts[absence.Asset] > 0 {
+		if absence.Until > a.market.Periods() && a.counts[absence.Asset] != 0 {
 			assets = append(assets, absence.Asset)
 		}
 	}
@@ -170,10 +175,14 @@ func (a *Account) Unpriced() (assets []int) {
 // orders: any income since the last trade, the sales, and then the purchases. Weights that sum to less than 1 leave
 // the rest in cash. It leaves halted assets alone. Delisted ones are sold at their last price, unless
 // the terms are live. Closes must ascend from call to call.
+//
+// With [Leverage] the weights are signed shares of wealth. The cash is 1 less their sum, and any weight of the asset
+// CASH is ignored. An account that is worth nothing is refused if it is live, and is otherwise [Account.Ruined].
 func (a *Account) Trade(at int, weights []float64) ([]Order, error) {
 	n := len(a.shares)
-	if sum, least, _ := vec.Range(weights); len(weights) != n || !(least >= 0 && sum <= math.MaxFloat64) {
-		return nil, fmt.Errorf("a trade needs a finite weight, not negative, for each of the %d assets", n)
+	sum, least, _ := vec.Range(weights)
+	if len(weights) != n || !(math.Abs(sum) <= math.MaxFloat64) || least < 0 && a.leverage == nil {
+		return nil, fmt.Errorf("a trade needs a finite weight for each of the %d assets, and without leverage none may be negative", n)
 	}
 	if last := a.market.PricedCloses() - 1; at < a.now || at > last {
 		return nil, fmt.Errorf("close %d is not from %d to %d", at, a.now, last)
@@ -183,10 +192,7 @@ func (a *Account) Trade(at int, weights []float64) ([]Order, error) {
 	a.status.Advance(at)
 	a.choose(at, weights)
 	for replan := true; replan; {
-		if err := a.draft(); err != nil {
-			return nil, err
-		}
-		if err := a.trim(); err != nil {
+		if err := a.sizeOrders(weights); err != nil {
 			return nil, err
 		}
 		replan = a.dropSmallOrders()

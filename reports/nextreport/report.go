@@ -61,20 +61,36 @@ func (r Report) Lines() []string {
 		return lines
 	}
 	for _, asset := range r.Account.Unpriced() {
-		lines = append(lines, fmt.Sprintf("%s has no price at that close, so its %s shares are left alone.",
-			text.Printable(r.Market.Assets[asset]), r.Account.Shares(asset)))
+		lines = append(lines, r.unpriced(asset))
 	}
 	if r.LeftAlone != nil {
 		lines = append(lines, "Excluded, and so left alone and not counted: "+text.List(r.LeftAlone)+".")
 	}
 	if r.Trades() {
-		lines = append(lines, fmt.Sprintf("%s, with %s left in cash.", text.Count(len(r.Orders), "order"), r.Account.Cash().StringFixed(2)))
+		lines = append(lines, text.Count(len(r.Orders), "order")+", with "+r.balance()+".")
 	}
 	if d.Action == engine.TradeLater && len(r.Orders) > 0 {
 		lines = append(lines, "The shares are for today's holdings and prices, and know of no order that is still waiting. "+
 			"On the day, --due sizes them anew.")
 	}
 	return lines
+}
+
+func (r Report) unpriced(asset int) string {
+	name, shares := text.Printable(r.Market.Assets[asset]), r.Account.Shares(asset)
+	if shares.IsNegative() {
+		return fmt.Sprintf("%s has no price at that close, so the short position of %s shares is left alone, "+
+			"and counted at its last price.", name, shares.Neg())
+	}
+	return fmt.Sprintf("%s has no price at that close, so its %s shares are left alone.", name, shares)
+}
+
+func (r Report) balance() string {
+	cash := r.Account.Cash()
+	if cash.IsNegative() && r.Rules.HasLeverage() {
+		return cash.Neg().StringFixed(2) + " borrowed on margin"
+	}
+	return cash.StringFixed(2) + " left in cash"
 }
 
 func (r Report) advice() string {
@@ -101,6 +117,9 @@ func (r Report) advice() string {
 	case engine.BuyIn:
 		return fmt.Sprintf("the account holds nothing that is listed, so buy the target of %s at once.", label)
 	case engine.Settle:
+		if r.Rules.HasLeverage() {
+			return fmt.Sprintf("no trade of %s is due, so only close the positions that may not be kept, against cash.", label)
+		}
 		return fmt.Sprintf("no target of %s is due, so only sell what may not be kept or must pay a withdrawal, "+
 			"and keep the rest in proportion.", label)
 	case engine.TradeLater:

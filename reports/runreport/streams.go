@@ -2,6 +2,7 @@ package runreport
 
 import (
 	"cmp"
+	"fmt"
 	"io"
 	"maps"
 	"math"
@@ -12,6 +13,7 @@ import (
 
 	"example.com/backtest/data"
 	"example.com/backtest/engine"
+	"example.com/backtest/internal/text"
 	"example.com/backtest/ledger"
 	"example.com/backtest/reports/internal/orders"
 	"example.com/backtest/reports/internal/runinfo"
@@ -35,6 +37,7 @@ type Stream struct {
 
 	mu    sync.Mutex
 	parts map[int]streamPart
+	notes []string
 }
 
 type streamPart struct {
@@ -71,15 +74,23 @@ func StreamTrades(f *output.Folder, m *data.Market, terms ledger.Terms) (*Stream
 	if m.Times == nil {
 		when = "close"
 	}
-	s := &Stream{rows: func(w *table.CSV, label string) func(engine.Holding) error {
+	s := &Stream{}
+	s.rows = func(w *table.CSV, label string) func(engine.Holding) error {
 		account, _ := ledger.Open(m, terms) // the same call succeeded above
 		// No one could have placed the orders of a hindsight benchmark.
 		hindsight := label == engine.BCRPLabel || label == engine.BestStockLabel || label == engine.BestSwitchingLabel
 		return func(h engine.Holding) error {
-			if !h.Traded || hindsight {
+			// A ruined run holds nothing from then on, so the ledger closes its positions without waiting for a trade.
+			closesOut := account.HasLeveredPositions() && engine.ExposureOf(h.Weights) == engine.Exposure{}
+			if hindsight || !h.Traded && !closesOut {
 				return nil
 			}
+			wasRuined := account.Ruined()
 			placed, err := account.Trade(h.Close, h.Weights)
+			if account.Ruined() && !wasRuined {
+				s.note(fmt.Sprintf("Note: in %s the account of %s is worth nothing at %s, so it closes its positions and stops trading",
+					TradesFile, text.Printable(label), m.CloseName(h.Close)))
+			}
 			for _, o := range placed {
 				w.Text(label)
 				w.Verbatim(c.CloseName(h.Close))
@@ -88,7 +99,7 @@ func StreamTrades(f *output.Folder, m *data.Market, terms ledger.Terms) (*Stream
 			}
 			return err
 		}
-	}}
+	}
 	return s, s.start(f, TradesFile, orders.Headings(opened, "strategy", when, "asset", "shares", "price"))
 }
 
@@ -122,6 +133,15 @@ func (s *Stream) Watch(index int, label string) func(engine.Holding) error {
 		return err
 	}
 }
+
+func (s *Stream) note(line string) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.notes = append(s.notes, line)
+}
+
+// Notes returns what the user should know of the file, once the run has ended.
+func (s *Stream) Notes() []string { return slices.Sorted(slices.Values(s.notes)) }
 
 // Finish completes the file, once the run has ended.
 func (s *Stream) Finish() error {

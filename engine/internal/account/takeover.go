@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"example.com/backtest/internal/vec"
+	"example.com/backtest/option"
 )
 
 // Holdings are what someone really holds.
@@ -12,7 +13,7 @@ type Holdings struct {
 	// Listed holds the value of each listed asset. Leavers holds, by market column, those of the assets that
 	// have a price but may no longer be held.
 	Listed, Leavers []float64
-	// Cash is negative for money that is to be withdrawn.
+	// Cash is negative for money that is to be withdrawn or, with [Leverage], for a debt.
 	Cash float64
 }
 
@@ -47,7 +48,8 @@ func (r *Router) takeOverSigned(h Holdings, total float64) error {
 	case long+short == 0 && h.Cash >= 0 && (r.IsInvested() || r.InCash || total == 0):
 		r.Reopen()
 	case !(total > 0):
-		return fmt.Errorf("the account is worth %.2f, so there is nothing to invest; the cash must include the proceeds of short sales", total)
+		return option.Errorf("the account is worth %.2f, so there is nothing to invest; "+
+			"{Capital} is its cash, which includes the proceeds of short sales", total)
 	default:
 		copy(r.held, h.Listed)
 		r.cash, r.total = h.Cash, total
@@ -65,6 +67,16 @@ func (a *Account) sellLeavers(h Holdings, total float64) {
 	for column, value := range h.Leavers {
 		a.sell(column, value)
 	}
+}
+
+// WeightsAfterClosing writes the weights of an account with [Leverage] that only closes what may not be kept, and returns
+// that of cash. The cash pays the costs, so the other positions become larger shares of the wealth.
+func (a *Account) WeightsAfterClosing(dst []float64) (cash float64) {
+	a.Weights(dst)
+	if after := vec.Sum(a.held) + a.cash + a.proceeds; a.sold > 0 && after > 0 {
+		vec.Scale(dst, a.held, 1/after)
+	}
+	return 1 - vec.Sum(dst)
 }
 
 // IsInvested reports that the account holds anything but cash.
