@@ -2,6 +2,7 @@
 
 Each function runs the command of its name. A keyword argument is one of its flags, with underscores for
 hyphens: fee="10bp", score_from="2020". Where a flag takes a file, a pandas table or a dict will do.
+The keyword own names your functions and tables of weights for use in specs: own={"mine": f}, "hedge(mine,ogd)".
 """
 
 import json
@@ -100,9 +101,14 @@ def _written(folder: Path) -> list[str]:
 
 
 def _call(command: list[str], strategies: Strategies, options: dict[str, object]) -> Output:
-    lineup = Lineup(strategies)
+    own = options.pop("own", None) or {}
+    if not isinstance(own, Mapping):
+        raise TypeError("own is a dict of functions and DataFrames of weights, by name")
+    lineup = Lineup(strategies, own)
     with tempfile.TemporaryDirectory() as folder:
-        output = call([*command, *flags(options | {"strategies": lineup.specs}, Path(folder))], lineup.functions)
+        tables = [save(table, name, Path(folder)) for name, table in lineup.tables.items()]
+        options |= {"strategies": lineup.specs, "weights": [options.get("weights"), *tables]}
+        output = call([*command, *flags(options, Path(folder))], lineup.functions)
     # What is doubtful in the data must not pass unseen.
     sys.stderr.writelines(note + "\n" for note in output.notes if note.startswith("Note:"))
     return output

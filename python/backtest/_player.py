@@ -76,7 +76,7 @@ class Player:
         values = np.frombuffer(payload, "<f8", 4 * n)
         for name in self.wanted:
             self.arguments[name] = self._argument(name, values, payload)
-        weights: object = values[2 * n : 3 * n]  # every strategy starts at equal weights
+        weights: object = values[2 * n : 3 * n]  # every strategy starts at equal weights of the net exposure
         try:
             if self.period > 0:
                 weights = self.function(self.past.append(values[:n]), **self.arguments)

@@ -6,8 +6,9 @@ from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 
 import numpy as np
+import pandas as pd
 
-from ._binary import catalogue
+from ._binary import Error, catalogue
 from ._player import Function
 
 Value = str | int | float | np.number | np.bool_
@@ -22,8 +23,10 @@ class Spec:
     parameters: Mapping[str, Value | Iterable[Value]]
 
 
-# A mapping names functions or their specs.
-Strategy = str | Function | Spec | Mapping[str, Function | Spec]
+# A function, or a table of weights with a row for each date.
+Own = Function | pd.DataFrame
+# A mapping gives names.
+Strategy = str | Own | Spec | Mapping[str, str | Own | Spec]
 Strategies = Strategy | Iterable[Strategy]
 
 
@@ -37,15 +40,19 @@ def spec(strategy: str | Function, /, *experts: Strategy, **parameters: Value | 
 
 
 class Lineup:
-    """Specs as text, and the functions that they name."""
+    """Specs as text, and the functions and tables of weights that they name."""
 
-    def __init__(self, strategies: Strategies) -> None:
+    def __init__(self, strategies: Strategies, own: Mapping[str, Own]) -> None:
         self.functions: dict[str, Function] = {}
+        self.tables: dict[str, pd.DataFrame] = {}
+        for name, strategy in own.items():
+            if (label := self._declare(strategy, name)) != name:
+                raise Error(f"own: the name {name!r} is taken, or is not one word; call it {label!r}, for example")
         self.specs = list(self._texts(strategies))
 
     def _texts(self, strategies: Strategies, name: str | None = None) -> Iterator[str]:
         if isinstance(strategies, str):
-            yield strategies
+            yield strategies if name is None else f"{name}={strategies}"
         elif isinstance(strategies, Spec):
             (text,) = self._texts(strategies.strategy, name)
             if strategies.experts:
@@ -54,23 +61,41 @@ class Lineup:
         elif isinstance(strategies, Mapping):
             for key, strategy in strategies.items():
                 yield from self._texts(strategy, key)
-        elif callable(strategies):
+        elif isinstance(strategies, pd.DataFrame) or callable(strategies):
             yield self._declare(strategies, name)
         else:
             for strategy in strategies:
                 yield from self._texts(strategy)
 
-    def _declare(self, function: Function, name: str | None) -> str:
-        """Returns a function's name, numbered if a built-in strategy or another function has it."""
-        inner = function.func if isinstance(function, functools.partial) else function
-        own = name or str(getattr(inner, "__name__", type(inner).__name__))
-        base = label = re.sub(r"[^\w-]+", "-", own, flags=re.ASCII).strip("-") or "strategy"
-        taken = catalogue() | {other.lower() for other, known in self.functions.items() if known != function}
+    def _declare(self, strategy: Own, name: str | None) -> str:
+        """Returns a strategy's name, numbered if a built-in strategy or another of the user's has it."""
+        base = label = re.sub(r"[^\w-]+", "-", name or _name(strategy), flags=re.ASCII).strip("-") or "strategy"
+        declared: dict[str, Own] = {**self.functions, **self.tables}
+        taken = catalogue() | {other.lower() for other, known in declared.items() if not _same(known, strategy)}
         number = 2
         while label.lower() in taken:
             label, number = f"{base}-{number}", number + 1
-        self.functions[label] = function
+        if isinstance(strategy, pd.DataFrame):
+            self.tables[label] = strategy
+        elif callable(strategy):
+            self.functions[label] = strategy
+        else:
+            raise TypeError(f"{label} is {strategy!r}, and not a function or a DataFrame of weights")
         return label
+
+
+def _name(strategy: Own) -> str:
+    if isinstance(strategy, pd.DataFrame):
+        return "weights"
+    inner = strategy.func if isinstance(strategy, functools.partial) else strategy
+    return str(getattr(inner, "__name__", type(inner).__name__))
+
+
+def _same(one: Own, other: Own) -> bool:
+    """Tables compare cell by cell, and a bound method is a new object at each mention."""
+    if isinstance(one, pd.DataFrame) or isinstance(other, pd.DataFrame):
+        return one is other
+    return one == other
 
 
 def _text(key: str, value: object) -> str:

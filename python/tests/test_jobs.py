@@ -77,6 +77,18 @@ def test_solve_and_next():
     assert not backtest.next(prices, "bah", capital=0, holdings={"B": 8}, force=True).trades
 
 
+def test_next_takes_force_due_and_a_withdrawal():
+    prices = pd.DataFrame({"A": [20] * 4, "B": [10] * 4})
+
+    def shares(**terms):
+        return backtest.next(prices, "crp", holdings={"A": 30}, **{"capital": 0} | terms).orders["shares"].to_dict()
+
+    none, rebalance = {"A": 0, "B": 0}, {"A": -15, "B": 30}
+    assert shares(rebalance=2) == none and shares(rebalance=2, force=True) == rebalance
+    assert shares(rebalance=3, delay=1) == rebalance and shares(rebalance=3, delay=1, due=True) == none
+    assert shares(capital=-200) == {"A": -20, "B": 20}
+
+
 def test_compare_equals_the_single_runs(prices):
     sets = {"early": prices.iloc[:60], "late": prices.iloc[60:]}
     strategies = ["eg", {"first": lambda past: np.eye(past.shape[1])[0]}]

@@ -94,3 +94,37 @@ def test_an_exception_comes_back_with_its_traceback(prices):
 def test_wrong_weights_are_named(prices, weights, error, message):
     with pytest.raises(error, match=message):
         backtest.run(prices, lambda past: weights)
+
+
+def first(past):
+    return np.eye(past.shape[1])[0]
+
+
+def test_names_go_wherever_a_spec_does(prices):
+    table = pd.DataFrame({"SYN2": 1.0}, prices.index)
+    own = {"mine": first, "other": table}
+    by_name = backtest.run(prices, "hedge(mine,other)", own=own).wealth
+    by_spec = backtest.run(prices, backtest.spec("hedge", own)).wealth
+    by_list = backtest.run(prices, [own, "hedge(mine,other)"]).wealth
+    for wealth in (by_spec, by_list):
+        pd.testing.assert_series_equal(wealth["hedge(mine,other)"], by_name["hedge(mine,other)"])
+    np.testing.assert_allclose(by_list["other"], prices["SYN2"].iloc[1:] / prices["SYN2"].iloc[0], rtol=1e-12)
+    assert "mine" in by_list and "mine" not in by_name
+
+    target = backtest.next(prices, "hedge(mine,other)", own=own).weights
+    assert target["SYN1"] + target["SYN2"] == pytest.approx(1) and 0 < target["SYN1"] < 1
+    assert len(backtest.sweep(prices, "hedge(mine,other):eta=1/2", own=own, no_validate=True).summary) == 2
+
+
+def test_labels(prices):
+    labelled = ["Ours=olmar:window=3", {"Same": "olmar:window=3", "Too": backtest.spec("olmar", window=3)}, "Mine=f"]
+    wealth = backtest.run(prices, [*labelled, "olmar:window=3", "f"], own={"f": first}).summary["final_wealth"]
+    assert wealth["Ours"] == wealth["Same"] == wealth["Too"] == wealth["olmar:window=3"]
+    assert wealth["Mine"] == wealth["f"]
+
+
+def test_own_refuses_what_a_spec_could_not_name(prices):
+    with pytest.raises(backtest.Error, match="'eg' is taken"):
+        backtest.run(prices, "hedge(eg,ogd)", own={"eg": eg})
+    with pytest.raises(TypeError, match="not a function"):
+        backtest.run(prices, own={"mine": "olmar"})

@@ -11,6 +11,7 @@ import (
 	"sync"
 
 	"example.com/backtest/engine"
+	"example.com/backtest/internal/vec"
 	"example.com/backtest/strategies"
 )
 
@@ -77,7 +78,7 @@ func (c *Client) Definition(name string) strategies.Definition {
 		s := &remote{client: c, number: c.started, universe: u, changed: true}
 		c.mu.Unlock()
 		s.frames = appendFrame(nil, startFrame, s.number, fmt.Appendf(nil, `{"name":%q,"parameters":%s}`, name, parameters))
-		u.TrackWeights(&s.previous)
+		s.trackPrevious()
 		u.TrackAges(&s.ages)
 		u.OnChange(func() { s.changed = true })
 		return s, nil
@@ -93,6 +94,44 @@ type remote struct {
 	// ages is 0 for an asset whose past the client has.
 	ages, previous, weights []float64
 	frames, payload         []byte
+}
+
+// trackPrevious starts the last target at equal weights of the run's net exposure, and keeps it a portfolio of the
+// run's terms as assets come and go.
+func (s *remote) trackPrevious() {
+	u := s.universe
+	set := u.Signed()
+	if set == nil {
+		u.TrackWeights(&s.previous)
+		return
+	}
+	// An equal shift of every weight restores the net exposure, and makes neither side larger than it was.
+	restoreNet := func() {
+		shift := (u.Exposure().Net() - vec.Sum(s.previous)) / float64(len(s.previous))
+		for i := range s.previous {
+			s.previous[i] += shift
+		}
+	}
+	u.TrackValues(&s.previous, 0)
+	restoreNet()
+	u.OnChange(func() {
+		if !set.AnyNet {
+			restoreNet()
+		}
+		s.leaveRestInCash()
+	})
+	s.leaveRestInCash()
+}
+
+// leaveRestInCash gives the asset CASH, if there is one, what the last target's other weights leave.
+func (s *remote) leaveRestInCash() {
+	i := s.universe.Cash()
+	if i < 0 {
+		return
+	}
+	if rest := 1 - vec.Sum(s.previous); math.Abs(rest) > engine.Rounding {
+		s.previous[i] += rest
+	}
 }
 
 func (*remote) Observe(*engine.Period) {}
@@ -132,6 +171,7 @@ func (s *remote) Target(c *engine.Close) ([]float64, error) {
 		return nil, err
 	}
 	copy(s.previous, s.weights)
+	s.leaveRestInCash()
 	return s.weights, nil
 }
 
