@@ -109,7 +109,11 @@ func (s *study) drawLeverage(random *rand.Rand) {
 	c.Long, c.Short = new(s.sides.Long), s.sides.Short
 	c.MaxWeight *= max(s.sides.Long, 1)
 	if c.Limits != "" { // A and B have no minimum, so that there is always something to sell short
-		c.Limits = s.write("limits.csv", "name,min,max", fmt.Sprintf("one,,%.0f%%", 70*max(s.sides.Long, 1)), "C,5%,")
+		capped := "one"
+		if s.sides.Long > 1 { // the group would leave too little room
+			capped = "A"
+		}
+		c.Limits = s.write("limits.csv", "name,min,max", capped+",,70%", "C,5%,")
 	}
 	c.MarginSpread = []float64{0, 0.3}[random.IntN(2)]
 	if c.Short == 0 {
