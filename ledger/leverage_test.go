@@ -80,7 +80,8 @@ func TestSignedOrdersAddUpAndKeepEachSide(t *testing.T) {
 			for _, o := range orders {
 				cash = cash.Sub(o.Value).Sub(o.Fee)
 				whole := o.Shares.Mod(terms.Lot).IsZero() || account.Shares(o.Asset).IsZero()
-				if !cash.Equal(o.Cash) || !cash.Equal(cash.Round(2)) || !whole || o.Value.LessThan(o.Shares.Mul(o.Price)) && !o.Price.IsZero() {
+				underpays := !o.Price.IsZero() && o.Value.LessThan(o.Shares.Mul(o.Price))
+				if !cash.Equal(o.Cash) || !cash.Equal(cash.Round(2)) || !whole || underpays {
 					t.Fatalf("order %+v leaves cash of %v", o, cash)
 				}
 			}

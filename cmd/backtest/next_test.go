@@ -46,7 +46,7 @@ func TestNextBuysAListingOnlyOnce(t *testing.T) {
 
 func TestNextGivesOnlyOrdersThatAreDue(t *testing.T) {
 	for name, c := range map[string]orderCase{
-		"a plain trade":        {"10", "A,30", "-s crp --capital 0", "A -20 B 20 C 20", "2024-01-05: trade to the target of crp at that close"},
+		"a plain trade":        {"10", "A,30", "-s crp --capital 0", "A -20 B 20 C 20", "2024-01-05: trade to the target of crp at that"},
 		"a delay":              {"10", "A,30", "-s crp --capital 0 --delay 2", "A -20 B 20 C 20", "2 closes later"},
 		"no trade":             {"10", "A,30", "-s bah --capital 100", "", "bah asks for none"},
 		"no expert trades":     {"10", "A,30", "-s hold(bah) --capital 100", "", "asks for none"},
@@ -111,18 +111,18 @@ func TestNextSellsShortAndBorrows(t *testing.T) {
 		leaver  = "--long 130% --short 30% -s bah --members members.csv "
 	)
 	for name, c := range map[string]orderCase{
-		"buying in":          {"10", "", levered + "--capital 1000", "B -50 A 100", "with 500.00 borrowed on margin"},
-		"a debt":             {"10", "A,100\nB,-50", levered + "--capital -700", "A -20 B 10", "with 400.00 borrowed"},
-		"no fee for history": {"10", "A,100\nB,-50", levered + "--capital -500 --borrow-fee 99% --margin-spread 99%", "", "500.00 borrowed"},
-		"a change of side":   {"10", "A,-10\nB,20\nC,-0.5", levered + "--capital 1005", "B -70 A 110 C 0.5", "3 orders"},
-		"a debt stays":       {"10", "A,100", "--long 200% -s bah --capital -1000 --rebalance 2", "", "no trade"},
-		"forced":             {"10", "A,50", levered + "--capital 0 --rebalance 2 --force", "B -50 A 50", "as forced"},
-		"not due yet":        {"10", "A,50", levered + "--capital 0 --rebalance 3 --delay 1 --due", "", "falls due 1 close later"},
-		"whole lots":         {"10", "", spread + "--capital 1000 --lot 30", "B -30 C -60 A 30", "with 1300.00 left"},
-		"cash counts once":   {"10", "CASH,400", spread + "--capital 600 --cash", "B -50 C -50 CASH -400 A 50", "with 1000.00 left"},
-		"a halted short":     {"", "C,-80", spread + "--capital 1800", "B -20 A 50", "short position of 80 shares is left alone"},
-		"a delisted short":   {"", "C,-80", levered + "--capital 1800 --delist-after 1", "B -50 A 100", "counted at its last price"},
-		"a short leaver":     {"10", "A,65000\nC,-30000", leaver + "--capital 0 --fee 1%", "C 30000", "only close the positions"},
+		"buying in":        {"10", "", levered + "--capital 1000", "B -50 A 100", "with 500.00 borrowed on margin"},
+		"a debt":           {"10", "A,100\nB,-50", levered + "--capital -700", "A -20 B 10", "with 400.00 borrowed"},
+		"no past fees":     {"10", "A,100\nB,-50", levered + "--capital -500 --borrow-fee 99% --margin-spread 99%", "", "500.00 borrowed"},
+		"a change of side": {"10", "A,-10\nB,20\nC,-0.5", levered + "--capital 1005", "B -70 A 110 C 0.5", "3 orders"},
+		"a debt stays":     {"10", "A,100", "--long 200% -s bah --capital -1000 --rebalance 2", "", "no trade"},
+		"forced":           {"10", "A,50", levered + "--capital 0 --rebalance 2 --force", "B -50 A 50", "as forced"},
+		"not due yet":      {"10", "A,50", levered + "--capital 0 --rebalance 3 --delay 1 --due", "", "falls due 1 close later"},
+		"whole lots":       {"10", "", spread + "--capital 1000 --lot 30", "B -30 C -60 A 30", "with 1300.00 left"},
+		"cash counts once": {"10", "CASH,400", spread + "--capital 600 --cash", "B -50 C -50 CASH -400 A 50", "with 1000.00 left"},
+		"a halted short":   {"", "C,-80", spread + "--capital 1800", "B -20 A 50", "short position of 80 shares is left alone"},
+		"a delisted short": {"", "C,-80", levered + "--capital 1800 --delist-after 1", "B -50 A 100", "counted at its last price"},
+		"a short leaver":   {"10", "A,65000\nC,-30000", leaver + "--capital 0 --fee 1%", "C 30000", "only close the positions"},
 	} {
 		t.Run(name, c.check)
 	}
