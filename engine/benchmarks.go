@@ -56,7 +56,7 @@ func (idle) Target(*Close) ([]float64, error) { return nil, nil }
 // BuyAndHold buys equal amounts of the listed assets but CASH, and never trades again. If the net exposure is not 1, it
 // restores that at each decision, so that it is as levered as what it is compared with.
 func BuyAndHold() Entry {
-	return Entry{Label: BuyAndHoldLabel, New: func(u *Universe) (Strategy, error) { return atNetExposure(u, &buyAndHold{}) }}
+	return atNetExposure(Entry{Label: BuyAndHoldLabel, New: func(*Universe) (Strategy, error) { return &buyAndHold{}, nil }})
 }
 
 type buyAndHold struct{ weights []float64 }
@@ -86,12 +86,12 @@ func (s *buyAndHold) equalWeights(u *Universe) []float64 {
 // MarketPortfolio is [BuyAndHold] that also buys new listings. With n assets listed, each new one gets
 // 1/n of the wealth, taken from the others in proportion.
 func MarketPortfolio() Entry {
-	return Entry{Label: MarketLabel, New: func(u *Universe) (Strategy, error) {
+	return atNetExposure(Entry{Label: MarketLabel, New: func(u *Universe) (Strategy, error) {
 		s := &marketPortfolio{}
 		u.TrackValues(&s.unbought, 1)
 		u.OnChange(func() { s.waiting = true })
-		return atNetExposure(u, s)
-	}}
+		return s, nil
+	}})
 }
 
 type marketPortfolio struct {
@@ -115,9 +115,6 @@ func (s *marketPortfolio) Target(c *Close) ([]float64, error) {
 	}
 	count, share := vec.Sum(s.unbought), equal[0]
 	target := c.Held()
-	if u.Exposure().Net() < 0 { // it holds the market short
-		vec.Scale(target, target, -1)
-	}
 	for i, unbought := range s.unbought {
 		if unbought > 0 || equal[i] == 0 { // a real account may have some already
 			target[i] = 0
@@ -140,51 +137,6 @@ func (s *marketPortfolio) Target(c *Close) ([]float64, error) {
 		return nil, nil
 	}
 	return target, nil
-}
-
-// atNetExposure holds a buy-and-hold strategy's portfolio times the run's net exposure.
-func atNetExposure(u *Universe, s Strategy) (Strategy, error) {
-	switch e := u.Exposure(); {
-	case e.IsNeutral():
-		return nil, ErrHoldsNothing
-	case math.Abs(e.Net()-1) < account.Negligible:
-		return s, nil
-	}
-	return &levered{Strategy: s}, nil
-}
-
-type levered struct {
-	Strategy
-	weights []float64
-}
-
-func (s *levered) Traits() Traits { return TraitsOf(s.Strategy) }
-
-func (s *levered) Target(c *Close) ([]float64, error) {
-	u := c.universe
-	weights, err := s.Strategy.Target(c)
-	if weights == nil && (err != nil || c.InCash || !c.router.Timetable.Decides[u.at.Now]) {
-		return nil, err
-	}
-	s.weights = vec.Resize(s.weights, u.Size())
-	if weights == nil {
-		weights = c.Held()
-	}
-	copy(s.weights, weights)
-	if i := u.Cash(); i >= 0 {
-		s.weights[i] = 0
-	}
-	if vec.Sum(s.weights) == 0 && u.at.FillInvestments(s.weights, 1) == 0 { // all that it held has been delisted
-		return nil, nil
-	}
-	// A minimum may have added long positions to a short portfolio.
-	net := u.Exposure().Net()
-	if long, short := account.Sides(s.weights); long > 0 && short > 0 {
-		account.ScaleSides(s.weights, s.weights, max(net, 0), max(-net, 0))
-	} else {
-		vec.Scale(s.weights, s.weights, net/(long-short))
-	}
-	return s.weights, nil
 }
 
 // EqualWeights rebalances to equal weights in a market's listed assets, times the net exposure.

@@ -12,8 +12,10 @@ type Expert struct {
 	isSleeve bool
 	// opensAccount reports that the latest target is one that the real account may open on after a delay.
 	opensAccount bool
-	weights      account.Target
-	move         account.Move
+	// After its ruin, closesOut holds up to the next scheduled close, and closedOut from then on.
+	closesOut, closedOut bool
+	weights              account.Target
+	move                 account.Move
 }
 
 // NewExpert starts a strategy as an expert on this universe.
@@ -35,6 +37,12 @@ func (e *Expert) Target(c *Close) ([]float64, error) {
 	e.opensAccount = c.Opens && c.InMarket() < c.router.Timetable.Opening
 	if err := e.trader.decide(e.trader.look()); err != nil {
 		return nil, err
+	}
+	a := e.trader.account
+	e.closesOut = a.Ruined && !e.closedOut
+	e.closedOut = a.Ruined && (e.closedOut || c.router.Timetable.Decides[c.InMarket()])
+	if e.isSleeve && e.Trades() && (a.InCash || a.MustTrade() || a.Ruined) { // the sleeve itself may pass the cap
+		c.router.LiftCap()
 	}
 	return e.portfolio(), nil
 }
@@ -63,10 +71,11 @@ func firstTarget(targets ...*account.Target) *account.Target {
 	return targets[len(targets)-1]
 }
 
-// Trades reports whether the expert trades at the latest close, or the real account may open on its target.
+// Trades reports whether the expert trades at the latest close, or has been ruined and must be closed out, or the real
+// account may open on its target.
 func (e *Expert) Trades() bool {
 	t := e.trader
-	return t.planned.Weights != nil || e.opensAccount && (!t.account.InCash || t.named.Weights != nil)
+	return t.planned.Weights != nil || e.closesOut || e.opensAccount && (!t.account.InCash || t.named.Weights != nil)
 }
 
 // InCash reports that the expert has bought nothing yet, and has no target at the latest close.

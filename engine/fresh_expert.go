@@ -20,6 +20,15 @@ func (e *FreshExpert) Target(c *Close) ([]float64, error) {
 	return e.Expert.Target(c)
 }
 
+// holdings is Target for an account that no real one mixes: what it holds after the latest close's trade.
+func (e *FreshExpert) holdings() ([]float64, error) {
+	e.period.universe.enterClose()
+	if err := e.trader.decide(e.trader.look()); err != nil {
+		return nil, err
+	}
+	return e.portfolio(), nil
+}
+
 // Observe is like [Expert.Observe].
 func (e *FreshExpert) Observe(p *Period) (growth float64) {
 	e.period.universe.at.Now++

@@ -64,7 +64,7 @@ func (a *Account) constrain(o *Order, reinvests bool) *Order {
 
 	step := 1.0
 	if limitsTrade {
-		step = a.allowedStep(w)
+		step = a.allowedStep(w, o.uncapped)
 	}
 	switch {
 	case v.WithinBand:
@@ -100,7 +100,7 @@ func (a *Account) limitsAround(halted []int32) *simplex.Limits {
 
 // allowedStep says whether the band stops a trade to some weights, and returns the share of the way to them that the
 // cap on turnover allows.
-func (a *Account) allowedStep(w *Target) float64 {
+func (a *Account) allowedStep(w *Target, uncapped bool) float64 {
 	cashGap, cashAsset := w.Cash-a.cash/a.total, a.Cursor.Cash()
 	distance, farthest := a.sold/a.total, 0.0
 	for i, held := range a.constraints.held {
@@ -113,9 +113,8 @@ func (a *Account) allowedStep(w *Target) float64 {
 	}
 	turnover := (distance + math.Abs(cashGap)) / 2
 
-	// Sleeves have kept the band themselves, and may have passed the cap to invest the proceeds of a delisting.
-	hasBand := a.Band > 0 && !a.MixesSleeves && (a.Leverage != nil || !a.MustTrade())
-	hasCap := a.MaxTurnover > 0 && !(a.MixesSleeves && a.sold > 0)
+	hasBand := a.Band > 0 && !a.MixesSleeves && (a.Leverage != nil || !a.MustTrade()) // sleeves have kept it themselves
+	hasCap := a.MaxTurnover > 0 && !uncapped
 	v := &a.Verdict
 	v.WithinBand = hasBand && farthest <= a.Band
 	v.Capped = hasCap && !v.WithinBand && turnover > a.MaxTurnover+Negligible

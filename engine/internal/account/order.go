@@ -7,9 +7,10 @@ type Order struct {
 	// The target is 0 for halted assets. Its weights are nil for no trade.
 	Target
 	// Resumes marks an earlier target. Only an account that the cap on turnover has kept from it moves toward it.
-	Resumes bool
-	halted  []int32
-	impact  []float64 // each asset's rate, or nil
+	Resumes  bool
+	uncapped bool // the cap on turnover does not apply
+	halted   []int32
+	impact   []float64 // each asset's rate, or nil
 }
 
 // idleAt makes it no trade, at the close of another order.

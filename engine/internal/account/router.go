@@ -25,6 +25,9 @@ type Router struct {
 	last    keptTarget  // the last target to fall due, if the terms keep it
 	lastDue int         // the close at which it did
 
+	// These hold for the next target only.
+	atOnce, uncapped bool
+
 	taken, feasible Target
 	scratch         []float64
 }
@@ -60,15 +63,29 @@ func (r *Router) Reopen() {
 	r.reset()
 }
 
+// TradeAtOnce spares the target of the latest close the schedule and the delay.
+func (r *Router) TradeAtOnce() { r.atOnce = true }
+
+// LiftCap spares it the cap on turnover, unless there is a delay.
+func (r *Router) LiftCap() { r.uncapped = true }
+
 // Route takes the target that the strategy names at the latest close, and returns that close's order.
 func (r *Router) Route(named *Target) *Order {
 	now := r.Cursor.Now
-	r.decided = r.schedule(named)
+	r.decided = none
+	if !r.atOnce {
+		r.decided = r.schedule(named)
+	}
 	due := r.decided
 	if r.queue != nil {
 		due = r.delay(named)
 	}
+	if r.atOnce {
+		due = named
+	}
 	r.Place(due)
+	r.Order.uncapped = r.uncapped && r.queue == nil
+	r.atOnce, r.uncapped = false, false
 	if now == r.Timetable.Opening && r.Order.Weights == nil && r.carried.Weights != nil {
 		due = r.carried.get()
 		r.Place(due)
@@ -142,7 +159,8 @@ func (r *Router) keepOrResume(due *Target) {
 func (r *Router) Place(t *Target) *Order {
 	at, o := r.Cursor, &r.Order
 	r.placed = t
-	o.halted, o.impact, o.Resumes = at.Halted(), at.Epoch.ImpactAt(at.Now), false
+	o.halted, o.impact = at.Halted(), at.Epoch.ImpactAt(at.Now)
+	o.Resumes, o.uncapped = false, false
 	switch {
 	case t.IsEmpty():
 		o.Weights = nil
