@@ -220,10 +220,11 @@ func (c *Catalogue) expand(lists []string) (texts []string, err error) {
 				add(part)
 			}
 			for _, name := range members {
-				switch d, _ := c.Find(name); {
-				case d.Experts == SeveralExperts:
+				d, _ := c.Find(name)
+				switch d.Experts {
+				case SeveralExperts:
 					add(name + "(" + DefaultGroup + ")") // without parentheses, it would run every other member again as its expert
-				case d.Experts == OneExpert:
+				case OneExpert:
 					add(name + "(" + usualExpert + ")")
 				default:
 					add(name)

@@ -36,7 +36,7 @@ func TestTheAdviceForSignedWeightsAdmitsThem(t *testing.T) {
 		{[]string{"--exec", "sh mine.sh", "--long", "200%"}, "exec", 1.07 * 1.07},
 		{[]string{"-s", "Fixed=crp:weights=A=1.3/B=-0.3"}, "Fixed", 1.07 * 1.07},
 	} {
-		args := append(c.args, "--data", "in.csv", "-s", "ogd")
+		args := append([]string{"--data", "in.csv", "-s", "ogd"}, c.args...)
 		_, stderr, err := w.try(args...)
 		flags := strings.Fields(advice.FindString(stderr))
 		if err == nil || len(flags) == 0 {
