@@ -8,8 +8,8 @@ import (
 	"slices"
 	"time"
 
+	"example.com/backtest/data/internal/capacity"
 	"example.com/backtest/data/internal/dates"
-	"example.com/backtest/data/internal/limits"
 	"example.com/backtest/data/internal/lists"
 	"example.com/backtest/data/internal/table"
 	"example.com/backtest/internal/pages"
@@ -89,7 +89,7 @@ func (b *builder) build() (*Market, error) {
 		return nil, err
 	}
 	if b.keepPrices {
-		if err := limits.CheckMemory(8 * len(b.Cells)); err != nil {
+		if err := capacity.CheckMemory(8 * len(b.Cells)); err != nil {
 			return nil, b.marketError(err)
 		}
 	}
@@ -166,7 +166,8 @@ func (b *builder) addRow(i int) error {
 	if least > 0 && sum <= math.MaxFloat64 && b.Kind == Prices {
 		relatives := b.Row(b.closes - 1)
 		vec.Quotient(relatives, row, b.last, 0)
-		if _, least, most = vec.Range(relatives); least > 0 && most <= math.MaxFloat64 {
+		_, least, most = vec.Range(relatives)
+		if least > 0 && most <= math.MaxFloat64 {
 			copy(b.last, row)
 			b.endClose(i, least, most)
 			return nil
@@ -384,11 +385,12 @@ func (b *builder) finish() (*Market, error) {
 	if b.closes < 2 {
 		return nil, b.marketError(errors.New("only one row has prices, and a period needs two"))
 	}
-	if err := limits.CheckSize(b.closes-1, len(b.Assets)); err != nil {
+	if err := capacity.CheckSize(b.closes-1, len(b.Assets)); err != nil {
 		return nil, b.marketError(err)
 	}
 	m := &b.market
-	if m.Assets = b.Assets; m.compact == nil {
+	m.Assets = b.Assets
+	if m.compact == nil {
 		m.Relatives = b.Cells[:(b.closes-1)*len(b.Assets)]
 	} else {
 		m.Prices = nil // its rows are the compact form's

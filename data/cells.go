@@ -43,7 +43,8 @@ func (m *Market) Rows() iter.Seq[[]float64] {
 	return func(yield func([]float64) bool) {
 		var row []float64
 		for period := range m.Periods() {
-			if row = m.row(row, period+1); !yield(row) {
+			row = m.row(row, period+1)
+			if !yield(row) {
 				return
 			}
 		}
@@ -154,13 +155,15 @@ func (m *Market) addAsset(relatives, prices []float64) {
 // keepCells keeps some of the columns that there were. It leaves copies of the market whole.
 func (m *Market) keepCells(were int, columns []int) {
 	if m.compact == nil {
-		if m.Relatives = pickColumns(m.Relatives, were, columns); m.Prices != nil {
+		m.Relatives = pickColumns(m.Relatives, were, columns)
+		if m.Prices != nil {
 			m.Prices = pickColumns(m.Prices, were, columns)
 		}
 		return
 	}
 	c := *m.compact
-	if c.relatives, _ = c.relatives.Keep(columns); c.prices != nil {
+	c.relatives, _ = c.relatives.Keep(columns)
+	if c.prices != nil {
 		c.prices, _ = c.prices.Keep(columns)
 		c.lastPrices = lists.Pick(c.lastPrices, columns)
 	}

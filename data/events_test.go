@@ -40,7 +40,8 @@ func TestListingsAndDelistings(t *testing.T) {
 
 func TestReturnsOpenAtTheFirstPrice(t *testing.T) {
 	m := mustLoad(t, rows("PERMNO,date,RET,DLRET|1,20200131,C,|1,20200228,0.1,|2,20200131,C,-0.3"), Options{})
-	if checkInvariants(t, m); brief(m) != "[1 2] [1.1 1]" {
+	checkInvariants(t, m)
+	if brief(m) != "[1 2] [1.1 1]" {
 		t.Error(brief(m))
 	}
 }

@@ -48,7 +48,8 @@ func (m *Market) Find(name string) (column int, ok bool) {
 			x.exact[asset], x.folded[layout.Fold(asset)] = i, i
 		}
 	})
-	if column, ok = x.exact[name]; !ok {
+	column, ok = x.exact[name]
+	if !ok {
 		column, ok = x.folded[layout.Fold(sidelist.Unguarded(name))]
 	}
 	return column, ok
@@ -73,7 +74,8 @@ func (m *Market) Keep(columns []int) *Market {
 	}
 	kept.Absences = nil
 	for _, a := range m.Absences {
-		if a.Asset = moved[a.Asset]; a.Asset >= 0 {
+		a.Asset = moved[a.Asset]
+		if a.Asset >= 0 {
 			kept.Absences = append(kept.Absences, a)
 		}
 	}

@@ -30,7 +30,8 @@ func TestInferKind(t *testing.T) {
 			}
 			for want, cells := range map[Kind][]float64{Prices: prices, Relatives: relatives} {
 				got, err := table.InferKind(table.Grid{Assets: names, Cells: cells})
-				if total++; err == nil && got != want {
+				total++
+				if err == nil && got != want {
 					wrong++
 					t.Logf("%d rows of %d assets from %v: %v taken for %v", count, n, start, want, got)
 				} else if err != nil && count >= 63 {

@@ -71,10 +71,12 @@ func Inspect(ctx context.Context, paths []string, o Options) (*Inspection, error
 		files[paths[0]] = FileColumns{paths, name, uses}
 	}
 	in := &Inspection{}
-	if in.Refusal = l.read(ctx, paths); in.Refusal == nil {
+	in.Refusal = l.read(ctx, paths)
+	if in.Refusal == nil {
 		in.Assets = l.summarise()
 		var m *Market
-		if m, in.Refusal = l.finish(); in.Refusal == nil {
+		m, in.Refusal = l.finish()
+		if in.Refusal == nil {
 			in.Reading = &l.reading
 			in.addMoves(m)
 		}

@@ -99,7 +99,8 @@ func (o *Options) forStages() (*layout.Options, error) {
 	}
 	var err error
 	if o.Encoding != "" {
-		if stages.Source.Encoding, _ = charset.Lookup(o.Encoding); stages.Source.Encoding == nil {
+		stages.Source.Encoding, _ = charset.Lookup(o.Encoding)
+		if stages.Source.Encoding == nil {
 			return nil, option.Invalid("Encoding", "{Encoding}: %s is unknown; give a name such as gbk, shift_jis, euc-kr, big5 or windows-1251", text.Quote(o.Encoding))
 		}
 	}
@@ -219,7 +220,8 @@ func (l *loader) build(dated dates.Window) (*Market, error) {
 	t.Adjust()
 	t.SettleTraded()
 	b := builder{Grid: t.Grid, delistAfter: l.DelistAfter, keepPrices: l.KeepPrices, source: l.reading.Source}
-	if b.Kind = l.reading.Kind; t.Dated {
+	b.Kind = l.reading.Kind
+	if t.Dated {
 		b.Times = dates.TimesOf(t.Instants)
 	}
 	first, err := b.keepWithin(dated)

@@ -11,8 +11,8 @@ import (
 	"strings"
 	"sync/atomic"
 
+	"example.com/backtest/data/internal/capacity"
 	"example.com/backtest/data/internal/layout"
-	"example.com/backtest/data/internal/limits"
 	"example.com/backtest/data/internal/source"
 	"example.com/backtest/data/internal/table"
 	"example.com/backtest/internal/parallel"
@@ -150,8 +150,8 @@ func (l *loader) listFiles(paths []string) (files []file, skipped []string, err 
 		}
 		skipped = append(skipped, others...)
 	}
-	if len(files) > limits.MaxFiles {
-		return nil, nil, fmt.Errorf("more than the limit of %d files", limits.MaxFiles)
+	if len(files) > capacity.MaxFiles {
+		return nil, nil, fmt.Errorf("more than the limit of %d files", capacity.MaxFiles)
 	}
 	return wantedFiles(files, l.wanted), skipped, nil
 }

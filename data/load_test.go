@@ -19,7 +19,7 @@ import (
 
 	utf "golang.org/x/text/encoding/unicode"
 
-	"example.com/backtest/data/internal/limits"
+	"example.com/backtest/data/internal/capacity"
 	"example.com/backtest/option"
 )
 
@@ -317,7 +317,7 @@ func (e endless) Read(p []byte) (int, error) {
 
 func TestLimits(t *testing.T) {
 	var long strings.Builder
-	for i := range limits.MaxAssets + 1 {
+	for i := range capacity.MaxAssets + 1 {
 		fmt.Fprintf(&long, "2020-01-15,S%d,10\n", i)
 	}
 	for want, input := range map[string]io.Reader{

@@ -186,7 +186,8 @@ func (m *Market) volumeCloses(t *table.Table) ([]int, error) {
 			compare = func(a, b time.Time) int { return cmp.Compare(dates.DayNumber(a), dates.DayNumber(b)) }
 		}
 		next, exact := slices.BinarySearchFunc(times, at, compare)
-		if closes[row] = -1; exact || isFiner && next <= last && compare(at, start) > 0 {
+		closes[row] = -1
+		if exact || isFiner && next <= last && compare(at, start) > 0 {
 			closes[row] = next
 		}
 	}

@@ -53,7 +53,8 @@ func (r *Reading) Lines() []string {
 	} else if r.Inferred {
 		first += " (inferred)"
 	}
-	if first += ": " + r.Layout; r.Column != "" {
+	first += ": " + r.Layout
+	if r.Column != "" {
 		first += ", column " + text.Short(r.Column, 120)
 	}
 	lines := []string{first, r.Extent}
@@ -83,7 +84,8 @@ func (r *Reading) describe(m *Market, b *builder, tables []*table.Table, isYearG
 	files := 0
 	for _, t := range tables {
 		files += len(t.Inputs)
-		if layouts.Number(t.Layout); t.Column != "" {
+		layouts.Number(t.Layout)
+		if t.Column != "" {
 			columns.Number(t.Column)
 		}
 		for _, note := range t.Notes {

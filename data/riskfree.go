@@ -109,7 +109,8 @@ func (r *rates) returns(m *Market) (returns []float64, err error) {
 		returns, err = r.accrue(m)
 	}
 	for i, log := range returns {
-		if returns[i] = math.Expm1(log); !(returns[i] > -1 && returns[i] <= math.MaxFloat64) {
+		returns[i] = math.Expm1(log)
+		if !(returns[i] > -1 && returns[i] <= math.MaxFloat64) {
 			return nil, option.Errorf("the rates compound to more than can be computed; correct them or {Unit}")
 		}
 	}

@@ -59,7 +59,8 @@ func TestOtherShapesAgree(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			for _, text := range []string{rows(text), strings.TrimSpace(rows(text))} {
 				got := brief(mustLoad(t, text, Options{}))
-				if got = strings.Replace(got, "asset1 asset2", "A B", 1); got != "[A B] [1.1 0.5 0.9 2]" {
+				got = strings.Replace(got, "asset1 asset2", "A B", 1)
+				if got != "[A B] [1.1 0.5 0.9 2]" {
 					t.Error(got)
 				}
 			}
@@ -200,7 +201,8 @@ func TestDoubtfulColumnsStopUntilSettled(t *testing.T) {
 	} {
 		_, _, err := loadText(rows(c.text), Options{Kind: Prices})
 		wantError(t, err, c.flag)
-		if c.o.Kind = Prices; brief(mustLoad(t, rows(c.text), c.o)) != c.want {
+		c.o.Kind = Prices
+		if brief(mustLoad(t, rows(c.text), c.o)) != c.want {
 			t.Errorf("%s: %s", c.text, brief(mustLoad(t, rows(c.text), c.o)))
 		}
 	}

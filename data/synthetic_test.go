@@ -6,7 +6,7 @@ import (
 	"slices"
 	"testing"
 
-	"example.com/backtest/data/internal/limits"
+	"example.com/backtest/data/internal/capacity"
 	"example.com/backtest/data/synthetic"
 )
 
@@ -44,7 +44,7 @@ func TestAdversarialMarkets(t *testing.T) {
 			t.Errorf("%s is %v, %v", model, m, err)
 		}
 	}
-	for _, o := range []Synthetic{{Model: "bull"}, {Assets: -1}, {Periods: limits.MaxPeriods + 1}, {Assets: limits.MaxAssets + 1}, {Model: "cover", Assets: 3}} {
+	for _, o := range []Synthetic{{Model: "bull"}, {Assets: -1}, {Periods: capacity.MaxPeriods + 1}, {Assets: capacity.MaxAssets + 1}, {Model: "cover", Assets: 3}} {
 		_, err := Generate(o)
 		wantError(t, err, "--")
 	}

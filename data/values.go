@@ -6,7 +6,7 @@ import (
 	"slices"
 	"time"
 
-	"example.com/backtest/data/internal/limits"
+	"example.com/backtest/data/internal/capacity"
 	"example.com/backtest/data/internal/lists"
 	"example.com/backtest/data/internal/table"
 	"example.com/backtest/internal/text"
@@ -62,5 +62,5 @@ func (v *Values) check() error {
 			return fmt.Errorf("row %d is not dated later than the row before it", i+1)
 		}
 	}
-	return limits.CheckSize(len(v.Cells)/len(v.Assets)-1, len(v.Assets))
+	return capacity.CheckSize(len(v.Cells)/len(v.Assets)-1, len(v.Assets))
 }

@@ -9,9 +9,9 @@ import (
 	"strings"
 	"time"
 
+	"example.com/backtest/data/internal/capacity"
 	"example.com/backtest/data/internal/dates"
 	"example.com/backtest/data/internal/layout"
-	"example.com/backtest/data/internal/limits"
 	"example.com/backtest/data/internal/lists"
 	"example.com/backtest/data/internal/records"
 	"example.com/backtest/internal/parallel"
@@ -73,7 +73,7 @@ func (w *weightsFile) read(path string, o *Options) (rows []WeightsRow, err erro
 		return nil, err
 	}
 	n := len(w.market.Assets)
-	if err := limits.CheckTable(len(order), n); err != nil {
+	if err := capacity.CheckTable(len(order), n); err != nil {
 		return nil, err
 	}
 	room := make([]float64, len(order)*n)

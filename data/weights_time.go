@@ -7,9 +7,9 @@ import (
 	"slices"
 	"time"
 
+	"example.com/backtest/data/internal/capacity"
 	"example.com/backtest/data/internal/dates"
 	"example.com/backtest/data/internal/layout"
-	"example.com/backtest/data/internal/limits"
 	"example.com/backtest/data/internal/lists"
 	"example.com/backtest/internal/text"
 	"example.com/backtest/option"
@@ -25,7 +25,7 @@ func (w *weightsFile) timeRows(o *Options) (rows []WeightsRow, order []int, err 
 			if !(value >= 0) || value != math.Trunc(value) {
 				return nil, nil, fmt.Errorf("%s: not the number of a close; give a whole number from 0", w.fromClose.Place(w.Line(i)))
 			}
-			rows[i].Close = int(min(value, limits.MaxPeriods+1))
+			rows[i].Close = int(min(value, capacity.MaxPeriods+1))
 		}
 		slices.SortStableFunc(order, func(a, b int) int { return rows[a].Close - rows[b].Close })
 		repeated := w.checkDistinct(w.fromClose, order, func(a, b int) bool { return rows[a].Close == rows[b].Close })

@@ -20,7 +20,8 @@ func (m *Market) ClosesAround(from, to string, order DateOrder) (first, last int
 }
 
 func (m *Market) closesAround(date string, order DateOrder) (first, last int, err error) {
-	switch date = strings.TrimSpace(date); {
+	date = strings.TrimSpace(date)
+	switch {
 	case date == "":
 		return 0, m.Periods(), nil
 	case m.Times == nil:

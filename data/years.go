@@ -23,7 +23,8 @@ func (m *Market) Year(opening int) (usual, actual float64) {
 	days := dates.DaysBetween(times[0], times[len(times)-1])
 	// A few days show neither whether a market rests at weekends nor how long its day is.
 	tooShort := days < 14 && math.Abs(math.Log(dates.MedianGap(times)/dates.MedianGap(m.closeTimes()))) < math.Log(5)
-	if usual = m.PeriodsPerYear; opening > 0 && !tooShort {
+	usual = m.PeriodsPerYear
+	if opening > 0 && !tooShort {
 		usual = dates.PeriodsPerYear(times)
 	}
 	if dates.AreRegular(times, usual) {

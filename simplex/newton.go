@@ -78,7 +78,8 @@ func (m *newton) maximize(set *workingSet, gradient []float64, ridge, tolerance 
 		if step == 0 && length == 1 && moved >= nearby && m.quadratic.Limits == nil {
 			// The first step nearly always settles which assets are held.
 			set.drop(func(j int) bool { return !(set.weights[j] > 0) })
-			if x = set.weights; len(x) == 1 {
+			x = set.weights
+			if len(x) == 1 {
 				x[0] = 1
 				return
 			}

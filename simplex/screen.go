@@ -51,7 +51,8 @@ func (s *Solver) screenGradient(known int) {
 		s.screen = &screen{gradient: make([]float64, n), squares: make([]float64, n), spans: make([]sparse.Span, n), excess: make([][]float64, n)}
 	} else if known > 0 {
 		s.differentiateInto(s.gradient, known)
-		if s.screen.doubt(s.gradient, s.set.assets, s.count()); len(s.screen.doubtful) == 0 {
+		s.screen.doubt(s.gradient, s.set.assets, s.count())
+		if len(s.screen.doubtful) == 0 {
 			return
 		}
 	}
@@ -96,7 +97,8 @@ func (f *screen) measure(t *Table, from int) {
 	f.centres = append(f.centres, make([]float64, t.rows-from)...)
 	for s, centres := range t.parts(f.centres[from:], from) {
 		present := s.present
-		if copy(centres, s.means); present == nil {
+		copy(centres, s.means)
+		if present == nil {
 			present = f.measureWhole(centres, s.relatives, t.assets)
 		}
 		for row := 0; s.present != nil && row < len(centres); row++ {

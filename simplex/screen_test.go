@@ -16,7 +16,8 @@ func TestScreenedSolutionsAreCertifiedByTheWholeGradient(t *testing.T) {
 		var relatives []float64
 		market := 0.01 * random.NormFloat64()
 		for asset, first := range firsts {
-			if first = 3*first - 700; first <= row && row < first+300+asset || row%1000 == 999 {
+			first = 3*first - 700
+			if first <= row && row < first+300+asset || row%1000 == 999 {
 				present, relatives = append(present, int32(asset)), append(relatives, math.Exp(market+0.03*random.NormFloat64()))
 			}
 		}

@@ -11,7 +11,7 @@ import (
 	"github.com/klauspost/compress/zlib"
 
 	"example.com/backtest/data/format"
-	"example.com/backtest/data/internal/limits"
+	"example.com/backtest/data/internal/capacity"
 )
 
 // The types of data elements, as MathWorks' "MAT-File Format" numbers them.
@@ -90,7 +90,7 @@ func readVariables(file io.Reader) ([]variable, error) {
 	if header[headerBytes-2] == 'M' {
 		order = binary.BigEndian
 	}
-	for room := limits.MaxHeldBytes; ; {
+	for room := capacity.MaxHeldBytes; ; {
 		if _, err := r.Peek(1); errors.Is(err, io.EOF) {
 			return w.variables, nil
 		}
@@ -127,9 +127,9 @@ func readArray(r io.Reader, order binary.ByteOrder, room int, mayBePacked bool) 
 	case kind != miMatrix:
 		return element{}, fmt.Errorf("it has an element of type %d in place of an array", kind)
 	case size > int64(room):
-		return element{}, format.Refuse("holds more than the limit of %d GiB; save only the matrix, or save it as Parquet", limits.MaxHeldBytes>>30)
+		return element{}, format.Refuse("holds more than the limit of %d GiB; save only the matrix, or save it as Parquet", capacity.MaxHeldBytes>>30)
 	}
-	if err := limits.CheckMemory(2 * int(size)); err != nil {
+	if err := capacity.CheckMemory(2 * int(size)); err != nil {
 		return element{}, format.Refuse("%w", err)
 	}
 	data, err := io.ReadAll(r) // which takes memory only for what is really there

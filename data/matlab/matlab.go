@@ -10,9 +10,9 @@ import (
 	"time"
 
 	"example.com/backtest/data/format"
+	"example.com/backtest/data/internal/capacity"
 	"example.com/backtest/data/internal/dates"
 	"example.com/backtest/data/internal/layout"
-	"example.com/backtest/data/internal/limits"
 	"example.com/backtest/data/internal/lists"
 	"example.com/backtest/internal/text"
 )
@@ -43,7 +43,7 @@ func open(file io.ReaderAt, size int64, choice format.Choice) (*format.Sheet, er
 	if turned.label(variables) > t.label(variables) || matrix.rows == 1 {
 		t = turned
 	}
-	if err := limits.CheckSize(t.periods-1, t.assets); err != nil {
+	if err := capacity.CheckSize(t.periods-1, t.assets); err != nil {
 		return nil, format.Refuse("%w", err)
 	}
 	var unread []string
@@ -64,7 +64,8 @@ func chooseMatrix(variables []variable, choice format.Choice) (*variable, error)
 	var names []string
 	var matrices, vectors []int
 	for i, v := range variables {
-		switch names = append(names, v.name); {
+		names = append(names, v.name)
+		switch {
 		case v.numbers.count() < 2:
 		case min(v.rows, v.columns) > 1:
 			matrices = append(matrices, i)
@@ -96,7 +97,8 @@ func (t *table) label(variables []variable) (found int) {
 		var all, named []*variable
 		for i := range variables {
 			if v := &variables[i]; v != t.matrix && fits(v) {
-				if all = append(all, v); v.isNamed(words...) {
+				all = append(all, v)
+				if v.isNamed(words...) {
 					named = append(named, v)
 				}
 			}
@@ -184,7 +186,8 @@ func (t *table) rows() func() ([]format.Cell, error) {
 		row[i].Text, period = []byte(name), -2
 	}
 	return func() ([]format.Cell, error) {
-		switch period++; {
+		period++
+		switch {
 		case period < 0:
 			return row, nil
 		case period >= t.periods:

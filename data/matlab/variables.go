@@ -6,7 +6,7 @@ import (
 	"strings"
 
 	"example.com/backtest/data/format"
-	"example.com/backtest/data/internal/limits"
+	"example.com/backtest/data/internal/capacity"
 )
 
 // The classes of arrays, and the flags beside them. The classes from double to uint64 are numeric.
@@ -47,7 +47,8 @@ func readHead(array *element) (v variable, flags uint32, err error) {
 	if array.kind != miMatrix || len(first.data) < 4 {
 		return v, 0, errDamaged
 	}
-	if flags = array.order.Uint32(first.data); flags&0xff == opaqueClass { // such as a table: its name stands where the size would
+	flags = array.order.Uint32(first.data)
+	if flags&0xff == opaqueClass { // such as a table: its name stands where the size would
 		return variable{name: string(size.data)}, flags, nil
 	}
 	if size.kind != miInt32 && size.kind != miUint32 || size.count() < 2 || size.at(0) < 0 || size.at(1) < 0 {
@@ -74,7 +75,7 @@ func (w *workspace) add(array element, name string, depth int) error {
 	case v.rows == 0 || v.columns == 0:
 	case class == structClass && v.rows*v.columns == 1 && depth < mostDepth:
 		return w.addFields(array, v.name, depth+1)
-	case (class == charClass || class == cellClass) && (max(v.rows, v.columns) > limits.MaxPeriods-w.texts || class == charClass && len(array.data) > mostTextBytes):
+	case (class == charClass || class == cellClass) && (max(v.rows, v.columns) > capacity.MaxPeriods-w.texts || class == charClass && len(array.data) > mostTextBytes):
 		// too long to label a market
 	case class == charClass:
 		v.texts, err = rowsOfText(array.cut(), v.rows, v.columns)

@@ -97,7 +97,8 @@ func readChunk[T any](chunk parquet.Pages, left int, dst []T, stride int, null T
 			return err
 		}
 		rows := int(page.NumRows())
-		if left -= rows; left < 0 {
+		left -= rows
+		if left < 0 {
 			return errors.New("a column is longer than its group")
 		}
 		present := rows - int(page.NumNulls())

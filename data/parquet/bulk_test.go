@@ -29,7 +29,8 @@ func readEachWay(content []byte) (results [2]string, rows int) {
 			return sheet, err
 		}}
 		m, reading, err := data.Load(context.Background(), []string{"-"}, data.Options{Stdin: bytes.NewReader(content), Formats: []format.Format{watched}})
-		if results[way] = fmt.Sprint(err); err == nil {
+		results[way] = fmt.Sprint(err)
+		if err == nil {
 			results[way] = fmt.Sprint(m.Assets, m.Times, m.Relatives, m.Absences, reading.Lines())
 		}
 	}
@@ -79,14 +80,16 @@ func samplesOfEachEncoding(t testing.TB) map[string][]byte {
 		many[i] = map[string]any{"Date": int32(18000 + i)}
 		for asset := range 40 {
 			name := fmt.Sprint("S", asset)
-			if columns[name] = library.Optional(library.Leaf(library.DoubleType)); random.IntN(8) > 0 {
+			columns[name] = library.Optional(library.Leaf(library.DoubleType))
+			if random.IntN(8) > 0 {
 				many[i][name] = 50 + random.Float64()
 			}
 		}
 	}
 	columns["Long"], columns["Short"] = library.Optional(library.Int(64)), library.Encoded(library.Int(32), &library.RLEDictionary)
 	for i, w := range wides[:len(many)] {
-		if many[i]["Short"] = w.B; w.A != nil {
+		many[i]["Short"] = w.B
+		if w.A != nil {
 			many[i]["Long"] = *w.A
 		}
 	}

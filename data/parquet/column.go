@@ -44,8 +44,10 @@ func columnsOf(file *parquet.File) (columns []*column, keys int, err error) {
 		if err != nil {
 			return nil, 0, err
 		}
-		if c.spell = spellerOf(leaf.Type(), zone); n.period != "" {
-			if c.spell = periodSpeller(n.period); c.spell == nil {
+		c.spell = spellerOf(leaf.Type(), zone)
+		if n.period != "" {
+			c.spell = periodSpeller(n.period)
+			if c.spell == nil {
 				return nil, 0, format.Refuse("has pandas periods of frequency %q; save them with to_timestamp()", n.period)
 			}
 		}

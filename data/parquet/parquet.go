@@ -12,7 +12,7 @@ import (
 	"github.com/parquet-go/parquet-go"
 
 	"example.com/backtest/data/format"
-	"example.com/backtest/data/internal/limits"
+	"example.com/backtest/data/internal/capacity"
 	"example.com/backtest/data/internal/lists"
 )
 
@@ -56,8 +56,8 @@ func open(source io.ReaderAt, size int64, _ format.Choice) (_ *format.Sheet, err
 		return nil, err
 	case len(r.columns) == 0:
 		return nil, errors.New("it has no plain columns")
-	case file.NumRows() > limits.MaxLines:
-		return nil, format.Refuse("more than the limit of %d rows", limits.MaxLines)
+	case file.NumRows() > capacity.MaxLines:
+		return nil, format.Refuse("more than the limit of %d rows", capacity.MaxLines)
 	}
 	for _, c := range r.columns {
 		r.batch = append(r.batch, format.Cell{Text: []byte(c.name)})

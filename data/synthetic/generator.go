@@ -10,7 +10,7 @@ import (
 	"strconv"
 	"time"
 
-	"example.com/backtest/data/internal/limits"
+	"example.com/backtest/data/internal/capacity"
 	"example.com/backtest/data/internal/lists"
 	"example.com/backtest/option"
 )
@@ -51,7 +51,7 @@ func New(o Spec) (*Generator, error) {
 	}
 	model := models[index]
 	o.Assets, o.Periods = cmp.Or(o.Assets, model.Assets), cmp.Or(o.Periods, model.Periods)
-	switch err := limits.CheckSize(o.Periods, o.Assets); {
+	switch err := capacity.CheckSize(o.Periods, o.Assets); {
 	case o.Assets < 0:
 		return nil, option.Invalid("Assets", "{Assets}: %d is not a number of assets; give 1 or more", o.Assets)
 	case o.Periods < 0:

@@ -9,7 +9,8 @@ func TestLongMarketsStayInRange(t *testing.T) {
 			t.Fatal(err)
 		}
 		for range g.Periods {
-			if g.Advance(); min(g.prices[0], g.prices[1]) < 1e-250 || max(g.prices[0], g.prices[1]) > 1e250 {
+			g.Advance()
+			if min(g.prices[0], g.prices[1]) < 1e-250 || max(g.prices[0], g.prices[1]) > 1e250 {
 				t.Fatalf("%s reaches %v", model.Name, g.prices)
 			}
 		}

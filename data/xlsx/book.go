@@ -11,7 +11,7 @@ import (
 	"github.com/klauspost/compress/zip"
 
 	"example.com/backtest/data/format"
-	"example.com/backtest/data/internal/limits"
+	"example.com/backtest/data/internal/capacity"
 )
 
 // A book is what the sheets of a workbook share.
@@ -90,11 +90,11 @@ func (b *book) open(name string) (io.ReadCloser, error) {
 	switch {
 	case part == nil:
 		return nil, fmt.Errorf("it lacks the part %q", name)
-	case part.UncompressedSize64 > limits.MaxHeldBytes:
-		return nil, format.Refuse("has a sheet or text of more than the limit of %d GiB; save the table as CSV or Parquet", limits.MaxHeldBytes>>30)
+	case part.UncompressedSize64 > capacity.MaxHeldBytes:
+		return nil, format.Refuse("has a sheet or text of more than the limit of %d GiB; save the table as CSV or Parquet", capacity.MaxHeldBytes>>30)
 	}
 	// A row, the styles or the strings are held whole, and any of them may fill its part.
-	if err := limits.CheckMemory(4 * int(part.UncompressedSize64)); err != nil {
+	if err := capacity.CheckMemory(4 * int(part.UncompressedSize64)); err != nil {
 		return nil, format.Refuse("%w", err)
 	}
 	return part.Open()

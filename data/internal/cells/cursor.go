@@ -11,7 +11,7 @@ import (
 	"golang.org/x/net/html/charset"
 
 	"example.com/backtest/data/format"
-	"example.com/backtest/data/internal/limits"
+	"example.com/backtest/data/internal/capacity"
 )
 
 // A Cursor cuts delimited text into cells. The text is whole lines, with slack after it.
@@ -97,7 +97,7 @@ func (c *Cursor) Row() []format.Cell {
 	for last := false; !last; {
 		var content []byte
 		content, last = c.Cell()
-		if len(cells) < limits.MaxColumns && (c.Separator != ' ' || len(content) > 0 || !last) {
+		if len(cells) < capacity.MaxColumns && (c.Separator != ' ' || len(content) > 0 || !last) {
 			cells = append(cells, format.Cell{Text: content})
 		}
 	}
@@ -168,7 +168,8 @@ func FindSeparator(text []byte) byte {
 			}
 		}
 		for i := range has {
-			if all[i] += has[i]; digits > letters {
+			all[i] += has[i]
+			if digits > letters {
 				numeric[i] += has[i]
 			}
 		}

@@ -148,7 +148,8 @@ func readAffixes(before, after string) (negative, percent, ok bool) {
 
 // IsCurrency accepts nothing, a sign such as € or HK$, or a common code.
 func IsCurrency(text string) bool {
-	switch text = strings.TrimSpace(text); text {
+	text = strings.TrimSpace(text)
+	switch text {
 	case "", "USD", "EUR", "GBP", "JPY", "CHF", "CAD", "AUD", "NZD", "CNY", "HKD", "SGD", "INR", "KRW",
 		"SEK", "NOK", "DKK", "PLN", "CZK", "BRL", "MXN", "ZAR", "USDT", "kr", "kr.", "zł", "Kč", "Rs", "Fr.":
 		return true

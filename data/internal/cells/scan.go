@@ -85,7 +85,8 @@ func ScanPlain(dst []float64, text []byte, at int, separator, point byte) (taken
 			for text[at] == ' ' {
 				at++
 			}
-			if quoted = text[at] == '"'; quoted {
+			quoted = text[at] == '"'
+			if quoted {
 				at++
 			}
 		}
@@ -110,7 +111,8 @@ func ScanPlain(dst []float64, text []byte, at int, separator, point byte) (taken
 		var value float64
 		switch length := at - start; {
 		case length == 0:
-			if value = math.NaN(); separator == ' ' || sign != 0 {
+			value = math.NaN()
+			if separator == ' ' || sign != 0 {
 				return i, cell, false
 			}
 		case length <= 15:

@@ -103,7 +103,8 @@ func instantsOf(stamps []Stamp, order Order) []Instant {
 			century := 0
 			if s := &stamps[i]; s.Form&ShortYear != 0 {
 				year, _, _ := s.date(order)
-				if century = 2000 + shift; previous >= 0 {
+				century = 2000 + shift
+				if previous >= 0 {
 					century = (previous - year + 50) / 100 * 100
 				}
 				previous = century + year

@@ -138,7 +138,8 @@ func NumericStamp(value float64, numeric NumericDate) (s Stamp, ok bool) {
 	t := time.UnixMilli(int64(value)).UTC()
 	year, month, day := t.Date()
 	s.Parts = [3]int16{int16(year), int16(month), int16(day)}
-	if s.clock = int32(t.UnixMilli() - DayNumber(t)*MillisPerDay); s.clock != 0 {
+	s.clock = int32(t.UnixMilli() - DayNumber(t)*MillisPerDay)
+	if s.clock != 0 {
 		s.Form = TimeOfDay
 	}
 	return s, s.Plausible()
@@ -218,7 +219,8 @@ func (s *Stamp) readDate(text []byte) bool {
 	}
 	switch {
 	case count == 3 && month == 0:
-		if s.Parts = [3]int16{a, b, c}; widths[0] != 4 {
+		s.Parts = [3]int16{a, b, c}
+		if widths[0] != 4 {
 			s.Form = OpenOrder
 		}
 	case count == 2 && month > 0:
@@ -279,14 +281,16 @@ func (s *Stamp) ReadClock(text []byte) bool {
 		var fraction []byte
 		fraction, rest = cutWhile(rest[1:], '0', '9')
 		for i := range 3 {
-			if milli *= 10; i < len(fraction) {
+			milli *= 10
+			if i < len(fraction) {
 				milli += int(fraction[i] - '0')
 			}
 		}
 	}
 	rest = cells.Trim(rest)
 	if len(rest) >= 2 && rest[1]|0x20 == 'm' && (rest[0]|0x20 == 'a' || rest[0]|0x20 == 'p') {
-		if hour %= 12; rest[0]|0x20 == 'p' {
+		hour %= 12
+		if rest[0]|0x20 == 'p' {
 			hour += 12
 		}
 		rest = cells.Trim(rest[2:])
@@ -335,7 +339,8 @@ func (s *Stamp) readZone(text []byte) bool {
 	}
 	clock, rest := cutWhile(offset[1:], '0', ':')
 	hour, minute, _, ok := splitClock(clock)
-	if s.zone = int8((hour*60 + minute) / 15); offset[0] == '-' {
+	s.zone = int8((hour*60 + minute) / 15)
+	if offset[0] == '-' {
 		s.zone = -s.zone
 	}
 	return ok && (offset[0] == '-' || offset[0] == '+') && (len(rest) == 0 || rest[0] == ' ' || rest[0] == '[')

@@ -116,7 +116,8 @@ func describeColumns(s *Shape, o *Options) (*Plan, error) {
 	p.Columns = make([]Column, width)
 	for i := range p.Columns {
 		c := &p.Columns[i]
-		if c.Index = i; i < len(names) {
+		c.Index = i
+		if i < len(names) {
 			c.Name = strings.Join(strings.Fields(names[i].Text), " ")
 			if i == 0 && len(c.Name) > 2 {
 				c.Name = strings.TrimPrefix(c.Name, "# ") // as NumPy writes a header
@@ -234,7 +235,8 @@ func (p *Plan) Seal() {
 	}
 	run := 0
 	for i := len(p.Columns) - 1; i >= 0; i-- {
-		if run++; p.Columns[i].Role != ValueRole {
+		run++
+		if p.Columns[i].Role != ValueRole {
 			run = 0
 		}
 		p.Columns[i].Run = run

@@ -112,7 +112,8 @@ func (p *Plan) useDates(c *Column) {
 func (p *Plan) dateRank(c *Column, leading bool) (rank int, numeric dates.NumericDate) {
 	const unnamed, counted = int(TimeField) + 1, int(TimeField) + 2
 	named := c.Field.isDate() || (c.Name == "t" || c.Index == 0 && HasWord(c.Name, "date", "datum")) && p.isWhole(c.Index)
-	if rank = unnamed; c.Field.isDate() {
+	rank = unnamed
+	if c.Field.isDate() {
 		rank = int(c.Field)
 	}
 	values := p.numbers(c.Index)

@@ -23,7 +23,8 @@ func (l *Layout) grouped() (bool, error) {
 	var names lists.Interner[string]
 	var groups [][]*Column
 	for i, c := range columns {
-		if c.asset = cmp.Or(assets[i], c.Name); assets[i] != "" {
+		c.asset = cmp.Or(assets[i], c.Name)
+		if assets[i] != "" {
 			c.Name, c.Field = fields[i], FieldOf(fields[i])
 		}
 		group := int(names.Number(c.asset))
@@ -106,7 +107,8 @@ func (l *Layout) spanned(row *Row, columns []*Column) headerRow {
 			name = stem(name)
 		}
 		seen[name] = true
-		if h.names = append(h.names, name); l.isChosen(name) {
+		h.names = append(h.names, name)
+		if l.isChosen(name) {
 			h.known += len(columns)
 		} else if l.isField(name) {
 			h.known++

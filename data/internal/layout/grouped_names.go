@@ -88,7 +88,8 @@ func bracketedHeaders(columns []*Column) (assets, fields []string) {
 		if inner, isBracketed := strings.CutSuffix(c.Name, ")"); isBracketed && !found {
 			asset, field, found = strings.Cut(inner, "(")
 		}
-		if asset = strings.TrimSpace(asset); !found || asset == "" {
+		asset = strings.TrimSpace(asset)
+		if !found || asset == "" {
 			return nil, nil
 		}
 		assets, fields = append(assets, asset), append(fields, field)

@@ -9,8 +9,8 @@ import (
 	"unicode/utf8"
 
 	"example.com/backtest/data/format"
+	"example.com/backtest/data/internal/capacity"
 	"example.com/backtest/data/internal/cells"
-	"example.com/backtest/data/internal/limits"
 	"example.com/backtest/data/internal/source"
 	"example.com/backtest/internal/text"
 	"example.com/backtest/option"
@@ -94,7 +94,8 @@ func (h *Head) readText(buffer *[]byte, leastLines int, add func(Row) bool) (err
 	if strings.HasPrefix(start, "\ufeff") {
 		h.First.At = len("\ufeff")
 	}
-	if start = strings.TrimLeft(start, "\ufeff \r\n\t"); strings.HasPrefix(start, "{") || strings.HasPrefix(start, "[{") ||
+	start = strings.TrimLeft(start, "\ufeff \r\n\t")
+	if strings.HasPrefix(start, "{") || strings.HasPrefix(start, "[{") ||
 		strings.HasPrefix(start, "[[") || strings.HasPrefix(start, "<!") || strings.HasPrefix(start, "<html") || strings.HasPrefix(start, "<?") {
 		return errors.New("holds JSON or a web page, not a table; download it again as CSV")
 	}
@@ -115,7 +116,8 @@ func (h *Head) joinSpacedNames() {
 		line, _, _ := bytes.Cut(h.First.Text[header.Offset:], []byte{'\n'})
 		var names []format.Cell
 		for name := range bytes.SplitSeq(line, []byte("  ")) {
-			if name = cells.Trim(name); len(name) > 0 {
+			name = cells.Trim(name)
+			if len(name) > 0 {
 				names = append(names, format.Cell{Text: name})
 			}
 		}
@@ -137,11 +139,12 @@ func (h *Head) cutRows(separator byte, add func(Row) bool) error {
 		}
 		offset, line := c.At, c.Line
 		cells := c.Row()
-		if len(cells) == limits.MaxColumns {
-			return limits.CheckSize(0, limits.MaxColumns)
+		if len(cells) == capacity.MaxColumns {
+			return capacity.CheckSize(0, capacity.MaxColumns)
 		}
 		row := Classify(cells, line)
-		if row.Offset = offset; !add(row) {
+		row.Offset = offset
+		if !add(row) {
 			break
 		}
 	}
@@ -184,7 +187,7 @@ func Sampling() func(*Row) bool {
 		if row.Count[NumberCell] > 0 {
 			numeric++
 		}
-		return numeric < 32 && (numeric < 5 || cells < 600) && rows < 2000 && cells < 8*limits.MaxColumns
+		return numeric < 32 && (numeric < 5 || cells < 600) && rows < 2000 && cells < 8*capacity.MaxColumns
 	}
 }
 

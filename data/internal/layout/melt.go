@@ -62,7 +62,8 @@ func (m *melt) sheet(h *Head) *format.Sheet {
 				}
 			}
 			blank := m.pieces[done].fill(out, row)
-			if done++; !blank {
+			done++
+			if !blank {
 				m.origins = append(m.origins, [2]int32{int32(line), int32(done - 1)})
 				return out, nil
 			}
@@ -139,7 +140,8 @@ func (m *melt) uses(long []Use) []Use {
 	for _, p := range m.pieces {
 		for i, part := range p {
 			use := long[i]
-			if use.Example = ""; i > m.date && use.Role == "value" && p[m.key].fixed != nil {
+			use.Example = ""
+			if i > m.date && use.Role == "value" && p[m.key].fixed != nil {
 				use.Detail = string(p[m.key].fixed.Text)
 			} else if i > m.date && use.Role == "value" {
 				use.Detail = "of this date"

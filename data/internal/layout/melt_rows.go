@@ -72,12 +72,14 @@ func datesAcross(row *Row) (first, end int) {
 		class = NumberCell
 	}
 	first = slices.IndexFunc(row.Cells, func(c Cell) bool { return c.Class == class })
-	if end = first + row.Count[class]; row.Count[class] < 2 || row.Count[DateCell]+row.Count[NumberCell] > row.Count[class] || row.IsComment() {
+	end = first + row.Count[class]
+	if row.Count[class] < 2 || row.Count[DateCell]+row.Count[NumberCell] > row.Count[class] || row.IsComment() {
 		return 0, 0
 	}
 	var numbers []float64
 	for _, c := range row.Cells[first:end] {
-		if numbers = append(numbers, c.number.Value); c.Class != class {
+		numbers = append(numbers, c.number.Value)
+		if c.Class != class {
 			return 0, 0
 		}
 	}

@@ -36,7 +36,8 @@ func Open(s *source.Source, buffer *[]byte, o *Options) (*Head, *Plan, error) {
 		if err != nil || !mayMelt || o.AssetColumn != "" {
 			return h, p, err
 		}
-		if m = datePerAsset(p); m == nil {
+		m = datePerAsset(p)
+		if m == nil {
 			return h, p, nil
 		}
 	}

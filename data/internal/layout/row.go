@@ -49,7 +49,8 @@ func Classify(raw []format.Cell, line int) Row {
 		text, c := cells.TextOf(&raw[i]), &row.Cells[i]
 		var err error
 		c.Text = cells.Decoded(text)
-		if c.number.Value = raw[i].Number; !raw[i].IsNumber {
+		c.number.Value = raw[i].Number
+		if !raw[i].IsNumber {
 			c.number, err = parser.Parse(text)
 		}
 		switch {

@@ -79,11 +79,13 @@ func (s *Shape) measure(rows []Row) {
 				s.filledWidth = max(s.filledWidth, i+1)
 			}
 		}
-		if widths[len(row.Cells)]++; widths[len(row.Cells)] >= widths[s.width] {
+		widths[len(row.Cells)]++
+		if widths[len(row.Cells)] >= widths[s.width] {
 			s.width = len(row.Cells)
 		}
 		if column := slices.IndexFunc(row.Cells, func(c Cell) bool { return c.Class == DateCell }); column >= 0 {
-			if dates[column]++; dates[column] > dates[s.dateColumn] {
+			dates[column]++
+			if dates[column] > dates[s.dateColumn] {
 				s.dateColumn = column
 			}
 		}

@@ -45,7 +45,8 @@ func (l *Layout) single() (bool, error) {
 		// Without their dates the rows might be newest first.
 		return false, CellPlace{l.Sample[0].Line, first, l.Sample[0].Cell(first.Index).Text}.Errorf("%w", dates.ErrNotDate)
 	}
-	if chosen.Asset = l.fileAsset; !hasFields && chosen.Value.Field == UnknownField {
+	chosen.Asset = l.fileAsset
+	if !hasFields && chosen.Value.Field == UnknownField {
 		chosen.Asset = cmp.Or(chosen.Value.Name, l.fileAsset)
 	}
 	l.Name = Single

@@ -8,8 +8,8 @@ import (
 	"strconv"
 	"strings"
 
+	"example.com/backtest/data/internal/capacity"
 	"example.com/backtest/data/internal/dates"
-	"example.com/backtest/data/internal/limits"
 	"example.com/backtest/internal/text"
 	"example.com/backtest/option"
 )
@@ -64,7 +64,7 @@ func (l *Layout) wide() (bool, error) {
 	if len(l.Series) == 0 && len(l.Wanted.Include)+len(l.Wanted.exclude) == 0 {
 		return false, errors.New("has no column of prices or returns; check that the rows have separators")
 	}
-	if err := limits.CheckSize(0, len(l.Series)); err != nil {
+	if err := capacity.CheckSize(0, len(l.Series)); err != nil {
 		return false, option.Errorf("%w; choose fewer assets with {Assets}", err)
 	}
 	return true, l.checkHeadings()

@@ -14,8 +14,10 @@ func (in *Interner[K]) Find(key K) (number int32, known bool) {
 	if len(in.Keys) == 0 {
 		return 0, false
 	}
-	if number = in.next[in.last]; in.Keys[number] != key {
-		if number, known = in.index[key]; !known {
+	number = in.next[in.last]
+	if in.Keys[number] != key {
+		number, known = in.index[key]
+		if !known {
 			return 0, false
 		}
 		in.next[in.last] = number
@@ -46,7 +48,8 @@ func (in *Interner[K]) Reserve(count int) {
 // FindText is [Interner.Find] for bytes.
 func FindText(in *Interner[string], text []byte) (number int32, known bool) {
 	if len(in.Keys) > 0 {
-		if number = in.next[in.last]; in.Keys[number] == string(text) {
+		number = in.next[in.last]
+		if in.Keys[number] == string(text) {
 			in.last = number
 			return number, true
 		}

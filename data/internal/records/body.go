@@ -8,10 +8,10 @@ import (
 	"io"
 	"sync"
 
+	"example.com/backtest/data/internal/capacity"
 	"example.com/backtest/data/internal/cells"
 	"example.com/backtest/data/internal/dates"
 	"example.com/backtest/data/internal/layout"
-	"example.com/backtest/data/internal/limits"
 	"example.com/backtest/data/internal/source"
 	"example.com/backtest/internal/parallel"
 )
@@ -49,15 +49,16 @@ func (b *body) nextChunk(p *parser, rows int, err error) bool {
 	b.chunks = append(b.chunks, c)
 	// This bounds the work on an endless file. The exact check comes once the market is built.
 	if err == nil && b.Asset == nil {
-		c.err = limits.CheckSize(b.parsed-1, len(b.Values))
+		c.err = capacity.CheckSize(b.parsed-1, len(b.Values))
 	} else if err == nil {
-		c.err = limits.CheckSize(len(p.stampKeys.Keys)-1, 1)
+		c.err = capacity.CheckSize(len(p.stampKeys.Keys)-1, 1)
 	}
 	const chunksPerCheck = 16
 	if c.err == nil && len(b.chunks)%chunksPerCheck == 1 {
-		c.err = limits.CheckMemory(b.bytesToFinish())
+		c.err = capacity.CheckMemory(b.bytesToFinish())
 	}
-	if b.failed = c.err != nil; b.failed {
+	b.failed = c.err != nil
+	if b.failed {
 		return false
 	}
 	p.chunk, c.parser = c, p
@@ -88,7 +89,7 @@ func (b *body) readText(ctx context.Context, h *layout.Head, size int64, lines, 
 	// A row takes at least a byte per column, which keeps blank lines from reserving memory.
 	mostRows := func(lines, size int) int { return min(lines, size/len(b.Columns)+1) }
 	if lines > 0 {
-		b.expected = min(mostRows(lines, int(size))+int(size/source.BlockSize)+1, limits.MaxCells/max(len(b.Values), 1))
+		b.expected = min(mostRows(lines, int(size))+int(size/source.BlockSize)+1, capacity.MaxCells/max(len(b.Values), 1))
 	}
 	first := h.First
 	first.At, first.Line = b.Sample[0].Offset, b.Sample[0].Line
@@ -122,7 +123,7 @@ func (b *body) readText(ctx context.Context, h *layout.Head, size int64, lines, 
 
 func (b *body) readSheet(ctx context.Context, h *layout.Head) {
 	rows := max(source.BlockSize/8/len(b.Columns), 1)
-	if h.Sheet.Rows > 0 && h.Sheet.Rows <= limits.MaxCells/len(b.Columns) {
+	if h.Sheet.Rows > 0 && h.Sheet.Rows <= capacity.MaxCells/len(b.Columns) {
 		b.expected = h.Sheet.Rows + rows
 	}
 	p, next := b.newParser(), h.RowsFrom(len(b.Above))
@@ -130,7 +131,7 @@ func (b *body) readSheet(ctx context.Context, h *layout.Head) {
 		cells, line, err := next()
 		if errors.Is(err, io.EOF) {
 			return
-		} else if err == nil && line > limits.MaxLines {
+		} else if err == nil && line > capacity.MaxLines {
 			err = source.ErrTooManyLines()
 		}
 		needsChunk := p.chunk == nil || p.lines.count == rows || err != nil

@@ -7,9 +7,9 @@ import (
 	"slices"
 
 	"example.com/backtest/data/format"
+	"example.com/backtest/data/internal/capacity"
 	"example.com/backtest/data/internal/cells"
 	"example.com/backtest/data/internal/layout"
-	"example.com/backtest/data/internal/limits"
 	"example.com/backtest/data/internal/lists"
 	"example.com/backtest/internal/parallel"
 )
@@ -23,7 +23,8 @@ func (b *body) readColumns(ctx context.Context, sheet format.Columns) bool {
 	}
 	trial, parts := &body{Plan: b.Plan, mark: b.mark}, sheet.Parts()
 	for _, rows := range parts {
-		if trial.expected += rows; rows < 0 || trial.expected > min(limits.MaxLines, limits.MaxCells/len(b.Columns)) {
+		trial.expected += rows
+		if rows < 0 || trial.expected > min(capacity.MaxLines, capacity.MaxCells/len(b.Columns)) {
 			return false
 		}
 	}
@@ -36,7 +37,8 @@ func (b *body) readColumns(ctx context.Context, sheet format.Columns) bool {
 	var tasks []func(*parser) error
 	for part, rows := range parts {
 		line := trial.parsed + 2
-		if trial.parsed += rows; !trial.nextChunk(parsers[0], rows, nil) {
+		trial.parsed += rows
+		if !trial.nextChunk(parsers[0], rows, nil) {
 			return false
 		}
 		c := parsers[0].chunk
@@ -115,7 +117,8 @@ func (p *parser) readKeys(sheet format.Columns, part, line, rows int) (err error
 			err = errors.ErrUnsupported
 		}
 	}
-	if p.stampCount, p.nameCount = len(p.stampKeys.Keys), len(p.names.Keys); labels == nil || err != nil {
+	p.stampCount, p.nameCount = len(p.stampKeys.Keys), len(p.names.Keys)
+	if labels == nil || err != nil {
 		return err
 	}
 	codes := make([]int32, rows)

@@ -29,7 +29,8 @@ func (r *Records) numberKeys(chunks []*chunk) {
 		n := common[p]
 		for own := len(n.assets); own < c.nameCount; own++ {
 			number := names.Number(cells.Decoded([]byte(p.names.Keys[own])))
-			if n.assets = append(n.assets, number); int(number) == len(latest) {
+			n.assets = append(n.assets, number)
+			if int(number) == len(latest) {
 				latest = append(latest, label{})
 			}
 			if own < len(p.labels) && p.labels[own].line > latest[number].line {

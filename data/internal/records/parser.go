@@ -114,14 +114,16 @@ func (p *parser) parseLine(c *cells.Cursor) error {
 		if column.Role == layout.ValueRole {
 			var taken int
 			taken, c.At, ended = cells.ScanPlain(row[column.Slot:][:column.Run], c.Text, c.At, c.Separator, point)
-			if i += taken; ended || taken == column.Run {
+			i += taken
+			if ended || taken == column.Run {
 				continue
 			}
 			column = &p.Columns[i]
 		}
 		var text []byte
 		text, ended = c.Cell()
-		if i++; column.Role == layout.AssetRole {
+		i++
+		if column.Role == layout.AssetRole {
 			p.code = text
 		} else if column.Role != layout.SkipRole {
 			if err := p.parseCell(column, text, row); err != nil {
@@ -131,7 +133,8 @@ func (p *parser) parseLine(c *cells.Cursor) error {
 	}
 	for !ended {
 		var text []byte
-		if text, ended = c.Cell(); len(text) > 0 {
+		text, ended = c.Cell()
+		if len(text) > 0 {
 			return errRagged
 		}
 	}
@@ -209,7 +212,8 @@ func (p *parser) parseCell(column *layout.Column, text []byte, row []float64) er
 	case layout.ValueRole:
 		row[column.Slot], problem = p.parseValue(column, text)
 	case layout.DateRole:
-		if problem = p.parseDate(text); problem != nil && p.DatesOptional {
+		problem = p.parseDate(text)
+		if problem != nil && p.DatesOptional {
 			p.stamp, problem = dates.Stamp{}, nil
 		}
 	case layout.ClockRole:
@@ -293,7 +297,8 @@ func (p *parser) countMarks() {
 func (p *parser) parseDate(text []byte) error {
 	const remembered = 1 << 18
 	remember := p.Asset != nil && !p.readsColumns && len(p.spellings) < remembered
-	if p.spelling = nil; remember {
+	p.spelling = nil
+	if remember {
 		if number, known := lists.FindText(&p.dateTexts, text); known {
 			p.spelling = &p.spellings[number]
 			p.stamp = p.spelling.stamp
@@ -301,7 +306,8 @@ func (p *parser) parseDate(text []byte) error {
 		}
 	}
 	var ok bool
-	if p.stamp, ok = dates.ParseStamp(text, p.Numeric); !ok || (p.stamp.Form == dates.PeriodCount) != (p.Numeric == dates.PeriodNumbers) {
+	p.stamp, ok = dates.ParseStamp(text, p.Numeric)
+	if !ok || (p.stamp.Form == dates.PeriodCount) != (p.Numeric == dates.PeriodNumbers) {
 		return dates.ErrNotDate
 	}
 	if remember {
@@ -314,7 +320,8 @@ func (p *parser) parseDate(text []byte) error {
 // joinStamp adds the month, day and time of day from columns of their own.
 func (p *parser) joinStamp() error {
 	if p.month > 0 {
-		if p.stamp.Parts[1], p.stamp.Form = p.month, dates.WholeMonth; p.day > 0 {
+		p.stamp.Parts[1], p.stamp.Form = p.month, dates.WholeMonth
+		if p.day > 0 {
 			p.stamp.Parts[2], p.stamp.Form = p.day, dates.WholeDay
 		}
 		if !p.stamp.Plausible() {
@@ -348,7 +355,8 @@ func (p *parser) endRow() {
 	}
 	asset := lists.NumberText(&p.names, key)
 	c.stampCount, c.nameCount = len(p.stampKeys.Keys), len(p.names.Keys)
-	if c.assets = append(c.assets, asset); len(p.label) > 0 {
+	c.assets = append(c.assets, asset)
+	if len(p.label) > 0 {
 		p.noteLabel(asset, p.line, p.label)
 	}
 }
@@ -370,7 +378,8 @@ func (p *parser) noteLabel(asset int32, line int, text []byte) {
 		p.labels = append(p.labels, label{})
 	}
 	if latest := &p.labels[asset]; len(text) > 0 {
-		if latest.line = line; latest.text != string(text) {
+		latest.line = line
+		if latest.text != string(text) {
 			latest.text = string(text)
 		}
 	}

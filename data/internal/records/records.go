@@ -6,10 +6,10 @@ import (
 	"context"
 	"slices"
 
+	"example.com/backtest/data/internal/capacity"
 	"example.com/backtest/data/internal/cells"
 	"example.com/backtest/data/internal/dates"
 	"example.com/backtest/data/internal/layout"
-	"example.com/backtest/data/internal/limits"
 	"example.com/backtest/data/internal/lists"
 	"example.com/backtest/data/internal/source"
 	"example.com/backtest/internal/text"
@@ -88,7 +88,7 @@ func read(ctx context.Context, s *source.Source, o *layout.Options, workers int,
 		}
 	case s.Plain != nil && !h.Blocks.Ended:
 		lines := source.CountLines(s.Plain, workers)
-		if lines > limits.MaxLines+1 {
+		if lines > capacity.MaxLines+1 {
 			return nil, source.ErrTooManyLines()
 		}
 		b.readText(ctx, h, s.Plain.Size(), lines, workers)
@@ -117,7 +117,8 @@ func (r *Records) collect(b *body) error {
 			a.before += r.count
 			nonData = append(nonData, a)
 		}
-		if r.take(&c.lines); c.err != nil {
+		r.take(&c.lines)
+		if c.err != nil {
 			b.chunks, err = b.chunks[:i+1], c.err
 			break
 		}

@@ -19,7 +19,8 @@ func (s *store[T]) reserve(count, expected int) []T {
 	if count > len(s.free) {
 		const largest = 4 << 20
 		s.free = pages.Make[T](max(count, expected-s.reserved, min(s.reserved, largest)))
-		if s.segments++; s.segments == 1 {
+		s.segments++
+		if s.segments == 1 {
 			s.first = s.free
 		}
 	}

@@ -9,8 +9,8 @@ import (
 	"sync"
 	"sync/atomic"
 
+	"example.com/backtest/data/internal/capacity"
 	"example.com/backtest/data/internal/cells"
-	"example.com/backtest/data/internal/limits"
 	"example.com/backtest/internal/parallel"
 )
 
@@ -51,13 +51,14 @@ func (b *BlockReader) Next(buffer *[]byte, leastLines int) (c cells.Cursor, line
 		}
 		cut = b.lastRowEnd(text)
 		lines = bytes.Count(text[:cut], []byte{'\n'})
-		if len(text)-cut > limits.MaxLineBytes || lines > 0 && bytes.IndexByte(text, '\n') > limits.MaxLineBytes {
-			return c, 0, fmt.Errorf("has a line longer than the limit of %d MiB", limits.MaxLineBytes>>20)
+		if len(text)-cut > capacity.MaxLineBytes || lines > 0 && bytes.IndexByte(text, '\n') > capacity.MaxLineBytes {
+			return c, 0, fmt.Errorf("has a line longer than the limit of %d MiB", capacity.MaxLineBytes>>20)
 		}
 	}
 	*buffer, b.rest = text, append(b.rest[:0], text[cut:]...)
 	c = cells.Cursor{Text: text[:cut], Line: b.lines + 1}
-	if b.lines += lines; b.lines > limits.MaxLines {
+	b.lines += lines
+	if b.lines > capacity.MaxLines {
 		return c, 0, ErrTooManyLines()
 	}
 	return c, lines, nil
@@ -67,7 +68,7 @@ func (b *BlockReader) Next(buffer *[]byte, leastLines int) (c cells.Cursor, line
 func (b *BlockReader) Lines() int { return b.lines }
 
 // ErrTooManyLines refuses a file past the limit.
-func ErrTooManyLines() error { return fmt.Errorf("more than the limit of %d lines", limits.MaxLines) }
+func ErrTooManyLines() error { return fmt.Errorf("more than the limit of %d lines", capacity.MaxLines) }
 
 // extend appends more of the text, and at its end a line feed if that is missing.
 func (b *BlockReader) extend(text []byte) ([]byte, error) {
@@ -78,11 +79,13 @@ func (b *BlockReader) extend(text []byte) ([]byte, error) {
 	}
 	text = slices.Grow(text, more+1+cells.Slack)
 	n, err := fill(b.source.Text, text[start:start+more])
-	if b.Ended = errors.Is(err, io.EOF); err != nil && !b.Ended {
+	b.Ended = errors.Is(err, io.EOF)
+	if err != nil && !b.Ended {
 		return nil, err
 	}
 	text = text[:start+n]
-	if b.size += int64(n); b.size > limits.MaxInputBytes {
+	b.size += int64(n)
+	if b.size > capacity.MaxInputBytes {
 		return nil, errTooManyBytes()
 	}
 	if b.lines == 0 && !b.macLines {
@@ -131,7 +134,7 @@ func CountLines(file *io.SectionReader, workers int) int {
 		buffer := BlockBuffers.Get().(*[]byte)
 		defer BlockBuffers.Put(buffer)
 		*buffer = slices.Grow((*buffer)[:0], BlockSize+1+cells.Slack)
-		for block := (*buffer)[:BlockSize]; lines.Load() <= limits.MaxLines; {
+		for block := (*buffer)[:BlockSize]; lines.Load() <= capacity.MaxLines; {
 			n, err := file.ReadAt(block, offset.Add(BlockSize)-BlockSize)
 			lines.Add(int64(bytes.Count(block[:n], []byte{'\n'})))
 			if err != nil { // the real read reports it

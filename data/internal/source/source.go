@@ -24,7 +24,7 @@ import (
 	"golang.org/x/text/transform"
 
 	"example.com/backtest/data/format"
-	"example.com/backtest/data/internal/limits"
+	"example.com/backtest/data/internal/capacity"
 	"example.com/backtest/internal/text"
 )
 
@@ -102,7 +102,7 @@ func (s *Source) openRaw(ctx context.Context, path string, o *Options) error {
 		return errors.New("is a folder; give a file")
 	case err != nil || !info.Mode().IsRegular():
 		s.raw = s.interruptible(ctx, file)
-	case info.Size() > limits.MaxInputBytes:
+	case info.Size() > capacity.MaxInputBytes:
 		s.Close()
 		return errTooManyBytes()
 	default:
@@ -123,7 +123,7 @@ func WithoutPath(err error) error {
 }
 
 func errTooManyBytes() error {
-	return fmt.Errorf("more than the limit of %d GiB", limits.MaxInputBytes>>30)
+	return fmt.Errorf("more than the limit of %d GiB", capacity.MaxInputBytes>>30)
 }
 
 // interruptible lets ctx end a read that is waiting on a pipe or a terminal.
@@ -169,7 +169,8 @@ func (s *Source) unwrap(o *Options) error {
 		default:
 			return checkForeign(start)
 		}
-		if s.Plain = nil; err != nil {
+		s.Plain = nil
+		if err != nil {
 			return err
 		}
 	}
@@ -204,10 +205,10 @@ func (s *Source) seekable() error {
 	const partSize = 16 << 20
 	var all bytes.Buffer
 	for size := int64(partSize); size == partSize; {
-		if all.Len() > limits.MaxHeldBytes {
-			return fmt.Errorf("more than the limit of %d GiB for a piped or compressed archive; give it as a plain file", limits.MaxHeldBytes>>30)
+		if all.Len() > capacity.MaxHeldBytes {
+			return fmt.Errorf("more than the limit of %d GiB for a piped or compressed archive; give it as a plain file", capacity.MaxHeldBytes>>30)
 		}
-		err := limits.CheckMemory(2 * all.Len())
+		err := capacity.CheckMemory(2 * all.Len())
 		if err != nil {
 			return err
 		}
@@ -261,7 +262,7 @@ func (s *Source) openZip(o *Options) error {
 	}
 	var files []*zip.File
 	for _, file := range archive.File {
-		if file.UncompressedSize64 > limits.MaxInputBytes {
+		if file.UncompressedSize64 > capacity.MaxInputBytes {
 			return errTooManyBytes()
 		}
 		if err := checkForeignPart(file); err != nil {

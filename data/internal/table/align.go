@@ -104,7 +104,8 @@ func (t *Table) checkAligned(s dates.Cadence, periods []int64) error {
 				if math.IsNaN(value) {
 					continue
 				}
-				if values[asset]++; math.IsNaN(t.Row(usual)[asset]) {
+				values[asset]++
+				if math.IsNaN(t.Row(usual)[asset]) {
 					strays[asset], examples[asset] = strays[asset]+1, [2]int{row, usual}
 				}
 			}

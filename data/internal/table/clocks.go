@@ -20,14 +20,16 @@ func (t *Table) dropClocks(instants []dates.Instant) {
 		steps, short, shared := 0, 0, false
 		for i := 1; i < len(sorted); i++ {
 			if step := sorted[i].Millis() - sorted[i-1].Millis(); step > 0 {
-				if steps++; step < dates.MillisPerDay*8/10 {
+				steps++
+				if step < dates.MillisPerDay*8/10 {
 					short++
 				}
 				shared = shared || sorted[i].Day() == sorted[i-1].Day()
 			}
 		}
 		t.intraday = 3*short > steps
-		if t.ShiftedMidnights = !t.intraday && dates.RestoreMidnights(instants); t.intraday || shared && !t.ShiftedMidnights {
+		t.ShiftedMidnights = !t.intraday && dates.RestoreMidnights(instants)
+		if t.intraday || shared && !t.ShiftedMidnights {
 			return
 		}
 	}

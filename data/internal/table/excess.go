@@ -27,7 +27,8 @@ func ExcessReturns(tables []*Table, kind layout.Kind) []string {
 	for _, t := range tables {
 		for _, name := range append([]string{t.Column}, t.Assets...) {
 			if isFactor := slices.Contains(factorNames, layout.Fold(name)); isFactor || namesExcess(layout.Fold(name)) {
-				if names.Number(name); isFactor {
+				names.Number(name)
+				if isFactor {
 					factors++
 				}
 			}

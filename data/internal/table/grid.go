@@ -5,7 +5,7 @@ import (
 	"math"
 	"slices"
 
-	"example.com/backtest/data/internal/limits"
+	"example.com/backtest/data/internal/capacity"
 	"example.com/backtest/data/internal/lists"
 	"example.com/backtest/internal/pages"
 	"example.com/backtest/internal/sparse"
@@ -25,10 +25,10 @@ type Grid struct {
 // makeRoom makes room for each asset's values in its span of rows. The stored cells hold 0.
 func (g *Grid) makeRoom(rows int, spans []sparse.Span) (err error) {
 	if cells, worthwhile := sparse.Size(rows, spans); !worthwhile {
-		if err = limits.CheckTable(rows, len(g.Assets)); err == nil {
+		if err = capacity.CheckTable(rows, len(g.Assets)); err == nil {
 			g.Cells = pages.Make[float64](rows * len(g.Assets))
 		}
-	} else if err = cmp.Or(limits.CheckSize(rows-1, len(g.Assets)), limits.CheckMemory(8*cells)); err == nil {
+	} else if err = cmp.Or(capacity.CheckSize(rows-1, len(g.Assets)), capacity.CheckMemory(8*cells)); err == nil {
 		g.Sparse, g.Cells = sparse.New(rows, spans, math.NaN())
 	}
 	return err
@@ -99,7 +99,7 @@ func (g *Grid) Spans() []sparse.Span {
 // makeDense stores every cell.
 func (g *Grid) makeDense() (err error) {
 	if g.Sparse != nil {
-		if err = limits.CheckTable(g.Rows(), len(g.Assets)); err == nil {
+		if err = capacity.CheckTable(g.Rows(), len(g.Assets)); err == nil {
 			g.Cells, g.Sparse = g.Sparse.Dense(), nil
 		}
 	}
@@ -111,11 +111,13 @@ func (g *Grid) KeepRows(first, end int) {
 	g.MoveBeside(append(slices.Repeat([]int32{-1}, first), lists.Count[int32](end-first)...))
 	from, to := 0, 0
 	for i := range end {
-		if to += len(g.Stored(i)); i < first {
+		to += len(g.Stored(i))
+		if i < first {
 			from = to
 		}
 	}
-	if g.Cells = g.Cells[from:to]; g.Sparse != nil {
+	g.Cells = g.Cells[from:to]
+	if g.Sparse != nil {
 		g.Sparse = &sparse.Matrix{Rows: g.Sparse.Rows[first:end], Blank: g.Sparse.Blank}
 	}
 }

@@ -6,8 +6,8 @@ import (
 	"math"
 	"slices"
 
+	"example.com/backtest/data/internal/capacity"
 	"example.com/backtest/data/internal/dates"
-	"example.com/backtest/data/internal/limits"
 	"example.com/backtest/data/internal/lists"
 	"example.com/backtest/data/internal/source"
 	"example.com/backtest/internal/sparse"
@@ -39,7 +39,7 @@ func Join(tables []*Table) (*Table, error) {
 				instants = append(instants, at)
 			}
 		}
-		if err := limits.CheckSize(len(instants)-1, len(names.Keys)); err != nil {
+		if err := capacity.CheckSize(len(instants)-1, len(names.Keys)); err != nil {
 			return nil, err
 		}
 	}

@@ -5,8 +5,8 @@ import (
 	"fmt"
 	"slices"
 
+	"example.com/backtest/data/internal/capacity"
 	"example.com/backtest/data/internal/layout"
-	"example.com/backtest/data/internal/limits"
 	"example.com/backtest/data/internal/lists"
 	"example.com/backtest/internal/pages"
 	"example.com/backtest/option"
@@ -37,7 +37,7 @@ func (f *file) arrange(used []*layout.Column) (duplicate, column int, err error)
 	if !isOldestFirst && !slices.IsSortedFunc(f.rows, func(a, b int32) int { return int(b - a) }) {
 		f.Notes = append(f.Notes, "the rows were out of order, and were sorted by date")
 	}
-	if err := limits.CheckTable(f.rowCount, len(used)); err != nil {
+	if err := capacity.CheckTable(f.rowCount, len(used)); err != nil {
 		return -1, 0, err
 	}
 	f.Cells = pages.Make[float64](f.rowCount * len(used))

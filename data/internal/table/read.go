@@ -9,9 +9,9 @@ import (
 	"slices"
 	"strings"
 
+	"example.com/backtest/data/internal/capacity"
 	"example.com/backtest/data/internal/dates"
 	"example.com/backtest/data/internal/layout"
-	"example.com/backtest/data/internal/limits"
 	"example.com/backtest/data/internal/lists"
 	"example.com/backtest/data/internal/records"
 	"example.com/backtest/internal/parallel"
@@ -109,7 +109,7 @@ func (f *file) placeInTime() error {
 	firstRecord := func(stamp int) int { return stamp }
 	if r.Asset != nil {
 		firstRecord = func(stamp int) int { return slices.Index(r.Dates, int32(stamp)) }
-		if err := limits.CheckSize(len(r.Stamps)-1, 1); err != nil {
+		if err := capacity.CheckSize(len(r.Stamps)-1, 1); err != nil {
 			return err
 		}
 	}

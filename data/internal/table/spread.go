@@ -21,7 +21,8 @@ func (t *Table) shareRows(records int, write func(part, first, end int)) {
 func (t *Table) spread(r *records.Records, columnOf []int, used []*layout.Column) (duplicate int) {
 	targets := make([]struct{ column, slot int32 }, len(columnOf))
 	for asset, column := range columnOf {
-		if targets[asset].column = int32(column); column >= 0 {
+		targets[asset].column = int32(column)
+		if column >= 0 {
 			targets[asset].slot = int32(used[column].Slot)
 		}
 	}

@@ -1,5 +1,5 @@
-// Package limits refuses input that is too large for the product or for the memory.
-package limits
+// Package capacity refuses input that is too large for the product or for the memory.
+package capacity
 
 import (
 	"fmt"
@@ -7,7 +7,7 @@ import (
 	"example.com/backtest/internal/memory"
 )
 
-// The limits on input. Anything larger is refused.
+// The largest input that is accepted. Anything larger is refused.
 const (
 	MaxPeriods    = 10_000_000
 	MaxAssets     = 50_000
@@ -22,7 +22,7 @@ const (
 // MaxColumns leaves room for several fields of each asset.
 const MaxColumns = 10 * MaxAssets
 
-// CheckSize refuses a market past the limits.
+// CheckSize refuses a market with too many periods, assets or values.
 func CheckSize(periods, assets int) error {
 	switch {
 	case assets > MaxAssets:
@@ -35,7 +35,7 @@ func CheckSize(periods, assets int) error {
 	return nil
 }
 
-// CheckTable refuses a new table that is past the limits or the memory.
+// CheckTable refuses a new table that is too large for CheckSize or for the memory.
 func CheckTable(rows, assets int) error {
 	if err := CheckSize(rows-1, assets); err != nil {
 		return err
@@ -43,7 +43,7 @@ func CheckTable(rows, assets int) error {
 	return CheckMemory(8 * rows * assets)
 }
 
-// CheckMemory refuses input that would take so many more bytes than the system would grant.
+// CheckMemory refuses input if the system would not grant that many more bytes.
 func CheckMemory(bytes int) error {
 	if err := memory.Check(float64(bytes)); err != nil {
 		return fmt.Errorf("too large for the memory available: it %w", err)
