@@ -22,17 +22,18 @@ import (
 // defaultDelistAfter applies only to an asset that never has a price again.
 const defaultDelistAfter = 10
 
-// longestHalt is the most days for which such an asset is held after its last price.
+// longestHalt is the most days for which an asset that never has a price again is held after its last price.
 const longestHalt = 20
 
-// A builder applies the rules on listings, gaps, delistings and zeros. It overwrites its cells.
+// A builder makes a market by the rules on listings, gaps, delistings and zeros.
+// It overwrites the grid with relatives.
 type builder struct {
 	table.Grid
 	Times       []time.Time
 	Kind        Kind
 	delistAfter int
 	keepPrices  bool
-	// events are in order of rows, and are dropped as those are read.
+	// events are in order of rows. Each is dropped once its row has been read.
 	events []event
 	// source and place name the input and a cell of it in errors. Both may be left out.
 	source string
@@ -40,18 +41,19 @@ type builder struct {
 
 	market  Market
 	columns []int32   // the assets that the latest row stores
-	closes  int       // made so far
-	closeOf []int32   // per row, or -1
+	closes  int       // the number of closes made so far
+	closeOf []int32   // the close that each row became, or -1
 	states  []state   // per asset
 	last    []float64 // per asset, the latest price
-	// isAbsent says per asset that it had no price at the latest close. Every cell looks it up, so it is no part of state.
+	// isAbsent says per asset that it had no price at the latest close. It is kept apart from states for speed, since
+	// it is read for every value.
 	isAbsent []bool
-	absent   int      // the count of those
+	absent   int      // how many assets are absent
 	empty    []string // assets dropped for having no value
 	skipped  int      // rows without any value
 	revived  []move   // zero relatives with values after them
 	jumps    []move   // relatives that look like splits
-	// These are as in the market.
+	// firstClose and filePeriods become the market's FirstClose and filePeriods.
 	firstClose, filePeriods int
 }
 
@@ -124,7 +126,10 @@ func (b *builder) cellError(row, asset int, format string, args ...any) error {
 
 func (b *builder) begin() {
 	n := len(b.Assets)
-	b.states, b.last, b.isAbsent, b.absent = make([]state, n), make([]float64, n), slices.Repeat([]bool{true}, n), n
+	b.states = make([]state, n)
+	b.last = make([]float64, n)
+	b.isAbsent = slices.Repeat([]bool{true}, n)
+	b.absent = n
 	if b.Times != nil {
 		b.market.Times = make([]time.Time, 0, len(b.Times)+1)
 	}
@@ -140,8 +145,9 @@ func (b *builder) begin() {
 	}
 }
 
-// room returns where the relatives made of row i go. They close up over the rows already read, unless
-// each row has its own place or this is close 0, which has none.
+// room returns where to write the relatives made from row i. A dense grid is overwritten from the top, so skipped rows
+// leave no gap. Row i itself is used in a sparse grid, whose rows differ in width, and for close 0, which has no
+// relatives.
 func (b *builder) room(i int) []float64 {
 	if b.Sparse != nil || b.closes == 0 {
 		return b.Stored(i)
@@ -194,7 +200,10 @@ func (b *builder) addIrregularRow(i int) error {
 	if b.Sparse != nil {
 		b.enterBand(b.Sparse.Rows[i].Band)
 	}
-	relatives, columns, absent, last := b.room(i)[:len(row)], b.columns[:len(row)], b.isAbsent, b.last
+	relatives := b.room(i)[:len(row)]
+	columns := b.columns[:len(row)]
+	absent := b.isAbsent
+	last := b.last
 	isPrice := b.Kind == Prices
 	for place, value := range row {
 		asset, relative := columns[place], value
@@ -282,20 +291,25 @@ func (b *builder) quoted(row, asset int, value float64) (float64, error) {
 	s := &b.states[asset]
 	switch {
 	case value < 0 && b.Kind == Prices:
-		return 0, b.cellError(row, asset, "the price %v is negative; give {Missing} %[1]v if it means no price, or {Kind} if these are returns", value)
+		return 0, b.cellError(row, asset,
+			"the price %v is negative; give {Missing} %[1]v if it means no price, or {Kind} if these are returns", value)
 	case value < 0:
-		return 0, b.cellError(row, asset, "the price relative %v is negative; give {Missing} %[1]v if it means no value, or {Kind} if these are returns", value)
+		return 0, b.cellError(row, asset,
+			"the price relative %v is negative; give {Missing} %[1]v if it means no value, or {Kind} if these are returns", value)
 	case value > math.MaxFloat64:
 		return 0, b.cellError(row, asset, "the value is infinite; correct or empty the cell")
 	case value > 0 && s.ruined:
-		return 0, b.cellError(s.zeroRow, asset, "a price of 0 is a total loss, but a positive price follows it; give {Missing} 0 if it means no price")
+		return 0, b.cellError(s.zeroRow, asset,
+			"a price of 0 is a total loss, but a positive price follows it; give {Missing} 0 if it means no price")
 	case s.ruined:
 		return 1, nil
 	}
 	held := s.listed && !s.sold && (!b.isAbsent[asset] || b.delistAfter == 0 || b.closes-s.since < b.delistAfter)
 	if value == 0 && (b.Kind == Prices || b.lastPositiveRow(asset) < row) {
 		b.miss(asset)
-		s.ruined, s.ruinedAt, s.zeroRow = true, b.closes, row
+		s.ruined = true
+		s.ruinedAt = b.closes
+		s.zeroRow = row
 		if !held {
 			return 1, nil
 		}
@@ -321,7 +335,8 @@ func (b *builder) quoted(row, asset int, value float64) (float64, error) {
 	return relative, nil
 }
 
-// lastPositiveRow is exact for rows not yet read, which is all that callers ask.
+// lastPositiveRow returns the last row in which an asset has a positive value, or -1. It looks only at the rows that
+// have not been overwritten yet.
 func (b *builder) lastPositiveRow(asset int) int {
 	s := &b.states[asset]
 	for i := b.Rows() - 1; s.lastRow == 0 && i > 0; i-- {
@@ -350,7 +365,9 @@ func (b *builder) endAbsence(asset, until, delistAfter int) {
 	if until > s.since {
 		b.market.Absences = append(b.market.Absences, Absence{asset, s.since, gone, until})
 	}
-	s.listed, b.isAbsent[asset], s.sold = true, false, false
+	s.listed = true
+	b.isAbsent[asset] = false
+	s.sold = false
 	b.absent--
 }
 
@@ -393,7 +410,7 @@ func (b *builder) finish() (*Market, error) {
 	if m.compact == nil {
 		m.Relatives = b.Cells[:(b.closes-1)*len(b.Assets)]
 	} else {
-		m.Prices = nil // its rows are the compact form's
+		m.Prices = nil // the compact form now owns the prices
 		m.expandIfSmall()
 	}
 	var times []time.Time
@@ -408,5 +425,5 @@ func (b *builder) finish() (*Market, error) {
 	slices.SortFunc(m.Absences, func(x, y Absence) int { return cmp.Or(x.From-y.From, x.Asset-y.Asset) })
 	m.PeriodsPerYear, m.ByCalendar = dates.PeriodsPerYear(m.knownTimes()), m.Times != nil
 	m.names = new(nameIndex)
-	return new(*m), nil // which lets go of the builder
+	return new(*m), nil // a copy, so that the builder can be freed
 }

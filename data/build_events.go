@@ -11,7 +11,7 @@ import (
 	"example.com/backtest/data/internal/table"
 )
 
-// An event is one of an asset's.
+// An event is a listing or a delisting, with the asset that it happens to.
 type event struct {
 	table.Event
 	asset int
@@ -19,7 +19,8 @@ type event struct {
 
 func compareEvents(a, b event) int { return cmp.Or(a.Row-b.Row, a.asset-b.asset) }
 
-// orderEvents lists all the assets' events by row, and those of a repeated row once.
+// orderEvents lists the events of all assets in order of rows. An event that a repeated row states twice is listed
+// once.
 func (b *builder) orderEvents() {
 	b.events = nil
 	for asset, beside := range b.Beside {
@@ -68,10 +69,14 @@ func (b *builder) endRow(row int) {
 	}
 }
 
-// delist starts an absence at the latest close, or goes on with one that this close seemed to end.
+// delist marks an asset as sold and absent from the close now. If an earlier absence has just ended at that close, the
+// two become one absence.
 func (b *builder) delist(asset, now int) {
 	s := &b.states[asset]
-	b.isAbsent[asset], s.since, s.sold, s.soldAt = true, now, true, now
+	b.isAbsent[asset] = true
+	s.since = now
+	s.sold = true
+	s.soldAt = now
 	b.absent++
 	absences := b.market.Absences
 	for i := len(absences) - 1; i >= 0 && absences[i].Until == now; i-- {
@@ -84,7 +89,7 @@ func (b *builder) delist(asset, now int) {
 	b.jumps = slices.DeleteFunc(b.jumps, func(j move) bool { return j.asset == asset && j.close == now })
 }
 
-// finalWait returns at which of its closes without a price an asset is sold if it never has one again.
+// finalWait returns how many closes without a price pass before an asset is sold, if it never has a price again.
 func finalWait(times []time.Time, since int) int {
 	if times != nil && since > 0 {
 		late := func(t time.Time) bool { return dates.DayNumber(t)-dates.DayNumber(times[since-1]) > longestHalt }

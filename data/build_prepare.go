@@ -10,7 +10,7 @@ import (
 	"example.com/backtest/internal/parallel"
 )
 
-// keepWithin keeps the rows within a window, and returns where the first of them was.
+// keepWithin drops the rows outside a window, and returns the former position of the first row that is kept.
 func (b *builder) keepWithin(w dates.Window) (first int, err error) {
 	if w == (dates.Window{}) {
 		return 0, nil
@@ -61,7 +61,8 @@ func (b *builder) rowToRelatives(i int) error {
 			relative = math.Exp(value)
 		}
 		if relative < 0 {
-			return b.cellError(i, b.AssetAt(i, place), "with {Kind} %s, %v is a loss of more than everything; correct the cell or {Kind}, or give {Missing} %[2]v if it means no value", b.Kind, value)
+			return b.cellError(i, b.AssetAt(i, place), "with {Kind} %s, %v is a loss of more than everything; "+
+				"correct the cell or {Kind}, or give {Missing} %[2]v if it means no value", b.Kind, value)
 		} else if relative > math.MaxFloat64 || value < -math.MaxFloat64 {
 			return b.cellError(i, b.AssetAt(i, place), "with {Kind} %s, %v is out of range; correct the cell or {Kind}", b.Kind, value)
 		}
@@ -70,7 +71,7 @@ func (b *builder) rowToRelatives(i int) error {
 	return nil
 }
 
-// dropEmptyAssets reads each asset's values only until one counts.
+// dropEmptyAssets drops the assets that have no value at all. A price of 0 counts as no value.
 func (b *builder) dropEmptyAssets() error {
 	var unseen []int
 	for asset, span := range b.Spans() {

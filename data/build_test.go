@@ -28,7 +28,7 @@ func besideFlat(b string, kind Kind) Values {
 	return v
 }
 
-func TestAccounting(t *testing.T) {
+func TestGapsListingsAndZeros(t *testing.T) {
 	for _, c := range []struct {
 		name, b     string
 		kind        Kind
@@ -111,7 +111,9 @@ func TestGapsLoseNoMove(t *testing.T) {
 			product := 1.0
 			for at := range count {
 				price := (&table.Grid{Assets: v.Assets, Cells: v.Cells}).Row(at)[asset]
-				if absent := slices.ContainsFunc(m.Absences, func(a Absence) bool { return a.Asset == asset && a.From <= at && at < a.Until }); absent != math.IsNaN(price) {
+				if absent := slices.ContainsFunc(m.Absences, func(a Absence) bool {
+					return a.Asset == asset && a.From <= at && at < a.Until
+				}); absent != math.IsNaN(price) {
 					r.Fatalf("asset %d at close %d: price %v, absent %v", asset, at, price, absent)
 				} else if !absent {
 					prices = append(prices, price)
@@ -160,7 +162,8 @@ func TestWithCash(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	if got := fmt.Sprintf("%v %.5g %.6g", m.Assets, m.Row(2)[2]-1, m.Prices); got != "[A B CASH] 3.9486e-05 [100 0 1 110 10 1.00004 110 20 1.00008]" {
+	if got := fmt.Sprintf("%v %.5g %.6g", m.Assets, m.Row(2)[2]-1,
+		m.Prices); got != "[A B CASH] 3.9486e-05 [100 0 1 110 10 1.00004 110 20 1.00008]" {
 		t.Error(got)
 	}
 	_, err = m.WithCash(0)

@@ -7,7 +7,8 @@ import (
 
 // Columns that move as one, against each other, or at a fixed ratio are assets like any other.
 func TestHeadingsAndNotMovesChooseTheColumns(t *testing.T) {
-	for _, header := range []string{"Gold,Gold ETF", "Acme Class A,Acme Class B", "Index,Index Short", "SPY,IVV", "US,US Small", "US,US High Yield", "SPX,SPX Total Return"} {
+	for _, header := range []string{"Gold,Gold ETF", "Acme Class A,Acme Class B",
+		"Index,Index Short", "SPY,IVV", "US,US Small", "US,US High Yield", "SPX,SPX Total Return"} {
 		for _, second := range [][4]string{{"10", "11", "9.9", "12"}, {"50", "45", "49.5", "40"}} {
 			text := "date," + header
 			for i, row := range []string{"2020-01-14,100,", "2020-01-15,110,", "2020-01-16,99,", "2020-01-17,120,"} {
@@ -22,7 +23,8 @@ func TestHeadingsAndNotMovesChooseTheColumns(t *testing.T) {
 
 func TestFiguresAreLeftOutOrInDoubt(t *testing.T) {
 	for heading, isSure := range map[string]bool{
-		"A Volume": true, "Volume_A": true, "B Market Cap": true, "A Dividend Yield": true, "A P/E": true, "KGV A": true, "BondYield": false,
+		"A Volume": true, "Volume_A": true, "B Market Cap": true,
+		"A Dividend Yield": true, "A P/E": true, "KGV A": true, "BondYield": false,
 		"A_ret": false, "A - TOT RETURN IND": false, "A_RSI": false, "Bond Yield": false, "A Dividend": false,
 	} {
 		text := rows("date,A," + heading + "|2020-01-15,10,4|2020-01-16,20,5")

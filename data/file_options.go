@@ -40,10 +40,11 @@ func exists(path string) bool {
 	return err == nil
 }
 
-// The options that a file may carry: any file, and one of prices or returns.
+// The options that may follow a path: those for any file, and those for a file of prices or returns.
 var (
 	textKeys  = []string{"sheet", "encoding", "decimal", "date-format", "missing", "where"}
-	tableKeys = slices.Concat(textKeys, []string{"kind", "column", "date-column", "asset-column", "assets", "exclude", "dividends", "delisting-return", "traded"})
+	tableKeys = slices.Concat(textKeys,
+		[]string{"kind", "column", "date-column", "asset-column", "assets", "exclude", "dividends", "delisting-return", "traded"})
 )
 
 // setAll sets the options that follow a path, each of which must be among some keys.
@@ -56,7 +57,8 @@ func (o *Options) setAll(path, options string, keys []string) error {
 		}
 		key := strings.ToLower(strings.ReplaceAll(options[start[2]:start[3]], "_", "-"))
 		if !slices.Contains(keys, key) {
-			return option.Invalid("path", "%s: there is no option %s for this file; it takes %s", source.Show(path), text.Quote(key), strings.Join(keys, ", "))
+			return option.Invalid("path", "%s: there is no option %s for this file; it takes %s",
+				source.Show(path), text.Quote(key), strings.Join(keys, ", "))
 		}
 		if err := o.set(key, unquoted(strings.TrimSpace(options[start[1]:end]))); err != nil {
 			return option.Invalid("path", "%s: the option %s: %w", source.Show(path), key, err)
@@ -65,7 +67,8 @@ func (o *Options) setAll(path, options string, keys []string) error {
 	return nil
 }
 
-// unquoted takes off the quotation marks that advice has for a shell, where no shell did.
+// unquoted removes quotation marks around a value. The advice in errors quotes values for a shell, and the user may
+// have pasted it where no shell removes them.
 func unquoted(value string) string {
 	if len(value) > 1 && value[0] == '"' && value[len(value)-1] == '"' {
 		return value[1 : len(value)-1]
@@ -130,7 +133,7 @@ func oneOf(value string, choices ...string) (string, error) {
 	return strings.ToLower(value), nil
 }
 
-// adviseForFile gives the advice in an error as options to add to what was typed for a file.
+// adviseForFile rewrites the advice in an error, so that it suggests options to append to the file's path.
 func adviseForFile(err error, typed string, keys []string) error {
 	return option.ForFile(err, text.Printable(shellquote.Join(typed)), keys)
 }
@@ -153,7 +156,9 @@ func readSideFile[T any](typed string, keys []string, own Options, read func(pat
 	return result, nil
 }
 
-// withoutZero drops 0 from the codes for no value, for a file of rates or volumes, where it is one.
+// withoutZero drops 0 from the codes for a missing value, since 0 is a valid rate or volume.
 func withoutZero(missing []string) []string {
-	return slices.DeleteFunc(slices.Clone(missing), func(code string) bool { return slices.Contains(layout.NumbersAmong([]string{code}), 0) })
+	return slices.DeleteFunc(slices.Clone(missing), func(code string) bool {
+		return slices.Contains(layout.NumbersAmong([]string{code}), 0)
+	})
 }

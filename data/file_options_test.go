@@ -28,7 +28,8 @@ func TestSplitPath(t *testing.T) {
 }
 
 func TestEachFileHasItsOwnOptions(t *testing.T) {
-	folder := writeFiles(t, "a.csv", rows("date,id,x,y|01/02/2020,N:A,10,1|01/03/2020,N:A,20,1|01/03/2020,N:B,5,1"), "b.csv", rows("date,B|02/01/2020,10|03/01/2020,30"))
+	folder := writeFiles(t, "a.csv", rows("date,id,x,y|01/02/2020,N:A,10,1|01/03/2020,N:A,20,1|01/03/2020,N:B,5,1"),
+		"b.csv", rows("date,B|02/01/2020,10|03/01/2020,30"))
 	a, b := filepath.Join(folder, "a.csv"), filepath.Join(folder, "b.csv")
 	m, _, err := Load(t.Context(), []string{a + `:where=id=N:A:Column="x"`, b + ":date_format=mdy"}, Options{DateOrder: DMY})
 	if err != nil || brief(m) != "[N:A B] [2 3]" {
@@ -62,7 +63,8 @@ func TestWeightsDatedByThePeriodsEnd(t *testing.T) {
 }
 
 func TestPartsOfOneTable(t *testing.T) {
-	folder := writeFiles(t, "part-00000-ab.csv", rows("date,close|2020-01-02,10|2020-01-06,40"), "part-00001-ab.csv", rows("date,close|2020-01-03,20"), "_SUCCESS", "")
+	folder := writeFiles(t, "part-00000-ab.csv", rows("date,close|2020-01-02,10|2020-01-06,40"),
+		"part-00001-ab.csv", rows("date,close|2020-01-03,20"), "_SUCCESS", "")
 	if m, _, err := Load(t.Context(), []string{folder}, Options{}); err != nil || brief(m) != "["+filepath.Base(folder)+"] [2 2]" {
 		t.Error(m, err)
 	}

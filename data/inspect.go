@@ -44,8 +44,8 @@ type AssetSummary struct {
 	// First and Last are dates, or numbers of rows.
 	First, Last string
 	Least, Most float64
-	// The rest are known only if the input loads. Gaps counts the runs of closes without a price
-	// between two with one.
+	// The remaining fields are known only if the input loads. Gaps counts the runs of closes without a price that have
+	// a price before and after them.
 	Gaps       int
 	Fall, Rise Move
 }
@@ -86,7 +86,8 @@ func Inspect(ctx context.Context, paths []string, o Options) (*Inspection, error
 		o.readsPartsAlone = true
 		return Inspect(ctx, paths, o)
 	}
-	if len(files) == 0 && (option.IsInvalid(in.Refusal) || errors.Is(in.Refusal, fs.ErrNotExist) || errors.Is(in.Refusal, fs.ErrPermission)) {
+	if len(files) == 0 &&
+		(option.IsInvalid(in.Refusal) || errors.Is(in.Refusal, fs.ErrNotExist) || errors.Is(in.Refusal, fs.ErrPermission)) {
 		return nil, in.Refusal
 	}
 	in.Files = groupAlike(files)
@@ -128,7 +129,9 @@ func (l *loader) summarise() (assets []AssetSummary) {
 			for row := span.First; row < span.End; row++ {
 				value := t.At(row, column)
 				if !math.IsNaN(value) && (!t.Dated || l.stages.Window.Holds(t.Instants[row])) {
-					a.Values, a.Least, a.Most = a.Values+1, min(a.Least, value), max(a.Most, value)
+					a.Values++
+					a.Least = min(a.Least, value)
+					a.Most = max(a.Most, value)
 					first, last = min(first, row), row
 				}
 			}

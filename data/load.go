@@ -36,16 +36,16 @@ type Options struct {
 	Where []string
 	// Missing lists further texts or numbers that mean no value.
 	Missing []string
-	// Encoding names that of the text, such as gbk. Without it, what is not UTF-8 is Windows-1252.
+	// Encoding names the text's encoding, such as gbk. Without it, text that is not UTF-8 is read as Windows-1252.
 	Encoding string
 	// Sheet names a workbook's sheet or a MATLAB file's variable, or numbers it from 1.
 	Sheet string
 	// DateOrder settles dates such as 01/02/2020. Errors call it DateFormat, as the flag does.
 	DateOrder DateOrder
 	Decimal   Decimal
-	// Dividends settles a column of them beside a close that may not include them.
+	// Dividends says whether a column of dividends is to be added to the close beside it, or is included already.
 	Dividends Dividends
-	// DelistingReturn, unless it is nil, is that of a delisting for cause for which CRSP gives none.
+	// DelistingReturn, unless it is nil, is the return assumed for a delisting for cause where CRSP gives no return.
 	DelistingReturn *float64
 	// Traded gives the money traded as a product of columns and numbers, such as "vol*close*100".
 	Traded string
@@ -101,7 +101,8 @@ func (o *Options) forStages() (*layout.Options, error) {
 	if o.Encoding != "" {
 		stages.Source.Encoding, _ = charset.Lookup(o.Encoding)
 		if stages.Source.Encoding == nil {
-			return nil, option.Invalid("Encoding", "{Encoding}: %s is unknown; give a name such as gbk, shift_jis, euc-kr, big5 or windows-1251", text.Quote(o.Encoding))
+			return nil, option.Invalid("Encoding",
+				"{Encoding}: %s is unknown; give a name such as gbk, shift_jis, euc-kr, big5 or windows-1251", text.Quote(o.Encoding))
 		}
 	}
 	stages.Window, err = dates.ParseWindow(o.From, o.To, stages.DateOrder)
@@ -130,7 +131,8 @@ func Load(ctx context.Context, paths []string, o Options) (*Market, *Reading, er
 	}
 	if m.compact != nil {
 		l.tables = nil
-		runtime.GC() // the records are larger than the market, and what follows can use their room
+		// The records are larger than the market, so freeing them now lowers the peak of memory.
+		runtime.GC()
 	}
 	return m, &l.reading, nil
 }
@@ -142,7 +144,7 @@ type loader struct {
 	wanted  *layout.Selection
 	tables  []*table.Table
 	reading Reading
-	// hasBatches means that some table is of several parts.
+	// hasBatches means that some table was read from several files at once.
 	hasBatches bool
 	// stopProgress is nil unless progress is being shown.
 	stopProgress func()
@@ -155,13 +157,15 @@ func newLoader(paths []string, o Options) (*loader, error) {
 	if !(o.PeriodsPerYear >= 0) || math.IsInf(o.PeriodsPerYear, 0) {
 		return nil, option.Invalid("PeriodsPerYear", "{PeriodsPerYear}: %v is not a positive number", o.PeriodsPerYear)
 	}
-	if len(paths) == 1 { // its options are then those of the whole market
+	// The options of a lone file apply to the whole market.
+	if len(paths) == 1 {
 		path, options := SplitPath(paths[0])
 		if err := o.setAll(path, options, tableKeys); err != nil {
 			return nil, err
 		}
 	}
-	o.readsPartsAlone = o.readsPartsAlone || slices.ContainsFunc(paths, isPipe) // it could not be read again
+	// A pipe cannot be read a second time to find which part an error is in.
+	o.readsPartsAlone = o.readsPartsAlone || slices.ContainsFunc(paths, isPipe)
 	stages, err := o.forStages()
 	if err != nil {
 		return nil, err
@@ -183,7 +187,8 @@ func (l *loader) read(ctx context.Context, paths []string) error {
 	if others := table.LinkNames(l.tables, l.wanted); others != nil {
 		for _, t := range l.tables {
 			if isPipe(t.Path) {
-				return source.InFile(t.Path, fmt.Errorf("can be read only once, and the rows of %s may belong to a chosen asset; save it as a file", text.List(others)))
+				return source.InFile(t.Path, fmt.Errorf(
+					"can be read only once, and the rows of %s may belong to a chosen asset; save it as a file", text.List(others)))
 			}
 		}
 		l.tables, l.reading = nil, Reading{Source: l.reading.Source}
@@ -197,7 +202,8 @@ func (l *loader) read(ctx context.Context, paths []string) error {
 // finish makes the market.
 func (l *loader) finish() (*Market, error) {
 	if l.Dividends == AddDividends && !slices.ContainsFunc(l.tables, func(t *table.Table) bool { return t.HasDividends }) {
-		return nil, option.Invalid("Dividends", "{Dividends} add: %s has no column of dividends beside an unadjusted price", l.reading.Source)
+		return nil, option.Invalid("Dividends", "{Dividends} add: %s has no column of dividends beside an unadjusted price",
+			l.reading.Source)
 	}
 	if err := l.settleKind(); err != nil {
 		return nil, err
@@ -258,7 +264,8 @@ func (l *loader) build(dated dates.Window) (*Market, error) {
 	return m, err
 }
 
-// selectAssets drops the unwanted assets that had to be read: those alone in a file, or linked to a wanted one.
+// selectAssets drops the unwanted assets that had to be read anyway, because they were alone in a file or might have
+// been another name for a wanted asset.
 func (l *loader) selectAssets() error {
 	if joined := table.Identify(l.tables, l.wanted); len(joined) > 0 {
 		more := ""
@@ -321,7 +328,8 @@ func (l *loader) checkLosses() error {
 	return nil
 }
 
-// adviseForData gives the advice in an error as options of a file that has some already, as flags would yield to those.
+// adviseForData is adviseForFile for a data file whose path already carries options. Advising a flag would not help
+// there, since a file's own options override the flags.
 func adviseForData(err error, paths []string) error {
 	for _, typed := range paths {
 		path, options := SplitPath(typed)

@@ -67,14 +67,14 @@ func (l *loader) readFiles(ctx context.Context, paths []string) error {
 	return nil
 }
 
-// A batch is a file, and the paths of all that are read with it as one table, its own first.
+// A batch is a group of files that are read as one table: the first file, and the paths of all of them.
 type batch struct {
 	file
 	paths []string
 }
 
-// batch puts the neighbouring parts of a Parquet table together, as a part may have too few rows to repay
-// finding its layout. All of a batch are open at once.
+// batch groups neighbouring parts of a Parquet table, so that the layout is found once for the group and not for each
+// small part. All the files of a batch are open at the same time.
 func (l *loader) batch(files []file) (batches []batch) {
 	const mostParts = 32
 	previous := ""
@@ -93,7 +93,8 @@ func (l *loader) batch(files []file) (batches []batch) {
 	return batches
 }
 
-// startProgress returns the count of bytes read, or nil if none is wanted or a pipe hides their size.
+// startProgress returns a counter of the bytes read. It is nil if no progress is shown, or if an input is a pipe,
+// whose size is unknown.
 func (l *loader) startProgress(files []file) *atomic.Int64 {
 	if l.Progress == nil || l.stopProgress != nil {
 		return nil
@@ -167,7 +168,9 @@ func listFolder(folder string) (paths, others []string, err error) {
 		case name[0] == '_' && !source.IsDataFile(name): // such as _SUCCESS
 		case !isFile && source.IsPartition(name) && !source.IsDataFile(name):
 			inner, more, failure := listFolder(path)
-			paths, others, err = append(paths, inner...), append(others, more...), cmp.Or(err, failure)
+			paths = append(paths, inner...)
+			others = append(others, more...)
+			err = cmp.Or(err, failure)
 		case entry.IsDir() || !source.IsDataFile(name) && !source.IsPart(path) || strings.HasPrefix(strings.ToLower(name), "readme."):
 			others = append(others, name)
 		default:

@@ -25,43 +25,49 @@ import (
 
 // sameMarket holds one market as different programs and people write it.
 var sameMarket = map[string]string{
-	"clean":             "date,A,B|2020-01-15,1000,50|2020-01-16,1100,25|2020-01-17,990,50",
-	"undated":           "A,B|1000,50|1100,25|990,50",
-	"newest first":      "date,A,B|2020-01-17,990,50|2020-01-16,1100,25|2020-01-15,1000,50",
-	"shuffled":          "date,A,B|2020-01-16,1100,25|2020-01-17,990,50|2020-01-15,1000,50",
-	"windows":           "\ufeffdate,A,B\r|2020-01-15,1000,50\r|2020-01-16,1100,25\r|2020-01-17,990,50\r|\r|,,\r",
-	"old mac":           "date,A,B\r2020-01-15,1000,50\r2020-01-16,1100,25\r2020-01-17,990,50\r\r",
-	"european":          "sep=;|Datum;A;B|15.01.2020;1.000,00 €;50|16.01.2020;1.100,00 €;25|17.01.2020;990,00 €;50",
-	"quoted":            `"Date","A","B"|"Jan 15, 2020","$1,000.00","50"|"Jan 16, 2020","$1,100.00","25"|"Jan 17, 2020","$990.00","50"`,
-	"padded":            " date , A , B ,| 1/15/20 , 1000 , 50 ,|| 1/16/20 , 1100 , 25 ,| 1/17/20 , 990 , 50 ,",
-	"spaces":            "  A    B|1000   50|1100   25| 990   50",
-	"title and total":   "Prices, daily|Exported,2020-02-01||date,A,B|,USD,USD|20200115,1000,50|20200116,1100,25|20200117,990,50|Total,3090,125|Source: us",
-	"comments":          "# one, two|date,A,B|# three, four|2020-01-15,1000,50|# 5|2020-01-16,1100,25|2020-01-17,990,50",
-	"header repeated":   "date,A,B|2020-01-15,1000,50|date,A,B|2020-01-16,1100,25|2020-01-17,990,50",
-	"pandas index":      ",date,A,B|0,2020-01-15,1000,50|1,2020-01-16,1100,25|2,2020-01-17,990,50",
-	"R":                 `"","A","B"|"1",1000,50|"2",1100,25|"3",990,50`,
-	"R row names":       "A\tB|2020-01-15\t1000\t50|2020-01-16\t1100\t25|2020-01-17\t990\t50",
-	"periods":           "period,A,B|3,990,50|2,1100,25|1,1000,50",
-	"date last":         "A,B,time|1000,50,1579046400000|1100,25,1579132800000|990,50,1579219200000",
-	"serial dates":      "Date,A,B|43845,1000,50|43846,1100,25|43847,990,50",
-	"remarks":           "date,A,B,Remarks|2020-01-15,1000,50,\"a, \"\"b\"\"|c\"|2020-01-16,1100,25,|2020-01-17,990,50,fine",
-	"empty row, asset":  "date,A,C,B|2020-01-14,null,,NA|2020-01-15,1000,,50|2020-01-16,1100,#N/A,25|2020-01-17,990,.,50",
-	"long":              "symbol,date,volume,close|B,2020-01-15,7,50|B,2020-01-16,7,25|B,2020-01-17,7,50|A,2020-01-17,7,990|A,2020-01-16,7,1100|A,2020-01-15,7,1000",
-	"long, any names":   "d,who,x|2020-01-15,A,1000|2020-01-15,B,50|2020-01-16,A,1100|2020-01-16,B,25|2020-01-17,A,990|2020-01-17,B,50",
-	"fields on top":     "Price,Adj Close,Adj Close,Close,Close|Ticker,A,B,A,B|Date,,,,|2020-01-15,1000,,1,50|2020-01-16,1100,,1,25|2020-01-17,990,,1,50",
-	"assets on top":     ",A,,B,|,Open,Close,Open,Close|2020-01-15,1,1000,1,50|2020-01-16,1,1100,1,25|2020-01-17,1,990,1,50",
-	"joined names":      "Index,A.Close,A.Adjusted,B.Close,B.Adjusted|2020-01-15,1,1000,1,50|2020-01-16,1,1100,1,25|2020-01-17,1,990,1,50",
-	"percent signs":     "date,A,B|2020-01-15,,|2020-01-16,10%,-50%|2020-01-17,-10%,100%",
-	"stacked":           "Missing data are indicated by -99.99.||Monthly|,A,B|202001,10,-50|202002,-10,100|202003,-99.99,-99.99||Annual|,A,B|2020,1,2",
-	"year and month":    "Year,Month,A,B|2020,11,1000,50|2020,Dec,1100,25|2021,1,990,50",
-	"year, month, day":  "DAY,MONTH,YEAR,A,B|17,1.0,2020,990,50|16,1,2020,1100,25|15,1,2020,1000,50",
-	"bare years":        "when,A,B|2019,1000,50|2020,1100,25|2021,990,50",
-	"two indexes":       ",index,date,A,B|0,0,2020-01-15,1000,50|1,2,2020-01-16,1100,25|2,3,2020-01-17,990,50",
-	"a volume":          "date,A,A Volume,B|2020-01-15,1000,7,50|2020-01-16,1100,8,25|2020-01-17,990,9,50",
-	"month ends":        "date,A,B|2020-01-31,1000,50|2020-02-28,1100,|2020-02-29,,25|2020-03-31,990,50",
-	"Compustat":         "gvkey,iid,datadate,tic,ajexdi,prccd,trfd|1,01,20200115,A,4,4000,1|1,01,20200116,A,1,1000,1.1|1,01,20200117,A,1,900,1.1|1,02,20200115,B,1,50,|1,02,20200116,B,1,25,|1,02,20200117,B,1,50,",
+	"clean":        "date,A,B|2020-01-15,1000,50|2020-01-16,1100,25|2020-01-17,990,50",
+	"undated":      "A,B|1000,50|1100,25|990,50",
+	"newest first": "date,A,B|2020-01-17,990,50|2020-01-16,1100,25|2020-01-15,1000,50",
+	"shuffled":     "date,A,B|2020-01-16,1100,25|2020-01-17,990,50|2020-01-15,1000,50",
+	"windows":      "\ufeffdate,A,B\r|2020-01-15,1000,50\r|2020-01-16,1100,25\r|2020-01-17,990,50\r|\r|,,\r",
+	"old mac":      "date,A,B\r2020-01-15,1000,50\r2020-01-16,1100,25\r2020-01-17,990,50\r\r",
+	"european":     "sep=;|Datum;A;B|15.01.2020;1.000,00 €;50|16.01.2020;1.100,00 €;25|17.01.2020;990,00 €;50",
+	"quoted":       `"Date","A","B"|"Jan 15, 2020","$1,000.00","50"|"Jan 16, 2020","$1,100.00","25"|"Jan 17, 2020","$990.00","50"`,
+	"padded":       " date , A , B ,| 1/15/20 , 1000 , 50 ,|| 1/16/20 , 1100 , 25 ,| 1/17/20 , 990 , 50 ,",
+	"spaces":       "  A    B|1000   50|1100   25| 990   50",
+	"title and total": "Prices, daily|Exported,2020-02-01||date,A,B|,USD,USD|" +
+		"20200115,1000,50|20200116,1100,25|20200117,990,50|Total,3090,125|Source: us",
+	"comments":         "# one, two|date,A,B|# three, four|2020-01-15,1000,50|# 5|2020-01-16,1100,25|2020-01-17,990,50",
+	"header repeated":  "date,A,B|2020-01-15,1000,50|date,A,B|2020-01-16,1100,25|2020-01-17,990,50",
+	"pandas index":     ",date,A,B|0,2020-01-15,1000,50|1,2020-01-16,1100,25|2,2020-01-17,990,50",
+	"R":                `"","A","B"|"1",1000,50|"2",1100,25|"3",990,50`,
+	"R row names":      "A\tB|2020-01-15\t1000\t50|2020-01-16\t1100\t25|2020-01-17\t990\t50",
+	"periods":          "period,A,B|3,990,50|2,1100,25|1,1000,50",
+	"date last":        "A,B,time|1000,50,1579046400000|1100,25,1579132800000|990,50,1579219200000",
+	"serial dates":     "Date,A,B|43845,1000,50|43846,1100,25|43847,990,50",
+	"remarks":          "date,A,B,Remarks|2020-01-15,1000,50,\"a, \"\"b\"\"|c\"|2020-01-16,1100,25,|2020-01-17,990,50,fine",
+	"empty row, asset": "date,A,C,B|2020-01-14,null,,NA|2020-01-15,1000,,50|2020-01-16,1100,#N/A,25|2020-01-17,990,.,50",
+	"long": "symbol,date,volume,close|B,2020-01-15,7,50|B,2020-01-16,7,25|" +
+		"B,2020-01-17,7,50|A,2020-01-17,7,990|A,2020-01-16,7,1100|A,2020-01-15,7,1000",
+	"long, any names": "d,who,x|2020-01-15,A,1000|2020-01-15,B,50|2020-01-16,A,1100|2020-01-16,B,25|2020-01-17,A,990|2020-01-17,B,50",
+	"fields on top": "Price,Adj Close,Adj Close,Close,Close|Ticker,A,B,A,B|Date,,,,|" +
+		"2020-01-15,1000,,1,50|2020-01-16,1100,,1,25|2020-01-17,990,,1,50",
+	"assets on top": ",A,,B,|,Open,Close,Open,Close|2020-01-15,1,1000,1,50|2020-01-16,1,1100,1,25|2020-01-17,1,990,1,50",
+	"joined names":  "Index,A.Close,A.Adjusted,B.Close,B.Adjusted|2020-01-15,1,1000,1,50|2020-01-16,1,1100,1,25|2020-01-17,1,990,1,50",
+	"percent signs": "date,A,B|2020-01-15,,|2020-01-16,10%,-50%|2020-01-17,-10%,100%",
+	"stacked": "Missing data are indicated by -99.99.|" +
+		"|Monthly|,A,B|202001,10,-50|202002,-10,100|202003,-99.99,-99.99||Annual|,A,B|2020,1,2",
+	"year and month":   "Year,Month,A,B|2020,11,1000,50|2020,Dec,1100,25|2021,1,990,50",
+	"year, month, day": "DAY,MONTH,YEAR,A,B|17,1.0,2020,990,50|16,1,2020,1100,25|15,1,2020,1000,50",
+	"bare years":       "when,A,B|2019,1000,50|2020,1100,25|2021,990,50",
+	"two indexes":      ",index,date,A,B|0,0,2020-01-15,1000,50|1,2,2020-01-16,1100,25|2,3,2020-01-17,990,50",
+	"a volume":         "date,A,A Volume,B|2020-01-15,1000,7,50|2020-01-16,1100,8,25|2020-01-17,990,9,50",
+	"month ends":       "date,A,B|2020-01-31,1000,50|2020-02-28,1100,|2020-02-29,,25|2020-03-31,990,50",
+	"Compustat": "gvkey,iid,datadate,tic,ajexdi,prccd,trfd|1,01,20200115,A,4,4000,1|1,01,20200116,A,1,1000,1.1|" +
+		"1,01,20200117,A,1,900,1.1|1,02,20200115,B,1,50,|1,02,20200116,B,1,25,|1,02,20200117,B,1,50,",
 	"Compustat returns": "gvkey,datadate,tic,prccm,trt1m|1,20200131,A,7,10|1,20200229,A,7,-10|2,20200131,B,7,-50|2,20200229,B,7,100",
-	"CRSP":              "PERMNO,date,TICKER,PRC,RET,DLRET|1,20200116,Z,-7,0.1,|1,20200117,A,7,0.8,-0.5|2,20200115,B,7,C,|2,20200116,B,7,-0.5,|2,20200116,B,7,-0.5,|2,20200117,B,,-66,1",
+	"CRSP": "PERMNO,date,TICKER,PRC,RET,DLRET|1,20200116,Z,-7,0.1,|" +
+		"1,20200117,A,7,0.8,-0.5|2,20200115,B,7,C,|2,20200116,B,7,-0.5,|2,20200116,B,7,-0.5,|2,20200117,B,,-66,1",
 }
 
 func TestLayoutsAgree(t *testing.T) {
@@ -107,7 +113,8 @@ func TestColumnsAndChoices(t *testing.T) {
 		{"date,Close,SPY|2020-01-15,10,10|2020-01-16,20,10", Options{Assets: []string{"Close", "SPY"}}, "[Close SPY] [2 1]"},
 		{"date,NAV,Shares Outstanding|2020-01-15,10,10|2020-01-16,20,10", Options{}, "[asset1] [2]"},
 		{"date,sid,close|2020-01-15,7,10|2020-01-16,7,20|2020-01-15,8,10|2020-01-16,8,10", Options{}, "[7 8] [2 1]"},
-		{"Date,Open,Close|2020-01-17,1,40|2020-01-17,0.7 Dividend,|2020-01-16,2:1 Stock Splits|2020-01-16,1,20|2020-01-15,1,10", Options{}, "[asset1] [2 2]"},
+		{"Date,Open,Close|2020-01-17,1,40|2020-01-17,0.7 Dividend,|2020-01-16,2:1 Stock Splits|2020-01-16,1,20|2020-01-15,1,10",
+			Options{}, "[asset1] [2 2]"},
 		{"Year,Total Return|2019,100|2020,110", Options{}, "[Total Return] [1.1]"},
 		{"A|1,000|1,100", Options{Decimal: Point}, "[A] [1.1]"},
 		{"A,B|1,3|1,0.5", Options{Kind: Relatives}, "[A B] [1 3 1 0.5]"},
@@ -292,7 +299,8 @@ func TestLargeFile(t *testing.T) {
 		if err != nil {
 			t.Fatal(name, err)
 		}
-		if !slices.Equal(m.Relatives, want.Relatives) || !slices.Equal(m.Absences, want.Absences) || r.Inputs[0].SHA256 != fmt.Sprintf("%x", sha256.Sum256([]byte(content))) {
+		if !slices.Equal(m.Relatives, want.Relatives) || !slices.Equal(m.Absences, want.Absences) ||
+			r.Inputs[0].SHA256 != fmt.Sprintf("%x", sha256.Sum256([]byte(content))) {
 			t.Errorf("%s differs", name)
 		}
 	}
@@ -315,7 +323,7 @@ func (e endless) Read(p []byte) (int, error) {
 	return copy(p, strings.Repeat(string(e), max(len(p)/len(e), 1))), nil
 }
 
-func TestLimits(t *testing.T) {
+func TestCapacity(t *testing.T) {
 	var long strings.Builder
 	for i := range capacity.MaxAssets + 1 {
 		fmt.Fprintf(&long, "2020-01-15,S%d,10\n", i)
@@ -343,7 +351,8 @@ func TestCancelEndsWaitingRead(t *testing.T) {
 
 func TestLines(t *testing.T) {
 	_, r, err := loadText(rows("date,A\x1b[2J,B|2020-01-15,100,100|2020-01-16,25,|2020-01-17,25,100"), Options{})
-	want := rows("Read standard input as prices (inferred): wide table|2 assets (A\\x1b[2J, B), 2 periods from 2020-01-15 to 2020-01-17, 252 a year; 1 gap|" +
+	want := rows("Read standard input as prices (inferred): wide table|2 assets (A\\x1b[2J, " +
+		"B), 2 periods from 2020-01-15 to 2020-01-17, 252 a year; 1 gap|" +
 		"Note: gaps, in which a holding keeps its last price: B for 1 close from 2020-01-16|" +
 		"Note: prices may not be adjusted for splits: A\\x1b[2J moves like a 4-for-1 split at 2020-01-16")
 	if err != nil || strings.Join(r.Lines(), "\n")+"\n" != want {
@@ -357,7 +366,9 @@ func TestCloseAt(t *testing.T) {
 		m    *Market
 		date string
 		want int // -1 for an error
-	}{{dated, "2019", 0}, {dated, "2020-01-16", 0}, {dated, "2020-01-17", 1}, {dated, "2020-02", -1}, {undated, "2", 1}, {undated, "3", -1}} {
+	}{{dated, "2019", 0}, {
+		dated, "2020-01-16", 0,
+	}, {dated, "2020-01-17", 1}, {dated, "2020-02", -1}, {undated, "2", 1}, {undated, "3", -1}} {
 		if got, err := c.m.CloseAt(c.date, AutoOrder); (err != nil) != (c.want < 0) || err == nil && got != c.want {
 			t.Errorf("%s is close %d, %v; want %d", c.date, got, err, c.want)
 		}

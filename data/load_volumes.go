@@ -52,7 +52,8 @@ func (l *loader) checkTraded(besides []table.Beside) error {
 		}
 		currency = cmp.Or(currency, beside.Currency)
 		if beside.Currency != "" && beside.Currency != currency {
-			return option.Errorf("%s: the money traded is in several currencies, such as %s and %s; convert the prices, choose {Assets} in one, or give {Traded} %s to take them as they are",
+			return option.Errorf("%s: the money traded is in several currencies, such as %s and %s; "+
+				"convert the prices, choose {Assets} in one, or give {Traded} %s to take them as they are",
 				l.reading.Source, text.Name(currency), text.Name(beside.Currency), text.Quote(beside.Rule))
 		}
 	}
@@ -77,7 +78,9 @@ func describeTraded(volumes []Series, besides []table.Beside) string {
 		}
 	}
 	rule := cmp.Or(text.List(rules.Keys), "as the file gives it")
-	return option.WithFlags(option.Errorf("Money traded: %s, with a median of %.3g for an asset and period; {AUM} is in the unit of the prices", rule, amounts[len(amounts)/2]))
+	return option.WithFlags(
+		option.Errorf("Money traded: %s, with a median of %.3g for an asset and period; {AUM} is in the unit of the prices",
+			rule, amounts[len(amounts)/2]))
 }
 
 // LoadVolumes reads the money traded, in any layout that [Load] reads, and lines it up with the market
@@ -86,7 +89,10 @@ func describeTraded(volumes []Series, besides []table.Beside) string {
 func LoadVolumes(ctx context.Context, path string, m *Market, o Options) ([]Series, *Reading, error) {
 	var r *Reading
 	own := o.forSideFile()
-	own.KeepPrices, own.KeepVolumes, own.Missing, own.Dividends = true, true, withoutZero(own.Missing), IncludedDividends
+	own.KeepPrices = true
+	own.KeepVolumes = true
+	own.Missing = withoutZero(own.Missing)
+	own.Dividends = IncludedDividends
 	own.readsPartsAlone = true
 	volumes, err := readSideFile(path, tableKeys, own, func(path string, own Options) ([]Series, error) {
 		l, err := newLoader([]string{path}, own)
@@ -97,7 +103,9 @@ func LoadVolumes(ctx context.Context, path string, m *Market, o Options) ([]Seri
 			return nil, err
 		}
 		r = &l.reading
-		r.Layout, r.Column, r.ofVolumes = l.tables[0].Layout, l.tables[0].Column, true
+		r.Layout = l.tables[0].Layout
+		r.Column = l.tables[0].Column
+		r.ofVolumes = true
 		return l.lineUpVolumes(m)
 	})
 	if err != nil {
@@ -134,7 +142,8 @@ func (l *loader) lineUpVolumes(m *Market) ([]Series, error) {
 			if at < 0 || math.IsNaN(money) {
 				continue
 			} else if money < 0 || money > math.MaxFloat64 {
-				return nil, fmt.Errorf("%s at %s: %v is not an amount of money traded; correct or empty the cell", text.Quote(t.Assets[asset]), m.CloseName(at), money)
+				return nil, fmt.Errorf("%s at %s: %v is not an amount of money traded; correct or empty the cell",
+					text.Quote(t.Assets[asset]), m.CloseName(at), money)
 			}
 			if earlier := volumes[column].At(at); earlier > 0 {
 				money += earlier
@@ -143,7 +152,8 @@ func (l *loader) lineUpVolumes(m *Market) ([]Series, error) {
 		}
 	}
 	if !hasAny(volumes) {
-		return nil, fmt.Errorf("has no money traded in any of the data's assets (%s) at its closes; check the names and dates", text.List(m.Assets))
+		return nil, fmt.Errorf("has no money traded in any of the data's assets (%s) at its closes; check the names and dates",
+			text.List(m.Assets))
 	}
 	l.reading.Traded = describeTraded(volumes, formulas)
 	return volumes, nil
@@ -155,7 +165,8 @@ func (m *Market) volumeCloses(t *table.Table) ([]int, error) {
 	if m.Times == nil || !t.Dated {
 		periods := cmp.Or(m.filePeriods, last)
 		if len(closes) != periods && len(closes) != periods+1 {
-			return nil, fmt.Errorf("has %s of volumes and the data %s, and only dates could line them up; date both, or give both the same rows",
+			return nil, fmt.Errorf(
+				"has %s of volumes and the data %s, and only dates could line them up; date both, or give both the same rows",
 				text.PlainCount(len(closes), "row"), text.PlainCount(periods, "period"))
 		}
 		for row := range closes {

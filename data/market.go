@@ -16,8 +16,8 @@ type Market struct {
 	Assets []string
 	// Times holds the T+1 closes, or is nil without dates. A file of returns leaves Times[0] zero.
 	Times []time.Time
-	// FirstClose is the number that close 0 has in the input, if that has no dates and From cut it. Files and
-	// messages go by the input's numbers.
+	// FirstClose is the input's number for close 0. It is above 0 only where [Options.From] cut an input without
+	// dates. Files and messages use the input's numbers.
 	FirstClose int
 	// Relatives holds T rows, one per period, of each asset's price over its previous price. All are
 	// finite and not negative. A relative is 1 where the period ends without a price or with a new
@@ -33,16 +33,17 @@ type Market struct {
 	Volumes []Series
 	// PeriodsPerYear annualises returns.
 	PeriodsPerYear float64
-	// ByCalendar reports that PeriodsPerYear was inferred from Times and not given, so that they also say
-	// how long the periods took. See [Market.Year].
+	// ByCalendar reports that PeriodsPerYear was inferred from Times and not given. Times then also says how long each
+	// period took. See [Market.Year].
 	ByCalendar bool
 	// RiskFree holds the risk-free return of each period, or is nil without such a series.
 	RiskFree []float64
 
 	compact *compact
-	// shiftedMidnights records that dates were moved on from midnights written in UTC, as those of weights must be too.
+	// shiftedMidnights records that dates.RestoreMidnights corrected the dates. The dates of a weights file then
+	// need the same correction.
 	shiftedMidnights bool
-	// filePeriods is the periods of an input without dates before From and To cut it, or else 0.
+	// filePeriods is the number of periods that an input without dates had before From and To cut it, or else 0.
 	filePeriods int
 	// quotes serves [Market.QuotedPrice].
 	quotes []Series

@@ -46,7 +46,7 @@ var (
 // the names that the market lacks by the user's choice. The options are as for [ReadWeights].
 func ReadMembers(path string, m *Market, leftOut func(name string) bool, o Options) (*Members, error) {
 	keys := slices.Concat(listKeys, []string{"date-column", "absent", "others"})
-	return readList(path, keys, &o, []sidelist.Field{assetField, fromField, toField, actionField}, func(l *sidelist.List, own *Options) (*Members, error) {
+	convert := func(l *sidelist.List, own *Options) (*Members, error) {
 		stays, err := (&membersFile{List: l, market: m, options: own}).read()
 		if err != nil {
 			return nil, err
@@ -64,11 +64,13 @@ func ReadMembers(path string, m *Market, leftOut func(name string) bool, o Optio
 		}
 		members.Absent = slices.Sorted(maps.Keys(absent))
 		if members.Absent != nil && !own.skipsAbsent {
-			return nil, option.Errorf("the data lack %s: %s; a test without them may flatter every strategy, so add their prices, or give {Absent} skip to go on",
+			return nil, option.Errorf("the data lack %s: %s; a test without them may flatter every strategy, "+
+				"so add their prices, or give {Absent} skip to go on",
 				text.Count(len(absent), "member"), text.Short(strings.Join(members.Absent, ", "), 10_000))
 		}
 		return members, nil
-	})
+	}
+	return readList(path, keys, &o, []sidelist.Field{assetField, fromField, toField, actionField}, convert)
 }
 
 type membersFile struct {
@@ -99,7 +101,8 @@ func (f *membersFile) read() ([]namedStay, error) {
 		if !leaves {
 			to.close = f.market.Periods() + 1
 		} else if joins && to.precedes(from) {
-			return nil, f.Cell(&row, columns[1]).Errorf("is before the asset joins, at %s; correct one of them", row.Cell(columns[0].Index).Text)
+			return nil, f.Cell(&row, columns[1]).Errorf("is before the asset joins, at %s; correct one of them",
+				row.Cell(columns[0].Index).Text)
 		}
 		stays[i] = namedStay{f.Name(&row), from.close, to.close}
 	}
@@ -123,7 +126,8 @@ func (f *membersFile) dateColumn() (*layout.Column, error) {
 		case isBound && !f.Holds(c, layout.WordCell) && f.Key != nil, isBound && f.Holds(c, layout.DateCell):
 			return nil, nil
 		case date != nil:
-		case layout.HasWord(c.Name, "date", "period", "month", "year"), layout.FieldOf(c.Name) == layout.DayField, c.Name == "" && f.Holds(c, layout.DateCell):
+		case layout.HasWord(c.Name, "date", "period", "month", "year"),
+			layout.FieldOf(c.Name) == layout.DayField, c.Name == "" && f.Holds(c, layout.DateCell):
 			date = c
 		}
 	}
@@ -160,7 +164,8 @@ func (f *membersFile) readDates(columns ...*layout.Column) (map[string]bound, er
 		for _, c := range columns {
 			cell := f.Cell(&row, c)
 			_, isRead := bounds[cell.Text]
-			if isRead || row.Cell(c.Index).Class <= layout.MissingCell || slices.Contains([]string{"nat", "present", "current"}, layout.Fold(cell.Text)) {
+			if isRead || row.Cell(c.Index).Class <= layout.MissingCell ||
+				slices.Contains([]string{"nat", "present", "current"}, layout.Fold(cell.Text)) {
 				continue
 			}
 			stamp, ok := dates.ParseStamp([]byte(cell.Text), numeric)
@@ -172,7 +177,9 @@ func (f *membersFile) readDates(columns ...*layout.Column) (map[string]bound, er
 			} else if !ok {
 				return nil, cell.Errorf("%w", dates.ErrNotDate)
 			}
-			bounds[cell.Text], places, stamps = bound{}, append(places, cell), append(stamps, stamp)
+			bounds[cell.Text] = bound{}
+			places = append(places, cell)
+			stamps = append(stamps, stamp)
 		}
 	}
 	_, order, problem := dates.ReadCalendar(stamps, f.options.DateOrder, false)
@@ -181,7 +188,8 @@ func (f *membersFile) readDates(columns ...*layout.Column) (map[string]bound, er
 	}
 	closeOf := m.datedCloses()
 	for i, stamp := range stamps {
-		// The rows are in no order of time, so one says nothing of the next one's century.
+		// Each date is read by itself. The rows are not in order of time, so one row says nothing of the next one's
+		// century.
 		at, _, problem := dates.ReadCalendar(stamps[i:i+1], order, false)
 		if problem != nil {
 			return nil, places[i].Errorf("%w", problem.Problem)

@@ -23,7 +23,8 @@ type revision struct {
 // The words for an addition and a removal, which also mark a member and another asset in a table by asset.
 var (
 	joinWords  = strings.Fields("add added addition in include included inclusion join joined enter entry + 1 1.0 +1 true yes")
-	leaveWords = strings.Fields("remove removed removal delete deleted deletion drop dropped out exclude excluded exclusion leave left exit - -1 0 0.0 false no")
+	leaveWords = strings.Fields(
+		"remove removed removal delete deleted deletion drop dropped out exclude excluded exclusion leave left exit - -1 0 0.0 false no")
 )
 
 // readDated reads rows that each have a date, and on it name additions and removals, or else members.
@@ -51,7 +52,8 @@ func (f *membersFile) readDated(date *layout.Column) ([]namedStay, error) {
 	return f.staysOfSnapshots(revisions)
 }
 
-// rowReader returns what adds a row to the revision of its date, and whether the rows are changes.
+// rowReader returns a function that adds a row to the revision of its date, and whether the rows are changes rather
+// than snapshots.
 func (f *membersFile) rowReader(date *layout.Column) (_ func(*layout.Row, *revision) error, areChanges bool) {
 	added, removed := f.symbolsAmong(f.Headed(fromField)), f.symbolsAmong(f.Headed(toField))
 	action, flag := f.saysInOrOut(f.Headed(actionField)...), f.saysInOrOut(f.Headed(flagField)...)
@@ -90,7 +92,7 @@ func (f *membersFile) rowReader(date *layout.Column) (_ func(*layout.Row, *revis
 	}, false
 }
 
-// saysInOrOut returns the first of some columns in which a cell says one of those, or nil.
+// saysInOrOut returns the first of the columns that holds one of joinWords or leaveWords, or nil.
 func (f *membersFile) saysInOrOut(columns ...*layout.Column) *layout.Column {
 	for _, c := range columns {
 		for _, row := range f.Rows {
@@ -102,7 +104,7 @@ func (f *membersFile) saysInOrOut(columns ...*layout.Column) *layout.Column {
 	return nil
 }
 
-// sort puts some names in or out, as a cell says.
+// sort adds names to those that join or to those that leave, according to the word in a cell.
 func (f *membersFile) sort(row *layout.Row, c *layout.Column, names []string, r *revision) error {
 	switch cell := f.Cell(row, c); {
 	case slices.Contains(joinWords, layout.Fold(cell.Text)):
@@ -180,13 +182,16 @@ func (f *membersFile) staysOfSnapshots(snapshots []*revision) ([]namedStay, erro
 		named += len(snapshot.in)
 	}
 	if f.Key != nil && f.Key.Index == 0 && len(snapshots) > 1 && named == len(r.stays) {
-		return nil, errors.New(`names each asset at one date, which may be when it joins; head the dates "from" if so, or put them first if they date snapshots`)
+		return nil, errors.New(
+			`names each asset at one date, which may be when it joins; ` +
+				`head the dates "from" if so, or put them first if they date snapshots`)
 	}
 	return r.stays, nil
 }
 
-// staysOfChanges takes an asset that is first named as a removal for a member from the start. The file then lacks
-// the first members, and so leaves open what the assets are that it never names.
+// staysOfChanges turns additions and removals into stays. An asset whose first change is a removal was a member from
+// the start. Such a file does not list the first members, so the user must say whether the assets that it never names
+// are members.
 func (f *membersFile) staysOfChanges(changes []*revision) ([]namedStay, error) {
 	r := roll{open: map[string]int{}, end: f.market.Periods() + 1}
 	isNamed, lacksStart := map[string]bool{}, len(changes) == 0 || changes[0].close > 0
@@ -212,7 +217,8 @@ func (f *membersFile) staysOfChanges(changes []*revision) ([]namedStay, error) {
 	}
 	others = slices.DeleteFunc(others, func(name string) bool { return name == "" })
 	if lacksStart && len(others) > 0 && f.options.others == "" {
-		return nil, option.Errorf("has changes without the first members, and never names %s; give {Others} in if those are members throughout, or {Others} out", text.List(others))
+		return nil, option.Errorf("has changes without the first members, and never names %s; "+
+			"give {Others} in if those are members throughout, or {Others} out", text.List(others))
 	}
 	for i := 0; i < len(others) && f.options.others == "in"; i++ {
 		r.join(others[i], 0)

@@ -191,7 +191,9 @@ func (n narrator) absences() string {
 	if len(n.Absences) == 0 {
 		return "; no gaps"
 	}
-	counts := []string{text.PlainCount(len(gaps), "gap"), text.PlainCount(len(listings), "late listing"), text.PlainCount(len(endings), "early end")}
+	counts := []string{
+		text.PlainCount(len(gaps), "gap"), text.PlainCount(len(listings), "late listing"), text.PlainCount(len(endings), "early end"),
+	}
 	return "; " + strings.Join(slices.DeleteFunc(counts, func(count string) bool { return count[0] == '0' }), ", ")
 }
 

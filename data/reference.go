@@ -82,13 +82,15 @@ func lineUp(series, m *Market, opening int) (*Reference, error) {
 	return r, nil
 }
 
-// longWeekend is the most days between two closes of daily data, but for longer holidays.
+// longWeekend is the most days between two closes of daily data, except around longer holidays.
 const longWeekend = 4
 
-// seriesTimes returns the times of a side series, dated as the closes are where they mean the same.
+// seriesTimes returns the times of a side series. A time that ends the same period as one of the market's closes is
+// moved to that close.
 func seriesTimes(series *Market, closes []time.Time) []time.Time {
 	times := dates.Redated(series.closeTimes(), closes)
-	// An estimated start yields to the close before the first return, which allows for a holiday.
+	// A series of returns has only an estimated start. If one of the market's closes is a few days earlier, as before
+	// a holiday, the series starts at that close.
 	if before, _ := slices.BinarySearchFunc(closes, times[1], time.Time.Compare); series.Times[0].IsZero() && before > 0 {
 		if early := dates.DaysBetween(closes[before-1], times[0]); early > 0 && early <= longWeekend {
 			times[0] = closes[before-1]
@@ -114,7 +116,8 @@ func lastKnown(times, closes []time.Time, intraday bool) []int {
 func checkCoverage(times, closes []time.Time, known []int) error {
 	layout, last := dates.TimeLayout(closes), len(closes)-1
 	if known[0] < 0 {
-		return option.Errorf("starts at %s, after the first close that is scored, %s; give a longer series, or a later {From} or {ScoreFrom}",
+		return option.Errorf(
+			"starts at %s, after the first close that is scored, %s; give a longer series, or a later {From} or {ScoreFrom}",
 			times[0].Format(layout), closes[0].Format(layout))
 	}
 	if endsEarly(times[len(times)-1], closes) {
@@ -133,7 +136,8 @@ func checkCoverage(times, closes []time.Time, known []int) error {
 	for i, at := range closes {
 		age := dates.DaysBetween(times[known[i]], at)
 		if age > longestHalt {
-			return option.Errorf("has no value from %s until the close of %s; date it by the day of the close, fill the gap, or avoid it with {From} or {To}",
+			return option.Errorf("has no value from %s until the close of %s; "+
+				"date it by the day of the close, fill the gap, or avoid it with {From} or {To}",
 				times[known[i]].Format(layout), at.Format(layout))
 		}
 		if age > 0 {
@@ -141,18 +145,20 @@ func checkCoverage(times, closes []time.Time, known []int) error {
 		}
 	}
 	if ownGap < 0.8*gap && areStarts(closes, gap, stale > 0) {
-		return fmt.Errorf("is finer than the data, whose dates, such as %s, may start their periods and not close them; date the data by the day of the close, or give a series with the data's own dates",
+		return fmt.Errorf("is finer than the data, whose dates, such as %s, may start their periods and not close them; "+
+			"date the data by the day of the close, or give a series with the data's own dates",
 			closes[last].Format(layout))
 	}
 	if ownGap > longWeekend && ownGap > 0.8*gap && 2*stale > len(closes) {
-		return fmt.Errorf("dates its periods differently, as %s beside the data's %s, which may not be the same close; date both by the day of the close",
+		return fmt.Errorf("dates its periods differently, as %s beside the data's %s, "+
+			"which may not be the same close; date both by the day of the close",
 			times[known[last]].Format(layout), closes[last].Format(layout))
 	}
 	return nil
 }
 
-// areStarts reports dates such as vendors give to whole periods: always the 1st, or always Monday even
-// on a holiday.
+// areStarts reports whether the closes are dated by the starts of their periods, as some vendors date them: always the
+// 1st, or always a Monday even if it is a holiday.
 func areStarts(closes []time.Time, gap float64, onHoliday bool) bool {
 	return len(closes) > 2 && !slices.ContainsFunc(closes[:len(closes)-1], func(at time.Time) bool { // the last period may be unfinished
 		return at.Day() != 1 && (at.Weekday() != time.Monday || gap != 7 || !onHoliday)

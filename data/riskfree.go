@@ -24,7 +24,8 @@ import (
 // "rates.csv:unit=period-percent". The options are as for [LoadReference].
 func LoadRiskFree(ctx context.Context, path string, m *Market, o Options) ([]float64, *Reading, error) {
 	if m.Times == nil {
-		return nil, nil, option.Invalid("RiskFree", "{RiskFree}: the data has no dates to line a file of rates up with; give one rate, such as 2%%")
+		return nil, nil, option.Invalid("RiskFree",
+			"{RiskFree}: the data has no dates to line a file of rates up with; give one rate, such as 2%%")
 	}
 	reading, own := new(Reading), o.forSideFile()
 	own.Missing, own.Dividends = withoutZero(own.Missing), IncludedDividends
@@ -95,7 +96,8 @@ func newRates(t *table.Table, unit string) (*rates, error) {
 	for i, value := range values {
 		value /= r.unit.whole
 		if !(value > -1 && value <= 100) {
-			return nil, option.Errorf("%s: a rate must be above -100%% and at most 10000%%; correct the cell or {Unit}", t.Place(rows[i], column))
+			return nil, option.Errorf("%s: a rate must be above -100%% and at most 10000%%; correct the cell or {Unit}",
+				t.Place(rows[i], column))
 		}
 		r.logs = append(r.logs, math.Log1p(value))
 	}
@@ -123,10 +125,12 @@ func (r *rates) accrue(m *Market) ([]float64, error) {
 	if dates.DayNumber(r.times[0]) > dates.DayNumber(m.knownTimes()[0]) {
 		return nil, r.startsLate(closes)
 	}
-	// A list of changes may rest for months, but a year without a rate is more likely the wrong file.
+	// A file that lists only changes of the rate may have no row for months, but a year without one more likely means
+	// the wrong file.
 	end := r.times[len(r.times)-1]
 	if dates.DaysBetween(end, closes[len(closes)-1]) > dates.DaysInYear+1 {
-		return nil, fmt.Errorf("the rates end at %s, over a year before the data's last close; give later rates, or add a row for %s if the last still holds",
+		return nil, fmt.Errorf(
+			"the rates end at %s, over a year before the data's last close; give later rates, or add a row for %s if the last still holds",
 			end.Format(time.DateOnly), closes[len(closes)-1].Format(time.DateOnly))
 	}
 	days, years := wallDays(closes), m.periodYears()
@@ -141,7 +145,8 @@ func (r *rates) accrue(m *Market) ([]float64, error) {
 	return logs, nil
 }
 
-// spread returns the log growth of each period from returns over periods of their own.
+// spread returns the log growth of each of the market's periods, from returns over other periods. Each return is
+// earned evenly over its own period.
 func (r *rates) spread(m *Market) ([]float64, error) {
 	closes, ends := m.closeTimes(), r.times
 	if areMonthStarts(ends) && !areMonthStarts(closes) { // as pandas dates a month

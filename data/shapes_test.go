@@ -22,36 +22,48 @@ var otherShapes = map[string]string{
 	"a date each":                "Date,A,Date,B|2020-01-15,1000,2020-01-17,50|2020-01-16,1100,2020-01-16,25|2020-01-17,990,2020-01-15,50",
 	"a date each, from pandas":   "Date,A,Date.1,B|2020-01-14,,2020-01-15,50|2020-01-15,1000,2020-01-16,25|2020-01-16,1100,2020-01-17,50|2020-01-17,990,,",
 	"names over the dates":       "A,,,B,|2020-01-15,1000,,2020-01-15,50|2020-01-16,1100,,2020-01-16,25|2020-01-17,990,,2020-01-17,50",
-	"blocks of fields":           "A,,,,B,,|Date,PX_LAST,PX_VOLUME,,Date,PX_LAST,PX_VOLUME|2020-01-15,1000,7,,2020-01-15,50,7|2020-01-16,1100,7,,2020-01-16,25,7|2020-01-17,990,7,,2020-01-17,50,7",
-	"blocks of serial dates":     "Date,A,Date,B|43845,1000,43845,50|43846,1100,43846,25|43847,990,43847,50",
-	"blocks with volumes":        "Date,A,A Volume,Date,B,B Volume|2020-01-15,1000,7,2020-01-15,50,1|2020-01-16,1100,8,2020-01-16,25,2|2020-01-17,990,9,2020-01-17,50,3",
-	"three rows of header":       "Start,2020-01-15,,,|,A,,B,|,Cap,Last Price,Cap,Last Price|Dates,CUR_MKT_CAP,PX_LAST,CUR_MKT_CAP,PX_LAST|2020-01-15,7,1000,7,50|2020-01-16,8,1100,8,25|2020-01-17,9,990,9,50",
-	"many unknown fields":        ",A,A,A,A,B,B,B,B|,f,g,h,Close,f,g,h,Close|2020-01-15,1,2,3,1000,1,2,3,50|2020-01-16,1,2,3,1100,1,2,3,25|2020-01-17,1,2,3,990,1,2,3,50",
-	"joined unknown fields":      "date,A Price,A Score,B Price,B Score|2020-01-15,1000,7,50,1|2020-01-16,1100,8,25,2|2020-01-17,990,9,50,3",
-	"fields in brackets":         "date,A (Close),A (Open),B (Close),B (Open)|2020-01-15,1000,7,50,1|2020-01-16,1100,8,25,2|2020-01-17,990,9,50,3",
-	"yields":                     "date,A,A Dividend Yield,B,B_DVD_YLD|2020-01-15,1000,3.1,50,1.5|2020-01-16,1100,2.9,25,2.5|2020-01-17,990,3.2,50,1.5",
-	"measures named first":       "date,A,Yield A,B,Yield B|2020-01-15,1000,3.1,50,1.5|2020-01-16,1100,2.9,25,2.5|2020-01-17,990,3.2,50,1.5",
-	"currencies as assets":       "date,currency,close|2020-01-15,A,1000|2020-01-16,A,1100|2020-01-17,A,990|2020-01-15,B,50|2020-01-16,B,25|2020-01-17,B,50",
-	"a respelt currency":         "date,symbol,ccy,close|2020-01-15,A,USD,1000|2020-01-16,A,usd,1100|2020-01-17,A,USD,990|2020-01-15,B,GBp,50|2020-01-16,B,GBp,25|2020-01-17,B,GBp,50",
-	"rows from R":                "fund,X2020.01.15,X2020.01.16,X2020.01.17|A,1000,1100,990|B,50,25,50",
-	"rows of remarked years":     "fund,2018 [YR2018],2019 [YR2019],2020 [YR2020]|A,1000,1100,990|B,50,25,50",
-	"one ratio":                  "date,A,A P/E,B|2020-01-15,1000,13.1,50|2020-01-16,1100,12.9,25|2020-01-17,990,13.2,50",
-	"ratios":                     "date,A,A P/E,B,B P/E|2020-01-15,1000,13.1,50,11.5|2020-01-16,1100,12.9,25,12.5|2020-01-17,990,13.2,50,11.5",
-	"respelt":                    "date,ticker,close|2020-01-15,a,1000|2020-01-16,A,1100|2020-01-17,A,990|2020-01-15,B,50|2020-01-16,Ｂ,25|2020-01-17,B,50",
-	"a stray full stop":          "date,ticker,close|2020-01-15,A.,1000|2020-01-16,A,1100|2020-01-17,A,990|2020-01-15,B,50|2020-01-16,B,25|2020-01-17,B,50",
-	"renamed under one ISIN":     "date,symbol,isin,close|2020-01-15,OLD,XX0000000011,1000|2020-01-16,A,XX0000000011,1100|2020-01-17,A,XX0000000011,990|2020-01-15,B,XX0000000022,50|2020-01-16,B,XX0000000022,25|2020-01-17,B,XX0000000022,50",
-	"adjusted, named last":       "date,ticker,price_close,price_adjusted|2020-01-15,A,7,1000|2020-01-16,A,7,1100|2020-01-17,A,7,990|2020-01-15,B,7,50|2020-01-16,B,7,25|2020-01-17,B,7,50",
-	"adjusted, and a factor":     "Date,Code,Close,PriceAdjustment,AdjustmentClose|2020-01-15,A,7,1,1000|2020-01-16,A,7,1,1100|2020-01-17,A,7,1,990|2020-01-15,B,7,1,50|2020-01-16,B,7,1,25|2020-01-17,B,7,1,50",
-	"renamed under one code":     "date,SC_NAME,SC_CODE,close|2020-01-15,OLD,500001,1000|2020-01-15,B,500002,50|2020-01-16,A,500001,1100|2020-01-17,A,500001,990|2020-01-16,B,500002,25|2020-01-17,B,500002,50",
-	"assets numbered by pandas":  "Ticker,A,A.1,B,B.1|Price,Close,Volume,Close,Volume|Date,,,,|2020-01-15,1000,7,50,7|2020-01-16,1100,7,25,7|2020-01-17,990,7,50,7",
-	"names over compact dates":   "A,,B,|20200115,1000,20200117,50|20200116,1100,20200116,25|20200117,990,20200115,50",
-	"no heading over the dates":  "Monthly|        A  B|201911  1000  50|201912  1100  25|202001  990  50",
-	"repeated rows":              "date,A,B|2020-01-15,1000,50|2020-01-16,1100,25|2020-01-16,1100,25|2020-01-17,990,|2020-01-17,,50|2020-01-15,1000,50",
-	"repeated long rows":         "date,symbol,close|2020-01-15,A,1000|2020-01-15,A,1000|2020-01-16,A,1100|2020-01-16,A,|2020-01-17,A,990|2020-01-15,B,50|2020-01-16,B,25|2020-01-17,B,50",
-	"units of quotation":         "gvkey,tic,datadate,curcdd,qunit,prccd|1,A,20200115,EUR,100,100000|1,A,20200116,EUR,1,1100|1,A,20200117,,1,990|2,B,20200115,GBP,1,50|2,B,20200116,GBP,10,250|2,B,20200117,GBP,1,50",
-	"compact dates in between":   "A,when,B|1000,20200115,50|1100,20200116,25|990,20200117,50",
-	"epochs that change unit":    "1579046400000,1000,50|1579132800000000,1100,25|1579219200000000,990,50",
-	"a second table under text":  "Missing is -99.99||,A,B|202001,10,-50|202002,-10,100||Annual:|January-December|,A,B|2020,1,2",
+	"blocks of fields": "A,,,,B,,|Date,PX_LAST,PX_VOLUME,,Date,PX_LAST,PX_VOLUME|" +
+		"2020-01-15,1000,7,,2020-01-15,50,7|2020-01-16,1100,7,,2020-01-16,25,7|2020-01-17,990,7,,2020-01-17,50,7",
+	"blocks of serial dates": "Date,A,Date,B|43845,1000,43845,50|43846,1100,43846,25|43847,990,43847,50",
+	"blocks with volumes": "Date,A,A Volume,Date,B,B Volume|2020-01-15,1000,7,2020-01-15,50,1|" +
+		"2020-01-16,1100,8,2020-01-16,25,2|2020-01-17,990,9,2020-01-17,50,3",
+	"three rows of header": "Start,2020-01-15,,,|,A,,B,|,Cap,Last Price,Cap,Last Price|" +
+		"Dates,CUR_MKT_CAP,PX_LAST,CUR_MKT_CAP,PX_LAST|2020-01-15,7,1000,7,50|2020-01-16,8,1100,8,25|2020-01-17,9,990,9,50",
+	"many unknown fields": ",A,A,A,A,B,B,B,B|,f,g,h,Close,f,g,h,Close|" +
+		"2020-01-15,1,2,3,1000,1,2,3,50|2020-01-16,1,2,3,1100,1,2,3,25|2020-01-17,1,2,3,990,1,2,3,50",
+	"joined unknown fields": "date,A Price,A Score,B Price,B Score|2020-01-15,1000,7,50,1|2020-01-16,1100,8,25,2|2020-01-17,990,9,50,3",
+	"fields in brackets":    "date,A (Close),A (Open),B (Close),B (Open)|2020-01-15,1000,7,50,1|2020-01-16,1100,8,25,2|2020-01-17,990,9,50,3",
+	"yields":                "date,A,A Dividend Yield,B,B_DVD_YLD|2020-01-15,1000,3.1,50,1.5|2020-01-16,1100,2.9,25,2.5|2020-01-17,990,3.2,50,1.5",
+	"measures named first":  "date,A,Yield A,B,Yield B|2020-01-15,1000,3.1,50,1.5|2020-01-16,1100,2.9,25,2.5|2020-01-17,990,3.2,50,1.5",
+	"currencies as assets":  "date,currency,close|2020-01-15,A,1000|2020-01-16,A,1100|2020-01-17,A,990|2020-01-15,B,50|2020-01-16,B,25|2020-01-17,B,50",
+	"a respelt currency": "date,symbol,ccy,close|2020-01-15,A,USD,1000|2020-01-16,A,usd,1100|" +
+		"2020-01-17,A,USD,990|2020-01-15,B,GBp,50|2020-01-16,B,GBp,25|2020-01-17,B,GBp,50",
+	"rows from R":            "fund,X2020.01.15,X2020.01.16,X2020.01.17|A,1000,1100,990|B,50,25,50",
+	"rows of remarked years": "fund,2018 [YR2018],2019 [YR2019],2020 [YR2020]|A,1000,1100,990|B,50,25,50",
+	"one ratio":              "date,A,A P/E,B|2020-01-15,1000,13.1,50|2020-01-16,1100,12.9,25|2020-01-17,990,13.2,50",
+	"ratios":                 "date,A,A P/E,B,B P/E|2020-01-15,1000,13.1,50,11.5|2020-01-16,1100,12.9,25,12.5|2020-01-17,990,13.2,50,11.5",
+	"respelt":                "date,ticker,close|2020-01-15,a,1000|2020-01-16,A,1100|2020-01-17,A,990|2020-01-15,B,50|2020-01-16,Ｂ,25|2020-01-17,B,50",
+	"a stray full stop":      "date,ticker,close|2020-01-15,A.,1000|2020-01-16,A,1100|2020-01-17,A,990|2020-01-15,B,50|2020-01-16,B,25|2020-01-17,B,50",
+	"renamed under one ISIN": "date,symbol,isin,close|2020-01-15,OLD,XX0000000011,1000|2020-01-16,A,XX0000000011,1100|" +
+		"2020-01-17,A,XX0000000011,990|2020-01-15,B,XX0000000022,50|2020-01-16,B,XX0000000022,25|2020-01-17,B,XX0000000022,50",
+	"adjusted, named last": "date,ticker,price_close,price_adjusted|2020-01-15,A,7,1000|" +
+		"2020-01-16,A,7,1100|2020-01-17,A,7,990|2020-01-15,B,7,50|2020-01-16,B,7,25|2020-01-17,B,7,50",
+	"adjusted, and a factor": "Date,Code,Close,PriceAdjustment,AdjustmentClose|2020-01-15,A,7,1,1000|" +
+		"2020-01-16,A,7,1,1100|2020-01-17,A,7,1,990|2020-01-15,B,7,1,50|2020-01-16,B,7,1,25|2020-01-17,B,7,1,50",
+	"renamed under one code": "date,SC_NAME,SC_CODE,close|2020-01-15,OLD,500001,1000|2020-01-15,B,500002,50|" +
+		"2020-01-16,A,500001,1100|2020-01-17,A,500001,990|2020-01-16,B,500002,25|2020-01-17,B,500002,50",
+	"assets numbered by pandas": "Ticker,A,A.1,B,B.1|Price,Close,Volume,Close,Volume|Date,,,,|" +
+		"2020-01-15,1000,7,50,7|2020-01-16,1100,7,25,7|2020-01-17,990,7,50,7",
+	"names over compact dates":  "A,,B,|20200115,1000,20200117,50|20200116,1100,20200116,25|20200117,990,20200115,50",
+	"no heading over the dates": "Monthly|        A  B|201911  1000  50|201912  1100  25|202001  990  50",
+	"repeated rows":             "date,A,B|2020-01-15,1000,50|2020-01-16,1100,25|2020-01-16,1100,25|2020-01-17,990,|2020-01-17,,50|2020-01-15,1000,50",
+	"repeated long rows": "date,symbol,close|2020-01-15,A,1000|2020-01-15,A,1000|2020-01-16,A,1100|2020-01-16,A,|" +
+		"2020-01-17,A,990|2020-01-15,B,50|2020-01-16,B,25|2020-01-17,B,50",
+	"units of quotation": "gvkey,tic,datadate,curcdd,qunit,prccd|1,A,20200115,EUR,100,100000|" +
+		"1,A,20200116,EUR,1,1100|1,A,20200117,,1,990|2,B,20200115,GBP,1,50|2,B,20200116,GBP,10,250|2,B,20200117,GBP,1,50",
+	"compact dates in between":  "A,when,B|1000,20200115,50|1100,20200116,25|990,20200117,50",
+	"epochs that change unit":   "1579046400000,1000,50|1579132800000000,1100,25|1579219200000000,990,50",
+	"a second table under text": "Missing is -99.99||,A,B|202001,10,-50|202002,-10,100||Annual:|January-December|,A,B|2020,1,2",
 }
 
 func TestOtherShapesAgree(t *testing.T) {
@@ -130,23 +142,38 @@ func TestCodesAreNoAssets(t *testing.T) {
 func TestOneAssetStaysOneAcrossFiles(t *testing.T) {
 	const head = "Date,Open,Close|"
 	for want, files := range map[string][]string{
-		"[A] [2 2]":           {"A_2019.csv", head + "2019-12-31,1,10", "A_2020.csv", head + "2020-01-02,1,20|2020-01-03,1,40"},
-		"[A-1d] [2 3]":        {"A-1d-2020-01.csv", head + "2020-01-30,1,10|2020-01-31,1,20", "A-1d-2020-02.csv", head + "2020-01-31,1,20|2020-02-03,1,60"},
-		"[A] [2 4]":           {"A Jan 2020.csv", head + "2020-01-30,1,10|2020-01-31,1,20", "A February 2020.csv", head + "2020-02-03,1,80"},
-		"[A] [2 5]":           {"2020Q1_A.csv", head + "2020-03-30,1,10|2020-03-31,1,20", "2020Q2_A.csv", head + "2020-04-01,1,100"},
-		"[A] [2 7]":           {"A_01-01-2020-to-31-01-2020.csv", head + "2020-01-30,1,10|2020-01-31,1,20", "A_01-02-2020-to-29-02-2020.csv", head + "2020-02-03,1,140"},
-		"[A] [2 8]":           {"A_january.csv", head + "2020-01-30,1,10|2020-01-31,1,20", "A_20-02.csv", head + "2020-02-03,1,160"},
-		"[Nestlé] [2 6]":      {"1.csv", "date,Nestlé|2020-01-14,10|2020-01-15,20", "2.csv", "date,NESTLE\u0301|2020-01-16,120"},
-		"[SPY] [2 2 2]":       {"old.csv", "date,SPY|2020-01-14,10|2020-01-15,20|2020-01-16,40", "new.csv", "date,SPY|2020-01-15,20|2020-01-16,40|2020-01-17,80"},
-		"[NEW] [3 2]":         {"NEW.csv", "Date,Symbol,Close|2020-01-15,OLD,10|2020-01-16,NEW,30|2020-01-17,NEW,60"},
-		"[META] [2 7]":        {"1.csv", "PERMNO,date,TICKER,PRC|7,20200114,FB,10|7,20200115,FB,20", "2.csv", "PERMNO,date,TICKER,PRC|7,20200116,META,140"},
-		"[T-1 T-2] [2 1 1 1]": {"1.csv", "PERMNO,date,TICKER,PRC|1,20200114,T,10|1,20200115,T,20", "2.csv", "PERMNO,date,TICKER,PRC|2,20200116,T,140"},
-		"[NEW] [8]":           {"1.csv", "SYMBOL,CLOSE,DATE,ISIN|OLD,10,2020-01-15,XX0000000011", "2.csv", "SYMBOL,CLOSE,DATE,ISIN|NEW,80,2020-01-16,XX0000000011"},
-		"[A] [2 9]":           {"A.csv", head + "2020-01-30,1,10|2020-01-31,1,20", "A (1).csv", head + "2020-02-03,1,180"},
+		"[A] [2 2]": {"A_2019.csv", head + "2019-12-31,1,10", "A_2020.csv", head + "2020-01-02,1,20|2020-01-03,1,40"},
+		"[A-1d] [2 3]": {
+			"A-1d-2020-01.csv", head + "2020-01-30,1,10|2020-01-31,1,20", "A-1d-2020-02.csv", head + "2020-01-31,1,20|2020-02-03,1,60",
+		},
+		"[A] [2 4]": {
+			"A Jan 2020.csv", head + "2020-01-30,1,10|2020-01-31,1,20", "A February 2020.csv", head + "2020-02-03,1,80",
+		},
+		"[A] [2 5]": {"2020Q1_A.csv", head + "2020-03-30,1,10|2020-03-31,1,20", "2020Q2_A.csv", head + "2020-04-01,1,100"},
+		"[A] [2 7]": {"A_01-01-2020-to-31-01-2020.csv",
+			head + "2020-01-30,1,10|2020-01-31,1,20", "A_01-02-2020-to-29-02-2020.csv", head + "2020-02-03,1,140"},
+		"[A] [2 8]":      {"A_january.csv", head + "2020-01-30,1,10|2020-01-31,1,20", "A_20-02.csv", head + "2020-02-03,1,160"},
+		"[Nestlé] [2 6]": {"1.csv", "date,Nestlé|2020-01-14,10|2020-01-15,20", "2.csv", "date,NESTLE\u0301|2020-01-16,120"},
+		"[SPY] [2 2 2]": {"old.csv", "date,SPY|2020-01-14,10|2020-01-15,20|2020-01-16,40",
+			"new.csv", "date,SPY|2020-01-15,20|2020-01-16,40|2020-01-17,80"},
+		"[NEW] [3 2]": {"NEW.csv", "Date,Symbol,Close|2020-01-15,OLD,10|2020-01-16,NEW,30|2020-01-17,NEW,60"},
+		"[META] [2 7]": {"1.csv", "PERMNO,date,TICKER,PRC|7,20200114,FB,10|7,20200115,FB,20",
+			"2.csv", "PERMNO,date,TICKER,PRC|7,20200116,META,140"},
+		"[T-1 T-2] [2 1 1 1]": {"1.csv", "PERMNO,date,TICKER,PRC|1,20200114,T,10|1,20200115,T,20",
+			"2.csv", "PERMNO,date,TICKER,PRC|2,20200116,T,140"},
+		"[NEW] [8]": {"1.csv", "SYMBOL,CLOSE,DATE,ISIN|OLD,10,2020-01-15,XX0000000011",
+			"2.csv", "SYMBOL,CLOSE,DATE,ISIN|NEW,80,2020-01-16,XX0000000011"},
+		"[A] [2 9]": {"A.csv", head + "2020-01-30,1,10|2020-01-31,1,20", "A (1).csv", head + "2020-02-03,1,180"},
 		// These are two assets.
-		"[2020.T 2021.T] [2 3]":           {"2020.T.csv", head + "2020-12-30,1,10|2021-01-04,1,20", "2021.T.csv", head + "2020-12-30,1,5|2021-01-04,1,15"},
-		"[ESH2020 ESH2021] [2 1 1 1]":     {"ESH2020.csv", head + "2020-01-02,1,10|2020-01-03,1,20", "ESH2021.csv", head + "2021-01-04,1,15"},
-		"[bond 2030 bond 2040] [2 1 1 1]": {"bond 2030.csv", head + "2020-01-02,1,10|2020-01-03,1,20", "bond 2040.csv", head + "2020-01-06,1,15"},
+		"[2020.T 2021.T] [2 3]": {
+			"2020.T.csv", head + "2020-12-30,1,10|2021-01-04,1,20", "2021.T.csv", head + "2020-12-30,1,5|2021-01-04,1,15",
+		},
+		"[ESH2020 ESH2021] [2 1 1 1]": {
+			"ESH2020.csv", head + "2020-01-02,1,10|2020-01-03,1,20", "ESH2021.csv", head + "2021-01-04,1,15",
+		},
+		"[bond 2030 bond 2040] [2 1 1 1]": {
+			"bond 2030.csv", head + "2020-01-02,1,10|2020-01-03,1,20", "bond 2040.csv", head + "2020-01-06,1,15",
+		},
 	} {
 		for i := 1; i < len(files); i += 2 {
 			files[i] = rows(files[i])
@@ -160,7 +187,9 @@ func TestOneAssetStaysOneAcrossFiles(t *testing.T) {
 func TestChoosingAnAssetTakesAllItsNames(t *testing.T) {
 	const head, before, after = "date,symbol,isin,close|", "2020-01-15,OLD,XX11111,10|2020-01-15,007,XX22222,5|2020-01-15,TWIN,XX22222,8",
 		"2020-01-16,NEW,XX11111,20|2020-01-16,7,XX33333,15|2020-01-16,TWIN,XX22222,32"
-	for _, path := range []string{sideFile(t, head+before+"|"+after), writeFiles(t, "1.csv", rows(head+before), "2.csv", rows(head+after))} {
+	for _, path := range []string{
+		sideFile(t, head+before+"|"+after), writeFiles(t, "1.csv", rows(head+before), "2.csv", rows(head+after)),
+	} {
 		for _, c := range []struct {
 			o    Options
 			want string
@@ -191,13 +220,18 @@ func TestDoubtfulColumnsStopUntilSettled(t *testing.T) {
 	}{
 		{"Tag,A|43861,10|43890,20|43921,10", "--date-column", Options{DateColumn: "Tag"}, "[A] [2 0.5]"},
 		{"I,A|40000,10|40004,20|40008,10", "--date-column none", Options{DateColumn: "none"}, "[I A] [1.0001 2 1.0001 0.5]"},
-		{"2020-03-20,2020-06-19,2020-09-18|10,10,10|20,10,30", "--date-column none", Options{DateColumn: "none"}, "[asset1 asset2 asset3] [2 1 3]"},
-		{"date,Close,AdjC|2020-01-14,10,1|2020-01-15,20,2|2020-01-16,10,1|2020-01-17,40,5", "--column", Options{Column: "AdjC"}, "[asset1] [2 0.5 5]"},
-		{"date,Open,Close,Open.1,Close.1|2020-01-15,9,10,9,10|2020-01-16,9,20,9,30", "--column", Options{Column: "Close.1"}, "[asset1] [3]"},
+		{"2020-03-20,2020-06-19,2020-09-18|10,10,10|20,10,30",
+			"--date-column none", Options{DateColumn: "none"}, "[asset1 asset2 asset3] [2 1 3]"},
+		{"date,Close,AdjC|2020-01-14,10,1|2020-01-15,20,2|2020-01-16,10,1|2020-01-17,40,5",
+			"--column", Options{Column: "AdjC"}, "[asset1] [2 0.5 5]"},
+		{"date,Open,Close,Open.1,Close.1|2020-01-15,9,10,9,10|2020-01-16,9,20,9,30",
+			"--column", Options{Column: "Close.1"}, "[asset1] [3]"},
 		{"date,A,,|2020-01-15,10,,15|2020-01-16,20,,", `--exclude "asset3"`, Options{Exclude: []string{"asset3"}}, "[A] [2]"},
-		{"symbol,price|" + strings.Repeat("A,10|", 40) + "B,20", "--date-column", Options{Where: []string{"symbol=A"}, AssetColumn: "none"}, "[asset1] [" + strings.Repeat("1 ", 38) + "1]"},
+		{"symbol,price|" + strings.Repeat("A,10|", 40) + "B,20", "--date-column",
+			Options{Where: []string{"symbol=A"}, AssetColumn: "none"}, "[asset1] [" + strings.Repeat("1 ", 38) + "1]"},
 		{"date,A|19360,10|19361,20", "--date-column", Options{DateColumn: "date"}, "[A] [2]"},
-		{"date,ccy,close|2020-01-14,HRK,75|2020-01-15,EUR,10|2020-01-16,EUR,20", "--where", Options{Where: []string{"ccy=EUR"}}, "[asset1] [2]"},
+		{"date,ccy,close|2020-01-14,HRK,75|2020-01-15,EUR,10|2020-01-16,EUR,20",
+			"--where", Options{Where: []string{"ccy=EUR"}}, "[asset1] [2]"},
 	} {
 		_, _, err := loadText(rows(c.text), Options{Kind: Prices})
 		wantError(t, err, c.flag)
@@ -262,7 +296,8 @@ func TestCutShort(t *testing.T) {
 		}
 	}
 	mustLoad(t, "gvkey,datadate,qunit,prccd\n1,20011227,1000,5000\n1,20011228,1,5", Options{})
-	for _, whole := range []string{"A\n100.25\n101.5\n99.75\n103", "A\n100\n50\n0", "A\n4.25\n4.50\n4.75\n5.00\n5.5", "A,B\n10,10\n11,12\n12,", "A\n100.5\n101.5\n9.5", "date,close,volume\n2020-01-15,10,90000\n2020-01-16,11,9"} {
+	for _, whole := range []string{"A\n100.25\n101.5\n99.75\n103", "A\n100\n50\n0", "A\n4.25\n4.50\n4.75\n5.00\n5.5",
+		"A,B\n10,10\n11,12\n12,", "A\n100.5\n101.5\n9.5", "date,close,volume\n2020-01-15,10,90000\n2020-01-16,11,9"} {
 		mustLoad(t, whole, Options{Kind: Prices})
 	}
 }

@@ -114,7 +114,8 @@ func FuzzSideFiles(f *testing.F) {
 		}
 		signals, _ := ReadWeights("-", m, piped(text))
 		for i, s := range signals {
-			if s.Close < 0 || s.Close > m.Periods() || i > 0 && s.Close <= signals[i-1].Close || !near(s.Weights[0]+s.Weights[1], 1, 1e-12) {
+			if s.Close < 0 || s.Close > m.Periods() || i > 0 && s.Close <= signals[i-1].Close ||
+				!near(s.Weights[0]+s.Weights[1], 1, 1e-12) {
 				t.Fatal(signals)
 			}
 		}

@@ -44,7 +44,9 @@ func TestAdversarialMarkets(t *testing.T) {
 			t.Errorf("%s is %v, %v", model, m, err)
 		}
 	}
-	for _, o := range []Synthetic{{Model: "bull"}, {Assets: -1}, {Periods: capacity.MaxPeriods + 1}, {Assets: capacity.MaxAssets + 1}, {Model: "cover", Assets: 3}} {
+	for _, o := range []Synthetic{
+		{Model: "bull"}, {Assets: -1}, {Periods: capacity.MaxPeriods + 1}, {Assets: capacity.MaxAssets + 1}, {Model: "cover", Assets: 3},
+	} {
 		_, err := Generate(o)
 		wantError(t, err, "--")
 	}
@@ -53,7 +55,9 @@ func TestAdversarialMarkets(t *testing.T) {
 func TestExampleFileIsGenerated(t *testing.T) {
 	text, err := os.ReadFile("../examples/prices.csv")
 	want, _ := Generate(Synthetic{Seed: 1})
-	if err != nil || !slices.EqualFunc(mustLoad(t, string(text), Options{}).Relatives, want.Relatives, func(a, b float64) bool { return near(a, b, 1e-14) }) {
+	if err != nil || !slices.EqualFunc(mustLoad(t, string(text), Options{}).Relatives, want.Relatives, func(a, b float64) bool {
+		return near(a, b, 1e-14)
+	}) {
 		t.Error("examples/prices.csv is not the default market with seed 1", err)
 	}
 }

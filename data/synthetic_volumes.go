@@ -22,7 +22,9 @@ func WriteSyntheticVolumes(w io.Writer, o Synthetic) error {
 	if !g.Dated() {
 		return option.Invalid("Periods", "{WithVolumes} needs dates, and so many {Periods} have none")
 	}
-	random, names, usual := rand.New(rand.NewPCG(o.Seed, 1)), g.Names(), make([]float64, g.Assets)
+	random := rand.New(rand.NewPCG(o.Seed, 1))
+	names := g.Names()
+	usual := make([]float64, g.Assets)
 	for i := range usual {
 		usual[i] = math.Pow(10, 7+random.Float64())
 	}

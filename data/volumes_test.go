@@ -37,7 +37,8 @@ func TestVolumesBesidePrices(t *testing.T) {
 }
 
 func TestVolumesOfAFolderWithinDates(t *testing.T) {
-	folder := writeFiles(t, "A.csv", rows("date,close,volume|2024-01-02,10,1|2024-01-03,11,2|2024-01-04,12,3"), "B.csv", rows("date,close|2024-01-03,5|2024-01-04,6"))
+	folder := writeFiles(t, "A.csv", rows("date,close,volume|2024-01-02,10,1|2024-01-03,11,2|2024-01-04,12,3"),
+		"B.csv", rows("date,close|2024-01-03,5|2024-01-04,6"))
 	m, _, err := Load(t.Context(), []string{folder}, Options{KeepVolumes: true, From: "2024-01-03"})
 	if err != nil || fmt.Sprint(m.Volumes) != "[{0 [22 36]} {0 []}]" {
 		t.Errorf("%+v, %v", m, err)
@@ -51,7 +52,8 @@ func TestLoadVolumes(t *testing.T) {
 		m          *Market
 		text, want string
 	}{
-		{daily, "date,b,a,other|2024-01-01,9,9,9|2024-01-02,0,1,9|2024-01-03,0,,9|2024-01-04,0,3,9|2024-01-05,9,9,9", "[{0 [1 NaN 3]} {0 [0 0 0]}]"},
+		{daily, "date,b,a,other|2024-01-01,9,9,9|2024-01-02,0,1,9|2024-01-03,0,,9|2024-01-04,0,3,9|2024-01-05,9,9,9",
+			"[{0 [1 NaN 3]} {0 [0 0 0]}]"},
 		{daily, "date,A,B|2024-01-02,5000,7000|2024-01-03,5000,7000", "[{0 [5000 5000]} {0 [7000 7000]}]"},
 		{daily, "date;asset;volume|2024-01-03;B;1,5|2024-01-04;B;0|2024-01-04;A;7", "[{2 [7]} {1 [1.5 0]}]"},
 		{daily, "date,asset,close,volume|2024-01-03,B,11,2|2024-01-04,B,12,1", "[{0 []} {1 [22 12]}]"},
@@ -80,7 +82,8 @@ func TestVolumesOfACoinUnderAnyName(t *testing.T) {
 			t.Error(m, r, err)
 		}
 	}
-	m, _, err := Load(t.Context(), []string{writeFiles(t, "BTC-USD.csv", rows("Date,Close,Adj Close,Volume"+weekend))}, Options{KeepVolumes: true})
+	m, _, err := Load(t.Context(),
+		[]string{writeFiles(t, "BTC-USD.csv", rows("Date,Close,Adj Close,Volume"+weekend))}, Options{KeepVolumes: true})
 	if err != nil || fmt.Sprint(m.Volumes) != "[{0 [2e+10 3e+10 1e+10]}]" {
 		t.Error(m, err)
 	}
@@ -123,8 +126,10 @@ func FuzzTraded(f *testing.F) {
 	f.Add("volume*close/last/100", "3")
 	f.Add("#4 * 1e3", "1.5K")
 	f.Fuzz(func(t *testing.T, formula, cell string) {
-		m, _, err := loadText(rows("Date,Close/Last,Volume,Amount|2024-01-02,10,3,7|2024-01-03,20,"+cell+",9"), Options{KeepVolumes: true, Traded: formula})
-		if err == nil && m.Volumes != nil && slices.ContainsFunc(m.Volumes[0].Values, func(money float64) bool { return money < 0 || math.IsInf(money, 0) }) {
+		m, _, err := loadText(rows("Date,Close/Last,Volume,Amount|2024-01-02,10,3,7|2024-01-03,20,"+cell+",9"),
+			Options{KeepVolumes: true, Traded: formula})
+		if err == nil && m.Volumes != nil &&
+			slices.ContainsFunc(m.Volumes[0].Values, func(money float64) bool { return money < 0 || math.IsInf(money, 0) }) {
 			t.Error(m.Volumes)
 		}
 	})

@@ -28,15 +28,16 @@ type WeightsRow struct {
 	Date time.Time
 	// Weights has an entry for each of the market's assets, and sums to 1 unless [Options.SignedWeights] is set.
 	Weights []float64
-	// Line is that of the file. Rounding, for signed weights, bounds what their decimals can do to their sum.
+	// Line is the row's line in the file. Rounding, for signed weights, bounds the error in their sum that comes from
+	// writing them with few decimals.
 	Line     int
 	Rounding float64
 }
 
-// ReadWeights reads a user's strategy: a row of weights per date, or per from_close. The rows come in order of
-// their closes, with the last for each. If the path carries ":dated=period-end", a row belongs to the last
-// close on or before its date, and takes that close's date. The options are as for [LoadReference], but for
-// DateOrder, which always holds.
+// ReadWeights reads a user's strategy: a row of weights per date, or per from_close. The rows are returned in order of
+// their closes, and of several rows for one close only the last is kept. If the path carries ":dated=period-end", a
+// row belongs to the last close on or before its date, and takes that close's date. The options are as for
+// [LoadReference], except that DateOrder applies to this file too.
 func ReadWeights(path string, m *Market, o Options) ([]WeightsRow, error) {
 	own := o.forSideFile()
 	own.DateOrder = o.DateOrder
@@ -116,7 +117,8 @@ func (w *weightsFile) prepare(p *layout.Plan) error {
 		case c.Name == "" && c.IsEmpty():
 			c.Role = layout.RemarkRole
 		case c.IsText() && c.Field.IsAsset():
-			return fmt.Errorf("%s: has a row per date and asset; pivot it to a row per date with a column per asset", c.Place(p.Above[p.HeaderRow].Line))
+			return fmt.Errorf("%s: has a row per date and asset; pivot it to a row per date with a column per asset",
+				c.Place(p.Above[p.HeaderRow].Line))
 		case strings.EqualFold(c.Name, CashAsset):
 			return option.Errorf("%s: the data has no such asset; add it with {Cash}", c.Place(p.Above[p.HeaderRow].Line))
 		default:
@@ -139,7 +141,9 @@ func (w *weightsFile) prepare(p *layout.Plan) error {
 // fill sets the weights of a record, and reports whether it asks for a trade. Rows of zeros stay
 // in cash until some row has invested.
 func (w *weightsFile) fill(dst *WeightsRow, record int, invested bool) (trades bool, err error) {
-	weights, row, line := dst.Weights, w.Cells[record*len(w.Values):], dst.Line
+	weights := dst.Weights
+	row := w.Cells[record*len(w.Values):]
+	line := dst.Line
 	const dust = 1e-6 // as an optimiser leaves it
 	sum, short, held := 0.0, 0.0, 0
 	for i, c := range w.weights {
@@ -149,7 +153,9 @@ func (w *weightsFile) fill(dst *WeightsRow, record int, invested bool) (trades b
 		}
 		if math.Abs(value) >= dust {
 			weights[w.assets[i]] = value
-			sum, short, held = sum+value, short+max(-value, 0), held+1
+			sum += value
+			short += max(-value, 0)
+			held++
 		}
 	}
 	if held == 0 && (w.fromClose != nil || lists.CountPresent(row[:len(w.Values)]) == 0) {
@@ -160,7 +166,8 @@ func (w *weightsFile) fill(dst *WeightsRow, record int, invested bool) (trades b
 		return held > 0 || invested, nil
 	}
 	if short > 0 {
-		return false, option.Errorf("line %d: some weights are negative; to sell short, give {Long} %.6g%% {Short} %.6g%%", line, 100*(sum+short), 100*short)
+		return false, option.Errorf("line %d: some weights are negative; to sell short, give {Long} %.6g%% {Short} %.6g%%",
+			line, 100*(sum+short), 100*short)
 	}
 	off, cash := math.Abs(sum-1), len(weights)-1
 	isWhole := off <= 1e-6 || off <= roundingError(weights, held)
@@ -170,9 +177,11 @@ func (w *weightsFile) fill(dst *WeightsRow, record int, invested bool) (trades b
 	case held == 0 && !invested:
 		return false, nil
 	case !isWhole && sum > 1:
-		return false, option.Errorf("line %d: the weights sum to %.6g, not 1; correct them, or borrow with {Long} %.6g%%", line, sum, 100*sum)
+		return false, option.Errorf("line %d: the weights sum to %.6g, not 1; correct them, or borrow with {Long} %.6g%%",
+			line, sum, 100*sum)
 	case !isWhole:
-		return false, option.Errorf("line %d: the weights sum to %.6g, not 1; correct them, or give {Cash} to hold any rest as %s", line, sum, CashAsset)
+		return false, option.Errorf("line %d: the weights sum to %.6g, not 1; correct them, or give {Cash} to hold any rest as %s",
+			line, sum, CashAsset)
 	}
 	vec.Scale(weights, weights, 1/sum)
 	return true, nil

@@ -79,8 +79,8 @@ func (w *weightsFile) checkDistinct(key *layout.Column, order []int, same func(a
 	return nil
 }
 
-// checkNotEarly refuses rows whose closes were counted from a later start than the data's, as their
-// dates show: each would be traded before it could have been known.
+// checkNotEarly refuses rows whose dates show that their closes were numbered from a later start than the data's. Each
+// such row would be traded before it could have been known.
 func (w *weightsFile) checkNotEarly(rows []WeightsRow, dateOrder dates.Order) error {
 	times := w.market.Times
 	if len(w.Stamps) < 2 || times == nil || w.Numeric == dates.PeriodNumbers || slices.Contains(w.Stamps, dates.Stamp{}) {
@@ -98,7 +98,8 @@ func (w *weightsFile) checkNotEarly(rows []WeightsRow, dateOrder dates.Order) er
 	if early <= 0 {
 		return nil
 	}
-	return option.Errorf("from_close would trade every row %s before its date, which looks ahead; give the {From} of the run that saved it, or remove from_close",
+	return option.Errorf("from_close would trade every row %s before its date, "+
+		"which looks ahead; give the {From} of the run that saved it, or remove from_close",
 		text.PlainCount(early, "close"))
 }
 
@@ -115,8 +116,8 @@ func (m *Market) periodEnds(instants []dates.Instant) []dates.Instant {
 	return ends
 }
 
-// datedCloses returns a function that finds the close at which a dated row is traded. A whole day
-// ends with its last bar, since the row may rest on anything up to then.
+// datedCloses returns a function that finds the close at which a dated row is traded. With bars within days, a row
+// that has no time of day is traded at the day's last bar, since it may use anything known up to then.
 func (m *Market) datedCloses() func(at dates.Instant, wholeDay bool) int {
 	times, intraday := m.closeTimes(), m.TimeLayout() != time.DateOnly
 	return func(at dates.Instant, wholeDay bool) int {

@@ -14,8 +14,8 @@ type Limits struct {
 	Min, Max []float64
 	Groups   []Group
 
-	// outer is nil but in the limits of a [Split], whose bounds may be negative and whose groups nest. It has the number
-	// of the group around each, which comes later, or else the number of groups.
+	// outer is nil except in the limits of a [Split], whose bounds may be negative and whose groups nest. For each
+	// group it holds the number of the enclosing group, which is higher, or the number of groups if there is none.
 	outer   []int
 	scratch *projection
 	scaling scaling
@@ -55,8 +55,8 @@ func (g Group) sum(x []float64) (sum float64) {
 	return sum
 }
 
-// Reach returns the least and the most that all the weights can add up to. The limits are empty unless 1 lies
-// between those, and unmet is -1. Otherwise that is a group whose bounds its assets' own rule out.
+// Reach returns the least and the most that all the weights can add up to. unmet is a group whose bounds cannot be met
+// within its assets' bounds, or -1. Some portfolio is within the limits only if least ≤ 1 ≤ most and unmet is -1.
 func (l *Limits) Reach() (least, most float64, unmet int) {
 	least, _, _ = vec.Range(l.Min)
 	most, _, _ = vec.Range(l.Max)
@@ -107,8 +107,8 @@ func (l *Limits) Binds(x []float64) bool {
 	return slices.ContainsFunc(l.Groups, func(g Group) bool { return binds(g.sum(x), g.Min, g.Max) })
 }
 
-// admit makes x a portfolio within the limits. Unless it is one but for rounding, it becomes
-// the vertex that favours its largest weights. Signed weights must be within the limits already.
+// admit makes x a portfolio within the limits. If x is further from one than rounding explains, it is replaced by the
+// vertex that favours its largest weights. Signed weights must be within the limits already.
 func (l *Limits) admit(x []float64) {
 	if !l.isSigned() && !l.IsPortfolio(x) {
 		cost := l.space().point
@@ -118,7 +118,7 @@ func (l *Limits) admit(x []float64) {
 	l.snap(x)
 }
 
-// snap puts the weights that only rounding keeps from a bound on it.
+// snap moves each weight that is within rounding of a bound onto that bound.
 func (l *Limits) snap(x []float64) {
 	const rounding = 1e-15
 	for i, weight := range x {
@@ -161,7 +161,8 @@ func (l *Limits) Project(x []float64) {
 	v := l.space().point
 	copy(v, x)
 	Project(x)
-	if !l.Contains(x) { // so limits that do not bind change no bit
+	// Limits that do not bind leave the result exactly as it is without them.
+	if !l.Contains(x) {
 		l.project(x, v)
 	}
 }
@@ -184,7 +185,8 @@ func (l *Limits) Step(dst, x, direction []float64, size, origin float64) {
 	}
 	p := l.space()
 	vec.AddScaled(p.point, x, direction, size, origin)
-	if !p.binding { // or they most likely still are
+	// Skip the plain step if the limits were binding at the last step, since they most likely still are.
+	if !p.binding {
 		Step(dst, x, direction, size, origin)
 		if l.Contains(dst) {
 			return
@@ -215,7 +217,8 @@ func (l *Limits) space() *projection {
 	return l.scratch
 }
 
-// project sets dst = clip(v - level, Min, Max), for a level that is common but for the groups. It may change v.
+// project sets dst = clip(v - level, Min, Max). All assets share one level, except those of a group that is on a
+// bound. It may change v.
 func (l *Limits) project(dst, v []float64) {
 	p := l.space()
 	least, most := closeGaps(v, 2)
@@ -259,8 +262,9 @@ func (l *Limits) narrowBounds(v []float64, least, most float64) (lower, upper []
 	return lower, upper
 }
 
-// closeGaps moves the least element of a huge v to 0, and narrows each gap between neighbours in size to at most widest.
-// If no two weights differ by that, the projection stays the same, and huge steps lose no digits. It returns the extremes.
+// closeGaps shrinks a huge v, so that its projection loses no digits. It moves the least element to 0, and narrows
+// each gap between consecutive elements in sorted order to at most widest. The projection stays the same if no two
+// weights can differ by widest. It returns the new least and greatest elements.
 func closeGaps(v []float64, widest float64) (least, most float64) {
 	_, least, most = vec.Range(v)
 	if most-least < 1e3 && math.Abs(most) < 1e3 {

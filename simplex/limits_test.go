@@ -22,7 +22,8 @@ func drawLimits(t *rapid.T) (*Limits, *rand.Rand) {
 	}
 	floats.Scale(1/floats.Sum(inside), inside)
 	around := func(x float64) (low, high float64) {
-		return x * []float64{0, 0, random.Float64(), 1}[random.IntN(4)], min(x+[]float64{1, 0.1, 0.2 * random.Float64(), 0}[random.IntN(4)], 1)
+		return x * []float64{0, 0, random.Float64(), 1}[random.IntN(4)], min(
+			x+[]float64{1, 0.1, 0.2 * random.Float64(), 0}[random.IntN(4)], 1)
 	}
 	l := &Limits{Min: make([]float64, n), Max: make([]float64, n), Groups: make([]Group, random.IntN(4))}
 	for i, x := range inside {
@@ -112,7 +113,8 @@ func TestCheapestAgreesWithALinearProgramAndAHugeStep(t *testing.T) {
 		}
 		rows, bounds := halfSpaces(l)
 		floats.AddConst(1e-9, bounds) // the simplex method dislikes degenerate corners
-		c, a, b := lp.Convert(cost, mat.NewDense(len(rows), n, slices.Concat(rows...)), bounds, mat.NewDense(1, n, slices.Repeat([]float64{1}, n)), []float64{1})
+		c, a, b := lp.Convert(cost, mat.NewDense(len(rows), n, slices.Concat(rows...)),
+			bounds, mat.NewDense(1, n, slices.Repeat([]float64{1}, n)), []float64{1})
 		want, _, err := lp.Simplex(c, a, b, 1e-12, nil)
 		if err != nil {
 			t.Skip(err)
@@ -144,7 +146,8 @@ func TestProjectedAscentDoesNotBeatTheSolverWithinLimits(t *testing.T) {
 			}
 			l.Step(x, x, gradient, float64(n)/float64(len(rows)), 0)
 		}
-		if got, rival := LogWealth(rows, best.Weights), LogWealth(rows, x); best.Gap > 1e-9 || rival > got+1e-10 || math.Abs(solver.LogWealth()-got) > 1e-12 {
+		if got, rival := LogWealth(rows, best.Weights), LogWealth(rows, x); best.Gap > 1e-9 || rival > got+1e-10 ||
+			math.Abs(solver.LogWealth()-got) > 1e-12 {
 			t.Fatalf("%+v makes %v, and %v makes %v", best, got, x, rival)
 		}
 	})

@@ -74,7 +74,9 @@ func (s *Solver) SolveTable(table Table) Solution {
 
 // ExtendTable is Extend for assets that may come and go.
 func (s *Solver) ExtendTable(table Table) Solution {
-	n, known, cold := table.assets, s.table.rows, table.assets != s.table.assets
+	n := table.assets
+	known := s.table.rows
+	cold := table.assets != s.table.assets
 	s.table = table
 	if cold || !s.Limits.Contains(s.weights) {
 		s.resize(n)
@@ -123,7 +125,8 @@ func (s *Solver) LogWealth() (logWealth float64) {
 	return logWealth
 }
 
-// Gradient returns that of the log wealth at the last solution, less a constant. It lasts until the next call.
+// Gradient returns the gradient of the log wealth at the last solution, less a constant. It is valid until the next
+// call.
 func (s *Solver) Gradient() []float64 {
 	if s.screen != nil {
 		s.differentiateInto(s.gradient, 0)
@@ -138,10 +141,12 @@ func (s *Solver) tolerance() float64 { return min(1e-14*max(float64(s.count()), 
 
 func (s *Solver) resize(n int) {
 	s.gradient, s.slopes = vec.Resize(s.gradient, n), vec.Resize(s.slopes, n)
-	s.partial, s.scratch, s.weights = vec.Resize(s.partial, n), vec.Resize(s.scratch, n), vec.Resize(s.weights, n)
+	s.partial = vec.Resize(s.partial, n)
+	s.scratch = vec.Resize(s.scratch, n)
+	s.weights = vec.Resize(s.weights, n)
 }
 
-// start spreads the weight over the assets that equal weights would most like more of.
+// start spreads the weight over the assets whose gradient at equal weights is highest.
 func (s *Solver) start() {
 	s.Limits.Center(s.weights)
 	clear(s.gradient)
@@ -188,8 +193,8 @@ func invert(gains []float64) {
 	vec.Quotient(gains, ones[:], gains, tinyGain)
 }
 
-// accumulate adds row/gain - 1 to the gradient for a block of rows. Taking off the ones block by
-// block keeps the sum small, and so its rounding. It overwrites gains.
+// accumulate adds row/gain - 1 to the gradient for a block of rows. Subtracting the 1 in each block, and not at the
+// end, keeps the sum and its rounding error small. It overwrites gains.
 func (s *Solver) accumulate(gradient []float64, from int, gains []float64) {
 	invert(gains)
 	vec.Fill(s.partial, -float64(len(gains)))

@@ -14,7 +14,7 @@ type Hessian interface {
 	Row(i int) []float64
 }
 
-// A Multiplier is a [Hessian] that finds a product faster than the rows which it would take.
+// A Multiplier is a [Hessian] that can multiply a vector faster than by computing the rows that the product needs.
 type Multiplier interface {
 	// Times sets dst to H x, give or take the same number in every element. dst may be x.
 	Times(dst, x []float64)
@@ -257,9 +257,9 @@ func (q *Quadratic) descend(x []float64, h Hessian) (met constraint) {
 	return met
 }
 
-// newtonStep returns the step to the minimum on the plane of the face, on which each block keeps its sum. With H = U'DU,
-// that is -U⁻¹D⁻¹r, where r is what Gram and Schmidt's process leaves of U⁻ᵀ gradient, once it is orthogonal under D⁻¹
-// to U⁻ᵀ times each block's indicator.
+// newtonStep returns the step to the minimum on the plane of the face, on which each block keeps its sum. With H =
+// U'DU the step is -U⁻¹D⁻¹r. Here r is U⁻ᵀ gradient, made orthogonal by Gram-Schmidt to U⁻ᵀ e for each block's
+// indicator vector e, under the inner product that D⁻¹ defines.
 func (q *Quadratic) newtonStep() []float64 {
 	step, k := q.onFace(q.gradient), len(q.face)
 	leaderOf, leaders := q.blocks.findLeaders(q.face)

@@ -58,7 +58,8 @@ func (s *SignedSolver) LogWealth() float64 {
 	return s.solver.LogWealth()
 }
 
-// Gradient returns that of the log wealth in the long parts at the last solution, less a constant. It lasts until the next call.
+// Gradient returns the gradient of the log wealth with respect to the long parts at the last solution, less a
+// constant. It is valid until the next call.
 func (s *SignedSolver) Gradient() []float64 { return s.solver.gradient[:len(s.weights)] }
 
 // start goes to the vertex with the highest mean gain, or to the most even weights if there are no rows.

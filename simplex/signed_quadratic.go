@@ -32,8 +32,8 @@ func (s *Split) Minimize(weights []float64, c Covariance, linear []float64) erro
 	return err
 }
 
-// A splitHessian is a covariance by parts. Cash would make it singular, so a constant is added to every cell, which moves
-// no minimum, since the parts add up to 1.
+// A splitHessian is a covariance in terms of the parts of a [Split]. Cash would make it singular, so a constant is
+// added to every element. That does not move the minimum, since the parts add up to 1.
 type splitHessian struct {
 	whole    Covariance
 	assets   int
@@ -42,7 +42,9 @@ type splitHessian struct {
 }
 
 func (h *splitHessian) reset(c Covariance, n int) {
-	h.whole, h.assets, h.constant = c, n, c.Row(0)[0]
+	h.whole = c
+	h.assets = n
+	h.constant = c.Row(0)[0]
 	h.rows = vec.Resize(h.rows, n+1)
 	for i := range h.rows {
 		h.rows[i] = h.rows[i][:0]

@@ -138,7 +138,8 @@ func TestSolverFollowsALongHistory(t *testing.T) {
 	}
 	var growing, jumping simplex.Solver
 	for at := n; at <= len(rows); at += n * (1 + random.IntN(40)) {
-		if gap := max(plainGap(rows[:at], growing.Extend(rows[:at], n).Weights, 0), plainGap(rows[at-n:], jumping.Solve(rows[at-n:], n).Weights, 0)); !(gap < 1e-10) {
+		if gap := max(plainGap(rows[:at], growing.Extend(rows[:at], n).Weights, 0),
+			plainGap(rows[at-n:], jumping.Solve(rows[at-n:], n).Weights, 0)); !(gap < 1e-10) {
 			t.Fatalf("at row %d the gap is %v", at/n, gap)
 		}
 	}

@@ -33,8 +33,8 @@ type section struct {
 // NewTable returns a table of some assets, with no rows yet.
 func NewTable(assets int) Table { return Table{assets: assets} }
 
-// Append returns the table with more rows, of the assets present, which ascend. Nil stands for all. Like
-// the built-in function, it may share storage with t. It keeps the slices.
+// Append returns the table with more rows. present lists the assets in those rows in ascending order, or is nil for
+// all assets. Like the built-in append, the result may share storage with t. It keeps the slices.
 func (t Table) Append(present []int32, relatives []float64) Table {
 	s, width := section{first: t.rows, relatives: relatives}, t.assets
 	if present != nil && len(present) < t.assets {
@@ -89,7 +89,8 @@ func (t *Table) sectionOf(row int) int {
 	return sort.Search(len(t.sections), func(i int) bool { return t.sections[i].first > row }) - 1
 }
 
-// parts cuts values, which belong to the rows from one on, by section. Each section is cut to match.
+// parts takes a value for each row from a given row on, and cuts the values by section. Each section is cut to the
+// same rows.
 func (t *Table) parts(values []float64, from int) iter.Seq2[section, []float64] {
 	return func(yield func(section, []float64) bool) {
 		for i := t.sectionOf(from); len(values) > 0; i++ {

@@ -41,8 +41,8 @@ type Sheet struct {
 	Note string
 	// Keys lists the columns that the file marks as an index. They may date or name rows, but hold no values.
 	Keys []int
-	// Check, if not nil, refuses the cells so far that only stand in for values, if they are in a column that is used,
-	// on the lines first to last.
+	// Check, if not nil, returns an error if a cell read so far is a placeholder, such as a formula without a result.
+	// It looks only at the columns that are used, on the lines first to last.
 	Check func(isUsed func(column int) bool, first, last int) error
 }
 
@@ -54,8 +54,8 @@ func (s *Sheet) CheckAll() error {
 	return s.Check(func(int) bool { return true }, 0, math.MaxInt32)
 }
 
-// Columns reads the rows below a sheet's first a column at a time. Its methods may be called at once.
-// After any error, such as for a column of another type, the sheet is read by rows instead.
+// Columns reads the rows below a sheet's first row, a column at a time. Its methods may be called concurrently. After
+// any error, such as for a column of another type, the sheet is read by rows instead.
 type Columns interface {
 	// Parts returns the number of rows in each of the runs that are read as one.
 	Parts() []int
@@ -77,7 +77,7 @@ type Cell struct {
 	IsNumber bool
 }
 
-// A Refusal is an error about a sound file, which says what to do. Any other means that the file is damaged.
+// A Refusal is an error about an undamaged file, and says what to do. Any other error means that the file is damaged.
 type Refusal struct{ error }
 
 func (r Refusal) Unwrap() error { return r.error }
@@ -107,7 +107,9 @@ func (c Choice) Among(names []string, likely []int, noun string) (int, error) {
 	case c != "" && named >= 0:
 		return named, nil
 	case c != "":
-		return 0, Refusal{option.Invalid("Sheet", "{Sheet}: there is no %s %s; choose from %s", noun, text.Quote(string(c)), text.List(names))}
+		return 0, Refusal{
+			option.Invalid("Sheet", "{Sheet}: there is no %s %s; choose from %s", noun, text.Quote(string(c)), text.List(names)),
+		}
 	}
 	var open []string
 	for _, i := range likely {

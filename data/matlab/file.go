@@ -127,7 +127,8 @@ func readArray(r io.Reader, order binary.ByteOrder, room int, mayBePacked bool) 
 	case kind != miMatrix:
 		return element{}, fmt.Errorf("it has an element of type %d in place of an array", kind)
 	case size > int64(room):
-		return element{}, format.Refuse("holds more than the limit of %d GiB; save only the matrix, or save it as Parquet", capacity.MaxHeldBytes>>30)
+		return element{}, format.Refuse("holds more than the limit of %d GiB; save only the matrix, or save it as Parquet",
+			capacity.MaxHeldBytes>>30)
 	}
 	if err := capacity.CheckMemory(2 * int(size)); err != nil {
 		return element{}, format.Refuse("%w", err)

@@ -114,7 +114,8 @@ func (t *table) label(variables []variable) (found int) {
 	t.dates = only(func(v *variable) bool { return v.length() == t.periods && v.holdsDates() }, dateWords...)
 	t.names = only(func(v *variable) bool {
 		_, namesAllButDates := dateHeadings[t.assets-len(v.texts)]
-		fits := len(v.texts) == t.assets || namesAllButDates && len(v.texts) > 0 && t.dates == nil && t.periodStep == 1 && t.matrix.numbers.at(0) >= 1700
+		fits := len(v.texts) == t.assets ||
+			namesAllButDates && len(v.texts) > 0 && t.dates == nil && t.periodStep == 1 && t.matrix.numbers.at(0) >= 1700
 		return fits && !v.holdsDates() && lists.FirstRepeat(v.texts) == 0 && (len(v.texts) > 1 || v.isNamed(nameWords...))
 	}, nameWords...)
 	return found
@@ -122,7 +123,7 @@ func (t *table) label(variables []variable) (found int) {
 
 var (
 	dateWords = []string{"date", "time", "day", "month"}
-	// dateHeadings head the first columns of a matrix whose list of names leaves so many out.
+	// dateHeadings head the first columns of a matrix that has more columns than names. Those columns hold the date.
 	dateHeadings = map[int][]string{1: {"date"}, 2: {"year", "month"}, 3: {"year", "month", "day"}}
 	nameWords    = []string{"ticker", "sym", "asset", "stock"}
 )

@@ -75,7 +75,8 @@ func (w *workspace) add(array element, name string, depth int) error {
 	case v.rows == 0 || v.columns == 0:
 	case class == structClass && v.rows*v.columns == 1 && depth < mostDepth:
 		return w.addFields(array, v.name, depth+1)
-	case (class == charClass || class == cellClass) && (max(v.rows, v.columns) > capacity.MaxPeriods-w.texts || class == charClass && len(array.data) > mostTextBytes):
+	case (class == charClass || class == cellClass) &&
+		(max(v.rows, v.columns) > capacity.MaxPeriods-w.texts || class == charClass && len(array.data) > mostTextBytes):
 		// too long to label a market
 	case class == charClass:
 		v.texts, err = rowsOfText(array.cut(), v.rows, v.columns)

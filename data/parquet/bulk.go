@@ -39,17 +39,17 @@ func newBulk(groups []parquet.RowGroup, columns []*column) bulk {
 	return b
 }
 
-// decodeFirstGroup keeps the numbers of a first row group that is short and wide. Each of its columns is about one
-// page, so its first rows, from which the layout is found, cost as much as all of them.
+// decodeFirstGroup decodes and keeps the numbers of a first row group that is short and wide. Each of its columns is
+// about one page, so decoding the first rows to find the layout costs as much as decoding all of them.
 func (b bulk) decodeFirstGroup() {
 	const leastColumns, mostRows, mostCells = 32, 1 << 16, 1 << 24
 	if len(b.parts) == 0 || len(b.columns) < leastColumns {
 		return
 	}
 	if rows := rowsOf(b.parts[0]); rows > 0 && rows <= mostRows && rows*len(b.columns) <= mostCells {
-		cells := pages.Make[float64](rows * len(b.columns))
+		values := pages.Make[float64](rows * len(b.columns))
 		parallel.Each(len(b.columns), func(i int) {
-			if numbers := cells[i*rows:][:rows]; b.Numbers(0, i, numbers, 1) == nil {
+			if numbers := values[i*rows:][:rows]; b.Numbers(0, i, numbers, 1) == nil {
 				b.decoded[i] = numbers
 			}
 		})

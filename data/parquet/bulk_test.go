@@ -18,17 +18,19 @@ import (
 // readEachWay returns what a file gives by columns and by rows, and how many rows the first way took.
 func readEachWay(content []byte) (results [2]string, rows int) {
 	for way := range results {
-		watched := format.Format{Name: format.ParquetFile, Open: func(file io.ReaderAt, size int64, choice format.Choice) (*format.Sheet, error) {
-			sheet, err := parquet.Format.Open(file, size, choice)
-			if err == nil && way == 1 {
-				sheet.Columns = nil
-			} else if err == nil {
-				next := sheet.Next
-				sheet.Next = func() ([]format.Cell, error) { rows++; return next() }
-			}
-			return sheet, err
-		}}
-		m, reading, err := data.Load(context.Background(), []string{"-"}, data.Options{Stdin: bytes.NewReader(content), Formats: []format.Format{watched}})
+		watched := format.Format{Name: format.ParquetFile,
+			Open: func(file io.ReaderAt, size int64, choice format.Choice) (*format.Sheet, error) {
+				sheet, err := parquet.Format.Open(file, size, choice)
+				if err == nil && way == 1 {
+					sheet.Columns = nil
+				} else if err == nil {
+					next := sheet.Next
+					sheet.Next = func() ([]format.Cell, error) { rows++; return next() }
+				}
+				return sheet, err
+			}}
+		m, reading, err := data.Load(context.Background(), []string{"-"},
+			data.Options{Stdin: bytes.NewReader(content), Formats: []format.Format{watched}})
 		results[way] = fmt.Sprint(err)
 		if err == nil {
 			results[way] = fmt.Sprint(m.Assets, m.Times, m.Relatives, m.Absences, reading.Lines())
@@ -39,7 +41,8 @@ func readEachWay(content []byte) (results [2]string, rows int) {
 
 func written[Row any](t testing.TB, rows []Row, groupRows int64, options ...library.WriterOption) []byte {
 	var content bytes.Buffer
-	if err := library.Write(&content, rows, append(options, library.MaxRowsPerRowGroup(groupRows), library.PageBufferSize(256))...); err != nil {
+	if err := library.Write(&content, rows,
+		append(options, library.MaxRowsPerRowGroup(groupRows), library.PageBufferSize(256))...); err != nil {
 		t.Fatal(err)
 	}
 	return content.Bytes()
@@ -67,7 +70,9 @@ func samplesOfEachEncoding(t testing.TB) map[string][]byte {
 	var longs []long
 	var wides []wide
 	for i := range 600 {
-		c, w := crsp{Permno: int32(10005 - i/100), Date: int32(18000 + i%100 + i/50)}, wide{Date: int64(18000+i) * 86400_000, B: int32(100 + i%7)}
+		c, w := crsp{
+			Permno: int32(10005 - i/100), Date: int32(18000 + i%100 + i/50),
+		}, wide{Date: int64(18000+i) * 86400_000, B: int32(100 + i%7)}
 		if random.IntN(8) > 0 {
 			c.Ticker, c.Return, w.A = new(fmt.Sprint("T", i/70)), new(random.NormFloat64()/50), new(int64(500+i))
 		}

@@ -35,7 +35,8 @@ func TestSamples(t *testing.T) {
 		if err != nil {
 			t.Fatal(name, err)
 		}
-		if got := fmt.Sprintln(m.Assets, m.Relatives, m.Times[0].Format(time.DateTime)); got != "[A B] [1.1 1 0.9 2] 2020-01-15 00:00:00\n" {
+		if got := fmt.Sprintln(m.Assets, m.Relatives,
+			m.Times[0].Format(time.DateTime)); got != "[A B] [1.1 1 0.9 2] 2020-01-15 00:00:00\n" {
 			t.Error(name, got)
 		}
 		if _, err := load(content[:len(content)-9]); err == nil || !strings.Contains(err.Error(), "cannot be read as Parquet") {

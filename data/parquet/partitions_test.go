@@ -68,7 +68,8 @@ func TestPartitions(t *testing.T) {
 	}
 
 	type wide struct{ A, B float64 }
-	if got, _ := loadParts(t, map[string][]wide{"date=2020-01-03/bucket=7": {{20, 5}}, "date=2020-01-02/bucket=9": {{10, 10}}}); got != "[A B] [2 0.5]" {
+	if got, _ := loadParts(t,
+		map[string][]wide{"date=2020-01-03/bucket=7": {{20, 5}}, "date=2020-01-02/bucket=9": {{10, 10}}}); got != "[A B] [2 0.5]" {
 		t.Error("a key is no asset:", got)
 	}
 }

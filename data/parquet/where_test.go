@@ -19,11 +19,13 @@ func TestRowsAreChosenAndCurrenciesChecked(t *testing.T) {
 		Close                  float64
 	}
 	var file bytes.Buffer
-	if err := library.Write(&file, []row{{"1998-12-30", "A", "FRF", 66}, {"1999-01-04", "A", "EUR", 10}, {"1999-01-05", "A", "EUR", 20}}); err != nil {
+	if err := library.Write(&file,
+		[]row{{"1998-12-30", "A", "FRF", 66}, {"1999-01-04", "A", "EUR", 10}, {"1999-01-05", "A", "EUR", 20}}); err != nil {
 		t.Fatal(err)
 	}
 	load := func(where ...string) (*data.Market, error) {
-		m, _, err := data.Load(t.Context(), []string{"-"}, data.Options{Stdin: bytes.NewReader(file.Bytes()), Formats: []format.Format{parquet.Format}, Where: where})
+		m, _, err := data.Load(t.Context(), []string{"-"},
+			data.Options{Stdin: bytes.NewReader(file.Bytes()), Formats: []format.Format{parquet.Format}, Where: where})
 		return m, err
 	}
 	if _, err := load(); err == nil || !strings.Contains(err.Error(), "from FRF to EUR") {

@@ -91,7 +91,8 @@ func (b *book) open(name string) (io.ReadCloser, error) {
 	case part == nil:
 		return nil, fmt.Errorf("it lacks the part %q", name)
 	case part.UncompressedSize64 > capacity.MaxHeldBytes:
-		return nil, format.Refuse("has a sheet or text of more than the limit of %d GiB; save the table as CSV or Parquet", capacity.MaxHeldBytes>>30)
+		return nil, format.Refuse("has a sheet or text of more than the limit of %d GiB; save the table as CSV or Parquet",
+			capacity.MaxHeldBytes>>30)
 	}
 	// A row, the styles or the strings are held whole, and any of them may fill its part.
 	if err := capacity.CheckMemory(4 * int(part.UncompressedSize64)); err != nil {

@@ -46,7 +46,8 @@ func (r *reader) checkFormulas(isUsed func(column int) bool, first, last int) er
 		}
 		i := slices.IndexFunc(lines, func(line int) bool { return line >= first && line <= last })
 		if i >= 0 && isUsed(column) {
-			return format.Refuse("cell %s has a formula that was never calculated; open the workbook in a spreadsheet program, recalculate and save it",
+			return format.Refuse("cell %s has a formula that was never calculated; "+
+				"open the workbook in a spreadsheet program, recalculate and save it",
 				cellName(column, lines[i]))
 		}
 	}

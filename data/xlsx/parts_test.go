@@ -14,8 +14,10 @@ import (
 
 func TestFormatCodes(t *testing.T) {
 	for want, codes := range map[meaning][]string{
-		plain:    {"General", "@", "0.00E+00", `#,##0.00 "USD/oz"`, `0.0\d`, "[Red]0.00;[Blue]-0.00", `[$USD] #,##0.00`, `_-* #,##0.00\ [$€-407]_-`, `0.0_%`, "0.00 DM", `General" days"`},
-		date:     {"yyyymmdd", "[$-407]d. mmmm yyyy", `yyyy"年"m"月"d"日"`, "YYYY-MM-DD HH:MM:SS.000", "[$-F800]dddd\\,\\ mmmm;@", "[h]:mm", "mmm-yy"},
+		plain: {"General", "@", "0.00E+00", `#,##0.00 "USD/oz"`, `0.0\d`, "[Red]0.00;[Blue]-0.00",
+			`[$USD] #,##0.00`, `_-* #,##0.00\ [$€-407]_-`, `0.0_%`, "0.00 DM", `General" days"`},
+		date: {"yyyymmdd", "[$-407]d. mmmm yyyy", `yyyy"年"m"月"d"日"`,
+			"YYYY-MM-DD HH:MM:SS.000", "[$-F800]dddd\\,\\ mmmm;@", "[h]:mm", "mmm-yy"},
 		fraction: {"0%", "[Green]+0.00%;[Red]-0.00%", `0.0% "p.a."`},
 		percent:  {`0.00"%"`, `0.00\%`, `0.0" %"`},
 	} {

@@ -63,7 +63,8 @@ type reader struct {
 	*book
 	io.Closer
 	decoder *xml.Decoder
-	// line is the row last returned, and ahead that of cells, which comes after any rows left out.
+	// line is the number of the row last returned. ahead is the number of the row in cells, which is further on if the
+	// file leaves out empty rows.
 	line, ahead int
 	cells       []format.Cell
 	formulas    map[int]*formulas

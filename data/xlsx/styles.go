@@ -53,7 +53,7 @@ func meaningOf(code string) meaning {
 	return plain
 }
 
-// spell writes a number that is not plain as text: a percentage exactly, or the time so many days into a date system.
+// spell writes a formatted number as text: a percentage with its exact digits, or a count of days as a date and time.
 func (m meaning) spell(number float64, from1904 bool) string {
 	const secondsPerDay = 24 * 60 * 60
 	origin, layout := time.Date(1899, time.December, 30, 0, 0, 0, 0, time.UTC), time.DateTime

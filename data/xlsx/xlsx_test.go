@@ -70,7 +70,9 @@ func TestWorkbooks(t *testing.T) {
 func TestMergedCellsAndFormulas(t *testing.T) {
 	const sheet = "Sheet1"
 	book := excelize.NewFile()
-	for i, row := range [][]any{{"date", "ticker", "close"}, {"2020-01-15", "A", 10}, {nil, "B", 10}, {"2020-01-16", "A", 20}, {nil, "B", 30}} {
+	for i, row := range [][]any{
+		{"date", "ticker", "close"}, {"2020-01-15", "A", 10}, {nil, "B", 10}, {"2020-01-16", "A", 20}, {nil, "B", 30},
+	} {
 		if err := book.SetSheetRow(sheet, fmt.Sprint("A", i+1), &row); err != nil {
 			t.Fatal(err)
 		}

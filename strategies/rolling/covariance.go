@@ -42,7 +42,9 @@ func (c *Covariance) estimate(s sample, n int) bool {
 	total, _, _ := vec.Range(c.returns.Squares)
 	mean := total / float64(risky)
 	c.factors, c.exposures = c.returns.Centered, vec.Resize(c.exposures, len(past)/n)
-	c.diagonal, c.variances, c.rows = vec.Resize(c.diagonal, n), vec.Resize(c.variances, n), vec.Resize(c.rows, n)
+	c.diagonal = vec.Resize(c.diagonal, n)
+	c.variances = vec.Resize(c.variances, n)
+	c.rows = vec.Resize(c.rows, n)
 	vec.Scale(c.factors, c.factors, math.Sqrt(1-c.Shrink))
 	vec.Fill(c.diagonal, c.Shrink*mean)
 	clear(c.diagonal[risky:])
@@ -71,8 +73,8 @@ func (c *Covariance) standardize(dst []float64) []float64 {
 	return dst
 }
 
-// Row returns a row, which lasts until the next estimate. Only those that are asked for are worked out.
-// CASH makes the matrix singular, so a constant is then added to every cell, which moves no minimum on the simplex.
+// Row returns a row, which is valid until the next estimate. Rows are computed on demand. CASH makes the matrix
+// singular, so with CASH a constant is added to every element, which does not move the minimum on the simplex.
 func (c *Covariance) Row(i int) []float64 {
 	if n := len(c.rows); len(c.rows[i]) == 0 {
 		c.rows[i] = vec.Resize(c.rows[i], n)

@@ -38,7 +38,8 @@ type link struct {
 	correlation    float64
 }
 
-// A cluster is a list of leaves, numbered by when it was formed. Each asset has one, which is in force if it is its own root.
+// A cluster is a list of leaves, numbered by when it was formed. There is an entry for each asset, but only the
+// entries of roots are current.
 type cluster struct{ root, number, last, next int }
 
 func (h *hierarchy) column(place int) []float64 { return h.columns[place*h.periods():][:h.periods()] }
@@ -79,7 +80,9 @@ func (h *hierarchy) span() {
 func (h *hierarchy) leaves() []int {
 	n := len(h.links)
 	h.clusters, h.order = vec.Resize(h.clusters, n), h.order[:0]
-	clusters, links, first := h.clusters, h.links[:n-1], 0
+	clusters := h.clusters
+	links := h.links[:n-1]
+	first := 0
 	for i := range clusters {
 		clusters[i] = cluster{root: i, number: i, last: i, next: -1}
 	}
@@ -96,7 +99,9 @@ func (h *hierarchy) leaves() []int {
 			a, b = b, a
 		}
 		clusters[clusters[a].last].next, clusters[b].root = b, a
-		clusters[a].last, clusters[a].number, first = clusters[b].last, n+j, a
+		clusters[a].last = clusters[b].last
+		clusters[a].number = n + j
+		first = a
 	}
 	for i := first; i >= 0; i = clusters[i].next {
 		h.order = append(h.order, i)
@@ -115,7 +120,7 @@ func (h *hierarchy) split(weights []float64, assets []int, share float64) {
 	h.split(weights, right, share*a/(a+b))
 }
 
-// clusterVariance is that of some assets with weights in proportion to one over their own.
+// clusterVariance returns the variance of a portfolio of some assets under inverse-variance weights.
 func (h *hierarchy) clusterVariance(assets []int) float64 {
 	var total, own float64
 	clear(h.exposures)

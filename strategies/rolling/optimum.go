@@ -7,8 +7,8 @@ import (
 	"example.com/backtest/simplex"
 )
 
-// optimum returns the rule that finds an optimum within the limits, given one that finds it on the simplex and one that
-// needs limits. The first is quicker, and its answer stands if it is feasible. It is not tried while a limit binds.
+// optimum combines two solvers into a rule: a quick one for the simplex, and a slower one for limits. The quick answer
+// is used if it is within the limits. The quick solver is skipped while a limit binds.
 func optimum(unlimited, limited Rule) Rule {
 	binding := false
 	return Rule{measuresRisk: true, keepsLimits: true, choose: func(weights []float64, s sample) error {
@@ -72,8 +72,9 @@ func MaxDiversification(shrink float64) Rule {
 	}), onCovariance(&d.Covariance, d.maximizeWithin))
 }
 
-// A diversifier maximises the ratio within limits. The answer also minimises b'Cb/2 - price b·s, at the price that
-// equals its own b'Cb / b·s. Along those minima, price b·s - b'Cb is a broken line in the price, with one root.
+// A diversifier maximises b·s / sqrt(b'Cb) within limits. The answer also minimises b'Cb/2 - price b·s, at the price
+// that equals its own b'Cb / b·s. Along those minima, price b·s - b'Cb is piecewise linear in the price, with one
+// root.
 type diversifier struct {
 	quadratic
 	volatilities []float64

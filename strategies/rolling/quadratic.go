@@ -29,8 +29,9 @@ type quadratic struct {
 	scaled, system           []float64
 }
 
-// minimize starts from the portfolio b, and replaces it. Under limits, which may be nil, the inner minimum is known
-// only where D is the same for every asset. So it must be, or else there is CASH, and the dual is not used.
+// minimize starts from the portfolio b, and replaces it by the minimum. The limits may be nil. Under limits, the
+// dual's inner minimum is known only if D is the same for every asset. That holds except with CASH, and then the dual
+// is not used.
 func (q *quadratic) minimize(b []float64, limits *simplex.Limits) error {
 	q.limits = limits
 	if (limits == nil || !q.hasCash) && q.solveByDual(b) && limits.IsPortfolio(b) {
@@ -61,15 +62,16 @@ func (q *quadratic) solveByDual(b []float64) (solved bool) {
 	}
 	q.findFace(b)
 	manyFree := func() bool { return 2*len(q.face.Free) > q.periods() }
-	// With little shrinkage the dual is all corners, so it is approached by way of larger diagonals, each
-	// a power of two times the true one.
+	// With little shrinkage the dual is far from smooth, so it is first solved for larger diagonals, each a power of
+	// two times the true one.
 	for doublings := max(math.Ilogb(0.1/q.Shrink), 0) &^ 1; doublings >= 0 && manyFree(); doublings -= 2 {
 		factor := math.Ldexp(1, doublings)
 		vec.Scale(q.diagonal, q.diagonal, factor)
 		solved = q.maximizeDual(b) && doublings == 0
 		vec.Scale(q.diagonal, q.diagonal, 1/factor)
 	}
-	// The dual divides by the diagonal, so with little shrinkage the active-set method finishes, where that is cheap.
+	// The dual divides by the diagonal, which loses digits with little shrinkage. The active-set method then finishes
+	// the work, if that is cheap.
 	exact := q.Shrink >= 1e-3 || len(q.face.Free) > 2*q.periods()+32
 	return solved && exact && manyFree()
 }
@@ -159,12 +161,16 @@ func (q *quadratic) minimizeInner(b []float64) {
 // shares. If CASH is free, its 1/D outweighs all the others: the means are 0, and linear counts from CASH's.
 func (q *quadratic) solveOnFace() bool {
 	periods, n := q.periods(), len(q.diagonal)
-	free, blocks, origin := q.face.Free, q.face.Blocks, 0.0
+	free := q.face.Free
+	blocks := q.face.Blocks
+	origin := 0.0
 	if q.hasCash && slices.Contains(free, n-1) {
 		free, blocks, origin = free[:len(free)-1], nil, q.linear[n-1]
 	}
 	k := len(free)
-	q.scaled, q.system, q.newton = vec.Resize(q.scaled, (periods+2)*k), vec.Resize(q.system, periods*periods), vec.Resize(q.newton, periods)
+	q.scaled = vec.Resize(q.scaled, (periods+2)*k)
+	q.system = vec.Resize(q.system, periods*periods)
+	q.newton = vec.Resize(q.newton, periods)
 	clear(q.newton)
 	if len(q.face.Fixed) > 0 {
 		vec.Dots(q.newton, q.face.Fixed, q.factors, n)

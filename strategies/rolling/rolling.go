@@ -57,7 +57,8 @@ type allocator struct {
 	signed        signedSet
 }
 
-// Traits allows for limits that the assets which it can judge do not fill.
+// Traits declares that the strategy may hold cash, since the limits may keep the eligible assets from taking all the
+// wealth.
 func (*allocator) Traits() engine.Traits { return engine.Traits{HoldsCash: true} }
 
 func (s *allocator) Observe(*engine.Period) {

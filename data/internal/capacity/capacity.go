@@ -11,7 +11,7 @@ import (
 const (
 	MaxPeriods    = 10_000_000
 	MaxAssets     = 50_000
-	MaxCells      = 1_000_000_000 // periods times assets
+	MaxValues     = 1_000_000_000 // periods times assets
 	MaxFiles      = 500_000
 	MaxLines      = 200_000_000 // in one file
 	MaxLineBytes  = 16 << 20
@@ -29,8 +29,8 @@ func CheckSize(periods, assets int) error {
 		return fmt.Errorf("more than the limit of %d assets", MaxAssets)
 	case periods > MaxPeriods:
 		return fmt.Errorf("more than the limit of %d periods", MaxPeriods)
-	case periods*assets > MaxCells:
-		return fmt.Errorf("%d periods of %d assets are more than the limit of %d values", periods, assets, MaxCells)
+	case periods*assets > MaxValues:
+		return fmt.Errorf("%d periods of %d assets are more than the limit of %d values", periods, assets, MaxValues)
 	}
 	return nil
 }

@@ -91,7 +91,7 @@ func Trim(text []byte) []byte {
 	return bytes.TrimFunc(text, func(r rune) bool { return unicode.IsSpace(r) || r == '\ufeff' || r == '\u200b' })
 }
 
-// Row returns the cells of the next row, or the first of them if there are more than any table has.
+// Row returns the cells of the next row, up to [capacity.MaxColumns] of them.
 func (c *Cursor) Row() []format.Cell {
 	var cells []format.Cell
 	for last := false; !last; {

@@ -195,7 +195,10 @@ func (p *NumberParser) appendDigits(text []byte, scientific bool, n *Number) boo
 		if !isMark || groups > 0 && r != grouper || run == 0 || run > 3 || groups > 0 && run < 2 || whole[0] == '0' { // India groups by two
 			return false
 		}
-		i, run, groups, grouper = i+size, 0, groups+1, r
+		i += size
+		run = 0
+		groups++
+		grouper = r
 	}
 	if len(fraction) > 0 {
 		p.Plain = append(append(p.Plain, '.'), fraction...)

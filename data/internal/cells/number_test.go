@@ -19,7 +19,8 @@ func TestNumbers(t *testing.T) {
 			t.Errorf("%q is %v, %v; want %v", text, n.Value, err, want)
 		}
 	}
-	for text := range strings.SplitSeq("abc|1.2.3|1,23,4|12 34|1e|--1|0x10|1_000|1.5_0|about 3|3M|1e999|inf|#DIV/0!|1-2|1.234,567,890", "|") {
+	for text := range strings.SplitSeq("abc|1.2.3|1,23,4|12 34|1e|--1|0x10|1_000|1.5_0|about 3|3M|1e999|inf|#DIV/0!|1-2|1.234,567,890",
+		"|") {
 		if n, err := new(NumberParser).Parse([]byte(text)); err == nil {
 			t.Errorf("%q was read as %v", text, n.Value)
 		}

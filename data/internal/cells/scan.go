@@ -34,7 +34,7 @@ func eightDigits(x uint64) uint64 {
 	return x * (1 + 10000<<32) >> 32
 }
 
-// maxDecimals is the last power of ten that float64 holds exactly.
+// maxDecimals is the exponent of the largest power of ten that float64 holds exactly.
 const maxDecimals = 22
 
 // A power is a power of ten in the forms that scanPlain needs.
@@ -90,7 +90,9 @@ func ScanPlain(dst []float64, text []byte, at int, separator, point byte) (taken
 				at++
 			}
 		}
-		sign := (uint64(text[at]^'-') - 1) & (1 << 63) // without a branch, which returns would make a coin toss
+		// The sign is found without a branch, since the signs of returns are random and a branch would be
+		// mispredicted.
+		sign := (uint64(text[at]^'-') - 1) & (1 << 63)
 		at += int(sign >> 63)
 		// The whole part goes by bytes: its length is easy to predict, so the processor runs ahead.
 		start, digits, decimals := at, uint64(0), 0
@@ -146,7 +148,7 @@ func ScanPlain(dst []float64, text []byte, at int, separator, point byte) (taken
 	return len(dst), at, false
 }
 
-// scanRelatives is scanPlain for the commonest cell, such as 1.01234, whose digits fit in one word.
+// scanRelatives is ScanPlain for the commonest cell, such as 1.01234, whose digits fit in one word.
 func scanRelatives(dst []float64, text []byte, at int, separator, point byte) (taken, next int) {
 	for i := range dst {
 		cell := (*[Slack]byte)(text[at : at+Slack])

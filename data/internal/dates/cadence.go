@@ -48,8 +48,8 @@ func (s Cadence) sameEnd(a, b time.Time) bool {
 	return first == second && firstAtEnd && secondAtEnd
 }
 
-// sharedCadence returns the periods by whose ends two series line up. Those are days, unless both are
-// weekly or both have periods of months: the last days of a finer series are closes of their own.
+// sharedCadence returns the period by whose ends two series are lined up. That is a day, unless both series are weekly
+// or both have periods of a month or more. In a finer series, each of a period's last days is a close of its own.
 func sharedCadence(closes, others []time.Time) Cadence {
 	const month = 25 // days, at the least
 	if len(closes) < 2 {

@@ -65,8 +65,8 @@ func MedianGap(times []time.Time) float64 {
 	return gaps[(len(gaps)-1)/2]
 }
 
-// daysPerYear tells weekday data from seven-day data. A year or more of something else, such as
-// shares joined by a coin halfway, counts as it was observed.
+// daysPerYear tells weekday data from seven-day data. If a year or more of data is neither, as when a coin joins some
+// shares halfway, the result is the observed number of days in a year.
 func daysPerYear(days []time.Time, observed float64) float64 {
 	switch {
 	case everyDay(days):

@@ -32,7 +32,7 @@ const (
 	millisPerQuarter = 15 * 60 * 1000
 )
 
-// An Instant is a time in a third of the space: milliseconds since 1970, then a byte of stamp.zone.
+// An Instant packs a time into 8 bytes, a third of a time.Time: milliseconds since 1970, then a byte for the zone.
 // Without a zone the clock counts as UTC. The instant of a numbered period holds that number.
 type Instant int64
 
@@ -152,11 +152,17 @@ func ReadCalendar(stamps []Stamp, given Order, rowsInTime bool) ([]Instant, Orde
 	}
 	switch {
 	case best == nil && given != AutoOrder:
-		return nil, 0, &DateError{At: furthest, Problem: option.Errorf("is not a date with {DateFormat} %s; correct the cell or the flag", given)}
+		return nil, 0, &DateError{
+			At: furthest, Problem: option.Errorf("is not a date with {DateFormat} %s; correct the cell or the flag", given),
+		}
 	case best == nil:
-		return nil, 0, &DateError{At: furthest, Problem: errors.New("does not have day and month in the order of the dates before it; correct the cell")}
+		return nil, 0, &DateError{
+			At: furthest, Problem: errors.New("does not have day and month in the order of the dates before it; correct the cell"),
+		}
 	case tied:
-		return nil, 0, &DateError{open, option.Errorf("and the other dates can be read with the day or the month first; give {DateFormat} dmy, mdy or ymd")}
+		return nil, 0, &DateError{
+			open, option.Errorf("and the other dates can be read with the day or the month first; give {DateFormat} dmy, mdy or ymd"),
+		}
 	}
 	return best, bestOrder, nil
 }

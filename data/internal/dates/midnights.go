@@ -2,8 +2,8 @@ package dates
 
 import "time"
 
-// RestoreMidnights redates days that start east of Greenwich but were written in UTC, where they fall
-// late on the day before. They show by running from Sunday to Thursday.
+// RestoreMidnights corrects dates that were midnights east of Greenwich but were written in UTC, so that they fall
+// late on the day before. Such data are recognised by weeks that run from Sunday to Thursday.
 func RestoreMidnights(instants []Instant) bool {
 	var shifted [7]int
 	for _, at := range instants {

@@ -196,7 +196,9 @@ func (s *Stamp) readDate(text []byte) bool {
 			name := strings.ToLower(cells.Decoded(text[start:i]))
 			if named := MonthNamed(name); named > 0 && month == 0 {
 				month = named
-			} else if quarter = quarter || name == "q"; name != "q" && !isDateFiller(name) {
+			} else if name == "q" {
+				quarter = true
+			} else if !isDateFiller(name) {
 				return false
 			}
 		case strings.IndexByte(" -/.,_'", text[i]) < 0:

@@ -41,9 +41,11 @@ func ParseSpan(field, date string, order Order) (Span, error) {
 	}
 	instants, _, err := ReadCalendar([]Stamp{s}, order, false)
 	if err != nil && order != AutoOrder {
-		return Span{}, option.Invalid(field, "{"+field+"}: %s is not a date with {DateFormat} %s; write it as 2020-01-31", text.Quote(date), order)
+		return Span{}, option.Invalid(field,
+			"{"+field+"}: %s is not a date with {DateFormat} %s; write it as 2020-01-31", text.Quote(date), order)
 	} else if err != nil {
-		return Span{}, option.Invalid(field, "{"+field+"}: %s leaves open which number is the day; write it as 2020-01-31, or give {DateFormat}", text.Quote(date))
+		return Span{}, option.Invalid(field,
+			"{"+field+"}: %s leaves open which number is the day; write it as 2020-01-31, or give {DateFormat}", text.Quote(date))
 	}
 	at := instants[0]
 	form := s.Form & FormMask
@@ -86,9 +88,9 @@ func TimesOf(instants []Instant) []time.Time {
 // A Window is the dates between From and To. Either may be nil.
 type Window struct {
 	from, to *Span
-	// first and last are the two as numbers of periods: 0 if not given, and -1 if not such a number.
+	// first and last are From and To as numbers of periods: 0 if not given, and -1 if not such a number.
 	first, last int
-	notDates    error // why those are all that they can be
+	notDates    error // why From and To cannot be dates, or nil
 }
 
 // ParseWindow reads the options From and To.
@@ -123,7 +125,8 @@ func periodNumber(typed string) int {
 func (w Window) CutPeriods(periods int) (first, last int, err error) {
 	first, last = max(w.first, 1)-1, min(cmp.Or(w.last, periods), periods)
 	if w.first < 0 || first >= last {
-		return 0, 0, option.Invalid("From", "{From} and {To}: the data has no dates, so give the first and the last period, from 1 to %d", periods)
+		return 0, 0, option.Invalid("From",
+			"{From} and {To}: the data has no dates, so give the first and the last period, from 1 to %d", periods)
 	}
 	return first, last, nil
 }
@@ -142,7 +145,8 @@ func (w Window) Cut(times []time.Time, least int) (first, end int, err error) {
 	}
 	if end-first < least {
 		layout := TimeLayout(times)
-		return 0, 0, option.Invalid("From", "{From} and {To}: no period is left; the data runs from %s to %s", times[0].Format(layout), times[len(times)-1].Format(layout))
+		return 0, 0, option.Invalid("From", "{From} and {To}: no period is left; the data runs from %s to %s",
+			times[0].Format(layout), times[len(times)-1].Format(layout))
 	}
 	return first, end, nil
 }

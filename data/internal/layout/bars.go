@@ -7,8 +7,8 @@ import (
 	"gonum.org/v1/gonum/floats"
 )
 
-// areBars reports four neighbours among the first columns that are an open, high, low and close in some order:
-// two lie between the others, and either cross or carry on from one another.
+// areBars reports whether four adjacent columns among the first are an open, high, low and close in some order. Two of
+// them must lie between the other two, and either cross each other or pass carriesOn.
 func (s *Shape) areBars(columns []*Column) bool {
 	for first := 0; first+4 <= len(columns) && first < 4 && len(columns) <= 20 && len(s.Sample) > 2; first++ {
 		var four [][]float64
@@ -24,7 +24,7 @@ func (s *Shape) areBars(columns []*Column) bool {
 	return false
 }
 
-// carriesOn reports opens that are nearer the close before them than their own.
+// carriesOn reports whether the opens are much nearer to the previous close than to the close of their own row.
 func carriesOn(opens, closes []float64) bool {
 	return floats.Distance(opens[1:], closes[:len(closes)-1], 1) < 0.5*floats.Distance(opens[1:], closes[1:], 1)
 }
@@ -38,7 +38,7 @@ func (s *Shape) showsBars(names []Cell) bool {
 	return liesBetween(named("low"), named("open"), named("high")) && liesBetween(named("low"), named("close"), named("high"))
 }
 
-// liesBetween reports values that are always within a range, which is no wider than its low on the whole.
+// liesBetween reports whether low ≤ value ≤ high in every row, and the highs add up to at most twice the lows.
 func liesBetween(low, values, high []float64) bool {
 	if values == nil || len(low) != len(values) || len(high) != len(values) {
 		return false

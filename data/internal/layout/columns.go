@@ -49,7 +49,7 @@ type Column struct {
 	count   [Classes]int
 	Role    Role
 	Purpose Purpose
-	// Slot is a value's place in a row of records, and run counts the adjacent values from it on.
+	// Slot is the position of the column's value in a record. Run counts the adjacent value columns from this one on.
 	Slot, Run int
 
 	asset   string // whose column it is, if the header says
@@ -144,7 +144,8 @@ func (s *Shape) hasRowNames(header *Row) bool {
 	if len(header.Cells) != s.width-1 || !s.isFilled(s.width-1) {
 		return false
 	}
-	if first := header.Cell(0).Text; FieldOf(first).isDate() || HasWord(first, "date", "time") && !looksLikeTicker(first) || s.showsBars(header.Cells) {
+	if first := header.Cell(0).Text; FieldOf(first).isDate() || HasWord(first, "date", "time") && !looksLikeTicker(first) ||
+		s.showsBars(header.Cells) {
 		return s.dateColumn == 1 && s.counts(0)
 	}
 	return s.dateColumn == 0 || len(s.Sample) > 1 && s.counts(0)
@@ -218,7 +219,7 @@ func (p *Plan) isIndex(c *Column, leading bool) bool {
 	return len(p.Sample) >= rows
 }
 
-// Take has a column's numbers read, unless they are already, and returns it. The column may be nil.
+// Take marks a column's numbers to be read, if they are not already, and returns the column, which may be nil.
 func (p *Plan) Take(c *Column, purpose Purpose) *Column {
 	if c != nil && c.Role != ValueRole {
 		c.Role, c.Purpose = ValueRole, purpose

@@ -21,7 +21,8 @@ func (p *Plan) findDateParts() []*Column {
 	switch {
 	case p.HeaderRow < 0 && len(all) > 3 && within(0, 1700, 2199) && within(1, 1, 12) && within(2, 1, 31):
 		return all[:3]
-	case year == nil || month == nil || p.dateColumn >= 0 || !within(year.Index, 1700, 2199) || p.isWhole(month.Index) && !within(month.Index, 1, 12):
+	case year == nil || month == nil || p.dateColumn >= 0 || !within(year.Index, 1700, 2199) ||
+		p.isWhole(month.Index) && !within(month.Index, 1, 12):
 		return nil
 	case day == nil:
 		return []*Column{year, month}
@@ -98,7 +99,9 @@ func (p *Plan) findDates() error {
 
 // useDates takes a column for the dates, whatever it looks like.
 func (p *Plan) useDates(c *Column) {
-	p.Date, p.Numeric, c.Role = c, dates.CalendarDigits, DateRole
+	p.Date = c
+	p.Numeric = dates.CalendarDigits
+	c.Role = DateRole
 	if values := p.numbers(c.Index); values != nil {
 		if numeric, ok := numericDateOf(values, true, false); ok {
 			p.Numeric = numeric
@@ -128,7 +131,8 @@ func (p *Plan) dateRank(c *Column, leading bool) (rank int, numeric dates.Numeri
 	case p.dateColumn >= 0 || len(p.Columns) == 1:
 		return math.MaxInt, 0
 	}
-	if numeric, ok := numericDateOf(values, named, c.Name == "" && p.HeaderRow >= 0); ok && (named || leading || arePlainDates(values, numeric)) {
+	if numeric, ok := numericDateOf(values, named, c.Name == "" && p.HeaderRow >= 0); ok &&
+		(named || leading || arePlainDates(values, numeric)) {
 		if numeric == dates.CalendarDigits && values[0] < 1e7 {
 			rank = max(rank, int(MonthField))
 		}
@@ -153,9 +157,12 @@ func (p *Plan) checkUndated() error {
 		return !p.Options.Wanted.Lists(c.Name) && stepLikeDays(p.numbers(c.Index))
 	}); {
 	case i >= 0:
-		return option.Errorf("column %s may hold a spreadsheet's serial dates; give {DateColumn} %[1]s, or {DateColumn} none if they are prices", text.Quote(free[i].Label()))
+		return option.Errorf(
+			"column %s may hold a spreadsheet's serial dates; give {DateColumn} %[1]s, or {DateColumn} none if they are prices",
+			text.Quote(free[i].Label()))
 	case len(p.Above) > 0 && p.Above[len(p.Above)-1].Count[DateCell] > 2:
-		return option.Errorf("has dates across its header, but no names for the rows; add a column of names, or give {DateColumn} none if each column is an asset")
+		return option.Errorf("has dates across its header, but no names for the rows; " +
+			"add a column of names, or give {DateColumn} none if each column is an asset")
 	}
 	return nil
 }

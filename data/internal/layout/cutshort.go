@@ -21,5 +21,6 @@ func (p *Plan) CheckEnd(cell string, line int, value, previous float64) error {
 	if p.Options.IsTyped || c.Purpose != ForValue || !lostDigits && !endsAtMark {
 		return nil
 	}
-	return CellPlace{line, c, cell}.Errorf("ends the file without a line end, and seems cut short; download the file again, or end the line if it is whole")
+	return CellPlace{line, c, cell}.Errorf(
+		"ends the file without a line end, and seems cut short; download the file again, or end the line if it is whole")
 }

@@ -84,17 +84,19 @@ var headings = map[Field]string{
 	NounField:    "asset stock security instrument ric isin cusip sedol sym pair coin fund variable",
 	NameField:    "code name company firm entity id",
 	CloseField: `close closelast closeprice closingprice closing priceclose clsprc schluss schlusskurs zuletzt zamkniecie zamknięcie
-		clôture dernier cierre último ultimo chiusura fechamento slotkoers slot kapanış şimdi закрытие stängningskurs terakhir 收盘 收盘价 収盤 收盤 收盤價 終値 종가`,
+		clôture dernier cierre último ultimo chiusura fechamento slotkoers slot kapanış şimdi закрытие stängningskurs terakhir
+		收盘 收盘价 収盤 收盤 收盤價 終値 종가`,
 	PriceField:           "price prices last lastprice nav settle priceusd kurs preis prix precio preço prezzo koers fiyat цена",
 	UnadjustedCloseField: "closeunadj unadjclose unadjustedclose rawclose",
 	ReturnField:          "ret",
 	LogReturnField:       "logreturn logreturns logret",
 	VagueValueField:      "value return returns",
 	CurrencyField:        "currency currencycode ccy währung devise",
-	DividendField:        "dividend dividends div dvd distribution distributions dividendamount divcash exdividend cashdividend dividendpershare dividende",
-	VolumeField:          "volume vol wolumen volumen volumi hacim hac объём объем 成交量 出来高 거래량",
-	MoneyTradedField:     "dollarvolume quotevolume quoteassetvolume volumequote volumeusd volumeusdt volumecurrency volumeto",
-	AmountField:          "amount turnover valuetraded tradedvalue tottrdval ttltrfval turnoverlacs umsatz 成交额 成交金额 売買代金 거래대금",
+	DividendField: "dividend dividends div dvd distribution distributions " +
+		"dividendamount divcash exdividend cashdividend dividendpershare dividende",
+	VolumeField:      "volume vol wolumen volumen volumi hacim hac объём объем 成交量 出来高 거래량",
+	MoneyTradedField: "dollarvolume quotevolume quoteassetvolume volumequote volumeusd volumeusdt volumecurrency volumeto",
+	AmountField:      "amount turnover valuetraded tradedvalue tottrdval ttltrfval turnoverlacs umsatz 成交额 成交金额 売買代金 거래대금",
 	OtherField: `open high low openprice highprice lowprice change changepercent pctchange stocksplits splitfactor splitcoefficient
 		splitratio capitalgains marketcap totalvolume openint openinterest vwap trades tradecount count bid ask spread shares
 		sharesoutstanding otwarcie najwyzszy najnizszy eröffn eröffnung erster hoch tief ouv ouverture plushaut plusbas apertura
@@ -119,7 +121,9 @@ var vocabulary = sync.OnceValue(func() map[string]Field {
 })
 
 // adjustedMarks say, anywhere in a heading, that it is adjusted for splits and dividends.
-var adjustedMarks = []string{"adjusted", "adjustment", "adj", "ajustado", "ajusté", "ajus", "bereinigter", "調整後", "前复权", "后复权", "复权", "qfq", "hfq"}
+var adjustedMarks = []string{
+	"adjusted", "adjustment", "adj", "ajustado", "ajusté", "ajus", "bereinigter", "調整後", "前复权", "后复权", "复权", "qfq", "hfq",
+}
 
 // FieldOf looks a heading up.
 func FieldOf(name string) Field {

@@ -100,7 +100,9 @@ type headerRow struct {
 // spanned reads a row of the header. A spreadsheet writes a name only over the first column that it spans,
 // and pandas numbers the repeats of a name.
 func (l *Layout) spanned(row *Row, columns []*Column) headerRow {
-	h, name, seen := headerRow{Row: row}, "", map[string]bool{}
+	h := headerRow{Row: row}
+	name := ""
+	seen := map[string]bool{}
 	for _, c := range columns {
 		name = cmp.Or(row.Cell(c.Index).Text, name)
 		if seen[stem(name)] {

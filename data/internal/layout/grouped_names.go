@@ -48,7 +48,10 @@ func (l *Layout) joinedHeaders(columns []*Column) (assets, fields []string) {
 	for i, field := range fields {
 		if !priced[assets[i]] || !l.isField(field) && uses[field] < 2 && !namesNoPrice(field) {
 			assets[i], loose = "", loose+1
-		} else if extra++; namesNoPrice(field) {
+			continue
+		}
+		extra++
+		if namesNoPrice(field) {
 			volumes++
 		}
 	}

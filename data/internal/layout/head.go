@@ -58,8 +58,8 @@ func (h *Head) adding(more func(*Row) bool) func(Row) bool {
 	}
 }
 
-// joinCommas cuts the rows again where one name heads numbers such as 1,100 that have no quotes.
-// They could be two columns under a title, so it takes a decimal mark to say so.
+// joinCommas cuts the rows into cells again where a single heading stands over unquoted numbers such as 1,100. Those
+// could also be two columns under a title, so they are joined only if a decimal mark says so.
 func (h *Head) joinCommas(mark cells.Decimal) error {
 	if h.First.Separator != ',' || len(h.Rows[0].Cells) != 1 || h.Rows[0].Count[WordCell] != 1 || h.Rows[0].IsComment() {
 		return nil
@@ -85,10 +85,12 @@ func (h *Head) readText(buffer *[]byte, leastLines int, add func(Row) bool) (err
 	}
 	start := string(h.First.Text[:min(len(h.First.Text), 512)])
 	if strings.Contains(start, "\x00") {
-		return option.Errorf("is not text; give CSV, Parquet, .xlsx or a .mat file of version 5, or {Encoding} utf-16le for UTF-16 without a byte-order mark")
+		return option.Errorf("is not text; give CSV, Parquet, .xlsx or a .mat file of version 5, " +
+			"or {Encoding} utf-16le for UTF-16 without a byte-order mark")
 	}
 	if at := foreignScript(h.First.Text); at >= 0 {
-		return option.Errorf("line %d is neither UTF-8 nor Western text; name its encoding, as in {Encoding} gbk, shift_jis, euc-kr, big5 or windows-1251",
+		return option.Errorf("line %d is neither UTF-8 nor Western text; name its encoding, "+
+			"as in {Encoding} gbk, shift_jis, euc-kr, big5 or windows-1251",
 			1+bytes.Count(h.First.Text[:at], []byte{'\n'}))
 	}
 	if strings.HasPrefix(start, "\ufeff") {
@@ -96,7 +98,8 @@ func (h *Head) readText(buffer *[]byte, leastLines int, add func(Row) bool) (err
 	}
 	start = strings.TrimLeft(start, "\ufeff \r\n\t")
 	if strings.HasPrefix(start, "{") || strings.HasPrefix(start, "[{") ||
-		strings.HasPrefix(start, "[[") || strings.HasPrefix(start, "<!") || strings.HasPrefix(start, "<html") || strings.HasPrefix(start, "<?") {
+		strings.HasPrefix(start, "[[") || strings.HasPrefix(start, "<!") ||
+		strings.HasPrefix(start, "<html") || strings.HasPrefix(start, "<?") {
 		return errors.New("holds JSON or a web page, not a table; download it again as CSV")
 	}
 	if err := h.cutRows(cells.FindSeparator(h.First.Text), add); err != nil || h.First.Separator != ' ' {
@@ -179,7 +182,8 @@ func (h *Head) readSheet(add func(Row) bool) error {
 	return nil
 }
 
-// Sampling returns a limit for readHead: enough rows to judge by, and fewer of them if they are wide.
+// Sampling returns a function that tells [ReadHead] when to stop: after enough rows to judge by, or fewer if the rows
+// are wide.
 func Sampling() func(*Row) bool {
 	rows, numeric, cells := 0, 0, 0
 	return func(row *Row) bool {

@@ -61,18 +61,20 @@ func Find(p *Plan, paths []string) (*Layout, error) {
 	l.settleVendor()
 	p.DividesPercents = !slices.Contains([]Kind{Auto, Prices, Percent}, cmp.Or(p.Options.Kind, l.Kind))
 	p.Seal()
-	l.account()
+	l.explainLeftOut()
 	return l, nil
 }
 
-// settleVendor knows French's tables without their titles, and keeps CRSP's codes to its own columns.
+// settleVendor recognises Kenneth French's tables even without their titles. It drops the vendor of a wide table, and
+// drops CRSP where the values are not in CRSP's own columns and units, so that its codes are not applied.
 func (l *Layout) settleVendor() {
 	switch {
 	case l.Vendor == French:
 		l.Kind = French.Returns
 	case l.Date != nil && l.Date.Name == "" && l.HeaderRow >= 0 && l.isWhole(l.Date.Index) && l.Kind == Auto:
 		l.Vendor = French
-	case l.Name == Wide, l.Vendor.HasStatusCodes && (l.Options.Kind == Percent || len(l.Series) == 0 || l.Series[0].Value.Field < SignedPriceField):
+	case l.Name == Wide,
+		l.Vendor.HasStatusCodes && (l.Options.Kind == Percent || len(l.Series) == 0 || l.Series[0].Value.Field < SignedPriceField):
 		l.Vendor = new(Vendor)
 	}
 }

@@ -33,7 +33,8 @@ func (l *Layout) long() (bool, error) {
 	case !isKey && (!id.IsText() || l.GuessedAsset && len(numeric) > 1), l.Date == nil && l.GuessedAsset:
 		return false, nil
 	case l.Date == nil:
-		return false, option.Errorf("column %s names the assets, but no column seems to date the rows; give {DateColumn} with a column that dates or numbers them, or {AssetColumn} none if they are one asset's",
+		return false, option.Errorf("column %s names the assets, but no column seems to date the rows; "+
+			"give {DateColumn} with a column that dates or numbers them, or {AssetColumn} none if they are one asset's",
 			text.Quote(id.Label()))
 	case chosen.Value == nil && len(numeric) != 1:
 		return false, whichColumn(others)
@@ -44,7 +45,9 @@ func (l *Layout) long() (bool, error) {
 	if !chosen.Value.Field.IsValue() {
 		chosen.Asset = cmp.Or(chosen.Value.Name, l.fileAsset)
 	}
-	id.Role, l.Asset, l.Name = AssetRole, id, Long
+	id.Role = AssetRole
+	l.Asset = id
+	l.Name = Long
 	l.use(chosen)
 	l.findOtherKeys()
 	return true, nil
@@ -59,7 +62,8 @@ func (l *Layout) findOtherKeys() {
 		case l.Label != nil || l.Identifier != nil:
 		case l.Asset.Field.IsPermanent() && c.Field == SymbolField && c.count[NumberCell] == 0:
 			c.Role, l.Label = LabelRole, c
-		case !l.Asset.Field.IsPermanent() && l.Options.AssetColumn == "" && (isIdentifier(c.Name) && !isIdentifier(l.Asset.Name) || isCodeOf(c.Name, l.Asset.Name)):
+		case !l.Asset.Field.IsPermanent() && l.Options.AssetColumn == "" &&
+			(isIdentifier(c.Name) && !isIdentifier(l.Asset.Name) || isCodeOf(c.Name, l.Asset.Name)):
 			c.Role, l.Identifier = LabelRole, c
 		}
 	}

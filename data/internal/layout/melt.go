@@ -74,8 +74,10 @@ func (m *melt) sheet(h *Head) *format.Sheet {
 // firstPiece passes over a row that holds no values: a title, a footer, a total or the header again.
 func (m *melt) firstPiece(raw []format.Cell) int {
 	row := Classify(raw[:min(len(raw), len(m.header)+1)], 0)
-	isHeader := row.Filled() > 0 && slices.EqualFunc(row.Cells, m.headings.Cells[:min(len(row.Cells), len(m.headings.Cells))], func(a, b Cell) bool { return a.Text == b.Text })
-	if isHeader || row.IsComment() || IsSummary(row.FirstFilled().Text) && !looksLikeTicker(row.FirstFilled().Text) || filledEnd(raw) <= 1 && row.Count[DateCell] == 0 {
+	headings := m.headings.Cells[:min(len(row.Cells), len(m.headings.Cells))]
+	isHeader := row.Filled() > 0 && slices.EqualFunc(row.Cells, headings, func(a, b Cell) bool { return a.Text == b.Text })
+	if isHeader || row.IsComment() || IsSummary(row.FirstFilled().Text) && !looksLikeTicker(row.FirstFilled().Text) ||
+		filledEnd(raw) <= 1 && row.Count[DateCell] == 0 {
 		return len(m.pieces)
 	}
 	return 0
@@ -87,7 +89,8 @@ func (m *melt) checkWidth(row []format.Cell, line int, isText bool) error {
 	width := max(last[len(last)-1].column+1, len(m.headings.Cells))
 	inRows := last[m.key].fixed == nil
 	if filledEnd(row) > width || isText && inRows && len(row) <= last[len(last)-1].column && filledEnd(row) > m.pieces[0][m.date].column {
-		return fmt.Errorf("line %d has %s where the table has %d; correct the line, and quote any cell that holds the separator", line, text.PlainCount(len(row), "cell"), width)
+		return fmt.Errorf("line %d has %s where the table has %d; correct the line, and quote any cell that holds the separator",
+			line, text.PlainCount(len(row), "cell"), width)
 	}
 	return nil
 }
@@ -154,7 +157,9 @@ func (m *melt) uses(long []Use) []Use {
 	var uses []Use
 	for _, column := range slices.Sorted(maps.Keys(byColumn)) {
 		use := byColumn[column]
-		use.Number, use.Name, use.Example = column+1, m.headings.Cell(column).Text, m.first.Cell(column).Text
+		use.Number = column + 1
+		use.Name = m.headings.Cell(column).Text
+		use.Example = m.first.Cell(column).Text
 		uses = append(uses, use)
 	}
 	return uses

@@ -16,7 +16,8 @@ func datePerAsset(p *Plan) *melt {
 	if blocks == nil {
 		return nil
 	}
-	m := &melt{name: "table with a date column per asset", header: []string{"asset", "date", "value"}, date: 1, from: len(p.Above), headings: &Row{}, unused: map[int]reason{}}
+	m := &melt{name: "table with a date column per asset", header: []string{"asset", "date", "value"},
+		date: 1, from: len(p.Above), headings: &Row{}, unused: map[int]reason{}}
 	if p.HeaderRow >= 0 {
 		m.headings = &p.Above[p.HeaderRow]
 	}
@@ -73,7 +74,10 @@ func (p *Plan) datedBlocks() (blocks [][]*Column) {
 	for i := range p.Columns {
 		c, last := &p.Columns[i], len(blocks)-1
 		switch {
-		case c == p.Date, c.count[DateCell] > 0 && c.count[NumberCell] == 0, last >= 0 && p.hasLikeDates(c), last >= 0 && c.Name != "" && stem(c.Name) == stem(blocks[0][0].Name):
+		case c == p.Date,
+			c.count[DateCell] > 0 && c.count[NumberCell] == 0,
+			last >= 0 && p.hasLikeDates(c),
+			last >= 0 && c.Name != "" && stem(c.Name) == stem(blocks[0][0].Name):
 			blocks = append(blocks, []*Column{c})
 		case c.Name == "" && c.IsEmpty(), c.Role == IndexRole && last < 0:
 		case c.IsEmpty() && (last < 0 || p.Columns[i-1].Name == "" && p.Columns[i-1].IsEmpty()): // a label beside the blocks
@@ -108,7 +112,8 @@ func sharedFields(blocks [][]*Column) (fields []string) {
 		fields = append(fields, stem(c.Name))
 	}
 	for _, block := range blocks {
-		if !slices.EqualFunc(block[1:], fields, func(c *Column, field string) bool { return stem(c.Name) == field && (field != "" || len(fields) > 1) }) {
+		isField := func(c *Column, field string) bool { return stem(c.Name) == field && (field != "" || len(fields) > 1) }
+		if !slices.EqualFunc(block[1:], fields, isField) {
 			return nil
 		}
 	}
@@ -119,7 +124,8 @@ func sharedFields(blocks [][]*Column) (fields []string) {
 func (p *Plan) nameOver(block []*Column, uses map[string]int) string {
 	for _, row := range slices.Backward(p.Above) {
 		for _, c := range block[:2] {
-			if cell := row.Cell(c.Index); cell.Text != "" && cell.Class != DateCell && row.Filled() > 1 && uses[stem(cell.Text)] == 1 && FieldOf(cell.Text) != DayField {
+			if cell := row.Cell(c.Index); cell.Text != "" && cell.Class != DateCell && row.Filled() > 1 && uses[stem(cell.Text)] == 1 &&
+				FieldOf(cell.Text) != DayField {
 				return cell.Text
 			}
 		}

@@ -24,11 +24,13 @@ func (p *Plan) settleNumericDates() error {
 	case !slices.ContainsFunc(p.texts(p.Date), func(text string) bool { return len(text) != 6 }) && allFit(values, dates.SixDigits):
 		p.Numeric = dates.SixDigits
 	case p.Numeric == dates.SerialDays && dates.DayOf(slices.Max(values), dates.SerialDays).Year() < 1970: // recent by another origin
-		fitting := slices.DeleteFunc([]dates.NumericDate{dates.SerialDays, dates.UnixDays, dates.SASDays}, func(n dates.NumericDate) bool { return !areTradingDays(values, n) })
+		fitting := slices.DeleteFunc([]dates.NumericDate{dates.SerialDays, dates.UnixDays, dates.SASDays},
+			func(n dates.NumericDate) bool { return !areTradingDays(values, n) })
 		if len(fitting) == 1 {
 			p.Numeric = fitting[0]
 		} else if p.Options.DateColumn == "" && p.melt == nil { // such shapes come from spreadsheets
-			return option.Errorf("%s may count days from 1900, 1960 or 1970; write the dates as 2020-01-31, or give {DateColumn} %[1]s if they are a spreadsheet's, from 1900", text.Quote(p.Date.Label()))
+			return option.Errorf("%s may count days from 1900, 1960 or 1970; write the dates as 2020-01-31, "+
+				"or give {DateColumn} %[1]s if they are a spreadsheet's, from 1900", text.Quote(p.Date.Label()))
 		}
 	}
 	return nil
@@ -67,8 +69,8 @@ func arePlainDates(values []float64, numeric dates.NumericDate) bool {
 	return numeric == dates.CalendarDigits && (len(values) > 8 || len(values) > 2 && values[0] > 1e7)
 }
 
-// numericDateOf tells which sort of date a column of numbers is. Unless its name says that it holds
-// dates, it must also move one way, and unless its name is blank, in the steps that dates take.
+// numericDateOf tells which sort of date a column of numbers holds. A column that is not named as dates must only rise
+// or only fall. If it has some other name, it must also move in the steps that dates take.
 func numericDateOf(values []float64, named, blank bool) (dates.NumericDate, bool) {
 	least, most := slices.Min(values), slices.Max(values)
 	all := func(numeric dates.NumericDate) bool { return allFit(values, numeric) }
@@ -86,7 +88,8 @@ func numericDateOf(values []float64, named, blank bool) (dates.NumericDate, bool
 	case least >= 1.7e5 && most < 2.2e5 && all(dates.CalendarDigits):
 		return dates.CalendarDigits, sure || steady && len(values) > 2
 	case least >= 1700 && most < 2200 && all(dates.CalendarDigits):
-		return dates.CalendarDigits, sure && (named || widest == 1) || steady && widest == 1 && (len(values) > 8 || len(values) > 2 && least >= 1900)
+		return dates.CalendarDigits, sure && (named || widest == 1) ||
+			steady && widest == 1 && (len(values) > 8 || len(values) > 2 && least >= 1900)
 	case least >= 1700 && most < 2200 && all(dates.PointMonths):
 		return dates.PointMonths, named
 	case least >= 1e4 && most < 8e4:
@@ -110,7 +113,8 @@ func stepLikeDays(values []float64) bool {
 		steps[i] = (values[i+1] - values[i]) * math.Copysign(1, values[1]-values[0])
 	}
 	least, most := slices.Min(steps), slices.Max(steps)
-	return least > 0 && slices.ContainsFunc([]float64{1, 7, 30, 91, 365}, func(days float64) bool { return least >= days-4 && most <= days+4 })
+	return least > 0 &&
+		slices.ContainsFunc([]float64{1, 7, 30, 91, 365}, func(days float64) bool { return least >= days-4 && most <= days+4 })
 }
 
 // areEpochs reports counts from 1970 that move one way within a few years. Their unit may change on the way.

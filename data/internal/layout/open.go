@@ -59,7 +59,9 @@ func (m *melt) open(s *source.Source, wide *Head, o Options) (*Head, *Plan, erro
 	}
 	h.Blocks, h.First.Separator = wide.Blocks, wide.First.Separator
 	h.MarkMissing(o.Missing)
-	p, err := describeColumns(&Shape{Above: h.Rows[:1], Sample: h.Rows[1:], width: len(m.header), filledWidth: len(m.header), dateColumn: -1}, &o)
+	p, err := describeColumns(&Shape{
+		Above: h.Rows[:1], Sample: h.Rows[1:], width: len(m.header), filledWidth: len(m.header), dateColumn: -1,
+	}, &o)
 	if err != nil {
 		return nil, nil, err
 	}

@@ -23,12 +23,13 @@ type Options struct {
 	DateOrder      dates.Order
 	Decimal        cells.Decimal
 	Dividends      Dividends
-	// DelistingReturn is that of a delisting for cause that has none, or nil.
+	// DelistingReturn is the return assumed for a delisting for cause that has no return, or nil.
 	DelistingReturn *float64
 	// Traded is a formula for the money traded.
 	Traded                  string
 	KeepPrices, KeepVolumes bool
-	// IsTyped marks a row of weights or rates per date, which has no other shape and may well drop to 0.
+	// IsTyped marks a file with a row of weights or rates per date. No other layout is tried for it, and a value that
+	// drops to 0 is not suspicious.
 	IsTyped bool
 	Wanted  *Selection
 	Window  dates.Window
@@ -71,7 +72,8 @@ func NamedColumn(field string, columns []*Column, name string) (*Column, error) 
 	if c := findColumn(columns, name); c != nil {
 		return c, nil
 	}
-	return nil, option.Invalid(field, "{"+field+"}: %s is not a column to choose; choose from %s", text.Quote(name), text.List(Labels(columns)))
+	return nil, option.Invalid(field, "{"+field+"}: %s is not a column to choose; choose from %s",
+		text.Quote(name), text.List(Labels(columns)))
 }
 
 func whichColumn(columns []*Column) error {

@@ -16,8 +16,8 @@ import (
 type Selection struct {
 	Include, exclude   []string
 	included, excluded map[string]bool // in lower case
-	aside              string          // is read although it is left out; in lower case
-	linked             map[string]bool // are read, as they may turn out to name a listed asset; in lower case
+	aside              string          // an asset to read although it is left out, in lower case
+	linked             map[string]bool // names to read since they may be a listed asset's, in lower case
 
 	guard sync.Mutex
 	seen  lists.Interner[string] // every name that was asked about
@@ -32,7 +32,9 @@ func NewSelection(include, exclude []string, aside string) *Selection {
 		}
 		return members
 	}
-	return &Selection{Include: include, exclude: exclude, included: set(include), excluded: set(exclude), aside: Fold(aside), linked: map[string]bool{}}
+	return &Selection{
+		Include: include, exclude: exclude, included: set(include), excluded: set(exclude), aside: Fold(aside), linked: map[string]bool{},
+	}
 }
 
 // Fold returns the form in which names are compared, whatever their letter case and Unicode form.
@@ -57,7 +59,8 @@ func (s *Selection) Link(key func(name string) string) (added []string) {
 		return s.included[Fold(name)] || s.excluded[Fold(name)] || Fold(name) == s.aside
 	}
 	for key, names := range groups {
-		if key == "" || !slices.ContainsFunc(names, isListed) || !slices.ContainsFunc(names, func(name string) bool { return s.Wants(name) }) {
+		if key == "" || !slices.ContainsFunc(names, isListed) ||
+			!slices.ContainsFunc(names, func(name string) bool { return s.Wants(name) }) {
 			continue
 		}
 		for _, name := range names {
@@ -121,7 +124,8 @@ func (s *Selection) Check(excludeAbsent bool) error {
 			} else if i >= len(s.Include) {
 				field = "Exclude"
 			}
-			return option.Invalid(field, "{"+field+"}: the data has no asset %s; it has %s", text.Quote(name), text.List(slices.Sorted(slices.Values(s.seen.Keys))))
+			return option.Invalid(field, "{"+field+"}: the data has no asset %s; it has %s",
+				text.Quote(name), text.List(slices.Sorted(slices.Values(s.seen.Keys))))
 		}
 	}
 	return nil

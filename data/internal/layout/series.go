@@ -55,8 +55,8 @@ func (l *Layout) chooseValue(columns []*Column) (Series, error) {
 	return s, nil
 }
 
-// rivalsOf returns the unknown fields that may be the value as well: a repeat of its heading or, beside a
-// price that is not adjusted, one that says that it is.
+// rivalsOf returns the unknown fields that could equally be the value: one that repeats the value's heading or, if the
+// value is an unadjusted price, one whose heading says "adjusted".
 func rivalsOf(value *Column, columns []*Column) []*Column {
 	return slices.DeleteFunc(slices.Clone(columns), func(c *Column) bool {
 		if c.Field != UnknownField || c.IsText() {
@@ -64,7 +64,8 @@ func rivalsOf(value *Column, columns []*Column) []*Column {
 		}
 		has := func(part string) bool { return strings.Contains(Letters(c.Name), part) }
 		isRepeat := strings.HasPrefix(c.Name, value.Name+".") && stem(c.Name) == value.Name
-		isAdjusted := slices.ContainsFunc(adjustedMarks, has) && !slices.ContainsFunc([]string{"unadj", "nonadj", "notadj", "不复权", "fac", "flag", "因子"}, has)
+		isAdjusted := slices.ContainsFunc(adjustedMarks, has) &&
+			!slices.ContainsFunc([]string{"unadj", "nonadj", "notadj", "不复权", "fac", "flag", "因子"}, has)
 		return !isRepeat && (!isAdjusted || !value.Field.isRawPrice())
 	})
 }

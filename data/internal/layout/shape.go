@@ -159,7 +159,8 @@ func (s *Shape) isHeaderlessValues(row *Row) bool {
 	if row.Cell(s.dateColumn).Class == DateCell {
 		return !row.IsComment()
 	}
-	return !row.IsComment() && row.Count[NumberCell] > 0 && (!row.WholeNumbers() || row.Count[JunkCell] > 0 || row.Count[WordCell] == 0 && s.dateColumn < 0)
+	return !row.IsComment() && row.Count[NumberCell] > 0 &&
+		(!row.WholeNumbers() || row.Count[JunkCell] > 0 || row.Count[WordCell] == 0 && s.dateColumn < 0)
 }
 
 // isNumberedHeader reports that the first row names its columns 0, 1, 2 or by codes such as 7203.
@@ -181,7 +182,8 @@ func isNumberedHeader(rows []Row) bool {
 			far++
 		}
 	}
-	if counts && (names[0] == 0 && len(rows[0].Cells) != 2 || names[0] <= 1 && (!rows[1].WholeNumbers() && len(names) > 2 || rows[0].Cell(0).Class == EmptyCell)) {
+	if counts && (names[0] == 0 && len(rows[0].Cells) != 2 ||
+		names[0] <= 1 && (!rows[1].WholeNumbers() && len(names) > 2 || rows[0].Cell(0).Class == EmptyCell)) {
 		return true
 	}
 	return counts && names[0] == 0 && !(rows[1].Cell(0).whole() && below[0] == 1) || codes && 2*far > len(names)

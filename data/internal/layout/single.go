@@ -21,11 +21,14 @@ func (l *Layout) single() (bool, error) {
 		if !slices.ContainsFunc(others, func(c *Column) bool { return !HasWord(c.Name, Fold(value.Name)) }) {
 			return false, nil // Close, Close.1 and Close_MSFT are an asset each
 		}
-		return false, option.Errorf("cannot tell whether the columns beside %s are assets too; give {Column} %[1]s for one asset, or {Column} all", text.Quote(value.Name))
+		return false, option.Errorf(
+			"cannot tell whether the columns beside %s are assets too; give {Column} %[1]s for one asset, or {Column} all",
+			text.Quote(value.Name))
 	}
 	if l.Options.Column == "" && !hasFields {
 		if l.HeaderRow < 0 && l.Date != nil && len(l.Wanted.Include) == 0 && l.areBars(numeric) {
-			return false, option.Errorf("looks like open, high, low and close of one asset; give {Column} with the close, one of %s, or {Column} all if each column is an asset", text.List(Labels(numeric)))
+			return false, option.Errorf("looks like open, high, low and close of one asset; give {Column} with the close, "+
+				"one of %s, or {Column} all if each column is an asset", text.List(Labels(numeric)))
 		}
 		return false, nil
 	}
@@ -35,13 +38,15 @@ func (l *Layout) single() (bool, error) {
 			chosen.Value, err = numeric[0], nil
 		}
 	}
-	if i := slices.IndexFunc(columns, func(c *Column) bool { return l.Date != nil && c.Name == l.Date.Name && c.IsText() }); i >= 0 && err != nil && l.Options.DateColumn == "" {
+	repeatsDateHeading := func(c *Column) bool { return l.Date != nil && c.Name == l.Date.Name && c.IsText() }
+	if i := slices.IndexFunc(columns, repeatsDateHeading); i >= 0 && err != nil && l.Options.DateColumn == "" {
 		err = l.secondDates(columns[i])
 	}
 	if err != nil {
 		return false, err
 	}
-	if first := columns[0]; l.Date == nil && l.Options.DateColumn == "" && first.count[NumberCell] == 0 && !first.IsEmpty() && l.varies(first) {
+	if first := columns[0]; l.Date == nil && l.Options.DateColumn == "" && first.count[NumberCell] == 0 && !first.IsEmpty() &&
+		l.varies(first) {
 		// Without their dates the rows might be newest first.
 		return false, CellPlace{l.Sample[0].Line, first, l.Sample[0].Cell(first.Index).Text}.Errorf("%w", dates.ErrNotDate)
 	}

@@ -12,12 +12,13 @@ import (
 	"example.com/backtest/option"
 )
 
-// A Formula gives the money traded in a row, as a number times some columns and over others.
+// A Formula gives the money traded in a row: a constant, multiplied by some columns and divided by others.
 type Formula struct {
 	Text        string
 	Scale       float64
 	Times, Over []*Column
-	// IsAssumed marks volume times close where neither the user nor the vendor says so. The rows must not speak against it.
+	// IsAssumed means that the formula is volume times close by default, and not on the word of the user or the
+	// vendor. It is then checked against the rows.
 	IsAssumed bool
 	// Check is a second column that may hold the money traded, or nil.
 	Check *Column
@@ -87,13 +88,15 @@ func (l *Layout) formulaFor(s *Series) (*Formula, error) {
 	case first == nil:
 		return nil, nil
 	case volume == nil:
-		return nil, option.Errorf("the unit of %s is not known; give {Traded} %s if it is the money traded, or times a number to make it so",
+		return nil, option.Errorf(
+			"the unit of %s is not known; give {Traded} %s if it is the money traded, or times a number to make it so",
 			text.Quote(first.Name), text.Quote(first.Name))
 	case price == nil:
-		return nil, option.Errorf("no unadjusted close prices the volumes in %s; give {Traded} with a product of columns and numbers", text.Quote(volume.Name))
+		return nil, option.Errorf("no unadjusted close prices the volumes in %s; give {Traded} with a product of columns and numbers",
+			text.Quote(volume.Name))
 	}
 	f := &Formula{Text: volume.Name + "*" + price.Name, Scale: 1, Times: []*Column{volume, price}, IsAssumed: true, Check: amount}
-	// In China a volume counts lots, and elsewhere than beside a high or an open, "vol" may be a volatility.
+	// Chinese volumes count lots. A column "vol" may be a volatility, unless it stands beside a high or an open.
 	isUnclear := Letters(volume.Name) == "成交量" && amount == nil || Letters(volume.Name) == "vol" && firstOf(fields, OtherField) == nil
 	if isUnclear || l.Vendor.countsLots || statesUnit(volume.Name) {
 		return nil, f.Doubt(fmt.Sprintf("%s may not count single shares", text.Quote(volume.Name)))
@@ -109,7 +112,8 @@ func statesUnit(name string) bool {
 // Doubt returns the refusal of an assumed formula, for a reason.
 func (f *Formula) Doubt(reason string) error {
 	money := cmp.Or(f.Check, f.Times[0])
-	return option.Errorf("cannot tell the money traded: %s; give {Traded} %s or {Traded} %s, with any factor that the unit needs, such as *100 for lots",
+	return option.Errorf(
+		"cannot tell the money traded: %s; give {Traded} %s or {Traded} %s, with any factor that the unit needs, such as *100 for lots",
 		reason, text.Quote(f.Text), text.Quote(money.Name))
 }
 

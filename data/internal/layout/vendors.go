@@ -51,7 +51,8 @@ var vendors = []*Vendor{
 	{ // CRSP's CIZ format
 		signatures: []string{"dlycaldt", "mthcaldt", "dlyret", "mthret", "dlyprc", "mthprc"},
 		headings: map[Field]string{
-			DayField: "dlycaldt mthcaldt", SignedPriceField: "dlyprc mthprc", ReturnField: "dlyret mthret", PriceReturnField: "dlyretx mthretx",
+			DayField: "dlycaldt mthcaldt", SignedPriceField: "dlyprc mthprc",
+			ReturnField: "dlyret mthret", PriceReturnField: "dlyretx mthretx",
 			DelistingFlagField: "dlydelflg mthdelflg", DelistingCodeField: "delactiontype", SplitFactorField: "dlycumfacpr mthcumfacpr",
 			VolumeField: "dlyvol mthvol", MoneyTradedField: "dlyprcvol mthprcvol",
 			OtherField: "dlyopen dlyhigh dlylow dlybid dlyask dlycap mthcap",
@@ -62,7 +63,8 @@ var vendors = []*Vendor{
 		signatures: []string{"trtm", "prccd", "prccm"},
 		headings: map[Field]string{
 			DayField: "datadate", CompanyCodeField: "gvkey", SymbolField: "tic", CloseField: "prccd prccm", PercentReturnField: "trtm",
-			SplitFactorField: "ajexdi ajexm", TotalReturnFactorField: "trfd trfm", QuoteUnitField: "qunit", CurrencyField: "curcd curcdd curcdm",
+			SplitFactorField: "ajexdi ajexm", TotalReturnFactorField: "trfd trfm",
+			QuoteUnitField: "qunit", CurrencyField: "curcd curcdd curcdm",
 			DividendField: "divd dvpsxm", VolumeField: "cshtrd cshtrm",
 		},
 		traded: []string{"cshtrd*prccd/qunit", "cshtrm*prccm/qunit"},
@@ -77,7 +79,10 @@ var vendors = []*Vendor{
 		Returns: Returns, Missing: crspCodes, HasStatusCodes: true, traded: []string{"vol*prc"}, MonthlyLot: 100,
 	},
 	{ // Tushare, which counts lots and thousands of yuan
-		signatures: []string{"tscode"}, headings: map[Field]string{SymbolField: "tscode"}, traded: []string{"amount*1000"}, countsLots: true,
+		signatures: []string{"tscode"},
+		headings:   map[Field]string{SymbolField: "tscode"},
+		traded:     []string{"amount*1000"},
+		countsLots: true,
 	},
 	{ // MetaTrader
 		signatures: []string{"tickvol", "tickvolume"}, headings: map[Field]string{OtherField: "tickvol tickvolume"}, countsLots: true,

@@ -41,7 +41,7 @@ func FindConditions(columns []*Column, where []string) (conditions []Condition, 
 	return conditions, nil
 }
 
-// findConditions leaves a column that only chooses rows without another use.
+// findConditions reads the conditions, and leaves out a column that serves only to choose rows.
 func (p *Plan) findConditions() (err error) {
 	p.Where, err = FindConditions(p.all(), p.Options.Where)
 	for _, w := range p.Where {

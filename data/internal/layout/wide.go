@@ -51,7 +51,8 @@ func (l *Layout) wide() (bool, error) {
 		case c.IsText() && len(free) > 1 && (len(l.Sample) > 2 && (l.Date != nil || c.Index > 0) || l.Options.DateColumn != ""):
 			c.Role, c.leftOut = RemarkRole, holdsText
 		case owners[name] != nil:
-			return false, fmt.Errorf("%s: column %d has this name too; rename or remove one", c.Place(l.Above[l.HeaderRow].Line), owners[name].Index+1)
+			return false, fmt.Errorf("%s: column %d has this name too; rename or remove one",
+				c.Place(l.Above[l.HeaderRow].Line), owners[name].Index+1)
 		default:
 			owners[name], c.asset = c, name
 			s := Series{Asset: name, Value: c}

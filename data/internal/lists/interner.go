@@ -33,7 +33,9 @@ func (in *Interner[K]) Number(key K) int32 {
 	}
 	in.Reserve(0)
 	number := int32(len(in.Keys))
-	in.Keys, in.next, in.index[key] = append(in.Keys, key), append(in.next, number), number
+	in.Keys = append(in.Keys, key)
+	in.next = append(in.next, number)
+	in.index[key] = number
 	in.next[in.last], in.last = number, number
 	return number
 }
@@ -41,7 +43,9 @@ func (in *Interner[K]) Number(key K) int32 {
 // Reserve makes room for so many keys in an interner that has none yet.
 func (in *Interner[K]) Reserve(count int) {
 	if in.index == nil {
-		in.Keys, in.next, in.index = make([]K, 0, count), make([]int32, 0, count), make(map[K]int32, count)
+		in.Keys = make([]K, 0, count)
+		in.next = make([]int32, 0, count)
+		in.index = make(map[K]int32, count)
 	}
 }
 

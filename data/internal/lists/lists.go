@@ -50,8 +50,8 @@ func Count[T int | int32](n int) []T {
 }
 
 // CountPresent counts the values that are not NaN.
-func CountPresent(cells []float64) (count int) {
-	for _, value := range cells {
+func CountPresent(values []float64) (count int) {
+	for _, value := range values {
 		if !math.IsNaN(value) {
 			count++
 		}

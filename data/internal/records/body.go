@@ -21,7 +21,7 @@ type body struct {
 	*layout.Plan
 	mark cells.Decimal
 
-	// turn guards the rest, and the head's reader: goroutines read in turn and parse at once.
+	// turn guards the fields below it and the head's reader. Goroutines take turns to read, and parse concurrently.
 	turn sync.Mutex
 	// expected is the number of records to come, or 0 if that is not known.
 	expected int
@@ -73,7 +73,8 @@ func (b *body) nextChunk(p *parser, rows int, err error) bool {
 
 // bytesToFinish estimates the further memory that it takes to make a table of the rows.
 func (b *body) bytesToFinish() int {
-	records, later := max(b.expected-b.reserved, 0), 8 // later is a record's cell in a long table
+	// later is the bytes per record still to be allocated: in a long table, one value in the grid.
+	records, later := max(b.expected-b.reserved, 0), 8
 	if b.values.segments > 1 {
 		records += b.reserved
 	}
@@ -89,7 +90,7 @@ func (b *body) readText(ctx context.Context, h *layout.Head, size int64, lines, 
 	// A row takes at least a byte per column, which keeps blank lines from reserving memory.
 	mostRows := func(lines, size int) int { return min(lines, size/len(b.Columns)+1) }
 	if lines > 0 {
-		b.expected = min(mostRows(lines, int(size))+int(size/source.BlockSize)+1, capacity.MaxCells/max(len(b.Values), 1))
+		b.expected = min(mostRows(lines, int(size))+int(size/source.BlockSize)+1, capacity.MaxValues/max(len(b.Values), 1))
 	}
 	first := h.First
 	first.At, first.Line = b.Sample[0].Offset, b.Sample[0].Line
@@ -101,7 +102,9 @@ func (b *body) readText(ctx context.Context, h *layout.Head, size int64, lines, 
 		defer source.BlockBuffers.Put(buffer)
 		for {
 			b.turn.Lock()
-			c, lines, err := first, 0, ctx.Err()
+			c := first
+			lines := 0
+			err := ctx.Err()
 			if len(b.chunks) == 0 {
 				lines = bytes.Count(c.Text[c.At:], []byte{'\n'})
 			} else if err == nil && !b.failed {
@@ -123,7 +126,7 @@ func (b *body) readText(ctx context.Context, h *layout.Head, size int64, lines, 
 
 func (b *body) readSheet(ctx context.Context, h *layout.Head) {
 	rows := max(source.BlockSize/8/len(b.Columns), 1)
-	if h.Sheet.Rows > 0 && h.Sheet.Rows <= capacity.MaxCells/len(b.Columns) {
+	if h.Sheet.Rows > 0 && h.Sheet.Rows <= capacity.MaxValues/len(b.Columns) {
 		b.expected = h.Sheet.Rows + rows
 	}
 	p, next := b.newParser(), h.RowsFrom(len(b.Above))

@@ -14,9 +14,8 @@ import (
 	"example.com/backtest/internal/parallel"
 )
 
-// readColumns reads a sheet by columns on all cores, and parses each different key of a part once. It
-// reports whether every row was a plain record. If not, it leaves the body for the reading by rows,
-// which knows what to make of the others.
+// readColumns reads a sheet by columns on all cores, and parses each distinct key of a part once. It reports whether
+// every row was a plain record. If not, the body is left unchanged to be read by rows, which handles the other rows.
 func (b *body) readColumns(ctx context.Context, sheet format.Columns) bool {
 	if sheet == nil || b.Where != nil || len(b.Above) != 1 || b.Above[0].Line != 1 {
 		return false
@@ -24,7 +23,7 @@ func (b *body) readColumns(ctx context.Context, sheet format.Columns) bool {
 	trial, parts := &body{Plan: b.Plan, mark: b.mark}, sheet.Parts()
 	for _, rows := range parts {
 		trial.expected += rows
-		if rows < 0 || trial.expected > min(capacity.MaxLines, capacity.MaxCells/len(b.Columns)) {
+		if rows < 0 || trial.expected > min(capacity.MaxLines, capacity.MaxValues/len(b.Columns)) {
 			return false
 		}
 	}
@@ -47,7 +46,7 @@ func (b *body) readColumns(ctx context.Context, sheet format.Columns) bool {
 			p.chunk, c.parser = c, p
 			return p.readKeys(sheet, part, line, rows)
 		})
-		// Neighbours go together, so that two cores seldom write to one line of the cache.
+		// A worker takes adjacent columns, so that two cores seldom write to the same cache line.
 		for columns := range slices.Chunk(b.Values, 64) {
 			tasks = append(tasks, func(*parser) (err error) {
 				for i := 0; i < len(columns) && err == nil && rows > 0; i++ {

@@ -33,7 +33,8 @@ func (r *Records) findEnd(nonData []nonDataRow, failure error) (int, error) {
 		if at == r.Len() && failure == nil {
 			return at, r.skipFooter(group[first:], setOff)
 		}
-		if header := &group[size-1].row; !setOff || header.Filled() < min(len(r.Columns), 2) && !r.IsFull(header) || !header.WholeNumbers() ||
+		if header := &group[size-1].row; !setOff || header.Filled() < min(len(r.Columns), 2) && !r.IsFull(header) ||
+			!header.WholeNumbers() ||
 			size == 1 && (r.Date == nil || header.Count[layout.NumberCell] > 0) {
 			return 0, group[first].err
 		}

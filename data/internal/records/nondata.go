@@ -33,7 +33,8 @@ func (p *parser) rejectRow(raw []format.Cell, err error) {
 	const mostNonData = 1000 // in a row: longer than any footer
 	switch isWords := key.Class == layout.WordCell && !cells.IsDigit(key.Text[0]) || row.Filled() == 1 && key.Class == layout.WordCell; {
 	case row.IsComment() || row.Filled() == row.Count[layout.MissingCell] || row.IsEvent():
-	case !isWords && !row.IsSummary() && !p.IsHeader(&row) && (row.FirstFilled().Class != layout.WordCell || row.Count[layout.NumberCell] > 0):
+	case !isWords && !row.IsSummary() && !p.IsHeader(&row) &&
+		(row.FirstFilled().Class != layout.WordCell || row.Count[layout.NumberCell] > 0):
 		p.err = err
 	case len(p.nonData) >= mostNonData && p.nonData[len(p.nonData)-mostNonData].before == p.lines.count:
 		p.err = err

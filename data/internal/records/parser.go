@@ -19,8 +19,8 @@ type chunk struct {
 	values []float64
 	lines  lineRuns
 	stamps []dates.Stamp
-	// A long table has these in place of stamps. They are numbered by the parser, which knew so many
-	// of each by the chunk's end.
+	// A long table has numbers of dates and assets in place of stamps. The numbers are the parser's own, and the
+	// counts say how many dates and assets it knew at the end of the chunk.
 	dates, assets         []int32
 	stampCount, nameCount int
 	parser                *parser
@@ -34,7 +34,7 @@ type chunk struct {
 type marks struct {
 	// proves holds a cell that proves each decimal mark, and assumes one such as 1,234 that was read with it.
 	proves, assumes [3]layout.CellPlace
-	unsure          int // the count of the latter
+	unsure          int // how many cells assumed a mark
 	// Percent is the first number but 0 with a percent sign, and Percents their count.
 	Percent  layout.CellPlace
 	Percents int
@@ -108,7 +108,9 @@ func (p *parser) parseLine(c *cells.Cursor) error {
 		return errRagged
 	}
 	row, point := p.nextRow(), p.numbers.Mark.Symbol()
-	start, i, ended := *c, 0, false
+	start := *c
+	i := 0
+	ended := false
 	for !ended && i < len(p.Columns) {
 		column := &p.Columns[i]
 		if column.Role == layout.ValueRole {
@@ -152,7 +154,8 @@ func (p *parser) parseLine(c *cells.Cursor) error {
 // and a close are, or else the row has lost a cell before them.
 func (p *parser) lacksOnlyVolume(cells []format.Cell) bool {
 	n := len(cells)
-	if n < 3 || n != len(p.Columns)-1 || p.Columns[n].Field < layout.VolumeField || p.Columns[n].Role != layout.SkipRole && p.Columns[n].Purpose != layout.ForTrading {
+	if n < 3 || n != len(p.Columns)-1 || p.Columns[n].Field < layout.VolumeField ||
+		p.Columns[n].Role != layout.SkipRole && p.Columns[n].Purpose != layout.ForTrading {
 		return false
 	}
 	low, _ := p.numbers.Parse(cells[n-2].Text)
@@ -234,7 +237,8 @@ func (p *parser) parseCell(column *layout.Column, text []byte, row []float64) er
 		}
 	case layout.RemarkRole:
 		if n, err := p.numbers.Parse(text); err == nil && !math.IsNaN(n.Value) {
-			problem = option.Errorf("is a number in a column that starts with text or has no name; give {Missing} with that text if it means no value, or drop the column with {Exclude}")
+			problem = option.Errorf("is a number in a column that starts with text or has no name; " +
+				"give {Missing} with that text if it means no value, or drop the column with {Exclude}")
 		} else if p.Date == nil && layout.IsSummary(string(text)) {
 			problem = cells.ErrNotNumber
 		}
@@ -332,7 +336,8 @@ func (p *parser) joinStamp() error {
 		return nil
 	}
 	column := slices.IndexFunc(p.Columns, func(c layout.Column) bool { return c.Role == layout.ClockRole })
-	return layout.CellPlace{Line: p.line, Column: &p.Columns[column], Text: cells.Decoded(p.clock)}.Errorf("is not a time of day; write it as 16:00:00")
+	place := layout.CellPlace{Line: p.line, Column: &p.Columns[column], Text: cells.Decoded(p.clock)}
+	return place.Errorf("is not a time of day; write it as 16:00:00")
 }
 
 func (p *parser) endRow() {

@@ -164,12 +164,14 @@ func (m *marks) addMarks(chunk *marks, lastLine int) {
 	m.unsure, m.Percents = m.unsure+chunk.unsure, m.Percents+chunk.Percents
 }
 
-// checkMark refuses cells such as 1,234 that the start of the file left open, unless later ones prove the mark that they
-// were read with. If every value is like that, both readings give the same returns, and only the size of prices is in doubt.
+// checkMark refuses cells such as 1,234 whose decimal mark the start of the file left open, unless a later cell proves
+// the mark that they were read with. If every value is like that, both readings give the same returns, and only the
+// size of prices is in doubt.
 func (r *Records) checkMark(sizeMatters bool) error {
 	point, comma := r.proves[cells.Point], r.proves[cells.Comma]
 	if point.Column != nil && comma.Column != nil {
-		return slices.MaxFunc([]layout.CellPlace{point, comma}, func(a, b layout.CellPlace) int { return a.Line - b.Line }).Errorf("%w", cells.ErrOtherMark)
+		later := slices.MaxFunc([]layout.CellPlace{point, comma}, func(a, b layout.CellPlace) int { return a.Line - b.Line })
+		return later.Errorf("%w", cells.ErrOtherMark)
 	}
 	for _, mark := range []cells.Decimal{cells.Point, cells.Comma} {
 		open := r.assumes[mark]

@@ -8,7 +8,9 @@ import (
 // passesOver skips the next row of a text unless it meets the conditions.
 func (p *parser) passesOver(c *cells.Cursor) bool {
 	for i := range p.Where {
-		ahead, cell, ended := *c, []byte(nil), false
+		ahead := *c
+		var cell []byte
+		ended := false
 		for column := 0; column <= p.Where[i].Column.Index; column++ {
 			if ended {
 				return false // the row is short, which is a fault of its own

@@ -81,5 +81,6 @@ func cutBasisPoints(text string) (number []byte, unit string) {
 
 // isMoney reports text with a currency's sign or code in it.
 func isMoney(text string) bool {
-	return slices.ContainsFunc(strings.FieldsFunc(text, func(r rune) bool { return !unicode.In(r, unicode.L, unicode.Sc) }), cells.IsCurrency)
+	words := strings.FieldsFunc(text, func(r rune) bool { return !unicode.In(r, unicode.L, unicode.Sc) })
+	return slices.ContainsFunc(words, cells.IsCurrency)
 }

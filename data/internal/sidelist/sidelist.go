@@ -20,7 +20,7 @@ const mostRows = 1_000_000
 // A Field is a column that a list may have.
 type Field struct {
 	Name string
-	// Words may head it besides its name, unless one of Unlike is in the heading too.
+	// A heading names the field if it has the field's name or one of Words, and none of Unlike.
 	Words, Unlike []string
 	// Class is that of its cells.
 	Class layout.Class
@@ -94,14 +94,16 @@ func (l *List) takeHeader(key Field, fields []Field) (err error) {
 	header, best := -1, 1
 	for i, row := range l.Rows[:min(len(l.Rows), mostTitles)] {
 		first := row.Cell(0).Text
-		score, headsDates := 0, layout.FieldOf(first) == layout.DayField || first == "" && l.Rows[len(l.Rows)-1].Cell(0).Class == layout.DateCell
+		score := 0
+		headsDates := layout.FieldOf(first) == layout.DayField || first == "" && l.Rows[len(l.Rows)-1].Cell(0).Class == layout.DateCell
 		for column, c := range row.Cells {
 			field := assetFieldOf(c.Text)
 			isPlain := (len(c.Text) > 4 || c.Text != strings.ToUpper(c.Text)) && !strings.Contains(c.Text, " ")
 			switch {
 			case field.IsAsset() && isPlain, column == 0 && headsDates, l.isChosen(c.Text):
 				score += 2
-			case field.IsAsset(), column == 0 && c.Text == "", key.heads(c.Text), slices.ContainsFunc(fields, func(f Field) bool { return f.heads(c.Text) }):
+			case field.IsAsset(), column == 0 && c.Text == "", key.heads(c.Text),
+				slices.ContainsFunc(fields, func(f Field) bool { return f.heads(c.Text) }):
 				score++
 			}
 		}
@@ -116,7 +118,9 @@ func (l *List) takeHeader(key Field, fields []Field) (err error) {
 	for i, c := range l.Rows[header].Cells {
 		l.Columns = append(l.Columns, &layout.Column{Index: i, Name: c.Text})
 	}
-	l.headerLine, l.Rows, l.Key = l.Rows[header].Line, l.Rows[header+1:], l.likeliestKey(key, fields)
+	l.Key = l.likeliestKey(key, fields)
+	l.headerLine = l.Rows[header].Line
+	l.Rows = l.Rows[header+1:]
 	if l.options.AssetColumn != "" {
 		l.Key, err = layout.NamedColumn("AssetColumn", l.Columns, l.options.AssetColumn)
 	}
@@ -199,7 +203,8 @@ func (l *List) Find(fields ...Field) (columns []*layout.Column, err error) {
 	for _, row := range l.Rows {
 		for i := width; i < len(row.Cells); i++ {
 			if row.Cells[i].Class != layout.EmptyCell {
-				return nil, l.Cell(&row, &layout.Column{Index: i}).Errorf("is a cell too many; give %s, and quote text that holds the separator", spelled)
+				return nil, l.Cell(&row, &layout.Column{Index: i}).Errorf(
+					"is a cell too many; give %s, and quote text that holds the separator", spelled)
 			}
 		}
 		if l.Name(&row) == "" {
@@ -211,7 +216,8 @@ func (l *List) Find(fields ...Field) (columns []*layout.Column, err error) {
 
 func (l *List) findByHeadings(fields []Field) ([]*layout.Column, error) {
 	if l.Key == nil {
-		return nil, option.Errorf("line %d: cannot tell which column names the assets; give {AssetColumn} with one of %s", l.headerLine, text.List(layout.Labels(l.Columns)))
+		return nil, option.Errorf("line %d: cannot tell which column names the assets; give {AssetColumn} with one of %s",
+			l.headerLine, text.List(layout.Labels(l.Columns)))
 	}
 	if l.options.Column != "" {
 		c, err := layout.NamedColumn("Column", l.Columns, l.options.Column)
@@ -244,9 +250,11 @@ func (l *List) findByHeadings(fields []Field) ([]*layout.Column, error) {
 
 func (l *List) whichColumn(f Field, among []*layout.Column, fields int) error {
 	if fields == 1 && len(among) > 0 {
-		return option.Errorf("line %d: cannot tell which column holds the %s; give {Column} with one of %s", l.headerLine, f.Name, text.List(layout.Labels(among)))
+		return option.Errorf("line %d: cannot tell which column holds the %s; give {Column} with one of %s",
+			l.headerLine, f.Name, text.List(layout.Labels(among)))
 	}
-	return fmt.Errorf("line %d: cannot tell which of %s is the column %q; give it that heading", l.headerLine, text.List(layout.Labels(l.Columns)), f.Name)
+	return fmt.Errorf("line %d: cannot tell which of %s is the column %q; give it that heading",
+		l.headerLine, text.List(layout.Labels(l.Columns)), f.Name)
 }
 
 // EmptyCell refuses a cell that must be filled.

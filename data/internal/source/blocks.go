@@ -17,8 +17,8 @@ import (
 // BlockSize keeps a block in the processor's cache between reading, hashing and parsing it.
 const BlockSize = 128 << 10
 
-// unpackedBlockSize is for a text that takes longer to unpack than to parse. The cores take turns at
-// that, and each turn starts by waking one of them.
+// unpackedBlockSize is the block size for compressed text, which takes longer to unpack than to parse. The cores take
+// turns to unpack, and each turn has the fixed cost of waking a core.
 const unpackedBlockSize = 1 << 20
 
 // BlockBuffers holds a *[]byte for each block that is being read.
@@ -126,8 +126,8 @@ func (b *BlockReader) lastRowEnd(text []byte) int {
 	return end
 }
 
-// CountLines returns at least the number of lines in a file. The quick extra pass lets the table be
-// made once, at its final size.
+// CountLines returns an upper bound on the number of lines in a file. This quick extra pass lets the table be
+// allocated once, at its final size.
 func CountLines(file *io.SectionReader, workers int) int {
 	var lines, offset atomic.Int64
 	parallel.Each(min(workers, max(int(file.Size()/(8*BlockSize)), 1)), func(int) {

@@ -43,7 +43,7 @@ type joinedSheet struct {
 	parts       []part
 }
 
-// A keyedSheet has so many columns of its own, and then the values in the names of its partitions.
+// A keyedSheet has its own columns, followed by a column for each partition key, whose value is in a folder's name.
 type keyedSheet struct {
 	*format.Sheet
 	width  int

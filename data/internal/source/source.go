@@ -206,7 +206,8 @@ func (s *Source) seekable() error {
 	var all bytes.Buffer
 	for size := int64(partSize); size == partSize; {
 		if all.Len() > capacity.MaxHeldBytes {
-			return fmt.Errorf("more than the limit of %d GiB for a piped or compressed archive; give it as a plain file", capacity.MaxHeldBytes>>30)
+			return fmt.Errorf("more than the limit of %d GiB for a piped or compressed archive; give it as a plain file",
+				capacity.MaxHeldBytes>>30)
 		}
 		err := capacity.CheckMemory(2 * all.Len())
 		if err != nil {

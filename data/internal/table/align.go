@@ -52,7 +52,9 @@ func (t *Table) Align() (merged int, err error) {
 	if err := t.makeDense(); err != nil {
 		return 0, err
 	}
-	kept, lastAtEnd, moved := 0, false, make([]int32, len(t.Instants))
+	kept := 0
+	lastAtEnd := false
+	moved := make([]int32, len(t.Instants))
 	for i, at := range t.Instants {
 		period, atEnd := s.Period(at.Time())
 		if atEnd && lastAtEnd && period == periods[kept-1] && absorb(t.Row(i), t.Row(kept-1)) {
@@ -61,7 +63,9 @@ func (t *Table) Align() (merged int, err error) {
 		if kept < i {
 			copy(t.Row(kept), t.Row(i))
 		}
-		t.Instants[kept], periods, lastAtEnd = at, append(periods[:kept], period), atEnd
+		t.Instants[kept] = at
+		periods = append(periods[:kept], period)
+		lastAtEnd = atEnd
 		moved[i] = int32(kept)
 		kept++
 	}
@@ -115,7 +119,8 @@ func (t *Table) checkAligned(s dates.Cadence, periods []int64) error {
 		if count > 1 && 4*count > values[asset] {
 			row, usual := examples[asset][0], examples[asset][1]
 			other := slices.IndexFunc(t.Row(usual), func(v float64) bool { return !math.IsNaN(v) })
-			return fmt.Errorf("%s and %s have a value a %s but date it differently, as %s and %s, which may not be the same close; date both by the day of the close",
+			return fmt.Errorf("%s and %s have a value a %s but date it differently, "+
+				"as %s and %s, which may not be the same close; date both by the day of the close",
 				text.Quote(t.Assets[asset]), text.Quote(t.Assets[other]), s.Name, t.Instants[row], t.Instants[usual])
 		}
 	}

@@ -110,7 +110,8 @@ func (f *file) readDelistings(s *layout.Series, lives []sparse.Span) error {
 		lacksReturn := !isFlag && hasNone && isLast || isFlag && final == 0 && math.IsNaN(*value)
 		if isForCause(code) && lacksReturn && f.counts(i) {
 			if f.l.Options.DelistingReturn == nil {
-				return option.Errorf("%s: the asset is delisted for cause, without a delisting return; give {DelistingReturn} -30%% as is usual, or another",
+				return option.Errorf(
+					"%s: the asset is delisted for cause, without a delisting return; give {DelistingReturn} -30%% as is usual, or another",
 					s.DelistingCode.Place(r.Line(i)))
 			}
 			final, lives[r.AssetOf(i)].End = *f.l.Options.DelistingReturn, math.MaxInt32

@@ -12,7 +12,9 @@ import (
 
 // runsOf returns each asset's records if they stand together, in order of date and without repeats, or else nil.
 func runsOf(r *records.Records) []sparse.Span {
-	runs, assets, rows := make([]sparse.Span, len(r.Names)), r.Assets, r.Dates[:len(r.Assets)]
+	runs := make([]sparse.Span, len(r.Names))
+	assets := r.Assets
+	rows := r.Dates[:len(r.Assets)]
 	for first, end := 0, 1; first < len(assets); first, end = end, end+1 {
 		asset := assets[first]
 		if runs[asset].End > 0 {

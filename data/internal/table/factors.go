@@ -56,6 +56,7 @@ func (f *file) checkCurrency(s *layout.Series) error {
 }
 
 func changeOfCurrency(c *layout.Column, line int, from, to string) error {
-	return option.Errorf("%s: the asset's price changes from %s to %s, which is no return; convert the prices, or keep one currency with {Where} %s",
+	return option.Errorf(
+		"%s: the asset's price changes from %s to %s, which is no return; convert the prices, or keep one currency with {Where} %s",
 		c.Place(line), text.Name(from), text.Name(to), text.Quote(c.Name+"="+to))
 }

@@ -16,7 +16,7 @@ type Grid struct {
 	Assets []string
 	// Cells holds the stored values, row after row. Those are all of them unless the grid is sparse.
 	Cells []float64
-	// Sparse is nil unless the grid is large, and its assets have values in only a part of the rows.
+	// Sparse is nil unless the grid is large and its assets have values in only a part of the rows.
 	Sparse *sparse.Matrix
 	// Beside has an entry for each asset, or is nil.
 	Beside []Beside
@@ -24,11 +24,11 @@ type Grid struct {
 
 // makeRoom makes room for each asset's values in its span of rows. The stored cells hold 0.
 func (g *Grid) makeRoom(rows int, spans []sparse.Span) (err error) {
-	if cells, worthwhile := sparse.Size(rows, spans); !worthwhile {
+	if stored, worthwhile := sparse.Size(rows, spans); !worthwhile {
 		if err = capacity.CheckTable(rows, len(g.Assets)); err == nil {
 			g.Cells = pages.Make[float64](rows * len(g.Assets))
 		}
-	} else if err = cmp.Or(capacity.CheckSize(rows-1, len(g.Assets)), capacity.CheckMemory(8*cells)); err == nil {
+	} else if err = cmp.Or(capacity.CheckSize(rows-1, len(g.Assets)), capacity.CheckMemory(8*stored)); err == nil {
 		g.Sparse, g.Cells = sparse.New(rows, spans, math.NaN())
 	}
 	return err
@@ -42,7 +42,7 @@ func (g *Grid) Rows() int {
 	return len(g.Cells) / len(g.Assets)
 }
 
-// Row returns every asset's value in row i. Of a sparse grid it is a copy.
+// Row returns every asset's value in row i. For a sparse grid the result is a copy.
 func (g *Grid) Row(i int) []float64 {
 	if g.Sparse != nil {
 		return g.Sparse.Expand(nil, i)

@@ -60,11 +60,12 @@ func Identify(tables []*Table, wanted *layout.Selection) (joined []string) {
 			}
 		}
 	}
-	return slices.Concat(joined, mergeNames(tables, wanted, spellings, commonest), mergeNames(tables, wanted, identifiersOf(tables), latest))
+	return slices.Concat(joined, mergeNames(tables, wanted, spellings, commonest),
+		mergeNames(tables, wanted, identifiersOf(tables), latest))
 }
 
-// spelling returns what the spellings of a name share. Programs that take a code for a number drop its
-// leading zeros, or add a decimal, and people leave a stop after a name.
+// spelling reduces a name to a form that its variants share. Programs that take a code for a number drop its leading
+// zeros or add a decimal, and people leave a full stop after a name.
 func spelling(name string) string {
 	if code := strings.TrimSuffix(name, ".0"); strings.Trim(code, "0123456789") == "" {
 		return strings.TrimLeft(code, "0")
@@ -73,7 +74,9 @@ func spelling(name string) string {
 }
 
 // mergeNames gives one name to the assets whose names have one key, unless two differ on some date.
-func mergeNames(tables []*Table, wanted *layout.Selection, keys map[string]string, choose func(key string, pieces []piece) string) (joined []string) {
+func mergeNames(
+	tables []*Table, wanted *layout.Selection, keys map[string]string, choose func(key string, pieces []piece) string,
+) (joined []string) {
 	names := make(map[string][]string, len(keys))
 	for name, key := range keys {
 		names[key] = append(names[key], name)
@@ -222,7 +225,8 @@ const partOfYear = `(?:(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]{
 // datedName matches what comes before a date, its year, and what comes after. A year that runs on from
 // letters, as in the contract ESH2024, is part of the name.
 var datedName = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`(?i)^(?:(.*?)[-_. ]+)??(?:` + partOfYear + `[-_. ]?){0,2}((?:19|20)\d\d)(?:[-_. ]?(?:to|` + partOfYear + `))*([-_. ].*)?$`)
+	return regexp.MustCompile(
+		`(?i)^(?:(.*?)[-_. ]+)??(?:` + partOfYear + `[-_. ]?){0,2}((?:19|20)\d\d)(?:[-_. ]?(?:to|` + partOfYear + `))*([-_. ].*)?$`)
 })
 
 // numberedName matches what ends the name of a second download, or of a part.

@@ -10,7 +10,8 @@ import (
 )
 
 // ErrWhichReturns means that the values are returns, but does not say in which unit.
-var ErrWhichReturns = option.Errorf("the values look like returns, which can be of three sorts; give {Kind} returns (0.02 for 2%%), percent (2) or log-returns")
+var ErrWhichReturns = option.Errorf(
+	"the values look like returns, which can be of three sorts; give {Kind} returns (0.02 for 2%%), percent (2) or log-returns")
 
 // A profile sums up a stretch of one column, in logarithms of its positive values.
 type profile struct {
@@ -106,13 +107,14 @@ func InferKind(v Grid) (layout.Kind, error) {
 	case negative > 0 && (kind == layout.Auto || negative > 1 && 5*negative > values): // more than a slip or two
 		return layout.Auto, ErrWhichReturns
 	case kind == layout.Auto:
-		return layout.Auto, option.Errorf("cannot tell prices from price relatives (1.02 for a rise of 2%%) in these values: give {Kind} prices, relatives, returns, percent or log-returns")
+		return layout.Auto, option.Errorf("cannot tell prices from price relatives (1.02 for a rise of 2%%) in these values: " +
+			"give {Kind} prices, relatives, returns, percent or log-returns")
 	}
 	return kind, nil
 }
 
-// InferKind also heeds headings that speak of returns. Gains alone pass for prices,
-// but not at the level of a total return index.
+// InferKind infers the kind from the values and the headings. Returns that are all gains look like prices, so a
+// heading that speaks of returns decides, unless the values are at the level of a total return index.
 func (t *Table) InferKind() (layout.Kind, error) {
 	kind, err := InferKind(t.Grid)
 	if kind == layout.Prices && t.namesReturns && !slices.ContainsFunc(t.Cells, func(v float64) bool { return v >= 100 }) {
@@ -176,7 +178,7 @@ func pricesOrRelatives(columns []profile) layout.Kind {
 	if voters == 0 {
 		return layout.Auto
 	}
-	// Assets move together, so more of them add little.
+	// Assets are correlated, so each further asset adds little evidence.
 	evidence *= math.Sqrt(float64(rows)/float64(voters)*min(math.Sqrt(float64(voters)), 2)) / float64(voters)
 	if !slices.ContainsFunc(columns, func(p profile) bool { return !p.startsAtOne }) {
 		evidence -= 1.5 // as prices rebased to 1 do, but also relatives whose first row was filled in

@@ -25,7 +25,8 @@ func Join(tables []*Table) (*Table, error) {
 	var instants []dates.Instant
 	for _, t := range tables {
 		if t.Instants == nil || t.Dated != tables[0].Dated {
-			return nil, source.InFile(t.Path, errors.New("has no dates like those of the other files to join on; add a column of dates, or put the assets side by side in one file"))
+			return nil, source.InFile(t.Path, errors.New(
+				"has no dates like those of the other files to join on; add a column of dates, or put the assets side by side in one file"))
 		}
 		if t.intraday != tables[0].intraday && len(t.Instants) > 1 && len(tables[0].Instants) > 1 {
 			return nil, fmt.Errorf("%s and %s cannot be joined, since only one has times of day; give bars of one length",
@@ -71,8 +72,9 @@ func Join(tables []*Table) (*Table, error) {
 				if cell := joined.Cell(row, int(columns[asset])); math.IsNaN(*cell) {
 					*cell = value
 				} else if !t.merge(cell, value, at) {
-					return nil, source.InFile(t.Path, fmt.Errorf("%s: duplicate of %s for %s in an earlier file, with another value; remove or rename one",
-						t.Place(i, asset), t.when(at), text.Quote(t.Assets[asset])))
+					return nil, source.InFile(t.Path,
+						fmt.Errorf("%s: duplicate of %s for %s in an earlier file, with another value; remove or rename one",
+							t.Place(i, asset), t.when(at), text.Quote(t.Assets[asset])))
 				}
 			}
 		}

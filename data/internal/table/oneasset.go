@@ -33,7 +33,8 @@ func (f *file) takeIdentifiers() {
 func (f *file) findOneAsset() error {
 	l, r := f.l, f.r
 	isSure := r.Asset == nil || r.Asset.Field.IsPermanent() || l.Options.AssetColumn != "" || l.InFileOrder()
-	if isSure || r.Asset.Field.IsAsset() && (len(r.Names) == 1 || source.IsPart(f.Path)) || len(r.Names) == 1 && !l.GuessedAsset || sharesDates(r) {
+	if isSure || r.Asset.Field.IsAsset() && (len(r.Names) == 1 || source.IsPart(f.Path)) || len(r.Names) == 1 && !l.GuessedAsset ||
+		sharesDates(r) {
 		return nil
 	}
 	switch {
@@ -47,7 +48,10 @@ func (f *file) findOneAsset() error {
 		}
 	}
 	l.DropKey()
-	f.Layout, r.Names, r.Stamps, r.Dates = l.Name, nil, r.OwnStamps(), nil
+	r.Stamps = r.OwnStamps()
+	f.Layout = l.Name
+	r.Names = nil
+	r.Dates = nil
 	return nil
 }
 
@@ -83,7 +87,8 @@ func (f *file) followRenames() (bool, error) {
 	case len(names) < 2 || lists.FirstRepeat(names) > 0 || slices.Contains(names, ""):
 		return false, nil
 	case !slices.ContainsFunc(names, isFileName) && (f.identifiers[first] == "" || f.identifiers[first] != f.identifiers[last]):
-		return false, option.Errorf("%s never share a date; give {AssetColumn} %s if they are assets, or {AssetColumn} none if they are names of one",
+		return false, option.Errorf(
+			"%s never share a date; give {AssetColumn} %s if they are assets, or {AssetColumn} none if they are names of one",
 			text.List(names), text.Quote(l.Asset.Label()))
 	}
 	l.Series[0].Asset = last

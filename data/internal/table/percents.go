@@ -9,10 +9,12 @@ import (
 	"example.com/backtest/option"
 )
 
-// settleKind finds what the options or the file say that the values are, once percent signs are accounted for.
+// settleKind finds the kind of the values from the options, the headings and any percent signs.
 func (f *file) settleKind() error {
 	given, r := f.l.Options.Kind, f.r
-	f.Kind, f.KindIsGiven, f.HasPercents = cmp.Or(given, f.l.Kind), given != layout.Auto, r.Percent.Column != nil
+	f.Kind = cmp.Or(given, f.l.Kind)
+	f.KindIsGiven = given != layout.Auto
+	f.HasPercents = r.Percent.Column != nil
 	f.NamesValue, f.namesReturns = f.l.Kind != layout.Auto, f.Kind == layout.Auto && f.l.NamesReturns()
 	f.hasNoCodes = f.l.Series[0].Value.Field == layout.PercentReturnField
 	if !f.HasPercents || given == layout.Percent || r.DividesPercents {
@@ -46,11 +48,13 @@ func (f *file) settleKind() error {
 	return nil
 }
 
-// CheckLosses refuses a return of -99.99 percent, which is French's code for none wherever his data have been copied to.
+// CheckLosses refuses a return of -99.99 percent. That is Kenneth French's code for a missing value, and it survives
+// in copies of his data.
 func (t *Table) CheckLosses() error {
 	for row := 0; row < t.Rows() && !t.hasNoCodes; row++ {
 		if place := slices.Index(t.Stored(row), -99.99); place >= 0 {
-			return option.Errorf("%s: -99.99 can be a loss or a code; give {Missing} -99.99, or write a true loss as -99.9901", t.Place(row, t.AssetAt(row, place)))
+			return option.Errorf("%s: -99.99 can be a loss or a code; give {Missing} -99.99, or write a true loss as -99.9901",
+				t.Place(row, t.AssetAt(row, place)))
 		}
 	}
 	return nil

@@ -43,11 +43,11 @@ func (f *file) arrange(used []*layout.Column) (duplicate, column int, err error)
 	f.Cells = pages.Make[float64](f.rowCount * len(used))
 	isFilled := make([]bool, f.rowCount)
 	for i, row := range f.rows {
-		cells, values := f.Stored(int(row)), r.Cells[i*len(r.Values):]
+		stored, values := f.Stored(int(row)), r.Cells[i*len(r.Values):]
 		for column, c := range used {
 			if !isFilled[row] {
-				cells[column] = values[c.Slot]
-			} else if !f.merge(&cells[column], values[c.Slot], f.Instants[row]) {
+				stored[column] = values[c.Slot]
+			} else if !f.merge(&stored[column], values[c.Slot], f.Instants[row]) {
 				return i, column, nil
 			}
 		}
@@ -56,8 +56,8 @@ func (f *file) arrange(used []*layout.Column) (duplicate, column int, err error)
 	return -1, 0, nil
 }
 
-// chooseAssets gives each wanted asset a column. Those of a long table are in alphabetical order, so that the order
-// of its rows is of no account.
+// chooseAssets gives each wanted asset a column. The assets of a long table are put in alphabetical order, so that the
+// order of its rows does not matter.
 func (f *file) chooseAssets() error {
 	r, l := f.r, f.l
 	if r.Asset == nil {
@@ -82,7 +82,9 @@ func (f *file) chooseAssets() error {
 	if !l.InFileOrder() {
 		slices.SortFunc(chosen, func(a, b int) int { return cmp.Compare(shown[a], shown[b]) })
 	}
-	f.Assets, f.spans, f.columnOf = lists.Pick(shown, chosen), lists.Pick(spans, chosen), slices.Repeat([]int{-1}, len(r.Names))
+	f.Assets = lists.Pick(shown, chosen)
+	f.spans = lists.Pick(spans, chosen)
+	f.columnOf = slices.Repeat([]int{-1}, len(r.Names))
 	for column, asset := range chosen {
 		f.columnOf[asset] = column
 	}

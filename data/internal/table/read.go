@@ -24,10 +24,10 @@ type file struct {
 	*Table
 	l *layout.Layout
 	r *records.Records
-	// rows holds each record's row, of so many.
+	// rows holds each record's row, and rowCount is the number of rows.
 	rows     []int32
 	rowCount int
-	// columnOf holds the column of each asset of a long table, or -1. Otherwise it is just a 0.
+	// columnOf holds the column of each asset of a long table, or -1. For any other table it holds a single 0.
 	columnOf []int
 	// spans holds the rows of each column of a long table, and runs its records if they stand together.
 	spans, runs []sparse.Span
@@ -43,7 +43,8 @@ func Read(ctx context.Context, paths []string, o *layout.Options, workers int) (
 	if err != nil {
 		return nil, err
 	}
-	t := &Table{Path: paths[0], Inputs: r.Inputs, Layout: l.Title(), Vendor: l.Vendor, TradedDoubt: l.TradedDoubt, window: o.Window, Notes: append(l.Notes, r.Notes...)}
+	t := &Table{Path: paths[0], Inputs: r.Inputs, Layout: l.Title(), Vendor: l.Vendor,
+		TradedDoubt: l.TradedDoubt, window: o.Window, Notes: append(l.Notes, r.Notes...)}
 	if len(l.Series) == 0 {
 		return t, nil
 	}
@@ -59,7 +60,8 @@ func Read(ctx context.Context, paths []string, o *layout.Options, workers int) (
 			return nil, err
 		}
 	}
-	r.Cells, r.Stamps, r.Above, r.Sample = nil, nil, nil, nil // Place keeps the rest alive
+	// The closure Place keeps r alive, so the large fields of r are freed here.
+	r.Cells, r.Stamps, r.Above, r.Sample = nil, nil, nil, nil
 	return t, nil
 }
 

@@ -31,7 +31,10 @@ func (t *Table) spread(r *records.Records, columnOf []int, used []*layout.Column
 		for row := first; row < end; row++ {
 			vec.Fill(t.Stored(row), math.NaN())
 		}
-		grid, assets, values, width := t.Grid, r.Assets[:len(r.Dates)], r.Cells, len(r.Values)
+		grid := t.Grid
+		assets := r.Assets[:len(r.Dates)]
+		values := r.Cells
+		width := len(r.Values)
 		for i, row := range r.Dates {
 			if uint(int(row)-first) >= uint(end-first) {
 				continue
@@ -52,8 +55,8 @@ func (t *Table) spread(r *records.Records, columnOf []int, used []*layout.Column
 	return slices.Min(duplicates)
 }
 
-// transpose is spread where each column has one run of records, in order of date and without repeats. In
-// that order every write would miss the cache, so it fills a block of rows at a time.
+// transpose is spread for the case that each column has one run of records, in order of date and without repeats.
+// Writing a whole column at a time would miss the cache on every write, so it fills a block of rows at a time.
 func (t *Table) transpose(r *records.Records, used []*layout.Column, runs []sparse.Span) {
 	t.shareRows(len(r.Dates), func(_, top, end int) {
 		left := slices.Clone(runs)
@@ -69,7 +72,8 @@ func (t *Table) transpose(r *records.Records, used []*layout.Column, runs []spar
 			for place := range block[0] {
 				column := t.AssetAt(top, place)
 				if run := &left[column]; run.First < run.End {
-					run.First += writeColumn(block, top, place, r.Dates[run.First:run.End], r.Cells[run.First*len(r.Values)+used[column].Slot:], len(r.Values))
+					run.First += writeColumn(block, top, place, r.Dates[run.First:run.End],
+						r.Cells[run.First*len(r.Values)+used[column].Slot:], len(r.Values))
 				}
 			}
 		}

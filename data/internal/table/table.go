@@ -17,7 +17,7 @@ import (
 // A Table is one file's values, with a column per asset and its rows in order of time.
 type Table struct {
 	Grid
-	// Kind is what the options or the file say that its values are, if they do. NamesValue means that the file does.
+	// Kind is the kind of the values, if the options or the file give it. NamesValue means that the file gives it.
 	Kind                    layout.Kind
 	KindIsGiven, NamesValue bool
 	// Instants dates or numbers the rows, or is nil.
@@ -33,7 +33,7 @@ type Table struct {
 	Inputs         []source.Input
 	Layout, Column string
 	Vendor         *layout.Vendor
-	// Adjusted means for splits.
+	// Adjusted means that the values are adjusted for splits.
 	Adjusted, HasDividends, HasPercents bool
 	namesReturns, hasNoCodes            bool
 	// TradedDoubt says why the headings of some volumes give no money traded.
@@ -88,7 +88,9 @@ func (t *Table) keep(columns []int) {
 
 // SplitOff takes one asset out into a table of its own.
 func (t *Table) SplitOff(column int) *Table {
-	one, place, name := *t, t.Place, t.Assets[column]
+	one := *t
+	place := t.Place
+	name := t.Assets[column]
 	one.Grid, one.Instants = Grid{Assets: []string{name}, Cells: make([]float64, t.Rows())}, slices.Clone(t.Instants)
 	for row := range one.Cells {
 		one.Cells[row] = t.At(row, column)

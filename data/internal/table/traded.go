@@ -25,7 +25,8 @@ type Trading struct {
 	Rule string
 	// Currency is that of the money, or stands for it, if the file says.
 	Currency string
-	// Doubt says why the money is not known, and ifCoin would if the asset traded at weekends.
+	// Doubt says why the money traded is not known. ifCoin becomes the doubt if the asset turns out to trade at
+	// weekends.
 	Doubt, ifCoin error
 	monthlyLot    float64
 }
@@ -47,7 +48,8 @@ func (f *file) readTraded() {
 		}
 		return f.evaluate(formulas[column], record, column)
 	})
-	checks := f.collect(func(s *layout.Series) bool { return s.Traded != nil && s.Traded.Check != nil }, func(s *layout.Series, record int) float64 {
+	hasCheck := func(s *layout.Series) bool { return s.Traded != nil && s.Traded.Check != nil }
+	checks := f.collect(hasCheck, func(s *layout.Series, record int) float64 {
 		return *f.r.Cell(record, s.Traded.Check)
 	})
 	for column, formula := range formulas {
@@ -80,8 +82,9 @@ func (f *file) judge(t *Trading, asset string, formula *layout.Formula, ratio fl
 	}
 }
 
-// SettleTraded applies what depends on the calendar of all the files: a lot that is counted in monthly rows, and
-// the doubt about new trading on a Sunday that follows some on the Saturday.
+// SettleTraded applies the two rules that need the calendar of all the files. In monthly rows, some vendors count
+// volume in lots. An asset with different volumes on a Saturday and the next Sunday may be a coin, whose volume is
+// money already.
 func (t *Table) SettleTraded() {
 	if !t.Dated || !slices.ContainsFunc(t.Beside, func(b Beside) bool { return b.Rule != "" }) {
 		return
@@ -108,7 +111,7 @@ func (t *Table) SettleTraded() {
 	}
 }
 
-// evaluate applies a formula to a record. A negative volume is a code for none, and a divisor that is not known is 1.
+// evaluate applies a formula to a record. A negative volume means a missing one, and a missing divisor counts as 1.
 func (f *file) evaluate(formula *layout.Formula, record, column int) float64 {
 	money := formula.Scale
 	for i, c := range formula.Times {
@@ -140,7 +143,7 @@ func (f *file) evaluate(formula *layout.Formula, record, column int) float64 {
 	return money
 }
 
-// medianRatio is that of the first rows in which both series are positive, or else 0.
+// medianRatio returns the median ratio of two series over the first rows in which both are positive, or else 0.
 func medianRatio(a, b Series) float64 {
 	const enough = 250
 	var ratios []float64

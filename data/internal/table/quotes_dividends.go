@@ -53,7 +53,7 @@ func (s *Series) absorb(other Series, to []int32) {
 
 // Beside is what a file gives beside an asset's values.
 type Beside struct {
-	// Quotes are unadjusted prices, and Yields dividends over those.
+	// Quotes are unadjusted prices, and Yields are dividends divided by those prices.
 	Quotes, Yields, Traded Series
 	Events                 []Event
 	// Rescale means that the prices were adjusted here, and so are at no level in particular.
@@ -92,7 +92,8 @@ func (g *Grid) MoveBeside(to []int32) {
 	}
 }
 
-// Adjust reinvests the dividends, and then scales each price that it or a factor has adjusted to end as it was quoted.
+// Adjust reinvests the dividends. It then scales each series that dividends or a factor have adjusted, so that its
+// last price is the quoted one.
 func (g *Grid) Adjust() {
 	spans := g.Spans()
 	for asset, b := range g.Beside {
@@ -166,10 +167,12 @@ func (f *file) readBeside() error {
 		switch {
 		case !(dividend > 0) || doubt != nil || !f.counts(record):
 		case f.l.Options.Dividends == layout.AutoDividends:
-			doubt = option.Errorf("%s: %s may not include this dividend; give {Dividends} add to reinvest the dividends, or {Dividends} included to take it as it is",
+			doubt = option.Errorf("%s: %s may not include this dividend; "+
+				"give {Dividends} add to reinvest the dividends, or {Dividends} included to take it as it is",
 				s.Dividends.Place(f.r.Line(record)), text.Quote(s.Value.Label()))
 		case !(price > 0):
-			doubt = option.Errorf("%s: the dividend has no price beside it; move it to the row of its ex-date", s.Dividends.Place(f.r.Line(record)))
+			doubt = option.Errorf("%s: the dividend has no price beside it; move it to the row of its ex-date",
+				s.Dividends.Place(f.r.Line(record)))
 		default:
 			return dividend / price
 		}

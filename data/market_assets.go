@@ -61,7 +61,7 @@ func (m *Market) Keep(columns []int) *Market {
 	kept := *m
 	kept.Assets, kept.names = lists.Pick(m.Assets, columns), m.names.renewed()
 	kept.hasCash = m.hasCash && columns[len(columns)-1] == len(m.Assets)-1
-	kept.keepCells(len(m.Assets), columns)
+	kept.keepColumns(len(m.Assets), columns)
 	if m.Volumes != nil {
 		kept.Volumes = lists.Pick(m.Volumes, columns)
 	}

@@ -12,9 +12,9 @@ import (
 	"example.com/backtest/option"
 )
 
-// Year returns two counts of the periods in a year, for those after the close opening. usual scales
-// means and deviations, as 252 does for weekdays. actual compounds: it is the periods over the
-// calendar years that they took, or usual for regular weeks, months, quarters and years.
+// Year returns two counts of the periods in a year, measured after the close opening. usual is the conventional count,
+// such as 252 for weekdays, and annualises means and deviations. actual is periods / calendar years, and annualises
+// growth. The two are equal for regular weeks, months, quarters and years.
 func (m *Market) Year(opening int) (usual, actual float64) {
 	if !m.followsCalendar() {
 		return m.PeriodsPerYear, m.PeriodsPerYear
@@ -38,8 +38,8 @@ func (m *Market) followsCalendar() bool {
 	return m.ByCalendar && m.Times != nil && m.PeriodsPerYear == dates.PeriodsPerYear(m.knownTimes())
 }
 
-// periodYears returns the length of each period in years, or nil if each counts as 1/PeriodsPerYear,
-// as it does on any usual calendar. Those have a whole number of periods.
+// periodYears returns the length of each period in years. It returns nil if each period counts as 1/PeriodsPerYear, as
+// on any usual calendar, which is one with a whole number of periods in a year.
 func (m *Market) periodYears() []float64 {
 	if !m.followsCalendar() || m.PeriodsPerYear == math.Round(m.PeriodsPerYear) {
 		return nil
@@ -83,7 +83,8 @@ func (m *Market) CloseAt(date string, order DateOrder) (int, error) {
 	if m.Times == nil {
 		period, err := strconv.Atoi(strings.TrimSpace(date))
 		if err != nil || period <= m.FirstClose || period > m.FirstClose+m.Periods() {
-			return 0, option.Invalid("ScoreFrom", "{ScoreFrom}: the data has no dates, so give a period from %d to %d, not %s", m.FirstClose+1, m.FirstClose+m.Periods(), text.Quote(date))
+			return 0, option.Invalid("ScoreFrom", "{ScoreFrom}: the data has no dates, so give a period from %d to %d, not %s",
+				m.FirstClose+1, m.FirstClose+m.Periods(), text.Quote(date))
 		}
 		return period - 1 - m.FirstClose, nil
 	}
@@ -93,7 +94,8 @@ func (m *Market) CloseAt(date string, order DateOrder) (int, error) {
 	}
 	at := dates.FirstFrom(m.Times[1:], s.Start)
 	if at == m.Periods() {
-		return 0, option.Invalid("ScoreFrom", "{ScoreFrom}: %s is after the data's last date, %s", text.Quote(date), m.Times[at].Format(m.TimeLayout()))
+		return 0, option.Invalid("ScoreFrom", "{ScoreFrom}: %s is after the data's last date, %s",
+			text.Quote(date), m.Times[at].Format(m.TimeLayout()))
 	}
 	return at, nil
 }

@@ -12,14 +12,15 @@ type figure struct {
 	certainty
 }
 
-// A certainty says how far a measure shows that its column is no asset.
+// A certainty says how surely a heading names a figure about an asset, and not an asset. It may depend on whether
+// another column is headed by the subject alone, as "AAA" beside "AAA Dividend Yield".
 type certainty int
 
 const (
 	notFigure    certainty = iota
-	namesFunds             // as in US Dividend, so it is in doubt beside a column that is headed by its subject
-	needsSubject           // is sure beside such a column
-	likelyFigure           // is sure beside such a column, and in doubt without one
+	namesFunds             // in doubt if the subject has a column; "US Dividend" may be a fund
+	needsSubject           // a figure if the subject has a column
+	likelyFigure           // a figure if the subject has a column, and otherwise in doubt
 	sureFigure
 )
 
@@ -86,11 +87,13 @@ func (l *Layout) leaveOutFigures(columns []*Column) (owned map[*Column][]*Column
 		owner := subjects[f.subject]
 		isDividend := FieldOf(f.measure) == DividendField && (f.subject == "" || l.Options.Dividends != AutoDividends)
 		switch {
-		case f.certainty == sureFigure, owner != nil && (f.certainty >= needsSubject || isDividend), f.certainty == likelyFigure && firstWords[f.subject] != nil:
+		case f.certainty == sureFigure, owner != nil && (f.certainty >= needsSubject || isDividend),
+			f.certainty == likelyFigure && firstWords[f.subject] != nil:
 			c.leftOut, c.Field = isFigure, FieldOf(f.measure)
 			owned[owner] = append(owned[owner], c)
 		case !l.Wanted.Admits(c.Name):
-		case f.certainty == namesFunds && owner != nil, (f.certainty == likelyFigure || isDividend && f.subject == "") && len(subjects) > 0 && l.Options.Kind < Returns:
+		case f.certainty == namesFunds && owner != nil,
+			(f.certainty == likelyFigure || isDividend && f.subject == "") && len(subjects) > 0 && l.Options.Kind < Returns:
 			doubtful = append(doubtful, c.Name)
 		}
 	}

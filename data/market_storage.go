@@ -12,8 +12,8 @@ import (
 	"example.com/backtest/internal/vec"
 )
 
-// A compact holds the relatives and prices of a market so large, and with so few of its assets listed
-// at a time, that they are stored only around each asset's life. Only this file and the builder know of it.
+// A compact stores relatives and prices only around each asset's life. It is used for a large market in which few of
+// the assets are listed at a time. Only this file and the builder know of it.
 type compact struct {
 	relatives, prices *sparse.Matrix
 	lastPrices        []float64
@@ -27,7 +27,7 @@ func (m *Market) Periods() int {
 	return len(m.Relatives) / len(m.Assets)
 }
 
-// Row returns the relatives of a period, counted from 1. Of a compact market it is a copy.
+// Row returns the relatives of a period, counted from 1. For a compact market the result is a copy.
 func (m *Market) Row(period int) []float64 { return m.row(nil, period) }
 
 func (m *Market) row(spare []float64, period int) []float64 {
@@ -38,7 +38,7 @@ func (m *Market) row(spare []float64, period int) []float64 {
 	return m.Relatives[(period-1)*n : period*n : period*n]
 }
 
-// Rows yields the relatives of each period in turn. A row lasts until the next.
+// Rows yields the relatives of each period in turn. A row is valid only until the next is yielded.
 func (m *Market) Rows() iter.Seq[[]float64] {
 	return func(yield func([]float64) bool) {
 		var row []float64
@@ -74,15 +74,15 @@ func (m *Market) Gather(dst []float64, period int, assets []int32) {
 // Dense returns the relatives as a gonum matrix of periods by assets, which shares their memory unless
 // the market is compact.
 func (m *Market) Dense() *mat.Dense {
-	cells := m.Relatives
+	values := m.Relatives
 	if m.compact != nil {
-		cells = m.compact.relatives.Dense()
+		values = m.compact.relatives.Dense()
 	}
-	return mat.NewDense(m.Periods(), len(m.Assets), cells)
+	return mat.NewDense(m.Periods(), len(m.Assets), values)
 }
 
-// SetRelatives gives a market without prices so many periods, in which the relatives are 1 but for those
-// that others yields, each with its index in [Market.Relatives]. The market is compact if that pays.
+// SetRelatives replaces the relatives of a market that has no prices. All are 1 except those that others yields, each
+// with its index in [Market.Relatives]. The market becomes compact if that saves enough memory.
 func (m *Market) SetRelatives(periods int, others iter.Seq2[int, float64]) {
 	n := len(m.Assets)
 	spans := make([]sparse.Span, n)
@@ -96,8 +96,8 @@ func (m *Market) SetRelatives(periods int, others iter.Seq2[int, float64]) {
 		}
 		return
 	}
-	relatives, cells := sparse.New(periods, spans, 1)
-	vec.Fill(cells, 1)
+	relatives, values := sparse.New(periods, spans, 1)
+	vec.Fill(values, 1)
 	for at, relative := range others {
 		*relatives.Cell(at/n, at%n) = relative
 	}
@@ -138,7 +138,8 @@ func (m *Market) QuotedPrice(at, asset int) float64 {
 	return m.Price(at, asset)
 }
 
-// addAsset adds a last column of relatives, and of prices if the market has any. It leaves copies of the market whole.
+// addAsset adds a last column of relatives, and of prices if the market has any. Copies of the market are not
+// affected.
 func (m *Market) addAsset(relatives, prices []float64) {
 	switch c := m.compact; {
 	case c == nil && m.Prices != nil:
@@ -152,8 +153,8 @@ func (m *Market) addAsset(relatives, prices []float64) {
 	}
 }
 
-// keepCells keeps some of the columns that there were. It leaves copies of the market whole.
-func (m *Market) keepCells(were int, columns []int) {
+// keepColumns keeps the relatives and prices of some columns. Copies of the market are not affected.
+func (m *Market) keepColumns(were int, columns []int) {
 	if m.compact == nil {
 		m.Relatives = pickColumns(m.Relatives, were, columns)
 		if m.Prices != nil {
@@ -184,12 +185,14 @@ func (m *Market) expandIfSmall() {
 	for at := range prices {
 		prices[at] = m.Price(at/n, at%n)
 	}
-	m.Relatives, m.Prices, m.compact = m.compact.relatives.Dense(), prices, nil
+	m.Relatives = m.compact.relatives.Dense()
+	m.Prices = prices
+	m.compact = nil
 }
 
-func pickColumns(cells []float64, width int, columns []int) []float64 {
-	picked := pages.Make[float64](len(cells) / width * len(columns))[:0]
-	for row := range slices.Chunk(cells, width) {
+func pickColumns(values []float64, width int, columns []int) []float64 {
+	picked := pages.Make[float64](len(values) / width * len(columns))[:0]
+	for row := range slices.Chunk(values, width) {
 		for _, column := range columns {
 			picked = append(picked, row[column])
 		}
@@ -197,11 +200,11 @@ func pickColumns(cells []float64, width int, columns []int) []float64 {
 	return picked
 }
 
-func addColumn(cells, column []float64) []float64 {
-	width := len(cells) / len(column)
-	wider := pages.Make[float64](len(cells) + len(column))[:0]
+func addColumn(values, column []float64) []float64 {
+	width := len(values) / len(column)
+	wider := pages.Make[float64](len(values) + len(column))[:0]
 	for row, value := range column {
-		wider = append(append(wider, cells[row*width:][:width]...), value)
+		wider = append(append(wider, values[row*width:][:width]...), value)
 	}
 	return wider
 }

@@ -14,7 +14,9 @@ func TargetVolatility(u *engine.Universe, entry engine.Entry, yearly float64, wi
 	if err != nil {
 		return nil, err
 	}
-	s := &scaled{universe: u, expert: expert, covariance: Covariance{Shrink: shrink}, window: window, variance: yearly * yearly / u.PeriodsPerYear()}
+	s := &scaled{
+		universe: u, expert: expert, covariance: Covariance{Shrink: shrink}, window: window, variance: yearly * yearly / u.PeriodsPerYear(),
+	}
 	u.TrackValues(&s.weights, 0)
 	return s, nil
 }

@@ -10,8 +10,8 @@ import (
 	"example.com/backtest/data/internal/table"
 )
 
-// SetAside returns the asset of [Options.SetAside], lined up with the market's closes from opening on.
-// It is nil if the input has no such asset, or the market has.
+// SetAside returns the asset of [Options.SetAside], lined up with the market's closes from opening on. It is nil if
+// the input has no such asset, or if the asset is part of the market.
 func (r *Reading) SetAside(m *Market, opening int) (*Reference, error) {
 	if r.setAside == nil {
 		return nil, nil

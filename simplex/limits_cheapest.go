@@ -7,8 +7,8 @@ import (
 	"example.com/backtest/internal/vec"
 )
 
-// Cheapest writes a vertex that minimises cost·x. From the least weights it fills the cheapest assets first:
-// each group to its own least, and then all to 1.
+// Cheapest writes a vertex that minimises cost·x. It starts from the minimum weights and buys the cheapest assets
+// first, until each group has its minimum, and then until the weights add up to 1.
 func (l *Limits) Cheapest(dst, cost []float64) {
 	if l == nil {
 		clear(dst)
@@ -113,8 +113,8 @@ func (l *Limits) cheapestSigned(dst, cost []float64) {
 	}
 }
 
-// cheapestFirst yields some assets in the order of their costs, and ties in their own. It makes a binary heap of
-// the slice, since few are usually needed.
+// cheapestFirst yields assets in order of cost, and those of equal cost in order of number. It uses a binary heap and
+// does not sort, since usually only the first few are needed.
 func cheapestFirst(heap []int, cost []float64) iter.Seq[int] {
 	return func(yield func(int) bool) {
 		for at := len(heap)/2 - 1; at >= 0; at-- {

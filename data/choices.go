@@ -59,7 +59,8 @@ func ParseDecimal(name string) (Decimal, error) {
 // Dividends says whether a close lacks the dividends that stand beside it.
 type Dividends = layout.Dividends
 
-// The dividends are in doubt unless the vendor is known, are to be reinvested, or are part of the close already.
+// AutoDividends leaves the question open unless the vendor is known. AddDividends reinvests the dividends, and
+// IncludedDividends says that the close includes them already.
 const (
 	AutoDividends     = layout.AutoDividends
 	AddDividends      = layout.AddDividends

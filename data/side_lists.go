@@ -18,8 +18,10 @@ var (
 
 var assetField = sidelist.Field{Name: "asset", Words: []string{"member", "members", "constituent", "constituents", "components"}}
 
-// readList reads a side file as a list with some fields, and makes something of it.
-func readList[T any](path string, keys []string, o *Options, fields []sidelist.Field, use func(*sidelist.List, *Options) (T, error)) (T, error) {
+// readList reads a side file as a list with the given fields, and converts the list with a function.
+func readList[T any](
+	path string, keys []string, o *Options, fields []sidelist.Field, use func(*sidelist.List, *Options) (T, error),
+) (T, error) {
 	own := o.forSideFile()
 	own.DateOrder, own.SkipHash = o.DateOrder, true
 	return readSideFile(path, keys, own, func(path string, own Options) (none T, _ error) {
@@ -65,7 +67,8 @@ var measureFields = []sidelist.Field{
 	},
 	Shares: {
 		Name: "shares", Words: []string{"quantity", "qty", "units", "position", "holding", "holdings"}, Class: layout.NumberCell,
-		Unlike: []string{"price", "weight", "weights", "allocation", "usd", "eur", "gbp", "dollars", "value", "amount", "cost", "fee", "%", "pct", "percent"},
+		Unlike: []string{"price", "weight", "weights", "allocation", "usd", "eur",
+			"gbp", "dollars", "value", "amount", "cost", "fee", "%", "pct", "percent"},
 	},
 }
 
@@ -73,7 +76,7 @@ var measureFields = []sidelist.Field{
 // the measure. The options are as for [ReadWeights].
 func ReadAssetValues(path string, want Measure, o Options) ([]AssetValue, error) {
 	field := measureFields[want]
-	return readList(path, fieldKeys, &o, []sidelist.Field{assetField, field}, func(l *sidelist.List, _ *Options) (values []AssetValue, _ error) {
+	convert := func(l *sidelist.List, _ *Options) (values []AssetValue, _ error) {
 		columns, err := l.Find(field)
 		if err != nil {
 			return nil, err
@@ -85,12 +88,16 @@ func ReadAssetValues(path string, want Measure, o Options) ([]AssetValue, error)
 			if numbers[i][0] == "" {
 				return nil, sidelist.EmptyCell(row, columns[0])
 			} else if lines[name] > 0 {
-				return nil, fmt.Errorf("line %d: duplicate of asset %s on line %d; remove one of the rows", row.Line, text.Quote(name), lines[name])
+				return nil, fmt.Errorf("line %d: duplicate of asset %s on line %d; remove one of the rows",
+					row.Line, text.Quote(name), lines[name])
 			}
-			values, lines[name] = append(values, AssetValue{name, numbers[i][0], l.Place(row, &layout.Column{Index: columns[0].Index, Name: name})}), row.Line
+			place := l.Place(row, &layout.Column{Index: columns[0].Index, Name: name})
+			values = append(values, AssetValue{name, numbers[i][0], place})
+			lines[name] = row.Line
 		}
 		return values, err
-	})
+	}
+	return readList(path, fieldKeys, &o, []sidelist.Field{assetField, field}, convert)
 }
 
 // A GroupRow puts an asset in a group, which is empty if the file gives it none. Place names the file, line and column.
@@ -98,14 +105,18 @@ type GroupRow struct {
 	Asset, Group, Place string
 }
 
-var groupField = sidelist.Field{Name: "group", Words: []string{"groups", "sector", "industry", "class", "category", "country", "region"}, Class: layout.WordCell}
+var groupField = sidelist.Field{
+	Name: "group", Words: []string{"groups", "sector", "industry", "class", "category", "country", "region"}, Class: layout.WordCell,
+}
 
 // ReadGroups reads a file of asset,group rows, such as a map of sectors. It refuses two groups whose names differ
 // only by letter case or a final stop. The options are as for [ReadWeights].
 func ReadGroups(path string, o Options) ([]GroupRow, error) {
-	return readList(path, fieldKeys, &o, []sidelist.Field{assetField, groupField}, func(l *sidelist.List, _ *Options) (groups []GroupRow, _ error) {
+	convert := func(l *sidelist.List, _ *Options) (groups []GroupRow, _ error) {
 		// A fund's holdings list cash and the like without a symbol.
-		l.Rows = slices.DeleteFunc(l.Rows, func(row layout.Row) bool { return len(l.Columns) > 2 && l.Key != nil && l.Name(&row) == "" })
+		l.Rows = slices.DeleteFunc(l.Rows, func(row layout.Row) bool {
+			return len(l.Columns) > 2 && l.Key != nil && l.Name(&row) == ""
+		})
 		columns, err := l.Find(groupField)
 		if err != nil {
 			return nil, err
@@ -118,12 +129,14 @@ func ReadGroups(path string, o Options) ([]GroupRow, error) {
 			if !isKnown {
 				spellings[key] = cell
 			} else if first.Text != cell.Text && key != "" {
-				return nil, cell.Errorf("is nearly the group %s of line %d; spell the two alike, or tell them apart", text.Quote(first.Text), first.Line)
+				return nil, cell.Errorf("is nearly the group %s of line %d; spell the two alike, or tell them apart",
+					text.Quote(first.Text), first.Line)
 			}
 			groups = append(groups, GroupRow{l.Name(&row), sidelist.Unguarded(cell.Text), l.Place(&row, l.Key)})
 		}
 		return groups, nil
-	})
+	}
+	return readList(path, fieldKeys, &o, []sidelist.Field{assetField, groupField}, convert)
 }
 
 // A LimitRow bounds the weight of an asset or a group. Min and Max are spelled as [AssetValue.Text] is,
@@ -149,7 +162,9 @@ func ReadLimits(path string, o Options) ([]LimitRow, error) {
 		for i, bounds := range numbers {
 			row, least, most := &l.Rows[i], columns[0].Index, columns[1].Index
 			if len(row.Cells) <= max(least, most) && row.Filled() > 1 && min(least, most) >= 0 {
-				return nil, fmt.Errorf("line %d has one limit, which could be the min or the max; give name,min,max, with an empty cell for no limit", row.Line)
+				return nil, fmt.Errorf(
+					"line %d has one limit, which could be the min or the max; give name,min,max, with an empty cell for no limit",
+					row.Line)
 			}
 			limits = append(limits, LimitRow{l.Name(row), bounds[0], bounds[1], l.Place(row, l.Key)})
 		}

@@ -65,7 +65,9 @@ func TestCompactMarketEqualsDense(t *testing.T) {
 		paths := shortLives(t, random, 1+seed%2)
 		o := Options{
 			Column: []string{"RET", "PRC"}[random.IntN(2)], KeepPrices: true, DelistAfter: 3 * random.IntN(2),
-			From: []string{"", "2020-03"}[random.IntN(2)], To: []string{"", "2020-08"}[random.IntN(2)], Exclude: []string{"10003"}, SetAside: "10003",
+			From: []string{"", "2020-03"}[random.IntN(2)], To: []string{"", "2020-08"}[random.IntN(2)], Exclude: []string{
+				"10003",
+			}, SetAside: "10003",
 		}
 		load := func(leastCells int) (*Market, []string) {
 			sparse.LeastCells = leastCells
@@ -117,10 +119,12 @@ func TestLongTableInAnyOrder(t *testing.T) {
 	rows, want := make([]string, assets*days), make([]float64, assets*days)
 	for i := range rows {
 		move := float64(i%97-48) / 1024
-		rows[i], want[i] = fmt.Sprintf("%d,%s,%v\n", 10000+i%assets, time.Date(2000, 1, 1+i/assets, 0, 0, 0, 0, time.UTC).Format(time.DateOnly), move), 1+move
+		rows[i], want[i] = fmt.Sprintf("%d,%s,%v\n", 10000+i%assets,
+			time.Date(2000, 1, 1+i/assets, 0, 0, 0, 0, time.UTC).Format(time.DateOnly), move), 1+move
 	}
 	load := func() (*Market, error) {
-		m, _, err := Load(context.Background(), []string{"-"}, Options{Stdin: strings.NewReader("PERMNO,date,RET\n" + strings.Join(rows, ""))})
+		m, _, err := Load(context.Background(), []string{"-"},
+			Options{Stdin: strings.NewReader("PERMNO,date,RET\n" + strings.Join(rows, ""))})
 		return m, err
 	}
 	for _, reorder := range []func(){

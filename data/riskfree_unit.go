@@ -29,10 +29,11 @@ var rateUnits = map[string]rateUnit{
 }
 
 // quotedRate matches the names under which FRED, Yahoo and the US Treasury publish rates, all in percent a year.
-var quotedRate = regexp.MustCompile(`^(d?tb\d+(ms|wk|yr)?|d?gs\d+(mo?)?|wtb\d+ms|dff|effr|fedfunds|sofr|ecbdfr|iudsoia|\^?irx|\d+(\.5)? (mo|month|yr))$`)
+var quotedRate = regexp.MustCompile(
+	`^(d?tb\d+(ms|wk|yr)?|d?gs\d+(mo?)?|wtb\d+ms|dff|effr|fedfunds|sofr|ecbdfr|iudsoia|\^?irx|\d+(\.5)? (mo|month|yr))$`)
 
-// inferRateUnit names the unit of a table's column of rates, which has so many values a year, if just one unit
-// gives a credible rate.
+// inferRateUnit returns the unit of a column of rates, if exactly one unit gives a credible rate. perYear is the
+// number of values in a year.
 func inferRateUnit(t *table.Table, name string, values []float64, perYear float64) (string, error) {
 	const highRate = 25 // percent a year
 	largest := max(slices.Max(values), -slices.Min(values))
@@ -42,16 +43,19 @@ func inferRateUnit(t *table.Table, name string, values []float64, perYear float6
 	}
 	isRF := layout.Fold(name) == "rf"
 	besideFactors := isRF && slices.ContainsFunc(t.Assets, func(factor string) bool { return layout.Letters(factor) == "mktrf" })
-	isYearly := quotedRate.MatchString(layout.Fold(name)) || layout.HasWord(name, "annual", "annualized", "annualised", "yearly", "pa", "yield")
+	isYearly := quotedRate.MatchString(layout.Fold(name)) ||
+		layout.HasWord(name, "annual", "annualized", "annualised", "yearly", "pa", "yield")
 	listsChanges := perYear != math.Round(perYear) && percent > 1 // on no usual calendar
 	fitsPeriods := percent*perYear < highRate || layout.HasWord(name, "daily", "weekly", "monthly", "return")
 	mayBePerPeriod := fitsPeriods && !isYearly && !listsChanges && (perYear > 3 || isRF)
 	switch {
 	case largest == 0:
 		return "percent", nil
-	case isRF && t.Vendor == layout.French, besideFactors && slices.ContainsFunc(t.Cells, func(factor float64) bool { return math.Abs(factor) > 1 }):
+	case isRF && t.Vendor == layout.French,
+		besideFactors && slices.ContainsFunc(t.Cells, func(factor float64) bool { return math.Abs(factor) > 1 }):
 		return "period-percent", nil
-	case besideFactors && len(values) >= 24: // in percent, some factor would have moved by 1
+	// If the file were in percent, some factor would have a value beyond 1 in this many rows.
+	case besideFactors && len(values) >= 24:
 		return "period-fraction", nil
 	case mayBePerPeriod:
 	case unit == "bp":
@@ -59,6 +63,7 @@ func inferRateUnit(t *table.Table, name string, values []float64, perYear float6
 	case unit == "%" || t.HasPercents || quotedRate.MatchString(layout.Fold(name)) || largest > 1.1 && largest < highRate:
 		return "percent", nil
 	}
-	return "", option.Errorf("cannot tell the unit of %s, which reaches %v; give {Unit} percent (5 for 5%% a year), fraction (0.05), bp (500), or period-percent or period-fraction for a return per row",
+	return "", option.Errorf("cannot tell the unit of %s, which reaches %v; give {Unit} percent (5 for 5%% a year), "+
+		"fraction (0.05), bp (500), or period-percent or period-fraction for a return per row",
 		text.Quote(name), largest)
 }

@@ -37,7 +37,9 @@ func (s *Split) Reset(set Signed, n int) {
 func (s *Split) Restrict(set Signed, x []float64, assets []int) {
 	n := len(x)
 	s.setSides(set, n)
-	all, chosen, others := s.limits, slices.Clone(assets), make([]float64, 2*n+2)
+	all := s.limits
+	chosen := slices.Clone(assets)
+	others := make([]float64, 2*n+2)
 	s.longLimits().holdOthers(others[:n], assets)
 	copy(x, others)
 	for _, i := range assets {
@@ -57,7 +59,9 @@ func (s *Split) setSides(set Signed, n int) {
 	}
 	least, _, _ := given.Reach()
 	set.Long = max(set.Long, least)
-	s.assets, s.anyNet, s.widest = n, set.AnyNet, 2*max(set.Long, set.Short, 1)
+	s.assets = n
+	s.anyNet = set.AnyNet
+	s.widest = 2 * max(set.Long, set.Short, 1)
 	most := func(limit, side float64) float64 {
 		if limit >= 1 || side == 0 {
 			return 2 * side
@@ -90,7 +94,7 @@ func (s *Split) setSides(set Signed, n int) {
 	l.outer = append(l.outer, len(l.Groups), len(l.Groups))
 }
 
-// longLimits returns the limits on the long parts, but for that on their sum.
+// longLimits returns the limits on the long parts, without the limit on their sum.
 func (s *Split) longLimits() *Limits {
 	l := &s.limits
 	return &Limits{Min: l.Min[:s.assets], Max: l.Max[:s.assets], Groups: l.Groups[:len(l.Groups)/2-1]}
@@ -162,8 +166,8 @@ func (s *Split) Project(weights []float64) {
 	}
 }
 
-// mendSum shares what x lacks of a total among its elements that are on no bound. A level far from 0 leaves more than
-// [Slack] to rounding, which would hide that a side is at its most.
+// mendSum makes x add up to a total, by sharing the difference among the elements that are on no bound. Projecting at
+// a level far from 0 can leave a rounding error above [Slack], which would hide that a side is at its maximum.
 func mendSum(x, lower, upper []float64, total float64) {
 	sum, free := vec.Clip(x, x, lower, upper, 0)
 	for i, value := range x {

@@ -27,7 +27,9 @@ func checkLists[Row any](t *testing.T, read func(Options) ([]Row, error), show f
 }
 
 func TestReadGroups(t *testing.T) {
-	checkLists(t, func(o Options) ([]GroupRow, error) { return ReadGroups("-", o) }, func(r GroupRow) string { return r.Asset + "=" + r.Group }, map[string]string{
+	checkLists(t, func(o Options) ([]GroupRow, error) {
+		return ReadGroups("-", o)
+	}, func(r GroupRow) string { return r.Asset + "=" + r.Group }, map[string]string{
 		"A,tech|B,oil":                                         "A=tech B=oil",
 		"COIN,crypto|NA,bank":                                  "COIN=crypto NA=bank",
 		"My sectors||ASSET;GROUP|A;tech||B;10":                 "A=tech B=10",
@@ -47,7 +49,9 @@ func TestReadGroups(t *testing.T) {
 }
 
 func TestReadLimits(t *testing.T) {
-	checkLists(t, func(o Options) ([]LimitRow, error) { return ReadLimits("-", o) }, func(r LimitRow) string { return r.Name + ":" + r.Min + ":" + r.Max }, map[string]string{
+	checkLists(t, func(o Options) ([]LimitRow, error) {
+		return ReadLimits("-", o)
+	}, func(r LimitRow) string { return r.Name + ":" + r.Min + ":" + r.Max }, map[string]string{
 		"A,,10%|tech,0.05,":                     "A::10% tech:0.05:",
 		"Limits 2024|Name;Min;Max|A;0,5 %;0,25": "A:0.5%:0.25",
 		"max (%),group,min (%)|30,tech,NA":      "tech::30%",
@@ -108,7 +112,8 @@ func TestReadMembers(t *testing.T) {
 }
 
 func TestFindAndKeep(t *testing.T) {
-	m := mustLoad(t, rows("permno,date,ticker,prc|1,20240102,AA,10|1,20240103,AA,11|1,20240104,AA,22|2,20240102,NESTLÉ,5|2,20240103,NESTLÉ,10|2,20240104,NESTLÉ,5|3,20240103,ZZ,4|3,20240104,ZZ,5"), Options{KeepPrices: true})
+	m := mustLoad(t, rows("permno,date,ticker,prc|1,20240102,AA,10|1,20240103,AA,11|1,20240104,AA,22|2,20240102,NESTLÉ,5|"+
+		"2,20240103,NESTLÉ,10|2,20240104,NESTLÉ,5|3,20240103,ZZ,4|3,20240104,ZZ,5"), Options{KeepPrices: true})
 	m, err := m.WithCash(0)
 	if err != nil {
 		t.Fatal(err)
@@ -120,7 +125,8 @@ func TestFindAndKeep(t *testing.T) {
 		}
 	}
 	checkInvariants(t, kept)
-	if brief(kept) != "[NESTLÉ ZZ CASH] [2 1 1 0.5 1.25 1]" || !slices.Equal(kept.Absences, []Absence{{1, 0, 0, 1}}) || !slices.Equal(kept.Prices[6:], []float64{5, 5, 1}) {
+	if brief(kept) != "[NESTLÉ ZZ CASH] [2 1 1 0.5 1.25 1]" || !slices.Equal(kept.Absences, []Absence{{1, 0, 0, 1}}) ||
+		!slices.Equal(kept.Prices[6:], []float64{5, 5, 1}) {
 		t.Errorf("kept %+v", kept)
 	}
 }

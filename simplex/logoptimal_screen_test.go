@@ -35,8 +35,8 @@ func TestScreenedSolutionsAreCertifiedByTheWholeGradient(t *testing.T) {
 
 func followWithScreen(t *testing.T, table Table) {
 	assets, rows := table.assets, table.rows
-	defer func(usual int) { screenCells = usual }(screenCells)
-	screenCells = 1 << 17
+	defer func(usual int) { screenValues = usual }(screenValues)
+	screenValues = 1 << 17
 	var solver Solver
 	bounded := 0
 	for end := 50; end <= rows; end += 50 {

@@ -37,15 +37,17 @@ type Use struct {
 	Example string
 }
 
-// account gives each column that has no role a reason, and notes those that may surprise.
-func (l *Layout) account() {
+// explainLeftOut gives a reason for each column that is left out, and adds a note where the user may not expect that.
+func (l *Layout) explainLeftOut() {
 	surprising := map[reason][]string{}
 	for i := range l.Columns {
 		c := &l.Columns[i]
 		if c.Role == SkipRole && c.leftOut == "" {
 			c.leftOut = c.reasonByName()
 		}
-		if c.leftOut == isFigure && c.Role == SkipRole || c.leftOut == holdsText && l.Name == Wide || c.leftOut == isUnknown && l.Name != Long && l.Options.Column == "" {
+		if c.leftOut == isFigure && c.Role == SkipRole ||
+			c.leftOut == holdsText && l.Name == Wide ||
+			c.leftOut == isUnknown && l.Name != Long && l.Options.Column == "" {
 			surprising[c.leftOut] = append(surprising[c.leftOut], c.heading())
 		}
 	}
@@ -124,7 +126,8 @@ func (c *Column) use() (role, detail string) {
 	case IndexRole:
 		return "left out", string(isCounter)
 	case ValueRole:
-		return "value", [...]string{ForValue: c.asset, ForAdjusting: "adjusts the value", ForQuotes: "the quoted price", ForTrading: "gives the money traded"}[c.Purpose]
+		return "value", [...]string{ForValue: c.asset, ForAdjusting: "adjusts the value",
+			ForQuotes: "the quoted price", ForTrading: "gives the money traded"}[c.Purpose]
 	}
 	if c.leftOut == "" {
 		return "undecided", ""

@@ -8,10 +8,10 @@ import (
 	"example.com/backtest/internal/vec"
 )
 
-// A screen spares the solver most of its passes over a large table. It keeps the
-// gradient at some reference gains. With d the change in 1/gain since, and c each row's centre, an asset's
-// gradient has changed by Σ c d + Σ (x - c) d, and by Cauchy and Schwarz the last sum is at most |x - c| |d|
-// over the asset's rows. That shows most assets to want no weight, and only the others' columns are read.
+// A screen saves the solver most of its passes over a large table, by bounding the gradient. It keeps the gradient at
+// some reference gains. Let d be the change in 1/gain since then, x an asset's relatives, and c each row's centre. The
+// asset's gradient has changed by Σ c d + Σ (x - c) d, and by the Cauchy-Schwarz inequality the last sum is at most |x
+// - c| |d|. That bound shows that most assets should have no weight, so only the other assets' columns are read.
 type screen struct {
 	// By row.
 	inverses           []float64 // 1/gain
@@ -22,22 +22,23 @@ type screen struct {
 	spans             []sparse.Span
 	excess            [][]float64 // x - c over the span, as far as it has been needed
 
-	cells    int
+	values   int
 	spent    int // the work on doubtful columns since the reference was set
 	doubtful []int
 	all      []int32
 	row, own []float64
 }
 
-// screenCells is the size of table from which a screen pays.
-var screenCells = 1 << 22
+// screenValues is the size of table from which a screen pays.
+var screenValues = 1 << 22
 
-// A table of one section is quick to read, and is screened only once it has grown: if it is wide, or large and not narrow.
+// A table of one section is quick to read. It is screened only when rows are added to it, and only if it has at least
+// wide assets, or has screenValues values and at least narrow assets.
 const wide, narrow = 200, 32
 
 func (s *Solver) screens(known int) bool {
 	t := &s.table
-	pays := t.rows*t.assets >= screenCells
+	pays := t.rows*t.assets >= screenValues
 	if len(t.sections) <= 1 {
 		pays = t.history == nil && known >= block && (t.assets >= wide || pays && t.assets >= narrow)
 	}
@@ -48,7 +49,9 @@ func (s *Solver) screens(known int) bool {
 func (s *Solver) screenGradient(known int) {
 	if s.screen == nil {
 		n := s.table.assets
-		s.screen = &screen{gradient: make([]float64, n), squares: make([]float64, n), spans: make([]sparse.Span, n), excess: make([][]float64, n)}
+		s.screen = &screen{
+			gradient: make([]float64, n), squares: make([]float64, n), spans: make([]sparse.Span, n), excess: make([][]float64, n),
+		}
 	} else if known > 0 {
 		s.differentiateInto(s.gradient, known)
 		s.screen.doubt(s.gradient, s.set.assets, s.count())
@@ -61,7 +64,9 @@ func (s *Solver) screenGradient(known int) {
 
 // boundGradient sets the gradient where that may be positive or the working set needs it, and elsewhere a negative upper bound.
 func (s *Solver) boundGradient() {
-	f, rows, k := s.screen, s.count(), len(s.set.assets)
+	f := s.screen
+	rows := s.count()
+	k := len(s.set.assets)
 	known := len(f.reference)
 	f.measure(&s.table, known)
 	f.inverses, f.own = vec.Resize(f.inverses, rows), vec.Resize(f.own, k)
@@ -92,7 +97,7 @@ func (f *screen) doubt(bounds []float64, set []int, rows int) {
 	}
 }
 
-// measure takes in the rows from one on.
+// measure adds the rows from a given row on to the screen.
 func (f *screen) measure(t *Table, from int) {
 	f.centres = append(f.centres, make([]float64, t.rows-from)...)
 	for s, centres := range t.parts(f.centres[from:], from) {
@@ -109,7 +114,7 @@ func (f *screen) measure(t *Table, from int) {
 		for _, asset := range present {
 			f.spans[asset].Include(from, from+len(centres))
 		}
-		from, f.cells = from+len(centres), f.cells+len(centres)*len(present)
+		from, f.values = from+len(centres), f.values+len(centres)*len(present)
 	}
 }
 
@@ -156,10 +161,10 @@ func (f *screen) bound(gradient []float64, t *Table, set []int) bool {
 		length := f.spans[asset].End - f.spans[asset].First
 		work += length + columnCost*(length-len(f.excess[asset]))
 	}
-	limit := max(f.cells, screenCells)
+	limit := max(f.values, screenValues)
 	if whole { // a pass is cheap, and is due once the columns have cost a part of one
 		f.spent += len(f.doubtful) * t.rows
-		work, limit = f.spent, f.cells/2
+		work, limit = f.spent, f.values/2
 	}
 	if work > limit {
 		return false

@@ -38,11 +38,13 @@ func (w *workingSet) truncate(size int) {
 }
 
 func (w *workingSet) add(asset int, weight float64) {
-	w.assets, w.weights, w.filled = append(w.assets, asset), append(w.weights, weight), append(w.filled, 0)
+	w.assets = append(w.assets, asset)
+	w.weights = append(w.weights, weight)
+	w.filled = append(w.filled, 0)
 }
 
-// revise drops the assets that have no weight and want none, and adds those that want it most.
-// It reports whether any joined.
+// revise drops the assets that have no weight and would not gain by any, and adds those that would gain most. It
+// reports whether any joined.
 func (w *workingSet) revise(slopes []float64, tolerance float64) bool {
 	w.drop(func(j int) bool { return !(w.weights[j] > 0 || slopes[w.assets[j]] > 0) })
 	kept := len(w.assets)
@@ -101,8 +103,8 @@ func (w *workingSet) column(j, from int) []float64 {
 	return w.tiles[from/block][j*stride:][:min(block, w.rows-from)]
 }
 
-// forgetRows empties the columns, and drops the assets without weight. Half of those would want some under other
-// rows, so the set would otherwise grow with each new problem.
+// forgetRows empties the columns, and drops the assets without weight. About half of those would have a positive slope
+// under new rows, so revise would keep them and the set would grow with each new problem.
 func (w *workingSet) forgetRows() {
 	kept := 0
 	for j, weight := range w.weights {

@@ -32,7 +32,9 @@ func NewMarket(v Values, delistAfter int) (*Market, error) {
 	if err := v.check(); err != nil {
 		return nil, err
 	}
-	v.Assets, v.Times, v.Cells = slices.Clone(v.Assets), slices.Clone(v.Times), slices.Clone(v.Cells)
+	v.Assets = slices.Clone(v.Assets)
+	v.Times = slices.Clone(v.Times)
+	v.Cells = slices.Clone(v.Cells)
 	if v.Kind == Auto {
 		kind, err := table.InferKind(table.Grid{Assets: v.Assets, Cells: v.Cells})
 		if err != nil {

@@ -22,7 +22,8 @@ type newton struct {
 	stuck bool
 }
 
-// nearby is the change in the gains under which the Hessian is kept, since it changes by as little.
+// nearby is the relative change in the gains below which the Hessian is reused, since the Hessian changes by about as
+// much.
 const nearby = 0.01
 
 // maximize takes the gradient at the set's weights, by asset. If the set has only gained rows since the
@@ -59,15 +60,16 @@ func (m *newton) maximize(set *workingSet, gradient []float64, ridge, tolerance 
 		}
 		curvature := m.solveModel(x)
 		length := 1.0
-		if curvature > 0.25 { // below that no gain can halve, since each change squared is a term of it
+		// The curvature is the sum of the squared relative changes in the gains, so below 0.25 no gain can halve.
+		if curvature > 0.25 {
 			length = m.safeLength(set)
 		}
 		m.stuck = m.stuck && slices.Equal(x, m.target)
 		for j := range x {
 			x[j] = (1-length)*x[j] + length*m.target[j]
 		}
-		// The slopes left after a full step are about a return, times its norm, times how far the products
-		// then lag. The caller checks.
+		// After a full step, the remaining slopes are about (a typical return) × norm × moved, where moved says how
+		// stale the Hessian is. That is only an estimate, and the caller checks the certificate.
 		norm := math.Sqrt(max(curvature, 0))
 		moved += norm
 		if known > 0 {
@@ -148,8 +150,8 @@ func (m *newton) model(x []float64, ridge, count float64) {
 	k := len(x)
 	addScaled(m.gradient, -ridge, x)
 	m.hessian = Square{k, vec.Resize(m.hessian.Cells, k*k)}
-	// The Hessian is singular along the weights themselves. A constant added to every cell mends
-	// that, and changes nothing on the simplex.
+	// The Hessian is singular in the direction of the weights. Adding a constant to every element makes it regular,
+	// and does not move the maximum on the simplex.
 	var constant float64
 	for j := range k {
 		constant += m.products[j*k+j] / float64(k)

@@ -35,8 +35,8 @@ func SplitRatio(relative float64) string {
 	return ""
 }
 
-// noteJumps keeps the relatives of the latest close that look like splits. Over more than a week, a fall of
-// a third is too common to tell of one.
+// noteJumps records the relatives of the latest close that look like splits. In a period longer than a week, a fall of
+// a third is too common to suggest a split.
 func (b *builder) noteJumps(row int) {
 	const week = 7 + longWeekend // days, at the most
 	times := b.market.Times

@@ -27,7 +27,8 @@ func (m *Market) closesAround(date string, order DateOrder) (first, last int, er
 	case m.Times == nil:
 		period, err := strconv.Atoi(date)
 		if err != nil || period < 0 {
-			return 0, 0, option.Invalid("Window", "{Window}: the data has no dates, so give a period from %d to %d, not %s", m.FirstClose+1, m.FirstClose+m.Periods(), text.Quote(date))
+			return 0, 0, option.Invalid("Window", "{Window}: the data has no dates, so give a period from %d to %d, not %s",
+				m.FirstClose+1, m.FirstClose+m.Periods(), text.Quote(date))
 		}
 		return period - m.FirstClose - 1, min(period-m.FirstClose, m.Periods()), nil
 	}

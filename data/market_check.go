@@ -7,8 +7,8 @@ import (
 	"slices"
 )
 
-// Check refuses a market that was put together by hand, and breaks the rules of its fields. [NewMarket] makes
-// one from prices or returns, with gaps.
+// Check returns an error if a market that was put together by hand breaks the rules stated on its fields. To make a
+// market from prices or returns that may have gaps, use [NewMarket].
 func (m *Market) Check() error {
 	n := len(m.Assets)
 	switch {
@@ -20,7 +20,8 @@ func (m *Market) Check() error {
 		return fmt.Errorf("%d times for %d periods; give one for each close, which is one more", len(m.Times), m.Periods())
 	}
 	if at := slices.IndexFunc(m.Relatives, func(r float64) bool { return !(r >= 0 && r <= math.MaxFloat64) }); at >= 0 {
-		return fmt.Errorf("period %d of %q has the relative %v; for prices, returns or gaps, use NewMarket", at/n+1, m.Assets[at%n], m.Relatives[at])
+		return fmt.Errorf("period %d of %q has the relative %v; for prices, returns or gaps, use NewMarket",
+			at/n+1, m.Assets[at%n], m.Relatives[at])
 	}
 	return nil
 }
