@@ -69,7 +69,7 @@ var weightFiles = []struct{ market, weights, want string }{
 	{dailyPrices, "date,A,=B|2020-01-17,0.5,0.4", "line 2: the weights sum to 0.9"},
 	{dailyPrices, "date,A,=B|2020-01-17,0.501,0.502", "line 2: the weights sum to 1.003"},
 	{dailyPrices, "date,A,=B|2020-01-16,1,0|2020-01-17,0,0", "line 3: the weights sum to 0"},
-	{dailyPrices, "date,A,=B|2020-01-17,1.5,-0.5", "line 2, column 3"},
+	{dailyPrices, "date,A,=B|2020-01-17,1.5,-0.5", "line 2: some weights are negative; to sell short, give --long 150% --short 50%"},
 	{dailyPrices, "date,from_close,A|2020-01-20,0,1|2020-01-21,1,1", "1 close before its date"},
 	{dailyPrices, "date,from_close,A|2020-01-16,0,1|2020-01-17,1,1", "[{0 [1 0]} {1 [1 0]}]"},
 	{dailyPrices, "date,from_close,A|2020-01-20,0,1|,1,1", "[{0 [1 0]} {1 [1 0]}]"},
