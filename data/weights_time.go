@@ -7,9 +7,9 @@ import (
 	"slices"
 	"time"
 
+	"example.com/backtest/data/internal/capacity"
 	"example.com/backtest/data/internal/dates"
 	"example.com/backtest/data/internal/layout"
-	"example.com/backtest/data/internal/limits"
 	"example.com/backtest/data/internal/lists"
 	"example.com/backtest/internal/text"
 	"example.com/backtest/option"
@@ -25,7 +25,7 @@ func (w *weightsFile) timeRows(o *Options) (rows []WeightsRow, order []int, err 
 			if !(value >= 0) || value != math.Trunc(value) {
 				return nil, nil, fmt.Errorf("%s: not the number of a close; give a whole number from 0", w.fromClose.Place(w.Line(i)))
 			}
-			rows[i].Close = int(min(value, limits.MaxPeriods+1))
+			rows[i].Close = int(min(value, capacity.MaxPeriods+1))
 		}
 		slices.SortStableFunc(order, func(a, b int) int { return rows[a].Close - rows[b].Close })
 		repeated := w.checkDistinct(w.fromClose, order, func(a, b int) bool { return rows[a].Close == rows[b].Close })
@@ -79,8 +79,8 @@ func (w *weightsFile) checkDistinct(key *layout.Column, order []int, same func(a
 	return nil
 }
 
-// checkNotEarly refuses rows whose closes were counted from a later start than the data's, as their
-// dates show: each would be traded before it could have been known.
+// checkNotEarly refuses rows whose dates show that their closes were numbered from a later start than the data's. Each
+// such row would be traded before it could have been known.
 func (w *weightsFile) checkNotEarly(rows []WeightsRow, dateOrder dates.Order) error {
 	times := w.market.Times
 	if len(w.Stamps) < 2 || times == nil || w.Numeric == dates.PeriodNumbers || slices.Contains(w.Stamps, dates.Stamp{}) {
@@ -98,7 +98,8 @@ func (w *weightsFile) checkNotEarly(rows []WeightsRow, dateOrder dates.Order) er
 	if early <= 0 {
 		return nil
 	}
-	return option.Errorf("from_close would trade every row %s before its date, which looks ahead; give the {From} of the run that saved it, or remove from_close",
+	return option.Errorf("from_close would trade every row %s before its date, "+
+		"which looks ahead; give the {From} of the run that saved it, or remove from_close",
 		text.PlainCount(early, "close"))
 }
 
@@ -115,8 +116,8 @@ func (m *Market) periodEnds(instants []dates.Instant) []dates.Instant {
 	return ends
 }
 
-// datedCloses returns a function that finds the close at which a dated row is traded. A whole day
-// ends with its last bar, since the row may rest on anything up to then.
+// datedCloses returns a function that finds the close at which a dated row is traded. With bars within days, a row
+// that has no time of day is traded at the day's last bar, since it may use anything known up to then.
 func (m *Market) datedCloses() func(at dates.Instant, wholeDay bool) int {
 	times, intraday := m.closeTimes(), m.TimeLayout() != time.DateOnly
 	return func(at dates.Instant, wholeDay bool) int {

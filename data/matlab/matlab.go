@@ -10,9 +10,9 @@ import (
 	"time"
 
 	"example.com/backtest/data/format"
+	"example.com/backtest/data/internal/capacity"
 	"example.com/backtest/data/internal/dates"
 	"example.com/backtest/data/internal/layout"
-	"example.com/backtest/data/internal/limits"
 	"example.com/backtest/data/internal/lists"
 	"example.com/backtest/internal/text"
 )
@@ -43,7 +43,7 @@ func open(file io.ReaderAt, size int64, choice format.Choice) (*format.Sheet, er
 	if turned.label(variables) > t.label(variables) || matrix.rows == 1 {
 		t = turned
 	}
-	if err := limits.CheckSize(t.periods-1, t.assets); err != nil {
+	if err := capacity.CheckSize(t.periods-1, t.assets); err != nil {
 		return nil, format.Refuse("%w", err)
 	}
 	var unread []string
@@ -64,7 +64,8 @@ func chooseMatrix(variables []variable, choice format.Choice) (*variable, error)
 	var names []string
 	var matrices, vectors []int
 	for i, v := range variables {
-		switch names = append(names, v.name); {
+		names = append(names, v.name)
+		switch {
 		case v.numbers.count() < 2:
 		case min(v.rows, v.columns) > 1:
 			matrices = append(matrices, i)
@@ -96,7 +97,8 @@ func (t *table) label(variables []variable) (found int) {
 		var all, named []*variable
 		for i := range variables {
 			if v := &variables[i]; v != t.matrix && fits(v) {
-				if all = append(all, v); v.isNamed(words...) {
+				all = append(all, v)
+				if v.isNamed(words...) {
 					named = append(named, v)
 				}
 			}
@@ -112,7 +114,8 @@ func (t *table) label(variables []variable) (found int) {
 	t.dates = only(func(v *variable) bool { return v.length() == t.periods && v.holdsDates() }, dateWords...)
 	t.names = only(func(v *variable) bool {
 		_, namesAllButDates := dateHeadings[t.assets-len(v.texts)]
-		fits := len(v.texts) == t.assets || namesAllButDates && len(v.texts) > 0 && t.dates == nil && t.periodStep == 1 && t.matrix.numbers.at(0) >= 1700
+		fits := len(v.texts) == t.assets ||
+			namesAllButDates && len(v.texts) > 0 && t.dates == nil && t.periodStep == 1 && t.matrix.numbers.at(0) >= 1700
 		return fits && !v.holdsDates() && lists.FirstRepeat(v.texts) == 0 && (len(v.texts) > 1 || v.isNamed(nameWords...))
 	}, nameWords...)
 	return found
@@ -120,7 +123,7 @@ func (t *table) label(variables []variable) (found int) {
 
 var (
 	dateWords = []string{"date", "time", "day", "month"}
-	// dateHeadings head the first columns of a matrix whose list of names leaves so many out.
+	// dateHeadings head the first columns of a matrix that has more columns than names. Those columns hold the date.
 	dateHeadings = map[int][]string{1: {"date"}, 2: {"year", "month"}, 3: {"year", "month", "day"}}
 	nameWords    = []string{"ticker", "sym", "asset", "stock"}
 )
@@ -184,7 +187,8 @@ func (t *table) rows() func() ([]format.Cell, error) {
 		row[i].Text, period = []byte(name), -2
 	}
 	return func() ([]format.Cell, error) {
-		switch period++; {
+		period++
+		switch {
 		case period < 0:
 			return row, nil
 		case period >= t.periods:

@@ -148,7 +148,8 @@ func readAffixes(before, after string) (negative, percent, ok bool) {
 
 // IsCurrency accepts nothing, a sign such as € or HK$, or a common code.
 func IsCurrency(text string) bool {
-	switch text = strings.TrimSpace(text); text {
+	text = strings.TrimSpace(text)
+	switch text {
 	case "", "USD", "EUR", "GBP", "JPY", "CHF", "CAD", "AUD", "NZD", "CNY", "HKD", "SGD", "INR", "KRW",
 		"SEK", "NOK", "DKK", "PLN", "CZK", "BRL", "MXN", "ZAR", "USDT", "kr", "kr.", "zł", "Kč", "Rs", "Fr.":
 		return true
@@ -194,7 +195,10 @@ func (p *NumberParser) appendDigits(text []byte, scientific bool, n *Number) boo
 		if !isMark || groups > 0 && r != grouper || run == 0 || run > 3 || groups > 0 && run < 2 || whole[0] == '0' { // India groups by two
 			return false
 		}
-		i, run, groups, grouper = i+size, 0, groups+1, r
+		i += size
+		run = 0
+		groups++
+		grouper = r
 	}
 	if len(fraction) > 0 {
 		p.Plain = append(append(p.Plain, '.'), fraction...)

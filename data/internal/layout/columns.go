@@ -49,7 +49,7 @@ type Column struct {
 	count   [Classes]int
 	Role    Role
 	Purpose Purpose
-	// Slot is a value's place in a row of records, and run counts the adjacent values from it on.
+	// Slot is the position of the column's value in a record. Run counts the adjacent value columns from this one on.
 	Slot, Run int
 
 	asset   string // whose column it is, if the header says
@@ -116,7 +116,8 @@ func describeColumns(s *Shape, o *Options) (*Plan, error) {
 	p.Columns = make([]Column, width)
 	for i := range p.Columns {
 		c := &p.Columns[i]
-		if c.Index = i; i < len(names) {
+		c.Index = i
+		if i < len(names) {
 			c.Name = strings.Join(strings.Fields(names[i].Text), " ")
 			if i == 0 && len(c.Name) > 2 {
 				c.Name = strings.TrimPrefix(c.Name, "# ") // as NumPy writes a header
@@ -143,7 +144,8 @@ func (s *Shape) hasRowNames(header *Row) bool {
 	if len(header.Cells) != s.width-1 || !s.isFilled(s.width-1) {
 		return false
 	}
-	if first := header.Cell(0).Text; FieldOf(first).isDate() || HasWord(first, "date", "time") && !looksLikeTicker(first) || s.showsBars(header.Cells) {
+	if first := header.Cell(0).Text; FieldOf(first).isDate() || HasWord(first, "date", "time") && !looksLikeTicker(first) ||
+		s.showsBars(header.Cells) {
 		return s.dateColumn == 1 && s.counts(0)
 	}
 	return s.dateColumn == 0 || len(s.Sample) > 1 && s.counts(0)
@@ -217,7 +219,7 @@ func (p *Plan) isIndex(c *Column, leading bool) bool {
 	return len(p.Sample) >= rows
 }
 
-// Take has a column's numbers read, unless they are already, and returns it. The column may be nil.
+// Take marks a column's numbers to be read, if they are not already, and returns the column, which may be nil.
 func (p *Plan) Take(c *Column, purpose Purpose) *Column {
 	if c != nil && c.Role != ValueRole {
 		c.Role, c.Purpose = ValueRole, purpose
@@ -234,7 +236,8 @@ func (p *Plan) Seal() {
 	}
 	run := 0
 	for i := len(p.Columns) - 1; i >= 0; i-- {
-		if run++; p.Columns[i].Role != ValueRole {
+		run++
+		if p.Columns[i].Role != ValueRole {
 			run = 0
 		}
 		p.Columns[i].Run = run

@@ -23,7 +23,8 @@ func (l *Layout) grouped() (bool, error) {
 	var names lists.Interner[string]
 	var groups [][]*Column
 	for i, c := range columns {
-		if c.asset = cmp.Or(assets[i], c.Name); assets[i] != "" {
+		c.asset = cmp.Or(assets[i], c.Name)
+		if assets[i] != "" {
 			c.Name, c.Field = fields[i], FieldOf(fields[i])
 		}
 		group := int(names.Number(c.asset))
@@ -99,14 +100,17 @@ type headerRow struct {
 // spanned reads a row of the header. A spreadsheet writes a name only over the first column that it spans,
 // and pandas numbers the repeats of a name.
 func (l *Layout) spanned(row *Row, columns []*Column) headerRow {
-	h, name, seen := headerRow{Row: row}, "", map[string]bool{}
+	h := headerRow{Row: row}
+	name := ""
+	seen := map[string]bool{}
 	for _, c := range columns {
 		name = cmp.Or(row.Cell(c.Index).Text, name)
 		if seen[stem(name)] {
 			name = stem(name)
 		}
 		seen[name] = true
-		if h.names = append(h.names, name); l.isChosen(name) {
+		h.names = append(h.names, name)
+		if l.isChosen(name) {
 			h.known += len(columns)
 		} else if l.isField(name) {
 			h.known++

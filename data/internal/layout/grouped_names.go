@@ -48,7 +48,10 @@ func (l *Layout) joinedHeaders(columns []*Column) (assets, fields []string) {
 	for i, field := range fields {
 		if !priced[assets[i]] || !l.isField(field) && uses[field] < 2 && !namesNoPrice(field) {
 			assets[i], loose = "", loose+1
-		} else if extra++; namesNoPrice(field) {
+			continue
+		}
+		extra++
+		if namesNoPrice(field) {
 			volumes++
 		}
 	}
@@ -88,7 +91,8 @@ func bracketedHeaders(columns []*Column) (assets, fields []string) {
 		if inner, isBracketed := strings.CutSuffix(c.Name, ")"); isBracketed && !found {
 			asset, field, found = strings.Cut(inner, "(")
 		}
-		if asset = strings.TrimSpace(asset); !found || asset == "" {
+		asset = strings.TrimSpace(asset)
+		if !found || asset == "" {
 			return nil, nil
 		}
 		assets, fields = append(assets, asset), append(fields, field)

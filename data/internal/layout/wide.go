@@ -8,8 +8,8 @@ import (
 	"strconv"
 	"strings"
 
+	"example.com/backtest/data/internal/capacity"
 	"example.com/backtest/data/internal/dates"
-	"example.com/backtest/data/internal/limits"
 	"example.com/backtest/internal/text"
 	"example.com/backtest/option"
 )
@@ -51,7 +51,8 @@ func (l *Layout) wide() (bool, error) {
 		case c.IsText() && len(free) > 1 && (len(l.Sample) > 2 && (l.Date != nil || c.Index > 0) || l.Options.DateColumn != ""):
 			c.Role, c.leftOut = RemarkRole, holdsText
 		case owners[name] != nil:
-			return false, fmt.Errorf("%s: column %d has this name too; rename or remove one", c.Place(l.Above[l.HeaderRow].Line), owners[name].Index+1)
+			return false, fmt.Errorf("%s: column %d has this name too; rename or remove one",
+				c.Place(l.Above[l.HeaderRow].Line), owners[name].Index+1)
 		default:
 			owners[name], c.asset = c, name
 			s := Series{Asset: name, Value: c}
@@ -64,7 +65,7 @@ func (l *Layout) wide() (bool, error) {
 	if len(l.Series) == 0 && len(l.Wanted.Include)+len(l.Wanted.exclude) == 0 {
 		return false, errors.New("has no column of prices or returns; check that the rows have separators")
 	}
-	if err := limits.CheckSize(0, len(l.Series)); err != nil {
+	if err := capacity.CheckSize(0, len(l.Series)); err != nil {
 		return false, option.Errorf("%w; choose fewer assets with {Assets}", err)
 	}
 	return true, l.checkHeadings()

@@ -14,8 +14,10 @@ func (in *Interner[K]) Find(key K) (number int32, known bool) {
 	if len(in.Keys) == 0 {
 		return 0, false
 	}
-	if number = in.next[in.last]; in.Keys[number] != key {
-		if number, known = in.index[key]; !known {
+	number = in.next[in.last]
+	if in.Keys[number] != key {
+		number, known = in.index[key]
+		if !known {
 			return 0, false
 		}
 		in.next[in.last] = number
@@ -31,7 +33,9 @@ func (in *Interner[K]) Number(key K) int32 {
 	}
 	in.Reserve(0)
 	number := int32(len(in.Keys))
-	in.Keys, in.next, in.index[key] = append(in.Keys, key), append(in.next, number), number
+	in.Keys = append(in.Keys, key)
+	in.next = append(in.next, number)
+	in.index[key] = number
 	in.next[in.last], in.last = number, number
 	return number
 }
@@ -39,14 +43,17 @@ func (in *Interner[K]) Number(key K) int32 {
 // Reserve makes room for so many keys in an interner that has none yet.
 func (in *Interner[K]) Reserve(count int) {
 	if in.index == nil {
-		in.Keys, in.next, in.index = make([]K, 0, count), make([]int32, 0, count), make(map[K]int32, count)
+		in.Keys = make([]K, 0, count)
+		in.next = make([]int32, 0, count)
+		in.index = make(map[K]int32, count)
 	}
 }
 
 // FindText is [Interner.Find] for bytes.
 func FindText(in *Interner[string], text []byte) (number int32, known bool) {
 	if len(in.Keys) > 0 {
-		if number = in.next[in.last]; in.Keys[number] == string(text) {
+		number = in.next[in.last]
+		if in.Keys[number] == string(text) {
 			in.last = number
 			return number, true
 		}

@@ -7,23 +7,23 @@ import (
 	"slices"
 
 	"example.com/backtest/data/format"
+	"example.com/backtest/data/internal/capacity"
 	"example.com/backtest/data/internal/cells"
 	"example.com/backtest/data/internal/layout"
-	"example.com/backtest/data/internal/limits"
 	"example.com/backtest/data/internal/lists"
 	"example.com/backtest/internal/parallel"
 )
 
-// readColumns reads a sheet by columns on all cores, and parses each different key of a part once. It
-// reports whether every row was a plain record. If not, it leaves the body for the reading by rows,
-// which knows what to make of the others.
+// readColumns reads a sheet by columns on all cores, and parses each distinct key of a part once. It reports whether
+// every row was a plain record. If not, the body is left unchanged to be read by rows, which handles the other rows.
 func (b *body) readColumns(ctx context.Context, sheet format.Columns) bool {
 	if sheet == nil || b.Where != nil || len(b.Above) != 1 || b.Above[0].Line != 1 {
 		return false
 	}
 	trial, parts := &body{Plan: b.Plan, mark: b.mark}, sheet.Parts()
 	for _, rows := range parts {
-		if trial.expected += rows; rows < 0 || trial.expected > min(limits.MaxLines, limits.MaxCells/len(b.Columns)) {
+		trial.expected += rows
+		if rows < 0 || trial.expected > min(capacity.MaxLines, capacity.MaxValues/len(b.Columns)) {
 			return false
 		}
 	}
@@ -36,7 +36,8 @@ func (b *body) readColumns(ctx context.Context, sheet format.Columns) bool {
 	var tasks []func(*parser) error
 	for part, rows := range parts {
 		line := trial.parsed + 2
-		if trial.parsed += rows; !trial.nextChunk(parsers[0], rows, nil) {
+		trial.parsed += rows
+		if !trial.nextChunk(parsers[0], rows, nil) {
 			return false
 		}
 		c := parsers[0].chunk
@@ -45,7 +46,7 @@ func (b *body) readColumns(ctx context.Context, sheet format.Columns) bool {
 			p.chunk, c.parser = c, p
 			return p.readKeys(sheet, part, line, rows)
 		})
-		// Neighbours go together, so that two cores seldom write to one line of the cache.
+		// A worker takes adjacent columns, so that two cores seldom write to the same cache line.
 		for columns := range slices.Chunk(b.Values, 64) {
 			tasks = append(tasks, func(*parser) (err error) {
 				for i := 0; i < len(columns) && err == nil && rows > 0; i++ {
@@ -115,7 +116,8 @@ func (p *parser) readKeys(sheet format.Columns, part, line, rows int) (err error
 			err = errors.ErrUnsupported
 		}
 	}
-	if p.stampCount, p.nameCount = len(p.stampKeys.Keys), len(p.names.Keys); labels == nil || err != nil {
+	p.stampCount, p.nameCount = len(p.stampKeys.Keys), len(p.names.Keys)
+	if labels == nil || err != nil {
 		return err
 	}
 	codes := make([]int32, rows)

@@ -19,8 +19,8 @@ type chunk struct {
 	values []float64
 	lines  lineRuns
 	stamps []dates.Stamp
-	// A long table has these in place of stamps. They are numbered by the parser, which knew so many
-	// of each by the chunk's end.
+	// A long table has numbers of dates and assets in place of stamps. The numbers are the parser's own, and the
+	// counts say how many dates and assets it knew at the end of the chunk.
 	dates, assets         []int32
 	stampCount, nameCount int
 	parser                *parser
@@ -34,7 +34,7 @@ type chunk struct {
 type marks struct {
 	// proves holds a cell that proves each decimal mark, and assumes one such as 1,234 that was read with it.
 	proves, assumes [3]layout.CellPlace
-	unsure          int // the count of the latter
+	unsure          int // how many cells assumed a mark
 	// Percent is the first number but 0 with a percent sign, and Percents their count.
 	Percent  layout.CellPlace
 	Percents int
@@ -108,20 +108,24 @@ func (p *parser) parseLine(c *cells.Cursor) error {
 		return errRagged
 	}
 	row, point := p.nextRow(), p.numbers.Mark.Symbol()
-	start, i, ended := *c, 0, false
+	start := *c
+	i := 0
+	ended := false
 	for !ended && i < len(p.Columns) {
 		column := &p.Columns[i]
 		if column.Role == layout.ValueRole {
 			var taken int
 			taken, c.At, ended = cells.ScanPlain(row[column.Slot:][:column.Run], c.Text, c.At, c.Separator, point)
-			if i += taken; ended || taken == column.Run {
+			i += taken
+			if ended || taken == column.Run {
 				continue
 			}
 			column = &p.Columns[i]
 		}
 		var text []byte
 		text, ended = c.Cell()
-		if i++; column.Role == layout.AssetRole {
+		i++
+		if column.Role == layout.AssetRole {
 			p.code = text
 		} else if column.Role != layout.SkipRole {
 			if err := p.parseCell(column, text, row); err != nil {
@@ -131,7 +135,8 @@ func (p *parser) parseLine(c *cells.Cursor) error {
 	}
 	for !ended {
 		var text []byte
-		if text, ended = c.Cell(); len(text) > 0 {
+		text, ended = c.Cell()
+		if len(text) > 0 {
 			return errRagged
 		}
 	}
@@ -149,7 +154,8 @@ func (p *parser) parseLine(c *cells.Cursor) error {
 // and a close are, or else the row has lost a cell before them.
 func (p *parser) lacksOnlyVolume(cells []format.Cell) bool {
 	n := len(cells)
-	if n < 3 || n != len(p.Columns)-1 || p.Columns[n].Field < layout.VolumeField || p.Columns[n].Role != layout.SkipRole && p.Columns[n].Purpose != layout.ForTrading {
+	if n < 3 || n != len(p.Columns)-1 || p.Columns[n].Field < layout.VolumeField ||
+		p.Columns[n].Role != layout.SkipRole && p.Columns[n].Purpose != layout.ForTrading {
 		return false
 	}
 	low, _ := p.numbers.Parse(cells[n-2].Text)
@@ -209,7 +215,8 @@ func (p *parser) parseCell(column *layout.Column, text []byte, row []float64) er
 	case layout.ValueRole:
 		row[column.Slot], problem = p.parseValue(column, text)
 	case layout.DateRole:
-		if problem = p.parseDate(text); problem != nil && p.DatesOptional {
+		problem = p.parseDate(text)
+		if problem != nil && p.DatesOptional {
 			p.stamp, problem = dates.Stamp{}, nil
 		}
 	case layout.ClockRole:
@@ -230,7 +237,8 @@ func (p *parser) parseCell(column *layout.Column, text []byte, row []float64) er
 		}
 	case layout.RemarkRole:
 		if n, err := p.numbers.Parse(text); err == nil && !math.IsNaN(n.Value) {
-			problem = option.Errorf("is a number in a column that starts with text or has no name; give {Missing} with that text if it means no value, or drop the column with {Exclude}")
+			problem = option.Errorf("is a number in a column that starts with text or has no name; " +
+				"give {Missing} with that text if it means no value, or drop the column with {Exclude}")
 		} else if p.Date == nil && layout.IsSummary(string(text)) {
 			problem = cells.ErrNotNumber
 		}
@@ -293,7 +301,8 @@ func (p *parser) countMarks() {
 func (p *parser) parseDate(text []byte) error {
 	const remembered = 1 << 18
 	remember := p.Asset != nil && !p.readsColumns && len(p.spellings) < remembered
-	if p.spelling = nil; remember {
+	p.spelling = nil
+	if remember {
 		if number, known := lists.FindText(&p.dateTexts, text); known {
 			p.spelling = &p.spellings[number]
 			p.stamp = p.spelling.stamp
@@ -301,7 +310,8 @@ func (p *parser) parseDate(text []byte) error {
 		}
 	}
 	var ok bool
-	if p.stamp, ok = dates.ParseStamp(text, p.Numeric); !ok || (p.stamp.Form == dates.PeriodCount) != (p.Numeric == dates.PeriodNumbers) {
+	p.stamp, ok = dates.ParseStamp(text, p.Numeric)
+	if !ok || (p.stamp.Form == dates.PeriodCount) != (p.Numeric == dates.PeriodNumbers) {
 		return dates.ErrNotDate
 	}
 	if remember {
@@ -314,7 +324,8 @@ func (p *parser) parseDate(text []byte) error {
 // joinStamp adds the month, day and time of day from columns of their own.
 func (p *parser) joinStamp() error {
 	if p.month > 0 {
-		if p.stamp.Parts[1], p.stamp.Form = p.month, dates.WholeMonth; p.day > 0 {
+		p.stamp.Parts[1], p.stamp.Form = p.month, dates.WholeMonth
+		if p.day > 0 {
 			p.stamp.Parts[2], p.stamp.Form = p.day, dates.WholeDay
 		}
 		if !p.stamp.Plausible() {
@@ -325,7 +336,8 @@ func (p *parser) joinStamp() error {
 		return nil
 	}
 	column := slices.IndexFunc(p.Columns, func(c layout.Column) bool { return c.Role == layout.ClockRole })
-	return layout.CellPlace{Line: p.line, Column: &p.Columns[column], Text: cells.Decoded(p.clock)}.Errorf("is not a time of day; write it as 16:00:00")
+	place := layout.CellPlace{Line: p.line, Column: &p.Columns[column], Text: cells.Decoded(p.clock)}
+	return place.Errorf("is not a time of day; write it as 16:00:00")
 }
 
 func (p *parser) endRow() {
@@ -348,7 +360,8 @@ func (p *parser) endRow() {
 	}
 	asset := lists.NumberText(&p.names, key)
 	c.stampCount, c.nameCount = len(p.stampKeys.Keys), len(p.names.Keys)
-	if c.assets = append(c.assets, asset); len(p.label) > 0 {
+	c.assets = append(c.assets, asset)
+	if len(p.label) > 0 {
 		p.noteLabel(asset, p.line, p.label)
 	}
 }
@@ -370,7 +383,8 @@ func (p *parser) noteLabel(asset int32, line int, text []byte) {
 		p.labels = append(p.labels, label{})
 	}
 	if latest := &p.labels[asset]; len(text) > 0 {
-		if latest.line = line; latest.text != string(text) {
+		latest.line = line
+		if latest.text != string(text) {
 			latest.text = string(text)
 		}
 	}

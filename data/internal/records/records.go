@@ -6,10 +6,10 @@ import (
 	"context"
 	"slices"
 
+	"example.com/backtest/data/internal/capacity"
 	"example.com/backtest/data/internal/cells"
 	"example.com/backtest/data/internal/dates"
 	"example.com/backtest/data/internal/layout"
-	"example.com/backtest/data/internal/limits"
 	"example.com/backtest/data/internal/lists"
 	"example.com/backtest/data/internal/source"
 	"example.com/backtest/internal/text"
@@ -88,7 +88,7 @@ func read(ctx context.Context, s *source.Source, o *layout.Options, workers int,
 		}
 	case s.Plain != nil && !h.Blocks.Ended:
 		lines := source.CountLines(s.Plain, workers)
-		if lines > limits.MaxLines+1 {
+		if lines > capacity.MaxLines+1 {
 			return nil, source.ErrTooManyLines()
 		}
 		b.readText(ctx, h, s.Plain.Size(), lines, workers)
@@ -117,7 +117,8 @@ func (r *Records) collect(b *body) error {
 			a.before += r.count
 			nonData = append(nonData, a)
 		}
-		if r.take(&c.lines); c.err != nil {
+		r.take(&c.lines)
+		if c.err != nil {
 			b.chunks, err = b.chunks[:i+1], c.err
 			break
 		}
@@ -163,12 +164,14 @@ func (m *marks) addMarks(chunk *marks, lastLine int) {
 	m.unsure, m.Percents = m.unsure+chunk.unsure, m.Percents+chunk.Percents
 }
 
-// checkMark refuses cells such as 1,234 that the start of the file left open, unless later ones prove the mark that they
-// were read with. If every value is like that, both readings give the same returns, and only the size of prices is in doubt.
+// checkMark refuses cells such as 1,234 whose decimal mark the start of the file left open, unless a later cell proves
+// the mark that they were read with. If every value is like that, both readings give the same returns, and only the
+// size of prices is in doubt.
 func (r *Records) checkMark(sizeMatters bool) error {
 	point, comma := r.proves[cells.Point], r.proves[cells.Comma]
 	if point.Column != nil && comma.Column != nil {
-		return slices.MaxFunc([]layout.CellPlace{point, comma}, func(a, b layout.CellPlace) int { return a.Line - b.Line }).Errorf("%w", cells.ErrOtherMark)
+		later := slices.MaxFunc([]layout.CellPlace{point, comma}, func(a, b layout.CellPlace) int { return a.Line - b.Line })
+		return later.Errorf("%w", cells.ErrOtherMark)
 	}
 	for _, mark := range []cells.Decimal{cells.Point, cells.Comma} {
 		open := r.assumes[mark]

@@ -12,9 +12,9 @@ import (
 	"example.com/backtest/option"
 )
 
-// Year returns two counts of the periods in a year, for those after the close opening. usual scales
-// means and deviations, as 252 does for weekdays. actual compounds: it is the periods over the
-// calendar years that they took, or usual for regular weeks, months, quarters and years.
+// Year returns two counts of the periods in a year, measured after the close opening. usual is the conventional count,
+// such as 252 for weekdays, and annualises means and deviations. actual is periods / calendar years, and annualises
+// growth. The two are equal for regular weeks, months, quarters and years.
 func (m *Market) Year(opening int) (usual, actual float64) {
 	if !m.followsCalendar() {
 		return m.PeriodsPerYear, m.PeriodsPerYear
@@ -23,7 +23,8 @@ func (m *Market) Year(opening int) (usual, actual float64) {
 	days := dates.DaysBetween(times[0], times[len(times)-1])
 	// A few days show neither whether a market rests at weekends nor how long its day is.
 	tooShort := days < 14 && math.Abs(math.Log(dates.MedianGap(times)/dates.MedianGap(m.closeTimes()))) < math.Log(5)
-	if usual = m.PeriodsPerYear; opening > 0 && !tooShort {
+	usual = m.PeriodsPerYear
+	if opening > 0 && !tooShort {
 		usual = dates.PeriodsPerYear(times)
 	}
 	if dates.AreRegular(times, usual) {
@@ -37,8 +38,8 @@ func (m *Market) followsCalendar() bool {
 	return m.ByCalendar && m.Times != nil && m.PeriodsPerYear == dates.PeriodsPerYear(m.knownTimes())
 }
 
-// periodYears returns the length of each period in years, or nil if each counts as 1/PeriodsPerYear,
-// as it does on any usual calendar. Those have a whole number of periods.
+// periodYears returns the length of each period in years. It returns nil if each period counts as 1/PeriodsPerYear, as
+// on any usual calendar, which is one with a whole number of periods in a year.
 func (m *Market) periodYears() []float64 {
 	if !m.followsCalendar() || m.PeriodsPerYear == math.Round(m.PeriodsPerYear) {
 		return nil
@@ -82,7 +83,8 @@ func (m *Market) CloseAt(date string, order DateOrder) (int, error) {
 	if m.Times == nil {
 		period, err := strconv.Atoi(strings.TrimSpace(date))
 		if err != nil || period <= m.FirstClose || period > m.FirstClose+m.Periods() {
-			return 0, option.Invalid("ScoreFrom", "{ScoreFrom}: the data has no dates, so give a period from %d to %d, not %s", m.FirstClose+1, m.FirstClose+m.Periods(), text.Quote(date))
+			return 0, option.Invalid("ScoreFrom", "{ScoreFrom}: the data has no dates, so give a period from %d to %d, not %s",
+				m.FirstClose+1, m.FirstClose+m.Periods(), text.Quote(date))
 		}
 		return period - 1 - m.FirstClose, nil
 	}
@@ -92,7 +94,8 @@ func (m *Market) CloseAt(date string, order DateOrder) (int, error) {
 	}
 	at := dates.FirstFrom(m.Times[1:], s.Start)
 	if at == m.Periods() {
-		return 0, option.Invalid("ScoreFrom", "{ScoreFrom}: %s is after the data's last date, %s", text.Quote(date), m.Times[at].Format(m.TimeLayout()))
+		return 0, option.Invalid("ScoreFrom", "{ScoreFrom}: %s is after the data's last date, %s",
+			text.Quote(date), m.Times[at].Format(m.TimeLayout()))
 	}
 	return at, nil
 }

@@ -16,7 +16,8 @@ func TestScreenedSolutionsAreCertifiedByTheWholeGradient(t *testing.T) {
 		var relatives []float64
 		market := 0.01 * random.NormFloat64()
 		for asset, first := range firsts {
-			if first = 3*first - 700; first <= row && row < first+300+asset || row%1000 == 999 {
+			first = 3*first - 700
+			if first <= row && row < first+300+asset || row%1000 == 999 {
 				present, relatives = append(present, int32(asset)), append(relatives, math.Exp(market+0.03*random.NormFloat64()))
 			}
 		}
@@ -34,8 +35,8 @@ func TestScreenedSolutionsAreCertifiedByTheWholeGradient(t *testing.T) {
 
 func followWithScreen(t *testing.T, table Table) {
 	assets, rows := table.assets, table.rows
-	defer func(usual int) { screenCells = usual }(screenCells)
-	screenCells = 1 << 17
+	defer func(usual int) { screenValues = usual }(screenValues)
+	screenValues = 1 << 17
 	var solver Solver
 	bounded := 0
 	for end := 50; end <= rows; end += 50 {

@@ -6,7 +6,7 @@ import (
 	"slices"
 	"time"
 
-	"example.com/backtest/data/internal/limits"
+	"example.com/backtest/data/internal/capacity"
 	"example.com/backtest/data/internal/lists"
 	"example.com/backtest/data/internal/table"
 	"example.com/backtest/internal/text"
@@ -32,7 +32,9 @@ func NewMarket(v Values, delistAfter int) (*Market, error) {
 	if err := v.check(); err != nil {
 		return nil, err
 	}
-	v.Assets, v.Times, v.Cells = slices.Clone(v.Assets), slices.Clone(v.Times), slices.Clone(v.Cells)
+	v.Assets = slices.Clone(v.Assets)
+	v.Times = slices.Clone(v.Times)
+	v.Cells = slices.Clone(v.Cells)
 	if v.Kind == Auto {
 		kind, err := table.InferKind(table.Grid{Assets: v.Assets, Cells: v.Cells})
 		if err != nil {
@@ -62,5 +64,5 @@ func (v *Values) check() error {
 			return fmt.Errorf("row %d is not dated later than the row before it", i+1)
 		}
 	}
-	return limits.CheckSize(len(v.Cells)/len(v.Assets)-1, len(v.Assets))
+	return capacity.CheckSize(len(v.Cells)/len(v.Assets)-1, len(v.Assets))
 }

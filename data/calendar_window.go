@@ -20,13 +20,15 @@ func (m *Market) ClosesAround(from, to string, order DateOrder) (first, last int
 }
 
 func (m *Market) closesAround(date string, order DateOrder) (first, last int, err error) {
-	switch date = strings.TrimSpace(date); {
+	date = strings.TrimSpace(date)
+	switch {
 	case date == "":
 		return 0, m.Periods(), nil
 	case m.Times == nil:
 		period, err := strconv.Atoi(date)
 		if err != nil || period < 0 {
-			return 0, 0, option.Invalid("Window", "{Window}: the data has no dates, so give a period from %d to %d, not %s", m.FirstClose+1, m.FirstClose+m.Periods(), text.Quote(date))
+			return 0, 0, option.Invalid("Window", "{Window}: the data has no dates, so give a period from %d to %d, not %s",
+				m.FirstClose+1, m.FirstClose+m.Periods(), text.Quote(date))
 		}
 		return period - m.FirstClose - 1, min(period-m.FirstClose, m.Periods()), nil
 	}
