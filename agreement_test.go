@@ -243,10 +243,6 @@ func TestHoldEndsAtTheMeanOfItsExperts(t *testing.T) {
 		c.Fee, c.Impact, c.AUM, c.Volumes, c.Delay = 0, 0, 0, "", 0
 		c.MarginSpread, c.BorrowFee = 0, backtest.BorrowFee{} // on which the mix saves, where its parts offset each other
 		c.MaxWeight, c.Groups, c.Limits = 0, "", ""           // which the mix must meet although one of its parts has drifted
-		// vol-target may start in cash, as does wmamr in a neutral run. Only the expert's own first purchase is then not capped.
-		if strings.HasPrefix(s.label, "vol-target") || s.sides.IsNeutral() {
-			c.MaxTurnover = 0
-		}
 		c.Strategies = []string{s.label, "wmamr", "hold(" + s.label + ",wmamr)"}
 		result, _ := s.run(c)
 		wealth := func(i int) float64 { return math.Exp(result.Outcomes[i].LogWealth) }

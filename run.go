@@ -114,6 +114,7 @@ func (j *job) play(ctx context.Context, specs []strategies.Spec, folder *output.
 	for _, s := range streams {
 		if err == nil {
 			err = s.Finish()
+			j.console.Note(s.Notes()...)
 		}
 	}
 	return result, err

@@ -26,8 +26,8 @@ const (
 	GradientBooks
 )
 
-// ErrHoldsNothing is the error of a strategy of one book in a run whose sides are equal.
-var ErrHoldsNothing = option.Errorf("it holds the net exposure, which is 0 as {Long} equals {Short}; " +
+// ErrHoldsNothing is the error of a strategy that would hold nothing in a run whose sides are equal.
+var ErrHoldsNothing = option.Errorf("it would hold nothing, as {Long} equals {Short}; " +
 	"use the strategy cash, or one that sells short")
 
 // Play starts a long-only strategy so that it suits the run's exposure. In a long-only run that is the strategy itself.

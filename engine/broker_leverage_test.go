@@ -73,6 +73,10 @@ func (b *broker) scaleSides(weights []float64) []float64 {
 	}
 	longs = b.scale(longs, b.least, most, longGroups, share*floats.Sum(long))
 	shorts = b.scale(shorts, none, shortMost, shortGroups, share*floats.Sum(short))
+	if excess := floats.Sum(longs) - share*floats.Sum(long); excess > 1e-12 {
+		total := min(share*floats.Sum(short)+excess, max(b.exposure.Short, floats.Sum(short)))
+		shorts = b.scale(shorts, none, shortMost, shortGroups, total)
+	}
 	return floats.SubTo(longs, longs, shorts)
 }
 

@@ -85,9 +85,9 @@ func (u *Universe) checkSignedLimits() error {
 		set.Scale(weights, nil)
 		long, short := account.Sides(weights)
 		if sign < 0 {
-			return short, long
+			return min(short, set.Short), long
 		}
-		return long, long
+		return min(long, set.Long), long
 	}
 	mostLong, _ := reach(1)
 	mostShort, leastLong := reach(-1)

@@ -18,6 +18,17 @@ type Limit struct {
 	Min, Max float64
 }
 
+// AllWealth stands for a maximum of 100% that is meant to bind, as it can with leverage. A maximum of exactly 1 is none.
+const AllWealth = 1 - 0x1p-53
+
+// maxWeight returns MaxWeight as a limit.
+func (r Rules) maxWeight() float64 {
+	if r.HasLeverage() {
+		return min(r.MaxWeight, AllWealth)
+	}
+	return r.MaxWeight
+}
+
 // weightLimits is the feasible set over all the market's columns, with the names of its groups.
 type weightLimits struct {
 	simplex.Limits
@@ -44,7 +55,7 @@ func newWeightLimits(r Rules, m *data.Market) (*weightLimits, error) {
 	l.Min, l.Max = make([]float64, n), slices.Repeat([]float64{1}, n)
 	for i := range assets {
 		if r.MaxWeight > 0 && !r.isCash(m, i) {
-			l.Max[i] = r.MaxWeight
+			l.Max[i] = r.maxWeight()
 		}
 	}
 	for _, limit := range r.Limits {
@@ -73,7 +84,7 @@ func (w *weightLimits) add(limit Limit, group simplex.Group, assets []string) er
 	if slices.Equal(limit.Assets, []string{limit.Name}) {
 		i := group.Assets[0]
 		w.Min[i], w.Max[i] = max(w.Min[i], limit.Min), min(w.Max[i], limit.Max)
-		if w.Min[i] > w.Max[i] {
+		if w.Min[i] > w.Max[i]+simplex.Slack {
 			return option.Errorf("%q must have at least %s and at most %s; raise {MaxWeight}, or correct {Limits}",
 				limit.Name, percent(w.Min[i]), percent(w.Max[i]))
 		}

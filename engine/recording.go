@@ -62,7 +62,7 @@ func (s *Simulator) newRecorder(t *trader) *record.Recorder {
 }
 
 func (s *Simulator) limitsToRecord() *record.Limits {
-	limits, columns := &record.Limits{MaxWeight: s.rules.MaxWeight}, columnsByName(s.market.Assets)
+	limits, columns := &record.Limits{MaxWeight: s.rules.maxWeight()}, columnsByName(s.market.Assets)
 	for _, limit := range s.rules.Limits {
 		named := record.NamedLimit{Name: limit.Name, Min: limit.Min, Max: limit.Max}
 		for _, name := range limit.Assets {

@@ -27,6 +27,17 @@ func (e Exposure) Flags() string {
 	return "{Long} " + size(e.Long) + " {Short} " + size(e.Short)
 }
 
+// DropCash sets the last weight, which is that of the asset CASH, to 0. It must be 0 already, or what the others leave.
+func DropCash(weights []float64, rounding float64) error {
+	last := len(weights) - 1
+	given, left := weights[last], 1-vec.Sum(weights[:last])
+	if given != 0 && !(math.Abs(given-left) <= rounding) {
+		return fmt.Errorf("CASH has the weight %s, but the others leave %s; correct them, or leave CASH out", percent(given), percent(left))
+	}
+	weights[last] = 0
+	return nil
+}
+
 // Admit takes up to some rounding out of a user's weights, in place, so that they keep the exposure. If they are
 // further off, its error gives the options that would admit them. The weights must not include that of CASH.
 func (e Exposure) Admit(weights []float64, anyNet bool, rounding float64) error {

@@ -175,7 +175,7 @@ func (c *Catalogue) Members(group string) (names []string) {
 	}
 	return slices.DeleteFunc(names, func(name string) bool {
 		if c.neutral {
-			return c.holdsNetExposure(name)
+			return c.needsNetExposure(name)
 		}
 		return name == engine.CashLabel || slices.Contains(c.ungrouped, name)
 	})
@@ -185,10 +185,10 @@ func (c *Catalogue) Members(group string) (names []string) {
 // hold nothing in such a run, and gain the strategy cash. In any other run no group has cash.
 func (c *Catalogue) GroupForNeutralRun() { c.neutral = true }
 
-// holdsNetExposure reports that the strategy of a name, with its default settings, holds a long-only portfolio times the net exposure.
-func (c *Catalogue) holdsNetExposure(name string) bool {
+// needsNetExposure reports that the strategy of a name, with its default settings, would hold nothing in a neutral run.
+func (c *Catalogue) needsNetExposure(name string) bool {
 	d, found := c.Find(name)
-	return found && Spec{Definition: d, Settings: defaultSettings(d)}.HoldsNetExposure()
+	return found && Spec{Definition: d, Settings: defaultSettings(d)}.NeedsNetExposure()
 }
 
 // joinedGroups holds the strategies that groups gained after each release, counted from 1.

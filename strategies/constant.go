@@ -60,7 +60,9 @@ func admit(u *engine.Universe, weights []float64) error {
 		return nil
 	}
 	if u.Cash() >= 0 {
-		weights[len(weights)-1] = 0
+		if err := engine.DropCash(weights, rounding); err != nil {
+			return err
+		}
 	}
 	return u.Exposure().Admit(weights, u.Signed().AnyNet, rounding)
 }

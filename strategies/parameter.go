@@ -151,6 +151,7 @@ type Settings struct {
 	definition *Definition
 	values     []value
 	experts    []Spec
+	isBare     bool // it takes experts, and its spec names none
 }
 
 func defaultSettings(d *Definition) Settings {

@@ -25,6 +25,9 @@ func (s Spec) Entry() engine.Entry {
 	return engine.Entry{
 		Label: s.Label, Needs: s.needs, FirstTarget: s.firstTarget, IsOwn: s.Definition != nil && s.Definition.isOwn,
 		New: func(u *engine.Universe) (engine.Strategy, error) {
+			if u.Exposure().IsNeutral() && s.NeedsNetExposure() {
+				return nil, engine.ErrHoldsNothing
+			}
 			return s.sides().Play(u, func(u *engine.Universe) (engine.Strategy, error) { return s.Definition.New(u, s.Settings) })
 		},
 	}
@@ -40,11 +43,23 @@ func (s Spec) sides() engine.Sides {
 	return engine.MirroredBooks
 }
 
-// HoldsNetExposure reports that the strategy, or one of its experts, holds a long-only portfolio times the net exposure.
-func (s Spec) HoldsNetExposure() bool {
-	name := s.Definition.Name
-	return s.sides() == engine.NetBook || name == engine.BuyAndHoldLabel || name == engine.MarketLabel ||
-		slices.ContainsFunc(s.Settings.experts, Spec.HoldsNetExposure)
+// NeedsNetExposure reports that the strategy, or one of its experts, would hold nothing if the run's sides were equal.
+func (s Spec) NeedsNetExposure() bool {
+	ownWay := []string{engine.BuyAndHoldLabel, engine.MarketLabel, "min-variance"}
+	return s.sides() == engine.NetBook || slices.Contains(ownWay, s.Definition.Name) ||
+		slices.ContainsFunc(s.Settings.experts, Spec.NeedsNetExposure)
+}
+
+// UnnamedExperts returns the labels of the experts of a bare hold or hedge, which is the spec or among its experts, or else nil.
+func (s Spec) UnnamedExperts() (labels []string) {
+	for _, expert := range s.Settings.experts {
+		if s.Settings.isBare {
+			labels = append(labels, expert.Label)
+		} else if labels == nil {
+			labels = expert.UnnamedExperts()
+		}
+	}
+	return labels
 }
 
 // firstTarget is the first close at which the strategy and each of its experts have a target.
@@ -113,6 +128,7 @@ const maxNesting = 4
 type parser struct {
 	*Catalogue
 	labelled []string // as Label=spec
+	others   []Spec   // those without a bare hold or hedge, for such a one among experts
 }
 
 func (c *Catalogue) parseLists(lists []string) ([]*grid, error) {
@@ -132,6 +148,22 @@ func (c *Catalogue) parseLists(lists []string) ([]*grid, error) {
 			return nil, fmt.Errorf("two strategies are labelled %q; give each label only once", label)
 		}
 		p.labelled = append(p.labelled, text)
+	}
+	grids, err := p.parseGrids(texts, 0)
+	if err != nil {
+		return nil, err
+	}
+	nestsBare := false
+	for _, g := range grids {
+		spec, _ := g.at(0) // any fault in it is reported later
+		if hasBare := (Spec{Settings: g.settings}).UnnamedExperts() != nil; hasBare {
+			nestsBare = nestsBare || !g.settings.isBare
+		} else if len(g.axes) == 0 && spec.Definition != nil {
+			p.others = append(p.others, spec)
+		}
+	}
+	if !nestsBare {
+		return grids, nil
 	}
 	return p.parseGrids(texts, 0)
 }
@@ -176,10 +208,13 @@ func (p parser) parseGrids(texts []string, depth int) ([]*grid, error) {
 	}
 	experts, err := singles(others)
 	if others == nil {
+		experts = p.others
+	}
+	if others == nil && p.others == nil {
 		experts, err = p.Parse(p.ownOrDefault()...)
 	}
 	for _, g := range bare {
-		g.settings.experts = experts
+		g.settings.experts, g.settings.isBare = experts, true
 	}
 	return grids, err
 }

@@ -2,6 +2,7 @@ package main
 
 import (
 	"regexp"
+	"slices"
 	"strings"
 	"testing"
 
@@ -60,12 +61,12 @@ func TestANeutralRunIsJudgedAgainstCash(t *testing.T) {
 	w := withTwoRisingAssets(t)
 	neutral := []string{"--data", "in.csv", "--short", "100%"}
 	summary := w.summary(append(neutral, "-s", "default,baseline")...)
-	if summary["bah"] != nil || summary["crp"] != nil || summary["hrp"] != nil || summary["min-variance"] == nil {
+	if summary["bah"] != nil || summary["crp"] != nil || summary["hrp"] != nil || summary["mean-variance"] == nil {
 		t.Errorf("the strategies are %v", summary)
 	}
 	w.near("cash", summary["cash"]["final_wealth"], 1, 0)
 	w.near("bcrp", summary["bcrp"]["final_wealth"], 1.21, 1e-9)
-	for _, flags := range []string{"-s bah", "-s hedge(ogd,risk-parity)", "--benchmark crp", "sweep -s hrp:window=5/9", "next -s market"} {
+	for _, flags := range []string{"-s bah", "-s min-variance", "-s hedge(ogd,risk-parity)", "--benchmark crp", "sweep -s hrp:window=5/9", "next -s market"} {
 		_, stderr, err := w.try(append(strings.Fields(flags), neutral...)...)
 		if err == nil || !strings.Contains(stderr, "use the strategy cash") {
 			t.Errorf("%s: %v, %s", flags, err, stderr)
@@ -126,4 +127,44 @@ func TestSolvePrintsSignedWeights(t *testing.T) {
 	if _, stderr, err := w.try(append(args, "--method", "sgd")...); err == nil || !strings.Contains(stderr, "long-only") {
 		t.Errorf("%v: %s", err, stderr)
 	}
+}
+
+func TestLeveredBenchmarksDoNotChurn(t *testing.T) {
+	w := newWorkspace(t)
+	w.write("in.csv", columns(flat(12), "- - "+flat(10)))
+	flags := []string{"--data", "in.csv", "--kind", "prices", "--long", "200%", "-s", "market", "--fee", "1%"}
+	// It buys 2 of A, and then sells the half of it for B.
+	for _, terms := range []string{"", "--delay 1", "--delay 2 --rebalance 3", "--max-turnover 25%"} {
+		w.near("with "+terms, w.summary(append(strings.Fields(terms), flags...)...)["market"]["final_wealth"], 0.98/1.02, 2e-4)
+	}
+}
+
+func TestLongShortTargetsKeepTheirExposure(t *testing.T) {
+	w := newWorkspace(t)
+	w.write("in.csv", "date,A,B,C,LATE\n2024-01-02,10,10,10,\n2024-01-03,11,10,9,\n2024-01-04,11,10,9,5\n")
+	w.write("unlisted.csv", "date,A,B,LATE\n2024-01-02,0.65,0.65,-0.3\n")
+	w.write("limits.csv", "name,min,max\nB,10%,\n")
+	for flags, want := range map[string][3]float64{
+		"--long 130% --short 30% --weights unlisted.csv -s unlisted":              {0.5, 0.5, 0},
+		"--long 200% --max-weight 100% -s crp:weights=A=1.5/B=0.5":                {1, 1, 0},
+		"--long 30% --short 100% --limits limits.csv -s crp":                      {-0.4, 0.1, -0.4},
+		"--short 100% --limits limits.csv -s crp:weights=A=0.01/C=-0.01 --long 1": {0, 0.1, -0.1},
+	} {
+		w.run(append(strings.Fields(flags), "--data", "in.csv", "--save-weights", "--format", "csv")...)
+		first := w.records(w.read("backtest-report/weights.csv"))[0]
+		for i, asset := range []string{"A", "B", "C"} {
+			w.near(flags+": "+asset, first[asset], want[i], 1e-12)
+		}
+	}
+	_, stderr, err := w.try("--data", "in.csv", "--long", "200%", "--cash", "-s", "crp:weights=A=1.5/CASH=0.5")
+	if err == nil || !strings.Contains(stderr, "the others leave -50%") {
+		t.Errorf("%v: %s", err, stderr)
+	}
+}
+
+func TestHoldClosesOutARuinedExpert(t *testing.T) {
+	w := newWorkspace(t)
+	w.write("in.csv", columns(flat(3), "100 200 400"))
+	summary := w.summary("--data", "in.csv", "--short", "100%", "-s", "X=crp:weights=1/-1,hold(X,cash)")
+	w.near("the mix", summary["hold(X,cash)"]["final_wealth"], 0.5, 1e-12)
 }

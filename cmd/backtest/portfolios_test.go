@@ -71,6 +71,8 @@ func TestANameGoesWhereASpecDoes(t *testing.T) {
 	if !strings.Contains(report, "The experts of hold are mom, my rev.") {
 		t.Error(report)
 	}
+	nested := w.summary(append(both, "-s", "Inner=hold(hold),crp")...)
+	w.near("a bare mix among experts", nested["Inner"]["final_wealth"], (2.7+w.number(nested["crp"]["final_wealth"]))/3, 1e-12)
 	if got := w.run(append(both, "next", "--force", "-s", "hedge:eta=1e-12")...); !strings.Contains(got, "C,0\n") {
 		t.Error(got)
 	}

@@ -29,6 +29,9 @@ func (in *Inputs) loadLimits(path, groupsPath string) error {
 	}
 	for _, row := range rows {
 		limit, err := parseLimit(row)
+		if row.Max != "" && in.Rules.HasLeverage() {
+			limit.Min, limit.Max = min(limit.Min, engine.AllWealth), min(limit.Max, engine.AllWealth)
+		}
 		if err != nil {
 			return fmt.Errorf("%s: %w", row.Place, err)
 		}

@@ -41,7 +41,9 @@ func (in *Inputs) admitRows(path string, rows []data.WeightsRow) error {
 	var needed engine.Exposure
 	for _, row := range rows {
 		if in.Market.IsCash(len(row.Weights) - 1) {
-			row.Weights[len(row.Weights)-1] = 0
+			if err := engine.DropCash(row.Weights, row.Rounding); err != nil {
+				return fmt.Errorf("%s: line %d: %w", path, row.Line, err)
+			}
 		}
 		own := engine.ExposureOf(row.Weights)
 		needed = engine.Exposure{Long: max(needed.Long, own.Long), Short: max(needed.Short, own.Short)}

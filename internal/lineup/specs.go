@@ -44,7 +44,7 @@ func (l *Lineup) parseSpecs() ([]strategies.Spec, error) {
 	if err != nil {
 		return nil, option.Invalid("Strategies", "%w", err)
 	}
-	if i := slices.IndexFunc(specs, strategies.Spec.HoldsNetExposure); i >= 0 && l.request.Neutral {
+	if i := slices.IndexFunc(specs, strategies.Spec.NeedsNetExposure); i >= 0 && l.request.Neutral {
 		return nil, option.Invalid("Strategies", "%s: %w", specs[i].Label, engine.ErrHoldsNothing)
 	}
 	if l.request.Use != Alone {
@@ -131,7 +131,7 @@ func Describe(specs []strategies.Spec) []reports.StrategyInfo {
 	infos := make([]reports.StrategyInfo, len(specs))
 	for i, spec := range specs {
 		info := &infos[i]
-		info.Label = spec.Label
+		info.Label, info.UnnamedExperts = spec.Label, spec.UnnamedExperts()
 		if spec.Label != spec.Text {
 			info.Parameters = append(info.Parameters, reports.NamedValue{Name: "spec", Value: spec.Text})
 		}
@@ -140,9 +140,6 @@ func Describe(specs []strategies.Spec) []reports.StrategyInfo {
 		}
 		if experts := labels(spec.Settings.Experts()); experts != nil {
 			info.Parameters = append(info.Parameters, reports.NamedValue{Name: "experts", Value: strings.Join(experts, ",")})
-			if !strings.Contains(spec.Text, "(") {
-				info.UnnamedExperts = experts
-			}
 		}
 	}
 	return infos

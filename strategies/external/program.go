@@ -160,8 +160,10 @@ func admit(weights []float64, u *engine.Universe) error {
 	if u.Signed() == nil {
 		return normalize(weights, u.Cash() >= 0)
 	}
-	if i := u.Cash(); i >= 0 {
-		weights[i] = 0
+	if u.Cash() >= 0 {
+		if err := engine.DropCash(weights, rounding(weights)); err != nil {
+			return err
+		}
 	}
 	return u.Exposure().Admit(weights, u.Signed().AnyNet, rounding(weights))
 }

@@ -83,18 +83,23 @@ func (s *replay) Target(c *engine.Close) ([]float64, error) {
 	return s.target, nil
 }
 
-// withSidesOf scales the long and the short weights of the listed assets to the row's long and short totals. It returns
-// nil, for no trade, if the row has a side on which no asset is listed.
+// withSidesOf gives the listed assets on each side what a row gives that side. If a side has none, the other shrinks
+// by as much, so that the net exposure stays. There is no trade if it is too small for that.
 func (s *replay) withSidesOf(row []float64) []float64 {
-	whole, listed := engine.ExposureOf(row), engine.ExposureOf(s.target)
-	if listed.Long == 0 && whole.Long > 0 || listed.Short == 0 && whole.Short > 0 {
+	sizes, listed := engine.ExposureOf(row), engine.ExposureOf(s.target)
+	if listed.Long == 0 {
+		sizes = engine.Exposure{Short: -sizes.Net()}
+	} else if listed.Short == 0 {
+		sizes = engine.Exposure{Long: sizes.Net()}
+	}
+	if min(sizes.Long, sizes.Short) < -1e-9 || listed.Short == 0 && sizes.Short > 1e-9 {
 		return nil
 	}
 	for i, weight := range s.target {
 		if weight > 0 {
-			s.target[i] *= whole.Long / listed.Long
+			s.target[i] *= max(sizes.Long, 0) / listed.Long
 		} else if weight < 0 {
-			s.target[i] *= whole.Short / listed.Short
+			s.target[i] *= max(sizes.Short, 0) / listed.Short
 		}
 	}
 	return s.target
