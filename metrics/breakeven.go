@@ -16,7 +16,7 @@ func BreakEvenFee(fees, logWealth, benchmark []float64) float64 {
 	if !(leads[0] > tie) {
 		return math.NaN()
 	}
-	behind := slices.IndexFunc(leads, func(lead float64) bool { return lead <= 0 })
+	behind := slices.IndexFunc(leads, func(lead float64) bool { return !(lead > 0) }) // NaN if the fee ruins both
 	if behind < 0 {
 		return math.Inf(1)
 	}

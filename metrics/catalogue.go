@@ -7,6 +7,7 @@ type Figures struct {
 	Core
 	Comparison
 	Tail
+	Financing
 	LongestDrawdown int
 	FinalWealth     Number
 
@@ -44,9 +45,9 @@ type Metric struct {
 // Text returns the metric of a strategy, rounded for people.
 func (m Metric) Text(f *Figures) string { return m.Display.Text(m.Of(f)) }
 
-// Select returns the metrics of the given names, from [Catalogue] and [Impact].
+// Select returns the metrics of the given names, from [Catalogue], [Impact] and [Leverage].
 func Select(names ...string) (chosen []Metric) {
-	all := slices.Concat(Catalogue(), Impact())
+	all := slices.Concat(Catalogue(), Impact(), Leverage())
 	for _, name := range names {
 		chosen = append(chosen, Find(all, name))
 	}
@@ -135,7 +136,7 @@ func Catalogue() []Metric {
 			Wealth, func(f *Figures) Number { return f.FeesPaid }},
 		{"effective_assets", "Effective assets",
 			"One over the sum of the squared shares of what is invested, averaged over the periods invested. " +
-				"Equal weights in n assets give n.",
+				"Equal weights in n assets, long or short, give n.",
 			Decimal, func(f *Figures) Number { return NumberOf(f.EffectiveAssets) }},
 		{"wealth_at_50bp", "Wealth at 50 bp", "The final wealth of the same targets at a fee of 0.5%, in place of the run's own fees.",
 			Wealth, func(f *Figures) Number { return f.CostlyWealth }},
@@ -145,7 +146,8 @@ func Catalogue() []Metric {
 			"The fee at which the same targets end level with the benchmark, which pays it too unless it is a reference series. " +
 				"It is not defined if they are not ahead before fees, and counts as infinite if they are still ahead at 500 bp.",
 			BasisPoints, func(f *Figures) Number { return NumberOf(f.BreakEvenFee) }},
-		{"mean_cash", "Mean cash", "The mean share of wealth in cash, the asset CASH included, over the periods before any total loss.",
+		{"mean_cash", "Mean cash",
+			"The mean share of wealth in cash, the asset CASH included, over the periods before any total loss. Borrowed cash is negative.",
 			Percent, func(f *Figures) Number { return NumberOf(f.MeanCash) }},
 		{"halted_trades", "Halted trades",
 			"The closes at which a trade was cut short or lost, because an asset that it would have bought or sold was halted.",

@@ -3,6 +3,7 @@ package metrics
 import (
 	"fmt"
 	"os"
+	"slices"
 	"strings"
 	"testing"
 )
@@ -13,7 +14,7 @@ func TestTheManualDefinesEveryMetric(t *testing.T) {
 		t.Fatal(err)
 	}
 	table := "| column | shown as | definition |\n| --- | --- | --- |\n"
-	for _, m := range append(Catalogue(), Impact()...) {
+	for _, m := range slices.Concat(Catalogue(), Impact(), Leverage()) {
 		table += fmt.Sprintf("| `%s` | %s | %s |\n", m.Name, m.Title, m.Definition)
 	}
 	if !strings.Contains(string(manual), table+"\n") {

@@ -33,6 +33,12 @@ func Compare(growth, benchmark []float64, basis Basis) Comparison {
 	return c
 }
 
+// RegressOn makes alpha, beta and their tests refer to a market other than the benchmark.
+func (c *Comparison) RegressOn(growth, market []float64, basis Basis) {
+	line := Compare(growth, market, basis)
+	c.Alpha, c.Beta, c.AlphaT, c.AlphaP, c.PeriodAlpha = line.Alpha, line.Beta, line.AlphaT, line.AlphaP, line.PeriodAlpha
+}
+
 // OneSidedP returns the p-value of the hypothesis that alpha is at most 0.
 func (c *Comparison) OneSidedP() float64 {
 	if c.AlphaT < 0 {

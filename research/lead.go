@@ -16,13 +16,18 @@ type blocks struct {
 	benchmark []float64 // its log growth in each
 }
 
-func newBlocks(benchmark []float64) (b blocks) {
-	periods := len(benchmark)
-	start := 0
+func blockEnds(periods int) (ends []int) {
 	count := min(periods/int(math.Cbrt(float64(periods))), maxBlocks)
 	for block := range count {
-		end := (block + 1) * periods / count
-		b.ends = append(b.ends, end)
+		ends = append(ends, (block+1)*periods/count)
+	}
+	return ends
+}
+
+func newBlocks(benchmark []float64) blocks {
+	b := blocks{ends: blockEnds(len(benchmark))}
+	start := 0
+	for _, end := range b.ends {
 		b.benchmark = append(b.benchmark, vec.LogProduct(benchmark[start:end]))
 		start = end
 	}
@@ -64,6 +69,11 @@ func LeadPValue(growth, benchmark []float64) float64 {
 	if math.IsNaN(deviation) {
 		return math.NaN()
 	}
-	freedom := float64(len(b.ends) - 1) // the root below turns the deviation into the unbiased one
-	return distuv.StudentsT{Sigma: 1, Nu: freedom}.Survival(lead / deviation * math.Sqrt(freedom/(freedom+1)))
+	return blockPValue(lead/deviation, len(b.ends))
+}
+
+// blockPValue is the upper tail of Student's t, at an estimate over the standard error that some blocks give it.
+func blockPValue(statistic float64, blocks int) float64 {
+	freedom := float64(blocks - 1) // the root below turns the deviation into the unbiased one
+	return distuv.StudentsT{Sigma: 1, Nu: freedom}.Survival(statistic * math.Sqrt(freedom/(freedom+1)))
 }

@@ -78,6 +78,9 @@ func (k Ranking) Metric() metrics.Metric { return metrics.Find(Columns(), k.Stri
 // Sign is 1 if a higher measure ranks higher, and -1 if a lower one does.
 func (k Ranking) Sign() float64 { return measures[k].sign }
 
+// IsWealth reports that the measure ranks as the final wealth does.
+func (k Ranking) IsWealth() bool { return measures[k].inFolds == ByWealth }
+
 // InFolds returns the ranking that PBO and a walk-forward by folds use in place of k, and whether the two always agree.
 func (k Ranking) InFolds() (_ Ranking, same bool) {
 	folds := measures[k].inFolds

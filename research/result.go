@@ -26,12 +26,15 @@ type Result struct {
 	// Winner is the index of the setting that RankBy puts first. A tie goes to the earliest setting.
 	Winner int
 	RankBy Ranking
-	// WinnerInDetail is the winner played again, for how often its limits were binding. It is nil without limits.
+	// WinnerInDetail is the winner played again, for how often its limits were binding and for its risk. It is nil
+	// without limits, leverage or Unlevered.
 	WinnerInDetail *engine.Outcome
 	// Benchmark, EqualWeights (crp) and Hindsight (bcrp) are played under the same rules.
 	Benchmark, EqualWeights, Hindsight *engine.Outcome
-	BCRP                               engine.BCRP
-	Halts                              engine.Halts
+	// Unlevered is as in [engine.Result].
+	Unlevered *engine.Outcome
+	BCRP      engine.BCRP
+	Halts     engine.Halts
 	// ExpectedMaxSharpe is the yearly Sharpe ratio that the best of so many settings would reach if none were
 	// truly better than the benchmark.
 	ExpectedMaxSharpe float64
@@ -73,7 +76,7 @@ func (s Sweep) Combine(ctx context.Context, parts []*Part) (*Result, error) {
 	}
 	r.ExpectedMaxSharpe = expectedMaxSharpe(r.Scores, metrics.Summarize(r.Benchmark.Growth, r.Basis).Sharpe)
 	r.Winner = r.Top(1)[0]
-	if s.Rules.HasLimits() {
+	if s.Rules.HasLimits() || s.Rules.HasLeverage() || r.Unlevered != nil {
 		entry, err := s.Grid.Entry(r.Winner)
 		if err != nil {
 			return nil, err
@@ -94,6 +97,12 @@ func (s Sweep) Combine(ctx context.Context, parts []*Part) (*Result, error) {
 func (s Sweep) playComparisons(ctx context.Context, r *Result) (err error) {
 	if r.Benchmark == nil {
 		if r.Benchmark, err = s.playBenchmark(ctx); err != nil {
+			return err
+		}
+	}
+	if r.Benchmark.Label == engine.CashLabel {
+		unlevered := s.Simulator.Unlevered()
+		if r.Unlevered, err = unlevered.Play(ctx, unlevered.DefaultBenchmark(), engine.Recording{}); err != nil {
 			return err
 		}
 	}

@@ -47,7 +47,8 @@ type Kind string
 // The kinds.
 const (
 	Lines Kind = "lines"
-	// Stack piles up its lines. Each value holds from the previous position to its own, so the first is not used.
+	// Stack piles up its lines, positive values above 0 and negative ones below. Each value holds from the previous
+	// position to its own, so the first is not used.
 	Stack Kind = "stack"
 	// Table and Map make a row of coloured cells of each line. A table always has room for its figures.
 	Table Kind = "table"

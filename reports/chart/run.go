@@ -33,6 +33,9 @@ func OfRun(r Run, medium Medium) Set {
 	if months := Months(r.Market.Times, r.Rules.ScoreFrom, r.Basis); months.Labels != nil && len(months.Labels) <= mostMonths {
 		s.Charts = append(s.Charts, r.months(months))
 	}
+	if r.Rules.HasLeverage() {
+		s.Charts = append(s.Charts, r.exposures()...)
+	}
 	if r.Rules.Impact > 0 {
 		s.Charts = append(s.Charts, r.capacity(s.Strategies))
 	}
@@ -114,71 +117,112 @@ func (r Run) weights() Chart {
 		}
 		c.X.Labels = append(c.X.Labels, label)
 	}
-	colours := map[int]int{}
+	weightsOf := r.weightsOf
+	if r.Rules.HasLeverage() {
+		weightsOf = r.signedWeightsOf
+		c.Caption += " Short positions are below the axis, and cash is not drawn."
+	}
+	colours := assetColours{}
 	for _, i := range r.Ranking {
 		if o := r.Outcomes[i]; !o.Reference {
-			c.Views = append(c.Views, r.weightsOf(o, closes, colours))
+			c.Views = append(c.Views, weightsOf(o, colours))
 		}
 	}
 	return c
 }
 
-func (r Run) weightsOf(o *engine.Outcome, closes []int, colours map[int]int) View {
-	v := View{Name: text.Printable(o.Label), Y: Axis{Title: "Share of wealth", Scale: Share, Floor: new(0.0), Ceiling: new(1.0)}}
-	add := func(label string, colour int, weights []float64) {
-		if colour >= 0 || slices.Max(weights) > 1e-4 {
-			values := make(Series, 0, 4*len(closes)).with(weights[0]).with(weights...)
-			v.Lines = append(v.Lines, Line{Label: label, Strategy: NoStrategy, Colour: colour, Values: values})
-		}
+// assetColours numbers the assets' colours in the order in which they are first drawn.
+type assetColours map[int]int
+
+func (c assetColours) of(asset int) int {
+	if _, known := c[asset]; !known {
+		c[asset] = len(c)
 	}
-	others := slices.Clone(o.Detail.Invested)
-	for _, e := range o.Detail.Exposures {
-		if _, known := colours[e.Asset]; !known {
-			colours[e.Asset] = len(colours)
-		}
-		add(text.Printable(r.Market.Assets[e.Asset]), colours[e.Asset], e.Weights)
-		for k, weight := range e.Weights {
-			others[k] = max(others[k]-weight, 0)
-		}
+	return c[asset]
+}
+
+// addLayer adds a weight for each step to a stack. A layer that is not one asset is left out if it is too thin to see.
+func (v *View) addLayer(label string, colour int, weights []float64) {
+	if colour >= 0 || max(slices.Max(weights), -slices.Min(weights)) > 1e-4 {
+		values := make(Series, 0, 4*(len(weights)+1)).with(weights[0]).with(weights...)
+		v.Lines = append(v.Lines, Line{Label: label, Strategy: NoStrategy, Colour: colour, Values: values})
 	}
+}
+
+// stackReach returns how far a stack's axis goes. It stops short of the whole if the rest would dwarf the named assets.
+func stackReach(named, whole float64) float64 {
+	if named > 0 && named < 0.3*whole {
+		return 1.25 * named
+	}
+	return whole
+}
+
+// aliveShares returns the share of each step's periods that an account began with some wealth.
+func (r Run) aliveShares(o *engine.Outcome) (shares []float64) {
 	end := r.Market.Periods() // of the account's life
 	if math.IsInf(o.LogWealth, -1) {
 		end = r.Rules.ScoreFrom + slices.Index(o.Growth, 0) + 1
 	}
-	uninvested := make([]float64, len(r.Checkpoints))
+	from := r.Rules.ScoreFrom
+	for _, to := range r.Checkpoints {
+		shares = append(shares, float64(max(min(to, end)-from, 0))/float64(to-from))
+		from = to
+	}
+	return shares
+}
+
+func (r Run) weightsOf(o *engine.Outcome, colours assetColours) View {
+	v := View{Name: text.Printable(o.Label)}
+	others := slices.Clone(o.Detail.Invested)
+	for _, e := range o.Detail.Exposures {
+		v.addLayer(text.Printable(r.Market.Assets[e.Asset]), colours.of(e.Asset), e.Weights)
+		for k, weight := range e.Weights {
+			others[k] = max(others[k]-weight, 0)
+		}
+	}
+	uninvested := r.aliveShares(o)
 	mostNamed := 0.0
 	for k, invested := range o.Detail.Invested {
-		alive := float64(min(closes[k+1], end)-closes[k]) / float64(closes[k+1]-closes[k])
-		uninvested[k] = max(alive-invested, 0)
+		uninvested[k] = max(uninvested[k]-invested, 0)
 		mostNamed = max(mostNamed, invested-others[k])
 	}
-	add("other assets", OtherAssets, others)
-	add("not invested", Uninvested, uninvested)
-	if mostNamed > 0 && mostNamed < 0.3 { // the rest would dwarf the named assets
-		v.Y.Ceiling = new(1.25 * mostNamed)
-	}
+	v.addLayer("other assets", OtherAssets, others)
+	v.addLayer("not invested", Uninvested, uninvested)
+	v.Y = Axis{Title: "Share of wealth", Scale: Share, Floor: new(0.0), Ceiling: new(stackReach(mostNamed, 1))}
 	return v
 }
 
-// bcrp has a bar for each of the largest weights of bcrp, and one for the sum of the rest.
+// bcrp has a bar for each of the largest positions of bcrp, and one for the sum of the rest of each side.
 func (r Run) bcrp() Chart {
 	const most = 12
-	held := r.BCRP.Held()
-	v := View{Y: Axis{Title: "Weight", Scale: Share}}
+	weights, held := r.BCRP.Weights, r.BCRP.Held()
+	named := slices.Clone(held)
+	if len(held) > most {
+		slices.SortStableFunc(named, func(a, b int) int { return cmp.Compare(math.Abs(weights[b]), math.Abs(weights[a])) })
+		named = named[:most-1]
+	}
+	v := View{Y: Axis{Title: "Weight", Scale: Share}, Empty: "It holds only cash."}
 	addBar := func(label string, weight float64) {
 		v.Lines = append(v.Lines, Line{Label: label, Strategy: NoStrategy, Values: SeriesOf(weight)})
 	}
-	rest := 0.0
-	for i, asset := range held {
-		if len(held) > most && i >= most-1 {
-			rest += r.BCRP.Weights[asset]
-		} else {
-			addBar(text.Printable(r.Market.Assets[asset]), r.BCRP.Weights[asset])
+	addSide := func(sign float64, noun string) {
+		rest, others := 0.0, 0
+		for _, asset := range held {
+			switch {
+			case sign*weights[asset] < 0:
+			case slices.Contains(named, asset):
+				addBar(text.Printable(r.Market.Assets[asset]), weights[asset])
+			default:
+				rest += weights[asset]
+				others++
+			}
+		}
+		if others > 0 {
+			addBar(text.Count(others, noun), rest)
 		}
 	}
-	if rest > 0 {
-		addBar(text.Count(len(held)-most+1, "other"), rest)
-	}
+	addSide(1, "other")
+	addSide(-1, "other short")
 	caption := "The best found by a search under this run's rules. Other fixed weights may end higher."
 	if r.BCRP.Certified {
 		caption = fmt.Sprintf("Certified gap %.2g: under this run's rules, no fixed weights beat its log wealth by more.", r.BCRP.Gap)

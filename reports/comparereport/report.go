@@ -48,7 +48,7 @@ func New(c Comparison) *Report {
 				continue
 			}
 			seen[row.Label] = true
-			switch own := c.criteria(row.Label); {
+			switch own := c.criteria(c.RankBy, row.Label); {
 			case row.Hindsight:
 				hindsight = append(hindsight, &row)
 			case len(own) < len(c.DataSets):
@@ -69,11 +69,11 @@ func New(c Comparison) *Report {
 	return r
 }
 
-// criteria returns a strategy's value of the ranking's measure on each data set where it was traded.
-func (c *Comparison) criteria(label string) (own []float64) {
+// criteria returns a strategy's value of a measure on each data set where it was traded.
+func (c *Comparison) criteria(k research.Ranking, label string) (own []float64) {
 	for _, d := range c.DataSets {
 		if result := d.results[label]; result != nil && !result.Reference {
-			own = append(own, c.RankBy.Criterion(&result.Figures))
+			own = append(own, findings.Criterion(k, label, &result.Figures))
 		}
 	}
 	return own

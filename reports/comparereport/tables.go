@@ -89,19 +89,25 @@ func (r *Report) measureTable(m metrics.Metric) *comparisonTable {
 	if slices.Contains(againstBenchmark, m.Name) {
 		caption += " " + r.describeBenchmarks()
 	}
+	if slices.Contains(metrics.Names(metrics.Leverage()), m.Name) { // neither more nor less is better
+		return r.byDataSet(m.Name, m.Title, caption, func(result *result) (page.Cell, float64) {
+			return page.CellOf(m.Display, m.Of(&result.Figures)), math.Inf(-1)
+		})
+	}
 	caption += " The best of the ranked strategies is in bold."
 	criterion := criterionOf(m)
 	return r.byDataSet(m.Name, m.Title, caption, func(result *result) (page.Cell, float64) {
-		return page.CellOf(m.Display, m.Of(&result.Figures)), criterion(&result.Figures)
+		return page.CellOf(m.Display, m.Of(&result.Figures)), criterion(result)
 	})
 }
 
 // criterionOf returns what finds the best by a metric. A strategy that lost everything is never the best.
-func criterionOf(m metrics.Metric) func(*metrics.Figures) float64 {
+func criterionOf(m metrics.Metric) func(*result) float64 {
 	if ranking, err := research.ParseRanking(m.Name); err == nil {
-		return ranking.Criterion
+		return func(result *result) float64 { return findings.Criterion(ranking, result.Label, &result.Figures) }
 	}
-	return func(f *metrics.Figures) float64 {
+	return func(result *result) float64 {
+		f := &result.Figures
 		switch {
 		case findings.Ruined(f.FinalWealth.Log()):
 			return math.Inf(-1)
@@ -117,6 +123,9 @@ func criterionOf(m metrics.Metric) func(*metrics.Figures) float64 {
 // measureTables returns a table for the ranking's measure, for each usual one, and for the run times.
 func (r *Report) measureTables() (tables []*comparisonTable) {
 	usual := []string{"final_wealth", "cagr", "volatility", "sharpe", "max_drawdown", "calmar", "turnover", "regret", "late_wealth"}
+	if r.hasLeverage() {
+		usual = append(usual, metrics.Names(metrics.Leverage())...)
+	}
 	ranking := r.RankBy.String()
 	others := slices.DeleteFunc(append(usual, againstBenchmark...), func(name string) bool { return name == ranking })
 	for _, name := range slices.Insert(others, 0, ranking) {

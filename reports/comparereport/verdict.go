@@ -8,6 +8,7 @@ import (
 
 	"example.com/backtest/internal/text"
 	"example.com/backtest/metrics"
+	"example.com/backtest/reports/findings"
 	"example.com/backtest/reports/internal/wording"
 	"example.com/backtest/research"
 )
@@ -38,7 +39,11 @@ func (r *Report) describeBenchmarks() string {
 	if len(labels) == 1 {
 		parts[0] = text.Printable(labels[0])
 	}
-	return "The benchmark is " + strings.Join(parts, "; ") + "."
+	sentence := "The benchmark is " + strings.Join(parts, "; ") + "."
+	if r.DataSets[0].run.AlphaMarket != "" {
+		sentence += " Alpha refers to the unlevered market."
+	}
+	return sentence
 }
 
 func (r *Report) headline() string {
@@ -67,12 +72,13 @@ func (r *Report) headline() string {
 func (r *Report) evidence() (sentences []string) {
 	if len(r.Ranked) >= 2 {
 		sentences = append(sentences, r.describeFriedman(), r.describePairs(), r.describePower())
+		sentences = append(sentences, r.describeRisk()...)
 		if len(r.DataSets) > 1 {
 			sentences = append(sentences, "The tests take the data sets to be independent, which those that share years or assets are not.")
 		}
 		lacking := r.namesWhere(func(d *DataSet) bool {
 			return slices.ContainsFunc(r.Ranked, func(label string) bool {
-				return math.IsInf(r.RankBy.Criterion(&d.results[label].Figures), -1)
+				return math.IsInf(findings.Criterion(r.RankBy, label, &d.results[label].Figures), -1)
 			})
 		})
 		if lacking != nil {

@@ -45,6 +45,7 @@ const (
 	LostLess                // ahead, but below the starting wealth
 	Untested
 	Luck
+	CouldBeExposure // significant, but not after allowing for [Risk]
 	MoreThanLuck
 )
 
@@ -57,7 +58,7 @@ type Lead struct {
 	// PValue is that of the hypothesis that the winner has no true lead, allowing for all that it was
 	// chosen from. It is NaN if that was not tested.
 	PValue float64
-	// EqualWeights is nil unless the winner has a finite lead, over a benchmark other than crp.
+	// EqualWeights is nil unless the winner has a finite lead, and [EqualWeightsOf] gives crp.
 	EqualWeights *EqualWeights
 }
 
@@ -67,6 +68,25 @@ type EqualWeights struct {
 	// Share is crp's lead divided by the winner's lead, both in log wealth over the benchmark.
 	Share                 float64
 	ToBenchmark, ToWinner Standing
+}
+
+// EqualWeightsOf returns crp if there is something to learn from it. That is not so if crp is the benchmark, or if the
+// sides are equal, so that it holds nothing.
+func EqualWeightsOf(crp, benchmark *engine.Outcome, rules engine.Rules) *engine.Outcome {
+	if crp == nil || crp.Label == benchmark.Label && !benchmark.Reference || rules.Sides().IsNeutral() {
+		return nil
+	}
+	return crp
+}
+
+func verdictOf(pValue float64) Verdict {
+	switch {
+	case math.IsNaN(pValue):
+		return Untested
+	case pValue < research.Significance:
+		return MoreThanLuck
+	}
+	return Luck
 }
 
 func newLead(logWealth, pValue float64, benchmark, crp *engine.Outcome) Lead {
@@ -79,14 +99,10 @@ func newLead(logWealth, pValue float64, benchmark, crp *engine.Outcome) Lead {
 		return l
 	case Compare(logWealth, 0) == Behind:
 		l.Verdict = LostLess
-	case math.IsNaN(pValue):
-		l.Verdict = Untested
-	case pValue < research.Significance:
-		l.Verdict = MoreThanLuck
 	default:
-		l.Verdict = Luck
+		l.Verdict = verdictOf(pValue)
 	}
-	if crp != nil && (crp.Label != benchmark.Label || benchmark.Reference) {
+	if crp != nil {
 		l.EqualWeights = &EqualWeights{
 			Outcome: crp, Share: (crp.LogWealth - benchmark.LogWealth) / l.LogWealth,
 			ToBenchmark: Compare(crp.LogWealth, benchmark.LogWealth), ToWinner: Compare(crp.LogWealth, logWealth),

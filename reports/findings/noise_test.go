@@ -9,6 +9,7 @@ import (
 	"example.com/backtest/engine"
 	"example.com/backtest/engine/hindsight"
 	"example.com/backtest/internal/testenv"
+	"example.com/backtest/metrics"
 	"example.com/backtest/research"
 	"example.com/backtest/strategies"
 )
@@ -85,7 +86,8 @@ func TestNoiseSeldomFoolsARun(t *testing.T) {
 	entries, fooled := must(strategies.Builtin().Entries("crp,eg:eta=5,olmar,bah")), 0
 	for seed := range uint64(markets) {
 		m := must(data.Generate(data.Synthetic{Model: "noise", Assets: 4, Periods: 300, Seed: seed}))
-		if OfRun(must(hindsight.Run(t.Context(), m, entries, hindsight.Options{Benchmark: "bah"}))).Lead.Verdict == MoreThanLuck {
+		result := must(hindsight.Run(t.Context(), m, entries, hindsight.Options{Benchmark: "bah"}))
+		if OfRun(result, research.ByWealth, metrics.NewBasis(m, 0, 0)).Lead.Verdict == MoreThanLuck {
 			fooled++
 		}
 	}

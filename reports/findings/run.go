@@ -1,7 +1,9 @@
 package findings
 
 import (
+	"cmp"
 	"math"
+	"slices"
 
 	"example.com/backtest/engine"
 	"example.com/backtest/engine/record"
@@ -11,17 +13,27 @@ import (
 
 // Run is what a run shows.
 type Run struct {
+	// RankBy is the measure that picks the winner. If no strategy has the measure that was asked for, that is
+	// Unranked, and RankBy is wealth.
+	RankBy, Unranked research.Ranking
+	// Criteria holds each outcome's [Criterion] by RankBy.
+	Criteria []float64
 	// Strategies counts the outcomes that are not the benchmark, a baseline, a reference series or chosen in hindsight.
 	Strategies int
-	// Winner is the index of the first of those with the highest wealth, or 0 if there are none. Ties
-	// counts the others that ended level with it.
+	// Winner is the index of the first of those with the highest criterion, or 0 if there are none. Ties
+	// counts the others that are level with it.
 	Winner, Ties int
-	// Lead is nil unless the run has a strategy and a benchmark. Fees and DelayTakesLead are set only with Lead.
+	// Lead is the winner's lead in wealth. It is nil unless the run has a strategy and a benchmark. Measure, Risk, Fees
+	// and DelayTakesLead are set only with Lead.
 	Lead *Lead
+	// Measure is nil if RankBy is wealth, or if the benchmark lacks the measure.
+	Measure *MeasureLead
+	// Risk is nil unless the run has leverage or is judged against cash, and after a total loss of either account.
+	Risk *Risk
 	Fees FeeEffect
 	// DelayTakesLead reports a lead that is gone when the winner and the benchmark both trade one close later.
 	DelayTakesLead bool
-	// Baseline is a baseline that ended ahead of the winner, or nil. A baseline cannot itself be the winner.
+	// Baseline is a baseline that ranks above the winner, or nil. A baseline cannot itself be the winner.
 	Baseline *engine.Outcome
 }
 
@@ -39,39 +51,57 @@ const (
 	AheadEitherWay                  // ahead at the run's fee, though that is above the break-even fee: the lead is lost and regained
 )
 
-// OfRun judges a run.
-func OfRun(r *engine.Result) Run {
-	var strategies []int
-	f := Run{}
-	for i, o := range r.Outcomes {
-		if o.Hindsight || o.Reference || o.Baseline || o == r.Benchmark {
-			continue
-		}
-		if strategies == nil || Compare(o.LogWealth, r.Outcomes[f.Winner].LogWealth) == Ahead {
-			f.Winner = i
-		}
-		strategies = append(strategies, i)
+// OfRun judges a run by a measure, which is wealth for the zero value.
+func OfRun(r *engine.Result, rankBy research.Ranking, basis metrics.Basis) Run {
+	if rankBy == research.ByDeflatedSharpe { // that measure needs a sweep
+		rankBy = research.BySharpe
 	}
-	winner := r.Outcomes[f.Winner]
-	for _, i := range strategies {
-		if i != f.Winner && Compare(r.Outcomes[i].LogWealth, winner.LogWealth) == Level {
-			f.Ties++
-		}
-	}
-	f.Strategies = len(strategies)
-	for _, o := range r.Outcomes {
-		if o.Baseline && o != r.Benchmark && Compare(o.LogWealth, winner.LogWealth) == Ahead {
-			f.Baseline = o
-		}
+	f := pickWinner(r, cmp.Or(rankBy, research.ByWealth), basis)
+	if math.IsInf(f.Criteria[f.Winner], -1) && !f.RankBy.IsWealth() {
+		f = pickWinner(r, research.ByWealth, basis)
+		f.Unranked = rankBy
 	}
 	if f.Strategies == 0 || r.Benchmark == nil {
 		return f
 	}
-	bonferroni := min(float64(f.Strategies)*research.LeadPValue(winner.Growth, r.Benchmark.Growth), 1)
-	f.Lead = new(newLead(winner.LogWealth, bonferroni, r.Benchmark, r.EqualWeights))
+	winner := r.Outcomes[f.Winner]
+	pValue := bonferroni(research.LeadPValue(winner.Growth, r.Benchmark.Growth), f.Strategies)
+	f.Lead = new(newLead(winner.LogWealth, pValue, r.Benchmark, EqualWeightsOf(r.EqualWeights, r.Benchmark, r.Rules)))
+	f.Risk = newRisk(winner, r.Benchmark, r.Unlevered, r.Rules, basis, f.Strategies)
+	f.Lead.Verdict = f.Risk.qualify(f.Lead.Verdict)
+	if !f.RankBy.IsWealth() {
+		f.Measure = f.newMeasureLead(r, basis, f.Criteria[slices.Index(r.Outcomes, r.Benchmark)])
+	}
 	ahead := f.Lead.Standing == Ahead
 	f.Fees = feeEffect(ahead, BreakEvenFee(winner, r.Benchmark), r.Rules)
 	f.DelayTakesLead = ahead && Compare(winner.Detail.LateLogWealth, r.Benchmark.Detail.LateLogWealth) != Ahead
+	return f
+}
+
+func pickWinner(r *engine.Result, rankBy research.Ranking, basis metrics.Basis) Run {
+	f := Run{RankBy: rankBy, Criteria: criteria(r.Outcomes, rankBy, basis)}
+	beside := func(i int) Standing { return Compare(f.Criteria[i], f.Criteria[f.Winner]) }
+	var strategies []int
+	for i, o := range r.Outcomes {
+		if o.Hindsight || o.Reference || o.Baseline || o == r.Benchmark {
+			continue
+		}
+		if strategies == nil || beside(i) == Ahead {
+			f.Winner = i
+		}
+		strategies = append(strategies, i)
+	}
+	f.Strategies = len(strategies)
+	for _, i := range strategies {
+		if i != f.Winner && beside(i) == Level {
+			f.Ties++
+		}
+	}
+	for i, o := range r.Outcomes {
+		if o.Baseline && o != r.Benchmark && beside(i) == Ahead {
+			f.Baseline = o
+		}
+	}
 	return f
 }
 

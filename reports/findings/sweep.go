@@ -15,6 +15,8 @@ type Sweep struct {
 	// Ahead counts the settings that ended ahead of the benchmark, and Ruined those that lost everything.
 	Ahead, Ruined int
 	Lead          Lead
+	// Risk is as in [Run].
+	Risk *Risk
 	// OtherPasses reports that the winner's lead is not significant, but that of another setting is, and that
 	// this setting ended ahead of the benchmark.
 	OtherPasses bool
@@ -54,7 +56,11 @@ func OfSweep(r *research.Result) Sweep {
 		f.OtherPasses = pValue >= research.Significance && v.SPAPValue < research.Significance &&
 			Compare(r.Scores[v.MostSignificant].LogWealth, r.Benchmark.LogWealth) == Ahead
 	}
-	f.Lead = newLead(r.Scores[r.Winner].LogWealth, pValue, r.Benchmark, r.EqualWeights)
+	f.Lead = newLead(r.Scores[r.Winner].LogWealth, pValue, r.Benchmark, EqualWeightsOf(r.EqualWeights, r.Benchmark, r.Rules))
+	if r.WinnerInDetail != nil {
+		f.Risk = newRisk(r.WinnerInDetail, r.Benchmark, r.Unlevered, r.Rules, r.Basis, len(r.Scores))
+	}
+	f.Lead.Verdict = f.Risk.qualify(f.Lead.Verdict)
 	f.Dissent = dissent(r, f.Lead.Verdict)
 	return f
 }

@@ -9,13 +9,15 @@ import (
 // Run is the page of a run.
 type Run struct {
 	Frame
-	Tables, Windows              []Table
-	Survival, Capacity, Bindings Table
+	Tables, Windows                        []Table
+	Survival, Capacity, Bindings, Leverage Table
 	// Bounds holds sentences on the bounds on regret.
 	Bounds []string
 
 	Rules     engine.Rules
 	Benchmark string
+	// AlphaMarket says what alpha and beta refer to, if that is not the benchmark.
+	AlphaMarket string
 	// Reference reports that the benchmark is never traded, and Ruined that some strategy lost everything.
 	Reference, Ruined, Absences, Switching bool
 }

@@ -19,13 +19,20 @@ func (f Figure) stack() body {
 	xs := f.positions()
 	var keys []key
 	var layers []plot.Plotter
-	top := make([]float64, len(xs))
-	add := func(label string, colour color.Color, values []float64) {
-		if slices.Max(values) == 0 {
+	top, bottom := make([]float64, len(xs)), make([]float64, len(xs))
+	add := func(label string, colour color.Color, s sides) {
+		hasLong, hasShort := slices.Max(s.long) > 0, slices.Min(s.short) < 0
+		if hasLong {
+			floats.Add(top, s.long)
+			layers = append(layers, steps(xs, slices.Clone(top), colour))
+		}
+		if hasShort {
+			floats.Add(bottom, s.short)
+			layers = append(layers, steps(xs, slices.Clone(bottom), colour))
+		}
+		if !hasLong && !hasShort {
 			return
 		}
-		floats.Add(top, values)
-		layers = append(layers, steps(xs, slices.Clone(top), colour))
 		keys = append(keys, key{label, func(c draw.Canvas, at vg.Point) {
 			r := rectangle(at.X+6, at.Y-3, 8, 6)
 			fill(c, colour, r)
@@ -33,31 +40,48 @@ func (f Figure) stack() body {
 			c.Stroke(r.Path())
 		}})
 	}
-	others, uninvested := make([]float64, len(xs)), make([]float64, len(xs))
+	others, uninvested := newSides(len(xs)), newSides(len(xs))
 	for i, line := range f.view.Lines {
 		switch {
 		case line.Colour == chart.Uninvested:
-			uninvested = line.Values.Floats()
+			uninvested.add(line.Values)
 		case line.Colour == chart.OtherAssets || i >= len(colours):
-			floats.Add(others, line.Values.Floats())
+			others.add(line.Values)
 		default:
-			add(line.Label, rgb(colours[i]), line.Values.Floats())
+			own := newSides(len(xs))
+			own.add(line.Values)
+			add(line.Label, rgb(colours[i]), own)
 		}
 	}
 	add("other assets", color.Gray{0xea}, others)
 	add("not invested", color.White, uninvested)
-	slices.Reverse(layers) // each is filled down to 0
+	slices.Reverse(layers) // each is filled to 0
 	p.Add(layers...)
+	if *f.view.Y.Floor < 0 {
+		p.Add(look{LineStyle: draw.LineStyle{Color: color.Black, Width: 0.4}}.rule(chart.Mark{}))
+	}
 	p.X.Min, p.X.Max = span(xs, f.chart.X, 0)
-	p.Y.Min, p.Y.Max = 0, *f.view.Y.Ceiling
+	p.Y.Min, p.Y.Max = *f.view.Y.Floor, *f.view.Y.Ceiling
 	return withLegend(p, keys)
+}
+
+// sides holds the positive and the negative parts of a layer.
+type sides struct{ long, short []float64 }
+
+func newSides(steps int) sides { return sides{make([]float64, steps), make([]float64, steps)} }
+
+func (s sides) add(values chart.Series) {
+	for i, value := range values.Floats() {
+		s.long[i] += max(value, 0)
+		s.short[i] += min(value, 0)
+	}
 }
 
 func steps(xs, tops []float64, colour color.Color) layer {
 	return func(c draw.Canvas, x, y func(float64) vg.Length) {
 		outline := []vg.Point{{X: x(xs[len(xs)-1]), Y: y(0)}, {X: x(xs[0]), Y: y(0)}}
 		for i := 1; i < len(xs); i++ {
-			height := min(y(tops[i]), c.Max.Y)
+			height := max(min(y(tops[i]), c.Max.Y), c.Min.Y)
 			outline = append(outline, vg.Point{X: x(xs[i-1]), Y: height}, vg.Point{X: x(xs[i]), Y: height})
 		}
 		c.FillPolygon(colour, outline)
@@ -66,22 +90,21 @@ func steps(xs, tops []float64, colour color.Color) layer {
 
 func (f Figure) bars() body {
 	names := chart.Axis{Title: f.chart.X.Title, Scale: chart.Category}
-	most := 0.0
 	var values []float64
 	for _, line := range slices.Backward(f.view.Lines) {
 		names.Labels = append(names.Labels, shorten(line.Label, textSize, width/3))
 		values = append(values, line.Values.Floats()[0])
-		most = max(most, values[len(values)-1])
 	}
 	p := f.newPlot(f.view.Y, names)
 	p.Y.Tick.Marker = everyLabel(names.Labels)
 	p.Add(layer(func(c draw.Canvas, x, y func(float64) vg.Length) {
 		for i, value := range values {
 			fill(c, color.Gray{0x70}, rectangle(x(0), y(float64(i))-3.5, x(value)-x(0), 7))
-			write(c, textSize, x(value)+2, y(float64(i)), draw.XLeft, valueText(f.view.Y, value, 3))
+			write(c, textSize, x(max(value, 0))+2, y(float64(i)), draw.XLeft, valueText(f.view.Y, value, 3))
 		}
 	}))
-	p.X.Min, p.X.Max = 0, 1.2*most
+	least, most := min(slices.Min(values), 0), max(slices.Max(values), 0)
+	p.X.Min, p.X.Max = least, most+0.2*(most-least)
 	p.Y.Min, p.Y.Max = -0.6, float64(len(values))-0.4
 	return body{30 + 11*vg.Length(len(values)), p.Draw}
 }

@@ -50,23 +50,24 @@ func (r *Report) describeCapacity() []string {
 	if r.found.Lead == nil {
 		return sentences
 	}
-	benchmark, rules := r.benchmark().Label, r.result.Rules
+	lead, benchmark, rules := r.leadNoun(), r.benchmark().Label, r.result.Rules
 	ahead := r.found.Lead.Standing == findings.Ahead
 	size, own := wording.Apart(metrics.Money, metrics.NumberOf(winner.BreakEvenSize), metrics.NumberOf(rules.AUM))
 	var sentence string
 	switch breakEven := winner.BreakEvenSize; {
 	case math.IsNaN(breakEven) && ahead:
-		sentence = fmt.Sprintf("Without impact they have no lead over %s: impact costs %[1]s more.", benchmark)
+		sentence = fmt.Sprintf("Without impact they have no %s over %s: impact costs %[2]s more.", lead, benchmark)
 	case math.IsNaN(breakEven):
-		sentence = fmt.Sprintf("Even without impact they have no lead over %s.", benchmark)
+		sentence = fmt.Sprintf("Even without impact they have no %s over %s.", lead, benchmark)
 	case math.IsInf(breakEven, 1):
 		largest := wording.Figure(metrics.Money, slices.Max(record.Sizes(rules.AUM)))
-		sentence = fmt.Sprintf("Their lead over %s outlasts a starting size of %s.", benchmark, largest)
+		sentence = fmt.Sprintf("Their %s over %s outlasts a starting size of %s.", lead, benchmark, largest)
 	case ahead && breakEven < rules.AUM:
-		sentence = fmt.Sprintf("Their lead over %s is gone at a starting size of about %s, but is back at the run's %s.",
-			benchmark, size, own)
+		sentence = fmt.Sprintf("Their %s over %s is gone at a starting size of about %s, but is back at the run's %s.",
+			lead, benchmark, size, own)
 	default:
-		sentence = fmt.Sprintf("Their lead over %s is gone at a starting size of about %s, and the run starts at %s.", benchmark, size, own)
+		sentence = fmt.Sprintf("Their %s over %s is gone at a starting size of about %s, and the run starts at %s.",
+			lead, benchmark, size, own)
 	}
 	return append(sentences, sentence)
 }

@@ -15,6 +15,9 @@ import (
 type Digest struct {
 	// Benchmark is the benchmark's label, or empty.
 	Benchmark string
+	// AlphaMarket says what alpha and beta refer to, if that is not the benchmark.
+	AlphaMarket string
+	HasLeverage bool
 	// Data, Terms and Circumstances are the sentences that introduce the report.
 	Data, Terms   string
 	Circumstances []string
@@ -31,6 +34,7 @@ type Digest struct {
 // Digest returns the run's digest.
 func (r *Report) Digest() (Digest, error) {
 	d := Digest{Data: r.info.DescribeData(), Terms: r.info.DescribeTerms(), Circumstances: r.info.Circumstances()}
+	d.AlphaMarket, d.HasLeverage = r.describeAlphaMarket(), r.hasLeverage()
 	if benchmark := r.result.Benchmark; benchmark != nil {
 		d.Benchmark = benchmark.Label
 	}

@@ -38,7 +38,7 @@ func fileList(formats []reports.Format, has Optional) *files.List[Report] {
 	l.AddTable("summary.md", reports.Markdown, (*Report).paperTable)
 	l.AddTable("summary.tex", reports.LaTeX, (*Report).paperTable)
 	l.SetFigures((*Report).charts,
-		"wealth", "regret", "drawdown", "sharpe", "anytime", "years", "months", "fees", "capacity", "weights", "bcrp")
+		"wealth", "regret", "drawdown", "sharpe", "anytime", "years", "months", "fees", "capacity", "gross", "net", "weights", "bcrp")
 	return l
 }
 
@@ -66,7 +66,10 @@ func (r *Report) paperTable() table.Table {
 	if r.hasImpact() {
 		columns = append(columns, "break_even_aum")
 	}
-	return r.summary.Only(columns...)
+	if r.hasLeverage() {
+		columns = append(columns, "mean_gross_exposure", "mean_net_exposure")
+	}
+	return r.summary.Only(r.withMeasure(columns...)...)
 }
 
 func (r *Report) writeRunJSON(_ context.Context, out io.Writer) error { return r.info.WriteJSON(out) }

@@ -28,6 +28,8 @@ type figuresRecord struct {
 	Reference bool                      `json:"reference"`
 	Metrics   map[string]metrics.Number `json:"metrics"`
 	NoBound   []obstacleRecord          `json:"no_bound"`
+	// RuinedAt is the date, or else the number, of the period of a total loss.
+	RuinedAt string `json:"ruined_at,omitempty"`
 	survival
 }
 
@@ -65,10 +67,11 @@ func (r *Report) summaryRecord() summaryRecord {
 		summary.Strategies = append(summary.Strategies, figuresRecord{
 			Label: row.Label, Hindsight: row.Hindsight, Reference: row.Reference,
 			Metrics: row.ByName(r.summary.Columns), NoBound: obstaclesOf(r.result.Outcomes[i]), survival: r.survival(i),
+			RuinedAt: r.info.RuinedAt(r.result.Outcomes[i]),
 		})
 	}
 	for asset, weight := range r.result.BCRP.Weights {
-		if weight > 0 {
+		if weight != 0 {
 			summary.BCRPWeights[r.result.Market.Assets[asset]] = weight
 		}
 	}

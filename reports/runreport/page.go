@@ -40,7 +40,12 @@ func (r *Report) writeHTML(_ context.Context, out io.Writer) error {
 	}
 	if r.hasImpact() {
 		p.Capacity = page.TableOf("", r.capacityTable(), order)
+		p.Capacity.Ranked = r.found.RankBy.IsWealth()
 	}
+	if r.hasLeverage() {
+		p.Leverage = page.TableOf("", r.leverageTable(), order)
+	}
+	p.AlphaMarket = r.describeAlphaMarket()
 	p.Frame = r.info.Frame("Backtest", r.summary.Columns)
 	p.Headline = r.headline()
 	p.Cards = r.cards(p.Benchmark)
@@ -50,14 +55,14 @@ func (r *Report) writeHTML(_ context.Context, out io.Writer) error {
 	return p.Write(out)
 }
 
-// ranking returns the rows from the highest final wealth down, with the hindsight benchmarks last.
+// ranking returns the rows from the best by the ranking's measure down, with the hindsight benchmarks last.
 func (r *Report) ranking() []int {
 	rows := r.summary.Rows
 	order := table.InOrder(len(rows))
-	richer := func(a, b int) int { return cmp.Compare(rows[b].FinalWealth.Log(), rows[a].FinalWealth.Log()) }
+	better := func(a, b int) int { return cmp.Compare(r.found.Criteria[b], r.found.Criteria[a]) }
 	hindsight := slices.IndexFunc(rows, func(row table.Row) bool { return row.Hindsight })
-	slices.SortStableFunc(order[:hindsight], richer)
-	slices.SortStableFunc(order[hindsight:], richer)
+	slices.SortStableFunc(order[:hindsight], better)
+	slices.SortStableFunc(order[hindsight:], better)
 	return order
 }
 
@@ -73,7 +78,7 @@ func (r *Report) cards(benchmark string) []page.Card {
 		case !math.IsNaN(value):
 			return card(name, note)
 		case r.found.Lead != nil:
-			return card(name, "none: without "+cost+" there is no lead over "+benchmark)
+			return card(name, "none: without "+cost+" there is no "+r.leadNoun()+" over "+benchmark)
 		}
 		return card(name, "none: there is no lead over "+cmp.Or(benchmark, "a benchmark")+" to lose")
 	}
@@ -86,12 +91,12 @@ func (r *Report) cards(benchmark string) []page.Card {
 	if r.found.Fees == findings.PastBreakEven {
 		feeNote += ", and this run pays " + wording.BasisPoints(r.result.Rules.Fee) + " bp"
 	}
-	return []page.Card{
-		card("final_wealth", "of "+text.Printable(winner.Label)+", from 1"),
-		card("late_wealth", "same targets, traded later"),
-		costs,
-		breakEvenCard("break_even_fee", winner.BreakEvenFee, "fees", feeNote),
+	label := text.Printable(winner.Label)
+	cards := []page.Card{card("final_wealth", "of "+label+", from 1"), card("late_wealth", "same targets, traded later")}
+	if k := r.found.RankBy; !k.IsWealth() {
+		cards = []page.Card{card(k.String(), "of "+label), cards[0]}
 	}
+	return append(cards, costs, breakEvenCard("break_even_fee", winner.BreakEvenFee, "fees", feeNote))
 }
 
 func (r *Report) metricTables(order []int, benchmark string) []page.Table {
@@ -99,12 +104,13 @@ func (r *Report) metricTables(order []int, benchmark string) []page.Table {
 		return page.TableOf(title, r.summary.Only(columns...), order)
 	}
 	tables := []page.Table{
-		tab("Overview", "final_wealth", "cagr", "volatility", "sharpe", "max_drawdown", "turnover", "regret",
-			"wealth_at_50bp", "late_wealth", "break_even_fee"),
+		tab("Overview", r.withMeasure("final_wealth", "cagr", "volatility", "sharpe", "max_drawdown", "turnover", "regret",
+			"wealth_at_50bp", "late_wealth", "break_even_fee")...),
 		tab("Risk", "volatility", "sharpe", "sortino", "calmar", "max_drawdown", "longest_drawdown", "value_at_risk", "expected_shortfall"),
 		tab("Regret and trading", "log_wealth", "regret", "regret_bound", "turnover", "fees_paid",
 			"effective_assets", "mean_cash", "halted_trades"),
 	}
+	tables[0].Ranked = r.found.RankBy.IsWealth()
 	if r.result.Switching != nil {
 		columns := slices.Concat(metrics.Select("log_wealth"), metrics.Switching())
 		tables = append(tables, page.TableOf("Against best-switching", table.Table{Columns: columns, Rows: r.summary.Rows}, order))

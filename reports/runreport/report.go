@@ -6,6 +6,7 @@
 package runreport
 
 import (
+	"cmp"
 	"io"
 	"math"
 	"slices"
@@ -50,11 +51,12 @@ type Report struct {
 // New measures a run.
 func New(run Run) *Report {
 	result := run.Result
-	r := &Report{run: run, result: result, found: findings.OfRun(result)}
+	r := &Report{run: run, result: result}
 	r.info = runinfo.New(runinfo.Run{
 		Result: result, Reading: run.Reading, RiskFree: run.RiskFree,
 		Provenance: run.Provenance, Strategies: run.Strategies, OpensFor: run.OpensFor,
 	})
+	r.found = findings.OfRun(result, run.RankBy, r.info.Basis)
 	r.summary = table.Table{Columns: metrics.Catalogue(), Rows: make([]table.Row, len(result.Outcomes))}
 	parallel.Each(len(result.Outcomes), func(i int) {
 		outcome := result.Outcomes[i]
@@ -62,6 +64,9 @@ func New(run Run) *Report {
 	})
 	if r.hasImpact() {
 		r.summary.Columns = withImpact(r.summary.Columns)
+	}
+	if r.hasLeverage() {
+		r.summary.Columns = append(r.summary.Columns, metrics.Leverage()...)
 	}
 	best := r.summary.Rows[len(r.summary.Rows)-1].FinalWealth.Log()
 	for i := range r.summary.Rows {
@@ -90,6 +95,12 @@ func (r *Report) measure(o *engine.Outcome) metrics.Figures {
 	}
 	detail := o.Detail
 	f := metrics.Measure(o.Growth, benchmarkGrowth, r.info.Basis)
+	if market := r.result.Unlevered; market != nil {
+		f.RegressOn(o.Growth, market.Growth, r.info.Basis)
+	}
+	if r.hasLeverage() {
+		f.Financing = r.financing(o)
+	}
 	f.RegretBound = o.RegretBound
 	f.Turnover = o.Turnover
 	f.BreakEvenFee = breakEven
@@ -116,10 +127,33 @@ func scenarioWealth(o *engine.Outcome, f *metrics.Figures, logWealth float64) me
 	return metrics.Exp(logWealth)
 }
 
+// terminalTable has the main figures. A measure that ranks the run and is not among them takes the place of the CAGR,
+// but goes last, since a table that is too wide loses its second column.
+func (r *Report) terminalTable() table.Table {
+	usual := []string{
+		"final_wealth", "cagr", "volatility", "sharpe", "max_drawdown", "regret", "wealth_at_50bp", "late_wealth", "break_even_fee",
+	}
+	names := r.withMeasure(usual...)
+	if len(names) > len(usual) {
+		names = slices.DeleteFunc(names, func(name string) bool { return name == "cagr" })
+	}
+	narrow := map[string]string{ // these leave room for the labels
+		"max_drawdown": "Max\ndraw-\ndown", "wealth_at_50bp": "Wealth\nat\n50 bp",
+		"late_wealth": "One\nperiod\nlate", "break_even_fee": "Break-\neven\nfee",
+	}
+	t := r.summary.Only(names...)
+	for i, column := range t.Columns {
+		t.Columns[i].Title = cmp.Or(narrow[column.Name], column.Title)
+	}
+	return t
+}
+
 // Print writes the main figures and the verdict, within 100 columns.
 func (r *Report) Print(w io.Writer, style reports.Style) error {
-	main := r.summary.Only("final_wealth", "cagr", "sharpe", "max_drawdown", "regret", "wealth_at_50bp", "late_wealth", "break_even_fee")
-	figures := main.Terminal(style.Color, r.found.Winner)
+	figures := r.terminalTable().Terminal(style.Color, r.found.Winner)
+	if r.hasLeverage() {
+		figures += "\n\n" + r.leverageTable().Terminal(style.Color, r.found.Winner)
+	}
 	if r.hasImpact() {
 		figures += "\n\n" + r.capacityTable().Terminal(style.Color, r.found.Winner)
 	}

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"example.com/backtest/engine"
 	"example.com/backtest/engine/record"
 	"example.com/backtest/internal/text"
 	"example.com/backtest/metrics"
@@ -21,17 +22,40 @@ func finalWealth(row *table.Row) wording.FinalWealth {
 	return wording.FinalWealth{Label: text.Printable(row.Label), Wealth: row.FinalWealth}
 }
 
-func (r *Report) benchmark() wording.FinalWealth {
-	return finalWealth(&r.summary.Rows[slices.Index(r.result.Outcomes, r.result.Benchmark)])
+func (r *Report) rowOf(o *engine.Outcome) *table.Row {
+	return &r.summary.Rows[slices.Index(r.result.Outcomes, o)]
+}
+
+func (r *Report) benchmark() wording.FinalWealth { return finalWealth(r.rowOf(r.result.Benchmark)) }
+
+// leads reports that the winner is ahead of the benchmark, in wealth or by the ranking's measure.
+func (r *Report) leads() bool {
+	f := r.found
+	return f.Lead != nil && f.Lead.Standing == findings.Ahead || f.Measure != nil && f.Measure.Standing == findings.Ahead
 }
 
 func (r *Report) headline() string {
+	f := r.found
+	switch {
+	case !f.RankBy.IsWealth():
+		return r.headlineByMeasure()
+	case f.Unranked != 0:
+		return "No strategy can be ranked by " + wording.MeasureName(f.Unranked) + ", so wealth decides. " + r.headlineByWealth()
+	}
+	return r.headlineByWealth()
+}
+
+func (r *Report) headlineByWealth() string {
+	headline := r.describeWinner()
+	if risk := r.found.Risk; risk != nil && r.leads() && risk.TakesLead() {
+		headline += " " + wording.NoLeadForRisk
+	}
 	if o := r.found.Baseline; o != nil {
 		wealth, _ := wording.Wealths(metrics.Compound(o.Growth), r.winner().FinalWealth)
 		return fmt.Sprintf("%s The baseline %s, which does not count as a strategy, ended higher, at %s.",
-			r.describeWinner(), text.Printable(o.Label), wealth)
+			headline, text.Printable(o.Label), wealth)
 	}
-	return r.describeWinner()
+	return headline
 }
 
 func (r *Report) describeWinner() string {
@@ -60,12 +84,15 @@ func (r *Report) describeWinner() string {
 // evidence returns the main reasons to believe the headline, or not.
 func (r *Report) evidence() (sentences []string) {
 	f, winner := r.found, r.winner()
-	if f.Lead != nil && f.Lead.Standing == findings.Ahead {
-		sentences = append(sentences, r.describeLead())
+	sentences = r.describeMeasureLead()
+	if f.Lead != nil && f.Lead.Standing == findings.Ahead && !r.ranksBySharpe() {
+		sentences = append(sentences, r.describeVerdict(f.Lead.Verdict, f.Lead.PValue, "log returns"))
 		if e := f.Lead.EqualWeights; e != nil {
 			sentences = append(sentences, wording.DescribeEqualWeights(e, finalWealth(winner), r.result.Rules))
 		}
 	}
+	sentences = slices.Concat(sentences, r.describeRisk(),
+		runinfo.DescribeBorrowing(r.result.Outcomes[f.Winner]), r.info.DescribeRuins(r.result.Outcomes...))
 	if winner.Reference {
 		return sentences
 	}
@@ -79,7 +106,7 @@ func (r *Report) evidence() (sentences []string) {
 	sentences = append(sentences, fmt.Sprintf("The targets of %s end at %s when traded one period later, and at %s with %s.",
 		text.Printable(winner.Label), metrics.Wealth.Text(winner.LateWealth), metrics.Wealth.Text(winner.CostlyWealth), fee))
 	if f.DelayTakesLead {
-		sentences = append(sentences, "That delay takes their whole lead over "+r.benchmark().Label+".")
+		sentences = append(sentences, "That delay takes their whole "+r.leadNoun()+" over "+r.benchmark().Label+".")
 	}
 	if f.Lead != nil && (f.Fees != findings.NeverAhead || r.result.Rules.HasFees()) {
 		sentences = append(sentences, r.describeFees())
@@ -90,8 +117,12 @@ func (r *Report) evidence() (sentences []string) {
 	return slices.Concat(sentences, runinfo.DescribeBindings(r.result.Outcomes[r.found.Winner]), r.describeCash())
 }
 
-// describeCash gives the mean share of cash of each strategy whose share does not round to 0.0%.
+// describeCash gives the mean share of cash of each strategy whose share does not round to 0.0%. With leverage, the
+// table of exposures says more.
 func (r *Report) describeCash() []string {
+	if r.hasLeverage() {
+		return nil
+	}
 	var shares []string
 	for _, row := range r.summary.Rows {
 		if row.MeanCash >= 0.0005 && !row.Hindsight {
@@ -104,14 +135,15 @@ func (r *Report) describeCash() []string {
 	return []string{"The mean share of cash was: " + strings.Join(shares, ", ") + "."}
 }
 
-func (r *Report) describeLead() string {
-	lead, benchmark := r.found.Lead, r.benchmark().Label
+// describeVerdict says what the winner's lead in some measure amounts to.
+func (r *Report) describeVerdict(verdict findings.Verdict, pValue float64, measure string) string {
+	benchmark := r.benchmark().Label
 	subject := "The lead of " + text.Printable(r.winner().Label)
 	allowing := "if nothing else was tried"
 	if r.found.Strategies > 1 {
 		allowing = "as the best of " + text.Count(r.found.Strategies, "strategy") + " set against " + benchmark
 	}
-	switch lead.Verdict {
+	switch verdict {
 	case findings.BenchmarkRuined:
 		return subject + " rests on one event, the total loss of " + benchmark + ", and cannot be tested for luck."
 	case findings.LostLess:
@@ -119,37 +151,43 @@ func (r *Report) describeLead() string {
 	case findings.Untested:
 		return fmt.Sprintf("%s is not tested for luck, which takes %d periods.", subject, research.MinValidatedPeriods)
 	case findings.MoreThanLuck:
-		return fmt.Sprintf("%s in log returns is unlikely to be luck (p-value %s, %s).", subject, wording.PValue(lead.PValue), allowing)
+		return fmt.Sprintf("%s in %s is unlikely to be luck (p-value %s, %s).", subject, measure, wording.PValue(pValue), allowing)
+	case findings.CouldBeExposure:
+		return fmt.Sprintf("%s in %s is significant (p-value %s, %s), but it %s.",
+			subject, measure, wording.PValue(pValue), allowing, wording.ExposureDoubt)
 	default:
-		return fmt.Sprintf("%s in log returns could be luck (p-value %s, %s).", subject, wording.PValue(lead.PValue), allowing)
+		return fmt.Sprintf("%s in %s could be luck (p-value %s, %s).", subject, measure, wording.PValue(pValue), allowing)
 	}
 }
 
 func (r *Report) describeFees() string {
 	benchmark, breakEven := r.benchmark().Label, wording.Figure(metrics.BasisPoints, r.winner().BreakEvenFee)
-	free := "fees"
+	lead, ahead, free := r.leadNoun(), benchmark, "fees"
+	if !r.found.RankBy.IsWealth() {
+		ahead += " in wealth"
+	}
 	if r.hasImpact() {
 		free = "fees, but with impact,"
 	}
 	switch r.found.Fees {
 	case findings.AheadByFees:
-		return fmt.Sprintf("Without %s they have no lead over %s: fees cost %[2]s more.", free, benchmark)
+		return fmt.Sprintf("Without %s they have no %s over %s: fees cost %[3]s more.", free, lead, benchmark)
 	case findings.AheadUntil:
 		if len(r.result.Rules.AssetFees) > 0 {
 			breakEven += " in place of the run's"
 		}
-		return fmt.Sprintf("Their lead over %s is gone at a fee of %s.", benchmark, breakEven)
+		return fmt.Sprintf("Their %s over %s is gone at a fee of %s.", lead, benchmark, breakEven)
 	case findings.AheadAtAnyFee:
-		return fmt.Sprintf("Their lead over %s outlasts a fee of %s bp.", benchmark, wording.BasisPoints(slices.Max(record.FeeLevels())))
+		return fmt.Sprintf("Their %s over %s outlasts a fee of %s bp.", lead, benchmark, wording.BasisPoints(slices.Max(record.FeeLevels())))
 	case findings.PastBreakEven:
 		return fmt.Sprintf("Without %s they lead %s, but that lead is gone at %s, and the run pays %s bp.",
-			free, benchmark, breakEven, wording.BasisPoints(r.result.Rules.Fee))
+			free, ahead, breakEven, wording.BasisPoints(r.result.Rules.Fee))
 	case findings.FeesTookLead:
-		return "Without " + free + " they lead " + benchmark + ", but the run's fees take all of that lead."
+		return "Without " + free + " they lead " + ahead + ", but the run's fees take all of that lead."
 	case findings.AheadEitherWay:
-		return "They lead " + benchmark + " without fees too."
+		return "They lead " + ahead + " without fees too."
 	default:
-		return "Even without " + free + " they have no lead over " + benchmark + "."
+		return "Even without " + free + " they have no " + lead + " over " + benchmark + "."
 	}
 }
 

@@ -51,6 +51,7 @@ func New(s Sweep) *Report {
 	info := runinfo.New(runinfo.Run{
 		Result: &engine.Result{
 			Market: result.Market, Rules: result.Rules, Benchmark: result.Benchmark, BCRP: result.BCRP, Halts: result.Halts,
+			Unlevered: result.Unlevered,
 		},
 		Reading: e.Reading, RiskFree: e.RiskFree, OpensFor: e.OpensFor, Caveats: caveats(e),
 		Provenance: reports.Provenance{Version: s.Version, Command: e.Command, Flags: s.Flags},

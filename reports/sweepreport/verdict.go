@@ -43,7 +43,11 @@ func (r *Report) headline() string {
 	case f.Ties > 0:
 		subject = fmt.Sprintf("%s, one of %d that tie as the best of %s by %s,", winner.Label, f.Ties+1, settings, measure)
 	}
-	return subject + " " + winner.Against(r.benchmark()) + ". " + r.judgement()
+	headline := subject + " " + winner.Against(r.benchmark()) + ". " + r.judgement()
+	if f.Risk != nil && f.Lead.Standing == findings.Ahead && f.Risk.TakesLead() {
+		headline += " " + wording.NoLeadForRisk
+	}
+	return headline
 }
 
 func (r *Report) judgement() string {
@@ -64,6 +68,8 @@ func (r *Report) judgement() string {
 		return "It lost money, though less than " + benchmark + " did."
 	case findings.Untested:
 		return "Its lead has not been tested for luck."
+	case findings.CouldBeExposure:
+		return "Its " + lead + " " + wording.ExposureDoubt + "."
 	case findings.MoreThanLuck:
 		return "Its " + lead + " is more than luck" + describeDissent(f.Dissent) + "."
 	default:
@@ -104,16 +110,29 @@ func (r *Report) evidence() (sentences []string) {
 	if e := lead.EqualWeights; e != nil {
 		sentences = append(sentences, wording.DescribeEqualWeights(e, r.setting(result.Winner), result.Rules))
 	}
+	if risk := r.found.Risk; risk != nil && lead.Standing == findings.Ahead {
+		winner, tried := r.setting(result.Winner).Label, len(result.Scores)
+		sentences = append(sentences, wording.DescribeSharpe(risk, winner, r.benchmark().Label, tried))
+		sentences = append(sentences, wording.DescribeAlpha(risk, winner, result.Unlevered != nil, tried)...)
+	}
+	sentences = slices.Concat(sentences,
+		runinfo.DescribeBorrowing(result.WinnerInDetail), r.info.DescribeRuins(result.WinnerInDetail, result.Benchmark))
 	if r.found.OtherPasses {
 		leader := r.setting(result.Validation.MostSignificant)
 		sentences = append(sentences, fmt.Sprintf("Another setting passes the test of its lead in %s (p-value %s): %s %s.",
 			r.tested(), wording.PValue(result.Validation.SPAPValue), leader.Label, leader.Against(r.benchmark())))
+		if r.found.Risk != nil {
+			sentences = append(sentences, "That test does not allow for leverage or exposure to the market.")
+		}
 	}
 	if deflated := result.DeflatedSharpe(result.Winner); !math.IsNaN(deflated) {
 		expected := wording.Figure(metrics.Decimal, result.ExpectedMaxSharpe)
 		bar := expected + ", which the best of so many would show if none were better than " + r.benchmark().Label
 		if len(result.Scores) == 1 {
 			bar = expected + ", that of " + r.benchmark().Label
+			if math.IsNaN(result.FiguresOf(result.Benchmark).Sharpe) {
+				bar = expected
+			}
 		}
 		probability := wording.Figure(metrics.Probability, deflated)
 		if deflated > 0.999 {

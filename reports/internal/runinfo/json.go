@@ -24,6 +24,7 @@ type runRecord struct {
 	PeriodsPerYear metrics.Number   `json:"periods_per_year"`
 	Years          metrics.Number   `json:"years"`
 	Benchmark      string           `json:"benchmark,omitempty"`
+	AlphaMarket    string           `json:"alpha_market,omitempty"`
 	BCRPCertified  bool             `json:"bcrp_certified"`
 	BCRPGap        metrics.Number   `json:"bcrp_gap"`
 	Strategies     []strategyRecord `json:"strategies"`
@@ -73,6 +74,9 @@ func (r *Info) WriteJSON(out io.Writer) error {
 	record.Notes = append(record.Notes, slices.Concat(r.Circumstances(), r.Caveats)...)
 	if r.Result.Benchmark != nil {
 		record.Benchmark = r.Result.Benchmark.Label
+	}
+	if r.Result.Unlevered != nil {
+		record.AlphaMarket = r.Result.Unlevered.Label
 	}
 	for _, outcome := range r.Result.Outcomes {
 		strategy := strategyRecord{

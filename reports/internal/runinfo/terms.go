@@ -2,6 +2,7 @@ package runinfo
 
 import (
 	"fmt"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -61,7 +62,7 @@ func (r *Info) termsAndCircumstances() string {
 	return strings.Join(append([]string{r.DescribeTerms()}, r.Circumstances()...), " ")
 }
 
-// DescribeTerms gives the fees, the schedule, the delay, the risk-free rate and the limits.
+// DescribeTerms gives the fees, the schedule, the delay, the risk-free rate, the exposure and the limits.
 func (r *Info) DescribeTerms() string {
 	rules := r.Result.Rules
 	fees := "No fees"
@@ -85,5 +86,6 @@ func (r *Info) DescribeTerms() string {
 	} else if r.RiskFree != 0 {
 		terms = append(terms, "a risk-free rate of "+wording.Percent(r.RiskFree)+" a year")
 	}
-	return strings.Join(append([]string{strings.Join(terms, ", ") + "."}, describeLimitsAndImpact(rules)...), " ")
+	trading := []string{strings.Join(terms, ", ") + "."}
+	return strings.Join(slices.Concat(trading, describeLeverage(rules), r.describeMargin(), describeLimitsAndImpact(rules)), " ")
 }

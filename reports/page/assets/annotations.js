@@ -19,9 +19,10 @@ function annotate(plot, lines, marks, labelWidth) {
   pen.restore();
 }
 
-function drawMark(pen, { left, top, right, bottom, x, y }, { label, at, upright }) {
+function drawMark(pen, { left, top, right, bottom, x, y }, { label, at, upright, solid }) {
   Object.assign(pen, { strokeStyle: theme("ink"), lineWidth: 1 });
-  pen.setLineDash(upright ? [2, 3] : [6, 3]);
+  const dash = upright ? [2, 3] : [6, 3];
+  pen.setLineDash(solid ? [] : dash);
   pen.stroke(new Path2D(upright ? `M${x(at)} ${top}V${bottom}` : `M${left} ${y(at)}H${right}`));
   const text = shorten(pen, label, (right - left) / 2);
   if (upright) pen.fillText(text, x(at) > (left + right) / 2 ? x(at) - widest(pen, [text]) - 4 : x(at) + 4, (top + bottom) / 2);

@@ -95,14 +95,16 @@ function heatMap(box, drawing) {
 function barChart(box, { width, lines, y }) {
   const rowHeight = 26, pen = sized(box, width, rowHeight * lines.length + 26);
   const left = Math.min(widest(pen, lines.map((line) => line.label)), width / 2.5) + 12;
-  const scale = (width - left - 54) / Math.max(...lines.map((line) => line.values[0]));
+  const ends = [0, ...lines.map((line) => line.values[0])];
+  const scale = (width - left - 54) / (Math.max(...ends) - Math.min(...ends));
+  const zero = left - scale * Math.min(...ends);
   lines.forEach(({ label, values: [value] }, i) => {
     const middle = rowHeight * (i + 0.5) + 6;
-    pen.fillStyle = theme("muted");
-    pen.fillRect(left, middle - 8, Math.max(value * scale, 1), 16);
+    pen.fillStyle = theme(value < 0 ? "loss" : "muted");
+    pen.fillRect(zero + Math.min(value, 0) * scale, middle - 8, Math.max(Math.abs(value) * scale, 1), 16);
     pen.fillStyle = theme("ink");
     pen.fillText(shorten(pen, label, left - 12), 0, middle);
-    pen.fillText(y.text(value), left + value * scale + 6, middle);
+    pen.fillText(y.text(value), zero + Math.max(value, 0) * scale + 6, middle);
   });
   Object.assign(pen, { fillStyle: theme("muted") }).fillText(y.title, left, rowHeight * lines.length + 16);
   let index = -1;

@@ -15,23 +15,29 @@ function drawLines(box, { lines, ...rest }) {
   return linePlot(box, { ...rest, lines: all.filter((line) => line.values.some((value) => !Number.isNaN(value))) });
 }
 
-// Each layer is filled down to 0, so the highest is drawn first.
+// Positive values pile up above 0, and negative ones below it. Each layer is filled to 0, so the outermost is drawn first.
 function drawStack(box, { lines, ...rest }) {
-  let below = lines[0].values.map(() => 0);
-  const layers = lines.map(({ label, colour = 0, values }) => {
-    below = below.map((sum, i) => sum + values[i]);
-    return {
-      label, filled: true, values: below, colour: colour < 0 ? theme(["rule", "shade"][-1 - colour]) : palette("fills", colour),
-      reading: (i) => values[i] >= 5e-5 && rest.y.text(values[i]),
-    };
+  const edges = new Map([1, -1].map((sign) => [sign, lines[0].values.map(() => 0)]));
+  const layers = lines.flatMap(({ label, colour = 0, values }) => {
+    const signs = [1, -1].filter((sign) => values.some((value) => sign * value > 0));
+    return signs.map((sign) => {
+      edges.set(sign, edges.get(sign).map((sum, i) => (sign * values[i] > 0 ? sum + values[i] : sum)));
+      return {
+        label, filled: true, values: edges.get(sign), repeated: sign !== signs[0],
+        colour: colour < 0 ? theme(["rule", "shade"][-1 - colour]) : palette("fills", colour),
+        reading: (i) => sign * values[i] >= 5e-5 && rest.y.text(values[i]),
+      };
+    });
   });
-  return linePlot(box, { ...rest, lines: layers.reverse(), stacked: true });
+  const marks = rest.y.floor < 0 ? [{ label: "", at: 0, solid: true }] : [];
+  return linePlot(box, { ...rest, view: { marks }, lines: layers.reverse(), stacked: true });
 }
 
 // linePlot draws lines, each with a label, a look and values. Those with a reading(index) are in the tooltip.
 function linePlot(box, { chart, view: { marks = [] }, width, x, y, lines, stacked }) {
   const height = clamp(0.36 * width, 300, chart.noisy ? 300 : 430);
-  const legend = lines.toReversed(), points = x.positions.length <= 40 && !stacked && (x.scale !== "time" || x.positions.length === 1);
+  const legend = lines.toReversed().filter((line) => !line.repeated);
+  const points = x.positions.length <= 40 && !stacked && (x.scale !== "time" || x.positions.length === 1);
   const labelled = width > 480 && lines.length * 14 <= height - 60 && !stacked;
   const labelWidth = labelled ? Math.min(widest(canvas(1, 1), lines.map((line) => line.label)), width / 5) : 0;
   const levels = marks.filter((mark) => !mark.upright).map((mark) => mark.at);
@@ -45,7 +51,7 @@ function linePlot(box, { chart, view: { marks = [] }, width, x, y, lines, stacke
     cursor: { y: false, drag: { x: false, setScale: false }, points: stacked ? { show: false } : { size: 6 } },
     scales: {
       x: { time: false, ...(x.scale === "category" && { range: () => [-0.5, x.positions.length - 0.5] }) },
-      y: { range: (_, low, high) => (stacked ? [0, y.ceiling] : paddedRange([low, high, ...levels].filter(Number.isFinite), y)) },
+      y: { range: (_, low, high) => (stacked ? [y.floor, y.ceiling] : paddedRange([low, high, ...levels].filter(Number.isFinite), y)) },
     },
     axes: [
       { ...axis(x, (plot) => plot.bbox.width / uPlot.pxRatio / 90), size: 24 },

@@ -1,0 +1,84 @@
+package wording
+
+import (
+	"fmt"
+	"math"
+
+	"example.com/backtest/internal/text"
+	"example.com/backtest/metrics"
+	"example.com/backtest/reports/findings"
+	"example.com/backtest/research"
+)
+
+// ExposureDoubt is what a verdict of [findings.CouldBeExposure] says of a lead.
+const ExposureDoubt = "could come from leverage or exposure to the market, and not from skill"
+
+// NoLeadForRisk follows the headline of a winner whose risk takes its lead.
+const NoLeadForRisk = "Allowing for risk, it has no lead."
+
+// Figures returns two figures, whose texts are the same only if the figures are level.
+func Figures(display metrics.Display, a, b float64) (string, string) {
+	if math.IsNaN(a) || math.IsNaN(b) {
+		return Figure(display, a), Figure(display, b)
+	}
+	if findings.Compare(a, b) == findings.Level {
+		return Figure(display, a), Figure(display, a)
+	}
+	return Apart(display, metrics.NumberOf(a), metrics.NumberOf(b))
+}
+
+// UnleveredMarket names what alpha and beta refer to where the benchmark is cash, given the label of that outcome.
+func UnleveredMarket(label string) string {
+	return "the unlevered market (" + text.Printable(label) + ")"
+}
+
+// DescribeSharpe sets the winner's Sharpe ratio and volatility beside the benchmark's. The labels are printable.
+func DescribeSharpe(r *findings.Risk, winner, benchmark string, tried int) string {
+	if math.IsNaN(r.Winner.Sharpe) {
+		return winner + " has no Sharpe ratio, as its returns above the risk-free rate never vary."
+	}
+	own, other := Figures(metrics.Decimal, r.Winner.Sharpe, r.Benchmark.Sharpe)
+	sentence := fmt.Sprintf("%s has a Sharpe ratio of %s at a volatility of %s", winner, own, Figure(metrics.Percent, r.Winner.Volatility))
+	if math.IsNaN(r.Benchmark.Sharpe) {
+		return sentence + ", while " + benchmark + " takes no risk."
+	}
+	sentence += fmt.Sprintf(", against %s at %s for %s", other, Figure(metrics.Percent, r.Benchmark.Volatility), benchmark)
+	switch {
+	case r.SharpeStanding != findings.Ahead:
+		return sentence + ": it earned no more for each unit of risk."
+	case math.IsNaN(r.SharpePValue):
+		return sentence + "."
+	}
+	return sentence + ". That lead " + describeLuck(r.SharpePValue, tried) + "."
+}
+
+// DescribeAlpha returns a sentence on what exposure to the market explains, or none if alpha is not defined.
+func DescribeAlpha(r *findings.Risk, winner string, isUnlevered bool, tried int) []string {
+	if math.IsNaN(r.Alpha) {
+		return nil
+	}
+	market := text.Printable(r.Market.Label)
+	if isUnlevered {
+		market = UnleveredMarket(r.Market.Label)
+	}
+	sentence := fmt.Sprintf("Against %s, %s has a beta of %s and an alpha of %s a year",
+		market, winner, Figure(metrics.Decimal, r.Beta), Figure(metrics.Percent, r.Alpha))
+	switch {
+	case !r.HasAlpha():
+		sentence += ": it earned no more than that beta alone would have"
+	case !math.IsNaN(r.AlphaPValue):
+		sentence += ", which " + describeLuck(r.AlphaPValue, tried)
+	}
+	return []string{sentence + "."}
+}
+
+func describeLuck(pValue float64, tried int) string {
+	verdict := "could be luck"
+	if pValue < research.Significance {
+		verdict = "is unlikely to be luck"
+	}
+	if tried == 1 {
+		return fmt.Sprintf("%s (one-sided p-value %s)", verdict, PValue(pValue))
+	}
+	return fmt.Sprintf("%s (one-sided p-value %s, allowing for %s)", verdict, PValue(pValue), text.Count(tried, "trial"))
+}
