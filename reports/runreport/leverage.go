@@ -8,6 +8,7 @@ import (
 	"example.com/backtest/internal/vec"
 	"example.com/backtest/metrics"
 	"example.com/backtest/reports/findings"
+	"example.com/backtest/reports/internal/runinfo"
 	"example.com/backtest/reports/internal/wording"
 	"example.com/backtest/reports/table"
 )
@@ -24,7 +25,7 @@ func (r *Report) financing(o *engine.Outcome) metrics.Financing {
 		return metrics.Financing{
 			MeanGross: l.MeanGross, MaxGross: l.MaxGross, MeanNet: l.MeanNet,
 			LongReturn: l.LongReturn * perYear, ShortReturn: l.ShortReturn * perYear,
-			BorrowPaid: metrics.Exp(l.LogBorrowPaid), InterestPaid: metrics.Exp(l.LogInterestPaid),
+			BorrowPaid: runinfo.Paid(o, l.LogBorrowPaid), InterestPaid: runinfo.Paid(o, l.LogInterestPaid),
 		}
 	}
 	f := metrics.Financing{BorrowPaid: metrics.NumberOf(0), InterestPaid: metrics.NumberOf(0)}

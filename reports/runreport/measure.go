@@ -9,11 +9,8 @@ import (
 	"example.com/backtest/metrics"
 	"example.com/backtest/reports/findings"
 	"example.com/backtest/reports/internal/wording"
-	"example.com/backtest/reports/table"
 	"example.com/backtest/research"
 )
-
-// This file has the verdict of a run that is ranked by a measure other than wealth.
 
 func (r *Report) ranksBySharpe() bool { return r.found.RankBy == research.BySharpe }
 
@@ -33,49 +30,48 @@ func (r *Report) leadNoun() string {
 	return "lead in wealth"
 }
 
-// measures returns the ranking's measure of the winner and of another row.
-func (r *Report) measures(other *table.Row) (own, others string) {
+// describeMeasure gives the winner's figure by the ranking's measure, and the benchmark's unless that lost everything.
+func (r *Report) describeMeasure() string {
 	m := r.found.RankBy.Metric()
-	words := func(figure string) string {
-		if figure == metrics.Undefined {
-			return "none"
-		}
-		return figure
+	value, benchmarkValue := m.Of(&r.winner().Figures).Float(), math.NaN()
+	isCompared := r.found.Lead != nil && !r.benchmark().Ruined()
+	if isCompared {
+		benchmarkValue = m.Of(&r.rowOf(r.result.Benchmark).Figures).Float()
 	}
-	own, others = wording.Figures(m.Display, m.Of(&r.winner().Figures).Float(), m.Of(&other.Figures).Float())
-	if own == metrics.Undefined && math.IsInf(r.found.Criteria[r.found.Winner], 1) {
+	own, other := wording.Figures(m.Display, value, benchmarkValue)
+	if math.IsNaN(value) {
 		own = "no loss to divide by"
 	}
-	return words(own), words(others)
+	switch {
+	case !isCompared:
+		return own
+	case math.IsNaN(benchmarkValue):
+		return own + ", while " + r.benchmark().Label + " has no such figure"
+	}
+	return own + ", against " + other + " for " + r.benchmark().Label
 }
 
 func (r *Report) headlineByMeasure() string {
-	f, winner, measure := r.found, finalWealth(r.winner()), wording.MeasureName(r.found.RankBy)
-	figures, _ := r.measures(r.winner())
-	wealth := winner.Alone()
-	if f.Lead != nil {
-		wealth = winner.Against(r.benchmark())
-		if !r.benchmark().Ruined() {
-			own, other := r.measures(r.rowOf(r.result.Benchmark))
-			figures = fmt.Sprintf("%s, against %s for %s", own, other, r.benchmark().Label)
-		}
-	}
+	f, winner := r.found, finalWealth(r.winner())
+	measure, figures := wording.MeasureName(f.RankBy), r.describeMeasure()
 	subject := winner.Label
 	if f.Ties > 0 {
 		subject += ", level with " + text.Count(f.Ties, "other") + ","
 	}
-	var headline string
-	switch {
-	case f.Measure != nil && f.Measure.Standing != findings.Ahead:
+	headline := fmt.Sprintf("%s ranks first by %s, with %s.", subject, measure, figures)
+	if f.Measure != nil && f.Measure.Standing != findings.Ahead {
 		headline = fmt.Sprintf("No strategy beat %s by %s: %s comes closest, with %s.", r.benchmark().Label, measure, subject, figures)
-	default:
-		headline = fmt.Sprintf("%s ranks first by %s, with %s.", subject, measure, figures)
+	}
+	wealth := winner.Alone()
+	if f.Lead != nil {
+		wealth = winner.Against(r.benchmark())
 	}
 	headline += " It " + wealth + "."
+	if r.ranksBySharpe() && f.Measure != nil && f.Measure.Standing == findings.Ahead {
+		headline += wording.RiskCaveat(f.Risk)
+	}
 	if f.Baseline != nil {
-		_, other := r.measures(r.rowOf(f.Baseline))
-		headline += fmt.Sprintf(" The baseline %s, which does not count as a strategy, ranks higher, with %s.",
-			text.Printable(f.Baseline.Label), other)
+		headline += " The baseline " + text.Printable(f.Baseline.Label) + ", which does not count as a strategy, ranks higher."
 	}
 	return headline
 }

@@ -47,8 +47,8 @@ func (r *Report) headline() string {
 
 func (r *Report) headlineByWealth() string {
 	headline := r.describeWinner()
-	if risk := r.found.Risk; risk != nil && r.leads() && risk.TakesLead() {
-		headline += " " + wording.NoLeadForRisk
+	if r.leads() {
+		headline += wording.RiskCaveat(r.found.Risk)
 	}
 	if o := r.found.Baseline; o != nil {
 		wealth, _ := wording.Wealths(metrics.Compound(o.Growth), r.winner().FinalWealth)
@@ -91,10 +91,10 @@ func (r *Report) evidence() (sentences []string) {
 			sentences = append(sentences, wording.DescribeEqualWeights(e, finalWealth(winner), r.result.Rules))
 		}
 	}
-	sentences = slices.Concat(sentences, r.describeRisk(),
-		runinfo.DescribeBorrowing(r.result.Outcomes[f.Winner]), r.info.DescribeRuins(r.result.Outcomes...))
+	sentences = slices.Concat(sentences, r.describeRisk(), runinfo.DescribeBorrowing(r.result.Outcomes[f.Winner]))
+	ruins := r.info.DescribeRuins(r.result.Outcomes...)
 	if winner.Reference {
-		return sentences
+		return append(sentences, ruins...)
 	}
 	fee := "a fee of " + wording.BasisPoints(metrics.CostlyFee) + " bp"
 	if rules := r.result.Rules; rules.HasFees() && (rules.Fee != metrics.CostlyFee || len(rules.AssetFees) > 0) {
@@ -114,7 +114,7 @@ func (r *Report) evidence() (sentences []string) {
 	if r.hasImpact() {
 		sentences = append(sentences, r.describeCapacity()...)
 	}
-	return slices.Concat(sentences, runinfo.DescribeBindings(r.result.Outcomes[r.found.Winner]), r.describeCash())
+	return slices.Concat(sentences, runinfo.DescribeBindings(r.result.Outcomes[r.found.Winner]), r.describeCash(), ruins)
 }
 
 // describeCash gives the mean share of cash of each strategy whose share does not round to 0.0%. With leverage, the
@@ -160,8 +160,19 @@ func (r *Report) describeVerdict(verdict findings.Verdict, pValue float64, measu
 	}
 }
 
+// breakEvenWords gives the winner's break-even fee. If the next fee that was tried ruins the winner, only the two fees
+// around the break-even fee are known.
+func (r *Report) breakEvenWords() string {
+	fees, breakEven := record.FeeLevels(), r.winner().BreakEvenFee
+	next := slices.IndexFunc(fees, func(fee float64) bool { return fee >= breakEven })
+	if next > 0 && findings.Ruined(r.result.Outcomes[r.found.Winner].Detail.FeeLogWealth[next]) {
+		return "between " + wording.BasisPoints(fees[next-1]) + " and " + wording.BasisPoints(fees[next]) + " bp"
+	}
+	return wording.Figure(metrics.BasisPoints, breakEven)
+}
+
 func (r *Report) describeFees() string {
-	benchmark, breakEven := r.benchmark().Label, wording.Figure(metrics.BasisPoints, r.winner().BreakEvenFee)
+	benchmark, breakEven := r.benchmark().Label, r.breakEvenWords()
 	lead, ahead, free := r.leadNoun(), benchmark, "fees"
 	if !r.found.RankBy.IsWealth() {
 		ahead += " in wealth"

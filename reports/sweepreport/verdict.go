@@ -44,8 +44,8 @@ func (r *Report) headline() string {
 		subject = fmt.Sprintf("%s, one of %d that tie as the best of %s by %s,", winner.Label, f.Ties+1, settings, measure)
 	}
 	headline := subject + " " + winner.Against(r.benchmark()) + ". " + r.judgement()
-	if f.Risk != nil && f.Lead.Standing == findings.Ahead && f.Risk.TakesLead() {
-		headline += " " + wording.NoLeadForRisk
+	if f.Lead.Standing == findings.Ahead {
+		headline += wording.RiskCaveat(f.Risk)
 	}
 	return headline
 }

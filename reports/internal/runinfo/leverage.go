@@ -3,6 +3,7 @@ package runinfo
 import (
 	"cmp"
 	"fmt"
+	"math"
 	"slices"
 	"strings"
 
@@ -53,6 +54,20 @@ func (r *Info) describeMargin() []string {
 	return []string{"Borrowing cash is free."}
 }
 
+// Paid returns what an account paid to borrow, given its logarithm. Weights that add up to 1 can leave a debt of the
+// size of their rounding, so a sum under 1e-12 of the account's highest wealth is 0.
+func Paid(o *engine.Outcome, logPaid float64) metrics.Number {
+	logWealth, highest := 0.0, 0.0
+	for _, growth := range o.Growth {
+		logWealth += math.Log(growth)
+		highest = max(highest, logWealth)
+	}
+	if logPaid < highest+math.Log(1e-12) {
+		return metrics.NumberOf(0)
+	}
+	return metrics.Exp(logPaid)
+}
+
 // DescribeBorrowing gives an account's exposure and what it paid to borrow. It says nothing of a long-only account, or of nil.
 func DescribeBorrowing(o *engine.Outcome) []string {
 	if o == nil || o.Detail.Leverage == nil {
@@ -61,7 +76,7 @@ func DescribeBorrowing(o *engine.Outcome) []string {
 	l := o.Detail.Leverage
 	var costs []string
 	addCost := func(logPaid float64, purpose string) {
-		if paid := metrics.Exp(logPaid); paid.Float() > 1e-9 { // less is the rounding error of a cash balance of 0
+		if paid := Paid(o, logPaid); paid.Float() > 0 {
 			costs = append(costs, metrics.Wealth.Text(paid)+" "+purpose)
 		}
 	}

@@ -13,8 +13,17 @@ import (
 // ExposureDoubt is what a verdict of [findings.CouldBeExposure] says of a lead.
 const ExposureDoubt = "could come from leverage or exposure to the market, and not from skill"
 
-// NoLeadForRisk follows the headline of a winner whose risk takes its lead.
-const NoLeadForRisk = "Allowing for risk, it has no lead."
+// RiskCaveat returns a space and a sentence to follow the headline of a winner that is ahead, if its risk explains that
+// lead. Otherwise, and for a nil risk, it returns nothing.
+func RiskCaveat(r *findings.Risk) string {
+	switch {
+	case r == nil || !r.TakesLead():
+		return ""
+	case r.SharpeStanding != findings.Ahead:
+		return " By the Sharpe ratio it has no lead."
+	}
+	return " It earned no more than its beta alone would have."
+}
 
 // Figures returns two figures, whose texts are the same only if the figures are level.
 func Figures(display metrics.Display, a, b float64) (string, string) {
@@ -65,7 +74,7 @@ func DescribeAlpha(r *findings.Risk, winner string, isUnlevered bool, tried int)
 		market, winner, Figure(metrics.Decimal, r.Beta), Figure(metrics.Percent, r.Alpha))
 	switch {
 	case !r.HasAlpha():
-		sentence += ": it earned no more than that beta alone would have"
+		sentence += ", so nothing is left for skill to explain"
 	case !math.IsNaN(r.AlphaPValue):
 		sentence += ", which " + describeLuck(r.AlphaPValue, tried)
 	}
