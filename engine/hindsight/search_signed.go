@@ -13,6 +13,9 @@ import (
 	"example.com/backtest/simplex"
 )
 
+// fewerSignedAssetsSupport is fewerAssetsSupport for a signed search, whose moves keep to the limits by themselves.
+const fewerSignedAssetsSupport = fewerAssetsSupport | engine.Leverage | engine.BorrowingCosts | engine.WeightLimits
+
 // A signedSearch is a search among long-short portfolios.
 type signedSearch struct {
 	search
@@ -25,8 +28,8 @@ type signedSearch struct {
 // never below those three.
 func searchSigned(ctx context.Context, s *engine.Simulator, set simplex.Signed, concave, gradient []float64) ([]float64, error) {
 	n, best := len(concave), floats.MaxIdx(assetLogWealth(s))
-	f := &signedSearch{search: search{ctx: ctx, sim: s, gradient: gradient, assets: promisingOnEachSide(concave, gradient, best)}, set: set}
-	f.vary = f.tradeAsset
+	f := &signedSearch{search: search{ctx: ctx, sim: s, gradient: gradient}, set: set}
+	f.assets, f.vary = promisingOnEachSide(concave, gradient, best), f.tradeAsset
 	f.split.Reset(set, n)
 	single := make([]float64, n)
 	single[best] = set.Long - set.Short
@@ -42,7 +45,31 @@ func searchSigned(ctx context.Context, s *engine.Simulator, set simplex.Signed, 
 	if safe := slices.MinFunc(starts, richerFirst); starts[0].isRuined() && !safe.isRuined() {
 		starts[0] = f.approach(safe, concave)
 	}
+	if s.Uses().Within(fewerSignedAssetsSupport) && len(f.assets) < n {
+		starts = f.leaveOutOthers(starts)
+	}
 	return f.climbFrom(starts, short)
+}
+
+// leaveOutOthers goes on to simulate only the assets that are varied, unless the richest start holds others. It returns
+// the starts that are left.
+func (f *signedSearch) leaveOutOthers(starts []trial) []trial {
+	holdsOthers := func(t trial) bool {
+		others := slices.Clone(t.weights)
+		for _, i := range f.assets {
+			others[i] = 0
+		}
+		return floats.Norm(others, 1) > account.Negligible
+	}
+	if holdsOthers(slices.MinFunc(starts, richerFirst)) {
+		return starts
+	}
+	columns := slices.Clone(f.assets)
+	if f.set.AnyNet {
+		columns = append(columns, len(f.gradient)-1) // CASH
+	}
+	f.sim = f.sim.Only(columns...)
+	return slices.DeleteFunc(starts, holdsOthers)
 }
 
 // equalWeights returns crp's. They are scaled within the limits, unless only the engine's scaling at each close gives what crp holds.
@@ -129,15 +156,16 @@ func (f *signedSearch) partners(weights []float64, asset int) (groups [][]int) {
 	ends = append(ends, len(f.face.Free))
 	for _, side := range []float64{1, -1} {
 		before := len(groups)
+		isNoPartner := func(i int) bool { return i == asset || side*weights[i] <= 0 }
 		for k, to := range ends[1:] {
-			group := slices.DeleteFunc(slices.Clone(f.face.Free[ends[k]:to]), func(i int) bool { return i == asset || side*weights[i] <= 0 })
+			group := slices.DeleteFunc(slices.Clone(f.face.Free[ends[k]:to]), isNoPartner)
 			if len(group) > 0 {
 				groups = append(groups, group)
 			}
 		}
 		weakest := asset
-		for i, weight := range weights {
-			if i != asset && side*weight > 0 && (weakest == asset || side*f.gradient[i] < side*f.gradient[weakest]) {
+		for i := range weights {
+			if !isNoPartner(i) && (weakest == asset || side*f.gradient[i] < side*f.gradient[weakest]) {
 				weakest = i
 			}
 		}
@@ -175,17 +203,20 @@ func (f *signedSearch) trade(from []float64, asset int, partners []int) line {
 				outside = min(outside, closing)
 			}
 		}
-		for move := outside; outside-inside > 1e-13*(1+inside); move = (inside + outside) / 2 {
-			if f.split.Contains(l.at(sign * move)) {
+		if f.split.Contains(l.at(sign * outside)) {
+			return outside
+		}
+		for outside-inside > 1e-13*(1+inside) {
+			if move := (inside + outside) / 2; f.split.Contains(l.at(sign * move)) {
 				inside = move
 			} else {
 				outside = move
 			}
 		}
-		if inside < 1e-9 { // only the allowance for rounding
+		if inside < 1e-9 {
 			return 0
 		}
-		return inside
+		return inside - simplex.Slack // which the set allows for rounding
 	}
 	l.least, l.most = -reach(-1), reach(1)
 	if l.most == 0 { // a line search starts upward
