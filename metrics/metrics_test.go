@@ -255,3 +255,10 @@ func TestBreakEvenSizeNextToRuin(t *testing.T) {
 		}
 	}
 }
+
+func TestAFeeThatRuinsBothAccountsEndsTheLead(t *testing.T) {
+	ruin := math.Inf(-1)
+	if fee := BreakEvenFee([]float64{0, 0.01, 0.05}, []float64{2, 1, ruin}, []float64{0, -1, ruin}); !(fee > 0.01 && fee <= 0.05) {
+		t.Errorf("the break-even fee is %v", fee)
+	}
+}

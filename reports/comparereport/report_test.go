@@ -28,3 +28,18 @@ func TestComparisonPageDrawsEachDataSetAndKeepsNamesAsText(t *testing.T) {
 	page.Click("#show-none")
 	page.Expect(`all("figure .uplot").length`, "0")
 }
+
+func TestAComparisonDoesNotCreditLeverage(t *testing.T) {
+	compare := func(rankBy research.Ranking, specs string, o hindsight.Options) string {
+		set, err := NewDataSet("bull", runreport.New(runreport.Run{Result: reporttest.Play(t, reporttest.BullMarket(-0.0005), specs, o)}))
+		reporttest.Check(t, err)
+		dir := reporttest.Published(t, New(Comparison{RankBy: rankBy, DataSets: []*DataSet{set}}), reports.Markdown, reports.CSV)
+		return reporttest.ReadFile(t, dir, "summary.md") + reporttest.ReadFile(t, dir, "summary.csv")
+	}
+	reporttest.Says(t, compare(research.ByWealth, "bold=crp:weights=2/0,calm=crp:weights=0/2", reporttest.Levered(2, 0, "")),
+		"bold ranks best of 3", "By that ratio calm ranks best", "an alpha above 0 on 0 of 1", "Mean gross", "mean_gross_exposure")
+	neutral := reporttest.Levered(1, 1, "cash")
+	reporttest.Says(t, compare(research.BySharpe, "loser=crp:weights=-1/1,cash", neutral), "cash ranks best of 2", "!is last", "!a beta of")
+	reporttest.Says(t, compare(research.BySharpe, "spread=crp:weights=1/-1,cash", neutral),
+		"Against the unlevered market, spread has a beta of", "above 0 on 0 of 1", "Alpha refers to the unlevered market.")
+}

@@ -58,6 +58,7 @@ func (f Figure) stack() body {
 	slices.Reverse(layers) // each is filled to 0
 	p.Add(layers...)
 	if *f.view.Y.Floor < 0 {
+		p.Y.Tick.Marker = f.ticker(f.view.Y, 10) // so that a small short side has a tick too
 		p.Add(look{LineStyle: draw.LineStyle{Color: color.Black, Width: 0.4}}.rule(chart.Mark{}))
 	}
 	p.X.Min, p.X.Max = span(xs, f.chart.X, 0)

@@ -30,14 +30,15 @@ func Example() {
 	// Output:
 	// 2 assets over 4 periods. No fees, trading every period, no delay.
 	//
-	//                          Final                     Max            Wealth  One period  Break-even
-	// Strategy                wealth  CAGR  Sharpe  drawdown  Regret  at 50 bp        late         fee
-	// ----------------------  ------  ----  ------  --------  ------  --------  ----------  ----------
-	// crp                      1.266  6.1%    0.29     25.0%    0.00     1.253       1.266     >500 bp
-	// bah                      1.000  0.0%    0.17     33.3%    0.24    0.9950       1.000           -
-	// ----------------------  ------  ----  ------  --------  ------  --------  ----------  ----------
-	// best-stock (hindsight)   1.000  0.0%       -      0.0%    0.24    0.9950       1.000           -
-	// bcrp (hindsight)         1.266  6.1%    0.29     25.0%    0.00     1.253       1.266     >500 bp
+	//                                                             Max          Wealth     One   Break-
+	//                          Final                            draw-              at  period     even
+	// Strategy                wealth  CAGR  Volatility  Sharpe   down  Regret   50 bp    late      fee
+	// ----------------------  ------  ----  ----------  ------  -----  ------  ------  ------  -------
+	// crp                      1.266  6.1%       43.3%    0.29  25.0%    0.00   1.253   1.266  >500 bp
+	// bah                      1.000  0.0%       48.1%    0.17  33.3%    0.24  0.9950   1.000        -
+	// ----------------------  ------  ----  ----------  ------  -----  ------  ------  ------  -------
+	// best-stock (hindsight)   1.000  0.0%        0.0%       -   0.0%    0.24  0.9950   1.000        -
+	// bcrp (hindsight)         1.266  6.1%       43.3%    0.29  25.0%    0.00   1.253   1.266  >500 bp
 	//
 	// crp turned 1 into 1.266, against 1.000 for bah.
 	// The lead of crp is not tested for luck, which takes 32 periods.

@@ -2,7 +2,6 @@ package runreport
 
 import (
 	"math"
-	"math/rand/v2"
 	"slices"
 	"strings"
 	"testing"
@@ -18,21 +17,6 @@ import (
 	"example.com/backtest/research"
 )
 
-func levered(long, short float64, benchmark string) hindsight.Options {
-	return hindsight.Options{Benchmark: benchmark, Rules: engine.Rules{Exposure: &engine.Exposure{Long: long, Short: short}}}
-}
-
-// bullMarket has two assets that follow one rising market, A with a beta of 2 and an alpha, and B with a beta of 1.
-func bullMarket(alpha float64) *data.Market {
-	random := rand.New(rand.NewPCG(1, 2))
-	var cells []float64
-	for range 500 {
-		market, own := 0.003+0.01*random.NormFloat64(), 0.002*random.NormFloat64()
-		cells = append(cells, 1+alpha+2*market+own, 1+market, 1+alpha+2*market-own, 1+market)
-	}
-	return reporttest.Relatives(reporttest.Pair, cells...)
-}
-
 func printedBy(t *testing.T, result *engine.Result, measure string) string {
 	t.Helper()
 	rankBy, err := research.ParseRanking(measure)
@@ -43,7 +27,7 @@ func printedBy(t *testing.T, result *engine.Result, measure string) string {
 }
 
 func TestTheFiguresOfLeverageAreThoseWorkedByHand(t *testing.T) {
-	o := levered(1.8, 0.3, "")
+	o := reporttest.Levered(1.8, 0.3, "")
 	o.Rules.BorrowFee, o.Rules.MarginSpread = math.Pow(1.001, 252)-1, math.Pow(1.002, 252)-1
 	result := reporttest.Play(t, reporttest.Relatives(reporttest.Pair, 1.02, 1.1, 0.9, 1), "mine=crp:weights=1.8/-0.3", o)
 	dir := written(t, Run{Result: result}, reports.CSV)
@@ -67,33 +51,37 @@ func TestTheFiguresOfLeverageAreThoseWorkedByHand(t *testing.T) {
 }
 
 func TestTheVerdictDoesNotCreditLeverage(t *testing.T) {
-	const spread = "spread=crp:weights=1/-1"
+	play := func(m *data.Market, specs string, long, short float64, benchmark string) *engine.Result {
+		return reporttest.Play(t, m, specs, reporttest.Levered(long, short, benchmark))
+	}
+	bull := reporttest.BullMarket
+	hiddenBeta := play(bull(-0.0001), "spread=crp:weights=1/-1,cash", 1, 1, "cash")
 	crash := reporttest.Relatives(reporttest.Pair, 1, 1.1, 1, 0.4, 1, 1)
-	costly := levered(1.3, 0.3, "")
+	costly := reporttest.Levered(1.3, 0.3, "")
 	costly.Rules.BorrowFee, costly.Rules.MarginSpread = 0.005, 0.01
 	for name, c := range map[string]struct {
 		result  *engine.Result
 		measure string
 		want    []string
 	}{
-		"an asset, levered": {reporttest.Play(t, bullMarket(0), "twice=crp:weights=0/2", levered(2, 0, "B")), "wealth", []string{
+		"an asset, levered": {play(bull(0), "twice=crp:weights=0/2", 2, 0, "B"), "wealth", []string{
 			"up to 200% long, and none short. Borrowing cash is free.", "By the Sharpe ratio it has no lead.",
 			"is significant", "could come from leverage", "a beta of 2.00 and an alpha of 0.0%", "!unlikely to be luck",
 		}},
-		"true alpha": {reporttest.Play(t, bullMarket(0.002), "twice=crp:weights=2/0", levered(2, 0, "B")), "wealth", []string{
+		"true alpha": {play(bull(0.002), "twice=crp:weights=2/0", 2, 0, "B"), "wealth", []string{
 			"The lead of twice in log returns is unlikely to be luck", "That lead is unlikely to be luck", "!could",
 		}},
-		"a neutral bet on the market": {reporttest.Play(t, bullMarket(-0.0001), spread+",cash", levered(1, 1, "cash")), "wealth", []string{
+		"a neutral bet on the market": {hiddenBeta, "wealth", []string{
 			"Shorting is free.", "no more than its beta alone", "could come from leverage or exposure to the market",
 			"Against the unlevered market (bah)", "while cash takes no risk", "!learns nothing", "!Borrowing cash", "!unlikely to be luck",
 		}},
-		"the same by the Sharpe ratio": {reporttest.Play(t, bullMarket(-0.0001), spread+",cash", levered(1, 1, "cash")), "sharpe", []string{
+		"the same by the Sharpe ratio": {hiddenBeta, "sharpe", []string{
 			"spread ranks first by Sharpe ratio", "in the Sharpe ratio is significant", "not from skill", "!unlikely to be luck",
 		}},
-		"behind cash": {reporttest.Play(t, bullMarket(0), "crp:weights=-1/1,cash", levered(1, 1, "cash")), "sharpe", []string{
+		"behind cash": {play(bull(0), "crp:weights=-1/1,cash", 1, 1, "cash"), "sharpe", []string{
 			"No strategy beat cash by Sharpe ratio", "while cash has no such figure", "!luck",
 		}},
-		"a ruin": {reporttest.Play(t, crash, "all=crp:weights=0/2", levered(2, 0, "")), "sharpe", []string{
+		"a ruin": {play(crash, "all=crp:weights=0/2", 2, 0, ""), "sharpe", []string{
 			"No strategy can be ranked by Sharpe ratio", "all lost everything", "all was ruined in period 2.",
 		}},
 		"rates": {reporttest.Play(t, crash, "crp", costly), "wealth", []string{
@@ -106,10 +94,10 @@ func TestTheVerdictDoesNotCreditLeverage(t *testing.T) {
 }
 
 func TestARunIsRankedByAnyMeasure(t *testing.T) {
-	result := reporttest.Play(t, bullMarket(-0.001), "bold=crp:weights=1/0,calm=crp:weights=0/1", hindsight.Options{})
+	result := reporttest.Play(t, reporttest.BullMarket(-0.001), "bold=crp:weights=1/0,calm=crp:weights=0/1", hindsight.Options{})
 	for measure, want := range map[string][]string{
 		"wealth":     {"bold ended highest", "!in wealth over"},
-		"sharpe":     {"calm ranks first by Sharpe ratio", "behind bah", "in the Sharpe ratio is unlikely to be luck", "crp, which learns nothing"},
+		"sharpe":     {"calm ranks first by Sharpe ratio", "behind bah", "Sharpe ratio is unlikely to be luck", "which learns nothing"},
 		"volatility": {"calm ranks first by volatility", "The lead of calm by volatility is not tested for luck."},
 		"sortino":    {"Sortino", "!CAGR", "calm ranks first by Sortino ratio"},
 		"regret":     {"bold ended highest"},
@@ -126,7 +114,7 @@ func TestARunIsRankedByAnyMeasure(t *testing.T) {
 
 func TestAlphaAgainstCashRefersToTheUnleveredMarket(t *testing.T) {
 	m := reporttest.Relatives([]string{"A"}, 1.02, 0.99, 1.03, 0.96)
-	dir := written(t, Run{Result: reporttest.Play(t, m, "crp,cash", levered(0, 0.5, "cash"))}, reports.CSV, reports.HTML)
+	dir := written(t, Run{Result: reporttest.Play(t, m, "crp,cash", reporttest.Levered(0, 0.5, "cash"))}, reports.CSV, reports.HTML)
 	if beta := reporttest.Number(t, reporttest.ReadCSV(t, dir, "summary.csv")["beta"][0]); math.Abs(beta+0.5) > 1e-12 {
 		t.Errorf("half the market, sold short, has a beta of %v", beta)
 	}
@@ -136,7 +124,7 @@ func TestAlphaAgainstCashRefersToTheUnleveredMarket(t *testing.T) {
 
 func TestChartsShowShortsBelowTheAxis(t *testing.T) {
 	m := reporttest.Relatives(reporttest.Pair, 1.1, 1, 1, 6, 1, 1)
-	result := reporttest.Play(t, m, "mine=crp:weights=1.3/-0.3", levered(1.3, 0.3, ""))
+	result := reporttest.Play(t, m, "mine=crp:weights=1.3/-0.3", reporttest.Levered(1.3, 0.3, ""))
 	charts := New(Run{Result: result}).charts(chart.Page)
 	check := func(line chart.Line, want ...float64) {
 		t.Helper()
@@ -166,4 +154,11 @@ func TestChartsShowShortsBelowTheAxis(t *testing.T) {
 	p.Expect(`Math.min(...charts.at(-1).data.slice(1).flat()).toFixed(2)`, "-0.30")
 	p.Expect(`all("#leverage canvas:not(.swatch)").length`, "2")
 	p.Expect(`/NaN|undefined|Infinity/.test(document.body.innerText)`, "false")
+}
+
+func TestABreakEvenFeeNextToARuinIsGivenAsARange(t *testing.T) {
+	// At a leverage of 30, a fee of 50 bp takes all of the wealth in the trade that follows a fall of 3%.
+	m := reporttest.Relatives(reporttest.Pair, 0.97, 1, 100, 1)
+	result := reporttest.Play(t, m, "crp:weights=30/0", reporttest.Levered(30, 0, "B"))
+	reporttest.Says(t, printed(t, result, reports.Style{}), "is gone at a fee of between 25 and 50 bp")
 }

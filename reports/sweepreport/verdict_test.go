@@ -7,6 +7,7 @@ import (
 
 	"example.com/backtest/data"
 	"example.com/backtest/engine"
+	"example.com/backtest/engine/hindsight"
 	"example.com/backtest/reports"
 	"example.com/backtest/reports/internal/reporttest"
 	"example.com/backtest/research"
@@ -79,5 +80,26 @@ func TestVerdictsOfSweeps(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			reporttest.Says(t, sweepText(t, c.experiment, "olmar:window=5..7", c.change), c.want...)
 		})
+	}
+}
+
+func TestASweepDoesNotCreditLeverage(t *testing.T) {
+	bull := reporttest.BullMarket
+	twice, neutral := reporttest.Levered(2, 0, "").Rules, reporttest.Levered(1, 1, "").Rules
+	for name, c := range map[string]struct {
+		research.Experiment
+		specs string
+		want  []string
+	}{
+		"an asset, levered": {research.Experiment{Market: bull(0), Rules: twice, Benchmark: hindsight.Asset("B")}, "crp:weights=0/2", []string{
+			"Its lead could come from leverage", "By the Sharpe ratio it has no lead.", "200.0% net", "!more than luck",
+		}},
+		"a neutral bet on the market": {research.Experiment{Market: bull(-0.0001), Rules: neutral}, "crp:weights=1/-1", []string{
+			"not from skill", "Against the unlevered market (bah)", "!more than luck", "!learns nothing", "!that of cash",
+		}},
+		"a neutral alpha": {research.Experiment{Market: reporttest.Synthetic(t, "mean-reversion", 6, 1000), Rules: neutral},
+			"olmar:window=5/10", []string{"Its lead is more than luck", "which is unlikely to be luck", "allowing for 2 trials"}},
+	} {
+		t.Run(name, func(t *testing.T) { reporttest.Says(t, sweepText(t, c.Experiment, c.specs, nil), c.want...) })
 	}
 }

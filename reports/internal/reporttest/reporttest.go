@@ -5,6 +5,7 @@ import (
 	"cmp"
 	"context"
 	"encoding/csv"
+	"math/rand/v2"
 	"os"
 	"path/filepath"
 	"slices"
@@ -42,6 +43,23 @@ func Synthetic(tb testing.TB, model string, assets, periods int) *data.Market {
 	m, err := data.Generate(data.Synthetic{Model: model, Assets: assets, Periods: periods, Seed: 1})
 	Check(tb, err)
 	return m
+}
+
+// BullMarket has two assets that follow one rising market: A with a beta of 2 and an alpha in each period, and B with
+// a beta of 1. A's own noise cancels out over every two periods, so the alpha that is measured is the one given.
+func BullMarket(alpha float64) *data.Market {
+	random := rand.New(rand.NewPCG(1, 2))
+	var cells []float64
+	for range 500 {
+		market, own := 0.003+0.01*random.NormFloat64(), 0.002*random.NormFloat64()
+		cells = append(cells, 1+alpha+2*market+own, 1+market, 1+alpha+2*market-own, 1+market)
+	}
+	return Relatives(Pair, cells...)
+}
+
+// Levered returns the options of a run with short sales or leverage.
+func Levered(long, short float64, benchmark string) hindsight.Options {
+	return hindsight.Options{Benchmark: benchmark, Rules: engine.Rules{Exposure: &engine.Exposure{Long: long, Short: short}}}
 }
 
 // Play runs some specs, with bah as the benchmark unless the options name another.

@@ -96,7 +96,8 @@ function barChart(box, { width, lines, y }) {
   const rowHeight = 26, pen = sized(box, width, rowHeight * lines.length + 26);
   const left = Math.min(widest(pen, lines.map((line) => line.label)), width / 2.5) + 12;
   const ends = [0, ...lines.map((line) => line.values[0])];
-  const scale = (width - left - 54) / (Math.max(...ends) - Math.min(...ends));
+  const figures = widest(pen, ends.map((value) => y.text(value))) + 8;
+  const scale = (width - left - figures) / (Math.max(...ends) - Math.min(...ends));
   const zero = left - scale * Math.min(...ends);
   lines.forEach(({ label, values: [value] }, i) => {
     const middle = rowHeight * (i + 0.5) + 6;

@@ -41,6 +41,7 @@ function linePlot(box, { chart, view: { marks = [] }, width, x, y, lines, stacke
   const labelled = width > 480 && lines.length * 14 <= height - 60 && !stacked;
   const labelWidth = labelled ? Math.min(widest(canvas(1, 1), lines.map((line) => line.label)), width / 5) : 0;
   const levels = marks.filter((mark) => !mark.upright).map((mark) => mark.at);
+  const tickSpacing = stacked && y.floor < 0 ? 28 : 48; // so that a small short side has a tick too
   let index = stacked ? 0 : -1;
 
   const plot = new uPlot(uPlot.assign({
@@ -55,7 +56,7 @@ function linePlot(box, { chart, view: { marks = [] }, width, x, y, lines, stacke
     },
     axes: [
       { ...axis(x, (plot) => plot.bbox.width / uPlot.pxRatio / 90), size: 24 },
-      { ...axis(y, () => height / 48), size: (_, texts) => Math.max(widest(canvas(1, 1), texts ?? []) + 10, 40) },
+      { ...axis(y, () => height / tickSpacing), size: (_, texts) => Math.max(widest(canvas(1, 1), texts ?? []) + 10, 40) },
     ],
     series: [{}, ...lines.map((line) => ({
       label: line.label, stroke: line.colour, dash: line.dash?.map((length) => length * uPlot.pxRatio),
