@@ -13,8 +13,10 @@ import (
 type Leverage struct {
 	// Set holds its sides and its limits.
 	Set *simplex.Signed
-	// BorrowFees holds log(1 + the yearly fee) of a short position in each market column, or is nil.
+	// BorrowFees holds log(1 + the yearly fee) of a short position in each market column, or is nil. SameFee says that all but CASH
+	// have the first one's.
 	BorrowFees []float64
+	SameFee    bool
 	// MarginSpread is log(1 + the yearly rate) that borrowed cash costs over the risk-free rate.
 	MarginSpread float64
 }
@@ -31,20 +33,24 @@ type Positions struct {
 
 // Sides returns the sums of the positive weights and of the sizes of the negative ones.
 func Sides(weights []float64) (long, short float64) {
-	for _, w := range weights {
-		long += max(w, 0)
-		short += max(-w, 0)
+	for _, w := range weights { // without a branch, which would be mispredicted half the time
+		size := math.Abs(w)
+		long += size + w
+		short += size - w
 	}
-	return long, short
+	return long / 2, short / 2
 }
 
 // SetSigned is [Target.Set] for an account with [Leverage]. It copies the weights to dst, without that of the asset CASH.
 func (t *Target) SetSigned(dst, weights []float64, cashAsset int, least float64) {
 	for i, w := range weights {
-		if math.Abs(w) < least || i == cashAsset {
-			w = 0
-		}
 		dst[i] = w
+		if size := math.Abs(w); size < least && size > 0 {
+			dst[i] = 0
+		}
+	}
+	if cashAsset >= 0 {
+		dst[cashAsset] = 0
 	}
 	t.setSides(dst)
 }
@@ -57,15 +63,16 @@ func (t *Target) setSides(weights []float64) {
 // ScaleSides gives each side of some weights a size, unless it has no weights.
 func ScaleSides(dst, weights []float64, long, short float64) {
 	hasLong, hasShort := Sides(weights)
+	var perLong, perShort float64 // halved, as w ± |w| is twice a weight of one sign
+	if hasLong > 0 {
+		perLong = long / hasLong / 2
+	}
+	if hasShort > 0 {
+		perShort = short / hasShort / 2
+	}
 	for i, w := range weights {
-		switch {
-		case w > 0:
-			dst[i] = long * (w / hasLong)
-		case w < 0:
-			dst[i] = short * (w / hasShort)
-		default:
-			dst[i] = 0
-		}
+		size := math.Abs(w)
+		dst[i] = perLong*(w+size) + perShort*(w-size)
 	}
 }
 
@@ -90,6 +97,10 @@ func (o *Order) setSigned(weights []float64) *Order {
 // placeSigned is [Router.Place]. There is no trade if the target has positions, and all of them are halted.
 func (r *Router) placeSigned(t *Target) {
 	o := &r.Order
+	if len(o.halted) == 0 && r.Limits == nil && !r.Cursor.Timeline.MayHalt() { // no asset is ever absent
+		o.copyFrom(t)
+		return
+	}
 	r.Scaled = r.fitSigned(&r.feasible, t, len(o.halted) == 0) || r.Scaled
 	o.setSigned(r.feasible.Weights)
 	if len(o.halted) > 0 && o.Long+o.Short > 0 && !slices.ContainsFunc(o.Weights, func(w float64) bool { return w != 0 }) {
@@ -129,12 +140,15 @@ func (a *Account) signedWeightsAfter(dst []float64, o *Order) (cash float64) {
 // The account is ruined if g is not above 0, or if the costs of trading leave nothing.
 func (a *Account) advanceSigned(o *Order, m *Move, during []float64) (growth float64) {
 	a.Positions = Positions{}
-	positions, after := a.held, a.total
+	after := a.total
 	if a.sold > 0 {
 		after = vec.Sum(a.held) + a.cash + a.proceeds
 	}
+	// The weights during the period are scale × values.
+	values, scale, cash := a.held, 1/after, (a.cash+a.proceeds)/after
 	if o.Weights != nil {
-		positions, after = a.tradeSigned(o, after)
+		values, after = a.tradeSigned(o, after)
+		scale, cash = 1, 1-vec.Sum(values)
 	}
 	if !(after > 0) {
 		clear(during)
@@ -142,89 +156,92 @@ func (a *Account) advanceSigned(o *Order, m *Move, during []float64) (growth flo
 		return 0
 	}
 	a.Kept = min(after/a.total, 1)
-	trades := o.Weights != nil || a.sold > 0
-	cash := (after - vec.Sum(positions)) / after
-	if o.Weights == nil {
-		cash = (a.cash + a.proceeds) / after
+	a.CashShare = cash
+	if during != nil {
+		vec.Scale(during, values, scale)
 	}
-	if trades && !a.InCash {
-		a.Moved = a.sold/a.total + math.Abs(cash-a.cash/a.total)
-		for i, value := range positions {
-			a.Moved += math.Abs(value/after - a.held[i]/a.total)
-		}
+	paid := a.payToBorrow(values, scale, m)
+
+	var invested float64
+	if o.Weights != nil || a.sold > 0 {
+		invested, a.Moved = vec.Rebalance(a.held, values, m.Relatives, scale, 1/a.total)
+		a.Moved += a.sold/a.total + math.Abs(cash-a.cash/a.total)
+	} else {
+		invested = vec.Product(a.held, values, m.Relatives, scale)
 	}
-	vec.Scale(a.held, positions, 1/after)
-	copy(during, a.held)
-	a.hold(cash, m)
+	if a.InCash { // the first purchase is no turnover
+		a.Moved, a.InCash = 0, o.Weights == nil || o.Long+o.Short == 0
+	}
+	a.cash = cash*m.Cash - paid
+	a.total = invested + a.cash
 	a.sold, a.proceeds = 0, 0
-	a.InCash = a.InCash && a.Positions.Long+a.Positions.Short == 0
+	if during != nil {
+		a.measureSides(during, m)
+	}
 	return a.Kept * max(a.total, 0)
 }
 
-// hold applies a period's move to holdings that are shares of the wealth, and pays for what is borrowed.
-func (a *Account) hold(cash float64, m *Move) {
-	p, fees, columns := &a.Positions, a.Leverage.BorrowFees, a.Cursor.Epoch.Columns
-	var long, short float64 // the sides' values at the end
-	force, fee := 0.0, 0.0  // the last borrow fee to be worked out
-	for i, w := range a.held {
-		value := w * m.Relatives[i]
-		a.held[i] = value
-		if w >= 0 {
-			p.Long += w
-			long += value
-			continue
-		}
-		p.Short -= w
-		short -= value
-		if fees != nil {
-			if own := fees[columns[i]]; own != force {
-				force, fee = own, math.Expm1(own*m.Years)
+// payToBorrow returns the period's borrow fees and margin spread for the weights scale × values.
+func (a *Account) payToBorrow(values []float64, scale float64, m *Move) float64 {
+	l, p := a.Leverage, &a.Positions
+	switch {
+	case l.BorrowFees == nil:
+	case l.SameFee:
+		_, short := Sides(values)
+		p.BorrowFee = scale * short * math.Expm1(l.BorrowFees[0]*m.Years)
+	default:
+		for i, column := range a.Cursor.Epoch.Columns {
+			if values[i] < 0 {
+				p.BorrowFee -= scale * values[i] * math.Expm1(l.BorrowFees[column]*m.Years)
 			}
-			p.BorrowFee -= fee * w
 		}
 	}
-	spread := 0.0
-	if cash < 0 {
-		spread = -cash * math.Expm1(a.Leverage.MarginSpread*m.Years)
-		p.Interest = spread - cash*(m.Cash-1)
+	debt := -a.CashShare
+	if debt <= 0 {
+		return p.BorrowFee
 	}
+	spread := debt * math.Expm1(l.MarginSpread*m.Years)
+	p.Interest = spread + debt*(m.Cash-1)
+	return p.BorrowFee + spread
+}
+
+// measureSides fills the rest of the positions, given the weights of a period that has just ended.
+func (a *Account) measureSides(weights []float64, m *Move) {
+	p := &a.Positions
+	p.Long, p.Short = Sides(weights)
+	long, short := Sides(a.held)
 	p.LongReturn, p.ShortReturn = long-p.Long*m.Cash, p.Short*m.Cash-short
-	a.CashShare, a.cash = cash, cash*m.Cash-p.BorrowFee-spread
-	a.total = long - short + a.cash
 	if a.total > 0 {
 		p.Drifted = (long + short) / a.total
 	}
 }
 
-// tradeSigned returns the values of the positions that an order leads to, and the wealth after its costs, given that before.
+// tradeSigned returns the weights that an order leads to, and the wealth after its costs, given that before.
 //
 // With the wealth v after the costs, a side of size L whose halted positions are worth H has max(v L - H, 0) for its
 // tradable assets, which share it in the proportions p. While that is positive, each trades v L p - (H p + held), so v
 // solves the usual equation of a trade with the target L p and the holdings H p + held.
-func (a *Account) tradeSigned(o *Order, before float64) (positions []float64, after float64) {
+func (a *Account) tradeSigned(o *Order, before float64) (weights []float64, after float64) {
 	if a.AUM > 0 {
 		a.costs.Impact, a.costs.Scale = o.impact, math.Sqrt(a.money/a.total)
 	}
-	a.spare = vec.Resize(a.spare, len(a.held))
-	target, held := o.Weights, a.held
 	if len(o.halted) == 0 {
-		after = a.costs.Afford(target, held, 1, before)
-		vec.Scale(a.spare, target, after)
+		weights, after = o.Weights, a.costs.Afford(o.Weights, a.held, 1, before)
 	} else {
-		after = a.affordAroundHalts(o, before)
+		weights, after = a.affordAroundHalts(o, before)
 	}
 	if a.Audit != nil && after > 0 {
 		for i, column := range a.Cursor.Epoch.Columns {
-			a.Audit(int(column), math.Abs(a.spare[i]-a.held[i])*a.money/a.total)
+			a.Audit(int(column), math.Abs(after*weights[i]-a.held[i])*a.money/a.total)
 		}
 	}
-	return a.spare, after
+	return weights, after
 }
 
-// affordAroundHalts solves the equation of tradeSigned, and leaves the positions in a.spare. If the costs leave a side
+// affordAroundHalts solves the equation of tradeSigned. If the costs leave a side
 // nothing for its tradable assets, it solves again without them.
-func (a *Account) affordAroundHalts(o *Order, before float64) (after float64) {
-	a.frozen = vec.Resize(a.frozen, len(a.held))
+func (a *Account) affordAroundHalts(o *Order, before float64) (weights []float64, after float64) {
+	a.spare, a.frozen = vec.Resize(a.spare, len(a.held)), vec.Resize(a.frozen, len(a.held))
 	target, held := a.spare, a.frozen
 	haltedLong, haltedShort := a.haltedSides(o.halted)
 	long, short := o.Long, o.Short
@@ -246,9 +263,9 @@ func (a *Account) affordAroundHalts(o *Order, before float64) (after float64) {
 			break
 		}
 	}
-	ScaleSides(a.spare, o.Weights, after*long-haltedLong, after*short-haltedShort)
+	ScaleSides(a.spare, o.Weights, long-haltedLong/after, short-haltedShort/after)
 	for _, i := range o.halted {
-		a.spare[i] = a.held[i]
+		a.spare[i] = a.held[i] / after
 	}
-	return after
+	return a.spare, after
 }
