@@ -48,7 +48,8 @@ func TestRuns(t *testing.T) {
 		"the benchmark ruined":  {outcomes{falling}, ruined, 0, 0, Ahead, BenchmarkRuined},
 		"ruined, as it is, too": {outcomes{outcome("a", 0, 1)}, ruined, 0, 0, Level, NoLead},
 	} {
-		f := OfRun(&engine.Result{Outcomes: append(c.strategies, c.benchmark, oracle), Benchmark: c.benchmark}, research.ByWealth, metrics.Basis{})
+		result := &engine.Result{Outcomes: append(c.strategies, c.benchmark, oracle), Benchmark: c.benchmark}
+		f := OfRun(result, research.ByWealth, metrics.Basis{})
 		if f.Strategies != len(c.strategies) || f.Winner != c.winner || f.Ties != c.ties || f.Lead.Standing != c.standing ||
 			f.Lead.Verdict != c.verdict {
 			t.Errorf("%s: %+v, with the lead %+v", name, f, f.Lead)

@@ -40,7 +40,7 @@ func (r *Report) describeMeasure() string {
 	}
 	own, other := wording.Figures(m.Display, value, benchmarkValue)
 	if math.IsNaN(value) {
-		own = "no loss to divide by"
+		own = "no risk to divide by"
 	}
 	switch {
 	case !isCompared:

@@ -189,7 +189,8 @@ func (r *Report) describeFees() string {
 		}
 		return fmt.Sprintf("Their %s over %s is gone at a fee of %s.", lead, benchmark, breakEven)
 	case findings.AheadAtAnyFee:
-		return fmt.Sprintf("Their %s over %s outlasts a fee of %s bp.", lead, benchmark, wording.BasisPoints(slices.Max(record.FeeLevels())))
+		highest := wording.BasisPoints(slices.Max(record.FeeLevels()))
+		return fmt.Sprintf("Their %s over %s outlasts a fee of %s bp.", lead, benchmark, highest)
 	case findings.PastBreakEven:
 		return fmt.Sprintf("Without %s they lead %s, but that lead is gone at %s, and the run pays %s bp.",
 			free, ahead, breakEven, wording.BasisPoints(r.result.Rules.Fee))

@@ -84,14 +84,14 @@ func TestVerdictsOfSweeps(t *testing.T) {
 }
 
 func TestASweepDoesNotCreditLeverage(t *testing.T) {
-	bull := reporttest.BullMarket
+	bull, asset := reporttest.BullMarket, hindsight.Asset("B")
 	twice, neutral := reporttest.Levered(2, 0, "").Rules, reporttest.Levered(1, 1, "").Rules
 	for name, c := range map[string]struct {
 		research.Experiment
 		specs string
 		want  []string
 	}{
-		"an asset, levered": {research.Experiment{Market: bull(0), Rules: twice, Benchmark: hindsight.Asset("B")}, "crp:weights=0/2", []string{
+		"an asset, levered": {research.Experiment{Market: bull(0), Rules: twice, Benchmark: asset}, "crp:weights=0/2", []string{
 			"Its lead could come from leverage", "By the Sharpe ratio it has no lead.", "200.0% net", "!more than luck",
 		}},
 		"a neutral bet on the market": {research.Experiment{Market: bull(-0.0001), Rules: neutral}, "crp:weights=1/-1", []string{

@@ -14,16 +14,18 @@ import (
 	"example.com/backtest/reports/internal/wording"
 )
 
-// describeLeverage gives the exposure and the rates of borrowing, if the rules have short sales or leverage.
+// describeLeverage gives the exposure and the borrow fee, if the rules have short sales or leverage.
 func describeLeverage(rules engine.Rules) []string {
 	if !rules.HasLeverage() {
 		return nil
 	}
 	sides := rules.Sides()
-	sentences := []string{fmt.Sprintf("Positions of up to %s long and %s short.", wording.Percent(sides.Long), wording.Percent(sides.Short))}
+	long := "Positions of up to " + wording.Percent(sides.Long) + " long"
+	if sides.Short == 0 {
+		return []string{long + ", and none short."}
+	}
+	sentences := []string{long + " and " + wording.Percent(sides.Short) + " short."}
 	switch {
-	case sides.Short == 0:
-		sentences[0] = "Positions of up to " + wording.Percent(sides.Long) + " long, and none short."
 	case !rules.HasBorrowFees():
 		sentences = append(sentences, "Shorting is free.")
 	case len(rules.AssetBorrowFees) > 0:

@@ -3,9 +3,11 @@ package wording
 
 import (
 	"fmt"
+	"math"
 	"strconv"
 
 	"example.com/backtest/metrics"
+	"example.com/backtest/reports/findings"
 	"example.com/backtest/research"
 )
 
@@ -28,6 +30,21 @@ func Apart(display metrics.Display, a, b metrics.Number) (string, string) {
 		first, second = fmt.Sprintf("%#.*g", digits, a.Float()), fmt.Sprintf("%#.*g", digits, b.Float())
 	}
 	return first, second
+}
+
+// Figures returns two figures, whose texts are the same only if the figures are level.
+func Figures(display metrics.Display, a, b float64) (string, string) {
+	if math.IsNaN(a) || math.IsNaN(b) {
+		return Figure(display, a), Figure(display, b)
+	}
+	if findings.Compare(a, b) == findings.Level {
+		return Figure(display, a), Figure(display, a)
+	}
+	if display == metrics.Percent && Figure(display, a) == Figure(display, b) {
+		first, second := Apart(metrics.Significant, metrics.NumberOf(100*a), metrics.NumberOf(100*b))
+		return first + "%", second + "%"
+	}
+	return Apart(display, metrics.NumberOf(a), metrics.NumberOf(b))
 }
 
 // PValue writes a p-value with enough digits to tell it from the significance level.

@@ -18,3 +18,9 @@ func TestDifferentFiguresReadDifferently(t *testing.T) {
 		t.Errorf("got %q", got)
 	}
 }
+
+func TestCloseSharesKeepTheirUnit(t *testing.T) {
+	if first, second := Figures(metrics.Percent, 0.12341, 0.12312); first != "12.34%" || second != "12.31%" {
+		t.Errorf("got %s and %s", first, second)
+	}
+}

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"math"
 
+	"example.com/backtest/engine"
 	"example.com/backtest/internal/text"
 	"example.com/backtest/metrics"
 	"example.com/backtest/reports/findings"
@@ -25,19 +26,11 @@ func RiskCaveat(r *findings.Risk) string {
 	return " It earned no more than its beta alone would have."
 }
 
-// Figures returns two figures, whose texts are the same only if the figures are level.
-func Figures(display metrics.Display, a, b float64) (string, string) {
-	if math.IsNaN(a) || math.IsNaN(b) {
-		return Figure(display, a), Figure(display, b)
-	}
-	if findings.Compare(a, b) == findings.Level {
-		return Figure(display, a), Figure(display, a)
-	}
-	return Apart(display, metrics.NumberOf(a), metrics.NumberOf(b))
-}
-
 // UnleveredMarket names what alpha and beta refer to where the benchmark is cash, given the label of that outcome.
 func UnleveredMarket(label string) string {
+	if label == engine.MarketLabel {
+		return "the unlevered market"
+	}
 	return "the unlevered market (" + text.Printable(label) + ")"
 }
 
