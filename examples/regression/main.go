@@ -20,7 +20,8 @@ import (
 func main() {
 	log.SetFlags(0)
 	radius := flag.Float64("radius", 2, "the greatest length of the coefficients")
-	if flag.Parse(); flag.NArg() != 1 || !(*radius > 0) {
+	flag.Parse()
+	if flag.NArg() != 1 || !(*radius > 0) {
 		log.Fatal("usage: regression [-radius R] FILE.csv")
 	}
 	if err := run(os.Stdout, flag.Arg(0), *radius); err != nil {
@@ -43,7 +44,8 @@ func run(out io.Writer, path string, radius float64) error {
 		name    string
 		penalty oco.Penalty
 	}{{"squared", oco.Squared}, {"absolute", oco.Absolute}, {"huber", oco.Huber(1)}, {"logistic", classify}} {
-		learner, total := oco.NewOGD(ball, oco.Anytime(1)), oco.BallTotal{Ball: ball}
+		learner := oco.NewOGD(ball, oco.Anytime(1))
+		total := oco.BallTotal{Ball: ball}
 		var online float64
 		for _, row := range rows {
 			f := &oco.Regression{Penalty: loss.penalty, Features: row[:features], Targets: row[features:]}

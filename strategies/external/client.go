@@ -11,6 +11,7 @@ import (
 	"sync"
 
 	"example.com/backtest/engine"
+	"example.com/backtest/internal/vec"
 	"example.com/backtest/strategies"
 )
 
@@ -60,7 +61,7 @@ func (c *Client) send(kind, strategy uint32, payload []byte) error {
 // Write sends text for standard output.
 func (c *Client) Write(text []byte) (int, error) { return len(text), c.send(outputFrame, 0, text) }
 
-// SendResult sends what a job has no file for.
+// SendResult sends a job's result as JSON.
 func (c *Client) SendResult(result json.Marshaler) error {
 	encoded, err := result.MarshalJSON()
 	if err != nil {
@@ -77,7 +78,7 @@ func (c *Client) Definition(name string) strategies.Definition {
 		s := &remote{client: c, number: c.started, universe: u, changed: true}
 		c.mu.Unlock()
 		s.frames = appendFrame(nil, startFrame, s.number, fmt.Appendf(nil, `{"name":%q,"parameters":%s}`, name, parameters))
-		u.TrackWeights(&s.previous)
+		s.trackPrevious()
 		u.TrackAges(&s.ages)
 		u.OnChange(func() { s.changed = true })
 		return s, nil
@@ -95,10 +96,48 @@ type remote struct {
 	frames, payload         []byte
 }
 
+// trackPrevious starts the last target at equal weights of the run's net exposure, and keeps it a portfolio of the
+// run's terms as assets come and go.
+func (s *remote) trackPrevious() {
+	u := s.universe
+	set := u.Signed()
+	if set == nil {
+		u.TrackWeights(&s.previous)
+		return
+	}
+	// An equal shift of every weight restores the net exposure, and makes neither side larger than it was.
+	restoreNet := func() {
+		shift := (u.Exposure().Net() - vec.Sum(s.previous)) / float64(len(s.previous))
+		for i := range s.previous {
+			s.previous[i] += shift
+		}
+	}
+	u.TrackValues(&s.previous, 0)
+	restoreNet()
+	u.OnChange(func() {
+		if !set.AnyNet {
+			restoreNet()
+		}
+		s.leaveRestInCash()
+	})
+	s.leaveRestInCash()
+}
+
+// leaveRestInCash gives the asset CASH, if there is one, what the last target's other weights leave.
+func (s *remote) leaveRestInCash() {
+	i := s.universe.Cash()
+	if i < 0 {
+		return
+	}
+	if rest := 1 - vec.Sum(s.previous); math.Abs(rest) > engine.Rounding {
+		s.previous[i] += rest
+	}
+}
+
 func (*remote) Observe(*engine.Period) {}
 
 func (s *remote) Close() error {
-	_ = s.client.send(endFrame, s.number, nil) // if the client has gone, a close has said so
+	_ = s.client.send(endFrame, s.number, nil) // if the client has gone, an earlier exchange has reported it
 	return nil
 }
 
@@ -118,7 +157,7 @@ func (s *remote) Target(c *engine.Close) ([]float64, error) {
 	}
 	relatives := c.Past(1)
 	if c.Number == 0 {
-		relatives = s.previous // it only fills the place
+		relatives = s.previous // there are no relatives at the first close, but the frame needs values of that length
 	}
 	s.payload = appendFloats(appendFloats(appendFloats(s.payload[:0], relatives), c.Held()), s.previous)
 	s.payload = appendFloats(s.payload, c.Volumes())
@@ -132,6 +171,7 @@ func (s *remote) Target(c *engine.Close) ([]float64, error) {
 		return nil, err
 	}
 	copy(s.previous, s.weights)
+	s.leaveRestInCash()
 	return s.weights, nil
 }
 
