@@ -51,7 +51,7 @@ func (e *Expert) portfolio() []float64 {
 	t, a := e.trader, e.trader.account
 	newest := firstTarget(a.Decided(), &t.named, a.Pending())
 	if !newest.IsEmpty() && (!e.isSleeve || e.opensAccount) {
-		return a.Fit(&e.weights, newest)
+		return a.FeasibleWeights(&e.weights, newest)
 	}
 	if a.Ruined {
 		return nil
@@ -96,4 +96,4 @@ func (e *Expert) Observe(p *Period) (growth float64) {
 }
 
 // Close closes the expert's strategy, if that is an [io.Closer].
-func (e *Expert) Close() error { return e.trader.close() }
+func (e *Expert) Close() error { return e.trader.release() }

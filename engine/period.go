@@ -8,7 +8,7 @@ import (
 	"example.com/backtest/engine/record"
 )
 
-// This file is the sequence of a period. Runs, experts and [Simulator.Next] all go through it:
+// These are the steps of a period. Runs, experts and [Simulator.Next] all take them in this order:
 //
 //	enterClose   assets list and delist, and accounts open
 //	decide       the strategy names a target, which becomes an order, of which the account plans its trade
@@ -34,11 +34,11 @@ type trader struct {
 	universe *Universe
 	account  *account.Router
 	view     Close
-	// opensFrom is the first close whose target the account, or its late scenario, may open on.
+	// opensFrom is the first close whose target the account may open on, even when it trades one period late.
 	opensFrom          int
 	mayHoldCash, isOwn bool
-	// rounded holds the named weights without the smallest. It is nil unless the run has leverage, or the strategy is a
-	// user's and limits or absences may scale its weights.
+	// rounded holds the target with any weights below [Rounding] dropped. It is nil unless the run has leverage, or the
+	// strategy is a user's and limits or absences may scale its weights.
 	rounded []float64
 
 	named   account.Target // by the strategy, at the latest close
@@ -63,7 +63,7 @@ func (u *Universe) newTrader(entry Entry, timetable *account.Timetable, limitsTr
 	t.account = u.openAccount(terms, timetable)
 	t.view = Close{universe: u, router: t.account}
 	t.mayHoldCash = t.traits.HoldsCash || u.sim.cashColumn >= 0
-	if timetable != u.sim.prompt {
+	if timetable != u.sim.prompt { // an expert's account has no delay, and no copy that trades a period later
 		t.opensFrom -= timetable.Delay + 1
 	}
 	if entry.IsOwn && (u.limits != nil || len(u.sim.absences) > 0) {
@@ -111,17 +111,17 @@ func (t *trader) decide(c *Close) error {
 }
 
 func (t *trader) plan(weights []float64) error {
-	if err := t.name(weights); err != nil {
+	if err := t.setTarget(weights); err != nil {
 		return err
 	}
 	t.planned = t.account.Plan(t.account.Route(&t.named))
 	return nil
 }
 
-// name checks a strategy's weights, and takes them as its target.
-func (t *trader) name(weights []float64) error {
+// setTarget checks a strategy's weights, and takes them as its target.
+func (t *trader) setTarget(weights []float64) error {
 	if t.universe.signed != nil {
-		return t.nameSigned(weights)
+		return t.setSignedTarget(weights)
 	}
 	if err := t.named.Set(weights, t.universe.Size(), t.mayHoldCash); err != nil {
 		return err
@@ -151,7 +151,7 @@ func (t *trader) advance(m *account.Move) (growth float64) {
 	return growth
 }
 
-func (t *trader) close() error {
+func (t *trader) release() error {
 	if closer, ok := t.strategy.(io.Closer); ok {
 		return closer.Close()
 	}

@@ -65,8 +65,8 @@ func (e Exposure) Admit(weights []float64, anyNet bool, rounding float64) error 
 	return nil
 }
 
-// nameSigned takes a strategy's signed weights as its target.
-func (t *trader) nameSigned(weights []float64) error {
+// setSignedTarget takes a strategy's signed weights as its target.
+func (t *trader) setSignedTarget(weights []float64) error {
 	u := t.universe
 	if weights == nil {
 		t.named.Weights = nil

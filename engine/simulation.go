@@ -43,7 +43,7 @@ func (s *Simulator) simulate(ctx context.Context, entry Entry, rec Recording, at
 	if err == nil && atEnd != nil {
 		err = atEnd(p)
 	}
-	if err := errors.Join(err, t.close()); err != nil {
+	if err := errors.Join(err, t.release()); err != nil {
 		return nil, fmt.Errorf("%s: %w", entry.Label, err)
 	}
 	return p, nil

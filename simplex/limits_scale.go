@@ -99,7 +99,8 @@ func shareShortfall(weights, upper []float64, g Group) {
 
 // Scale moves signed weights, in place, within the limits. Each side is scaled by itself, as by [Limits.Scale], and the
 // fixed assets keep their weights. If one side cannot take all its money, the other shrinks by the same share, so that a
-// neutral portfolio stays neutral. It reports whether any weight changed.
+// neutral portfolio stays neutral. If the minimums take the long side past its money, the short side grows by as much
+// of the excess as it can. It reports whether any weight changed.
 func (s *Signed) Scale(weights []float64, fixed []int32) (changed bool) {
 	if s.Limits == nil {
 		return false
@@ -123,6 +124,9 @@ func (s *Signed) Scale(weights []float64, fixed []int32) (changed bool) {
 	if share < 1-Slack {
 		long.shrinkTo(share)
 		short.shrinkTo(share)
+	}
+	if excess := vec.Sum(long.weights) - share*long.total; excess > Slack {
+		short.limits.Scale(short.weights, min(share*short.total+excess, max(s.Short, short.total)))
 	}
 	for i := range weights {
 		weights[i] = long.weights[i] - short.weights[i]

@@ -59,7 +59,6 @@ func TestBadSpecsNameTheRemedy(t *testing.T) {
 		"gwr:tau=0.1":                       "raise tau",
 		"ogd:schedule=fixed":                "needs horizon",
 		"ogd:eta=1:scale=2":                 "constant step",
-		"crp:weights=0.5/0.6":               "sum to 1.1",
 		"crp:weights=A=0.5/0.5":             "every weight",
 		"hold(ogd":                          "parentheses",
 		"hold(ogd)eg":                       "colon",

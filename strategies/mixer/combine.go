@@ -80,8 +80,8 @@ func (s *mixture) Target(c *engine.Close) ([]float64, error) {
 		if target != nil {
 			vec.AddScaled(s.weights, s.weights, target, s.shares[e], 0)
 			total += s.shares[e]
-			waiting = waiting && expert.InCash()
 		}
+		waiting = waiting && expert.InCash()
 	}
 	if waiting || total < 1e-300 {
 		return nil, nil

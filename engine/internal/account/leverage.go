@@ -76,8 +76,8 @@ func ScaleSides(dst, weights []float64, long, short float64) {
 	}
 }
 
-// fitSigned is [Router.fit]. What delisted assets leave of a side goes to the rest of that side.
-func (r *Router) fitSigned(dst, t *Target, withinLimits bool) (scaled bool) {
+// scaleSignedInto is [Router.scaleInto]. What delisted assets leave of a side goes to the rest of that side.
+func (r *Router) scaleSignedInto(dst, t *Target, withinLimits bool) (scaled bool) {
 	weights := vec.Resize(dst.Weights, len(t.Weights))
 	ScaleSides(weights, t.Weights, t.Long, t.Short)
 	scaled = withinLimits && r.Leverage.Set.Scale(weights, nil)
@@ -101,7 +101,7 @@ func (r *Router) placeSigned(t *Target) {
 		o.copyFrom(t)
 		return
 	}
-	r.Scaled = r.fitSigned(&r.feasible, t, len(o.halted) == 0) || r.Scaled
+	r.Scaled = r.scaleSignedInto(&r.feasible, t, len(o.halted) == 0) || r.Scaled
 	o.setSigned(r.feasible.Weights)
 	if len(o.halted) > 0 && o.Long+o.Short > 0 && !slices.ContainsFunc(o.Weights, func(w float64) bool { return w != 0 }) {
 		o.Weights = nil

@@ -172,29 +172,29 @@ func (r *Router) Place(t *Target) *Order {
 	case r.Limits == nil || t.Cash == 0 && isWhole(t.Sum) && r.Limits.Contains(t.Weights):
 		o.copyFrom(t)
 	default:
-		r.Scaled = r.fit(&r.feasible, t) || r.Scaled
+		r.Scaled = r.scaleInto(&r.feasible, t) || r.Scaled
 		o.copyFrom(&r.feasible)
 	}
 	return o
 }
 
-// fit sets dst to a target's shares of the wealth, within any limits. It reports whether the limits changed them.
-func (r *Router) fit(dst, t *Target) (scaled bool) {
+// scaleInto sets dst to a target's shares of the wealth, within any limits. It reports whether the limits changed them.
+func (r *Router) scaleInto(dst, t *Target) (scaled bool) {
 	whole := t.Sum + t.Cash
 	dst.Weights, dst.Cash = vec.Resize(dst.Weights, len(t.Weights)), t.Cash/whole
 	vec.Scale(dst.Weights, t.Weights, 1/whole)
 	return r.Limits != nil && dst.scaleWithin(r.Limits, r.Cursor.Cash())
 }
 
-// Fit returns a target's shares of the wealth within any limits, and may use dst for them.
-func (r *Router) Fit(dst, t *Target) []float64 {
+// FeasibleWeights returns a target's shares of the wealth within any limits, and may use dst for them.
+func (r *Router) FeasibleWeights(dst, t *Target) []float64 {
 	switch {
 	case r.Leverage != nil:
-		r.fitSigned(dst, t, true)
+		r.scaleSignedInto(dst, t, true)
 	case r.Limits == nil && isWhole(t.Sum+t.Cash):
 		return t.Weights
 	default:
-		r.fit(dst, t)
+		r.scaleInto(dst, t)
 	}
 	return dst.Weights
 }

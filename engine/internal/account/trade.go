@@ -11,6 +11,8 @@ import (
 // holdings h, it buys size × t for the size that solves
 //
 //	size × Σt + cost(size × t - h) = budget
+//
+// It writes the weights held during the period to during, unless that is nil.
 func (a *Account) trade(o *Order, m *Move, during []float64) (growth float64) {
 	if a.total < 1e-290 { // its reciprocal could overflow
 		a.normalize()
