@@ -102,21 +102,22 @@ func (a *Account) limitsAround(halted []int32) *simplex.Limits {
 // cap on turnover allows.
 func (a *Account) allowedStep(w *Target, uncapped bool) float64 {
 	cashGap, cashAsset := w.Cash-a.cash/a.total, a.Cursor.Cash()
-	distance, farthest := a.sold/a.total, 0.0
+	distance, band, outsideBand := a.sold/a.total, a.Band, false
+	weights := w.Weights[:len(a.constraints.held)]
 	for i, held := range a.constraints.held {
-		gap := w.Weights[i] - held
-		if i == cashAsset && (held > 0 || w.Weights[i] > 0) { // the strategy chooses cash, so all cash is one asset
+		gap := weights[i] - held
+		if i == cashAsset && (held > 0 || weights[i] > 0) { // the strategy chooses cash, so all cash is one asset
 			gap, cashGap = gap+cashGap, 0
 		}
 		distance += math.Abs(gap)
-		farthest = max(farthest, math.Abs(gap))
+		outsideBand = outsideBand || math.Abs(gap) > band
 	}
 	turnover := (distance + math.Abs(cashGap)) / 2
 
 	hasBand := a.Band > 0 && !a.MixesSleeves && (a.Leverage != nil || !a.MustTrade()) // sleeves have kept it themselves
 	hasCap := a.MaxTurnover > 0 && !uncapped
 	v := &a.Verdict
-	v.WithinBand = hasBand && farthest <= a.Band
+	v.WithinBand = hasBand && !outsideBand
 	v.Capped = hasCap && !v.WithinBand && turnover > a.MaxTurnover+Negligible
 	return a.MaxTurnover / turnover
 }
