@@ -45,8 +45,12 @@ func (s *levered) Target(c *Close) ([]float64, error) {
 	c.sawAccount = true // as its targets depend on the delay
 	held, err := s.paper.holdings()
 	invested := vec.Sum(held)
-	if err != nil || invested < account.Negligible || !c.router.Timetable.Trades[u.at.Now] && !(c.InCash && s.paper.Trades()) {
+	if err != nil || invested < account.Negligible {
 		return nil, err
+	}
+	opens := c.InCash && s.paper.Trades()
+	if !opens && !c.router.Timetable.Trades[u.at.Now] {
+		return nil, nil
 	}
 	s.weights = vec.Resize(s.weights, len(held))
 	vec.Scale(s.weights, held, u.Exposure().Net()/invested)

@@ -114,7 +114,7 @@ func (p *simulation) bound(final bool) (float64, []Obstacle) {
 	} else if ok {
 		scope.Obstacle = outOfScope
 	}
-	if !ok {
+	if !ok || scope.Obstacle == noTheorem { // no change to the run would give it a bound
 		return math.NaN(), []Obstacle{scope.Obstacle}
 	}
 	return p.covered(guaranteed.RegretBound(), scope, final)

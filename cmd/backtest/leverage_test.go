@@ -167,3 +167,11 @@ func TestHoldClosesOutARuinedExpert(t *testing.T) {
 	summary := w.summary("--data", "in.csv", "--short", "100%", "-s", "X=crp:weights=1/-1,hold(X,cash)")
 	w.near("the mix", summary["hold(X,cash)"]["final_wealth"], 0.5, 1e-12)
 }
+
+func TestNoRemedyIsOfferedWhereNoTheoremApplies(t *testing.T) {
+	w := withTwoRisingAssets(t)
+	stdout, _, err := w.try("--data", "in.csv", "--long", "200%", "--fee", "5bp", "-s", "crp,olmar,ogd")
+	if err != nil || !strings.Contains(stdout, "No bound for ogd: the theorems are about regret before fees") {
+		t.Errorf("%v: %s", err, stdout)
+	}
+}
