@@ -160,6 +160,8 @@ func (s *books) Scope() Scope {
 		return Scope{Obstacle: targetRuined}
 	case isScoped:
 		return Scope{Obstacle: scoped.Scope().Obstacle}
+	case isGuaranteed:
+		return Scope{Obstacle: outOfScope}
 	}
 	return Scope{Obstacle: noTheorem}
 }
