@@ -60,7 +60,9 @@ func (s *scaling) scale(dst, v, lower, upper []float64, assets []int, total floa
 			sum += v[i]
 		}
 		left := total
-		scaled := func(i int) float64 { return left * (v[i] / sum) } // left/sum could overflow
+		// left/sum could overflow. The conversion stops a fused multiply-add from finding an excess that the rounded
+		// weight does not have, after which no round would fix any asset.
+		scaled := func(i int) float64 { return float64(left * (v[i] / sum)) }
 		for _, i := range free {
 			over += max(scaled(i)-upper[i], 0)
 			under += max(lower[i]-scaled(i), 0)
