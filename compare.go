@@ -22,48 +22,74 @@ import (
 	"example.com/backtest/reports/comparereport"
 	"example.com/backtest/reports/runreport"
 	"example.com/backtest/research"
+	"example.com/backtest/strategies"
 )
 
 // Compare runs the same strategies on each element of Data by itself, ranks and tests them, and writes the reports.
+// With Tune, Strategies may hold grids. The setting of each is then chosen on the first part of each data set.
 func Compare(ctx context.Context, c Config) (*comparereport.Report, error) {
 	return do(ctx, c, CompareJob, func(j *job) (*comparereport.Report, error) {
-		rankBy := cmp.Or(j.RankBy, research.ByWealth)
-		if rankBy == research.ByDeflatedSharpe {
-			return nil, option.Invalid("RankBy", "{RankBy} %v is a measure of a sweep; choose another, such as sharpe", rankBy)
+		j.RankBy = cmp.Or(j.RankBy, research.ByWealth)
+		if j.RankBy == research.ByDeflatedSharpe {
+			return nil, option.Invalid("RankBy", "{RankBy} %v is a measure of a sweep; choose another, such as sharpe", j.RankBy)
 		} else if j.Market != nil {
 			return nil, option.Invalid("Market", "{Market} is one data set; name each data set in {Data}")
-		}
-		specs, err := j.lineup.Specs()
-		if err != nil {
-			return nil, err
 		}
 		names, err := inputs.DataSetNames(j.Data)
 		if err != nil {
 			return nil, err
 		}
-		out, err := j.openOutput(comparereport.FileNames(j.Format))
+		specs, err := j.comparedSpecs()
+		if err != nil {
+			return nil, err
+		}
+		out, err := j.openOutput(comparereport.FileNames(j.Format, comparereport.Optional{Tuned: j.isGiven("tune")}))
 		if err != nil {
 			return nil, err
 		}
 		defer out.Discard()
-		sets, against, err := j.playDataSets(ctx, names)
+		sets, roles, err := j.playDataSets(ctx, names)
 		if err != nil {
 			return nil, err
 		}
 		report := comparereport.New(comparereport.Comparison{
-			DataSets: sets, RankBy: rankBy, Against: against, Provenance: j.provenance("compare"), Strategies: lineup.Describe(specs),
+			DataSets: sets, RankBy: j.RankBy, Against: roles.against, Draw: roles.draw, BenchmarkAsked: j.isGiven("benchmark"),
+			Provenance: j.provenance("compare"), Strategies: specs,
 		})
 		return report, out.Publish(ctx, report)
 	})
 }
 
-// playDataSets plays as many data sets at once as there are cores, and their strategies share those cores. It
-// also returns the label that Against stands for.
-func (j *job) playDataSets(ctx context.Context, names []string) (sets []*comparereport.DataSet, against string, err error) {
+// comparedSpecs checks the specs before any data are read, and describes them.
+func (j *job) comparedSpecs() ([]reports.StrategyInfo, error) {
+	if j.isGiven("tune") {
+		if err := j.checkTuning(); err != nil {
+			return nil, err
+		}
+		return j.lineup.DescribeGrids()
+	}
+	specs, err := j.lineup.Specs()
+	return lineup.Describe(specs), err
+}
+
+// roles holds the labels that Against and Draw stand for.
+type roles struct {
+	against string
+	draw    reports.Drawing
+}
+
+// A pool is the cores that the data sets share. A sweep uses them all, so only one data set is tuned at a time.
+type pool struct {
+	cores  chan struct{}
+	tuning sync.Mutex
+}
+
+// playDataSets plays as many data sets at once as there are cores, and their strategies share those cores.
+func (j *job) playDataSets(ctx context.Context, names []string) (sets []*comparereport.DataSet, _ roles, err error) {
 	sets = make([]*comparereport.DataSet, len(names))
 	notes := make([]bytes.Buffer, len(names)) // kept back, so that they appear in the order of the data sets
-	chosen := make([]string, len(names))
-	cores := make(chan struct{}, parallel.Workers())
+	chosen := make([]roles, len(names))
+	shared := &pool{cores: make(chan struct{}, parallel.Workers())}
 	var done atomic.Int64
 	var alone sync.RWMutex // a data set that does not fit the memory beside the others is played again with the write lock
 	stop := j.console.Progress(&done, len(names))
@@ -76,7 +102,7 @@ func (j *job) playDataSets(ctx context.Context, names []string) (sets []*compare
 			single := *j
 			single.Data = j.Data[i : i+1]
 			single.console = console.New(&notes[i], j.Quiet, j.Verbose, j.LogJSON)
-			sets[i], chosen[i], err = single.playDataSet(ctx, names[i], cores)
+			sets[i], chosen[i], err = single.playDataSet(ctx, names[i], shared)
 			return err
 		}
 		err = play(alone.RLocker())
@@ -95,31 +121,42 @@ func (j *job) playDataSets(ctx context.Context, names []string) (sets []*compare
 	return sets, chosen[0], err
 }
 
-func (j *job) playDataSet(ctx context.Context, name string, cores chan struct{}) (_ *comparereport.DataSet, against string, err error) {
+func (j *job) playDataSet(ctx context.Context, name string, shared *pool) (_ *comparereport.DataSet, r roles, err error) {
 	if err := j.load(ctx); err != nil {
-		return nil, "", err
+		return nil, r, err
+	}
+	var specs []strategies.Spec
+	var tuning *comparereport.Tuning
+	if j.isGiven("tune") {
+		specs, tuning, err = j.tune(ctx, &shared.tuning)
+	} else {
+		specs, err = j.lineup.Specs()
+	}
+	if err != nil {
+		return nil, r, err
 	}
 	defer j.console.Timed("running")()
-	specs, err := j.lineup.Specs()
-	if err != nil {
-		return nil, "", err
-	}
 	entries, options, err := j.prepareRun(ctx, specs)
 	if err != nil {
-		return nil, "", err
+		return nil, r, err
 	}
-	against, err = lineup.Against(j.Against, specs, entries)
+	r.draw = j.drawing
+	r.against, err = lineup.Against(j.Against, specs, entries)
 	if err != nil {
-		return nil, "", err
+		return nil, r, err
 	}
-	options.Cores = cores
+	options.Cores = shared.cores
 	result, err := hindsight.RunOn(ctx, j.sim, entries, options)
 	if err != nil {
-		return nil, "", err
+		return nil, r, err
 	}
 	set, err := comparereport.NewDataSet(name, runreport.New(runreport.Run{
 		Result: result, Reading: j.inputs.Reading, RiskFree: j.RiskFree.Rate, Strategies: lineup.Describe(specs), OpensFor: j.opensFor,
 		Provenance: reports.Provenance{Version: version.String()},
 	}))
-	return set, against, err
+	if err != nil {
+		return nil, r, err
+	}
+	set.Tuning = tuning
+	return set, r, nil
 }

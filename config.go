@@ -90,8 +90,8 @@ type Config struct {
 	// RankBy picks the winner. By default [Sweep] ranks by the Sharpe ratio, and [Run] and [Compare] by wealth.
 	RankBy research.Ranking
 
-	// For [Compare].
-	Against string
+	// For [Compare]. Tune, like ScoreFrom, is the first date to score or the share of the periods before it, such as "30%".
+	Against, Tune string
 
 	// For [Sweep].
 	Shard       research.Shard
@@ -112,6 +112,8 @@ type Config struct {
 	Out         string
 	Format      []reports.Format
 	SaveWeights bool
+	// Draw holds the labels of the strategies that figures draw.
+	Draw []string
 	// Window holds stretches to measure by themselves, such as "crisis=2007-10..2009-03".
 	Window []string
 

@@ -88,7 +88,8 @@ func (c *Config) Flags(job Job) *pflag.FlagSet {
 		s.Add("aum", flags.Value(&c.AUM, quantity.ParseAUM, quantity.FormatAUM),
 			"with --impact, the `AMOUNT` that the account starts with, such as 1e8")
 		s.Add("volumes", flags.Path(&c.Volumes), "with --impact, a `FILE` of the money traded in each asset, if the data have no volumes")
-		s.StringVar(&c.ScoreFrom, "score-from", c.ScoreFrom, "learn from all rows, but start wealth and metrics at this `DATE`")
+		s.StringVar(&c.ScoreFrom, "score-from", c.ScoreFrom,
+			"learn from all rows, but start wealth and metrics at this `DATE`, or after a share of the periods such as 30%")
 	}
 	if job&(RunJob|CompareJob|SweepJob|MergeJob|NextJob) != 0 {
 		s.Add("weights", flags.Paths(&c.Weights),
@@ -137,6 +138,8 @@ func (c *Config) Flags(job Job) *pflag.FlagSet {
 	if job&CompareJob != 0 {
 		s.StringVar(&c.Against, "against", c.Against,
 			"the `NAME` of the strategy to test against each of the others (default your own, or else the first)")
+		s.StringVar(&c.Tune, "tune", c.Tune,
+			"choose each grid's setting on this `SHARE` of each data set, such as 30%, or before this date, and score only the rest")
 	}
 	if job == RunJob || job == CompareJob {
 		ofOneRun := slices.DeleteFunc(research.RankingNames(), func(name string) bool { return name == research.ByDeflatedSharpe.String() })
@@ -159,6 +162,9 @@ func (c *Config) Flags(job Job) *pflag.FlagSet {
 		s.Add("format", flags.List(&c.Format, reports.ParseFormat),
 			"the `FORMATS` to write, of html, csv, json, markdown, latex, svg and pdf").
 			Choices("html", "csv", "json", "markdown", "latex", "svg", "pdf")
+	}
+	if job&(RunJob|CompareJob) != 0 {
+		s.StringArrayVar(&c.Draw, "draw", c.Draw, "draw only the strategies with these `LABELS` in the figures, separated by commas")
 	}
 	if job&RunJob != 0 {
 		s.BoolVar(&c.SaveWeights, "save-weights", c.SaveWeights, "also write weights.csv")

@@ -39,6 +39,8 @@ type job struct {
 	// If the accounts wait for a strategy's first target, opensFor is its label and opening is the close of that target.
 	opensFor string
 	opening  int
+	// drawing is set by prepareRun.
+	drawing reports.Drawing
 }
 
 // do checks a Config, and carries out a job on its cores.
@@ -111,6 +113,8 @@ func (j *job) checkFieldsTogether() error {
 			"which only next can pay, from {Holdings}", j.Capital)
 	case j.isGiven("impact") && j.AUM == 0:
 		return option.Invalid("Impact", "{Impact} needs {AUM}, the money that the account starts with")
+	case j.isGiven("tune") && j.isGiven("score-from"):
+		return option.Invalid("Tune", "{Tune} and {ScoreFrom} both say where scoring starts; give one, and {From} to leave out early rows")
 	case j.isGiven("steps") && j.Method != SGD:
 		return option.Invalid("Steps", "{Steps} needs {Method} sgd")
 	case j.kind&(MergeJob|RegretJob) == 0 && len(j.Data) == 0 && j.Market == nil:

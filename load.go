@@ -124,11 +124,13 @@ func (j *job) loadWeights(ctx context.Context) error {
 	return j.declare(ctx, weights)
 }
 
-// chooseOpening opens the accounts at ScoreFrom, or else at the first close at which every strategy has had a target.
+// chooseOpening opens the accounts at ScoreFrom or Tune, or else at the first close at which every strategy has had a target.
 func (j *job) chooseOpening() (err error) {
-	if j.isGiven("score-from") {
-		j.inputs.Rules.ScoreFrom, err = j.inputs.Market.CloseAt(j.ScoreFrom, j.DateFormat)
-		return err
+	for flag, typed := range map[string]string{"score-from": j.ScoreFrom, "tune": j.Tune} {
+		if j.isGiven(flag) {
+			j.inputs.Rules.ScoreFrom, err = j.inputs.Opening(fieldOf(flag), typed)
+			return err
+		}
 	}
 	if j.kind == SolveJob {
 		return nil

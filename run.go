@@ -61,7 +61,7 @@ func Run(ctx context.Context, c Config) (*Result, error) {
 		}
 		report := runreport.New(runreport.Run{
 			Result: result, Windows: windows, Reading: j.inputs.Reading, RiskFree: j.RiskFree.Rate,
-			Provenance: j.provenance(), Strategies: lineup.Describe(specs), OpensFor: j.opensFor, RankBy: j.RankBy,
+			Provenance: j.provenance(), Strategies: lineup.Describe(specs), OpensFor: j.opensFor, RankBy: j.RankBy, Draw: j.drawing,
 		})
 		return &Result{result, report}, out.Publish(ctx, report)
 	})
@@ -75,6 +75,10 @@ func (j *job) prepareRun(ctx context.Context, specs []strategies.Spec) ([]engine
 		return nil, hindsight.Options{}, err
 	}
 	entries, label := lineup.Include(entries, benchmark)
+	j.drawing, err = j.lineup.Drawing(j.Draw, specs, entries)
+	if err != nil {
+		return nil, hindsight.Options{}, err
+	}
 	options := hindsight.Options{Benchmark: label, Switches: j.Switches, Progress: new(atomic.Int64)}
 	return entries, options, lineup.CheckRunMemory(j.sim, entries, j.Switches)
 }

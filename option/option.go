@@ -41,6 +41,15 @@ func Invalid(field, format string, args ...any) error {
 func (e *Error) Error() string { return e.byFields.Error() }
 func (e *Error) Unwrap() error { return e.byFields }
 
+// Renamed returns an error about one option as the same error about another, which takes the same values.
+func Renamed(err error, field, other string) error {
+	e, ok := errors.AsType[*Error](err)
+	if !ok || e.Field != field {
+		return err
+	}
+	return Invalid(other, strings.ReplaceAll(e.format, "{"+field+"}", "{"+other+"}"), e.args...)
+}
+
 // Flag returns the name of a field's flag, without the dashes before it.
 func Flag(field string) string { return strings.ToLower(wordEnd.ReplaceAllString(field, "$1-$2")) }
 

@@ -1,6 +1,7 @@
 package strategies
 
 import (
+	"cmp"
 	"fmt"
 	"iter"
 	"slices"
@@ -82,12 +83,27 @@ func (g *Grid) Corners() iter.Seq[Spec] {
 
 // A Block is the run of a grid's settings that come from one spec.
 type Block struct {
-	// Spec is the spec as typed.
-	Spec string
+	// Spec is the spec as typed, and Label the same unless it was given another.
+	Spec, Label string
 	// First is the index of its first setting.
 	First, Len int
 	// Axes holds its swept parameters. The last changes fastest.
 	Axes []syntax.Axis
+}
+
+// Values returns the swept parameters of one of the grid's settings, as key=value.
+func (b Block) Values(setting int) []string {
+	values, index := make([]string, len(b.Axes)), setting-b.First
+	for i, axis := range slices.Backward(b.Axes) {
+		values[i] = axis.Name + "=" + axis.Value(index%axis.Len)
+		index /= axis.Len
+	}
+	return values
+}
+
+// Only returns the grid of one of the [Grid.Blocks].
+func (g *Grid) Only(block int) *Grid {
+	return &Grid{g.grids[block : block+1], int(g.grids[block].size())}
 }
 
 // Blocks returns the grid's structure.
@@ -95,7 +111,7 @@ func (g *Grid) Blocks() []Block {
 	blocks := make([]Block, len(g.grids))
 	first := 0
 	for i, part := range g.grids {
-		blocks[i] = Block{part.text, first, int(part.size()), part.axes}
+		blocks[i] = Block{part.text, cmp.Or(part.label, part.text), first, int(part.size()), part.axes}
 		first += blocks[i].Len
 	}
 	return blocks

@@ -107,7 +107,7 @@ func singles(grids []*grid) ([]Spec, error) {
 	for i, g := range grids {
 		if len(g.axes) > 0 {
 			return nil, fmt.Errorf("%q holds several values; "+
-				"give one, since only backtest sweep takes several, and not for experts", g.text)
+				"give one, since only backtest sweep and compare --tune take several, and not for experts", g.text)
 		}
 		spec, err := g.at(0)
 		if err != nil {

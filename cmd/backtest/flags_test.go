@@ -48,6 +48,8 @@ var uses = map[string][]string{
 	"long": {"150%", "1.5", "0 --short 1"}, "short": {"30% --long 130%"}, "margin-spread": {"1% --long 2"},
 	"borrow-fee": {"50bp --short 30%", "borrow.csv --short 30%"},
 
+	"tune": {"30% -s eg:eta=1/2", "2020-01-20 -s eg:eta=1/2"}, "draw": {"crp,bcrp"},
+
 	"generate assets": {"2"}, "generate kind": {"?"}, "regret switches": {"1 --model leaders"},
 }
 

@@ -44,8 +44,8 @@ func (l *Lineup) parseSpecs() ([]strategies.Spec, error) {
 	if err != nil {
 		return nil, option.Invalid("Strategies", "%w", err)
 	}
-	if i := slices.IndexFunc(specs, strategies.Spec.NeedsNetExposure); i >= 0 && l.request.Neutral {
-		return nil, option.Invalid("Strategies", "%s: %w", specs[i].Label, engine.ErrHoldsNothing)
+	if err := l.checkExposure(specs...); err != nil {
+		return nil, err
 	}
 	if l.request.Use != Alone {
 		return specs, nil
@@ -55,6 +55,13 @@ func (l *Lineup) parseSpecs() ([]strategies.Spec, error) {
 		return slices.ContainsFunc(specs, func(other strategies.Spec) bool { return other.Consults(own.Definition.Name) })
 	})
 	return append(specs[:first], unused...), nil
+}
+
+func (l *Lineup) checkExposure(specs ...strategies.Spec) error {
+	if i := slices.IndexFunc(specs, strategies.Spec.NeedsNetExposure); i >= 0 && l.request.Neutral {
+		return option.Invalid("Strategies", "%s: %w", specs[i].Label, engine.ErrHoldsNothing)
+	}
+	return nil
 }
 
 func (l *Lineup) parseGrid() (*strategies.Grid, error) {

@@ -21,7 +21,6 @@ const (
 type Set struct {
 	// Source names the data and the terms, for a figure that has left its page.
 	Source string `json:"source"`
-	Dated  bool   `json:"dated"`
 	// Closes are the positions of a Time axis that has none of its own.
 	Closes []int64 `json:"closes"`
 	// Repeated names, by index, the closes in the hour that repeats when the clocks go back. Those share a position.
@@ -38,7 +37,8 @@ type Strategy struct {
 	Hindsight bool   `json:"hindsight"`
 	Benchmark bool   `json:"benchmark"`
 	// Rank counts from 0, with the hindsight benchmarks last.
-	Rank int `json:"rank"`
+	Rank     int      `json:"rank"`
+	Priority Priority `json:"priority,omitempty"`
 }
 
 // A Kind is a way of drawing lines.
@@ -106,6 +106,7 @@ const (
 type Axis struct {
 	Title     string    `json:"title"`
 	Scale     Scale     `json:"scale"`
+	Dated     bool      `json:"dated,omitempty"`
 	Unit      float64   `json:"unit,omitempty"`
 	Positions []float64 `json:"positions,omitempty"`
 	// Labels name the positions, where their numbers would not.

@@ -16,10 +16,7 @@ var wealthAxis = Axis{Title: "Wealth, from 1 (log scale)", Scale: Log}
 
 // addHistory adds the charts that have a value for every period.
 func (r Run) addHistory(s *Set, medium Medium) {
-	var growths [][]float64
-	for _, o := range r.Outcomes {
-		growths = append(growths, o.Growth)
-	}
+	growths := r.Growths()
 	periods := len(growths[0])
 	kept := keptCloses(growths, medium)
 	s.setCloses(r.Market, r.Rules.ScoreFrom, periods, kept)
@@ -37,7 +34,7 @@ func (r Run) addHistory(s *Set, medium Medium) {
 		return c.Views[0].Lines
 	}
 	derived := medium == Page && !s.Thinned
-	wealth := add(Chart{ID: "wealth", Title: "Wealth", Caption: "What 1 grew to after " + r.Costs + "."}, wealthAxis, "")
+	wealth := add(Chart{ID: "wealth", Title: "Wealth", Caption: r.describeWealth()}, wealthAxis, "")
 	regret := add(Chart{
 		ID: "regret", Title: "Regret against bcrp", Derived: derived,
 		Caption: "Log wealth behind bcrp, whose fixed weights were chosen knowing the whole history. Lower is better.",
@@ -72,6 +69,28 @@ func (r Run) addHistory(s *Set, medium Medium) {
 		}
 	})
 }
+
+// Growths returns each outcome's growth.
+func (r Run) Growths() (growths [][]float64) {
+	for _, o := range r.Outcomes {
+		growths = append(growths, o.Growth)
+	}
+	return growths
+}
+
+// Wealth charts the wealth on a time axis of its own, to stand beside the charts of other markets.
+func (r Run) Wealth() Chart {
+	kept := keptCloses(r.Growths(), Paper)
+	x := timeAxis(r.Market, nil)
+	x.Positions = Floats(positions(r.Market, r.Rules.ScoreFrom, kept))
+	v := View{Y: wealthAxis, Switched: true}
+	for i, o := range r.Outcomes {
+		v.Lines = append(v.Lines, r.line(i, SeriesOf(mapped(slices.Collect(logWealthAt(kept, o.Growth)), toLog10)...)))
+	}
+	return Chart{Kind: Lines, Caption: r.describeWealth(), X: x, Views: []View{v}}
+}
+
+func (r Run) describeWealth() string { return "What 1 grew to after " + r.Costs + "." }
 
 // logWealthAt yields the log wealth at some rising closes, counted from the opening.
 func logWealthAt(closes []int, growth []float64) iter.Seq[float64] {

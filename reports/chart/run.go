@@ -26,7 +26,9 @@ type Run struct {
 func OfRun(r Run, medium Medium) Set {
 	var s Set
 	for i, o := range r.Outcomes {
-		s.Strategies = append(s.Strategies, Strategy{text.Printable(o.Label), o.Hindsight, o == r.Benchmark, slices.Index(r.Ranking, i)})
+		s.Strategies = append(s.Strategies, Strategy{
+			Label: text.Printable(o.Label), Hindsight: o.Hindsight, Benchmark: o == r.Benchmark, Rank: slices.Index(r.Ranking, i),
+		})
 	}
 	r.addHistory(&s, medium)
 	s.Charts = append(s.Charts, r.anytime(), r.years(), r.fees(s.Strategies), r.weights(), r.bcrp())

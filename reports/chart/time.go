@@ -8,7 +8,7 @@ import (
 
 // timeAxis returns an axis of a market's closes. Without closes, it takes the set's.
 func timeAxis(m *data.Market, closes []int) Axis {
-	x := Axis{Title: "Date", Scale: Time, Positions: Floats(positions(m, 0, closes))}
+	x := Axis{Title: "Date", Scale: Time, Dated: m.Times != nil, Positions: Floats(positions(m, 0, closes))}
 	if m.Times == nil {
 		x.Title = "Period"
 	}
@@ -17,7 +17,6 @@ func timeAxis(m *data.Market, closes []int) Axis {
 
 // setCloses sets the closes to draw. kept counts them from the opening, and periods is the length of the whole history.
 func (s *Set) setCloses(m *data.Market, opening, periods int, kept []int) {
-	s.Dated = m.Times != nil
 	s.Closes = positions(m, opening, kept)
 	s.Thinned = len(kept) <= periods
 	s.Repeated = map[int]string{}

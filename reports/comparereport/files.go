@@ -18,26 +18,35 @@ import (
 	"example.com/backtest/reports/table"
 )
 
-func fileList(formats []reports.Format) *files.List[Report] {
+// Optional says which of the files that only some comparisons have are written.
+type Optional struct{ Tuned bool }
+
+func fileList(formats []reports.Format, has Optional) *files.List[Report] {
 	l := files.NewList(formats, (*Report).writeRunJSON)
 	l.Add("report.html", reports.HTML, (*Report).writeHTML)
 	l.Add("summary.csv", reports.CSV, (*Report).writeSummary)
 	l.Add("ranks.csv", reports.CSV, (*Report).writeRanks)
 	l.Add("tests.csv", reports.CSV, (*Report).writeTests)
 	l.Add("survival.csv", reports.CSV, (*Report).writeSurvival)
+	l.Add("wealth.csv", reports.CSV, (*Report).writeWealth)
+	if has.Tuned {
+		l.Add("tuned.csv", reports.CSV, (*Report).writeTuned)
+	}
 	l.Add("summary.json", reports.JSON, (*Report).writeSummaryJSON)
 	l.Add("summary.md", reports.Markdown, (*Report).writeMarkdown)
-	l.Add("summary.tex", reports.LaTeX, (*Report).writeLaTeX)
-	l.SetFigures((*Report).charts, "fees[0-9]*")
+	l.SetGrids((*Report).grids, tableKeys()...)
+	l.SetFigures((*Report).charts, "wealth[0-9]*", "fees[0-9]*")
 	return l
 }
 
 // FileNames names what [Report.Write] writes.
-func FileNames(formats []reports.Format) []string { return fileList(formats).Names() }
+func FileNames(formats []reports.Format, has Optional) []string {
+	return fileList(formats, has).Names()
+}
 
 // Write writes run.json and the files of the formats. The caller then commits the folder.
 func (r *Report) Write(ctx context.Context, f *output.Folder, formats []reports.Format) error {
-	return fileList(formats).Write(ctx, f, r)
+	return fileList(formats, Optional{Tuned: r.isTuned()}).Write(ctx, f, r)
 }
 
 // writeByDataSet writes a row for each strategy on each data set.
@@ -113,6 +122,7 @@ type comparisonRecord struct {
 
 type dataSetRecord struct {
 	Name    string          `json:"name"`
+	Tuning  *Tuning         `json:"tuning,omitempty"`
 	Run     json.RawMessage `json:"run,omitempty"`
 	Summary json.RawMessage `json:"summary,omitempty"`
 }
@@ -120,7 +130,7 @@ type dataSetRecord struct {
 func (r *Report) writeRunJSON(_ context.Context, out io.Writer) error {
 	record := comparisonRecord{Envelope: provenance.NewEnvelope(r.Provenance), RankBy: r.RankBy.String(), Against: r.Against}
 	for _, d := range r.DataSets {
-		record.DataSets = append(record.DataSets, dataSetRecord{Name: d.Name, Run: d.run.RunJSON})
+		record.DataSets = append(record.DataSets, dataSetRecord{Name: d.Name, Tuning: d.Tuning, Run: d.run.RunJSON})
 	}
 	return provenance.WriteJSON(out, record)
 }
@@ -128,24 +138,19 @@ func (r *Report) writeRunJSON(_ context.Context, out io.Writer) error {
 func (r *Report) writeSummaryJSON(_ context.Context, out io.Writer) error {
 	record := comparisonRecord{Envelope: provenance.BareEnvelope(), RankBy: r.RankBy.String(), Against: r.Against}
 	for _, d := range r.DataSets {
-		record.DataSets = append(record.DataSets, dataSetRecord{Name: d.Name, Summary: d.run.SummaryJSON})
+		record.DataSets = append(record.DataSets, dataSetRecord{Name: d.Name, Tuning: d.Tuning, Summary: d.run.SummaryJSON})
 	}
 	return provenance.WriteJSON(out, record)
 }
 
 func (r *Report) writeMarkdown(_ context.Context, out io.Writer) error {
-	verdict := slices.Concat([]string{r.describeData(), r.DataSets[0].run.Terms, r.headline()}, r.evidence())
+	verdict := slices.Concat([]string{r.describeData()}, r.describeTerms(), []string{r.headline()}, r.evidence())
 	_, err := io.WriteString(out, table.Markdown(strings.Join(verdict, " "), r.grids()))
 	return err
 }
 
-func (r *Report) writeLaTeX(_ context.Context, out io.Writer) error {
-	_, err := io.WriteString(out, table.LaTeX(r.grids()))
-	return err
-}
-
 func (r *Report) grids() (grids []table.Grid) {
-	for _, t := range slices.Concat(r.measureTables(), r.rankTables(), r.feeTables()) {
+	for _, t := range slices.Concat(r.measureTables(), r.tuningTables(), r.rankTables(), r.feeTables()) {
 		grids = append(grids, r.grid(t))
 	}
 	return grids

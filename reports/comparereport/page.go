@@ -2,9 +2,9 @@ package comparereport
 
 import (
 	"context"
-	"fmt"
 	"io"
 	"slices"
+	"strings"
 
 	"example.com/backtest/data"
 	"example.com/backtest/internal/text"
@@ -28,12 +28,13 @@ func (r *Report) writeHTML(_ context.Context, out io.Writer) error {
 	f.Title = "Comparison on " + text.Count(len(r.DataSets), "data set")
 	f.Headline = r.headline()
 	f.Data = r.describeData()
-	f.Terms = r.DataSets[0].run.Terms
+	f.Terms = strings.Join(r.describeTerms(), " ")
 	f.Cards = r.cards()
 	f.Evidence = r.evidence()
 	f.Charts = r.charts(chart.Page)
 	return page.Comparison{
-		Frame: f, Measures: r.panels(r.measureTables()), Ranks: r.panels(r.rankTables()), Fees: r.panels(r.feeTables()),
+		Frame: f, Measures: r.panels(slices.Concat(r.measureTables(), r.tuningTables())),
+		Ranks: r.panels(r.rankTables()), Fees: r.panels(r.feeTables()),
 	}.Write(out)
 }
 
@@ -65,28 +66,4 @@ func (r *Report) panels(tables []*comparisonTable) (panels []page.Panel) {
 		panels = append(panels, p)
 	}
 	return panels
-}
-
-func (r *Report) charts(chart.Medium) chart.Set {
-	c := chart.Set{Source: "The same targets at each fee, in place of the run's own. The run: " + r.DataSets[0].run.Terms}
-	for i, row := range r.rows {
-		benchmark := slices.ContainsFunc(r.DataSets, func(d *DataSet) bool { return d.run.Benchmark == row.Label })
-		c.Strategies = append(c.Strategies, chart.Strategy{Label: r.label(i), Hindsight: row.Hindsight, Benchmark: benchmark, Rank: i})
-	}
-	for place, p := range r.Found.Places {
-		c.Strategies[p.Strategy].Rank = place
-	}
-	for set, d := range r.DataSets {
-		logWealth := make([][]float64, len(r.rows))
-		for i, row := range r.rows {
-			if result := d.results[row.Label]; result != nil {
-				for _, wealth := range result.wealthByFee {
-					logWealth[i] = append(logWealth[i], wealth.Log())
-				}
-			}
-		}
-		id, title := fmt.Sprint("fees", set+1), "Final wealth on "+text.Printable(d.Name)
-		c.Charts = append(c.Charts, chart.OfFees(id, title, d.run.Data, c.Strategies, logWealth))
-	}
-	return c
 }

@@ -4,6 +4,7 @@ package comparereport
 import (
 	"io"
 	"slices"
+	"strings"
 
 	"example.com/backtest/internal/text"
 	"example.com/backtest/metrics"
@@ -20,9 +21,13 @@ type Comparison struct {
 	RankBy   research.Ranking
 	// Against is the label of the strategy that is tested against the others. If it is not among the ranked
 	// strategies, the first of those takes its place.
-	Against    string
-	Provenance reports.Provenance
-	Strategies []reports.StrategyInfo
+	Against string
+	// BenchmarkAsked reports that the user named the benchmark. Otherwise one that is not among Strategies stays out of
+	// Holm's correction.
+	BenchmarkAsked bool
+	Draw           reports.Drawing
+	Provenance     reports.Provenance
+	Strategies     []reports.StrategyInfo
 }
 
 // A Report is a comparison, ranked and tested.
@@ -63,10 +68,23 @@ func New(c Comparison) *Report {
 	against := max(slices.Index(r.Ranked, c.Against), 0)
 	if r.Ranked != nil {
 		r.Against = r.Ranked[against]
+		r.Draw.Named = append(slices.Clip(r.Draw.Named), r.Against)
 	}
 	r.rows = slices.Concat(r.rows, unranked, hindsight)
-	r.Found = findings.OfComparison(criteria, against)
+	r.Found = findings.OfComparison(criteria, against, r.unasked()...)
 	return r
+}
+
+// unasked returns the ranked strategies that the run added as its benchmarks.
+func (r *Report) unasked() (rows []int) {
+	for i, label := range r.Ranked {
+		isNamed := slices.ContainsFunc(r.Strategies, func(s reports.StrategyInfo) bool { return s.Label == label })
+		isAskedBenchmark := r.BenchmarkAsked && label == r.DataSets[0].run.Benchmark
+		if !isNamed && !isAskedBenchmark {
+			rows = append(rows, i)
+		}
+	}
+	return rows
 }
 
 // criteria returns a strategy's value of a measure on each data set where it was traded.
@@ -95,7 +113,11 @@ func (r *Report) Print(w io.Writer, style reports.Style) error {
 		}
 	}
 	figures := measure.Title + ":\n" + r.grid(t).Terminal(style.Color)
+	for _, t := range r.tuningTables() {
+		figures += "\n\n" + t.title + ":\n" + r.grid(t).Terminal(style.Color)
+	}
 	return wording.Terminal{
-		Introduction: r.describeData() + " " + r.DataSets[0].run.Terms, Tables: figures, Headline: r.headline(), Evidence: r.evidence(),
+		Introduction: r.describeData() + " " + strings.Join(r.describeTerms(), " "),
+		Tables:       figures, Headline: r.headline(), Evidence: r.evidence(),
 	}.Print(w, style)
 }

@@ -21,8 +21,8 @@ func TestComparisonPageDrawsEachDataSetAndKeepsNamesAsText(t *testing.T) {
 		c.DataSets = append(c.DataSets, set)
 	}
 	page := reporttest.OpenTab(reporttest.StartBrowser(t), t, reporttest.Published(t, New(c), reports.HTML), 1280)
-	page.Expect(`all("figure .uplot").length`, "2")
-	page.Expect(`all("figure h3").map((title) => title.textContent).sort().join()`, "Final wealth on </script><b>,Final wealth on plain")
+	page.Expect(`all("figure .uplot").length`, "4")
+	page.Expect(`all("#survival h3").map((title) => title.textContent).sort().join()`, "Final wealth on </script><b>,Final wealth on plain")
 	page.Expect(`all("#results .chosen .best").length`, "2")
 	page.Expect(`all("#results .chosen tbody th span")[2].textContent`, "crp (not ranked)")
 	page.Click("#show-none")
@@ -41,5 +41,5 @@ func TestAComparisonDoesNotCreditLeverage(t *testing.T) {
 	neutral := reporttest.Levered(1, 1, "cash")
 	reporttest.Says(t, compare(research.BySharpe, "loser=crp:weights=-1/1,cash", neutral), "cash ranks best of 2", "!is last", "!a beta of")
 	reporttest.Says(t, compare(research.BySharpe, "spread=crp:weights=1/-1,cash", neutral),
-		"Against the unlevered market, spread has a beta of", "above 0 on 0 of 1", "Alpha refers to the unlevered market.")
+		"Against the unlevered market, spread has a beta of", "above 0 on 0 of 1", "Alpha and beta refer to the unlevered market.")
 }

@@ -18,16 +18,17 @@ import (
 // A comparisonTable has a row for some of a comparison's strategies. HTML, Markdown, LaTeX and the terminal all show it.
 type comparisonTable struct {
 	key, title, caption string
+	dataSets            []*DataSet // those that it covers
 	columns             []page.Column
 	order               []int         // the rows that it has
 	cells               [][]page.Cell // by row
 }
 
-// best is the class of a cell in bold.
-const best = "best"
+// The classes of a cell in bold, and of one that holds words.
+const best, words = "best", "words"
 
 func (r *Report) newTable(key, title, caption string) *comparisonTable {
-	return &comparisonTable{key: key, title: title, caption: caption, cells: make([][]page.Cell, len(r.rows))}
+	return &comparisonTable{key: key, title: title, caption: caption, dataSets: r.DataSets, cells: make([][]page.Cell, len(r.rows))}
 }
 
 // A cellFunc returns the cell of a result, and the criterion that finds the best cell of its column.
@@ -82,14 +83,16 @@ func (d *DataSet) column() page.Column {
 }
 
 // againstBenchmark names the usual measures that depend on the benchmark.
-var againstBenchmark = []string{"break_even_fee", "mean_excess_return_per_period", "alpha_t_statistic", "alpha_one_sided_p_value"}
+var againstBenchmark = []string{
+	"break_even_fee", "mean_excess_return_per_period", "information_ratio", "alpha", "beta", "alpha_t_statistic", "alpha_one_sided_p_value",
+}
 
 func (r *Report) measureTable(m metrics.Metric) *comparisonTable {
 	caption := m.Definition
 	if slices.Contains(againstBenchmark, m.Name) {
 		caption += " " + r.describeBenchmarks()
 	}
-	if slices.Contains(metrics.Names(metrics.Leverage()), m.Name) { // neither more nor less is better
+	if m.Name == "beta" || slices.Contains(metrics.Names(metrics.Leverage()), m.Name) { // neither more nor less is better
 		return r.byDataSet(m.Name, m.Title, caption, func(result *result) (page.Cell, float64) {
 			return page.CellOf(m.Display, m.Of(&result.Figures)), math.Inf(-1)
 		})
@@ -120,9 +123,17 @@ func criterionOf(m metrics.Metric) func(*result) float64 {
 	}
 }
 
+var usualMeasures = []string{"final_wealth", "cagr", "volatility", "sharpe", "max_drawdown", "calmar", "turnover", "regret", "late_wealth"}
+
+// tableKeys returns every key or pattern that a table can have.
+func tableKeys() []string {
+	return slices.Concat(usualMeasures, againstBenchmark, metrics.Names(metrics.Leverage()), metrics.Names(research.Columns()),
+		[]string{"run_time", "tuned", "ranks", "tests", "fees_[0-9]*"})
+}
+
 // measureTables returns a table for the ranking's measure, for each usual one, and for the run times.
 func (r *Report) measureTables() (tables []*comparisonTable) {
-	usual := []string{"final_wealth", "cagr", "volatility", "sharpe", "max_drawdown", "calmar", "turnover", "regret", "late_wealth"}
+	usual := slices.Clone(usualMeasures)
 	if r.hasLeverage() {
 		usual = append(usual, metrics.Names(metrics.Leverage())...)
 	}
@@ -143,6 +154,7 @@ func (r *Report) feeTables() (tables []*comparisonTable) {
 	for set, d := range r.DataSets {
 		t := r.newTable(fmt.Sprint("fees_", set+1), "Fees on "+text.Printable(d.Name),
 			"The final wealth of the same targets at each fee, in place of the run's own. The best of the ranked strategies is in bold.")
+		t.dataSets = []*DataSet{d}
 		t.order = slices.DeleteFunc(table.InOrder(len(r.rows)), func(i int) bool { return d.results[r.rows[i].Label] == nil })
 		for level, fee := range chart.Fees() {
 			column := page.Column{
@@ -198,7 +210,7 @@ func (r *Report) rankTables() []*comparisonTable {
 		{Title: "Level", Definition: "The data sets on which the two tie. The test leaves them out."},
 		{Title: "Worse", Definition: "The data sets on which it is worse than " + against + "."},
 		{Title: "p-value", Definition: "The chance of so one-sided a result, either way, if the two were equally good."},
-		{Title: "Holm's p-value", Definition: "The same, corrected for the number of strategies tested."},
+		{Title: "Holm's p-value", Definition: "The same, corrected for the number of rivals. A benchmark that the run added is not one."},
 	}
 	for _, p := range r.Found.Pairs {
 		pairs.order = append(pairs.order, p.Other)
@@ -224,14 +236,14 @@ func (r *Report) shownRow(i int) *table.Row {
 }
 
 func (r *Report) grid(t *comparisonTable) table.Grid {
-	g := table.Grid{Key: t.key, Title: t.title, Caption: t.caption}
+	g := table.Grid{Key: t.key, Title: t.title, Caption: t.caption, Source: r.describeSource(t.dataSets)}
 	for _, column := range t.columns {
 		g.Headings = append(g.Headings, column.Title)
 	}
 	for _, i := range t.order {
 		line := table.Line{Label: r.shownRow(i).MarkedLabel(), Apart: i >= len(r.Ranked), Cells: make([]table.Cell, len(t.columns))}
 		for c, cell := range t.cells[i] {
-			line.Cells[c] = table.Cell{Text: cell.Text, Bold: cell.Class == best}
+			line.Cells[c] = table.Cell{Text: cell.Text, Bold: cell.Class == best, IsWords: cell.Class == words}
 		}
 		g.Lines = append(g.Lines, line)
 	}

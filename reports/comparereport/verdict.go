@@ -27,6 +27,20 @@ func (r *Report) describeData() string {
 	return text.Count(len(r.DataSets), "data set") + ": " + text.List(r.namesWhere(func(*DataSet) bool { return true })) + "."
 }
 
+// describeTerms gives the terms of trading, and of any tuning.
+func (r *Report) describeTerms() []string {
+	return append([]string{r.DataSets[0].run.Terms}, r.describeTuning()...)
+}
+
+// describeSource gives the terms, and the span that was scored on each of some data sets.
+func (r *Report) describeSource(sets []*DataSet) string {
+	var spans []string
+	for _, d := range sets {
+		spans = append(spans, text.Printable(d.Name)+", "+d.run.Span)
+	}
+	return strings.Join(r.describeTerms(), " ") + " Scored: " + strings.Join(spans, "; ") + "."
+}
+
 func (r *Report) describeBenchmarks() string {
 	var labels, parts []string
 	for _, d := range r.DataSets {
@@ -41,7 +55,7 @@ func (r *Report) describeBenchmarks() string {
 	}
 	sentence := "The benchmark is " + strings.Join(parts, "; ") + "."
 	if r.DataSets[0].run.AlphaMarket != "" {
-		sentence += " Alpha refers to the unlevered market."
+		sentence += " Alpha and beta refer to the unlevered market."
 	}
 	return sentence
 }
@@ -98,7 +112,7 @@ func (r *Report) evidence() (sentences []string) {
 			sentences = append(sentences, text.Printable(d.Name)+": "+strings.Join(d.run.Circumstances, " "))
 		}
 	}
-	return sentences
+	return append(sentences, r.describeArbitraryChoices()...)
 }
 
 func (r *Report) describeFriedman() string {
@@ -121,6 +135,9 @@ func (r *Report) describePairs() string {
 	var better, worse, findings []string
 	lowest := 1.0
 	for _, p := range r.Found.Pairs {
+		if !p.IsRival() {
+			continue
+		}
 		lowest = min(lowest, p.Corrected)
 		switch {
 		case p.Corrected >= research.Significance:
@@ -150,8 +167,8 @@ func (r *Report) describePower() string {
 	f := r.Found
 	sentence := fmt.Sprintf("On %s, even winning on all gives a p-value of no less than %.3g",
 		text.Count(len(r.DataSets), "data set"), f.LeastPValue)
-	if len(f.Pairs) > 1 {
-		sentence += fmt.Sprintf(", or %.3g when corrected for %s", f.LeastCorrected, text.Count(len(f.Pairs), "test"))
+	if f.Rivals > 1 {
+		sentence += fmt.Sprintf(", or %.3g when corrected for %s", f.LeastCorrected, text.Count(f.Rivals, "test"))
 	}
 	if len(r.DataSets) < f.DataSetsNeeded {
 		sentence += fmt.Sprintf(". So no result could pass: that takes at least %d data sets", f.DataSetsNeeded)

@@ -15,6 +15,8 @@ type Comparison struct {
 	Friedman research.Friedman
 	// Pairs sets one strategy against each of the others, in the order of Places.
 	Pairs []Pair
+	// Rivals counts the pairs in Holm's correction.
+	Rivals int
 	// LeastPValue is the lowest that a pair's p-value can be on so many data sets, and LeastCorrected the same
 	// after Holm's correction. DataSetsNeeded is the fewest data sets on which LeastCorrected would be significant.
 	LeastPValue, LeastCorrected float64
@@ -35,12 +37,17 @@ type Place struct {
 type Pair struct {
 	Other int
 	research.Wilcoxon
+	// Corrected is the p-value after Holm's correction, or NaN if Other is no rival.
 	Corrected float64
 }
 
+// IsRival reports that the pair is one of the tests that were asked for.
+func (p Pair) IsRival() bool { return !math.IsNaN(p.Corrected) }
+
 // OfComparison judges strategies by their criteria on each data set, of which higher is better and -Inf means
-// none. It sets the strategy with the index against beside each of the others.
-func OfComparison(criteria [][]float64, against int) Comparison {
+// none. It sets the strategy with the index against beside each of the others. Those that are unasked are tested too,
+// but stay out of Holm's correction unless there is no other rival.
+func OfComparison(criteria [][]float64, against int, unasked ...int) Comparison {
 	if len(criteria) == 0 {
 		return Comparison{Friedman: research.Friedman{Statistic: math.NaN(), PValue: math.NaN()}}
 	}
@@ -64,26 +71,38 @@ func OfComparison(criteria [][]float64, against int) Comparison {
 		}
 	}
 	slices.SortStableFunc(f.Places, func(a, b Place) int { return cmp.Compare(a.MeanRank, b.MeanRank) })
-	var pValues []float64
 	for i, p := range f.Places {
 		f.Places[i].MeanRank /= float64(len(ranks))
 		if p.Strategy != against {
-			test := research.WilcoxonTest(criteria[against], criteria[p.Strategy])
-			f.Pairs = append(f.Pairs, Pair{Other: p.Strategy, Wilcoxon: test})
-			pValues = append(pValues, test.PValue)
+			f.Pairs = append(f.Pairs, Pair{p.Strategy, research.WilcoxonTest(criteria[against], criteria[p.Strategy]), math.NaN()})
 		}
 	}
-	for i, corrected := range research.Holm(pValues) {
-		f.Pairs[i].Corrected = corrected
-	}
+	f.correct(unasked)
 	f.Friedman = research.FriedmanTest(ranks)
 
 	// If one strategy wins on all n data sets, the two-sided p-value is 2^(1-n). Holm multiplies it by the number of tests.
 	least := func(sets, tests int) float64 { return min(math.Ldexp(float64(tests), 1-sets), 1) }
 	f.LeastPValue = least(len(ranks), 1)
-	f.LeastCorrected = least(len(ranks), len(f.Pairs))
-	for least(f.DataSetsNeeded, len(f.Pairs)) >= research.Significance {
+	f.LeastCorrected = least(len(ranks), f.Rivals)
+	for least(f.DataSetsNeeded, f.Rivals) >= research.Significance {
 		f.DataSetsNeeded++
 	}
 	return f
+}
+
+// correct applies Holm's correction to the rivals.
+func (f *Comparison) correct(unasked []int) {
+	hasAsked := slices.ContainsFunc(f.Pairs, func(p Pair) bool { return !slices.Contains(unasked, p.Other) })
+	var rivals []int
+	var pValues []float64
+	for i, p := range f.Pairs {
+		if !hasAsked || !slices.Contains(unasked, p.Other) {
+			rivals = append(rivals, i)
+			pValues = append(pValues, p.PValue)
+		}
+	}
+	for i, corrected := range research.Holm(pValues) {
+		f.Pairs[rivals[i]].Corrected = corrected
+	}
+	f.Rivals = len(rivals)
 }

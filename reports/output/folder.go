@@ -77,7 +77,7 @@ func (f *Folder) matches(pattern string) []string {
 	return names
 }
 
-// Create starts a file of the report, which may be in [Figures]. Files may be created and written side
+// Create starts a file of the report, which may be in [Figures] or [Tables]. Files may be created and written side
 // by side. Commit closes those that are still open.
 func (f *Folder) Create(name string) (io.WriteCloser, error) {
 	if !isPlainName(name) {

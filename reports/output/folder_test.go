@@ -222,7 +222,7 @@ func TestRunsIntoOneFolderDoNotMix(t *testing.T) {
 
 func TestAManifestThatCannotBeTrustedStopsTheRun(t *testing.T) {
 	for text, reason := range map[string]string{
-		`{"format_version":3, "files": 7}`:                          "newer backtest",
+		`{"format_version":4, "files": 7}`:                          "newer backtest",
 		`{"format_version": 1, "fil"]`:                              "damaged",
 		`{"format_version": 1, "files": [{"name": "../mine.csv"}]}`: "damaged",
 	} {

@@ -16,14 +16,27 @@ import (
 
 const (
 	manifestName = ".backtest-manifest.json"
-	// formatVersion is that of the manifest. A manifest without figures is written as version 1, for earlier releases to read.
-	formatVersion = 2
+	// formatVersion is the latest of the manifest. One is written in the earliest version that has its subfolders, for
+	// earlier releases to read.
+	formatVersion = 3
 )
 
-// Figures starts the name of a file in the report's one subfolder.
-const Figures = "figures/"
+// Figures and Tables start the names of the files in the report's subfolders.
+const (
+	Figures = "figures/"
+	Tables  = "tables/"
+)
 
-func isFigure(name string) bool { return strings.HasPrefix(name, Figures) }
+// subfolder returns the subfolder of a file, or "", and the version of the manifest that brought it in.
+func subfolder(name string) (folder string, version int) {
+	switch {
+	case strings.HasPrefix(name, Figures):
+		return Figures, 2
+	case strings.HasPrefix(name, Tables):
+		return Tables, 3
+	}
+	return "", 1
+}
 
 // A manifest lists the files that runs have written to a folder.
 type manifest struct {
@@ -71,8 +84,9 @@ func readManifest(dir string) (manifest, error) {
 func (m manifest) write(dir string) error {
 	slices.SortFunc(m.Files, func(a, b fileRecord) int { return strings.Compare(a.Name, b.Name) })
 	m.FormatVersion = 1
-	if slices.ContainsFunc(m.Files, func(r fileRecord) bool { return isFigure(r.Name) }) {
-		m.FormatVersion = formatVersion
+	for _, file := range m.Files {
+		_, version := subfolder(file.Name)
+		m.FormatVersion = max(m.FormatVersion, version)
 	}
 	text, err := json.Marshal(m)
 	if err != nil {
@@ -108,8 +122,9 @@ func (r fileRecord) describes(dir string, info fs.FileInfo) bool {
 	return errors.Join(err, file.Close()) == nil && sum.Sum32() == r.CRC32
 }
 
-// isPlainName reports whether a name is that of a visible file directly in a folder, or in its [Figures].
+// isPlainName reports whether a name is that of a visible file directly in a folder, or in its [Figures] or [Tables].
 func isPlainName(name string) bool {
-	name = strings.TrimPrefix(name, Figures)
+	folder, _ := subfolder(name)
+	name = strings.TrimPrefix(name, folder)
 	return filepath.IsLocal(name) && filepath.Base(name) == name && name[0] != '.'
 }

@@ -45,7 +45,9 @@ func (s *stage) aside(name string) string    { return filepath.Join(s.path, asid
 func (s *stage) final(name string) string    { return filepath.Join(s.dir, name) }
 
 // flat returns the name that a file has in the stage, which has no subfolder.
-func flat(name string) string { return strings.Replace(name, Figures, stagePrefix+"figure-", 1) }
+func flat(name string) string {
+	return strings.NewReplacer(Figures, stagePrefix+"figure-", Tables, stagePrefix+"table-").Replace(name)
+}
 
 // swap moves all the earlier files aside before it moves any new one in, so the folder never holds a
 // mixture. The manifest goes last: until then, rollBack can undo it all.
@@ -69,8 +71,8 @@ func (s *stage) swap(outgoing, incoming []string, next manifest, durable bool) (
 		}
 	}
 	for _, name := range append(incoming, manifestName) {
-		if isFigure(name) {
-			if err := os.MkdirAll(s.final(Figures), 0o777); err != nil {
+		if folder, _ := subfolder(name); folder != "" {
+			if err := os.MkdirAll(s.final(folder), 0o777); err != nil {
 				return err
 			}
 		}
@@ -78,8 +80,11 @@ func (s *stage) swap(outgoing, incoming []string, next manifest, durable bool) (
 			return err
 		}
 	}
-	if info, err := os.Lstat(filepath.Clean(s.final(Figures))); err == nil && info.IsDir() && slices.ContainsFunc(outgoing, isFigure) {
-		_ = os.Remove(s.final(Figures)) // which refuses a folder that holds anything
+	for _, folder := range []string{Figures, Tables} {
+		emptied := slices.ContainsFunc(outgoing, func(name string) bool { return strings.HasPrefix(name, folder) })
+		if info, err := os.Lstat(s.final(folder)); err == nil && info.IsDir() && emptied {
+			_ = os.Remove(s.final(folder)) // which refuses a folder that holds anything
+		}
 	}
 	return nil
 }

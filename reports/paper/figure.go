@@ -3,7 +3,6 @@
 package paper
 
 import (
-	"fmt"
 	"image/color"
 	"io"
 	"slices"
@@ -18,7 +17,6 @@ import (
 	"gonum.org/v1/plot/vg/vgpdf"
 	"gonum.org/v1/plot/vg/vgsvg"
 
-	"example.com/backtest/engine"
 	"example.com/backtest/reports/chart"
 )
 
@@ -52,7 +50,7 @@ func Figures(set chart.Set) (figures []Figure) {
 			}
 			f := Figure{c.ID + v.Suffix, set, c, v, c.Caption}
 			if v.Switched {
-				f.keepLeaders()
+				f.keepDrawn()
 			}
 			if slices.ContainsFunc(f.view.Lines, func(l chart.Line) bool { return slices.ContainsFunc(l.Values.Floats(), chart.Finite) }) {
 				figures = append(figures, f)
@@ -62,44 +60,33 @@ func Figures(set chart.Set) (figures []Figure) {
 	return figures
 }
 
-// keepLeaders keeps the best few strategies, the benchmark and bcrp.
-func (f *Figure) keepLeaders() {
-	all := f.set.Strategies
-	most := 5
-	if f.chart.Noisy {
-		most = 2
-	}
-	lines := slices.Clone(f.view.Lines)
-	slices.SortFunc(lines, func(a, b chart.Line) int { return all[a.Strategy].Rank - all[b.Strategy].Rank })
-	f.view.Lines = slices.DeleteFunc(lines, func(l chart.Line) bool {
-		s := all[l.Strategy]
-		switch {
-		case s.Benchmark:
-			return false
-		case s.Hindsight:
-			return f.chart.Noisy || s.Label != engine.BCRPLabel
-		}
-		return s.Rank >= most
-	})
-	if slices.ContainsFunc(all, func(s chart.Strategy) bool { return !s.Hindsight && !s.Benchmark && s.Rank >= most }) {
-		f.note += fmt.Sprintf(" Of the strategies, only the first %d and any benchmark are drawn.", most)
-	}
-}
-
 // A body is what stands between a figure's title and its note.
 type body struct {
 	height vg.Length
 	draw   func(draw.Canvas)
 }
 
-// Write writes the figure as "svg" or "pdf".
-func (f Figure) Write(out io.Writer, format string) error {
-	title := f.chart.Title
+func (f Figure) title() string {
 	if f.view.Name != "" {
-		title += ": " + f.view.Name
+		return f.chart.Title + ": " + f.view.Name
 	}
-	heading, note := wrap(title, textSize+1), wrap(f.note+" "+f.set.Source, noteSize)
-	above, below := vg.Length(len(heading))*(textSize+3)+4, vg.Length(len(note))*(noteSize+1)+4
+	return f.chart.Title
+}
+
+func (f Figure) footer() string { return strings.TrimSpace(f.note + " " + f.set.Source) }
+
+// Caption says what the figure shows, on which data and under which terms.
+func (f Figure) Caption() string { return f.title() + ". " + f.footer() }
+
+// Write writes the figure as "svg" or "pdf". A PDF goes into a document that sets the [Figure.Caption], so only an SVG
+// has a title and a footer.
+func (f Figure) Write(out io.Writer, format string) error {
+	var heading, note []string
+	var above, below vg.Length = 2, 0
+	if format == "svg" {
+		heading, note = wrap(f.title(), textSize+1), wrap(f.footer(), noteSize)
+		above, below = vg.Length(len(heading))*(textSize+3)+4, vg.Length(len(note))*(noteSize+1)+4
+	}
 	b := f.body()
 	height := margin + above + b.height + below + margin
 

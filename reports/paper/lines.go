@@ -23,20 +23,6 @@ type look struct {
 	symbol draw.GlyphDrawer
 }
 
-func (f Figure) look(line chart.Line, place int) look {
-	colours := []uint32{0x003f73, 0xe69f00, 0x009e73, 0xb23a00, 0x56b4e9}
-	symbols := []draw.GlyphDrawer{draw.CircleGlyph{}, draw.BoxGlyph{}, draw.PyramidGlyph{}, draw.SquareGlyph{}, draw.TriangleGlyph{}}
-	if line.Strategy != chart.NoStrategy && f.view.Switched {
-		switch s := f.set.Strategies[line.Strategy]; {
-		case s.Benchmark:
-			return look{draw.LineStyle{Color: color.Gray{0x70}, Width: 0.6}, draw.RingGlyph{}}
-		case s.Hindsight:
-			return look{draw.LineStyle{Color: color.Black, Width: 0.6, Dashes: []vg.Length{3, 1.5}}, nil}
-		}
-	}
-	return look{draw.LineStyle{Color: rgb(colours[place%len(colours)]), Width: 0.6}, symbols[place%len(symbols)]}
-}
-
 func (l look) mark(c draw.Canvas, at vg.Point) {
 	if l.symbol != nil {
 		c.DrawGlyphNoClip(draw.GlyphStyle{Color: color.White, Radius: 2.6, Shape: draw.CircleGlyph{}}, at)

@@ -68,7 +68,7 @@ func (f Figure) ticker(axis chart.Axis, count float64) plot.Ticker {
 		values := evenly(from, to, count, 0)
 		switch axis.Scale {
 		case chart.Time:
-			if f.set.Dated {
+			if axis.Dated {
 				return dateTicks(from, to, count)
 			}
 			values = evenly(from, to, count, 1)

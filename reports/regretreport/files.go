@@ -19,7 +19,7 @@ func fileList(formats []reports.Format) *files.List[Report] {
 	l.AddTable("summary.csv", reports.CSV, summary)
 	l.Add("summary.json", reports.JSON, (*Report).writeSummaryJSON)
 	l.AddTable("summary.md", reports.Markdown, summary)
-	l.AddTable("summary.tex", reports.LaTeX, summary)
+	l.AddLaTeX("summary.tex", summary, (*Report).source)
 	l.SetFigures((*Report).charts, "growth")
 	return l
 }

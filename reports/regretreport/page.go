@@ -16,7 +16,7 @@ import (
 
 func (r *Report) charts(chart.Medium) chart.Set {
 	s := chart.OfLab(r.result)
-	s.Source = r.describeModel() + " " + r.describeTerms()
+	s.Source = r.source()
 	return s
 }
 

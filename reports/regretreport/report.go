@@ -56,6 +56,8 @@ func (r *Report) describeTerms() string {
 	return fmt.Sprintf("Regret is against %s, over %s.", r.comparator(), text.Count(r.result.Seeds, "seed"))
 }
 
+func (r *Report) source() string { return r.describeModel() + " " + r.describeTerms() }
+
 func (r *Report) headline() string {
 	fitted := slices.DeleteFunc(slices.Clone(r.result.Curves), func(c lab.Curve) bool { return math.IsNaN(c.Exponent) })
 	if len(fitted) == 0 {
@@ -92,7 +94,7 @@ func (r *Report) evidence() (sentences []string) {
 // Print writes the table and the exponents, within 100 columns.
 func (r *Report) Print(w io.Writer, style reports.Style) error {
 	return wording.Terminal{
-		Introduction: r.describeModel() + " " + r.describeTerms(), Tables: r.summary.Terminal(style.Color, -1),
+		Introduction: r.source(), Tables: r.summary.Terminal(style.Color, -1),
 		Headline: r.headline(), Evidence: append([]string{"", "What theory expects:"}, r.evidence()...),
 	}.Print(w, style)
 }

@@ -7,11 +7,13 @@ import (
 
 	"example.com/backtest/data"
 	"example.com/backtest/metrics"
+	"example.com/backtest/reports/chart"
 	"example.com/backtest/reports/internal/provenance"
+	"example.com/backtest/reports/internal/runinfo"
 )
 
-// A Digest is what a comparison needs of a run besides its table. It holds neither the market nor any series,
-// so a comparison of many data sets keeps little in memory.
+// A Digest is what a comparison needs of a run besides its table. It holds one series for each strategy
+// and not the market, so a comparison of many data sets keeps little in memory.
 type Digest struct {
 	// Benchmark is the benchmark's label, or empty.
 	Benchmark string
@@ -27,6 +29,13 @@ type Digest struct {
 	// WealthByFee and Seconds have an element for each row of the table. The fees are those of chart.Fees.
 	WealthByFee [][]metrics.Number
 	Seconds     []float64
+	// Growth has an element for each row of the table too. It starts after the close Opening, which Calendar names.
+	Growth   [][]float64
+	Opening  int
+	Calendar runinfo.Calendar
+	// Span gives the first and last close that were scored. Wealth is the chart of that span.
+	Span   string
+	Wealth chart.Chart
 	// RunJSON and SummaryJSON hold run.json and summary.json.
 	RunJSON, SummaryJSON json.RawMessage
 }
@@ -45,6 +54,9 @@ func (r *Report) Digest() (Digest, error) {
 		d.WealthByFee = append(d.WealthByFee, r.survival(i).WealthByFee)
 		d.Seconds = append(d.Seconds, o.Elapsed.Seconds())
 	}
+	charts := chart.Run{Result: r.result, Costs: r.info.Costs()}
+	d.Growth, d.Wealth = charts.Growths(), charts.Wealth()
+	d.Opening, d.Calendar, d.Span = r.info.Opening, r.info.Calendar, r.info.Span()
 	var run, summary bytes.Buffer
 	err := cmp.Or(r.info.WriteJSON(&run), provenance.WriteJSON(&summary, r.summaryRecord()))
 	d.RunJSON, d.SummaryJSON = run.Bytes(), summary.Bytes()

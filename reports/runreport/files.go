@@ -4,6 +4,7 @@ import (
 	"context"
 	"io"
 
+	"example.com/backtest/internal/text"
 	"example.com/backtest/reports"
 	"example.com/backtest/reports/internal/files"
 	"example.com/backtest/reports/output"
@@ -36,7 +37,8 @@ func fileList(formats []reports.Format, has Optional) *files.List[Report] {
 	}
 	l.Add("summary.json", reports.JSON, (*Report).writeSummaryJSON)
 	l.AddTable("summary.md", reports.Markdown, (*Report).paperTable)
-	l.AddTable("summary.tex", reports.LaTeX, (*Report).paperTable)
+	l.AddLaTeX("summary.tex", (*Report).paperTable, (*Report).source)
+	l.AddLaTeX(output.Tables+"benchmark.tex", (*Report).benchmarkTable, (*Report).describeBenchmarkTable)
 	l.SetFigures((*Report).charts,
 		"wealth", "regret", "drawdown", "sharpe", "anytime", "years", "months", "fees", "capacity", "gross", "net", "weights", "bcrp")
 	return l
@@ -70,6 +72,23 @@ func (r *Report) paperTable() table.Table {
 		columns = append(columns, "mean_gross_exposure", "mean_net_exposure")
 	}
 	return r.summary.Only(r.withMeasure(columns...)...)
+}
+
+func (r *Report) source() string { return r.info.Source("Backtest") }
+
+func (r *Report) benchmarkTable() table.Table {
+	return r.summary.Only("mean_excess_return", "information_ratio", "alpha", "beta", "alpha_t_statistic", "alpha_p_value")
+}
+
+func (r *Report) describeBenchmarkTable() string {
+	note := r.source()
+	if benchmark := r.result.Benchmark; benchmark != nil {
+		note += " The benchmark is " + text.Printable(benchmark.Label) + "."
+	}
+	if r.describeAlphaMarket() != "" {
+		note += " Alpha and beta refer to the unlevered market."
+	}
+	return note
 }
 
 func (r *Report) writeRunJSON(_ context.Context, out io.Writer) error { return r.info.WriteJSON(out) }

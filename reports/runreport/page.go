@@ -19,7 +19,8 @@ import (
 func (r *Report) charts(medium chart.Medium) chart.Set {
 	run := chart.Run{Result: r.result, Basis: r.info.Basis, Ranking: r.ranking(), Costs: r.info.Costs(), CloseName: r.info.CloseName}
 	s := chart.OfRun(run, medium)
-	s.Source = r.info.Source("Backtest")
+	s.Choose(r.run.Draw)
+	s.Source = r.source()
 	return s
 }
 

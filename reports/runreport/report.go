@@ -37,6 +37,7 @@ type Run struct {
 	OpensFor string
 	// RankBy is the measure that picks the winner, or the zero value for wealth.
 	RankBy research.Ranking
+	Draw   reports.Drawing
 }
 
 // A Report is a run, measured.

@@ -28,7 +28,7 @@ func fileList(formats []reports.Format, has Optional) *files.List[Report] {
 	l.Add("summary.csv", reports.CSV, (*Report).writeSummary)
 	l.Add("summary.json", reports.JSON, (*Report).writeSummaryJSON)
 	l.AddTable("summary.md", reports.Markdown, leaders)
-	l.AddTable("summary.tex", reports.LaTeX, leaders)
+	l.AddLaTeX("summary.tex", leaders, func(r *Report) string { return r.info.Source("Sweep") })
 	if has.Validation {
 		l.Add("validation.csv", reports.CSV, (*Report).writeValidation)
 		l.Add("walkforward.csv", reports.CSV, (*Report).writeWalkForward)

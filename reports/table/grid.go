@@ -9,6 +9,8 @@ import (
 type Grid struct {
 	// Key names the grid for a reference to it.
 	Key, Title, Caption string
+	// Source gives the data and the terms, for a table that stands alone.
+	Source string
 	// Headings has one for each column of figures.
 	Headings []string
 	Lines    []Line
@@ -22,10 +24,10 @@ type Line struct {
 	Apart, Stressed bool
 }
 
-// A Cell is a figure, rounded.
+// A Cell is a figure, rounded, unless it IsWords.
 type Cell struct {
-	Text string
-	Bold bool
+	Text          string
+	Bold, IsWords bool
 }
 
 func (t Table) grid() (g Grid) {

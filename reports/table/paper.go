@@ -43,6 +43,9 @@ func (g Grid) markdownTable() string {
 }
 
 func markdownFigure(c Cell) string {
+	if c.IsWords {
+		return escapeMarkdown(c.Text)
+	}
 	if c.Bold {
 		return "**" + c.Text + "**"
 	}
@@ -53,13 +56,16 @@ func markdownFigure(c Cell) string {
 const mostLines = 40
 
 // WriteLaTeX writes the table, rounded, as tabular environments of at most a page each. They need the package
-// booktabs, and with graphicx one that is wider than the line is scaled down to it.
-func (t Table) WriteLaTeX(out io.Writer) error {
+// booktabs, and with graphicx one that is wider than the line is scaled down to it. Any notes stand under them.
+func (t Table) WriteLaTeX(out io.Writer, notes ...string) error {
 	g := t.grid()
 	text := "% Needs \\usepackage{booktabs,graphicx}. On a page of two columns, put it in a table*.\n"
 	for lines := range slices.Chunk(g.Lines, mostLines) {
 		g.Lines = lines
 		text += g.fitted()
+	}
+	for _, note := range notes {
+		text += `\smallskip\noindent\parbox{\linewidth}{\footnotesize\raggedright ` + escapeLaTeX(note) + "}\\par\n"
 	}
 	_, err := io.WriteString(out, text)
 	return err
@@ -72,8 +78,14 @@ func (g Grid) fitted() string {
 ` + strings.TrimSpace(g.tabular()) + "}\\par}\n"
 }
 
-// LaTeX returns some grids as table environments, which need the packages booktabs and graphicx.
-func LaTeX(grids []Grid) string {
+// WriteCaption writes the caption of a figure, and a label for references to it.
+func WriteCaption(out io.Writer, key, caption string) error {
+	_, err := fmt.Fprintf(out, "\\caption{%s}\\label{fig:%s}\n", escapeLaTeX(caption), key)
+	return err
+}
+
+// WriteFloats writes some grids as table environments, which need the packages booktabs and graphicx.
+func WriteFloats(out io.Writer, grids ...Grid) error {
 	const mostWaiting = 24 // LaTeX fails if some 50 floats wait for a page
 	var floats, batches []string
 	for _, g := range grids {
@@ -82,13 +94,14 @@ func LaTeX(grids []Grid) string {
 	for batch := range slices.Chunk(floats, mostWaiting) {
 		batches = append(batches, strings.Join(batch, "\n"))
 	}
-	return "% Needs \\usepackage{booktabs,graphicx}.\n\n" + strings.Join(batches, "\n\\clearpage\n\n")
+	_, err := io.WriteString(out, "% Needs \\usepackage{booktabs,graphicx}.\n\n"+strings.Join(batches, "\n\\clearpage\n\n"))
+	return err
 }
 
 // floats cuts the grid into tables that each fit an article's page. One that is still too wide is scaled down.
 func (g Grid) floats() (floats []string) {
 	const mostColumns, mostInOneOfTwo = 8, 4
-	caption := escapeLaTeX(g.Title+". "+g.Caption) + `\label{tab:` + g.Key + `}`
+	caption := escapeLaTeX(strings.TrimSpace(g.Title+". "+g.Caption+" "+g.Source)) + `\label{tab:` + g.Key + `}`
 	parts := (len(g.Headings)-1)/mostColumns + 1
 	for i := range parts {
 		part := g.columns(i*len(g.Headings)/parts, (i+1)*len(g.Headings)/parts)
@@ -144,6 +157,11 @@ func latexLabel(label string) string {
 }
 
 func latexFigure(c Cell) string {
+	if c.IsWords && !strings.Contains(c.Text, " ") {
+		return escapeLaTeX(c.Text)
+	} else if c.IsWords { // a line for each
+		return `\begin{tabular}[t]{@{}r@{}}` + strings.ReplaceAll(escapeLaTeX(c.Text), " ", `\\`) + `\end{tabular}`
+	}
 	switch c.Text {
 	case "":
 		return ""

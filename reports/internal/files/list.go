@@ -18,10 +18,12 @@ import (
 // A List holds the files that a report R has in some formats. It needs no report to name them, so the output
 // folder can be checked before the work starts.
 type List[R any] struct {
-	formats []reports.Format
-	files   []file[R]
-	charts  func(*R, chart.Medium) chart.Set
-	figures []string
+	formats  []reports.Format
+	files    []file[R]
+	charts   func(*R, chart.Medium) chart.Set
+	figures  []string
+	grids    func(*R) []table.Grid
+	gridKeys []string
 }
 
 type file[R any] struct {
@@ -41,18 +43,28 @@ func (l *List[R]) Add(name string, format reports.Format, write func(*R, context
 	}
 }
 
-// AddTable is Add for a file that holds one table. The format must be CSV, Markdown or LaTeX.
+// AddTable is Add for a file that holds one table. The format must be CSV or Markdown.
 func (l *List[R]) AddTable(name string, format reports.Format, tableOf func(*R) table.Table) {
 	l.Add(name, format, func(r *R, _ context.Context, w io.Writer) error {
-		switch format {
-		case reports.Markdown:
+		if format == reports.Markdown {
 			return tableOf(r).WriteMarkdown(w)
-		case reports.LaTeX:
-			return tableOf(r).WriteLaTeX(w)
-		default:
-			return tableOf(r).WriteCSV(w)
 		}
+		return tableOf(r).WriteCSV(w)
 	})
+}
+
+// AddLaTeX is Add for a file that holds one LaTeX table, above a note that gives its data and terms.
+func (l *List[R]) AddLaTeX(name string, tableOf func(*R) table.Table, note func(*R) string) {
+	l.Add(name, reports.LaTeX, func(r *R, _ context.Context, w io.Writer) error { return tableOf(r).WriteLaTeX(w, note(r)) })
+}
+
+// SetGrids gives the tables of summary.tex, each of which is also a LaTeX file of its own, and every key or pattern
+// that those can have.
+func (l *List[R]) SetGrids(grids func(*R) []table.Grid, keys ...string) {
+	l.Add("summary.tex", reports.LaTeX, func(r *R, _ context.Context, w io.Writer) error { return table.WriteFloats(w, grids(r)...) })
+	if slices.Contains(l.formats, reports.LaTeX) {
+		l.grids, l.gridKeys = grids, keys
+	}
 }
 
 // SetFigures gives the charts that become SVG and PDF files, and every name or pattern that those can have.
@@ -65,9 +77,15 @@ func (l *List[R]) Names() (names []string) {
 	for _, f := range l.files {
 		names = append(names, f.name)
 	}
+	for _, key := range l.gridKeys {
+		names = append(names, gridFile(key))
+	}
 	for _, format := range l.figureFormats() {
 		for _, name := range l.figures {
 			names = append(names, figureFile(name, format))
+			if format == reports.PDF {
+				names = append(names, figureFile(name, captionExtension))
+			}
 		}
 	}
 	return names
@@ -75,7 +93,7 @@ func (l *List[R]) Names() (names []string) {
 
 // Write writes the files of a report in parallel.
 func (l *List[R]) Write(ctx context.Context, folder *output.Folder, r *R) error {
-	all := slices.Concat(l.files, l.figureFiles(r))
+	all := slices.Concat(l.files, l.figureFiles(r), l.gridFiles(r))
 	err := parallel.For(ctx, len(all), func(ctx context.Context, _, i int) error {
 		w, err := folder.Create(all[i].name)
 		if err != nil {
@@ -96,8 +114,29 @@ func (l *List[R]) figureFiles(r *R) (figures []file[R]) {
 			write := func(_ *R, _ context.Context, w io.Writer) error { return figure.Write(w, string(format)) }
 			figures = append(figures, file[R]{figureFile(figure.Name, format), write})
 		}
+		if slices.Contains(formats, reports.PDF) {
+			write := func(_ *R, _ context.Context, w io.Writer) error {
+				return table.WriteCaption(w, figure.Name, figure.Caption())
+			}
+			figures = append(figures, file[R]{figureFile(figure.Name, captionExtension), write})
+		}
 	}
 	return figures
+}
+
+const captionExtension = "tex"
+
+func gridFile(key string) string { return output.Tables + key + ".tex" }
+
+func (l *List[R]) gridFiles(r *R) (tables []file[R]) {
+	if l.grids == nil {
+		return nil
+	}
+	for _, grid := range l.grids(r) {
+		write := func(_ *R, _ context.Context, w io.Writer) error { return table.WriteFloats(w, grid) }
+		tables = append(tables, file[R]{gridFile(grid.Key), write})
+	}
+	return tables
 }
 
 func (l *List[R]) figureFormats() []reports.Format {

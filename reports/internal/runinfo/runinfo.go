@@ -89,16 +89,24 @@ func (r *Info) DescribeData() string {
 	m := r.Result.Market
 	sentence := text.Count(len(m.Assets), "asset") + " over " + text.Count(r.Periods, "period")
 	if m.Times != nil {
-		first := r.Opening
-		if m.Times[first].IsZero() {
-			first++
-		}
-		sentence += fmt.Sprintf(", from %s to %s", r.CloseName(first), r.CloseName(m.Periods()))
+		sentence += ", from " + r.Span()
 	}
 	if r.Opening > 0 {
 		sentence += ", after " + text.Count(r.Opening, "period") + " of learning"
 	}
 	return sentence + "."
+}
+
+// Span gives the dates between which the accounts were open, or else the numbers of the scored periods.
+func (r *Info) Span() string {
+	m, first := r.Result.Market, r.Opening
+	if m.Times == nil {
+		return "periods " + r.CloseName(first+1) + " to " + r.CloseName(m.Periods())
+	}
+	if m.Times[first].IsZero() {
+		first++
+	}
+	return r.CloseName(first) + " to " + r.CloseName(m.Periods())
 }
 
 // Circumstances returns what the run did that its command does not show.

@@ -67,7 +67,7 @@ function linePlot(box, { chart, view: { marks = [] }, width, x, y, lines, stacke
       draw: [(plot) => annotate(plot, lines, marks, labelWidth)],
       setCursor: [(plot) => plot.over.matches(":hover") && point(plot)],
     },
-  }, x.scale === "time" ? zoomable : {}), [x.positions, ...lines.map((line) => line.values.map((value) => (Number.isFinite(value) ? value : null)))], box);
+  }, x.scale === "time" && data.closes ? zoomable : {}), [x.positions, ...lines.map((line) => line.values.map((value) => (Number.isFinite(value) ? value : null)))], box);
 
   // A step of a stack ends at its position, so the pointer is over the one after the last that it has passed.
   function point({ cursor: { idx, left, top } }) {

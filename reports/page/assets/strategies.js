@@ -14,7 +14,8 @@ function look({ label, hindsight, index, rank }) {
   return { label, colour: palette("lines", turn % colourCount), dash: dashes[Math.floor(turn / colourCount) % dashes.length] };
 }
 
-const leading = (strategy) => !crowded || strategy.rank < colourCount || strategy.benchmark || strategy.hindsight;
+const leading = ({ priority, rank, benchmark, hindsight }) =>
+  priority ? priority !== "never" : !crowded || rank < colourCount || benchmark || hindsight;
 const shown = new Set(strategies.filter(leading));
 
 // plots holds the line charts now on the page, by the id of their figure.

@@ -59,6 +59,8 @@ function dateTicks(from, to, count, finest) {
     .map((at) => [at, isoTime(at).slice(0, months < 12 ? 7 : 4)]);
 }
 
+const shortestStep = (positions) => positions.reduce((least, at, i) => (i > 0 ? Math.min(least, at - positions[i - 1]) : least), Infinity);
+
 const fixed = (value, decimals) => value.toFixed(decimals).replace(/^-([0.]+)$/, "$1");
 const returnText = (log, digits) => (log > 30 ? powerOfTen(log / Math.LN10 + 2, digits) : plain(100 * Math.expm1(log), digits));
 
@@ -73,10 +75,10 @@ const scales = {
     brief: (log, typical) => (log > 4.6 ? returnText(log, 2) : fixed(100 * Math.expm1(log), typical < 0.2 && Math.abs(log) < 0.7 ? 1 : 0)),
   }),
   signedLog: ({ unit }) => ({ ticks: signedLogTicks(unit), text: (value) => plain(unit * Math.sinh(value)) }),
-  time: ({ positions, labels }) => ({
+  time: ({ positions, labels, dated }, all = data.closes ?? positions) => ({
     positions: positions ?? data.closes, labels: positions ? labels : data.repeated,
-    ticks: data.dated ? (from, to, count) => dateTicks(from, to, count, shortestPeriod) : periodTicks,
-    text: (at) => (at === data.closes[0] ? "The start" : data.dated ? dateText(at) : `Period ${at.toLocaleString("en")}`),
+    ticks: dated ? (from, to, count) => dateTicks(from, to, count, shortestStep(all)) : periodTicks,
+    text: (at) => (at === all[0] ? "The start" : dated ? dateText(at) : `Period ${at.toLocaleString("en")}`),
   }),
   category: ({ title, labels = [] }) => ({
     positions: labels.map((_, i) => i),

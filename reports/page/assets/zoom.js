@@ -4,7 +4,6 @@
 const closes = data.closes ?? [0, 1];
 const wholeTime = [closes[0], closes.at(-1)];
 const timeRange = [...wholeTime];
-const shortestPeriod = closes.reduce((least, at, i) => (i > 0 ? Math.min(least, at - closes[i - 1]) : least), Infinity);
 
 // zoomTo keeps within the history, and to a few points at least.
 function zoomTo(from, to) {
