@@ -69,7 +69,8 @@ type Outcome struct {
 	// The same against best-switching, where only a [Tracking] strategy has obstacles.
 	SwitchingBound     float64
 	SwitchingObstacles []Obstacle
-	Elapsed            time.Duration
+	// Elapsed is the processor time of the strategy and its accounting, on all cores. It needs [Recording.Detail].
+	Elapsed time.Duration
 	// Detail is nil unless it was asked for.
 	Detail *record.Detail
 }

@@ -10,6 +10,7 @@ import (
 	"example.com/backtest/data"
 	"example.com/backtest/engine/internal/account"
 	"example.com/backtest/engine/internal/timeline"
+	"example.com/backtest/internal/cputime"
 	"example.com/backtest/internal/parallel"
 	"example.com/backtest/internal/vec"
 	"example.com/backtest/option"
@@ -171,8 +172,12 @@ func (s *Simulator) Play(ctx context.Context, entry Entry, rec Recording) (*Outc
 		return nil, err
 	}
 	defer release()
-	began := time.Now()
+	stopClock := func() time.Duration { return 0 }
+	if rec.Detail { // a sweep reports no times, and need not keep its settings on one thread
+		stopClock = cputime.Start()
+	}
 	p, err := s.simulate(ctx, entry, rec, nil)
+	spent := stopClock()
 	if err != nil {
 		return nil, err
 	}
@@ -183,7 +188,7 @@ func (s *Simulator) Play(ctx context.Context, entry Entry, rec Recording) (*Outc
 			return nil, err
 		}
 	}
-	outcome.Baseline, outcome.Elapsed = entry.Baseline, time.Since(began)
+	outcome.Baseline, outcome.Elapsed = entry.Baseline, spent+time.Duration(p.universe.helped.Load())
 	return outcome, nil
 }
 

@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"math/rand/v2"
 	"slices"
+	"sync/atomic"
+	"time"
 
 	"example.com/backtest/engine/internal/account"
 	"example.com/backtest/engine/internal/timeline"
@@ -23,12 +25,13 @@ type Universe struct {
 	signed  *simplex.Signed   // nil if it is long-only
 	routers []*account.Router // of the strategy's own account, its experts' and its late scenario
 	team    *team.Team        // apart, so that its idle workers do not keep the universe from being collected
+	helped  *atomic.Int64     // the nanoseconds that other threads and programs have worked for the strategy
 }
 
 func (s *Simulator) newUniverse() *Universe { return s.universeAt(s.timeline.Start(s.cashColumn)) }
 
 func (s *Simulator) universeAt(at *timeline.Cursor) *Universe {
-	u := &Universe{sim: s, at: at}
+	u := &Universe{sim: s, at: at, helped: new(atomic.Int64)}
 	if s.limits != nil {
 		u.limits = s.limits.track(at)
 	}
@@ -58,10 +61,13 @@ func (u *Universe) Random() *rand.Rand { return rand.New(rand.NewPCG(u.sim.rules
 // do not depend on the number of cores, tasks must write to separate places.
 func (u *Universe) Parallel(count int, task func(i int)) {
 	if u.team == nil {
-		u.team = new(team.Team)
+		u.team = &team.Team{Worked: u.helped}
 	}
 	u.team.Do(count, u.sim.idleCores(), task)
 }
+
+// AddTime counts work that was done for the strategy outside its goroutine, such as by a program, in its run time.
+func (u *Universe) AddTime(d time.Duration) { u.helped.Add(int64(d)) }
 
 // TrackWeights declares a portfolio, which starts at equal weights. A new asset gets its equal share,
 // and the others share the rest in proportion.

@@ -179,7 +179,7 @@ func (c *Catalogue) cutLabel(text string) (label, spec string) {
 // byLabel returns the spec that has a label, or "".
 func (p parser) byLabel(name string) string {
 	for _, text := range p.labelled {
-		if label, _ := syntax.CutLabel(text); strings.EqualFold(label, name) {
+		if label, _ := syntax.CutLabel(text); strings.EqualFold(label, syntax.Unquote(name)) {
 			return text
 		}
 	}

@@ -86,7 +86,7 @@ func (l *Lineup) Drawing(lists []string, specs []strategies.Spec, entries []engi
 			names = []string{list}
 		}
 		for _, name := range names {
-			label, found := find(name, slices.Concat(known, onSomeData))
+			label, found := find(syntax.Unquote(name), slices.Concat(known, onSomeData))
 			if !found {
 				return d, option.Invalid("Draw", "{Draw} %q is not the label of one strategy; choose from %s", name, text.List(known))
 			}

@@ -13,6 +13,9 @@ const idleTimeout = 200 * time.Microsecond
 
 // A Team runs one batch of tasks at a time. The zero value is ready to use.
 type Team struct {
+	// Worked, unless it is nil, grows by the nanoseconds that the other goroutines spend on tasks.
+	Worked *atomic.Int64
+
 	task       func(int)
 	unclaimed  atomic.Int64
 	unfinished atomic.Int64
@@ -58,9 +61,13 @@ func (t *Team) work() (worked bool) {
 
 func (t *Team) serve() {
 	defer t.workers.Add(-1)
-	for last := time.Now(); time.Since(last) < idleTimeout; {
+	last := time.Now()
+	for now := last; now.Sub(last) < idleTimeout; now = time.Now() {
 		if t.work() {
 			last = time.Now()
+			if t.Worked != nil {
+				t.Worked.Add(int64(last.Sub(now)))
+			}
 		}
 	}
 }

@@ -82,12 +82,16 @@ func round(x float64, digits int) float64 {
 	return x
 }
 
-// rounded writes x with so many significant digits. A whole number is written in full.
+// rounded writes x with at least so many significant digits. A whole number, or one of up to five digits, is written
+// in full. No other is rounded to a whole number that it is very near, as 1.00001 is to 1.
 func rounded(x float64, digits int) string {
-	if x != math.Round(x) {
-		x = round(x, digits)
+	if x == math.Round(x) || x == round(x, 5) {
+		return syntax.FormatNumber(x)
 	}
-	return syntax.FormatNumber(x)
+	for digits < 17 && round(x, digits) == math.Round(x) && math.Abs(x-math.Round(x)) < 0.01 {
+		digits++
+	}
+	return syntax.FormatNumber(round(x, digits))
 }
 
 // of returns the bin of a setting, counted from its block's first.

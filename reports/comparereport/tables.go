@@ -142,11 +142,13 @@ func (r *Report) measureTables() (tables []*comparisonTable) {
 	for _, name := range slices.Insert(others, 0, ranking) {
 		tables = append(tables, r.measureTable(metrics.Find(r.columns(), name)))
 	}
-	const caption = "In seconds on the clock, with the accounting but without reading the data. " +
+	const caption = "In seconds of processor time, with the accounting but without reading the data or tuning. " +
 		"It varies from run to run, so none is in bold."
-	return append(tables, r.byDataSet("run_time", "Run time", caption, func(result *result) (page.Cell, float64) {
+	times := r.byDataSet("run_time", "Run time", caption, func(result *result) (page.Cell, float64) {
 		return numberCell(metrics.Fine, result.seconds), math.Inf(-1)
-	}))
+	})
+	times.order = slices.DeleteFunc(times.order, func(i int) bool { return r.rows[i].Hindsight }) // their search is not timed
+	return append(tables, times)
 }
 
 // feeTables returns wealth against the fee, for each data set.

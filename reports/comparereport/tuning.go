@@ -57,8 +57,8 @@ func (r *Report) describeTuning() []string {
 	for _, c := range r.DataSets[0].Tuning.Choices {
 		labels = append(labels, c.Strategy)
 	}
-	return []string{fmt.Sprintf("The settings of %s were chosen by %s on the first part of each data set, and only the rest is scored.",
-		text.List(labels), wording.MeasureName(r.RankBy))}
+	return []string{fmt.Sprintf("Tuned by %s, on periods before those that are scored: %s.",
+		wording.MeasureName(r.RankBy), text.List(labels))}
 }
 
 func (r *Report) describeArbitraryChoices() (sentences []string) {

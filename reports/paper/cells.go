@@ -133,17 +133,18 @@ func (f Figure) heatMap() body {
 	}))
 	return body{plotHeight + keyHeight, func(c draw.Canvas) {
 		p.Draw(draw.Crop(c, 0, -3, keyHeight, 0))
-		const shades, left, length = 40, 30, 170
+		const shades, left, length = 40, 38, 160
 		x, y := c.Min.X+left, c.Min.Y+keyHeight-20
 		write(c, textSize, x+length/2, y+11, draw.XCenter, f.view.Y.Title)
 		for i := range shades {
 			fill(c, shade((float64(i)+0.5)/shades), rectangle(x+vg.Length(i)*length/shades, y, vg.Length(length)/shades+0.3, 6))
 		}
-		write(c, textSize, x-2, y+3, draw.XRight, valueText(f.view.Y, worst, 3))
-		write(c, textSize, x+length+2, y+3, draw.XLeft, valueText(f.view.Y, best, 3))
+		digits := digitsToTellApart(f.view.Y, worst, h.Centre, best)
+		write(c, textSize, x-2, y+3, draw.XRight, valueText(f.view.Y, worst, digits))
+		write(c, textSize, x+length+2, y+3, draw.XLeft, valueText(f.view.Y, best, digits))
 		centre := x + length*vg.Length(along(h.Centre))
 		c.StrokeLine2(border, centre, y-2, centre, y+7)
-		level := "level with " + h.CentreLabel + ", " + valueText(f.view.Y, h.Centre, 3)
+		level := "level with " + h.CentreLabel + ", " + valueText(f.view.Y, h.Centre, digits)
 		keys := []key{look{LineStyle: border}.key(shorten(level, textSize, 110))}
 		if h.Winner != nil {
 			keys = append(keys, key{"winner", func(c draw.Canvas, at vg.Point) { winnerLook.mark(c, vg.Point{X: at.X + 11, Y: at.Y}) }})

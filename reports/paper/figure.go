@@ -8,8 +8,6 @@ import (
 	"slices"
 	"strings"
 
-	"golang.org/x/text/encoding"
-	"golang.org/x/text/encoding/charmap"
 	"gonum.org/v1/plot"
 	"gonum.org/v1/plot/font"
 	"gonum.org/v1/plot/vg"
@@ -120,14 +118,6 @@ func (f Figure) body() body {
 		return f.bars()
 	}
 	return f.lines()
-}
-
-// pdf puts text into the code page in which vgpdf embeds its fonts.
-type pdf struct{ *vgpdf.Canvas }
-
-func (p pdf) FillString(face font.Face, at vg.Point, text string) {
-	text, _ = encoding.ReplaceUnsupported(charmap.Windows1252.NewEncoder()).String(text) // it replaces what would be an error
-	p.Canvas.FillString(face, at, strings.ReplaceAll(text, string(encoding.ASCIISub), "?"))
 }
 
 func style(size vg.Length) draw.TextStyle {

@@ -62,6 +62,23 @@ func valueText(axis chart.Axis, x float64, digits int) string {
 	return plain(x, digits)
 }
 
+// digitsToTellApart returns the fewest digits, from 3 to 7, that give different values different texts.
+func digitsToTellApart(axis chart.Axis, values ...float64) int {
+	texts := func(digits int) int {
+		seen := map[string]bool{}
+		for _, x := range values {
+			seen[valueText(axis, x, digits)] = true
+		}
+		return len(seen)
+	}
+	const most = 7 // of a chart's float32
+	digits := 3
+	for texts(digits) < texts(most) {
+		digits++
+	}
+	return digits
+}
+
 // ticker marks an axis about so many times.
 func (f Figure) ticker(axis chart.Axis, count float64) plot.Ticker {
 	return plot.TickerFunc(func(from, to float64) (ticks []plot.Tick) {

@@ -119,22 +119,16 @@ func (g Grid) floats() (floats []string) {
 	return floats
 }
 
-var escapeLaTeX = strings.NewReplacer(
-	`\`, `\textbackslash{}`, `{`, `\{`, `}`, `\}`, `$`, `\$`, `&`, `\&`, `#`, `\#`, `%`, `\%`, `_`, `\_`,
-	`~`, `\textasciitilde{}`, `^`, `\textasciicircum{}`, `<`, `\textless{}`, `>`, `\textgreater{}`, `|`, `\textbar{}`,
-	`…`, `\ldots{}`, `[`, `{[}`, `*`, `{*}`, // without braces, LaTeX reads [ and * as options of the \\ before them
-).Replace
-
 func (g Grid) tabular() string {
 	const end = ` \\` + "\n"
 	var b strings.Builder
 	b.WriteString("\\begin{tabular}{l" + strings.Repeat("r", len(g.Headings)) + "}\n\\toprule\nStrategy")
 	for _, heading := range g.Headings {
-		heading = escapeLaTeX(heading)
 		if first, rest, long := strings.Cut(heading, " "); long { // on two lines, to fit a page
-			heading = `\shortstack[r]{` + first + `\\` + rest + `}`
+			b.WriteString(` & \shortstack[r]{` + escapeLaTeX(first) + `\\` + escapeLaTeX(rest) + `}`)
+		} else {
+			b.WriteString(" & " + escapeLaTeX(heading))
 		}
-		b.WriteString(" & " + heading)
 	}
 	b.WriteString(end)
 	for i, line := range g.Lines {
@@ -160,7 +154,7 @@ func latexFigure(c Cell) string {
 	if c.IsWords && !strings.Contains(c.Text, " ") {
 		return escapeLaTeX(c.Text)
 	} else if c.IsWords { // a line for each
-		return `\begin{tabular}[t]{@{}r@{}}` + strings.ReplaceAll(escapeLaTeX(c.Text), " ", `\\`) + `\end{tabular}`
+		return `\begin{tabular}[t]{@{}r@{}}` + strings.ReplaceAll(escapeLaTeX(strings.ReplaceAll(c.Text, " ", "\n")), "\n", `\\`) + `\end{tabular}`
 	}
 	switch c.Text {
 	case "":

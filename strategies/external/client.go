@@ -9,6 +9,7 @@ import (
 	"math"
 	"slices"
 	"sync"
+	"time"
 
 	"example.com/backtest/engine"
 	"example.com/backtest/internal/vec"
@@ -180,6 +181,8 @@ func (s *remote) exchange() (trades bool, err error) {
 	c := s.client
 	c.mu.Lock()
 	defer c.mu.Unlock()
+	began := time.Now() // the client answers one strategy at a time, and the wait for that turn does not count
+	defer func() { s.universe.AddTime(time.Since(began)) }()
 	if _, err := c.out.Write(s.frames); err != nil {
 		return false, err
 	}

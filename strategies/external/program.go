@@ -86,6 +86,7 @@ func (s *conversation) Close() error {
 			"write one line for each line read"))
 	}
 	s.stop(grace)
+	s.universe.AddTime(s.command.ProcessState.UserTime() + s.command.ProcessState.SystemTime())
 	if state := s.command.ProcessState; !state.Success() && !s.killed.Load() {
 		return s.fail(fmt.Errorf("the program failed after its last answer (%v)", state))
 	}

@@ -5,15 +5,21 @@ package syntax
 import (
 	"fmt"
 	"strings"
+	"unicode"
 
 	"github.com/agnivade/levenshtein"
 )
 
-// Split cuts a list at the commas outside parentheses, and drops blank parts.
+// Split cuts a list at the commas outside parentheses and quoted labels, and drops blank parts.
 func Split(list string) (parts []string, err error) {
-	depth, start := 0, 0
+	depth, start, quotedUntil := 0, 0, 0
+	last := ',' // the last character that is not a space
 	for i, char := range list + "," {
 		switch {
+		case i < quotedUntil || unicode.IsSpace(char):
+			continue
+		case char == '"' && (last == ',' || last == '('):
+			quotedUntil = i + len(quotedLabel.FindString(list[i:]))
 		case char == '(':
 			depth++
 		case char == ')':
@@ -27,21 +33,12 @@ func Split(list string) (parts []string, err error) {
 		if depth < 0 {
 			break
 		}
+		last = char
 	}
 	if depth != 0 {
 		return nil, fmt.Errorf("the parentheses in %q do not match", list)
 	}
 	return parts, nil
-}
-
-// CutLabel takes apart Label=spec. The label is empty for a spec without one.
-func CutLabel(text string) (label, spec string) {
-	label, spec, found := strings.Cut(text, "=")
-	label = strings.TrimSpace(label)
-	if !found || label == "" || strings.ContainsAny(label, "(:") {
-		return "", text
-	}
-	return label, strings.TrimSpace(spec)
 }
 
 // A Spec is the parts of name(experts):key=value:key=value.
@@ -60,6 +57,9 @@ func Parse(text string) (Spec, error) {
 	s := Spec{Name: strings.TrimSpace(text[:end]), HasExperts: strings.HasPrefix(text[end:], "(")}
 	if s.HasExperts {
 		closing := strings.LastIndex(text, ")")
+		if closing < end {
+			return s, fmt.Errorf("the parentheses in %q do not match", text)
+		}
 		s.Experts = text[end+1 : closing]
 		end = closing + 1
 	}

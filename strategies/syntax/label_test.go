@@ -1,0 +1,39 @@
+package syntax
+
+import (
+	"strings"
+	"testing"
+)
+
+func TestCutLabel(t *testing.T) {
+	for text, want := range map[string]string{
+		"Ours = olmar:window=3": "Ours", "olmar:window=3": "", "hedge(a=eg,ogd)": "", "hedge(a=eg,ogd):eta=1": "", "=eg": "",
+		"EG (η=0.5, fast)=eg:eta=0.5": "EG (η=0.5, fast)", `"a: ""b"", c)"=eg`: `a: "b", c)`, `""=eg`: "", `"a"`: "", `5"=eg`: `5"`,
+	} {
+		if got, _ := CutLabel(text); got != want {
+			t.Errorf("%s has the label %q, want %q", text, got, want)
+		}
+	}
+}
+
+// Any text in quotes is a label, among experts too, and nothing panics.
+func FuzzQuotedLabels(f *testing.F) {
+	for _, seed := range []string{"a,b", `"`, "(", "x:y=z)", `"a("`} {
+		f.Add(seed)
+	}
+	f.Fuzz(func(t *testing.T, label string) {
+		parts, _ := Split(label)
+		for _, part := range parts {
+			_, spec := CutLabel(part)
+			_, _ = Parse(spec)
+		}
+		labelled := `"` + strings.ReplaceAll(label, `"`, `""`) + `"=eg`
+		parts, err := Split("hedge(" + labelled + ",ogd), " + labelled)
+		if err != nil || len(parts) != 2 || parts[1] != labelled {
+			t.Fatalf("%s splits into %q: %v", labelled, parts, err)
+		}
+		if got, _ := CutLabel(labelled); got != strings.TrimSpace(label) {
+			t.Errorf("%s has the label %q", labelled, got)
+		}
+	})
+}
