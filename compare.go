@@ -150,6 +150,7 @@ func (j *job) playDataSet(ctx context.Context, name string, shared *pool) (_ *co
 	if err != nil {
 		return nil, r, err
 	}
+	j.passOnNotes()
 	set, err := comparereport.NewDataSet(name, runreport.New(runreport.Run{
 		Result: result, Reading: j.inputs.Reading, RiskFree: j.RiskFree.Rate, Strategies: lineup.Describe(specs), OpensFor: j.opensFor,
 		Provenance: reports.Provenance{Version: version.String()},

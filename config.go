@@ -53,6 +53,8 @@ type Config struct {
 	Weights, Exec, Program []string
 	ExecTimeout            time.Duration
 	Seed                   *uint64
+	// Signal holds files of scores, each as FILE or NAME=FILE.
+	Signal []string
 
 	// How to trade. Fee is a share, such as 0.001 for 10 bp, and Fees the path of a file. Rebalance comes from
 	// [engine.Every] or [engine.ParseSchedule].

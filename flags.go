@@ -60,7 +60,7 @@ func (c *Config) Flags(job Job) *pflag.FlagSet {
 		s.Add("members", flags.Path(&c.Members), "a `FILE` of asset,from,to rows: when each asset may be held")
 		s.Add("max-weight", flags.Value(&c.MaxWeight, quantity.ParsePositiveShare, quantity.FormatShare),
 			"hold at most this `SHARE` in any asset but CASH, such as 10%")
-		s.Add("groups", flags.Path(&c.Groups), "a `FILE` of asset,group rows, for --limits")
+		s.Add("groups", flags.Path(&c.Groups), "a `FILE` of asset,group rows, for --limits and the signal neutral")
 		s.Add("limits", flags.Path(&c.Limits), "a `FILE` of name,min,max rows, which limit the weight of an asset or a group")
 	}
 	if job&RegretJob != 0 {
@@ -90,6 +90,8 @@ func (c *Config) Flags(job Job) *pflag.FlagSet {
 		s.Add("volumes", flags.Path(&c.Volumes), "with --impact, a `FILE` of the money traded in each asset, if the data have no volumes")
 		s.StringVar(&c.ScoreFrom, "score-from", c.ScoreFrom,
 			"learn from all rows, but start wealth and metrics at this `DATE`, or after a share of the periods such as 30%")
+		s.Add("signal", flags.NamedPaths(&c.Signal),
+			"a `FILE` of scores by date and asset, or NAME=FILE, for rules such as top(NAME); may be repeated")
 	}
 	if job&(RunJob|CompareJob|SweepJob|MergeJob|NextJob) != 0 {
 		s.Add("weights", flags.Paths(&c.Weights),

@@ -39,6 +39,9 @@ func (j *job) inputsRequest() inputs.Request {
 		Data: j.Data, Market: j.Market, Options: j.dataOptions(), Cash: j.Cash, Rules: j.tradingRules(),
 		RiskFree: j.RiskFree.File, BorrowFees: j.BorrowFee.File, Members: j.Members, Groups: j.Groups, Limits: j.Limits,
 	}
+	if j.isGiven("signal") {
+		r.Signals = j.Signal
+	}
 	if j.isGiven("fees") {
 		r.Fees = j.Fees
 	}
@@ -61,6 +64,7 @@ func (j *job) dataOptions() data.Options {
 		Stdin:           j.Stdin,
 		Formats:         inputs.Formats(),
 		ExcludeAbsent:   j.kind == NextJob && j.Holdings != "",
+		NeedsLatest:     j.kind == NextJob,
 		KeepPrices:      j.isGiven("capital"),
 		KeepVolumes:     j.wantsVolumes() && j.Volumes == "",
 		VolumesOptional: j.Impact == 0,
@@ -102,6 +106,11 @@ func (j *job) declare(ctx context.Context, weights [][]data.WeightsRow) (err err
 		Specs: j.Strategies, Own: j.Own, Program: j.Program, Weights: j.Weights, Exec: j.Exec,
 		ExecTimeout: j.ExecTimeout, Neutral: j.sides().IsNeutral(),
 	}
+	if j.inputs != nil {
+		r.Signals = j.inputs.Market.Signals
+	} else {
+		r.SignalsUnread = j.isGiven("signal") || j.kind == MergeJob || j.Market != nil && j.Market.Signals != nil
+	}
 	switch j.kind {
 	case NextJob:
 		r.Use = lineup.Alone
@@ -112,9 +121,9 @@ func (j *job) declare(ctx context.Context, weights [][]data.WeightsRow) (err err
 	return err
 }
 
-// loadWeights reads any files of weights, and makes the lineup again with their rows.
+// loadWeights reads any files of weights, and makes the lineup again with their rows and the market's signals.
 func (j *job) loadWeights(ctx context.Context) error {
-	if len(j.Weights) == 0 {
+	if len(j.Weights)+len(j.inputs.Market.Signals) == 0 {
 		return nil
 	}
 	weights, err := j.inputs.ReadWeights(j.Weights)
@@ -135,11 +144,11 @@ func (j *job) chooseOpening() (err error) {
 	if j.kind == SolveJob {
 		return nil
 	}
-	entries, err := j.lineup.FirstSettings()
+	entries, err := j.lineup.Extremes()
 	if err != nil {
 		return err
 	}
-	j.opening, j.opensFor = engine.Opening(j.inputs.Market, j.inputs.Rules, entries)
+	j.opening, j.opensFor = engine.NewPreview(j.inputs.Market, j.inputs.Rules).Opening(entries)
 	switch {
 	case j.opening < j.inputs.Market.Periods():
 		j.inputs.Rules.ScoreFrom = j.opening
@@ -154,4 +163,12 @@ func (j *job) chooseOpening() (err error) {
 func (j *job) benchmark(ctx context.Context, entries []engine.Entry) (engine.Entry, error) {
 	wanted := lineup.Benchmark{Name: j.Benchmark, File: j.BenchmarkData, Switches: j.Switches}
 	return j.lineup.Benchmark(ctx, wanted, j.inputs, j.sim, entries)
+}
+
+// passOnNotes gives the strategies' notes to the user, and keeps them for the report.
+func (j *job) passOnNotes() {
+	for _, note := range j.sim.Notes() {
+		j.console.Note("Note: " + note)
+		j.inputs.Reading.Notes = append(j.inputs.Reading.Notes, note)
+	}
 }

@@ -71,6 +71,7 @@ func (j *job) decide(ctx context.Context, next *nextreport.Report) error {
 	if err != nil {
 		return err
 	}
+	j.passOnNotes()
 	if next.Decision.Trades() && !j.Force {
 		next.Splits = j.lastSplits()
 	}

@@ -121,6 +121,7 @@ func (j *job) play(ctx context.Context, specs []strategies.Spec, folder *output.
 			j.console.Note(s.Notes()...)
 		}
 	}
+	j.passOnNotes()
 	return result, err
 }
 

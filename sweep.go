@@ -65,6 +65,7 @@ func Sweep(ctx context.Context, c Config) (*SweepResult, error) {
 		if err != nil {
 			return nil, err
 		}
+		j.passOnNotes()
 		if j.isGiven("shard") {
 			return nil, j.saveShard(out, e, part)
 		}
@@ -120,7 +121,7 @@ func (j *job) storedGrid(ctx context.Context, e research.Experiment) (*strategie
 		return nil, option.Invalid("Weights", "the walk-forward has to replay the sweep's files of weights; "+
 			"give them again, as in {Weights} %q", e.Command[at+1])
 	}
-	if len(j.Weights) > 0 {
+	if len(j.Weights)+len(e.Market.Signals) > 0 {
 		stored, err := inputs.FromShards(e, j.dataOptions(), j.console)
 		if err != nil {
 			return nil, err

@@ -29,6 +29,13 @@ func (m *Market) WithCash(yearlyRate float64) (*Market, error) {
 	if m.quotes != nil {
 		with.quotes = append(slices.Clip(m.quotes), Series{})
 	}
+	if m.Groups != nil {
+		with.Groups = append(slices.Clip(m.Groups), "")
+	}
+	with.Signals = slices.Clone(m.Signals)
+	for i, signal := range m.Signals {
+		with.Signals[i].Scores = append(slices.Clip(signal.Scores), Series{})
+	}
 	prices := append(make([]float64, 0, len(relatives)+1), 1)
 	for i, relative := range relatives {
 		prices = append(prices, prices[i]*relative)

@@ -3,9 +3,11 @@ package data
 import (
 	"errors"
 	"maps"
+	"math"
 	"os"
 	"regexp"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/kballard/go-shellquote"
@@ -117,6 +119,11 @@ func (o *Options) set(key, value string) (err error) {
 	case "dated":
 		_, err = oneOf(value, "period-end")
 		o.datedByPeriodEnd = true
+	case "lag":
+		o.lag, err = parseCloses(value)
+	case "max-age":
+		o.maxAge = new(int)
+		*o.maxAge, err = parseCloses(value)
 	case "absent":
 		_, err = oneOf(value, "skip")
 		o.skipsAbsent = true
@@ -124,6 +131,14 @@ func (o *Options) set(key, value string) (err error) {
 		o.others, err = oneOf(value, "in", "out")
 	}
 	return err
+}
+
+func parseCloses(value string) (int, error) {
+	closes, err := strconv.Atoi(value)
+	if err != nil || closes < 0 || closes > math.MaxInt32 {
+		return 0, errors.New("it must be a whole number of closes, 0 or more")
+	}
+	return closes, nil
 }
 
 func oneOf(value string, choices ...string) (string, error) {

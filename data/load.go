@@ -55,6 +55,8 @@ type Options struct {
 	ExcludeAbsent bool
 	// SignedWeights makes [ReadWeights] take each row as it stands, for the caller to check.
 	SignedWeights bool
+	// NeedsLatest makes [ReadSignals] refuse a file whose next row is due at the last close.
+	NeedsLatest bool
 	// SetAside names an asset to keep for [Reading.SetAside] if Assets or Exclude leave it out.
 	SetAside string
 	// Opening is the first close at which [LoadReference] needs a value.
@@ -84,6 +86,8 @@ type Options struct {
 	// These are options of one side file.
 	unit, others                  string
 	datedByPeriodEnd, skipsAbsent bool
+	lag                           int
+	maxAge                        *int
 	// readsPartsAlone is slower, but lets an error name the part and its line.
 	readsPartsAlone bool
 }

@@ -31,6 +31,10 @@ type Market struct {
 	Prices []float64
 	// Volumes holds the money traded in each asset at each close, or is nil. CASH has none.
 	Volumes []Series
+	// Signals holds the scores that strategies may ask for by name.
+	Signals []Signal
+	// Groups holds the name of each asset's group, such as its sector, or "" for none. It is nil without groups.
+	Groups []string
 	// PeriodsPerYear annualises returns.
 	PeriodsPerYear float64
 	// ByCalendar reports that PeriodsPerYear was inferred from Times and not given. Times then also says how long each

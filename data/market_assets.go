@@ -65,6 +65,13 @@ func (m *Market) Keep(columns []int) *Market {
 	if m.Volumes != nil {
 		kept.Volumes = lists.Pick(m.Volumes, columns)
 	}
+	if m.Groups != nil {
+		kept.Groups = lists.Pick(m.Groups, columns)
+	}
+	kept.Signals = slices.Clone(m.Signals)
+	for i, signal := range m.Signals {
+		kept.Signals[i].Scores = lists.Pick(signal.Scores, columns)
+	}
 	if m.quotes != nil {
 		kept.quotes = lists.Pick(m.quotes, columns)
 	}

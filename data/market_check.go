@@ -19,6 +19,14 @@ func (m *Market) Check() error {
 	case m.Times != nil && len(m.Times) != m.Periods()+1:
 		return fmt.Errorf("%d times for %d periods; give one for each close, which is one more", len(m.Times), m.Periods())
 	}
+	if m.Groups != nil && len(m.Groups) != n {
+		return fmt.Errorf("%d groups for %d assets; give one for each", len(m.Groups), n)
+	}
+	for _, s := range m.Signals {
+		if len(s.Scores) != n || s.Rows != nil && len(s.Rows) != m.Periods()+1 {
+			return fmt.Errorf("the signal %q needs a series of scores for each asset and, if it has rows, a row for each close", s.Name)
+		}
+	}
 	if at := slices.IndexFunc(m.Relatives, func(r float64) bool { return !(r >= 0 && r <= math.MaxFloat64) }); at >= 0 {
 		return fmt.Errorf("period %d of %q has the relative %v; for prices, returns or gaps, use NewMarket",
 			at/n+1, m.Assets[at%n], m.Relatives[at])

@@ -42,20 +42,20 @@ func (w *weightsFile) timeRows(o *Options) (rows []WeightsRow, order []int, err 
 			rows[i].Close = int(at.Millis())
 		}
 	} else {
-		w.dateRows(rows, instants, o.datedByPeriodEnd)
+		w.market.dateRows(rows, instants, w.Stamps, w.Numeric, o.datedByPeriodEnd)
 	}
 	slices.SortStableFunc(order, func(a, b int) int { return rows[a].Close - rows[b].Close })
 	return rows, order, w.checkDistinct(w.Date, order, func(a, b int) bool { return instants[a] == instants[b] })
 }
 
-func (w *weightsFile) dateRows(rows []WeightsRow, instants []dates.Instant, byPeriodEnd bool) {
-	m := w.market
+// dateRows sets the close and the date of each row, given its instant and how the file wrote that.
+func (m *Market) dateRows(rows []WeightsRow, instants []dates.Instant, stamps []dates.Stamp, numeric dates.NumericDate, byPeriodEnd bool) {
 	closeOf, ends := m.datedCloses(), m.periodEnds(instants)
 	wholeDays := !slices.ContainsFunc(instants, dates.HasClock)
 	// A row dated at or after the close that is to follow the data belongs to none of its closes.
 	times := append(slices.Clone(m.closeTimes()), m.Upcoming(1)...)
 	for i, at := range instants {
-		wholeDay := wholeDays || w.Stamps[i].Form&dates.FormMask != dates.TimeOfDay && w.Numeric == dates.CalendarDigits
+		wholeDay := wholeDays || stamps[i].Form&dates.FormMask != dates.TimeOfDay && numeric == dates.CalendarDigits
 		rows[i] = WeightsRow{Close: closeOf(ends[i], wholeDay), Date: at.Time()}
 		if !byPeriodEnd {
 			continue

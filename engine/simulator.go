@@ -2,7 +2,9 @@ package engine
 
 import (
 	"context"
+	"fmt"
 	"io"
+	"slices"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -42,6 +44,7 @@ type Simulator struct {
 	mirror     func() *timeline.Timeline // for short books
 	gaps       func() [][]data.Absence   // the market's absences, by column
 
+	notes *sync.Map // whose keys are those of [Universe.Note]
 	cores int
 	busy  *atomic.Int64
 }
@@ -53,7 +56,7 @@ func NewSimulator(m *data.Market, rules Rules) (_ *Simulator, err error) {
 	}
 	s := &Simulator{
 		market: m, rules: rules, fees: rules.Fees(m.Assets), cashColumn: rules.cashColumn(m),
-		cores: parallel.Workers(), busy: new(atomic.Int64), timeLayout: sync.OnceValue(m.TimeLayout),
+		notes: new(sync.Map), cores: parallel.Workers(), busy: new(atomic.Int64), timeLayout: sync.OnceValue(m.TimeLayout),
 		gaps: sync.OnceValue(func() [][]data.Absence { return absencesByColumn(m) }),
 	}
 	if rules.RiskFree != 0 || m.RiskFree != nil {
@@ -131,6 +134,15 @@ func (s *Simulator) Timeline() *timeline.Timeline { return s.timeline }
 
 // Absences returns the market's, and those of assets that are no members or have no volume.
 func (s *Simulator) Absences() []data.Absence { return s.absences }
+
+// Notes returns, sorted, what the strategies have noted so far.
+func (s *Simulator) Notes() (notes []string) {
+	for note := range s.notes.Range {
+		notes = append(notes, fmt.Sprint(note))
+	}
+	slices.Sort(notes)
+	return notes
+}
 
 // TradesAt reports whether a decision falls due at a close.
 func (s *Simulator) TradesAt(at int) bool { return s.timetable.Trades[at] }

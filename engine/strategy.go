@@ -5,11 +5,7 @@
 // halt and delist. Package hindsight adds the benchmarks that do look ahead, and plays a whole run.
 package engine
 
-import (
-	"context"
-
-	"example.com/backtest/data"
-)
+import "context"
 
 // Rounding is the size under which a weight of a user's is taken for a solver's rounding.
 const Rounding = 1e-6
@@ -38,8 +34,8 @@ type Entry struct {
 	Needs func(Size) Needs
 	// IsOwn marks a user's strategy. Its weights under [Rounding] count as 0, where a limit or a halt could scale them up.
 	IsOwn bool
-	// FirstTarget, if not nil, returns the first close at which it has a target, for [Opening].
-	FirstTarget func(*data.Market, Rules) int
+	// FirstTarget, if not nil, returns the first close at which it has a target, for [Preview.Opening].
+	FirstTarget func(*Preview) int
 
 	// Play takes the place of New for a benchmark that is not an online strategy.
 	Play func(context.Context, *Simulator, Recording) (*Outcome, error)

@@ -38,31 +38,6 @@ func (s *Simulator) openAt(opening int) {
 	s.findFeatures()
 }
 
-// Opening returns the first close at which each of the entries has had a target, and the label of the last to.
-func Opening(m *data.Market, rules Rules, entries []Entry) (at int, label string) {
-	for _, entry := range entries {
-		if entry.FirstTarget == nil {
-			continue
-		}
-		if first := entry.FirstTarget(m, rules); first > at {
-			at, label = first, entry.Label
-		}
-	}
-	return at, label
-}
-
-// FirstDecision returns the first close from one on that the schedule would have, were accounts to open there. It is
-// past the market's last if there is none.
-func (r Rules) FirstDecision(m *data.Market, from int) int {
-	if r.Schedule.calendar == 0 || m.Times == nil {
-		return from
-	}
-	for scheduled := r.Schedule.closes(m, 0); from < len(scheduled) && !scheduled[from]; {
-		from++
-	}
-	return from
-}
-
 // FirstListed returns the first close at which an asset has listed and, if there are members, joined them.
 func (r Rules) FirstListed(m *data.Market, column int) int {
 	listed, joined := listingCloses(m)[column], timeline.Never

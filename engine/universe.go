@@ -22,10 +22,11 @@ type Universe struct {
 	// at is out of a strategy's reach, so that nothing that it can change says how much of the past it is shown.
 	at      *timeline.Cursor
 	limits  *simplex.Limits
-	signed  *simplex.Signed   // nil if it is long-only
-	routers []*account.Router // of the strategy's own account, its experts' and its late scenario
-	team    *team.Team        // apart, so that its idle workers do not keep the universe from being collected
-	helped  *atomic.Int64     // the nanoseconds that other threads and programs have worked for the strategy
+	signed  *simplex.Signed      // nil if it is long-only
+	routers []*account.Router    // of the strategy's own account, its experts' and its late scenario
+	scores  map[string][]float64 // storage for each signal
+	team    *team.Team           // apart, so that its idle workers do not keep the universe from being collected
+	helped  *atomic.Int64        // the nanoseconds that other threads and programs have worked for the strategy
 }
 
 func (s *Simulator) newUniverse() *Universe { return s.universeAt(s.timeline.Start(s.cashColumn)) }
@@ -56,6 +57,13 @@ func (u *Universe) HasVolumes() bool { return u.sim.market.Volumes != nil }
 
 // Random returns a new generator started from the run's seed.
 func (u *Universe) Random() *rand.Rand { return rand.New(rand.NewPCG(u.sim.rules.Seed, 0)) }
+
+// Note tells the user of something that a strategy had to do otherwise than it was asked. The same note is given only once.
+func (u *Universe) Note(note string) {
+	if u.at.Now >= u.sim.rules.ScoreFrom {
+		u.sim.notes.Store(note, true)
+	}
+}
 
 // Parallel runs task(0) to task(count-1), using any cores that the run leaves idle. For results that
 // do not depend on the number of cores, tasks must write to separate places.

@@ -2,6 +2,7 @@ package engine
 
 import (
 	"math"
+	"slices"
 	"time"
 
 	"example.com/backtest/engine/internal/account"
@@ -38,13 +39,46 @@ type Close struct {
 
 	universe      *Universe
 	router        *account.Router
-	sawAccount    bool // Held has been called
+	sawAccount    bool // Held or Scheduled has been called
 	held, volumes []float64
 	priced        []int
 }
 
 // Past is like [Period.Past].
 func (c *Close) Past(count int) []float64 { return c.universe.at.Past(count) }
+
+// Earlier returns, in dst, the relatives of the period that ended so many closes ago, or nil if that is before the
+// first. Unlike [Close.Past], it takes the time of one row even as assets come and go.
+func (c *Close) Earlier(dst []float64, closes int) []float64 {
+	at := c.universe.at
+	if closes < 0 || at.Now-closes <= at.Origin {
+		return nil
+	}
+	dst = vec.Resize(dst, at.Epoch.Size)
+	at.GatherPeriod(dst, at.Now-closes, at.Epoch.Columns)
+	return dst
+}
+
+// PastOf is like [Close.Past] for asset i alone. It returns the relatives in dst.
+func (c *Close) PastOf(dst []float64, i, count int) []float64 {
+	at := c.universe.at
+	first := max(at.Now-max(count, 0), at.Origin)
+	dst = vec.Resize(dst, at.Now-first)
+	for k := range dst {
+		at.GatherPeriod(dst[k:k+1], first+k+1, at.Epoch.Columns[i:i+1])
+	}
+	return dst
+}
+
+// Halted returns the listed assets that cannot be traded at the close.
+func (c *Close) Halted() []int32 { return slices.Clone(c.universe.at.Halted()) }
+
+// Scheduled reports that the close is one of the account's own decisions, and not one at which [Close.Decides] holds only
+// for the sake of a scenario. A strategy whose targets depend on its earlier decisions counts just these.
+func (c *Close) Scheduled() bool {
+	c.sawAccount = true
+	return c.router.Timetable.Decides[c.universe.at.Now]
+}
 
 // Priced returns, for each asset, at how many of the last count closes it had a price, this one included.
 // The slice lasts until the next call.

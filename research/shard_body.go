@@ -58,6 +58,16 @@ type storedMarket struct {
 	FirstClose     int
 	RiskFree       []float64
 	Volumes        []storedSeries
+	Signals        []storedSignal // since version 3, as are the groups
+	Groups         []string
+}
+
+type storedSignal struct {
+	Name string
+	// Scores has just one series if the signal is the same for the whole market.
+	Scores     []storedSeries
+	Rows       []int
+	MarketWide bool
 }
 
 type storedSeries struct {
@@ -149,6 +159,7 @@ func storeMarket(m *data.Market) *storedMarket {
 	s := &storedMarket{
 		Assets: m.Assets, Times: m.Times, FirstClose: m.FirstClose,
 		PeriodsPerYear: m.PeriodsPerYear, ByCalendar: m.ByCalendar, RiskFree: m.RiskFree,
+		Signals: convert(m.Signals, storeSignal), Groups: m.Groups,
 		Volumes:  convert(m.Volumes, func(v data.Series) storedSeries { return storedSeries(v) }),
 		Absences: convert(m.Absences, func(a data.Absence) storedAbsence { return storedAbsence{a.Asset, a.From, a.Gone, a.Until} }),
 	}
@@ -174,6 +185,21 @@ func storeMarket(m *data.Market) *storedMarket {
 	return s
 }
 
+func storeSignal(s data.Signal) storedSignal {
+	if s.MarketWide {
+		s.Scores = s.Scores[:1]
+	}
+	return storedSignal{s.Name, convert(s.Scores, func(v data.Series) storedSeries { return storedSeries(v) }), s.Rows, s.MarketWide}
+}
+
+func (s storedSignal) signal(assets int) data.Signal {
+	scores := convert(s.Scores, func(v storedSeries) data.Series { return data.Series(v) })
+	if s.MarketWide {
+		scores = slices.Repeat(scores, assets)
+	}
+	return data.Signal{Name: s.Name, Scores: scores, Rows: s.Rows, MarketWide: s.MarketWide}
+}
+
 func (s *storedMarket) market() (*data.Market, error) {
 	m := &data.Market{
 		Assets: s.Assets, Times: s.Times, FirstClose: s.FirstClose, Relatives: s.Relatives,
@@ -183,6 +209,7 @@ func (s *storedMarket) market() (*data.Market, error) {
 			return data.Absence{Asset: a.Asset, From: a.From, Gone: a.Gone, Until: a.Until}
 		}),
 	}
+	m.Groups, m.Signals = s.Groups, convert(s.Signals, func(stored storedSignal) data.Signal { return stored.signal(len(s.Assets)) })
 	if s.Skips == nil {
 		return m, nil
 	}

@@ -72,6 +72,8 @@ type flags struct {
 	BorrowFee    float64            `json:"borrow_fee,omitempty"`
 	BorrowFees   map[string]float64 `json:"borrow_fees,omitempty"`
 	MarginSpread float64            `json:"margin_spread,omitempty"`
+	Signals      map[string]string  `json:"signals_sha256,omitempty"`
+	Groups       string             `json:"groups_sha256,omitempty"`
 }
 
 type storedLimit struct {
@@ -107,8 +109,13 @@ func Save(headerFile, bodyFile io.Writer, e Experiment, part *Part) error {
 	if r.Exposure != nil {
 		f.Long, f.Short = &r.Exposure.Long, r.Exposure.Short
 	}
-	for _, series := range e.Market.Volumes {
-		f.Volumes = fmt.Sprintf("%x", sha256.Sum256(fmt.Append(nil, f.Volumes, series.First, checksum(series.Values))))
+	f.Volumes = extendChecksum("", e.Market.Volumes)
+	f.Signals = map[string]string{}
+	for _, signal := range e.Market.Signals {
+		f.Signals[signal.Name] = extendChecksum(fmt.Sprint(signal.Rows), signal.Scores)
+	}
+	if e.Market.Groups != nil {
+		f.Groups = fmt.Sprintf("%x", sha256.Sum256(fmt.Appendf(nil, "%q", e.Market.Groups)))
 	}
 	// Any other benchmark follows from the market and the rules, and its checksum would differ between processors.
 	if part.Benchmark.Reference {
@@ -125,6 +132,14 @@ func Save(headerFile, bodyFile io.Writer, e Experiment, part *Part) error {
 func checksum(series []float64) string {
 	encoded, _ := binary.Append(nil, binary.LittleEndian, series) // floats always encode
 	return fmt.Sprintf("%x", sha256.Sum256(encoded))
+}
+
+// extendChecksum returns a checksum of some text and some series, or the text itself if there are no series.
+func extendChecksum(sum string, all []data.Series) string {
+	for _, series := range all {
+		sum = fmt.Sprintf("%x", sha256.Sum256(fmt.Append(nil, sum, series.First, checksum(series.Values))))
+	}
+	return sum
 }
 
 // fingerprint identifies a market by its contents, whatever its files were called.

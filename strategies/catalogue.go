@@ -12,8 +12,8 @@ import (
 	"strconv"
 	"strings"
 
-	"example.com/backtest/data"
 	"example.com/backtest/engine"
+	"example.com/backtest/internal/text"
 	"example.com/backtest/oco"
 	"example.com/backtest/strategies/syntax"
 )
@@ -31,13 +31,13 @@ type Definition struct {
 	// Needs, if not nil, estimates the memory and time that it takes, beyond a few vectors and its experts.
 	Needs      func(Settings, engine.Size) engine.Needs
 	Parameters []Parameter
-	// Experts says which other strategies it takes in parentheses.
+	// Experts says which other strategies, or which signals, it takes in parentheses.
 	Experts Experts
 	// Sides, if not nil, says how it plays with short sales or leverage. Otherwise a strategy with experts, or a user's,
 	// names signed weights itself, and any other plays [engine.MirroredBooks].
 	Sides func(Settings) engine.Sides
 	// FirstTarget, if not nil, returns the first close at which it has a target.
-	FirstTarget func(Settings, *data.Market, engine.Rules) int
+	FirstTarget func(Settings, *engine.Preview) int
 	// TakesAnyParameters marks a strategy that also accepts undeclared parameters, each a number or a word.
 	TakesAnyParameters bool
 	// Check, if not nil, refuses settings that do not go together.
@@ -49,6 +49,8 @@ type Definition struct {
 	Learner func(set oco.Set, s Settings) oco.Learner
 
 	isOwn bool
+	// scores takes the place of New for a signal.
+	scores scoresFunc
 }
 
 // IsOwn reports that a user added it to the catalogue.
@@ -69,7 +71,12 @@ const (
 	OneExpert
 	SeveralExperts
 	OptionalExperts
+	// OneSignal and SeveralSignals take signals, and no strategies. Only built-in definitions can.
+	OneSignal
+	SeveralSignals
 )
+
+func (e Experts) takesSignals() bool { return e == OneSignal || e == SeveralSignals }
 
 // Default holds the specs that run when none are given.
 const Default = "ogd,ftrl,eg,adahedge,ons,olmar,crp,bah"
@@ -85,11 +92,15 @@ type Catalogue struct {
 	definitions []Definition
 	neutral     bool
 	ungrouped   []string // names that no group stands for
+	// signals names those that the user gave, if knowsSignals is set.
+	signals      []string
+	knowsSignals bool
 }
 
 // Builtin returns a new catalogue of all the built-in strategies.
 func Builtin() *Catalogue {
-	return &Catalogue{definitions: slices.Concat(baseline(), noRegret(), followWinner(), meanReversion(), trend(), patterns(), meta())}
+	families := slices.Concat(baseline(), noRegret(), followWinner(), meanReversion(), trend(), patterns(), onSignals(), meta())
+	return &Catalogue{definitions: families}
 }
 
 func family(name string, members []Definition) []Definition {
@@ -104,6 +115,10 @@ func (c *Catalogue) Add(d Definition) error {
 	if d.Name == "" || strings.Trim(strings.ToLower(d.Name), "abcdefghijklmnopqrstuvwxyz0123456789-_") != "" || d.New == nil {
 		return fmt.Errorf("strategy %q needs a New function and a name of letters, digits, hyphens and underscores", d.Name)
 	}
+	// A user's strategy takes the place of a rule on signals, whose names are common words.
+	c.definitions = slices.DeleteFunc(c.definitions, func(rule Definition) bool {
+		return rule.Experts == OneSignal && strings.EqualFold(rule.Name, d.Name)
+	})
 	if c.IsTaken(d.Name) {
 		return fmt.Errorf("the name %q is taken", d.Name)
 	}
@@ -152,7 +167,7 @@ func (c *Catalogue) Find(name string) (*Definition, bool) {
 func (c *Catalogue) Groups() []string {
 	groups := []string{allGroup, DefaultGroup}
 	for _, d := range c.definitions {
-		if d.Family != "" && !slices.Contains(groups, d.Family) {
+		if d.Family != "" && d.Experts != OneSignal && !slices.Contains(groups, d.Family) {
 			groups = append(groups, d.Family)
 		}
 	}
@@ -166,7 +181,7 @@ func (c *Catalogue) Members(group string) (names []string) {
 		names = strings.Split(Default, ",")
 	}
 	for _, d := range c.definitions {
-		if group == allGroup || group == d.Family && group != "" {
+		if d.Experts != OneSignal && (group == allGroup || group == d.Family && group != "") {
 			names = append(names, d.Name)
 		}
 	}
@@ -221,6 +236,14 @@ func (c *Catalogue) Lookup(name string) (*Definition, error) {
 	if strings.EqualFold(name, engine.BestSwitchingLabel) {
 		return nil, fmt.Errorf("%s is a hindsight benchmark; add it to a run with --switches", name)
 	}
-	hint := syntax.Suggest(name, append(c.Members(allGroup), c.Groups()...))
+	isSignal := func(d Definition) bool { return strings.EqualFold(d.Name, name) }
+	if slices.ContainsFunc(Signals(), isSignal) || text.IndexFold(c.signals, name) >= 0 {
+		return nil, fmt.Errorf("%s is a signal, not a strategy; give it to a rule, as in top(%[1]s) or rank(%[1]s)", name)
+	}
+	known := c.Groups()
+	for _, d := range c.definitions {
+		known = append(known, d.Name)
+	}
+	hint := syntax.Suggest(name, known)
 	return nil, fmt.Errorf("unknown strategy %q%s; backtest list shows them all", name, hint)
 }

@@ -8,7 +8,6 @@ import (
 	"strconv"
 	"strings"
 
-	"example.com/backtest/data"
 	"example.com/backtest/engine"
 	"example.com/backtest/internal/vec"
 )
@@ -75,7 +74,8 @@ func constantSides(settings Settings) engine.Sides {
 }
 
 // whenListed returns the first close by which each asset that crp gives weight to has listed.
-func whenListed(settings Settings, m *data.Market, rules engine.Rules) (at int) {
+func whenListed(settings Settings, p *engine.Preview) (at int) {
+	m, rules := p.Market, p.Rules
 	names, weights, _ := parseWeights(settings.Text("weights")) // none, for equal weights
 	if names == nil {
 		names = m.Assets

@@ -14,6 +14,8 @@ func corners(d strategies.Definition) []string {
 	specs := []string{d.Name}
 	if d.Experts == strategies.OneExpert || d.Experts == strategies.SeveralExperts {
 		specs[0] += "(pamr)"
+	} else if d.Experts == strategies.OneSignal {
+		specs[0] += "(learn(past-return:window=3:skip=1,-past-volatility:window=2))"
 	}
 	for _, p := range d.Parameters {
 		values := p.Choices

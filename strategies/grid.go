@@ -111,7 +111,7 @@ func (g *Grid) Blocks() []Block {
 	blocks := make([]Block, len(g.grids))
 	first := 0
 	for i, part := range g.grids {
-		blocks[i] = Block{part.text, cmp.Or(part.label, part.text), first, int(part.size()), part.axes}
+		blocks[i] = Block{part.text, cmp.Or(part.label, part.text), first, int(part.size()), part.namedAxes()}
 		first += blocks[i].Len
 	}
 	return blocks
@@ -123,8 +123,39 @@ type grid struct {
 	text     string
 	pieces   []string // the text between its colons
 	settings Settings
-	axes     []syntax.Axis
-	pieceOf  []int // by axis
+	// signals are those in its parentheses. axes holds their axes, and then its own, whose pieces are in pieceOf.
+	signals []*grid
+	axes    []syntax.Axis
+	pieceOf []int
+}
+
+// addSignal must come before any of the grid's own parameters is set.
+func (g *grid) addSignal(signal *grid) {
+	g.signals = append(g.signals, signal)
+	for _, axis := range signal.axes {
+		if axis.Of == "" {
+			axis.Of = signal.settings.definition.Name
+		}
+		g.axes = append(g.axes, axis)
+	}
+}
+
+// namedAxes tells apart the axes that share a name, as in past-return.window.
+func (g *grid) namedAxes() []syntax.Axis {
+	axes, uses := slices.Clone(g.axes), map[string]int{}
+	for _, axis := range g.axes {
+		uses[axis.Name]++
+	}
+	for i, axis := range g.axes {
+		if uses[axis.Name] > 1 && axis.Of != "" {
+			name := axis.Of + "." + axis.Name
+			if uses[name]++; uses[name] > 1 {
+				name = fmt.Sprint(name, "-", uses[name])
+			}
+			axes[i].Name = name
+		}
+	}
+	return axes
 }
 
 // set reads one key=value piece.
@@ -173,8 +204,9 @@ func (g *grid) size() float64 {
 func (g *grid) at(index int) (Spec, error) {
 	d, settings, pieces := g.settings.definition, g.settings, slices.Clone(g.pieces)
 	settings.values = slices.Clone(settings.values)
+	label := g.labelAt(index)
 	var err error
-	for i, axis := range slices.Backward(g.axes) {
+	for i, axis := range slices.Backward(g.axes[len(g.axes)-len(g.pieceOf):]) {
 		text := axis.Value(index % axis.Len)
 		p := d.parameter(axis.Name)
 		index /= axis.Len
@@ -184,20 +216,57 @@ func (g *grid) at(index int) (Spec, error) {
 			return Spec{}, fmt.Errorf("%q: %w", g.text, err)
 		}
 	}
-	text := strings.Join(pieces, ":")
-	spec := Spec{text, text, d, settings}
-	if g.label != "" { // the swept values tell its settings apart
-		spec.Label = g.label
-		for _, piece := range g.pieceOf {
-			spec.Label += ":" + pieces[piece]
+	if g.signals != nil {
+		var signals []Spec
+		signals, pieces[0], err = g.signalsAt(index)
+		if err != nil {
+			return Spec{}, err
 		}
+		settings.signals = append(signals, settings.signals...)
 	}
+	text := strings.Join(pieces, ":")
+	spec := Spec{cmp.Or(label, text), text, d, settings}
 	if d.Check != nil {
 		if err := d.Check(settings); err != nil {
 			return Spec{}, fmt.Errorf("%q: %w", spec.Label, err)
 		}
 	}
 	return spec, nil
+}
+
+// labelAt returns the grid's label with the swept values that tell its settings apart, or "" if it has no label.
+func (g *grid) labelAt(index int) string {
+	if g.label == "" {
+		return ""
+	}
+	values := ""
+	for _, axis := range slices.Backward(g.namedAxes()) {
+		values = ":" + axis.Name + "=" + axis.Value(index%axis.Len) + values
+		index /= axis.Len
+	}
+	return g.label + values
+}
+
+// signalsAt returns one combination of the signals' settings, and the spec's text up to its own parameters.
+func (g *grid) signalsAt(index int) (signals []Spec, head string, err error) {
+	signals = make([]Spec, len(g.signals))
+	texts := make([]string, len(g.signals))
+	for i, signal := range slices.Backward(g.signals) {
+		size := int(signal.size())
+		signals[i], err = signal.at(index % size)
+		if err != nil {
+			return nil, "", err
+		}
+		texts[i], index = signals[i].Text, index/size
+	}
+	name, _, _ := strings.Cut(g.pieces[0], "(")
+	switch {
+	case len(g.axes) == len(g.pieceOf): // no signal is swept
+		return signals, g.pieces[0], nil
+	case strings.HasPrefix(name, "-"):
+		return signals, "-" + texts[0], nil
+	}
+	return signals, name + "(" + strings.Join(texts, ",") + ")", nil
 }
 
 // corners returns the index of every combination of the axes' ends and listed values. If there are too many to

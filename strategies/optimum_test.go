@@ -381,7 +381,7 @@ func TestEveryStrategyKeepsLimitsOrIgnoresThem(t *testing.T) {
 	m := generate(t, "listings", 16, 100)
 	rules := engine.Rules{MaxWeight: 0.25, Limits: []engine.Limit{{Name: "half", Assets: m.Assets[:8], Min: 0.2, Max: 0.3}}}
 	for _, d := range strategies.Builtin().Definitions() {
-		if d.Experts == strategies.OneExpert || d.Experts == strategies.SeveralExperts {
+		if d.Experts == strategies.OneExpert || d.Experts == strategies.SeveralExperts || d.Experts == strategies.OneSignal {
 			continue
 		}
 		if !slices.Contains(keepers, d.Name) {

@@ -27,6 +27,8 @@ type Parameter struct {
 	form      string
 	// untyped marks a parameter that may be a number or a word.
 	untyped bool
+	// isSignal marks a parameter whose value is a signal.
+	isSignal bool
 }
 
 // huge limits parameters that are unbounded in theory, so that products of them stay finite.
@@ -151,7 +153,8 @@ type Settings struct {
 	definition *Definition
 	values     []value
 	experts    []Spec
-	isBare     bool // it takes experts, and its spec names none
+	signals    []Spec // those in its parentheses, and then those that its parameters name
+	isBare     bool   // it takes experts, and its spec names none
 }
 
 func defaultSettings(d *Definition) Settings {

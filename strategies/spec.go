@@ -7,7 +7,6 @@ import (
 	"slices"
 	"strings"
 
-	"example.com/backtest/data"
 	"example.com/backtest/engine"
 	"example.com/backtest/strategies/syntax"
 )
@@ -63,10 +62,10 @@ func (s Spec) UnnamedExperts() (labels []string) {
 }
 
 // firstTarget is the first close at which the strategy and each of its experts have a target.
-func (s Spec) firstTarget(m *data.Market, rules engine.Rules) int {
-	at, _ := engine.Opening(m, rules, s.Settings.Experts())
+func (s Spec) firstTarget(p *engine.Preview) int {
+	at, _ := p.Opening(s.Settings.Experts())
 	if s.Definition.FirstTarget != nil {
-		at = max(at, s.Definition.FirstTarget(s.Settings, m, rules))
+		at = max(at, s.Definition.FirstTarget(s.Settings, p))
 	}
 	return at
 }
@@ -274,7 +273,7 @@ func (c *Catalogue) expand(lists []string) (texts []string, err error) {
 }
 
 func (p parser) parseGrid(text string, depth int) (*grid, error) {
-	if d, isName := p.Find(text); isName && d.Experts != OneExpert {
+	if d, isName := p.Find(text); isName && d.Experts != OneExpert && d.Experts != OneSignal {
 		return &grid{text: text, pieces: []string{text}, settings: defaultSettings(d)}, nil
 	} else if !isName {
 		text = cmp.Or(p.byLabel(text), text)
@@ -293,21 +292,18 @@ func (p parser) parseGrid(text string, depth int) (*grid, error) {
 		d = d.withParametersOf(parts.Pieces[1:])
 	}
 	g := &grid{label: label, text: text, pieces: parts.Pieces, settings: defaultSettings(d)}
-	if parts.HasExperts {
+	if d.Experts == OneSignal {
+		err = p.parseSignals(g, parts.Experts, depth)
+	} else if parts.HasExperts {
 		g.settings.experts, err = p.parseExperts(parts.Experts, depth)
-		if err != nil {
-			return nil, err
-		}
+	}
+	if err != nil {
+		return nil, err
 	}
 	if d.Experts == OneExpert && len(g.settings.experts) != 1 {
 		return nil, fmt.Errorf("%q: %s takes one strategy in parentheses, as in %[2]s(%s)", text, d.Name, usualExpert)
 	}
-	for piece := 1; piece < len(g.pieces); piece++ {
-		if err := g.set(piece); err != nil {
-			return nil, fmt.Errorf("%q: %w", text, err)
-		}
-	}
-	return g, nil
+	return g, p.setParameters(g, depth)
 }
 
 func (p parser) parseExperts(list string, depth int) ([]Spec, error) {

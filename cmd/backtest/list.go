@@ -4,6 +4,7 @@ import (
 	"bufio"
 	"fmt"
 	"io"
+	"slices"
 	"strings"
 
 	"github.com/jedib0t/go-pretty/v6/text"
@@ -61,7 +62,7 @@ func field(out io.Writer, name, value string) {
 
 func (a *app) listAll(out io.Writer) {
 	family := ""
-	for _, d := range append(a.catalogue.Definitions(), hindsight...) {
+	for _, d := range slices.Concat(a.catalogue.Definitions(), strategies.Signals(), hindsight) {
 		if d.Family != family {
 			family = d.Family
 			fmt.Fprintf(out, "%s\n\n", strings.ToUpper(family))
@@ -89,7 +90,7 @@ func printFacts(out io.Writer, d *strategies.Definition, indent string) {
 
 func (a *app) describe(out io.Writer, name string) error {
 	found := false
-	for _, d := range hindsight {
+	for _, d := range slices.Concat(a.catalogue.Definitions(), strategies.Signals(), hindsight) {
 		if strings.EqualFold(name, d.Name) || strings.EqualFold(name, d.Family) {
 			printDefinition(out, &d)
 			found = true
@@ -121,6 +122,10 @@ func printDefinition(out io.Writer, d *strategies.Definition) {
 		field(out, "expert", "'"+d.Name+"(SPEC)'")
 	case strategies.SeveralExperts:
 		field(out, "experts", "'"+d.Name+"(SPEC,SPEC)'; without parentheses, the run's other specs")
+	case strategies.OneSignal:
+		field(out, "signal", "'"+d.Name+"(SIGNAL)'")
+	case strategies.SeveralSignals:
+		field(out, "signals", "'"+d.Name+"(SIGNAL,SIGNAL)'")
 	case strategies.OptionalExperts:
 		field(out, "experts", "'"+d.Name+"(SPEC,SPEC)'; without parentheses, the assets")
 	}

@@ -28,7 +28,7 @@ func TestNextIsWhatALongerRunTradesTo(t *testing.T) {
 			w.near(held["strategy"]+"'s weight of "+next["asset"], next["weight"], w.number(held[next["asset"]]), 1e-15)
 		}
 	}
-	if want := len(strategies.Builtin().Definitions()); compared != want {
+	if want := len(strategies.Builtin().Members("all")) + 1; compared != want {
 		t.Errorf("compared %d strategies of %d", compared, want)
 	}
 }

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"math"
+	"os"
 	"strconv"
 	"strings"
 
@@ -46,6 +47,8 @@ type Field[T any] struct {
 	parse  func(string) (T, error)
 	format func(T) string
 	isPath func(string) bool
+	// isNamed lets a path follow a name, as in NAME=FILE.
+	isNamed bool
 }
 
 // Value binds a field that has its own spelling.
@@ -126,6 +129,16 @@ func (f *Field[T]) holdsPath(typed string) bool {
 	return f.isPath != nil && typed != "-" && !strings.HasPrefix(typed, "-:") && f.isPath(typed)
 }
 
+func (f *Field[T]) pathIn(typed string) string {
+	if f.isNamed {
+		_, typed = CutName(typed)
+	}
+	if typed == "" || !f.holdsPath(typed) {
+		return ""
+	}
+	return typed
+}
+
 func (f *Field[T]) read(typed string) (T, error) {
 	if !f.holdsPath(typed) {
 		typed = strings.TrimSpace(typed)
@@ -157,6 +170,23 @@ type repeated[T ~string] struct {
 
 // Paths binds paths.
 func Paths(values *[]string) pflag.Value { return &repeated[string]{Field: Path(nil), values: values} }
+
+// NamedPaths binds paths, each of which may be typed as NAME=FILE.
+func NamedPaths(values *[]string) pflag.Value {
+	field := Path(nil)
+	field.isNamed = true
+	return &repeated[string]{Field: field, values: values}
+}
+
+// CutName takes NAME=FILE apart. The name is empty if the text is a path alone, such as that of a folder year=2020.
+func CutName(typed string) (name, path string) {
+	name, path, found := strings.Cut(typed, "=")
+	whole, _, _ := strings.Cut(typed, ":")
+	if _, err := os.Stat(whole); !found || err == nil || strings.ContainsAny(name, `:/\`) {
+		return "", typed
+	}
+	return name, path
+}
 
 // Repeated binds texts, each of which is checked.
 func Repeated(values *[]string, parse func(string) (string, error)) pflag.Value {
@@ -206,10 +236,13 @@ func Values(f *pflag.Flag) []string {
 	return []string{f.Value.String()}
 }
 
-// IsPath reports whether a value of a flag is the path of a file or folder.
-func IsPath(f *pflag.Flag, value string) bool {
-	field, ok := f.Value.(interface{ holdsPath(string) bool })
-	return ok && value != "" && field.holdsPath(value)
+// PathIn returns the end of a flag's value that is the path of a file or folder, with any options, or else "".
+func PathIn(f *pflag.Flag, value string) string {
+	field, ok := f.Value.(interface{ pathIn(string) string })
+	if !ok {
+		return ""
+	}
+	return field.pathIn(value)
 }
 
 // Arguments returns what to type for a flag's value.

@@ -55,9 +55,9 @@ func (s configSetting) apply(set *pflag.FlagSet, folder string, knownElsewhere f
 		return fmt.Errorf("%s takes one value, not a list", s.name)
 	}
 	for _, value := range s.values {
-		if IsPath(f, value) && !filepath.IsAbs(value) {
-			path, _, _ := strings.Cut(value, ":") // any options after the colon must not be cleaned as a path
-			value = filepath.Join(folder, path) + value[len(path):]
+		if typed := PathIn(f, value); typed != "" && !filepath.IsAbs(typed) {
+			path, _, _ := strings.Cut(typed, ":") // any options after the colon must not be cleaned as a path
+			value = strings.TrimSuffix(value, typed) + filepath.Join(folder, path) + typed[len(path):]
 		}
 		if err := set.Set(s.name, value); err != nil {
 			return err

@@ -35,6 +35,8 @@ type Request struct {
 	Rules engine.Rules
 	// The paths of the side files. Each may be empty.
 	RiskFree, Members, Volumes, Fees, BorrowFees, Groups, Limits string
+	// Signals are typed as FILE or NAME=FILE.
+	Signals []string
 }
 
 // Inputs are a market, the record of how it was read, and the rules of trading in it.
@@ -76,6 +78,9 @@ func Load(ctx context.Context, r Request, c console.Console) (*Inputs, error) {
 		return nil, err
 	}
 	if err := in.loadLimits(r.Limits, r.Groups); err != nil {
+		return nil, err
+	}
+	if err := in.loadSignals(ctx, r.Signals); err != nil {
 		return nil, err
 	}
 	return in, nil

@@ -19,7 +19,7 @@ func (in *Inputs) loadLimits(path, groupsPath string) error {
 	}
 	if path == "" {
 		if groups != nil {
-			in.console.Note("Note: the groups limit nothing without a file of limits")
+			in.console.Note("Note: the groups limit nothing without a file of limits, and serve only the signal neutral")
 		}
 		return nil
 	}
@@ -92,8 +92,11 @@ func (in *Inputs) loadGroups(path string) (names []string, assets [][]string, er
 			path, text.List(in.Market.Assets))
 	}
 	var loose []string
+	in.Market.Groups = make([]string, len(in.Market.Assets))
 	for column, name := range in.Market.Assets {
-		if _, grouped := groupOf[column]; !grouped && !in.Market.IsCash(column) {
+		if group, grouped := groupOf[column]; grouped {
+			in.Market.Groups[column] = names[group]
+		} else if !in.Market.IsCash(column) {
 			loose = append(loose, name)
 		}
 	}

@@ -24,7 +24,7 @@ func (in *Inputs) ReadWeights(paths []string) ([][]data.WeightsRow, error) {
 			return nil, err
 		}
 		path, _ := data.SplitPath(typed)
-		if err := cmp.Or(in.checkRowDates(typed, rows), in.admitRows(path, rows)); err != nil {
+		if err := cmp.Or(in.checkRowDates("Weights", typed, rows), in.admitRows(path, rows)); err != nil {
 			return nil, err
 		}
 		in.noteUntradable(path, rows)
@@ -67,13 +67,13 @@ func (in *Inputs) admitRows(path string, rows []data.WeightsRow) error {
 
 // checkRowDates refuses a row that is dated just after a scheduled close, such as the Sunday that ends a month. To trade
 // it at that close might be look-ahead, and to wait for the next is hardly what was meant.
-func (in *Inputs) checkRowDates(typed string, rows []data.WeightsRow) error {
+func (in *Inputs) checkRowDates(field, typed string, rows []data.WeightsRow) error {
 	m, schedule := in.Market, in.Rules.Schedule
 	for _, row := range rows {
 		if schedule.JustMisses(m, row.Date, row.Close) {
 			path, _ := data.SplitPath(typed)
 			return option.Errorf("%s: the row of %s comes just after %s, and would wait for the next %v; "+
-				"if it was known at that close, give {Weights} %s, or else {Rebalance} %v",
+				"if it was known at that close, give {"+field+"} %s, or else {Rebalance} %v",
 				path, row.Date.Format(m.TimeLayout()), m.CloseName(row.Close-1), schedule,
 				shellquote.Join(typed+":dated=period-end"), schedule.AtStarts())
 		}

@@ -38,6 +38,9 @@ type Request struct {
 	Own                    []strategies.Definition
 	Program, Weights, Exec []string
 	ExecTimeout            time.Duration
+	// Signals are those that the user gave. SignalsUnread says that their files have yet to be read, so that specs may name any.
+	Signals       []data.Signal
+	SignalsUnread bool
 	// Neutral says that the long and the short side are of the same size.
 	Neutral bool
 }
@@ -70,6 +73,11 @@ func New(ctx context.Context, r Request, rows [][]data.WeightsRow) (*Lineup, err
 	l.grid = sync.OnceValues(l.parseGrid)
 	if r.Neutral {
 		l.Catalogue.GroupForNeutralRun()
+	}
+	if !r.SignalsUnread {
+		if err := l.Catalogue.SetSignals(data.SignalNames(r.Signals)); err != nil {
+			return nil, option.Invalid("Signal", "{Signal}: %w", err)
+		}
 	}
 	add := func(field string, d strategies.Definition) error {
 		if err := l.Catalogue.Add(d); err != nil {

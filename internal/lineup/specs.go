@@ -18,8 +18,8 @@ func (l *Lineup) Specs() ([]strategies.Spec, error) { return l.specs() }
 // Grid returns the strategies as the settings of a sweep. The caller must not change it.
 func (l *Lineup) Grid() (*strategies.Grid, error) { return l.grid() }
 
-// FirstSettings returns an entry for each spec. Where a spec sweeps several settings, the entry is its first.
-func (l *Lineup) FirstSettings() (entries []engine.Entry, err error) {
+// Extremes returns an entry for each spec. Where a spec sweeps several settings, there is one for each corner of its grid.
+func (l *Lineup) Extremes() (entries []engine.Entry, err error) {
 	if l.request.Use == SideBySide {
 		specs, err := l.Specs()
 		return Entries(specs), err
@@ -28,11 +28,7 @@ func (l *Lineup) FirstSettings() (entries []engine.Entry, err error) {
 	if err != nil {
 		return nil, err
 	}
-	for _, block := range grid.Blocks() {
-		entry, _ := grid.Entry(block.First) // parsing has checked it
-		entries = append(entries, entry)
-	}
-	return entries, nil
+	return Entries(slices.Collect(grid.Corners())), nil
 }
 
 func (l *Lineup) parseSpecs() ([]strategies.Spec, error) {
@@ -84,8 +80,11 @@ func (l *Lineup) lists() (named, entered []string, err error) {
 	named = l.request.Specs
 	if len(named) == 0 {
 		named = slices.Clone(l.declared)
-		if l.request.Use == SideBySide {
+		rules := l.defaultRules()
+		if l.request.Use == SideBySide && rules == nil {
 			named = append(named, strategies.DefaultGroup)
+		} else if l.request.Use == SideBySide || len(named)+len(l.entered) == 0 {
+			named = append(named, rules...)
 		}
 	}
 	var taken []string
@@ -109,6 +108,19 @@ func (l *Lineup) lists() (named, entered []string, err error) {
 		}
 	}
 	return named, entered, nil
+}
+
+// defaultRules returns top of each signal that tells the assets apart.
+func (l *Lineup) defaultRules() (specs []string) {
+	if l.request.SignalsUnread {
+		return []string{"top(past-return)"} // it stands in, so that the other strategies can be checked
+	}
+	for _, signal := range l.request.Signals {
+		if !signal.MarketWide {
+			specs = append(specs, "top("+signal.Name+")")
+		}
+	}
+	return specs
 }
 
 // enteredSpec labels an entered strategy by the name that the user knows it by, unless another strategy has that name.

@@ -37,8 +37,8 @@ func FlagValues(set *pflag.FlagSet) (all []reports.NamedValue) {
 func InputPaths(given []*pflag.Flag) (paths []string) {
 	for _, f := range given {
 		for _, value := range flags.Values(f) {
-			if f.Name != "out" && flags.IsPath(f, value) {
-				path, _ := data.SplitPath(value)
+			if typed := flags.PathIn(f, value); typed != "" && f.Name != "out" {
+				path, _ := data.SplitPath(typed)
 				paths = append(paths, path)
 			}
 		}

@@ -16,9 +16,7 @@ import (
 func Weights(name string, rows []data.WeightsRow) strategies.Definition {
 	return strategies.Definition{
 		Name: name, Summary: "a file of weights",
-		FirstTarget: func(_ strategies.Settings, m *data.Market, rules engine.Rules) int {
-			return rules.FirstDecision(m, rows[0].Close)
-		},
+		FirstTarget: func(_ strategies.Settings, p *engine.Preview) int { return p.FirstDecision(rows[0].Close) },
 		New: func(u *engine.Universe, _ strategies.Settings) (engine.Strategy, error) {
 			s, positions := &replay{universe: u, rows: rows}, make([]float64, len(rows[0].Weights))
 			for i := range positions {

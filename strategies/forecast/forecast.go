@@ -3,6 +3,8 @@
 package forecast
 
 import (
+	"math"
+
 	"example.com/backtest/engine"
 	"example.com/backtest/strategies/internal/numeric"
 )
@@ -40,4 +42,28 @@ func Reciprocal(u *engine.Universe) Func {
 func MeanRelative(window int) Func {
 	var columns numeric.Columns
 	return func(p *engine.Period) []float64 { return columns.Average(p.Past(window), len(p.Relatives)) }
+}
+
+// Signal forecasts 1 plus each asset's score in one of the run's signals, which is so taken for the expected return of the
+// next period. An asset without a score gets the others' mean. There is no forecast while no asset has a score.
+func Signal(name string) Func {
+	return func(p *engine.Period) []float64 {
+		f := p.Signal(name)
+		var sum, count float64
+		for _, score := range f {
+			if !math.IsNaN(score) {
+				sum, count = sum+score, count+1
+			}
+		}
+		if count == 0 {
+			return nil
+		}
+		for i, score := range f {
+			if math.IsNaN(score) {
+				score = sum / count
+			}
+			f[i] = 1 + score
+		}
+		return f
+	}
 }

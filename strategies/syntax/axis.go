@@ -16,6 +16,8 @@ const MaxSettings = 10_000_000
 type Axis struct {
 	Name string
 	Len  int
+	// Of names the signal whose parameter it is. It is empty for a strategy's own.
+	Of string
 
 	listed      []string
 	logarithmic bool // spaced by ratio

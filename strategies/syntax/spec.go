@@ -56,7 +56,7 @@ func Parse(text string) (Spec, error) {
 	end := strings.IndexAny(text+":", "(:")
 	s := Spec{Name: strings.TrimSpace(text[:end]), HasExperts: strings.HasPrefix(text[end:], "(")}
 	if s.HasExperts {
-		closing := strings.LastIndex(text, ")")
+		closing := end + closingOf(text[end:])
 		if closing < end {
 			return s, fmt.Errorf("the parentheses in %q do not match", text)
 		}
@@ -69,6 +69,22 @@ func Parse(text string) (Spec, error) {
 	}
 	s.Pieces[0] = text[:end] + s.Pieces[0]
 	return s, nil
+}
+
+// closingOf returns the position of the parenthesis that closes the first, or -1.
+func closingOf(text string) int {
+	depth := 0
+	for i, char := range text {
+		if char == '(' {
+			depth++
+		} else if char == ')' {
+			depth--
+		}
+		if depth == 0 {
+			return i
+		}
+	}
+	return -1
 }
 
 // Suggest returns " (did you mean NAME?)" for the known name nearest to a mistyped one, if any is near.

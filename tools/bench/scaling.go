@@ -24,10 +24,17 @@ func (b *bench) scaling() {
 	}
 	header("strategy", "cost per period", fmt.Sprintf("%d x %d", periods, assets), "10 x periods", "10 x assets", "peak MB at each")
 	for _, d := range strategies.Builtin().Definitions() {
+		spec := d.Name
+		switch d.Experts {
+		case strategies.OneExpert:
+			spec += "(eg)"
+		case strategies.OneSignal:
+			spec += "(past-return)"
+		}
 		var costs []cost
 		var peaks []string
 		for _, path := range sizes {
-			c := execute(b.path("backtest"), "--data", path, "-s", d.Name, "--format", "json", "--out", b.path("report"))
+			c := execute(b.path("backtest"), "--data", path, "-s", spec, "--format", "json", "--out", b.path("report"))
 			c.wall = ownTime(b.path("report/run.json"))
 			costs = append(costs, c)
 			peaks = append(peaks, strconv.Itoa(int(c.peak/1e6)))

@@ -17,6 +17,9 @@ func (t *Timeline) Mirror() *Timeline {
 	return &mirror
 }
 
+// IsMirror reports that the timeline came from [Timeline.Mirror].
+func (t *Timeline) IsMirror() bool { return t.isMirror }
+
 func invert(relatives []float64) {
 	for i, x := range relatives {
 		relatives[i] = 1 / max(x, 1e-6)

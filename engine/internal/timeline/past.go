@@ -25,10 +25,19 @@ func (c *Cursor) Past(count int) []float64 {
 	for t := h.first + len(h.rows)/n; t < c.Now; t++ {
 		have := len(h.rows)
 		h.rows = slices.Grow(h.rows, n)[:have+n]
-		c.Timeline.Market.Gather(h.rows[have:], t+1, e.Columns)
-		if c.Timeline.isMirror {
-			invert(h.rows[have:])
-		}
+		c.GatherPeriod(h.rows[have:], t+1, e.Columns)
 	}
 	return slices.Clip(h.rows[(first-h.first)*n:])
+}
+
+// GatherPeriod writes the relatives of some of the listed assets in a period, counted from 1.
+func (c *Cursor) GatherPeriod(dst []float64, period int, columns []int32) {
+	if e := c.Epoch; period > e.Start && len(columns) == e.Size {
+		copy(dst, e.Row(period-1))
+		return
+	}
+	c.Timeline.Market.Gather(dst, period, columns)
+	if c.Timeline.isMirror {
+		invert(dst)
+	}
 }
