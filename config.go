@@ -11,6 +11,7 @@ package backtest
 import (
 	"cmp"
 	"io"
+	"slices"
 	"time"
 
 	"github.com/shopspring/decimal"
@@ -78,7 +79,9 @@ type Config struct {
 
 	// What to judge against.
 	Benchmark, BenchmarkData string
-	Switches                 int
+	// Factors is the path of a file of factors' returns, for [Run].
+	Factors  string
+	Switches int
 
 	// Orders in whole lots, unless Capital is nil. Holdings is the path of a file. For [Next], a negative Capital is a
 	// withdrawal, and Force gives orders off the schedule or after what looks like a share split.
@@ -143,12 +146,17 @@ type Config struct {
 type RiskFree struct {
 	Rate float64
 	File string
+	// Zero asks for a rate of 0 even where Factors has a column RF.
+	Zero bool
 }
 
 // String returns the value as its flag takes it.
 func (r RiskFree) String() string {
 	if r.File != "" {
 		return r.File
+	}
+	if r.Zero {
+		return "0%"
 	}
 	return quantity.FormatRate(r.Rate)
 }
@@ -160,7 +168,7 @@ type BorrowFee struct {
 }
 
 // String returns the value as its flag takes it.
-func (b BorrowFee) String() string { return RiskFree(b).String() }
+func (b BorrowFee) String() string { return RiskFree{Rate: b.Rate, File: b.File}.String() }
 
 // setDefaults fills in the fields whose default is not their zero value. That of Out depends on the job.
 func (c *Config) setDefaults() {
@@ -184,6 +192,8 @@ func (c *Config) setDefaults() {
 // ReadFile sets the fields that a TOML file names. Paths in it start from its own folder.
 func (c *Config) ReadFile(path string) error {
 	c.File = path
-	onlyForGenerate := func(key string) bool { return key == "periods" || key == "with-volumes" }
+	onlyForGenerate := func(key string) bool {
+		return slices.Contains([]string{"periods", "with-volumes", "write-signal", "ic", "ic-horizon"}, key)
+	}
 	return flags.ApplyTOML(path, c.Flags(AnyJob), onlyForGenerate)
 }

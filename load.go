@@ -39,6 +39,9 @@ func (j *job) inputsRequest() inputs.Request {
 		Data: j.Data, Market: j.Market, Options: j.dataOptions(), Cash: j.Cash, Rules: j.tradingRules(),
 		RiskFree: j.RiskFree.File, BorrowFees: j.BorrowFee.File, Members: j.Members, Groups: j.Groups, Limits: j.Limits,
 	}
+	if j.isGiven("factors") {
+		r.Factors, r.HasRiskFree = j.Factors, j.isGiven("risk-free")
+	}
 	if j.isGiven("signal") {
 		r.Signals = j.Signal
 	}

@@ -16,6 +16,7 @@ import (
 	"example.com/backtest/option"
 	"example.com/backtest/reports/output"
 	"example.com/backtest/reports/runreport"
+	"example.com/backtest/research/diagnostics"
 	"example.com/backtest/strategies"
 )
 
@@ -31,7 +32,9 @@ func Run(ctx context.Context, c Config) (*Result, error) {
 		if _, err := j.lineup.Specs(); err != nil { // before the data are read
 			return nil, err
 		}
-		optional := runreport.Optional{Capacity: j.Impact > 0, Bindings: j.hasLimits(), Windows: j.Window != nil, Months: true}
+		optional := runreport.Optional{
+			Capacity: j.Impact > 0, Bindings: j.hasLimits(), Windows: j.Window != nil, Months: true, Signals: true, Factors: j.Factors != "",
+		}
 		names := runreport.FileNames(j.Format, optional)
 		if j.SaveWeights {
 			names = append(names, runreport.WeightsFile)
@@ -55,11 +58,16 @@ func Run(ctx context.Context, c Config) (*Result, error) {
 		if err != nil {
 			return nil, err
 		}
-		result, err := j.play(ctx, specs, out.Folder)
+		attribution, err := j.inputs.Attribution(j.sim.CashGrowth())
+		if err != nil {
+			return nil, err
+		}
+		result, signals, err := j.playAndDiagnose(ctx, specs, out.Folder)
 		if err != nil {
 			return nil, err
 		}
 		report := runreport.New(runreport.Run{
+			Signals: signals, Attribution: attribution,
 			Result: result, Windows: windows, Reading: j.inputs.Reading, RiskFree: j.RiskFree.Rate,
 			Provenance: j.provenance(), Strategies: lineup.Describe(specs), OpensFor: j.opensFor, RankBy: j.RankBy, Draw: j.drawing,
 		})
@@ -81,6 +89,26 @@ func (j *job) prepareRun(ctx context.Context, specs []strategies.Spec) ([]engine
 	}
 	options := hindsight.Options{Benchmark: label, Switches: j.Switches, Progress: new(atomic.Int64)}
 	return entries, options, lineup.CheckRunMemory(j.sim, entries, j.Switches)
+}
+
+// playAndDiagnose measures the signals on any cores that the strategies leave idle.
+func (j *job) playAndDiagnose(ctx context.Context, specs []strategies.Spec, folder *output.Folder) (
+	result *engine.Result, signals []*diagnostics.Signal, err error,
+) {
+	ctx, cancel := context.WithCancel(ctx)
+	defer cancel()
+	diagnosed := make(chan error, 1)
+	go func() {
+		var err error
+		signals, err = j.lineup.Diagnose(ctx, j.sim, specs, false)
+		diagnosed <- err
+	}()
+	result, err = j.play(ctx, specs, folder)
+	if err != nil {
+		cancel()
+	}
+	err = cmp.Or(err, <-diagnosed)
+	return result, signals, err
 }
 
 // play runs the strategies, streaming their weights and trades to the folder if those were asked for.

@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"io"
+	"slices"
 	"strconv"
 	"sync"
 
@@ -84,9 +85,12 @@ func (j *job) sweepEachGrid(ctx context.Context) (winners []research.Pick, err e
 		return nil, err
 	}
 	if j.lineup.TunesOnEntered() { // otherwise a file of weights may well start after these rows
-		if err := j.loadWeights(ctx); err != nil {
-			return nil, err
-		}
+		err = j.loadWeights(ctx)
+	} else {
+		err = j.declare(ctx, nil)
+	}
+	if err != nil {
+		return nil, err
 	}
 	grids, err := j.lineup.Tunable()
 	if err != nil {
@@ -104,8 +108,7 @@ func (j *job) sweepEachGrid(ctx context.Context) (winners []research.Pick, err e
 
 func (j *job) sweepGrid(ctx context.Context, grid *strategies.Grid) (research.Pick, error) {
 	e := research.Experiment{Market: j.inputs.Market, Rules: j.inputs.Rules, RankBy: j.RankBy, RiskFree: j.RiskFree.Rate}
-	entry, _ := grid.Entry(0) // parsing has checked it
-	e.Rules.ScoreFrom, _ = engine.Opening(e.Market, e.Rules, []engine.Entry{entry})
+	e.Rules.ScoreFrom, _ = engine.NewPreview(e.Market, e.Rules).Opening(lineup.Entries(slices.Collect(grid.Corners())))
 	if e.Rules.ScoreFrom >= e.Market.Periods() {
 		return research.Pick{}, option.Errorf("%s has no target to trade yet; give {Tune} a later date or a larger share",
 			text.Name(grid.Blocks()[0].Label))

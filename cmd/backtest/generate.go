@@ -1,8 +1,13 @@
 package main
 
 import (
+	"cmp"
+	"errors"
 	"fmt"
+	"math"
+	"os"
 	"os/signal"
+	"strconv"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -15,10 +20,12 @@ import (
 
 func (a *app) generateCommand() *cobra.Command {
 	var (
-		market  data.Synthetic
-		kind    = data.Prices
-		names   []string
-		volumes bool
+		market     data.Synthetic
+		kind       = data.Prices
+		names      []string
+		volumes    bool
+		planted    = data.PlantedSignal{IC: 0.05, Horizon: 1}
+		signalPath string
 	)
 	long := "Write a seeded synthetic market to standard output as CSV. The models are:\n"
 	for _, model := range synthetic.Models() {
@@ -29,13 +36,20 @@ func (a *app) generateCommand() *cobra.Command {
 		Use: "generate", Short: "Write a seeded synthetic market", Long: long,
 		Example: "  backtest generate --model regimes --assets 20 --periods 2500 --seed 7 > market.csv",
 		Args:    noArguments,
-		RunE: func(*cobra.Command, []string) error {
+		RunE: func(cmd *cobra.Command, _ []string) error {
 			signal.Reset(stopSignals...) // there is nothing to clear up
 			out := a.config.Stdout
 			switch {
 			case volumes && kind != data.Prices:
 				return option.Invalid("Kind", "{WithVolumes} goes only with {Kind} prices")
-			case volumes:
+			case signalPath == "" && (cmd.Flags().Changed("ic") || cmd.Flags().Changed("ic-horizon")):
+				return usage("--ic and --ic-horizon describe a signal; say where to write it with --write-signal FILE")
+			case signalPath != "":
+				if err := writeSignal(signalPath, planted, market, kind); err != nil {
+					return err
+				}
+			}
+			if volumes {
 				return data.WriteSyntheticVolumes(out, market)
 			}
 			return data.WriteSynthetic(out, market, kind)
@@ -50,5 +64,24 @@ func (a *app) generateCommand() *cobra.Command {
 	set.Add("seed", flags.Text(&market.Seed, flags.ParseSeed), "start random numbers from `N`")
 	set.Add("kind", flags.Text(&kind, data.ParseKind), "the `KIND` of numbers to write: "+strings.Join(kinds, ", ")).Choices(kinds...)
 	set.BoolVar(&volumes, "with-volumes", false, "write a long table of date, asset, close and volume")
+	set.Add("write-signal", flags.Path(&signalPath), "also write a signal for this market to a `FILE`")
+	set.Add("ic", flags.Text(&planted.IC, parseIC), "the signal's expected rank correlation with the returns ahead: a `NUMBER` from -1 to 1")
+	set.Add("ic-horizon", flags.Count(&planted.Horizon, 1), "the signal foretells the next `N` periods, and its scores last about as long")
 	return cmd
+}
+
+func parseIC(typed string) (float64, error) {
+	ic, err := strconv.ParseFloat(typed, 64)
+	if err != nil || !(math.Abs(ic) <= 1) {
+		return 0, errors.New("it must be a number from -1 to 1, such as 0.05")
+	}
+	return ic, nil
+}
+
+func writeSignal(path string, planted data.PlantedSignal, market data.Synthetic, kind data.Kind) error {
+	file, err := os.Create(path)
+	if err != nil {
+		return err
+	}
+	return cmp.Or(planted.Write(file, market, kind), file.Close())
 }

@@ -34,7 +34,9 @@ type Request struct {
 	// Rules are the terms of trading that need no file.
 	Rules engine.Rules
 	// The paths of the side files. Each may be empty.
-	RiskFree, Members, Volumes, Fees, BorrowFees, Groups, Limits string
+	RiskFree, Members, Volumes, Fees, BorrowFees, Groups, Limits, Factors string
+	// HasRiskFree says that the user gave the risk-free rate, even if as 0.
+	HasRiskFree bool
 	// Signals are typed as FILE or NAME=FILE.
 	Signals []string
 }
@@ -47,14 +49,20 @@ type Inputs struct {
 
 	// unfiltered is the market before the assets that are never members were left out. It is nil if there are none.
 	unfiltered *data.Market
-	requested  data.Options
-	console    console.Console
+	// factors may be nil. usesOwnRiskFree says that their column RF is not used.
+	factors         *data.FactorFile
+	usesOwnRiskFree bool
+	requested       data.Options
+	console         console.Console
 }
 
 // Load reads the market and its side files, and notes on the console how they were read.
 func Load(ctx context.Context, r Request, c console.Console) (*Inputs, error) {
 	in := &Inputs{Rules: r.Rules, requested: r.Options, console: c}
 	if err := in.loadMarket(ctx, r); err != nil {
+		return nil, err
+	}
+	if err := in.loadFactors(ctx, r); err != nil {
 		return nil, err
 	}
 	if err := in.loadMembers(r.Members); err != nil {

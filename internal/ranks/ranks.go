@@ -40,6 +40,15 @@ func (r *Ranker) Run(k int) (indices []int32, rank float64) {
 	return r.Order[from:to], float64(from+to+1) / 2
 }
 
+// RunAt returns the number of the run that holds a position in Order.
+func (r *Ranker) RunAt(position int) int {
+	k, starts := slices.BinarySearch(r.Starts, int32(position))
+	if starts {
+		return k
+	}
+	return k - 1
+}
+
 // Sort orders some values, and leaves out those that are NaN or infinite.
 func (r *Ranker) Sort(values []float64) {
 	items, count := vec.Resize(r.items, len(values)), 0

@@ -11,6 +11,7 @@ type Run struct {
 	Frame
 	Tables, Windows                        []Table
 	Survival, Capacity, Bindings, Leverage Table
+	Signals, Factors                       Table
 	// Bounds holds sentences on the bounds on regret.
 	Bounds []string
 

@@ -1,6 +1,7 @@
 package page
 
 import (
+	"fmt"
 	"html"
 	"html/template"
 	"math"
@@ -9,12 +10,15 @@ import (
 
 	"example.com/backtest/internal/text"
 	"example.com/backtest/metrics"
+	"example.com/backtest/reports/chart"
 	"example.com/backtest/reports/table"
 )
 
 // A Table is a sortable table, as parts.html renders it.
 type Table struct {
-	Title   string
+	Title string
+	// Subject heads the labels, if they are not those of strategies.
+	Subject string
 	Columns []Column
 	// Ranked marks a table whose rows come in falling order of the first column.
 	Ranked          bool
@@ -47,6 +51,14 @@ func CellOf(display metrics.Display, n metrics.Number) Cell {
 	return Cell{Text: display.Text(n), key: n.Float()}
 }
 
+// Formatted returns the cell of a figure that is no metric, by a format of package fmt.
+func Formatted(format string, x float64) Cell {
+	if math.IsNaN(x) {
+		return CellOf(metrics.Decimal, metrics.NumberOf(x))
+	}
+	return Cell{Text: fmt.Sprintf(format, x), key: x}
+}
+
 // Cells renders the row's figures, many times faster than a template would.
 func (r row) Cells() template.HTML {
 	var b strings.Builder
@@ -71,6 +83,11 @@ func (p *Table) Add(index int, of *table.Row, cells []Cell) {
 	} else {
 		p.Rows = append(p.Rows, row{index, of.MarkedLabel(), cells})
 	}
+}
+
+// AddPlain appends a row that is not a strategy's.
+func (p *Table) AddPlain(label string, cells []Cell) {
+	p.Rows = append(p.Rows, row{Index: chart.NoStrategy, Label: text.Printable(label), cells: cells})
 }
 
 // TableOf returns a table of metrics, with its rows in the given order.

@@ -12,7 +12,7 @@ import (
 )
 
 // Optional says which of the files that only some runs have are written.
-type Optional struct{ Capacity, Bindings, Windows, Months bool }
+type Optional struct{ Capacity, Bindings, Windows, Months, Signals, Factors bool }
 
 // fileList lists the files of a run, but for those of a [Stream].
 func fileList(formats []reports.Format, has Optional) *files.List[Report] {
@@ -35,12 +35,19 @@ func fileList(formats []reports.Format, has Optional) *files.List[Report] {
 	if has.Months {
 		l.Add("monthly.csv", reports.CSV, (*Report).writeMonths)
 	}
+	if has.Signals {
+		l.Add("signals.csv", reports.CSV, (*Report).writeSignals)
+	}
+	if has.Factors {
+		l.Add("factors.csv", reports.CSV, (*Report).writeFactors)
+	}
 	l.Add("summary.json", reports.JSON, (*Report).writeSummaryJSON)
 	l.AddTable("summary.md", reports.Markdown, (*Report).paperTable)
 	l.AddLaTeX("summary.tex", (*Report).paperTable, (*Report).source)
 	l.AddLaTeX(output.Tables+"benchmark.tex", (*Report).benchmarkTable, (*Report).describeBenchmarkTable)
 	l.SetFigures((*Report).charts,
-		"wealth", "regret", "drawdown", "sharpe", "anytime", "years", "months", "fees", "capacity", "gross", "net", "weights", "bcrp")
+		"wealth", "regret", "drawdown", "sharpe", "anytime", "years", "months", "fees", "capacity", "gross", "net", "weights", "bcrp",
+		"ic", "running-ic", "quantiles", "learnt")
 	return l
 }
 
@@ -54,6 +61,8 @@ func (r *Report) Write(ctx context.Context, f *output.Folder, formats []reports.
 	has := Optional{
 		Capacity: r.hasImpact(),
 		Bindings: r.result.Rules.HasLimits(),
+		Signals:  r.run.Signals != nil,
+		Factors:  r.run.Attribution != nil,
 		Windows:  r.run.Windows != nil,
 		Months:   r.months().Labels != nil,
 	}

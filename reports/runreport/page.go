@@ -19,6 +19,9 @@ import (
 func (r *Report) charts(medium chart.Medium) chart.Set {
 	run := chart.Run{Result: r.result, Basis: r.info.Basis, Ranking: r.ranking(), Costs: r.info.Costs(), CloseName: r.info.CloseName}
 	s := chart.OfRun(run, medium)
+	if r.run.Signals != nil {
+		s.Charts = append(s.Charts, chart.OfSignals(r.result.Market, r.run.Signals)...)
+	}
 	s.Choose(r.run.Draw)
 	s.Source = r.source()
 	return s
@@ -45,6 +48,12 @@ func (r *Report) writeHTML(_ context.Context, out io.Writer) error {
 	}
 	if r.hasLeverage() {
 		p.Leverage = page.TableOf("", r.leverageTable(), order)
+	}
+	if r.run.Signals != nil {
+		p.Signals = r.signalTable()
+	}
+	if r.run.Attribution != nil {
+		p.Factors = r.factorTable(order)
 	}
 	p.AlphaMarket = r.describeAlphaMarket()
 	p.Frame = r.info.Frame("Backtest", r.summary.Columns)

@@ -22,6 +22,7 @@ import (
 	"example.com/backtest/reports/internal/wording"
 	"example.com/backtest/reports/table"
 	"example.com/backtest/research"
+	"example.com/backtest/research/diagnostics"
 )
 
 // A Run is a result of [hindsight.Run] and how it came about. Only Result is required.
@@ -33,6 +34,9 @@ type Run struct {
 	Provenance reports.Provenance
 	Strategies []reports.StrategyInfo
 	Windows    []Window
+	// Signals holds the diagnostics of those that the run used. Attribution is nil without factors.
+	Signals     []*diagnostics.Signal
+	Attribution *research.Attribution
 	// OpensFor is the label of the strategy whose first target accounts waited for, if they did.
 	OpensFor string
 	// RankBy is the measure that picks the winner, or the zero value for wealth.

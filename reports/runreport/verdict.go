@@ -35,6 +35,10 @@ func (r *Report) leads() bool {
 }
 
 func (r *Report) headline() string {
+	return strings.TrimSpace(wording.DescribeLeaks(r.run.Signals) + " " + r.describeOutcome())
+}
+
+func (r *Report) describeOutcome() string {
 	f := r.found
 	switch {
 	case !f.RankBy.IsWealth():
@@ -91,7 +95,11 @@ func (r *Report) evidence() (sentences []string) {
 			sentences = append(sentences, wording.DescribeEqualWeights(e, finalWealth(winner), r.result.Rules))
 		}
 	}
-	sentences = slices.Concat(sentences, r.describeRisk(), runinfo.DescribeBorrowing(r.result.Outcomes[f.Winner]))
+	sentences = append(sentences, r.describeRisk()...)
+	if wording.DescribeLeaks(r.run.Signals) != "" {
+		sentences = nil // tests of luck mean nothing for a signal that knows the future
+	}
+	sentences = slices.Concat(sentences, r.describeSignals(), r.describeFactors(), runinfo.DescribeBorrowing(r.result.Outcomes[f.Winner]))
 	ruins := r.info.DescribeRuins(r.result.Outcomes...)
 	if winner.Reference {
 		return append(sentences, ruins...)
