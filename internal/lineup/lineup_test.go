@@ -25,7 +25,7 @@ func TestWhenAFileOfWeightsIsPlayed(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		entries, err := l.FirstSettings()
+		entries, err := l.Extremes()
 		if c.use == Alone {
 			specs, specsErr := l.Specs()
 			entries, err = Entries(specs), specsErr

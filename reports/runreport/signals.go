@@ -67,12 +67,13 @@ func tCell(t float64) page.Cell {
 // describeSignals says of each signal whether it foretold returns over about the time for which the run holds them.
 func (r *Report) describeSignals() (sentences []string) {
 	const most = 5
+	hasLeak := wording.DescribeLeaks(r.run.Signals) != ""
 	for i, s := range r.run.Signals {
 		if i == most {
 			return append(sentences, "signals.csv has the other signals.")
 		}
 		h := s.Horizons[s.Held()]
-		if s.Leak() != nil || math.IsNaN(h.IC) {
+		if s.Leak() != nil || hasLeak && !s.IsGiven || math.IsNaN(h.IC) { // a signal that is built on a leak has it too
 			continue
 		}
 		var judgement string
@@ -86,8 +87,8 @@ func (r *Report) describeSignals() (sentences []string) {
 		default:
 			judgement = "cannot be told from noise as a forecast of"
 		}
-		sentence := fmt.Sprintf("The signal %s %s the returns of the next %s: its information coefficient (IC) is %.3f",
-			text.Printable(s.Name), judgement, text.Count(h.Periods, "period"), h.IC)
+		sentence := fmt.Sprintf("The signal %s %s the returns of %s: its information coefficient (IC) is %.3f",
+			text.Printable(s.Name), judgement, wording.PeriodsAhead(h.Periods), h.IC)
 		if !math.IsNaN(h.TStatistic) {
 			sentence += ", with a t statistic of " + wording.TStatistic(h.TStatistic)
 		}

@@ -15,13 +15,21 @@ func DescribeLeaks(signals []*diagnostics.Signal) string {
 	for _, s := range signals {
 		if h := s.Leak(); h != nil {
 			sentences = append(sentences, fmt.Sprintf("The signal %s very likely leaks the future: its rank correlation with the return of "+
-				"the next %s is %.2f, and an honest signal seldom reaches 0.1.", text.Printable(s.Name), text.Count(h.Periods, "period"), h.IC))
+				"%s is %.2f, and an honest signal seldom reaches 0.1.", text.Printable(s.Name), PeriodsAhead(h.Periods), h.IC))
 		}
 	}
 	if sentences == nil {
 		return ""
 	}
 	return strings.Join(sentences, " ") + " Check that each value was known on its date before you believe any result."
+}
+
+// PeriodsAhead names a horizon.
+func PeriodsAhead(periods int) string {
+	if periods == 1 {
+		return "the next period"
+	}
+	return "the next " + text.Count(periods, "period")
 }
 
 // TStatistic rounds a t statistic.
