@@ -3,7 +3,6 @@ package format
 
 import (
 	"io"
-	"math"
 	"slices"
 	"strconv"
 	"strings"
@@ -41,17 +40,6 @@ type Sheet struct {
 	Note string
 	// Keys lists the columns that the file marks as an index. They may date or name rows, but hold no values.
 	Keys []int
-	// Check, if not nil, returns an error if a cell read so far is a placeholder, such as a formula without a result.
-	// It looks only at the columns that are used, on the lines first to last.
-	Check func(isUsed func(column int) bool, first, last int) error
-}
-
-// CheckAll is Check for every cell so far.
-func (s *Sheet) CheckAll() error {
-	if s == nil || s.Check == nil {
-		return nil
-	}
-	return s.Check(func(int) bool { return true }, 0, math.MaxInt32)
 }
 
 // Columns reads the rows below a sheet's first row, a column at a time. Its methods may be called concurrently. After
@@ -76,6 +64,9 @@ type Cell struct {
 	Number   float64
 	IsNumber bool
 }
+
+// Uncalculated is the text of a cell whose formula has no result. It is refused wherever a number or a date is read.
+const Uncalculated = "uncalculated formula"
 
 // A Refusal is an error about an undamaged file, and says what to do. Any other error means that the file is damaged.
 type Refusal struct{ error }

@@ -144,13 +144,16 @@ func (b *book) readStrings(name string) error {
 		return nil
 	}
 	var shared struct {
-		All []richText `xml:"si"`
+		All []struct {
+			Plain string   `xml:"t"`
+			Runs  []string `xml:"r>t"`
+		} `xml:"si"`
 	}
 	if err := b.decode(name, &shared); err != nil && !errors.Is(err, io.EOF) { // the part may be empty
 		return err
 	}
 	for _, text := range shared.All {
-		b.strings = append(b.strings, []byte(text.String()))
+		b.strings = append(b.strings, plainText(text.Plain+strings.Join(text.Runs, "")))
 	}
 	return nil
 }

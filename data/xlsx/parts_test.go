@@ -64,7 +64,7 @@ func cellsOf(t *testing.T, sheet, shared string) (string, error) {
 		spelled.WriteString("|")
 	}
 	if errors.Is(err, io.EOF) {
-		err = s.CheckAll()
+		err = nil
 	}
 	return spelled.String(), err
 }
@@ -75,12 +75,12 @@ var sampleSheets = map[string]string{
 	`<w><row r="2"><c r="B2" t="s"><v>0</v></c><c t="s"><v>2</v></c><c r="F2" s="1"/></row><row/><row><c><v>1E-3</v></c></row></w>`: "|,S&P ,0700,||0.001,||",
 	"<x:w>\n<x:row>\n<x:c t = 'inlineStr'><x:is><x:t>a</x:t></x:is></x:c> <x:c t='b'><x:v>1</x:v></x:c></x:row></x:w>":              "a,true,||",
 	`<w><row><c s="1"><v>43845.5</v></c><c s="1"><v>59</v></c><c s="2"><v>0.07</v></c><c t="e"><v>#N/A</v></c></row></w>`:           "2020-01-15 12:00:00,1900-02-28 00:00:00,7%,#N/A,||",
-	`<w><row><c><f>B1>2</f><v>0</v></c></row><row><c><f t="shared" si="0"/><v>3</v></c></row></w>`:                                  "0,|3,||",
+	`<w><row><c><f>B1>2</f><v>0</v></c></row><row><c><f t="shared" si="0"/><v>3</v></c></row></w>`:                                  "uncalculated formula,|3,||",
 	`<w><row><c t="str"><f>""</f><v></v></c></row></w>`:                                                                             "||",
-	`<w><row><c><f>B1</f><v/></c></row></w>`:                                                                                        "cell A1 has a formula",
+	`<w><row><c><f>B1</f><v/></c></row></w>`:                                                                                        "uncalculated formula,||",
 	`<w><row r="2"/><row r="1"/></w>`:                                                                                               "out of order",
 	`<w><row><c r="ZZZZ1"><v>1</v></c></row></w>`:                                                                                   "out of order",
-	`<w><row><c t="s"><v>3</v></c></row></w>`:                                                                                       `cell A1 holds "3"`,
+	`<w><row><c t="s"><v>3</v></c></row></w>`:                                                                                       `row 1, column 1 holds "3"`,
 	`<w><row><c><v>12`: "unexpected EOF",
 }
 

@@ -1,8 +1,10 @@
 package xlsx
 
 import (
+	"bufio"
 	"cmp"
 	"encoding/xml"
+	"errors"
 	"fmt"
 	"io"
 	"math"
@@ -19,43 +21,13 @@ const (
 	mostColumns = 1 << 14
 )
 
-// A storedRow is a row as the sheet's XML has it. Rows and cells without a reference follow the one before.
-type storedRow struct {
-	Line  int          `xml:"r,attr"`
-	Cells []storedCell `xml:"c"`
-}
-
+// A storedCell is a cell as the sheet's XML has it.
 type storedCell struct {
-	Reference string    `xml:"r,attr"`
-	Style     uint      `xml:"s,attr"`
-	Type      string    `xml:"t,attr"`
-	Formula   *struct{} `xml:"f"`
-	Value     *string   `xml:"v"`
-	Inline    richText  `xml:"is"`
-}
-
-// A richText is a string, or runs of one. Its phonetic guides are left out.
-type richText struct {
-	Plain string   `xml:"t"`
-	Runs  []string `xml:"r>t"`
-}
-
-func (t richText) String() string {
-	return strings.ReplaceAll(t.Plain+strings.Join(t.Runs, ""), "_x000D_", "")
-}
-
-// decodeNext decodes the next element of a name, or returns io.EOF.
-func decodeNext[T any](d *xml.Decoder, name string) (element T, _ error) {
-	for {
-		token, err := d.Token()
-		if err != nil {
-			return element, err
-		}
-		if start, ok := token.(xml.StartElement); ok && start.Name.Local == name {
-			err = d.DecodeElement(&element, &start)
-			return element, err
-		}
-	}
+	column, style        int
+	kind, value          string
+	hasFormula, hasValue bool
+	// hasGuide means that any further text is a phonetic guide.
+	hasGuide bool
 }
 
 // A reader goes through the rows of one sheet.
@@ -67,7 +39,6 @@ type reader struct {
 	// file leaves out empty rows.
 	line, ahead int
 	cells       []format.Cell
-	formulas    map[int]*formulas
 }
 
 func (b *book) rows(s sheet) (*reader, error) {
@@ -75,7 +46,7 @@ func (b *book) rows(s sheet) (*reader, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &reader{book: b, Closer: part, decoder: xml.NewDecoder(part), formulas: map[int]*formulas{}}, nil
+	return &reader{book: b, Closer: part, decoder: xml.NewDecoder(bufio.NewReaderSize(part, 64<<10))}, nil
 }
 
 func (r *reader) next() ([]format.Cell, error) {
@@ -91,59 +62,103 @@ func (r *reader) next() ([]format.Cell, error) {
 	return r.cells, nil
 }
 
-// readRow reads the next row that the file has. It goes on to the end of the part, where the checksum is.
+// readRow reads the next row that the file has. After the last, it goes on to the end of the part, where the checksum is.
+// Raw tokens are read, since decoding into structures takes twice as long.
 func (r *reader) readRow() error {
-	row, err := decodeNext[storedRow](r.decoder, "row")
-	if err != nil {
-		return err
-	}
-	r.ahead, r.cells = cmp.Or(row.Line, r.line+1), r.cells[:0]
-	if r.ahead <= r.line || r.ahead > mostRows {
-		return fmt.Errorf("the row after %d is out of order", r.line)
-	}
-	column := -1
-	for _, stored := range row.Cells {
-		previous := column
-		column = cmp.Or(columnNumber(stored.Reference), previous+2) - 1
-		if column <= previous || column >= mostColumns {
-			return fmt.Errorf("a cell of row %d is out of order", r.ahead)
+	r.cells = r.cells[:0]
+	c, inside := storedCell{column: -1}, ""
+	for {
+		token, err := r.decoder.RawToken()
+		if errors.Is(err, io.EOF) && r.ahead > r.line {
+			return io.ErrUnexpectedEOF
 		}
-		cell, err := r.cell(stored, column)
+		switch t := token.(type) {
+		case xml.StartElement:
+			inside = t.Name.Local
+			err = r.start(&t, &c)
+		case xml.CharData:
+			if (inside == "v" || inside == "t") && !c.hasGuide {
+				c.value += string(t)
+			}
+		case xml.EndElement:
+			inside = ""
+			if t.Name.Local == "row" && r.ahead > r.line {
+				return nil
+			} else if t.Name.Local == "c" {
+				err = r.add(&c)
+			}
+		}
 		if err != nil {
 			return err
 		}
-		if cell.IsNumber || len(cell.Text) > 0 {
-			r.cells = append(append(r.cells, make([]format.Cell, column-len(r.cells))...), cell)
+	}
+}
+
+// start takes in the start of an element. Rows and cells without a reference follow the one before.
+func (r *reader) start(e *xml.StartElement, c *storedCell) error {
+	attribute := func(name string) string {
+		for _, a := range e.Attr {
+			if a.Name.Local == name {
+				return a.Value
+			}
 		}
+		return ""
+	}
+	switch e.Name.Local {
+	case "row":
+		line, _ := strconv.Atoi(attribute("r"))
+		r.ahead = cmp.Or(line, r.line+1)
+		if r.ahead <= r.line || r.ahead > mostRows {
+			return fmt.Errorf("the row after %d is out of order", r.line)
+		}
+	case "c":
+		style, _ := strconv.Atoi(cmp.Or(attribute("s"), "0"))
+		*c = storedCell{column: cmp.Or(columnNumber(attribute("r")), c.column+2) - 1, style: style, kind: attribute("t")}
+	case "f":
+		c.hasFormula = true
+	case "v", "is":
+		c.hasValue = true
+	case "rPh":
+		c.hasGuide = true
 	}
 	return nil
 }
 
-// cell returns a value by its type and, if it is a number, by its style.
-func (r *reader) cell(stored storedCell, column int) (format.Cell, error) {
-	value := stored.Inline.String()
-	if stored.Value != nil {
-		value = *stored.Value
-	}
-	isText := stored.Type == "str" && stored.Value != nil || stored.Type == "inlineStr"
-	if stored.Formula != nil && !r.isCalculated(column, value, value == "" && !isText) {
-		return format.Cell{IsNumber: true}, nil // so that the column still counts as one of numbers
-	}
-	number, err := strconv.ParseFloat(strings.TrimSpace(value), 64)
+// add puts a cell in the row. Its type says what it holds and, if that is a number, so does its style.
+func (r *reader) add(c *storedCell) error {
+	var cell format.Cell
+	number, err := strconv.ParseFloat(strings.TrimSpace(c.value), 64)
+	// A program that cannot calculate leaves the result out, or stores 0 and marks the workbook to be calculated on opening.
+	isText := c.hasValue && (c.kind == "str" || c.kind == "inlineStr")
+	lacksResult := c.value == "" && !isText || c.value == "0" && r.recalculates
 	switch {
-	case value == "" || !slices.Contains([]string{"", "n", "s", "b"}, stored.Type):
-		return format.Cell{Text: []byte(value)}, nil
-	case err != nil || stored.Type == "s" && !(number >= 0 && number < float64(len(r.strings))):
-		return format.Cell{}, fmt.Errorf("cell %s holds %.20q", cellName(column, r.ahead), value)
-	case stored.Type == "s":
-		return format.Cell{Text: r.strings[int(number)]}, nil
-	case stored.Type == "b":
-		return format.Cell{Text: strconv.AppendBool(nil, number != 0)}, nil
-	case stored.Style < uint(len(r.meanings)) && r.meanings[stored.Style] != plain && math.Abs(number) <= math.MaxFloat64:
-		return format.Cell{Text: []byte(r.meanings[stored.Style].spell(number, r.from1904))}, nil
+	case c.column < len(r.cells) || c.column >= mostColumns:
+		return fmt.Errorf("a cell of row %d is out of order", r.ahead)
+	case c.hasFormula && lacksResult:
+		cell.Text = []byte(format.Uncalculated)
+	case c.value == "":
+		return nil
+	case !slices.Contains([]string{"", "n", "s", "b"}, c.kind):
+		cell.Text = plainText(c.value)
+	case err != nil || c.kind == "s" && !(number >= 0 && number < float64(len(r.strings))):
+		return fmt.Errorf("row %d, column %d holds %.20q", r.ahead, c.column+1, c.value)
+	case c.kind == "s":
+		cell.Text = r.strings[int(number)]
+	case c.kind == "b":
+		cell.Text = strconv.AppendBool(nil, number != 0)
+	case c.style >= 0 && c.style < len(r.meanings) && r.meanings[c.style] != plain && math.Abs(number) <= math.MaxFloat64:
+		cell.Text = []byte(r.meanings[c.style].spell(number, r.from1904))
+	default:
+		cell = format.Cell{Number: number, IsNumber: true}
 	}
-	return format.Cell{Number: number, IsNumber: true}, nil
+	if cell.IsNumber || len(cell.Text) > 0 {
+		r.cells = append(append(r.cells, make([]format.Cell, c.column-len(r.cells))...), cell)
+	}
+	return nil
 }
+
+// plainText drops the carriage returns, which a workbook spells out.
+func plainText(stored string) []byte { return []byte(strings.ReplaceAll(stored, "_x000D_", "")) }
 
 // columnNumber returns the column, from 1, of a reference such as AB12.
 func columnNumber(reference string) (column int) {
@@ -151,12 +166,4 @@ func columnNumber(reference string) (column int) {
 		column = 26*column + int(reference[i]&31)
 	}
 	return column
-}
-
-func cellName(column, line int) string {
-	name := strconv.Itoa(line)
-	for ; column >= 0; column = column/26 - 1 {
-		name = string(rune('A'+column%26)) + name
-	}
-	return name
 }

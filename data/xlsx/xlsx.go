@@ -35,7 +35,7 @@ func open(file io.ReaderAt, size int64, choice format.Choice) (*format.Sheet, er
 	if err != nil {
 		return nil, err
 	}
-	sheet := &format.Sheet{Next: r.next, Close: r.Close, Check: r.checkFormulas}
+	sheet := &format.Sheet{Next: r.next, Close: r.Close}
 	if len(names) > 1 {
 		sheet.Note = fmt.Sprintf("read only the sheet %q of %d", names[chosen], len(names))
 	}

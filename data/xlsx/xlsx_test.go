@@ -91,7 +91,7 @@ func TestMergedCellsAndFormulas(t *testing.T) {
 	if err := book.SetCellFormula(sheet, "C6", "C5*2"); err != nil {
 		t.Fatal(err)
 	}
-	if _, err := load(); err == nil || !strings.Contains(err.Error(), "cell C6") {
+	if _, err := load(); err == nil || !strings.Contains(err.Error(), "line 6, column 1") {
 		t.Error(err)
 	}
 }
@@ -111,7 +111,7 @@ func TestSamples(t *testing.T) {
 	const both = "[A B] [1.1 1 0.9 2] 2020-01-15"
 	for name, want := range map[string]string{
 		"pandas-openpyxl": both, "inline-1904": both, "formula-total": both, "formula-unused": "[1.1 0.9] 2020-01-15",
-		"formula-used": "cell D2 has a formula", "formula-date": "cell A3 has a formula",
+		"formula-used": "line 2, column 4 (C): the formula", "formula-date": "line 3, column 1 (Date): the formula",
 	} {
 		content, err := os.ReadFile(filepath.Join("testdata", name+".xlsx"))
 		if err != nil {
@@ -163,7 +163,7 @@ func TestUncalculatedFormulaInAList(t *testing.T) {
 		t.Fatal(err)
 	}
 	fees, err := data.ReadAssetValues("-", data.Fees, data.Options{Stdin: &content, Formats: []format.Format{xlsx.Format}})
-	if err == nil || !strings.Contains(err.Error(), "cell B2 has a formula") {
+	if err == nil || !strings.Contains(err.Error(), "line 2, column 2: the formula") {
 		t.Error(fees, err)
 	}
 }

@@ -7,6 +7,7 @@ import (
 	"strconv"
 	"strings"
 
+	"example.com/backtest/data/format"
 	"example.com/backtest/data/internal/dates"
 	"example.com/backtest/internal/text"
 	"example.com/backtest/option"
@@ -297,6 +298,10 @@ type CellPlace struct {
 }
 
 // Errorf returns an error about the cell, which may name options.
-func (c CellPlace) Errorf(format string, args ...any) error {
-	return fmt.Errorf("%s: %s %w", c.Column.Place(c.Line), text.Quote(c.Text), option.Errorf(format, args...))
+func (c CellPlace) Errorf(problem string, args ...any) error {
+	if c.Text == format.Uncalculated {
+		return fmt.Errorf("%s: the formula was never calculated; open the workbook in a spreadsheet program, recalculate and save it",
+			c.Column.Place(c.Line))
+	}
+	return fmt.Errorf("%s: %s %w", c.Column.Place(c.Line), text.Quote(c.Text), option.Errorf(problem, args...))
 }

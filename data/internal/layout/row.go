@@ -57,7 +57,7 @@ func Classify(raw []format.Cell, line int) Row {
 		case c.Text == "":
 		case err == nil && math.IsNaN(c.number.Value):
 			c.Class = MissingCell
-		case err == nil || errors.Is(err, cells.ErrInfinite) && c.Text != "INF":
+		case err == nil || errors.Is(err, cells.ErrInfinite) && c.Text != "INF", c.Text == format.Uncalculated:
 			c.Class = NumberCell
 		default:
 			c.Class = classOfText(text)

@@ -51,22 +51,6 @@ func Read(ctx context.Context, paths []string, o *layout.Options, workers int, p
 		return nil, err
 	}
 	defer s.Close()
-	sheet := s.Sheet
-	r, err := read(ctx, s, o, workers, prepare)
-	if sheet == nil || sheet.Check == nil || ctx.Err() != nil {
-		return r, err
-	} else if err != nil || s.Sheet != sheet { // any cell may be the cause, or have moved in a melt
-		return r, cmp.Or(sheet.CheckAll(), err)
-	}
-	first := r.Line(0)
-	if r.HeaderRow >= 0 {
-		first = r.Above[r.HeaderRow].Line
-	}
-	isUsed := func(column int) bool { return column < len(r.Columns) && r.Columns[column].Role != layout.SkipRole }
-	return r, sheet.Check(isUsed, first, r.Line(r.Len()-1))
-}
-
-func read(ctx context.Context, s *source.Source, o *layout.Options, workers int, prepare func(*layout.Plan) error) (*Records, error) {
 	buffer := source.BlockBuffers.Get().(*[]byte)
 	defer source.BlockBuffers.Put(buffer)
 	h, plan, err := layout.Open(s, buffer, o)

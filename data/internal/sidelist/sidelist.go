@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strings"
 
+	"example.com/backtest/data/format"
 	"example.com/backtest/data/internal/layout"
 	"example.com/backtest/data/internal/source"
 	"example.com/backtest/internal/text"
@@ -63,11 +64,15 @@ func Read(path string, o *layout.Options, key Field, fields ...Field) (*List, er
 	defer s.Close()
 	count := 0
 	h, err := layout.ReadHead(s, new([]byte), mostRows+1, func(*layout.Row) bool { count++; return count <= mostRows })
-	err = cmp.Or(err, s.Sheet.CheckAll())
 	if err != nil {
 		return nil, err
 	} else if count > mostRows || h.Blocks != nil && !h.Blocks.Ended {
 		return nil, fmt.Errorf("has more than the limit of %s", text.Count(mostRows, "row"))
+	}
+	for _, row := range h.Rows {
+		if i := slices.IndexFunc(row.Cells, func(c layout.Cell) bool { return c.Text == format.Uncalculated }); i >= 0 {
+			return nil, new(List).Cell(&row, &layout.Column{Index: i}).Errorf("has no value")
+		}
 	}
 	h.MarkMissing(o.Missing)
 	l := &List{path: path, options: o, separator: h.First.Separator, Key: &layout.Column{Name: key.Name}}
