@@ -3,13 +3,9 @@ package data
 import (
 	"math"
 	"slices"
-	"strconv"
-	"strings"
 	"time"
 
 	"example.com/backtest/data/internal/dates"
-	"example.com/backtest/internal/text"
-	"example.com/backtest/option"
 )
 
 // Year returns two counts of the periods in a year, measured after the close opening. usual is the conventional count,
@@ -76,29 +72,6 @@ func (m *Market) AtMonthEnds() bool {
 
 // TimeLayout returns the ISO 8601 layout that prints Times: the date alone, unless they have clocks.
 func (m *Market) TimeLayout() string { return dates.TimeLayout(m.knownTimes()) }
-
-// CloseAt returns the close at which the first period that ends on or after the date starts. In a
-// market without dates, date is the number of a period.
-func (m *Market) CloseAt(date string, order DateOrder) (int, error) {
-	if m.Times == nil {
-		period, err := strconv.Atoi(strings.TrimSpace(date))
-		if err != nil || period <= m.FirstClose || period > m.FirstClose+m.Periods() {
-			return 0, option.Invalid("ScoreFrom", "{ScoreFrom}: the data has no dates, so give a period from %d to %d, not %s",
-				m.FirstClose+1, m.FirstClose+m.Periods(), text.Quote(date))
-		}
-		return period - 1 - m.FirstClose, nil
-	}
-	s, err := dates.ParseSpan("ScoreFrom", date, order)
-	if err != nil {
-		return 0, err
-	}
-	at := dates.FirstFrom(m.Times[1:], s.Start)
-	if at == m.Periods() {
-		return 0, option.Invalid("ScoreFrom", "{ScoreFrom}: %s is after the data's last date, %s",
-			text.Quote(date), m.Times[at].Format(m.TimeLayout()))
-	}
-	return at, nil
-}
 
 // closeBefore estimates the undated close 0 of a market of returns.
 func (m *Market) closeBefore() time.Time {

@@ -10,16 +10,28 @@ import (
 	"example.com/backtest/option"
 )
 
+// CloseAt returns the close at which the first period that ends on or after the date starts. In a
+// market without dates, date is the number of a period.
+func (m *Market) CloseAt(date string, order DateOrder) (int, error) {
+	at, _, err := m.closesAround("ScoreFrom", date, order)
+	if err == nil && (at < 0 || at >= m.Periods()) {
+		n := narrator{Market: m, layout: m.TimeLayout()}
+		return 0, option.Invalid("ScoreFrom", "{ScoreFrom}: %s is outside the data, which run from %s to %s",
+			text.Quote(date), n.when(1), n.when(m.Periods()))
+	}
+	return at, err
+}
+
 // ClosesAround returns the closes between which lie the periods that end from one date to another, both included.
 // An empty date leaves that end open. In a market without dates, they are the numbers of periods. Errors name
 // the option Window.
 func (m *Market) ClosesAround(from, to string, order DateOrder) (first, last int, err error) {
-	first, _, badFrom := m.closesAround(from, order)
-	_, last, badTo := m.closesAround(to, order)
+	first, _, badFrom := m.closesAround("Window", from, order)
+	_, last, badTo := m.closesAround("Window", to, order)
 	return first, last, cmp.Or(badFrom, badTo)
 }
 
-func (m *Market) closesAround(date string, order DateOrder) (first, last int, err error) {
+func (m *Market) closesAround(field, date string, order DateOrder) (first, last int, err error) {
 	date = strings.TrimSpace(date)
 	switch {
 	case date == "":
@@ -27,11 +39,11 @@ func (m *Market) closesAround(date string, order DateOrder) (first, last int, er
 	case m.Times == nil:
 		period, err := strconv.Atoi(date)
 		if err != nil || period < 0 {
-			return 0, 0, option.Invalid("Window", "{Window}: the data has no dates, so give a period from %d to %d, not %s",
+			return 0, 0, option.Invalid(field, "{"+field+"}: the data has no dates, so give a period from %d to %d, not %s",
 				m.FirstClose+1, m.FirstClose+m.Periods(), text.Quote(date))
 		}
 		return period - m.FirstClose - 1, min(period-m.FirstClose, m.Periods()), nil
 	}
-	s, err := dates.ParseSpan("Window", date, order)
+	s, err := dates.ParseSpan(field, date, order)
 	return dates.FirstFrom(m.Times[1:], s.Start), dates.FirstFrom(m.Times[1:], s.End), err
 }

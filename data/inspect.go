@@ -11,8 +11,10 @@ import (
 	"strings"
 	"sync"
 
+	"example.com/backtest/data/internal/dates"
 	"example.com/backtest/data/internal/layout"
 	"example.com/backtest/data/internal/lists"
+	"example.com/backtest/data/internal/table"
 	"example.com/backtest/option"
 )
 
@@ -59,40 +61,21 @@ type Move struct {
 // Inspect reads like [Load], and reports on every column and asset. A fault in the content of a file
 // is part of the report, and no error.
 func Inspect(ctx context.Context, paths []string, o Options) (*Inspection, error) {
-	l, err := newLoader(paths, o)
-	if err != nil {
-		return nil, err
-	}
 	var guard sync.Mutex
-	files := map[string]FileColumns{}
-	l.stages.Observe = func(paths []string, name string, uses []ColumnUse) {
+	in, files := &Inspection{}, map[string]FileColumns{}
+	o.observeColumns = func(paths []string, name string, uses []ColumnUse) {
 		guard.Lock()
 		defer guard.Unlock()
 		files[paths[0]] = FileColumns{paths, name, uses}
 	}
-	in := &Inspection{}
-	in.Refusal = l.read(ctx, paths)
-	if in.Refusal == nil {
-		in.Assets = l.summarise()
-		var m *Market
-		m, in.Refusal = l.finish()
-		if in.Refusal == nil {
-			in.Reading = &l.reading
-			in.addMoves(m)
-		}
+	o.observeValues = in.summarise
+	m, reading, err := Load(ctx, paths, o)
+	if len(files) == 0 && (option.IsInvalid(err) || errors.Is(err, fs.ErrNotExist) || errors.Is(err, fs.ErrPermission)) {
+		return nil, err
 	}
-	l.endProgress()
-	if in.Refusal != nil && l.hasBatches {
-		o.readsPartsAlone = true
-		return Inspect(ctx, paths, o)
-	}
-	if len(files) == 0 &&
-		(option.IsInvalid(in.Refusal) || errors.Is(in.Refusal, fs.ErrNotExist) || errors.Is(in.Refusal, fs.ErrPermission)) {
-		return nil, in.Refusal
-	}
-	in.Files = groupAlike(files)
-	if in.Refusal != nil {
-		in.Refusal = adviseForData(in.Refusal, paths)
+	in.Files, in.Reading, in.Refusal = groupAlike(files), reading, err
+	if err == nil {
+		in.addMoves(m)
 	}
 	return in, ctx.Err()
 }
@@ -114,71 +97,46 @@ func groupAlike(files map[string]FileColumns) (groups []FileColumns) {
 	return groups
 }
 
-// summarise describes the tables' values within the window, which the builder is about to overwrite.
-func (l *loader) summarise() (assets []AssetSummary) {
-	var names lists.Interner[string]
-	var spans [][2]int64
-	for _, t := range l.tables {
-		for column, span := range t.Spans() {
-			number := int(names.Number(t.Assets[column]))
-			if number == len(assets) {
-				assets = append(assets, AssetSummary{Name: t.Assets[column], Least: math.Inf(1), Most: math.Inf(-1)})
-				spans = append(spans, [2]int64{math.MaxInt64, math.MinInt64})
-			}
-			a, first, last := &assets[number], span.End, -1
-			for row := span.First; row < span.End; row++ {
-				value := t.At(row, column)
-				if !math.IsNaN(value) && (!t.Dated || l.stages.Window.Holds(t.Instants[row])) {
-					a.Values++
-					a.Least = min(a.Least, value)
-					a.Most = max(a.Most, value)
-					first, last = min(first, row), row
-				}
-			}
-			if last < 0 {
-				continue
-			}
-			if at, shown := t.When(first); at < spans[number][0] {
-				spans[number][0], a.First = at, shown
-			}
-			if at, shown := t.When(last); at > spans[number][1] {
-				spans[number][1], a.Last = at, shown
+// summarise describes a table's values within the window, which the builder is about to overwrite.
+func (in *Inspection) summarise(t *table.Table, window dates.Window) {
+	in.Assets = make([]AssetSummary, len(t.Assets))
+	for column, span := range t.Spans() {
+		a, first, last := AssetSummary{Name: t.Assets[column], Least: math.Inf(1), Most: math.Inf(-1)}, span.End, 0
+		for row := span.First; row < span.End; row++ {
+			if value := t.At(row, column); !math.IsNaN(value) && (!t.Dated || window.Holds(t.Instants[row])) {
+				a.Values++
+				a.Least, a.Most = min(a.Least, value), max(a.Most, value)
+				first, last = min(first, row), row
 			}
 		}
+		if a.Values > 0 {
+			a.First, a.Last = t.RowName(first), t.RowName(last)
+		}
+		in.Assets[column] = a
 	}
-	return assets
 }
 
 func (in *Inspection) addMoves(m *Market) {
-	falls, rises := make([]int, len(m.Assets)), make([]int, len(m.Assets)) // periods
-	least, most := slices.Repeat([]float64{1}, len(m.Assets)), slices.Repeat([]float64{1}, len(m.Assets))
-	period := 0
+	var summaries []*AssetSummary // by the market's column, which lacks the assets without values
+	for i, a := range in.Assets {
+		if next := len(summaries); next < len(m.Assets) && m.Assets[next] == a.Name {
+			summaries = append(summaries, &in.Assets[i])
+		}
+	}
+	n, period := narrator{Market: m, layout: m.TimeLayout()}, 0
 	for row := range m.Rows() {
 		period++
 		for asset, relative := range row {
-			if relative < least[asset] {
-				least[asset], falls[asset] = relative, period
-			} else if relative > most[asset] {
-				most[asset], rises[asset] = relative, period
+			if a := summaries[asset]; relative-1 < a.Fall.Return {
+				a.Fall = Move{relative - 1, n.when(period)}
+			} else if relative-1 > a.Rise.Return {
+				a.Rise = Move{relative - 1, n.when(period)}
 			}
-		}
-	}
-	byName := map[string]*AssetSummary{}
-	for i := range in.Assets {
-		byName[in.Assets[i].Name] = &in.Assets[i]
-	}
-	n := narrator{Market: m, layout: m.TimeLayout()}
-	for asset, name := range m.Assets {
-		if falls[asset] > 0 {
-			byName[name].Fall = Move{least[asset] - 1, n.when(falls[asset])}
-		}
-		if rises[asset] > 0 {
-			byName[name].Rise = Move{most[asset] - 1, n.when(rises[asset])}
 		}
 	}
 	for _, a := range m.Absences {
 		if a.From > 0 && a.Until <= m.Periods() {
-			byName[m.Assets[a.Asset]].Gaps++
+			summaries[a.Asset].Gaps++
 		}
 	}
 }

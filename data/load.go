@@ -90,6 +90,9 @@ type Options struct {
 	maxAge                        *int
 	// readsPartsAlone is slower, but lets an error name the part and its line.
 	readsPartsAlone bool
+	// These serve [Inspect], and are otherwise nil.
+	observeColumns func(paths []string, layout string, columns []ColumnUse)
+	observeValues  func(*table.Table, dates.Window)
 }
 
 // forStages returns the options for one file.
@@ -99,7 +102,7 @@ func (o *Options) forStages() (*layout.Options, error) {
 		Column: o.Column, DateColumn: o.DateColumn, AssetColumn: o.AssetColumn, Where: o.Where, Missing: o.Missing,
 		Kind: o.Kind, DateOrder: o.DateOrder, Decimal: o.Decimal,
 		KeepPrices: o.KeepPrices, KeepVolumes: o.KeepVolumes, Dividends: o.Dividends, DelistingReturn: o.DelistingReturn, Traded: o.Traded,
-		Wanted: layout.NewSelection(o.Assets, o.Exclude, o.SetAside),
+		Wanted: layout.NewSelection(o.Assets, o.Exclude, o.SetAside), Observe: o.observeColumns,
 	}
 	var err error
 	if o.Encoding != "" {
@@ -123,9 +126,11 @@ func Load(ctx context.Context, paths []string, o Options) (*Market, *Reading, er
 	}
 	var m *Market
 	if err = l.read(ctx, paths); err == nil {
-		m, err = l.finish()
+		m, err = l.build(l.stages.Window)
 	}
-	l.endProgress()
+	if l.stopProgress != nil {
+		l.stopProgress()
+	}
 	if err != nil && l.hasBatches {
 		o.readsPartsAlone = true
 		return Load(ctx, paths, o)
@@ -177,12 +182,6 @@ func newLoader(paths []string, o Options) (*loader, error) {
 	return &loader{Options: o, stages: stages, wanted: stages.Wanted, reading: Reading{Source: describePaths(paths)}}, nil
 }
 
-func (l *loader) endProgress() {
-	if l.stopProgress != nil {
-		l.stopProgress()
-	}
-}
-
 // read makes tables of the wanted assets.
 func (l *loader) read(ctx context.Context, paths []string) error {
 	if err := l.readFiles(ctx, paths); err != nil {
@@ -200,25 +199,21 @@ func (l *loader) read(ctx context.Context, paths []string) error {
 			return err
 		}
 	}
-	return l.selectAssets()
-}
-
-// finish makes the market.
-func (l *loader) finish() (*Market, error) {
 	if l.Dividends == AddDividends && !slices.ContainsFunc(l.tables, func(t *table.Table) bool { return t.HasDividends }) {
-		return nil, option.Invalid("Dividends", "{Dividends} add: %s has no column of dividends beside an unadjusted price",
+		return option.Invalid("Dividends", "{Dividends} add: %s has no column of dividends beside an unadjusted price",
 			l.reading.Source)
 	}
-	if err := l.settleKind(); err != nil {
-		return nil, err
-	}
-	return l.build(l.stages.Window)
+	return l.selectAssets()
 }
 
 // build makes a market of the tables.
 func (l *loader) build(dated dates.Window) (*Market, error) {
+	doubt := l.settleKind()
 	t, err := table.Join(l.tables)
-	if err != nil {
+	if err == nil && l.observeValues != nil {
+		l.observeValues(t, dated)
+	}
+	if err := cmp.Or(doubt, err); err != nil {
 		return nil, err
 	}
 	merged, err := t.Align()
@@ -320,10 +315,6 @@ func (l *loader) settleKind() error {
 	if r.Kind == Auto {
 		return unsure
 	}
-	return l.checkLosses()
-}
-
-func (l *loader) checkLosses() error {
 	for i := 0; l.reading.Kind == Percent && i < len(l.tables); i++ {
 		if err := l.tables[i].CheckLosses(); err != nil {
 			return source.InFile(l.tables[i].Path, err)

@@ -204,6 +204,6 @@ func (l *loader) optionsOf(path, own string) (*layout.Options, error) {
 	if err != nil {
 		return nil, err
 	}
-	stages.Wanted, stages.Observe = l.wanted, l.stages.Observe
+	stages.Wanted = l.wanted
 	return stages, nil
 }

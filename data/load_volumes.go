@@ -11,7 +11,6 @@ import (
 
 	"example.com/backtest/data/internal/dates"
 	"example.com/backtest/data/internal/lists"
-	"example.com/backtest/data/internal/source"
 	"example.com/backtest/data/internal/table"
 	"example.com/backtest/internal/text"
 	"example.com/backtest/option"
@@ -40,11 +39,6 @@ func hasAny(volumes []Series) bool {
 
 // checkTraded returns the first doubt about the money traded, such as that it is not all in one currency.
 func (l *loader) checkTraded(besides []table.Beside) error {
-	for _, t := range l.tables {
-		if t.TradedDoubt != nil {
-			return source.InFile(t.Path, t.TradedDoubt)
-		}
-	}
 	currency := ""
 	for _, beside := range besides {
 		if beside.Doubt != nil {
@@ -121,7 +115,7 @@ func (l *loader) lineUpVolumes(m *Market) ([]Series, error) {
 		return nil, err
 	}
 	moneyAt, formulas := t.At, []table.Beside(nil)
-	if l.tables[0].NamesValue && (t.Beside != nil || l.tables[0].TradedDoubt != nil) {
+	if l.tables[0].NamesValue && t.Beside != nil {
 		moneyAt, formulas = func(row, asset int) float64 { return t.Beside[asset].Traded.At(row) }, t.Beside
 		t.SettleTraded()
 		if err := l.checkTraded(t.Beside); err != nil {

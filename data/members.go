@@ -100,7 +100,7 @@ func (f *membersFile) read() ([]namedStay, error) {
 		to, leaves := bounds[row.Cell(columns[1].Index).Text]
 		if !leaves {
 			to.close = f.market.Periods() + 1
-		} else if joins && to.precedes(from) {
+		} else if joins && (to.close < from.close || to.at.NextDay().Millis() <= from.at.Millis()) {
 			return nil, f.Cell(&row, columns[1]).Errorf("is before the asset joins, at %s; correct one of them",
 				row.Cell(columns[0].Index).Text)
 		}
@@ -139,16 +139,8 @@ func (f *membersFile) dateColumn() (*layout.Column, error) {
 
 // A bound is the date at which an asset joins or leaves, and its close.
 type bound struct {
-	at       dates.Instant
-	wholeDay bool
-	close    int
-}
-
-func (b bound) precedes(other bound) bool {
-	if b.wholeDay {
-		return b.at.NextDay().Millis() <= other.at.Millis()
-	}
-	return b.at.Millis() < other.at.Millis()
+	at    dates.Instant
+	close int
 }
 
 // readDates returns the dates in some columns, by their text. A cell that leaves the date open has none.
@@ -196,8 +188,7 @@ func (f *membersFile) readDates(columns ...*layout.Column) (map[string]bound, er
 		}
 		b := bound{at: at[0], close: min(max(int(at[0].Millis())-m.FirstClose, 0), m.Periods()+1)}
 		if m.Times != nil {
-			b.wholeDay = stamp.Form&dates.FormMask != dates.TimeOfDay
-			b.close = closeOf(m.periodEnds(at)[0], b.wholeDay)
+			b.close = closeOf(m.periodEnds(at)[0], stamp.Form&dates.FormMask != dates.TimeOfDay)
 		}
 		bounds[places[i].Text] = b
 	}

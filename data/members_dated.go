@@ -46,10 +46,19 @@ func (f *membersFile) readDated(date *layout.Column) ([]namedStay, error) {
 		}
 	}
 	revisions := slices.SortedFunc(maps.Values(byDate), func(a, b *revision) int { return dates.CompareInstants(a.at, b.at) })
-	if areChanges {
-		return f.staysOfChanges(revisions)
+	stays, lacksStart := f.staysOf(revisions, areChanges)
+	named := 0
+	for _, r := range revisions {
+		named += len(r.in)
 	}
-	return f.staysOfSnapshots(revisions)
+	switch {
+	case areChanges:
+		return f.withOthers(stays, lacksStart || len(revisions) == 0 || revisions[0].close > 0)
+	case f.Key != nil && f.Key.Index == 0 && len(revisions) > 1 && len(stays) == named:
+		return nil, errors.New(`names each asset at one date, which may be when it joins; ` +
+			`head the dates "from" if so, or put them first if they date snapshots`)
+	}
+	return stays, nil
 }
 
 // rowReader returns a function that adds a row to the revision of its date, and whether the rows are changes rather
@@ -148,70 +157,49 @@ func (f *membersFile) namesIn(c layout.Cell) (names []string) {
 	return names
 }
 
-// A roll keeps the stays so far, and which of them are still open, by name in lower case.
-type roll struct {
-	stays []namedStay
-	open  map[string]int
-	end   int
-}
-
-func (r *roll) join(name string, at int) {
-	if _, isIn := r.open[layout.Fold(name)]; !isIn {
-		r.open[layout.Fold(name)], r.stays = len(r.stays), append(r.stays, namedStay{name, at, r.end})
-	}
-}
-
-func (r *roll) leave(name string, at int) {
-	if stay, isIn := r.open[layout.Fold(name)]; isIn {
-		r.stays[stay].to = at
-		delete(r.open, layout.Fold(name))
-	}
-}
-
-func (f *membersFile) staysOfSnapshots(snapshots []*revision) ([]namedStay, error) {
-	r, named := roll{open: map[string]int{}, end: f.market.Periods() + 1}, 0
-	for _, snapshot := range snapshots {
-		gone := maps.Clone(r.open)
-		for _, name := range snapshot.in {
-			delete(gone, layout.Fold(name))
-			r.join(name, snapshot.close)
+// staysOf turns revisions into stays. A snapshot removes all that it does not name. Among changes, an asset that is first
+// named as a removal was a member from the start, which shows that the file lacks the first members.
+func (f *membersFile) staysOf(revisions []*revision, areChanges bool) (stays []namedStay, lacksStart bool) {
+	end, latest := f.market.Periods()+1, map[string]int{} // each asset's latest stay
+	isOpen := map[string]bool{}
+	join := func(name string, at int) {
+		if key := layout.Fold(name); !isOpen[key] {
+			isOpen[key], latest[key] = true, len(stays)
+			stays = append(stays, namedStay{name, at, end})
 		}
-		for name := range gone {
-			r.leave(name, snapshot.close)
+	}
+	for _, r := range revisions {
+		gone := map[string]bool{}
+		if !areChanges {
+			gone = maps.Clone(isOpen)
 		}
-		named += len(snapshot.in)
-	}
-	if f.Key != nil && f.Key.Index == 0 && len(snapshots) > 1 && named == len(r.stays) {
-		return nil, errors.New(
-			`names each asset at one date, which may be when it joins; ` +
-				`head the dates "from" if so, or put them first if they date snapshots`)
-	}
-	return r.stays, nil
-}
-
-// staysOfChanges turns additions and removals into stays. An asset whose first change is a removal was a member from
-// the start. Such a file does not list the first members, so the user must say whether the assets that it never names
-// are members.
-func (f *membersFile) staysOfChanges(changes []*revision) ([]namedStay, error) {
-	r := roll{open: map[string]int{}, end: f.market.Periods() + 1}
-	isNamed, lacksStart := map[string]bool{}, len(changes) == 0 || changes[0].close > 0
-	for _, change := range changes {
-		for _, name := range change.out {
-			if !isNamed[layout.Fold(name)] && !slices.Contains(change.in, name) {
-				r.join(name, 0)
+		for _, name := range r.out {
+			if _, isNamed := latest[layout.Fold(name)]; areChanges && !isNamed && !slices.Contains(r.in, name) {
+				join(name, 0)
 				lacksStart = true
 			}
-			r.leave(name, change.close)
-			isNamed[layout.Fold(name)] = true
+			gone[layout.Fold(name)] = isOpen[layout.Fold(name)]
 		}
-		for _, name := range change.in {
-			r.join(name, change.close)
-			isNamed[layout.Fold(name)] = true
+		for _, name := range r.in {
+			join(name, r.close)
+			delete(gone, layout.Fold(name))
+		}
+		for key, wasOpen := range gone {
+			if wasOpen {
+				stays[latest[key]].to = r.close
+				delete(isOpen, key)
+			}
 		}
 	}
+	return stays, lacksStart
+}
+
+// withOthers adds the assets that a file of changes never names, if the user says that they are members. The user must
+// say so or not if the file lacks the first members.
+func (f *membersFile) withOthers(stays []namedStay, lacksStart bool) ([]namedStay, error) {
 	others := slices.Clone(f.market.Assets)
-	for name := range isNamed {
-		if asset, found := f.market.Find(name); found {
+	for _, stay := range stays {
+		if asset, found := f.market.Find(stay.name); found {
 			others[asset] = ""
 		}
 	}
@@ -221,7 +209,7 @@ func (f *membersFile) staysOfChanges(changes []*revision) ([]namedStay, error) {
 			"give {Others} in if those are members throughout, or {Others} out", text.List(others))
 	}
 	for i := 0; i < len(others) && f.options.others == "in"; i++ {
-		r.join(others[i], 0)
+		stays = append(stays, namedStay{others[i], 0, f.market.Periods() + 1})
 	}
-	return r.stays, nil
+	return stays, nil
 }

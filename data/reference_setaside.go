@@ -43,10 +43,10 @@ func (l *loader) setAside() {
 		return
 	}
 	l.reading.setAside = sync.OnceValues(func() (*Market, error) {
-		side := &loader{tables: own, reading: Reading{Source: l.reading.Source, Kind: cmp.Or(l.Kind, own[0].Kind, l.reading.Kind)}}
-		if err := side.checkLosses(); err != nil {
-			return nil, err
+		for _, t := range own {
+			t.Kind = cmp.Or(t.Kind, l.reading.Kind)
 		}
+		side := &loader{tables: own, reading: Reading{Source: l.reading.Source}}
 		return side.build(dates.Window{})
 	})
 }

@@ -48,8 +48,6 @@ const (
 	CalendarDigits NumericDate = iota // 20200131, 202001, 2020
 	EpochCount                        // seconds, or thousandths of those, since 1970
 	SerialDays                        // a spreadsheet's days since 1900
-	UnixDays                          // those of R and Arrow, since 1970
-	SASDays                           // those of SAS and Stata, since 1960
 	MatlabDays                        // since the year 0
 	SixDigits                         // 200131, or its parts in another order
 	PointMonths                       // 2020.01, and 2020.1 for October
@@ -57,15 +55,11 @@ const (
 )
 
 // daysTo1970 holds what each count of days gives 1 January 1970.
-var daysTo1970 = [...]float64{SerialDays: 25569, UnixDays: 0, SASDays: 3653, MatlabDays: 719529}
-
-func dayMillis(count float64, numeric NumericDate) float64 {
-	return math.Round((count-daysTo1970[numeric])*secondsPerDay) * 1000
-}
+var daysTo1970 = [...]float64{SerialDays: 25569, MatlabDays: 719529}
 
 // DayOf returns the time of a count of days.
 func DayOf(count float64, numeric NumericDate) time.Time {
-	return time.UnixMilli(int64(dayMillis(count, numeric))).UTC()
+	return time.Unix(int64(math.Round((count-daysTo1970[numeric])*secondsPerDay)), 0).UTC()
 }
 
 // ParseStamp reads a date, with or without a time of day.
@@ -127,8 +121,8 @@ func NumericStamp(value float64, numeric NumericDate) (s Stamp, ok bool) {
 	case PointMonths:
 		digits := math.Round(100 * value)
 		return s, digits >= 1e5 && digits < 1e6 && math.Abs(100*value-digits) < 1e-6 && s.readCompact(int(digits)) && s.Plausible()
-	case SerialDays, UnixDays, SASDays, MatlabDays:
-		value = dayMillis(value, numeric)
+	case SerialDays, MatlabDays:
+		value = math.Round((value-daysTo1970[numeric])*secondsPerDay) * 1000
 	case EpochCount:
 		value = EpochMillis(value)
 	}

@@ -51,6 +51,9 @@ func (l *Layout) explainLeftOut() {
 			surprising[c.leftOut] = append(surprising[c.leftOut], c.heading())
 		}
 	}
+	if l.melt != nil && l.melt.unused != nil {
+		l.Notes = append(l.Notes, "left out "+text.List(l.melt.unused)+": text, or named as a figure that is no price")
+	}
 	for _, why := range slices.Sorted(maps.Keys(surprising)) {
 		l.Notes = append(l.Notes, "left out "+text.List(surprising[why])+": "+string(why))
 	}
@@ -89,7 +92,7 @@ func (l *Layout) report() {
 	}
 }
 
-// uses says what became of every column of the file.
+// uses says what became of every column of the file, or of the long table that it was melted into.
 func (p *Plan) uses() []Use {
 	uses := make([]Use, len(p.Columns))
 	for i := range p.Columns {
@@ -99,9 +102,6 @@ func (p *Plan) uses() []Use {
 			uses[i].Name = ""
 		}
 		uses[i].Role, uses[i].Detail = c.use()
-	}
-	if p.melt != nil {
-		return p.melt.uses(uses)
 	}
 	return uses
 }

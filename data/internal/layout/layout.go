@@ -28,10 +28,8 @@ type Layout struct {
 	// GuessedAsset means that the asset column of a long table may be a mere remark.
 	GuessedAsset bool
 	// Kind is what the names of the columns, or the title, say that the values are.
-	Kind Kind
-	// TradedDoubt says why some volumes give no money traded, or is nil.
-	TradedDoubt error
-	Notes       []string
+	Kind  Kind
+	Notes []string
 
 	Wanted    *Selection
 	paths     []string

@@ -1,9 +1,7 @@
 package layout
 
 import (
-	"cmp"
 	"fmt"
-	"maps"
 	"slices"
 
 	"example.com/backtest/data/format"
@@ -20,11 +18,11 @@ type melt struct {
 	key, date int
 	// pieces are the rows that each row of the file becomes.
 	pieces []piece
-	// first is the file's first row of values, from its position, and headings the row that names the columns.
-	from            int
-	headings, first *Row
-	// unused has the reason for each column of the file that is in no piece.
-	unused map[int]reason
+	// from is the position of the file's first row of values, and headings the row that names the columns.
+	from     int
+	headings *Row
+	// unused names the columns of the file that are in no piece.
+	unused []string
 	// origins holds the line and the piece of each row after the header.
 	origins [][2]int32
 }
@@ -42,7 +40,6 @@ func (p piece) with(column int, fixed *format.Cell) piece {
 // sheet returns the long table, whose rows are made as the file's are read.
 func (m *melt) sheet(h *Head) *format.Sheet {
 	next := h.RowsFrom(m.from)
-	m.first = &h.Rows[m.from]
 	var row, out []format.Cell
 	line, done := 0, len(m.pieces)
 	return &format.Sheet{Next: func() (_ []format.Cell, err error) {
@@ -132,35 +129,4 @@ func (m *melt) origin(line, column int) (fileLine, fileColumn int) {
 		return m.headings.Line, part.column
 	}
 	return int(from[0]), part.column
-}
-
-// uses turns the uses of the long table's columns into those of the file's.
-func (m *melt) uses(long []Use) []Use {
-	byColumn := map[int]Use{}
-	for column := range m.headings.Cells {
-		byColumn[column] = Use{Role: "left out", Detail: string(cmp.Or(m.unused[column], isBlank))}
-	}
-	for _, p := range m.pieces {
-		for i, part := range p {
-			use := long[i]
-			use.Example = ""
-			if i > m.date && use.Role == "value" && p[m.key].fixed != nil {
-				use.Detail = string(p[m.key].fixed.Text)
-			} else if i > m.date && use.Role == "value" {
-				use.Detail = "of this date"
-			}
-			if part.fixed == nil {
-				byColumn[part.column] = use
-			}
-		}
-	}
-	var uses []Use
-	for _, column := range slices.Sorted(maps.Keys(byColumn)) {
-		use := byColumn[column]
-		use.Number = column + 1
-		use.Name = m.headings.Cell(column).Text
-		use.Example = m.first.Cell(column).Text
-		uses = append(uses, use)
-	}
-	return uses
 }

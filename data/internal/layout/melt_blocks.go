@@ -17,12 +17,12 @@ func datePerAsset(p *Plan) *melt {
 		return nil
 	}
 	m := &melt{name: "table with a date column per asset", header: []string{"asset", "date", "value"},
-		date: 1, from: len(p.Above), headings: &Row{}, unused: map[int]reason{}}
+		date: 1, from: len(p.Above), headings: &Row{}}
 	if p.HeaderRow >= 0 {
 		m.headings = &p.Above[p.HeaderRow]
 	}
 	if last := &p.Columns[len(p.Columns)-1]; last.IsText() {
-		m.unused[last.Index] = holdsText
+		m.unused = append(m.unused, last.Label())
 	}
 	fields := sharedFields(blocks)
 	if fields != nil {
@@ -56,7 +56,7 @@ func datePerAsset(p *Plan) *melt {
 			case c.Field.isPlainValue() && !looksLikeTicker(c.Name):
 				return nil // the fields of one asset, as in Date, Close, Ex-Date, Dividend
 			case namesNoPrice(c.Name) && !p.Options.Wanted.Lists(c.Name):
-				m.unused[c.Index] = isFigure
+				m.unused = append(m.unused, c.Label())
 			default:
 				m.pieces = append(m.pieces, start(c.Name, block, c.Index).with(c.Index, nil))
 			}

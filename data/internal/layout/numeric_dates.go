@@ -3,7 +3,6 @@ package layout
 import (
 	"math"
 	"slices"
-	"time"
 
 	"example.com/backtest/data/internal/dates"
 	"example.com/backtest/internal/text"
@@ -23,15 +22,11 @@ func (p *Plan) settleNumericDates() error {
 	switch {
 	case !slices.ContainsFunc(p.texts(p.Date), func(text string) bool { return len(text) != 6 }) && allFit(values, dates.SixDigits):
 		p.Numeric = dates.SixDigits
-	case p.Numeric == dates.SerialDays && dates.DayOf(slices.Max(values), dates.SerialDays).Year() < 1970: // recent by another origin
-		fitting := slices.DeleteFunc([]dates.NumericDate{dates.SerialDays, dates.UnixDays, dates.SASDays},
-			func(n dates.NumericDate) bool { return !areTradingDays(values, n) })
-		if len(fitting) == 1 {
-			p.Numeric = fitting[0]
-		} else if p.Options.DateColumn == "" && p.melt == nil { // such shapes come from spreadsheets
-			return option.Errorf("%s may count days from 1900, 1960 or 1970; write the dates as 2020-01-31, "+
-				"or give {DateColumn} %[1]s if they are a spreadsheet's, from 1900", text.Quote(p.Date.Label()))
-		}
+	// R and Arrow count days from 1970, and SAS and Stata from 1960. As a spreadsheet's, their counts fall before 1970.
+	case p.Numeric == dates.SerialDays && dates.DayOf(slices.Max(values), p.Numeric).Year() < 1970 &&
+		p.Options.DateColumn == "" && p.melt == nil:
+		return option.Errorf("%s may count days from 1900, 1960 or 1970; write the dates as 2020-01-31, "+
+			"or give {DateColumn} %[1]s if they are a spreadsheet's, from 1900", text.Quote(p.Date.Label()))
 	}
 	return nil
 }
@@ -47,20 +42,6 @@ func (p *Plan) hasLikeDates(c *Column) bool {
 	}
 	numeric, areDates := numericDateOf(values, false, false)
 	return areDates && numeric == dates.CalendarDigits && p.Numeric == numeric
-}
-
-// areTradingDays reports counts of days that are all weekdays, all ends of months or all starts, and past.
-func areTradingDays(values []float64, numeric dates.NumericDate) bool {
-	weekdays, ends, starts := true, true, true
-	for _, value := range values {
-		day := dates.DayOf(value, numeric)
-		if day.After(time.Now()) {
-			return false
-		}
-		weekdays = weekdays && day.Weekday() != time.Saturday && day.Weekday() != time.Sunday
-		ends, starts = ends && day.AddDate(0, 0, 1).Day() == 1, starts && day.Day() == 1
-	}
-	return weekdays || ends || starts
 }
 
 // arePlainDates reports numbers that are dates even among the values: days such as 20200131, or a long

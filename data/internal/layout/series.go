@@ -18,7 +18,9 @@ type Series struct {
 	Dividends, Splits, TotalReturn, Unit, Currency *Column
 	// Delisting holds a return or a flag, and DelistingCode the reason.
 	Delisting, DelistingCode *Column
-	Traded                   *Formula
+	// Traded gives the money traded, unless TradedDoubt says why the volumes do not.
+	Traded      *Formula
+	TradedDoubt error
 
 	fields []*Column // all of the asset's
 }
@@ -135,18 +137,11 @@ func (l *Layout) takeSupport(s *Series, value Field) {
 	}
 	l.Take(s.Quoted, ForQuotes)
 	if l.Options.KeepVolumes {
-		l.takeTraded(s)
+		s.Traded, s.TradedDoubt = l.formulaFor(s)
 	}
-}
-
-func (l *Layout) takeTraded(s *Series) {
-	f, err := l.formulaFor(s)
-	if f == nil {
-		l.TradedDoubt = cmp.Or(l.TradedDoubt, err)
-		return
-	}
-	s.Traded = f
-	for _, c := range slices.Concat(f.Times, f.Over, []*Column{f.Check}) {
-		l.Take(c, ForTrading)
+	if f := s.Traded; f != nil {
+		for _, c := range slices.Concat(f.Times, f.Over, []*Column{f.Check}) {
+			l.Take(c, ForTrading)
+		}
 	}
 }

@@ -22,7 +22,7 @@ func FirstRepeat(names []string) int {
 }
 
 // Pick returns the items at the given positions.
-func Pick[T any](items []T, positions []int) []T {
+func Pick[T any, P int | int32](items []T, positions []P) []T {
 	picked := make([]T, len(positions))
 	for i, position := range positions {
 		picked[i] = items[position]

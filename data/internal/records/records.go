@@ -179,15 +179,3 @@ func (r *Records) ReadDates(stamps []dates.Stamp, order dates.Order, record func
 	}
 	return nil, cell.Errorf("%w", problem.Problem)
 }
-
-// OwnStamps returns each record's date.
-func (r *Records) OwnStamps() []dates.Stamp {
-	if r.Dates == nil {
-		return r.Stamps
-	}
-	stamps := make([]dates.Stamp, len(r.Dates))
-	for i, date := range r.Dates {
-		stamps[i] = r.Stamps[date]
-	}
-	return stamps
-}

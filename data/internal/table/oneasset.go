@@ -4,7 +4,6 @@ import (
 	"slices"
 	"strings"
 
-	"example.com/backtest/data/internal/dates"
 	"example.com/backtest/data/internal/layout"
 	"example.com/backtest/data/internal/lists"
 	"example.com/backtest/data/internal/records"
@@ -29,7 +28,7 @@ func (f *file) takeIdentifiers() {
 }
 
 // findOneAsset drops the key of a long table that holds one asset after all, since no date has two
-// names: the key is then a remark, or a ticker that changed.
+// names: the key is then a remark, or a ticker that changed in a file that is named after it.
 func (f *file) findOneAsset() error {
 	l, r := f.l, f.r
 	isSure := r.Asset == nil || r.Asset.Field.IsPermanent() || l.Options.AssetColumn != "" || l.InFileOrder()
@@ -37,18 +36,27 @@ func (f *file) findOneAsset() error {
 		sharesDates(r) {
 		return nil
 	}
+	own := slices.IndexFunc(r.Names, func(name string) bool { return strings.EqualFold(name, source.AssetOfFile(f.Path)) })
+	areOthers := func(name string) bool {
+		return !strings.EqualFold(name, r.Names[0]) && (f.identifiers[name] == "" || f.identifiers[name] != f.identifiers[r.Names[0]])
+	}
 	switch {
 	case r.Asset.Field == layout.CurrencyField && l.Kind == layout.Prices && len(r.Names) > 1:
 		return changeOfCurrency(r.Asset, r.Line(slices.Index(r.Assets, 1)), r.Names[0], r.Names[1])
 	case l.GuessedAsset:
 		f.Notes, f.isNamed = append(f.Notes, "left out "+text.Name(l.Asset.Label())+": no date has two of its values"), false
+	case slices.Contains(r.Names, "") || !slices.ContainsFunc(r.Names, areOthers): // [Identify] makes them one
+		return nil
+	case own < 0:
+		return option.Errorf(
+			"%s never share a date; give {AssetColumn} %s if they are assets, or {AssetColumn} none if they are names of one",
+			text.List(r.Names), text.Quote(l.Asset.Label()))
 	default:
-		if renamed, err := f.followRenames(); !renamed {
-			return err
-		}
+		l.Series[0].Asset = r.Names[own]
+		f.Notes = append(f.Notes, "read as one asset that was renamed, unless --asset-column is given: "+text.List(r.Names))
 	}
 	l.DropKey()
-	r.Stamps = r.OwnStamps()
+	r.Stamps = lists.Pick(r.Stamps, r.Dates)
 	f.Layout = l.Name
 	r.Names = nil
 	r.Dates = nil
@@ -64,34 +72,4 @@ func sharesDates(r *records.Records) bool {
 		owners[date] = r.Assets[i]
 	}
 	return false
-}
-
-// followRenames reports whether the names follow one another as those of one asset, which then has the
-// last. It takes a file that is named after one of them, or an identifier that they share.
-func (f *file) followRenames() (bool, error) {
-	l, r := f.l, f.r
-	instants, err := r.ReadDates(r.OwnStamps(), l.Options.DateOrder, func(i int) int { return i })
-	if err != nil {
-		return false, err
-	}
-	order := lists.Sequence(len(instants))
-	slices.SortStableFunc(order, func(a, b int) int { return dates.CompareInstants(instants[a], instants[b]) })
-	var names []string
-	for _, record := range order {
-		names = append(names, r.Names[r.Assets[record]])
-	}
-	names = slices.CompactFunc(names, strings.EqualFold)
-	first, last := names[0], names[len(names)-1]
-	isFileName := func(name string) bool { return strings.EqualFold(name, source.AssetOfFile(f.Path)) }
-	switch {
-	case len(names) < 2 || lists.FirstRepeat(names) > 0 || slices.Contains(names, ""):
-		return false, nil
-	case !slices.ContainsFunc(names, isFileName) && (f.identifiers[first] == "" || f.identifiers[first] != f.identifiers[last]):
-		return false, option.Errorf(
-			"%s never share a date; give {AssetColumn} %s if they are assets, or {AssetColumn} none if they are names of one",
-			text.List(names), text.Quote(l.Asset.Label()))
-	}
-	l.Series[0].Asset = last
-	f.Notes = append(f.Notes, "read as one asset that was renamed, unless --asset-column is given: "+text.List(names))
-	return true, nil
 }

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"example.com/backtest/data/internal/layout"
+	"example.com/backtest/data/internal/source"
 	"example.com/backtest/internal/sparse"
 	"example.com/backtest/internal/text"
 	"example.com/backtest/option"
@@ -38,15 +39,24 @@ func (s *Series) Set(at int, value float64) {
 	s.Values[at-s.First] = value
 }
 
-// absorb copies the known numbers of another series, each to the place that to gives for its row, unless that is -1.
+// absorb takes over the known numbers of another series, each to the place that to gives for its row, unless that is -1.
+// The places keep the order of the rows.
 func (s *Series) absorb(other Series, to []int32) {
-	for i, value := range other.Values {
-		row := other.First + i
-		if row >= 0 && row < len(to) && to[row] >= 0 && !math.IsNaN(value) {
-			if s.Values == nil {
-				s.First, s.Values = int(to[row]), make([]float64, 0, len(other.Values)-i)
-			}
-			s.Set(int(to[row]), value)
+	first, last := other.First, min(other.First+len(other.Values), len(to))-1
+	isLost := func(row int) bool { return to[row] < 0 || math.IsNaN(other.At(row)) }
+	for first <= last && isLost(first) {
+		first++
+	}
+	for first <= last && isLost(last) {
+		last--
+	}
+	if s.Values == nil && first <= last && int(to[last]-to[first]) == last-first { // they only shift, and need no copy
+		*s = Series{int(to[first]), other.Values[first-other.First : last+1-other.First]}
+		return
+	}
+	for row := first; row <= last; row++ {
+		if !isLost(row) {
+			s.Set(int(to[row]), other.At(row))
 		}
 	}
 }
@@ -79,7 +89,7 @@ func (b *Beside) absorb(other Beside, to []int32) {
 		}
 	}
 	b.Rescale = b.Rescale || other.Rescale
-	if b.Doubt == nil && other.Rule != "" {
+	if b.Doubt == nil && (other.Rule != "" || other.Doubt != nil) {
 		b.Trading = other.Trading
 	}
 }
@@ -149,7 +159,7 @@ func (f *file) spanOf(column int) sparse.Span {
 func (f *file) readBeside() error {
 	adjusts := func(s *layout.Series) bool { return cmp.Or(s.Dividends, s.Splits, s.TotalReturn) != nil }
 	hasMore := func(s layout.Series) bool {
-		return adjusts(&s) || cmp.Or(s.Quoted, s.Delisting, s.DelistingCode) != nil || s.Traded != nil
+		return adjusts(&s) || cmp.Or(s.Quoted, s.Delisting, s.DelistingCode) != nil || s.Traded != nil || s.TradedDoubt != nil
 	}
 	if !slices.ContainsFunc(f.l.Series, hasMore) && !f.Vendor.HasStatusCodes {
 		return nil
@@ -182,6 +192,9 @@ func (f *file) readBeside() error {
 	for column := range f.Beside {
 		s := f.seriesOf(column)
 		f.Beside[column] = Beside{Quotes: quotes[column], Yields: yields[column], Rescale: adjusts(s)}
+		if s.TradedDoubt != nil {
+			f.Beside[column].Doubt = source.InFile(f.Path, s.TradedDoubt)
+		}
 		f.HasDividends = f.HasDividends || s.Dividends != nil
 	}
 	f.readTraded()

@@ -44,7 +44,7 @@ func Read(ctx context.Context, paths []string, o *layout.Options, workers int) (
 		return nil, err
 	}
 	t := &Table{Path: paths[0], Inputs: r.Inputs, Layout: l.Title(), Vendor: l.Vendor,
-		TradedDoubt: l.TradedDoubt, window: o.Window, Notes: append(l.Notes, r.Notes...)}
+		window: o.Window, Notes: append(l.Notes, r.Notes...)}
 	if len(l.Series) == 0 {
 		return t, nil
 	}

@@ -36,8 +36,6 @@ type Table struct {
 	// Adjusted means that the values are adjusted for splits.
 	Adjusted, HasDividends, HasPercents bool
 	namesReturns, hasNoCodes            bool
-	// TradedDoubt says why the headings of some volumes give no money traded.
-	TradedDoubt error
 	// isNamed means that the file, and not its name or a heading of values, names the assets.
 	isNamed bool
 	window  dates.Window
@@ -104,10 +102,10 @@ func (t *Table) SplitOff(column int) *Table {
 	return &one
 }
 
-// When returns a number that orders a row in time, and the row's date or number for people.
-func (t *Table) When(row int) (order int64, shown string) {
+// RowName returns a row's date or number for people.
+func (t *Table) RowName(row int) string {
 	if t.Instants == nil {
-		return int64(row), "row " + strconv.Itoa(row+1)
+		return "row " + strconv.Itoa(row+1)
 	}
-	return t.Instants[row].Millis(), strings.TrimPrefix(t.when(t.Instants[row]), "date ")
+	return strings.TrimPrefix(t.when(t.Instants[row]), "date ")
 }
