@@ -1,11 +1,11 @@
 package parquet
 
 import (
-	"bytes"
 	"errors"
 	"io"
 	"math"
 	"slices"
+	"time"
 
 	"github.com/parquet-go/parquet-go"
 	"github.com/parquet-go/parquet-go/encoding"
@@ -180,8 +180,9 @@ func (b bulk) Codes(part, index int, dst []int32) (distinct []format.Cell, err e
 			return nil, errors.ErrUnsupported
 		}
 		codes = vec.Resize(codes, count)
-		if isDictionary {
-			distinct = slices.Grow(distinct, count)
+		isDistinct := isDictionary || kind == parquet.Int32 && ascends(data.Int32()) || kind == parquet.Int64 && ascends(data.Int64())
+		if isDistinct {
+			distinct, c.text = slices.Grow(distinct, count), make([]byte, 0, len(time.RFC3339)*count)
 		}
 		for i := range codes {
 			from, to := i*size, (i+1)*size
@@ -189,7 +190,7 @@ func (b bulk) Codes(part, index int, dst []int32) (distinct []format.Cell, err e
 				from, to = int(offsets[i]), int(offsets[i+1])
 			}
 			codes[i] = int32(len(distinct))
-			if !isDictionary {
+			if !isDistinct {
 				number := int(lists.NumberText(&seen, raw[from:to]))
 				if number == len(codeOf) {
 					codeOf = append(codeOf, codes[i])
@@ -198,12 +199,22 @@ func (b bulk) Codes(part, index int, dst []int32) (distinct []format.Cell, err e
 			}
 			if int(codes[i]) == len(distinct) {
 				distinct = append(distinct, format.Cell{})
-				c.convert(&distinct[codes[i]], kind.Value(bytes.Clone(raw[from:to])))
+				c.convert(&distinct[codes[i]], kind.Value(raw[from:to]))
 			}
 		}
 		return codes, nil
 	})
 	return distinct, err
+}
+
+// ascends reports values that rise all the way, as one asset's dates do.
+func ascends[T int32 | int64](values []T) bool {
+	for i := 1; i < len(values); i++ {
+		if values[i] <= values[i-1] {
+			return false
+		}
+	}
+	return true
 }
 
 func (b bulk) Cells(part, index int, visit func(*format.Cell) error) (err error) {

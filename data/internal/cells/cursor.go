@@ -93,7 +93,7 @@ func Trim(text []byte) []byte {
 
 // Row returns the cells of the next row, up to [capacity.MaxColumns] of them.
 func (c *Cursor) Row() []format.Cell {
-	var cells []format.Cell
+	cells := make([]format.Cell, 0, 8)
 	for last := false; !last; {
 		var content []byte
 		content, last = c.Cell()

@@ -7,6 +7,7 @@ import (
 	"strconv"
 	"time"
 
+	"example.com/backtest/data/internal/lists"
 	"example.com/backtest/option"
 )
 
@@ -89,8 +90,16 @@ func (s *Stamp) instant(order Order, century int) Instant {
 	if s.Form&FormMask >= WholeMonth {
 		month, day = month+1, 0
 	}
-	millis := time.Date(year, time.Month(month), day, 0, 0, 0, 0, time.UTC).UnixMilli() + int64(s.clock)
+	millis := int64(daysSince1970(year, month, day))*MillisPerDay + int64(s.clock)
 	return NewInstant(millis-NewInstant(0, s.zone).offset(), s.zone)
+}
+
+// daysSince1970 is several times as fast as [time.Date]. Its years start in March, so that a leap day comes last.
+func daysSince1970(year, month, day int) int {
+	if month < 3 {
+		year, month = year-1, month+12
+	}
+	return 365*year + year/4 - year/100 + year/400 + (153*(month-3)+2)/5 + day - 719469
 }
 
 // instantsOf reads the stamps in one order. A year of two digits is the one nearest the row before,
@@ -200,6 +209,13 @@ func (s *Stamp) Spelled() string {
 
 // MergeInstants returns the distinct instants in order, and where each given one is among them.
 func MergeInstants(instants []Instant) (merged []Instant, rows []int32) {
+	ascend := true
+	for i := 1; i < len(instants) && ascend; i++ {
+		ascend = instants[i-1].Millis() < instants[i].Millis()
+	}
+	if ascend {
+		return instants, lists.Count[int32](len(instants))
+	}
 	merged = slices.Clone(instants)
 	slices.SortFunc(merged, CompareInstants)
 	merged = slices.CompactFunc(merged, func(a, b Instant) bool { return a.Millis() == b.Millis() })

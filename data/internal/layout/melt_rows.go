@@ -2,9 +2,12 @@ package layout
 
 import (
 	"cmp"
+	"regexp"
 	"slices"
+	"sync"
 
 	"example.com/backtest/data/format"
+	"example.com/backtest/data/internal/cells"
 	"example.com/backtest/data/internal/dates"
 	"example.com/backtest/data/internal/lists"
 )
@@ -12,7 +15,7 @@ import (
 // assetsInRows recognises a header with a run of dates, over rows that have names beside their values.
 func assetsInRows(rows []Row) *melt {
 	for i := range min(len(rows)-1, 50) {
-		header := &rows[i]
+		header := withPlainDates(&rows[i])
 		first, end := datesAcross(header)
 		key := keyOfRows(header, rows[i+1:], first, end)
 		if key < 0 {
@@ -35,6 +38,21 @@ func assetsInRows(rows []Row) *melt {
 		return m
 	}
 	return nil
+}
+
+// dressedYear matches a year or a month as R makes a name of it, X2020, or with a remark, as 2020 [YR2020].
+var dressedYear = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^X(\d{4}[.\d]*)$|^(\d{4}) \[.*\]$`) })
+
+// withPlainDates returns the row with just the date in each such cell.
+func withPlainDates(row *Row) *Row {
+	if !slices.ContainsFunc(row.Cells, func(c Cell) bool { return len(c.Text) > 4 && cells.IsDigit(c.Text[1]) && c.Class == WordCell }) {
+		return row
+	}
+	raw := make([]format.Cell, len(row.Cells))
+	for i, c := range row.Cells {
+		raw[i].Text = dressedYear().ReplaceAll([]byte(c.Text), []byte("$1$2"))
+	}
+	return new(Classify(raw, row.Line))
 }
 
 // datesAcross returns a row's run of two or more dates, if its other cells are words or empty. Plain
