@@ -14,10 +14,11 @@ import (
 // market without dates, date is the number of a period.
 func (m *Market) CloseAt(date string, order DateOrder) (int, error) {
 	at, _, err := m.closesAround("ScoreFrom", date, order)
-	if err == nil && (at < 0 || at >= m.Periods()) {
-		n := narrator{Market: m, layout: m.TimeLayout()}
-		return 0, option.Invalid("ScoreFrom", "{ScoreFrom}: %s is outside the data, which run from %s to %s",
-			text.Quote(date), n.when(1), n.when(m.Periods()))
+	if err == nil && at == m.Periods() && m.Times != nil {
+		return 0, option.Invalid("ScoreFrom", "{ScoreFrom}: %s is after the data's last date, %s",
+			text.Quote(date), m.Times[at].Format(m.TimeLayout()))
+	} else if err == nil && (at < 0 || at >= m.Periods()) {
+		return 0, m.noSuchPeriod("ScoreFrom", date)
 	}
 	return at, err
 }
@@ -39,11 +40,15 @@ func (m *Market) closesAround(field, date string, order DateOrder) (first, last 
 	case m.Times == nil:
 		period, err := strconv.Atoi(date)
 		if err != nil || period < 0 {
-			return 0, 0, option.Invalid(field, "{"+field+"}: the data has no dates, so give a period from %d to %d, not %s",
-				m.FirstClose+1, m.FirstClose+m.Periods(), text.Quote(date))
+			return 0, 0, m.noSuchPeriod(field, date)
 		}
 		return period - m.FirstClose - 1, min(period-m.FirstClose, m.Periods()), nil
 	}
 	s, err := dates.ParseSpan(field, date, order)
 	return dates.FirstFrom(m.Times[1:], s.Start), dates.FirstFrom(m.Times[1:], s.End), err
+}
+
+func (m *Market) noSuchPeriod(field, typed string) error {
+	return option.Invalid(field, "{"+field+"}: the data has no dates, so give a period from %d to %d, not %s",
+		m.FirstClose+1, m.FirstClose+m.Periods(), text.Quote(typed))
 }

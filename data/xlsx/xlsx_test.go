@@ -167,3 +167,18 @@ func TestUncalculatedFormulaInAList(t *testing.T) {
 		t.Error(fees, err)
 	}
 }
+
+func TestUncalculatedFormulaIsNoAssetsName(t *testing.T) {
+	book := excelize.NewFile()
+	var err error
+	for i, row := range [][]any{{"date", "ticker", "close"}, {"2020-01-15", "A", 10}, {"2020-01-16", "A", 20}, {"2020-01-16", nil, 30}} {
+		err = errors.Join(err, book.SetSheetRow("Sheet1", fmt.Sprint("A", i+1), &row))
+	}
+	var content bytes.Buffer
+	if err := errors.Join(err, book.SetCellFormula("Sheet1", "B4", `UPPER("b")`), book.Write(&content)); err != nil {
+		t.Fatal(err)
+	}
+	if got := describe(t, content.Bytes(), ""); !strings.Contains(got, "line 4, column 2 (ticker): the formula") {
+		t.Error(got)
+	}
+}

@@ -19,11 +19,15 @@ func (l *Layout) Conflict(what string) error {
 			if earlier == row.Cell(j).Text || c.leftOut == choosesRows || c.Role == IndexRole || c.Role == ClockRole {
 				continue
 			}
-			if c.count[DateCell] > 0 {
+			switch {
+			case c.count[DateCell] > 0:
 				return option.Errorf("%s; give {DateColumn} %s if that dates the rows, or remove one of them", what, text.Quote(c.Label()))
-			} else if c.IsText() || l.isWhole(j) && !c.Field.isMeasure() && len(l.Columns) > 2 {
-				return option.Errorf("%s; give {AssetColumn} %s if that names the assets, or choose rows as with {Where} %s",
-					what, text.Quote(c.Label()), text.Quote(c.Label()+"="+earlier))
+			case !c.IsText() && (!l.isWhole(j) || c.Field.isMeasure() || len(l.Columns) <= 2):
+			case l.Asset == nil || isIdentifier(c.Name) && l.Options.AssetColumn == "":
+				return option.Errorf("%s; give {AssetColumn} %s if that names the assets, or remove one of the rows",
+					what, text.Quote(c.Label()))
+			default:
+				return option.Errorf("%s; choose rows as with {Where} %s, or remove one of them", what, text.Quote(c.Label()+"="+earlier))
 			}
 		}
 	}

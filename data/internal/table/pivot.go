@@ -2,8 +2,9 @@ package table
 
 import (
 	"cmp"
-	"fmt"
 	"slices"
+
+	"example.com/backtest/data/format"
 
 	"example.com/backtest/data/internal/capacity"
 	"example.com/backtest/data/internal/layout"
@@ -71,9 +72,9 @@ func (f *file) chooseAssets() error {
 	spans := rowsOf(r, runs)
 	var chosen []int
 	for asset, name := range shown {
-		if name == "" && countValues(r, l.Series[0].Value)[asset] > 0 {
-			line := r.Line(slices.Index(r.Assets, int32(asset)))
-			return fmt.Errorf("%s: the asset has no name; fill in the cell", r.Asset.Place(line))
+		if (name == "" || name == format.Uncalculated) && countValues(r, l.Series[0].Value)[asset] > 0 {
+			cell := layout.CellPlace{Line: r.Line(slices.Index(r.Assets, int32(asset))), Column: r.Asset, Text: name}
+			return cell.Errorf("leaves the asset without a name; fill in the cell")
 		}
 		if name != "" && spans[asset].End > 0 && l.Wanted.Admits(name, r.Names[asset]) {
 			chosen = append(chosen, asset)
