@@ -58,7 +58,8 @@ constant-rebalanced portfolio in hindsight, and write wealth and regret reports.
 			Use:   "compare --data FILE --data FILE...",
 			Short: "Run the same strategies on several data sets, and rank and test them",
 			Example: `  backtest compare --data nyse.csv --data tse.csv --data msci.csv
-  backtest compare -d nyse.csv -d tse.csv -s bah,eg,pamr,olmar --against olmar --format html,csv,latex`,
+  backtest compare -d nyse.csv -d tse.csv -s bah,eg,pamr,olmar --against olmar --format html,csv,latex
+  backtest compare -d nyse.csv -d tse.csv -s OLMAR=olmar:window=3..30,eg --tune 30%`,
 			Args: noArguments, RunE: carryOut(a, backtest.Compare),
 		}),
 		a.command(backtest.MergeJob, &cobra.Command{
@@ -86,6 +87,7 @@ constant-rebalanced portfolio in hindsight, and write wealth and regret reports.
 			Args: noArguments, RunE: carryOut(a, backtest.Next),
 		}),
 	)
+	groupFlagsInHelp(root)
 	return root
 }
 

@@ -63,8 +63,8 @@ func TestCompareRanksTiesAndRuin(t *testing.T) {
 		}
 	}
 	for _, part := range []string{
-		"have the same mean rank", "no less than 0.25, or 0.5 when corrected for 2 tests",
-		"at least 7 data sets", "is last; that happens on ruin_$1",
+		"have the same mean rank", "no less than 0.25, or 0.5 when corrected for 2 rivals",
+		"That would take 7.", "is last; that happens on ruin_$1",
 	} {
 		if !strings.Contains(oneLine(printed), part) {
 			t.Errorf("%q is not in\n%s", part, printed)
@@ -80,7 +80,7 @@ func TestCompareFindsARealLeadAndGivesTheConventions(t *testing.T) {
 		args = append(args, "-d", seed+".csv")
 	}
 	printed := oneLine(w.run(args...))
-	if !strings.Contains(printed, "finds olmar:window=3 better than crp, bah") || strings.Contains(printed, "no result could pass") {
+	if !strings.Contains(printed, "olmar:window=3 is significantly better than crp and bah") || strings.Contains(printed, "too few") {
 		t.Error(printed)
 	}
 	w.near("Holm's p-value of nine wins", w.records(w.read("backtest-report/tests.csv"))[1]["holm_p_value"], 2*2/512.0, 1e-15)

@@ -170,7 +170,7 @@ func TestHoldClosesOutARuinedExpert(t *testing.T) {
 
 func TestNoRemedyIsOfferedWhereNoTheoremApplies(t *testing.T) {
 	w := withTwoRisingAssets(t)
-	stdout, _, err := w.try("--data", "in.csv", "--long", "200%", "--fee", "5bp", "-s", "crp,olmar,ogd")
+	stdout, _, err := w.try("--data", "in.csv", "--long", "200%", "--fee", "5bp", "-s", "crp,olmar,ogd", "--rank-by", "regret")
 	if err != nil || !strings.Contains(stdout, "No bound for ogd: the theorems are about regret before fees") {
 		t.Errorf("%v: %s", err, stdout)
 	}

@@ -16,7 +16,7 @@ func TestRegretWritesItsReports(t *testing.T) {
 	w.near("ftl's regret", rows[2]["regret"], 499.75, 1e-12)
 	w.near("its exponent", rows[2]["exponent"], 1, 0.02)
 	record := w.read("backtest-report/run.json")
-	if !strings.Contains(record, `"model": "whipsaw"`) || !strings.Contains(printed, "T^1.01 for ftl") {
+	if !strings.Contains(record, `"model": "whipsaw"`) || !strings.Contains(oneLine(printed), "about in proportion to T for ftl") {
 		t.Errorf("it printed %s and recorded %s", printed, record)
 	}
 }
@@ -49,6 +49,19 @@ func TestRunSaysWhyABoundIsMissing(t *testing.T) {
 	} {
 		if !strings.Contains(shown, "run without --delay") || !strings.Contains(shown, "no guarantee") {
 			t.Errorf("no reason is in %.200s", shown)
+		}
+	}
+}
+
+func TestRegretOpensWithItsRateAndBoundsAndDrawsAGuide(t *testing.T) {
+	w := newWorkspace(t)
+	for model, want := range map[string]string{
+		"coins":   "Over T rounds, regret grows about like the square root of T for ogd, ftrl and adahedge. Every bound that theory gives held.",
+		"squares": "Over T rounds, regret grows about like the logarithm of T for ogd-sc and ftl; it grows about like the square root",
+	} {
+		printed := oneLine(w.run("regret", "--model", model, "--seeds", "30", "--format", "svg"))
+		if !strings.HasPrefix(printed, want) || !strings.Contains(w.read("backtest-report/figures/growth.svg"), ">slope of √T<") {
+			t.Errorf("%s has no guide, or printed %s", model, printed)
 		}
 	}
 }

@@ -2,6 +2,7 @@ package main
 
 import (
 	"fmt"
+	"regexp"
 	"strings"
 	"testing"
 
@@ -14,7 +15,7 @@ func oneLine(text string) string { return strings.Join(strings.Fields(text), " "
 func TestASweepsWinnerThatEndsBehindIsNotPraised(t *testing.T) {
 	w := newWorkspace(t)
 	text := oneLine(w.run("sweep", "--data", testenv.Shared(t, "datasets/nyse-n.csv"), "-s", "olmar:window=20:eps=10/20", "--fee", "35bp"))
-	if !strings.Contains(text, "behind bah at") || !strings.Contains(text, "No setting beat bah.") || strings.Contains(text, "luck") {
+	if !strings.Contains(text, "behind bah at") || !strings.Contains(text, "No setting beat bah in wealth") || strings.Contains(text, "luck") {
 		t.Error(text)
 	}
 	for _, setting := range w.records(w.read("backtest-report/summary.csv")) {
@@ -58,5 +59,36 @@ func TestShardsCarryTheirBenchmarkRankingAndRates(t *testing.T) {
 				t.Errorf("%v: %s differs", benchmark, name)
 			}
 		}
+	}
+}
+
+func TestMissingBoundsAreExplainedOnlyWhereAskedFor(t *testing.T) {
+	w := newWorkspace(t)
+	if printed := w.run("-d", examplePrices()); strings.Contains(printed, "No bound") || !strings.HasPrefix(printed, "adahedge ended highest") {
+		t.Error(printed)
+	}
+	if !strings.Contains(w.read("backtest-report/report.html"), "No bound for ons") ||
+		!strings.Contains(w.run("-d", examplePrices(), "--rank-by", "regret"), "No bound for ons") {
+		t.Error("the page, or a run that ranks by regret, does not say why ons has no bound")
+	}
+}
+
+func TestARuinedAccountHasNoTopAsset(t *testing.T) {
+	w := newWorkspace(t)
+	w.write("in.csv", "A,B\n1.1,1\n1.1,1\n0,0\n")
+	w.run("-d", "in.csv", "--kind", "relatives", "-s", "crp")
+	if top := w.records(w.read("backtest-report/survival.csv"))[0]["top_asset"]; top != "" ||
+		strings.Contains(w.read("backtest-report/report.html"), "of the gains") {
+		t.Errorf("the top asset is %q, or the page credits one", top)
+	}
+}
+
+func TestCostsReadTheSameInTheVerdictAndTheTable(t *testing.T) {
+	w := newWorkspace(t)
+	w.stocksWithVolumes()
+	printed := oneLine(w.run("-d", "stocks.csv", "-s", "olmar", "--fee", "1bp", "--impact", "1", "--aum", "1e6"))
+	paid := regexp.MustCompile(`paid (\S+) in impact and (\S+) in fees`).FindStringSubmatch(printed)
+	if paid == nil || !strings.Contains(printed, " "+paid[2]+" "+paid[1]+" ") {
+		t.Error(printed)
 	}
 }

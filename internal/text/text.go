@@ -35,17 +35,26 @@ func Name(name string) string { return Short(name, 60) }
 // Quote is [Name] in quotation marks.
 func Quote(name string) string { return `"` + Name(name) + `"` }
 
+const mostListed = 8
+
 // List joins the first few names, and counts the rest.
 func List(names []string) string {
-	const most = 8
-	shown := make([]string, min(len(names), most))
+	shown := make([]string, min(len(names), mostListed))
 	for i := range shown {
 		shown[i] = Name(names[i])
 	}
-	if len(names) > most {
-		return fmt.Sprintf("%s and %d more", strings.Join(shown, ", "), len(names)-most)
+	if len(names) > mostListed {
+		return fmt.Sprintf("%s and %d more", strings.Join(shown, ", "), len(names)-mostListed)
 	}
 	return strings.Join(shown, ", ")
+}
+
+// And is [List] as in a sentence: "a, b and c".
+func And(names []string) string {
+	if last := len(names) - 1; last > 0 && last < mostListed {
+		return List(names[:last]) + " and " + Name(names[last])
+	}
+	return List(names)
 }
 
 // Count returns a number of things, such as "1 strategy" or "5,651 periods".

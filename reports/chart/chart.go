@@ -75,14 +75,16 @@ type Chart struct {
 type View struct {
 	Name string `json:"name,omitempty"`
 	// Paper draws a chart's first view, and those with a Suffix for the file's name.
-	Suffix string `json:"-"`
+	Suffix string `json:"suffix,omitempty"`
 	// Y is the axis of the lines' values.
 	Y     Axis   `json:"y"`
 	Lines []Line `json:"lines,omitempty"`
 	// Switched reports that only the lines of the strategies shown are drawn.
 	Switched bool   `json:"switched,omitempty"`
 	Marks    []Mark `json:"marks,omitempty"`
-	Heat     *Heat  `json:"heat,omitempty"`
+	// Events are positions of X, each marked by a short stroke on that axis.
+	Events []float64 `json:"events,omitempty"`
+	Heat   *Heat     `json:"heat,omitempty"`
 	// Empty says why, if there is nothing to draw.
 	Empty string `json:"empty,omitempty"`
 }
@@ -123,6 +125,8 @@ type Line struct {
 	Strategy int    `json:"strategy"`
 	Colour   int    `json:"colour,omitempty"`
 	Values   Series `json:"values,omitempty"`
+	// Guide marks a line that is no result, but an aid to the eye. It is drawn whichever strategies are.
+	Guide bool `json:"guide,omitempty"`
 	// Bound is drawn dotted. Counts says how many settings each value is the mean of.
 	Bound  Series `json:"bound,omitempty"`
 	Counts Series `json:"counts,omitempty"`

@@ -25,8 +25,22 @@ func (s *Set) AddWalkForward(m *data.Market, w *research.WalkForward, label func
 			own.Notes = append(own.Notes, Note{i, text.Printable(label(in.Setting))})
 		}
 	}
+	var changes []int
+	for i, next := range w.Switches {
+		if next.Close > w.Opening && (i == 0 || next.Setting != w.Switches[i-1].Setting) {
+			changes = append(changes, next.Close)
+		}
+	}
+	v := View{Y: wealthAxis, Lines: []Line{own, line(w.Benchmark.Label, 1, w.Benchmark.Growth)}}
+	const mostMarked = 500
+	if len(changes) > mostMarked {
+		caption += " The setting changes " + text.Count(len(changes), "time") + ", too often to mark."
+	} else if changes != nil {
+		v.Events = Floats(positions(m, 0, changes))
+		caption += " A stroke on the time axis marks each change of setting."
+	}
 	s.Charts = append(s.Charts, Chart{
 		ID: "walk-forward", Kind: Lines, Title: "Walk-forward wealth", Caption: "What 1 grew to after all costs. " + caption,
-		X: timeAxis(m, nil), Views: []View{{Y: wealthAxis, Lines: []Line{own, line(w.Benchmark.Label, 1, w.Benchmark.Growth)}}},
+		X: timeAxis(m, nil), Views: []View{v},
 	})
 }

@@ -144,7 +144,7 @@ func (r *Report) writeSummaryJSON(_ context.Context, out io.Writer) error {
 }
 
 func (r *Report) writeMarkdown(_ context.Context, out io.Writer) error {
-	verdict := slices.Concat([]string{r.describeData()}, r.describeTerms(), []string{r.headline()}, r.evidence())
+	verdict := slices.Concat([]string{r.headline(), r.describeData()}, r.describeTerms(), r.evidence())
 	_, err := io.WriteString(out, table.Markdown(strings.Join(verdict, " "), r.grids()))
 	return err
 }

@@ -15,13 +15,15 @@ import (
 
 func (r *Report) hasLeverage() bool { return r.DataSets[0].run.HasLeverage }
 
-// describeRisk says how the first strategy fares by measures that leverage cannot raise from nothing.
+// describeRisk says how the best strategies fare by measures that leverage cannot raise from nothing.
 func (r *Report) describeRisk() (sentences []string) {
 	if r.hasLeverage() && r.RankBy.IsWealth() {
 		sentences = append(sentences, r.describeRanksBySharpe())
 	}
 	if r.hasLeverage() || r.DataSets[0].run.AlphaMarket != "" {
-		sentences = append(sentences, r.describeAlpha()...)
+		for _, p := range r.leaders() {
+			sentences = append(sentences, r.describeAlpha(p.Strategy)...)
+		}
 	}
 	return sentences
 }
@@ -31,24 +33,28 @@ func (r *Report) describeRanksBySharpe() string {
 	for _, label := range r.Ranked {
 		criteria = append(criteria, r.criteria(research.BySharpe, label))
 	}
-	places, first := findings.OfComparison(criteria, 0).Places, r.Found.Places[0].Strategy
-	own := places[slices.IndexFunc(places, func(p findings.Place) bool { return p.Strategy == first })]
-	const opening = "Leverage alone can raise wealth, but not the Sharpe ratio."
-	rank, best := wording.Figures(metrics.Decimal, own.MeanRank, places[0].MeanRank)
-	if own.MeanRank == places[0].MeanRank {
-		return fmt.Sprintf("%s By that ratio too, no strategy ranks above %s, whose mean rank is %s.", opening, r.label(first), rank)
+	places := findings.OfComparison(criteria, 0).Places
+	best := slices.DeleteFunc(slices.Clone(places), func(p findings.Place) bool { return p.MeanRank > places[0].MeanRank })
+	sentences := []string{"Leverage alone can raise wealth, but not the Sharpe ratio."}
+	for _, leader := range r.leaders() {
+		own := places[slices.IndexFunc(places, func(p findings.Place) bool { return p.Strategy == leader.Strategy })]
+		rank, bestRank := wording.Figures(metrics.Decimal, own.MeanRank, places[0].MeanRank)
+		sentence := fmt.Sprintf("By that ratio too, no strategy ranks above %s, whose mean rank is %s.", r.label(own.Strategy), rank)
+		if own.MeanRank > places[0].MeanRank {
+			sentence = fmt.Sprintf("By that ratio the best mean rank is that of %s, %s, against %s for %s, "+
+				"whose place by wealth is therefore no sign of skill.", text.And(r.labelsOf(best)), bestRank, rank, r.label(own.Strategy))
+		}
+		sentences = append(sentences, sentence)
 	}
-	return fmt.Sprintf("%s By that ratio %s ranks best, with a mean rank of %s against %s for %s, "+
-		"whose place by wealth is therefore no sign of skill.", opening, r.label(places[0].Strategy), best, rank, r.label(first))
+	return strings.Join(sentences, " ")
 }
 
-// describeAlpha says nothing if the first strategy is the benchmark, or has no alpha on any data set.
-func (r *Report) describeAlpha() []string {
-	first := r.Found.Places[0].Strategy
+// describeAlpha says nothing if the strategy is the benchmark, or has no alpha on any data set.
+func (r *Report) describeAlpha(strategy int) []string {
 	var betas []float64
 	positive := 0
 	for _, d := range r.DataSets {
-		result := d.results[r.Ranked[first]]
+		result := d.results[r.Ranked[strategy]]
 		if result.Label == d.run.Benchmark || math.IsNaN(result.Beta) {
 			continue
 		}
@@ -66,5 +72,5 @@ func (r *Report) describeAlpha() []string {
 		market = "the unlevered market"
 	}
 	return []string{fmt.Sprintf("Against %s, %s has a beta of %s, and an alpha above 0 on %d of %s.",
-		market, r.label(first), strings.Join(span, " to "), positive, text.Count(len(betas), "data set"))}
+		market, r.label(strategy), strings.Join(span, " to "), positive, text.Count(len(betas), "data set"))}
 }

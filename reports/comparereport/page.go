@@ -2,6 +2,7 @@ package comparereport
 
 import (
 	"context"
+	"fmt"
 	"io"
 	"slices"
 	"strings"
@@ -13,6 +14,7 @@ import (
 	"example.com/backtest/reports/internal/provenance"
 	"example.com/backtest/reports/internal/wording"
 	"example.com/backtest/reports/page"
+	"example.com/backtest/research"
 )
 
 func (r *Report) writeHTML(_ context.Context, out io.Writer) error {
@@ -42,18 +44,28 @@ func (r *Report) cards() []page.Card {
 	if len(r.Ranked) < 2 {
 		return nil
 	}
-	f, first := r.Found, r.Found.Places[0]
+	leaders, clearest, against := r.leaders(), r.clearest(), text.Printable(r.Against)
+	var wins []string
+	for _, p := range leaders {
+		wins = append(wins, fmt.Sprint(p.Wins))
+	}
 	return []page.Card{
 		{
-			Title: "Best mean rank", Value: wording.Figure(metrics.Decimal, first.MeanRank),
-			Note: "of " + r.label(first.Strategy) + ", by " + wording.MeasureName(r.RankBy),
+			Title: "Best mean rank", Value: wording.Figure(metrics.Decimal, leaders[0].MeanRank),
+			Note: "of " + text.And(r.leaderLabels()) + ", by " + wording.MeasureName(r.RankBy), Definition: meanRankColumn.Definition,
 		},
 		{
-			Title: "Its wins", Value: wording.Figure(metrics.Count, float64(first.Wins)),
-			Note: "of " + text.Count(len(r.DataSets), "data set"),
+			Title: "First places", Value: text.And(wins),
+			Note: "of " + text.And(r.leaderLabels()) + ", on " + text.Count(len(r.DataSets), "data set"), Definition: winsColumn.Definition,
 		},
-		{Title: "Friedman's p-value", Value: wording.PValue(f.Friedman.PValue), Note: "if all the strategies ranked alike"},
-		{Title: "Least p-value possible", Value: wording.PValue(f.LeastCorrected), Note: "for a pair, after Holm's correction"},
+		{
+			Title: "Significant differences", Value: fmt.Sprintf("%d of %d", len(r.rivalsWhere(isSignificant)), r.Found.Rivals),
+			Note: "between " + against + " and a rival",
+		},
+		{
+			Title: "Lowest p-value", Value: wording.PValue(clearest.Corrected),
+			Note: fmt.Sprintf("of %s against %s; under %g is significant", against, r.label(clearest.Other), research.Significance),
+		},
 	}
 }
 

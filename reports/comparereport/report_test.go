@@ -37,7 +37,7 @@ func TestAComparisonDoesNotCreditLeverage(t *testing.T) {
 		return reporttest.ReadFile(t, dir, "summary.md") + reporttest.ReadFile(t, dir, "summary.csv")
 	}
 	reporttest.Says(t, compare(research.ByWealth, "bold=crp:weights=2/0,calm=crp:weights=0/2", reporttest.Levered(2, 0, "")),
-		"bold ranks best of 3", "By that ratio calm ranks best", "an alpha above 0 on 0 of 1", "Mean gross", "mean_gross_exposure")
+		"bold ranks best of 3", "the best mean rank is that of calm", "an alpha above 0 on 0 of 1", "Mean gross", "mean_gross_exposure")
 	neutral := reporttest.Levered(1, 1, "cash")
 	reporttest.Says(t, compare(research.BySharpe, "loser=crp:weights=-1/1,cash", neutral), "cash ranks best of 2", "!is last", "!a beta of")
 	reporttest.Says(t, compare(research.BySharpe, "spread=crp:weights=1/-1,cash", neutral),

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"math"
 	"slices"
+	"strings"
 
 	"example.com/backtest/internal/text"
 	"example.com/backtest/metrics"
@@ -204,9 +205,13 @@ func (r *Report) rankTables() []*comparisonTable {
 	}
 
 	against := text.Printable(r.Against)
-	pairs := r.newTable("tests", "Against "+against, fmt.Sprintf(
-		"The data sets on which each strategy is better than %s by %s, level and worse, and Wilcoxon's two-sided signed-rank test. %s",
-		against, wording.MeasureName(r.RankBy), r.describePower()))
+	caption := fmt.Sprintf(
+		"The data sets on which each strategy is better than %s by %s, level and worse, and Wilcoxon's two-sided signed-rank test.",
+		against, wording.MeasureName(r.RankBy))
+	if r.Found.Rivals < len(r.Found.Pairs) {
+		caption += " The benchmark is tested by itself, outside Holm's correction."
+	}
+	pairs := r.newTable("tests", "Against "+against, strings.Join(append([]string{caption}, r.describePower()...), " "))
 	pairs.columns = []page.Column{
 		{Title: "Better", Definition: "The data sets on which it is better than " + against + "."},
 		{Title: "Level", Definition: "The data sets on which the two tie. The test leaves them out."},

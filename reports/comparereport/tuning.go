@@ -58,7 +58,7 @@ func (r *Report) describeTuning() []string {
 		labels = append(labels, c.Strategy)
 	}
 	return []string{fmt.Sprintf("Tuned by %s, on periods before those that are scored: %s.",
-		wording.MeasureName(r.RankBy), text.List(labels))}
+		wording.MeasureName(r.RankBy), text.And(labels))}
 }
 
 func (r *Report) describeArbitraryChoices() (sentences []string) {

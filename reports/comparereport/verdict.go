@@ -7,10 +7,8 @@ import (
 	"strings"
 
 	"example.com/backtest/internal/text"
-	"example.com/backtest/metrics"
 	"example.com/backtest/reports/findings"
 	"example.com/backtest/reports/internal/wording"
-	"example.com/backtest/research"
 )
 
 // namesWhere lists the data sets that pass a test.
@@ -60,33 +58,45 @@ func (r *Report) describeBenchmarks() string {
 	return sentence
 }
 
+// leaders returns the places that share the best mean rank.
+func (r *Report) leaders() []findings.Place {
+	places := r.Found.Places
+	return slices.DeleteFunc(slices.Clone(places), func(p findings.Place) bool { return p.MeanRank > places[0].MeanRank })
+}
+
+func (r *Report) leaderLabels() []string { return r.labelsOf(r.leaders()) }
+
+func (r *Report) labelsOf(places []findings.Place) (labels []string) {
+	for _, p := range places {
+		labels = append(labels, r.Ranked[p.Strategy])
+	}
+	return labels
+}
+
 func (r *Report) headline() string {
-	places, measure := r.Found.Places, wording.MeasureName(r.RankBy)
-	if len(places) < 2 {
+	if len(r.Ranked) < 2 {
 		return "Nothing is ranked: that takes two strategies that are traded on every data set."
 	}
-	var leaders []string
-	for _, p := range places {
-		if p.MeanRank == places[0].MeanRank {
-			leaders = append(leaders, r.Ranked[p.Strategy])
-		}
-	}
-	strategies, rank := text.Count(len(places), "strategy"), wording.Figure(metrics.Decimal, places[0].MeanRank)
+	return r.describeLeaders() + " " + r.judgement()
+}
+
+func (r *Report) describeLeaders() string {
+	leaders, strategies, measure := r.leaders(), text.Count(len(r.Ranked), "strategy"), wording.MeasureName(r.RankBy)
 	switch len(leaders) {
 	case 1:
-		return fmt.Sprintf("%s ranks best of %s by %s: its mean rank is %s, and it is first on %d of %s.",
-			r.label(places[0].Strategy), strategies, measure, rank, places[0].Wins, text.Count(len(r.DataSets), "data set"))
-	case len(places):
-		return fmt.Sprintf("The %s have the same mean rank by %s.", strategies, measure)
+		return fmt.Sprintf("%s ranks best of %s by %s, and is first on %d of %s.",
+			r.label(leaders[0].Strategy), strategies, measure, leaders[0].Wins, text.Count(len(r.DataSets), "data set"))
+	case len(r.Ranked):
+		return fmt.Sprintf("The %s have the same mean rank by %s on %s.", strategies, measure, text.Count(len(r.DataSets), "data set"))
 	}
-	return fmt.Sprintf("Of %s, %d share the best mean rank by %s, %s: %s.", strategies, len(leaders), measure, rank, text.List(leaders))
+	return fmt.Sprintf("%s tie for the best rank of %s by %s on %s.",
+		text.And(r.leaderLabels()), strategies, measure, text.Count(len(r.DataSets), "data set"))
 }
 
 // evidence returns each test in plain words, and then what was left out of them.
 func (r *Report) evidence() (sentences []string) {
 	if len(r.Ranked) >= 2 {
-		sentences = append(sentences, r.describeFriedman(), r.describePairs(), r.describePower())
-		sentences = append(sentences, r.describeRisk()...)
+		sentences = slices.Concat(r.describePairs(), r.describePower(), []string{r.describeFriedman()}, r.describeRisk())
 		if len(r.DataSets) > 1 {
 			sentences = append(sentences, "The tests take the data sets to be independent, which those that share years or assets are not.")
 		}
@@ -113,65 +123,4 @@ func (r *Report) evidence() (sentences []string) {
 		}
 	}
 	return append(sentences, r.describeArbitraryChoices()...)
-}
-
-func (r *Report) describeFriedman() string {
-	test := r.Found.Friedman
-	switch {
-	case len(r.DataSets) < 2:
-		return "Friedman's test needs more than one data set."
-	case math.IsNaN(test.PValue):
-		return "The strategies tie on every data set, so Friedman's test has nothing to test."
-	}
-	verdict := "does not tell the strategies apart"
-	if test.PValue < research.Significance {
-		verdict = "finds that the strategies do not all rank alike, but not which differ"
-	}
-	return fmt.Sprintf("Friedman's test %s (statistic %s, approximate p-value %s).",
-		verdict, wording.Figure(metrics.Decimal, test.Statistic), wording.PValue(test.PValue))
-}
-
-func (r *Report) describePairs() string {
-	var better, worse, findings []string
-	lowest := 1.0
-	for _, p := range r.Found.Pairs {
-		if !p.IsRival() {
-			continue
-		}
-		lowest = min(lowest, p.Corrected)
-		switch {
-		case p.Corrected >= research.Significance:
-		case p.Favours > 0:
-			better = append(better, r.Ranked[p.Other])
-		default:
-			worse = append(worse, r.Ranked[p.Other])
-		}
-	}
-	if better != nil {
-		findings = append(findings, "better than "+text.List(better))
-	}
-	if worse != nil {
-		findings = append(findings, "worse than "+text.List(worse))
-	}
-	const test = "Wilcoxon's test, with Holm's correction,"
-	if findings == nil {
-		return fmt.Sprintf("%s tells %s from no other strategy: its lowest p-value, %s, is not under %g.",
-			test, text.Printable(r.Against), wording.PValue(lowest), research.Significance)
-	}
-	return fmt.Sprintf("%s finds %s %s, at p-values under %g.",
-		test, text.Printable(r.Against), strings.Join(findings, ", and "), research.Significance)
-}
-
-// describePower gives the lowest p-value that this number of data sets allows.
-func (r *Report) describePower() string {
-	f := r.Found
-	sentence := fmt.Sprintf("On %s, even winning on all gives a p-value of no less than %.3g",
-		text.Count(len(r.DataSets), "data set"), f.LeastPValue)
-	if f.Rivals > 1 {
-		sentence += fmt.Sprintf(", or %.3g when corrected for %s", f.LeastCorrected, text.Count(f.Rivals, "test"))
-	}
-	if len(r.DataSets) < f.DataSetsNeeded {
-		sentence += fmt.Sprintf(". So no result could pass: that takes at least %d data sets", f.DataSetsNeeded)
-	}
-	return sentence + "."
 }

@@ -126,7 +126,7 @@ func TestSweeps(t *testing.T) {
 			Scores: []research.Score{
 				{Core: metrics.Core{Sharpe: 3}, LogWealth: 2, Kurtosis: 3}, {Core: metrics.Core{Sharpe: 2}, LogWealth: 3},
 			},
-			Benchmark: &engine.Outcome{LogWealth: 1}, ExpectedMaxSharpe: 1,
+			Benchmark: &engine.Outcome{LogWealth: 1, Growth: []float64{1, math.E}}, Hindsight: &engine.Outcome{}, ExpectedMaxSharpe: 1,
 			Validation:  &research.Validation{PBO: 0.1, SPAPValue: 0.001, WinnerPValue: 0.01, MostSignificant: 1},
 			WalkForward: &research.WalkForward{Account: &engine.Outcome{LogWealth: 1.5}, Benchmark: &engine.Outcome{LogWealth: 1}},
 		}

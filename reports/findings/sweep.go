@@ -15,6 +15,11 @@ type Sweep struct {
 	// Ahead counts the settings that ended ahead of the benchmark, and Ruined those that lost everything.
 	Ahead, Ruined int
 	Lead          Lead
+	// Measure sets the winner against the benchmark by the ranking's measure. It is nil if that is wealth, or if one
+	// of the two lacks the measure.
+	Measure *Standing
+	// WalkForward sets the walk-forward against the benchmark over the same periods, if there is one.
+	WalkForward *Lead
 	// Risk is as in [Run].
 	Risk *Risk
 	// OtherPasses reports that the winner's lead is not significant, but that of another setting is, and that
@@ -62,6 +67,14 @@ func OfSweep(r *research.Result) Sweep {
 	}
 	f.Lead.Verdict = f.Risk.qualify(f.Lead.Verdict)
 	f.Dissent = dissent(r, f.Lead.Verdict)
+	if f.Ranked && !r.RankBy.IsWealth() && r.RankBy != research.ByDeflatedSharpe {
+		if benchmark := r.RankBy.Criterion(new(r.FiguresOf(r.Benchmark))); !math.IsInf(benchmark, -1) {
+			f.Measure = new(Compare(best, benchmark))
+		}
+	}
+	if w := r.WalkForward; w != nil {
+		f.WalkForward = new(newLead(w.Account.LogWealth, research.LeadPValue(w.Account.Growth, w.Benchmark.Growth), w.Benchmark, nil))
+	}
 	return f
 }
 

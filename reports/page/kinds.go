@@ -12,8 +12,8 @@ type Run struct {
 	Tables, Windows                        []Table
 	Survival, Capacity, Bindings, Leverage Table
 	Signals, Factors                       Table
-	// Bounds holds sentences on the bounds on regret.
-	Bounds []string
+	// Bounds holds sentences on the bounds on regret, and MissingBounds on why some strategies have none.
+	Bounds, MissingBounds []string
 
 	Rules     engine.Rules
 	Benchmark string

@@ -27,10 +27,10 @@ func mix(from, to uint32, share float64) color.Color {
 
 func (f Figure) cells() (labels []string, rows [][]float64) {
 	for _, line := range f.view.Lines {
-		labels = append(labels, shorten(line.Label, textSize, width/3))
+		labels = append(labels, line.Label)
 		rows = append(rows, line.Values.Floats())
 	}
-	return labels, rows
+	return shortenAll(labels, width/3), rows
 }
 
 // table writes returns in bands of as many columns as fit. Its colours only repeat what the figures say.

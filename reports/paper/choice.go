@@ -51,16 +51,20 @@ func byRank(all []chart.Strategy) (order []int) {
 // keepDrawn drops the lines of the other strategies, and puts the best first.
 func (f *Figure) keepDrawn() {
 	all, kept := f.set.Strategies, drawn(f.set.Strategies, f.chart.Noisy)
-	lines := slices.Clone(f.view.Lines)
+	lines := slices.DeleteFunc(slices.Clone(f.view.Lines), func(l chart.Line) bool { return l.Guide })
+	guides := f.view.Lines[len(lines):] // which come last
 	if slices.ContainsFunc(lines, func(l chart.Line) bool { return !kept[l.Strategy] && !all[l.Strategy].Hindsight }) {
 		f.note += " Not every strategy of the run is drawn."
 	}
 	slices.SortFunc(lines, func(a, b chart.Line) int { return all[a.Strategy].Rank - all[b.Strategy].Rank })
-	f.view.Lines = slices.DeleteFunc(lines, func(l chart.Line) bool { return !kept[l.Strategy] })
+	f.view.Lines = append(slices.DeleteFunc(lines, func(l chart.Line) bool { return !kept[l.Strategy] }), guides...)
 }
 
 // look returns that of the line at some place in the figure. A strategy has one look in all the figures of a set.
 func (f Figure) look(line chart.Line, place int) look {
+	if line.Guide {
+		return look{draw.LineStyle{Color: color.Gray{0x90}, Width: 0.8, Dashes: nthDashes(place)}, nil}
+	}
 	if line.Strategy == chart.NoStrategy || !f.view.Switched {
 		return nthLook(place)
 	}

@@ -152,12 +152,3 @@ func wrap(text string, size vg.Length) (lines []string) {
 	}
 	return lines
 }
-
-// shorten cuts the middle out of a text that is too wide, since labels tend to differ at either end.
-func shorten(text string, size, room vg.Length) string {
-	letters := []rune(text)
-	for kept := min(len(letters)-1, 100); kept > 1 && style(size).Width(text) > room; kept-- {
-		text = string(letters[:kept/2]) + "…" + string(letters[len(letters)-(kept+1)/2:])
-	}
-	return text
-}

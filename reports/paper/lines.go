@@ -76,8 +76,12 @@ func (f Figure) newPlot(x, y chart.Axis) *plot.Plot {
 func withLegend(p *plot.Plot, keys []key) body {
 	places := make([]vg.Point, len(keys))
 	var at vg.Point
-	for i := range keys {
-		keys[i].label = shorten(keys[i].label, textSize, width-30)
+	var labels []string
+	for _, k := range keys {
+		labels = append(labels, k.label)
+	}
+	for i, label := range shortenAll(labels, width-30) {
+		keys[i].label = label
 		length := style(textSize).Width(keys[i].label) + 17
 		if at.X > 0 && at.X+length > width-2*margin {
 			at = vg.Point{Y: at.Y + lineHeight}
@@ -165,6 +169,7 @@ func (f Figure) lines() body {
 	}
 	slices.Reverse(strokes) // the best goes on top
 	p.Add(slices.Concat([]plot.Plotter{grid}, strokes, tops)...)
+	p.Add(events(f.view.Events))
 	p.X.Min, p.X.Max = span(xs, f.chart.X, 0.015)
 	p.Y.Min, p.Y.Max = span(all, f.view.Y, 0.04)
 	return withLegend(p, keys)
@@ -217,6 +222,15 @@ func (l look) rule(m chart.Mark) layer {
 			c.StrokeLine2(l.LineStyle, x(m.At), c.Min.Y, x(m.At), c.Max.Y)
 		} else {
 			c.StrokeLine2(l.LineStyle, c.Min.X, y(m.At), c.Max.X, y(m.At))
+		}
+	}
+}
+
+// events marks some positions by strokes on the horizontal axis.
+func events(positions []float64) layer {
+	return func(c draw.Canvas, x, _ func(float64) vg.Length) {
+		for _, at := range positions {
+			c.StrokeLine2(border, x(at), c.Min.Y, x(at), c.Min.Y+6)
 		}
 	}
 }

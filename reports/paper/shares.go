@@ -93,9 +93,10 @@ func (f Figure) bars() body {
 	names := chart.Axis{Title: f.chart.X.Title, Scale: chart.Category}
 	var values []float64
 	for _, line := range slices.Backward(f.view.Lines) {
-		names.Labels = append(names.Labels, shorten(line.Label, textSize, width/3))
+		names.Labels = append(names.Labels, line.Label)
 		values = append(values, line.Values.Floats()[0])
 	}
+	names.Labels = shortenAll(names.Labels, width/3)
 	p := f.newPlot(f.view.Y, names)
 	p.Y.Tick.Marker = everyLabel(names.Labels)
 	p.Add(layer(func(c draw.Canvas, x, y func(float64) vg.Length) {

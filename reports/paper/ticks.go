@@ -147,6 +147,9 @@ func dateTicks(from, to, count float64) (ticks []plot.Tick) {
 			}
 			ticks = append(ticks, plot.Tick{Value: x, Label: label})
 		}
+		if len(ticks) > 0 && math.Floor(from/day) == math.Floor(to/day) && math.Mod(ticks[0].Value, day) != 0 { // no tick has the date
+			ticks[0].Label += "\n" + at(from).Format(time.DateOnly)
+		}
 		return ticks
 	}
 	least := (to - from) / count / (365.25 * day) // in years

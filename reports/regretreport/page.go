@@ -4,6 +4,7 @@ import (
 	"context"
 	"io"
 	"math"
+	"strings"
 
 	"example.com/backtest/internal/text"
 	"example.com/backtest/metrics"
@@ -34,8 +35,8 @@ func (r *Report) writeHTML(_ context.Context, out io.Writer) error {
 	for i := range p.Table.Rows {
 		p.Table.Rows[i].Index = i / len(r.result.Horizons)
 	}
-	for _, curve := range r.result.Curves[:min(len(r.result.Curves), 4)] {
-		note := "fitted exponent"
+	for _, curve := range r.byFinalRegret()[:min(len(r.result.Curves), 4)] {
+		note := "its exponent; regret " + strings.Replace(rateWords[r.result.RateOf(curve)], "the square root of T", "√T", 1)
 		if math.IsNaN(curve.Exponent) {
 			note = "no exponent: that takes two horizons, and finite regrets above zero"
 		}

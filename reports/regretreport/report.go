@@ -2,11 +2,8 @@
 package regretreport
 
 import (
-	"cmp"
 	"fmt"
 	"io"
-	"math"
-	"slices"
 	"strings"
 
 	"example.com/backtest/internal/text"
@@ -53,48 +50,16 @@ func (r *Report) describeModel() string {
 }
 
 func (r *Report) describeTerms() string {
-	return fmt.Sprintf("Regret is against %s, over %s.", r.comparator(), text.Count(r.result.Seeds, "seed"))
+	return fmt.Sprintf("Regret is how much more a strategy lost in T rounds than %s did, which is chosen in hindsight. "+
+		"T is the horizon. Figures are means over %s.", r.comparator(), text.Count(r.result.Seeds, "seed"))
 }
 
 func (r *Report) source() string { return r.describeModel() + " " + r.describeTerms() }
-
-func (r *Report) headline() string {
-	fitted := slices.DeleteFunc(slices.Clone(r.result.Curves), func(c lab.Curve) bool { return math.IsNaN(c.Exponent) })
-	if len(fitted) == 0 {
-		return "No exponent is fitted: that takes two horizons, and finite regrets above zero."
-	}
-	slices.SortStableFunc(fitted, func(a, b lab.Curve) int { return cmp.Compare(a.Exponent, b.Exponent) })
-	rate := func(c lab.Curve) string {
-		return fmt.Sprintf("T^%s for %s", wording.Figure(metrics.Decimal, c.Exponent), text.Printable(c.Label))
-	}
-	if len(fitted) == 1 {
-		return "Regret goes like " + rate(fitted[0]) + "."
-	}
-	return fmt.Sprintf("Regret ranges from %s to %s.", rate(fitted[0]), rate(fitted[len(fitted)-1]))
-}
-
-func (r *Report) evidence() (sentences []string) {
-	e := r.result
-	if e.Model.Lesson != "" && e.Switches == e.Model.Switches {
-		sentences = append(sentences, e.Model.Lesson)
-	}
-	if first, last := float64(e.Horizons[0]), float64(e.Horizons[len(e.Horizons)-1]); first > 1 && last > first {
-		slope := math.Log(math.Log(last)/math.Log(first)) / math.Log(last/first)
-		sentences = append(sentences, fmt.Sprintf("Over these horizons T has the exponent 1, sqrt T has 0.5, and log T about %.2f.", slope))
-	}
-	var missing wording.MissingBounds
-	for _, row := range r.summary.Rows {
-		if row.NoBound != "" {
-			missing.Add(row.NoBound, row.Label)
-		}
-	}
-	return append(sentences, missing.Sentences()...)
-}
 
 // Print writes the table and the exponents, within 100 columns.
 func (r *Report) Print(w io.Writer, style reports.Style) error {
 	return wording.Terminal{
 		Introduction: r.source(), Tables: r.summary.Terminal(style.Color, -1),
-		Headline: r.headline(), Evidence: append([]string{"", "What theory expects:"}, r.evidence()...),
+		Headline: r.headline(), Evidence: r.evidence(),
 	}.Print(w, style)
 }

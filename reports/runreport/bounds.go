@@ -22,7 +22,7 @@ type boundedRegret struct {
 	regret, bound float64
 }
 
-// bounds gives the regrets that have bounds, and says why the others have none.
+// bounds gives the regrets that have bounds.
 func (r *Report) bounds() []string {
 	var fixed, switching []boundedRegret
 	for _, row := range r.summary.Rows {
@@ -34,13 +34,23 @@ func (r *Report) bounds() []string {
 		against := engine.BestSwitchingLabel + " with " + text.PlainCount(r.result.Switches, "switch")
 		sentences = append(sentences, describeBounds(against, switching)...)
 	}
+	return sentences
+}
+
+// asksAboutRegret reports that the command shows an interest in regret, and so in why a bound is missing.
+func (r *Report) asksAboutRegret() bool {
+	return r.result.Switching != nil || strings.HasPrefix(r.run.RankBy.String(), "regret")
+}
+
+// missingBounds says why the other strategies have no bound.
+func (r *Report) missingBounds() []string {
 	var missing wording.MissingBounds
 	for _, o := range r.result.Outcomes {
 		for _, obstacle := range slices.Concat(o.Obstacles, o.SwitchingObstacles) {
 			missing.Add(obstacle.String(), o.Label)
 		}
 	}
-	return append(sentences, missing.Sentences()...)
+	return missing.Sentences()
 }
 
 // describeBounds returns a sentence on the lowest bounds, or none if no strategy has a bound.

@@ -43,10 +43,10 @@ func (r *Report) writeCapacity(_ context.Context, out io.Writer) error {
 func (r *Report) describeCapacity() []string {
 	winner := r.winner()
 	withoutImpact := metrics.Exp(r.result.Outcomes[r.found.Winner].Detail.Capacity.LogWealth[0])
-	sentences := []string{fmt.Sprintf("Without impact they end at %s. They paid %s of the starting wealth in impact and %s in fees, "+
-		"and a trade took at most %s of an asset's mean volume.",
-		metrics.Wealth.Text(withoutImpact), wording.Figure(metrics.Percent, winner.ImpactPaid),
-		metrics.Percent.Text(winner.FeesPaid), wording.Figure(metrics.Percent, winner.MaxParticipation))}
+	sentences := []string{fmt.Sprintf("Without impact they end at %s. From a starting wealth of 1, they paid %s in impact and %s in fees. "+
+		"A trade took at most %s of an asset's mean volume.",
+		metrics.Wealth.Text(withoutImpact), wording.Figure(metrics.Wealth, winner.ImpactPaid),
+		metrics.Wealth.Text(winner.FeesPaid), wording.Figure(metrics.Percent, winner.MaxParticipation))}
 	if r.found.Lead == nil {
 		return sentences
 	}

@@ -28,6 +28,8 @@ func Example() {
 		log.Fatal(err)
 	}
 	// Output:
+	// crp turned 1 into 1.266, against 1.000 for bah. That lead is not tested for luck.
+	//
 	// 2 assets over 4 periods. No fees, trading every period, no delay.
 	//
 	//                                                             Max          Wealth     One   Break-
@@ -40,13 +42,10 @@ func Example() {
 	// best-stock (hindsight)   1.000  0.0%        0.0%       -   0.0%    0.24  0.9950   1.000        -
 	// bcrp (hindsight)         1.266  6.1%       43.3%    0.29  25.0%    0.00   1.253   1.266  >500 bp
 	//
-	// crp turned 1 into 1.266, against 1.000 for bah.
 	// The lead of crp is not tested for luck, which takes 32 periods.
 	// crp learns nothing: it only keeps equal weights.
 	// The targets of crp end at 1.266 when traded one period later, and at 1.253 with a fee of 50 bp.
 	// Their lead over bah outlasts a fee of 500 bp.
-	//
-	// No bound for crp, bah: no theorem applies.
 }
 
 func ExampleReport_Write() {

@@ -62,14 +62,20 @@ func (r *Report) headlineByMeasure() string {
 	if f.Measure != nil && f.Measure.Standing != findings.Ahead {
 		headline = fmt.Sprintf("No strategy beat %s by %s: %s comes closest, with %s.", r.benchmark().Label, measure, subject, figures)
 	}
+	caveat := ""
+	if f.Measure != nil && f.Measure.Standing == findings.Ahead {
+		if r.ranksBySharpe() {
+			caveat = wording.RiskCaveat(f.Risk)
+		}
+		if caveat == "" {
+			headline += r.judge(f.Measure.Verdict)
+		}
+	}
 	wealth := winner.Alone()
 	if f.Lead != nil {
 		wealth = winner.Against(r.benchmark())
 	}
-	headline += " It " + wealth + "."
-	if r.ranksBySharpe() && f.Measure != nil && f.Measure.Standing == findings.Ahead {
-		headline += wording.RiskCaveat(f.Risk)
-	}
+	headline += " " + winner.Label + " " + wealth + "." + caveat
 	if f.Baseline != nil {
 		headline += " The baseline " + text.Printable(f.Baseline.Label) + ", which does not count as a strategy, ranks higher."
 	}

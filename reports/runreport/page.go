@@ -30,7 +30,7 @@ func (r *Report) charts(medium chart.Medium) chart.Set {
 func (r *Report) writeHTML(_ context.Context, out io.Writer) error {
 	order := r.ranking()
 	p := page.Run{
-		Survival: r.survivalTable(order), Bindings: r.bindingTable(order), Bounds: r.bounds(),
+		Survival: r.survivalTable(order), Bindings: r.bindingTable(order), Bounds: r.bounds(), MissingBounds: r.missingBounds(),
 		Rules: r.result.Rules, Absences: len(r.result.Market.Absences) > 0, Switching: r.result.Switching != nil,
 		Ruined: slices.ContainsFunc(r.summary.Rows, func(row table.Row) bool { return finalWealth(&row).Ruined() }),
 	}

@@ -165,8 +165,12 @@ func (r *Report) Print(w io.Writer, style reports.Style) error {
 	for _, window := range r.run.Windows {
 		figures += "\n\n" + table.Wrap(r.describeWindow(window), " ", table.Width) + "\n" + r.windowTable(window).Terminal(style.Color, -1)
 	}
+	bounds := r.bounds()
+	if r.asksAboutRegret() {
+		bounds = append(bounds, r.missingBounds()...)
+	}
 	return wording.Terminal{
 		Introduction: r.info.Introduction(), Tables: figures, Headline: r.headline(),
-		Evidence: slices.Concat(r.evidence(), []string{""}, r.bounds()),
+		Evidence: slices.Concat(r.evidence(), []string{""}, bounds),
 	}.Print(w, style)
 }

@@ -7,6 +7,7 @@ import (
 
 	"example.com/backtest/metrics"
 	"example.com/backtest/reports/chart"
+	"example.com/backtest/reports/findings"
 	"example.com/backtest/reports/internal/wording"
 	"example.com/backtest/reports/table"
 )
@@ -17,7 +18,8 @@ type survival struct {
 	WealthByFee []metrics.Number `json:"wealth_by_fee"`
 	// WealthBySize has an element for each of the rules' sizes, if the run has market impact.
 	WealthBySize []metrics.Number `json:"wealth_by_size,omitempty"`
-	// TopAsset added most to the log wealth before costs. It is empty if none added anything.
+	// TopAsset added most to the log wealth before costs. It is empty if none added anything, or if the account lost
+	// everything, since a total loss is no finite sum to share among the assets.
 	TopAsset     string         `json:"top_asset"`
 	TopLogWealth metrics.Number `json:"top_asset_log_wealth"`
 	// TopShare is its part of what all the assets that gained added.
@@ -35,6 +37,9 @@ func (r *Report) survival(i int) survival {
 		for _, logWealth := range c.LogWealth {
 			s.WealthBySize = append(s.WealthBySize, scenarioWealth(outcome, &r.summary.Rows[i].Figures, logWealth))
 		}
+	}
+	if findings.Ruined(outcome.LogWealth) {
+		return s
 	}
 	var most, gains float64
 	for asset, added := range outcome.Detail.Contributions {

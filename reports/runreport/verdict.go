@@ -1,6 +1,7 @@
 package runreport
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -52,7 +53,7 @@ func (r *Report) describeOutcome() string {
 func (r *Report) headlineByWealth() string {
 	headline := r.describeWinner()
 	if r.leads() {
-		headline += wording.RiskCaveat(r.found.Risk)
+		headline += cmp.Or(wording.RiskCaveat(r.found.Risk), r.judge(r.found.Lead.Verdict))
 	}
 	if o := r.found.Baseline; o != nil {
 		wealth, _ := wording.Wealths(metrics.Compound(o.Growth), r.winner().FinalWealth)

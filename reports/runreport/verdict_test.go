@@ -48,7 +48,7 @@ func TestVerdictsOfRuns(t *testing.T) {
 			hindsight.Options{Benchmark: "B"}), []string{"crp lost money, though less than B did.", "!luck"}},
 		"past the break-even": {reporttest.Play(t, reporttest.Relatives(reporttest.Pair, 1, 1.02, 1, 1/1.02), "crp", withFee(0.03)),
 			[]string{"No strategy beat bah", "but that lead is gone at", "the run pays 300 bp"}},
-		"the benchmark alone": {reporttest.Play(t, trend, "bah", hindsight.Options{}), []string{"bah turned 1 into 2.500. The targets"}},
+		"the benchmark alone": {reporttest.Play(t, trend, "bah", hindsight.Options{}), []string{"bah turned 1 into 2.500. 2 assets"}},
 		"terms": {
 			reporttest.Play(t, seesaw, "crp", hindsight.Options{Rules: engine.Rules{Fee: 0.0007, Delay: 2, Schedule: engine.Every(5)}}),
 			[]string{"2 assets over 2 periods. A fee of 7 bp on each buy and sell, trading every 5 periods, a delay of 2 periods."},

@@ -3,6 +3,7 @@ package sweepreport
 import (
 	"cmp"
 	"context"
+	"fmt"
 	"io"
 	"math"
 	"slices"
@@ -10,6 +11,7 @@ import (
 	"example.com/backtest/internal/text"
 	"example.com/backtest/metrics"
 	"example.com/backtest/reports/chart"
+	"example.com/backtest/reports/findings"
 	"example.com/backtest/reports/internal/wording"
 	"example.com/backtest/reports/page"
 	"example.com/backtest/reports/table"
@@ -24,7 +26,12 @@ func (r *Report) cards() []page.Card {
 	if w := result.WalkForward; w != nil {
 		own, other := wording.Wealths(metrics.Exp(w.Account.LogWealth), metrics.Exp(w.Benchmark.LogWealth))
 		note := "picking from the past only; over its periods " + benchmark.Label + " ends at " + other
-		cards = append(cards, page.Card{Title: "Walk-forward wealth", Value: own, Note: note})
+		card := page.Card{Title: "Walk-forward wealth", Value: own, Note: note}
+		if !r.hasWindows() {
+			return append(cards, card)
+		}
+		cards[0].Title = "Wealth with hindsight"
+		cards = slices.Insert(cards, 0, card)
 	}
 	return cards
 }
@@ -32,6 +39,10 @@ func (r *Report) cards() []page.Card {
 // testCards returns the results of the tests of luck. The card of a result that is missing says why.
 func (r *Report) testCards() []page.Card {
 	v, benchmark := r.sweep.Result.Validation, r.benchmark().Label
+	if r.found.Lead.Standing != findings.Ahead { // there is no lead to test, and a low PBO would read as praise
+		ahead := fmt.Sprintf("%d of %d", r.found.Ahead, len(r.sweep.Result.Scores))
+		return []page.Card{{Title: "Settings that beat " + benchmark, Value: ahead, Note: "in final wealth"}}
+	}
 	if v == nil {
 		reason := "--no-validate skips them"
 		if r.sweep.Experiment.Validate {

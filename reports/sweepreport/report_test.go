@@ -3,6 +3,7 @@ package sweepreport
 import (
 	"encoding/json"
 	"fmt"
+	"regexp"
 	"testing"
 
 	"example.com/backtest/engine/hindsight"
@@ -70,8 +71,22 @@ func TestSweepPageDrawsAndSwitchesItsMeasure(t *testing.T) {
 	page.Expect(`all("figure .drawing > canvas, figure .uplot").length`, "4")
 	const picture = `all("figure canvas")[0].toDataURL()`
 	before := page.Text(picture)
+	key := page.CanvasTexts("map1", func() { page.Choose("map1", "Sharpe") })
+	if !regexp.MustCompile(`worse, -?[\d.]+\|[\d.]+, better`).MatchString(key) {
+		t.Errorf("the map has no scale: %s", key)
+	}
+	page.Text(`(window.saved = []), (HTMLAnchorElement.prototype.click = function () { saved.push(this.download); })`)
+	page.Click("#map1 .save")
 	page.Choose("map1", "Final wealth")
+	page.Click("#map1 .save")
+	page.Expect("saved", "map1-sharpe.png,map1-final_wealth.png")
 	if page.Text(picture) == before {
 		t.Error("the heat map did not change")
 	}
+}
+
+func TestALosingSweepHasNoCardOfOverfitting(t *testing.T) {
+	_, report := writtenSweep(t)
+	report.sweep.Result.Benchmark.LogWealth = 1
+	reporttest.Says(t, fmt.Sprint(New(report.sweep).cards()), "Settings that beat bah 0 of 180", "!overfitting")
 }

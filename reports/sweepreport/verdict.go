@@ -27,7 +27,15 @@ func finalWealth(label string, logWealth float64) wording.FinalWealth {
 	return wording.FinalWealth{Label: text.Printable(label), Wealth: metrics.Exp(logWealth)}
 }
 
+// headline gives the result to go by: that of the walk-forward if it was asked for, and else the winner's.
 func (r *Report) headline() string {
+	if r.hasWindows() {
+		return r.walkForwardHeadline()
+	}
+	return r.describeWinner()
+}
+
+func (r *Report) describeWinner() string {
 	result, f := r.sweep.Result, r.found
 	winner := r.setting(result.Winner)
 	settings := text.Count(len(result.Scores), "setting")
@@ -58,10 +66,7 @@ func (r *Report) judgement() string {
 	}
 	switch f.Lead.Verdict {
 	case findings.NoLead:
-		if f.Ahead == 0 {
-			return "No setting beat " + benchmark + "."
-		}
-		return fmt.Sprintf("It did not beat %s, though %s did.", benchmark, text.Count(f.Ahead, "other setting"))
+		return r.describeNoLead()
 	case findings.BenchmarkRuined:
 		return "A lead that rests on one total loss cannot be tested for luck."
 	case findings.LostLess:
@@ -75,6 +80,34 @@ func (r *Report) judgement() string {
 	default:
 		return "Its " + lead + " could be luck" + describeDissent(f.Dissent) + "."
 	}
+}
+
+// describeNoLead is the judgement of a winner that did not end with more wealth than the benchmark.
+func (r *Report) describeNoLead() string {
+	result, f, benchmark := r.sweep.Result, r.found, r.benchmark().Label
+	measure := wording.MeasureName(result.RankBy)
+	inWealth := "No setting beat " + benchmark + " in wealth"
+	if f.Ahead > 0 {
+		inWealth = fmt.Sprintf("It did not beat %s in wealth, though %s did", benchmark, text.Count(f.Ahead, "other setting"))
+	}
+	switch {
+	case f.Measure != nil && *f.Measure == findings.Ahead:
+		return fmt.Sprintf("It beat %s by %s, %s, which is not tested for luck. %s.", benchmark, measure, r.measureFigures(), inWealth)
+	case f.Measure != nil && f.Ahead == 0:
+		return inWealth + " or by " + measure + "."
+	}
+	return inWealth + "."
+}
+
+// measureFigures sets the winner's figure by the ranking's measure beside the benchmark's.
+func (r *Report) measureFigures() string {
+	result, m := r.sweep.Result, r.sweep.Result.RankBy.Metric()
+	value, benchmark := m.Of(new(result.Figures(result.Winner))).Float(), m.Of(new(result.FiguresOf(result.Benchmark))).Float()
+	own, other := wording.Figures(m.Display, value, benchmark)
+	if math.IsNaN(value) {
+		own = "no risk to divide by"
+	}
+	return "with " + own + " against " + other
 }
 
 func describeDissent(tests []findings.Test) string {
@@ -99,12 +132,19 @@ func describeDissent(tests []findings.Test) string {
 // evidence returns each test in plain words.
 func (r *Report) evidence() (sentences []string) {
 	result, lead := r.sweep.Result, r.found.Lead
+	if r.hasWindows() {
+		sentences = []string{r.describeWalkForward(), "With hindsight, over the whole history: " + r.describeWinner()}
+	}
+	if m := r.found.Measure; m != nil && *m == findings.Behind && lead.Standing == findings.Ahead {
+		sentences = append(sentences, fmt.Sprintf("By %s the winner is behind %s, %s.",
+			wording.MeasureName(result.RankBy), r.benchmark().Label, r.measureFigures()))
+	}
 	if lead.Standing == findings.Ahead && !math.IsNaN(lead.PValue) {
 		outcome := "fails the test of luck: its p-value, %s, is not under %g."
 		if lead.PValue < research.Significance {
 			outcome = "passes the test of luck: its p-value, %s, is under %g."
 		}
-		sentences = append(sentences, fmt.Sprintf("Allowing for %s, its lead in %s "+outcome,
+		sentences = append(sentences, fmt.Sprintf("Allowing for %s, the winner's lead in %s "+outcome,
 			text.Count(len(result.Scores), "setting"), r.tested(), wording.PValue(lead.PValue), research.Significance))
 	}
 	if e := lead.EqualWeights; e != nil {
@@ -142,14 +182,22 @@ func (r *Report) evidence() (sentences []string) {
 			wording.Figure(metrics.Decimal, result.Scores[result.Winner].Sharpe), probability, bar))
 	}
 	if v := result.Validation; v != nil && !math.IsNaN(v.PBO) {
-		sentences = append(sentences, fmt.Sprintf("The best setting by %s in one half of the history is below the median setting "+
-			"in the other half %s of the time, a tie counting as half.",
-			r.measureIn(research.Ranking.InFolds), wording.Figure(metrics.Percent, v.PBO)))
+		sentences = append(sentences, r.describeOverfitting(v.PBO))
 	}
-	if result.WalkForward != nil {
+	if result.WalkForward != nil && !r.hasWindows() {
 		sentences = append(sentences, r.describeWalkForward())
 	}
 	return slices.Concat(sentences, runinfo.DescribeBindings(result.WinnerInDetail), r.info.Caveats)
+}
+
+func (r *Report) describeOverfitting(pbo float64) string {
+	sentence := fmt.Sprintf("The best setting by %s in one half of the history is below the median setting "+
+		"in the other half %s of the time, a tie counting as half.",
+		r.measureIn(research.Ranking.InFolds), wording.Figure(metrics.Percent, pbo))
+	if r.found.Lead.Standing != findings.Ahead {
+		sentence += " That only compares the settings with each other, and does not show that any of them is good."
+	}
+	return sentence
 }
 
 func (r *Report) tested() string {

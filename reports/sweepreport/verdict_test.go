@@ -8,7 +8,9 @@ import (
 	"example.com/backtest/data"
 	"example.com/backtest/engine"
 	"example.com/backtest/engine/hindsight"
+	"example.com/backtest/metrics"
 	"example.com/backtest/reports"
+	"example.com/backtest/reports/chart"
 	"example.com/backtest/reports/internal/reporttest"
 	"example.com/backtest/research"
 	"example.com/backtest/strategies"
@@ -43,6 +45,8 @@ func TestVerdictsOfSweeps(t *testing.T) {
 	}
 	calmar, err := research.ParseRanking("calmar")
 	reporttest.Check(t, err)
+	drawdown, err := research.ParseRanking("drawdown")
+	reporttest.Check(t, err)
 	for name, c := range map[string]struct {
 		experiment
 		change func(*research.Result)
@@ -52,8 +56,13 @@ func TestVerdictsOfSweeps(t *testing.T) {
 			"the best of 3 settings by Sharpe ratio, turned 1 into", "for bah. Its lead is more than luck", "crp, which learns nothing",
 		}},
 		"a loser": {experiment{Market: reverting, Rules: engine.Rules{Fee: 0.01}}, nil, []string{
-			"behind bah at", "No setting beat bah.", "!luck", "!p-value",
+			"behind bah at", "No setting beat bah in wealth or by Sharpe ratio.", "does not show that any of them is good", "!luck", "!p-value",
 		}},
+		"calmer, but poorer": {experiment{Market: reverting, RankBy: drawdown}, func(r *research.Result) {
+			for i := range r.Scores {
+				r.Scores[i].LogWealth, r.Scores[i].MaxDrawdown = r.Benchmark.LogWealth-1, 0.01
+			}
+		}, []string{"It beat bah by max drawdown, with 1.0% against", "No setting beat bah in wealth."}},
 		"by Calmar": {experiment{Market: reverting, RankBy: calmar}, nil, []string{
 			"settings by Calmar ratio", "The best setting by Sharpe ratio in one half", "so far by Sharpe ratio",
 		}},
@@ -101,5 +110,23 @@ func TestASweepDoesNotCreditLeverage(t *testing.T) {
 			"olmar:window=5/10", []string{"Its lead is more than luck", "which is unlikely to be luck", "allowing for 2 trials"}},
 	} {
 		t.Run(name, func(t *testing.T) { reporttest.Says(t, sweepText(t, c.Experiment, c.specs, nil), c.want...) })
+	}
+}
+
+func TestAWalkForwardThatWasAskedForIsTheHeadline(t *testing.T) {
+	e := research.Experiment{
+		Market: reporttest.Synthetic(t, "mean-reversion", 6, 1000), Windows: research.Windows{Train: research.Length{Count: 100}},
+	}
+	var result *research.Result
+	headline, _, _ := strings.Cut(sweepText(t, e, "olmar:window=2..9", func(r *research.Result) { result = r }), "\n\n")
+	wealth := metrics.Wealth.Text(metrics.Exp(result.WalkForward.Account.LogWealth))
+	reporttest.Says(t, headline, "the walk-forward turned 1 into "+wealth, "unlikely to be luck", "!olmar")
+
+	var set chart.Set
+	set.AddWalkForward(e.Market, result.WalkForward, func(int) string { return "" }, "", chart.Page)
+	changes := slices.CompactFunc(slices.Clone(result.WalkForward.Switches), func(a, b research.Switch) bool { return a.Setting == b.Setting })
+	events := set.Charts[0].Views[0].Events
+	if len(events) == 0 || len(events) != len(changes)-1 || events[0] != float64(e.Market.Times[changes[1].Close].UnixMilli()) {
+		t.Errorf("the chart marks %v for %v", events, changes)
 	}
 }

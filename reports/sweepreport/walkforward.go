@@ -8,6 +8,7 @@ import (
 	"example.com/backtest/engine"
 	"example.com/backtest/internal/text"
 	"example.com/backtest/metrics"
+	"example.com/backtest/reports/findings"
 	"example.com/backtest/reports/internal/wording"
 	"example.com/backtest/reports/page"
 	"example.com/backtest/reports/table"
@@ -48,15 +49,40 @@ func (r *Report) describeWindows() string {
 	return sentence
 }
 
-func (r *Report) describeWalkForward() string {
+func (r *Report) walkForwardOutcome() string {
 	w := r.sweep.Result.WalkForward
-	benchmark := finalWealth(r.sweep.Result.Benchmark.Label, w.Benchmark.LogWealth)
-	outcome := finalWealth(w.Account.Label, w.Account.LogWealth).Against(benchmark)
-	if !r.hasWindows() {
-		return fmt.Sprintf("Following the best setting so far by %s %s.", r.measureIn(research.Ranking.InFolds), outcome)
+	return finalWealth(w.Account.Label, w.Account.LogWealth).Against(finalWealth(r.sweep.Result.Benchmark.Label, w.Benchmark.LogWealth))
+}
+
+func (r *Report) walkForwardHeadline() string {
+	headline := "With settings chosen on past data alone, the walk-forward " + r.walkForwardOutcome() + ". "
+	switch r.found.WalkForward.Verdict {
+	case findings.NoLead:
+		return headline + "So the search did not pay."
+	case findings.LostLess:
+		return headline + "It lost money, though less than " + r.benchmark().Label + " did."
+	case findings.Luck:
+		return headline + "That lead could be luck."
+	case findings.MoreThanLuck:
+		if r.found.Risk != nil {
+			return headline + "That lead is unlikely to be luck, but it could come from leverage or exposure to the market."
+		}
+		return headline + "That lead is unlikely to be luck."
 	}
-	return fmt.Sprintf("%s Over its %s after %s, it %s.",
-		r.describeWindows(), text.Count(len(w.Account.Growth), "test period"), r.sweep.Result.Market.CloseName(w.Opening), outcome)
+	return headline + "That lead is not tested for luck."
+}
+
+func (r *Report) describeWalkForward() string {
+	w, lead := r.sweep.Result.WalkForward, r.found.WalkForward
+	if !r.hasWindows() {
+		return fmt.Sprintf("Following the best setting so far by %s %s.", r.measureIn(research.Ranking.InFolds), r.walkForwardOutcome())
+	}
+	sentence := fmt.Sprintf("%s It is scored over %s after %s.",
+		r.describeWindows(), text.Count(len(w.Account.Growth), "test period"), r.sweep.Result.Market.CloseName(w.Opening))
+	if lead.Verdict == findings.Luck || lead.Verdict == findings.MoreThanLuck {
+		sentence += " The p-value of its lead in log returns is " + wording.PValue(lead.PValue) + "."
+	}
+	return sentence
 }
 
 // switchFacts lists the first changes of setting.

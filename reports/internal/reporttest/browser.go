@@ -142,6 +142,20 @@ func (p Tab) Press(id, keys string) {
 	p.Do(chromedp.KeyEvent(keys))
 }
 
+// CanvasTexts returns what is written on a figure's canvas while something is done, separated by |.
+func (p Tab) CanvasTexts(id string, do func()) string {
+	p.t.Helper()
+	p.Text(`((pen, fillText = pen.fillText) => {
+		window.written = [];
+		pen.fillText = function (...args) {
+			if (this.canvas.closest("#` + id + `")) written.push(args[0]);
+			fillText.apply(this, args);
+		};
+	})(CanvasRenderingContext2D.prototype)`)
+	do()
+	return p.Text(`written.join("|")`)
+}
+
 // Tooltip returns the tooltip's heading, and its values by their labels.
 func (p Tab) Tooltip() (heading string, values map[string]string) {
 	p.t.Helper()

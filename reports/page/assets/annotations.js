@@ -1,7 +1,7 @@
 
-// What a line chart has besides its lines: rules, total losses, and the lines' names.
+// What a line chart has besides its lines: rules, events, total losses, and the lines' names.
 
-function annotate(plot, lines, marks, labelWidth) {
+function annotate(plot, lines, marks, events, labelWidth) {
   const pen = plot.ctx, ratio = uPlot.pxRatio;
   const [left, top, width, height] = ["left", "top", "width", "height"].map((side) => plot.bbox[side] / ratio);
   const area = {
@@ -14,6 +14,10 @@ function annotate(plot, lines, marks, labelWidth) {
   Object.assign(pen, { font: `12px ${theme("font")}`, textAlign: "left", textBaseline: "middle", fillStyle: theme("ink") });
   for (const mark of marks) drawMark(pen, area, mark);
   pen.setLineDash([]);
+  Object.assign(pen, { strokeStyle: theme("ink"), lineWidth: 1.5 });
+  for (const x of events.map(area.x)) {
+    if (x >= left && x <= area.right) pen.stroke(new Path2D(`M${x} ${area.bottom}v-12`));
+  }
   for (const line of lines) drawLosses(pen, area, plot.data[0], line);
   if (labelWidth > 0) labelEnds(pen, area, lines, plot.data[0].findLastIndex((at) => at <= plot.scales.x.max), labelWidth);
   pen.restore();
@@ -41,18 +45,18 @@ function drawLosses(pen, { left, right, x, y }, positions, { values, colour }) {
 
 // labelEnds names each line where it ends, so that colour is never the only way to tell them apart.
 function labelEnds(pen, { top, right, bottom, y }, lines, last, width) {
-  const gap = 14;
-  const labels = lines.map((line) => {
+  const gap = 14, texts = shortenAll(pen, lines.map((line) => line.label), width);
+  const labels = lines.map((line, k) => {
     const value = line.values.findLast((value, i) => i <= last && !Number.isNaN(value)) ?? -Infinity;
-    return { line, value, end: y(value), at: y(value), reaches: Number.isFinite(line.values[last]) && y(value) < bottom };
+    return { line, text: texts[k], value, end: y(value), at: y(value), reaches: Number.isFinite(line.values[last]) && y(value) < bottom };
   }).sort((a, b) => b.value - a.value || 0);
   labels.reduce((above, label) => (label.at = Math.max(label.at, above + gap)), top - gap);
   labels.reduceRight((below, label) => (label.at = Math.min(label.at, below - gap)), bottom + gap - 4);
-  for (const { line, end, at, reaches } of labels) {
+  for (const { line, text, end, at, reaches } of labels) {
     Object.assign(pen, { strokeStyle: line.colour, lineWidth: 0.75 });
     if (reaches) pen.stroke(new Path2D(`M${right + 1} ${end}L${right + 10} ${at}`));
     pen.lineWidth = 5;
     pen.stroke(new Path2D(`M${right + 11} ${at}h5`));
-    pen.fillText(shorten(pen, line.label, width), right + 20, at);
+    pen.fillText(text, right + 20, at);
   }
 }

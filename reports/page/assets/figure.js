@@ -2,6 +2,7 @@
 // Figures: drawing each chart into its place, and again when the page changes.
 
 const root = document.documentElement;
+const isPrinting = () => root.classList.contains("printing");
 const redrawers = [paintStrategies];
 function redraw() {
   redrawers.forEach((draw) => draw());
@@ -11,18 +12,23 @@ function redraw() {
 // before the next drawing, and move(right, down), which takes the tooltip so many values on.
 const drawers = { lines: drawLines, stack: drawStack, table: heatMap, map: heatMap, bars: barChart };
 
+// Paper has no switches, so there a chart of lines has the strategies that are switched off too, faintly behind the others.
 function linesOf(chart, view) {
-  const lines = (view.lines ?? []).filter((line) => !view.switched || shown.has(strategies[line.strategy]));
-  if (view.switched) lines.sort((a, b) => strategies[a.strategy].rank - strategies[b.strategy].rank);
+  const isOff = (line) => view.switched && !line.guide && !shown.has(strategies[line.strategy]);
+  const lines = (view.lines ?? []).filter((line) => !isOff(line) || isPrinting());
+  const order = (line) => (line.guide ? 1e6 : strategies[line.strategy].rank) + (isOff(line) ? 2e6 : 0);
+  if (view.switched) lines.sort((a, b) => order(a) - order(b));
   return lines.map((line) => ({
     ...line, values: valuesOf(chart, line), bound: unpack(line.bound), counts: unpack(line.counts),
     ...(line.strategy >= 0 && look(strategies[line.strategy])),
+    ...(line.guide && { colour: theme("muted"), dash: [10, 4], width: 1 }),
+    ...(isOff(line) && shown.size > 0 && chart.kind === "lines" && { faint: true, colour: theme("rule"), dash: [], width: 1, bound: [] }),
   }));
 }
 
 function drawView(box, chart, view) {
   const lines = linesOf(chart, view);
-  if (lines.some((line) => [...line.values, ...line.bound].some(Number.isFinite))) {
+  if (lines.some((line) => !line.guide && [...line.values, ...line.bound].some(Number.isFinite))) {
     return drawers[chart.kind](box, { chart, view, lines, width: box.clientWidth, x: scaleOf(chart.x), y: scaleOf(view.y) });
   }
   const lost = lines.some((line) => line.values.some((value) => Math.abs(value) === Infinity));
@@ -41,8 +47,13 @@ function addFigure(chart) {
   const subject = frame.querySelector("h3").appendChild(element("span", { className: chart.views.length > 1 ? "printed" : "" }));
   const choice = element("select", { ariaLabel: `What to show in ${chart.title}`, hidden: chart.views.length < 2, onchange: draw },
     ...chart.views.map((view) => element("option", {}, view.name ?? "")));
+  const switched = chart.views.findIndex((view) => view.switched);
+  if (switched > 0) { // the other views each have one strategy
+    choice.selectedIndex = chart.views.findIndex((view) => view.switched || shown.has(strategies[view.lines[0].strategy]));
+    onSwitch.push(() => (choice.selectedIndex = switched));
+  }
   let drawn = {};
-  const save = button("Save PNG", () => inLight(draw, () => saveImage(chart, frame.querySelector("h3").textContent, box, drawn.legend ?? [])),
+  const save = button("Save PNG", () => inLight(draw, () => saveImage(fileName(chart, choice.selectedIndex), frame.querySelector("h3").textContent, box, drawn.legend ?? [])),
     { className: "save", ariaLabel: `Save ${chart.title} as an image` });
   frame.querySelector("figcaption").append(element("div", { className: "buttons" }, choice, save));
 
@@ -67,19 +78,11 @@ function addFigure(chart) {
   redrawers.push(draw);
 }
 
-function setPrinting(on) {
-  for (const name of ["printing", "light"]) root.classList.toggle(name, on);
-  for (const details of document.querySelectorAll("details")) details.open = on;
-  redraw();
-}
-
 charts.forEach(addFigure);
 redraw();
 let drawnWidth = root.clientWidth;
 addEventListener("resize", () => {
-  if (root.clientWidth !== drawnWidth && !root.classList.contains("printing")) redraw();
+  if (root.clientWidth !== drawnWidth && !isPrinting()) redraw();
   drawnWidth = root.clientWidth;
 });
 matchMedia("(prefers-color-scheme: dark)").addEventListener("change", redraw);
-addEventListener("beforeprint", () => setPrinting(true));
-addEventListener("afterprint", () => setPrinting(false));

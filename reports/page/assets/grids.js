@@ -29,26 +29,35 @@ function paintCell(pen, heat, colours, ...rectangle) {
   Object.assign(pen, { fillStyle: colours.ink, globalAlpha: 1 });
 }
 
-// drawHeatKey names the measure, and what the colours and the frame mean.
-function drawHeatKey(pen, { heat }, y, colours, width, top) {
+const scaleLength = 120;
+
+// heatKey lays out the key: the measure, the scale of colours between its end values, its middle, and the winner's frame.
+function heatKey({ heat }, y, width) {
+  const ruler = canvas(1, 1), ends = [-1, 1].map((side) => y.text(heat.centre + side * heat.reach));
+  const centre = y.scale === "logReturn" ? heat.centreLabel : `${heat.centreLabel}, ${y.text(heat.centre)}`;
   const entries = [
-    { text: `${y.title}:` }, { text: "worse", heat: -0.8 }, { text: "better", heat: 0.8 },
-    { text: y.scale !== "logReturn" ? `than ${heat.centreLabel} (${y.text(heat.centre)})` : `than ${heat.centreLabel}` },
-    ...(heat.winner ? [{ text: "the winner", framed: true }] : []),
-  ];
-  const indent = (entry) => (entry.heat || entry.framed ? 17 : 0);
+    { text: `${y.title}:` }, { before: `worse, ${ends[0]}`, text: `${ends[1]}, better`, indent: scaleLength + 12 },
+    { text: `no colour: ${centre}` }, ...(heat.winner ? [{ text: "the winner", framed: true, indent: 17 }] : []),
+  ].map((entry) => ({ ...entry, start: widest(ruler, [entry.before ?? ""]), indent: entry.indent ?? 0 }));
+  return flow(entries, width, (entry) => entry.start + entry.indent + widest(ruler, [entry.text]) + 14);
+}
+
+function drawHeatKey(pen, key, colours, width, top) {
   pen.textAlign = "left";
-  for (const { item, x, row } of flow(entries, width, (entry) => widest(pen, [entry.text]) + indent(entry) + 9)) {
+  for (const { item: { before, text, start, indent, framed }, x, row } of key) {
     const middle = top + 17 * row;
-    if (item.heat) paintCell(pen, item.heat, colours, x, middle - 6, 12, 12);
-    if (item.framed) pen.strokeRect(x + 1, middle - 5, 10, 10);
-    pen.fillText(item.text, x + indent(item), middle, width);
+    if (before) {
+      pen.fillText(before, x, middle);
+      for (let at = 0; at < scaleLength; at += 4) paintCell(pen, (2 * (at + 2)) / scaleLength - 1, colours, x + start + 6 + at, middle - 6, 4, 12);
+    }
+    if (framed) pen.strokeRect(x + 1, middle - 5, 10, 10);
+    pen.fillText(text, x + start + indent, middle, width);
   }
 }
 
 function heatMap(box, drawing) {
   const { view, width, lines, x, y } = drawing, { heat } = view, grid = gridOf(drawing), { left, top, w, h, corner } = grid;
-  const pen = sized(box, width, grid.bottom + (width < 760 ? 58 : 26));
+  const key = heatKey(view, y, width), pen = sized(box, width, grid.bottom + 26 + 17 * key.at(-1).row);
   const colours = { ink: theme("ink"), gain: theme("gain"), loss: theme("loss") }, gap = Math.min(w, h) > 8 ? 1 : 0;
   const brief = (value) => y.brief(value, heat.reach);
   const roomy = h >= 16 && w >= 30, isMap = drawing.chart.kind === "map";
@@ -63,17 +72,18 @@ function heatMap(box, drawing) {
     if (c % everyColumn === 0 && (fits || !isMap)) pen.fillText(label, px + w / 2, py - 11, everyColumn * w - 3);
   });
   pen.fillStyle = colours.ink;
+  const labels = shortenAll(pen, lines.map((line) => line.label), left - 10);
   lines.forEach((line, r) => line.values.forEach((value, c) => {
     const [px, py] = corner(r, c);
     if (c % grid.across === 0 && r % everyRow === 0) {
-      Object.assign(pen, { textAlign: "left" }).fillText(shorten(pen, line.label, left - 10), 0, py + h / 2);
+      Object.assign(pen, { textAlign: "left" }).fillText(labels[r], 0, py + h / 2);
     }
     if (Number.isNaN(value)) return;
     paintCell(pen, clamp((value - heat.centre) / heat.reach, -1, 1), colours, px, py, w - gap, h - gap);
     if (roomy) Object.assign(pen, { textAlign: "center" }).fillText(Math.abs(value) === Infinity && isMap ? "0" : brief(value), px + w / 2, py + h / 2, w - 3);
   }));
   if (heat.winner) pen.strokeRect(...corner(...heat.winner).map((at) => at - 1), w + 2 - gap, h + 2 - gap);
-  drawHeatKey(pen, view, y, colours, width, grid.bottom + 15);
+  drawHeatKey(pen, key, colours, width, grid.bottom + 15);
 
   const cursor = box.appendChild(element("div", { className: "cell", hidden: true }));
   let [row, column] = [0, -1];
@@ -99,12 +109,13 @@ function barChart(box, { width, lines, y }) {
   const figures = widest(pen, ends.map((value) => y.text(value))) + 8;
   const scale = (width - left - figures) / (Math.max(...ends) - Math.min(...ends));
   const zero = left - scale * Math.min(...ends);
-  lines.forEach(({ label, values: [value] }, i) => {
+  const labels = shortenAll(pen, lines.map((line) => line.label), left - 12);
+  lines.forEach(({ values: [value] }, i) => {
     const middle = rowHeight * (i + 0.5) + 6;
     pen.fillStyle = theme(value < 0 ? "loss" : "muted");
     pen.fillRect(zero + Math.min(value, 0) * scale, middle - 8, Math.max(Math.abs(value) * scale, 1), 16);
     pen.fillStyle = theme("ink");
-    pen.fillText(shorten(pen, label, left - 12), 0, middle);
+    pen.fillText(labels[i], 0, middle);
     pen.fillText(y.text(value), zero + Math.max(value, 0) * scale + 6, middle);
   });
   Object.assign(pen, { fillStyle: theme("muted") }).fillText(y.title, left, rowHeight * lines.length + 16);

@@ -21,11 +21,17 @@ function flow(items, width, widthOf) {
   });
 }
 
-function saveImage(chart, title, box, legend) {
+// fileName tells the views of a chart apart, as the figures for a paper do.
+function fileName({ id, views }, index) {
+  const { suffix, name } = views[index];
+  return `${id}${suffix ?? (views.length > 1 ? `-${name.replace(/[^\p{L}\p{N}.=-]+/gu, "_").slice(0, 100)}` : "")}.png`;
+}
+
+function saveImage(download, title, box, legend) {
   const margin = 16, top = 44, line = 19;
   const source = box.querySelector("canvas"), { width, height } = source.getBoundingClientRect();
   const ruler = canvas(1, 1), caption = box.parentElement.querySelector("figcaption p").textContent;
-  const label = (entry) => shorten(ruler, entry.label, width - 30);
+  const labels = shortenAll(ruler, legend.map((entry) => entry.label), width - 30), label = (entry) => labels[legend.indexOf(entry)];
   const entries = flow(legend, width, (entry) => widest(ruler, [label(entry)]) + 42);
   const words = flow(`${caption} ${data.source}`.trim().split(" "), width, (word) => ruler.measureText(`${word} `).width);
   const legendTop = top + height + line, noteTop = legendTop + line * ((entries.at(-1)?.row ?? -1) + 1);
@@ -43,5 +49,5 @@ function saveImage(chart, title, box, legend) {
   }
   pen.font = `600 16px ${theme("font")}`;
   pen.fillText(title, margin, top / 2, width);
-  element("a", { download: `${chart.id}.png`, href: pen.canvas.toDataURL() }).click();
+  element("a", { download, href: pen.canvas.toDataURL() }).click();
 }

@@ -60,13 +60,4 @@ function swatch(look) {
   return Object.assign(pen.canvas, { className: "swatch" });
 }
 
-// shorten cuts the middle out of a text that is too wide, since labels tend to differ at either end.
-function shorten(pen, text, width) {
-  const letters = [...text];
-  for (let kept = Math.min(letters.length - 1, 80); kept > 1 && pen.measureText(text).width > width; kept--) {
-    text = `${letters.slice(0, kept >> 1).join("")}…${letters.slice((kept >> 1) - kept).join("")}`;
-  }
-  return text;
-}
-
 const widest = (pen, texts) => Math.ceil(Math.max(0, ...texts.map((text) => pen.measureText(text).width)));

@@ -7,10 +7,10 @@ const valueText = (y, value) => (Math.abs(value) === Infinity ? "total loss" : y
 
 function drawLines(box, { lines, ...rest }) {
   const all = lines.toReversed().flatMap(({ colour = 0, bound, notes, ...line }) => { // the best goes on top
-    const own = { ...line, colour: line.strategy >= 0 ? colour : palette("lines", colour) };
+    const own = { ...line, colour: line.strategy >= 0 || line.guide ? colour : palette("lines", colour) };
     const reading = (i) => valueText(rest.y, own.values[i]) + (Number.isFinite(bound[i]) ? ` ≤ ${rest.y.text(bound[i])}` : "");
     const note = (i) => notes?.findLast(({ from }) => from <= i).text;
-    return [{ ...own, label: `${own.label} bound`, values: bound, dash: [1.5, 3] }, { ...own, reading, note }];
+    return [{ ...own, label: `${own.label} bound`, values: bound, dash: [1.5, 3] }, { ...own, reading: line.guide ? undefined : reading, note }];
   });
   return linePlot(box, { ...rest, lines: all.filter((line) => line.values.some((value) => !Number.isNaN(value))) });
 }
@@ -34,12 +34,13 @@ function drawStack(box, { lines, ...rest }) {
 }
 
 // linePlot draws lines, each with a label, a look and values. Those with a reading(index) are in the tooltip.
-function linePlot(box, { chart, view: { marks = [] }, width, x, y, lines, stacked }) {
+function linePlot(box, { chart, view: { marks = [], events = [] }, width, x, y, lines, stacked }) {
   const height = clamp(0.36 * width, 300, chart.noisy ? 300 : 430);
-  const legend = lines.toReversed().filter((line) => !line.repeated);
+  const named = lines.filter((line) => !line.faint), faint = lines.filter((line) => line.faint).toReversed();
+  const legend = named.toReversed().filter((line) => !line.repeated);
   const points = x.positions.length <= 40 && !stacked && (x.scale !== "time" || x.positions.length === 1);
-  const labelled = width > 480 && lines.length * 14 <= height - 60 && !stacked;
-  const labelWidth = labelled ? Math.min(widest(canvas(1, 1), lines.map((line) => line.label)), width / 5) : 0;
+  const labelled = width > 480 && named.length * 14 <= height - 60 && !stacked;
+  const labelWidth = labelled ? Math.min(widest(canvas(1, 1), named.map((line) => line.label)), width / 5) : 0;
   const levels = marks.filter((mark) => !mark.upright).map((mark) => mark.at);
   const tickSpacing = stacked && y.floor < 0 ? 28 : 48; // so that a small short side has a tick too
   let index = stacked ? 0 : -1;
@@ -59,12 +60,12 @@ function linePlot(box, { chart, view: { marks = [] }, width, x, y, lines, stacke
       { ...axis(y, () => height / tickSpacing), size: (_, texts) => Math.max(widest(canvas(1, 1), texts ?? []) + 10, 40) },
     ],
     series: [{}, ...lines.map((line) => ({
-      label: line.label, stroke: line.colour, dash: line.dash?.map((length) => length * uPlot.pxRatio),
-      width: stacked ? 0 : line.width ?? (x.positions.length > 2 * width ? 1 : 1.5), points: { show: points, size: 5, fill: line.colour },
+      auto: !line.faint, label: line.label, stroke: line.colour, dash: line.dash?.map((length) => length * uPlot.pxRatio),
+      width: stacked ? 0 : line.width ?? (x.positions.length > 2 * width ? 1 : 1.5), points: { show: points && !line.guide && !line.faint, size: 5, fill: line.colour },
       ...(stacked && { fill: line.colour, paths: uPlot.paths.stepped({ align: -1 }) }),
     }))],
     hooks: {
-      draw: [(plot) => annotate(plot, lines, marks, labelWidth)],
+      draw: [(plot) => annotate(plot, named, marks, events, labelWidth)],
       setCursor: [(plot) => plot.over.matches(":hover") && point(plot)],
     },
   }, x.scale === "time" && data.closes ? zoomable : {}), [x.positions, ...lines.map((line) => line.values.map((value) => (Number.isFinite(value) ? value : null)))], box);
@@ -85,11 +86,14 @@ function linePlot(box, { chart, view: { marks = [] }, width, x, y, lines, stacke
   }
   plot.over.addEventListener("mouseleave", hideTooltip);
   if (!labelled) box.append(legendOf(legend));
+  if (faint.length > 0) {
+    box.append(element("p", { className: "note" }, `In light grey, as far as the axis reaches: ${faint.map((line) => line.label).join(", ")}.`));
+  }
   return { plot, legend: labelled ? [] : legend, move };
 }
 
 function legendOf(lines) {
-  const entry = (line) => element("span", { className: line.filled ? "filled" : "" }, swatch(line), line.label);
+  const entry = (line) => element("span", { className: line.filled ? "filled" : "" }, swatch(line), ...breakable(line.label));
   return element("div", { className: "legend" }, ...lines.map(entry));
 }
 

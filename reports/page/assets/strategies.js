@@ -28,10 +28,13 @@ function highlight(strategy) {
   }
 }
 
+const onSwitch = [];
+
 function show(wanted) {
   const chosen = strategies.filter(wanted);
   shown.clear();
   chosen.forEach((strategy) => shown.add(strategy));
+  onSwitch.forEach((listener) => listener());
   redraw();
 }
 
@@ -53,12 +56,14 @@ const matches = (strategy) => strategy.label.toLowerCase().includes(search.value
 const search = element("input", {
   type: "search", placeholder: "Search", ariaLabel: "Search the strategies; Enter shows only those found",
   oninput: () => switchOrder.forEach((strategy, i) => (switches[i].hidden = !matches(strategy))),
-  onkeydown: (event) => event.key === "Enter" && show(matches),
+  onkeydown(event) { // which must not return false, or the key is cancelled
+    if (event.key === "Enter") show(matches);
+  },
 });
 document.getElementById("choice")?.append(
   button("All", () => show(() => true), { id: "show-all" }),
   button("None", () => show(() => false), { id: "show-none" }),
-  ...(crowded ? [button(`Top ${colourCount}`, () => show(leading)), search] : []),
+  ...(crowded ? [button("Default", () => show(leading), { id: "show-default" }), search] : []),
 );
 
 function paintStrategies() {

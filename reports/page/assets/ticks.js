@@ -49,7 +49,11 @@ function dateTicks(from, to, count, finest) {
   const day = 86400e3;
   const least = Math.max((to - from) / count, finest);
   const step = [1e3, 10e3, 60e3, 300e3, 900e3, day / 24, day / 8, day / 4, day, 2 * day, 7 * day, 14 * day].find((size) => size >= least);
-  if (step) return multiples(step, from, to).map((at) => [at, at % day ? dateText(at).slice(11) : dateText(at)]);
+  if (step) {
+    const all = multiples(step, from, to);
+    const dated = all.some((at) => at % day === 0) ? null : all.find((at) => at > from + (to - from) / 20) ?? all[0]; // clear of the edge
+    return all.map((at) => [at, at % day === 0 || at === dated ? dateText(at) : dateText(at).slice(11)]);
+  }
 
   const monthOf = (at) => 12 * new Date(at).getUTCFullYear() + new Date(at).getUTCMonth();
   const months = [1, 2, 3, 6, 12].find((size) => size * 30.5 * day >= least) ?? 12 * roundStep(Math.max(least / (600 * day), 1)); // years are short to write
@@ -69,7 +73,7 @@ const scales = {
   linear: () => ({ ticks: linearTicks(), text: (value) => plain(Math.round(value * 1e5) / 1e5), brief: (value) => fixed(value, 2) }),
   share: () => ({ ticks: linearTicks(percent), text: (value) => `${fixed(100 * value, 2)}%`, brief: (value) => `${fixed(100 * value, 1)}%` }),
   basisPoints: (_, text = (fee) => `${plain(1e4 * fee)} bp`) => ({ ticks: linearTicks(text), text }),
-  log: () => ({ ticks: logTicks, text: (power) => powerOfTen(power), brief: (power) => powerOfTen(power, 3) }),
+  log: () => ({ ticks: logTicks, text: (power) => powerOfTen(power), brief: (power, typical) => powerOfTen(power, Math.abs(typical) < 0.01 ? 5 : 3) }),
   logReturn: () => ({
     text: (log) => `${returnText(log, 4)}%`,
     brief: (log, typical) => (log > 4.6 ? returnText(log, 2) : fixed(100 * Math.expm1(log), typical < 0.2 && Math.abs(log) < 0.7 ? 1 : 0)),
