@@ -35,7 +35,7 @@ func Compare(ctx context.Context, c Config) (*comparereport.Report, error) {
 		} else if j.Market != nil {
 			return nil, option.Invalid("Market", "{Market} is one data set; name each data set in {Data}")
 		}
-		names, err := inputs.DataSetNames(j.Data)
+		names, err := inputs.DataSetNames(j.Data, j.DataSetNames)
 		if err != nil {
 			return nil, err
 		}
@@ -86,6 +86,10 @@ type pool struct {
 
 // playDataSets plays as many data sets at once as there are cores, and their strategies share those cores.
 func (j *job) playDataSets(ctx context.Context, names []string) (sets []*comparereport.DataSet, _ roles, err error) {
+	signals, err := inputs.SignalsByDataSet(j.Signal, names)
+	if err != nil {
+		return nil, roles{}, err
+	}
 	sets = make([]*comparereport.DataSet, len(names))
 	notes := make([]bytes.Buffer, len(names)) // kept back, so that they appear in the order of the data sets
 	chosen := make([]roles, len(names))
@@ -100,7 +104,8 @@ func (j *job) playDataSets(ctx context.Context, names []string) (sets []*compare
 			defer turn.Unlock()
 			notes[i].Reset()
 			single := *j
-			single.Data = j.Data[i : i+1]
+			single.Data, single.dataSet = j.Data[i:i+1], names[i]
+			single.Signal = signals[i]
 			single.console = console.New(&notes[i], j.Quiet, j.Verbose, j.LogJSON)
 			sets[i], chosen[i], err = single.playDataSet(ctx, names[i], shared)
 			return err

@@ -49,6 +49,9 @@ type Config struct {
 	Cash                    bool
 	RiskFree                RiskFree
 
+	// DataSetNames may name each of Data in a comparison. A data set without a name has that of its file.
+	DataSetNames []string
+
 	// What to run. Strategies holds specs, such as "ogd,olmar:window=10", and Program NAME=COMMAND.
 	Strategies             []string
 	Weights, Exec, Program []string

@@ -24,7 +24,7 @@ var prices = []string{"examples/prices.csv"}
 func TestEveryFieldIsAFlag(t *testing.T) {
 	set := new(Config).Flags(AnyJob)
 	for field := range reflect.TypeFor[Config]().Fields() {
-		goOnly := slices.Contains([]string{"Own", "Market", "NoFiles", "Stdin", "Stdout", "Stderr", "File"}, field.Name)
+		goOnly := slices.Contains([]string{"Own", "Market", "DataSetNames", "NoFiles", "Stdin", "Stdout", "Stderr", "File"}, field.Name)
 		if flag := option.Flag(field.Name); (set.Lookup(flag) == nil) != goOnly || !goOnly && fieldOf(flag) != field.Name {
 			t.Errorf("%s and --%s do not match", field.Name, flag)
 		}

@@ -65,7 +65,8 @@ func (c *Config) Flags(job Job) *pflag.FlagSet {
 	}
 	if job&RegretJob != 0 {
 		s.Add("model", flags.Text(&c.Model, parseModel), "the `NAME` of the model").Choices(lab.ModelNames()...)
-		s.Add("horizons", flags.Value(&c.Horizons, parseHorizons, formatHorizons), "the `NUMBERS` of rounds to play, separated by commas")
+		s.Add("horizons", flags.Value(&c.Horizons, parseHorizons, formatHorizons).Listed(),
+			"the `NUMBERS` of rounds to play, separated by commas")
 		s.Add("seeds", flags.Text(&c.Seeds, parseSeeds), "average over `N` seeds")
 	}
 	if job&(RunJob|CompareJob|SweepJob|NextJob|SolveJob|RegretJob) != 0 {

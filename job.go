@@ -32,6 +32,7 @@ type job struct {
 	lineup  *lineup.Lineup
 	console console.Console
 	effects *interrupt.Effects
+	dataSet string // its name, in a comparison
 
 	// The rest are set by load.
 	inputs *inputs.Inputs

@@ -36,7 +36,7 @@ func (j *job) load(ctx context.Context) (err error) {
 
 func (j *job) inputsRequest() inputs.Request {
 	r := inputs.Request{
-		Data: j.Data, Market: j.Market, Options: j.dataOptions(), Cash: j.Cash, Rules: j.tradingRules(),
+		Name: j.dataSet, Data: j.Data, Market: j.Market, Options: j.dataOptions(), Cash: j.Cash, Rules: j.tradingRules(),
 		RiskFree: j.RiskFree.File, BorrowFees: j.BorrowFee.File, Members: j.Members, Groups: j.Groups, Limits: j.Limits,
 	}
 	if j.isGiven("factors") {

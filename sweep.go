@@ -212,8 +212,13 @@ func (j *job) combine(ctx context.Context, out publish.Destination, sweep resear
 		spec, _ := grid.At(setting) // it has been played, so it is valid
 		return spec.Label
 	}
+	var caveats []string
+	if len(result.Failures) > 0 {
+		caveats = []string{research.DescribeFailures(result.Failures, grid)}
+		j.console.Note("Note: " + caveats[0])
+	}
 	report := sweepreport.New(sweepreport.Sweep{
-		Result: result, Experiment: sweep.Experiment, Blocks: grid.Blocks(), Label: label,
+		Result: result, Experiment: sweep.Experiment, Blocks: grid.Blocks(), Label: label, Caveats: caveats,
 		Version: version.String(), Flags: publish.FlagValues(j.flags),
 	})
 	return &SweepResult{result, report}, out.Publish(ctx, report)

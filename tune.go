@@ -51,7 +51,7 @@ func (j *job) tune(ctx context.Context, turn sync.Locker) ([]strategies.Spec, *c
 	if m.Times != nil {
 		first.To = m.Times[end].Format(m.TimeLayout())
 	}
-	winners, err := first.sweepEachGrid(ctx)
+	winners, err := first.sweepEachGrid(ctx, j.console)
 	if err != nil {
 		return nil, nil, fmt.Errorf("while tuning on the rows up to %s: %w", m.CloseName(end), err)
 	}
@@ -78,8 +78,8 @@ func (j *job) tune(ctx context.Context, turn sync.Locker) ([]strategies.Spec, *c
 	return specs, tuning, err
 }
 
-// sweepEachGrid reads the job's files, and returns the winner of each grid.
-func (j *job) sweepEachGrid(ctx context.Context) (winners []research.Pick, err error) {
+// sweepEachGrid reads the job's files, and returns the winner of each grid. It notes the settings that failed.
+func (j *job) sweepEachGrid(ctx context.Context, notes console.Console) (winners []research.Pick, err error) {
 	j.inputs, err = inputs.Load(ctx, j.inputsRequest(), j.console)
 	if err != nil {
 		return nil, err
@@ -97,7 +97,7 @@ func (j *job) sweepEachGrid(ctx context.Context) (winners []research.Pick, err e
 		return nil, err
 	}
 	for _, grid := range grids {
-		winner, err := j.sweepGrid(ctx, grid)
+		winner, err := j.sweepGrid(ctx, grid, notes)
 		if err != nil {
 			return nil, err
 		}
@@ -106,7 +106,7 @@ func (j *job) sweepEachGrid(ctx context.Context) (winners []research.Pick, err e
 	return winners, nil
 }
 
-func (j *job) sweepGrid(ctx context.Context, grid *strategies.Grid) (research.Pick, error) {
+func (j *job) sweepGrid(ctx context.Context, grid *strategies.Grid, notes console.Console) (research.Pick, error) {
 	e := research.Experiment{Market: j.inputs.Market, Rules: j.inputs.Rules, RankBy: j.RankBy, RiskFree: j.RiskFree.Rate}
 	e.Rules.ScoreFrom, _ = engine.NewPreview(e.Market, e.Rules).Opening(lineup.Entries(slices.Collect(grid.Corners())))
 	if e.Rules.ScoreFrom >= e.Market.Periods() {
@@ -120,5 +120,9 @@ func (j *job) sweepGrid(ctx context.Context, grid *strategies.Grid) (research.Pi
 	if err := lineup.CheckSweepMemory(sweep.Simulator, grid, research.Whole()); err != nil {
 		return research.Pick{}, err
 	}
-	return sweep.Best(ctx)
+	winner, failures, err := sweep.Best(ctx)
+	if err == nil && len(failures) > 0 {
+		notes.Note(fmt.Sprintf("Note: while tuning on %s, %s", text.Printable(j.dataSet), research.DescribeFailures(failures, grid)))
+	}
+	return winner, err
 }

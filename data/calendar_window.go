@@ -45,6 +45,7 @@ func (m *Market) closesAround(field, date string, order DateOrder) (first, last 
 		return period - m.FirstClose - 1, min(period-m.FirstClose, m.Periods()), nil
 	}
 	s, err := dates.ParseSpan(field, date, order)
+	s = s.Among(m.Times[1:])
 	return dates.FirstFrom(m.Times[1:], s.Start), dates.FirstFrom(m.Times[1:], s.End), err
 }
 

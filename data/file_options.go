@@ -46,7 +46,8 @@ func exists(path string) bool {
 var (
 	textKeys  = []string{"sheet", "encoding", "decimal", "date-format", "missing", "where"}
 	tableKeys = slices.Concat(textKeys,
-		[]string{"kind", "column", "date-column", "asset-column", "assets", "exclude", "dividends", "delisting-return", "traded"})
+		[]string{"kind", "column", "date-column", "asset-column", "assets", "exclude", "dividends", "delisting-return", "traded"},
+		[]string{"index-columns"})
 )
 
 // setAll sets the options that follow a path, each of which must be among some keys.
@@ -117,13 +118,14 @@ func (o *Options) set(key, value string) (err error) {
 	case "unit":
 		o.unit, err = oneOf(value, slices.Sorted(maps.Keys(rateUnits))...)
 	case "dated":
-		_, err = oneOf(value, "period-end")
-		o.datedByPeriodEnd = true
+		o.dated, err = oneOf(value, datedAtClose, datedByPeriodEnd, datedAsHeld)
+	case "index-columns":
+		o.indexColumns, err = parseCount(value, "columns")
 	case "lag":
-		o.lag, err = parseCloses(value)
+		o.lag, err = parseCount(value, "closes")
 	case "max-age":
 		o.maxAge = new(int)
-		*o.maxAge, err = parseCloses(value)
+		*o.maxAge, err = parseCount(value, "closes")
 	case "absent":
 		_, err = oneOf(value, "skip")
 		o.skipsAbsent = true
@@ -133,12 +135,12 @@ func (o *Options) set(key, value string) (err error) {
 	return err
 }
 
-func parseCloses(value string) (int, error) {
-	closes, err := strconv.Atoi(value)
-	if err != nil || closes < 0 || closes > math.MaxInt32 {
-		return 0, errors.New("it must be a whole number of closes, 0 or more")
+func parseCount(value, things string) (int, error) {
+	count, err := strconv.Atoi(value)
+	if err != nil || count < 0 || count > math.MaxInt32 {
+		return 0, errors.New("it must be a whole number of " + things + ", 0 or more")
 	}
-	return closes, nil
+	return count, nil
 }
 
 func oneOf(value string, choices ...string) (string, error) {

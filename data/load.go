@@ -84,10 +84,12 @@ type Options struct {
 	Formats []format.Format
 
 	// These are options of one side file.
-	unit, others                  string
-	datedByPeriodEnd, skipsAbsent bool
-	lag                           int
-	maxAge                        *int
+	unit, others, dated string
+	skipsAbsent         bool
+	lag                 int
+	maxAge              *int
+	// indexColumns counts the first columns of one file that name its rows, and hold no values.
+	indexColumns int
 	// readsPartsAlone is slower, but lets an error name the part and its line.
 	readsPartsAlone bool
 	// These serve [Inspect], and are otherwise nil.
@@ -100,7 +102,7 @@ func (o *Options) forStages() (*layout.Options, error) {
 	stages := &layout.Options{
 		Source: source.Options{Stdin: o.Stdin, Formats: o.Formats, Sheet: format.Choice(o.Sheet), SkipHash: o.SkipHash},
 		Column: o.Column, DateColumn: o.DateColumn, AssetColumn: o.AssetColumn, Where: o.Where, Missing: o.Missing,
-		Kind: o.Kind, DateOrder: o.DateOrder, Decimal: o.Decimal,
+		Kind: o.Kind, DateOrder: o.DateOrder, Decimal: o.Decimal, IndexColumns: o.indexColumns,
 		KeepPrices: o.KeepPrices, KeepVolumes: o.KeepVolumes, Dividends: o.Dividends, DelistingReturn: o.DelistingReturn, Traded: o.Traded,
 		Wanted: layout.NewSelection(o.Assets, o.Exclude, o.SetAside), Observe: o.observeColumns,
 	}

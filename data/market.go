@@ -12,6 +12,8 @@ import (
 // [Load] makes a market compact if it has over 2^25 periods times assets, of which a third or more lie
 // outside the assets' lives. Relatives and Prices are then nil, and the methods give their values.
 type Market struct {
+	// Name is that of a data set in a comparison, or else empty.
+	Name string
 	// Assets names the columns.
 	Assets []string
 	// Times holds the T+1 closes, or is nil without dates. A file of returns leaves Times[0] zero.

@@ -39,6 +39,9 @@ func ReadSignals(ctx context.Context, path string, m *Market, o Options) (*Signa
 	own.DateOrder, own.NeedsLatest, own.Missing = o.DateOrder, o.NeedsLatest, withoutZero(own.Missing)
 	keys := slices.Concat(textKeys, []string{"column", "date-column", "asset-column", "dated", "lag", "max-age"})
 	return readSideFile(path, keys, own, func(path string, own Options) (*SignalFile, error) {
+		if own.dated == datedAsHeld {
+			return nil, fmt.Errorf("dated=%s is for weights; a score cannot be known before its date", datedAsHeld)
+		}
 		tables, err := readScoreTables(ctx, path, m, &own)
 		if err != nil {
 			return nil, err

@@ -53,7 +53,7 @@ func newScoreCalendar(tables []*scoreTable, m *Market, o *Options) (*scoreCalend
 	c := &scoreCalendar{market: m, rows: make([]WeightsRow, len(distinct)), lag: o.lag, maxAge: o.maxAge, needsLatest: o.NeedsLatest}
 	if tables[0].Numeric != dates.PeriodNumbers {
 		c.own = dates.TimesOf(distinct)
-		m.dateRows(c.rows, distinct, distinctStamps, tables[0].Numeric, o.datedByPeriodEnd)
+		m.dateRows(c.rows, distinct, distinctStamps, tables[0].Numeric, o.dated == datedByPeriodEnd)
 		return c, nil
 	}
 	for i, at := range distinct {

@@ -36,14 +36,14 @@ type WeightsRow struct {
 
 // ReadWeights reads a user's strategy: a row of weights per date, or per from_close. The rows are returned in order of
 // their closes, and of several rows for one close only the last is kept. If the path carries ":dated=period-end", a
-// row belongs to the last close on or before its date, and takes that close's date. The options are as for
-// [LoadReference], except that DateOrder applies to this file too.
+// row belongs to the last close on or before its date, and takes that close's date. With ":dated=held" it belongs
+// to the close before its date. The options are as for [LoadReference], except that DateOrder applies to this file too.
 func ReadWeights(path string, m *Market, o Options) ([]WeightsRow, error) {
 	own := o.forSideFile()
 	own.DateOrder = o.DateOrder
 	keys := slices.Concat(textKeys, []string{"date-column", "dated"})
 	return readSideFile(path, keys, own, func(path string, own Options) ([]WeightsRow, error) {
-		return (&weightsFile{market: m, signed: o.SignedWeights}).read(path, &own)
+		return (&weightsFile{market: m, signed: o.SignedWeights, asHeld: own.dated == datedAsHeld}).read(path, &own)
 	})
 }
 
@@ -51,6 +51,7 @@ type weightsFile struct {
 	*records.Records
 	market    *Market
 	signed    bool
+	asHeld    bool
 	fromClose *layout.Column
 	weights   []*layout.Column
 	assets    []int // the market's column for each of weights
@@ -158,7 +159,7 @@ func (w *weightsFile) fill(dst *WeightsRow, record int, invested bool) (trades b
 			held++
 		}
 	}
-	if held == 0 && (w.fromClose != nil || lists.CountPresent(row[:len(w.Values)]) == 0) {
+	if held == 0 && (w.fromClose != nil || w.asHeld || lists.CountPresent(row[:len(w.Values)]) == 0) {
 		return false, nil
 	}
 	if w.signed {

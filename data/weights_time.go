@@ -15,6 +15,13 @@ import (
 	"example.com/backtest/option"
 )
 
+// What the date of a row may stand for, as the option "dated" gives it.
+const (
+	datedAtClose     = "close"      // it is known at the first close on or after its date, which is the default
+	datedByPeriodEnd = "period-end" // it is known at the last close on or before its date
+	datedAsHeld      = "held"       // it was held in the period that ends on its date, as in a report's weights.csv
+)
+
 // timeRows returns the close and date of each record, and the records in order of time.
 func (w *weightsFile) timeRows(o *Options) (rows []WeightsRow, order []int, err error) {
 	rows, order = make([]WeightsRow, w.Len()), lists.Sequence(w.Len())
@@ -42,7 +49,10 @@ func (w *weightsFile) timeRows(o *Options) (rows []WeightsRow, order []int, err 
 			rows[i].Close = int(at.Millis())
 		}
 	} else {
-		w.market.dateRows(rows, instants, w.Stamps, w.Numeric, o.datedByPeriodEnd)
+		w.market.dateRows(rows, instants, w.Stamps, w.Numeric, o.dated == datedByPeriodEnd)
+	}
+	if o.dated == datedAsHeld {
+		return rows, order, w.moveToPeriodStarts(rows, order)
 	}
 	slices.SortStableFunc(order, func(a, b int) int { return rows[a].Close - rows[b].Close })
 	return rows, order, w.checkDistinct(w.Date, order, func(a, b int) bool { return instants[a] == instants[b] })
@@ -68,6 +78,26 @@ func (m *Market) dateRows(rows []WeightsRow, instants []dates.Instant, stamps []
 			rows[i] = WeightsRow{Close: last, Date: times[last]}
 		}
 	}
+}
+
+// moveToPeriodStarts moves each row from the close that ends its period to the one that starts it. The rows within the data
+// must be at consecutive closes. Otherwise their periods are not the data's, and a row could be traded before it was known.
+func (w *weightsFile) moveToPeriodStarts(rows []WeightsRow, order []int) error {
+	first, last := w.market.FirstClose, w.market.FirstClose+w.market.Periods()
+	previous := -1
+	for _, i := range order {
+		end := rows[i].Close
+		if previous >= first && end > first && end <= last && end != previous+1 {
+			return fmt.Errorf("%s: is not the period after that of the row before; with dated=%s, give a row for each period of the data",
+				w.Date.Place(w.Line(i)), datedAsHeld)
+		}
+		rows[i] = WeightsRow{Close: end - 1}
+		if end > last && previous != last { // its period starts after the data end
+			rows[i].Close = last + 1
+		}
+		previous = end
+	}
+	return nil
 }
 
 func (w *weightsFile) checkDistinct(key *layout.Column, order []int, same func(a, b int) bool) error {

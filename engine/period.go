@@ -37,6 +37,8 @@ type trader struct {
 	// opensFrom is the first close whose target the account may open on, even when it trades one period late.
 	opensFrom          int
 	mayHoldCash, isOwn bool
+	mayFail            bool
+	failure            *Failure
 	// rounded holds the target with any weights below [Rounding] dropped. It is nil unless the run has leverage, or the
 	// strategy is a user's and limits or absences may scale its weights.
 	rounded []float64
@@ -61,6 +63,7 @@ func (u *Universe) newTrader(entry Entry, timetable *account.Timetable, limitsTr
 		terms.Band, terms.MaxTurnover = 0, 0
 	}
 	t.account = u.openAccount(terms, timetable)
+	t.mayFail = entry.MayFail
 	t.view = Close{universe: u, router: t.account}
 	t.mayHoldCash = t.traits.HoldsCash || u.sim.cashColumn >= 0
 	if timetable != u.sim.prompt { // an expert's account has no delay, and no copy that trades a period later
@@ -104,10 +107,13 @@ func (t *trader) look() *Close {
 // decide asks the strategy for its target at a close, and plans the account's trade.
 func (t *trader) decide(c *Close) error {
 	weights, err := t.strategy.Target(c)
-	if err != nil {
-		return err
+	if err == nil {
+		err = t.plan(weights)
 	}
-	return t.plan(weights)
+	if err != nil {
+		return t.outliveFailure(weights, err)
+	}
+	return nil
 }
 
 func (t *trader) plan(weights []float64) error {

@@ -71,6 +71,8 @@ type Outcome struct {
 	SwitchingObstacles []Obstacle
 	// Elapsed is the processor time of the strategy and its accounting, on all cores. It needs [Recording.Detail].
 	Elapsed time.Duration
+	// Failure is nil unless the entry may fail, and did.
+	Failure *Failure
 	// Detail is nil unless it was asked for.
 	Detail *record.Detail
 }

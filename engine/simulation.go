@@ -98,7 +98,9 @@ func (p *simulation) play(relatives []float64, frictionless bool) (growth float6
 		err = p.plan(weights)
 	}
 	if err != nil {
-		return 0, fmt.Errorf("period %d: %w", now, err)
+		if err := p.outliveFailure(weights, err); err != nil {
+			return 0, fmt.Errorf("period %d: %w", now, err)
+		}
 	}
 	p.sim.setMove(&p.move, now, relatives)
 	if p.Watch == nil || now < p.sim.rules.ScoreFrom {
@@ -126,7 +128,7 @@ func (p *simulation) score(period int, growth float64) {
 func (p *simulation) outcome(label string) *Outcome {
 	o := &Outcome{
 		Label: label, Growth: p.Growth, LogWealth: vec.LogProduct(p.Growth),
-		Turnover: p.moved / 2 / float64(len(p.Growth)-1),
+		Turnover: p.moved / 2 / float64(len(p.Growth)-1), Failure: p.failure,
 	}
 	o.RegretBound, o.Obstacles = p.bound(true)
 	o.SwitchingBound, o.SwitchingObstacles = p.switchingBound(p.Switches)

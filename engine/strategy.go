@@ -34,6 +34,8 @@ type Entry struct {
 	Needs func(Size) Needs
 	// IsOwn marks a user's strategy. Its weights under [Rounding] count as 0, where a limit or a halt could scale them up.
 	IsOwn bool
+	// MayFail lets the run go on after an [ErrArithmetic]. The account then trades no more, and the outcome has the failure.
+	MayFail bool
 	// FirstTarget, if not nil, returns the first close at which it has a target, for [Preview.Opening].
 	FirstTarget func(*Preview) int
 

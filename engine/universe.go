@@ -46,6 +46,9 @@ func (u *Universe) Size() int { return u.at.Epoch.Size }
 // Name returns the name of asset i.
 func (u *Universe) Name(i int) string { return u.sim.market.Assets[u.at.Epoch.Columns[i]] }
 
+// DataSet returns the name of the market in a comparison, or else "".
+func (u *Universe) DataSet() string { return u.sim.market.Name }
+
 // Cash returns the index of the asset CASH, which is the last, or -1 if strategies may not choose cash.
 func (u *Universe) Cash() int { return u.at.Cash() }
 

@@ -115,8 +115,12 @@ func (k Ranking) criterion(r *Result, s *Score) float64 {
 }
 
 // Top returns up to so many settings, from the highest criterion down. Of those that tie, the earlier is first.
+// Those that failed are left out.
 func (r *Result) Top(most int) (leaders []int) {
 	for setting := range r.Scores {
+		if r.Failure(setting) != "" {
+			continue
+		}
 		criterion := r.Criterion(setting)
 		at := len(leaders)
 		for at > 0 && r.Criterion(leaders[at-1]) < criterion {

@@ -23,6 +23,8 @@ type Result struct {
 	Basis  metrics.Basis
 	// Scores holds every setting in order.
 	Scores []Score
+	// Failures holds the settings that failed, in order.
+	Failures []Failure
 	// Winner is the index of the setting that RankBy puts first. A tie goes to the earliest setting.
 	Winner int
 	RankBy Ranking
@@ -67,9 +69,12 @@ func (s Sweep) Combine(ctx context.Context, parts []*Part) (*Result, error) {
 	if err != nil {
 		return nil, err
 	}
+	if err := s.checkSomeRan(all); err != nil {
+		return nil, err
+	}
 	r := &Result{
 		Market: s.Market, Rules: s.Rules, Basis: s.basis(), Scores: all.Scores, RankBy: s.RankBy,
-		Benchmark: all.Benchmark, Halts: s.Simulator.Halts(),
+		Failures: all.Failures, Benchmark: all.Benchmark, Halts: s.Simulator.Halts(),
 	}
 	if err := s.playComparisons(ctx, r); err != nil {
 		return nil, err
@@ -163,7 +168,9 @@ func (s Sweep) join(parts []*Part) (*Part, error) {
 		all.TestBenchmark = cmp.Or(all.TestBenchmark, part.TestBenchmark)
 		all.Picks.merge(part.Picks)
 		all.Maxima.merge(part.Maxima)
+		all.Failures = append(all.Failures, part.Failures...)
 	}
+	sortFailures(all.Failures)
 	return all, nil
 }
 

@@ -24,11 +24,17 @@ type body struct {
 }
 
 type storedPart struct {
-	Shard  struct{ Index, Count int }
-	Scores []storedScore
-	Folds  []storedFolds
-	Chance []float64    // the bootstrap's maxima
-	Picks  []storedPick // since version 2
+	Shard    struct{ Index, Count int }
+	Scores   []storedScore
+	Folds    []storedFolds
+	Chance   []float64       // the bootstrap's maxima
+	Picks    []storedPick    // since version 2
+	Failures []storedFailure // since version 3
+}
+
+type storedFailure struct {
+	Setting int
+	Reason  string
 }
 
 type storedPick struct {
@@ -106,7 +112,8 @@ func convert[From, To any](from []From, one func(From) To) []To {
 func newBody(e Experiment, p *Part) body {
 	b := body{Part: &storedPart{
 		Shard: p.Shard, Chance: p.Maxima, Folds: convert(p.Folds, func(f Folds) storedFolds { return storedFolds(f) }),
-		Picks: convert(p.Picks, func(p Pick) storedPick { return storedPick(p) }),
+		Picks:    convert(p.Picks, func(p Pick) storedPick { return storedPick(p) }),
+		Failures: convert(p.Failures, func(f Failure) storedFailure { return storedFailure(f) }),
 		Scores: convert(p.Scores, func(s Score) storedScore {
 			return storedScore{storedCore(s.Core), s.LogWealth, s.Turnover, s.RegretBound, s.Skewness, s.Kurtosis, s.Lead}
 		}),
@@ -130,8 +137,9 @@ func newBody(e Experiment, p *Part) body {
 func (b body) part() *Part {
 	return &Part{
 		Shard: b.Part.Shard, Maxima: b.Part.Chance, Benchmark: b.Benchmark.outcome(), TestBenchmark: b.TestBenchmark.outcome(),
-		Picks: convert(b.Part.Picks, func(p storedPick) Pick { return Pick(p) }),
-		Folds: convert(b.Part.Folds, func(f storedFolds) Folds { return Folds(f) }),
+		Picks:    convert(b.Part.Picks, func(p storedPick) Pick { return Pick(p) }),
+		Folds:    convert(b.Part.Folds, func(f storedFolds) Folds { return Folds(f) }),
+		Failures: convert(b.Part.Failures, func(f storedFailure) Failure { return Failure(f) }),
 		Scores: convert(b.Part.Scores, func(s storedScore) Score {
 			return Score{metrics.Core(s.Core), s.LogWealth, s.Turnover, s.RegretBound, s.Skewness, s.Kurtosis, s.Lead}
 		}),

@@ -63,6 +63,8 @@ func (s Shard) setting(i int) int { return i*s.Count + s.Index - 1 }
 type Part struct {
 	Shard  Shard
 	Scores []Score
+	// Failures is in the order of the settings.
+	Failures []Failure
 	// Benchmark is the outcome that leads were measured against. Of stored shards, only the first has it.
 	Benchmark *engine.Outcome
 	// Folds and Maxima are empty without validation.
@@ -110,7 +112,9 @@ func (s Sweep) Play(ctx context.Context, shard Shard, progress *atomic.Int64) (*
 	for _, w := range scorers {
 		part.Maxima.merge(w.resampler.maxima)
 		part.Picks.merge(w.picks)
+		part.Failures = append(part.Failures, w.failures...)
 	}
+	sortFailures(part.Failures)
 	return part, nil
 }
 
@@ -152,6 +156,7 @@ type scorer struct {
 	part           *Part
 	growth, excess []float64
 	resampler      resampler
+	failures       []Failure
 
 	windows []Switch
 	picks   Picks
@@ -160,7 +165,7 @@ type scorer struct {
 }
 
 func (w *scorer) play(ctx context.Context, i int) error {
-	entry, err := w.sweep.Grid.Entry(w.part.Shard.setting(i))
+	entry, err := w.sweep.entry(w.part.Shard.setting(i))
 	if err != nil {
 		return err
 	}
@@ -169,6 +174,10 @@ func (w *scorer) play(ctx context.Context, i int) error {
 		return err
 	}
 	w.growth = outcome.Growth
+	if outcome.Failure != nil {
+		w.recordFailure(i, outcome)
+		return nil
+	}
 	w.part.Scores[i] = newScore(outcome, w.basis)
 	w.offerSetting(w.part.Shard.setting(i), outcome)
 	if w.part.Folds != nil {

@@ -83,7 +83,7 @@ func (s Sweep) follow(ctx context.Context, switches []Switch) (*engine.Outcome, 
 		turns = append(turns, engine.Turn{Entry: s.Simulator.DefaultBenchmark()})
 	}
 	for _, next := range switches {
-		entry, err := s.Grid.Entry(next.Setting)
+		entry, err := s.entry(next.Setting)
 		if err != nil {
 			return nil, err
 		}

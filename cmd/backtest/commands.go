@@ -100,14 +100,15 @@ func describeModels() string {
 	return list.String()
 }
 
-// carryOut makes a job the action of a command. The Python package is also sent the result, if that can be encoded.
+// carryOut makes a job the action of a command.
 func carryOut[R any](a *app, job func(context.Context, backtest.Config) (R, error)) func(*cobra.Command, []string) error {
 	return func(cmd *cobra.Command, _ []string) error {
 		result, err := job(cmd.Context(), a.config)
-		if encodable, ok := any(result).(json.Marshaler); ok && err == nil && a.client != nil {
-			return a.client.SendResult(encodable)
+		if err != nil || a.client == nil {
+			return err
 		}
-		return err
+		encodable, _ := any(result).(json.Marshaler)
+		return a.sendOutcome(encodable)
 	}
 }
 

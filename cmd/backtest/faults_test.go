@@ -168,7 +168,7 @@ func TestBadProgramsAreReportedAndLeaveNoProcess(t *testing.T) {
 		"echo '[1]'; wait":    "1 weights for 2 assets",
 		"echo '[2,-1]'; wait": "negative",
 		"echo '[1,1]'; wait":  "sum to 2",
-		"echo '[NaN,1]'":      "not an array of numbers",
+		"echo '[NaN,1]'":      "a weight is NaN",
 		"echo '[null,1]'":     "not an array of numbers",
 	} {
 		t.Run(script, func(t *testing.T) {

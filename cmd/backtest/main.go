@@ -9,6 +9,8 @@ import (
 	"os/signal"
 	"syscall"
 
+	"github.com/spf13/cobra"
+
 	"example.com/backtest"
 	"example.com/backtest/internal/console"
 	"example.com/backtest/internal/memory"
@@ -44,15 +46,10 @@ func usage(format string, args ...any) error { return option.Invalid("Arguments"
 // execute runs the command line and returns the exit status.
 func execute(ctx context.Context, args []string, stdin io.Reader, stdout, stderr io.Writer) int {
 	a := &app{config: backtest.Config{Stdin: stdin, Stdout: stdout, Stderr: stderr}, catalogue: strategies.Builtin()}
-	if len(args) > 1 && args[0] == clientCommand {
-		a.serve(args[1])
-		args = args[2:]
-	}
 	root := a.commands()
-	root.SetArgs(args)
 	root.SetOut(stdout)
 	root.SetErr(stderr)
-	err := root.ExecuteContext(ctx)
+	err := a.dispatch(ctx, root, args)
 	if err == nil {
 		return 0
 	}
@@ -63,4 +60,19 @@ func execute(ctx context.Context, args []string, stdin io.Reader, stdout, stderr
 		return 2
 	}
 	return 1
+}
+
+// dispatch carries out a command line, which may be one of the Python package's.
+func (a *app) dispatch(ctx context.Context, root *cobra.Command, args []string) error {
+	if len(args) == 1 && args[0] == flagsCommand {
+		return describeFlags(root, a.config.Stdout)
+	}
+	if len(args) > 1 && args[0] == clientCommand {
+		if err := a.serve(args[1]); err != nil {
+			return err
+		}
+		args = args[2:]
+	}
+	root.SetArgs(args)
+	return root.ExecuteContext(ctx)
 }

@@ -107,3 +107,33 @@ func TestTradesFollowTheRun(t *testing.T) {
 	}
 	w.near("wealth", summary["pamr"]["final_wealth"], wealth/1e9, 1e-6)
 }
+
+func TestWeightsDatedAsHeldAreTradedAtTheCloseBefore(t *testing.T) {
+	w := newWorkspace(t)
+	w.write("in.csv", "date,A,B\n2024-01-04,100,100\n2024-01-05,200,100\n2024-01-08,200,300\n2024-01-09,100,300\n")
+	w.write("held.csv", "date,A,B\n2024-01-05,1,0\n2024-01-08,0,1\n2024-01-09,1,0\n2024-01-10,0,1\n2024-01-11,1,0\n")
+	w.near("wealth", w.summary("--data", "in.csv", "--weights", "held.csv:dated=held")["held"]["final_wealth"], 2*3*0.5, 1e-12)
+	if got := w.run("next", "--data", "in.csv", "--weights", "held.csv:dated=held", "--force"); !strings.Contains(got, "B,1") {
+		t.Errorf("the target at the last close is %s", got)
+	}
+	w.write("gaps.csv", "date,A,B\n2024-01-05,1,0\n2024-01-09,0,1\n")
+	if _, stderr, err := w.try("--data", "in.csv", "--weights", "gaps.csv:dated=held"); err == nil || !strings.Contains(stderr, "line 3") {
+		t.Errorf("rows with a gap give %q", stderr)
+	}
+}
+
+func TestAProgramThatOverflowsFailsOnlyItsSetting(t *testing.T) {
+	w := newWorkspace(t)
+	w.write("in.csv", w.run("generate", "--assets", "2", "--periods", "40"))
+	w.write("fragile.py", `import json, sys
+for line in sys.stdin:
+    x = json.loads(line).get("parameters", {}).get("x") or x
+    print(json.dumps([0.5, 0.5 * (x * x) / (x * x)]), flush=True)
+`)
+	program := "mine=" + shellquote.Join(testenv.Program(t, "python3"), "fragile.py")
+	summary := w.summary("sweep", "--data", "in.csv", "--program", program, "-s", "mine:x=1e200/2")
+	failed, sound := summary["mine:x=1e200"], summary["mine:x=2"]
+	if !strings.Contains(failed["failure"], "NaN") || failed["final_wealth"] != "" || sound["failure"] != "" || sound["final_wealth"] == "" {
+		t.Errorf("the summary is %v", summary)
+	}
+}

@@ -17,8 +17,15 @@ import (
 
 // A Console writes plain lines or JSON lines.
 type Console struct {
-	log      zerolog.Logger
-	terminal io.Writer // nil unless progress may be drawn
+	log zerolog.Logger
+	// show is nil unless progress may be shown. It replaces the last line of progress, and "" clears it.
+	show func(line string)
+}
+
+// WithDisplay is standard error for a program that shows progress in a place of its own.
+type WithDisplay struct {
+	io.Writer
+	Show func(line string)
 }
 
 // New returns a console on a writer, which may be nil.
@@ -30,11 +37,14 @@ func New(w io.Writer, quiet, verbose, json bool) (c Console) {
 	} else if verbose {
 		level = zerolog.DebugLevel
 	}
-	if json {
-		return Console{log: zerolog.New(w).Level(level).With().Timestamp().Logger()}
+	if display, ok := ungated(w).(WithDisplay); ok && !quiet {
+		c.show = display.Show
+	} else if !quiet && !json && isTerminal(w) {
+		c.show = func(line string) { fmt.Fprint(w, clearLine, line) }
 	}
-	if !quiet && isTerminal(w) {
-		c.terminal = w
+	if json {
+		c.log = zerolog.New(w).Level(level).With().Timestamp().Logger()
+		return c
 	}
 	c.log = zerolog.New(io.Discard).Level(level).Hook(zerolog.HookFunc(func(_ *zerolog.Event, level zerolog.Level, message string) {
 		if level == zerolog.ErrorLevel {
@@ -64,10 +74,14 @@ func (c Console) Timed(step string) func() {
 // HasColor reports whether text for a writer may be styled.
 func HasColor(w io.Writer) bool { return isTerminal(w) && os.Getenv("NO_COLOR") == "" }
 
-func isTerminal(w io.Writer) bool {
+func ungated(w io.Writer) io.Writer {
 	if gate, ok := w.(*Gate); ok {
-		w = gate.w
+		return gate.w
 	}
-	file, ok := w.(*os.File)
+	return w
+}
+
+func isTerminal(w io.Writer) bool {
+	file, ok := ungated(w).(*os.File)
 	return ok && term.IsTerminal(int(file.Fd())) && os.Getenv("TERM") != "dumb"
 }

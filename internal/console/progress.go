@@ -15,10 +15,10 @@ const (
 	clearLine       = "\r\x1b[K"
 )
 
-// Progress draws, on a terminal, how far done has got toward total, until the function that it
+// Progress shows, on a terminal or a [WithDisplay], how far done has got toward total, until the function that it
 // returns is called. A run that ends within a second shows nothing.
 func (c Console) Progress(done *atomic.Int64, total int) (stop func()) {
-	if c.terminal == nil {
+	if c.show == nil {
 		return func() {}
 	}
 	var drawing sync.WaitGroup
@@ -30,13 +30,13 @@ func (c Console) Progress(done *atomic.Int64, total int) (stop func()) {
 			select {
 			case <-stopped:
 				if len(recent) > quietTicks {
-					fmt.Fprint(c.terminal, clearLine)
+					c.show("")
 				}
 				return
 			case <-ticks:
 				recent = append(recent[max(len(recent)-rememberedTicks, 0):], float64(done.Load())/float64(total))
 				if len(recent) > quietTicks {
-					fmt.Fprint(c.terminal, clearLine, progressLine(recent))
+					c.show(progressLine(recent))
 				}
 			}
 		}

@@ -49,6 +49,7 @@ type Field[T any] struct {
 	isPath func(string) bool
 	// isNamed lets a path follow a name, as in NAME=FILE.
 	isNamed bool
+	isList  bool
 }
 
 // Value binds a field that has its own spelling.
@@ -125,6 +126,12 @@ func (f *Field[T]) PathIf(isPath func(string) bool) *Field[T] {
 	return f
 }
 
+// Listed marks a value that is several, separated by commas.
+func (f *Field[T]) Listed() *Field[T] {
+	f.isList = true
+	return f
+}
+
 func (f *Field[T]) holdsPath(typed string) bool {
 	return f.isPath != nil && typed != "-" && !strings.HasPrefix(typed, "-:") && f.isPath(typed)
 }
@@ -158,13 +165,17 @@ func (f *Field[T]) Set(typed string) error {
 func (f *Field[T]) String() string { return f.format(*f.value) }
 
 // Type implements [pflag.Value].
-func (f *Field[T]) Type() string { return "string" }
+func (f *Field[T]) Type() string {
+	if f.isList {
+		return "list"
+	}
+	return "string"
+}
 
 // A repeated is a flag that may be given again. The first time replaces the default.
 type repeated[T ~string] struct {
 	*Field[T]
 	values    *[]T
-	commas    bool
 	wasChosen bool
 }
 
@@ -195,7 +206,7 @@ func Repeated(values *[]string, parse func(string) (string, error)) pflag.Value 
 
 // List binds words that may also be separated by commas.
 func List[T ~string](values *[]T, parse func(string) (T, error)) pflag.Value {
-	return &repeated[T]{Field: Text(nil, parse), values: values, commas: true}
+	return &repeated[T]{Field: Text(nil, parse).Listed(), values: values}
 }
 
 func (r *repeated[T]) Set(typed string) error {
@@ -204,7 +215,7 @@ func (r *repeated[T]) Set(typed string) error {
 		r.wasChosen = true
 	}
 	items := []string{typed}
-	if r.commas {
+	if r.isList {
 		items = strings.FieldsFunc(typed, func(c rune) bool { return c == ',' })
 	}
 	for _, item := range items {
@@ -261,12 +272,4 @@ func Arguments(f *pflag.Flag) (arguments []string) {
 		arguments = append(arguments, name, value)
 	}
 	return arguments
-}
-
-// Type implements [pflag.Value].
-func (r *repeated[T]) Type() string {
-	if r.commas {
-		return "list"
-	}
-	return "string"
 }

@@ -10,12 +10,14 @@ import (
 	"strings"
 
 	"example.com/backtest/data"
+	"example.com/backtest/internal/text"
 	"example.com/backtest/option"
 )
 
 // DataSetNames names each data set by its file, less the extension. Those that would share a name get the
 // folders above them too, then the extension, and then their options, as far as it takes to tell them apart.
-func DataSetNames(paths []string) ([]string, error) {
+// A name in given, unless it is empty, takes the place of all that.
+func DataSetNames(paths, given []string) ([]string, error) {
 	choices := make([][]string, len(paths)) // from the shortest
 	for i, typed := range paths {
 		path, options := data.SplitPath(typed)
@@ -32,6 +34,9 @@ func DataSetNames(paths []string) ([]string, error) {
 			}
 		}
 		choices[i] = append(choices[i], short+options, typed)
+		if i < len(given) && given[i] != "" {
+			choices[i] = given[i : i+1]
+		}
 	}
 	holders := map[string]int{}
 	for _, own := range choices {
@@ -48,6 +53,32 @@ func DataSetNames(paths []string) ([]string, error) {
 		names[i] = own[unique]
 	}
 	return names, nil
+}
+
+// SignalsByDataSet returns the files of signals that each data set takes. A file with the option dataset=NAME is for that
+// one alone, and any other is for all.
+func SignalsByDataSet(files, names []string) ([][]string, error) {
+	own := make([][]string, len(names))
+	for _, typed := range files {
+		before, rest, isForOne := strings.Cut(typed, ":dataset=")
+		if !isForOne {
+			for i := range own {
+				own[i] = append(own[i], typed)
+			}
+			continue
+		}
+		chosen := -1 // the longest name that fits, since a name may have a colon
+		for i, name := range names {
+			if strings.HasPrefix(rest+":", name+":") && (chosen < 0 || len(name) > len(names[chosen])) {
+				chosen = i
+			}
+		}
+		if chosen < 0 {
+			return nil, option.Invalid("Signal", "{Signal}: dataset=%s is not one of the data sets, %s", text.Printable(rest), text.List(names))
+		}
+		own[chosen] = append(own[chosen], before+rest[len(names[chosen]):])
+	}
+	return own, nil
 }
 
 // stem returns the name of a folder, or that of a file less its extension and that of any compression. It fails

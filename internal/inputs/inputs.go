@@ -23,6 +23,8 @@ func Formats() []format.Format { return []format.Format{parquet.Format, xlsx.For
 
 // A Request says what to read.
 type Request struct {
+	// Name is that of a data set in a comparison.
+	Name string
 	// Data are the paths of the market's files. Market, unless it is nil, takes their place.
 	Data    []string
 	Market  *data.Market
@@ -78,6 +80,9 @@ func Load(ctx context.Context, r Request, c console.Console) (*Inputs, error) {
 		}
 		in.Market = market
 		in.Rules.FeeFree = []string{data.CashAsset}
+	}
+	if r.Name != "" { // otherwise the market may be the caller's own
+		in.Market.Name = r.Name
 	}
 	if err := in.loadFees(r.Fees); err != nil {
 		return nil, err

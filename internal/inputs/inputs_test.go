@@ -58,7 +58,7 @@ func TestDataSetsGetTheShortestNamesThatDiffer(t *testing.T) {
 	paths := []string{write(t, "djia.csv.gz", ""), write(t, "tse.csv", ""), write(t, "tse.csv", "")}
 	folder := func(path string) string { return filepath.Base(filepath.Dir(path)) }
 	want := []string{"djia", folder(paths[1]) + "/tse", folder(paths[2]) + "/tse"}
-	if got, err := DataSetNames(paths); err != nil || !slices.Equal(got, want) {
+	if got, err := DataSetNames(paths, nil); err != nil || !slices.Equal(got, want) {
 		t.Errorf("got %q, %v", got, err)
 	}
 }

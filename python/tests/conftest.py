@@ -24,3 +24,8 @@ def example():
 @pytest.fixture
 def prices(example):
     return pd.read_csv(example, index_col=0, parse_dates=True).iloc[:120]
+
+
+@pytest.fixture
+def returns(prices):
+    return prices.pct_change().iloc[1:]

@@ -111,3 +111,23 @@ def test_the_notebook_runs(example, monkeypatch):
     notebook = nbformat.read(example.with_name("experiment.ipynb"), as_version=4)
     nbclient.NotebookClient(notebook, timeout=300).execute()
     assert "toprule" in json.dumps(notebook.cells[-1].outputs)
+
+
+def test_a_tuned_comparison_equals_its_sweeps_and_runs(prices):
+    def tilt(past, power, window):
+        weights = past[-window:].prod(axis=0) ** power
+        return weights / weights.sum()
+
+    sets = {"left": prices.iloc[:, :4], "right": prices.iloc[:, 4:]}
+    grids = {"Tilt (ours)": backtest.spec(tilt, power=[-30, 30], window=3), "OLMAR": "olmar:window=3..6"}
+    comparison = backtest.compare(sets, grids, tune=prices.index[60], fee="5bp", draw=list(grids))
+    for (name, label), setting in comparison.tuned["setting"].items():
+        search = backtest.sweep(sets[name].iloc[:60], grids[label], fee="5bp", rank_by="wealth")
+        assert setting == search.winner
+        alone = backtest.run(sets[name], {label: setting}, fee="5bp", score_from=prices.index[60]).wealth[label]
+        pd.testing.assert_series_equal(comparison.wealth.loc[name, label], alone)
+    assert len(comparison.tuned) == 4
+
+    curve = comparison.wealth.loc["right", "OLMAR"]
+    judged = backtest.run(prices, "bah", score_from=prices.index[60], benchmark_data=curve)
+    np.testing.assert_allclose(judged.wealth["OLMAR"], curve)

@@ -44,6 +44,9 @@ func OfSweep(r *research.Result) Sweep {
 	best, v := r.Criterion(r.Winner), r.Validation
 	f := Sweep{Ranked: !math.IsInf(best, -1)}
 	for setting := range r.Scores {
+		if r.Failure(setting) != "" {
+			continue
+		}
 		logWealth := r.Scores[setting].LogWealth
 		if Compare(logWealth, r.Benchmark.LogWealth) == Ahead {
 			f.Ahead++

@@ -64,7 +64,11 @@ func (r *Report) writeSummary(ctx context.Context, out io.Writer) error {
 	}
 	columns := research.Columns()
 	values := make([]string, len(parameters))
-	w := table.NewCSV(out, slices.Concat([]string{"strategy"}, parameters, metrics.Names(columns))...)
+	headings, someFailed := slices.Concat([]string{"strategy"}, parameters, metrics.Names(columns)), r.sweep.Result.Failures != nil
+	if someFailed {
+		headings = append(headings, "failure")
+	}
+	w := table.NewCSV(out, headings...)
 	for _, block := range r.sweep.Blocks {
 		clear(values)
 		for setting := block.First; setting < block.First+block.Len && w.Err() == nil && ctx.Err() == nil; setting++ {
@@ -84,6 +88,9 @@ func (r *Report) writeSummary(ctx context.Context, out io.Writer) error {
 			figures := r.sweep.Result.Figures(setting)
 			for _, column := range columns {
 				w.Number(column.Of(&figures))
+			}
+			if someFailed {
+				w.Text(r.sweep.Result.Failure(setting))
 			}
 			w.EndRow()
 		}

@@ -26,6 +26,7 @@ type summaryHead struct {
 type settingRecord struct {
 	Label   string                    `json:"label"`
 	Metrics map[string]metrics.Number `json:"metrics"`
+	Failure string                    `json:"failure,omitempty"`
 }
 
 func (r *Report) summaryHead() summaryHead {
@@ -57,7 +58,7 @@ func (r *Report) writeSummaryJSON(ctx context.Context, out io.Writer) error {
 		if setting > 0 {
 			fmt.Fprint(w, ",")
 		}
-		record.Label = r.sweep.Label(setting)
+		record.Label, record.Failure = r.sweep.Label(setting), r.sweep.Result.Failure(setting)
 		figures := r.sweep.Result.Figures(setting)
 		for _, column := range columns {
 			record.Metrics[column.Name] = column.Of(&figures)

@@ -23,7 +23,9 @@ type Sweep struct {
 	// Label returns the label of a setting.
 	Label func(setting int) string
 	// Blocks covers the settings in order.
-	Blocks  []strategies.Block
+	Blocks []strategies.Block
+	// Caveats are sentences that the report adds to its verdict.
+	Caveats []string
 	Version string
 	Flags   []reports.NamedValue
 }
@@ -53,7 +55,7 @@ func New(s Sweep) *Report {
 			Market: result.Market, Rules: result.Rules, Benchmark: result.Benchmark, BCRP: result.BCRP, Halts: result.Halts,
 			Unlevered: result.Unlevered,
 		},
-		Reading: e.Reading, RiskFree: e.RiskFree, OpensFor: e.OpensFor, Caveats: caveats(e),
+		Reading: e.Reading, RiskFree: e.RiskFree, OpensFor: e.OpensFor, Caveats: append(caveats(e), s.Caveats...),
 		Provenance: reports.Provenance{Version: s.Version, Command: e.Command, Flags: s.Flags},
 	})
 	return &Report{info: info, sweep: s, found: findings.OfSweep(result), leaders: result.Top(leadersOnPage)}

@@ -18,7 +18,8 @@ import (
 
 // A Client is the program that started this one, and that has strategies of its own: the Python package.
 // It reads frames, each a kind, a strategy's number and a length, as three uint32, and then that many bytes.
-// It answers a close with a uint32 count, or noTrade, and that many weights. Numbers are little-endian.
+// It answers a close with a uint32 count and that many weights, or with noTrade, or with failed and then the length and the text
+// of an arithmetic error. Numbers are little-endian.
 // The protocol is private to a release, which ships both ends.
 type Client struct {
 	mu      sync.Mutex
@@ -29,16 +30,20 @@ type Client struct {
 
 // The kinds of frame, by what they hold.
 const (
-	outputFrame  = iota // text for standard output
-	resultFrame         // a job's result as JSON
-	startFrame          // the name and the parameters as JSON
-	assetsFrame         // the listed assets' names as JSON
-	historyFrame        // their relatives as far back as a new one has a past, a row for each period
-	closeFrame          // the relatives, holdings, last target and volumes; then the date as text
+	outputFrame   = iota // text for standard output
+	resultFrame          // the labels' specs and a job's result as JSON
+	progressFrame        // a line of progress, or nothing to clear it
+	startFrame           // the name, the parameters, the data set and the signals' names as JSON
+	assetsFrame          // the listed assets' names as JSON
+	historyFrame         // their relatives as far back as a new one has a past, a row for each period
+	closeFrame           // the relatives, holdings, last target, volumes and each signal; then the date as text
 	endFrame
 )
 
-const noTrade = math.MaxUint32
+const (
+	noTrade = math.MaxUint32 - iota
+	failed
+)
 
 // NewClient returns the client at the other end of two streams.
 func NewClient(in io.Reader, out io.Writer) *Client {
@@ -62,9 +67,15 @@ func (c *Client) send(kind, strategy uint32, payload []byte) error {
 // Write sends text for standard output.
 func (c *Client) Write(text []byte) (int, error) { return len(text), c.send(outputFrame, 0, text) }
 
-// SendResult sends a job's result as JSON.
-func (c *Client) SendResult(result json.Marshaler) error {
-	encoded, err := result.MarshalJSON()
+// SendProgress sends a line of progress. If the client has gone, the next exchange reports it.
+func (c *Client) SendProgress(line string) { _ = c.send(progressFrame, 0, []byte(line)) }
+
+// SendResult sends the spec that each label stands for, and a job's result, which may be nil.
+func (c *Client) SendResult(specs map[string]string, result json.Marshaler) error {
+	encoded, err := json.Marshal(struct {
+		Specs  map[string]string `json:"specs"`
+		Result json.Marshaler    `json:"result"`
+	}{specs, result})
 	if err != nil {
 		return err
 	}
@@ -76,9 +87,18 @@ func (c *Client) Definition(name string) strategies.Definition {
 	return define(name, func(u *engine.Universe, parameters json.RawMessage) (engine.Strategy, error) {
 		c.mu.Lock()
 		c.started++
-		s := &remote{client: c, number: c.started, universe: u, changed: true}
+		s := &remote{client: c, number: c.started, universe: u, signals: u.Signals(), changed: true}
 		c.mu.Unlock()
-		s.frames = appendFrame(nil, startFrame, s.number, fmt.Appendf(nil, `{"name":%q,"parameters":%s}`, name, parameters))
+		start, err := json.Marshal(struct {
+			Name       string          `json:"name"`
+			Parameters json.RawMessage `json:"parameters"`
+			DataSet    string          `json:"dataset"`
+			Signals    []string        `json:"signals,omitempty"`
+		}{name, parameters, u.DataSet(), s.signals})
+		if err != nil {
+			return nil, err
+		}
+		s.frames = appendFrame(nil, startFrame, s.number, start)
 		s.trackPrevious()
 		u.TrackAges(&s.ages)
 		u.OnChange(func() { s.changed = true })
@@ -91,6 +111,7 @@ type remote struct {
 	client   *Client
 	number   uint32
 	universe *engine.Universe
+	signals  []string
 	changed  bool
 	// ages is 0 for an asset whose past the client has.
 	ages, previous, weights []float64
@@ -162,6 +183,9 @@ func (s *remote) Target(c *engine.Close) ([]float64, error) {
 	}
 	s.payload = appendFloats(appendFloats(appendFloats(s.payload[:0], relatives), c.Held()), s.previous)
 	s.payload = appendFloats(s.payload, c.Volumes())
+	for _, name := range s.signals {
+		s.payload = appendFloats(s.payload, c.Signal(name))
+	}
 	s.payload = append(s.payload, c.Date()...)
 	s.frames = appendFrame(s.frames, closeFrame, s.number, s.payload)
 	trades, err := s.exchange()
@@ -192,9 +216,25 @@ func (s *remote) exchange() (trades bool, err error) {
 		return false, err
 	}
 	count := binary.LittleEndian.Uint32(word)
+	if count == failed {
+		return false, c.readFailure()
+	}
 	for i := uint32(0); i < count && count != noTrade && err == nil; i++ {
 		_, err = io.ReadFull(c.in, word)
 		s.weights = append(s.weights, math.Float64frombits(binary.LittleEndian.Uint64(word)))
 	}
 	return count != noTrade, err
+}
+
+// readFailure reads the rest of an answer that began with failed.
+func (c *Client) readFailure() error {
+	var length uint32
+	if err := binary.Read(c.in, binary.LittleEndian, &length); err != nil {
+		return err
+	}
+	reason := make([]byte, length)
+	if _, err := io.ReadFull(c.in, reason); err != nil {
+		return err
+	}
+	return fmt.Errorf("%w: %s", engine.ErrArithmetic, reason)
 }

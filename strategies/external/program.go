@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"math"
+	"regexp"
 	"strconv"
 	"time"
 
@@ -45,6 +46,10 @@ func (p Program) start(ctx context.Context, u *engine.Universe, parameters json.
 		return nil, err
 	}
 	s := &conversation{process: child, universe: u, parameters: parameters}
+	for _, name := range u.Signals() {
+		encoded, _ := json.Marshal(name) // strings always encode
+		s.signals = append(s.signals, signalName{name, encoded})
+	}
 	u.OnChange(func() { s.assets = nil })
 	return s, nil
 }
@@ -54,8 +59,14 @@ type conversation struct {
 	universe   *engine.Universe
 	assets     json.RawMessage
 	parameters json.RawMessage // nil once they are sent
+	signals    []signalName
 	line       []byte
 	failed     bool
+}
+
+type signalName struct {
+	name    string
+	encoded json.RawMessage
 }
 
 func (*conversation) Observe(*engine.Period) {}
@@ -108,6 +119,14 @@ func (s *conversation) question(c *engine.Close) []byte {
 	if s.universe.HasVolumes() {
 		line = appendArray(append(line, `,"volumes":`...), c.Volumes())
 	}
+	if s.signals != nil {
+		separator := `,"signals":{`
+		for _, signal := range s.signals {
+			line = appendArray(append(append(append(line, separator...), signal.encoded...), ':'), c.Signal(signal.name))
+			separator = ","
+		}
+		line = append(line, '}')
+	}
 	if s.parameters != nil {
 		line = append(append(line, `,"parameters":`...), s.parameters...)
 		s.parameters = nil
@@ -143,11 +162,17 @@ func appendArray(dst []byte, values []float64) []byte {
 	return append(dst, ']')
 }
 
+// notFinite matches an array that has a NaN or an infinity, as Python, R, Julia and C print them.
+var notFinite = regexp.MustCompile(`(?i)^\s*\[(?:[^\]]*,)?\s*"?([+-]?(?:nan|inf|infinity))"?\s*[,\]]`)
+
 // parseAnswer returns the weights, or nil for no trade.
 func parseAnswer(answer []byte) ([]float64, error) {
 	var weights []float64
 	// encoding/json would take a null among the numbers for 0.
 	if err := json.Unmarshal(answer, &weights); err != nil || weights != nil && bytes.Contains(answer, []byte("null")) {
+		if word := notFinite.FindSubmatch(answer); word != nil {
+			return nil, fmt.Errorf("%w: a weight is %s", engine.ErrArithmetic, word[1])
+		}
 		return nil, fmt.Errorf("answered %.60q, which is not an array of numbers or null; print anything else to standard error", answer)
 	}
 	return weights, nil
@@ -157,6 +182,9 @@ func parseAnswer(answer []byte) ([]float64, error) {
 func admit(weights []float64, u *engine.Universe) error {
 	if len(weights) != u.Size() {
 		return fmt.Errorf("answered with %d weights for %d assets", len(weights), u.Size())
+	}
+	if err := engine.CheckFinite(weights); err != nil {
+		return err
 	}
 	if u.Signed() == nil {
 		return normalize(weights, u.Cash() >= 0)

@@ -1,7 +1,7 @@
 // Command release builds for each platform an archive, with the manual and third-party licence notices, and a
 // Python wheel; and a file of their checksums. Run it from the repository's top folder.
 //
-//	go run ./tools/release [-out DIR] [-only OS/ARCH] VERSION
+//	go run ./tools/release [-out DIR] [-only OS/ARCH] [-python KIND] VERSION
 package main
 
 import (
@@ -18,7 +18,6 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
-	"regexp"
 	"strings"
 )
 
@@ -30,22 +29,35 @@ func main() {
 	log.SetFlags(0)
 	out := flag.String("out", "dist", "where the archives go")
 	only := flag.String("only", "", "build for just this OS/ARCH")
+	python := flag.String("python", "", "build just the wheel, editable or sdist for this machine, and print its name")
 	flag.Parse()
-	if flag.NArg() != 1 || !regexp.MustCompile(`^v\d+\.\d+\.\d+[\w.+-]*$`).MatchString(flag.Arg(0)) {
-		log.Fatal("usage: release [-out DIR] [-only OS/ARCH] v1.2.3")
+	if flag.NArg() != 1 || !semanticVersion.MatchString(flag.Arg(0)) {
+		log.Fatal("usage: release [-out DIR] [-only OS/ARCH] [-python KIND] v1.2.3")
 	}
 	if *only != "" {
 		platforms = []string{*only}
 	}
-	if err := release(*out, flag.Arg(0)); err != nil {
+	err := os.MkdirAll(*out, 0o755)
+	if err == nil && *python != "" {
+		err = releasePython(*out, *python, flag.Arg(0))
+	} else if err == nil {
+		err = release(*out, flag.Arg(0))
+	}
+	if err != nil {
 		log.Fatal(err)
 	}
 }
 
-func release(out, version string) error {
-	if err := os.MkdirAll(out, 0o755); err != nil {
+func releasePython(out, kind, version string) error {
+	f, err := buildForPython(kind, version)
+	if err != nil {
 		return err
 	}
+	fmt.Println(f.name)
+	return os.WriteFile(filepath.Join(out, f.name), f.contents, 0o644)
+}
+
+func release(out, version string) error {
 	var sums []byte
 	for _, platform := range platforms {
 		files, err := build(platform, version)
@@ -85,33 +97,39 @@ func build(platform, version string) (_ []file, err error) {
 	defer func() { err = errors.Join(err, os.RemoveAll(stage)) }()
 	name := "backtest-" + version + "-" + strings.ReplaceAll(platform, "/", "-")
 	top := filepath.Join(stage, name)
-	if err := copyManual(top); err != nil {
+	if err := cmp.Or(copyManual(top), compile(top, platform, version)); err != nil {
 		return nil, err
 	}
-	ldflags := "-s -w -X example.com/backtest/internal/version.release=" + version
-	if _, err := goTool(platform, "build", "-trimpath", "-ldflags", ldflags, "-o", top+string(filepath.Separator), program); err != nil {
-		return nil, err
-	}
-	notices, err := licenceNotices(platform)
-	if err := cmp.Or(err, os.WriteFile(filepath.Join(top, "THIRD-PARTY-NOTICES.txt"), notices, 0o644)); err != nil {
-		return nil, err
-	}
-
 	archive, archiveErr := pack(name, stage, platform)
 	wheel, wheelErr := packWheel(top, platform, version)
 	return []file{archive, wheel}, errors.Join(archiveErr, wheelErr)
 }
 
-func pack(name, stage, platform string) (_ file, err error) {
-	var packed bytes.Buffer
-	if strings.HasPrefix(platform, "windows/") {
-		w := zip.NewWriter(&packed)
-		err = errors.Join(w.AddFS(os.DirFS(stage)), w.Close())
-		return file{name + ".zip", packed.Bytes()}, err
+// compile writes the binary and its notices to a folder.
+func compile(folder, platform, version string) error {
+	ldflags := "-s -w -X example.com/backtest/internal/version.release=" + version
+	if _, err := goTool(platform, "build", "-trimpath", "-ldflags", ldflags, "-o", folder+string(filepath.Separator), program); err != nil {
+		return err
 	}
+	notices, err := licenceNotices(platform)
+	return cmp.Or(err, os.WriteFile(filepath.Join(folder, "THIRD-PARTY-NOTICES.txt"), notices, 0o644))
+}
+
+func pack(name, stage, platform string) (file, error) {
+	if !strings.HasPrefix(platform, "windows/") {
+		return packTar(name, stage)
+	}
+	var packed bytes.Buffer
+	w := zip.NewWriter(&packed)
+	err := errors.Join(w.AddFS(os.DirFS(stage)), w.Close())
+	return file{name + ".zip", packed.Bytes()}, err
+}
+
+func packTar(name, stage string) (file, error) {
+	var packed bytes.Buffer
 	compressed := gzip.NewWriter(&packed)
 	w := tar.NewWriter(compressed)
-	err = errors.Join(w.AddFS(os.DirFS(stage)), w.Close(), compressed.Close())
+	err := errors.Join(w.AddFS(os.DirFS(stage)), w.Close(), compressed.Close())
 	return file{name + ".tar.gz", packed.Bytes()}, err
 }
 

@@ -11,6 +11,8 @@ import (
 	"strings"
 )
 
+const uPlotLicence = "reports/page/assets/uplot-licence.txt"
+
 // licenceNotices gathers the licence files of all that a platform's binary holds. They may lie anywhere
 // from a linked package's folder up to its module's.
 func licenceNotices(platform string) ([]byte, error) {
@@ -25,7 +27,7 @@ func licenceNotices(platform string) ([]byte, error) {
 	}
 	files := map[string][]string{
 		"The Go standard library":            licenceFiles(strings.TrimSpace(string(root))),
-		"uPlot, which draws reports' charts": {filepath.Join("reports", "page", "assets", "uplot-licence.txt")},
+		"uPlot, which draws reports' charts": {uPlotLicence},
 	}
 	for line := range strings.Lines(string(listing)) {
 		fields := strings.Split(strings.TrimSpace(line), "\t")

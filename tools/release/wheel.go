@@ -8,7 +8,6 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
-	"regexp"
 	"strings"
 )
 
@@ -19,8 +18,11 @@ var wheelPlatforms = map[string][]string{
 	"windows/amd64": {"win_amd64"}, "windows/arm64": {"win_arm64"},
 }
 
-const metadata = `Metadata-Version: 2.1
-Name: backtest
+// distribution is the name in the names of files. The package is imported as backtest, but another distribution has that name.
+const distribution = "olps_backtest"
+
+const metadata = `Metadata-Version: 2.2
+Name: olps-backtest
 Version: %s
 Summary: Backtest online portfolio-selection strategies
 Requires-Python: >=3.11
@@ -28,29 +30,16 @@ Requires-Dist: numpy>=1.24
 Requires-Dist: pandas>=2
 `
 
-// pythonVersion turns v1.2.3-rc1 into 1.2.3+rc1.
-func pythonVersion(version string) string {
-	parts := regexp.MustCompile(`^v(\d+\.\d+\.\d+)\W*(.*)$`).FindStringSubmatch(version)
-	return strings.TrimSuffix(parts[1]+"+"+regexp.MustCompile(`[\W_]+`).ReplaceAllString(parts[2], "."), "+")
+func infoFolder(version string) string {
+	return distribution + "-" + pythonVersion(version) + ".dist-info/"
 }
 
 // packWheel packs the Python package with the binary and the notices, which are in the folder built.
 func packWheel(built, platform, version string) (file, error) {
-	tags, known := wheelPlatforms[platform]
-	if !known {
-		return file{}, fmt.Errorf("there is no wheel for %s", platform)
-	}
-	version = pythonVersion(version)
-	info := "backtest-" + version + ".dist-info/"
-	files := []file{
-		{info + "METADATA", fmt.Appendf(nil, metadata, version)},
-		{info + "WHEEL", []byte("Wheel-Version: 1.0\nGenerator: backtest\nRoot-Is-Purelib: false\n" +
-			"Tag: py3-none-" + strings.Join(tags, "\nTag: py3-none-") + "\n")},
-		{info + "entry_points.txt", []byte("[console_scripts]\nbacktest = backtest.__main__:main\n")},
-	}
+	var files []file
 	for _, from := range [][2]string{
 		{"python/backtest/*.py", "backtest/"}, {"python/backtest/py.typed", "backtest/"},
-		{filepath.Join(built, "backtest*"), "backtest/bin/"}, {filepath.Join(built, "THIRD-PARTY-*"), info},
+		{filepath.Join(built, "backtest*"), "backtest/bin/"}, {filepath.Join(built, "THIRD-PARTY-*"), infoFolder(version)},
 	} {
 		paths, _ := filepath.Glob(from[0])
 		for _, path := range paths {
@@ -61,13 +50,29 @@ func packWheel(built, platform, version string) (file, error) {
 			files = append(files, file{from[1] + filepath.Base(path), contents})
 		}
 	}
+	return wheelOf(files, platform, version)
+}
+
+// wheelOf adds the metadata to some files, and packs them.
+func wheelOf(files []file, platform, version string) (file, error) {
+	tags, known := wheelPlatforms[platform]
+	if !known {
+		return file{}, fmt.Errorf("there is no wheel for %s", platform)
+	}
+	info := infoFolder(version)
+	files = append(files, []file{
+		{info + "METADATA", fmt.Appendf(nil, metadata, pythonVersion(version))},
+		{info + "WHEEL", []byte("Wheel-Version: 1.0\nGenerator: backtest\nRoot-Is-Purelib: false\n" +
+			"Tag: py3-none-" + strings.Join(tags, "\nTag: py3-none-") + "\n")},
+		{info + "entry_points.txt", []byte("[console_scripts]\nbacktest = backtest.__main__:main\n")},
+	}...)
 	var record []byte
 	for _, f := range files {
 		sum := sha256.Sum256(f.contents)
 		record = fmt.Appendf(record, "%s,sha256=%s,%d\n", f.name, base64.RawURLEncoding.EncodeToString(sum[:]), len(f.contents))
 	}
 	packed, err := zipFiles(append(files, file{info + "RECORD", append(record, info+"RECORD,,\n"...)}))
-	return file{"backtest-" + version + "-py3-none-" + strings.Join(tags, ".") + ".whl", packed}, err
+	return file{distribution + "-" + pythonVersion(version) + "-py3-none-" + strings.Join(tags, ".") + ".whl", packed}, err
 }
 
 func zipFiles(files []file) ([]byte, error) {

@@ -60,6 +60,14 @@ func ParseSpan(field, date string, order Order) (Span, error) {
 	return Span{NewInstant(start.UnixMilli(), NoZone), NewInstant(end.UnixMilli(), NoZone)}, nil
 }
 
+// Among returns the span as it applies to some times. Against days, a time of day stands for its local date.
+func (s Span) Among(times []time.Time) Span {
+	if s.End.Millis()-s.Start.Millis() > 1 || TimeLayout(times) != time.DateOnly {
+		return s
+	}
+	return Span{s.Start.Day(), s.Start.NextDay()}
+}
+
 // FirstFrom returns the position of the first time at or after the instant, which without a zone of
 // its own is read on the times' clock.
 func FirstFrom(times []time.Time, from Instant) int {
@@ -138,10 +146,10 @@ func (w Window) Cut(times []time.Time, least int) (first, end int, err error) {
 	}
 	end = len(times)
 	if w.from != nil {
-		first = FirstFrom(times, w.from.Start)
+		first = FirstFrom(times, w.from.Among(times).Start)
 	}
 	if w.to != nil {
-		end = FirstFrom(times, w.to.End)
+		end = FirstFrom(times, w.to.Among(times).End)
 	}
 	if end-first < least {
 		layout := TimeLayout(times)

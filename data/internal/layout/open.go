@@ -30,8 +30,8 @@ func Open(s *source.Source, buffer *[]byte, o *Options) (*Head, *Plan, error) {
 			return nil, nil, err
 		}
 		p, err := newPlan(shape, o)
-		for i := 0; err == nil && s.Sheet != nil && i < len(p.Columns); i++ {
-			p.Columns[i].isKey = slices.Contains(s.Sheet.Keys, i)
+		for i := 0; err == nil && i < len(p.Columns); i++ {
+			p.Columns[i].isKey = i < o.IndexColumns || s.Sheet != nil && slices.Contains(s.Sheet.Keys, i)
 		}
 		if err != nil || !mayMelt || o.AssetColumn != "" {
 			return h, p, err

@@ -18,6 +18,8 @@ type Options struct {
 	Kind   Kind
 	// Column, DateColumn and AssetColumn each hold a column's name, its number from 1, or a keyword.
 	Column, DateColumn, AssetColumn string
+	// IndexColumns counts the first columns that name the rows, and hold no values.
+	IndexColumns int
 	// Where holds conditions of the form COLUMN=VALUE, and Missing the texts that mean no value.
 	Where, Missing []string
 	DateOrder      dates.Order
