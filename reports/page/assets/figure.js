@@ -15,14 +15,15 @@ const drawers = { lines: drawLines, stack: drawStack, table: heatMap, map: heatM
 // Paper has no switches, so there a chart of lines has the strategies that are switched off too, faintly behind the others.
 function linesOf(chart, view) {
   const isOff = (line) => view.switched && !line.guide && !shown.has(strategies[line.strategy]);
+  const isFaint = (line) => isOff(line) && shown.size > 0 && chart.kind === "lines";
   const lines = (view.lines ?? []).filter((line) => !isOff(line) || isPrinting());
-  const order = (line) => (line.guide ? 1e6 : strategies[line.strategy].rank) + (isOff(line) ? 2e6 : 0);
+  const order = (line) => (line.guide ? 1e6 : strategies[line.strategy].rank) + (isFaint(line) ? 2e6 : 0);
   if (view.switched) lines.sort((a, b) => order(a) - order(b));
   return lines.map((line) => ({
     ...line, values: valuesOf(chart, line), bound: unpack(line.bound), counts: unpack(line.counts),
     ...(line.strategy >= 0 && look(strategies[line.strategy])),
     ...(line.guide && { colour: theme("muted"), dash: [10, 4], width: 1 }),
-    ...(isOff(line) && shown.size > 0 && chart.kind === "lines" && { faint: true, colour: theme("rule"), dash: [], width: 1, bound: [] }),
+    ...(isFaint(line) && { faint: true, colour: theme("rule"), dash: [], width: 1, bound: [] }),
   }));
 }
 

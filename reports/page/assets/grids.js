@@ -64,7 +64,7 @@ function heatMap(box, drawing) {
   const everyRow = Math.ceil(15 / h), everyColumn = isMap ? Math.ceil((widest(pen, x.labels) + 10) / w) : 1;
 
   Object.assign(pen, { font: `11.5px ${theme("font")}`, fillStyle: theme("muted"), strokeStyle: colours.ink, lineWidth: 2 });
-  pen.fillText(heat.rows, 0, top + 10, left - 4);
+  pen.fillText(heat.rows, 0, isMap ? 9 : top + 10, left - 4); // a map's first heading may reach over its labels
   pen.textAlign = "center";
   pen.fillText(x.title, left + (w * grid.across) / 2, 9);
   x.labels.forEach((label, c) => {

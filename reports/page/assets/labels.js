@@ -26,7 +26,7 @@ function shortenAll(pen, labels, width) {
 }
 
 // breakable returns a text as nodes that let a line break between the parts of a spec, and so not inside a word.
-const breakable = (text) => text.split(/(?<=[:,(/])(?=[^\s\d])/).flatMap((part, i) => (i > 0 ? [element("wbr"), part] : [part]));
+const breakable = (text) => text.split(/(?<=\S[:,(/])(?=[^\s\d])/).flatMap((part, i) => (i > 0 ? [element("wbr"), part] : [part]));
 
 for (const holder of document.querySelectorAll("h1, header li, .cards dt, .cards dd, th[scope=row] span, figcaption p, details dd")) {
   if (holder.childElementCount === 0) holder.replaceChildren(...breakable(holder.textContent));
