@@ -33,11 +33,17 @@ type Reading struct {
 	setAside               func() (*Market, error)
 	ofVolumes, listsAssets bool
 	names                  map[string]bool // in lower case
+	empty                  []string
 }
 
 // Saw reports a name that the input has, even if [Options.Assets] or [Options.Exclude] left it out.
 // It is false where neither was given.
 func (r *Reading) Saw(name string) bool { return r.names[layout.Fold(sidelist.Unguarded(name))] }
+
+// HadNoValues reports an asset that was dropped for having no values, as one that lists after [Options.To] is.
+func (r *Reading) HadNoValues(name string) bool {
+	return text.IndexFold(r.empty, sidelist.Unguarded(name)) >= 0
+}
 
 // LeavesOut reports that a name which the market lacks is one that [Options.Exclude] lists, or [Options.Assets] does not.
 func (r *Reading) LeavesOut(name string) bool { return r.listsAssets || r.Saw(name) }
@@ -107,6 +113,7 @@ func (r *Reading) describe(m *Market, b *builder, tables []*table.Table, isYearG
 	if excess := table.ExcessReturns(tables, r.Kind); len(excess) > 0 {
 		r.note("named as excess or long-short returns, whose wealth leaves out the risk-free rate: " + text.List(excess))
 	}
+	r.empty = b.empty
 	if len(b.empty) > 0 {
 		r.note("dropped for having no values: " + text.List(b.empty))
 	}

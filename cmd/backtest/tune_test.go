@@ -155,3 +155,22 @@ func TestScoreFromTakesAShare(t *testing.T) {
 		}
 	}
 }
+
+func TestTuningTakesSideFilesThatNameALateListing(t *testing.T) {
+	w := newWorkspace(t)
+	w.write("in.csv", "date,A,B,LATE\n2020-01-01,10,10,\n2020-01-02,10,12,\n2020-01-03,10,14,\n2020-01-06,10,18,\n"+
+		"2020-01-07,12,18,20\n2020-01-08,14,14,21\n2020-01-09,14,15,22\n")
+	w.write("fees.csv", "asset,fee\nLATE,5bp\n")
+	w.write("limits.csv", "name,min,max\nLATE,,5%\n")
+	w.write("members.csv", "asset,from,to\nA,2020-01-01,\nB,2020-01-01,\nLATE,2020-01-07,\n")
+	w.write("mine.csv", "date,A,LATE\n2020-01-01,1,0\n2020-01-08,0,1\n")
+	for _, more := range []string{
+		"--fees fees.csv", "--limits limits.csv", "--members members.csv", "--assets A,B,LATE", "--benchmark LATE",
+		"--weights mine.csv",
+	} {
+		_, message, err := w.try(strings.Fields("compare -d in.csv --kind prices -s eg:eta=0/5 --tune 50% --format csv " + more)...)
+		if err != nil {
+			t.Errorf("%s: %s", more, message)
+		}
+	}
+}

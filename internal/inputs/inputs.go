@@ -126,7 +126,7 @@ func (in *Inputs) options() data.Options {
 // leftOut reports whether the data have an asset that the members or the options have left out.
 func (in *Inputs) leftOut(name string) bool {
 	_, known := cmp.Or(in.unfiltered, in.Market).Find(name)
-	return known || in.Reading.Saw(name)
+	return known || in.Reading.Saw(name) || in.Reading.HadNoValues(name)
 }
 
 // readByAsset calls visit with each row of a file that has a value for some of the market's assets.
