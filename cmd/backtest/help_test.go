@@ -33,7 +33,8 @@ func TestHelpGroupsEachFlagOnceWithTheCommonOnesFirst(t *testing.T) {
 			}
 		}
 	}
-	if help := w.run("--help"); !regexp.MustCompile(`(?s)Commands:.*\n\nCommon flags:\n  -d, --data.*--fee .*Reading the data:`).MatchString(help) {
+	help := w.run("--help")
+	if !regexp.MustCompile(`(?s)Commands:.*\n\nCommon flags:\n  -d, --data.*--fee .*Reading the data:`).MatchString(help) {
 		t.Error(help)
 	}
 }

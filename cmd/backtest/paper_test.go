@@ -50,7 +50,8 @@ func TestAPaperTakesTablesAndCaptionsWithAnyLabel(t *testing.T) {
 	summary := w.read("out/summary.tex")
 	for _, path := range w.glob("out/tables/*") {
 		_, table, _ := strings.Cut(w.read(path), "\n\n")
-		if !strings.Contains(table, "fee of 7 bp") || !strings.Contains(table, "2020-03-12 to 2020-05-21") || !strings.Contains(summary, table) {
+		if !strings.Contains(table, "fee of 7 bp") || !strings.Contains(table, "2020-03-12 to 2020-05-21") ||
+			!strings.Contains(summary, table) {
 			t.Errorf("%s lacks its fee or span, or is not in the summary:\n%.900s", filepath.Base(path), table)
 		}
 	}
@@ -67,7 +68,8 @@ func TestFiguresDrawTheUsersStrategies(t *testing.T) {
 	drawn := func(figure, args string) string {
 		w.run(strings.Fields(args + " -d in.csv --weights mine.csv -s mean-reversion,Slow=ogd,eg --format svg -o out")...)
 		svg := w.read("out/figures/" + figure + ".svg")
-		return strings.Join(slices.DeleteFunc(slices.Clone(all), func(label string) bool { return !strings.Contains(svg, ">"+label+"<") }), " ")
+		isAbsent := func(label string) bool { return !strings.Contains(svg, ">"+label+"<") }
+		return strings.Join(slices.DeleteFunc(slices.Clone(all), isAbsent), " ")
 	}
 	for _, c := range [][3]string{
 		{"wealth", "", `^mine Slow eg .*bah bcrp$`},
@@ -80,7 +82,8 @@ func TestFiguresDrawTheUsersStrategies(t *testing.T) {
 			t.Errorf("%s of %q draws %s", c[0], c[1], got)
 		}
 	}
-	if _, message, err := w.try("-d", "in.csv", "-s", "eg", "--draw", "ons"); err == nil || !strings.Contains(message, "choose from eg, bah") {
+	_, message, err := w.try("-d", "in.csv", "-s", "eg", "--draw", "ons")
+	if err == nil || !strings.Contains(message, "choose from eg, bah") {
 		t.Error(message)
 	}
 }

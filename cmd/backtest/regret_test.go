@@ -56,7 +56,8 @@ func TestRunSaysWhyABoundIsMissing(t *testing.T) {
 func TestRegretOpensWithItsRateAndBoundsAndDrawsAGuide(t *testing.T) {
 	w := newWorkspace(t)
 	for model, want := range map[string]string{
-		"coins":   "Over T rounds, regret grows about like the square root of T for ogd, ftrl and adahedge. Every bound that theory gives held.",
+		"coins": "Over T rounds, regret grows about like the square root of T for ogd, ftrl and adahedge. " +
+			"Every bound that theory gives held.",
 		"squares": "Over T rounds, regret grows about like the logarithm of T for ogd-sc and ftl; it grows about like the square root",
 	} {
 		printed := oneLine(w.run("regret", "--model", model, "--seeds", "30", "--format", "svg"))

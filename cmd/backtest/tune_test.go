@@ -116,7 +116,8 @@ func TestTuningIsRecordedAndTakesWeightsThatStartLate(t *testing.T) {
 	var record struct {
 		DataSets []struct{ Tuning struct{ To string } }
 	}
-	if err := json.Unmarshal([]byte(w.read("backtest-report/run.json")), &record); err != nil || record.DataSets[0].Tuning.To != "2020-01-06" {
+	err := json.Unmarshal([]byte(w.read("backtest-report/run.json")), &record)
+	if err != nil || record.DataSets[0].Tuning.To != "2020-01-06" {
 		t.Errorf("%v: %v", err, record)
 	}
 	if table := w.read("backtest-report/tables/tuned.tex"); !strings.Contains(table, "in up to 2020-01-06") ||

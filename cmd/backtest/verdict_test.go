@@ -15,7 +15,8 @@ func oneLine(text string) string { return strings.Join(strings.Fields(text), " "
 func TestASweepsWinnerThatEndsBehindIsNotPraised(t *testing.T) {
 	w := newWorkspace(t)
 	text := oneLine(w.run("sweep", "--data", testenv.Shared(t, "datasets/nyse-n.csv"), "-s", "olmar:window=20:eps=10/20", "--fee", "35bp"))
-	if !strings.Contains(text, "behind bah at") || !strings.Contains(text, "No setting beat bah in wealth") || strings.Contains(text, "luck") {
+	if !strings.Contains(text, "behind bah at") || !strings.Contains(text, "No setting beat bah in wealth") ||
+		strings.Contains(text, "luck") {
 		t.Error(text)
 	}
 	for _, setting := range w.records(w.read("backtest-report/summary.csv")) {
@@ -64,7 +65,8 @@ func TestShardsCarryTheirBenchmarkRankingAndRates(t *testing.T) {
 
 func TestMissingBoundsAreExplainedOnlyWhereAskedFor(t *testing.T) {
 	w := newWorkspace(t)
-	if printed := w.run("-d", examplePrices()); strings.Contains(printed, "No bound") || !strings.HasPrefix(printed, "adahedge ended highest") {
+	printed := w.run("-d", examplePrices())
+	if strings.Contains(printed, "No bound") || !strings.HasPrefix(printed, "adahedge ended highest") {
 		t.Error(printed)
 	}
 	if !strings.Contains(w.read("backtest-report/report.html"), "No bound for ons") ||

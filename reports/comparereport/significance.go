@@ -75,7 +75,8 @@ func (r *Report) describePairs() []string {
 		research.Significance, against, wording.PValue(clearest.Corrected), r.label(clearest.Other), test)}
 	for _, p := range r.Found.Pairs {
 		if !p.IsRival() {
-			sentences = append(sentences, fmt.Sprintf("%s beat the benchmark %s on %d of %s (p-value %s, tested by itself and not as a rival).",
+			sentences = append(sentences, fmt.Sprintf(
+				"%s beat the benchmark %s on %d of %s (p-value %s, tested by itself and not as a rival).",
 				against, r.label(p.Other), p.Wins, text.Count(len(r.DataSets), "data set"), wording.PValue(p.PValue)))
 		}
 	}

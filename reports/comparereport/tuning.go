@@ -90,9 +90,11 @@ func (r *Report) tuningTables() []*comparisonTable {
 	for _, d := range r.DataSets {
 		ends = append(ends, text.Printable(d.Name)+" up to "+strings.TrimPrefix(d.run.Calendar.Heading+" ", "date ")+d.Tuning.To)
 	}
-	t := r.newTable("tuned", "Settings chosen", "Each is the best of its grid on the first part of the data set: "+strings.Join(ends, ", ")+".")
+	t := r.newTable("tuned", "Settings chosen",
+		"Each is the best of its grid on the first part of the data set: "+strings.Join(ends, ", ")+".")
 	for _, d := range r.DataSets {
-		t.columns = append(t.columns, page.Column{Title: text.Printable(d.Name), Definition: "Chosen on " + text.Count(d.Tuning.Periods, "period") + "."})
+		definition := "Chosen on " + text.Count(d.Tuning.Periods, "period") + "."
+		t.columns = append(t.columns, page.Column{Title: text.Printable(d.Name), Definition: definition})
 		for _, c := range d.Tuning.Choices {
 			row := slices.IndexFunc(r.rows, func(row *table.Row) bool { return row.Label == c.Strategy })
 			cell := textCell(text.Printable(strings.Join(c.Values, " ")), math.NaN())

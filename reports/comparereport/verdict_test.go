@@ -20,7 +20,8 @@ func compared(t *testing.T, against, winners string) *Report {
 		if winner == 'B' {
 			relatives[0], relatives[1] = relatives[1], relatives[0]
 		}
-		result := reporttest.Play(t, reporttest.Relatives(reporttest.Pair, relatives...), "a=crp:weights=1/0,b=crp:weights=0/1", hindsight.Options{})
+		result := reporttest.Play(t, reporttest.Relatives(reporttest.Pair, relatives...),
+			"a=crp:weights=1/0,b=crp:weights=0/1", hindsight.Options{})
 		set, err := NewDataSet(fmt.Sprintf("market_%02d", i), runreport.New(runreport.Run{Result: result}))
 		reporttest.Check(t, err)
 		c.DataSets = append(c.DataSets, set)

@@ -10,7 +10,9 @@ import (
 
 func TestShortenedLabelsStillDiffer(t *testing.T) {
 	long := strings.Repeat("x", 40)
-	labels := []string{"olmar:window=10:eps=10:published=1", "olmar:window=20:eps=10:published=1", long + "a" + long, long + "b" + long, "eg"}
+	labels := []string{
+		"olmar:window=10:eps=10:published=1", "olmar:window=20:eps=10:published=1", long + "a" + long, long + "b" + long, "eg",
+	}
 	for _, room := range []vg.Length{30, 50, 80, 200} {
 		short := shortenAll(labels, room)
 		if len(slices.Compact(slices.Sorted(slices.Values(short)))) < len(labels) || widest(short, textSize) > room {

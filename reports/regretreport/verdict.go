@@ -98,7 +98,8 @@ func (r *Report) evidence() []string {
 	}
 	if exponent := e.LogExponent(); !math.IsNaN(exponent) {
 		sentences = append(sentences, fmt.Sprintf("An exponent of x means that regret grows like T to the power x. "+
-			"Over these horizons T itself has 1, its square root 0.5, and its logarithm about %.2f. Under 1, the regret per round falls.", exponent))
+			"Over these horizons T itself has 1, its square root 0.5, and its logarithm about %.2f. "+
+			"Under 1, the regret per round falls.", exponent))
 	}
 	var missing wording.MissingBounds
 	for _, row := range r.summary.Rows {

@@ -30,7 +30,8 @@ func TestThePageCanBeSearchedReadAndPrinted(t *testing.T) {
 		p.Click("#choice input")
 		p.Do(chromedp.KeyEvent("olmx" + kb.Backspace + kb.Enter))
 		p.Expect(`document.activeElement.value`, "olm")
-		p.Expect(`all("#switches [aria-pressed=true]:not([hidden])").length + " of " + all("#switches button:not([hidden])").length`, "2 of 2")
+		p.Expect(`all("#switches [aria-pressed=true]:not([hidden])").length + " of " +
+			all("#switches button:not([hidden])").length`, "2 of 2")
 		p.Expect(`charts[0].series.length - 1`, "2")
 		p.Do(chromedp.KeyEvent(kb.Tab))
 		p.Expect(`document.activeElement.parentElement.id`, "switches")

@@ -56,7 +56,8 @@ func TestVerdictsOfSweeps(t *testing.T) {
 			"the best of 3 settings by Sharpe ratio, turned 1 into", "for bah. Its lead is more than luck", "crp, which learns nothing",
 		}},
 		"a loser": {experiment{Market: reverting, Rules: engine.Rules{Fee: 0.01}}, nil, []string{
-			"behind bah at", "No setting beat bah in wealth or by Sharpe ratio.", "does not show that any of them is good", "!luck", "!p-value",
+			"behind bah at", "No setting beat bah in wealth or by Sharpe ratio.",
+			"does not show that any of them is good", "!luck", "!p-value",
 		}},
 		"calmer, but poorer": {experiment{Market: reverting, RankBy: drawdown}, func(r *research.Result) {
 			for i := range r.Scores {
@@ -124,7 +125,8 @@ func TestAWalkForwardThatWasAskedForIsTheHeadline(t *testing.T) {
 
 	var set chart.Set
 	set.AddWalkForward(e.Market, result.WalkForward, func(int) string { return "" }, "", chart.Page)
-	changes := slices.CompactFunc(slices.Clone(result.WalkForward.Switches), func(a, b research.Switch) bool { return a.Setting == b.Setting })
+	same := func(a, b research.Switch) bool { return a.Setting == b.Setting }
+	changes := slices.CompactFunc(slices.Clone(result.WalkForward.Switches), same)
 	events := set.Charts[0].Views[0].Events
 	if len(events) == 0 || len(events) != len(changes)-1 || events[0] != float64(e.Market.Times[changes[1].Close].UnixMilli()) {
 		t.Errorf("the chart marks %v for %v", events, changes)

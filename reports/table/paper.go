@@ -154,7 +154,8 @@ func latexFigure(c Cell) string {
 	if c.IsWords && !strings.Contains(c.Text, " ") {
 		return escapeLaTeX(c.Text)
 	} else if c.IsWords { // a line for each
-		return `\begin{tabular}[t]{@{}r@{}}` + strings.ReplaceAll(escapeLaTeX(strings.ReplaceAll(c.Text, " ", "\n")), "\n", `\\`) + `\end{tabular}`
+		lines := escapeLaTeX(strings.ReplaceAll(c.Text, " ", "\n"))
+		return `\begin{tabular}[t]{@{}r@{}}` + strings.ReplaceAll(lines, "\n", `\\`) + `\end{tabular}`
 	}
 	switch c.Text {
 	case "":
