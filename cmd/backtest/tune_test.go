@@ -120,7 +120,7 @@ func TestTuningIsRecordedAndTakesWeightsThatStartLate(t *testing.T) {
 	if err != nil || record.DataSets[0].Tuning.To != "2020-01-06" {
 		t.Errorf("%v: %v", err, record)
 	}
-	if table := w.read("backtest-report/tables/tuned.tex"); !strings.Contains(table, "in up to 2020-01-06") ||
+	if table := w.read("backtest-report/tables/tuned.tex"); !strings.Contains(table, "in, up to 2020-01-06") ||
 		!strings.Contains(printed, "Tuned by final wealth") {
 		t.Error(table, printed)
 	}

@@ -6,7 +6,8 @@ import decimal
 import io
 import numbers
 import os
-from collections.abc import Iterable, Iterator, Mapping
+import re
+from collections.abc import Iterable, Iterator, Mapping, Sized
 from typing import TypeGuard
 
 import numpy as np
@@ -14,7 +15,7 @@ import pandas as pd
 
 from ._binary import Shape, shapes
 from ._errors import ArgumentError, describe
-from ._tables import BY_ASSET, Staging, as_source, is_table, to_pandas
+from ._tables import BY_ASSET, Source, Staging, as_source, is_table, to_pandas
 
 SCALARS = (str, numbers.Real, decimal.Decimal, np.datetime64, pd.Period)
 
@@ -34,7 +35,7 @@ def flag_of(keyword: str) -> str:
 
 
 def is_several(value: object) -> TypeGuard[Iterable[object]]:
-    is_scalar = isinstance(value, str | bytes) or isinstance(value, np.ndarray) and value.ndim == 0
+    is_scalar = isinstance(value, str | bytes | io.IOBase) or isinstance(value, np.ndarray) and value.ndim == 0
     return isinstance(value, Iterable) and not is_scalar
 
 
@@ -55,13 +56,21 @@ class Flag:
 
     def texts(self, value: object) -> list[str]:
         """Returns the flag's value for each time that it is to be given."""
-        value, shape = to_pandas(value), self.shape
+        value, shape = (
+            list(value) if isinstance(value, Iterator) and is_several(value) else to_pandas(value),
+            self.shape,
+        )
         if shape.switch:
             if not isinstance(value, numbers.Integral | np.bool_) or value not in (0, 1):
                 raise self._refusal(value, "True or False")
             return [str(bool(value)).lower()]
         if shape.named and isinstance(value, Mapping):
-            return [f"{self._word(key)}={text}" for key, one in value.items() for text in self._each(one, str(key))]
+            return [f"{self._name(key)}={text}" for key, one in value.items() for text in self._each(one, str(key))]
+        if isinstance(value, Sized) and getattr(value, "ndim", 1) == 1 and len(value) == 0:
+            if self.name in ("assets", "draw", "members"):  # the binary would take none for all
+                raise self._refusal(value, "at least one name")
+            if self.name in BY_ASSET:
+                return []
         if shape.commas and is_several(value):
             return [_csv_row(texts)] if (texts := self._each(value)) else []
         return self._each(value)
@@ -71,13 +80,10 @@ class Flag:
         if not is_several(value) or self.shape.path and (is_table(value) or isinstance(value, Mapping)):
             return [self._one(value, name)]
         if not (self.shape.repeats or self.shape.commas):
-            raise self._refusal(value, "one value; to try several, make a call for each")
+            raise self._refusal(value, "a path or a table" if self.shape.path else "one value in each call")
         if isinstance(value, Mapping | pd.DataFrame) or isinstance(value, pd.Series) and value.dtype.kind in "fb":
             raise self._refusal(value, "a list; give the index, the keys or the columns that you mean")
-        items = in_order(value)
-        if not items and self.name in ("assets", "draw"):  # the binary would take none for all
-            raise self._refusal(value, "at least one name")
-        return [self._one(to_pandas(item), name) for item in items]
+        return [self._one(to_pandas(item), name) for item in in_order(value)]
 
     def _one(self, value: object, name: str | None) -> str:
         if not self.shape.path:
@@ -87,15 +93,25 @@ class Flag:
         if isinstance(data, Mapping):
             data = self._as_series(data)
         if is_table(data) and self.name not in ("out", "config"):
-            path, options = self.staging.save(data, self.name, source.name or name or self.name, options)
+            path, options = self.staging.save(Source(data, options, source.name or name), self.name, self.keyword)
             text = str(path)
         else:
             text = os.path.expanduser(self._word(data))
         return text + "".join(self._file_option(key, option) for key, option in options.items())
 
+    def _name(self, key: object) -> str:
+        name = self._word(key)
+        if "=" in name or self.name == "signal" and re.search(r"^$|^[-\s]|[(),:/\\]|\s$", name):
+            raise ArgumentError(
+                f"{self.keyword} has the name {name!r}, which the command would cut; choose a plainer one"
+            )
+        return name
+
     def _as_series(self, mapping: Mapping[object, object]) -> "pd.Series[str]":
-        if self.name not in (*BY_ASSET, "risk-free") or any(map(is_several, mapping.values())):
-            raise self._refusal(mapping, "a DataFrame, or where it has a value for each asset, a dict of those")
+        if self.name not in (*BY_ASSET, "risk-free"):
+            raise self._refusal(mapping, "a path or a table")
+        if any(map(is_several, mapping.values())):
+            raise self._refusal(mapping, "a table, or a dict with one value for each asset")
         return pd.Series(mapping, dtype=object)
 
     def _file_option(self, key: str, value: object) -> str:

@@ -47,7 +47,7 @@ class Values:
     def text(self, key: str, value: object, for_function: bool) -> str:
         if isinstance(value, range) and value.step == 1 and len(value) > 1:
             return f"{value[0]}..{value[-1]}"
-        if isinstance(value, list | range):
+        if isinstance(value, list | range) or isinstance(value, pd.Series) and not for_function and key != "weights":
             if len(value) == 0:
                 raise ArgumentError(f"{key} has no values")
             return "/".join(self.word(item) if for_function else _plain(key, item) for item in value)

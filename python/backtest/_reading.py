@@ -1,5 +1,6 @@
 """Reads a report's CSV files into pandas."""
 
+import contextlib
 import csv
 import datetime
 import io
@@ -44,9 +45,14 @@ def read_table(path: Path, index: Sequence[str], origin: Origin, zones: Zones) -
 def read_csv(source: Path | io.BytesIO, words: Sequence[int]) -> pd.DataFrame:
     """Only an empty cell is missing, since a ticker may be NA."""
     converters = dict.fromkeys(words, _unguarded)
-    return pd.read_csv(
+    frame = pd.read_csv(
         source, converters=converters, keep_default_na=False, na_values=[""], float_precision="round_trip"
     )
+    for at, kind in enumerate(frame.dtypes):
+        if kind == "object" and at not in words:  # pandas 2 leaves wealth beyond float64 as text
+            with contextlib.suppress(ValueError):
+                frame.isetitem(at, frame.iloc[:, at].astype(float).array)
+    return frame
 
 
 def _count_keys(table: str, headings: list[str]) -> int:

@@ -73,7 +73,8 @@ class Report:
     def table(self, name: str, index: Sequence[str] = ("dataset", "strategy", "date", "period")) -> pd.DataFrame:
         """Any of the report's CSV files, such as "capacity"."""
         path = self._find(name.removesuffix(".csv") + ".csv")
-        return read_table(path, [index] if isinstance(index, str) else index, self._origin, self._zones)
+        table = read_table(path, [index] if isinstance(index, str) else index, self._origin, self._zones)
+        return mark_wealth(table) if path.stem in ("wealth", "walkforward") else table
 
     @cached_property
     def summary(self) -> pd.DataFrame:
@@ -107,7 +108,7 @@ class Run(Report):
     @cached_property
     def wealth(self) -> pd.DataFrame:
         """Wealth at the end of each period, with a column for each strategy."""
-        return mark_wealth(self.table("wealth"))
+        return self.table("wealth")
 
     @cached_property
     def regret(self) -> pd.DataFrame:
@@ -139,7 +140,7 @@ class Sweep(Report):
     @cached_property
     def walkforward(self) -> pd.DataFrame:
         """The wealth, and the setting in use, in each test period."""
-        return mark_wealth(self.table("walkforward"))
+        return self.table("walkforward")
 
     @property
     def failures(self) -> "pd.Series[str]":
@@ -164,7 +165,7 @@ class Comparison(Report):
     @cached_property
     def wealth(self) -> pd.DataFrame:
         """Wealth by data set and then the period's end, with a column for each strategy."""
-        return mark_wealth(self.table("wealth"))
+        return self.table("wealth")
 
     @cached_property
     def tuned(self) -> pd.DataFrame:

@@ -21,7 +21,7 @@ _Pandas = Union[pd.DataFrame, "pd.Series[Any]"]
 
 
 def mark_wealth(wealth: pd.DataFrame) -> pd.DataFrame:
-    parts = [part for _, part in wealth.groupby(level=0)] if wealth.index.nlevels > 1 else [wealth]
+    parts = [part for _, part in wealth.groupby(level=0)] if wealth.index.names[0] == "dataset" else [wealth]
     wealth.attrs[WEALTH] = _encode(np.concatenate([_starts(part.select_dtypes("number")) for part in parts]))
     return wealth
 
@@ -44,7 +44,7 @@ def as_input(table: _Pandas, flag: str, options: Mapping[str, object]) -> tuple[
         return table["position"], {}  # in a decision's orders, the shares are those to trade
     if flag == "weights" and WEIGHTS in table.attrs and "dated" not in options:
         return table, _dating_of(pd.DataFrame(table), table.attrs[WEIGHTS])
-    if flag in ("data", "benchmark-data") and WEALTH in table.attrs and "kind" not in options:
+    if flag in ("data", "benchmark-data", "factors") and WEALTH in table.attrs and "kind" not in options:
         frame = pd.DataFrame(table)
         is_numeric = all(pd.api.types.is_numeric_dtype(kind) for kind in frame.dtypes)
         if is_numeric and np.isin(_starts(frame), _decode(table.attrs[WEALTH])).all():
@@ -67,7 +67,7 @@ def _dating_of(weights: pd.DataFrame, fingerprint: str) -> dict[str, object]:
 def _starts(wealth: pd.DataFrame) -> NDArray[np.uint64]:
     """Hashes the first few rows of each column, with their dates."""
     head = wealth.head(3)
-    return _hash(head.T.astype(float).assign(dates=_hash(head.index.get_level_values(-1)).sum()))
+    return _hash(pd.DataFrame(head.to_numpy(float).T).assign(dates=_hash(head.index.get_level_values(-1)).sum()))
 
 
 def _rows(weights: pd.DataFrame) -> NDArray[np.uint64]:

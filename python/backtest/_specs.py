@@ -75,7 +75,8 @@ class Lineup:
 
     def _texts(self, strategies: object, label: str | None = None) -> Iterator[str]:
         strategies = to_pandas(strategies)
-        strategies = by_strategy(strategies) or strategies
+        if parts := by_strategy(strategies):
+            strategies = next(iter(parts.values())) if label is not None and len(parts) == 1 else parts
         is_single = isinstance(strategies, pd.DataFrame) or callable(strategies) or not is_several(strategies)
         if (fixed := weights_by_name(strategies)) is not None:
             self.fixed_count += label is None

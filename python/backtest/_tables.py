@@ -6,7 +6,7 @@ import re
 from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, Protocol, Union
+from typing import Any, Protocol, TextIO, Union
 
 import numpy as np
 import pandas as pd
@@ -39,6 +39,9 @@ Data = Table | Source | str | os.PathLike[str]
 
 # The flags whose files have a row for each asset or group. The rows of any other file are in time.
 BY_ASSET = ("fees", "borrow-fee", "holdings", "groups", "limits", "members")
+# The flags whose files take any column of numbers for an asset.
+MARKETS = ("data", "benchmark-data", "volumes")
+# The headings in a list of assets that cannot be those of the assets' names.
 VALUE_HEADINGS = ("fee", "rate", "shares", "group", "min", "max", "from", "to")
 
 
@@ -87,28 +90,28 @@ class Staging:
         self.folder = folder
         self.keywords: dict[str, str] = {}  # by path
 
-    def save(
-        self, table: object, flag: str, name: str, options: Mapping[str, object]
-    ) -> tuple[Path, dict[str, object]]:
-        """Writes a table for a flag as NAME.csv, since a file's name is a label. Returns it and its options."""
-        keyword = flag.replace("-", "_")
+    def save(self, source: Source, flag: str, keyword: str) -> tuple[Path, dict[str, object]]:
+        """Writes a table for a flag, in a folder of its own since a file's name is a label. Returns it and its options."""
+        table, name = source.data, source.name or flag
+        keyword += "" if name == flag else f"[{name!r}]"
         if isinstance(table, np.ndarray) and table.ndim <= 2:
             table = pd.Series(table) if table.ndim == 1 and table.dtype.names is None else pd.DataFrame(table)
         if not isinstance(table, pd.DataFrame | pd.Series) or table.empty:
             raise ArgumentError(f"{keyword} is {describe(table)}, which is no table with rows and columns")
-        table, implied = as_input(table, flag, options)
+        table, implied = as_input(table, flag, source.options)
         frame = table.to_frame(name if table.name is None else table.name) if isinstance(table, pd.Series) else table
         frame = _with_plain_cells(frame)
         path = self.folder / str(len(self.keywords)) / (re.sub(r'[<>:"/\\|?*\x00-\x1f]', "-", name)[:200] + ".csv")
         path.parent.mkdir()
-        self.keywords[str(path)] = keyword if name == flag else f"{keyword}[{name!r}]"
-        if flag in BY_ASSET:
-            _write_by_asset(frame, path, is_mapping=isinstance(table, pd.Series))
-        else:
-            implied |= _write_in_time(frame, path, keyword)
-            if flag not in ("data", "benchmark-data", "volumes"):  # other files name the columns that they want
-                implied.pop("index-columns", None)
-        return path, implied | dict(options)
+        self.keywords[str(path)] = keyword
+        with path.open("w", encoding="utf-8-sig", newline="") as file:  # the mark overrides any keyword encoding
+            if flag in BY_ASSET:
+                _write_by_asset(frame, file, is_mapping=isinstance(table, pd.Series))
+            else:
+                _write_in_time(frame, file, keyword)
+        if flag in MARKETS and frame.index.name is not None and pd.api.types.is_numeric_dtype(frame.index):
+            implied["index-columns"] = 1
+        return path, implied | dict(source.options)
 
     def reword(self, message: str) -> str:
         """Names arguments in place of their files, and gives advice on a file's options as a call."""
@@ -148,19 +151,18 @@ def _last_days(index: "pd.Index[Any]") -> "pd.Index[Any]":
     return index
 
 
-def _write_by_asset(frame: pd.DataFrame, path: Path, is_mapping: bool) -> None:
+def _write_by_asset(frame: pd.DataFrame, file: TextIO, is_mapping: bool) -> None:
     index = frame.index
     if is_mapping and index.nlevels == 1 and not isinstance(index, pd.DatetimeIndex | pd.PeriodIndex):
-        frame.to_csv(path, header=False)
+        frame.to_csv(file, header=False)
     elif index.nlevels > 1 or index.name is not None:
-        frame.to_csv(path)
+        frame.to_csv(file)
     else:  # whole numbers are the assets' codes unless some column could name the assets
         has_names = any(str(name).lower() not in VALUE_HEADINGS for name in frame.columns) and frame.shape[1] > 1
-        frame.to_csv(path, index=not (has_names and pd.api.types.is_integer_dtype(index)), index_label="asset")
+        frame.to_csv(file, index=not (has_names and pd.api.types.is_integer_dtype(index)), index_label="asset")
 
 
-def _write_in_time(frame: pd.DataFrame, path: Path, keyword: str) -> dict[str, object]:
-    """Returns the options that the file needs."""
+def _write_in_time(frame: pd.DataFrame, file: TextIO, keyword: str) -> None:
     index = frame.index
     if pd.api.types.is_float_dtype(index):
         if not (index % 1 == 0).all():
@@ -169,12 +171,13 @@ def _write_in_time(frame: pd.DataFrame, path: Path, keyword: str) -> dict[str, o
                 "give dates, or drop it with reset_index(drop=True)"
             )
         index = index.astype(np.int64)
-    if pd.api.types.is_integer_dtype(index) and index.name is None and _counts_rows(frame, index, keyword):
-        # The numbers stay, from 0, only where the headings could be taken for a row of values.
-        frame.reset_index(drop=True).to_csv(path, index=not all(isinstance(name, str) for name in frame.columns))
-        return {}
-    frame.set_axis(index).to_csv(path)
-    return {"index-columns": 1} if pd.api.types.is_integer_dtype(index) else {}
+    counts_rows = pd.api.types.is_integer_dtype(index) and index.name is None and _counts_rows(frame, index, keyword)
+    frame = frame.reset_index(drop=True) if counts_rows else frame.set_axis(index)
+    has_words = any(re.search(r"[^\W\d]", str(name)) for name in frame.columns)
+    if has_words or index.name is not None or index.nlevels > 1 or frame.columns.nlevels > 1:
+        frame.to_csv(file, index=not counts_rows or frame.columns.nlevels > 1)
+    else:  # headings that are all numbers would be taken for a row of values
+        frame.to_csv(file, index_label="Unnamed: 0")
 
 
 def _counts_rows(frame: pd.DataFrame, index: "pd.Index[int]", keyword: str) -> bool:

@@ -2,6 +2,7 @@
 
 import datetime
 import decimal
+import io
 import pathlib
 
 import numpy as np
@@ -33,6 +34,11 @@ def final(data, strategy="bah", **options):
         {"benchmark": pd.Series([1.0, 2.0])},
         {"benchmark": len},
         {"assets": []},
+        {"assets": ""},
+        {"assets": iter([])},
+        {"members": {}},
+        {"members": ["SYN1"]},
+        {"benchmark_data": io.StringIO("a,b")},
         {"assets": {"SYN1": 0.5}},
         {"assets": pd.Series({"SYN1": True, "SYN2": False})},
         {"assets": [["SYN1"], ["SYN2"]]},
@@ -45,7 +51,7 @@ def final(data, strategy="bah", **options):
         {"own": [len]},
         {"column": b"close"},
     ],
-    ids=str,
+    ids=lambda option: next(iter(option)),
 )
 def test_what_a_flag_cannot_take_is_refused_by_name(prices, option):
     with pytest.raises(backtest.Error, match=f"^{next(iter(option))} is "):
@@ -73,8 +79,19 @@ def test_names_may_be_numbers(prices, kind):
     assert final(prices, assets=kind([10002])) == pytest.approx(prices[10002].iloc[-1] / prices[10002].iloc[0])
 
 
-def test_an_empty_list_excludes_nothing(prices):
-    assert final(prices, exclude=[]) == final(prices)
+def test_an_empty_list_or_dict_changes_nothing(prices):
+    assert final(prices, exclude=[], fees={}) == final(prices)
+    assert backtest.next(prices, "crp", capital=1000, holdings={}).orders["held"].eq(0).all()
+
+
+@pytest.mark.parametrize("name", ["a=b", "book/price", "size (log)", "-size", ""])
+def test_a_name_that_would_be_cut_is_refused(prices, name):
+    with pytest.raises(backtest.Error, match="^signals has the name"):
+        backtest.run(prices, signals={name: prices})
+
+
+def test_an_encoding_is_for_files_only(prices):
+    assert "é" in backtest.run(prices.rename(columns={"SYN1": "é"}), "bah", encoding="gbk").weights
 
 
 @pytest.mark.parametrize("fee", [np.float32(0.125), np.array(0.125), decimal.Decimal("0.125")])

@@ -1,4 +1,5 @@
-import json
+import os
+import shutil
 import subprocess
 
 import nbclient
@@ -32,6 +33,10 @@ def test_a_frame_gives_the_commands_results(binary, example, tmp_path):
         lambda p: p.set_axis(range(10001, 10009), axis=1),
         lambda p: p.set_axis(range(10001, 10009), axis=1).reset_index(drop=True),
         lambda p: p.set_axis(["NA", "=B", "c,d", "e f", "é", "1", "G", "H"], axis=1),
+        lambda p: p.set_axis([str(code) for code in range(101, 109)], axis=1).reset_index(drop=True),
+        lambda p: p.T,
+        lambda p: pd.concat({"Close": p, "Volume": p * 0 + 1}, axis=1).reset_index(drop=True),
+        lambda p: p.set_axis(p.index.date).set_axis(range(101, 109), axis=1),
         lambda p: p.tz_localize("America/New_York"),
         lambda p: p.to_period("D"),
         lambda p: pd.concat({"Close": p, "Volume": p * 0 + 1}, axis=1),
@@ -106,11 +111,15 @@ def test_a_path_carries_its_options(tmp_path):
     assert comparison.summary.xs("bah", level=1)["final_wealth"].to_dict() == pytest.approx({"first": 2, "second": 3})
 
 
-def test_the_notebook_runs(example, monkeypatch):
+@pytest.mark.skipif(not (shutil.which("pdflatex") or os.environ.get("CI")), reason="needs pdflatex")
+def test_the_notebook_builds_its_paper(example, monkeypatch, tmp_path):
     monkeypatch.setenv("PYTHONPATH", str(example.parents[1] / "python"))
-    notebook = nbformat.read(example.with_name("experiment.ipynb"), as_version=4)
-    nbclient.NotebookClient(notebook, timeout=300).execute()
-    assert "toprule" in json.dumps(notebook.cells[-1].outputs)
+    monkeypatch.chdir(tmp_path)
+    nbclient.NotebookClient(nbformat.read(example.with_name("experiment.ipynb"), as_version=4), timeout=300).execute()
+    log = (tmp_path / "paper" / "paper.log").read_text(errors="replace")
+    assert "undefined" not in log and "Overfull" not in log
+    text = subprocess.check_output(["pdftotext", "paper/paper.pdf", "-"], text=True)
+    assert "Wealth on North" in text and text.count("feature=value") == 6  # the tuning finds the planted feature
 
 
 def test_a_tuned_comparison_equals_its_sweeps_and_runs(prices):

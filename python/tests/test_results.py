@@ -58,6 +58,7 @@ def test_weights_may_be_selected_and_named(prices):
     forms = {
         "reset": olmar.reset_index(),
         "Pickled (v2)": pickle.loads(pickle.dumps(olmar)),
+        "kept level": first.weights.loc[["olmar"]],
         "turned": olmar.iloc[::-1, ::-1],
     }
     for result in (backtest.run(prices, weights=forms), backtest.run(prices, forms)):
@@ -88,6 +89,12 @@ def test_wealth_is_data_from_its_first_period(prices):
     assert backtest.run(wealth, "bah").wealth["bah"].iloc[-1] == pytest.approx(wealth.iloc[-1].mean())
     later = backtest.run(wealth.iloc[10:], "bah", kind="prices").wealth["bah"].iloc[-1]
     assert later == pytest.approx((wealth.iloc[-1] / wealth.iloc[10]).mean())
+
+
+def test_wealth_is_a_factor(prices):
+    wealth = backtest.run(prices, "olmar").table("wealth")
+    loadings = backtest.run(prices, "olmar", factors=wealth[["olmar", "bah"]]).factors.loc["olmar", "loading"]
+    assert loadings[["olmar", "bah"]].tolist() == pytest.approx([1, 0], abs=1e-9)
 
 
 def test_fixed_weights_are_rebalanced_to(prices):

@@ -211,6 +211,11 @@ def test_a_table_is_one_value(prices, table):
     assert len(backtest.sweep(prices, backtest.spec(check, given=table), no_validate=True).summary) == 1
 
 
+def test_a_built_in_strategy_sweeps_a_series(prices):
+    grid = backtest.spec("olmar", window=pd.Series([3, 4], [7, 8]))
+    assert backtest.sweep(prices, grid, no_validate=True).summary["window"].tolist() == [3, 4]
+
+
 def test_a_spec_can_be_used_again(prices):
     grid = backtest.spec("eg", eta=(10.0**n for n in range(3)))
     assert [len(backtest.sweep(prices, grid, no_validate=True).summary) for _ in range(2)] == [3, 3]

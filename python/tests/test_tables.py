@@ -48,8 +48,9 @@ MONTHS = pd.period_range("2000-01", periods=120, freq="M")
         MONTHS,
     ],
 )
-def test_an_index_of_months_dates_the_rows(prices, index):
-    summary = backtest.run(prices.set_axis(index), "bah").summary
+@pytest.mark.parametrize("names", [list("ABCDEFGH"), range(101, 109)])
+def test_an_index_of_months_dates_the_rows(prices, index, names):
+    summary = backtest.run(prices.set_axis(index).set_axis(names, axis=1), "bah").summary
     assert summary.loc["bah", "cagr"] == pytest.approx(growth(prices) ** (12 / 119) - 1, 2e-3)
 
 
@@ -67,8 +68,9 @@ def test_a_few_consecutive_months_are_months(prices):
         pd.RangeIndex(7, 127, name="n0"),
     ],
 )
-def test_row_numbers_are_neither_dates_nor_an_asset(prices, index):
-    result = backtest.run(prices.set_axis(index), "bah")
+@pytest.mark.parametrize("names", [list("ABCDEFGH"), range(101, 109)])
+def test_row_numbers_are_neither_dates_nor_an_asset(prices, index, names):
+    result = backtest.run(prices.set_axis(index).set_axis(names, axis=1), "bah")
     assert result.wealth.index.name == "period" and result.wealth["bah"].iloc[-1] == pytest.approx(growth(prices))
 
 

@@ -86,12 +86,10 @@ func (r *Report) tuningTables() []*comparisonTable {
 	if !r.isTuned() {
 		return nil
 	}
-	var ends []string
-	for _, d := range r.DataSets {
-		ends = append(ends, text.Printable(d.Name)+" up to "+strings.TrimPrefix(d.run.Calendar.Heading+" ", "date ")+d.Tuning.To)
-	}
-	t := r.newTable("tuned", "Settings chosen",
-		"Each is the best of its grid on the first part of the data set: "+strings.Join(ends, ", ")+".")
+	ends := describeEach(r.DataSets, func(d *DataSet) string {
+		return "up to " + strings.TrimPrefix(d.run.Calendar.Heading+" ", "date ") + d.Tuning.To
+	})
+	t := r.newTable("tuned", "Settings chosen", "Each is the best of its grid on the first part of the data set: "+ends+".")
 	for _, d := range r.DataSets {
 		definition := "Chosen on " + text.Count(d.Tuning.Periods, "period") + "."
 		t.columns = append(t.columns, page.Column{Title: text.Printable(d.Name), Definition: definition})

@@ -32,11 +32,21 @@ func (r *Report) describeTerms() []string {
 
 // describeSource gives the terms, and the span that was scored on each of some data sets.
 func (r *Report) describeSource(sets []*DataSet) string {
-	var spans []string
+	return strings.Join(r.describeTerms(), " ") + " Scored: " + describeEach(sets, func(d *DataSet) string { return d.run.Span }) + "."
+}
+
+// describeEach gives some fact about each data set, or just once if several all share it.
+func describeEach(sets []*DataSet, fact func(*DataSet) string) string {
+	var parts []string
+	isShared := len(sets) > 1
 	for _, d := range sets {
-		spans = append(spans, text.Printable(d.Name)+", "+d.run.Span)
+		parts = append(parts, text.Printable(d.Name)+", "+fact(d))
+		isShared = isShared && fact(d) == fact(sets[0])
 	}
-	return strings.Join(r.describeTerms(), " ") + " Scored: " + strings.Join(spans, "; ") + "."
+	if isShared {
+		return fact(sets[0])
+	}
+	return strings.Join(parts, "; ")
 }
 
 func (r *Report) describeBenchmarks() string {
