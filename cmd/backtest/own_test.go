@@ -137,3 +137,13 @@ for line in sys.stdin:
 		t.Errorf("the summary is %v", summary)
 	}
 }
+
+func TestATimeOfDayStandsForItsDayAndAnIndexIsNoAsset(t *testing.T) {
+	w := newWorkspace(t)
+	w.write("in.csv", "date,A\n2024-01-04,100\n2024-01-05,110\n2024-01-08,121\n2024-01-09,133.1\n")
+	for _, flag := range [][]string{{"--from", "2024-01-05T16:00:00-05:00"}, {"--score-from", "2024-01-08 16:00"}} {
+		w.near(flag[0], w.summary(append(flag, "--data", "in.csv", "-s", "bah")...)["bah"]["final_wealth"], 1.21, 1e-12)
+	}
+	w.write("keyed.csv", "code,A\n70,100\n90,110\n80,121\n")
+	w.near("wealth", w.summary("--data", "keyed.csv:index-columns=1:kind=prices", "-s", "bah")["bah"]["final_wealth"], 1.21, 1e-12)
+}

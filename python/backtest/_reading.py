@@ -24,13 +24,16 @@ Zones = Mapping[str, datetime.tzinfo | None]
 def read_table(path: Path, index: Sequence[str], origin: Origin, zones: Zones) -> pd.DataFrame:
     with path.open(encoding="utf-8", newline="") as file:
         headings = [_unguarded(heading) for heading in next(csv.reader(file))]
+    if path.stem == "summary":  # a swept parameter comes before any metric of the same name
+        headings = [name + "_parameter" * (name in headings[at + 1 :] and at > 0) for at, name in enumerate(headings)]
     own = headings[: _count_keys(path.stem, headings)]
     words = [at for at, name in enumerate(own) if name in WORDS or name == "window" and at == 0]
     frame = read_csv(path, words).set_axis(range(len(headings)), axis=1)
     columns = {name: frame[at] for at, name in enumerate(own)}
     if "date" in columns:
         frame[own.index("date")] = _dates(columns["date"], _zone(zones, columns.get("dataset")))
-    for name in set(LABELS) & set(own) if origin.specs or origin.strategies else ():
+    has_meanings = bool(origin.specs or origin.strategies)  # otherwise each label is its own spec
+    for name in (name for name in LABELS if name in own and has_meanings):
         meaning = replace(origin, specs={}) if (path.stem, name) == ("tuned", "setting") else origin  # those are specs
         labels = {text: Label(text, meaning) for text in columns[name].dropna().unique()}
         frame[own.index(name)] = pd.Series([labels.get(text, text) for text in columns[name]], dtype=object)
@@ -56,7 +59,9 @@ def read_csv(source: Path | io.BytesIO, words: Sequence[int]) -> pd.DataFrame:
 
 
 def _count_keys(table: str, headings: list[str]) -> int:
-    """Returns how many of the first headings are the report's own, and not names of strategies or assets."""
+    """Returns how many of the first headings are the report's own, and not names of strategies, assets or parameters."""
+    if table == "summary":
+        return 2 if headings[0] == "dataset" or headings[1] == "horizon" else 1
     if table == "weights":
         return headings.index("from_close") + 1
     if table == "wealth" and headings[0] == "dataset":

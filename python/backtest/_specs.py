@@ -66,6 +66,8 @@ class Lineup:
     def add_weights(self, weights: object) -> tuple[list[object], list[str]]:
         """Takes the keyword weights. Returns what the flag can take as it is, and any specs that the rest needs."""
         weights = to_pandas(weights)
+        if isinstance(weights, Mapping) and any(isinstance(one, str) for one in weights.values()):
+            raise ArgumentError("weights is a dict with a text, but it takes a dict of tables; give paths in a list")
         if isinstance(weights, Mapping | pd.Series) or by_strategy(weights):
             return [], [text for text in self._texts(weights) if text not in self.tables]
         if isinstance(weights, list | tuple | Iterator):
@@ -149,7 +151,7 @@ class Lineup:
 
     def _declare(self, strategy: object, name: str | None) -> str:
         """Returns a strategy's name, numbered if a built-in strategy or another of the user's has it."""
-        if not callable(strategy) and not isinstance(to_pandas(strategy), pd.DataFrame | Source):
+        if not callable(strategy) and not isinstance(as_source(strategy).data, pd.DataFrame):
             subject = "a strategy" if name is None else f"the strategy {name}"
             raise ArgumentError(f"{subject} is {describe(strategy)}, and not a function or a DataFrame of weights")
         base = re.sub(r"[^\w-]+", "-", name or _name(strategy), flags=re.ASCII).strip("-") or "strategy"

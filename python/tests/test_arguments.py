@@ -48,6 +48,7 @@ def final(data, strategy="bah", **options):
         {"fees": pd.DataFrame()},
         {"from_": ["2020-02", "2020-03"]},
         {"out": True},
+        {"weights": {"mine": "weights.csv"}},
         {"own": [len]},
         {"column": b"close"},
     ],
