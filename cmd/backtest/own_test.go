@@ -133,7 +133,8 @@ for line in sys.stdin:
 	program := "mine=" + shellquote.Join(testenv.Program(t, "python3"), "fragile.py")
 	summary := w.summary("sweep", "--data", "in.csv", "--program", program, "-s", "mine:x=1e200/2")
 	failed, sound := summary["mine:x=1e200"], summary["mine:x=2"]
-	if !strings.Contains(failed["failure"], "NaN") || failed["final_wealth"] != "" || sound["failure"] != "" || sound["final_wealth"] == "" {
+	if !strings.Contains(failed["failure"], "NaN") || failed["final_wealth"] != "" ||
+		sound["failure"] != "" || sound["final_wealth"] == "" {
 		t.Errorf("the summary is %v", summary)
 	}
 }

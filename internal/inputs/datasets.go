@@ -74,7 +74,8 @@ func SignalsByDataSet(files, names []string) ([][]string, error) {
 			}
 		}
 		if chosen < 0 {
-			return nil, option.Invalid("Signal", "{Signal}: dataset=%s is not one of the data sets, %s", text.Printable(rest), text.List(names))
+			return nil, option.Invalid("Signal", "{Signal}: dataset=%s is not one of the data sets, %s",
+				text.Printable(rest), text.List(names))
 		}
 		own[chosen] = append(own[chosen], before+rest[len(names[chosen]):])
 	}

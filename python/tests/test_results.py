@@ -200,7 +200,9 @@ def test_names_and_numbers_keep_their_types(prices):
 
 def test_a_parameter_may_have_the_name_of_a_column(prices):
     names = ["period", "limit", "dataset", "volatility"]
-    search = backtest.sweep(prices, backtest.spec(lambda past, **_: None, **dict.fromkeys(names, (1, 2))), no_validate=True)
+    search = backtest.sweep(
+        prices, backtest.spec(lambda past, **_: None, **dict.fromkeys(names, (1, 2))), no_validate=True
+    )
     assert search.summary.loc[search.winner, [*names[:3], "volatility_parameter"]].tolist() == [1, 1, 1, 1]
     assert search.summary["volatility"].between(0.1, 0.5).all()
 

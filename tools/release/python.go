@@ -54,7 +54,8 @@ func packSource(stage, platform, version string) (file, error) {
 		return file{}, err
 	}
 	paths, _ := filepath.Glob("python/backtest/*.py")
-	paths = append(paths, "python/backtest/py.typed", "python/build_backend.py", "go.mod", "go.sum", "README.md", "CHANGELOG.md", uPlotLicence)
+	paths = append(paths, "python/backtest/py.typed", "python/build_backend.py",
+		"go.mod", "go.sum", "README.md", "CHANGELOG.md", uPlotLicence)
 	for line := range strings.Lines(string(listing)) {
 		paths = append(paths, "."+strings.TrimSpace(line))
 	}
