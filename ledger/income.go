@@ -5,19 +5,8 @@ import (
 
 	"github.com/shopspring/decimal"
 
-	"example.com/backtest/data"
+	"example.com/backtest/internal/exact"
 )
-
-// Interest stands in place of an asset in an [Order] that books the interest on cash.
-const Interest = -1
-
-// Name returns the name of an order's asset, which for interest is CASH.
-func (o Order) Name(m *data.Market) string {
-	if o.Asset == Interest {
-		return data.CashAsset
-	}
-	return m.Assets[o.Asset]
-}
 
 // adjustment is an asset's adjusted price over its quoted one. It changes with each split and dividend.
 func (a *Account) adjustment(at, asset int) float64 {
@@ -25,17 +14,17 @@ func (a *Account) adjustment(at, asset int) float64 {
 }
 
 // collectIncome books the interest, splits and dividends since the last trade. Quoted prices show none of them.
-func (a *Account) collectIncome(at int) (orders []Order) {
+func (a *Account) collectIncome(at int) {
 	interest, borrowFees := a.accrued(at)
 	if size := math.Abs(interest); size >= 0.01 && size < mostWealth {
-		orders = append(orders, a.book(Order{Asset: Interest, Value: received(interest)}))
+		a.book(&Booking{Asset: Interest, Value: received(interest)})
 	}
 	for i, fee := range borrowFees {
 		if fee > 0 && fee < mostWealth {
-			orders = append(orders, a.book(Order{Asset: i, Fee: received(-fee)}))
+			a.book(&Booking{Asset: i, Fee: received(-fee)})
 		}
 	}
-	lot := a.lot.InexactFloat64()
+	lot := a.lot.Float()
 	for i, count := range a.counts {
 		if count == 0 || a.adjustments[i] == 0 {
 			continue
@@ -47,15 +36,17 @@ func (a *Account) collectIncome(at int) (orders []Order) {
 			continue
 		}
 		// The gain is paid in whole lots, and the rest in cash. A short position owes what a long one would get.
-		shares := decimal.Max(wholeNumber(math.Floor(gained/lot+1e-9)).Mul(a.lot), a.shares[i].Abs().Neg())
-		rest := max(gained-shares.InexactFloat64(), 0) * a.Price(at, i)
+		shares := exact.OfFloat(math.Floor(gained/lot + 1e-9)).Mul(a.lot)
+		if least := a.shares[i].Abs().Neg(); shares.Less(least) {
+			shares = least
+		}
+		rest := max(gained-shares.Float(), 0) * a.Price(at, i)
 		if count < 0 {
 			shares, rest = shares.Neg(), -rest
 		}
-		orders = append(orders, a.book(Order{Asset: i, Shares: shares, Value: received(rest)}))
+		a.book(&Booking{Asset: i, Shares: shares, Value: received(rest)})
 		a.adjustments[i] = a.adjustment(at, i)
 	}
-	return orders
 }
 
 // accrued returns the interest and each asset's borrow fee from the last trade to a close. A live account's balance
@@ -75,7 +66,7 @@ func (a *Account) accrued(at int) (interest float64, borrowFees []float64) {
 //
 //	cash ← cash R - s max(-cash, 0) - Σ f max(-value, 0)
 func (a *Account) financing(at int) (interest float64, borrowFees []float64) {
-	cash, borrowFees := a.cash.InexactFloat64(), make([]float64, len(a.counts))
+	cash, borrowFees := a.cash.Float(), make([]float64, len(a.counts))
 	for t := a.now; t < at; t++ {
 		forPeriod := func(yearly float64) float64 { return math.Expm1(math.Log1p(yearly) * a.periodYears[t]) }
 		earned := min(cash, 0) * forPeriod(a.leverage.MarginSpread)
@@ -100,17 +91,17 @@ func (a *Account) financing(at int) (interest float64, borrowFees []float64) {
 // interest returns what the cash has earned from the last trade to a close. It earns nothing if the last weights
 // were fully invested, since it is then only the remainder of buying whole lots.
 func (a *Account) interest(at int) float64 {
-	if a.cashGrowth == nil || a.reserve <= 0 || !a.cash.IsPositive() {
+	if a.cashGrowth == nil || a.reserve <= 0 || a.cash.Sign() <= 0 {
 		return 0
 	}
 	growth := 1.0
 	for _, factor := range a.cashGrowth[a.now:at] {
 		growth *= factor
 	}
-	return a.cash.InexactFloat64() * (growth - 1)
+	return a.cash.Float() * (growth - 1)
 }
 
 // received returns the value of an order that brings in some money.
-func received(money float64) decimal.Decimal {
-	return roundUp(decimal.NewFromFloat(-money).Round(2*cents + 2)) // the first rounding drops the float's error
+func received(money float64) exact.Number {
+	return roundUp(exact.Of(decimal.NewFromFloat(-money).Round(2*cents + 2))) // the first rounding drops the float's error
 }

@@ -11,6 +11,7 @@ import (
 	"github.com/shopspring/decimal"
 
 	"example.com/backtest/data"
+	"example.com/backtest/internal/exact"
 	"example.com/backtest/internal/listing"
 	"example.com/backtest/internal/vec"
 	"example.com/backtest/option"
@@ -22,16 +23,19 @@ const mostWealth = 1e100
 // An Account holds cash and shares of a market's assets.
 type Account struct {
 	market        *data.Market
-	lot, minTrade decimal.Decimal
+	lot, minTrade exact.Number
 	live          bool
 	impact        func(asset, at int) float64
 	fees          []float64
-	cash          decimal.Decimal
-	shares        []decimal.Decimal
+	feeRates      []exact.Number // the fees as decimals
+	cash          exact.Number
+	shares        []exact.Number
 	counts        []float64 // the shares as floats, for planning
 	status        *listing.Status
 	now           int // the close of the last trade
 	plan          []position
+	cuts          cuts
+	booked        []Booking // by the last trade
 	// reserve is the weight that the last trade left in cash.
 	reserve float64
 	// adjustments holds each asset's adjusted price over its quoted one, as of the shares held.
@@ -88,16 +92,6 @@ func (t Terms) Check() error {
 	return t.Leverage.check()
 }
 
-// An Order buys shares of an asset, or sells them if Shares is negative. An order without a price is income: the shares
-// and the money from splits and dividends, or the interest on cash. Where a short position or a debt
-// pays that money, Value is positive. A borrow fee is the Fee of such an order.
-type Order struct {
-	// Asset is an index into the market's assets, or [Interest].
-	Asset int
-	// Value has the sign of Shares. Cash is the balance after paying it, the fee and the impact.
-	Shares, Price, Value, Fee, Impact, Cash decimal.Decimal
-}
-
 // Open returns an account on a market that has its prices.
 func Open(m *data.Market, terms Terms) (*Account, error) {
 	if m.PricedCloses() == 0 {
@@ -114,11 +108,14 @@ func Open(m *data.Market, terms Terms) (*Account, error) {
 	}
 	a := &Account{
 		market: m, status: listing.New(n, m.Absences), now: terms.Opening,
-		lot: terms.Lot, minTrade: terms.MinTrade, live: terms.Live, impact: terms.Impact, fees: make([]float64, n),
-		cash: terms.Cash.Round(cents), cashGrowth: terms.CashGrowth, reserve: 1,
-		shares: make([]decimal.Decimal, n), counts: make([]float64, n), adjustments: make([]float64, n),
+		lot: exact.Of(terms.Lot), minTrade: exact.Of(terms.MinTrade), live: terms.Live,
+		impact: terms.Impact, fees: make([]float64, n), feeRates: make([]exact.Number, n),
+		cash: exact.Of(terms.Cash.Round(cents)), cashGrowth: terms.CashGrowth, reserve: 1,
+		shares: make([]exact.Number, n), counts: make([]float64, n), adjustments: make([]float64, n),
 	}
-	copy(a.fees, terms.Fees)
+	for i, fee := range terms.Fees {
+		a.fees[i], a.feeRates[i] = fee, exact.OfFloat(fee)
+	}
 	if l := terms.Leverage; l != nil {
 		if l.BorrowFees != nil && len(l.BorrowFees) != n {
 			return nil, fmt.Errorf("%d borrow fees for %d assets; give one for every asset, or none", len(l.BorrowFees), n)
@@ -129,7 +126,7 @@ func Open(m *data.Market, terms Terms) (*Account, error) {
 		if shares.IsNegative() && a.leverage == nil {
 			return nil, fmt.Errorf("the holding of %q is %s; it must be 0 or more", m.Assets[i], shares)
 		}
-		a.shares[i], a.counts[i] = shares, shares.InexactFloat64()
+		a.shares[i], a.counts[i] = exact.Of(shares), shares.InexactFloat64()
 	}
 	return a, nil
 }
@@ -147,10 +144,10 @@ func (a *Account) Price(at, asset int) float64 {
 }
 
 // Cash returns the cash.
-func (a *Account) Cash() decimal.Decimal { return a.cash }
+func (a *Account) Cash() decimal.Decimal { return a.cash.Decimal().Round(cents) }
 
 // Shares returns the holding of an asset.
-func (a *Account) Shares(asset int) decimal.Decimal { return a.shares[asset] }
+func (a *Account) Shares(asset int) decimal.Decimal { return a.shares[asset].Decimal() }
 
 // Values returns the worth of each holding at the market's last prices.
 func (a *Account) Values() []float64 {
@@ -178,7 +175,16 @@ func (a *Account) Unpriced() (assets []int) {
 //
 // With [Leverage] the weights are signed shares of wealth. The cash is 1 less their sum, and any weight of the asset
 // CASH is ignored. An account that is worth nothing is refused if it is live, and is otherwise [Account.Ruined].
-func (a *Account) Trade(at int, weights []float64) ([]Order, error) {
+func (a *Account) Trade(at int, weights []float64) (orders []Order, err error) {
+	booked, err := a.Book(at, weights)
+	for i := range booked {
+		orders = append(orders, booked[i].order())
+	}
+	return orders, err
+}
+
+// Book is [Account.Trade] for a long history. Its result lasts until the next call.
+func (a *Account) Book(at int, weights []float64) ([]Booking, error) {
 	n := len(a.shares)
 	sum, least, _ := vec.Range(weights)
 	if len(weights) != n || !(math.Abs(sum) <= math.MaxFloat64) || least < 0 && a.leverage == nil {
@@ -187,7 +193,8 @@ func (a *Account) Trade(at int, weights []float64) ([]Order, error) {
 	if last := a.market.PricedCloses() - 1; at < a.now || at > last {
 		return nil, fmt.Errorf("close %d is not from %d to %d", at, a.now, last)
 	}
-	orders := a.collectIncome(at)
+	a.booked = a.booked[:0]
+	a.collectIncome(at)
 	a.now = at
 	a.status.Advance(at)
 	a.choose(at, weights)
@@ -198,34 +205,26 @@ func (a *Account) Trade(at int, weights []float64) ([]Order, error) {
 		replan = a.dropSmallOrders()
 	}
 	for _, sign := range []int{-1, 1} {
-		for _, p := range a.plan {
-			if o := p.order; o.Shares.Sign() == sign {
-				orders = append(orders, a.book(o))
+		for j := range a.plan {
+			if o := &a.plan[j].order; o.Shares.Sign() == sign {
+				a.book(o)
 			}
 		}
 	}
-	return orders, nil
+	return a.booked, nil
 }
 
-// book carries out an order, and returns it with the balance.
-func (a *Account) book(o Order) Order {
+// book carries out an order, and notes it with the balance.
+func (a *Account) book(o *Booking) {
 	a.cash = a.cash.Sub(o.cost())
-	o.Cash = a.cash
+	a.booked = append(a.booked, *o)
+	a.booked[len(a.booked)-1].Cash = a.cash
 	if o.Asset == Interest {
-		return o
+		return
 	}
 	if a.counts[o.Asset] == 0 {
 		a.adjustments[o.Asset] = a.adjustment(a.now, o.Asset)
 	}
 	a.shares[o.Asset] = a.shares[o.Asset].Add(o.Shares)
-	a.counts[o.Asset] = a.shares[o.Asset].InexactFloat64()
-	return o
+	a.counts[o.Asset] = a.shares[o.Asset].Float()
 }
-
-// cents is the number of decimals of money.
-const cents = 2
-
-// roundUp rounds an amount up to whole cents, and gives it exactly two decimals.
-func roundUp(amount decimal.Decimal) decimal.Decimal { return amount.RoundCeil(cents).Round(cents) }
-
-func (o Order) cost() decimal.Decimal { return o.Value.Add(o.Fee).Add(o.Impact) }

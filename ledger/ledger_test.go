@@ -64,7 +64,7 @@ func TestOrdersAddUpAndNeverOverspend(t *testing.T) {
 // requireNearWeights allows each holding to be off by a lot of every asset, and by some cents.
 func requireNearWeights(t *rapid.T, a *Account, prices, weights []float64) {
 	wealth := a.Cash().InexactFloat64() + floats.Dot(a.counts, prices)
-	slack := 2*floats.Sum(prices)*a.lot.InexactFloat64() + 0.1*float64(len(prices)) + 1e-12*wealth
+	slack := 2*floats.Sum(prices)*a.lot.Float() + 0.1*float64(len(prices)) + 1e-12*wealth
 	for i, weight := range weights {
 		if value := a.counts[i] * prices[i]; math.Abs(value-weight*wealth) > slack {
 			t.Fatalf("asset %d is worth %v of %v, for a weight of %v", i, value, wealth, weight)

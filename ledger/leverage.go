@@ -5,6 +5,7 @@ import (
 	"math"
 	"slices"
 
+	"example.com/backtest/internal/exact"
 	"example.com/backtest/option"
 )
 
@@ -69,7 +70,7 @@ func (a *Account) survey(weights []float64) (s *sides, wealth float64) {
 		planned[p.order.Asset] = true
 		s.of(p.weight).tradable += math.Abs(p.weight)
 	}
-	wealth = a.cash.InexactFloat64()
+	wealth = a.cash.Float()
 	for i, count := range a.counts {
 		value := 0.0
 		if count < 0 || count > 0 && (a.status.Listed[i] || !a.live) {
@@ -156,26 +157,24 @@ func (a *Account) closeFullSides(s *sides, wealth float64) (closed bool) {
 
 // valueAfter returns what a position is worth after its order.
 func (a *Account) valueAfter(p *position) float64 {
-	return (a.counts[p.order.Asset] + p.order.Shares.InexactFloat64()) * p.price
+	return (a.counts[p.order.Asset] + p.order.Shares.Float()) * p.price
 }
 
 // trimSide takes a lot from positions that were rounded away from 0, until their side is within its size.
 func (a *Account) trimSide(sign, wealth float64) {
-	var cuts []*position
 	excess := 0.0
 	for j := range a.plan {
 		if p := &a.plan[j]; sign*p.weight > 0 {
-			cuts = append(cuts, p)
 			excess += p.excess
 		}
 	}
-	a.sortForCuts(cuts)
-	lot := a.lot.Mul(wholeNumber(sign))
-	for _, p := range cuts {
-		if p.excess > 0 && excess > 1e-12*wealth { // any less is the rounding of floats
-			before := a.valueAfter(p)
-			a.place(p, p.order.Shares.Sub(lot))
-			excess -= sign * (before - a.valueAfter(p))
+	lot := a.lot.Mul(exact.OfFloat(sign))
+	for p := range a.leastHarmFirst(func(p *position) bool { return sign*p.weight > 0 && p.excess > 0 }) {
+		if !(excess > 1e-12*wealth) { // any less is the rounding of floats
+			return
 		}
+		before := a.valueAfter(p)
+		a.place(p, p.order.Shares.Sub(lot))
+		excess -= sign * (before - a.valueAfter(p))
 	}
 }

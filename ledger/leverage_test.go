@@ -94,7 +94,7 @@ func TestSignedOrdersAddUpAndKeepEachSide(t *testing.T) {
 // requireWithinSides allows a side to pass its size only by the effect on wealth of the cents, and of the fees on the rounding to lots.
 func requireWithinSides(t *rapid.T, a *Account, prices, weights []float64) {
 	wealth := a.Cash().InexactFloat64() + floats.Dot(a.counts, prices)
-	wealth += floats.Dot(a.fees, prices)*a.lot.InexactFloat64() + 0.02*float64(len(prices))
+	wealth += floats.Dot(a.fees, prices)*a.lot.Float() + 0.02*float64(len(prices))
 	for _, sign := range []float64{1, -1} {
 		value, size := 0.0, 0.0
 		for i, weight := range weights {

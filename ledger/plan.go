@@ -1,14 +1,12 @@
 package ledger
 
 import (
-	"cmp"
 	"fmt"
 	"math"
 	"slices"
 
-	"github.com/shopspring/decimal"
-
 	"example.com/backtest/internal/cost"
+	"example.com/backtest/internal/exact"
 	"example.com/backtest/internal/vec"
 	"example.com/backtest/option"
 )
@@ -24,7 +22,7 @@ var (
 
 // A position is an asset that may be traded. The size of its order is chosen in floats, and then priced in exact decimals.
 type position struct {
-	order                 Order
+	order                 Booking
 	price, weight, impact float64
 	excess                float64 // the value by which the order overshoots the weight, away from 0
 }
@@ -43,7 +41,7 @@ func (a *Account) choose(at int, weights []float64) {
 		if a.status.IsHalted(i) || !a.status.Listed[i] && a.live || weight == 0 && a.counts[i] == 0 {
 			continue
 		}
-		p := position{order: Order{Asset: i}, price: a.Price(at, i), weight: weight}
+		p := position{order: Booking{Asset: i}, price: a.Price(at, i), weight: weight}
 		if a.impact != nil {
 			p.impact = a.impact(i, at)
 		}
@@ -64,9 +62,6 @@ func (a *Account) takesWeight(asset int) bool {
 
 // sizeOrders plans an order for each asset that was chosen.
 func (a *Account) sizeOrders(weights []float64) error {
-	for j, p := range a.plan {
-		a.plan[j].order = Order{Asset: p.order.Asset}
-	}
 	if a.leverage != nil {
 		return a.sizeSignedOrders(weights)
 	}
@@ -79,18 +74,22 @@ func (a *Account) sizeOrders(weights []float64) error {
 // dropSmallOrders leaves alone the assets whose orders are under the least trade, and reports whether
 // there were any.
 func (a *Account) dropSmallOrders() bool {
+	if a.minTrade.Sign() == 0 {
+		return false
+	}
 	planned := len(a.plan)
 	a.plan = slices.DeleteFunc(a.plan, func(p position) bool {
-		return a.minTrade.IsPositive() && !p.order.Shares.IsZero() && p.order.Value.Abs().LessThan(a.minTrade)
+		return p.order.Shares.Sign() != 0 && p.order.Value.Abs().Less(a.minTrade)
 	})
 	return len(a.plan) < planned
 }
 
 // draft plans the nearest whole lots to the weights.
 func (a *Account) draft() error {
-	budget, total := a.cash.InexactFloat64(), a.reserve
+	budget, total := a.cash.Float(), a.reserve
 	target, held := make([]float64, len(a.plan)), make([]float64, len(a.plan))
-	for j, p := range a.plan {
+	for j := range a.plan {
+		p := &a.plan[j]
 		target[j], held[j] = p.weight, a.counts[p.order.Asset]*p.price
 		budget += held[j]
 		total += p.weight
@@ -119,7 +118,8 @@ func (a *Account) draft() error {
 
 // placeNearest plans the whole lots that bring a position nearest to a value. A position without weight is closed whole.
 func (a *Account) placeNearest(p *position, value float64) error {
-	i, lot := p.order.Asset, a.lot.InexactFloat64()
+	i, lot := p.order.Asset, a.lot.Float()
+	p.order = Booking{Asset: i}
 	if p.weight == 0 {
 		a.place(p, a.shares[i].Neg())
 		return nil
@@ -131,22 +131,16 @@ func (a *Account) placeNearest(p *position, value float64) error {
 	}
 	p.excess = (lots*lot - wanted) * p.price
 	if lots != 0 || a.counts[i]*p.weight < 0 {
-		a.place(p, wholeNumber(lots).Mul(a.lot))
+		a.place(p, exact.OfFloat(lots).Mul(a.lot))
 	}
 	return nil
-}
-
-func wholeNumber(x float64) decimal.Decimal {
-	if math.Abs(x) < 1<<53 {
-		return decimal.NewFromInt(int64(x))
-	}
-	return decimal.NewFromFloat(x)
 }
 
 // costs returns what trading the planned assets costs.
 func (a *Account) costs() *cost.Model {
 	costs := &cost.Model{Fees: make([]float64, len(a.plan))}
-	for j, p := range a.plan {
+	for j := range a.plan {
+		p := &a.plan[j]
 		costs.Fees[j] = a.fees[p.order.Asset]
 		if a.impact != nil {
 			costs.Impact = append(costs.Impact, p.impact)
@@ -157,70 +151,58 @@ func (a *Account) costs() *cost.Model {
 }
 
 // place prices an order. It closes a position that the order would leave on the other side than its weight.
-func (a *Account) place(p *position, shares decimal.Decimal) {
+func (a *Account) place(p *position, shares exact.Number) {
 	o := &p.order
-	if o.Price.IsZero() {
-		o.Price = decimal.NewFromFloat(p.price)
+	if o.Price.Sign() == 0 {
+		o.Price = exact.OfFloat(p.price)
 	}
-	closing := a.shares[o.Asset].Neg()
-	if p.weight < 0 {
-		o.Shares = decimal.Min(shares, closing)
-	} else {
-		o.Shares = decimal.Max(shares, closing)
+	o.Shares = shares
+	if after := a.shares[o.Asset].Add(shares).Sign(); p.weight < 0 && after > 0 || p.weight >= 0 && after < 0 {
+		o.Shares = a.shares[o.Asset].Neg()
 	}
-	o.Value = roundUp(o.Shares.Mul(o.Price))
-	o.Fee = decimal.New(0, -cents)
-	if rate := a.fees[o.Asset]; rate > 0 {
-		o.Fee = roundUp(o.Value.Abs().Mul(decimal.NewFromFloat(rate)))
+	o.Value = o.Shares.MulCeil(o.Price, cents)
+	if a.fees[o.Asset] > 0 {
+		o.Fee = o.Value.Abs().MulCeil(a.feeRates[o.Asset], cents)
 	}
 	if a.impact != nil {
-		o.Impact = roundUp(decimal.NewFromFloat(cost.Impact(p.impact, o.Value.Abs().InexactFloat64())))
+		o.Impact = roundUp(exact.OfFloat(cost.Impact(p.impact, o.Value.Abs().Float())))
 	}
-}
-
-// sortForCuts puts first the positions where one lot less adds the least squared error for the money freed.
-func (a *Account) sortForCuts(cuts []*position) {
-	lot := a.lot.InexactFloat64()
-	slices.SortStableFunc(cuts, func(p, q *position) int { return cmp.Compare(lot*p.price-2*p.excess, lot*q.price-2*q.excess) })
 }
 
 // trim reduces the orders until the cash covers them. It first takes a lot from each order that was rounded up.
 // If the rounding of cents still leaves a debt, it takes more from each order in turn.
 func (a *Account) trim() error {
 	debt := a.cash.Neg()
-	var cuts []*position
 	for j := range a.plan {
-		p := &a.plan[j]
-		if !p.order.Shares.IsZero() {
-			debt = debt.Add(p.order.cost())
-		}
-		if p.weight > 0 {
-			cuts = append(cuts, p)
+		if o := &a.plan[j].order; o.Shares.Sign() != 0 {
+			debt = debt.Add(o.cost())
 		}
 	}
-	if !debt.IsPositive() {
+	if debt.Sign() <= 0 {
 		return nil
 	}
-	a.sortForCuts(cuts)
-	cut := func(p *position, lots decimal.Decimal) {
+	take := func(p *position, shares exact.Number) {
 		debt = debt.Sub(p.order.cost())
-		a.place(p, p.order.Shares.Sub(lots.Mul(a.lot)))
+		a.place(p, p.order.Shares.Sub(shares))
 		debt = debt.Add(p.order.cost())
 	}
-	for _, p := range cuts {
-		if p.excess > 0 && debt.IsPositive() {
-			cut(p, decimal.NewFromInt(1))
+	for p := range a.leastHarmFirst(func(p *position) bool { return p.weight > 0 && p.excess > 0 }) {
+		take(p, a.lot)
+		if debt.Sign() <= 0 {
+			return nil
 		}
 	}
-	for next := 0; debt.IsPositive(); next++ {
-		if next >= 100*len(cuts) { // all is sold by now, so the debt comes from a withdrawal or from impact
-			if a.cash.IsNegative() {
+	bought := slices.Collect(a.leastHarmFirst(func(p *position) bool { return p.weight > 0 }))
+	for next := 0; debt.Sign() > 0; next++ {
+		if next >= 100*len(bought) { // all is sold by now, so the debt comes from a withdrawal or from impact
+			if a.cash.Sign() < 0 {
 				return errWithdrawal
 			}
 			return errTooLarge
 		}
-		p := cuts[next%len(cuts)]
-		cut(p, debt.Div(decimal.NewFromFloat(p.price).Mul(a.lot)).Floor().Add(decimal.NewFromInt(1)))
+		p := bought[next%len(bought)]
+		lots := debt.Decimal().Div(exact.OfFloat(p.price).Mul(a.lot).Decimal()).Floor()
+		take(p, exact.Of(lots).Mul(a.lot).Add(a.lot))
 	}
 	return nil
 }

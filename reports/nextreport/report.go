@@ -11,6 +11,7 @@ import (
 
 	"example.com/backtest/data"
 	"example.com/backtest/engine"
+	"example.com/backtest/internal/exact"
 	"example.com/backtest/internal/text"
 	"example.com/backtest/ledger"
 	"example.com/backtest/reports/internal/orders"
@@ -171,10 +172,10 @@ func (r Report) writeOrders(out io.Writer) error {
 	}
 	w := table.NewCSV(out, orders.Headings(r.Account, "asset", "weight", "price", "held", "position", "shares")...)
 	for _, o := range rows {
-		position := r.Account.Shares(o.Asset)
+		b, position := o.Booking(), exact.Of(r.Account.Shares(o.Asset))
 		w.Text(text.Printable(m.Assets[o.Asset]))
 		w.Float(r.Decision.Weights[o.Asset])
-		orders.EndRow(w, r.Account, o, o.Price, position.Sub(o.Shares), position, o.Shares)
+		orders.EndRow(w, r.Account, &b, b.Price, position.Sub(b.Shares), position, b.Shares)
 	}
 	return w.Flush()
 }

@@ -74,6 +74,10 @@ func StreamTrades(f *output.Folder, m *data.Market, terms ledger.Terms) (*Stream
 	if m.Times == nil {
 		when = "close"
 	}
+	names := make([]string, 0, len(m.Assets)+1) // as cells, from the interest on
+	for asset := ledger.Interest; asset < len(m.Assets); asset++ {
+		names = append(names, table.CSVText(ledger.Order{Asset: asset}.Name(m)))
+	}
 	s := &Stream{}
 	s.rows = func(w *table.CSV, label string) func(engine.Holding) error {
 		account, _ := ledger.Open(m, terms) // the same call succeeded above
@@ -86,15 +90,16 @@ func StreamTrades(f *output.Folder, m *data.Market, terms ledger.Terms) (*Stream
 				return nil
 			}
 			wasRuined := account.Ruined()
-			placed, err := account.Trade(h.Close, h.Weights)
+			placed, err := account.Book(h.Close, h.Weights)
 			if account.Ruined() && !wasRuined {
 				s.note(fmt.Sprintf("Note: in %s the account of %s is worth nothing at %s, so it closes its positions and stops trading",
 					TradesFile, text.Printable(label), m.CloseName(h.Close)))
 			}
-			for _, o := range placed {
-				w.Text(label)
-				w.Verbatim(c.CloseName(h.Close))
-				w.Text(o.Name(m))
+			start := table.CSVText(label) + "," + c.CloseName(h.Close)
+			for i := range placed {
+				o := &placed[i]
+				w.Verbatim(start)
+				w.Verbatim(names[o.Asset-ledger.Interest])
 				orders.EndRow(w, account, o, o.Shares, o.Price)
 			}
 			return err

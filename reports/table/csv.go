@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"example.com/backtest/internal/exact"
 	"example.com/backtest/metrics"
 )
 
@@ -29,17 +30,22 @@ func NewCSV(out io.Writer, headings ...string) *CSV {
 	return w
 }
 
-// Text adds cells of text. One that a spreadsheet would take for a formula gets an apostrophe before it.
+// Text adds cells of text.
 func (w *CSV) Text(cells ...string) {
 	for _, text := range cells {
-		if text != "" && strings.IndexByte("=+-@\t\r", text[0]) >= 0 {
-			text = "'" + text
-		}
-		if strings.ContainsAny(text, ",;\"\t\r\n") {
-			text = `"` + strings.ReplaceAll(text, `"`, `""`) + `"`
-		}
-		w.buffer = append(w.cell(), text...)
+		w.Verbatim(CSVText(text))
 	}
+}
+
+// CSVText returns text as a cell. Text that a spreadsheet would take for a formula gets an apostrophe before it.
+func CSVText(text string) string {
+	if text != "" && strings.IndexByte("=+-@\t\r", text[0]) >= 0 {
+		text = "'" + text
+	}
+	if strings.ContainsAny(text, ",;\"\t\r\n") {
+		text = `"` + strings.ReplaceAll(text, `"`, `""`) + `"`
+	}
+	return text
 }
 
 // Float adds a cell in full precision. It is empty for NaN, and inf for infinity.
@@ -48,7 +54,10 @@ func (w *CSV) Float(x float64) { w.Number(metrics.NumberOf(x)) }
 // Number is like [CSV.Float] for a value that may lie beyond float64.
 func (w *CSV) Number(n metrics.Number) { w.buffer = n.Append(w.cell()) }
 
-// Verbatim adds a cell that needs no quoting, such as a date or a decimal.
+// Exact adds a decimal with at least some places.
+func (w *CSV) Exact(n exact.Number, places int) { w.buffer = n.Append(w.cell(), places) }
+
+// Verbatim adds a cell that needs no quoting, such as a date.
 func (w *CSV) Verbatim(text string) { w.buffer = append(w.cell(), text...) }
 
 // EndRow ends the row.

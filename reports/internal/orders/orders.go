@@ -2,8 +2,7 @@
 package orders
 
 import (
-	"github.com/shopspring/decimal"
-
+	"example.com/backtest/internal/exact"
 	"example.com/backtest/ledger"
 	"example.com/backtest/reports/table"
 )
@@ -17,15 +16,15 @@ func Headings(a *ledger.Account, first ...string) []string {
 }
 
 // EndRow ends an order's row: some exact quantities, and then its amounts of money, to two decimals.
-func EndRow(w *table.CSV, a *ledger.Account, o ledger.Order, quantities ...decimal.Decimal) {
+func EndRow(w *table.CSV, a *ledger.Account, o *ledger.Booking, quantities ...exact.Number) {
 	for _, quantity := range quantities {
-		w.Verbatim(quantity.String())
+		w.Exact(quantity, 0)
 	}
-	for _, amount := range []decimal.Decimal{o.Value, o.Fee, o.Cash} {
-		w.Verbatim(amount.StringFixed(2))
+	for _, amount := range []exact.Number{o.Value, o.Fee, o.Cash} {
+		w.Exact(amount, 2)
 	}
 	if a.HasImpact() {
-		w.Verbatim(o.Impact.StringFixed(2))
+		w.Exact(o.Impact, 2)
 	}
 	w.EndRow()
 }
