@@ -142,12 +142,17 @@ func (s *study) drawStrategy(random *rand.Rand) {
 	specs := []string{
 		"crp:weights=A=" + w[0] + "/B=" + w[1] + "/C=" + w[2], "olmar:window=3", "eg:eta=20", "ons", "momentum:window=3:k=2",
 		"vol-target(pamr):window=5", "hedge(olmar,mine)", "hold(mine,pamr)", "mine", "mine", "mine",
+		"top(score):n=2", "top(score):n=2:buffer=1", "rank(learn(score,past-return:window=3:skip=0))", "hedge(top(-score),olmar)",
+		"vol-target(rank(blend(score,past-volatility:window=3))):window=5",
 	}
 	if !s.sides.IsNeutral() { // where these would hold nothing
 		specs = append(specs, "bah", "market", "crp", "min-variance:window=5", "hold(bah,pamr)", "hold(mine,crp)")
 	}
 	s.label = specs[random.IntN(len(specs))]
 	s.config.Strategies = []string{s.label}
+	if strings.Contains(s.label, "score") {
+		s.drawScores(random)
+	}
 	if !strings.Contains(s.label, "mine") {
 		return
 	}
@@ -156,6 +161,16 @@ func (s *study) drawStrategy(random *rand.Rand) {
 		rows = append(rows, s.dates[at]+","+strings.Join(s.fixedWeights(random.Perm(4)), ","))
 	}
 	s.config.Weights = []string{s.write("mine.csv", rows...)}
+}
+
+// drawScores gives the first three assets distinct scores, and the others scores with ties and gaps.
+func (s *study) drawScores(random *rand.Rand) {
+	rows := []string{"date," + strings.Join(assets, ",")}
+	for _, date := range s.dates[random.IntN(4):] {
+		order, other := random.Perm(3), func() string { return []string{"", "1", "5"}[random.IntN(3)] }
+		rows = append(rows, fmt.Sprintf("%s,%d,%d,%d,%s,%s", date, order[0], order[1], order[2], other(), other()))
+	}
+	s.config.Signal = []string{s.write("score.csv", rows...)}
 }
 
 const capital = 1e8

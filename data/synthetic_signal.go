@@ -49,7 +49,7 @@ func (p PlantedSignal) Write(w io.Writer, o Synthetic, kind Kind) error {
 			return err
 		}
 		for i, quote := range g.Quotes {
-			ahead[i] = quote / quote // NaN without a price
+			ahead[i] = 1 + 0*quote // NaN without a price
 			noise[i] = persistence*noise[i] + math.Sqrt(1-persistence*persistence)*random.NormFloat64()
 		}
 		for period := g.Period + 1; period <= min(g.Period+p.Horizon, g.Periods); period++ {

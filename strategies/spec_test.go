@@ -132,6 +132,7 @@ func FuzzParseGrid(f *testing.F) {
 	for _, seed := range []string{"all", "olmar:window=3..30:eps=1..9@4log", "hedge(ogd,hold(eg,bah)):eta=1/2", "crp:weights=A=0.5/B=0.5"} {
 		f.Add(seed)
 	}
+	f.Add("top(blend(-a,past-return:window=30/40)):n=1..3:weight=neutral(b)")
 	catalogue := strategies.Builtin()
 	f.Fuzz(func(t *testing.T, typed string) {
 		grid, err := catalogue.ParseGrid(typed)

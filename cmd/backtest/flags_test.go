@@ -50,6 +50,9 @@ var uses = map[string][]string{
 
 	"tune": {"30% -s eg:eta=1/2", "2020-01-20 -s eg:eta=1/2"}, "draw": {"crp,bcrp"},
 
+	"signal": {"in.csv", "s=in.csv:lag=1:max-age=2:dated=period-end"}, "factors": {"in.csv"},
+	"write-signal": {"scores.csv"}, "ic": {"-0.1 --write-signal scores.csv"}, "ic-horizon": {"5 --write-signal scores.csv"},
+
 	"generate assets": {"2"}, "generate kind": {"?"}, "regret switches": {"1 --model leaders"},
 }
 

@@ -23,10 +23,20 @@ func withSpec(flags, spec string) []string {
 func TestPortfoliosGiveTheReferenceResults(t *testing.T) {
 	w := newWorkspace(t)
 	for _, r := range w.records(w.read(testenv.Shared(t, "datasets/expected-portfolios.csv"))) {
-		if r["topic"] == "targets" || r["topic"] == "long-short" {
-			summary := w.summary(append(withSpec(r["flags"], r["spec"]), "--data", testenv.Shared(t, r["file"]))...)
-			w.near(r["file"]+" "+r["flags"]+" "+r["spec"], summary[r["spec"]][r["figure"]], w.number(r["value"]), w.number(r["tolerance"]))
+		if r["topic"] == "optimiser" {
+			continue
 		}
+		args := append(withSpec(r["flags"], r["spec"]), "--data", testenv.Shared(t, r["file"]))
+		if at := slices.Index(args, "--signal"); at >= 0 {
+			path, options, _ := strings.Cut(args[at+1], ":")
+			args[at+1] = testenv.Shared(t, path) + ":" + options
+		}
+		got := w.summary(args...)[r["spec"]][r["figure"]]
+		if horizon, isIC := strings.CutPrefix(r["figure"], "ic at "); isIC {
+			rows := w.records(w.read("backtest-report/signals.csv"))
+			got = rows[slices.IndexFunc(rows, func(row record) bool { return row["horizon"] == horizon })]["ic"]
+		}
+		w.near(r["file"]+" "+r["flags"]+" "+r["spec"], got, w.number(r["value"]), w.number(r["tolerance"]))
 	}
 }
 

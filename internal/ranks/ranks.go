@@ -54,7 +54,7 @@ func (r *Ranker) Sort(values []float64) {
 	items, count := vec.Resize(r.items, len(values)), 0
 	for i, value := range values {
 		items[count] = item{value: value, index: int32(i)}
-		if value-value == 0 {
+		if math.Abs(value) <= math.MaxFloat64 {
 			count++
 		}
 	}
