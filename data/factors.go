@@ -10,6 +10,7 @@ import (
 
 	"example.com/backtest/data/internal/dates"
 	"example.com/backtest/data/internal/layout"
+	"example.com/backtest/data/internal/table"
 	"example.com/backtest/internal/text"
 )
 
@@ -36,7 +37,7 @@ type Factors struct {
 // LoadFactors reads a file of factors' returns like any input. The options are as for [LoadReference].
 func LoadFactors(ctx context.Context, path string, o Options) (*FactorFile, error) {
 	own := o.forSideFile()
-	own.Missing = withoutZero(own.Missing)
+	own.Missing, own.holdsFactors = withoutZero(own.Missing), true
 	return readSideFile(path, tableKeys, own, func(path string, own Options) (*FactorFile, error) {
 		series, reading, err := Load(ctx, []string{path}, own)
 		if err != nil {
@@ -48,6 +49,18 @@ func LoadFactors(ctx context.Context, path string, o Options) (*FactorFile, erro
 		}
 		return f, nil
 	})
+}
+
+// kindOfFactors tells percent from fractions in a copy of Kenneth French's factors, and returns Auto for any other table.
+func kindOfFactors(t *table.Table) Kind {
+	switch {
+	case !slices.ContainsFunc(t.Assets, func(factor string) bool { return layout.Letters(factor) == "mktrf" }):
+	case slices.ContainsFunc(t.Cells, func(factor float64) bool { return math.Abs(factor) > 1 }):
+		return Percent
+	case t.Rows() >= 24: // if the file were in percent, some factor would have a value beyond 1 in this many rows
+		return Returns
+	}
+	return Auto
 }
 
 // HasRiskFree reports that the file has a column RF.

@@ -84,10 +84,10 @@ type Options struct {
 	Formats []format.Format
 
 	// These are options of one side file.
-	unit, others, dated string
-	skipsAbsent         bool
-	lag                 int
-	maxAge              *int
+	unit, others, dated       string
+	skipsAbsent, holdsFactors bool
+	lag                       int
+	maxAge                    *int
 	// indexColumns counts the first columns of one file that name its rows, and hold no values.
 	indexColumns int
 	// readsPartsAlone is slower, but lets an error name the part and its line.
@@ -301,6 +301,9 @@ func (l *loader) settleKind() error {
 		var err error
 		if t.Kind == Auto {
 			t.Kind, err = t.InferKind()
+		}
+		if errors.Is(err, table.ErrWhichReturns) && l.holdsFactors && kindOfFactors(t) != Auto {
+			t.Kind, err = kindOfFactors(t), nil
 		}
 		switch {
 		case errors.Is(err, table.ErrWhichReturns):

@@ -42,7 +42,6 @@ func inferRateUnit(t *table.Table, name string, values []float64, perYear float6
 		percent /= 100
 	}
 	isRF := layout.Fold(name) == "rf"
-	besideFactors := isRF && slices.ContainsFunc(t.Assets, func(factor string) bool { return layout.Letters(factor) == "mktrf" })
 	isYearly := quotedRate.MatchString(layout.Fold(name)) ||
 		layout.HasWord(name, "annual", "annualized", "annualised", "yearly", "pa", "yield")
 	listsChanges := perYear != math.Round(perYear) && percent > 1 // on no usual calendar
@@ -51,11 +50,9 @@ func inferRateUnit(t *table.Table, name string, values []float64, perYear float6
 	switch {
 	case largest == 0:
 		return "percent", nil
-	case isRF && t.Vendor == layout.French,
-		besideFactors && slices.ContainsFunc(t.Cells, func(factor float64) bool { return math.Abs(factor) > 1 }):
+	case isRF && (t.Vendor == layout.French || kindOfFactors(t) == Percent):
 		return "period-percent", nil
-	// If the file were in percent, some factor would have a value beyond 1 in this many rows.
-	case besideFactors && len(values) >= 24:
+	case isRF && kindOfFactors(t) == Returns:
 		return "period-fraction", nil
 	case mayBePerPeriod:
 	case unit == "bp":

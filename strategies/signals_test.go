@@ -111,6 +111,11 @@ func weighted(at int, weights []float64, parts ...plainSignal) []float64 {
 	for k, part := range parts {
 		floats.AddScaled(sum, weights[k], centred(part(at)))
 	}
+	for i, score := range sum {
+		if math.Abs(score) < 1e-15 { // what is left of terms that cancel
+			sum[i] = 0
+		}
+	}
 	return sum
 }
 
@@ -233,7 +238,9 @@ func TestRulesOnSignalsFollowTheirDefinitions(t *testing.T) {
 			}
 			return floats.ScaleTo(weights, 1/floats.Sum(weights), weights)
 		}
-		for at, got := range targets(t, m.Market, fmt.Sprintf(rule, name), m.rules, nil) {
+		sim, entry := prepare(t, m.Market, fmt.Sprintf(rule, name), m.rules)
+		err := sim.Consult(t.Context(), entry.New, func(advice engine.Advice) bool {
+			at, got := advice.Close, advice.Values
 			scores := signals[name](at)
 			for i, weight := range size(at) {
 				if isSized && !(weight > 0) {
@@ -241,14 +248,18 @@ func TestRulesOnSignalsFollowTheirDefinitions(t *testing.T) {
 				}
 			}
 			var want []float64
-			for i := range scores {
-				if m.isListed(at, i) && floats.Norm(centred(scores), 1) > 0 {
+			for _, i := range advice.Columns {
+				if floats.Norm(centred(scores), 1) > 0 {
 					want = append(want, sides.Long*book(scores, at)[i]-sides.Short*book(negative(scores), at)[i])
 				}
 			}
 			if !floats.EqualApprox(got, want, 1e-12) {
 				t.Fatalf("at close %d, with the scores %v: got %v, want %v", at, scores, got, want)
 			}
+			return true
+		})
+		if err != nil {
+			t.Fatal(err)
 		}
 	})
 }

@@ -85,7 +85,9 @@ func TestLaterScoresChangeNothingEarlier(t *testing.T) {
 			return rows
 		}
 		before, after := wealth("value.csv"), wealth("changed.csv")
-		if same := cut + 3; !slices.Equal(before[:same], after[:same]) || before[same] == after[same] {
+		lastSame, _, _ := strings.Cut(lines[cut+2], ",")
+		same := 1 + slices.IndexFunc(before, func(row string) bool { return strings.Contains(row, lastSame) })
+		if same == 0 || !slices.Equal(before[:same], after[:same]) || before[same] == after[same] {
 			t.Errorf("%q: the wealth parts elsewhere than in the period after the first new score", options)
 		}
 	}

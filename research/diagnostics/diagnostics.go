@@ -143,7 +143,8 @@ func overlap(closes []int, horizon int) (most int) {
 // tStatistic is that of the mean of some values, each of which overlaps so many of the next. Newey and West's weights fall
 // with the lag, so it takes four times the overlap for them to leave out under a tenth of the variance. With so many lags the
 // estimate is itself noisy. The statistic is therefore scaled by 1.96 over its own critical value at 5%, which Kiefer and
-// Vogelsang (2005) give as a cubic in the lags' share of the sample.
+// Vogelsang (2005) give as a cubic in the lags' share of the sample. That value is for an overlap that is short beside the
+// sample, and is widened by the overlap's share of it.
 func tStatistic(values []float64, overlap int) float64 {
 	count := len(values)
 	if count < 4*(overlap+1) {
@@ -155,7 +156,7 @@ func tStatistic(values []float64, overlap int) float64 {
 		deviations[i] = value - mean
 	}
 	b := min(float64(lags+1)/float64(count), 1)
-	critical := 1.96 + b*(2.9694+b*(0.4160-b*0.5324))
+	critical := (1.96 + b*(2.9694+b*(0.4160-b*0.5324))) * (1 + float64(overlap)/float64(count))
 	return mean * float64(count) / math.Sqrt(metrics.NeweyWest(deviations, lags)) * 1.96 / critical
 }
 

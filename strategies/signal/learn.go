@@ -67,7 +67,7 @@ func (l *learner) observe(p *engine.Period) {
 // solve returns theta, or nil before the first update.
 func (l *learner) solve() []float64 {
 	k := len(l.moments)
-	l.factor, l.theta = append(l.factor[:0], l.gram...), append(l.theta[:0], l.moments...)
+	l.factor, l.theta = append(l.factor[:0], l.gram...), dropRounding(append(l.theta[:0], l.moments...), 1)
 	factor, ok := lapack64.Potrf(blas64.Symmetric{Uplo: blas.Lower, N: k, Stride: k, Data: l.factor})
 	if !l.hasLearnt || !ok {
 		return nil
