@@ -64,7 +64,7 @@ func (s Sides) Play(u *Universe, start func(*Universe) (Strategy, error)) (Strat
 
 // bookUniverse is long-only and has no limits.
 func (u *Universe) bookUniverse(market *timeline.Timeline) *Universe {
-	return &Universe{sim: u.sim, at: u.at.On(market), helped: u.helped}
+	return &Universe{sim: u.sim, at: u.at.On(market), helped: u.helped, reacts: u.reacts}
 }
 
 // A book is a long-only strategy with the signed size of its side.

@@ -26,13 +26,14 @@ type Universe struct {
 	routers []*account.Router    // of the strategy's own account, its experts' and its late scenario
 	scores  map[string][]float64 // storage for each signal
 	team    *team.Team           // apart, so that its idle workers do not keep the universe from being collected
-	helped  *atomic.Int64        // the nanoseconds that other threads and programs have worked for the strategy
+	reacts  *reactions
+	helped  *atomic.Int64 // the nanoseconds that other threads and programs have worked for the strategy
 }
 
 func (s *Simulator) newUniverse() *Universe { return s.universeAt(s.timeline.Start(s.cashColumn)) }
 
 func (s *Simulator) universeAt(at *timeline.Cursor) *Universe {
-	u := &Universe{sim: s, at: at, helped: new(atomic.Int64)}
+	u := &Universe{sim: s, at: at, helped: new(atomic.Int64), reacts: new(reactions)}
 	if s.limits != nil {
 		u.limits = s.limits.track(at)
 	}
@@ -173,9 +174,6 @@ func (u *Universe) TrackAges(ages *[]float64) {
 		}
 	})
 }
-
-// TrackFees declares a slice that holds each asset's fee per unit of value traded.
-func (u *Universe) TrackFees(rates *[]float64) { u.at.TrackColumns(rates, u.sim.fees) }
 
 // TrackGiven declares a slice that holds the numbers which a user gave for the named assets, and 0 for
 // the others. Without names there must be one for each of the market's columns.

@@ -37,11 +37,11 @@ type Close struct {
 	// afresh can save the work at other closes, and return nil.
 	Decides bool
 
-	universe      *Universe
-	router        *account.Router
-	sawAccount    bool // Held or Scheduled has been called
-	held, volumes []float64
-	priced        []int
+	universe                 *Universe
+	router                   *account.Router
+	sawAccount               bool // Held or Scheduled has been called
+	held, volumes, borrowing []float64
+	priced                   []int
 }
 
 // Past is like [Period.Past].

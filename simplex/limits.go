@@ -38,6 +38,14 @@ func (l *Limits) Copy() *Limits {
 	return &Limits{Min: l.Min, Max: l.Max, Groups: l.Groups}
 }
 
+// Bounds returns a copy for n assets whose Min and Max may be changed. For the whole simplex they are 0 and 1.
+func (l *Limits) Bounds(n int) Limits {
+	if l == nil {
+		return Limits{Min: make([]float64, n), Max: slices.Repeat([]float64{1}, n)}
+	}
+	return Limits{Min: slices.Clone(l.Min), Max: slices.Clone(l.Max), Groups: l.Groups}
+}
+
 func (l *Limits) isSigned() bool { return l != nil && l.outer != nil }
 
 // enclosing returns the number of the group around a group, or the number of groups if there is none.
@@ -105,17 +113,6 @@ func (l *Limits) Binds(x []float64) bool {
 		}
 	}
 	return slices.ContainsFunc(l.Groups, func(g Group) bool { return binds(g.sum(x), g.Min, g.Max) })
-}
-
-// admit makes x a portfolio within the limits. If x is further from one than rounding explains, it is replaced by the
-// vertex that favours its largest weights. Signed weights must be within the limits already.
-func (l *Limits) admit(x []float64) {
-	if !l.isSigned() && !l.IsPortfolio(x) {
-		cost := l.space().point
-		vec.Scale(cost, x, -1)
-		l.Cheapest(x, cost)
-	}
-	l.snap(x)
 }
 
 // snap moves each weight that is within rounding of a bound onto that bound.

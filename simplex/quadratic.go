@@ -5,6 +5,8 @@ import (
 	"math"
 	"slices"
 
+	"gonum.org/v1/gonum/floats"
+
 	"example.com/backtest/internal/vec"
 )
 
@@ -16,7 +18,7 @@ type Hessian interface {
 
 // A Multiplier is a [Hessian] that can multiply a vector faster than by computing the rows that the product needs.
 type Multiplier interface {
-	// Times sets dst to H x, give or take the same number in every element. dst may be x.
+	// Times sets dst to H x. dst may be x.
 	Times(dst, x []float64)
 }
 
@@ -32,23 +34,33 @@ func (s *Square) Row(i int) []float64 { return s.Cells[i*s.Size : (i+1)*s.Size] 
 // ErrNoConvergence means that a search ran out of steps. Its last point is feasible, but may not be the optimum.
 var ErrNoConvergence = errors.New("the search for the optimal weights did not converge")
 
-// Quadratic minimises x'Hx/2 + linear·x over the simplex, or within limits, exactly, by the primal active-set method
-// (Nocedal and Wright 2006, section 16.5). Each coordinate is either free or fixed on a bound, and each group is either
-// free or held on one. The method goes to the minimum on that face, fixing whatever meets a bound on the way, and then
-// frees what has a multiplier of the wrong sign.
+// Quadratic minimises x'Hx/2 + linear·x, plus any [Costs], over the simplex or within limits, exactly, by the primal
+// active-set method (Nocedal and Wright 2006, section 16.5). Each coordinate is either free or fixed on a bound, and each
+// group is either free or held on one. The method goes to the minimum on that face, fixing whatever meets a bound on the
+// way, and then frees what has a multiplier of the wrong sign.
 //
 // It remembers the face of its last answer with that face's factorisation, so a problem that differs
 // by a rank-one term costs quadratic time in the size of the face. The zero value is ready to use.
 type Quadratic struct {
-	// Limits, unless it is nil, takes the place of the simplex. It must not be empty.
+	// Limits, unless it is nil, takes the place of the simplex. If they cannot hold all the wealth, x holds as much as they can.
 	Limits *Limits
+	// Costs may be nil. They need Limits.
+	Costs *Costs
+	// Constant is added to every element of H where it is factorised. That does not move the minimum, since the coordinates
+	// keep their sum, but it makes H positive definite although cash has no variance.
+	Constant float64
 
-	face   []int  // the free coordinates
-	factor factor // of H on them
+	// assets is the size of H. It is less than the number of coordinates only for a [Split].
+	assets int
+	face   []int      // the free coordinates
+	pieces []interval // on which each of them moves
+	bends  []float64  // the curvature of each one's market impact, as the factor has it
+	factor factor     // of H on them
 	blocks blocks
-	// offset is the gradient without the free coordinates' part. On the simplex that is the linear term.
-	offset, gradient []float64
-	step, normals    []float64
+	warm   warmStart
+	// gradient is H x + linear by asset, and then 0 for cash. offset is the same without the free coordinates' part.
+	offset, gradient      []float64
+	slopes, step, normals []float64 // on the face
 }
 
 // A constraint is a bound on a coordinate, or else on a group.
@@ -61,7 +73,7 @@ var noConstraint = constraint{index: -1}
 
 // Reset forgets the last answer. Call it when H, x or the limits have changed other than through this type.
 func (q *Quadratic) Reset() {
-	q.face, q.factor.diagonal = q.face[:0], q.factor.diagonal[:0]
+	q.face, q.pieces, q.bends, q.factor.diagonal = q.face[:0], q.pieces[:0], q.bends[:0], q.factor.diagonal[:0]
 }
 
 // Update records that H has gained v v' since the last call of Minimize.
@@ -69,13 +81,20 @@ func (q *Quadratic) Update(v []float64) {
 	q.factor.update(0, 1, q.onFace(v))
 }
 
-// Minimize moves x to the minimum. On the simplex, x must be one of its points. Under limits, an x that is not
-// within them is first moved to the vertex that favours its largest weights.
+// Minimize moves x to the minimum. On the simplex, x must be one of its points. Under limits it may be anywhere.
 func (q *Quadratic) Minimize(x []float64, h Hessian, linear []float64) error {
-	if len(q.face) == 0 {
-		q.start(x, h)
+	q.assets = len(x)
+	if q.Limits.isSigned() {
+		q.assets = len(x)/2 - 1
 	}
-	q.setOffset(x, h, linear)
+	if len(q.face) == 0 {
+		q.start(x, h, linear)
+	} else {
+		q.multiply(x, h, linear)
+	}
+	if len(q.face) == 0 { // the limits fix every coordinate
+		return nil
+	}
 	err := q.search(x, h, linear)
 	if err == nil && q.needsRefinement(linear) {
 		err = q.search(x, h, linear)
@@ -88,36 +107,49 @@ func (q *Quadratic) Minimize(x []float64, h Hessian, linear []float64) error {
 	return err
 }
 
-// needsRefinement reports whether the gradient differs within a block of the face by more than rounding, as it does
+// needsRefinement reports whether the slopes differ within a block of the face by more than rounding, as they do
 // after a long step with an ill-conditioned H.
 func (q *Quadratic) needsRefinement(linear []float64) bool {
 	leaderOf, _ := q.blocks.findLeaders(q.face)
 	for j, i := range q.face {
-		if math.Abs(q.gradient[i]-q.gradient[q.face[leaderOf[j]]]) > 1e-13*(math.Abs(q.gradient[i])+math.Abs(linear[i])) {
-			return true
+		if math.Abs(q.slopes[j]-q.slopes[leaderOf[j]]) > 1e-13*(math.Abs(q.slopes[j])+math.Abs(element(linear, q.asset(i)))) {
+			return !q.hasImpact() // with which the search has gone on until its steps were rounding
 		}
 	}
 	return false
 }
 
+// search takes Newton steps, and changes the face between them. Without market impact one whole step reaches the minimum on a
+// face. With it, the face has settled only when a step from a fresh factor goes nowhere.
 func (q *Quadratic) search(x []float64, h Hessian, linear []float64) error {
-	q.differentiate(x, h)
-	freed := noConstraint
-	for range 20*len(x) + 100 {
-		met := q.descend(x, h)
-		if met != noConstraint && met == freed { // it was freed on rounding noise
+	freed, settled, isFresh := noConstraint, !q.hasImpact(), false
+	for range 20*len(x) + 500 {
+		met, moved := q.descend(x, h)
+		if met != noConstraint && met == freed && settled { // it was freed on rounding noise
+			q.measureSlopes(x)
 			return nil
 		}
 		q.differentiate(x, h)
-		freed = noConstraint
-		if met != noConstraint {
+		const nowhere = 100 * leastTrade
+		settled = !q.hasImpact() || met == noConstraint && isFresh && moved < nowhere
+		isStuck := met != noConstraint && met == freed
+		freed, isFresh = noConstraint, false
+		if met != noConstraint && !isStuck {
 			continue
 		}
-		freed = q.mostViolated(x, h, linear)
-		if freed == noConstraint {
-			return nil
+		var gain float64
+		if !isStuck {
+			freed, gain = q.mostViolated(x, h, linear)
 		}
-		q.free(freed, x, h)
+		switch {
+		case freed != noConstraint:
+			q.free(freed, gain, x, h)
+		case settled:
+			return nil
+		default:
+			q.refactor(x, h)
+			isFresh = true
+		}
 	}
 	return ErrNoConvergence
 }
@@ -132,52 +164,89 @@ func (q *Quadratic) normalize(x []float64) {
 	}
 }
 
-func (q *Quadratic) bounds(i int) (lower, upper float64) {
-	if q.Limits == nil {
-		return 0, math.Inf(1)
-	}
-	return q.Limits.Min[i], q.Limits.Max[i]
-}
-
-// start frees every group, and the coordinates that are on no bound. At a vertex it frees the largest.
-func (q *Quadratic) start(x []float64, h Hessian) {
-	if q.Limits != nil {
-		q.Limits.admit(x)
-	}
+// start frees every group, and the coordinates that are on no bound. At a vertex it frees the largest that can move.
+func (q *Quadratic) start(x []float64, h Hessian, linear []float64) {
 	q.blocks.reset(q.Limits)
+	if q.Limits != nil {
+		q.gradient = append(append(q.gradient[:0], linear[:q.assets]...), 0)
+		q.addProduct(x, h)
+		q.offset = append(q.offset[:0], x...)
+		q.repair(x)
+		for i, before := range q.offset {
+			if x[i] != before {
+				q.addRow(q.gradient, x[i]-before, h, i)
+			}
+		}
+		q.approach(x, h)
+	}
+	largest := -1
 	for i, weight := range x {
-		if lower, upper := q.bounds(i); lower < weight && weight < upper {
-			q.enter(i, h)
+		if q.isInside(i, weight) {
+			q.enter(i, true, 0, x, h)
+		}
+		if (q.Limits == nil || q.Limits.Min[i] < q.Limits.Max[i]) && (largest < 0 || math.Abs(weight) > math.Abs(x[largest])) {
+			largest = i
 		}
 	}
-	if len(q.face) == 0 {
-		q.enter(slices.Index(x, slices.Max(x)), h)
+	if len(q.face) == 0 && largest >= 0 {
+		q.enter(largest, q.Limits == nil || x[largest] < q.Limits.Max[largest], 0, x, h)
 	}
+	if q.Limits == nil {
+		q.multiply(x, h, linear)
+		return
+	}
+	q.offset = append(q.offset[:0], q.gradient...)
+	for _, i := range q.face {
+		q.addRow(q.offset, -x[i], h, i)
+	}
+	q.measureSlopes(x)
 }
 
-func (q *Quadratic) onFace(v []float64) []float64 {
+// onFace returns the element of a row for each free coordinate.
+func (q *Quadratic) onFace(row []float64) []float64 {
 	q.step = vec.Resize(q.step, len(q.face))
 	for j, i := range q.face {
-		q.step[j] = v[i]
+		q.step[j] = element(row, q.asset(i))
 	}
 	return q.step
 }
 
-func (q *Quadratic) enter(i int, h Hessian) {
-	row := h.Row(i)
-	q.factor.grow(q.onFace(row), row[i])
-	q.face = append(q.face, i)
+// enter frees a coordinate to move up or down, by which it gains at some rate.
+func (q *Quadratic) enter(i int, upward bool, gain float64, x []float64, h Hessian) {
+	row := q.row(h, i)
+	column, variance := q.onFace(row), element(row, q.asset(i))
+	if q.Constant != 0 {
+		floats.AddConst(q.Constant, column)
+	}
+	bend := q.impactCurvature(i, x[i], gain, variance)
+	q.factor.grow(column, variance+q.Constant+bend)
+	q.face, q.pieces, q.bends = append(q.face, i), append(q.pieces, q.piece(i, x[i], upward)), append(q.bends, bend)
 }
 
-func (q *Quadratic) free(c constraint, x []float64, h Hessian) {
+// refactor brings the curvature of market impact up to date.
+func (q *Quadratic) refactor(x []float64, h Hessian) {
+	face, pieces := q.face, q.pieces
+	q.Reset()
+	for j, i := range face { // enter writes each element over itself
+		q.enter(i, x[i] == pieces[j].low, 0, x, h)
+	}
+}
+
+func (q *Quadratic) addRow(dst []float64, weight float64, h Hessian, i int) {
+	if weight != 0 {
+		row := q.row(h, i)
+		addScaled(dst[:len(row)], weight, row)
+	}
+}
+
+func (q *Quadratic) free(c constraint, gain float64, x []float64, h Hessian) {
 	if c.group {
 		q.blocks.held[c.index] = notHeld
 		return
 	}
-	q.enter(c.index, h)
-	if weight := x[c.index]; weight != 0 {
-		addScaled(q.offset, -weight, h.Row(c.index))
-	}
+	q.enter(c.index, !c.upper, gain, x, h)
+	q.addRow(q.offset, -x[c.index], h, c.index)
+	q.slopes = append(q.slopes, q.slope(c.index, x[c.index], !c.upper))
 }
 
 func (q *Quadratic) fix(c constraint, x []float64, h Hessian) {
@@ -185,61 +254,75 @@ func (q *Quadratic) fix(c constraint, x []float64, h Hessian) {
 		q.blocks.hold(c)
 		return
 	}
-	weight, upper := q.bounds(c.index)
-	if c.upper {
-		weight = upper
-	}
-	x[c.index] = weight
-	if weight != 0 {
-		addScaled(q.offset, weight, h.Row(c.index))
-	}
 	j := slices.Index(q.face, c.index)
+	x[c.index] = q.pieces[j].low
+	if c.upper {
+		x[c.index] = q.pieces[j].high
+	}
+	q.addRow(q.offset, x[c.index], h, c.index)
 	q.factor.remove(j)
-	q.face = slices.Delete(q.face, j, j+1)
+	q.face, q.pieces, q.bends = slices.Delete(q.face, j, j+1), slices.Delete(q.pieces, j, j+1), slices.Delete(q.bends, j, j+1)
 }
 
-func (q *Quadratic) setOffset(x []float64, h Hessian, linear []float64) {
-	q.offset = append(q.offset[:0], linear...)
-	if q.Limits == nil {
-		return
-	}
-	q.gradient = append(q.gradient[:0], x...)
-	fixed := q.gradient
-	for _, i := range q.face {
-		fixed[i] = 0
-	}
-	if m, ok := h.(Multiplier); ok {
-		m.Times(fixed, fixed)
-		addScaled(q.offset, 1, fixed)
-		return
-	}
-	for i, weight := range fixed {
-		if weight != 0 {
-			addScaled(q.offset, weight, h.Row(i))
+// multiply works out the offset and the gradient afresh.
+func (q *Quadratic) multiply(x []float64, h Hessian, linear []float64) {
+	q.gradient = append(append(q.gradient[:0], linear[:q.assets]...), 0)
+	if q.Limits != nil {
+		q.offset = append(q.offset[:0], x...)
+		for _, i := range q.face {
+			q.offset[i] = 0
 		}
+		q.addProduct(q.offset, h)
 	}
+	q.offset = append(q.offset[:0], q.gradient...)
+	q.differentiate(x, h)
+}
+
+// addProduct adds H x to the gradient.
+func (q *Quadratic) addProduct(x []float64, h Hessian) {
+	m, multiplies := h.(Multiplier)
+	if !multiplies {
+		for i, weight := range x {
+			q.addRow(q.gradient, weight, h, i)
+		}
+		return
+	}
+	q.step = append(q.step[:0], x[:q.assets]...)
+	if q.Limits.isSigned() {
+		join(q.step, x)
+	}
+	m.Times(q.step, q.step)
+	addScaled(q.gradient[:q.assets], 1, q.step)
 }
 
 func (q *Quadratic) differentiate(x []float64, h Hessian) {
 	q.gradient = append(q.gradient[:0], q.offset...)
 	for _, i := range q.face {
-		addScaled(q.gradient, x[i], h.Row(i))
+		q.addRow(q.gradient, x[i], h, i)
+	}
+	q.measureSlopes(x)
+}
+
+func (q *Quadratic) measureSlopes(x []float64) {
+	q.slopes = vec.Resize(q.slopes, len(q.face))
+	for j, i := range q.face {
+		q.slopes[j] = q.slope(i, x[i], x[i] == q.pieces[j].low)
 	}
 }
 
-// descend steps toward the minimum on the face. If it meets a constraint first, it stops there, fixes it and returns it.
-func (q *Quadratic) descend(x []float64, h Hessian) (met constraint) {
+// descend steps toward the minimum on the face, and returns the largest change of a coordinate. If it meets a constraint
+// first, it stops there, fixes it and returns it.
+func (q *Quadratic) descend(x []float64, h Hessian) (met constraint, moved float64) {
 	step := q.newtonStep()
 	length, met := 1.0, noConstraint
 	for j, i := range q.face {
 		if !(math.Abs(step[j]) < math.MaxFloat64) {
-			return noConstraint
+			return noConstraint, 0
 		}
-		lower, upper := q.bounds(i)
-		if next := x[i] + length*step[j]; next < lower {
-			length, met = (lower-x[i])/step[j], constraint{index: i}
-		} else if next > upper {
-			length, met = (upper-x[i])/step[j], constraint{index: i, upper: true}
+		if next, p := x[i]+length*step[j], q.pieces[j]; next < p.low {
+			length, met = (p.low-x[i])/step[j], constraint{index: i}
+		} else if next > p.high {
+			length, met = (p.high-x[i])/step[j], constraint{index: i, upper: true}
 		}
 	}
 	if len(q.blocks.groups) > 0 {
@@ -247,24 +330,34 @@ func (q *Quadratic) descend(x []float64, h Hessian) (met constraint) {
 			length, met = shorter, group
 		}
 	}
+	if q.hasImpact() && length > 0 {
+		curvature := -dot(step, q.slopes) // that of the factor, from which impact's is taken out
+		for j, bend := range q.bends {
+			curvature -= bend * step[j] * step[j]
+		}
+		if shorter := q.shorten(length, max(curvature, 0), x, q.face, step); shorter < length {
+			length, met = shorter, noConstraint
+		}
+	}
 	for j, i := range q.face {
-		lower, upper := q.bounds(i)
-		x[i] = min(max(x[i]+length*step[j], lower), upper)
+		x[i] = min(max(x[i]+length*step[j], q.pieces[j].low), q.pieces[j].high)
+		moved = max(moved, math.Abs(length*step[j]))
 	}
 	if met != noConstraint {
 		q.fix(met, x, h)
 	}
-	return met
+	return met, moved
 }
 
 // newtonStep returns the step to the minimum on the plane of the face, on which each block keeps its sum. With H =
 // U'DU the step is -U⁻¹D⁻¹r. Here r is U⁻ᵀ gradient, made orthogonal by Gram-Schmidt to U⁻ᵀ e for each block's
 // indicator vector e, under the inner product that D⁻¹ defines.
 func (q *Quadratic) newtonStep() []float64 {
-	step, k := q.onFace(q.gradient), len(q.face)
+	q.step = append(q.step[:0], q.slopes...)
+	step, k := q.step, len(q.face)
 	leaderOf, leaders := q.blocks.findLeaders(q.face)
 	for j, leader := range leaderOf { // a constant added to a block's gradient changes nothing, and costs digits
-		step[j] -= q.gradient[q.face[leader]]
+		step[j] -= q.slopes[leader]
 	}
 	q.factor.forward(step)
 	q.normals = vec.Resize(q.normals, len(leaders)*k)
@@ -297,40 +390,42 @@ func (q *Quadratic) newtonStep() []float64 {
 	return step
 }
 
-// mostViolated returns the constraint whose multiplier is furthest on the wrong side of zero, if any is.
-func (q *Quadratic) mostViolated(x []float64, h Hessian, linear []float64) constraint {
+// mostViolated returns the constraint whose multiplier is furthest on the wrong side of zero, if any is, and by how much.
+func (q *Quadratic) mostViolated(x []float64, h Hessian, linear []float64) (worst constraint, most float64) {
 	if q.Limits == nil {
-		return q.steepestOutside()
+		return q.steepestOutside(), 0
 	}
 	b := &q.blocks
 	var terms float64 // the size of what cancels in an element of H x
-	for i, cell := range h.Row(q.face[0])[:len(x)] {
-		terms += math.Abs(cell * x[i])
+	for i, row := 0, q.row(h, slices.Min(q.face)); i < len(x); i++ {
+		terms += math.Abs((element(row, q.asset(i)) + q.Constant) * x[i])
 	}
-	b.measureLevels(q.face, q.gradient, linear, terms)
-	most, worst := b.mostViolated()
+	b.resetLevels()
+	for j, i := range q.face {
+		b.includeSlope(i, q.slopes[j], 1e-14*(math.Abs(q.slopes[j])+math.Abs(element(linear, q.asset(i))))+2e-15*terms)
+	}
+	most, worst = b.mostViolated()
 	// An asset that is long and short at once would make H singular. While no group is at fault, opening its second part
-	// gains no more than closing its first. So groups come first, and the parts that are open have priority.
-	priority := 1.0
-	if q.Limits.isSigned() {
-		if worst != noConstraint {
-			return worst
-		}
-		priority = 2
+	// gains no more than closing its first. So groups come first, and only one part may be open.
+	if q.Limits.isSigned() && worst != noConstraint {
+		return worst, most
 	}
-	for i, slope := range q.gradient {
-		level, lower, upper := b.levels[b.of(i)], q.Limits.Min[i], q.Limits.Max[i]
-		upward, downward := level.low-slope, slope-level.high
-		if x[i] != 0 {
-			upward, downward = priority*upward, priority*downward
-		}
-		if upward > most && x[i] < upper {
-			most, worst = upward, constraint{index: i}
-		} else if downward > most && x[i] > lower {
-			most, worst = downward, constraint{index: i, upper: true}
+	for i, weight := range x {
+		level := b.levels[b.of(i)]
+		for _, upward := range [...]bool{true, false} {
+			if !q.canMove(x, i, upward) {
+				continue
+			}
+			gain := q.slope(i, weight, upward) - level.high
+			if upward {
+				gain = level.low - q.slope(i, weight, upward)
+			}
+			if gain > most && q.isWorthTrading(i, weight, gain) && !slices.Contains(q.face, i) {
+				most, worst = gain, constraint{index: i, upper: !upward}
+			}
 		}
 	}
-	return worst
+	return worst, most
 }
 
 // steepestOutside is mostViolated on the simplex, where that is the bound of the least element of the gradient.
@@ -339,7 +434,7 @@ func (q *Quadratic) steepestOutside() constraint {
 	for _, i := range q.face {
 		level = min(level, q.gradient[i])
 	}
-	_, least, _ := vec.Range(q.gradient)
+	_, least, _ := vec.Range(q.gradient[:q.assets])
 	if !(least < level-1e-15*math.Abs(level)) {
 		return noConstraint
 	}

@@ -115,17 +115,18 @@ func (b *blocks) firstMet(x []float64, face []int, step []float64) (length float
 	return length, met
 }
 
-// measureLevels finds each block's multiplier. At the minimum on a face, that is the gradient of each of its free
-// coordinates. The interval covers them all, and the rounding of their terms.
-func (b *blocks) measureLevels(face []int, gradient, linear []float64, terms float64) {
+// resetLevels forgets each block's multiplier. At the minimum on a face, that is the slope of each of its free coordinates.
+func (b *blocks) resetLevels() {
 	b.levels = vec.Resize(b.levels, len(b.held))
 	for k := range b.levels {
 		b.levels[k] = interval{math.Inf(1), math.Inf(-1)}
 	}
-	for _, i := range face {
-		level, rounding := &b.levels[b.of(i)], 1e-14*(math.Abs(gradient[i])+math.Abs(linear[i]))+2e-15*terms
-		level.low, level.high = min(level.low, gradient[i]-rounding), max(level.high, gradient[i]+rounding)
-	}
+}
+
+// includeSlope widens a block's multiplier to cover a free coordinate's slope, and the rounding of its terms.
+func (b *blocks) includeSlope(i int, slope, rounding float64) {
+	level := &b.levels[b.of(i)]
+	level.low, level.high = min(level.low, slope-rounding), max(level.high, slope+rounding)
 }
 
 // mostViolated returns the held group that gains most by leaving its bound, if any does, and at what rate.

@@ -1,78 +1,53 @@
 package simplex
 
-import (
-	"gonum.org/v1/gonum/floats"
-
-	"example.com/backtest/internal/vec"
-)
-
-// A Covariance is a positive definite [Hessian] with an exact product.
-type Covariance interface {
-	Hessian
-	// Times sets dst to H x. dst may be x.
-	Times(dst, x []float64)
-}
-
-// Minimize moves weights to the minimum of w'Cw/2 + linear·w over the set, exactly, by the method of [Quadratic] on
-// their parts. It starts from their projection.
-func (s *Split) Minimize(weights []float64, c Covariance, linear []float64) error {
+// Minimize moves weights to the minimum of w'Hw/2 + linear·w over the set, plus any costs, exactly, by the method of
+// [Quadratic] on their parts. H must be positive definite on the assets that can move, and scale about as large as its diagonal.
+func (s *Split) Minimize(weights []float64, h Hessian, scale float64, linear []float64, costs *Costs) error {
 	if s.assets == 0 {
 		return nil
 	}
-	if !s.Contains(weights) {
-		s.Project(weights)
-	}
-	s.hessian.reset(c, s.assets)
-	s.linear = append(append(append(s.linear[:0], linear...), linear...), 0, 0)
-	s.quadratic.Limits = &s.limits
-	s.quadratic.Reset()
+	q := &s.quadratic
+	q.Limits, q.Costs, q.Constant = &s.limits, costs, scale
+	q.Reset()
 	parts := s.divide(weights)
-	err := s.quadratic.Minimize(parts, &s.hessian, s.linear)
+	err := q.Minimize(parts, h, linear)
 	join(weights, parts)
 	return err
 }
 
-// A splitHessian is a covariance in terms of the parts of a [Split]. Cash would make it singular, so a constant is
-// added to every element. That does not move the minimum, since the parts add up to 1.
-type splitHessian struct {
-	whole    Covariance
-	assets   int
-	constant float64
-	rows     [][]float64 // by asset, and then that of cash; empty until asked for
+// Fix holds an asset at a weight, whatever its limits, until the next Reset.
+func (s *Split) Fix(asset int, weight float64) {
+	l, short := &s.limits, s.assets+asset
+	l.Min[asset], l.Min[short] = max(weight, 0), min(weight, 0)
+	l.Max[asset], l.Max[short] = l.Min[asset], l.Min[short]
 }
 
-func (h *splitHessian) reset(c Covariance, n int) {
-	h.whole = c
-	h.assets = n
-	h.constant = c.Row(0)[0]
-	h.rows = vec.Resize(h.rows, n+1)
-	for i := range h.rows {
-		h.rows[i] = h.rows[i][:0]
+// asset returns the asset of a coordinate, or the number of assets for the cash of a [Split].
+func (q *Quadratic) asset(i int) int {
+	if i < q.assets {
+		return i
 	}
+	return min(i-q.assets, q.assets)
 }
 
-func (h *splitHessian) Row(part int) []float64 {
-	n, i := h.assets, h.assets
-	if part < 2*n {
-		i = part % n
+// isShort reports a coordinate that is a short part, or borrowed cash.
+func (q *Quadratic) isShort(i int) bool { return i >= q.assets && i != 2*q.assets }
+
+// otherPart returns the short part that goes with a long one, or the reverse. The lent and the borrowed cash go together too.
+func (q *Quadratic) otherPart(i int) int {
+	switch n := q.assets; {
+	case i < n:
+		return i + n
+	case i < 2*n:
+		return i - n
 	}
-	if len(h.rows[i]) == 0 {
-		row := vec.Resize(h.rows[i], 2*n+2)
-		clear(row)
-		if i < n {
-			copy(row, h.whole.Row(i))
-			copy(row[n:], row[:n])
-		}
-		floats.AddConst(h.constant, row)
-		h.rows[i] = row
-	}
-	return h.rows[i]
+	return i ^ 1
 }
 
-func (h *splitHessian) Times(dst, parts []float64) {
-	n := h.assets
-	join(dst[:n], parts)
-	h.whole.Times(dst[:n], dst[:n])
-	copy(dst[n:], dst[:n])
-	clear(dst[2*n:])
+// row returns the row of H for a coordinate's asset, or nil for cash.
+func (q *Quadratic) row(h Hessian, i int) []float64 {
+	if asset := q.asset(i); asset < q.assets {
+		return h.Row(asset)[:q.assets]
+	}
+	return nil
 }

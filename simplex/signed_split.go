@@ -21,9 +21,8 @@ type Split struct {
 	anyNet bool
 	widest float64 // no part is larger than this in size
 
-	parts, linear []float64
-	hessian       splitHessian
-	quadratic     Quadratic
+	parts     []float64
+	quadratic Quadratic
 }
 
 // Reset makes s the set for n assets. If the limits put the net exposure out of reach, it takes the nearest.
@@ -53,10 +52,7 @@ func (s *Split) Restrict(set Signed, x []float64, assets []int) {
 
 // setSides sets the limits on the assets' parts. Where there is no limit, the bound is one that is never met.
 func (s *Split) setSides(set Signed, n int) {
-	l, given := &s.limits, set.Limits
-	if given == nil {
-		given = &Limits{Min: make([]float64, n), Max: slices.Repeat([]float64{1}, n)}
-	}
+	l, given := &s.limits, set.Limits.Bounds(n)
 	least, _, _ := given.Reach()
 	set.Long = max(set.Long, least)
 	s.assets = n

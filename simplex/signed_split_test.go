@@ -173,7 +173,7 @@ func TestSignedQuadraticIsLeast(t *testing.T) {
 				h.Set(i, i, h.At(i, i)+ridge)
 			}
 			linear := drawNormal(random, n, oneOf(random, 0, 1, 30))
-			if err := split.Minimize(w, &wholeCovariance{Square{n, h.RawMatrix().Data}}, linear); err != nil {
+			if err := split.Minimize(w, &wholeCovariance{Square{n, h.RawMatrix().Data}}, h.At(0, 0), linear, nil); err != nil {
 				t.Fatal(err)
 			}
 			requireBest(t, set, w, 1e-11, func(w []float64) float64 {

@@ -62,11 +62,10 @@ func baseline() []Definition {
 
 const quadraticCost = "window n min(k, window), for k assets held"
 
-func covarianceParameters() []Parameter {
-	return []Parameter{
-		riskWindow(),
-		Number("shrink", 0.1, 1e-6, 1, "the share of the covariance replaced by the mean variance times the identity"),
-	}
+func covarianceParameters() []Parameter { return []Parameter{riskWindow(), shrinkage()} }
+
+func shrinkage() Parameter {
+	return Number("shrink", 0.1, 1e-6, 1, "the share of the covariance replaced by the mean variance times the identity")
 }
 
 func byRisk(rule func(shrink float64) rolling.Rule) func(*engine.Universe, Settings) (engine.Strategy, error) {

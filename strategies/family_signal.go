@@ -4,6 +4,7 @@ import (
 	"errors"
 
 	"example.com/backtest/engine"
+	"example.com/backtest/strategies/rolling"
 	"example.com/backtest/strategies/signal"
 )
 
@@ -35,6 +36,28 @@ func onSignals() []Definition {
 		Name: "rank", Summary: "weights in proportion to how far each score ranks above the middle", Cost: "n",
 	}, func(f *signal.Feed, scores []signal.Func, _ Settings) (engine.Strategy, error) {
 		return signal.Rank(f, scores[0]), nil
+	}), onSignal(Definition{
+		Name: "optimize", Summary: "the best forecast return less risk, and less the cost of trading there",
+		Paper: "Boyd and others 2017", Cost: "window n + k n + k³, for k assets traded", Needs: optimizerNeeds,
+		Parameters: []Parameter{
+			Number("gamma", 50, 1e-6, 1e6, "the aversion to risk"),
+			Number("ic", 0.02, 0, 1, "the correlation of the scores with the next period's returns, which sizes the forecast"),
+			Number("horizon", 20, 1e-6, 1e6, "the periods over which a trade's cost is spread"),
+			Integer("window", 252, 2, longestWindow, "the periods over which risk is measured"),
+			shrinkage(),
+			Choice("forecast", "rank forecasts by the scores' ranks; return takes each score for a period's return over cash", "rank", "return"),
+		},
+		Check: func(s Settings) error {
+			if s.Given("ic") && s.Text("forecast") == "return" {
+				return errors.New("with forecast=return the scores are the forecast, and ic has no effect; leave it out")
+			}
+			return nil
+		},
+	}, func(f *signal.Feed, scores []signal.Func, s Settings) (engine.Strategy, error) {
+		return rolling.Optimizer{
+			Aversion: s.Number("gamma"), Horizon: s.Number("horizon"), Window: s.Integer("window"), Shrink: s.Number("shrink"),
+			IC: s.Number("ic"), ScoresAreReturns: s.Text("forecast") == "return",
+		}.Start(f, scores[0]), nil
 	})})
 }
 

@@ -51,6 +51,11 @@ func quadraticNeeds(s Settings, z engine.Size) engine.Needs {
 	return overWindow("window", 2)(s, z).Plus(engine.Needs{Bytes: 8 * 2 * system * system})
 }
 
+// optimizerNeeds counts every row of the covariance, and a factor for all the assets.
+func optimizerNeeds(s Settings, z engine.Size) engine.Needs {
+	return overWindow("window", 1.5)(s, z).Plus(engine.Needs{Bytes: 8 * 3 * z.Assets * z.Assets, Scattered: true})
+}
+
 func medianNeeds(s Settings, z engine.Size) engine.Needs {
 	window := min(s.Number("window"), z.Periods)
 	return overWindow("window", 3)(s, z).Plus(engine.Needs{Bytes: 8 * window * window})

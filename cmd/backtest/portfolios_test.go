@@ -23,9 +23,6 @@ func withSpec(flags, spec string) []string {
 func TestPortfoliosGiveTheReferenceResults(t *testing.T) {
 	w := newWorkspace(t)
 	for _, r := range w.records(w.read(testenv.Shared(t, "datasets/expected-portfolios.csv"))) {
-		if r["topic"] == "optimiser" {
-			continue
-		}
 		args := append(withSpec(r["flags"], r["spec"]), "--data", testenv.Shared(t, r["file"]))
 		if at := slices.Index(args, "--signal"); at >= 0 {
 			path, options, _ := strings.Cut(args[at+1], ":")

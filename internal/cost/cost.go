@@ -34,6 +34,28 @@ func (m *Model) Cost(i int, value float64) (cost float64) {
 	return cost
 }
 
+// Slope returns the derivative of Cost at some value, from above.
+func (m *Model) Slope(i int, value float64) (slope float64) {
+	if m.Fees != nil {
+		slope = m.Fees[i]
+	}
+	if m.Scale > 0 {
+		slope += 1.5 * m.Scale * m.Impact[i] * math.Sqrt(value)
+	}
+	return slope
+}
+
+// Curvature returns the second derivative of Cost at some value above 0. The model must have market impact.
+func (m *Model) Curvature(i int, value float64) float64 {
+	return 0.75 * m.Scale * m.Impact[i] / math.Sqrt(value)
+}
+
+// TradeAt returns the value at which market impact has some slope. The model must have market impact.
+func (m *Model) TradeAt(i int, slope float64) float64 {
+	root := slope / (1.5 * m.Scale * m.Impact[i])
+	return root * root
+}
+
 // Afford returns the largest size for which a budget pays for size × target, whose elements add up to sum,
 // and for the cost of moving there from held:
 //

@@ -3,8 +3,6 @@ package rolling
 import (
 	"math"
 
-	"gonum.org/v1/gonum/floats"
-
 	"example.com/backtest/internal/vec"
 	"example.com/backtest/strategies/internal/numeric"
 )
@@ -21,6 +19,7 @@ type Covariance struct {
 	exposures           []float64 // scratch for Z x
 	rows                [][]float64
 	hasCash             bool
+	slides
 }
 
 // Estimate takes rows of n relatives. It reports false if they are flat or too large to square.
@@ -30,31 +29,51 @@ func (c *Covariance) Estimate(past []float64, n int) bool {
 
 // estimate gives CASH no variance, and leaves it out of the shrinkage.
 func (c *Covariance) estimate(s sample, n int) bool {
-	past, risky := s.relatives, n
-	c.returns.Center(past, n)
+	if !c.slide(s, n) {
+		c.center(s, n)
+	}
+	total, count := 0.0, n
+	switch squares := c.returns.Squares; {
+	case s.judged != nil:
+		for _, i := range s.judged {
+			total += squares[i]
+		}
+		count = len(s.judged)
+	case s.hasCash:
+		total, count = vec.Sum(squares), n-1
+	default:
+		total = vec.Sum(squares)
+	}
+	mean := total / float64(count)
+	c.diagonal, c.variances = vec.Resize(c.diagonal, n), vec.Resize(c.variances, n)
+	vec.Fill(c.diagonal, c.Shrink*mean)
 	if s.hasCash {
-		risky--
-		c.returns.Squares[risky] = 0
-		for at := risky; at < len(past); at += n {
+		c.diagonal[n-1] = 0
+	}
+	vec.AddScaled(c.variances, c.diagonal, c.returns.Squares, 1-c.Shrink, 0)
+	return mean > numeric.FlatSpread && mean < vec.Ceiling
+}
+
+// center works Z out afresh.
+func (c *Covariance) center(s sample, n int) {
+	c.returns.Center(s.relatives, n)
+	if s.hasCash {
+		c.returns.Squares[n-1] = 0
+		for at := n - 1; at < len(s.relatives); at += n {
 			c.returns.Centered[at] = 0
 		}
 	}
-	total, _, _ := vec.Range(c.returns.Squares)
-	mean := total / float64(risky)
-	c.factors, c.exposures = c.returns.Centered, vec.Resize(c.exposures, len(past)/n)
-	c.diagonal = vec.Resize(c.diagonal, n)
-	c.variances = vec.Resize(c.variances, n)
-	c.rows = vec.Resize(c.rows, n)
+	c.factors, c.exposures, c.hasCash = c.returns.Centered, vec.Resize(c.exposures, len(s.relatives)/n), s.hasCash
 	vec.Scale(c.factors, c.factors, math.Sqrt(1-c.Shrink))
-	vec.Fill(c.diagonal, c.Shrink*mean)
-	clear(c.diagonal[risky:])
-	c.hasCash = s.hasCash
-	vec.AddScaled(c.variances, c.diagonal, c.returns.Squares, 1-c.Shrink, 0)
+	c.rows = vec.Resize(c.rows, n)
 	for i := range c.rows {
 		c.rows[i] = c.rows[i][:0]
 	}
-	return mean > numeric.FlatSpread && mean < vec.Ceiling
+	c.startSlides(s, n)
 }
+
+// scale returns a number about as large as the variances.
+func (c *Covariance) scale() float64 { return c.diagonal[0] / c.Shrink }
 
 // periods returns the number of rows of Z.
 func (c *Covariance) periods() int { return len(c.exposures) }
@@ -73,25 +92,27 @@ func (c *Covariance) standardize(dst []float64) []float64 {
 	return dst
 }
 
-// Row returns a row, which is valid until the next estimate. Rows are computed on demand. CASH makes the matrix
-// singular, so with CASH a constant is added to every element, which does not move the minimum on the simplex.
+// Row returns a row, which is valid until the next estimate. Rows are computed on demand.
 func (c *Covariance) Row(i int) []float64 {
-	if n := len(c.rows); len(c.rows[i]) == 0 {
+	switch n := len(c.rows); {
+	case len(c.rows[i]) == 0:
 		c.rows[i] = vec.Resize(c.rows[i], n)
 		vec.CombineByColumn(c.rows[i], c.factors[i:len(c.factors)-n+i+1], c.factors, n)
-		c.rows[i][i] += c.diagonal[i]
-		if c.hasCash {
-			floats.AddConst(c.diagonal[0], c.rows[i])
-		}
+		c.takeOutDrift(c.rows[i], c.drift[i])
+	case c.rolledTo[i] < c.count:
+		c.roll(i)
 	}
+	c.rows[i][i], c.rolledTo[i] = c.variances[i], c.count
 	return c.rows[i]
 }
 
 // Times sets dst to C x. dst may be x.
 func (c *Covariance) Times(dst, x []float64) {
+	drift := vec.Dot(x, c.drift)
 	vec.Dots(c.exposures, x, c.factors, len(x))
 	vec.Product(dst, x, c.diagonal, 1)
 	vec.Combine(dst, c.exposures, c.factors, len(x))
+	c.takeOutDrift(dst, drift)
 }
 
 // Variance returns the variance of a portfolio's return in one period.

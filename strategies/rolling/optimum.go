@@ -35,6 +35,7 @@ func MinVariance(shrink float64) Rule {
 // period's returns. It may hold CASH.
 func MeanVariance(shrink, aversion float64) Rule {
 	q := &quadratic{Covariance: Covariance{Shrink: shrink}}
+	q.maySlide = true
 	setLinear := func(s sample) {
 		_, _, top := vec.Range(q.returns.Means)
 		q.linear = vec.Resize(q.linear, len(q.returns.Means))

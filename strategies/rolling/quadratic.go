@@ -38,7 +38,10 @@ func (q *quadratic) minimize(b []float64, limits *simplex.Limits) error {
 		return nil
 	}
 	q.active.Reset()
-	q.active.Limits = limits
+	q.active.Limits, q.active.Constant = limits, 0
+	if q.hasCash {
+		q.active.Constant = q.scale()
+	}
 	return q.active.Minimize(b, &q.Covariance, q.linear)
 }
 
@@ -51,7 +54,7 @@ func (q *quadratic) minimizeSigned(b []float64, set *simplex.Split) error {
 	if q.solveByDual(b) && set.Contains(b) {
 		return nil
 	}
-	return set.Minimize(b, &q.Covariance, q.linear)
+	return set.Minimize(b, &q.Covariance, q.scale(), q.linear, nil)
 }
 
 // solveByDual reports whether it reached the minimum, unless rounding took b out of the feasible set. It stops once few
@@ -65,6 +68,7 @@ func (q *quadratic) solveByDual(b []float64) (solved bool) {
 	// With little shrinkage the dual is far from smooth, so it is first solved for larger diagonals, each a power of
 	// two times the true one.
 	for doublings := max(math.Ilogb(0.1/q.Shrink), 0) &^ 1; doublings >= 0 && manyFree(); doublings -= 2 {
+		q.recenter()
 		factor := math.Ldexp(1, doublings)
 		vec.Scale(q.diagonal, q.diagonal, factor)
 		solved = q.maximizeDual(b) && doublings == 0

@@ -2,6 +2,8 @@
 package rolling
 
 import (
+	"slices"
+
 	"example.com/backtest/engine"
 	"example.com/backtest/internal/vec"
 	"example.com/backtest/simplex"
@@ -28,6 +30,10 @@ type chooser func(weights []float64, s sample) error
 type sample struct {
 	// relatives has a row for each period of the window.
 	relatives []float64
+	// cohort is a number that changes whenever the assets do, and end is the close at which the window ends.
+	cohort, end int
+	// judged lists the assets whose mean variance the covariance is shrunk toward. If it is nil, those are all but CASH.
+	judged []int
 	// hasCash reports that the last asset is CASH.
 	hasCash bool
 	// budget is the share of the wealth that these assets hold. The weights and the limits, which may be nil, are shares of that.
@@ -40,9 +46,14 @@ type sample struct {
 // Allocate returns the strategy that applies a rule to the assets listed at each close that decides. An asset that
 // listed within the window is left out until it has a full one. While no asset can be judged, the weights are equal.
 func Allocate(u *engine.Universe, window int, rule Rule) engine.Strategy {
+	return newAllocator(u, window, rule)
+}
+
+func newAllocator(u *engine.Universe, window int, rule Rule) *allocator {
 	s := &allocator{universe: u, window: window, rule: rule}
 	u.TrackValues(&s.target, 0)
 	u.TrackAges(&s.ages)
+	u.OnChange(func() { s.cohort++ })
 	return s
 }
 
@@ -52,9 +63,10 @@ type allocator struct {
 	rule         Rule
 	target, ages []float64
 
-	eligible      []int
-	past, weights []float64 // of the eligible assets
-	signed        signedSet
+	cohort, now            int // for the sample
+	eligible, wereEligible []int
+	past, weights          []float64 // of the eligible assets
+	signed                 signedSet
 }
 
 // Traits declares that the strategy may hold cash, since the limits may keep the eligible assets from taking all the
@@ -71,10 +83,7 @@ func (s *allocator) Target(c *engine.Close) ([]float64, error) {
 	if !c.Decides {
 		return nil, nil
 	}
-	risky, cash := len(s.target), s.universe.Cash()
-	if cash >= 0 {
-		risky = cash
-	}
+	risky, cash := s.riskyCount(), s.universe.Cash()
 	s.findEligible(c, risky)
 	choose, set := s.rule.choose, s.universe.Signed()
 	if set != nil && s.rule.signed != nil {
@@ -91,7 +100,7 @@ func (s *allocator) Target(c *engine.Close) ([]float64, error) {
 	if set != nil {
 		return s.target, s.chooseSigned(choose, *set, c.Past(s.window))
 	}
-	in := sample{relatives: c.Past(s.window), hasCash: cash >= 0 && (s.rule.mayHoldCash || risky == 0), budget: 1}
+	in := sample{relatives: c.Past(s.window), cohort: s.cohort, end: s.now, hasCash: cash >= 0 && (s.rule.mayHoldCash || risky == 0), budget: 1}
 	if in.hasCash {
 		s.eligible = append(s.eligible, cash)
 	}
@@ -102,6 +111,14 @@ func (s *allocator) Target(c *engine.Close) ([]float64, error) {
 		return s.target, choose(s.target, in)
 	}
 	return s.target, s.chooseAmongEligible(choose, in)
+}
+
+// riskyCount returns the number of assets but CASH, which is the last.
+func (s *allocator) riskyCount() int {
+	if cash := s.universe.Cash(); cash >= 0 {
+		return cash
+	}
+	return len(s.target)
 }
 
 func equalWeights(weights []float64, s sample) error {
@@ -148,6 +165,10 @@ func (s *allocator) findEligible(c *engine.Close, count int) {
 			s.eligible = append(s.eligible, i)
 		}
 	}
+	if !slices.Equal(s.eligible, s.wereEligible) {
+		s.cohort, s.wereEligible = s.cohort+1, append(s.wereEligible[:0], s.eligible...)
+	}
+	s.now = c.Number
 }
 
 // pickColumns returns, in dst, some ascending columns of rows of n values. It copies adjacent columns together.
@@ -165,4 +186,12 @@ func pickColumns(dst, rows []float64, n int, columns []int) []float64 {
 		from = to
 	}
 	return dst
+}
+
+func meanOfColumn(rows []float64, n, column int) float64 {
+	var sum float64
+	for at := column; at < len(rows); at += n {
+		sum += rows[at]
+	}
+	return sum / float64(len(rows)/n)
 }

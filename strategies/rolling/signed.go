@@ -28,13 +28,9 @@ func (s *allocator) chooseSigned(choose chooser, set simplex.Signed, past []floa
 	set.AnyNet = set.AnyNet && s.rule.mayHoldCash
 	s.signed.whole, s.signed.cashMean = set, 1
 	if set.AnyNet && cash >= 0 {
-		var sum float64
-		for at := cash; at < len(past); at += n {
-			sum += past[at]
-		}
-		s.signed.cashMean = sum / float64(len(past)/n)
+		s.signed.cashMean = meanOfColumn(past, n, cash)
 	}
-	in := sample{relatives: past, budget: 1, signed: &s.signed}
+	in := sample{relatives: past, cohort: s.cohort, end: s.now, budget: 1, signed: &s.signed}
 	if len(s.eligible) < n {
 		return s.chooseAmongEligible(choose, in)
 	}

@@ -71,6 +71,11 @@ func (a *Account) Weights(dst []float64) {
 	}
 }
 
+// CostModel returns what the account pays for trading shares of its wealth at the latest close.
+func (a *Account) CostModel() cost.Model {
+	return cost.Model{Fees: a.costs.Fees, Impact: a.Cursor.Epoch.ImpactAt(a.Cursor.Now), Scale: math.Sqrt(a.money)}
+}
+
 // ShareOfCash returns that of the wealth before trading, the asset CASH included.
 func (a *Account) ShareOfCash() float64 {
 	if i := a.Cursor.Cash(); i >= 0 {

@@ -1,0 +1,58 @@
+package engine
+
+import (
+	"math"
+
+	"example.com/backtest/internal/cost"
+	"example.com/backtest/internal/vec"
+)
+
+// TrackFees declares a slice that holds each asset's fee per unit of value traded. A run plays a strategy that does this
+// again for its figures at other fees.
+func (u *Universe) TrackFees(rates *[]float64) {
+	u.reacts.toFees = true
+	u.at.TrackColumns(rates, u.sim.fees)
+}
+
+// reactions says which costs a strategy, or any of its experts, has asked for.
+type reactions struct{ toFees, toImpact bool }
+
+// Costs are the terms of a trade at a close, in shares of the account's wealth.
+type Costs struct {
+	// Held is what the account that would trade the close's target holds. Before it opens, that is nothing.
+	Held []float64
+	// Trading is the account's own model, at its present size.
+	Trading cost.Model
+	// Borrowing holds each asset's borrow fee for a usual period, and then the margin spread. It is nil in a long-only run.
+	Borrowing []float64
+}
+
+// Costs returns the terms of a trade at the close, which last until the next call. A run plays a strategy that asks for them
+// again for its figures at other fees and sizes.
+func (c *Close) Costs() Costs {
+	u, s := c.universe, c.universe.sim
+	u.reacts.toFees, u.reacts.toImpact = true, s.rules.Impact > 0
+	costs := Costs{Held: c.Held(), Trading: c.router.CostModel()}
+	if c.Opens && u.at.Now < c.router.Timetable.Opening {
+		clear(costs.Held)
+		costs.Trading.Scale = math.Sqrt(s.rules.aum())
+	}
+	if u.signed == nil {
+		return costs
+	}
+	if cash := u.Cash(); cash >= 0 { // with leverage, cash is only what the positions leave
+		costs.Held[cash] = 0
+	}
+	c.borrowing = vec.Resize(c.borrowing, u.Size()+1)
+	clear(c.borrowing)
+	years, last, rate := 1/s.market.PeriodsPerYear, 0.0, 0.0
+	for i := 0; s.borrowFees != nil && i < u.Size(); i++ {
+		if yearly := s.borrowFees[u.at.Epoch.Columns[i]]; yearly != last {
+			last, rate = yearly, math.Expm1(yearly*years)
+		}
+		c.borrowing[i] = rate
+	}
+	c.borrowing[u.Size()] = math.Expm1(math.Log1p(s.rules.MarginSpread) * years)
+	costs.Borrowing = c.borrowing
+	return costs
+}
