@@ -50,8 +50,9 @@ type Quadratic struct {
 	// keep their sum, but it makes H positive definite although cash has no variance.
 	Constant float64
 
-	// assets is the size of H. It is less than the number of coordinates only for a [Split].
-	assets int
+	// isSplit says that the coordinates are the parts of a [Split], and that H and the linear term are by asset.
+	isSplit bool
+	assets int // the size of H
 	face   []int      // the free coordinates
 	pieces []interval // on which each of them moves
 	bends  []float64  // the curvature of each one's market impact, as the factor has it
@@ -84,7 +85,7 @@ func (q *Quadratic) Update(v []float64) {
 // Minimize moves x to the minimum. On the simplex, x must be one of its points. Under limits it may be anywhere.
 func (q *Quadratic) Minimize(x []float64, h Hessian, linear []float64) error {
 	q.assets = len(x)
-	if q.Limits.isSigned() {
+	if q.isSplit {
 		q.assets = len(x)/2 - 1
 	}
 	if len(q.face) == 0 {
@@ -96,7 +97,7 @@ func (q *Quadratic) Minimize(x []float64, h Hessian, linear []float64) error {
 		return nil
 	}
 	err := q.search(x, h, linear)
-	if err == nil && q.needsRefinement(linear) {
+	if err == nil && !q.hasImpact() && q.slopesDiffer(linear, 1e-13) {
 		err = q.search(x, h, linear)
 	}
 	if q.Limits == nil {
@@ -107,31 +108,34 @@ func (q *Quadratic) Minimize(x []float64, h Hessian, linear []float64) error {
 	return err
 }
 
-// needsRefinement reports whether the slopes differ within a block of the face by more than rounding, as they do
+// slopesDiffer reports whether the slopes differ within a block of the face by more than a share of their size, as they do
 // after a long step with an ill-conditioned H.
-func (q *Quadratic) needsRefinement(linear []float64) bool {
+func (q *Quadratic) slopesDiffer(linear []float64, share float64) bool {
 	leaderOf, _ := q.blocks.findLeaders(q.face)
 	for j, i := range q.face {
-		if math.Abs(q.slopes[j]-q.slopes[leaderOf[j]]) > 1e-13*(math.Abs(q.slopes[j])+math.Abs(element(linear, q.asset(i)))) {
-			return !q.hasImpact() // with which the search has gone on until its steps were rounding
+		if math.Abs(q.slopes[j]-q.slopes[leaderOf[j]]) > share*(math.Abs(q.slopes[j])+math.Abs(element(linear, q.asset(i)))) {
+			return true
 		}
 	}
 	return false
 }
 
 // search takes Newton steps, and changes the face between them. Without market impact one whole step reaches the minimum on a
-// face. With it, the face has settled only when a step from a fresh factor goes nowhere.
+// face. With it, the face has settled only when its slopes agree, or a step from a fresh factor goes nowhere.
 func (q *Quadratic) search(x []float64, h Hessian, linear []float64) error {
 	freed, settled, isFresh := noConstraint, !q.hasImpact(), false
 	for range 20*len(x) + 500 {
 		met, moved := q.descend(x, h)
+		if math.IsNaN(moved) && q.Costs != nil {
+			return ErrNoConvergence
+		}
 		if met != noConstraint && met == freed && settled { // it was freed on rounding noise
 			q.measureSlopes(x)
 			return nil
 		}
 		q.differentiate(x, h)
 		const nowhere = 100 * leastTrade
-		settled = !q.hasImpact() || met == noConstraint && isFresh && moved < nowhere
+		settled = !q.hasImpact() || met == noConstraint && (isFresh && moved < nowhere || !q.slopesDiffer(linear, 1e-15))
 		isStuck := met != noConstraint && met == freed
 		freed, isFresh = noConstraint, false
 		if met != noConstraint && !isStuck {
@@ -167,17 +171,16 @@ func (q *Quadratic) normalize(x []float64) {
 // start frees every group, and the coordinates that are on no bound. At a vertex it frees the largest that can move.
 func (q *Quadratic) start(x []float64, h Hessian, linear []float64) {
 	q.blocks.reset(q.Limits)
-	if q.Limits != nil {
+	// Parts that are not by asset must be feasible already, since an exchange has to know which of them go together.
+	startsWarm := q.Limits != nil && (q.isSplit || !q.Limits.isSigned())
+	if startsWarm {
 		q.gradient = append(append(q.gradient[:0], linear[:q.assets]...), 0)
 		q.addProduct(x, h)
-		q.offset = append(q.offset[:0], x...)
-		q.repair(x)
-		for i, before := range q.offset {
-			if x[i] != before {
-				q.addRow(q.gradient, x[i]-before, h, i)
-			}
-		}
+		q.repair(x, h)
 		q.approach(x, h)
+	}
+	if q.Limits != nil {
+		q.Limits.snap(x)
 	}
 	largest := -1
 	for i, weight := range x {
@@ -191,7 +194,7 @@ func (q *Quadratic) start(x []float64, h Hessian, linear []float64) {
 	if len(q.face) == 0 && largest >= 0 {
 		q.enter(largest, q.Limits == nil || x[largest] < q.Limits.Max[largest], 0, x, h)
 	}
-	if q.Limits == nil {
+	if !startsWarm {
 		q.multiply(x, h, linear)
 		return
 	}
@@ -288,7 +291,7 @@ func (q *Quadratic) addProduct(x []float64, h Hessian) {
 		return
 	}
 	q.step = append(q.step[:0], x[:q.assets]...)
-	if q.Limits.isSigned() {
+	if q.isSplit {
 		join(q.step, x)
 	}
 	m.Times(q.step, q.step)
@@ -310,14 +313,14 @@ func (q *Quadratic) measureSlopes(x []float64) {
 	}
 }
 
-// descend steps toward the minimum on the face, and returns the largest change of a coordinate. If it meets a constraint
-// first, it stops there, fixes it and returns it.
+// descend steps toward the minimum on the face, and returns the largest change of a coordinate, or NaN if the step overflows.
+// If it meets a constraint first, it stops there, fixes it and returns it.
 func (q *Quadratic) descend(x []float64, h Hessian) (met constraint, moved float64) {
 	step := q.newtonStep()
 	length, met := 1.0, noConstraint
 	for j, i := range q.face {
 		if !(math.Abs(step[j]) < math.MaxFloat64) {
-			return noConstraint, 0
+			return noConstraint, math.NaN()
 		}
 		if next, p := x[i]+length*step[j], q.pieces[j]; next < p.low {
 			length, met = (p.low-x[i])/step[j], constraint{index: i}
@@ -406,7 +409,7 @@ func (q *Quadratic) mostViolated(x []float64, h Hessian, linear []float64) (wors
 	}
 	most, worst = b.mostViolated()
 	// An asset that is long and short at once would make H singular. While no group is at fault, opening its second part
-	// gains no more than closing its first. So groups come first, and only one part may be open.
+	// gains no more than closing its first. So groups come first, and the parts that are open have priority.
 	if q.Limits.isSigned() && worst != noConstraint {
 		return worst, most
 	}
@@ -419,6 +422,9 @@ func (q *Quadratic) mostViolated(x []float64, h Hessian, linear []float64) (wors
 			gain := q.slope(i, weight, upward) - level.high
 			if upward {
 				gain = level.low - q.slope(i, weight, upward)
+			}
+			if weight != 0 && q.Limits.isSigned() {
+				gain *= 2
 			}
 			if gain > most && q.isWorthTrading(i, weight, gain) && !slices.Contains(q.face, i) {
 				most, worst = gain, constraint{index: i, upper: !upward}

@@ -79,7 +79,7 @@ func (q *Quadratic) impactCurvature(i int, x, gain, variance float64) float64 {
 	}
 	c := q.Costs
 	trade := math.Abs(x - c.Held[asset])
-	if trade == 0 {
+	if trade == 0 && gain > 0 {
 		trade = min(gain/variance, c.Trading.TradeAt(asset, gain/c.Multiple))
 	}
 	return c.Multiple * c.Trading.Curvature(asset, max(trade, leastTrade))

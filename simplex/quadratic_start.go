@@ -63,8 +63,9 @@ func (q *Quadratic) move(x []float64, i int, to float64) {
 
 // repair makes x feasible by moving few coordinates, so that the others stay on their corners. Each group is mended after
 // those within it, and last the sum of all. If the limits leave no way to do that, x is left as near as they allow.
-func (q *Quadratic) repair(x []float64) {
+func (q *Quadratic) repair(x []float64, h Hessian) {
 	l := q.Limits
+	q.offset = append(q.offset[:0], x...)
 	vec.Clip(x, x, l.Min, l.Max, 0)
 	q.warm.sums = vec.Resize(q.warm.sums, len(l.Groups)+1)
 	for k, g := range l.Groups {
@@ -75,6 +76,9 @@ func (q *Quadratic) repair(x []float64) {
 		q.mend(x, k, g.Min, g.Max, len(g.Assets), func(j int) int { return g.Assets[j] })
 	}
 	q.mend(x, len(l.Groups), 1, 1, len(x), func(j int) int { return j })
+	for i, before := range q.offset {
+		q.addRow(q.gradient, x[i]-before, h, i)
+	}
 }
 
 // mend brings the sum of group k, which has some members, within its bounds.
@@ -111,7 +115,7 @@ func (q *Quadratic) canMove(x []float64, i int, upward bool) bool {
 	if upward && x[i] >= q.Limits.Max[i] || !upward && x[i] <= q.Limits.Min[i] {
 		return false
 	}
-	return x[i] != 0 || !q.Limits.isSigned() || x[q.otherPart(i)] == 0
+	return x[i] != 0 || !q.isSplit || x[q.otherPart(i)] == 0
 }
 
 // approach moves a feasible x toward the minimum by sweeps of exchanges between two coordinates, as in Platt's sequential

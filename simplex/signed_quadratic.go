@@ -7,7 +7,7 @@ func (s *Split) Minimize(weights []float64, h Hessian, scale float64, linear []f
 		return nil
 	}
 	q := &s.quadratic
-	q.Limits, q.Costs, q.Constant = &s.limits, costs, scale
+	q.Limits, q.Costs, q.Constant, q.isSplit = &s.limits, costs, scale, true
 	q.Reset()
 	parts := s.divide(weights)
 	err := q.Minimize(parts, h, linear)
