@@ -52,13 +52,14 @@ type Quadratic struct {
 
 	// isSplit says that the coordinates are the parts of a [Split], and that H and the linear term are by asset.
 	isSplit bool
-	assets int // the size of H
-	face   []int      // the free coordinates
-	pieces []interval // on which each of them moves
-	bends  []float64  // the curvature of each one's market impact, as the factor has it
-	factor factor     // of H on them
-	blocks blocks
-	warm   warmStart
+	assets  int        // the size of H
+	face    []int      // the free coordinates
+	pieces  []interval // on which each of them moves
+	bends   []float64  // the curvature of each one's market impact, as the factor has it
+	factor  factor     // of H on them
+	blocks  blocks
+	warm    warmStart
+	prices  prices
 	// gradient is H x + linear by asset, and then 0 for cash. offset is the same without the free coordinates' part.
 	offset, gradient      []float64
 	slopes, step, normals []float64 // on the face
@@ -133,7 +134,9 @@ func (q *Quadratic) search(x []float64, h Hessian, linear []float64) error {
 			q.measureSlopes(x)
 			return nil
 		}
-		q.differentiate(x, h)
+		if met == noConstraint || q.hasImpact() || q.Costs == nil {
+			q.differentiate(x, h)
+		}
 		const nowhere = 100 * leastTrade
 		settled = !q.hasImpact() || met == noConstraint && (isFresh && moved < nowhere || !q.slopesDiffer(linear, 1e-15))
 		isStuck := met != noConstraint && met == freed
@@ -179,8 +182,9 @@ func (q *Quadratic) start(x []float64, h Hessian, linear []float64) {
 		q.repair(x, h)
 		q.approach(x, h)
 	}
-	if q.Limits != nil {
+	if q.Limits != nil && !startsWarm {
 		q.Limits.snap(x)
+		q.priceAll(x)
 	}
 	largest := -1
 	for i, weight := range x {
@@ -263,7 +267,11 @@ func (q *Quadratic) fix(c constraint, x []float64, h Hessian) {
 		x[c.index] = q.pieces[j].high
 	}
 	q.addRow(q.offset, x[c.index], h, c.index)
+	if q.Limits != nil {
+		q.price(x, c.index)
+	}
 	q.factor.remove(j)
+	q.slopes = slices.Delete(q.slopes, j, j+1)
 	q.face, q.pieces, q.bends = slices.Delete(q.face, j, j+1), slices.Delete(q.pieces, j, j+1), slices.Delete(q.bends, j, j+1)
 }
 
@@ -345,6 +353,7 @@ func (q *Quadratic) descend(x []float64, h Hessian) (met constraint, moved float
 	for j, i := range q.face {
 		x[i] = min(max(x[i]+length*step[j], q.pieces[j].low), q.pieces[j].high)
 		moved = max(moved, math.Abs(length*step[j]))
+		q.slopes[j] *= 1 - length // which is right but for a constant in each block, and without market impact
 	}
 	if met != noConstraint {
 		q.fix(met, x, h)
@@ -400,9 +409,13 @@ func (q *Quadratic) mostViolated(x []float64, h Hessian, linear []float64) (wors
 	}
 	b := &q.blocks
 	var terms float64 // the size of what cancels in an element of H x
-	for i, row := 0, q.row(h, slices.Min(q.face)); i < len(x); i++ {
-		terms += math.Abs((element(row, q.asset(i)) + q.Constant) * x[i])
+	row := q.row(h, slices.Min(q.face))
+	for from := 0; from+q.assets <= len(x) && from <= q.assets; from += q.assets {
+		for i, cell := range row {
+			terms += math.Abs(cell * x[from+i])
+		}
 	}
+	terms += q.Constant
 	b.resetLevels()
 	for j, i := range q.face {
 		b.includeSlope(i, q.slopes[j], 1e-14*(math.Abs(q.slopes[j])+math.Abs(element(linear, q.asset(i))))+2e-15*terms)
@@ -413,21 +426,29 @@ func (q *Quadratic) mostViolated(x []float64, h Hessian, linear []float64) (wors
 	if q.Limits.isSigned() && worst != noConstraint {
 		return worst, most
 	}
-	for i, weight := range x {
-		level := b.levels[b.of(i)]
-		for _, upward := range [...]bool{true, false} {
-			if !q.canMove(x, i, upward) {
-				continue
-			}
-			gain := q.slope(i, weight, upward) - level.high
-			if upward {
-				gain = level.low - q.slope(i, weight, upward)
-			}
-			if weight != 0 && q.Limits.isSigned() {
-				gain *= 2
-			}
-			if gain > most && q.isWorthTrading(i, weight, gain) && !slices.Contains(q.face, i) {
-				most, worst = gain, constraint{index: i, upper: !upward}
+	for _, i := range q.face {
+		q.price(x, i)
+	}
+	up, down := q.margins()
+	for _, i := range q.face {
+		up[i], down[i] = math.Inf(1), math.Inf(1)
+	}
+	consider := func(c constraint, gain float64) {
+		if x[c.index] != 0 && q.Limits.isSigned() {
+			gain *= 2
+		}
+		if gain > most && q.isWorthTrading(c.index, x[c.index], gain) {
+			most, worst = gain, c
+		}
+	}
+	for from, to := 0, 0; from < len(x); from = to {
+		to = b.runEnds[from]
+		level := b.levels[b.of(from)]
+		for i := from; i < to; i++ {
+			if up[i] < level.low {
+				consider(constraint{index: i}, level.low-up[i])
+			} else if down[i] < -level.high {
+				consider(constraint{index: i, upper: true}, -level.high-down[i])
 			}
 		}
 	}

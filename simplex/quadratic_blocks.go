@@ -13,6 +13,7 @@ type blocks struct {
 	limits  *Limits
 	groups  []Group
 	groupOf []int // by coordinate; the common block's number for one in no group
+	runEnds []int // by coordinate: the next one in another group
 	held    []side
 
 	levels            []interval // by block
@@ -42,6 +43,13 @@ func (b *blocks) reset(l *Limits) {
 		return
 	}
 	b.groups, b.groupOf = l.Groups, l.groupNumbers(b.groupOf)
+	b.runEnds = vec.Resize(b.runEnds, len(b.groupOf))
+	for i, end := len(b.groupOf)-1, len(b.groupOf); i >= 0; i-- {
+		if b.groupOf[i] != b.groupOf[end-1] {
+			end = i + 1
+		}
+		b.runEnds[i] = end
+	}
 	b.held = vec.Resize(b.held, len(b.groups)+1)
 	clear(b.held)
 }

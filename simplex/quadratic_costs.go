@@ -4,6 +4,7 @@ import (
 	"math"
 
 	"example.com/backtest/internal/cost"
+	"example.com/backtest/internal/vec"
 )
 
 // Costs are convex terms that a [Quadratic] adds to its objective:
@@ -52,14 +53,16 @@ func (q *Quadratic) piece(i int, x float64, upward bool) interval {
 
 // slope returns the derivative of the objective along a coordinate at some value, from above or from below.
 func (q *Quadratic) slope(i int, x float64, upward bool) float64 {
-	asset := q.asset(i)
-	slope := q.gradient[asset]
-	c := q.Costs
+	return q.gradient[q.asset(i)] + q.costSlope(i, x, upward)
+}
+
+func (q *Quadratic) costSlope(i int, x float64, upward bool) (slope float64) {
+	asset, c := q.asset(i), q.Costs
 	if c == nil {
-		return slope
+		return 0
 	}
 	if q.isShort(i) {
-		slope -= c.Borrowing[asset]
+		slope = -c.Borrowing[asset]
 	}
 	if asset == q.assets {
 		return slope
@@ -68,6 +71,56 @@ func (q *Quadratic) slope(i int, x float64, upward bool) float64 {
 		return slope + c.Multiple*c.Trading.Slope(asset, trade)
 	}
 	return slope - c.Multiple*c.Trading.Slope(asset, c.Held[asset]-x)
+}
+
+// prices keep the costs' part of each coordinate's slopes, which changes only when the coordinate does.
+type prices struct {
+	// up and down are what the costs grow by for each unit that a coordinate rises, or falls. They are +Inf where it cannot.
+	up, down []float64
+	// rising and falling are the same for the whole objective, as of the last call of margins.
+	rising, falling []float64
+}
+
+func (q *Quadratic) priceAll(x []float64) {
+	p := &q.prices
+	p.up, p.down = vec.Resize(p.up, len(x)), vec.Resize(p.down, len(x))
+	for i := range x {
+		q.priceOne(x, i)
+	}
+}
+
+// price brings the prices up to date after a coordinate has moved.
+func (q *Quadratic) price(x []float64, i int) {
+	q.priceOne(x, i)
+	if q.isSplit {
+		q.priceOne(x, q.otherPart(i))
+	}
+}
+
+// priceOne lets no part open while its asset's other part is open.
+func (q *Quadratic) priceOne(x []float64, i int) {
+	p, weight := &q.prices, x[i]
+	p.up[i], p.down[i] = math.Inf(1), math.Inf(1)
+	if weight == 0 && q.isSplit && x[q.otherPart(i)] != 0 {
+		return
+	}
+	if weight < q.Limits.Max[i] {
+		p.up[i] = q.costSlope(i, weight, true)
+	}
+	if weight > q.Limits.Min[i] {
+		p.down[i] = -q.costSlope(i, weight, false)
+	}
+}
+
+// margins returns what the objective grows by for each unit that a coordinate rises, and that it falls.
+func (q *Quadratic) margins() (rising, falling []float64) {
+	p := &q.prices
+	p.rising, p.falling = append(p.rising[:0], p.up...), append(p.falling[:0], p.down...)
+	for from := 0; from+q.assets <= len(p.up) && from <= q.assets; from += q.assets { // the long parts, and any short ones
+		addScaled(p.rising[from:][:q.assets], 1, q.gradient)
+		addScaled(p.falling[from:][:q.assets], -1, q.gradient)
+	}
+	return p.rising, p.falling
 }
 
 // impactCurvature returns the second derivative of a coordinate's market impact. That is infinite at the corner, so there

@@ -9,6 +9,7 @@ type factor struct {
 	upper    []float64
 	stride   int
 	diagonal []float64
+	scratch  [panel]float64
 }
 
 func (f *factor) size() int { return len(f.diagonal) }
@@ -20,7 +21,7 @@ func (f *factor) row(i int) []float64 { return f.upper[i*f.stride+i+1 : i*f.stri
 func (f *factor) grow(column []float64, corner float64) {
 	k := f.size()
 	if k == f.stride {
-		wider := max(2*k, 8)
+		wider := max(k+k/2, 8) | 8 // rows a power of two apart would share few lines of the cache
 		upper := make([]float64, wider*wider)
 		for i := range k {
 			copy(upper[i*wider+i+1:], f.row(i))
@@ -65,17 +66,35 @@ func (f *factor) update(first int, weight float64, v []float64) {
 	}
 }
 
+// panel is how many rows the solves take together. One kernel call for each row would wait for the stores of the call before.
+const panel = 8
+
 // forward solves U'y = b in place.
 func (f *factor) forward(b []float64) {
-	for j := range b {
-		addScaled(b[j+1:], -b[j], f.row(j))
+	for from := 0; from < len(b); from += panel {
+		to := min(from+panel, len(b))
+		for j := from; j < to; j++ {
+			f.scratch[j-from] = -b[j]
+			addScaled(b[j+1:to], -b[j], f.upper[j*f.stride+j+1:])
+		}
+		if to < len(b) {
+			vec.Combine(b[to:], f.scratch[:], f.upper[from*f.stride+to:], f.stride)
+		}
 	}
 }
 
 // backward solves Ux = y in place.
 func (f *factor) backward(y []float64) {
-	for j := len(y) - 2; j >= 0; j-- {
-		y[j] -= dot(f.row(j), y[j+1:])
+	for to := len(y); to > 0; to -= panel {
+		from := max(to-panel, 0)
+		known := f.scratch[:to-from]
+		clear(known)
+		if to < len(y) {
+			vec.Dots(known, y[to:], f.upper[from*f.stride+to:], f.stride)
+		}
+		for j := to - 1; j >= from; j-- {
+			y[j] -= known[j-from] + dot(y[j+1:to], f.upper[j*f.stride+j+1:])
+		}
 	}
 }
 

@@ -15,15 +15,25 @@ type warmStart struct {
 	sums []float64 // of each group, and then of all the coordinates
 	// blockOf holds each coordinate's innermost group that is on a bound, or the number of groups.
 	blockOf         []int
-	gains           []interval // by block: the lowest slope upward, and the highest downward
+	least           []margin // by block
 	buyers, sellers candidates
 }
 
-// candidates are the coordinates that gain by moving one way, with their slopes, and in order within each block.
+// A margin is what the objective grows by for each unit that a coordinate rises, or falls.
+type margin struct{ rising, falling float64 }
+
+// candidates are the coordinates that gain by moving one way, from the best on within each block.
 type candidates struct {
-	slopes  []float64 // by coordinate, or NaN
-	ranker  ranks.Ranker
-	byBlock [][]int32
+	coordinates []int
+	costs       []float64 // of moving each by a unit
+	ranker      ranks.Ranker
+	byBlock     [][]int
+}
+
+func (c *candidates) reset() { c.coordinates, c.costs = c.coordinates[:0], c.costs[:0] }
+
+func (c *candidates) add(i int, cost float64) {
+	c.coordinates, c.costs = append(c.coordinates, i), append(c.costs, cost)
 }
 
 // room returns how far coordinate i can rise while j falls as much, before a group meets a bound. If j is -1, only i moves,
@@ -59,6 +69,7 @@ func (q *Quadratic) move(x []float64, i int, to float64) {
 		}
 	}
 	x[i] = to
+	q.price(x, i)
 }
 
 // repair makes x feasible by moving few coordinates, so that the others stay on their corners. Each group is mended after
@@ -72,6 +83,7 @@ func (q *Quadratic) repair(x []float64, h Hessian) {
 		q.warm.sums[k] = g.sum(x)
 	}
 	q.warm.sums[len(l.Groups)] = vec.Sum(x)
+	q.priceAll(x)
 	for k, g := range l.Groups {
 		q.mend(x, k, g.Min, g.Max, len(g.Assets), func(j int) int { return g.Assets[j] })
 	}
@@ -91,16 +103,19 @@ func (q *Quadratic) mend(x []float64, k int, least, most float64, count int, mem
 			return
 		}
 		upward, c := shortfall > 0, &q.warm.buyers
-		c.slopes = vec.Resize(c.slopes, count)
+		up, down := q.margins()
+		if !upward {
+			up = down
+		}
+		c.reset()
 		for j := range count {
-			c.slopes[j] = math.NaN()
-			if i := member(j); q.canMove(x, i, upward) && (pass == 1 || x[i] != 0) {
-				c.slopes[j] = q.slope(i, x[i], upward) * math.Copysign(1, shortfall)
+			if i := member(j); up[i] < math.MaxFloat64 && (pass == 1 || x[i] != 0) {
+				c.add(i, up[i])
 			}
 		}
-		c.ranker.Sort(c.slopes)
+		c.ranker.Sort(c.costs)
 		for _, j := range c.ranker.Order {
-			i, left := member(int(j)), math.Abs(min(max(q.warm.sums[k], least), most)-q.warm.sums[k])
+			i, left := c.coordinates[j], math.Abs(min(max(q.warm.sums[k], least), most)-q.warm.sums[k])
 			if left <= rounding {
 				return
 			}
@@ -110,32 +125,24 @@ func (q *Quadratic) mend(x []float64, k int, least, most float64, count int, mem
 	}
 }
 
-// canMove reports that a coordinate has room, and would not make its asset long and short at once.
-func (q *Quadratic) canMove(x []float64, i int, upward bool) bool {
-	if upward && x[i] >= q.Limits.Max[i] || !upward && x[i] <= q.Limits.Min[i] {
-		return false
-	}
-	return x[i] != 0 || !q.isSplit || x[q.otherPart(i)] == 0
-}
-
 // approach moves a feasible x toward the minimum by sweeps of exchanges between two coordinates, as in Platt's sequential
 // minimal optimisation. An exchange keeps x feasible, stops exactly on corners, and cancels most of the market's common factor.
 func (q *Quadratic) approach(x []float64, h Hessian) {
 	const sweeps = 8
 	w := &q.warm
 	for range sweeps {
-		q.findCandidates(x)
+		q.findCandidates()
 		changes := 0
 		for block, buyers := range w.buyers.byBlock {
 			sellers := w.sellers.byBlock[block]
 			for len(buyers) > 0 && len(sellers) > 0 {
-				i, j := int(buyers[0]), int(sellers[0])
-				if w.buyers.slopes[i] >= -w.sellers.slopes[j] {
+				i, j := buyers[0], sellers[0]
+				if q.prices.rising[i]+q.prices.falling[j] >= 0 { // as they were when the sweep began
 					break
 				}
-				before := q.countCorners(x, i, j)
+				wereFree := q.isInside(i, x[i]) && q.isInside(j, x[j])
 				buyerStops, sellerStops := q.exchange(x, h, i, j)
-				if buyerStops || sellerStops || before > 0 {
+				if buyerStops || sellerStops || !wereFree {
 					changes++
 				}
 				if buyerStops || !sellerStops {
@@ -152,15 +159,6 @@ func (q *Quadratic) approach(x []float64, h Hessian) {
 	}
 }
 
-func (q *Quadratic) countCorners(x []float64, coordinates ...int) (count int) {
-	for _, i := range coordinates {
-		if !q.isInside(i, x[i]) {
-			count++
-		}
-	}
-	return count
-}
-
 // isInside reports that a coordinate is on no bound or corner.
 func (q *Quadratic) isInside(i int, x float64) bool {
 	p := q.piece(i, x, true)
@@ -168,65 +166,60 @@ func (q *Quadratic) isInside(i int, x float64) bool {
 }
 
 // findCandidates lists, for each block, the buyers from the lowest slope up and the sellers from the highest down.
-func (q *Quadratic) findCandidates(x []float64) {
+func (q *Quadratic) findCandidates() {
 	w, l := &q.warm, q.Limits
 	count := len(l.Groups)
-	w.blockOf, w.gains = vec.Resize(w.blockOf, count+1), vec.Resize(w.gains, count+1)
+	w.blockOf, w.least = vec.Resize(w.blockOf, count+1), vec.Resize(w.least, count+1)
 	for k := count; k >= 0; k-- {
-		w.blockOf[k], w.gains[k] = k, interval{math.Inf(1), math.Inf(-1)}
+		w.blockOf[k], w.least[k] = k, margin{math.Inf(1), math.Inf(1)}
 		if k < count && l.Groups[k].Min+Slack < w.sums[k] && w.sums[k] < l.Groups[k].Max-Slack {
 			w.blockOf[k] = w.blockOf[l.enclosing(k)]
 		}
 	}
-	up, down := vec.Resize(w.buyers.slopes, len(x)), vec.Resize(w.sellers.slopes, len(x))
-	for i := range x {
-		gains := &w.gains[w.blockOf[q.blocks.groupOf[i]]]
-		up[i], down[i] = math.NaN(), math.NaN()
-		if q.canMove(x, i, true) {
-			if up[i] = q.slope(i, x[i], true); up[i] < gains.low {
-				gains.low = up[i]
+	up, down := q.margins()
+	groupOf := q.blocks.groupOf[:len(up)]
+	for from, to := 0, 0; from < len(up); from = to {
+		to = q.blocks.runEnds[from]
+		least := &w.least[w.blockOf[groupOf[from]]]
+		_, rising, _ := vec.Range(up[from:to])
+		_, falling, _ := vec.Range(down[from:to])
+		least.rising, least.falling = min(least.rising, rising), min(least.falling, falling)
+	}
+	w.buyers.reset()
+	w.sellers.reset()
+	for from, to := 0, 0; from < len(up); from = to {
+		to = q.blocks.runEnds[from]
+		least := w.least[w.blockOf[groupOf[from]]]
+		for i := from; i < to; i++ {
+			if up[i] < -least.falling {
+				w.buyers.add(i, up[i])
 			}
-		}
-		if q.canMove(x, i, false) {
-			if down[i] = -q.slope(i, x[i], false); -down[i] > gains.high {
-				gains.high = -down[i]
+			if down[i] < -least.rising {
+				w.sellers.add(i, down[i])
 			}
 		}
 	}
-	for i := range x {
-		gains := &w.gains[w.blockOf[q.blocks.groupOf[i]]]
-		if up[i] >= gains.high {
-			up[i] = math.NaN()
-		}
-		if -down[i] <= gains.low {
-			down[i] = math.NaN()
-		}
-	}
-	w.buyers.slopes, w.sellers.slopes = up, down
 	for _, c := range []*candidates{&w.buyers, &w.sellers} {
-		c.ranker.Sort(c.slopes)
+		c.ranker.Sort(c.costs)
 		c.byBlock = vec.Resize(c.byBlock, count+1)
 		for k := range c.byBlock {
 			c.byBlock[k] = c.byBlock[k][:0]
 		}
-		for _, i := range c.ranker.Order {
-			block := w.blockOf[q.blocks.groupOf[i]]
-			c.byBlock[block] = append(c.byBlock[block], i)
+		for _, j := range c.ranker.Order {
+			block := w.blockOf[groupOf[c.coordinates[j]]]
+			c.byBlock[block] = append(c.byBlock[block], c.coordinates[j])
 		}
 	}
 }
 
 // exchange raises coordinate i and lowers j by as much, as far as that gains. It reports which of them cannot gain by going on.
 func (q *Quadratic) exchange(x []float64, h Hessian, i, j int) (buyerStops, sellerStops bool) {
-	buyerStops, sellerStops = !q.canMove(x, i, true), !q.canMove(x, j, false)
-	if buyerStops || sellerStops {
-		return buyerStops, sellerStops
-	}
-	gain := q.slope(j, x[j], false) - q.slope(i, x[i], true)
-	if !(gain > 0) {
-		return false, false
-	}
 	a, b := q.asset(i), q.asset(j)
+	rise, fall := q.gradient[a]+q.prices.up[i], q.prices.down[j]-q.gradient[b]
+	gain := -rise - fall
+	if !(gain > 0) {
+		return math.IsInf(rise, 1), math.IsInf(fall, 1)
+	}
 	rowA, rowB := q.row(h, i), q.row(h, j)
 	curvature := max(element(rowA, a)+element(rowB, b)-2*element(rowA, b), 0)
 	top, bottom := q.piece(i, x[i], true).high, q.piece(j, x[j], false).low

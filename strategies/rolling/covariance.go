@@ -108,6 +108,9 @@ func (c *Covariance) Row(i int) []float64 {
 
 // Times sets dst to C x. dst may be x.
 func (c *Covariance) Times(dst, x []float64) {
+	if c.timesByRows(dst, x) {
+		return
+	}
 	drift := vec.Dot(x, c.drift)
 	vec.Dots(c.exposures, x, c.factors, len(x))
 	vec.Product(dst, x, c.diagonal, 1)

@@ -4,6 +4,7 @@ import (
 	"math"
 
 	"example.com/backtest/internal/vec"
+	"example.com/backtest/strategies/internal/numeric"
 )
 
 // slides lets a [Covariance] follow its window for a few vector operations a period, where working it out afresh takes
@@ -22,10 +23,10 @@ type slides struct {
 	peaks              []float64 // of each asset's sum of squares, since the last fresh estimate
 
 	// deviations holds a and b of the last count slides, and rolledTo how many of those each row of the matrix has taken in.
-	deviations []float64
-	count      int
-	rolledTo   []int
-	weights    []float64
+	deviations       []float64
+	count            int
+	rolledTo         []int
+	weights, product []float64
 }
 
 func (c *Covariance) startSlides(s sample, n int) {
@@ -114,6 +115,26 @@ func (c *Covariance) roll(i int) {
 	if len(lacking) > 0 {
 		vec.Combine(c.rows[i], c.weights, lacking, n)
 	}
+}
+
+// timesByRows is [Covariance.Times] for few weights, whose rows will be needed again. It reports false if there are many.
+func (c *Covariance) timesByRows(dst, x []float64) bool {
+	held := 0
+	for _, weight := range x {
+		held += numeric.OneIf(weight != 0)
+	}
+	if c.since == 0 || 2*held > c.periods() {
+		return false
+	}
+	c.product = vec.Resize(c.product, len(x))
+	clear(c.product)
+	for i, weight := range x {
+		if weight != 0 {
+			vec.AddScaled(c.product, c.product, c.Row(i), weight, 0)
+		}
+	}
+	copy(dst, c.product)
+	return true
 }
 
 // takeOutDrift turns Z'Z x into the product with the true deviations, given drift·x.
