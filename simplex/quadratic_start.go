@@ -128,7 +128,7 @@ func (q *Quadratic) mend(x []float64, k int, least, most float64, count int, mem
 // approach moves a feasible x toward the minimum by sweeps of exchanges between two coordinates, as in Platt's sequential
 // minimal optimisation. An exchange keeps x feasible, stops exactly on corners, and cancels most of the market's common factor.
 func (q *Quadratic) approach(x []float64, h Hessian) {
-	const sweeps = 8
+	const sweeps = 24
 	w := &q.warm
 	for range sweeps {
 		q.findCandidates()
@@ -153,7 +153,7 @@ func (q *Quadratic) approach(x []float64, h Hessian) {
 				}
 			}
 		}
-		if changes == 0 { // the face has settled, and Newton's step does the rest
+		if changes <= 2 { // the face has all but settled, and Newton's step does the rest
 			return
 		}
 	}
