@@ -19,6 +19,7 @@ import (
 
 	"example.com/backtest"
 	"example.com/backtest/engine"
+	"example.com/backtest/engine/record"
 	"example.com/backtest/reports"
 	"example.com/backtest/research"
 )
@@ -143,7 +144,7 @@ func (s *study) drawStrategy(random *rand.Rand) {
 		"crp:weights=A=" + w[0] + "/B=" + w[1] + "/C=" + w[2], "olmar:window=3", "eg:eta=20", "ons", "momentum:window=3:k=2",
 		"vol-target(pamr):window=5", "hedge(olmar,mine)", "hold(mine,pamr)", "mine", "mine", "mine",
 		"top(score):n=2", "top(score):n=2:buffer=1", "rank(learn(score,past-return:window=3:skip=0))", "hedge(top(-score),olmar)",
-		"vol-target(rank(blend(score,past-volatility:window=3))):window=5",
+		"vol-target(rank(blend(score,past-volatility:window=3))):window=5", "optimize(score):window=4:ic=0.3", "hold(optimize(score):window=5,pamr)",
 	}
 	if !s.sides.IsNeutral() { // where these would hold nothing
 		specs = append(specs, "bah", "market", "crp", "min-variance:window=5", "hold(bah,pamr)", "hold(mine,crp)")
@@ -247,6 +248,34 @@ func TestOnePeriodLateIsTheRunWithMoreDelay(t *testing.T) {
 			choosesAnew := o.Label == engine.BCRPLabel || o.Label == engine.BestStockLabel
 			if !choosesAnew && o.Label == later.Outcomes[i].Label {
 				s.requireNear(o.Label+" one period late", o.Detail.LateLogWealth, later.Outcomes[i].LogWealth, 1e-9)
+			}
+		}
+	})
+}
+
+func TestAStrategyThatReactsToCostsIsRunAgain(t *testing.T) {
+	checkStudies(t, func(s *study) {
+		s.drawScores(rand.New(rand.NewPCG(1, 1)))
+		s.label = rapid.SampledFrom([]string{"tco", "optimize(score):window=4:ic=0.3", "vol-target(tco):window=5"}).Draw(s.T, "spec")
+		s.config.Strategies, s.config.Weights = []string{s.label}, nil
+		_, outcome := s.run(s.config)
+		check := func(what string, c backtest.Config, logWealth float64) {
+			if !math.IsNaN(logWealth) {
+				_, other := s.run(c)
+				s.requireNear(what, logWealth, other.LogWealth, 1e-12)
+			}
+		}
+		for _, level := range []int{0, 5} {
+			c := s.config
+			c.Fee = record.FeeLevels()[level]
+			s.requireNear("a figure that is needed", 0*outcome.Detail.FeeLogWealth[level], 0, 0)
+			check("the log wealth at another fee", c, outcome.Detail.FeeLogWealth[level])
+		}
+		for i := 1; outcome.Detail.Capacity != nil && i < len(record.Sizes(capital)); i += 2 {
+			c := s.config
+			c.AUM = record.Sizes(capital)[i]
+			if outcome.Detail.Reaction == record.ToAllCosts {
+				check("the log wealth at another size", c, outcome.Detail.Capacity.LogWealth[i])
 			}
 		}
 	})

@@ -156,9 +156,13 @@ func (j *job) playDataSet(ctx context.Context, name string, shared *pool) (_ *co
 		return nil, r, err
 	}
 	j.passOnNotes()
+	signals, err := j.lineup.Diagnose(ctx, j.sim, specs, true)
+	if err != nil {
+		return nil, r, err
+	}
 	set, err := comparereport.NewDataSet(name, runreport.New(runreport.Run{
 		Result: result, Reading: j.inputs.Reading, RiskFree: j.RiskFree.Rate, Strategies: lineup.Describe(specs), OpensFor: j.opensFor,
-		Provenance: reports.Provenance{Version: version.String()},
+		Provenance: reports.Provenance{Version: version.String()}, Signals: signals,
 	}))
 	if err != nil {
 		return nil, r, err

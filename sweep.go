@@ -208,6 +208,10 @@ func (j *job) combine(ctx context.Context, out publish.Destination, sweep resear
 	if sweep.Validate && result.Validation == nil {
 		j.console.Note(fmt.Sprintf("Not validated: that needs %d periods.", research.MinValidatedPeriods))
 	}
+	signals, err := j.lineup.Diagnose(ctx, sweep.Simulator, slices.Collect(grid.Corners()), true)
+	if err != nil {
+		return nil, err
+	}
 	label := func(setting int) string {
 		spec, _ := grid.At(setting) // it has been played, so it is valid
 		return spec.Label
@@ -218,7 +222,7 @@ func (j *job) combine(ctx context.Context, out publish.Destination, sweep resear
 		j.console.Note("Note: " + caveats[0])
 	}
 	report := sweepreport.New(sweepreport.Sweep{
-		Result: result, Experiment: sweep.Experiment, Blocks: grid.Blocks(), Label: label, Caveats: caveats,
+		Result: result, Experiment: sweep.Experiment, Blocks: grid.Blocks(), Label: label, Signals: signals, Caveats: caveats,
 		Version: version.String(), Flags: publish.FlagValues(j.flags),
 	})
 	return &SweepResult{result, report}, out.Publish(ctx, report)

@@ -168,7 +168,7 @@ func pairEnds(coarse, fine []time.Time, next time.Time) (inCoarse, inFine []int)
 	intraday := dates.TimeLayout(coarse) != time.DateOnly
 	for i, k := range lastKnown(append(slices.Clip(fine), next), coarse, intraday) {
 		isNew := len(inFine) == 0 || k > inFine[len(inFine)-1]
-		if k >= 0 && k < len(fine) && isNew && int64(dates.DayNumber(coarse[i])-dates.DayNumber(fine[k])) <= slack {
+		if k >= 0 && k < len(fine) && isNew && dates.DayNumber(coarse[i])-dates.DayNumber(fine[k]) <= slack {
 			inCoarse, inFine = append(inCoarse, i), append(inFine, k)
 		}
 	}

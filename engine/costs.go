@@ -14,9 +14,6 @@ func (u *Universe) TrackFees(rates *[]float64) {
 	u.at.TrackColumns(rates, u.sim.fees)
 }
 
-// reactions says which costs a strategy, or any of its experts, has asked for.
-type reactions struct{ toFees, toImpact bool }
-
 // Costs are the terms of a trade at a close, in shares of the account's wealth.
 type Costs struct {
 	// Held is what the account that would trade the close's target holds. Before it opens, that is nothing.
@@ -31,7 +28,7 @@ type Costs struct {
 // again for its figures at other fees and sizes.
 func (c *Close) Costs() Costs {
 	u, s := c.universe, c.universe.sim
-	u.reacts.toFees, u.reacts.toImpact = true, s.rules.Impact > 0
+	u.reacts.toFees, u.reacts.toAllCosts = true, true
 	costs := Costs{Held: c.Held(), Trading: c.router.CostModel()}
 	if c.Opens && u.at.Now < c.router.Timetable.Opening {
 		clear(costs.Held)

@@ -58,6 +58,9 @@ func (u *Universe) newTrader(entry Entry, timetable *account.Timetable, limitsTr
 		return nil, err
 	}
 	t := &trader{strategy: strategy, traits: TraitsOf(strategy), universe: u, opensFrom: timetable.Opening, isOwn: entry.IsOwn}
+	if _, closes := strategy.(io.Closer); closes && entry.IsOwn {
+		u.reacts.startsOnce = true
+	}
 	terms := u.terms(t.traits)
 	if !limitsTrades {
 		terms.Band, terms.MaxTurnover = 0, 0

@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"io"
+	"math"
 	"slices"
 	"sync"
 	"sync/atomic"
@@ -14,7 +15,6 @@ import (
 	"example.com/backtest/engine/internal/timeline"
 	"example.com/backtest/internal/cputime"
 	"example.com/backtest/internal/parallel"
-	"example.com/backtest/internal/vec"
 	"example.com/backtest/option"
 )
 
@@ -194,23 +194,12 @@ func (s *Simulator) Play(ctx context.Context, entry Entry, rec Recording) (*Outc
 		return nil, err
 	}
 	outcome := p.outcome(entry.Label)
-	_, startsOnce := p.strategy.(io.Closer)
-	if rec.Detail && p.view.sawAccount && !startsOnce {
-		if outcome.Detail.LateLogWealth, err = s.playLate(ctx, entry); err != nil {
-			return nil, err
+	if rec.Detail {
+		p.universe.reacts.markReruns(outcome.Detail, s, outcome.LogWealth)
+		if _, startsOnce := p.strategy.(io.Closer); p.view.sawAccount && !startsOnce {
+			outcome.Detail.LateLogWealth = math.NaN()
 		}
 	}
 	outcome.Baseline, outcome.Elapsed = entry.Baseline, spent+time.Duration(p.universe.helped.Load())
 	return outcome, nil
-}
-
-// playLate returns the log wealth with one more close of delay, for a strategy whose targets depend on its holdings.
-func (s Simulator) playLate(ctx context.Context, entry Entry) (float64, error) {
-	s.rules.Delay = s.late.Delay
-	s.openAt(s.rules.ScoreFrom)
-	p, err := s.simulate(ctx, entry, Recording{}, nil)
-	if err != nil {
-		return 0, err
-	}
-	return vec.LogProduct(p.Growth), nil
 }

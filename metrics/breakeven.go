@@ -9,6 +9,7 @@ import (
 // gone, given the final log wealth of both at some fees from 0 up. It is NaN if there is no lead before
 // fees, and +Inf if the lead outlasts the highest fee.
 func BreakEvenFee(fees, logWealth, benchmark []float64) float64 {
+	fees, logWealth, benchmark = knownPoints(fees, logWealth, benchmark)
 	leads := make([]float64, len(fees))
 	for i := range leads {
 		leads[i] = logWealth[i] - benchmark[i]
@@ -23,11 +24,22 @@ func BreakEvenFee(fees, logWealth, benchmark []float64) float64 {
 	return crossing(fees, leads, behind) // log wealth is nearly linear in the fee
 }
 
+// knownPoints keeps the first point, and those others at which neither log wealth is NaN.
+func knownPoints(xs, a, b []float64) (knownXs, knownA, knownB []float64) {
+	for i, x := range xs {
+		if i == 0 || !math.IsNaN(a[i]) && !math.IsNaN(b[i]) {
+			knownXs, knownA, knownB = append(knownXs, x), append(knownA, a[i]), append(knownB, b[i])
+		}
+	}
+	return knownXs, knownA, knownB
+}
+
 // tie is the largest lead in log wealth that counts as none. It covers the rounding error of millions of periods.
 const tie = 1e-9
 
 // BreakEvenSize is like [BreakEvenFee] for the money that both accounts start with, under market impact.
 func BreakEvenSize(sizes, logWealth, benchmark []float64) float64 {
+	sizes, logWealth, benchmark = knownPoints(sizes, logWealth, benchmark)
 	if !(logWealth[0]-benchmark[0] > tie) {
 		return math.NaN()
 	}

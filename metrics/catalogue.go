@@ -138,13 +138,13 @@ func Catalogue() []Metric {
 			"One over the sum of the squared shares of what is invested, averaged over the periods invested. " +
 				"Equal weights in n assets, long or short, give n.",
 			Decimal, func(f *Figures) Number { return NumberOf(f.EffectiveAssets) }},
-		{"wealth_at_50bp", "Wealth at 50 bp", "The final wealth of the same targets at a fee of 0.5%, in place of the run's own fees.",
+		{"wealth_at_50bp", "Wealth at 50 bp", "The final wealth at a fee of 0.5%, in place of the run's own fees.",
 			Wealth, func(f *Figures) Number { return f.CostlyWealth }},
 		{"late_wealth", "One period late", "The final wealth with one more close of delay.",
 			Wealth, func(f *Figures) Number { return f.LateWealth }},
 		{"break_even_fee", "Break-even fee",
-			"The fee at which the same targets end level with the benchmark, which pays it too unless it is a reference series. " +
-				"It is not defined if they are not ahead before fees, and counts as infinite if they are still ahead at 500 bp.",
+			"The fee at which the strategy ends level with the benchmark, which pays it too unless it is a reference series. " +
+				"It is not defined if it is not ahead before fees, and counts as infinite if they are still ahead at 500 bp.",
 			BasisPoints, func(f *Figures) Number { return NumberOf(f.BreakEvenFee) }},
 		{"mean_cash", "Mean cash",
 			"The mean share of wealth in cash, the asset CASH included, over the periods before any total loss. Borrowed cash is negative.",
@@ -163,9 +163,9 @@ func Impact() []Metric {
 		{"max_participation", "Max participation", "The largest share of an asset's mean volume that one trade took.",
 			Percent, func(f *Figures) Number { return NumberOf(f.MaxParticipation) }},
 		{"break_even_aum", "Break-even size",
-			"The starting money at which the same targets end level with the benchmark, " +
+			"The starting money at which the strategy ends level with the benchmark, " +
 				"which pays for its impact too unless it is a reference series. " +
-				"It is not defined if they are not ahead without impact, " +
+				"It is not defined if it is not ahead without impact, " +
 				"and counts as infinite if they are still ahead at 10,000 times the run's size.",
 			Money, func(f *Figures) Number { return NumberOf(f.BreakEvenSize) }},
 	}

@@ -19,7 +19,8 @@ const variations = `ogd:schedule=doubling,ogd:schedule=fixed:horizon=50:g=2,ogd:
 	fixed-share(bah,pamr),flh(olmar),flh(ons),flh(hold(market,ftl)),olu:eta=1e12:beta=1e-12,spolc:window=2:gamma=0,bnn:levels=1,
 	corn:rho=-1,hedge(bah,hold(pamr,ftl)):eta=2`
 
-const onSignals = "top(past-return:window=4:skip=1):buffer=1,rank(learn(-past-volatility:window=3,past-return:window=2:skip=0))"
+const onSignals = "top(past-return:window=4:skip=1):buffer=1,rank(learn(-past-volatility:window=3,past-return:window=2:skip=0))," +
+	"optimize(past-return:window=4:skip=0):window=9,optimize(past-volatility:window=2):window=2:shrink=1e-6:forecast=return:gamma=1e-6"
 
 func TestEveryStrategyConforms(t *testing.T) {
 	entries, err := strategies.Builtin().Entries("all", variations, onSignals)

@@ -73,10 +73,7 @@ func RunOn(ctx context.Context, s *engine.Simulator, entries []engine.Entry, o O
 	}
 
 	err = parallel.For(ctx, len(all)+1, func(ctx context.Context, _, task int) (err error) {
-		if o.Cores != nil {
-			o.Cores <- struct{}{}
-			defer func() { <-o.Cores }()
-		}
+		defer takeCore(o.Cores)()
 		if task == len(all) {
 			result.EqualWeights, err = s.Play(ctx, engine.EqualWeights(m), engine.Recording{})
 			return err
@@ -93,6 +90,9 @@ func RunOn(ctx context.Context, s *engine.Simulator, entries []engine.Entry, o O
 	}
 	if benchmark >= 0 {
 		result.Benchmark = result.Outcomes[benchmark]
+	}
+	if err := rerun(ctx, s, all, result, o.Cores); err != nil {
+		return nil, err
 	}
 	if o.Benchmark == engine.CashLabel {
 		unlevered := s.Unlevered()

@@ -27,10 +27,14 @@ type Detail struct {
 	Bindings []Binding
 	Capacity *Capacity
 
-	// FeeLogWealth is the final log wealth of the same targets at each of [FeeLevels].
+	// Reaction says which costs the strategy's targets depend on. At other levels of those, its figures come from playing it
+	// again, which package hindsight does, and are NaN where it was not. NotRerun says that it cannot be played again.
+	Reaction Reaction
+	NotRerun bool
+	// FeeLogWealth is the final log wealth at each of [FeeLevels].
 	FeeLogWealth []float64
-	// LateLogWealth is the final log wealth with one more close of delay. A strategy that is an io.Closer is
-	// started only once, so that is of the targets that it named for the run's own holdings.
+	// LateLogWealth is the final log wealth with one more close of delay. It is NaN until a strategy that looks at its holdings has
+	// been played again. One that is an io.Closer is started only once, so that is of the targets that it named for the run's own holdings.
 	LateLogWealth float64
 
 	// AnytimeRegret holds, at each checkpoint, the log wealth of the best constant-rebalanced portfolio
@@ -41,6 +45,16 @@ type Detail struct {
 	// FreeLogWealth is the log wealth before costs at each checkpoint.
 	FreeLogWealth []float64
 }
+
+// A Reaction is the costs that a strategy looks at.
+type Reaction int
+
+// The reactions.
+const (
+	ToNothing Reaction = iota
+	ToFees
+	ToAllCosts
+)
 
 // An Exposure is an asset's mean weight over the periods from one checkpoint to the next.
 type Exposure struct {

@@ -127,6 +127,8 @@ type Line struct {
 	Values   Series `json:"values,omitempty"`
 	// Guide marks a line that is no result, but an aid to the eye. It is drawn whichever strategies are.
 	Guide bool `json:"guide,omitempty"`
+	// SpansGaps joins the values on either side of a missing one.
+	SpansGaps bool `json:"spansGaps,omitempty"`
 	// Bound is drawn dotted. Counts says how many settings each value is the mean of.
 	Bound  Series `json:"bound,omitempty"`
 	Counts Series `json:"counts,omitempty"`

@@ -30,7 +30,7 @@ func finalWealth(strategies []Strategy, logWealth [][]float64) View {
 		if own == nil {
 			continue
 		}
-		v.Lines = append(v.Lines, Line{Label: strategies[i].Label, Strategy: i, Values: SeriesOf(mapped(own, toLog10)...)})
+		v.Lines = append(v.Lines, Line{Label: strategies[i].Label, Strategy: i, Values: SeriesOf(mapped(own, toLog10)...), SpansGaps: true})
 		if Finite(own[0]) {
 			lowest = min(lowest, toLog10(own[0]))
 		}
@@ -65,6 +65,6 @@ func (r Run) capacity(strategies []Strategy) Chart {
 	v.Marks = []Mark{{"this run", math.Log10(r.Rules.AUM), true}}
 	return Chart{
 		ID: "capacity", Kind: Lines, Title: "Final wealth as size grows", X: x, Views: []View{v},
-		Caption: "The same targets, traded by accounts of other sizes.",
+		Caption: "The final wealth of accounts of other sizes.",
 	}
 }

@@ -51,6 +51,6 @@ func (r *Report) feeChart(id string, d *DataSet, strategies []chart.Strategy) ch
 			}
 		}
 	}
-	caption := "The same targets at each fee, in place of the run's own. " + d.run.Data
+	caption := "The final wealth at each fee, in place of the run's own. " + d.run.Data
 	return chart.OfFees(id, "Final wealth on "+text.Printable(d.Name), caption, strategies, logWealth)
 }

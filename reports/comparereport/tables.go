@@ -156,7 +156,7 @@ func (r *Report) measureTables() (tables []*comparisonTable) {
 func (r *Report) feeTables() (tables []*comparisonTable) {
 	for set, d := range r.DataSets {
 		t := r.newTable(fmt.Sprint("fees_", set+1), "Fees on "+text.Printable(d.Name),
-			"The final wealth of the same targets at each fee, in place of the run's own. The best of the ranked strategies is in bold.")
+			"The final wealth at each fee, in place of the run's own. The best of the ranked strategies is in bold.")
 		t.dataSets = []*DataSet{d}
 		t.order = slices.DeleteFunc(table.InOrder(len(r.rows)), func(i int) bool { return d.results[r.rows[i].Label] == nil })
 		for level, fee := range chart.Fees() {

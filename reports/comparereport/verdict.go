@@ -83,9 +83,22 @@ func (r *Report) labelsOf(places []findings.Place) (labels []string) {
 	return labels
 }
 
+// leaks says on which data set a signal first seems to have the future in it, or is empty.
+func (r *Report) leaks() string {
+	for _, d := range r.DataSets {
+		if d.run.Leaks != "" {
+			return "On " + text.Printable(d.Name) + ": " + d.run.Leaks
+		}
+	}
+	return ""
+}
+
 func (r *Report) headline() string {
-	if len(r.Ranked) < 2 {
-		return "Nothing is ranked: that takes two strategies that are traded on every data set."
+	switch leaks := r.leaks(); {
+	case len(r.Ranked) < 2:
+		return strings.TrimSpace(leaks + " Nothing is ranked: that takes two strategies that are traded on every data set.")
+	case leaks != "": // no test means anything then
+		return leaks + " " + r.describeLeaders()
 	}
 	return r.describeLeaders() + " " + r.judgement()
 }
@@ -105,7 +118,7 @@ func (r *Report) describeLeaders() string {
 
 // evidence returns each test in plain words, and then what was left out of them.
 func (r *Report) evidence() (sentences []string) {
-	if len(r.Ranked) >= 2 {
+	if len(r.Ranked) >= 2 && r.leaks() == "" {
 		sentences = slices.Concat(r.describePairs(), r.describePower(), []string{r.describeFriedman()}, r.describeRisk())
 		if len(r.DataSets) > 1 {
 			sentences = append(sentences, "The tests take the data sets to be independent, which those that share years or assets are not.")
@@ -121,6 +134,7 @@ func (r *Report) evidence() (sentences []string) {
 				wording.MeasureName(r.RankBy), text.List(lacking)))
 		}
 	}
+	sentences = append(sentences, r.DataSets[0].run.NotRerun...)
 	for _, row := range r.rows[len(r.Ranked):] {
 		if !row.Hindsight && !row.Reference {
 			traded := r.namesWhere(func(d *DataSet) bool { return d.results[row.Label] != nil && !d.results[row.Label].Reference })

@@ -107,6 +107,9 @@ func pickWinner(r *engine.Result, rankBy research.Ranking, basis metrics.Basis) 
 
 // BreakEvenFee is [metrics.BreakEvenFee] of two outcomes.
 func BreakEvenFee(o, benchmark *engine.Outcome) float64 {
+	if o.Detail.NotRerun || benchmark.Detail.NotRerun {
+		return math.NaN()
+	}
 	return metrics.BreakEvenFee(record.FeeLevels(), o.Detail.FeeLogWealth, benchmark.Detail.FeeLogWealth)
 }
 

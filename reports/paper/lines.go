@@ -142,7 +142,7 @@ func (f Figure) lines() body {
 	add := func(l look, label string, values []float64, place int) {
 		keys = append(keys, l.key(label))
 		all = append(all, values...)
-		strokes = append(strokes, l.stroke(xs, values))
+		strokes = append(strokes, l.stroke(xs, values, f.view.Lines[place].SpansGaps))
 		tops = append(tops, l.symbols(xs, values, (float64(place)+0.5)/float64(len(f.view.Lines))))
 	}
 	for i, line := range f.view.Lines {
@@ -175,13 +175,16 @@ func (f Figure) lines() body {
 	return withLegend(p, keys)
 }
 
-// stroke breaks a line at its gaps, and takes it to the edge at a total loss.
-func (l look) stroke(xs, values []float64) layer {
+// stroke breaks a line at its gaps, unless it spans them, and takes it to the edge at a total loss.
+func (l look) stroke(xs, values []float64, spansGaps bool) layer {
 	return func(c draw.Canvas, x, y func(float64) vg.Length) {
 		var run []vg.Point
 		for i, value := range append(values, math.NaN()) {
 			if chart.Finite(value) {
 				run = append(run, vg.Point{X: x(xs[i]), Y: y(value)})
+				continue
+			}
+			if spansGaps && math.IsNaN(value) && i < len(values) {
 				continue
 			}
 			if math.IsInf(value, 0) && (i == 0 || !math.IsInf(values[i-1], 0)) {

@@ -10,6 +10,7 @@ import (
 	"example.com/backtest/reports/chart"
 	"example.com/backtest/reports/internal/provenance"
 	"example.com/backtest/reports/internal/runinfo"
+	"example.com/backtest/reports/internal/wording"
 )
 
 // A Digest is what a comparison needs of a run besides its table. It holds one series for each strategy
@@ -23,6 +24,9 @@ type Digest struct {
 	// Data, Terms and Circumstances are the sentences that introduce the report.
 	Data, Terms   string
 	Circumstances []string
+	// Leaks says which signals seem to have the future in them, and NotRerun which strategies lack figures at other costs.
+	Leaks    string
+	NotRerun []string
 	// Reading says how the Inputs were read.
 	Reading []string
 	Inputs  []data.Input
@@ -44,6 +48,7 @@ type Digest struct {
 func (r *Report) Digest() (Digest, error) {
 	d := Digest{Data: r.info.DescribeData(), Terms: r.info.DescribeTerms(), Circumstances: r.info.Circumstances()}
 	d.AlphaMarket, d.HasLeverage = r.describeAlphaMarket(), r.hasLeverage()
+	d.Leaks, d.NotRerun = wording.DescribeLeaks(r.run.Signals), r.describeNotRerun()
 	if benchmark := r.result.Benchmark; benchmark != nil {
 		d.Benchmark = benchmark.Label
 	}

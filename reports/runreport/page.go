@@ -87,12 +87,14 @@ func (r *Report) cards(benchmark string) []page.Card {
 		switch {
 		case !math.IsNaN(value):
 			return card(name, note)
+		case r.lacksReruns():
+			return card(name, "left out: it would take more runs of your program")
 		case r.found.Lead != nil:
 			return card(name, "none: without "+cost+" there is no "+r.leadNoun()+" over "+benchmark)
 		}
 		return card(name, "none: there is no lead over "+cmp.Or(benchmark, "a benchmark")+" to lose")
 	}
-	costs := card("wealth_at_50bp", "same targets, 0.5% a trade")
+	costs := card("wealth_at_50bp", "at 0.5% a trade")
 	if r.hasImpact() {
 		note := "against " + benchmark + "; this run starts at " + wording.Figure(metrics.Money, r.result.Rules.AUM)
 		costs = breakEvenCard("break_even_aum", winner.BreakEvenSize, "impact", note)
@@ -102,7 +104,7 @@ func (r *Report) cards(benchmark string) []page.Card {
 		feeNote += ", and this run pays " + wording.BasisPoints(r.result.Rules.Fee) + " bp"
 	}
 	label := text.Printable(winner.Label)
-	cards := []page.Card{card("final_wealth", "of "+label+", from 1"), card("late_wealth", "same targets, traded later")}
+	cards := []page.Card{card("final_wealth", "of "+label+", from 1"), card("late_wealth", "each trade a period later")}
 	if k := r.found.RankBy; !k.IsWealth() {
 		cards = []page.Card{card(k.String(), "of "+label), cards[0]}
 	}
@@ -137,7 +139,7 @@ func (r *Report) survivalTable(order []int) page.Table {
 	for _, fee := range chart.Fees() {
 		p.Columns = append(p.Columns, page.Column{
 			Title:      wording.BasisPoints(fee) + " bp",
-			Definition: "The final wealth of the same targets at a fee of " + wording.Percent(fee) + ".",
+			Definition: "The final wealth at a fee of " + wording.Percent(fee) + ".",
 		})
 	}
 	others := metrics.Select("break_even_fee", "late_wealth")

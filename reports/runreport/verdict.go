@@ -105,6 +105,15 @@ func (r *Report) evidence() (sentences []string) {
 	if winner.Reference {
 		return append(sentences, ruins...)
 	}
+	sentences = append(sentences, r.describeOtherTerms()...)
+	return slices.Concat(sentences, runinfo.DescribeBindings(r.result.Outcomes[r.found.Winner]), r.describeCash(), ruins)
+}
+
+// describeOtherTerms says how the winner does later, at other fees and at other sizes.
+func (r *Report) describeOtherTerms() []string {
+	f, winner := r.found, r.winner()
+	label, detail := text.Printable(winner.Label), r.result.Outcomes[f.Winner].Detail
+	late, costly := metrics.Wealth.Text(winner.LateWealth), metrics.Wealth.Text(winner.CostlyWealth)
 	fee := "a fee of " + wording.BasisPoints(metrics.CostlyFee) + " bp"
 	if rules := r.result.Rules; rules.HasFees() && (rules.Fee != metrics.CostlyFee || len(rules.AssetFees) > 0) {
 		fee += " in place of the run's"
@@ -112,18 +121,39 @@ func (r *Report) evidence() (sentences []string) {
 	if r.hasImpact() {
 		fee += ", both after impact"
 	}
-	sentences = append(sentences, fmt.Sprintf("The targets of %s end at %s when traded one period later, and at %s with %s.",
-		text.Printable(winner.Label), metrics.Wealth.Text(winner.LateWealth), metrics.Wealth.Text(winner.CostlyWealth), fee))
+	sentence := fmt.Sprintf("The targets of %s end at %s when traded one period later, and at %s with %s.", label, late, costly, fee)
+	if detail.NotRerun {
+		sentence = fmt.Sprintf("The targets of %s end at %s when traded one period later.", label, late)
+	} else if detail.Reaction != record.ToNothing {
+		sentence = fmt.Sprintf("%s reacts to its costs, so it was run again: its targets end at %s when traded one period later, and at %s with %s.",
+			label, late, costly, fee)
+	}
+	sentences := []string{sentence}
 	if f.DelayTakesLead {
 		sentences = append(sentences, "That delay takes their whole "+r.leadNoun()+" over "+r.benchmark().Label+".")
 	}
-	if f.Lead != nil && (f.Fees != findings.NeverAhead || r.result.Rules.HasFees()) {
+	if f.Lead != nil && !r.lacksReruns() && (f.Fees != findings.NeverAhead || r.result.Rules.HasFees()) {
 		sentences = append(sentences, r.describeFees())
 	}
-	if r.hasImpact() {
+	if r.hasImpact() && !r.lacksReruns() {
 		sentences = append(sentences, r.describeCapacity()...)
 	}
-	return slices.Concat(sentences, runinfo.DescribeBindings(r.result.Outcomes[r.found.Winner]), r.describeCash(), ruins)
+	return append(sentences, r.describeNotRerun()...)
+}
+
+// lacksReruns reports that the winner or the benchmark has no figures at other costs.
+func (r *Report) lacksReruns() bool {
+	return r.result.Outcomes[r.found.Winner].Detail.NotRerun || r.result.Benchmark != nil && r.result.Benchmark.Detail.NotRerun
+}
+
+func (r *Report) describeNotRerun() (sentences []string) {
+	for _, o := range r.result.Outcomes {
+		if o.Detail.NotRerun {
+			sentences = append(sentences, text.Printable(o.Label)+" has no figures at other costs: it reacts to its costs, so each figure "+
+				"would take another run of your own program. Run it with another --fee to get one.")
+		}
+	}
+	return sentences
 }
 
 // describeCash gives the mean share of cash of each strategy whose share does not round to 0.0%. With leverage, the

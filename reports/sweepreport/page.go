@@ -22,6 +22,9 @@ func (r *Report) cards() []page.Card {
 	result, benchmark := r.sweep.Result, r.benchmark()
 	own, other := wording.Wealths(r.setting(result.Winner).Wealth, benchmark.Wealth)
 	cards := []page.Card{{Title: "Final wealth", Value: own, Note: "of the winner; " + benchmark.Label + " ends at " + other}}
+	if r.leaks() != "" {
+		return cards
+	}
 	cards = append(cards, r.testCards()...)
 	if w := result.WalkForward; w != nil {
 		own, other := wording.Wealths(metrics.Exp(w.Account.LogWealth), metrics.Exp(w.Benchmark.LogWealth))

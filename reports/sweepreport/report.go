@@ -13,6 +13,7 @@ import (
 	"example.com/backtest/reports/internal/wording"
 	"example.com/backtest/reports/table"
 	"example.com/backtest/research"
+	"example.com/backtest/research/diagnostics"
 	"example.com/backtest/strategies"
 )
 
@@ -24,6 +25,8 @@ type Sweep struct {
 	Label func(setting int) string
 	// Blocks covers the settings in order.
 	Blocks []strategies.Block
+	// Signals holds the diagnostics of the user's signals that the grid uses, for the check for a leak.
+	Signals []*diagnostics.Signal
 	// Caveats are sentences that the report adds to its verdict.
 	Caveats []string
 	Version string

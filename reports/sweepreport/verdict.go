@@ -29,11 +29,17 @@ func finalWealth(label string, logWealth float64) wording.FinalWealth {
 
 // headline gives the result to go by: that of the walk-forward if it was asked for, and else the winner's.
 func (r *Report) headline() string {
+	if leaks := r.leaks(); leaks != "" { // no test of luck means anything then
+		winner := r.setting(r.sweep.Result.Winner)
+		return leaks + " The winner, " + winner.Label + ", " + winner.Against(r.benchmark()) + "."
+	}
 	if r.hasWindows() {
 		return r.walkForwardHeadline()
 	}
 	return r.describeWinner()
 }
+
+func (r *Report) leaks() string { return wording.DescribeLeaks(r.sweep.Signals) }
 
 func (r *Report) describeWinner() string {
 	result, f := r.sweep.Result, r.found
@@ -132,6 +138,9 @@ func describeDissent(tests []findings.Test) string {
 // evidence returns each test in plain words.
 func (r *Report) evidence() (sentences []string) {
 	result, lead := r.sweep.Result, r.found.Lead
+	if r.leaks() != "" {
+		return r.sweep.Caveats
+	}
 	if r.hasWindows() {
 		sentences = []string{r.describeWalkForward(), "With hindsight, over the whole history: " + r.describeWinner()}
 	}

@@ -60,7 +60,7 @@ function linePlot(box, { chart, view: { marks = [], events = [] }, width, x, y, 
       { ...axis(y, () => height / tickSpacing), size: (_, texts) => Math.max(widest(canvas(1, 1), texts ?? []) + 10, 40) },
     ],
     series: [{}, ...lines.map((line) => ({
-      auto: !line.faint, label: line.label, stroke: line.colour, dash: line.dash?.map((length) => length * uPlot.pxRatio),
+      auto: !line.faint, spanGaps: line.spansGaps, label: line.label, stroke: line.colour, dash: line.dash?.map((length) => length * uPlot.pxRatio),
       width: stacked ? 0 : line.width ?? (x.positions.length > 2 * width ? 1 : 1.5), points: { show: points && !line.guide && !line.faint, size: 5, fill: line.colour },
       ...(stacked && { fill: line.colour, paths: uPlot.paths.stepped({ align: -1 }) }),
     }))],
