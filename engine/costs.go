@@ -2,6 +2,7 @@ package engine
 
 import (
 	"math"
+	"slices"
 
 	"example.com/backtest/internal/cost"
 	"example.com/backtest/internal/vec"
@@ -16,7 +17,8 @@ func (u *Universe) TrackFees(rates *[]float64) {
 
 // Costs are the terms of a trade at a close, in shares of the account's wealth.
 type Costs struct {
-	// Held is what the account that would trade the close's target holds. Before it opens, that is nothing.
+	// Held is what the close's target would be traded from: the newest target that waits for the delay, or else the holdings.
+	// An account that has yet to open holds nothing.
 	Held []float64
 	// Trading is the account's own model, at its present size.
 	Trading cost.Model
@@ -30,9 +32,19 @@ func (c *Close) Costs() Costs {
 	u, s := c.universe, c.universe.sim
 	u.reacts.toFees, u.reacts.toAllCosts = true, true
 	costs := Costs{Held: c.Held(), Trading: c.router.CostModel()}
-	if c.Opens && u.at.Now < c.router.Timetable.Opening {
+	opening := c.router.Timetable.Opening
+	awaitsOpening := c.Opens && u.at.Now < opening
+	if awaitsOpening {
 		clear(costs.Held)
 		costs.Trading.Scale = math.Sqrt(s.rules.aum())
+	}
+	// The wait counts from the last close, since this one's order is not yet placed.
+	if waiting, wait := c.router.Waiting(); !waiting.IsEmpty() && (!awaitsOpening || u.at.Now-1+wait >= opening) {
+		for i, weight := range c.router.FeasibleWeights(&c.waiting, waiting) {
+			if !slices.Contains(u.at.Halted(), int32(i)) {
+				costs.Held[i] = weight
+			}
+		}
 	}
 	if u.signed == nil {
 		return costs

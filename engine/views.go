@@ -41,6 +41,7 @@ type Close struct {
 	router                   *account.Router
 	sawAccount               bool // Held or Scheduled has been called
 	held, volumes, borrowing []float64
+	waiting                  account.Target
 	priced                   []int
 }
 

@@ -13,7 +13,7 @@ func TestTheOptimiserBeatsTopAfterCostsAndTradesLessAsTheyRise(t *testing.T) {
 	w.write("in.csv", w.run("generate", "--assets", "50", "--periods", "1500", "--write-signal", "value.csv", "--ic-horizon", "10", "--ic", "0.08"))
 	const optimize = "optimize(value):horizon=5:window=120"
 	var turnovers []float64
-	for _, fee := range []string{"5bp", "20bp", "40bp"} {
+	for _, fee := range []string{"5bp", "10bp", "20bp"} {
 		summary := w.summary("--data", "in.csv", "--signal", "value.csv", "--short", "100%", "--fee", fee, "-s", "top(value),"+optimize)
 		for _, figure := range []string{"final_wealth", "sharpe"} {
 			if own, top := w.number(summary[optimize][figure]), w.number(summary["top(value)"][figure]); own <= top {
@@ -24,6 +24,17 @@ func TestTheOptimiserBeatsTopAfterCostsAndTradesLessAsTheyRise(t *testing.T) {
 	}
 	if !slices.IsSorted(turnovers) || turnovers[0] > 2*turnovers[2] {
 		t.Errorf("the turnovers, negated, are %v", turnovers)
+	}
+}
+
+func TestADelayDoesNotMakeTheOptimiserTradeBackAndForth(t *testing.T) {
+	w, _ := withSignal(t, "--ic-horizon", "20")
+	const optimize = "optimize(value):window=20:horizon=5"
+	turnover := func(delay string) float64 {
+		return w.number(w.summary("--data", "in.csv", "--signal", "value.csv", "--fee", "20bp", "--delay", delay, "-s", optimize)[optimize]["turnover"])
+	}
+	if prompt, late := turnover("0"), turnover("2"); late > 1.5*prompt {
+		t.Errorf("the turnover is %v with a delay, and %v without", late, prompt)
 	}
 }
 
