@@ -4,6 +4,8 @@ import (
 	"bytes"
 	"math"
 	"strconv"
+
+	"example.com/backtest/internal/shortest"
 )
 
 // A Number is a float64 with an exponent of any size, since wealth may compound past 1e308. It is scaled only by
@@ -105,7 +107,7 @@ func (n Number) Append(dst []byte) []byte {
 	case math.IsInf(x, -1):
 		return append(dst, "-inf"...)
 	default:
-		return strconv.AppendFloat(dst, x, 'g', -1, 64)
+		return shortest.Append(dst, x)
 	}
 }
 

@@ -25,7 +25,11 @@ type Spans struct {
 func newSpans(periods, step int, keyOf func(period int) int, label func(key int) string) (s Spans) {
 	for from := 0; from < periods; from = s.ends[len(s.ends)-1] {
 		key := keyOf(from)
-		length := 1 + sort.Search(periods-from-1, func(t int) bool { return keyOf(from+1+t) >= key+step })
+		reach := 32 // the span ends within so many periods
+		for from+reach < periods && keyOf(from+reach) < key+step {
+			reach *= 2
+		}
+		length := 1 + sort.Search(min(reach, periods-from-1), func(t int) bool { return keyOf(from+1+t) >= key+step })
 		s.Labels = append(s.Labels, label(key))
 		s.keys = append(s.keys, key)
 		s.ends = append(s.ends, from+length)

@@ -22,9 +22,12 @@ func (r *Report) writeWealth(ctx context.Context, out io.Writer) error {
 
 func (r *Report) writeRegret(ctx context.Context, out io.Writer) error {
 	return r.writeSeries(ctx, out, func(w *table.CSV, wealth []metrics.Number) {
-		best := wealth[len(wealth)-1].Log()
+		logs := make([]float64, 0, 32) // taken first, so that the processor can overlap them
 		for _, n := range wealth {
-			w.Float(engine.Regret(best, n.Log()))
+			logs = append(logs, n.Log())
+		}
+		for _, own := range logs {
+			w.Float(engine.Regret(logs[len(logs)-1], own))
 		}
 	})
 }
