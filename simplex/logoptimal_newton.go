@@ -20,6 +20,8 @@ type newton struct {
 	rows     int
 	// stuck reports that the last call found no step to take.
 	stuck bool
+	// fellShort reports that the last model was not solved to the end.
+	fellShort bool
 }
 
 // nearby is the relative change in the gains below which the Hessian is reused, since the Hessian changes by about as
@@ -177,7 +179,7 @@ func (m *newton) solveModel(x []float64) (curvature float64) {
 	}
 	m.target = append(m.target[:0], x...)
 	m.quadratic.Reset()
-	_ = m.quadratic.Minimize(m.target, &m.hessian, m.linear) // a step that falls short shows in the certificate
+	m.fellShort = m.quadratic.Minimize(m.target, &m.hessian, m.linear) != nil
 	step := m.linear
 	vec.AddScaled(step, m.target, x, -1, 0)
 	for j, d := range step {

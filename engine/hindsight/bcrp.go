@@ -3,6 +3,7 @@ package hindsight
 import (
 	"context"
 	"math"
+	"slices"
 
 	"example.com/backtest/engine"
 	"example.com/backtest/simplex"
@@ -56,16 +57,37 @@ func bestSoFar(ctx context.Context, s *engine.Simulator) (logWealth []float64, b
 	if s.Uses().Has(engine.Scheduled) { // the last row changes as its holding period goes on
 		solve = solver.SolveTable
 	}
+	logWealth = bestByRunningSums(s)
+	k, last := 0, len(logWealth)-1
 	for table, logScale := range holdingPeriodsTo(s, s.Checkpoints()) {
 		if err := ctx.Err(); err != nil {
 			return nil, best, err
 		}
-		concave = solve(table)
-		logWealth = append(logWealth, solver.LogWealth()+logScale)
+		if math.IsNaN(logWealth[k]) || k == last && isConcave(s) {
+			concave = solve(table)
+			logWealth[k] = solver.LogWealth() + logScale
+		}
+		k++
 	}
 	if isConcave(s) {
 		return logWealth, engine.BCRP{Weights: concave.Weights, Certified: true, Gap: concave.Gap}, nil
 	}
 	best, err = BCRP(ctx, s) // where a search ends depends on its start, to the last bit
 	return logWealth, best, err
+}
+
+// runningSumsSupport holds the features under which the concave problem has a row for each period, and no limits.
+const runningSumsSupport = engine.Fees | engine.Impact | engine.TradeLimits | engine.Delayed | engine.LateOpening | engine.Interest |
+	engine.Absences | engine.Underflow
+
+// bestByRunningSums returns the log wealth of bestSoFar where [simplex.BestOfHeads] finds it, and elsewhere NaN.
+func bestByRunningSums(s *engine.Simulator) []float64 {
+	ends := s.Checkpoints()
+	if !s.Uses().Within(runningSumsSupport) || !simplex.IsLongAndNarrow(s.Periods(), len(s.Market().Assets)) {
+		return slices.Repeat([]float64{math.NaN()}, len(ends))
+	}
+	for k := range ends {
+		ends[k] -= s.Rules().ScoreFrom
+	}
+	return simplex.BestOfHeads(HoldingPeriods(s), ends)
 }

@@ -60,7 +60,7 @@ func searchBCRP(ctx context.Context, s *engine.Simulator, concave, gradient []fl
 	f := &search{ctx: ctx, sim: s, limits: s.WholeLimits(), gradient: gradient}
 	f.assets = promisingAssets(concave, gradient, floats.MaxIdx(single))
 	f.vary = f.varyWeight
-	if s.Timeline().Cells() > searchCells {
+	if trialCells(s) > searchCells {
 		f.halts = newHaltModel(s)
 	}
 	equal := simplex.EqualWeights(n)
@@ -90,9 +90,12 @@ func searchBCRP(ctx context.Context, s *engine.Simulator, concave, gradient []fl
 	return f.climbFrom(starts, short)
 }
 
+// trialCells returns the work of one simulation.
+func trialCells(s *engine.Simulator) int { return s.Periods()*periodCells + s.Timeline().Cells() }
+
 // allotTrials sets how many are left, and returns the work of each.
 func (f *search) allotTrials() (cells int) {
-	cells = f.sim.Periods()*periodCells + f.sim.Timeline().Cells()
+	cells = trialCells(f.sim)
 	f.trials = min(max(searchCells/cells, minTrials), maxTrials)
 	return cells
 }

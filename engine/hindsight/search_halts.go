@@ -19,6 +19,8 @@ type haltModel struct {
 	sim     *engine.Simulator
 	periods []haltPeriod // the scored ones
 	assets  map[int]haltAsset
+
+	listed, gains []float64 // scratch, by period
 }
 
 type haltPeriod struct {
@@ -44,7 +46,8 @@ func newHaltModel(s *engine.Simulator) *haltModel {
 	if !s.Uses().Within(haltModelSupports) {
 		return nil
 	}
-	m := &haltModel{sim: s, assets: map[int]haltAsset{}}
+	m := &haltModel{sim: s, periods: make([]haltPeriod, 0, s.Periods()), assets: map[int]haltAsset{}}
+	m.listed, m.gains = make([]float64, s.Periods()), make([]float64, s.Periods())
 	var (
 		before   = new(timeline.Epoch) // that of the previous period
 		previous []halt
@@ -99,7 +102,9 @@ func (m *haltModel) logWealth(weights []float64) (logWealth float64, ok bool) {
 	if m == nil || len(held) > mostAssets {
 		return 0, false
 	}
-	listed, gains := make([]float64, len(m.periods)), make([]float64, len(m.periods))
+	listed, gains := m.listed, m.gains
+	clear(listed)
+	clear(gains)
 	for _, column := range held {
 		vec.AddScaled(listed, listed, m.asset(column).listed, weights[column], 0)
 		vec.AddScaled(gains, gains, m.asset(column).relatives, weights[column], 0)
