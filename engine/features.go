@@ -41,9 +41,13 @@ const (
 const (
 	// frictionlessSupports is for holding each target without making an order of it.
 	frictionlessSupports = Interest
+	// passingSupports is for making an order of each target as it is, after the delay.
+	passingSupports = Fees | Delayed | Interest | Underflow
 	// feeScenariosSupport is for deriving the wealth at other fees from the main account's trades. A halted holding escapes a
 	// trade's fee and so makes the weights differ, and impact depends on the wealth.
 	feeScenariosSupport = Fees | WeightLimits | TradeLimits | Scheduled | Delayed | LateOpening | Interest
+	// evenWeightsSupport is for doing so between halts and delistings. That takes trades which go all the way to their targets.
+	evenWeightsSupport = Fees | WeightLimits | Scheduled | Delayed | LateOpening | Interest | Absences
 )
 
 // Has reports whether the set has any of some features.

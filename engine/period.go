@@ -17,6 +17,12 @@ import (
 
 // enterClose brings in the latest close's listings and delistings, and opens the accounts if scoring starts there.
 func (u *Universe) enterClose() {
+	if now := u.at.Now; now == u.at.Epoch.End || now == u.sim.rules.ScoreFrom { // a test that the compiler can inline
+		u.change()
+	}
+}
+
+func (u *Universe) change() {
 	if u.at.Now == u.at.Epoch.End {
 		u.at.NextEpoch()
 	}
@@ -87,7 +93,7 @@ func (u *Universe) terms(traits Traits) account.Terms {
 	}
 	return account.Terms{
 		Leverage: leverage, Cursor: u.at, Costs: s.Costs(), Limits: u.limits, Band: s.rules.Band, MaxTurnover: s.rules.MaxTurnover,
-		MayUnderflow: s.uses.Has(Underflow), KeepsLastTarget: s.uses.Has(Live),
+		MayUnderflow: s.uses.Has(Underflow), KeepsLastTarget: s.uses.Has(Live), PassesTargets: s.uses.Within(passingSupports),
 		NoStartingWeights: traits.NoStartingWeights, MixesSleeves: traits.MixesSleeves, BuysAtOnce: traits.buysAtOnce,
 	}
 }

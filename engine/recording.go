@@ -49,6 +49,7 @@ func (s *Simulator) newRecorder(t *trader) *record.Recorder {
 		Main: t.account, Late: t.universe.openAccount(t.account.Terms, s.late), Checkpoints: s.Checkpoints(),
 		PaysFees: Rules{Fee: 1, FeeFree: s.rules.FeeFree}.Fees(s.market.Assets), FeesKeepWeights: s.uses.Within(feeScenariosSupport),
 	}
+	setup.TradesEvenWeights = !setup.FeesKeepWeights && s.uses.Within(evenWeightsSupport)
 	for column := range s.market.Assets {
 		setup.IsCash = append(setup.IsCash, s.rules.isCash(s.market, column))
 	}

@@ -103,6 +103,9 @@ func (p *simulation) play(relatives []float64, frictionless bool) (growth float6
 		}
 	}
 	p.sim.setMove(&p.move, now, relatives)
+	if p.weights == nil {
+		return a.Advance(p.planned, &p.move, nil), nil
+	}
 	if p.Watch == nil || now < p.sim.rules.ScoreFrom {
 		return p.advance(&p.move), nil
 	}

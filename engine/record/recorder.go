@@ -16,8 +16,9 @@ type Setup struct {
 	// IsCash marks the market columns that are cash, and PaysFees has a 1 for those that a fee applies to.
 	IsCash   []bool
 	PaysFees []float64
-	// FeesKeepWeights says that the account would hold the same weights at any fee.
-	FeesKeepWeights bool
+	// FeesKeepWeights says that the account would hold the same weights at any fee, and TradesEvenWeights that it
+	// would from each trade in all the assets until the next halt or delisting.
+	FeesKeepWeights, TradesEvenWeights bool
 	// Limits are the rules whose bindings are counted, or nil.
 	Limits *Limits
 	// Volume returns a market column's mean volume at a close. It is nil without market impact.
@@ -68,7 +69,7 @@ func (r *Recorder) BeforeTrade(named *account.Target, planned *account.Order, m 
 		return
 	}
 	r.lateWealth.Times(lateGrowth)
-	r.byFee.charge(planned, r.main.Account)
+	r.byFee.charge(planned)
 	if r.bindings != nil {
 		r.bindings.count(r.main)
 	}

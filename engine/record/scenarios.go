@@ -25,12 +25,16 @@ func (s *scenario) follow(o *account.Order, m *account.Move) {
 
 // feeScenarios follow the main account's orders at each of [FeeLevels].
 //
-// If an account holds the same weights at any fee, it is enough to keep the main account's gains, and what each fee
-// would have left of each trade. Otherwise each level has an account of its own.
+// While an account holds the same weights at any fee, it is enough to keep the main account's gains, and what each fee
+// would have left of each trade. While the weights differ, each level has an account of its own.
 type feeScenarios struct {
+	main     *account.Account
 	levels   []float64
 	paysFees []float64 // by market column
+
 	separate []scenario
+	isApart  bool // the separate accounts are in use
+	rejoins  bool // only halts and delistings set them apart
 
 	listedPayFees []float64
 	gains         vec.Compound
@@ -39,13 +43,11 @@ type feeScenarios struct {
 }
 
 func newFeeScenarios(s Setup) *feeScenarios {
-	f := &feeScenarios{levels: FeeLevels(), paysFees: s.PaysFees, gains: vec.NewCompound()}
-	if s.FeesKeepWeights {
-		f.kept, f.keptNow = slices.Repeat([]vec.Compound{f.gains}, len(f.levels)), make([]float64, len(f.levels)-1)
-		s.Main.Cursor.TrackColumns(&f.listedPayFees, s.PaysFees)
-		return f
-	}
-	for level := range f.levels {
+	f := &feeScenarios{main: s.Main.Account, levels: FeeLevels(), paysFees: s.PaysFees, gains: vec.NewCompound()}
+	f.kept, f.keptNow = slices.Repeat([]vec.Compound{f.gains}, len(f.levels)), make([]float64, len(f.levels)-1)
+	f.isApart, f.rejoins = !s.FeesKeepWeights, s.TradesEvenWeights
+	s.Main.Cursor.TrackColumns(&f.listedPayFees, s.PaysFees)
+	for level := 0; f.isApart && level < len(f.levels); level++ {
 		f.separate = append(f.separate, newScenario(s.Main, f.feesAt(level), s.Main.AUM))
 	}
 	return f
@@ -58,11 +60,11 @@ func (f *feeScenarios) feesAt(level int) []float64 {
 }
 
 // charge prices an order that the main account is about to carry out.
-func (f *feeScenarios) charge(o *account.Order, main *account.Account) {
-	if f.separate != nil || o.Weights == nil || main.Ruined {
+func (f *feeScenarios) charge(o *account.Order) {
+	if f.isApart || o.Weights == nil || f.main.Ruined {
 		return
 	}
-	main.KeptAt(f.keptNow, f.levels[1:], f.listedPayFees, o)
+	f.main.KeptAt(f.keptNow, f.levels[1:], f.listedPayFees, o)
 	for i, kept := range f.keptNow {
 		f.kept[i+1].Times(kept)
 	}
@@ -70,19 +72,40 @@ func (f *feeScenarios) charge(o *account.Order, main *account.Account) {
 
 // follow takes a period in which the main account gained a factor before fees.
 func (f *feeScenarios) follow(o *account.Order, m *account.Move, gain float64) {
-	if f.separate == nil {
+	if f.isApart {
+		for i := range f.separate {
+			f.separate[i].follow(o, m)
+		}
+	} else {
 		f.gains.Times(gain)
 	}
-	for i := range f.separate {
-		f.separate[i].follow(o, m)
+	if f.rejoins {
+		f.regroup(o)
 	}
 }
 
-func (f *feeScenarios) logWealth(level int) float64 {
-	if f.separate != nil {
-		return f.separate[level].wealth.Log()
+// regroup says whether the next period needs the separate accounts. A trade in all the assets gives every account the
+// same weights, which last until an asset is halted or delisted.
+func (f *feeScenarios) regroup(o *account.Order) {
+	at := f.main.Cursor
+	if f.isApart && (o.Weights == nil || len(at.Halted()) > 0) {
+		return
 	}
-	return f.gains.Log() + f.kept[level].Log()
+	mayDiffer := at.Now+1 == at.Epoch.End || len(at.Timeline.Halted(at.Now+1)) > 0
+	if mayDiffer && !f.isApart {
+		for _, s := range f.separate {
+			s.account.HoldAs(f.main)
+		}
+	}
+	f.isApart = mayDiffer
+}
+
+func (f *feeScenarios) logWealth(level int) float64 {
+	logWealth := f.gains.Log() + f.kept[level].Log()
+	if f.separate != nil {
+		logWealth += f.separate[level].wealth.Log()
+	}
+	return logWealth
 }
 
 // finish returns the log wealth at each level, given the main account's fees and its own.

@@ -30,7 +30,7 @@ func play(u *engine.Universe, learner oco.Learner) player {
 
 func (s *player) Target(*engine.Close) ([]float64, error) {
 	point := s.learner.Point()
-	if s.limits.Contains(point) {
+	if s.limits == nil || s.limits.Contains(point) {
 		return point, nil
 	}
 	s.moved = true

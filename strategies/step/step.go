@@ -58,7 +58,12 @@ type follower struct {
 }
 
 // Target projects weights that have left the limits as assets came or went.
-func (s *follower) Target(*engine.Close) ([]float64, error) { return s.limits.Nearest(s.Weights), nil }
+func (s *follower) Target(*engine.Close) ([]float64, error) {
+	if s.limits == nil {
+		return s.Weights, nil
+	}
+	return s.limits.Nearest(s.Weights), nil
+}
 
 func (s *follower) Observe(p *engine.Period) {
 	if f := s.forecast(p); f != nil {

@@ -64,6 +64,14 @@ func (a *Account) reset() {
 	a.Ruined, a.unfinished, a.inLogs = false, false, false
 }
 
+// HoldAs gives the account the holdings of another on the same cursor, which has no leverage and no impact.
+func (a *Account) HoldAs(other *Account) {
+	copy(a.held, other.held)
+	a.cash, a.total = other.cash, other.total
+	a.sold, a.proceeds = other.sold, other.proceeds
+	a.InCash, a.Ruined = other.InCash, other.Ruined
+}
+
 // Weights writes the shares of wealth before trading.
 func (a *Account) Weights(dst []float64) {
 	for i, value := range a.held {
@@ -107,13 +115,16 @@ func (a *Account) WeightsAfter(dst []float64, o *Order) (cash float64) {
 
 // Plan returns what the account makes of an order, given its holdings.
 func (a *Account) Plan(o *Order) *Order {
-	if a.constraints == nil && !o.Resumes && !a.MustTrade() {
+	if a.PassesTargets {
 		return o
 	}
 	return a.replan(o)
 }
 
 func (a *Account) replan(o *Order) *Order {
+	if a.constraints == nil && !o.Resumes && !a.MustTrade() {
+		return o
+	}
 	a.Verdict = Verdict{}
 	if a.Ruined || o.Resumes && !a.unfinished {
 		o = a.own.idleAt(o)

@@ -72,6 +72,14 @@ func (r *Router) LiftCap() { r.uncapped = true }
 // Route takes the target that the strategy names at the latest close, and returns that close's order.
 func (r *Router) Route(named *Target) *Order {
 	now := r.Cursor.Now
+	if r.PassesTargets && now > r.Timetable.Delay && r.Timetable.Decides[now] && r.pending.Weights == nil && !r.InCash && !r.atOnce {
+		r.decided, r.placed, r.uncapped = named, named, false
+		if r.queue != nil {
+			r.placed = r.queue.exchange(named)
+		}
+		r.Order.copyFrom(r.placed)
+		return &r.Order
+	}
 	r.decided = none
 	if !r.atOnce {
 		r.decided = r.schedule(named)

@@ -24,6 +24,8 @@ type Terms struct {
 	MayUnderflow bool
 	// KeepsLastTarget makes a router remember the last target to fall due, even without MaxTurnover.
 	KeepsLastTarget bool
+	// PassesTargets says that nothing but the timetable stands between a target and its order.
+	PassesTargets bool
 
 	// These are the traits of its strategy, as package engine describes them.
 	NoStartingWeights, MixesSleeves, BuysAtOnce bool
