@@ -65,9 +65,7 @@ func (c *Close) PastOf(dst []float64, i, count int) []float64 {
 	at := c.universe.at
 	first := max(at.Now-max(count, 0), at.Origin)
 	dst = vec.Resize(dst, at.Now-first)
-	for k := range dst {
-		at.GatherPeriod(dst[k:k+1], first+k+1, at.Epoch.Columns[i:i+1])
-	}
+	at.GatherAsset(dst, first+1, i)
 	return dst
 }
 

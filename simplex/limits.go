@@ -4,6 +4,7 @@ import (
 	"math"
 	"slices"
 
+	"example.com/backtest/internal/ranks"
 	"example.com/backtest/internal/vec"
 )
 
@@ -195,6 +196,8 @@ func (l *Limits) Step(dst, x, direction []float64, size, origin float64) {
 
 // A projection is scratch space.
 type projection struct {
+	ranker          ranks.Ranker
+	order           []int
 	point, min, max []float64
 	floor           []float64    // -1 for each asset
 	group           [4][]float64 // a group's result, point and bounds

@@ -84,7 +84,7 @@ func (l *Limits) cheapestSigned(dst, cost []float64) {
 	for i := range dst {
 		move(i, min(max(0, l.Min[i]), l.Max[i]))
 	}
-	order := vec.Ascending(cost)
+	order := p.ascending(cost)
 	for _, i := range order {
 		if k := p.groupOf[i]; k < len(sums) && sums[k] < l.Groups[k].Min {
 			up, _ := room(i)
@@ -139,4 +139,17 @@ func siftDown(heap []int, cost []float64, at int) {
 		heap[at], heap[child] = heap[child], heap[at]
 		at = child
 	}
+}
+
+// ascending is [vec.Ascending], but several times as fast for finite values, of which ties come in no particular order.
+func (p *projection) ascending(values []float64) []int {
+	p.ranker.Sort(values)
+	if p.ranker.Len() < len(values) {
+		return vec.Ascending(values)
+	}
+	p.order = p.order[:0]
+	for _, i := range p.ranker.Order {
+		p.order = append(p.order, int(i))
+	}
+	return p.order
 }

@@ -20,13 +20,13 @@ type Ranker struct {
 	Starts []int32
 
 	items, spare []item
+	sorted       []float64
 }
 
-type item struct {
-	value float64
-	index int32
-	key   [2]uint8
-}
+// An item is a value's index, above a key of 16 bits.
+type item uint64
+
+func (t item) index() int32 { return int32(t >> 16) }
 
 // Len returns the number of values that were ranked.
 func (r *Ranker) Len() int { return len(r.Order) }
@@ -51,89 +51,89 @@ func (r *Ranker) RunAt(position int) int {
 
 // Sort orders some values, and leaves out those that are NaN or infinite.
 func (r *Ranker) Sort(values []float64) {
-	items, count := vec.Resize(r.items, len(values)), 0
-	for i, value := range values {
-		items[count] = item{value: value, index: int32(i)}
-		if math.Abs(value) <= math.MaxFloat64 {
-			count++
-		}
-	}
-	r.items, r.spare = items[:count], vec.Resize(r.spare, count)
+	r.sortByKeys(values)
+	count := len(r.items)
 	r.Order, r.Starts = vec.Resize(r.Order, count), vec.Resize(r.Starts, count+1)[:1]
 	r.Starts[0] = 0
 	if count == 0 {
 		return
 	}
-	_, least, most := vec.Range(values)
-	r.sortByKeys(least, most)
-	r.sortWithinKeys()
+	r.sorted = vec.Resize(r.sorted, count)
+	for k, item := range r.items {
+		r.Order[k], r.sorted[k] = item.index(), values[item.index()]
+	}
+	r.sortWithinKeys(values)
 	r.findTies()
 }
 
 // sortByKeys places each value on a scale of 65,536 steps from the least to the most, and sorts by that step, a byte at a
 // time. This radix sort has no branch to mispredict, and leaves few values to compare.
-func (r *Ranker) sortByKeys(least, most float64) {
+func (r *Ranker) sortByKeys(values []float64) {
+	_, least, most := vec.Range(values)
 	scale := 65535 / (most - least)
-	if !(scale > 0 && scale <= math.MaxFloat64) {
-		return // all keep the key 0
+	if !(scale > 0 && scale <= math.MaxFloat64) { // all get the key 0
+		scale, least = 0, 0
 	}
 	var places [2][256]int32
-	for i := range r.items {
-		item := &r.items[i]
-		step := int((item.value - least) * scale)
-		item.key = [2]uint8{uint8(step), uint8(step >> 8)}
-		places[0][item.key[0]]++
-		places[1][item.key[1]]++
+	items, count := vec.Resize(r.items, len(values)), 0
+	for i, value := range values {
+		if step := (value - least) * scale; step >= 0 { // which NaN is not, nor an infinity times 0
+			t := item(i)<<16 | item(int(step))
+			items[count], count = t, count+1
+			places[0][uint8(t)]++
+			places[1][uint8(t>>8)]++
+		}
 	}
 	var low, high int32
 	for digit := range 256 {
 		places[0][digit], low = low, low+places[0][digit]
 		places[1][digit], high = high, high+places[1][digit]
 	}
-	items, spare := r.items, r.spare
-	for i := range items {
-		place := &places[0][items[i].key[0]]
-		spare[*place] = items[i]
+	items, spare := items[:count], vec.Resize(r.spare, count)
+	for _, t := range items {
+		place := &places[0][uint8(t)]
+		spare[*place] = t
 		*place++
 	}
-	for i := range spare {
-		place := &places[1][spare[i].key[1]]
-		items[*place] = spare[i]
+	for _, t := range spare {
+		place := &places[1][uint8(t>>8)]
+		items[*place] = t
 		*place++
 	}
+	r.items, r.spare = items, spare
 }
 
 // sortWithinKeys sorts each run of values with one key that is out of order.
-func (r *Ranker) sortWithinKeys() {
-	items := r.items
-	for i := 1; i < len(items); i++ {
-		if items[i-1].value <= items[i].value {
+func (r *Ranker) sortWithinKeys(values []float64) {
+	items, sorted := r.items, r.sorted
+	for i := 1; i < len(sorted); i++ {
+		if sorted[i-1] <= sorted[i] {
 			continue
 		}
-		from, key := i-1, items[i].key
-		for from > 0 && items[from-1].key == key {
+		from, key := i-1, uint16(items[i])
+		for from > 0 && uint16(items[from-1]) == key {
 			from--
 		}
-		for i+1 < len(items) && items[i+1].key == key {
+		for i+1 < len(items) && uint16(items[i+1]) == key {
 			i++
 		}
-		slices.SortFunc(items[from:i+1], func(a, b item) int { return cmp.Compare(a.value, b.value) })
+		slices.SortFunc(r.Order[from:i+1], func(a, b int32) int { return cmp.Compare(values[a], values[b]) })
+		for k := from; k <= i; k++ {
+			sorted[k] = values[r.Order[k]]
+		}
 	}
 }
 
 func (r *Ranker) findTies() {
-	items := r.items
-	tolerance := max(Tolerance*max(-items[0].value, items[len(items)-1].value), math.SmallestNonzeroFloat64)
-	order, starts, runs := r.Order[:len(items)], r.Starts[:len(items)+1], 0
-	previous := math.Inf(-1)
-	for i := range items {
-		order[i], starts[runs] = items[i].index, int32(i)
-		if items[i].value-previous >= tolerance {
-			runs++
+	sorted := r.sorted
+	tolerance := max(Tolerance*max(-sorted[0], sorted[len(sorted)-1]), math.SmallestNonzeroFloat64)
+	starts, runs := r.Starts[:len(sorted)+1], 1
+	for i := 1; i < len(sorted); i++ {
+		if sorted[i]-sorted[i-1] >= tolerance {
+			starts[runs], runs = int32(i), runs+1
 		}
-		previous = items[i].value
 	}
-	starts[runs] = int32(len(items))
+	starts[runs] = int32(len(sorted))
 	r.Starts = starts[:runs+1]
 }
 
@@ -144,6 +144,12 @@ func (r *Ranker) Center(dst []float64, missing float64) {
 	}
 	m := float64(r.Len())
 	scale := math.Sqrt(12) / m / 2
+	if r.Runs() == r.Len() { // there are no ties
+		for k, i := range r.Order {
+			dst[i] = (float64(2*k+1) - m) * scale
+		}
+		return
+	}
 	for k := range r.Runs() {
 		from, to := r.Starts[k], r.Starts[k+1]
 		z := (float64(from+to) - m) * scale

@@ -900,6 +900,166 @@ neon_41:
 not_neon:
 	JMP ·plainShrink(SB)
 
+// func Trim(dst, x []float64, least float64)
+TEXT ·Trim(SB), NOSPLIT, $0-56
+	MOVD ·Width(SB), R0
+	CMP $2, R0
+	BLT not_neon
+	MOVD dst_len+8(FP), R0
+	MOVD x_len+32(FP), R1
+	CMP R0, R1
+	BLT not_neon
+	FMOVD bits7fffffffffffffff<>(SB), F0
+	VDUP V0.D[0], V0.D2
+	FMOVD least+48(FP), F1
+	VDUP V1.D[0], V1.D2
+	MOVD dst_base+0(FP), R1
+	MOVD x_base+24(FP), R2
+	MOVD $0, R3
+	MOVD R0, R4
+	ADD $-4, R4
+	CMP R4, R3
+	BGT neon_9
+neon_8:
+	ADD R3<<3, R2, R5
+	FMOVQ 0(R5), F2
+	WORD $(0x4e201c00 | 0<<16 | 2<<5 | 3) // AND
+	WORD $(0x6ee0e400 | 3<<16 | 1<<5 | 3) // FCMGT
+	WORD $(0x4e201c00 | 2<<16 | 3<<5 | 3) // AND
+	WORD $(0x6e201c00 | 3<<16 | 2<<5 | 2) // EOR
+	ADD R3<<3, R1, R5
+	FMOVQ F2, 0(R5)
+	ADD R3<<3, R2, R5
+	FMOVQ 16(R5), F2
+	WORD $(0x4e201c00 | 0<<16 | 2<<5 | 3) // AND
+	WORD $(0x6ee0e400 | 3<<16 | 1<<5 | 3) // FCMGT
+	WORD $(0x4e201c00 | 2<<16 | 3<<5 | 3) // AND
+	WORD $(0x6e201c00 | 3<<16 | 2<<5 | 2) // EOR
+	ADD R3<<3, R1, R5
+	FMOVQ F2, 16(R5)
+	ADD $4, R3
+	CMP R4, R3
+	BLE neon_8
+neon_9:
+	MOVD R0, R4
+	ADD $-2, R4
+	CMP R4, R3
+	BGT neon_28
+neon_27:
+	ADD R3<<3, R2, R5
+	FMOVQ 0(R5), F2
+	WORD $(0x4e201c00 | 0<<16 | 2<<5 | 3) // AND
+	WORD $(0x6ee0e400 | 3<<16 | 1<<5 | 3) // FCMGT
+	WORD $(0x4e201c00 | 2<<16 | 3<<5 | 3) // AND
+	WORD $(0x6e201c00 | 3<<16 | 2<<5 | 2) // EOR
+	ADD R3<<3, R1, R5
+	FMOVQ F2, 0(R5)
+	ADD $2, R3
+	CMP R4, R3
+	BLE neon_27
+neon_28:
+	MOVD R0, R0
+	ADD $-1, R0
+	CMP R0, R3
+	BGT neon_38
+neon_37:
+	ADD R3<<3, R2, R4
+	FMOVD 0(R4), F2
+	WORD $(0x4e201c00 | 0<<16 | 2<<5 | 3) // AND
+	WORD $(0x6ee0e400 | 3<<16 | 1<<5 | 3) // FCMGT
+	WORD $(0x4e201c00 | 2<<16 | 3<<5 | 3) // AND
+	WORD $(0x6e201c00 | 3<<16 | 2<<5 | 2) // EOR
+	ADD R3<<3, R1, R4
+	FMOVD F2, 0(R4)
+	ADD $1, R3
+	CMP R0, R3
+	BLE neon_37
+neon_38:
+	RET
+not_neon:
+	JMP ·plainTrim(SB)
+
+// func Sides(x []float64) (long, short float64)
+TEXT ·Sides(SB), NOSPLIT, $0-40
+	MOVD ·Width(SB), R0
+	CMP $2, R0
+	BLT not_neon
+	FMOVD bits7fffffffffffffff<>(SB), F0
+	VDUP V0.D[0], V0.D2
+	MOVD x_len+8(FP), R0
+	MOVD x_base+0(FP), R1
+	MOVD $0, R2
+	WORD $(0x6e201c00 | 1<<16 | 1<<5 | 1) // EOR
+	WORD $(0x6e201c00 | 2<<16 | 2<<5 | 2) // EOR
+	WORD $(0x6e201c00 | 3<<16 | 3<<5 | 3) // EOR
+	WORD $(0x6e201c00 | 4<<16 | 4<<5 | 4) // EOR
+	MOVD R0, R3
+	ADD $-4, R3
+	CMP R3, R2
+	BGT neon_11
+neon_10:
+	ADD R2<<3, R1, R4
+	FMOVQ 0(R4), F5
+	WORD $(0x4e201c00 | 0<<16 | 5<<5 | 6) // AND
+	WORD $(0x4e60d400 | 5<<16 | 6<<5 | 7) // FADD
+	WORD $(0x4e60d400 | 1<<16 | 7<<5 | 1) // FADD
+	WORD $(0x4ee0d400 | 5<<16 | 6<<5 | 5) // FSUB
+	WORD $(0x4e60d400 | 2<<16 | 5<<5 | 2) // FADD
+	ADD R2<<3, R1, R4
+	FMOVQ 16(R4), F5
+	WORD $(0x4e201c00 | 0<<16 | 5<<5 | 6) // AND
+	WORD $(0x4e60d400 | 5<<16 | 6<<5 | 7) // FADD
+	WORD $(0x4e60d400 | 3<<16 | 7<<5 | 3) // FADD
+	WORD $(0x4ee0d400 | 5<<16 | 6<<5 | 5) // FSUB
+	WORD $(0x4e60d400 | 4<<16 | 5<<5 | 4) // FADD
+	ADD $4, R2
+	CMP R3, R2
+	BLE neon_10
+neon_11:
+	MOVD R0, R3
+	ADD $-2, R3
+	CMP R3, R2
+	BGT neon_25
+neon_24:
+	ADD R2<<3, R1, R4
+	FMOVQ 0(R4), F5
+	WORD $(0x4e201c00 | 0<<16 | 5<<5 | 6) // AND
+	WORD $(0x4e60d400 | 5<<16 | 6<<5 | 7) // FADD
+	WORD $(0x4e60d400 | 1<<16 | 7<<5 | 1) // FADD
+	WORD $(0x4ee0d400 | 5<<16 | 6<<5 | 5) // FSUB
+	WORD $(0x4e60d400 | 2<<16 | 5<<5 | 2) // FADD
+	ADD $2, R2
+	CMP R3, R2
+	BLE neon_24
+neon_25:
+	WORD $(0x4e60d400 | 1<<16 | 3<<5 | 1) // FADD
+	WORD $(0x4e60d400 | 2<<16 | 4<<5 | 2) // FADD
+	VDUP V1.D[1], V3.D2
+	VDUP V2.D[1], V4.D2
+	WORD $(0x4e60d400 | 1<<16 | 3<<5 | 1) // FADD
+	WORD $(0x4e60d400 | 2<<16 | 4<<5 | 2) // FADD
+	MOVD R0, R0
+	ADD $-1, R0
+	CMP R0, R2
+	BGT neon_35
+neon_34:
+	ADD R2<<3, R1, R3
+	FMOVD 0(R3), F3
+	WORD $(0x4e201c00 | 0<<16 | 3<<5 | 4) // AND
+	WORD $(0x4e60d400 | 3<<16 | 4<<5 | 5) // FADD
+	WORD $(0x4e60d400 | 1<<16 | 5<<5 | 1) // FADD
+	WORD $(0x4ee0d400 | 3<<16 | 4<<5 | 3) // FSUB
+	WORD $(0x4e60d400 | 2<<16 | 3<<5 | 2) // FADD
+	ADD $1, R2
+	CMP R0, R2
+	BLE neon_34
+neon_35:
+	FMOVD F1, long+24(FP)
+	FMOVD F2, short+32(FP)
+	RET
+not_neon:
+	JMP ·plainSides(SB)
+
 // func Clip(dst, x, lower, upper []float64, level float64) (sum, free float64)
 TEXT ·Clip(SB), NOSPLIT, $0-120
 	MOVD ·Width(SB), R0

@@ -54,6 +54,16 @@ func Quotient(dst, x, y []float64, floor float64)
 //go:noescape
 func Shrink(dst, x []float64, threshold float64) (sum float64)
 
+// Trim sets dst to x, with 0 for each element that is under least in size.
+//
+//go:noescape
+func Trim(dst, x []float64, least float64)
+
+// Sides returns twice the sum of the positive elements of x, and twice that of the sizes of the negative ones.
+//
+//go:noescape
+func Sides(x []float64) (long, short float64)
+
 // Clip sets dst = x - level, clipped to the bounds, and returns its sum and how many elements lie strictly within them.
 //
 //go:noescape

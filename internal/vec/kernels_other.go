@@ -56,6 +56,16 @@ func Shrink(dst, x []float64, threshold float64) (sum float64) {
 	return plainShrink(dst, x, threshold)
 }
 
+// Trim sets dst to x, with 0 for each element that is under least in size.
+func Trim(dst, x []float64, least float64) {
+	plainTrim(dst, x, least)
+}
+
+// Sides returns twice the sum of the positive elements of x, and twice that of the sizes of the negative ones.
+func Sides(x []float64) (long, short float64) {
+	return plainSides(x)
+}
+
 // Clip sets dst = x - level, clipped to the bounds, and returns its sum and how many elements lie strictly within them.
 func Clip(dst, x, lower, upper []float64, level float64) (sum, free float64) {
 	return plainClip(dst, x, lower, upper, level)

@@ -115,6 +115,24 @@ func plainShrink(dst, x []float64, threshold float64) (sum float64) {
 	return sum
 }
 
+func plainTrim(dst, x []float64, least float64) {
+	for i, v := range x[:len(dst)] {
+		if math.Abs(v) < least {
+			v = 0
+		}
+		dst[i] = v
+	}
+}
+
+func plainSides(x []float64) (long, short float64) {
+	for _, v := range x { // without a branch, which would be mispredicted half the time
+		size := math.Abs(v)
+		long += size + v
+		short += size - v
+	}
+	return long, short
+}
+
 func plainClip(dst, x, lower, upper []float64, level float64) (sum, free float64) {
 	x, lower, upper = x[:len(dst)], lower[:len(dst)], upper[:len(dst)]
 	for i, v := range x {

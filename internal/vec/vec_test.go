@@ -55,6 +55,11 @@ var calls = map[string]call{
 	"Shrink": func(t bool, a, b, _, _, _ []float64, _ int) []float64 {
 		return list(pick(t, Shrink, plainShrink)(a, b, 0.1))
 	},
+	"Trim": func(t bool, a, b, _, _, _ []float64, _ int) []float64 {
+		pick(t, Trim, plainTrim)(a, b, 0.5)
+		return nil
+	},
+	"Sides": func(t bool, a, _, _, _, _ []float64, _ int) []float64 { return list(pick(t, Sides, plainSides)(a)) },
 	"Exp": func(t bool, a, b, _, _, _ []float64, _ int) []float64 {
 		_, _, top := plainRange(b)
 		return list(pick(t, Exp, plainExp)(a, b, top, 3))

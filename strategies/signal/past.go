@@ -56,14 +56,17 @@ func (w *window) pastOf(c *engine.Close, i int) []float64 {
 func (f *Feed) PastReturn(periods, skip int) Func {
 	var w *window
 	w = f.newWindow(periods, skip, func(entering, leaving []float64) {
-		for i := range w.statistic {
-			w.statistic[i] *= entering[i] / leaving[i]
-		}
+		vec.Quotient(entering, entering, leaving, 0)
+		vec.Product(w.statistic, w.statistic, entering, 1)
 	})
 	return func(c *engine.Close) []float64 {
 		scores, full := w.start(c)
-		for i, growth := range w.statistic {
-			if !full || w.ages[i] < float64(periods) {
+		if !full {
+			return scores
+		}
+		ages, least := w.ages[:len(scores)], float64(periods)
+		for i, growth := range w.statistic[:len(scores)] {
+			if ages[i] < least {
 				continue
 			}
 			if !(growth > 1e-100 && growth < 1e100) { // a relative of 0 cannot be divided out again

@@ -154,6 +154,10 @@ func (t Top) choose(b *book, r *ranks.Ranker, places int) {
 	fill := func(qualifies func(asset int32, rank float64) bool) {
 		for k := 0; left > 0 && k < r.Runs(); k++ {
 			assets, rank := b.run(r, k)
+			if len(assets) == 1 && t.Buffer == 0 { // as most are
+				b.weights[assets[0]], left = 1, left-1
+				continue
+			}
 			tied := 0
 			for _, i := range assets {
 				if qualifies(i, rank) {

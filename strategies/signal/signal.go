@@ -100,11 +100,7 @@ func (f *Feed) Neutral(s Func) (Func, error) {
 
 // dropRounding sets to 0 the scores that are only the rounding of numbers of some size. If all were, they would be ranked.
 func dropRounding(scores []float64, size float64) []float64 {
-	for i, score := range scores {
-		if math.Abs(score) < size*ranks.Tolerance/16 {
-			scores[i] = 0
-		}
-	}
+	vec.Trim(scores, scores, size*ranks.Tolerance/16)
 	return scores
 }
 

@@ -33,22 +33,13 @@ type Positions struct {
 
 // Sides returns the sums of the positive weights and of the sizes of the negative ones.
 func Sides(weights []float64) (long, short float64) {
-	for _, w := range weights { // without a branch, which would be mispredicted half the time
-		size := math.Abs(w)
-		long += size + w
-		short += size - w
-	}
+	long, short = vec.Sides(weights)
 	return long / 2, short / 2
 }
 
 // SetSigned is [Target.Set] for an account with [Leverage]. It copies the weights to dst, without that of the asset CASH.
 func (t *Target) SetSigned(dst, weights []float64, cashAsset int, least float64) {
-	for i, w := range weights {
-		dst[i] = w
-		if size := math.Abs(w); size < least && size > 0 {
-			dst[i] = 0
-		}
-	}
+	vec.Trim(dst[:len(weights)], weights, least)
 	if cashAsset >= 0 {
 		dst[cashAsset] = 0
 	}

@@ -41,3 +41,15 @@ func (c *Cursor) GatherPeriod(dst []float64, period int, columns []int32) {
 		invert(dst)
 	}
 }
+
+// GatherAsset writes the relatives of listed asset i, from a period on.
+func (c *Cursor) GatherAsset(dst []float64, period, i int) {
+	e := c.Epoch
+	for k := range dst {
+		if row := period + k - 1 - e.Start; row >= 0 {
+			dst[k] = e.Rows[row*e.Size+i]
+		} else {
+			c.GatherPeriod(dst[k:k+1], period+k, e.Columns[i:i+1])
+		}
+	}
+}

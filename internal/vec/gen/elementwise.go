@@ -76,6 +76,22 @@ var arithmetic = []kernel{{
 		l.folds[0].take(v)
 	}, add),
 }, {
+	name: "Trim", doc: "sets dst to x, with 0 for each element that is under least in size.",
+	slices: "dst, x", scalars: "least",
+	body: elementwise(2, func(l lanes) {
+		x := l.load("x")
+		l.store("dst", xor.of(x, and.of(greater.of(scalar("least"), abs(x)), x)))
+	}),
+}, {
+	name: "Sides", doc: "returns twice the sum of the positive elements of x, and twice that of the sizes of the negative ones.",
+	slices: "x", results: "long, short",
+	body: elementwise(2, func(l lanes) {
+		x := l.load("x")
+		size := abs(x)
+		l.folds[0].take(add.of(size, x))
+		l.folds[1].take(sub.of(size, x))
+	}, add, add),
+}, {
 	name: "Clip", doc: "sets dst = x - level, clipped to the bounds, and returns its sum and how many elements lie strictly within them.",
 	slices: "dst, x, lower, upper", scalars: "level", results: "sum, free",
 	body: elementwise(2, func(l lanes) {
