@@ -144,7 +144,8 @@ func (s *study) drawStrategy(random *rand.Rand) {
 		"crp:weights=A=" + w[0] + "/B=" + w[1] + "/C=" + w[2], "olmar:window=3", "eg:eta=20", "ons", "momentum:window=3:k=2",
 		"vol-target(pamr):window=5", "hedge(olmar,mine)", "hold(mine,pamr)", "mine", "mine", "mine",
 		"top(score):n=2", "top(score):n=2:buffer=1", "rank(learn(score,past-return:window=3:skip=0))", "hedge(top(-score),olmar)",
-		"vol-target(rank(blend(score,past-volatility:window=3))):window=5", "optimize(score):window=4:ic=0.3", "hold(optimize(score):window=5,pamr)",
+		"vol-target(rank(blend(score,past-volatility:window=3))):window=5",
+		"optimize(score):window=4:ic=0.3", "hold(optimize(score):window=5,pamr)",
 	}
 	if !s.sides.IsNeutral() { // where these would hold nothing
 		specs = append(specs, "bah", "market", "crp", "min-variance:window=5", "hold(bah,pamr)", "hold(mine,crp)")

@@ -170,7 +170,8 @@ func (c *Config) Flags(job Job) *pflag.FlagSet {
 		s.StringArrayVar(&c.Draw, "draw", c.Draw, "draw only the strategies with these `LABELS` in the figures, separated by commas")
 	}
 	if job&RunJob != 0 {
-		s.Add("factors", flags.Path(&c.Factors), "regress each strategy's returns on the factors in this `FILE`, such as one of Kenneth French's")
+		s.Add("factors", flags.Path(&c.Factors),
+			"regress each strategy's returns on the factors in this `FILE`, such as one of Kenneth French's")
 		s.BoolVar(&c.SaveWeights, "save-weights", c.SaveWeights, "also write weights.csv")
 		s.Add("window", flags.Repeated(&c.Window, parseWindow),
 			"also measure the stretch `NAME=FROM..TO`, such as crisis=2007-10..2009-03; may be repeated")

@@ -33,7 +33,8 @@ func Run(ctx context.Context, c Config) (*Result, error) {
 			return nil, err
 		}
 		optional := runreport.Optional{
-			Capacity: j.Impact > 0, Bindings: j.hasLimits(), Windows: j.Window != nil, Months: true, Signals: true, Factors: j.Factors != "",
+			Capacity: j.Impact > 0, Bindings: j.hasLimits(), Windows: j.Window != nil, Months: true,
+			Signals: true, Factors: j.Factors != "",
 		}
 		names := runreport.FileNames(j.Format, optional)
 		if j.SaveWeights {

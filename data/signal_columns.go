@@ -188,7 +188,8 @@ func (t *scoreTable) takeWide(p *layout.Plan, values []*layout.Column) error {
 }
 
 func sharesNoAsset(names []string, m *Market) error {
-	return fmt.Errorf("shares no asset with the data: it has %s, and the data have %s; check the names", text.List(names), text.List(m.Assets))
+	return fmt.Errorf("shares no asset with the data: it has %s, and the data have %s; check the names",
+		text.List(names), text.List(m.Assets))
 }
 
 // findAssets looks up the names of a long table.

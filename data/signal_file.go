@@ -215,7 +215,8 @@ func (f *SignalFile) placeInTime(c *scoreCalendar) error {
 		if c.maxAge != nil {
 			s.holdValues(known, c.expiries(), periods)
 		} else if share := s.typicalShare(len(known)); share < 0.5 {
-			return option.Errorf("on a typical date only %.0f%% of the assets have a value of %s, so the values seem to arrive asset by asset; "+
+			return option.Errorf("on a typical date only %.0f%% of the assets have a value of %s, "+
+				"so the values seem to arrive asset by asset; "+
 				"say for how many closes each one holds, as with {MaxAge} 63, or 0 if it holds for its own close only", 100*share, s.Name)
 		} else {
 			s.holdRows(known, periods)

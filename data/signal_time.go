@@ -111,8 +111,8 @@ func (c *scoreCalendar) checkFresh() error {
 	slices.Sort(gaps)
 	switch {
 	case now-position(last) > gaps[last]:
-		return option.Errorf("ends at %s, and the data go on to %s, which is more than its longest gap; add the newer rows, or give {To} %[1]s",
-			ending, m.CloseName(m.Periods()))
+		return option.Errorf("ends at %s, and the data go on to %s, which is more than its longest gap; "+
+			"add the newer rows, or give {To} %[1]s", ending, m.CloseName(m.Periods()))
 	case c.needsLatest && c.maxAge == nil && c.isDue(end, gaps[(last+1)/2], now-position(last)):
 		return option.Errorf("ends at %s, and by its usual gap a newer row is due at %s; add that row, or give {To} %[1]s",
 			ending, m.CloseName(m.Periods()))

@@ -13,7 +13,7 @@ type blocks struct {
 	limits  *Limits
 	groups  []Group
 	groupOf []int // by coordinate; the common block's number for one in no group
-	runEnds []int // by coordinate: the next one in another group
+	runs    []run // of neighbouring coordinates in one group
 	held    []side
 
 	levels            []interval // by block
@@ -32,6 +32,8 @@ const (
 	onMax
 )
 
+type run struct{ from, to, group int }
+
 type interval struct{ low, high float64 }
 
 func (b *blocks) common() int { return len(b.groups) }
@@ -43,12 +45,12 @@ func (b *blocks) reset(l *Limits) {
 		return
 	}
 	b.groups, b.groupOf = l.Groups, l.groupNumbers(b.groupOf)
-	b.runEnds = vec.Resize(b.runEnds, len(b.groupOf))
-	for i, end := len(b.groupOf)-1, len(b.groupOf); i >= 0; i-- {
-		if b.groupOf[i] != b.groupOf[end-1] {
-			end = i + 1
+	b.runs = b.runs[:0]
+	for i, group := range b.groupOf {
+		if i == 0 || group != b.groupOf[i-1] {
+			b.runs = append(b.runs, run{from: i, group: group})
 		}
-		b.runEnds[i] = end
+		b.runs[len(b.runs)-1].to = i + 1
 	}
 	b.held = vec.Resize(b.held, len(b.groups)+1)
 	clear(b.held)

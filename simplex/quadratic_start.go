@@ -10,7 +10,45 @@ import (
 // This file takes a [Quadratic] with limits from any point to one that is feasible and near the minimum. The active-set
 // method changes one constraint at a time, so it is quick only from such a start.
 
-// A warmStart is the storage for that.
+// start frees every group, and the coordinates that are on no bound. At a vertex it frees the largest that can move.
+func (q *Quadratic) start(x []float64, h Hessian, linear []float64) {
+	q.blocks.reset(q.Limits)
+	// Parts that are not by asset must be feasible already, since an exchange has to know which of them go together.
+	startsWarm := q.Limits != nil && (q.isSplit || !q.Limits.isSigned())
+	if startsWarm {
+		q.gradient = append(append(q.gradient[:0], linear[:q.assets]...), 0)
+		q.addProduct(x, h)
+		q.repair(x, h)
+		q.approach(x, h)
+	}
+	if q.Limits != nil && !startsWarm {
+		q.Limits.snap(x)
+		q.priceAll(x)
+	}
+	largest := -1
+	for i, weight := range x {
+		if q.isInside(i, weight) {
+			q.enter(i, true, 0, x, h)
+		}
+		if (q.Limits == nil || q.Limits.Min[i] < q.Limits.Max[i]) && (largest < 0 || math.Abs(weight) > math.Abs(x[largest])) {
+			largest = i
+		}
+	}
+	if len(q.face) == 0 && largest >= 0 {
+		q.enter(largest, q.Limits == nil || x[largest] < q.Limits.Max[largest], 0, x, h)
+	}
+	if !startsWarm {
+		q.multiply(x, h, linear)
+		return
+	}
+	q.offset = append(q.offset[:0], q.gradient...)
+	for _, i := range q.face {
+		q.addRow(q.offset, -x[i], h, i)
+	}
+	q.measureSlopes(x)
+}
+
+// A warmStart is the storage for repair and approach.
 type warmStart struct {
 	sums []float64 // of each group, and then of all the coordinates
 	// blockOf holds each coordinate's innermost group that is on a bound, or the number of groups.
@@ -97,20 +135,20 @@ func (q *Quadratic) repair(x []float64, h Hessian) {
 func (q *Quadratic) mend(x []float64, k int, least, most float64, count int, member func(j int) int) {
 	const rounding = 1e-15
 	// Positions that are held come first, since their rows of H are at hand. Then come those on which the most is gained.
-	for pass := 0; pass < 2; pass++ {
+	for _, mayOpen := range []bool{false, true} {
 		shortfall := min(max(q.warm.sums[k], least), most) - q.warm.sums[k]
 		if math.Abs(shortfall) <= rounding {
 			return
 		}
 		upward, c := shortfall > 0, &q.warm.buyers
-		up, down := q.margins()
+		margins, falling := q.margins()
 		if !upward {
-			up = down
+			margins = falling
 		}
 		c.reset()
 		for j := range count {
-			if i := member(j); up[i] < math.MaxFloat64 && (pass == 1 || x[i] != 0) {
-				c.add(i, up[i])
+			if i := member(j); margins[i] < math.MaxFloat64 && (mayOpen || x[i] != 0) {
+				c.add(i, margins[i])
 			}
 		}
 		c.ranker.Sort(c.costs)
@@ -178,19 +216,17 @@ func (q *Quadratic) findCandidates() {
 	}
 	up, down := q.margins()
 	groupOf := q.blocks.groupOf[:len(up)]
-	for from, to := 0, 0; from < len(up); from = to {
-		to = q.blocks.runEnds[from]
-		least := &w.least[w.blockOf[groupOf[from]]]
-		_, rising, _ := vec.Range(up[from:to])
-		_, falling, _ := vec.Range(down[from:to])
+	for _, r := range q.blocks.runs {
+		least := &w.least[w.blockOf[r.group]]
+		_, rising, _ := vec.Range(up[r.from:r.to])
+		_, falling, _ := vec.Range(down[r.from:r.to])
 		least.rising, least.falling = min(least.rising, rising), min(least.falling, falling)
 	}
 	w.buyers.reset()
 	w.sellers.reset()
-	for from, to := 0, 0; from < len(up); from = to {
-		to = q.blocks.runEnds[from]
-		least := w.least[w.blockOf[groupOf[from]]]
-		for i := from; i < to; i++ {
+	for _, r := range q.blocks.runs {
+		least := w.least[w.blockOf[r.group]]
+		for i := r.from; i < r.to; i++ {
 			if up[i] < -least.falling {
 				w.buyers.add(i, up[i])
 			}

@@ -12,9 +12,10 @@ import (
 // corners returns a spec for each combination of the parameters' defaults, choices and the ends of their ranges.
 func corners(d strategies.Definition) []string {
 	specs := []string{d.Name}
-	if d.Experts == strategies.OneExpert || d.Experts == strategies.SeveralExperts {
+	switch d.Experts {
+	case strategies.OneExpert, strategies.SeveralExperts:
 		specs[0] += "(pamr)"
-	} else if d.Experts == strategies.OneSignal {
+	case strategies.OneSignal:
 		specs[0] += "(learn(past-return:window=3:skip=1,-past-volatility:window=2))"
 	}
 	for _, p := range d.Parameters {

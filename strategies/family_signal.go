@@ -45,7 +45,8 @@ func onSignals() []Definition {
 			Number("horizon", 20, 1e-6, 1e6, "the periods over which a trade's cost is spread"),
 			Integer("window", 252, 2, longestWindow, "the periods over which risk is measured"),
 			shrinkage(),
-			Choice("forecast", "rank forecasts by the scores' ranks; return takes each score for a period's return over cash", "rank", "return"),
+			Choice("forecast", "rank forecasts by the scores' ranks; return takes each score for a period's return over cash",
+				"rank", "return"),
 		},
 		Check: func(s Settings) error {
 			if s.Given("ic") && s.Text("forecast") == "return" {

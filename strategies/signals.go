@@ -25,7 +25,8 @@ func Signals() []Definition {
 		scores: func(f *signal.Feed, _ []signal.Func, s Settings) (signal.Func, error) {
 			window, skip := max(s.periods("window", f.Universe), 1), s.periods("skip", f.Universe)
 			if skip >= window {
-				return nil, fmt.Errorf("past-return would skip %d of a window of %d periods; give a lower skip, such as skip=0", skip, window)
+				return nil, fmt.Errorf("past-return would skip %d of a window of %d periods; give a lower skip, such as skip=0",
+					skip, window)
 			}
 			return f.PastReturn(window, skip), nil
 		},

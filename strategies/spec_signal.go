@@ -19,7 +19,8 @@ func (p parser) parseSignals(g *grid, list string, depth int) error {
 	case err != nil:
 		return err
 	case d.Experts == OneSignal && len(texts) != 1:
-		return fmt.Errorf("%q: %s takes one signal in parentheses, as in %[2]s(past-return); blend and learn make one of several", g.text, d.Name)
+		return fmt.Errorf("%q: %s takes one signal in parentheses, as in %[2]s(past-return); blend and learn make one of several",
+			g.text, d.Name)
 	case len(texts) == 0:
 		return fmt.Errorf("%q: %s takes signals in parentheses, as in %[2]s(past-return,-past-volatility)", g.text, d.Name)
 	}

@@ -65,7 +65,8 @@ func (a *app) generateCommand() *cobra.Command {
 	set.Add("kind", flags.Text(&kind, data.ParseKind), "the `KIND` of numbers to write: "+strings.Join(kinds, ", ")).Choices(kinds...)
 	set.BoolVar(&volumes, "with-volumes", false, "write a long table of date, asset, close and volume")
 	set.Add("write-signal", flags.Path(&signalPath), "also write a signal for this market to a `FILE`")
-	set.Add("ic", flags.Text(&planted.IC, parseIC), "the signal's expected rank correlation with the returns ahead: a `NUMBER` from -1 to 1")
+	set.Add("ic", flags.Text(&planted.IC, parseIC),
+		"the signal's expected rank correlation with the returns ahead: a `NUMBER` from -1 to 1")
 	set.Add("ic-horizon", flags.Count(&planted.Horizon, 1), "the signal foretells the next `N` periods, and its scores last about as long")
 	return cmd
 }

@@ -33,8 +33,9 @@ func (l *Lineup) Signals(specs []strategies.Spec) (signals []strategies.Spec) {
 }
 
 // Diagnose measures the signals that some specs use or, with onlyGiven, those among them that may have a leak.
-func (l *Lineup) Diagnose(ctx context.Context, sim *engine.Simulator, specs []strategies.Spec, onlyGiven bool) ([]*diagnostics.Signal, error) {
-	var all []*diagnostics.Signal
+func (l *Lineup) Diagnose(ctx context.Context, sim *engine.Simulator, specs []strategies.Spec, onlyGiven bool) (
+	all []*diagnostics.Signal, err error,
+) {
 	for _, signal := range l.Signals(specs) {
 		if onlyGiven && !signal.Definition.IsOwn() {
 			continue

@@ -33,7 +33,8 @@ func (r *Report) judgement() string {
 		beaten := r.rivalsWhere(func(p findings.Pair) bool { return p.Wins == sets })
 		switch {
 		case sets == 1:
-			return fmt.Sprintf("No difference between rivals is significant: one data set cannot rule out luck. That would take %d.", needed)
+			return fmt.Sprintf("No difference between rivals is significant: one data set cannot rule out luck. That would take %d.",
+				needed)
 		case beaten != nil:
 			return fmt.Sprintf("%s beat %s on all %d, but so few data sets cannot rule out luck: a significant result takes %d.",
 				against, text.And(beaten), sets, needed)

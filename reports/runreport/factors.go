@@ -37,14 +37,15 @@ func (r *Report) writeFactors(_ context.Context, out io.Writer) error {
 }
 
 func (r *Report) factorTable(order []int) page.Table {
-	t := page.Column{Title: "t", Definition: "The t statistic of the figure to its left, by Newey and West. Beyond 2 in size is significant."}
+	t := page.Column{Title: "t", Definition: "The t statistic of the figure to its left, which is significant beyond 2 in size."}
 	p := page.Table{Title: r.describeFactorSpan(), Columns: []page.Column{
 		{Title: "Alpha\na year", Definition: "The yearly return over the risk-free rate that the factors do not explain."}, t,
 	}}
 	for _, name := range r.run.Attribution.Names {
-		p.Columns = append(p.Columns, page.Column{Title: text.Name(name), Definition: "The loading: how much of this factor's return it earns."}, t)
+		loading := page.Column{Title: text.Name(name), Definition: "The loading: how much of this factor's return it earns."}
+		p.Columns = append(p.Columns, loading, t)
 	}
-	p.Columns = append(p.Columns, page.Column{Title: "R²", Definition: "The share of the variance of its returns that the factors explain."})
+	p.Columns = append(p.Columns, page.Column{Title: "R²", Definition: "The share of its variance that the factors explain."})
 	for _, i := range order {
 		fit := r.fit(i)
 		cells := []page.Cell{page.CellOf(metrics.Percent, metrics.NumberOf(fit.Coefficients[0])), tCell(fit.TStatistics[0])}
@@ -71,8 +72,9 @@ func (r *Report) describeFactors() []string {
 	if math.IsNaN(fit.TStatistics[0]) {
 		return nil
 	}
-	sentence := fmt.Sprintf("After the factors, %s has an alpha of %s a year, with a t statistic of %s (%s).", text.Printable(r.winner().Label),
-		wording.Figure(metrics.Percent, fit.Coefficients[0]), wording.TStatistic(fit.TStatistics[0]), r.describeFactorSpan())
+	sentence := fmt.Sprintf("After the factors, %s has an alpha of %s a year, with a t statistic of %s (%s).",
+		text.Printable(r.winner().Label), wording.Figure(metrics.Percent, fit.Coefficients[0]),
+		wording.TStatistic(fit.TStatistics[0]), r.describeFactorSpan())
 	var loadings []string
 	for j, name := range r.run.Attribution.Names {
 		if math.Abs(fit.TStatistics[j+1]) > 1.96 {

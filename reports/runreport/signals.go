@@ -39,10 +39,13 @@ func (r *Report) signalTable() page.Table {
 	p := page.Table{Subject: "Signal", Columns: []page.Column{
 		{Title: "Periods\nahead", Definition: "The length of the return that the scores are set against."},
 		{Title: "IC", Definition: "The information coefficient: the mean rank correlation between the scores and the returns ahead."},
-		{Title: "t\nstatistic", Definition: "The IC over its standard error, allowing for overlap. Beyond 2 in size, it is unlikely to be noise."},
-		{Title: "Lowest\nfifth", Definition: excess}, {Title: "Second\nfifth", Definition: excess}, {Title: "Middle\nfifth", Definition: excess},
-		{Title: "Fourth\nfifth", Definition: excess}, {Title: "Highest\nfifth", Definition: excess},
-		{Title: "Auto-\ncorrelation", Definition: "The mean rank correlation with the last decision's scores. A low one means much trading."},
+		{Title: "t\nstatistic", Definition: "The IC over its standard error. Beyond 2 in size, it is unlikely to be noise."},
+		{Title: "Lowest\nfifth", Definition: excess},
+		{Title: "Second\nfifth", Definition: excess},
+		{Title: "Middle\nfifth", Definition: excess},
+		{Title: "Fourth\nfifth", Definition: excess},
+		{Title: "Highest\nfifth", Definition: excess},
+		{Title: "Auto-\ncorrelation", Definition: "The mean rank correlation with the last decision's scores."},
 		{Title: "Coverage", Definition: "The mean share of the listed assets that have a score."},
 	}}
 	for _, s := range r.run.Signals {

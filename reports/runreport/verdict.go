@@ -125,8 +125,8 @@ func (r *Report) describeOtherTerms() []string {
 	if detail.NotRerun {
 		sentence = fmt.Sprintf("The targets of %s end at %s when traded one period later.", label, late)
 	} else if detail.Reaction != record.ToNothing {
-		sentence = fmt.Sprintf("%s reacts to its costs, so it was run again: its targets end at %s when traded one period later, and at %s with %s.",
-			label, late, costly, fee)
+		sentence = fmt.Sprintf("%s reacts to its costs, so it was run again: "+
+			"its targets end at %s when traded one period later, and at %s with %s.", label, late, costly, fee)
 	}
 	sentences := []string{sentence}
 	if f.DelayTakesLead {

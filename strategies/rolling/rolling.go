@@ -100,7 +100,8 @@ func (s *allocator) Target(c *engine.Close) ([]float64, error) {
 	if set != nil {
 		return s.target, s.chooseSigned(choose, *set, c.Past(s.window))
 	}
-	in := sample{relatives: c.Past(s.window), cohort: s.cohort, end: s.now, hasCash: cash >= 0 && (s.rule.mayHoldCash || risky == 0), budget: 1}
+	in := sample{relatives: c.Past(s.window), cohort: s.cohort, end: s.now, budget: 1}
+	in.hasCash = cash >= 0 && (s.rule.mayHoldCash || risky == 0)
 	if in.hasCash {
 		s.eligible = append(s.eligible, cash)
 	}

@@ -75,9 +75,10 @@ func Parse(text string) (Spec, error) {
 func closingOf(text string) int {
 	depth := 0
 	for i, char := range text {
-		if char == '(' {
+		switch char {
+		case '(':
 			depth++
-		} else if char == ')' {
+		case ')':
 			depth--
 		}
 		if depth == 0 {

@@ -14,8 +14,9 @@ func DescribeLeaks(signals []*diagnostics.Signal) string {
 	var sentences []string
 	for _, s := range signals {
 		if h := s.Leak(); h != nil {
-			sentences = append(sentences, fmt.Sprintf("The signal %s very likely leaks the future: its rank correlation with the return of "+
-				"%s is %.2f, and an honest signal seldom reaches 0.1.", text.Printable(s.Name), PeriodsAhead(h.Periods), h.IC))
+			sentences = append(sentences, fmt.Sprintf("The signal %s very likely leaks the future: "+
+				"its rank correlation with the return of %s is %.2f, and an honest signal seldom reaches 0.1.",
+				text.Printable(s.Name), PeriodsAhead(h.Periods), h.IC))
 		}
 	}
 	if sentences == nil {
