@@ -1,6 +1,7 @@
 package strategies_test
 
 import (
+	"flag"
 	"fmt"
 	"math"
 	"os"
@@ -10,6 +11,8 @@ import (
 	"example.com/backtest/engine"
 	"example.com/backtest/strategies"
 )
+
+var update = flag.Bool("update", false, "write the reference results again")
 
 // variants are the published variants that default settings do not reach.
 const variants = `ogd:schedule=doubling,ogd:schedule=adaptive,optimistic:hint=mean,optimistic:hint=reversion,
