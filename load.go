@@ -157,7 +157,7 @@ func (j *job) chooseOpening() (err error) {
 		j.inputs.Rules.ScoreFrom = j.opening
 	case j.kind != NextJob:
 		return option.Errorf("%s has no target to trade before the data's last close, so no period is left to score; "+
-			"leave it out, or give {ScoreFrom} to score it in cash", j.opensFor)
+			"check that its windows are shorter than the data and that its scores differ, or leave it out", j.opensFor)
 	}
 	return nil
 }

@@ -12,6 +12,7 @@ import (
 	"example.com/backtest/data/internal/layout"
 	"example.com/backtest/data/internal/table"
 	"example.com/backtest/internal/text"
+	"example.com/backtest/option"
 )
 
 // A FactorFile is the returns of some factors, as a file has them.
@@ -112,6 +113,9 @@ func (f *FactorFile) Over(m *Market, opening int) (*Factors, error) {
 			factors.Closes, ends = append(factors.Closes, at), append(ends, rows[i])
 		}
 	}
+	if err := f.checkGaps(m, factors.Closes, ends); err != nil {
+		return nil, err
+	}
 	for column, name := range f.series.Assets {
 		returns := make([]float64, max(len(ends)-1, 0))
 		for i := range returns {
@@ -130,6 +134,26 @@ func (f *FactorFile) Over(m *Market, opening int) (*Factors, error) {
 	return factors, nil
 }
 
+// checkGaps refuses rows that are missing from the file, between some of the market's closes and the file's own. A step
+// that is long for the file is a holiday only if the market has at most one close within it.
+func (f *FactorFile) checkGaps(m *Market, closes, ends []int) error {
+	if m.Times == nil || f.series.Times == nil {
+		return nil
+	}
+	times := f.series.closeTimes()
+	usual := dates.MedianGap(times)
+	for i := 1; i < len(ends); i++ {
+		for row := ends[i-1] + 1; row <= ends[i]; row++ {
+			step := dates.DaysBetween(times[row-1], times[row])
+			if step > max(1.5*usual, longWeekend) && (step > longestHalt || closes[i]-closes[i-1] > 2) {
+				return option.Errorf("has no rows between %s and %s; fill the gap, or avoid it with {From} or {To}",
+					times[row-1].Format(time.DateOnly), times[row].Format(time.DateOnly))
+			}
+		}
+	}
+	return nil
+}
+
 // sharedEnds pairs the market's closes with the file's. Each date of the series with the longer periods goes with the other's
 // last date up to it, unless that is more than a long weekend earlier. Daily series must have the same date.
 func (f *FactorFile) sharedEnds(m *Market) (closes, rows []int, perYear float64, err error) {
@@ -144,7 +168,11 @@ func (f *FactorFile) sharedEnds(m *Market) (closes, rows []int, perYear float64,
 		return closes, rows, m.PeriodsPerYear, nil
 	}
 	own := m.closeTimes()
-	if areMonthStarts(series.Times[1:]) && !areMonthStarts(own) { // as pandas dates a month
+	if areMonthStarts(m.knownTimes()) && !areMonthStarts(series.Times[1:]) {
+		return nil, nil, 0, errors.New("the data are dated by the first of each month, which may start the month that a row closes; " +
+			"date the data by the day of the close, or date the factors by the first too")
+	}
+	if areMonthStarts(series.Times[1:]) && !areMonthStarts(m.knownTimes()) { // as pandas dates a month
 		series.Times = slices.Clone(series.Times)
 		for i, t := range series.knownTimes() {
 			series.knownTimes()[i] = dates.MonthEnd(t, 0)

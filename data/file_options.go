@@ -122,7 +122,8 @@ func (o *Options) set(key, value string) (err error) {
 	case "index-columns":
 		o.indexColumns, err = parseCount(value, "columns")
 	case "lag":
-		o.lag, err = parseCount(value, "closes")
+		o.lag = new(int)
+		*o.lag, err = parseCount(value, "closes")
 	case "max-age":
 		o.maxAge = new(int)
 		*o.maxAge, err = parseCount(value, "closes")

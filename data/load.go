@@ -86,8 +86,7 @@ type Options struct {
 	// These are options of one side file.
 	unit, others, dated       string
 	skipsAbsent, holdsFactors bool
-	lag                       int
-	maxAge                    *int
+	lag, maxAge               *int
 	// indexColumns counts the first columns of one file that name its rows, and hold no values.
 	indexColumns int
 	// readsPartsAlone is slower, but lets an error name the part and its line.
@@ -253,6 +252,7 @@ func (l *loader) build(dated dates.Window) (*Market, error) {
 		m.PeriodsPerYear, m.ByCalendar = l.PeriodsPerYear, false
 	}
 	m.FirstClose, m.filePeriods = b.firstClose, b.filePeriods
+	m.latestClock = l.tables[0].LatestClock
 	m.shiftedMidnights = slices.ContainsFunc(l.tables, func(t *table.Table) bool { return t.ShiftedMidnights })
 	m.names.codes = codesOf(l.tables)
 	l.reading.describe(m, &b, l.tables, l.PeriodsPerYear > 0)

@@ -49,6 +49,8 @@ type Market struct {
 	// shiftedMidnights records that dates.RestoreMidnights corrected the dates. The dates of a weights file then
 	// need the same correction.
 	shiftedMidnights bool
+	// latestClock is as in table.Table.
+	latestClock *int64
 	// filePeriods is the number of periods that an input without dates had before From and To cut it, or else 0.
 	filePeriods int
 	// quotes serves [Market.QuotedPrice].

@@ -3,6 +3,8 @@ package data
 import (
 	"math"
 	"slices"
+
+	"gonum.org/v1/gonum/floats"
 )
 
 // A Signal gives assets a score at each close. Higher is better.
@@ -45,10 +47,10 @@ func SignalNames(signals []Signal) (names []string) {
 	return names
 }
 
-// typicalShare returns the median, over the rows, of the share of the assets that have a score, among those that are
-// between their first and their last.
-func (s *Signal) typicalShare(rows int) float64 {
-	scored, between := make([]int, rows), make([]int, rows)
+// shares returns, for each row, the share of the assets that have a score, among those that are between their first and their
+// last. It is NaN where there are none of those.
+func (s *Signal) shares(rows int) []float64 {
+	scored, between := make([]float64, rows), make([]float64, rows)
 	for _, series := range s.Scores {
 		for i, score := range series.Values {
 			between[series.First+i]++
@@ -57,17 +59,8 @@ func (s *Signal) typicalShare(rows int) float64 {
 			}
 		}
 	}
-	var shares []float64
-	for row, count := range between {
-		if count > 0 {
-			shares = append(shares, float64(scored[row])/float64(count))
-		}
-	}
-	if shares == nil {
-		return 1
-	}
-	slices.Sort(shares)
-	return shares[len(shares)/2]
+	floats.Div(scored, between)
+	return scored
 }
 
 // holdRows makes each row hold as a whole, from the close at which it is known until the next row is.

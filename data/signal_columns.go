@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"time"
 
 	"example.com/backtest/data/internal/dates"
 	"example.com/backtest/data/internal/layout"
@@ -58,6 +59,9 @@ func (t *scoreTable) prepare(p *layout.Plan) error {
 			free = append(free, c)
 		}
 	}
+	if err := t.checkOtherDates(p, free); err != nil {
+		return err
+	}
 	key, err := t.findKey(p, free)
 	if err != nil {
 		return err
@@ -65,7 +69,9 @@ func (t *scoreTable) prepare(p *layout.Plan) error {
 	if key != nil {
 		key.Role, p.Asset = layout.AssetRole, key
 	}
-	values := slices.DeleteFunc(free, func(c *layout.Column) bool { return c == key || c.Name == "" || isFromClose(c) })
+	values := slices.DeleteFunc(free, func(c *layout.Column) bool {
+		return c == key || c.Name == "" || isFromClose(c) || holdsDates(p, c)
+	})
 	if err := t.chooseValues(p, values); err != nil {
 		return err
 	}
@@ -77,9 +83,49 @@ func (t *scoreTable) prepare(p *layout.Plan) error {
 	return nil
 }
 
+// find also takes a code that was saved as a float, such as 10001.0.
+func (t *scoreTable) find(name string) (asset int, found bool) {
+	asset, found = t.market.Find(name)
+	if !found {
+		return t.market.Find(strings.TrimSuffix(name, ".0"))
+	}
+	return asset, true
+}
+
 func (t *scoreTable) isAsset(name string) bool {
-	_, found := t.market.Find(name)
+	_, found := t.find(name)
 	return found
+}
+
+// holdsDates reports a column of dates, which may be written as numbers such as 20200131.
+func holdsDates(p *layout.Plan, c *layout.Column) bool {
+	found := false
+	for _, row := range p.Sample {
+		cell := row.Cell(c.Index)
+		day, err := time.Parse("20060102", strings.TrimSuffix(cell.Text, ".0"))
+		switch {
+		case cell.Class == layout.DateCell, err == nil && day.Year() >= 1900 && day.Year() < 2200:
+			found = true
+		case cell.Class == layout.NumberCell:
+			return false
+		}
+	}
+	return found
+}
+
+// checkOtherDates refuses to choose between two dates, such as a quarter's end and the day that its accounts came out.
+func (t *scoreTable) checkOtherDates(p *layout.Plan, free []*layout.Column) error {
+	if p.Options.DateColumn != "" || p.Numeric == dates.PeriodNumbers {
+		return nil
+	}
+	for _, c := range free {
+		differs := func(row layout.Row) bool { return row.Cell(c.Index).Text != row.Cell(p.Date.Index).Text }
+		if holdsDates(p, c) && slices.ContainsFunc(p.Sample, differs) {
+			return option.Errorf("has dates in both %s and %s; choose the one on which the values became known, as with {DateColumn} %[2]s",
+				text.Quote(p.Date.Label()), text.Quote(c.Label()))
+		}
+	}
+	return nil
 }
 
 func isFromClose(c *layout.Column) bool { return strings.EqualFold(c.Name, "from_close") }
@@ -146,7 +192,7 @@ func (t *scoreTable) chooseValues(p *layout.Plan, values []*layout.Column) error
 	asset := assetOfRow
 	switch {
 	case len(values) == 0:
-		return errors.New("has no column of scores; check that it holds numbers, and that the rows have separators")
+		return errors.New("has no column of numbers; write scores such as True and False as 1 and 0, and separate the cells")
 	case p.Asset != nil:
 	case t.ownAsset != "":
 		var found bool
@@ -173,12 +219,13 @@ func (t *scoreTable) chooseValues(p *layout.Plan, values []*layout.Column) error
 func (t *scoreTable) takeWide(p *layout.Plan, values []*layout.Column) error {
 	taken := make([]bool, len(t.market.Assets))
 	for _, c := range values {
-		asset, found := t.market.Find(c.Name)
+		asset, found := t.find(c.Name)
 		switch {
 		case !found:
 			t.absent = append(t.absent, c.Name)
 		case taken[asset]:
-			return fmt.Errorf("%s: an earlier column has this asset too; remove one", c.Place(p.Above[p.HeaderRow].Line))
+			return fmt.Errorf("%s: an earlier column has this asset too; keep one signal in a wide table, or save a long one",
+				c.Place(p.Above[p.HeaderRow].Line))
 		default:
 			taken[asset] = true
 			t.columns = append(t.columns, scoreColumn{c, "", asset})
@@ -195,7 +242,7 @@ func sharesNoAsset(names []string, m *Market) error {
 // findAssets looks up the names of a long table.
 func (t *scoreTable) findAssets() {
 	for _, name := range t.Names {
-		asset, found := t.market.Find(name)
+		asset, found := t.find(name)
 		if !found {
 			asset = -1
 			t.absent = append(t.absent, name)

@@ -15,6 +15,7 @@ import (
 	"example.com/backtest/internal/pages"
 	"example.com/backtest/internal/parallel"
 	"example.com/backtest/internal/sparse"
+	"example.com/backtest/internal/text"
 	"example.com/backtest/internal/vec"
 	"example.com/backtest/option"
 )
@@ -28,6 +29,8 @@ type SignalFile struct {
 	Dates []WeightsRow
 	// Absent names the file's assets that the market lacks.
 	Absent []string
+	// Notes point out rows with few scores.
+	Notes  []string
 	Inputs []Input
 }
 
@@ -214,12 +217,8 @@ func (f *SignalFile) placeInTime(c *scoreCalendar) error {
 		s := &f.Signals[i]
 		if c.maxAge != nil {
 			s.holdValues(known, c.expiries(), periods)
-		} else if share := s.typicalShare(len(known)); share < 0.5 {
-			return option.Errorf("on a typical date only %.0f%% of the assets have a value of %s, "+
-				"so the values seem to arrive asset by asset; "+
-				"say for how many closes each one holds, as with {MaxAge} 63, or 0 if it holds for its own close only", 100*share, s.Name)
-		} else {
-			s.holdRows(known, periods)
+		} else if err := f.holdCrossSections(s, known, c.market); err != nil {
+			return err
 		}
 		for asset := 1; s.MarketWide && asset < len(s.Scores) && !c.market.IsCash(asset); asset++ {
 			s.Scores[asset] = s.Scores[0]
@@ -227,6 +226,32 @@ func (f *SignalFile) placeInTime(c *scoreCalendar) error {
 	}
 	if c.lag == 0 && c.maxAge == nil {
 		f.Dates = c.rows
+	}
+	return nil
+}
+
+// holdCrossSections holds each row as a whole, unless the values seem to arrive asset by asset.
+func (f *SignalFile) holdCrossSections(s *Signal, known []int, m *Market) error {
+	shares := s.shares(len(known))
+	sorted := slices.Sorted(slices.Values(slices.DeleteFunc(slices.Clone(shares), math.IsNaN)))
+	if len(sorted) > 0 && sorted[len(sorted)/2] < 0.5 {
+		return option.Errorf("on a typical date only %.0f%% of the assets have a value of %s, so the values seem to arrive asset by asset; "+
+			"say for how many closes each one holds, as with {MaxAge} 63, or 0 if it holds for its own close only",
+			100*sorted[len(sorted)/2], text.Name(s.Name))
+	}
+	s.holdRows(known, m.Periods())
+	used := shares[:s.Rows[m.Periods()]+1]
+	if row := slices.IndexFunc(used, func(share float64) bool { return share < 0.5 }); row >= 0 {
+		f.Notes = append(f.Notes, fmt.Sprintf("on some dates, first at %s, under half of the assets have a value of %s, and the others "+
+			"then have no score; the file's option max-age would keep their earlier ones", m.CloseName(known[row]), text.Name(s.Name)))
+	}
+	end := len(used)
+	for end > 0 && math.IsNaN(used[end-1]) {
+		end--
+	}
+	if end < len(used) {
+		f.Notes = append(f.Notes, fmt.Sprintf("%s has no scores from %s on, so a rule on it makes no more trades",
+			text.Name(s.Name), m.CloseName(known[end])))
 	}
 	return nil
 }

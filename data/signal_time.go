@@ -50,8 +50,15 @@ func newScoreCalendar(tables []*scoreTable, m *Market, o *Options) (*scoreCalend
 	for _, t := range tables {
 		t.rows, rowOfStamp = rowOfStamp[:len(t.Stamps)], rowOfStamp[len(t.Stamps):]
 	}
-	c := &scoreCalendar{market: m, rows: make([]WeightsRow, len(distinct)), lag: o.lag, maxAge: o.maxAge, needsLatest: o.NeedsLatest}
+	c := &scoreCalendar{market: m, rows: make([]WeightsRow, len(distinct)), maxAge: o.maxAge, needsLatest: o.NeedsLatest}
+	if o.lag != nil {
+		c.lag = *o.lag
+	}
 	if tables[0].Numeric != dates.PeriodNumbers {
+		if o.lag == nil && m.mayCloseBefore(distinct) {
+			return nil, option.Errorf("its dates have times of day, which may be after those of the data's closes; " +
+				"give {Lag} 1 if the scores come after the close of their day, or 0 if they were known by then")
+		}
 		c.own = dates.TimesOf(distinct)
 		m.dateRows(c.rows, distinct, distinctStamps, tables[0].Numeric, o.dated == datedByPeriodEnd)
 		return c, nil
@@ -60,6 +67,14 @@ func newScoreCalendar(tables []*scoreTable, m *Market, o *Options) (*scoreCalend
 		c.rows[i].Close = int(min(at.Millis(), capacity.MaxPeriods+1)) - m.FirstClose
 	}
 	return c, nil
+}
+
+// mayCloseBefore reports that the market has one close a day, which is not known to be as late in the day as some instants.
+func (m *Market) mayCloseBefore(instants []dates.Instant) bool {
+	if m.TimeLayout() != time.DateOnly || !slices.ContainsFunc(instants, dates.HasClock) {
+		return false
+	}
+	return m.latestClock == nil || *m.latestClock < dates.LatestClock(instants)
 }
 
 // known returns the close from which each row is known. A dated row from before the data counts as known at their first

@@ -66,6 +66,8 @@ func ForFile(err error, file string, keys []string) error {
 		switch {
 		case !slices.Contains(keys, key):
 			return "--" + key + after
+		case after == ":": // a fault in its value follows
+			return "the option " + key + after
 		case after == " ": // the value follows
 			return file + ":" + key + "="
 		}

@@ -21,7 +21,8 @@ type Attribution struct {
 // have any. Otherwise cash grows as in cashGrowth, which has an element for each of the market's periods or is nil.
 func NewAttribution(factors data.Factors, opening int, cashGrowth []float64) (*Attribution, error) {
 	if count, least := len(factors.Returns[0]), len(factors.Names)+2; count < least {
-		return nil, fmt.Errorf("shares %s with the scored periods, and a regression on %s takes %d; check its dates",
+		return nil, fmt.Errorf("shares %s with the scored periods, and a regression on %s takes %d; "+
+			"give factors that end their periods on the data's closes, such as daily ones",
 			text.Count(count, "period"), text.Count(len(factors.Names), "factor"), least)
 	}
 	regression, err := metrics.NewRegression(factors.Returns)

@@ -122,6 +122,7 @@ func (q *Quadratic) slopesDiffer(linear []float64, share float64) bool {
 // face. With it, the face has settled only when its slopes agree, or a step from a fresh factor goes nowhere.
 func (q *Quadratic) search(x []float64, h Hessian, linear []float64) error {
 	freed, settled, isFresh := noConstraint, !q.hasImpact(), false
+	var lastMoved float64 // by a step from a fresh factor
 	for range 20*len(x) + 500 {
 		met, moved := q.descend(x, h)
 		if math.IsNaN(moved) && q.Costs != nil {
@@ -134,8 +135,12 @@ func (q *Quadratic) search(x []float64, h Hessian, linear []float64) error {
 		if met == noConstraint || q.hasImpact() || q.Costs == nil {
 			q.differentiate(x, h)
 		}
-		const nowhere = 100 * leastTrade
-		settled = !q.hasImpact() || met == noConstraint && (isFresh && moved < nowhere || !q.slopesDiffer(linear, 1e-15))
+		// A new trade starts with tiny steps that grow fast, so a small step counts as none only if it has not grown.
+		wentNowhere := isFresh && (moved < 100*leastTrade || moved < 1e-9 && moved < 2*lastMoved)
+		if isFresh {
+			lastMoved = moved
+		}
+		settled = !q.hasImpact() || met == noConstraint && (wentNowhere || !q.slopesDiffer(linear, 1e-15))
 		isStuck := met != noConstraint && met == freed
 		freed, isFresh = noConstraint, false
 		if met != noConstraint && !isStuck {

@@ -108,7 +108,7 @@ func (s Spec) Scores(f *signal.Feed) (signal.Func, error) {
 	return s.Definition.scores(f, parts, s.Settings)
 }
 
-// Signals returns the signals that the strategy or its experts rank by and, among the parts of those, the ones that are
+// Signals returns the signals that the strategy or its experts rank by and, among all that they use, the ones that are
 // learnt or that the user gave. A signal may be there more than once.
 func (s Spec) Signals() (signals []Spec) {
 	for _, expert := range s.Settings.experts {
@@ -117,8 +117,7 @@ func (s Spec) Signals() (signals []Spec) {
 	if s.Definition.Experts != OneSignal {
 		return signals
 	}
-	ranked := s.Settings.signals[0]
-	return slices.Concat(signals, []Spec{ranked}, ranked.notableParts())
+	return slices.Concat(signals, s.Settings.signals[:1], s.notableParts())
 }
 
 func (s Spec) notableParts() (parts []Spec) {

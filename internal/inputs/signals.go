@@ -69,9 +69,11 @@ func (in *Inputs) noteSignals(path string, file *data.SignalFile) {
 	}
 	in.console.Note(fmt.Sprintf("Read %s as %s %s", text.Printable(path), kind, text.List(data.SignalNames(added))))
 	if absent := slices.DeleteFunc(file.Absent, in.leftOut); len(absent) > 0 {
-		note := fmt.Sprintf("passed over %s of %s that the data lack: %s",
-			text.Count(len(absent), "asset"), text.Printable(path), text.List(absent))
-		in.console.Note("Note: " + note)
-		in.Reading.Notes = append(in.Reading.Notes, note)
+		file.Notes = append(file.Notes, fmt.Sprintf("passed over %s of %s that the data lack: %s",
+			text.Count(len(absent), "asset"), text.Printable(path), text.List(absent)))
 	}
+	for _, note := range file.Notes {
+		in.console.Note("Note: " + note)
+	}
+	in.Reading.Notes = append(in.Reading.Notes, file.Notes...)
 }

@@ -99,9 +99,12 @@ func (s *optimizing) Target(c *engine.Close) ([]float64, error) {
 		q.Reset()
 		q.Limits, q.Costs, q.Constant = &s.limits, &s.costs, s.covariance.scale()
 		err = q.Minimize(target, &s.covariance, s.linear)
+		if sum := vec.Sum(target); sum > 1+simplex.Slack { // halted holdings leave no room for the minimums, which the engine judges
+			vec.Scale(target, target, 1/sum)
+		}
 	}
 	if err != nil {
-		return nil, fmt.Errorf("optimize: %w", err)
+		return nil, fmt.Errorf("%w; try less extreme values of gamma, horizon or shrink", err)
 	}
 	return target, nil
 }

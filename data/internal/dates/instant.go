@@ -3,6 +3,7 @@ package dates
 import (
 	"cmp"
 	"errors"
+	"math"
 	"slices"
 	"strconv"
 	"time"
@@ -74,6 +75,18 @@ func (i Instant) String() string {
 
 // HasClock reports a time other than the local midnight.
 func HasClock(i Instant) bool { return i.wall()%MillisPerDay != 0 }
+
+// LatestClock returns the most milliseconds by which some instants with a time of day come after their date's start in UTC, or
+// math.MinInt64 if none has one.
+func LatestClock(instants []Instant) int64 {
+	latest := int64(math.MinInt64)
+	for _, at := range instants {
+		if HasClock(at) {
+			latest = max(latest, at.Millis()-at.Day().Millis())
+		}
+	}
+	return latest
+}
 
 // CompareInstants orders by time, whatever the zones.
 func CompareInstants(a, b Instant) int { return cmp.Compare(a.Millis(), b.Millis()) }

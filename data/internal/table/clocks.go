@@ -13,6 +13,7 @@ func (t *Table) dropClocks(instants []dates.Instant) {
 		return
 	}
 	if slices.ContainsFunc(instants, dates.HasClock) {
+		t.LatestClock = new(dates.LatestClock(instants))
 		sorted := instants
 		if !slices.IsSortedFunc(sorted, dates.CompareInstants) {
 			sorted = slices.SortedFunc(slices.Values(instants), dates.CompareInstants)

@@ -24,6 +24,8 @@ type Table struct {
 	Instants         []dates.Instant
 	Dated, intraday  bool
 	ShiftedMidnights bool // see [dates.RestoreMidnights]
+	// LatestClock is that of the instants before their times of day were dropped, or nil if they had none.
+	LatestClock *int64
 	// Codes holds another name for each asset, or is nil.
 	Codes []string
 	// identifiers holds the ISIN or the like of some assets, by name.
