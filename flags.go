@@ -129,7 +129,7 @@ func (c *Config) Flags(job Job) *pflag.FlagSet {
 	}
 	if job&SweepJob != 0 {
 		s.Add("rank-by", flags.Text(&c.RankBy, research.ParseRanking),
-			"the `MEASURE` that picks the winner: sharpe, wealth, calmar, sortino, drawdown, or any column of the summary").
+			"the `MEASURE` that picks the winner: sharpe, wealth, calmar, sortino, drawdown, or another that docs/sweeps.md lists").
 			Choices(research.RankingNames()...)
 		s.Add("train", flags.Optional(&c.Train, research.ParseLength),
 			"walk forward, picking the best setting of the last `LENGTH`: 3y, 6m, 2w, 10d or a count of periods")

@@ -67,6 +67,7 @@ var measureFields = []sidelist.Field{
 	},
 	Shares: {
 		Name: "shares", Words: []string{"quantity", "qty", "units", "position", "holding", "holdings"}, Class: layout.NumberCell,
+		Rather: "position", // beside it, as in the orders of next, the shares are those traded
 		Unlike: []string{"price", "weight", "weights", "allocation", "usd", "eur",
 			"gbp", "dollars", "value", "amount", "cost", "fee", "%", "pct", "percent"},
 	},

@@ -26,7 +26,7 @@ type Error struct {
 
 var (
 	// mention matches an option, and the space or the word of prose that follows it.
-	mention = regexp.MustCompile(`\{([A-Z]\w*)\}( (?:with|if|or|and|is|to|for)\b| |)`)
+	mention = regexp.MustCompile(`\{([A-Z]\w*)\}( (?:with|if|or|and|is|to|for)\b| |:|)`)
 	wordEnd = regexp.MustCompile(`([a-z])([A-Z])`)
 )
 

@@ -136,7 +136,7 @@ func (q *Quadratic) search(x []float64, h Hessian, linear []float64) error {
 			q.differentiate(x, h)
 		}
 		// A new trade starts with tiny steps that grow fast, so a small step counts as none only if it has not grown.
-		wentNowhere := isFresh && (moved < 100*leastTrade || moved < 1e-9 && moved < 2*lastMoved)
+		wentNowhere := isFresh && (moved < 100*leastTrade || moved < 5e-8 && moved < 2*lastMoved)
 		if isFresh {
 			lastMoved = moved
 		}

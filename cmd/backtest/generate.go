@@ -58,7 +58,9 @@ func (a *app) generateCommand() *cobra.Command {
 	kinds := []string{"prices", "relatives", "returns", "percent", "log-returns"}
 	set := flags.Set{FlagSet: cmd.Flags()}
 	market.Model, market.Seed = names[0], 1
-	set.Add("model", flags.Text(&market.Model, func(name string) (string, error) { return name, nil }), "the `MODEL`").Choices(names...)
+	set.Add("model", flags.Text(&market.Model, func(name string) (string, error) { return name, nil }),
+		"the `MODEL` of the prices, of those listed above").
+		Choices(names...)
 	set.Add("assets", flags.Optional(&market.Assets, flags.AtLeast(1)), "make `N` assets (default by model)")
 	set.Add("periods", flags.Optional(&market.Periods, flags.AtLeast(1)), "make `N` periods (default by model)")
 	set.Add("seed", flags.Text(&market.Seed, flags.ParseSeed), "start random numbers from `N`")

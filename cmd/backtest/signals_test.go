@@ -118,7 +118,7 @@ func TestALeakIsSaidFirstAndLuckIsNot(t *testing.T) {
 	w, _ := withSignal(t, "--ic", "1")
 	for _, args := range [][]string{
 		{"-s", "top(blend(value,past-volatility:window=5))"}, {"--rank-by", "sharpe"},
-{"-s", "top(past-volatility:window=5):weight=value"},
+		{"-s", "top(past-volatility:window=5):weight=value"},
 		{"sweep", "-s", "top(value):n=1..3"}, {"compare", "-s", "top(value),crp"},
 	} {
 		report := strings.Join(strings.Fields(w.run(append(args, "--data", "in.csv", "--signal", "value.csv")...)), " ")

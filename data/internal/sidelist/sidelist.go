@@ -23,6 +23,8 @@ type Field struct {
 	Name string
 	// A heading names the field if it has the field's name or one of Words, and none of Unlike.
 	Words, Unlike []string
+	// Rather is a heading that comes before the name itself, if it stands over cells of the class.
+	Rather string
 	// Class is that of its cells.
 	Class layout.Class
 }
@@ -173,6 +175,10 @@ func (l *List) keepWhere() error {
 // Headed returns the columns besides the key that are headed as a field, or just one that has its very name.
 func (l *List) Headed(f Field) []*layout.Column {
 	headed := slices.DeleteFunc(l.others(), func(c *layout.Column) bool { return !f.heads(c.Name) })
+	isRather := func(c *layout.Column) bool { return layout.Fold(c.Name) == f.Rather && l.Holds(c, f.Class) }
+	if i := slices.IndexFunc(headed, isRather); i >= 0 {
+		return headed[i : i+1]
+	}
 	if i := slices.IndexFunc(headed, func(c *layout.Column) bool { return layout.Fold(c.Name) == f.Name }); i >= 0 {
 		return headed[i : i+1]
 	}
