@@ -135,8 +135,9 @@ func (q *Quadratic) search(x []float64, h Hessian, linear []float64) error {
 		if met == noConstraint || q.hasImpact() || q.Costs == nil {
 			q.differentiate(x, h)
 		}
-		// A new trade starts with tiny steps that grow fast, so a small step counts as none only if it has not grown.
-		wentNowhere := isFresh && (moved < 100*leastTrade || moved < 5e-8 && moved < 2*lastMoved)
+		// A new trade starts with tiny steps that grow fast, and Newton's shrink fast. Small steps that do neither are rounding.
+		stalls := moved < 5e-8 && moved < 1.25*lastMoved && lastMoved < 1.25*moved
+		wentNowhere := isFresh && (moved < 100*leastTrade || stalls)
 		if isFresh {
 			lastMoved = moved
 		}
