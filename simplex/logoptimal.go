@@ -244,9 +244,9 @@ func (s *Solver) splitAmongDuplicates(weights []float64) {
 }
 
 func (s *Solver) sameColumn(i, j int) bool {
-	var first, second [16]float64 // few, since columns that differ mostly do so at once
-	for from := 0; from < s.count(); from += len(first) {
-		size := min(len(first), s.count()-from)
+	var first, second [16]float64
+	for from, size := 0, 1; from < s.count(); from, size = from+size, len(first) { // columns that differ mostly do so at once
+		size = min(size, s.count()-from)
 		s.table.column(first[:size], i, from)
 		s.table.column(second[:size], j, from)
 		if !slices.EqualFunc(first[:size], second[:size], func(a, b float64) bool { return math.Abs(a-b) <= 1e-12*max(a, b) }) {

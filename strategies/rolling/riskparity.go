@@ -44,28 +44,37 @@ func RiskParity(shrink float64) Rule {
 // parity minimises z'Cz/2 - Σ log z, where z_i (Cz)_i = 1 (Spinu 2013), by damped Newton steps z ← z (1 + step).
 type parity struct {
 	Covariance
-	residual, step, direction, image []float64
+	residual, step, direction, turn, image []float64
+	// risks is Cz, and change is C (z step). Conjugate gradients give that on their way, which saves a product in each step.
+	risks, change []float64
 }
 
 func (p *parity) solve(z []float64) {
-	for _, v := range []*[]float64{&p.residual, &p.step, &p.direction, &p.image} {
+	for _, v := range []*[]float64{&p.residual, &p.step, &p.direction, &p.turn, &p.image, &p.risks, &p.change} {
 		*v = vec.Resize(*v, len(z))
 	}
 	if _, least, _ := vec.Range(z); least == 0 { // a new asset
 		simplex.Center(z)
 	}
-	p.Times(p.image, z)
-	vec.Scale(z, z, math.Sqrt(float64(len(z))/vec.Dot(z, p.image)))
+	p.Times(p.risks, z)
+	scale := math.Sqrt(float64(len(z)) / vec.Dot(z, p.risks))
+	vec.Scale(z, z, scale)
+	vec.Scale(p.risks, p.risks, scale)
 	for range 200 {
-		p.Times(p.image, z)
-		vec.Excess(p.residual, z, p.image)
+		vec.Excess(p.residual, z, p.risks)
 		vec.Scale(p.residual, p.residual, -1)
 		p.newtonStep(z)
 		_, least, most := vec.Range(p.step)
-		vec.Product(p.step, p.step, z, 1/(1+max(-least, 0)))
+		damping := 1 / (1 + max(-least, 0))
+		vec.Product(p.step, p.step, z, damping)
 		vec.AddScaled(z, z, p.step, 1, 0)
 		if !(max(most, -least) > 1e-8) { // what is left is about its square
 			return
+		}
+		if max(most, -least) < 0.5 {
+			vec.AddScaled(p.risks, p.risks, p.change, damping, 0)
+		} else { // the sum could cancel
+			p.Times(p.risks, z)
 		}
 	}
 }
@@ -74,16 +83,18 @@ func (p *parity) solve(z []float64) {
 // smaller the residual is.
 func (p *parity) newtonStep(z []float64) {
 	clear(p.step)
+	clear(p.change)
 	copy(p.direction, p.residual)
 	squares := vec.Dot(p.residual, p.residual)
 	enough := max(squares*min(squares/float64(len(z)), 0.01), 1e-26)
 	for i := 0; i < 4*p.periods()+20 && squares > enough; i++ {
 		vec.Product(p.image, p.direction, z, 1)
-		p.Times(p.image, p.image)
-		vec.Product(p.image, p.image, z, 1)
+		p.Times(p.turn, p.image)
+		vec.Product(p.image, p.turn, z, 1)
 		vec.AddScaled(p.image, p.image, p.direction, 1, 0)
 		length := squares / vec.Dot(p.direction, p.image)
 		vec.AddScaled(p.step, p.step, p.direction, length, 0)
+		vec.AddScaled(p.change, p.change, p.turn, length, 0)
 		vec.AddScaled(p.residual, p.residual, p.image, -length, 0)
 		next := vec.Dot(p.residual, p.residual)
 		vec.AddScaled(p.direction, p.residual, p.direction, next/squares, 0)
