@@ -4,10 +4,14 @@ package main
 
 import (
 	"cmp"
+	"compress/gzip"
 	"context"
 	"fmt"
+	"io"
 	"os"
+	"path/filepath"
 	"runtime"
+	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -49,6 +53,38 @@ func (b *bench) generate(model string, kind data.Kind, assets, periods int) stri
 
 func (b *bench) synthetic(name string, assets, periods int) input {
 	return b.measured(name, b.generate("gbm", data.Relatives, assets, periods), assets, periods)
+}
+
+func (b *bench) dataset(name string) string { return filepath.Join(b.reference, "datasets", name) }
+
+// sp431 unpacks 2,516 days of 431 stocks, and says what Y is on them.
+func (b *bench) sp431() input {
+	path := b.path("sp431.csv")
+	writeFile(path, func(w io.Writer) {
+		packed := must(os.Open(b.dataset("sp431.csv.gz")))
+		_, err := io.Copy(w, must(gzip.NewReader(packed)))
+		check(cmp.Or(err, packed.Close()))
+	})
+	in := b.measured("sp431", path, 431, 2516)
+	fmt.Printf("Y is %s on sp431.\n\n", milliseconds(in.yardstick["ogd"]))
+	return in
+}
+
+// asPrices writes a file of relatives as prices that start at 50.
+func (b *bench) asPrices(in input) string {
+	m, path := load(in.path, 0), b.path("prices.csv")
+	writeFile(path, func(w io.Writer) {
+		fmt.Fprintln(w, strings.Join(m.Assets, ","))
+		prices, cells := slices.Repeat([]float64{50}, in.assets), make([]string, in.assets)
+		for row := range slices.Chunk(slices.Concat(slices.Repeat([]float64{1}, in.assets), m.Relatives), in.assets) {
+			for i, relative := range row {
+				prices[i] *= relative
+				cells[i] = strconv.FormatFloat(prices[i], 'f', 4, 64)
+			}
+			fmt.Fprintln(w, strings.Join(cells, ","))
+		}
+	})
+	return path
 }
 
 func load(path string, jobs int) *data.Market {

@@ -35,19 +35,25 @@ func main() {
 	flag.StringVar(&b.python, "python", "", "a Python with pandas, pyarrow and SciPy, to time those too")
 	flag.StringVar(&b.polars, "polars", "", "a Python with Polars and pyarrow, to set reading against")
 	flag.Uint64Var(&b.seed, "seed", 2027, "the seed of the synthetic inputs")
-	only := flag.String("only", "reading,targets,features,scaling", "the sections to run")
+	// A child process's peak memory includes that of this one, so the sections that make this one large come last.
+	names := []string{"reading", "scaling", "regressions", "waits", "targets", "signals", "features"}
+	sections := []func(){b.reading, b.scaling, b.regressions, b.waits, b.targets, b.signals, b.features}
+	only := flag.String("only", strings.Join(names, ","), "the sections to run")
 	flag.Parse()
+	chosen := strings.Split(*only, ",")
+	for _, name := range chosen {
+		if !slices.Contains(names, name) {
+			log.Fatalf("there is no section %q; choose from %s", name, strings.Join(names, ", "))
+		}
+	}
 
 	b.dir = must(os.MkdirTemp("", "backtest-bench"))
 	b.build()
-	// A child process's peak memory includes that of this one, so the sections that make this one large come last.
-	for _, section := range []struct {
-		name string
-		run  func()
-	}{{"reading", b.reading}, {"scaling", b.scaling}, {"targets", b.targets}, {"features", b.features}} {
-		if slices.Contains(strings.Split(*only, ","), section.name) {
-			section.run()
-			fmt.Println()
+	for i, name := range names {
+		if slices.Contains(chosen, name) {
+			began := time.Now()
+			sections[i]()
+			fmt.Printf("\nThe section %s took %s.\n\n", name, time.Since(began).Round(time.Second))
 		}
 	}
 	check(os.RemoveAll(b.dir))
@@ -75,21 +81,22 @@ func buildTags() string {
 }
 
 func (b *bench) build() {
-	execute("go", "build", "-tags", buildTags(), "-o", b.path("backtest"), "./cmd/backtest")
+	execute("go", "build", "-trimpath", "-tags", buildTags(), "-o", b.path("backtest"), "./cmd/backtest")
 	source := filepath.Join(b.reference, "baseline", "yardstick.c")
 	execute("cc", "-O3", "-march=native", "-ffast-math", source, "-lm", "-o", b.path("yardstick"))
 }
 
-// release is the commit that some targets are relative to.
-const release = "7f8652b"
+// These are the commits that some targets are relative to.
+const firstRelease, lastRelease = "7f8652b", "56e6edb"
 
-// buildRelease returns the command as it was then.
-func (b *bench) buildRelease() string {
-	check(os.Mkdir(b.path("release"), 0o755))
-	execute("git", "archive", "-o", b.path("release.tar"), release)
-	execute("tar", "-xf", b.path("release.tar"), "-C", b.path("release"))
-	execute("go", "build", "-C", b.path("release"), "-tags", buildTags(), "-o", b.path("released"), "./cmd/backtest")
-	return b.path("released")
+// buildRelease returns the command as it was at a commit.
+func (b *bench) buildRelease(commit string) string {
+	source, program := b.path(commit), b.path("backtest-"+commit)
+	check(os.MkdirAll(source, 0o755))
+	execute("git", "archive", "-o", source+".tar", commit)
+	execute("tar", "-xf", source+".tar", "-C", source)
+	execute("go", "build", "-C", source, "-trimpath", "-tags", buildTags(), "-o", program, "./cmd/backtest")
+	return program
 }
 
 func row(cells ...string) { fmt.Println("| " + strings.Join(cells, " | ") + " |") }

@@ -23,7 +23,7 @@ for line in sys.stdin: n = len(json.loads(line)["assets"]); print(json.dumps([1 
 	must(fmt.Sscan(execute(b.python, "-c", functionScript, b.path("backtest"), nyse.path).output, &added))
 	withProgram := b.leastCost(released, "--data", nyse.path, "-s", "crp", "--exec", b.python+program).wall
 	before := withProgram - b.leastCost(released, "--data", nyse.path, "-s", "crp").wall
-	relative("a Python function's periods, over those of `--exec` at "+release, nyse.name, added, before, 2.0/3)
+	relative("a Python function's periods, over those of `--exec` at "+firstRelease, nyse.name, added, before, 2.0/3)
 }
 
 //go:embed peers.py

@@ -5,7 +5,6 @@ package main
 import (
 	"fmt"
 	"io"
-	"path/filepath"
 	"slices"
 	"strings"
 	"time"
@@ -33,10 +32,10 @@ func (in input) target(work string, took time.Duration, most float64) {
 }
 
 func (b *bench) targets() {
-	released := b.buildRelease()
+	released := b.buildRelease(firstRelease)
 	million := b.generate("gbm", data.Relatives, 50, 1_000_000)
 	long := b.backtest("--data", million)
-	nyse := b.measured("NYSE-O", filepath.Join(b.reference, "datasets", "nyse-o.csv"), 36, 5651)
+	nyse := b.measured("NYSE-O", b.dataset("nyse-o.csv"), 36, 5651)
 	wide := b.synthetic("wide", 500, 5000)
 	fmt.Printf("Y is %s on NYSE-O and %s on wide.\n\n", milliseconds(nyse.yardstick["ogd"]), milliseconds(wide.yardstick["ogd"]))
 	targetsHeader()
@@ -46,14 +45,15 @@ func (b *bench) targets() {
 	relative("the same with `--fee 10bp`, over without", nyse.name, b.backtest("--data", nyse.path, "--fee", "10bp").wall, free, 2.5)
 	compare := []string{"compare", "--format", "html,csv,json,markdown,latex"}
 	for _, name := range []string{"djia", "msci", "nyse-n", "nyse-o", "sp500", "tse"} {
-		compare = append(compare, "--data", filepath.Join(b.reference, "datasets", name+".csv"))
+		compare = append(compare, "--data", b.dataset(name+".csv"))
 	}
 	relative("`compare` in every format, over the default run on NYSE-O", "the six data sets", b.backtest(compare...).wall, free, 8)
 	complete := b.backtest("--data", wide.path).wall
 	wide.target("the default run", complete, 70)
 	changing := b.backtest("--data", b.generate("listings", data.Relatives, 500, 5000)).wall
 	relative("the same, as assets list and delist", "wide", changing, complete, 2)
-	relative("the default run, over that of "+release, "1,000,000 x 50", long.wall, b.leastCost(released, "--data", million).wall, 1/2.5)
+	first := b.leastCost(released, "--data", million).wall
+	relative("the default run, over that of "+firstRelease, "1,000,000 x 50", long.wall, first, 1/2.5)
 	target("its peak memory, over the matrix's", "1,000,000 x 50", rounded(long.peak/1e6)+" MB", long.peak/400e6, 2.5, " x")
 	solve := b.backtest("solve", "--data", wide.path).wall
 	wide.target("`solve`", solve, 25)
@@ -87,7 +87,8 @@ func (b *bench) targets() {
 func (b *bench) heavyTargets(released string, nyse, wide input) {
 	nyse.target("`-s all`", b.backtest("--data", nyse.path, "-s", "all").wall, 15_000)
 	anticor := []string{"--data", wide.path, "-s", "anticor"}
-	relative("`anticor`, over that of "+release, wide.name, b.backtest(anticor...).wall, b.leastCost(released, anticor...).wall, 1.0/3)
+	now, then := b.sideBySide(released, anticor...)
+	relative("`anticor`, over that of "+firstRelease, wide.name, now.wall, then.wall, 1.0/3)
 	for _, assets := range []int{2000, 4000} {
 		took := b.backtest("--data", b.generate("gbm", data.Relatives, assets, 80), "-s", "min-variance").wall
 		target("`min-variance`", fmt.Sprint("80 x ", assets), milliseconds(took), float64(took)/wide.y(), 600, " Y of wide")

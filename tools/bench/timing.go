@@ -5,8 +5,10 @@ package main
 import (
 	"log"
 	"math"
+	"os"
 	"os/exec"
 	"runtime"
+	"slices"
 	"strings"
 	"syscall"
 	"time"
@@ -46,15 +48,33 @@ func repeat(try func()) {
 func (b *bench) backtest(args ...string) cost { return b.leastCost(b.path("backtest"), args...) }
 
 func (b *bench) leastCost(program string, args ...string) cost {
-	if args[0] != "solve" && args[0] != "next" {
-		args = append(args, "--out", b.path("report"))
-	}
-	least := cost{wall: math.MaxInt64, cpu: math.MaxInt64, peak: math.Inf(1)}
-	repeat(func() {
-		c := execute(program, args...)
-		least = cost{min(least.wall, c.wall), min(least.cpu, c.cpu), min(least.peak, c.peak), c.output}
-	})
+	least := unmeasured
+	repeat(func() { b.try(&least, program, args) })
 	return least
+}
+
+// sideBySide runs the command and a release in turns, so that a slow spell of the machine slows both.
+func (b *bench) sideBySide(released string, args ...string) (now, then cost) {
+	now, then = unmeasured, unmeasured
+	for range 2 {
+		repeat(func() {
+			b.try(&now, b.path("backtest"), args)
+			b.try(&then, released, args)
+		})
+	}
+	return now, then
+}
+
+var unmeasured = cost{wall: math.MaxInt64, cpu: math.MaxInt64, peak: math.Inf(1)}
+
+// try runs a program once, and lowers each of the least costs that it beats.
+func (b *bench) try(least *cost, program string, args []string) {
+	if args[0] != "solve" && args[0] != "next" {
+		check(os.RemoveAll(b.path("report"))) // or else this run would pay for deleting the last one's files
+		args = append(slices.Clip(args), "--out", b.path("report"))
+	}
+	c := execute(program, args...)
+	*least = cost{min(least.wall, c.wall), min(least.cpu, c.cpu), min(least.peak, c.peak), c.output}
 }
 
 // fastest returns the least time that a call of the library takes.
