@@ -64,7 +64,7 @@ func TestCompareRanksTiesAndRuin(t *testing.T) {
 	}
 	for _, part := range []string{
 		"have the same mean rank", "no less than 0.25, or 0.5 when corrected for 2 rivals",
-		"That would take 7.", "is last; that happens on ruin_$1",
+		"luck cannot be ruled out: a significant result takes 7.", "is last; that happens on ruin_$1",
 	} {
 		if !strings.Contains(oneLine(printed), part) {
 			t.Errorf("%q is not in\n%s", part, printed)

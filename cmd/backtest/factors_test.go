@@ -90,3 +90,17 @@ func TestFinerFactorsAreCompoundedToTheData(t *testing.T) {
 	w.run("--data", "months.csv", "--factors", "daily.csv", "--risk-free", "0", "-s", "bah", "--format", "csv")
 	w.near("the loading of SMB itself", w.records(w.read("backtest-report/factors.csv"))[2]["loading"], 1, 1e-9)
 }
+
+// The t statistics of these alphas are 1.38 and 2.17.
+func TestTheVerdictJudgesTheAlpha(t *testing.T) {
+	w := withFactors(t)
+	for file, want := range map[string]string{
+		"daily.csv":   "(alpha) of 2.1% a year, which could be luck",
+		"monthly.csv": "(alpha) of 5.0% a year, which is significant",
+	} {
+		printed := w.run("--data", "in.csv", "-s", "bah", "--factors", file)
+		if !strings.Contains(strings.Join(strings.Fields(printed), " "), want) {
+			t.Errorf("%s: want %q in:\n%s", file, want, printed)
+		}
+	}
+}

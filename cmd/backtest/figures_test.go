@@ -165,3 +165,14 @@ func TestThePagesInFirefox(t *testing.T) {
 		t.Errorf("%v\n%s", err, output)
 	}
 }
+
+func TestAFigureOfOneStrategyShowsTheWinnerThoughTheBenchmarkIsAhead(t *testing.T) {
+	w := newWorkspace(t)
+	w.write("in.csv", w.run("generate", "--periods", "100"))
+	w.run("--data", "in.csv", "-s", "olmar", "--fee", "5%", "--format", "svg")
+	for _, name := range []string{"weights", "months"} {
+		if !strings.Contains(w.read("backtest-report/figures/"+name+".svg"), ": olmar") {
+			t.Errorf("the figure %s is not of olmar", name)
+		}
+	}
+}

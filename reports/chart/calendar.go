@@ -115,7 +115,7 @@ func (r Run) months(spans Spans) Chart {
 		c.X.Labels = append(c.X.Labels, month.String()[:3])
 	}
 	first := spans.keys[0] / 12
-	for _, i := range r.Ranking {
+	for _, i := range r.winnerFirst() {
 		cells := slices.Repeat([]float64{math.NaN()}, 12*(spans.keys[len(spans.keys)-1]/12-first+1))
 		for k, log := range spans.LogReturns(r.Outcomes[i].Growth) {
 			cells[spans.keys[k]-12*first] = log

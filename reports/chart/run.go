@@ -17,6 +17,8 @@ type Run struct {
 	Basis metrics.Basis
 	// Ranking lists the outcomes from the first place to the last.
 	Ranking []int
+	// Winner is the outcome that the verdict is about. A baseline may rank above it.
+	Winner int
 	// Costs names what trading costs, and CloseName a close.
 	Costs     string
 	CloseName func(at int) string
@@ -42,6 +44,12 @@ func OfRun(r Run, medium Medium) Set {
 		s.Charts = append(s.Charts, r.capacity(s.Strategies))
 	}
 	return s
+}
+
+// winnerFirst is the order of the views of a chart that shows one outcome at a time.
+func (r Run) winnerFirst() []int {
+	others := slices.DeleteFunc(slices.Clone(r.Ranking), func(i int) bool { return i == r.Winner })
+	return append([]int{r.Winner}, others...)
 }
 
 func (r Run) line(outcome int, values Series) Line {
@@ -125,7 +133,7 @@ func (r Run) weights() Chart {
 		c.Caption += " Short positions are below the axis, and cash is not drawn."
 	}
 	colours := assetColours{}
-	for _, i := range r.Ranking {
+	for _, i := range r.winnerFirst() {
 		if o := r.Outcomes[i]; !o.Reference {
 			c.Views = append(c.Views, weightsOf(o, colours))
 		}

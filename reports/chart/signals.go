@@ -3,6 +3,7 @@ package chart
 import (
 	"fmt"
 	"math"
+	"slices"
 
 	"example.com/backtest/data"
 	"example.com/backtest/internal/text"
@@ -101,8 +102,8 @@ func quantileWealth(signals []*diagnostics.Signal, x Axis, kept []int) Chart {
 
 func learntWeights(signals []*diagnostics.Signal, x Axis, kept []int) Chart {
 	c := Chart{
-		ID: "learnt", Kind: Lines, Title: "What learn has learnt", X: x,
-		Caption: "The weight that each signal's centred rank gets, from the returns up to that time.",
+		ID: "learnt", Kind: Lines, Title: "Weights of the signals in a learnt blend", X: x,
+		Caption: "Learnt from the returns up to each date. A weight below 0 means that the blend bets against that signal.",
 	}
 	for _, s := range signals {
 		v := View{Name: text.Printable(s.Name), Y: Axis{Title: "Weight", Scale: Linear}}
@@ -114,7 +115,11 @@ func learntWeights(signals []*diagnostics.Signal, x Axis, kept []int) Chart {
 					values[i] = weights[part]
 				}
 			}
-			v.Lines = append(v.Lines, plainLine(name, part, values))
+			colour := slices.IndexFunc(signals, func(other *diagnostics.Signal) bool { return other.Name == name })
+			if colour < 0 { // the part has no line in the charts of the IC
+				colour = len(signals) + part
+			}
+			v.Lines = append(v.Lines, plainLine(name, colour, values))
 		}
 		if v.Lines != nil {
 			c.Views = append(c.Views, v)

@@ -116,7 +116,7 @@ func (g grid) title(what string) string {
 func (g grid) curve(id string, across bins) Chart {
 	c := Chart{
 		ID: id, Kind: Lines, Title: g.title("by " + across.name),
-		Caption: text.Printable(g.block.Spec) + ". Values stand evenly, however they are spaced.",
+		Caption: text.Printable(g.block.Spec) + ". The axis gives each value the same room, so it may not be to scale.",
 		X:       Axis{Title: across.name, Scale: Category, Labels: across.labels},
 	}
 	for k, s := range g.spreads(len(across.labels), across.of) {

@@ -33,13 +33,13 @@ func (r *Report) judgement() string {
 		beaten := r.rivalsWhere(func(p findings.Pair) bool { return p.Wins == sets })
 		switch {
 		case sets == 1:
-			return fmt.Sprintf("No difference between rivals is significant: one data set cannot rule out luck. That would take %d.",
+			return fmt.Sprintf("One data set cannot rule out luck: a significant result takes %d.",
 				needed)
 		case beaten != nil:
 			return fmt.Sprintf("%s beat %s on all %d, but so few data sets cannot rule out luck: a significant result takes %d.",
 				against, text.And(beaten), sets, needed)
 		}
-		return fmt.Sprintf("No difference between rivals is significant: %d data sets are too few to rule out luck. That would take %d.",
+		return fmt.Sprintf("With only %d data sets, luck cannot be ruled out: a significant result takes %d.",
 			sets, needed)
 	}
 	var parts []string

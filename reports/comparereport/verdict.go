@@ -121,7 +121,7 @@ func (r *Report) evidence() (sentences []string) {
 	if len(r.Ranked) >= 2 && r.leaks() == "" {
 		sentences = slices.Concat(r.describePairs(), r.describePower(), []string{r.describeFriedman()}, r.describeRisk())
 		if len(r.DataSets) > 1 {
-			sentences = append(sentences, "The tests take the data sets to be independent, which those that share years or assets are not.")
+			sentences = append(sentences, "The tests assume independent data sets. Those that share years or assets are not independent.")
 		}
 		lacking := r.namesWhere(func(d *DataSet) bool {
 			return slices.ContainsFunc(r.Ranked, func(label string) bool {

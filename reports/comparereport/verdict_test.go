@@ -34,8 +34,8 @@ func TestTheHeadlineSaysWhoWonAndWhetherToBelieveIt(t *testing.T) {
 		{"a", "AAAAAA", "a ranks best of 3 strategies by final wealth, and is first on 6 of 6 data sets. a is significantly better than b"},
 		{"b", "AAAAAA", "b is significantly worse than a: that is unlikely to be luck."},
 		{"a", "AAAAA", "a beat b on all 5, but so few data sets cannot rule out luck: a significant result takes 6."},
-		{"a", "AAB", "is significant: 3 data sets are too few to rule out luck. That would take 6."},
-		{"a", "A", "one data set cannot rule out luck"},
+		{"a", "AAB", "With only 3 data sets, luck cannot be ruled out: a significant result takes 6."},
+		{"a", "A", "One data set cannot rule out luck"},
 		{"a", "ABABABA", "No difference between a and a rival is significant: each could be luck."},
 	} {
 		var printed strings.Builder

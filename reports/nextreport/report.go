@@ -116,7 +116,7 @@ func (r Report) advice() string {
 	case engine.Forced:
 		return fmt.Sprintf("trade to the newest target of %s at once, as forced.", label)
 	case engine.BuyIn:
-		return fmt.Sprintf("the account holds nothing that is listed, so buy the target of %s at once.", label)
+		return fmt.Sprintf("the account is not invested, so trade to the target of %s at once.", label)
 	case engine.Settle:
 		if r.Rules.HasLeverage() {
 			return fmt.Sprintf("no trade of %s is due, so only close the positions that may not be kept, against cash.", label)

@@ -12,6 +12,8 @@ type Run struct {
 	Tables, Windows                        []Table
 	Survival, Capacity, Bindings, Leverage Table
 	Signals, Factors                       Table
+	// FactorSpan names the returns that were regressed on the factors.
+	FactorSpan string
 	// Bounds holds sentences on the bounds on regret, and MissingBounds on why some strategies have none.
 	Bounds, MissingBounds []string
 

@@ -56,7 +56,11 @@ func Formatted(format string, x float64) Cell {
 	if math.IsNaN(x) {
 		return CellOf(metrics.Decimal, metrics.NumberOf(x))
 	}
-	return Cell{Text: fmt.Sprintf(format, x), key: x}
+	rounded := fmt.Sprintf(format, x)
+	if strings.Trim(rounded, "-0.%") == "" { // a figure that rounds to zero has no sign
+		rounded = strings.TrimPrefix(rounded, "-")
+	}
+	return Cell{Text: rounded, key: x}
 }
 
 // Cells renders the row's figures, many times faster than a template would.

@@ -38,7 +38,7 @@ func (r *Report) writeFactors(_ context.Context, out io.Writer) error {
 
 func (r *Report) factorTable(order []int) page.Table {
 	t := page.Column{Title: "t", Definition: "The t statistic of the figure to its left, which is significant beyond 2 in size."}
-	p := page.Table{Title: r.describeFactorSpan(), Columns: []page.Column{
+	p := page.Table{Columns: []page.Column{
 		{Title: "Alpha\na year", Definition: "The yearly return over the risk-free rate that the factors do not explain."}, t,
 	}}
 	for _, name := range r.run.Attribution.Names {
@@ -72,8 +72,12 @@ func (r *Report) describeFactors() []string {
 	if math.IsNaN(fit.TStatistics[0]) {
 		return nil
 	}
-	sentence := fmt.Sprintf("After the factors, %s has an alpha of %s a year, with a t statistic of %s (%s).",
-		text.Printable(r.winner().Label), wording.Figure(metrics.Percent, fit.Coefficients[0]),
+	judgement := "could be luck"
+	if math.Abs(fit.TStatistics[0]) > 1.96 {
+		judgement = "is significant if nothing else was tried"
+	}
+	sentence := fmt.Sprintf("The factors leave %s an unexplained return (alpha) of %s a year, which %s (t statistic %s, on %s).",
+		text.Printable(r.winner().Label), wording.Figure(metrics.Percent, fit.Coefficients[0]), judgement,
 		wording.TStatistic(fit.TStatistics[0]), r.describeFactorSpan())
 	var loadings []string
 	for j, name := range r.run.Attribution.Names {

@@ -17,7 +17,10 @@ import (
 )
 
 func (r *Report) charts(medium chart.Medium) chart.Set {
-	run := chart.Run{Result: r.result, Basis: r.info.Basis, Ranking: r.ranking(), Costs: r.info.Costs(), CloseName: r.info.CloseName}
+	run := chart.Run{
+		Result: r.result, Basis: r.info.Basis, Ranking: r.ranking(), Winner: r.found.Winner,
+		Costs: r.info.Costs(), CloseName: r.info.CloseName,
+	}
 	s := chart.OfRun(run, medium)
 	if r.run.Signals != nil {
 		s.Charts = append(s.Charts, chart.OfSignals(r.result.Market, r.run.Signals)...)
@@ -53,7 +56,7 @@ func (r *Report) writeHTML(_ context.Context, out io.Writer) error {
 		p.Signals = r.signalTable()
 	}
 	if r.run.Attribution != nil {
-		p.Factors = r.factorTable(order)
+		p.Factors, p.FactorSpan = r.factorTable(order), r.describeFactorSpan()
 	}
 	p.AlphaMarket = r.describeAlphaMarket()
 	p.Frame = r.info.Frame("Backtest", r.summary.Columns)

@@ -88,7 +88,7 @@ func (r *Report) describeSignals() (sentences []string) {
 		case t < -1.96:
 			judgement = "pointed the wrong way for"
 		default:
-			judgement = "cannot be told from noise as a forecast of"
+			judgement = "showed no clear link with"
 		}
 		sentence := fmt.Sprintf("The signal %s %s the returns of %s: its information coefficient (IC) is %.3f",
 			text.Printable(s.Name), judgement, wording.PeriodsAhead(h.Periods), h.IC)

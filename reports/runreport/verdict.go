@@ -247,12 +247,12 @@ func (r *Report) remarks() (sentences []string) {
 	winner := r.winner()
 	label := text.Printable(winner.Label)
 	if winner.MaxDrawdown > 0 && !finalWealth(winner).Ruined() {
-		sentences = append(sentences, fmt.Sprintf("The worst fall of %s from a peak was %s, and its longest spell below one was %s.",
+		sentences = append(sentences, fmt.Sprintf("The worst fall of %s from a peak was %s, and its longest spell below a peak was %s.",
 			label, wording.Figure(metrics.Percent, winner.MaxDrawdown), text.Count(winner.LongestDrawdown, "period")))
 	}
 	if s := r.survival(r.found.Winner); s.TopAsset != "" && len(r.result.Market.Assets) > 1 {
-		sentences = append(sentences, fmt.Sprintf("Of the assets on which %s gained before %s, %s made %s of the gains.",
-			label, r.info.Costs(), text.Printable(s.TopAsset), metrics.Percent.Text(s.TopShare)))
+		sentences = append(sentences, fmt.Sprintf("%s gained most on %s, which made %s of what all its gaining assets made before %s.",
+			label, text.Printable(s.TopAsset), metrics.Percent.Text(s.TopShare), r.info.Costs()))
 	}
 	if r.info.Basis.Years(r.info.Periods) < 0.5 {
 		sentences = append(sentences, "The history is under half a year long, so the yearly figures are extrapolated.")

@@ -164,8 +164,7 @@ func (r *Report) evidence() (sentences []string) {
 		sentences = append(sentences, wording.DescribeSharpe(risk, winner, r.benchmark().Label, tried))
 		sentences = append(sentences, wording.DescribeAlpha(risk, winner, result.Unlevered != nil, tried)...)
 	}
-	sentences = slices.Concat(sentences,
-		runinfo.DescribeBorrowing(result.WinnerInDetail), r.info.DescribeRuins(result.WinnerInDetail, result.Benchmark))
+	sentences = append(sentences, r.info.DescribeRuins(result.WinnerInDetail, result.Benchmark)...)
 	if r.found.OtherPasses {
 		leader := r.setting(result.Validation.MostSignificant)
 		sentences = append(sentences, fmt.Sprintf("Another setting passes the test of its lead in %s (p-value %s): %s %s.",
@@ -196,7 +195,8 @@ func (r *Report) evidence() (sentences []string) {
 	if result.WalkForward != nil && !r.hasWindows() {
 		sentences = append(sentences, r.describeWalkForward())
 	}
-	return slices.Concat(sentences, runinfo.DescribeBindings(result.WinnerInDetail), r.info.Caveats)
+	winner := result.WinnerInDetail
+	return slices.Concat(sentences, runinfo.DescribeBorrowing(winner), runinfo.DescribeBindings(winner), r.info.Caveats)
 }
 
 func (r *Report) describeOverfitting(pbo float64) string {

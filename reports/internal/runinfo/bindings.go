@@ -29,7 +29,7 @@ func DescribeBindings(o *engine.Outcome) []string {
 	if more := len(bindings) - MostLimitsNamed; more > 0 {
 		parts = append(parts, "and "+text.Count(more, "other")+" no more often")
 	}
-	return []string{fmt.Sprintf("Of the orders of %s, the share at which each limit was binding: %s.",
+	return []string{fmt.Sprintf("How often each limit was binding, as a share of the orders of %s: %s.",
 		text.Printable(o.Label), strings.Join(parts, ", "))}
 }
 
