@@ -137,6 +137,7 @@ func (j *job) loadWeights(ctx context.Context) error {
 }
 
 // chooseOpening opens the accounts at ScoreFrom or Tune, or else at the first close at which every strategy has had a target.
+// That includes a strategy that is only the benchmark.
 func (j *job) chooseOpening() (err error) {
 	for flag, typed := range map[string]string{"score-from": j.ScoreFrom, "tune": j.Tune} {
 		if j.isGiven(flag) {
@@ -151,6 +152,9 @@ func (j *job) chooseOpening() (err error) {
 	if err != nil {
 		return err
 	}
+	if j.isGiven("benchmark") {
+		entries = append(entries, j.lineup.BenchmarkStrategy(j.wantedBenchmark(), j.inputs.Market)...)
+	}
 	j.opening, j.opensFor = engine.NewPreview(j.inputs.Market, j.inputs.Rules).Opening(entries)
 	switch {
 	case j.opening < j.inputs.Market.Periods():
@@ -164,8 +168,11 @@ func (j *job) chooseOpening() (err error) {
 
 // benchmark returns the entry to judge against, which may be one of the given entries.
 func (j *job) benchmark(ctx context.Context, entries []engine.Entry) (engine.Entry, error) {
-	wanted := lineup.Benchmark{Name: j.Benchmark, File: j.BenchmarkData, Switches: j.Switches}
-	return j.lineup.Benchmark(ctx, wanted, j.inputs, j.sim, entries)
+	return j.lineup.Benchmark(ctx, j.wantedBenchmark(), j.inputs, j.sim, entries)
+}
+
+func (c *Config) wantedBenchmark() lineup.Benchmark {
+	return lineup.Benchmark{Name: c.Benchmark, File: c.BenchmarkData, Switches: c.Switches}
 }
 
 // passOnNotes gives the strategies' notes to the user, and keeps them for the report.

@@ -80,7 +80,9 @@ func (j *job) tune(ctx context.Context, turn sync.Locker) ([]strategies.Spec, *c
 
 // sweepEachGrid reads the job's files, and returns the winner of each grid. It notes the settings that failed.
 func (j *job) sweepEachGrid(ctx context.Context, notes console.Console) (winners []research.Pick, err error) {
-	j.inputs, err = inputs.Load(ctx, j.inputsRequest(), j.console)
+	request := j.inputsRequest()
+	request.IsFirstPart = true
+	j.inputs, err = inputs.Load(ctx, request, j.console)
 	if err != nil {
 		return nil, err
 	}

@@ -152,3 +152,18 @@ func TestShardsKeepTheirSignalsAndCheckThem(t *testing.T) {
 		t.Errorf("shards of other signals merge with %q", stderr)
 	}
 }
+
+func TestAccountsWaitForARuleThatIsOnlyTheBenchmark(t *testing.T) {
+	w, _ := withSignal(t)
+	const rule = "top(past-return:window=40:skip=0)"
+	named := w.summary("-d", "in.csv", "-s", "eg,"+rule, "--benchmark", rule)
+	unnamed := w.summary("-d", "in.csv", "-s", "eg", "--benchmark", rule)
+	w.run("sweep", "-d", "in.csv", "-s", "eg", "--benchmark", rule, "-o", "swept")
+	want := w.number(named["eg"]["final_wealth"])
+	w.near("in a run", unnamed["eg"]["final_wealth"], want, 1e-12)
+	w.near("in a sweep", w.records(w.read("swept/summary.csv"))[0]["final_wealth"], want, 1e-12)
+
+	if _, stderr, _ := w.try("-d", "in.csv", "--signal", "value.csv", "--benchmark", "top(valu)"); !strings.Contains(stderr, "unknown signal") {
+		t.Errorf("a misspelt signal in the benchmark gave %q", stderr)
+	}
+}

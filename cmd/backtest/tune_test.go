@@ -175,3 +175,16 @@ func TestTuningTakesSideFilesThatNameALateListing(t *testing.T) {
 		}
 	}
 }
+
+func TestTuningAllowsAMemberWhosePricesStartLater(t *testing.T) {
+	w := newWorkspace(t)
+	w.write("in.csv", "A,B,C\n10,10,\n11,9,\n10,11,\n12,10,\n11,12,\n13,11,10\n12,13,11\n14,12,10\n13,14,12\n")
+	w.write("members.csv", "asset,from,to\nA,0,\nB,0,\nC,0,\n")
+	args := []string{"compare", "-d", "in.csv", "-s", "eg:eta=1/9", "--tune", "50%", "--members", "members.csv"}
+	w.run(args...)
+
+	w.write("members.csv", "asset,from,to\nA,0,\nB,0,\nD,0,\n")
+	if _, stderr, _ := w.try(args...); !strings.Contains(stderr, "the data lack 1 member: D") {
+		t.Errorf("a member without any prices gave %q", stderr)
+	}
+}

@@ -11,12 +11,13 @@ import (
 )
 
 // loadMembers keeps only the assets that are members at some time, and adds their times of membership to the rules.
-func (in *Inputs) loadMembers(path string) error {
+func (in *Inputs) loadMembers(path string, isFirstPart bool) error {
 	if path == "" {
 		return nil
 	}
 	m := in.Market
-	members, err := data.ReadMembers(path, m, in.Reading.LeavesOut, in.options())
+	mayLack := func(name string) bool { return isFirstPart || in.Reading.LeavesOut(name) }
+	members, err := data.ReadMembers(path, m, mayLack, in.options())
 	if err != nil {
 		return err
 	}

@@ -56,10 +56,25 @@ func (l *Lineup) Benchmark(ctx context.Context, b Benchmark, in *inputs.Inputs, 
 	if leftOut != nil {
 		return reference(leftOut), nil
 	}
-	if named, err := l.Catalogue.Entries(b.Name); err == nil && len(named) == 1 {
+	named, err := l.Catalogue.Entries(b.Name)
+	if err != nil && strings.ContainsAny(b.Name, "(:") { // it was meant as a spec
+		return engine.Entry{}, option.Invalid("Benchmark", "{Benchmark}: %w", err)
+	}
+	if len(named) == 1 {
 		return named[0], nil
 	}
 	return engine.Entry{}, option.Invalid("Benchmark", "{Benchmark} %q is neither an asset of the data nor one strategy", b.Name)
+}
+
+// BenchmarkStrategy returns the benchmark's entry if it is a strategy of the catalogue, and otherwise nil. It serves before
+// there is a simulator, and leaves any fault in the name for [Lineup.Benchmark] to report.
+func (l *Lineup) BenchmarkStrategy(b Benchmark, m *data.Market) []engine.Entry {
+	_, isAsset := m.Find(b.Name)
+	named, _ := l.Catalogue.Entries(b.Name)
+	if b.File != "" || isAsset || len(named) != 1 {
+		return nil
+	}
+	return named
 }
 
 // WithMarket adds the market portfolio to a run's entries if it is the default benchmark, as it is when assets list late.

@@ -110,8 +110,11 @@ func (l *Lineup) lists() (named, entered []string, err error) {
 	return named, entered, nil
 }
 
-// defaultRules returns top of each signal that tells the assets apart.
+// defaultRules returns top of each signal that tells the assets apart, unless a user's strategy has taken that name.
 func (l *Lineup) defaultRules() (specs []string) {
+	if text.IndexFold(l.declared, "top") >= 0 {
+		return nil
+	}
 	if l.request.SignalsUnread {
 		return []string{"top(past-return)"} // it stands in, so that the other strategies can be checked
 	}

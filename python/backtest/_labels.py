@@ -2,11 +2,15 @@
 
 import contextlib
 import pickle
+import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Self
 
 import numpy as np
+
+# A parameter with a list or a range of values.
+SWEPT = re.compile(r":(?P<key>[^=:,()]*)=[^:,()]*(?:/|\.\.)[^:,()]*")
 
 
 @dataclass(eq=False)
@@ -25,21 +29,25 @@ class Origin:
         if not given:
             return label
         longest = max(given, key=len)
-        swept = {_key(piece): piece for piece in label[len(longest) :].split(":")[1:]}
-        experts, closing, rest = self.specs[longest].rpartition(")")
-        name, *pieces = rest.split(":")
-        pieces = [swept.pop(_key(piece), piece) if "/" in piece or ".." in piece else piece for piece in pieces]
-        return label if swept else ":".join([experts + closing + name, *pieces])
+        swept = label[len(longest) :].split(":")[1:]  # in the order of the spec's text
+
+        def chosen(parameter: re.Match[str]) -> str:
+            key = parameter["key"].strip()
+            # A key that several parts of the spec share is labelled as past-return.window, or past-return.window-2.
+            found = swept and re.fullmatch(rf"(?:.*\.)?{re.escape(key)}(?:-\d+)?=(.*)", swept[0], re.IGNORECASE)
+            if not found:
+                return parameter[0]
+            del swept[0]
+            return f":{key}={found[1]}"
+
+        spec = SWEPT.sub(chosen, self.specs[longest])
+        return label if swept else spec
 
     def __reduce__(self) -> tuple[object, ...]:
         def packed(objects: Mapping[str, object]) -> dict[str, object]:
             return {word: one if isinstance(one, Packed) else Packed(one) for word, one in objects.items()}
 
         return Origin, (self.specs, packed(self.strategies), packed(self.values))
-
-
-def _key(piece: str) -> str:
-    return piece.partition("=")[0].strip().lower()
 
 
 class Packed:

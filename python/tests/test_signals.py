@@ -113,3 +113,16 @@ def test_diagnostics_and_factors_come_back_as_tables(prices, returns, scores):
     assert result.factors.loc["mix", "loading"][["one", "two"]].tolist() == pytest.approx([0.25, 0.75])
     ic = scores.shift().rank(axis=1).corrwith(returns.rank(axis=1), axis=1).mean()
     assert result.signals.loc[("value", 1), "ic"] == pytest.approx(ic)
+
+
+@pytest.mark.parametrize(
+    "grid",
+    [
+        "top(past-return:window=5/9:skip=0):n=2..3",
+        "optimize(blend(past-volatility:window=4/6,-past-volatility:window=7/8)):window=10/12",
+    ],
+)
+def test_a_labelled_winner_keeps_the_swept_values_of_its_signals(prices, grid):
+    swept = backtest.sweep(prices, {"Ours": grid}, score_from="50%")
+    again = backtest.run(prices, swept.winner, score_from="50%")
+    assert again.summary.final_wealth[swept.winner] == pytest.approx(swept.summary.final_wealth[swept.winner])
