@@ -6,6 +6,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 	"sync"
 	"sync/atomic"
 
@@ -156,7 +157,7 @@ func (j *job) playDataSet(ctx context.Context, name string, shared *pool) (_ *co
 		return nil, r, err
 	}
 	j.passOnNotes()
-	signals, err := j.lineup.Diagnose(ctx, j.sim, specs, true)
+	signals, err := j.lineup.Diagnose(ctx, j.sim, slices.Concat(specs, j.benchmarkSpecs()), true)
 	if err != nil {
 		return nil, r, err
 	}

@@ -12,6 +12,7 @@ import (
 	"example.com/backtest/internal/inputs"
 	"example.com/backtest/internal/lineup"
 	"example.com/backtest/option"
+	"example.com/backtest/strategies"
 )
 
 // load reads the job's files, and lays the market out for the engine.
@@ -152,9 +153,7 @@ func (j *job) chooseOpening() (err error) {
 	if err != nil {
 		return err
 	}
-	if j.isGiven("benchmark") {
-		entries = append(entries, j.lineup.BenchmarkStrategy(j.wantedBenchmark(), j.inputs.Market)...)
-	}
+	entries = append(entries, lineup.Entries(j.benchmarkSpecs())...)
 	j.opening, j.opensFor = engine.NewPreview(j.inputs.Market, j.inputs.Rules).Opening(entries)
 	switch {
 	case j.opening < j.inputs.Market.Periods():
@@ -169,6 +168,14 @@ func (j *job) chooseOpening() (err error) {
 // benchmark returns the entry to judge against, which may be one of the given entries.
 func (j *job) benchmark(ctx context.Context, entries []engine.Entry) (engine.Entry, error) {
 	return j.lineup.Benchmark(ctx, j.wantedBenchmark(), j.inputs, j.sim, entries)
+}
+
+// benchmarkSpecs holds the benchmark if the user named a strategy as that.
+func (j *job) benchmarkSpecs() []strategies.Spec {
+	if !j.isGiven("benchmark") {
+		return nil
+	}
+	return j.lineup.BenchmarkSpecs(j.wantedBenchmark(), j.inputs.Market)
 }
 
 func (c *Config) wantedBenchmark() lineup.Benchmark {

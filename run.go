@@ -101,7 +101,7 @@ func (j *job) playAndDiagnose(ctx context.Context, specs []strategies.Spec, fold
 	diagnosed := make(chan error, 1)
 	go func() {
 		var err error
-		signals, err = j.lineup.Diagnose(ctx, j.sim, specs, false)
+		signals, err = j.lineup.Diagnose(ctx, j.sim, slices.Concat(specs, j.benchmarkSpecs()), false)
 		diagnosed <- err
 	}()
 	result, err = j.play(ctx, specs, folder)

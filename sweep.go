@@ -208,7 +208,8 @@ func (j *job) combine(ctx context.Context, out publish.Destination, sweep resear
 	if sweep.Validate && result.Validation == nil {
 		j.console.Note(fmt.Sprintf("Not validated: that needs %d periods.", research.MinValidatedPeriods))
 	}
-	signals, err := j.lineup.Diagnose(ctx, sweep.Simulator, slices.Collect(grid.Corners()), true)
+	benchmark := j.lineup.BenchmarkSpecs(lineup.Benchmark{Name: result.Benchmark.Label}, sweep.Market) // a merge has only its label
+	signals, err := j.lineup.Diagnose(ctx, sweep.Simulator, slices.AppendSeq(benchmark, grid.Corners()), true)
 	if err != nil {
 		return nil, err
 	}

@@ -10,7 +10,7 @@ type FreshExpert struct {
 // NewFreshExpert starts a strategy as such an expert. Call it from Target.
 func (u *Universe) NewFreshExpert(entry Entry) (*FreshExpert, error) {
 	own := u.sim.universeAt(u.at.Fork())
-	own.reacts = u.reacts
+	own.reacts, own.helped = u.reacts, u.helped
 	expert, err := own.NewExpert(entry)
 	return &FreshExpert{expert, Period{universe: own}}, err
 }

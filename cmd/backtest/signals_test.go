@@ -167,3 +167,14 @@ func TestAccountsWaitForARuleThatIsOnlyTheBenchmark(t *testing.T) {
 		t.Errorf("a misspelt signal in the benchmark gave %q", stderr)
 	}
 }
+
+func TestALeakIsReportedIfOnlyTheBenchmarkUsesIt(t *testing.T) {
+	w, _ := withSignal(t, "--ic", "0.9")
+	terms := []string{"-d", "in.csv", "--signal", "value.csv", "-s", "eg", "--benchmark", "top(value)"}
+	w.run(slices.Concat([]string{"sweep", "--shard", "1/1", "-o", "shard"}, terms)...)
+	for _, args := range [][]string{terms, append([]string{"compare"}, terms...), append([]string{"sweep"}, terms...), {"merge", "shard"}} {
+		if printed := w.run(args...); !strings.Contains(printed, "very likely leaks") {
+			t.Errorf("%q printed %s", args, printed)
+		}
+	}
+}

@@ -39,7 +39,7 @@ type Request struct {
 	RiskFree, Members, Volumes, Fees, BorrowFees, Groups, Limits, Factors string
 	// HasRiskFree says that the user gave the risk-free rate, even if as 0.
 	HasRiskFree bool
-	// IsFirstPart says that the same files have been read in full, so that an asset which these rows lack only comes later.
+	// IsFirstPart says that the same files have been read in full, so that an asset without values in these rows only lists later.
 	IsFirstPart bool
 	// Signals are typed as FILE or NAME=FILE.
 	Signals []string

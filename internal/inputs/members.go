@@ -16,7 +16,9 @@ func (in *Inputs) loadMembers(path string, isFirstPart bool) error {
 		return nil
 	}
 	m := in.Market
-	mayLack := func(name string) bool { return isFirstPart || in.Reading.LeavesOut(name) }
+	mayLack := func(name string) bool {
+		return in.Reading.LeavesOut(name) || isFirstPart && in.Reading.HadNoValues(name)
+	}
 	members, err := data.ReadMembers(path, m, mayLack, in.options())
 	if err != nil {
 		return err

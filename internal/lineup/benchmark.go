@@ -11,6 +11,7 @@ import (
 	"example.com/backtest/internal/inputs"
 	"example.com/backtest/internal/text"
 	"example.com/backtest/option"
+	"example.com/backtest/strategies"
 )
 
 // A Benchmark is what the user asked to judge against. Its zero value is the simulator's default.
@@ -66,11 +67,11 @@ func (l *Lineup) Benchmark(ctx context.Context, b Benchmark, in *inputs.Inputs, 
 	return engine.Entry{}, option.Invalid("Benchmark", "{Benchmark} %q is neither an asset of the data nor one strategy", b.Name)
 }
 
-// BenchmarkStrategy returns the benchmark's entry if it is a strategy of the catalogue, and otherwise nil. It serves before
-// there is a simulator, and leaves any fault in the name for [Lineup.Benchmark] to report.
-func (l *Lineup) BenchmarkStrategy(b Benchmark, m *data.Market) []engine.Entry {
+// BenchmarkSpecs returns the benchmark's one spec if it is a strategy of the catalogue, and otherwise nil. It leaves any
+// fault in the name for [Lineup.Benchmark] to report.
+func (l *Lineup) BenchmarkSpecs(b Benchmark, m *data.Market) []strategies.Spec {
 	_, isAsset := m.Find(b.Name)
-	named, _ := l.Catalogue.Entries(b.Name)
+	named, _ := l.Catalogue.Parse(b.Name)
 	if b.File != "" || isAsset || len(named) != 1 {
 		return nil
 	}

@@ -44,3 +44,13 @@ func TestABenchmarkJoinsARunOnlyOnce(t *testing.T) {
 		}
 	}
 }
+
+func TestAProgramNamedTopTakesThePlaceOfTheDefaultRule(t *testing.T) {
+	l, err := New(t.Context(), Request{Program: []string{"top=mine"}, SignalsUnread: true}, nil)
+	if err != nil {
+		t.Fatal(err)
+	}
+	if specs, err := l.Specs(); err != nil || !specs[0].Definition.IsOwn() {
+		t.Errorf("got %v, %v", specs, err)
+	}
+}
