@@ -6,9 +6,11 @@ import (
 
 	"example.com/backtest/data"
 	"example.com/backtest/engine"
+	"example.com/backtest/internal/text"
 	"example.com/backtest/ledger"
 	"example.com/backtest/option"
 	"example.com/backtest/reports/nextreport"
+	"example.com/backtest/strategies"
 )
 
 // Next returns one strategy's newest target and, given Capital, the orders for it.
@@ -47,10 +49,21 @@ func (j *job) soleEntry() (engine.Entry, error) {
 		return engine.Entry{}, err
 	}
 	if len(specs) != 1 {
-		return engine.Entry{}, option.Invalid("Strategies", "next needs one online strategy and has %d; "+
-			"name it with {Strategies}, {Weights} or {Exec} (solve gives the hindsight weights)", len(specs))
+		return engine.Entry{}, option.Invalid("Strategies", "next needs one online strategy and has %d%s; "+
+			"name it with {Strategies}, {Weights} or {Exec} (solve gives the hindsight weights)", len(specs), inParentheses(specs))
 	}
 	return specs[0].Entry(), nil
+}
+
+func inParentheses(specs []strategies.Spec) string {
+	var labels []string
+	for _, spec := range specs {
+		labels = append(labels, spec.Label)
+	}
+	if labels == nil {
+		return ""
+	}
+	return " (" + text.List(labels) + ")"
 }
 
 func (j *job) decide(ctx context.Context, next *nextreport.Report) error {

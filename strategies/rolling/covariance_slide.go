@@ -119,11 +119,14 @@ func (c *Covariance) roll(i int) {
 
 // timesByRows is [Covariance.Times] for few weights, whose rows will be needed again. It reports false if there are many.
 func (c *Covariance) timesByRows(dst, x []float64) bool {
+	if c.since == 0 {
+		return false
+	}
 	held := 0
 	for _, weight := range x {
 		held += numeric.OneIf(weight != 0)
 	}
-	if c.since == 0 || 2*held > c.periods() {
+	if 2*held > c.periods() {
 		return false
 	}
 	c.product = vec.Resize(c.product, len(x))

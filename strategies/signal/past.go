@@ -3,6 +3,8 @@ package signal
 import (
 	"math"
 
+	"gonum.org/v1/gonum/floats"
+
 	"example.com/backtest/engine"
 	"example.com/backtest/internal/vec"
 )
@@ -10,8 +12,11 @@ import (
 // A window rolls a statistic of each asset's last periods forward, by the period that enters and the one that leaves. The
 // statistic is NaN until it is next needed, and is then worked out afresh from the asset's past.
 type window struct {
-	length, skip    int
-	statistic, ages []float64
+	length, skip int
+	statistic    []float64
+	// ages holds the periods that each asset had had when assets last came or went, which is elapsed periods ago.
+	ages    []float64
+	elapsed float64
 
 	entering, leaving, past, scores []float64
 }
@@ -20,12 +25,12 @@ type window struct {
 func (f *Feed) newWindow(length, skip int, roll func(entering, leaving []float64)) *window {
 	w := &window{length: length, skip: skip}
 	f.Universe.TrackValues(&w.statistic, math.NaN())
-	f.Universe.TrackAges(&w.ages)
-	f.onPeriod = append(f.onPeriod, func(*engine.Period) {
-		for i := range w.ages {
-			w.ages[i]++
-		}
+	f.Universe.OnChange(func() { // before the new assets get their ages
+		floats.AddConst(w.elapsed, w.ages)
+		w.elapsed = 0
 	})
+	f.Universe.TrackAges(&w.ages)
+	f.onPeriod = append(f.onPeriod, func(*engine.Period) { w.elapsed++ })
 	f.onClose = append(f.onClose, func(c *engine.Close) {
 		const windowsToRoll = 8 // then it starts afresh, so that rounding cannot build up
 		if c.Number <= length || c.Number%(windowsToRoll*length) == 0 {
@@ -44,6 +49,8 @@ func (w *window) start(c *engine.Close) (scores []float64, full bool) {
 	vec.Fill(w.scores, math.NaN())
 	return w.scores, c.Number >= w.length
 }
+
+func (w *window) isFull(i int) bool { return w.ages[i]+w.elapsed >= float64(w.length) }
 
 // pastOf returns an asset's relatives in the window.
 func (w *window) pastOf(c *engine.Close, i int) []float64 {
@@ -64,21 +71,28 @@ func (f *Feed) PastReturn(periods, skip int) Func {
 		if !full {
 			return scores
 		}
-		ages, least := w.ages[:len(scores)], float64(periods)
-		for i, growth := range w.statistic[:len(scores)] {
-			if ages[i] < least {
-				continue
-			}
-			if !(growth > 1e-100 && growth < 1e100) { // a relative of 0 cannot be divided out again
-				growth = 1
-				for _, x := range w.pastOf(c, i) {
-					growth *= x
-				}
-				w.statistic[i] = growth
-			}
-			scores[i] = growth - 1
+		if sum, least, _ := vec.Range(w.statistic); !isOrdinary(sum) || !isOrdinary(least) {
+			w.compoundAfresh(c)
 		}
+		clear(scores)
+		vec.AddScaled(scores, scores, w.statistic, 1, 1)
 		return f.dropUntradable(dropRounding(scores, 1), c)
+	}
+}
+
+// isOrdinary is false for NaN, and for a growth from which rolling could not recover: a relative of 0 cannot be divided out again.
+func isOrdinary(growth float64) bool { return growth > 1e-100 && growth < 1e100 }
+
+// compoundAfresh works out each growth that is not ordinary. That of an asset without a full window stays NaN.
+func (w *window) compoundAfresh(c *engine.Close) {
+	for i, growth := range w.statistic {
+		if isOrdinary(growth) || !w.isFull(i) {
+			continue
+		}
+		w.statistic[i] = 1
+		for _, x := range w.pastOf(c, i) {
+			w.statistic[i] *= x
+		}
 	}
 }
 
@@ -101,7 +115,7 @@ func (f *Feed) PastVolatility(periods int) Func {
 	return func(c *engine.Close) []float64 {
 		scores, full := w.start(c)
 		for i, squares := range w.statistic {
-			if !full || w.ages[i] < float64(periods) {
+			if !full || !w.isFull(i) {
 				continue
 			}
 			if !(squares >= peaks[i]/64 && squares < 1e100) { // a far larger sum has left its rounding behind

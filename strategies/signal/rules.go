@@ -25,6 +25,22 @@ func (b *book) run(r *ranks.Ranker, k int) (assets []int32, rank float64) {
 	return assets, float64(r.Len()+1) - rank
 }
 
+// runAt returns the k of [book.run] that holds a place, counted from 0 for the best.
+func (b *book) runAt(r *ranks.Ranker, place int) int {
+	if b.size < 0 {
+		return r.RunAt(place)
+	}
+	return r.Runs() - 1 - r.RunAt(r.Len()-1-place)
+}
+
+// ahead returns the assets whose scores are better than that of the last of some places.
+func (b *book) ahead(r *ranks.Ranker, places int) []int32 {
+	if b.size < 0 {
+		return r.Order[:r.Starts[r.RunAt(places-1)]]
+	}
+	return r.Order[r.Starts[r.RunAt(r.Len()-places)+1]:]
+}
+
 // A rule makes each of its books from the ranks of a signal.
 type rule struct {
 	*Feed
@@ -150,14 +166,17 @@ func (t Top) places(u *engine.Universe, scored int) int {
 
 // choose gives each asset its share of a place, from 0 to 1.
 func (t Top) choose(b *book, r *ranks.Ranker, places int) {
-	left := places
-	fill := func(qualifies func(asset int32, rank float64) bool) {
-		for k := 0; left > 0 && k < r.Runs(); k++ {
+	left, first := places, 0
+	if t.Buffer == 0 { // only the assets that tie for the last place need any care
+		whole := b.ahead(r, places)
+		for _, i := range whole {
+			b.weights[i] = 1
+		}
+		left, first = left-len(whole), len(whole)
+	}
+	fill := func(first int, qualifies func(asset int32, rank float64) bool) {
+		for k := b.runAt(r, first); left > 0 && k < r.Runs(); k++ {
 			assets, rank := b.run(r, k)
-			if len(assets) == 1 && t.Buffer == 0 { // as most are
-				b.weights[assets[0]], left = 1, left-1
-				continue
-			}
 			tied := 0
 			for _, i := range assets {
 				if qualifies(i, rank) {
@@ -174,7 +193,7 @@ func (t Top) choose(b *book, r *ranks.Ranker, places int) {
 		}
 	}
 	if t.Buffer > 0 {
-		fill(func(i int32, rank float64) bool { return b.held[i] > 0 && rank <= float64(places+t.Buffer) })
+		fill(0, func(i int32, rank float64) bool { return b.held[i] > 0 && rank <= float64(places+t.Buffer) })
 	}
-	fill(func(i int32, _ float64) bool { return b.weights[i] == 0 })
+	fill(first, func(i int32, _ float64) bool { return b.weights[i] == 0 })
 }
