@@ -81,7 +81,7 @@ func (j *job) tune(ctx context.Context, turn sync.Locker) ([]strategies.Spec, *c
 // sweepEachGrid reads the job's files, and returns the winner of each grid. It notes the settings that failed.
 func (j *job) sweepEachGrid(ctx context.Context, notes console.Console) (winners []research.Pick, err error) {
 	request := j.inputsRequest()
-	request.IsFirstPart = true
+	request.Options.IsFirstPart = true
 	j.inputs, err = inputs.Load(ctx, request, j.console)
 	if err != nil {
 		return nil, err

@@ -57,6 +57,9 @@ type Options struct {
 	SignedWeights bool
 	// NeedsLatest makes [ReadSignals] refuse a file whose next row is due at the last close.
 	NeedsLatest bool
+	// IsFirstPart says that the same files have already been read in full. A side file may then name assets that list
+	// after To, and a signal may begin after it.
+	IsFirstPart bool
 	// SetAside names an asset to keep for [Reading.SetAside] if Assets or Exclude leave it out.
 	SetAside string
 	// Opening is the first close at which [LoadReference] needs a value.

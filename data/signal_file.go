@@ -40,6 +40,7 @@ type SignalFile struct {
 func ReadSignals(ctx context.Context, path string, m *Market, o Options) (*SignalFile, error) {
 	own := o.forSideFile()
 	own.DateOrder, own.NeedsLatest, own.Missing = o.DateOrder, o.NeedsLatest, withoutZero(own.Missing)
+	own.IsFirstPart = o.IsFirstPart
 	keys := slices.Concat(textKeys, []string{"column", "date-column", "asset-column", "dated", "lag", "max-age"})
 	return readSideFile(path, keys, own, func(path string, own Options) (*SignalFile, error) {
 		if own.dated == datedAsHeld {

@@ -22,6 +22,7 @@ type scoreCalendar struct {
 	lag         int
 	maxAge      *int
 	needsLatest bool
+	isFirstPart bool
 }
 
 // newScoreCalendar also tells each table the row of each of its stamps.
@@ -50,7 +51,9 @@ func newScoreCalendar(tables []*scoreTable, m *Market, o *Options) (*scoreCalend
 	for _, t := range tables {
 		t.rows, rowOfStamp = rowOfStamp[:len(t.Stamps)], rowOfStamp[len(t.Stamps):]
 	}
-	c := &scoreCalendar{market: m, rows: make([]WeightsRow, len(distinct)), maxAge: o.maxAge, needsLatest: o.NeedsLatest}
+	c := &scoreCalendar{
+		market: m, rows: make([]WeightsRow, len(distinct)), maxAge: o.maxAge, needsLatest: o.NeedsLatest, isFirstPart: o.IsFirstPart,
+	}
 	if o.lag != nil {
 		c.lag = *o.lag
 	}
@@ -107,7 +110,7 @@ func (c *scoreCalendar) expiries() []int {
 func (c *scoreCalendar) checkFresh() error {
 	m, last := c.market, len(c.rows)-1
 	end := m.Periods() - c.lag // the close whose row is the newest that the data can use
-	if c.rows[0].Close > end {
+	if c.rows[0].Close > end && !c.isFirstPart {
 		return fmt.Errorf("none of its values is known by %s, where the data end; check its dates", m.CloseName(m.Periods()))
 	}
 	if c.rows[last].Close >= end || c.maxAge != nil && c.expiries()[last] >= m.Periods() {

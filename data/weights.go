@@ -43,18 +43,20 @@ func ReadWeights(path string, m *Market, o Options) ([]WeightsRow, error) {
 	own.DateOrder = o.DateOrder
 	keys := slices.Concat(textKeys, []string{"date-column", "dated"})
 	return readSideFile(path, keys, own, func(path string, own Options) ([]WeightsRow, error) {
-		return (&weightsFile{market: m, signed: o.SignedWeights, asHeld: own.dated == datedAsHeld}).read(path, &own)
+		w := &weightsFile{market: m, signed: o.SignedWeights, asHeld: own.dated == datedAsHeld, isFirstPart: o.IsFirstPart}
+		return w.read(path, &own)
 	})
 }
 
 type weightsFile struct {
 	*records.Records
-	market    *Market
-	signed    bool
-	asHeld    bool
-	fromClose *layout.Column
-	weights   []*layout.Column
-	assets    []int // the market's column for each of weights
+	market      *Market
+	signed      bool
+	asHeld      bool
+	isFirstPart bool
+	fromClose   *layout.Column
+	weights     []*layout.Column
+	assets      []int // the market's column for each of weights
 }
 
 func (w *weightsFile) read(path string, o *Options) (rows []WeightsRow, err error) {
@@ -81,6 +83,9 @@ func (w *weightsFile) read(path string, o *Options) (rows []WeightsRow, err erro
 	room := make([]float64, len(order)*n)
 	for k, record := range order {
 		row := WeightsRow{Close: max(timed[record].Close-w.market.FirstClose, 0), Date: timed[record].Date, Line: w.Line(record)}
+		if w.isFirstPart && row.Close > w.market.Periods() { // it may hold assets that have yet to list
+			continue
+		}
 		row.Weights = room[k*n : (k+1)*n : (k+1)*n]
 		if trades, err := w.fill(&row, record, len(rows) > 0); err != nil {
 			return nil, err
@@ -115,6 +120,7 @@ func (w *weightsFile) prepare(p *layout.Plan) error {
 			return fmt.Errorf("%s: an earlier column has this asset too; remove one", c.Place(p.Above[p.HeaderRow].Line))
 		case isAsset:
 			w.weights, w.assets = append(w.weights, p.Take(c, layout.ForValue)), append(w.assets, asset)
+		case w.isFirstPart: // the asset has yet to list
 		case c.Name == "" && c.IsEmpty():
 			c.Role = layout.RemarkRole
 		case c.IsText() && c.Field.IsAsset():

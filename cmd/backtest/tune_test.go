@@ -176,12 +176,22 @@ func TestTuningTakesSideFilesThatNameALateListing(t *testing.T) {
 	}
 }
 
-func TestTuningAllowsAMemberWhosePricesStartLater(t *testing.T) {
+func TestTuningAllowsSideFilesToNameWhatComesLater(t *testing.T) {
 	w := newWorkspace(t)
 	w.write("in.csv", "A,B,C\n10,10,\n11,9,\n10,11,\n12,10,\n11,12,\n13,11,10\n12,13,11\n14,12,10\n13,14,12\n")
 	w.write("members.csv", "asset,from,to\nA,0,\nB,0,\nC,0,\n")
 	args := []string{"compare", "-d", "in.csv", "-s", "eg:eta=1/9", "--tune", "50%", "--members", "members.csv"}
 	w.run(args...)
+
+	w.write("mine.csv", "from_close,A,B,C\n0,1,0,0\n6,0,0,1\n")
+	w.write("late.csv", "from_close,A,B,C\n6,1,2,3\n7,3,2,1\n")
+	const grid = "hedge(mine,eg):eta=0.01/900/3"
+	w.run("compare", "-d", "in.csv", "--tune", "50%", "--weights", "mine.csv", "--signal", "late.csv", "-s", grid+",top(late)", "-o", "all")
+	w.write("first.csv", "from_close,A,B\n0,1,0\n")
+	want := w.winner("final_wealth", "-d", "in.csv", "--to", "4", "--weights", "first.csv", "-s", strings.Replace(grid, "mine", "first", 1))
+	if got := w.records(w.read("all/tuned.csv"))[0]["setting"]; got != strings.Replace(want, "first", "mine", 1) {
+		t.Errorf("tuning chose %s, and a sweep of the first part %s", got, want)
+	}
 
 	w.write("members.csv", "asset,from,to\nA,0,\nB,0,\nD,0,\n")
 	if _, stderr, _ := w.try(args...); !strings.Contains(stderr, "the data lack 1 member: D") {

@@ -39,8 +39,6 @@ type Request struct {
 	RiskFree, Members, Volumes, Fees, BorrowFees, Groups, Limits, Factors string
 	// HasRiskFree says that the user gave the risk-free rate, even if as 0.
 	HasRiskFree bool
-	// IsFirstPart says that the same files have been read in full, so that an asset without values in these rows only lists later.
-	IsFirstPart bool
 	// Signals are typed as FILE or NAME=FILE.
 	Signals []string
 }
@@ -69,7 +67,7 @@ func Load(ctx context.Context, r Request, c console.Console) (*Inputs, error) {
 	if err := in.loadFactors(ctx, r); err != nil {
 		return nil, err
 	}
-	if err := in.loadMembers(r.Members, r.IsFirstPart); err != nil {
+	if err := in.loadMembers(r.Members); err != nil {
 		return nil, err
 	}
 	if err := in.loadVolumes(ctx, r.Volumes); err != nil {

@@ -11,13 +11,13 @@ import (
 )
 
 // loadMembers keeps only the assets that are members at some time, and adds their times of membership to the rules.
-func (in *Inputs) loadMembers(path string, isFirstPart bool) error {
+func (in *Inputs) loadMembers(path string) error {
 	if path == "" {
 		return nil
 	}
 	m := in.Market
 	mayLack := func(name string) bool {
-		return in.Reading.LeavesOut(name) || isFirstPart && in.Reading.HadNoValues(name)
+		return in.Reading.LeavesOut(name) || in.requested.IsFirstPart && in.Reading.HadNoValues(name)
 	}
 	members, err := data.ReadMembers(path, m, mayLack, in.options())
 	if err != nil {
