@@ -42,8 +42,8 @@ func onSignals() []Definition {
 		Parameters: []Parameter{
 			Number("gamma", 50, 1e-6, 1e6, "the aversion to risk"),
 			Number("ic", 0.02, 0, 1, "the correlation of the scores with the next period's returns, which sizes the forecast"),
-			Number("horizon", 20, 1e-6, 1e6, "the periods over which a trade's cost is spread"),
-			Integer("window", 252, 2, longestWindow, "the periods over which risk is measured"),
+			Number("horizon", 20, 1e-6, 1e6, "the periods over which a trade's cost is spread; the default is 20 trading days"),
+			Integer("window", 252, 2, longestWindow, "the periods over which risk is measured; the default is a year"),
 			shrinkage(),
 			Choice("forecast", "rank forecasts by the scores' ranks; return takes each score for a period's return over cash",
 				"rank", "return"),
@@ -56,8 +56,8 @@ func onSignals() []Definition {
 		},
 	}, func(f *signal.Feed, scores []signal.Func, s Settings) (engine.Strategy, error) {
 		return rolling.Optimizer{
-			Aversion: s.Number("gamma"), Horizon: s.Number("horizon"), Window: s.Integer("window"), Shrink: s.Number("shrink"),
-			IC: s.Number("ic"), ScoresAreReturns: s.Text("forecast") == "return",
+			Aversion: s.Number("gamma"), Horizon: s.length("horizon", f.Universe), Window: max(s.periods("window", f.Universe), 2),
+			Shrink: s.Number("shrink"), IC: s.Number("ic"), ScoresAreReturns: s.Text("forecast") == "return",
 		}.Start(f, scores[0]), nil
 	})})
 }

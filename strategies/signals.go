@@ -55,13 +55,18 @@ func Signals() []Definition {
 
 const learnName = "learn"
 
-// periods returns a length that was given, or else its default, which is for daily data, scaled to the market's year.
-func (s Settings) periods(name string, u *engine.Universe) int {
+// length returns a number of periods that was given, or else its default, which is for daily data, scaled to the market's year.
+func (s Settings) length(name string, u *engine.Universe) float64 {
 	const tradingDays = 252
 	if s.Given(name) || math.Abs(u.PeriodsPerYear()-tradingDays) <= 12 {
-		return s.Integer(name)
+		return s.Number(name)
 	}
-	return int(math.Round(min(s.Number(name)*u.PeriodsPerYear()/tradingDays, math.MaxInt32)))
+	return min(s.Number(name)*u.PeriodsPerYear()/tradingDays, math.MaxInt32)
+}
+
+// periods is length as a whole number.
+func (s Settings) periods(name string, u *engine.Universe) int {
+	return int(math.Round(s.length(name, u)))
 }
 
 // negation is the definition of -S.

@@ -297,8 +297,12 @@ func TestASignalServesAsAStepsForecast(t *testing.T) {
 func TestDefaultWindowsScaleWithTheYear(t *testing.T) {
 	m := generate(t, "noise", 6, 40)
 	m.PeriodsPerYear = 12
-	for short, long := range map[string]string{"past-return": "past-return:window=12:skip=1", "past-volatility": "past-volatility:window=3"} {
-		got, want := targets(t, m, "rank("+short+")", engine.Rules{}, nil), targets(t, m, "rank("+long+")", engine.Rules{}, nil)
+	for short, long := range map[string]string{
+		"rank(past-return)": "rank(past-return:window=12:skip=1)", "rank(past-volatility)": "rank(past-volatility:window=3)",
+		"optimize(past-return)": fmt.Sprint("optimize(past-return):window=12:horizon=", 20.0*12/252),
+	} {
+		rules := engine.Rules{Fee: 0.0001}
+		got, want := targets(t, m, short, rules, nil), targets(t, m, long, rules, nil)
 		if requireSameTargets(t, short, got, want, 0); want[20] == nil {
 			t.Errorf("%s has no target", long)
 		}
