@@ -21,6 +21,8 @@ type Ranker struct {
 
 	items, spare []item
 	sorted       []float64
+	// lows and highs count the items by each byte of their keys.
+	lows, highs [256]int32
 }
 
 // An item is a value's index, above a key of 16 bits.
@@ -50,8 +52,18 @@ func (r *Ranker) RunAt(position int) int {
 }
 
 // Sort orders some values, and leaves out those that are NaN or infinite.
-func (r *Ranker) Sort(values []float64) {
-	r.sortByKeys(values)
+func (r *Ranker) Sort(values []float64) { r.SortEnds(values, func(count int) int { return count }) }
+
+// SortEnds is Sort for a caller that wants only some of the lowest values and as many of the highest, with their ties. It
+// passes the count of values to wanted, and may then leave out any between those ends.
+func (r *Ranker) SortEnds(values []float64, wanted func(count int) int) {
+	_, least, most := vec.Range(values)
+	r.findKeys(values, least, most)
+	ends := wanted(len(r.items))
+	if most-least > 1e6*Tolerance*max(most, -least) { // or else ties could reach far into the middle
+		r.keepEnds(ends)
+	}
+	r.sortByKeys()
 	count := len(r.items)
 	r.Order, r.Starts = vec.Resize(r.Order, count), vec.Resize(r.Starts, count+1)[:1]
 	r.Starts[0] = 0
@@ -66,41 +78,73 @@ func (r *Ranker) Sort(values []float64) {
 	r.findTies()
 }
 
-// sortByKeys places each value on a scale of 65,536 steps from the least to the most, and sorts by that step, a byte at a
-// time. This radix sort has no branch to mispredict, and leaves few values to compare.
-func (r *Ranker) sortByKeys(values []float64) {
-	_, least, most := vec.Range(values)
+// findKeys places each value on a scale of 65,536 steps from the least to the most.
+func (r *Ranker) findKeys(values []float64, least, most float64) {
 	scale := 65535 / (most - least)
 	if !(scale > 0 && scale <= math.MaxFloat64) { // all get the key 0
 		scale, least = 0, 0
 	}
-	var places [2][256]int32
 	items, count := vec.Resize(r.items, len(values)), 0
+	clear(r.lows[:])
+	clear(r.highs[:])
 	for i, value := range values {
 		if step := (value - least) * scale; step >= 0 { // which NaN is not, nor an infinity times 0
 			t := item(i)<<16 | item(int(step))
 			items[count], count = t, count+1
-			places[0][uint8(t)]++
-			places[1][uint8(t>>8)]++
+			r.lows[uint8(t)]++
+			r.highs[uint8(t>>8)]++
 		}
 	}
+	r.items = items[:count]
+}
+
+// keepEnds drops the items whose high byte lies between the ends. Each end keeps one byte's worth more, for ties.
+func (r *Ranker) keepEnds(wanted int) {
+	if 3*wanted >= len(r.items) {
+		return
+	}
+	low, high := 0, 255
+	for count := 0; count < wanted; low++ {
+		count += int(r.highs[low])
+	}
+	for count := 0; count < wanted; high-- {
+		count += int(r.highs[high])
+	}
+	if high-low < 2 {
+		return
+	}
+	clear(r.highs[low+1 : high])
+	items, kept := r.items, 0
+	for _, t := range items {
+		items[kept] = t
+		kept += int(uint32(-r.highs[uint8(t>>8)]) >> 31) // 1 if its byte still counts, without a branch to mispredict
+	}
+	r.items = items[:kept]
+	clear(r.lows[:])
+	for _, t := range r.items {
+		r.lows[uint8(t)]++
+	}
+}
+
+// sortByKeys sorts by a byte at a time. This radix sort has no branch to mispredict, and leaves few values to compare.
+func (r *Ranker) sortByKeys() {
+	items, spare, lows, highs := r.items, vec.Resize(r.spare, len(r.items)), &r.lows, &r.highs
 	var low, high int32
 	for digit := range 256 {
-		places[0][digit], low = low, low+places[0][digit]
-		places[1][digit], high = high, high+places[1][digit]
+		lows[digit], low = low, low+lows[digit]
+		highs[digit], high = high, high+highs[digit]
 	}
-	items, spare := items[:count], vec.Resize(r.spare, count)
 	for _, t := range items {
-		place := &places[0][uint8(t)]
+		place := &lows[uint8(t)]
 		spare[*place] = t
 		*place++
 	}
 	for _, t := range spare {
-		place := &places[1][uint8(t>>8)]
+		place := &highs[uint8(t>>8)]
 		items[*place] = t
 		*place++
 	}
-	r.items, r.spare = items, spare
+	r.spare = spare
 }
 
 // sortWithinKeys sorts each run of values with one key that is out of order.

@@ -2,6 +2,7 @@ package ranks_test
 
 import (
 	"math"
+	"slices"
 	"testing"
 
 	"pgregory.net/rapid"
@@ -52,4 +53,26 @@ func TestValuesWithinRoundingOfTheLargestAreTied(t *testing.T) {
 	if indices, rank := ranker.Run(1); ranker.Runs() != 3 || len(indices) != 2 || rank != 2.5 {
 		t.Errorf("got %d runs, the second with %v at the rank %v", ranker.Runs(), indices, rank)
 	}
+}
+
+func TestTheEndsAreThoseOfTheWholeOrder(t *testing.T) {
+	var whole, ends ranks.Ranker
+	rapid.Check(t, func(t *rapid.T) {
+		var values []float64
+		for _, k := range rapid.SliceOfN(rapid.IntRange(-300, 300), 30, 200).Draw(t, "values") {
+			values = append(values, float64(k)+1e-11*float64(len(values)%3))
+		}
+		wanted := rapid.IntRange(1, 20).Draw(t, "wanted")
+		whole.Sort(values)
+		ends.SortEnds(values, func(int) int { return wanted })
+		for place := range wanted {
+			for _, at := range [][2]int{{place, place}, {whole.Len() - 1 - place, ends.Len() - 1 - place}} {
+				want, _ := whole.Run(whole.RunAt(at[0]))
+				got, _ := ends.Run(ends.RunAt(at[1]))
+				if !slices.Equal(slices.Sorted(slices.Values(got)), slices.Sorted(slices.Values(want))) {
+					t.Fatalf("place %d has %v, want %v", at[0], got, want)
+				}
+			}
+		}
+	})
 }

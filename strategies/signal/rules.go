@@ -46,6 +46,8 @@ type rule struct {
 	*Feed
 	scores Func
 	build  func(b *book, c *engine.Close)
+	// depth returns how many of the assets with a score a book needs in order, from its best on.
+	depth  func(scored int) int
 	ranker ranks.Ranker
 	books  []*book
 	target []float64
@@ -68,7 +70,7 @@ func (r *rule) Target(c *engine.Close) ([]float64, error) {
 	if !c.Decides {
 		return nil, nil
 	}
-	r.ranker.Sort(r.scores(c))
+	r.ranker.SortEnds(r.scores(c), r.depth)
 	if r.ranker.Runs() < 2 {
 		return nil, nil
 	}
@@ -86,6 +88,7 @@ func (r *rule) Target(c *engine.Close) ([]float64, error) {
 // Rank returns the strategy whose long book is in proportion to max(z, 0), and whose short book to max(-z, 0).
 func Rank(f *Feed, scores Func) engine.Strategy {
 	r := newRule(f, scores)
+	r.depth = func(scored int) int { return scored }
 	r.build = func(b *book, _ *engine.Close) {
 		middle := float64(r.ranker.Len()+1) / 2
 		for k := range r.ranker.Runs() {
@@ -136,8 +139,16 @@ func (t Top) Start(f *Feed, scores Func) engine.Strategy {
 			f.Universe.TrackValues(&b.held, 0)
 		}
 	}
+	var places, wanted int
+	r.depth = func(scored int) int {
+		places, wanted = t.places(f.Universe, scored)
+		return max(places+t.Buffer, 1)
+	}
 	r.build = func(b *book, c *engine.Close) {
-		t.choose(b, &r.ranker, t.places(f.Universe, r.ranker.Len()))
+		if places < wanted {
+			f.Universe.Note(fewerPlaces(f.Universe))
+		}
+		t.choose(b, &r.ranker, places)
 		if t.Buffer > 0 && c.Scheduled() {
 			copy(b.held, b.weights)
 		}
@@ -148,20 +159,24 @@ func (t Top) Start(f *Feed, scores Func) engine.Strategy {
 	return r
 }
 
-// places returns the number of assets on a side, given how many have a score.
-func (t Top) places(u *engine.Universe, scored int) int {
-	wanted, most := t.Places, scored
+// places returns the number of assets on a side, given how many have a score, and the number that was asked for.
+func (t Top) places(u *engine.Universe, scored int) (places, wanted int) {
+	wanted = t.Places
 	if wanted == 0 {
 		wanted = max(int(t.Share*float64(scored)+1e-9), 1)
 	}
-	limit := "the assets that have a score"
 	if u.Exposure().Short > 0 {
-		most, limit = scored/2, "half of the assets that have a score, since it also sells short"
+		return min(wanted, scored/2), wanted
 	}
-	if wanted > most {
-		u.Note("at some closes top had fewer places than it was asked for: it holds at most " + limit)
+	return min(wanted, scored), wanted
+}
+
+func fewerPlaces(u *engine.Universe) string {
+	const note = "at some closes top had fewer places than it was asked for: it holds at most "
+	if u.Exposure().Short > 0 {
+		return note + "half of the assets that have a score, since it also sells short"
 	}
-	return min(wanted, most)
+	return note + "the assets that have a score"
 }
 
 // choose gives each asset its share of a place, from 0 to 1.
