@@ -2,6 +2,7 @@ package signal
 
 import (
 	"math"
+	"slices"
 
 	"gonum.org/v1/gonum/floats"
 
@@ -43,11 +44,10 @@ func (f *Feed) newWindow(length, skip int, roll func(entering, leaving []float64
 	return w
 }
 
-// start returns storage for the scores, and whether any asset can have a full window.
-func (w *window) start(c *engine.Close) (scores []float64, full bool) {
+func (w *window) noScores() []float64 {
 	w.scores = vec.Resize(w.scores, len(w.ages))
 	vec.Fill(w.scores, math.NaN())
-	return w.scores, c.Number >= w.length
+	return w.scores
 }
 
 func (w *window) isFull(i int) bool { return w.ages[i]+w.elapsed >= float64(w.length) }
@@ -67,10 +67,11 @@ func (f *Feed) PastReturn(periods, skip int) Func {
 		vec.Product(w.statistic, w.statistic, entering, 1)
 	})
 	return func(c *engine.Close) []float64 {
-		scores, full := w.start(c)
-		if !full {
-			return scores
+		if c.Number < periods {
+			return w.noScores()
 		}
+		w.scores = vec.Resize(w.scores, len(w.statistic))
+		scores := w.scores
 		if sum, least, _ := vec.Range(w.statistic); !isOrdinary(sum) || !isOrdinary(least) {
 			w.compoundAfresh(c)
 		}
@@ -85,13 +86,20 @@ func isOrdinary(growth float64) bool { return growth > 1e-100 && growth < 1e100 
 
 // compoundAfresh works out each growth that is not ordinary. That of an asset without a full window stays NaN.
 func (w *window) compoundAfresh(c *engine.Close) {
-	for i, growth := range w.statistic {
-		if isOrdinary(growth) || !w.isFull(i) {
-			continue
+	isAll := !slices.ContainsFunc(w.statistic, isOrdinary)
+	if isAll { // whole rows are quicker
+		vec.Fill(w.statistic, 1)
+		for closes := w.length - 1; closes >= w.skip; closes-- {
+			w.entering = c.Earlier(w.entering, closes)
+			vec.Product(w.statistic, w.statistic, w.entering, 1)
 		}
-		w.statistic[i] = 1
-		for _, x := range w.pastOf(c, i) {
-			w.statistic[i] *= x
+	}
+	for i, growth := range w.statistic {
+		switch {
+		case !w.isFull(i):
+			w.statistic[i] = math.NaN()
+		case !isAll && !isOrdinary(growth):
+			w.statistic[i] = floats.Prod(w.pastOf(c, i))
 		}
 	}
 }
@@ -113,7 +121,7 @@ func (f *Feed) PastVolatility(periods int) Func {
 		}
 	})
 	return func(c *engine.Close) []float64 {
-		scores, full := w.start(c)
+		scores, full := w.noScores(), c.Number >= periods
 		for i, squares := range w.statistic {
 			if !full || !w.isFull(i) {
 				continue
