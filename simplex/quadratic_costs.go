@@ -81,6 +81,9 @@ type prices struct {
 	rising, falling []float64
 }
 
+// isSmooth reports that a coordinate can move both ways at the same slope.
+func (p *prices) isSmooth(i int) bool { return p.up[i] == -p.down[i] }
+
 func (q *Quadratic) priceAll(x []float64) {
 	p := &q.prices
 	p.up, p.down = vec.Resize(p.up, len(x)), vec.Resize(p.down, len(x))

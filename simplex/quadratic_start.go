@@ -2,6 +2,7 @@ package simplex
 
 import (
 	"math"
+	"slices"
 
 	"example.com/backtest/internal/ranks"
 	"example.com/backtest/internal/vec"
@@ -72,6 +73,18 @@ func (c *candidates) reset() { c.coordinates, c.costs = c.coordinates[:0], c.cos
 
 func (c *candidates) add(i int, cost float64) {
 	c.coordinates, c.costs = append(c.coordinates, i), append(c.costs, cost)
+}
+
+// addUnder adds those of a run of coordinates whose cost is under a limit. It takes the sign of their difference, since a
+// branch would often be mispredicted.
+func (c *candidates) addUnder(limit float64, costs []float64, r run) {
+	count, room := len(c.costs), len(c.costs)+r.to-r.from
+	coordinates, own := slices.Grow(c.coordinates, r.to-r.from)[:room], slices.Grow(c.costs, r.to-r.from)[:room]
+	for i := r.from; i < r.to; i++ {
+		coordinates[count], own[count] = i, costs[i]
+		count += int(math.Float64bits(costs[i]-limit) >> 63)
+	}
+	c.coordinates, c.costs = coordinates[:count], own[:count]
 }
 
 // room returns how far coordinate i can rise while j falls as much, before a group meets a bound. If j is -1, only i moves,
@@ -178,7 +191,7 @@ func (q *Quadratic) approach(x []float64, h Hessian) {
 				if q.prices.rising[i]+q.prices.falling[j] >= 0 { // as they were when the sweep began
 					break
 				}
-				wereFree := q.isInside(i, x[i]) && q.isInside(j, x[j])
+				wereFree := q.prices.isSmooth(i) && q.prices.isSmooth(j)
 				buyerStops, sellerStops := q.exchange(x, h, i, j)
 				if buyerStops || sellerStops || !wereFree {
 					changes++
@@ -199,6 +212,9 @@ func (q *Quadratic) approach(x []float64, h Hessian) {
 
 // isInside reports that a coordinate is on no bound or corner.
 func (q *Quadratic) isInside(i int, x float64) bool {
+	if q.Limits != nil && !q.prices.isSmooth(i) {
+		return false
+	}
 	p := q.piece(i, x, true)
 	return p.low < x && x < p.high
 }
@@ -226,14 +242,8 @@ func (q *Quadratic) findCandidates() {
 	w.sellers.reset()
 	for _, r := range q.blocks.runs {
 		least := w.least[w.blockOf[r.group]]
-		for i := r.from; i < r.to; i++ {
-			if up[i] < -least.falling {
-				w.buyers.add(i, up[i])
-			}
-			if down[i] < -least.rising {
-				w.sellers.add(i, down[i])
-			}
-		}
+		w.buyers.addUnder(-least.falling, up, r)
+		w.sellers.addUnder(-least.rising, down, r)
 	}
 	for _, c := range []*candidates{&w.buyers, &w.sellers} {
 		c.ranker.Sort(c.costs)

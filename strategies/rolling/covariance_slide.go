@@ -57,8 +57,11 @@ func (c *Covariance) slide(s sample, n int) bool {
 	c.end, c.since = s.end, c.since+gained
 	// A sum of squares that has fallen far carries the rounding of its peak. An asset that has hardly moved does not matter.
 	floor := c.Shrink * vec.Sum(c.returns.Squares) / float64(n)
-	for i, peak := range c.peaks {
-		if !(peak < 64*(c.returns.Squares[i]+floor)) {
+	for i, squares := range c.returns.Squares {
+		if squares > c.peaks[i] {
+			c.peaks[i] = squares
+		}
+		if !(c.peaks[i] < 64*(squares+floor)) {
 			return false
 		}
 	}
@@ -69,19 +72,21 @@ func (c *Covariance) replaceOldest(relatives []float64) {
 	n, periods, root := len(relatives), float64(c.periods()), math.Sqrt(1-c.Shrink)
 	row := c.factors[c.oldest*n:][:n]
 	a, b := c.deviations[2*c.count*n:][:n], c.deviations[(2*c.count+1)*n:][:n]
-	share, unscale := 1/periods, 1/root
-	means, squares := c.returns.Means[:n], c.returns.Squares[:n]
-	for i, x := range relatives {
-		entering := root * (x - c.origins[i])
-		a[i], b[i], row[i] = entering-c.drift[i], row[i]-c.drift[i], entering
-		change := a[i] - b[i]
-		c.drift[i] += change * share
-		means[i] = c.origins[i] + c.drift[i]*unscale
-		squares[i] += change * (a[i] + b[i] - change*share) * unscale * unscale
-		if squares[i] > c.peaks[i] {
-			c.peaks[i] = squares[i]
-		}
-	}
+	vec.AddScaled(b, row, c.drift, -1, 0)
+	vec.AddScaled(row, relatives, c.origins, -1, 0)
+	vec.Scale(row, row, root)
+	vec.AddScaled(a, row, c.drift, -1, 0)
+	c.product, c.weights = vec.Resize(c.product, n), vec.Resize(c.weights, n)
+	change, gain := c.product, c.weights
+	vec.AddScaled(change, a, b, -1, 0)
+	vec.AddScaled(c.drift, c.drift, change, 1/periods, 0)
+	vec.AddScaled(c.returns.Means, c.origins, c.drift, 1/root, 0)
+	// The diagonal gains (a - b) (a + b - (a - b)/T), which is scaled as Z is.
+	vec.AddScaled(gain, a, b, 1, 0)
+	vec.AddScaled(gain, gain, change, -1/periods, 0)
+	vec.Product(gain, gain, change, 1)
+	squares := c.returns.Squares
+	vec.AddScaled(squares, squares, gain, 1/(1-c.Shrink), 0)
 	if c.hasCash { // it has no variance
 		cash := n - 1
 		a[cash], b[cash], row[cash], c.drift[cash], squares[cash], c.peaks[cash] = 0, 0, 0, 0, 0, 0
