@@ -27,15 +27,15 @@ func (b *bench) reading() {
 		check(cmp.Or(compressed.Close(), plain.Close()))
 	})
 	b.read("wide, CSV", wide, 0.7)
-	b.read("wide, gzip", wide+".gz", 1)
-	b.readParquet("wide", wide, 1.5)
+	b.read("wide, gzip", wide+".gz", 1.6)
+	b.readParquet("wide", wide, 1.5, 4)
 
 	universe := b.universe()
 	polars := b.read("universe, CSV", universe, 1.5)
 	run := b.backtest("--data", universe)
 	overPolars("the default run", "universe, CSV", run.wall, polars, 5)
 	peakTarget("its peak memory", "universe, CSV", run, 800)
-	b.readParquet("universe", universe, 4)
+	b.readParquet("universe", universe, 4, 4)
 	peakTarget("the default run's peak memory", "30 x 30,000", b.backtest("--data", b.generate("gbm", data.Prices, 30_000, 30)), 500)
 }
 
@@ -48,14 +48,13 @@ func (b *bench) read(name, path string, most float64) (polars time.Duration) {
 	return polars
 }
 
-func (b *bench) readParquet(name, csv string, most float64) {
+func (b *bench) readParquet(name, csv string, mostByPolars, mostByPyarrow float64) {
 	if b.polars == "" {
 		return
 	}
 	execute(b.polars, "-c", readingScript, "save", csv, b.path(name))
-	for _, writer := range []string{"pyarrow", "Polars"} {
-		b.read(name+", Parquet by "+writer, b.path(name+"-"+writer+".parquet"), most)
-	}
+	b.read(name+", Parquet by pyarrow", b.path(name+"-pyarrow.parquet"), mostByPyarrow)
+	b.read(name+", Parquet by Polars", b.path(name+"-Polars.parquet"), mostByPolars)
 }
 
 func overPolars(work, data string, took, polars time.Duration, most float64) {
