@@ -14,12 +14,15 @@ func BreakEvenFee(fees, logWealth, benchmark []float64) float64 {
 	for i := range leads {
 		leads[i] = logWealth[i] - benchmark[i]
 	}
-	if !(leads[0] > tie) {
+	if !IsLead(leads[0]) {
 		return math.NaN()
 	}
-	behind := slices.IndexFunc(leads, func(lead float64) bool { return !(lead > 0) }) // NaN if the fee ruins both
+	behind := slices.IndexFunc(leads, func(lead float64) bool { return !IsLead(lead) }) // NaN if the fee ruins both
 	if behind < 0 {
 		return math.Inf(1)
+	}
+	if IsTie(leads[behind]) {
+		return firstTie(fees, leads, behind)
 	}
 	return crossing(fees, leads, behind) // log wealth is nearly linear in the fee
 }
@@ -37,14 +40,20 @@ func knownPoints(xs, a, b []float64) (knownXs, knownA, knownB []float64) {
 // tie is the largest lead in log wealth that counts as none. It covers the rounding error of millions of periods.
 const tie = 1e-9
 
+// IsLead reports that a difference in log wealth is positive by more than rounding error.
+func IsLead(difference float64) bool { return difference > tie }
+
+// IsTie reports that a difference in log wealth is within rounding error of 0.
+func IsTie(difference float64) bool { return math.Abs(difference) <= tie }
+
 // BreakEvenSize is like [BreakEvenFee] for the money that both accounts start with, under market impact.
 func BreakEvenSize(sizes, logWealth, benchmark []float64) float64 {
 	sizes, logWealth, benchmark = knownPoints(sizes, logWealth, benchmark)
-	if !(logWealth[0]-benchmark[0] > tie) {
+	if !IsLead(logWealth[0] - benchmark[0]) {
 		return math.NaN()
 	}
 	behind := 1
-	for behind < len(sizes) && logWealth[behind] > benchmark[behind] {
+	for behind < len(sizes) && IsLead(logWealth[behind]-benchmark[behind]) {
 		behind++
 	}
 	if behind == len(sizes) {
@@ -85,6 +94,18 @@ func crossing(xs, leads []float64, behind int) float64 {
 		}
 	}
 	return high
+}
+
+// firstTie estimates where a lead has ended, given that it is a tie at fees[tied]. A strategy that stops trading ties with
+// cash at every higher fee, so that point is only a limit. The estimate extends the line through the two points before it,
+// or is the midpoint if there is no such falling line.
+func firstTie(fees, leads []float64, tied int) float64 {
+	last := tied - 1
+	if last == 0 || !(leads[last] < leads[last-1]) {
+		return (fees[last] + fees[tied]) / 2
+	}
+	slope := (leads[last] - leads[last-1]) / (fees[last] - fees[last-1])
+	return min(fees[last]-leads[last]/slope, fees[tied])
 }
 
 // interpolate evaluates the polynomial through some points, in Lagrange's form.

@@ -215,6 +215,18 @@ func TestBreakEvenFee(t *testing.T) {
 	near(t, "a lasting lead", solve(1), math.Inf(1), 0)
 }
 
+func TestALeadThatEndsInATieEndsBeforeTheFirstTiedFee(t *testing.T) {
+	fees := []float64{0, 0.005, 0.01, 0.05}
+	for _, rounding := range []float64{0, 1e-15, -1e-15} {
+		var logWealth []float64
+		for _, fee := range fees {
+			logWealth = append(logWealth, max(100*(0.012-fee), 0)+rounding) // no trades from 120 bp on
+		}
+		near(t, "fee", BreakEvenFee(fees, logWealth, make([]float64, len(fees))), 0.012, 1e-9)
+	}
+	near(t, "one fee ahead", BreakEvenFee(fees, []float64{1, 0, 0, 0}, make([]float64, len(fees))), 0.0025, 1e-9)
+}
+
 func TestSummarizeDoesNotAllocate(t *testing.T) {
 	growth := randomGrowth(5, 100)
 	if n := testing.AllocsPerRun(10, func() { Summarize(growth, daily) }); n > 0 {

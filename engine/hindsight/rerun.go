@@ -31,7 +31,7 @@ func (c *curve) next() []int {
 	}
 	ahead, behind := -1, len(c.logWealth)
 	for level, logWealth := range c.logWealth {
-		if logWealth > c.benchmark[level] {
+		if metrics.IsLead(logWealth - c.benchmark[level]) {
 			ahead = level
 		} else if !math.IsNaN(logWealth) {
 			behind = level

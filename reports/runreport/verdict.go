@@ -199,13 +199,16 @@ func (r *Report) describeVerdict(verdict findings.Verdict, pValue float64, measu
 	}
 }
 
-// breakEvenWords gives the winner's break-even fee. If the next fee that was tried ruins the winner, only the two fees
-// around the break-even fee are known.
+// breakEvenWords gives the winner's break-even fee. If the next fee that was tried ruins the winner, or leaves it level
+// with the benchmark, only the two fees around the break-even fee are known.
 func (r *Report) breakEvenWords() string {
 	fees, breakEven := record.FeeLevels(), r.winner().BreakEvenFee
 	next := slices.IndexFunc(fees, func(fee float64) bool { return fee >= breakEven })
-	if next > 0 && findings.Ruined(r.result.Outcomes[r.found.Winner].Detail.FeeLogWealth[next]) {
-		return "between " + wording.BasisPoints(fees[next-1]) + " and " + wording.BasisPoints(fees[next]) + " bp"
+	if next > 0 {
+		own := r.result.Outcomes[r.found.Winner].Detail.FeeLogWealth[next]
+		if findings.Ruined(own) || metrics.IsTie(own-r.result.Benchmark.Detail.FeeLogWealth[next]) {
+			return "between " + wording.BasisPoints(fees[next-1]) + " and " + wording.BasisPoints(fees[next]) + " bp"
+		}
 	}
 	return wording.Figure(metrics.BasisPoints, breakEven)
 }
