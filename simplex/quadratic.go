@@ -57,9 +57,11 @@ type Quadratic struct {
 	blocks  blocks
 	warm    warmStart
 	prices  prices
-	// gradient is H x + linear by asset, and then 0 for cash. offset is the same without the free coordinates' part.
-	offset, gradient      []float64
-	slopes, step, normals []float64 // on the face
+	// gradient is H x + linear by asset, and then 0 for cash. offset is the same at the point anchor, which differs
+	// from x only on the face.
+	gradient, offset, anchor []float64
+	onAssets                 []int     // the asset of each free coordinate, while they are factorised
+	slopes, step, normals    []float64 // on the face
 }
 
 // A constraint is a bound on a coordinate, or else on a group.

@@ -53,24 +53,29 @@ func (q *Quadratic) piece(i int, x float64, upward bool) interval {
 
 // slope returns the derivative of the objective along a coordinate at some value, from above or from below.
 func (q *Quadratic) slope(i int, x float64, upward bool) float64 {
-	return q.gradient[q.asset(i)] + q.costSlope(i, x, upward)
+	up, down := q.costMargins(i, x)
+	if upward {
+		return q.gradient[q.asset(i)] + up
+	}
+	return q.gradient[q.asset(i)] - down
 }
 
-func (q *Quadratic) costSlope(i int, x float64, upward bool) (slope float64) {
+// costMargins returns what the costs grow by for each unit that a coordinate rises from some value, and that it falls.
+func (q *Quadratic) costMargins(i int, x float64) (up, down float64) {
 	asset, c := q.asset(i), q.Costs
 	if c == nil {
-		return 0
+		return 0, 0
+	}
+	if asset < q.assets {
+		// A move costs if it leads away from the holding, and saves if it leads back. Adding 0 turns -0 into +0.
+		bought, sold := x-c.Held[asset]+0, c.Held[asset]-x+0
+		slope := c.Multiple * c.Trading.Slope(asset, math.Abs(bought))
+		up, down = math.Copysign(slope, bought), math.Copysign(slope, sold)
 	}
 	if q.isShort(i) {
-		slope = -c.Borrowing[asset]
+		return up - c.Borrowing[asset], down + c.Borrowing[asset]
 	}
-	if asset == q.assets {
-		return slope
-	}
-	if trade := x - c.Held[asset]; trade > 0 || trade == 0 && upward {
-		return slope + c.Multiple*c.Trading.Slope(asset, trade)
-	}
-	return slope - c.Multiple*c.Trading.Slope(asset, c.Held[asset]-x)
+	return up, down
 }
 
 // prices keep the costs' part of each coordinate's slopes, which changes only when the coordinate does.
@@ -102,17 +107,17 @@ func (q *Quadratic) price(x []float64, i int) {
 
 // priceOne lets no part open while its asset's other part is open.
 func (q *Quadratic) priceOne(x []float64, i int) {
-	p, weight := &q.prices, x[i]
-	p.up[i], p.down[i] = math.Inf(1), math.Inf(1)
-	if weight == 0 && q.isSplit && x[q.otherPart(i)] != 0 {
-		return
+	weight, up, down := x[i], math.Inf(1), math.Inf(1)
+	if weight != 0 || !q.isSplit || x[q.otherPart(i)] == 0 {
+		up, down = q.costMargins(i, weight)
 	}
-	if weight < q.Limits.Max[i] {
-		p.up[i] = q.costSlope(i, weight, true)
+	if !(weight < q.Limits.Max[i]) {
+		up = math.Inf(1)
 	}
-	if weight > q.Limits.Min[i] {
-		p.down[i] = -q.costSlope(i, weight, false)
+	if !(weight > q.Limits.Min[i]) {
+		down = math.Inf(1)
 	}
+	q.prices.up[i], q.prices.down[i] = up, down
 }
 
 // margins returns what the objective grows by for each unit that a coordinate rises, and that it falls.

@@ -31,13 +31,32 @@ func (q *Quadratic) enter(i int, upward bool, gain float64, x []float64, h Hessi
 	q.face, q.pieces, q.bends = append(q.face, i), append(q.pieces, q.piece(i, x[i], upward)), append(q.bends, bend)
 }
 
-// refactor brings the curvature of market impact up to date.
+// refactor factorises H on the face afresh, with the present curvature of market impact.
 func (q *Quadratic) refactor(x []float64, h Hessian) {
-	face, pieces := q.face, q.pieces
-	q.Reset()
-	for j, i := range face { // enter writes each element over itself
-		q.enter(i, x[i] == pieces[j].low, 0, x, h)
+	q.factor.reset(len(q.face))
+	q.bends, q.onAssets = q.bends[:0], q.onAssets[:0]
+	for _, i := range q.face {
+		q.onAssets = append(q.onAssets, q.asset(i))
 	}
+	for j, i := range q.face {
+		row, cells := q.row(h, i), q.factor.fromDiagonal(j)
+		for k, asset := range q.onAssets[j:][:len(cells)] {
+			cells[k] = element(row, asset) + q.Constant
+		}
+		q.bends = append(q.bends, q.impactCurvature(i, x[i], 0, 0))
+		cells[0] += q.bends[j]
+		q.factor.eliminate(j)
+	}
+}
+
+// addRows adds a x + b y to dst. Either may be nil, as the row of cash is.
+func addRows(dst, x, y []float64, a, b float64) {
+	if x != nil && y != nil {
+		vec.AddPair(dst[:len(x)], x, y, a, b)
+		return
+	}
+	addScaled(dst[:len(x)], a, x)
+	addScaled(dst[:len(y)], b, y)
 }
 
 func (q *Quadratic) addRow(dst []float64, weight float64, h Hessian, i int) {
@@ -53,7 +72,6 @@ func (q *Quadratic) free(c constraint, gain float64, x []float64, h Hessian) {
 		return
 	}
 	q.enter(c.index, !c.upper, gain, x, h)
-	q.addRow(q.offset, -x[c.index], h, c.index)
 	q.slopes = append(q.slopes, q.slope(c.index, x[c.index], !c.upper))
 }
 
@@ -67,7 +85,8 @@ func (q *Quadratic) fix(c constraint, x []float64, h Hessian) {
 	if c.upper {
 		x[c.index] = q.pieces[j].high
 	}
-	q.addRow(q.offset, x[c.index], h, c.index)
+	q.addRow(q.offset, x[c.index]-q.anchor[c.index], h, c.index)
+	q.anchor[c.index] = x[c.index]
 	if q.Limits != nil {
 		q.price(x, c.index)
 	}
@@ -79,12 +98,12 @@ func (q *Quadratic) fix(c constraint, x []float64, h Hessian) {
 // multiply works out the offset and the gradient afresh.
 func (q *Quadratic) multiply(x []float64, h Hessian, linear []float64) {
 	q.gradient = append(append(q.gradient[:0], linear[:q.assets]...), 0)
+	q.anchor = append(q.anchor[:0], x...)
+	for _, i := range q.face {
+		q.anchor[i] = 0
+	}
 	if q.Limits != nil {
-		q.offset = append(q.offset[:0], x...)
-		for _, i := range q.face {
-			q.offset[i] = 0
-		}
-		q.addProduct(q.offset, h)
+		q.addProduct(q.anchor, h)
 	}
 	q.offset = append(q.offset[:0], q.gradient...)
 	q.differentiate(x, h)
@@ -109,8 +128,13 @@ func (q *Quadratic) addProduct(x []float64, h Hessian) {
 
 func (q *Quadratic) differentiate(x []float64, h Hessian) {
 	q.gradient = append(q.gradient[:0], q.offset...)
-	for _, i := range q.face {
-		q.addRow(q.gradient, x[i], h, i)
+	face := q.face
+	for ; len(face) >= 2; face = face[2:] {
+		i, j := face[0], face[1]
+		addRows(q.gradient, q.row(h, i), q.row(h, j), x[i]-q.anchor[i], x[j]-q.anchor[j])
+	}
+	for _, i := range face {
+		q.addRow(q.gradient, x[i]-q.anchor[i], h, i)
 	}
 	q.measureSlopes(x)
 }

@@ -9,6 +9,7 @@ type factor struct {
 	upper    []float64
 	stride   int
 	diagonal []float64
+	weights  []float64
 	scratch  [panel]float64
 }
 
@@ -17,17 +18,52 @@ func (f *factor) size() int { return len(f.diagonal) }
 // row returns row i of U, right of the diagonal.
 func (f *factor) row(i int) []float64 { return f.upper[i*f.stride+i+1 : i*f.stride+f.size()] }
 
+// reserve makes room for a size, and keeps the present rows.
+func (f *factor) reserve(size int) {
+	if size <= f.stride {
+		return
+	}
+	wider := (size+size/2+panel)&^(panel-1) | panel // rows a power of two apart would share few lines of the cache
+	upper := make([]float64, wider*wider)
+	for i := range f.size() {
+		copy(upper[i*wider+i+1:], f.row(i))
+	}
+	f.upper, f.stride = upper, wider
+}
+
+// reset starts a factorisation of some size. The caller then writes each row in turn to fromDiagonal, and calls eliminate.
+func (f *factor) reset(size int) {
+	f.diagonal = f.diagonal[:0]
+	f.reserve(size)
+	f.diagonal, f.weights = vec.Resize(f.diagonal, size), vec.Resize(f.weights, size)
+}
+
+// fromDiagonal returns the storage of row i, from the diagonal on.
+func (f *factor) fromDiagonal(i int) []float64 { return f.upper[i*f.stride+i : i*f.stride+f.size()] }
+
+// eliminate turns row i of the matrix into that of U, by taking out the rows above it.
+func (f *factor) eliminate(i int) {
+	weights, corner := f.weights[:i], f.upper[i*f.stride+i]
+	for above, d := range f.diagonal[:i] {
+		weights[above] = -d * f.upper[above*f.stride+i]
+	}
+	// Whole vectors are quickest. The cells that this adds on either side of the row are never used.
+	from, to := i&^(panel-1), (f.size()+panel-1)&^(panel-1)
+	row := f.upper[i*f.stride:][:to]
+	clear(row[from:i])
+	clear(row[f.size():])
+	vec.Combine(row[from:], weights, f.upper[from:], f.stride)
+	f.diagonal[i] = floorPivot(row[i], corner)
+	vec.Scale(row[from:], row[from:], 1/f.diagonal[i])
+}
+
+// floorPivot gives a dependent column a tiny pivot, so that its step runs on until a bound stops it.
+func floorPivot(pivot, corner float64) float64 { return max(pivot, 1e-14*corner, 1e-200) }
+
 // grow appends a column with the given corner. It overwrites column.
 func (f *factor) grow(column []float64, corner float64) {
 	k := f.size()
-	if k == f.stride {
-		wider := max(k+k/2, 8) | 8 // rows a power of two apart would share few lines of the cache
-		upper := make([]float64, wider*wider)
-		for i := range k {
-			copy(upper[i*wider+i+1:], f.row(i))
-		}
-		f.upper, f.stride = upper, wider
-	}
+	f.reserve(k + 1)
 	f.forward(column)
 	pivot := corner
 	for i, v := range column {
@@ -35,8 +71,7 @@ func (f *factor) grow(column []float64, corner float64) {
 		f.upper[i*f.stride+k] = u
 		pivot -= u * v
 	}
-	// A dependent column gets a tiny pivot, so its step runs on until a bound stops it.
-	f.diagonal = append(f.diagonal, max(pivot, 1e-14*corner, 1e-200))
+	f.diagonal = append(f.diagonal, floorPivot(pivot, corner))
 }
 
 // remove deletes row and column p.
@@ -100,13 +135,10 @@ func (f *factor) backward(y []float64) {
 
 // reject takes from v its part along u, under the inner product that D⁻¹ defines.
 func (f *factor) reject(v, u []float64) {
-	var cross, own float64
-	for j, d := range f.diagonal {
-		scaled := u[j] / d
-		cross += scaled * v[j]
-		own += scaled * u[j]
-	}
-	addScaled(v, -cross/own, u)
+	f.weights = vec.Resize(f.weights, f.size())
+	scaled := f.weights
+	vec.Quotient(scaled, u, f.diagonal, 0)
+	addScaled(v, -dot(scaled, v)/dot(scaled, u), u)
 }
 
 // short is the length under which a loop beats the call to a kernel.

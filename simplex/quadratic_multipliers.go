@@ -15,10 +15,11 @@ func (q *Quadratic) mostViolated(x []float64, h Hessian, linear []float64) (wors
 	b := &q.blocks
 	var terms float64 // the size of what cancels in an element of H x
 	row := q.row(h, slices.Min(q.face))
+	q.step = vec.Resize(q.step, len(row))
 	for from := 0; from+q.assets <= len(x) && from <= q.assets; from += q.assets {
-		for i, cell := range row {
-			terms += math.Abs(cell * x[from+i])
-		}
+		vec.Product(q.step, row, x[from:], 1)
+		positive, negative := vec.Sides(q.step)
+		terms += (positive + negative) / 2
 	}
 	terms += q.Constant
 	b.resetLevels()

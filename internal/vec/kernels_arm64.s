@@ -520,6 +520,97 @@ neon_43:
 not_neon:
 	JMP ·plainAddScaled(SB)
 
+// func AddPair(dst, x, y []float64, a, b float64)
+TEXT ·AddPair(SB), NOSPLIT, $0-88
+	MOVD ·Width(SB), R0
+	CMP $2, R0
+	BLT not_neon
+	MOVD dst_len+8(FP), R0
+	MOVD x_len+32(FP), R1
+	CMP R0, R1
+	BLT not_neon
+	MOVD y_len+56(FP), R1
+	CMP R0, R1
+	BLT not_neon
+	FMOVD b+80(FP), F0
+	VDUP V0.D[0], V0.D2
+	FMOVD a+72(FP), F1
+	VDUP V1.D[0], V1.D2
+	MOVD dst_base+0(FP), R1
+	MOVD x_base+24(FP), R2
+	MOVD y_base+48(FP), R3
+	MOVD $0, R4
+	MOVD R0, R5
+	ADD $-4, R5
+	CMP R5, R4
+	BGT neon_11
+neon_10:
+	ADD R4<<3, R1, R6
+	FMOVQ 0(R6), F2
+	ADD R4<<3, R2, R6
+	FMOVQ 0(R6), F3
+	WORD $(0x4e60cc00 | 1<<16 | 3<<5 | 2) // FMLA
+	ADD R4<<3, R3, R6
+	FMOVQ 0(R6), F3
+	WORD $(0x4e60cc00 | 0<<16 | 3<<5 | 2) // FMLA
+	ADD R4<<3, R1, R6
+	FMOVQ F2, 0(R6)
+	ADD R4<<3, R1, R6
+	FMOVQ 16(R6), F2
+	ADD R4<<3, R2, R6
+	FMOVQ 16(R6), F3
+	WORD $(0x4e60cc00 | 1<<16 | 3<<5 | 2) // FMLA
+	ADD R4<<3, R3, R6
+	FMOVQ 16(R6), F3
+	WORD $(0x4e60cc00 | 0<<16 | 3<<5 | 2) // FMLA
+	ADD R4<<3, R1, R6
+	FMOVQ F2, 16(R6)
+	ADD $4, R4
+	CMP R5, R4
+	BLE neon_10
+neon_11:
+	MOVD R0, R5
+	ADD $-2, R5
+	CMP R5, R4
+	BGT neon_30
+neon_29:
+	ADD R4<<3, R1, R6
+	FMOVQ 0(R6), F2
+	ADD R4<<3, R2, R6
+	FMOVQ 0(R6), F3
+	WORD $(0x4e60cc00 | 1<<16 | 3<<5 | 2) // FMLA
+	ADD R4<<3, R3, R6
+	FMOVQ 0(R6), F3
+	WORD $(0x4e60cc00 | 0<<16 | 3<<5 | 2) // FMLA
+	ADD R4<<3, R1, R6
+	FMOVQ F2, 0(R6)
+	ADD $2, R4
+	CMP R5, R4
+	BLE neon_29
+neon_30:
+	MOVD R0, R0
+	ADD $-1, R0
+	CMP R0, R4
+	BGT neon_40
+neon_39:
+	ADD R4<<3, R1, R5
+	FMOVD 0(R5), F2
+	ADD R4<<3, R2, R5
+	FMOVD 0(R5), F3
+	WORD $(0x4e60cc00 | 1<<16 | 3<<5 | 2) // FMLA
+	ADD R4<<3, R3, R5
+	FMOVD 0(R5), F3
+	WORD $(0x4e60cc00 | 0<<16 | 3<<5 | 2) // FMLA
+	ADD R4<<3, R1, R5
+	FMOVD F2, 0(R5)
+	ADD $1, R4
+	CMP R0, R4
+	BLE neon_39
+neon_40:
+	RET
+not_neon:
+	JMP ·plainAddPair(SB)
+
 // func Product(dst, x, y []float64, a float64) (sum float64)
 TEXT ·Product(SB), NOSPLIT, $0-88
 	MOVD ·Width(SB), R0
@@ -2705,6 +2796,165 @@ neon_11:
 	RET
 not_neon:
 	JMP ·plainProject(SB)
+
+// func Steepest(gradient, up, down, tags []float64, set float64) (rising, falling float64)
+TEXT ·Steepest(SB), NOSPLIT, $0-120
+	MOVD ·Width(SB), R0
+	CMP $2, R0
+	BLT not_neon
+	MOVD gradient_len+8(FP), R0
+	MOVD up_len+32(FP), R1
+	CMP R0, R1
+	BLT not_neon
+	MOVD down_len+56(FP), R1
+	CMP R0, R1
+	BLT not_neon
+	MOVD tags_len+80(FP), R1
+	CMP R0, R1
+	BLT not_neon
+	FMOVD bitsfffffffffff00000<>(SB), F0
+	VDUP V0.D[0], V0.D2
+	FMOVD bits7fefffffffffffff<>(SB), F1
+	VDUP V1.D[0], V1.D2
+	FMOVD bits00000000000fffff<>(SB), F2
+	VDUP V2.D[0], V2.D2
+	FMOVD set+96(FP), F3
+	VDUP V3.D[0], V3.D2
+	MOVD gradient_base+0(FP), R1
+	MOVD up_base+24(FP), R2
+	MOVD down_base+48(FP), R3
+	MOVD tags_base+72(FP), R4
+	MOVD $0, R5
+	FMOVD bits7ff0000000000000<>(SB), F4
+	VDUP V4.D[0], V4.D2
+	FMOVD bits7ff0000000000000<>(SB), F5
+	VDUP V5.D[0], V5.D2
+	FMOVD bits7ff0000000000000<>(SB), F6
+	VDUP V6.D[0], V6.D2
+	FMOVD bits7ff0000000000000<>(SB), F7
+	VDUP V7.D[0], V7.D2
+	MOVD R0, R6
+	ADD $-4, R6
+	CMP R6, R5
+	BGT neon_17
+neon_16:
+	ADD R5<<3, R4, R7
+	FMOVQ 0(R7), F8
+	WORD $(0x6e201c00 | 3<<16 | 8<<5 | 8) // EOR
+	WORD $(0x4ee03400 | 2<<16 | 8<<5 | 9) // CMGT
+	WORD $(0x4ea01c00 | 9<<16 | 8<<5 | 8) // ORR
+	ADD R5<<3, R1, R7
+	FMOVQ 0(R7), F9
+	ADD R5<<3, R2, R7
+	FMOVQ 0(R7), F10
+	WORD $(0x4e60d400 | 9<<16 | 10<<5 | 10) // FADD
+	ADD R5<<3, R3, R7
+	FMOVQ 0(R7), F11
+	WORD $(0x4ee0d400 | 9<<16 | 11<<5 | 9) // FSUB
+	WORD $(0x4ee0c400 | 1<<16 | 10<<5 | 10) // FMINNM
+	WORD $(0x4e201c00 | 0<<16 | 10<<5 | 10) // AND
+	WORD $(0x4ea01c00 | 8<<16 | 10<<5 | 10) // ORR
+	WORD $(0x4ee0c400 | 4<<16 | 10<<5 | 4) // FMINNM
+	WORD $(0x4ee0c400 | 1<<16 | 9<<5 | 9) // FMINNM
+	WORD $(0x4e201c00 | 0<<16 | 9<<5 | 9) // AND
+	WORD $(0x4ea01c00 | 8<<16 | 9<<5 | 8) // ORR
+	WORD $(0x4ee0c400 | 5<<16 | 8<<5 | 5) // FMINNM
+	ADD R5<<3, R4, R7
+	FMOVQ 16(R7), F8
+	WORD $(0x6e201c00 | 3<<16 | 8<<5 | 8) // EOR
+	WORD $(0x4ee03400 | 2<<16 | 8<<5 | 9) // CMGT
+	WORD $(0x4ea01c00 | 9<<16 | 8<<5 | 8) // ORR
+	ADD R5<<3, R1, R7
+	FMOVQ 16(R7), F9
+	ADD R5<<3, R2, R7
+	FMOVQ 16(R7), F10
+	WORD $(0x4e60d400 | 9<<16 | 10<<5 | 10) // FADD
+	ADD R5<<3, R3, R7
+	FMOVQ 16(R7), F11
+	WORD $(0x4ee0d400 | 9<<16 | 11<<5 | 9) // FSUB
+	WORD $(0x4ee0c400 | 1<<16 | 10<<5 | 10) // FMINNM
+	WORD $(0x4e201c00 | 0<<16 | 10<<5 | 10) // AND
+	WORD $(0x4ea01c00 | 8<<16 | 10<<5 | 10) // ORR
+	WORD $(0x4ee0c400 | 6<<16 | 10<<5 | 6) // FMINNM
+	WORD $(0x4ee0c400 | 1<<16 | 9<<5 | 9) // FMINNM
+	WORD $(0x4e201c00 | 0<<16 | 9<<5 | 9) // AND
+	WORD $(0x4ea01c00 | 8<<16 | 9<<5 | 8) // ORR
+	WORD $(0x4ee0c400 | 7<<16 | 8<<5 | 7) // FMINNM
+	ADD $4, R5
+	CMP R6, R5
+	BLE neon_16
+neon_17:
+	MOVD R0, R6
+	ADD $-2, R6
+	CMP R6, R5
+	BGT neon_62
+neon_61:
+	ADD R5<<3, R4, R7
+	FMOVQ 0(R7), F8
+	WORD $(0x6e201c00 | 3<<16 | 8<<5 | 8) // EOR
+	WORD $(0x4ee03400 | 2<<16 | 8<<5 | 9) // CMGT
+	WORD $(0x4ea01c00 | 9<<16 | 8<<5 | 8) // ORR
+	ADD R5<<3, R1, R7
+	FMOVQ 0(R7), F9
+	ADD R5<<3, R2, R7
+	FMOVQ 0(R7), F10
+	WORD $(0x4e60d400 | 9<<16 | 10<<5 | 10) // FADD
+	ADD R5<<3, R3, R7
+	FMOVQ 0(R7), F11
+	WORD $(0x4ee0d400 | 9<<16 | 11<<5 | 9) // FSUB
+	WORD $(0x4ee0c400 | 1<<16 | 10<<5 | 10) // FMINNM
+	WORD $(0x4e201c00 | 0<<16 | 10<<5 | 10) // AND
+	WORD $(0x4ea01c00 | 8<<16 | 10<<5 | 10) // ORR
+	WORD $(0x4ee0c400 | 4<<16 | 10<<5 | 4) // FMINNM
+	WORD $(0x4ee0c400 | 1<<16 | 9<<5 | 9) // FMINNM
+	WORD $(0x4e201c00 | 0<<16 | 9<<5 | 9) // AND
+	WORD $(0x4ea01c00 | 8<<16 | 9<<5 | 8) // ORR
+	WORD $(0x4ee0c400 | 5<<16 | 8<<5 | 5) // FMINNM
+	ADD $2, R5
+	CMP R6, R5
+	BLE neon_61
+neon_62:
+	WORD $(0x4ee0c400 | 4<<16 | 6<<5 | 4) // FMINNM
+	WORD $(0x4ee0c400 | 5<<16 | 7<<5 | 5) // FMINNM
+	VDUP V4.D[1], V6.D2
+	VDUP V5.D[1], V7.D2
+	WORD $(0x4ee0c400 | 4<<16 | 6<<5 | 4) // FMINNM
+	WORD $(0x4ee0c400 | 5<<16 | 7<<5 | 5) // FMINNM
+	MOVD R0, R0
+	ADD $-1, R0
+	CMP R0, R5
+	BGT neon_86
+neon_85:
+	ADD R5<<3, R4, R6
+	FMOVD 0(R6), F6
+	WORD $(0x6e201c00 | 3<<16 | 6<<5 | 6) // EOR
+	WORD $(0x4ee03400 | 2<<16 | 6<<5 | 7) // CMGT
+	WORD $(0x4ea01c00 | 7<<16 | 6<<5 | 6) // ORR
+	ADD R5<<3, R1, R6
+	FMOVD 0(R6), F7
+	ADD R5<<3, R2, R6
+	FMOVD 0(R6), F8
+	WORD $(0x4e60d400 | 7<<16 | 8<<5 | 8) // FADD
+	ADD R5<<3, R3, R6
+	FMOVD 0(R6), F9
+	WORD $(0x4ee0d400 | 7<<16 | 9<<5 | 7) // FSUB
+	WORD $(0x4ee0c400 | 1<<16 | 8<<5 | 8) // FMINNM
+	WORD $(0x4e201c00 | 0<<16 | 8<<5 | 8) // AND
+	WORD $(0x4ea01c00 | 6<<16 | 8<<5 | 8) // ORR
+	WORD $(0x4ee0c400 | 4<<16 | 8<<5 | 4) // FMINNM
+	WORD $(0x4ee0c400 | 1<<16 | 7<<5 | 7) // FMINNM
+	WORD $(0x4e201c00 | 0<<16 | 7<<5 | 7) // AND
+	WORD $(0x4ea01c00 | 6<<16 | 7<<5 | 6) // ORR
+	WORD $(0x4ee0c400 | 5<<16 | 6<<5 | 5) // FMINNM
+	ADD $1, R5
+	CMP R0, R5
+	BLE neon_85
+neon_86:
+	FMOVD F4, rising+104(FP)
+	FMOVD F5, falling+112(FP)
+	RET
+not_neon:
+	JMP ·plainSteepest(SB)
 
 // func Softmax(dst, scores, y []float64, a, origin, rate float64) (sum float64)
 TEXT ·Softmax(SB), NOSPLIT, $0-104
@@ -5979,6 +6229,9 @@ not_neon:
 DATA bits0000000000000000<>(SB)/8, $0x0
 GLOBL bits0000000000000000<>(SB), RODATA|NOPTR, $8
 
+DATA bits00000000000fffff<>(SB)/8, $0xfffff
+GLOBL bits00000000000fffff<>(SB), RODATA|NOPTR, $8
+
 DATA bits3e21eed8eff8d898<>(SB)/8, $0x3e21eed8eff8d898
 GLOBL bits3e21eed8eff8d898<>(SB), RODATA|NOPTR, $8
 
@@ -6039,6 +6292,9 @@ GLOBL bits4338000000000000<>(SB), RODATA|NOPTR, $8
 DATA bits54b249ad2594c37d<>(SB)/8, $0x54b249ad2594c37d
 GLOBL bits54b249ad2594c37d<>(SB), RODATA|NOPTR, $8
 
+DATA bits7fefffffffffffff<>(SB)/8, $0x7fefffffffffffff
+GLOBL bits7fefffffffffffff<>(SB), RODATA|NOPTR, $8
+
 DATA bits7ff0000000000000<>(SB)/8, $0x7ff0000000000000
 GLOBL bits7ff0000000000000<>(SB), RODATA|NOPTR, $8
 
@@ -6050,3 +6306,6 @@ GLOBL bits8000000000000000<>(SB), RODATA|NOPTR, $8
 
 DATA bitsfff0000000000000<>(SB)/8, $0xfff0000000000000
 GLOBL bitsfff0000000000000<>(SB), RODATA|NOPTR, $8
+
+DATA bitsfffffffffff00000<>(SB)/8, $0xfffffffffff00000
+GLOBL bitsfffffffffff00000<>(SB), RODATA|NOPTR, $8

@@ -34,6 +34,11 @@ func Scale(dst, x []float64, a float64)
 //go:noescape
 func AddScaled(dst, x, y []float64, a, origin float64) (sum, most float64)
 
+// AddPair adds a x + b y to dst.
+//
+//go:noescape
+func AddPair(dst, x, y []float64, a, b float64)
+
 // Product sets dst = a x y, and returns its sum.
 //
 //go:noescape
@@ -118,6 +123,12 @@ func Tally(held, exposure, profit, relatives []float64, a float64) (squares floa
 //
 //go:noescape
 func Project(dst, x, y []float64, a, origin float64)
+
+// Steepest returns the least of up + gradient and the least of down - gradient, among the elements with a [Tag] of one set,
+// which is given as its tag of index 0. Each result is right to nine digits and carries its index, or else is +Inf.
+//
+//go:noescape
+func Steepest(gradient, up, down, tags []float64, set float64) (rising, falling float64)
 
 // Softmax adds a (y - origin) to scores, sets dst to exp(rate (scores - the highest)) over its sum, and returns that sum. Terms under about 2^-1000 are 0.
 //

@@ -36,6 +36,11 @@ func AddScaled(dst, x, y []float64, a, origin float64) (sum, most float64) {
 	return plainAddScaled(dst, x, y, a, origin)
 }
 
+// AddPair adds a x + b y to dst.
+func AddPair(dst, x, y []float64, a, b float64) {
+	plainAddPair(dst, x, y, a, b)
+}
+
 // Product sets dst = a x y, and returns its sum.
 func Product(dst, x, y []float64, a float64) (sum float64) {
 	return plainProduct(dst, x, y, a)
@@ -119,6 +124,12 @@ func Tally(held, exposure, profit, relatives []float64, a float64) (squares floa
 // Project sets dst to the point of the simplex nearest to x + a (y - origin), which must be finite.
 func Project(dst, x, y []float64, a, origin float64) {
 	plainProject(dst, x, y, a, origin)
+}
+
+// Steepest returns the least of up + gradient and the least of down - gradient, among the elements with a [Tag] of one set,
+// which is given as its tag of index 0. Each result is right to nine digits and carries its index, or else is +Inf.
+func Steepest(gradient, up, down, tags []float64, set float64) (rising, falling float64) {
+	return plainSteepest(gradient, up, down, tags, set)
 }
 
 // Softmax adds a (y - origin) to scores, sets dst to exp(rate (scores - the highest)) over its sum, and returns that sum. Terms under about 2^-1000 are 0.

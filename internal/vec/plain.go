@@ -74,6 +74,13 @@ func plainAddScaled(dst, x, y []float64, a, origin float64) (sum, most float64) 
 	return sum, most
 }
 
+func plainAddPair(dst, x, y []float64, a, b float64) {
+	x, y = x[:len(dst)], y[:len(dst)]
+	for i := range dst {
+		dst[i] += a*x[i] + b*y[i]
+	}
+}
+
 func plainProduct(dst, x, y []float64, a float64) (sum float64) {
 	x, y = x[:len(dst)], y[:len(dst)]
 	for i := range dst {

@@ -36,6 +36,17 @@ var calls = map[string]call{
 	"AddScaled": func(t bool, a, b, _, _, _ []float64, _ int) []float64 {
 		return list(pick(t, AddScaled, plainAddScaled)(a, a, b, -2, 0.3))
 	},
+	"AddPair": func(t bool, a, b, c, _, _ []float64, _ int) []float64 {
+		pick(t, AddPair, plainAddPair)(a, b, c, -2, 0.3)
+		return nil
+	},
+	"Steepest": func(t bool, a, b, c, tags, _ []float64, m int) []float64 {
+		for i := range tags {
+			tags[i] = Tag(i%3, 5*i)
+		}
+		rising, falling := pick(t, Steepest, plainSteepest)(a, b, c, tags, Tag(m%3, 0))
+		return list(rising, falling, float64(IndexOf(rising)), float64(IndexOf(falling)))
+	},
 	"Product": func(t bool, a, b, c, _, _ []float64, _ int) []float64 {
 		return list(pick(t, Product, plainProduct)(a, b, c, 3))
 	},

@@ -131,7 +131,7 @@ func (c *Covariance) timesByRows(dst, x []float64) bool {
 	for _, weight := range x {
 		held += numeric.OneIf(weight != 0)
 	}
-	if 2*held > c.periods() {
+	if held > c.periods() {
 		return false
 	}
 	c.product = vec.Resize(c.product, len(x))

@@ -47,6 +47,13 @@ var arithmetic = []kernel{{
 		l.folds[1].take(v)
 	}, add, maximum),
 }, {
+	name: "AddPair", doc: "adds a x + b y to dst.",
+	slices: "dst, x, y", scalars: "a, b",
+	body: elementwise(2, func(l lanes) {
+		v := addProduct.into(l.load("dst"), l.load("x"), scalar("a"))
+		l.store("dst", addProduct.into(v, l.load("y"), scalar("b")))
+	}),
+}, {
 	name: "Product", doc: "sets dst = a x y, and returns its sum.",
 	slices: "dst, x, y", scalars: "a", results: "sum",
 	body: elementwise(2, func(l lanes) {
