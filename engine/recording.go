@@ -14,6 +14,9 @@ type Recording struct {
 	Watch func(Holding) error
 	// Progress, if not nil, grows by 1 for each of the market's periods.
 	Progress *atomic.Int64
+	// WeighsCosts, if not nil, is called at each checkpoint of the detail, once the strategy has asked for [Close.Costs]
+	// and so is sure to be played again at other costs and one period late.
+	WeighsCosts func()
 	// Switches, unless it is 0, fills [Outcome.SwitchingBound].
 	Switches int
 	// Growth is storage for [Outcome.Growth] to reuse.

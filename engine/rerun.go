@@ -25,7 +25,7 @@ func (r *reactions) markReruns(d *record.Detail, s *Simulator, logWealth float64
 	}
 	d.NotRerun = r.startsOnce
 	for level, fee := range record.FeeLevels() {
-		if !s.chargesOnly(fee) {
+		if !s.ChargesOnly(fee) {
 			d.FeeLogWealth[level] = math.NaN()
 		}
 	}
@@ -39,8 +39,8 @@ func (r *reactions) markReruns(d *record.Detail, s *Simulator, logWealth float64
 	}
 }
 
-// chargesOnly reports that every asset which pays fees pays this one.
-func (s *Simulator) chargesOnly(fee float64) bool {
+// ChargesOnly reports that every asset which pays fees pays this one.
+func (s *Simulator) ChargesOnly(fee float64) bool {
 	return slices.Equal(s.fees, s.AtFee(fee).fees)
 }
 

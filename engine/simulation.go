@@ -74,14 +74,21 @@ func (p *simulation) run(ctx context.Context) error {
 		p.period.Number, p.period.Relatives = now+1, relatives
 		p.strategy.Observe(&p.period)
 		if p.recorder != nil && p.recorder.AtCheckpoint() {
-			bound, _ := p.bound(false)
-			p.recorder.Checkpoint(bound)
+			p.checkpoint()
 		}
 		if p.Progress != nil && (now%stride == stride-1 || now == periods-1) {
 			p.Progress.Add(int64(now%stride + 1))
 		}
 	}
 	return nil
+}
+
+func (p *simulation) checkpoint() {
+	bound, _ := p.bound(false)
+	p.recorder.Checkpoint(bound)
+	if reacts := p.universe.reacts; p.WeighsCosts != nil && reacts.toAllCosts && !reacts.startsOnce && p.view.sawAccount {
+		p.WeighsCosts()
+	}
 }
 
 // play takes the account through a period. Most of a sweep's time goes to accounts that simply hold each target, so

@@ -6,6 +6,7 @@ import (
 	"context"
 	"fmt"
 	"slices"
+	"sync"
 	"sync/atomic"
 
 	"example.com/backtest/data"
@@ -61,9 +62,18 @@ func RunOn(ctx context.Context, s *engine.Simulator, entries []engine.Entry, o O
 		return nil, err
 	}
 	result.Outcomes = make([]*engine.Outcome, len(all))
-	recordings := make([]engine.Recording, len(all))
+	if o.Cores == nil {
+		o.Cores = make(chan struct{}, parallel.Workers())
+	}
+	var replaying sync.WaitGroup
+	defer replaying.Wait()
+	ctx, cancel := context.WithCancel(ctx)
+	defer cancel()
+	recordings, again := make([]engine.Recording, len(all)), make([]*replays, len(all))
 	for i, entry := range all {
+		again[i] = newReplays(ctx, s, entry, o.Cores)
 		recordings[i] = engine.Recording{Detail: true, Switches: o.Switches}
+		recordings[i].WeighsCosts = sync.OnceFunc(func() { again[i].start(s, &replaying) })
 		if i < len(entries) && entry.New != nil {
 			recordings[i].Progress = o.Progress
 		}
@@ -91,7 +101,7 @@ func RunOn(ctx context.Context, s *engine.Simulator, entries []engine.Entry, o O
 	if benchmark >= 0 {
 		result.Benchmark = result.Outcomes[benchmark]
 	}
-	if err := rerun(ctx, s, all, result, o.Cores); err != nil {
+	if err := rerun(ctx, result, again); err != nil {
 		return nil, err
 	}
 	if o.Benchmark == engine.CashLabel {
