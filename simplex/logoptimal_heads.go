@@ -94,15 +94,15 @@ func sumHeads(table Table, ends []int) []*head {
 				column := tile.columns[i*tileStride:][:len(means)]
 				h.sums[i] += vec.Sum(column)
 				vec.Dots(dots, column, tile.columns, tileStride)
-				addScaled(h.products[i*n:][:n], 1, dots)
+				vec.AddMultiple(h.products[i*n:][:n], 1, dots)
 			}
 		}
 		heads[k] = h
 	})
 	for k, h := range heads[1:] {
 		h.logMeans += heads[k].logMeans
-		addScaled(h.sums, 1, heads[k].sums)
-		addScaled(h.products, 1, heads[k].products)
+		vec.AddMultiple(h.sums, 1, heads[k].sums)
+		vec.AddMultiple(h.products, 1, heads[k].products)
 	}
 	return heads
 }
@@ -149,7 +149,7 @@ func evaluateHeads(table Table, heads []*head) []evaluation {
 	for _, share := range shares[1:] {
 		for k, part := range share {
 			total[k].logGains += part.logGains
-			addScaled(total[k].gradient, 1, part.gradient)
+			vec.AddMultiple(total[k].gradient, 1, part.gradient)
 		}
 	}
 	return total

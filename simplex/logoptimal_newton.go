@@ -133,7 +133,7 @@ func (m *newton) measure(set *workingSet, known int) {
 		}
 		for j := range k {
 			vec.Dots(m.linear[:j&^3+4], m.excess[j*block:][:size], m.excess, block)
-			addScaled(m.products[j*k:][:j+1], 1, m.linear)
+			vec.AddMultiple(m.products[j*k:][:j+1], 1, m.linear)
 		}
 	}
 	m.linear = m.linear[:k]
@@ -150,7 +150,7 @@ func (m *newton) measureGradient(set *workingSet) {
 // model adds the ridge to the gradient, and sets the Hessian.
 func (m *newton) model(x []float64, ridge, count float64) {
 	k := len(x)
-	addScaled(m.gradient, -ridge, x)
+	vec.AddMultiple(m.gradient, -ridge, x)
 	m.hessian = Square{k, vec.Resize(m.hessian.Cells, k*k)}
 	// The Hessian is singular in the direction of the weights. Adding a constant to every element makes it regular,
 	// and does not move the maximum on the simplex.
@@ -175,7 +175,7 @@ func (m *newton) model(x []float64, ridge, count float64) {
 // solveModel sets target to the model's maximum, and returns the curvature d'Hd of the step d to it.
 func (m *newton) solveModel(x []float64) (curvature float64) {
 	for j := range x {
-		m.linear[j] = -m.gradient[j] - dot(m.hessian.Row(j), x)
+		m.linear[j] = -m.gradient[j] - vec.Inner(m.hessian.Row(j), x)
 	}
 	m.target = append(m.target[:0], x...)
 	m.quadratic.Reset()
@@ -183,7 +183,7 @@ func (m *newton) solveModel(x []float64) (curvature float64) {
 	step := m.linear
 	vec.AddScaled(step, m.target, x, -1, 0)
 	for j, d := range step {
-		curvature += d * dot(m.hessian.Row(j), step)
+		curvature += d * vec.Inner(m.hessian.Row(j), step)
 	}
 	return curvature
 }

@@ -5,6 +5,8 @@ import (
 	"math/rand/v2"
 	"slices"
 	"testing"
+
+	"gonum.org/v1/gonum/floats"
 )
 
 func TestScreenedSolutionsAreCertifiedByTheWholeGradient(t *testing.T) {
@@ -48,7 +50,7 @@ func followWithScreen(t *testing.T, table Table) {
 		gradient, row := make([]float64, assets), make([]float64, assets)
 		for i := range end {
 			head.Row(row, i)
-			gain := dot(row, best.Weights)
+			gain := floats.Dot(row, best.Weights)
 			for asset, x := range row {
 				gradient[asset] += x/gain - 1
 			}

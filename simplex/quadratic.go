@@ -4,6 +4,7 @@ import (
 	"errors"
 	"math"
 
+	"example.com/backtest/internal/ldl"
 	"example.com/backtest/internal/vec"
 )
 
@@ -53,7 +54,7 @@ type Quadratic struct {
 	face    []int      // the free coordinates
 	pieces  []interval // on which each of them moves
 	bends   []float64  // the curvature of each one's market impact, as the factor has it
-	factor  factor     // of H on them
+	factor  ldl.Factor // of H on them
 	blocks  blocks
 	warm    warmStart
 	prices  prices
@@ -74,12 +75,13 @@ var noConstraint = constraint{index: -1}
 
 // Reset forgets the last answer. Call it when H, x or the limits have changed other than through this type.
 func (q *Quadratic) Reset() {
-	q.face, q.pieces, q.bends, q.factor.diagonal = q.face[:0], q.pieces[:0], q.bends[:0], q.factor.diagonal[:0]
+	q.face, q.pieces, q.bends = q.face[:0], q.pieces[:0], q.bends[:0]
+	q.factor.Reset(0)
 }
 
 // Update records that H has gained v v' since the last call of Minimize.
 func (q *Quadratic) Update(v []float64) {
-	q.factor.update(0, 1, q.onFace(v))
+	q.factor.Update(q.onFace(v))
 }
 
 // Minimize moves x to the minimum. On the simplex, x must be one of its points. Under limits it may be anywhere.
@@ -197,7 +199,7 @@ func (q *Quadratic) descend(x []float64, h Hessian) (met constraint, moved float
 		}
 	}
 	if q.hasImpact() && length > 0 {
-		curvature := -dot(step, q.slopes) // that of the factor, from which impact's is taken out
+		curvature := -vec.Inner(step, q.slopes) // that of the factor, from which impact's is taken out
 		for j, bend := range q.bends {
 			curvature -= bend * step[j] * step[j]
 		}
@@ -220,13 +222,13 @@ func (q *Quadratic) descend(x []float64, h Hessian) (met constraint, moved float
 // U'DU the step is -U⁻¹D⁻¹r. Here r is U⁻ᵀ gradient, made orthogonal by Gram-Schmidt to U⁻ᵀ e for each block's
 // indicator vector e, under the inner product that D⁻¹ defines.
 func (q *Quadratic) newtonStep() []float64 {
-	q.step = append(q.step[:0], q.slopes...)
+	q.step = vec.Resize(q.step, len(q.face))
 	step, k := q.step, len(q.face)
 	leaderOf, leaders := q.blocks.findLeaders(q.face)
 	for j, leader := range leaderOf { // a constant added to a block's gradient changes nothing, and costs digits
-		step[j] -= q.slopes[leader]
+		step[j] = q.slopes[leader] - q.slopes[j]
 	}
-	q.factor.forward(step)
+	q.factor.Forward(step)
 	q.normals = vec.Resize(q.normals, len(leaders)*k)
 	for b, leader := range leaders {
 		normal := q.normals[b*k:][:k]
@@ -236,16 +238,13 @@ func (q *Quadratic) newtonStep() []float64 {
 				normal[j] = 1
 			}
 		}
-		q.factor.forward(normal)
+		q.factor.Forward(normal)
 		for earlier := range b {
-			q.factor.reject(normal, q.normals[earlier*k:][:k])
+			q.factor.Reject(normal, q.normals[earlier*k:][:k])
 		}
-		q.factor.reject(step, normal)
+		q.factor.Reject(step, normal)
 	}
-	for j, d := range q.factor.diagonal {
-		step[j] /= -d
-	}
-	q.factor.backward(step)
+	q.factor.Backward(step)
 	// Rounding must not carry x off the plane, however ill-conditioned H is.
 	for j, leader := range leaderOf {
 		if j == leader {

@@ -125,8 +125,8 @@ func (q *Quadratic) margins() (rising, falling []float64) {
 	p := &q.prices
 	p.rising, p.falling = append(p.rising[:0], p.up...), append(p.falling[:0], p.down...)
 	for from := 0; from+q.assets <= len(p.up) && from <= q.assets; from += q.assets { // the long parts, and any short ones
-		addScaled(p.rising[from:][:q.assets], 1, q.gradient)
-		addScaled(p.falling[from:][:q.assets], -1, q.gradient)
+		vec.AddMultiple(p.rising[from:][:q.assets], 1, q.gradient)
+		vec.AddMultiple(p.falling[from:][:q.assets], -1, q.gradient)
 	}
 	return p.rising, p.falling
 }

@@ -27,25 +27,25 @@ func (q *Quadratic) enter(i int, upward bool, gain float64, x []float64, h Hessi
 		floats.AddConst(q.Constant, column)
 	}
 	bend := q.impactCurvature(i, x[i], gain, variance)
-	q.factor.grow(column, variance+q.Constant+bend)
+	q.factor.Grow(column, variance+q.Constant+bend)
 	q.face, q.pieces, q.bends = append(q.face, i), append(q.pieces, q.piece(i, x[i], upward)), append(q.bends, bend)
 }
 
 // refactor factorises H on the face afresh, with the present curvature of market impact.
 func (q *Quadratic) refactor(x []float64, h Hessian) {
-	q.factor.reset(len(q.face))
+	q.factor.Reset(len(q.face))
 	q.bends, q.onAssets = q.bends[:0], q.onAssets[:0]
 	for _, i := range q.face {
 		q.onAssets = append(q.onAssets, q.asset(i))
 	}
 	for j, i := range q.face {
-		row, cells := q.row(h, i), q.factor.fromDiagonal(j)
+		row, cells := q.row(h, i), q.factor.FromDiagonal(j)
 		for k, asset := range q.onAssets[j:][:len(cells)] {
 			cells[k] = element(row, asset) + q.Constant
 		}
 		q.bends = append(q.bends, q.impactCurvature(i, x[i], 0, 0))
 		cells[0] += q.bends[j]
-		q.factor.eliminate(j)
+		q.factor.Eliminate(j)
 	}
 }
 
@@ -55,14 +55,14 @@ func addRows(dst, x, y []float64, a, b float64) {
 		vec.AddPair(dst[:len(x)], x, y, a, b)
 		return
 	}
-	addScaled(dst[:len(x)], a, x)
-	addScaled(dst[:len(y)], b, y)
+	vec.AddMultiple(dst[:len(x)], a, x)
+	vec.AddMultiple(dst[:len(y)], b, y)
 }
 
 func (q *Quadratic) addRow(dst []float64, weight float64, h Hessian, i int) {
 	if weight != 0 {
 		row := q.row(h, i)
-		addScaled(dst[:len(row)], weight, row)
+		vec.AddMultiple(dst[:len(row)], weight, row)
 	}
 }
 
@@ -90,7 +90,7 @@ func (q *Quadratic) fix(c constraint, x []float64, h Hessian) {
 	if q.Limits != nil {
 		q.price(x, c.index)
 	}
-	q.factor.remove(j)
+	q.factor.Remove(j)
 	q.slopes = slices.Delete(q.slopes, j, j+1)
 	q.face, q.pieces, q.bends = slices.Delete(q.face, j, j+1), slices.Delete(q.pieces, j, j+1), slices.Delete(q.bends, j, j+1)
 }
@@ -123,7 +123,7 @@ func (q *Quadratic) addProduct(x []float64, h Hessian) {
 		join(q.step, x)
 	}
 	m.Times(q.step, q.step)
-	addScaled(q.gradient[:q.assets], 1, q.step)
+	vec.AddMultiple(q.gradient[:q.assets], 1, q.step)
 }
 
 func (q *Quadratic) differentiate(x []float64, h Hessian) {

@@ -37,7 +37,7 @@ func (t *SignedTable) dots(dst, parts []float64, from int) {
 	for part, weight := range parts {
 		if weight != 0 {
 			t.column(buffer[:len(dst)], part, from)
-			addScaled(dst, weight, buffer[:])
+			vec.AddMultiple(dst, weight, buffer[:])
 		}
 	}
 }

@@ -4,10 +4,7 @@ import (
 	"math"
 	"slices"
 
-	"gonum.org/v1/gonum/blas"
-	"gonum.org/v1/gonum/blas/blas64"
-	"gonum.org/v1/gonum/lapack/lapack64"
-
+	"example.com/backtest/internal/ldl"
 	"example.com/backtest/internal/vec"
 	"example.com/backtest/simplex"
 )
@@ -26,7 +23,8 @@ type quadratic struct {
 	signed                   *simplex.Split // takes the place of the limits, unless it is nil
 	face, previous           simplex.Face
 	y, newton, trial, slopes []float64
-	scaled, system           []float64
+	scaled                   []float64
+	system                   ldl.Factor
 }
 
 // minimize starts from the portfolio b, and replaces it by the minimum. The limits may be nil. Under limits, the
@@ -173,7 +171,6 @@ func (q *quadratic) solveOnFace() bool {
 	}
 	k := len(free)
 	q.scaled = vec.Resize(q.scaled, (periods+2)*k)
-	q.system = vec.Resize(q.system, periods*periods)
 	q.newton = vec.Resize(q.newton, periods)
 	clear(q.newton)
 	if len(q.face.Fixed) > 0 {
@@ -203,15 +200,15 @@ func (q *quadratic) solveOnFace() bool {
 			q.newton[t] += block.Sum * mean
 		}
 	}
+	q.system.Reset(periods)
 	for t := range periods {
-		row := q.scaled[t*k:][:k]
+		row, cells := q.scaled[t*k:][:k], q.system.FromDiagonal(t)
 		q.newton[t] -= vec.Dot(row, linear)
-		vec.Dots(q.system[t*periods:][:t+1], row, q.scaled, k)
-		q.system[t*periods+t]++
+		vec.Dots(cells, row, q.scaled[t*k:], k)
+		cells[0]++
+		q.system.Eliminate(t)
 	}
-	factor, ok := lapack64.Potrf(blas64.Symmetric{Uplo: blas.Lower, N: periods, Stride: periods, Data: q.system})
-	if ok {
-		lapack64.Potrs(factor, blas64.General{Rows: periods, Cols: 1, Stride: 1, Data: q.newton})
-	}
-	return ok
+	q.system.Forward(q.newton)
+	q.system.Backward(q.newton)
+	return math.Abs(vec.Sum(q.newton)) <= math.MaxFloat64
 }

@@ -1,25 +1,26 @@
-package simplex
+// Package ldl factorises a positive definite matrix, and keeps the factors up to date as it changes.
+package ldl
 
 import "example.com/backtest/internal/vec"
 
-// A factor holds a positive definite matrix as U'DU, with U unit upper triangular. It can gain or
+// A Factor holds a positive definite matrix as U'DU, with U unit upper triangular. It can gain or
 // lose a row and column, or gain a rank-one term, in quadratic time (Gill, Golub, Murray and
-// Saunders 1974).
-type factor struct {
+// Saunders 1974). The zero value is that of an empty matrix.
+type Factor struct {
 	upper    []float64
 	stride   int
 	diagonal []float64
-	weights  []float64
+	spare    []float64
 	scratch  [panel]float64
 }
 
-func (f *factor) size() int { return len(f.diagonal) }
+func (f *Factor) size() int { return len(f.diagonal) }
 
 // row returns row i of U, right of the diagonal.
-func (f *factor) row(i int) []float64 { return f.upper[i*f.stride+i+1 : i*f.stride+f.size()] }
+func (f *Factor) row(i int) []float64 { return f.upper[i*f.stride+i+1 : i*f.stride+f.size()] }
 
 // reserve makes room for a size, and keeps the present rows.
-func (f *factor) reserve(size int) {
+func (f *Factor) reserve(size int) {
 	if size <= f.stride {
 		return
 	}
@@ -31,19 +32,19 @@ func (f *factor) reserve(size int) {
 	f.upper, f.stride = upper, wider
 }
 
-// reset starts a factorisation of some size. The caller then writes each row in turn to fromDiagonal, and calls eliminate.
-func (f *factor) reset(size int) {
+// Reset starts a factorisation of some size. The caller then writes each row in turn to FromDiagonal, and calls Eliminate.
+func (f *Factor) Reset(size int) {
 	f.diagonal = f.diagonal[:0]
 	f.reserve(size)
-	f.diagonal, f.weights = vec.Resize(f.diagonal, size), vec.Resize(f.weights, size)
+	f.diagonal, f.spare = vec.Resize(f.diagonal, size), vec.Resize(f.spare, size)
 }
 
-// fromDiagonal returns the storage of row i, from the diagonal on.
-func (f *factor) fromDiagonal(i int) []float64 { return f.upper[i*f.stride+i : i*f.stride+f.size()] }
+// FromDiagonal returns the storage of row i, from the diagonal on.
+func (f *Factor) FromDiagonal(i int) []float64 { return f.upper[i*f.stride+i : i*f.stride+f.size()] }
 
-// eliminate turns row i of the matrix into that of U, by taking out the rows above it.
-func (f *factor) eliminate(i int) {
-	weights, corner := f.weights[:i], f.upper[i*f.stride+i]
+// Eliminate turns row i of the matrix into that of U, by taking out the rows above it.
+func (f *Factor) Eliminate(i int) {
+	weights, corner := f.spare[:i], f.upper[i*f.stride+i]
 	for above, d := range f.diagonal[:i] {
 		weights[above] = -d * f.upper[above*f.stride+i]
 	}
@@ -60,11 +61,11 @@ func (f *factor) eliminate(i int) {
 // floorPivot gives a dependent column a tiny pivot, so that its step runs on until a bound stops it.
 func floorPivot(pivot, corner float64) float64 { return max(pivot, 1e-14*corner, 1e-200) }
 
-// grow appends a column with the given corner. It overwrites column.
-func (f *factor) grow(column []float64, corner float64) {
+// Grow appends a column with the given corner. It overwrites column.
+func (f *Factor) Grow(column []float64, corner float64) {
 	k := f.size()
 	f.reserve(k + 1)
-	f.forward(column)
+	f.Forward(column)
 	pivot := corner
 	for i, v := range column {
 		u := v / f.diagonal[i]
@@ -74,8 +75,8 @@ func (f *factor) grow(column []float64, corner float64) {
 	f.diagonal = append(f.diagonal, floorPivot(pivot, corner))
 }
 
-// remove deletes row and column p.
-func (f *factor) remove(p int) {
+// Remove deletes row and column p.
+func (f *Factor) Remove(p int) {
 	f.update(p+1, f.diagonal[p], f.row(p))
 	for i := range p {
 		row := f.row(i)
@@ -87,8 +88,11 @@ func (f *factor) remove(p int) {
 	f.diagonal = append(f.diagonal[:p], f.diagonal[p+1:]...)
 }
 
+// Update adds v v' to the matrix. It overwrites v.
+func (f *Factor) Update(v []float64) { f.update(0, 1, v) }
+
 // update adds weight v v' to the block that starts at row first. It overwrites v.
-func (f *factor) update(first int, weight float64, v []float64) {
+func (f *Factor) update(first int, weight float64, v []float64) {
 	for j := range v {
 		p, before := v[j], f.diagonal[first+j]
 		after := before + weight*p*p
@@ -96,21 +100,21 @@ func (f *factor) update(first int, weight float64, v []float64) {
 		share := weight / after
 		weight = share * before
 		row := f.row(first + j)
-		addScaled(v[j+1:], -p, row)
-		addScaled(row, share*p, v[j+1:])
+		vec.AddMultiple(v[j+1:], -p, row)
+		vec.AddMultiple(row, share*p, v[j+1:])
 	}
 }
 
 // panel is how many rows the solves take together. One kernel call for each row would wait for the stores of the call before.
 const panel = 8
 
-// forward solves U'y = b in place.
-func (f *factor) forward(b []float64) {
+// Forward solves U'y = b in place.
+func (f *Factor) Forward(b []float64) {
 	for from := 0; from < len(b); from += panel {
 		to := min(from+panel, len(b))
 		for j := from; j < to; j++ {
 			f.scratch[j-from] = -b[j]
-			addScaled(b[j+1:to], -b[j], f.upper[j*f.stride+j+1:])
+			vec.AddMultiple(b[j+1:to], -b[j], f.upper[j*f.stride+j+1:])
 		}
 		if to < len(b) {
 			vec.Combine(b[to:], f.scratch[:], f.upper[from*f.stride+to:], f.stride)
@@ -118,8 +122,9 @@ func (f *factor) forward(b []float64) {
 	}
 }
 
-// backward solves Ux = y in place.
-func (f *factor) backward(y []float64) {
+// Backward solves DUx = y in place. After Forward, that gives the solution of the whole system.
+func (f *Factor) Backward(y []float64) {
+	vec.Quotient(y, y, f.diagonal, 0)
 	for to := len(y); to > 0; to -= panel {
 		from := max(to-panel, 0)
 		known := f.scratch[:to-from]
@@ -128,38 +133,15 @@ func (f *factor) backward(y []float64) {
 			vec.Dots(known, y[to:], f.upper[from*f.stride+to:], f.stride)
 		}
 		for j := to - 1; j >= from; j-- {
-			y[j] -= known[j-from] + dot(y[j+1:to], f.upper[j*f.stride+j+1:])
+			y[j] -= known[j-from] + vec.Inner(y[j+1:to], f.upper[j*f.stride+j+1:])
 		}
 	}
 }
 
-// reject takes from v its part along u, under the inner product that D⁻¹ defines.
-func (f *factor) reject(v, u []float64) {
-	f.weights = vec.Resize(f.weights, f.size())
-	scaled := f.weights
+// Reject takes from v its part along u, under the inner product that D⁻¹ defines.
+func (f *Factor) Reject(v, u []float64) {
+	f.spare = vec.Resize(f.spare, f.size())
+	scaled := f.spare
 	vec.Quotient(scaled, u, f.diagonal, 0)
-	addScaled(v, -dot(scaled, v)/dot(scaled, u), u)
-}
-
-// short is the length under which a loop beats the call to a kernel.
-const short = 16
-
-func addScaled(dst []float64, a float64, x []float64) {
-	if len(dst) >= short {
-		vec.AddScaled(dst, dst, x, a, 0)
-		return
-	}
-	for i, v := range x[:len(dst)] {
-		dst[i] += a * v
-	}
-}
-
-func dot(x, y []float64) (sum float64) {
-	if len(x) >= short {
-		return vec.Dot(x, y)
-	}
-	for i, v := range y[:len(x)] {
-		sum += x[i] * v
-	}
-	return sum
+	vec.AddMultiple(v, -vec.Inner(scaled, v)/vec.Inner(scaled, u), u)
 }
