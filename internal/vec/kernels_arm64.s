@@ -269,6 +269,137 @@ neon_35:
 not_neon:
 	JMP ·plainPowers(SB)
 
+// func Dispersion(x []float64, a, origin, hurdle, rounding float64) (sum, squares, downside float64)
+TEXT ·Dispersion(SB), NOSPLIT, $0-80
+	MOVD ·Width(SB), R0
+	CMP $2, R0
+	BLT not_neon
+	FMOVD hurdle+40(FP), F0
+	VDUP V0.D[0], V0.D2
+	FMOVD bits0000000000000000<>(SB), F1
+	VDUP V1.D[0], V1.D2
+	FMOVD a+24(FP), F2
+	VDUP V2.D[0], V2.D2
+	FMOVD origin+32(FP), F3
+	VDUP V3.D[0], V3.D2
+	FMOVD bits7fffffffffffffff<>(SB), F4
+	VDUP V4.D[0], V4.D2
+	FMOVD rounding+48(FP), F5
+	VDUP V5.D[0], V5.D2
+	FMOVD bits3ff0000000000000<>(SB), F6
+	VDUP V6.D[0], V6.D2
+	MOVD x_len+8(FP), R0
+	MOVD x_base+0(FP), R1
+	MOVD $0, R2
+	WORD $(0x6e201c00 | 7<<16 | 7<<5 | 7) // EOR
+	WORD $(0x6e201c00 | 8<<16 | 8<<5 | 8) // EOR
+	WORD $(0x6e201c00 | 9<<16 | 9<<5 | 9) // EOR
+	WORD $(0x6e201c00 | 10<<16 | 10<<5 | 10) // EOR
+	WORD $(0x6e201c00 | 11<<16 | 11<<5 | 11) // EOR
+	WORD $(0x6e201c00 | 12<<16 | 12<<5 | 12) // EOR
+	MOVD R0, R3
+	ADD $-4, R3
+	CMP R3, R2
+	BGT neon_13
+neon_12:
+	ADD R2<<3, R1, R4
+	FMOVQ 0(R4), F13
+	WORD $(0x4ee0d400 | 6<<16 | 13<<5 | 14) // FSUB
+	WORD $(0x4e201c00 | 4<<16 | 14<<5 | 15) // AND
+	WORD $(0x6ee0e400 | 15<<16 | 5<<5 | 15) // FCMGT
+	WORD $(0x4e201c00 | 14<<16 | 15<<5 | 14) // AND
+	WORD $(0x4ee0d400 | 14<<16 | 13<<5 | 13) // FSUB
+	WORD $(0x4ee0d400 | 3<<16 | 13<<5 | 14) // FSUB
+	WORD $(0x6e60dc00 | 2<<16 | 14<<5 | 14) // FMUL
+	WORD $(0x4e60d400 | 7<<16 | 14<<5 | 7) // FADD
+	WORD $(0x4e60cc00 | 14<<16 | 14<<5 | 8) // FMLA
+	WORD $(0x4ee0d400 | 0<<16 | 13<<5 | 13) // FSUB
+	WORD $(0x4ee0c400 | 13<<16 | 1<<5 | 14) // FMINNM
+	WORD $(0x4ee0f400 | 13<<16 | 14<<5 | 13) // FMIN
+	WORD $(0x4e60cc00 | 13<<16 | 13<<5 | 9) // FMLA
+	ADD R2<<3, R1, R4
+	FMOVQ 16(R4), F13
+	WORD $(0x4ee0d400 | 6<<16 | 13<<5 | 14) // FSUB
+	WORD $(0x4e201c00 | 4<<16 | 14<<5 | 15) // AND
+	WORD $(0x6ee0e400 | 15<<16 | 5<<5 | 15) // FCMGT
+	WORD $(0x4e201c00 | 14<<16 | 15<<5 | 14) // AND
+	WORD $(0x4ee0d400 | 14<<16 | 13<<5 | 13) // FSUB
+	WORD $(0x4ee0d400 | 3<<16 | 13<<5 | 14) // FSUB
+	WORD $(0x6e60dc00 | 2<<16 | 14<<5 | 14) // FMUL
+	WORD $(0x4e60d400 | 10<<16 | 14<<5 | 10) // FADD
+	WORD $(0x4e60cc00 | 14<<16 | 14<<5 | 11) // FMLA
+	WORD $(0x4ee0d400 | 0<<16 | 13<<5 | 13) // FSUB
+	WORD $(0x4ee0c400 | 13<<16 | 1<<5 | 14) // FMINNM
+	WORD $(0x4ee0f400 | 13<<16 | 14<<5 | 13) // FMIN
+	WORD $(0x4e60cc00 | 13<<16 | 13<<5 | 12) // FMLA
+	ADD $4, R2
+	CMP R3, R2
+	BLE neon_12
+neon_13:
+	MOVD R0, R3
+	ADD $-2, R3
+	CMP R3, R2
+	BGT neon_47
+neon_46:
+	ADD R2<<3, R1, R4
+	FMOVQ 0(R4), F13
+	WORD $(0x4ee0d400 | 6<<16 | 13<<5 | 14) // FSUB
+	WORD $(0x4e201c00 | 4<<16 | 14<<5 | 15) // AND
+	WORD $(0x6ee0e400 | 15<<16 | 5<<5 | 15) // FCMGT
+	WORD $(0x4e201c00 | 14<<16 | 15<<5 | 14) // AND
+	WORD $(0x4ee0d400 | 14<<16 | 13<<5 | 13) // FSUB
+	WORD $(0x4ee0d400 | 3<<16 | 13<<5 | 14) // FSUB
+	WORD $(0x6e60dc00 | 2<<16 | 14<<5 | 14) // FMUL
+	WORD $(0x4e60d400 | 7<<16 | 14<<5 | 7) // FADD
+	WORD $(0x4e60cc00 | 14<<16 | 14<<5 | 8) // FMLA
+	WORD $(0x4ee0d400 | 0<<16 | 13<<5 | 13) // FSUB
+	WORD $(0x4ee0c400 | 13<<16 | 1<<5 | 14) // FMINNM
+	WORD $(0x4ee0f400 | 13<<16 | 14<<5 | 13) // FMIN
+	WORD $(0x4e60cc00 | 13<<16 | 13<<5 | 9) // FMLA
+	ADD $2, R2
+	CMP R3, R2
+	BLE neon_46
+neon_47:
+	WORD $(0x4e60d400 | 7<<16 | 10<<5 | 7) // FADD
+	WORD $(0x4e60d400 | 8<<16 | 11<<5 | 8) // FADD
+	WORD $(0x4e60d400 | 9<<16 | 12<<5 | 9) // FADD
+	VDUP V7.D[1], V10.D2
+	VDUP V8.D[1], V11.D2
+	VDUP V9.D[1], V12.D2
+	WORD $(0x4e60d400 | 7<<16 | 10<<5 | 7) // FADD
+	WORD $(0x4e60d400 | 8<<16 | 11<<5 | 8) // FADD
+	WORD $(0x4e60d400 | 9<<16 | 12<<5 | 9) // FADD
+	MOVD R0, R0
+	ADD $-1, R0
+	CMP R0, R2
+	BGT neon_65
+neon_64:
+	ADD R2<<3, R1, R3
+	FMOVD 0(R3), F10
+	WORD $(0x4ee0d400 | 6<<16 | 10<<5 | 11) // FSUB
+	WORD $(0x4e201c00 | 4<<16 | 11<<5 | 12) // AND
+	WORD $(0x6ee0e400 | 12<<16 | 5<<5 | 12) // FCMGT
+	WORD $(0x4e201c00 | 11<<16 | 12<<5 | 11) // AND
+	WORD $(0x4ee0d400 | 11<<16 | 10<<5 | 10) // FSUB
+	WORD $(0x4ee0d400 | 3<<16 | 10<<5 | 11) // FSUB
+	WORD $(0x6e60dc00 | 2<<16 | 11<<5 | 11) // FMUL
+	WORD $(0x4e60d400 | 7<<16 | 11<<5 | 7) // FADD
+	WORD $(0x4e60cc00 | 11<<16 | 11<<5 | 8) // FMLA
+	WORD $(0x4ee0d400 | 0<<16 | 10<<5 | 10) // FSUB
+	WORD $(0x4ee0c400 | 10<<16 | 1<<5 | 11) // FMINNM
+	WORD $(0x4ee0f400 | 10<<16 | 11<<5 | 10) // FMIN
+	WORD $(0x4e60cc00 | 10<<16 | 10<<5 | 9) // FMLA
+	ADD $1, R2
+	CMP R0, R2
+	BLE neon_64
+neon_65:
+	FMOVD F7, sum+56(FP)
+	FMOVD F8, squares+64(FP)
+	FMOVD F9, downside+72(FP)
+	RET
+not_neon:
+	JMP ·plainDispersion(SB)
+
 // func Range(x []float64) (sum, least, most float64)
 TEXT ·Range(SB), NOSPLIT, $0-48
 	MOVD ·Width(SB), R0
@@ -901,6 +1032,115 @@ neon_39:
 	RET
 not_neon:
 	JMP ·plainQuotient(SB)
+
+// func SignedRatio(dst, x, y []float64, a, b float64)
+TEXT ·SignedRatio(SB), NOSPLIT, $0-88
+	MOVD ·Width(SB), R0
+	CMP $2, R0
+	BLT not_neon
+	MOVD dst_len+8(FP), R0
+	MOVD x_len+32(FP), R1
+	CMP R0, R1
+	BLT not_neon
+	MOVD y_len+56(FP), R1
+	CMP R0, R1
+	BLT not_neon
+	FMOVD bitsffefffffffffffff<>(SB), F0
+	VDUP V0.D[0], V0.D2
+	FMOVD bits7fffffffffffffff<>(SB), F1
+	VDUP V1.D[0], V1.D2
+	FMOVD bits01a56e1fc2f8f359<>(SB), F2
+	VDUP V2.D[0], V2.D2
+	FMOVD b+80(FP), F3
+	VDUP V3.D[0], V3.D2
+	FMOVD a+72(FP), F4
+	VDUP V4.D[0], V4.D2
+	MOVD dst_base+0(FP), R1
+	MOVD x_base+24(FP), R2
+	MOVD y_base+48(FP), R3
+	MOVD $0, R4
+	MOVD R0, R5
+	ADD $-4, R5
+	CMP R5, R4
+	BGT neon_11
+neon_10:
+	ADD R4<<3, R2, R6
+	FMOVQ 0(R6), F5
+	WORD $(0x4e60d400 | 4<<16 | 5<<5 | 5) // FADD
+	ADD R4<<3, R3, R6
+	FMOVQ 0(R6), F6
+	WORD $(0x4e60d400 | 3<<16 | 6<<5 | 6) // FADD
+	WORD $(0x4e60d400 | 2<<16 | 6<<5 | 6) // FADD
+	WORD $(0x4e201c00 | 1<<16 | 5<<5 | 7) // AND
+	WORD $(0x6e60dc00 | 7<<16 | 5<<5 | 5) // FMUL
+	WORD $(0x6e60fc00 | 6<<16 | 5<<5 | 5) // FDIV
+	WORD $(0x4e60c400 | 0<<16 | 5<<5 | 5) // FMAXNM
+	ADD R4<<3, R1, R6
+	FMOVQ F5, 0(R6)
+	ADD R4<<3, R2, R6
+	FMOVQ 16(R6), F5
+	WORD $(0x4e60d400 | 4<<16 | 5<<5 | 5) // FADD
+	ADD R4<<3, R3, R6
+	FMOVQ 16(R6), F6
+	WORD $(0x4e60d400 | 3<<16 | 6<<5 | 6) // FADD
+	WORD $(0x4e60d400 | 2<<16 | 6<<5 | 6) // FADD
+	WORD $(0x4e201c00 | 1<<16 | 5<<5 | 7) // AND
+	WORD $(0x6e60dc00 | 7<<16 | 5<<5 | 5) // FMUL
+	WORD $(0x6e60fc00 | 6<<16 | 5<<5 | 5) // FDIV
+	WORD $(0x4e60c400 | 0<<16 | 5<<5 | 5) // FMAXNM
+	ADD R4<<3, R1, R6
+	FMOVQ F5, 16(R6)
+	ADD $4, R4
+	CMP R5, R4
+	BLE neon_10
+neon_11:
+	MOVD R0, R5
+	ADD $-2, R5
+	CMP R5, R4
+	BGT neon_43
+neon_42:
+	ADD R4<<3, R2, R6
+	FMOVQ 0(R6), F5
+	WORD $(0x4e60d400 | 4<<16 | 5<<5 | 5) // FADD
+	ADD R4<<3, R3, R6
+	FMOVQ 0(R6), F6
+	WORD $(0x4e60d400 | 3<<16 | 6<<5 | 6) // FADD
+	WORD $(0x4e60d400 | 2<<16 | 6<<5 | 6) // FADD
+	WORD $(0x4e201c00 | 1<<16 | 5<<5 | 7) // AND
+	WORD $(0x6e60dc00 | 7<<16 | 5<<5 | 5) // FMUL
+	WORD $(0x6e60fc00 | 6<<16 | 5<<5 | 5) // FDIV
+	WORD $(0x4e60c400 | 0<<16 | 5<<5 | 5) // FMAXNM
+	ADD R4<<3, R1, R6
+	FMOVQ F5, 0(R6)
+	ADD $2, R4
+	CMP R5, R4
+	BLE neon_42
+neon_43:
+	MOVD R0, R0
+	ADD $-1, R0
+	CMP R0, R4
+	BGT neon_58
+neon_57:
+	ADD R4<<3, R2, R5
+	FMOVD 0(R5), F5
+	WORD $(0x4e60d400 | 4<<16 | 5<<5 | 5) // FADD
+	ADD R4<<3, R3, R5
+	FMOVD 0(R5), F6
+	WORD $(0x4e60d400 | 3<<16 | 6<<5 | 6) // FADD
+	WORD $(0x4e60d400 | 2<<16 | 6<<5 | 6) // FADD
+	WORD $(0x4e201c00 | 1<<16 | 5<<5 | 7) // AND
+	WORD $(0x6e60dc00 | 7<<16 | 5<<5 | 5) // FMUL
+	WORD $(0x6e60fc00 | 6<<16 | 5<<5 | 5) // FDIV
+	WORD $(0x4e60c400 | 0<<16 | 5<<5 | 5) // FMAXNM
+	ADD R4<<3, R1, R5
+	FMOVD F5, 0(R5)
+	ADD $1, R4
+	CMP R0, R4
+	BLE neon_57
+neon_58:
+	RET
+not_neon:
+	JMP ·plainSignedRatio(SB)
 
 // func Shrink(dst, x []float64, threshold float64) (sum float64)
 TEXT ·Shrink(SB), NOSPLIT, $0-64
@@ -4706,37 +4946,22 @@ TEXT ·CombinePicked(SB), NOSPLIT, $0-104
 	MOVD weights_len+32(FP), R3
 	MOVD stride+96(FP), R4
 	MOVD picks_base+72(FP), R5
+	MOVD $-1, R6
 	CMP $0, R3
 	BLE not_neon
-	MOVD picks_len+80(FP), R6
-	CMP R3, R6
+	MOVD picks_len+80(FP), R7
+	CMP R3, R7
 	BLT not_neon
-	MOVD rows_len+56(FP), R6
-	MOVD $0, R7
 	CMP $0, R4
 	BLE not_neon
-	MOVD R3, R8
-	ADD $-1, R8
-	CMP R8, R7
-	BGT neon_13
-neon_12:
-	ADD R7<<3, R5, R9
-	MOVD 0(R9), R9
-	CMP $0, R9
-	BLT not_neon
-	MUL R4, R9
-	ADD R0, R9
-	CMP R6, R9
-	BGT not_neon
-	ADD $1, R7
-	CMP R8, R7
-	BLE neon_12
-neon_13:
-	MOVD rows_base+48(FP), R6
+	MUL R0, R6
+	MOVD rows_len+56(FP), R7
+	ADD R7, R6
+	MOVD rows_base+48(FP), R7
 	ADD R3<<3, R2, R3
-neon_18:
+neon_13:
 	CMP $24, R0
-	BLE neon_19
+	BLE neon_14
 	FMOVQ 0(R1), F0
 	FMOVQ 16(R1), F1
 	FMOVQ 32(R1), F2
@@ -4745,35 +4970,39 @@ neon_18:
 	FMOVQ 80(R1), F5
 	FMOVQ 96(R1), F6
 	FMOVQ 112(R1), F7
-	MOVD R6, R7
-	MOVD R2, R8
-	MOVD R5, R9
-neon_31:
-	MOVD 0(R9), R7
-	MUL R4, R7
-	ADD R7<<3, R6, R7
-	FMOVD 0(R8), F8
+	MOVD R7, R8
+	MOVD R2, R9
+	MOVD R5, R10
+neon_26:
+	MOVD 0(R10), R8
+	MUL R4, R8
+	CMP $0, R8
+	BLT not_neon
+	CMP R6, R8
+	BGT not_neon
+	ADD R8<<3, R7, R8
+	FMOVD 0(R9), F8
 	VDUP V8.D[0], V8.D2
-	FMOVQ 0(R7), F9
+	FMOVQ 0(R8), F9
 	WORD $(0x4e60cc00 | 9<<16 | 8<<5 | 0) // FMLA
-	FMOVQ 16(R7), F9
+	FMOVQ 16(R8), F9
 	WORD $(0x4e60cc00 | 9<<16 | 8<<5 | 1) // FMLA
-	FMOVQ 32(R7), F9
+	FMOVQ 32(R8), F9
 	WORD $(0x4e60cc00 | 9<<16 | 8<<5 | 2) // FMLA
-	FMOVQ 48(R7), F9
+	FMOVQ 48(R8), F9
 	WORD $(0x4e60cc00 | 9<<16 | 8<<5 | 3) // FMLA
-	FMOVQ 64(R7), F9
+	FMOVQ 64(R8), F9
 	WORD $(0x4e60cc00 | 9<<16 | 8<<5 | 4) // FMLA
-	FMOVQ 80(R7), F9
+	FMOVQ 80(R8), F9
 	WORD $(0x4e60cc00 | 9<<16 | 8<<5 | 5) // FMLA
-	FMOVQ 96(R7), F9
+	FMOVQ 96(R8), F9
 	WORD $(0x4e60cc00 | 9<<16 | 8<<5 | 6) // FMLA
-	FMOVQ 112(R7), F9
+	FMOVQ 112(R8), F9
 	WORD $(0x4e60cc00 | 9<<16 | 8<<5 | 7) // FMLA
+	ADD $8, R10
 	ADD $8, R9
-	ADD $8, R8
-	CMP R3, R8
-	BLT neon_31
+	CMP R3, R9
+	BLT neon_26
 	FMOVQ F0, 0(R1)
 	FMOVQ F1, 16(R1)
 	FMOVQ F2, 32(R1)
@@ -4783,12 +5012,12 @@ neon_31:
 	FMOVQ F6, 96(R1)
 	FMOVQ F7, 112(R1)
 	ADD $128, R1
-	ADD $128, R6
+	ADD $128, R7
 	ADD $-16, R0
-	JMP neon_18
-neon_19:
+	JMP neon_13
+neon_14:
 	CMP $22, R0
-	BLE neon_42
+	BLE neon_37
 	FMOVQ 0(R1), F0
 	FMOVQ 16(R1), F1
 	FMOVQ 32(R1), F2
@@ -4800,46 +5029,50 @@ neon_19:
 	FMOVQ 128(R1), F8
 	FMOVQ 144(R1), F9
 	FMOVQ 160(R1), F10
-	ADD R0<<3, R1, R7
-	FMOVQ -16(R7), F11
-	MOVD R6, R7
-	MOVD R2, R8
-	MOVD R5, R9
-neon_58:
-	MOVD 0(R9), R7
-	MUL R4, R7
-	ADD R7<<3, R6, R7
-	FMOVD 0(R8), F12
+	ADD R0<<3, R1, R8
+	FMOVQ -16(R8), F11
+	MOVD R7, R8
+	MOVD R2, R9
+	MOVD R5, R10
+neon_53:
+	MOVD 0(R10), R8
+	MUL R4, R8
+	CMP $0, R8
+	BLT not_neon
+	CMP R6, R8
+	BGT not_neon
+	ADD R8<<3, R7, R8
+	FMOVD 0(R9), F12
 	VDUP V12.D[0], V12.D2
-	FMOVQ 0(R7), F13
+	FMOVQ 0(R8), F13
 	WORD $(0x4e60cc00 | 13<<16 | 12<<5 | 0) // FMLA
-	FMOVQ 16(R7), F13
+	FMOVQ 16(R8), F13
 	WORD $(0x4e60cc00 | 13<<16 | 12<<5 | 1) // FMLA
-	FMOVQ 32(R7), F13
+	FMOVQ 32(R8), F13
 	WORD $(0x4e60cc00 | 13<<16 | 12<<5 | 2) // FMLA
-	FMOVQ 48(R7), F13
+	FMOVQ 48(R8), F13
 	WORD $(0x4e60cc00 | 13<<16 | 12<<5 | 3) // FMLA
-	FMOVQ 64(R7), F13
+	FMOVQ 64(R8), F13
 	WORD $(0x4e60cc00 | 13<<16 | 12<<5 | 4) // FMLA
-	FMOVQ 80(R7), F13
+	FMOVQ 80(R8), F13
 	WORD $(0x4e60cc00 | 13<<16 | 12<<5 | 5) // FMLA
-	FMOVQ 96(R7), F13
+	FMOVQ 96(R8), F13
 	WORD $(0x4e60cc00 | 13<<16 | 12<<5 | 6) // FMLA
-	FMOVQ 112(R7), F13
+	FMOVQ 112(R8), F13
 	WORD $(0x4e60cc00 | 13<<16 | 12<<5 | 7) // FMLA
-	FMOVQ 128(R7), F13
+	FMOVQ 128(R8), F13
 	WORD $(0x4e60cc00 | 13<<16 | 12<<5 | 8) // FMLA
-	FMOVQ 144(R7), F13
+	FMOVQ 144(R8), F13
 	WORD $(0x4e60cc00 | 13<<16 | 12<<5 | 9) // FMLA
-	FMOVQ 160(R7), F13
+	FMOVQ 160(R8), F13
 	WORD $(0x4e60cc00 | 13<<16 | 12<<5 | 10) // FMLA
-	ADD R0<<3, R7, R10
-	FMOVQ -16(R10), F13
+	ADD R0<<3, R8, R11
+	FMOVQ -16(R11), F13
 	WORD $(0x4e60cc00 | 13<<16 | 12<<5 | 11) // FMLA
+	ADD $8, R10
 	ADD $8, R9
-	ADD $8, R8
-	CMP R3, R8
-	BLT neon_58
+	CMP R3, R9
+	BLT neon_53
 	FMOVQ F0, 0(R1)
 	FMOVQ F1, 16(R1)
 	FMOVQ F2, 32(R1)
@@ -4851,12 +5084,12 @@ neon_58:
 	FMOVQ F8, 128(R1)
 	FMOVQ F9, 144(R1)
 	FMOVQ F10, 160(R1)
-	ADD R0<<3, R1, R7
-	FMOVQ F11, -16(R7)
-	JMP neon_20
-neon_42:
+	ADD R0<<3, R1, R8
+	FMOVQ F11, -16(R8)
+	JMP neon_15
+neon_37:
 	CMP $20, R0
-	BLE neon_75
+	BLE neon_70
 	FMOVQ 0(R1), F0
 	FMOVQ 16(R1), F1
 	FMOVQ 32(R1), F2
@@ -4867,44 +5100,48 @@ neon_42:
 	FMOVQ 112(R1), F7
 	FMOVQ 128(R1), F8
 	FMOVQ 144(R1), F9
-	ADD R0<<3, R1, R7
-	FMOVQ -16(R7), F10
-	MOVD R6, R7
-	MOVD R2, R8
-	MOVD R5, R9
-neon_90:
-	MOVD 0(R9), R7
-	MUL R4, R7
-	ADD R7<<3, R6, R7
-	FMOVD 0(R8), F11
+	ADD R0<<3, R1, R8
+	FMOVQ -16(R8), F10
+	MOVD R7, R8
+	MOVD R2, R9
+	MOVD R5, R10
+neon_85:
+	MOVD 0(R10), R8
+	MUL R4, R8
+	CMP $0, R8
+	BLT not_neon
+	CMP R6, R8
+	BGT not_neon
+	ADD R8<<3, R7, R8
+	FMOVD 0(R9), F11
 	VDUP V11.D[0], V11.D2
-	FMOVQ 0(R7), F12
+	FMOVQ 0(R8), F12
 	WORD $(0x4e60cc00 | 12<<16 | 11<<5 | 0) // FMLA
-	FMOVQ 16(R7), F12
+	FMOVQ 16(R8), F12
 	WORD $(0x4e60cc00 | 12<<16 | 11<<5 | 1) // FMLA
-	FMOVQ 32(R7), F12
+	FMOVQ 32(R8), F12
 	WORD $(0x4e60cc00 | 12<<16 | 11<<5 | 2) // FMLA
-	FMOVQ 48(R7), F12
+	FMOVQ 48(R8), F12
 	WORD $(0x4e60cc00 | 12<<16 | 11<<5 | 3) // FMLA
-	FMOVQ 64(R7), F12
+	FMOVQ 64(R8), F12
 	WORD $(0x4e60cc00 | 12<<16 | 11<<5 | 4) // FMLA
-	FMOVQ 80(R7), F12
+	FMOVQ 80(R8), F12
 	WORD $(0x4e60cc00 | 12<<16 | 11<<5 | 5) // FMLA
-	FMOVQ 96(R7), F12
+	FMOVQ 96(R8), F12
 	WORD $(0x4e60cc00 | 12<<16 | 11<<5 | 6) // FMLA
-	FMOVQ 112(R7), F12
+	FMOVQ 112(R8), F12
 	WORD $(0x4e60cc00 | 12<<16 | 11<<5 | 7) // FMLA
-	FMOVQ 128(R7), F12
+	FMOVQ 128(R8), F12
 	WORD $(0x4e60cc00 | 12<<16 | 11<<5 | 8) // FMLA
-	FMOVQ 144(R7), F12
+	FMOVQ 144(R8), F12
 	WORD $(0x4e60cc00 | 12<<16 | 11<<5 | 9) // FMLA
-	ADD R0<<3, R7, R10
-	FMOVQ -16(R10), F12
+	ADD R0<<3, R8, R11
+	FMOVQ -16(R11), F12
 	WORD $(0x4e60cc00 | 12<<16 | 11<<5 | 10) // FMLA
+	ADD $8, R10
 	ADD $8, R9
-	ADD $8, R8
-	CMP R3, R8
-	BLT neon_90
+	CMP R3, R9
+	BLT neon_85
 	FMOVQ F0, 0(R1)
 	FMOVQ F1, 16(R1)
 	FMOVQ F2, 32(R1)
@@ -4915,12 +5152,12 @@ neon_90:
 	FMOVQ F7, 112(R1)
 	FMOVQ F8, 128(R1)
 	FMOVQ F9, 144(R1)
-	ADD R0<<3, R1, R7
-	FMOVQ F10, -16(R7)
-	JMP neon_20
-neon_75:
+	ADD R0<<3, R1, R8
+	FMOVQ F10, -16(R8)
+	JMP neon_15
+neon_70:
 	CMP $18, R0
-	BLE neon_106
+	BLE neon_101
 	FMOVQ 0(R1), F0
 	FMOVQ 16(R1), F1
 	FMOVQ 32(R1), F2
@@ -4930,42 +5167,46 @@ neon_75:
 	FMOVQ 96(R1), F6
 	FMOVQ 112(R1), F7
 	FMOVQ 128(R1), F8
-	ADD R0<<3, R1, R7
-	FMOVQ -16(R7), F9
-	MOVD R6, R7
-	MOVD R2, R8
-	MOVD R5, R9
-neon_120:
-	MOVD 0(R9), R7
-	MUL R4, R7
-	ADD R7<<3, R6, R7
-	FMOVD 0(R8), F10
+	ADD R0<<3, R1, R8
+	FMOVQ -16(R8), F9
+	MOVD R7, R8
+	MOVD R2, R9
+	MOVD R5, R10
+neon_115:
+	MOVD 0(R10), R8
+	MUL R4, R8
+	CMP $0, R8
+	BLT not_neon
+	CMP R6, R8
+	BGT not_neon
+	ADD R8<<3, R7, R8
+	FMOVD 0(R9), F10
 	VDUP V10.D[0], V10.D2
-	FMOVQ 0(R7), F11
+	FMOVQ 0(R8), F11
 	WORD $(0x4e60cc00 | 11<<16 | 10<<5 | 0) // FMLA
-	FMOVQ 16(R7), F11
+	FMOVQ 16(R8), F11
 	WORD $(0x4e60cc00 | 11<<16 | 10<<5 | 1) // FMLA
-	FMOVQ 32(R7), F11
+	FMOVQ 32(R8), F11
 	WORD $(0x4e60cc00 | 11<<16 | 10<<5 | 2) // FMLA
-	FMOVQ 48(R7), F11
+	FMOVQ 48(R8), F11
 	WORD $(0x4e60cc00 | 11<<16 | 10<<5 | 3) // FMLA
-	FMOVQ 64(R7), F11
+	FMOVQ 64(R8), F11
 	WORD $(0x4e60cc00 | 11<<16 | 10<<5 | 4) // FMLA
-	FMOVQ 80(R7), F11
+	FMOVQ 80(R8), F11
 	WORD $(0x4e60cc00 | 11<<16 | 10<<5 | 5) // FMLA
-	FMOVQ 96(R7), F11
+	FMOVQ 96(R8), F11
 	WORD $(0x4e60cc00 | 11<<16 | 10<<5 | 6) // FMLA
-	FMOVQ 112(R7), F11
+	FMOVQ 112(R8), F11
 	WORD $(0x4e60cc00 | 11<<16 | 10<<5 | 7) // FMLA
-	FMOVQ 128(R7), F11
+	FMOVQ 128(R8), F11
 	WORD $(0x4e60cc00 | 11<<16 | 10<<5 | 8) // FMLA
-	ADD R0<<3, R7, R10
-	FMOVQ -16(R10), F11
+	ADD R0<<3, R8, R11
+	FMOVQ -16(R11), F11
 	WORD $(0x4e60cc00 | 11<<16 | 10<<5 | 9) // FMLA
+	ADD $8, R10
 	ADD $8, R9
-	ADD $8, R8
-	CMP R3, R8
-	BLT neon_120
+	CMP R3, R9
+	BLT neon_115
 	FMOVQ F0, 0(R1)
 	FMOVQ F1, 16(R1)
 	FMOVQ F2, 32(R1)
@@ -4975,12 +5216,12 @@ neon_120:
 	FMOVQ F6, 96(R1)
 	FMOVQ F7, 112(R1)
 	FMOVQ F8, 128(R1)
-	ADD R0<<3, R1, R7
-	FMOVQ F9, -16(R7)
-	JMP neon_20
-neon_106:
+	ADD R0<<3, R1, R8
+	FMOVQ F9, -16(R8)
+	JMP neon_15
+neon_101:
 	CMP $16, R0
-	BLE neon_135
+	BLE neon_130
 	FMOVQ 0(R1), F0
 	FMOVQ 16(R1), F1
 	FMOVQ 32(R1), F2
@@ -4989,40 +5230,44 @@ neon_106:
 	FMOVQ 80(R1), F5
 	FMOVQ 96(R1), F6
 	FMOVQ 112(R1), F7
-	ADD R0<<3, R1, R7
-	FMOVQ -16(R7), F8
-	MOVD R6, R7
-	MOVD R2, R8
-	MOVD R5, R9
-neon_148:
-	MOVD 0(R9), R7
-	MUL R4, R7
-	ADD R7<<3, R6, R7
-	FMOVD 0(R8), F9
+	ADD R0<<3, R1, R8
+	FMOVQ -16(R8), F8
+	MOVD R7, R8
+	MOVD R2, R9
+	MOVD R5, R10
+neon_143:
+	MOVD 0(R10), R8
+	MUL R4, R8
+	CMP $0, R8
+	BLT not_neon
+	CMP R6, R8
+	BGT not_neon
+	ADD R8<<3, R7, R8
+	FMOVD 0(R9), F9
 	VDUP V9.D[0], V9.D2
-	FMOVQ 0(R7), F10
+	FMOVQ 0(R8), F10
 	WORD $(0x4e60cc00 | 10<<16 | 9<<5 | 0) // FMLA
-	FMOVQ 16(R7), F10
+	FMOVQ 16(R8), F10
 	WORD $(0x4e60cc00 | 10<<16 | 9<<5 | 1) // FMLA
-	FMOVQ 32(R7), F10
+	FMOVQ 32(R8), F10
 	WORD $(0x4e60cc00 | 10<<16 | 9<<5 | 2) // FMLA
-	FMOVQ 48(R7), F10
+	FMOVQ 48(R8), F10
 	WORD $(0x4e60cc00 | 10<<16 | 9<<5 | 3) // FMLA
-	FMOVQ 64(R7), F10
+	FMOVQ 64(R8), F10
 	WORD $(0x4e60cc00 | 10<<16 | 9<<5 | 4) // FMLA
-	FMOVQ 80(R7), F10
+	FMOVQ 80(R8), F10
 	WORD $(0x4e60cc00 | 10<<16 | 9<<5 | 5) // FMLA
-	FMOVQ 96(R7), F10
+	FMOVQ 96(R8), F10
 	WORD $(0x4e60cc00 | 10<<16 | 9<<5 | 6) // FMLA
-	FMOVQ 112(R7), F10
+	FMOVQ 112(R8), F10
 	WORD $(0x4e60cc00 | 10<<16 | 9<<5 | 7) // FMLA
-	ADD R0<<3, R7, R10
-	FMOVQ -16(R10), F10
+	ADD R0<<3, R8, R11
+	FMOVQ -16(R11), F10
 	WORD $(0x4e60cc00 | 10<<16 | 9<<5 | 8) // FMLA
+	ADD $8, R10
 	ADD $8, R9
-	ADD $8, R8
-	CMP R3, R8
-	BLT neon_148
+	CMP R3, R9
+	BLT neon_143
 	FMOVQ F0, 0(R1)
 	FMOVQ F1, 16(R1)
 	FMOVQ F2, 32(R1)
@@ -5031,12 +5276,12 @@ neon_148:
 	FMOVQ F5, 80(R1)
 	FMOVQ F6, 96(R1)
 	FMOVQ F7, 112(R1)
-	ADD R0<<3, R1, R7
-	FMOVQ F8, -16(R7)
-	JMP neon_20
-neon_135:
+	ADD R0<<3, R1, R8
+	FMOVQ F8, -16(R8)
+	JMP neon_15
+neon_130:
 	CMP $14, R0
-	BLE neon_162
+	BLE neon_157
 	FMOVQ 0(R1), F0
 	FMOVQ 16(R1), F1
 	FMOVQ 32(R1), F2
@@ -5044,38 +5289,42 @@ neon_135:
 	FMOVQ 64(R1), F4
 	FMOVQ 80(R1), F5
 	FMOVQ 96(R1), F6
-	ADD R0<<3, R1, R7
-	FMOVQ -16(R7), F7
-	MOVD R6, R7
-	MOVD R2, R8
-	MOVD R5, R9
-neon_174:
-	MOVD 0(R9), R7
-	MUL R4, R7
-	ADD R7<<3, R6, R7
-	FMOVD 0(R8), F8
+	ADD R0<<3, R1, R8
+	FMOVQ -16(R8), F7
+	MOVD R7, R8
+	MOVD R2, R9
+	MOVD R5, R10
+neon_169:
+	MOVD 0(R10), R8
+	MUL R4, R8
+	CMP $0, R8
+	BLT not_neon
+	CMP R6, R8
+	BGT not_neon
+	ADD R8<<3, R7, R8
+	FMOVD 0(R9), F8
 	VDUP V8.D[0], V8.D2
-	FMOVQ 0(R7), F9
+	FMOVQ 0(R8), F9
 	WORD $(0x4e60cc00 | 9<<16 | 8<<5 | 0) // FMLA
-	FMOVQ 16(R7), F9
+	FMOVQ 16(R8), F9
 	WORD $(0x4e60cc00 | 9<<16 | 8<<5 | 1) // FMLA
-	FMOVQ 32(R7), F9
+	FMOVQ 32(R8), F9
 	WORD $(0x4e60cc00 | 9<<16 | 8<<5 | 2) // FMLA
-	FMOVQ 48(R7), F9
+	FMOVQ 48(R8), F9
 	WORD $(0x4e60cc00 | 9<<16 | 8<<5 | 3) // FMLA
-	FMOVQ 64(R7), F9
+	FMOVQ 64(R8), F9
 	WORD $(0x4e60cc00 | 9<<16 | 8<<5 | 4) // FMLA
-	FMOVQ 80(R7), F9
+	FMOVQ 80(R8), F9
 	WORD $(0x4e60cc00 | 9<<16 | 8<<5 | 5) // FMLA
-	FMOVQ 96(R7), F9
+	FMOVQ 96(R8), F9
 	WORD $(0x4e60cc00 | 9<<16 | 8<<5 | 6) // FMLA
-	ADD R0<<3, R7, R10
-	FMOVQ -16(R10), F9
+	ADD R0<<3, R8, R11
+	FMOVQ -16(R11), F9
 	WORD $(0x4e60cc00 | 9<<16 | 8<<5 | 7) // FMLA
+	ADD $8, R10
 	ADD $8, R9
-	ADD $8, R8
-	CMP R3, R8
-	BLT neon_174
+	CMP R3, R9
+	BLT neon_169
 	FMOVQ F0, 0(R1)
 	FMOVQ F1, 16(R1)
 	FMOVQ F2, 32(R1)
@@ -5083,263 +5332,291 @@ neon_174:
 	FMOVQ F4, 64(R1)
 	FMOVQ F5, 80(R1)
 	FMOVQ F6, 96(R1)
-	ADD R0<<3, R1, R7
-	FMOVQ F7, -16(R7)
-	JMP neon_20
-neon_162:
+	ADD R0<<3, R1, R8
+	FMOVQ F7, -16(R8)
+	JMP neon_15
+neon_157:
 	CMP $12, R0
-	BLE neon_187
+	BLE neon_182
 	FMOVQ 0(R1), F0
 	FMOVQ 16(R1), F1
 	FMOVQ 32(R1), F2
 	FMOVQ 48(R1), F3
 	FMOVQ 64(R1), F4
 	FMOVQ 80(R1), F5
-	ADD R0<<3, R1, R7
-	FMOVQ -16(R7), F6
-	MOVD R6, R7
-	MOVD R2, R8
-	MOVD R5, R9
-neon_198:
-	MOVD 0(R9), R7
-	MUL R4, R7
-	ADD R7<<3, R6, R7
-	FMOVD 0(R8), F7
+	ADD R0<<3, R1, R8
+	FMOVQ -16(R8), F6
+	MOVD R7, R8
+	MOVD R2, R9
+	MOVD R5, R10
+neon_193:
+	MOVD 0(R10), R8
+	MUL R4, R8
+	CMP $0, R8
+	BLT not_neon
+	CMP R6, R8
+	BGT not_neon
+	ADD R8<<3, R7, R8
+	FMOVD 0(R9), F7
 	VDUP V7.D[0], V7.D2
-	FMOVQ 0(R7), F8
+	FMOVQ 0(R8), F8
 	WORD $(0x4e60cc00 | 8<<16 | 7<<5 | 0) // FMLA
-	FMOVQ 16(R7), F8
+	FMOVQ 16(R8), F8
 	WORD $(0x4e60cc00 | 8<<16 | 7<<5 | 1) // FMLA
-	FMOVQ 32(R7), F8
+	FMOVQ 32(R8), F8
 	WORD $(0x4e60cc00 | 8<<16 | 7<<5 | 2) // FMLA
-	FMOVQ 48(R7), F8
+	FMOVQ 48(R8), F8
 	WORD $(0x4e60cc00 | 8<<16 | 7<<5 | 3) // FMLA
-	FMOVQ 64(R7), F8
+	FMOVQ 64(R8), F8
 	WORD $(0x4e60cc00 | 8<<16 | 7<<5 | 4) // FMLA
-	FMOVQ 80(R7), F8
+	FMOVQ 80(R8), F8
 	WORD $(0x4e60cc00 | 8<<16 | 7<<5 | 5) // FMLA
-	ADD R0<<3, R7, R10
-	FMOVQ -16(R10), F8
+	ADD R0<<3, R8, R11
+	FMOVQ -16(R11), F8
 	WORD $(0x4e60cc00 | 8<<16 | 7<<5 | 6) // FMLA
+	ADD $8, R10
 	ADD $8, R9
-	ADD $8, R8
-	CMP R3, R8
-	BLT neon_198
+	CMP R3, R9
+	BLT neon_193
 	FMOVQ F0, 0(R1)
 	FMOVQ F1, 16(R1)
 	FMOVQ F2, 32(R1)
 	FMOVQ F3, 48(R1)
 	FMOVQ F4, 64(R1)
 	FMOVQ F5, 80(R1)
-	ADD R0<<3, R1, R7
-	FMOVQ F6, -16(R7)
-	JMP neon_20
-neon_187:
+	ADD R0<<3, R1, R8
+	FMOVQ F6, -16(R8)
+	JMP neon_15
+neon_182:
 	CMP $10, R0
-	BLE neon_210
+	BLE neon_205
 	FMOVQ 0(R1), F0
 	FMOVQ 16(R1), F1
 	FMOVQ 32(R1), F2
 	FMOVQ 48(R1), F3
 	FMOVQ 64(R1), F4
-	ADD R0<<3, R1, R7
-	FMOVQ -16(R7), F5
-	MOVD R6, R7
-	MOVD R2, R8
-	MOVD R5, R9
-neon_220:
-	MOVD 0(R9), R7
-	MUL R4, R7
-	ADD R7<<3, R6, R7
-	FMOVD 0(R8), F6
+	ADD R0<<3, R1, R8
+	FMOVQ -16(R8), F5
+	MOVD R7, R8
+	MOVD R2, R9
+	MOVD R5, R10
+neon_215:
+	MOVD 0(R10), R8
+	MUL R4, R8
+	CMP $0, R8
+	BLT not_neon
+	CMP R6, R8
+	BGT not_neon
+	ADD R8<<3, R7, R8
+	FMOVD 0(R9), F6
 	VDUP V6.D[0], V6.D2
-	FMOVQ 0(R7), F7
+	FMOVQ 0(R8), F7
 	WORD $(0x4e60cc00 | 7<<16 | 6<<5 | 0) // FMLA
-	FMOVQ 16(R7), F7
+	FMOVQ 16(R8), F7
 	WORD $(0x4e60cc00 | 7<<16 | 6<<5 | 1) // FMLA
-	FMOVQ 32(R7), F7
+	FMOVQ 32(R8), F7
 	WORD $(0x4e60cc00 | 7<<16 | 6<<5 | 2) // FMLA
-	FMOVQ 48(R7), F7
+	FMOVQ 48(R8), F7
 	WORD $(0x4e60cc00 | 7<<16 | 6<<5 | 3) // FMLA
-	FMOVQ 64(R7), F7
+	FMOVQ 64(R8), F7
 	WORD $(0x4e60cc00 | 7<<16 | 6<<5 | 4) // FMLA
-	ADD R0<<3, R7, R10
-	FMOVQ -16(R10), F7
+	ADD R0<<3, R8, R11
+	FMOVQ -16(R11), F7
 	WORD $(0x4e60cc00 | 7<<16 | 6<<5 | 5) // FMLA
+	ADD $8, R10
 	ADD $8, R9
-	ADD $8, R8
-	CMP R3, R8
-	BLT neon_220
+	CMP R3, R9
+	BLT neon_215
 	FMOVQ F0, 0(R1)
 	FMOVQ F1, 16(R1)
 	FMOVQ F2, 32(R1)
 	FMOVQ F3, 48(R1)
 	FMOVQ F4, 64(R1)
-	ADD R0<<3, R1, R7
-	FMOVQ F5, -16(R7)
-	JMP neon_20
-neon_210:
+	ADD R0<<3, R1, R8
+	FMOVQ F5, -16(R8)
+	JMP neon_15
+neon_205:
 	CMP $8, R0
-	BLE neon_231
+	BLE neon_226
 	FMOVQ 0(R1), F0
 	FMOVQ 16(R1), F1
 	FMOVQ 32(R1), F2
 	FMOVQ 48(R1), F3
-	ADD R0<<3, R1, R7
-	FMOVQ -16(R7), F4
-	MOVD R6, R7
-	MOVD R2, R8
-	MOVD R5, R9
-neon_240:
-	MOVD 0(R9), R7
-	MUL R4, R7
-	ADD R7<<3, R6, R7
-	FMOVD 0(R8), F5
+	ADD R0<<3, R1, R8
+	FMOVQ -16(R8), F4
+	MOVD R7, R8
+	MOVD R2, R9
+	MOVD R5, R10
+neon_235:
+	MOVD 0(R10), R8
+	MUL R4, R8
+	CMP $0, R8
+	BLT not_neon
+	CMP R6, R8
+	BGT not_neon
+	ADD R8<<3, R7, R8
+	FMOVD 0(R9), F5
 	VDUP V5.D[0], V5.D2
-	FMOVQ 0(R7), F6
+	FMOVQ 0(R8), F6
 	WORD $(0x4e60cc00 | 6<<16 | 5<<5 | 0) // FMLA
-	FMOVQ 16(R7), F6
+	FMOVQ 16(R8), F6
 	WORD $(0x4e60cc00 | 6<<16 | 5<<5 | 1) // FMLA
-	FMOVQ 32(R7), F6
+	FMOVQ 32(R8), F6
 	WORD $(0x4e60cc00 | 6<<16 | 5<<5 | 2) // FMLA
-	FMOVQ 48(R7), F6
+	FMOVQ 48(R8), F6
 	WORD $(0x4e60cc00 | 6<<16 | 5<<5 | 3) // FMLA
-	ADD R0<<3, R7, R10
-	FMOVQ -16(R10), F6
+	ADD R0<<3, R8, R11
+	FMOVQ -16(R11), F6
 	WORD $(0x4e60cc00 | 6<<16 | 5<<5 | 4) // FMLA
+	ADD $8, R10
 	ADD $8, R9
-	ADD $8, R8
-	CMP R3, R8
-	BLT neon_240
+	CMP R3, R9
+	BLT neon_235
 	FMOVQ F0, 0(R1)
 	FMOVQ F1, 16(R1)
 	FMOVQ F2, 32(R1)
 	FMOVQ F3, 48(R1)
-	ADD R0<<3, R1, R7
-	FMOVQ F4, -16(R7)
-	JMP neon_20
-neon_231:
+	ADD R0<<3, R1, R8
+	FMOVQ F4, -16(R8)
+	JMP neon_15
+neon_226:
 	CMP $6, R0
-	BLE neon_250
+	BLE neon_245
 	FMOVQ 0(R1), F0
 	FMOVQ 16(R1), F1
 	FMOVQ 32(R1), F2
-	ADD R0<<3, R1, R7
-	FMOVQ -16(R7), F3
-	MOVD R6, R7
-	MOVD R2, R8
-	MOVD R5, R9
-neon_258:
-	MOVD 0(R9), R7
-	MUL R4, R7
-	ADD R7<<3, R6, R7
-	FMOVD 0(R8), F4
+	ADD R0<<3, R1, R8
+	FMOVQ -16(R8), F3
+	MOVD R7, R8
+	MOVD R2, R9
+	MOVD R5, R10
+neon_253:
+	MOVD 0(R10), R8
+	MUL R4, R8
+	CMP $0, R8
+	BLT not_neon
+	CMP R6, R8
+	BGT not_neon
+	ADD R8<<3, R7, R8
+	FMOVD 0(R9), F4
 	VDUP V4.D[0], V4.D2
-	FMOVQ 0(R7), F5
+	FMOVQ 0(R8), F5
 	WORD $(0x4e60cc00 | 5<<16 | 4<<5 | 0) // FMLA
-	FMOVQ 16(R7), F5
+	FMOVQ 16(R8), F5
 	WORD $(0x4e60cc00 | 5<<16 | 4<<5 | 1) // FMLA
-	FMOVQ 32(R7), F5
+	FMOVQ 32(R8), F5
 	WORD $(0x4e60cc00 | 5<<16 | 4<<5 | 2) // FMLA
-	ADD R0<<3, R7, R10
-	FMOVQ -16(R10), F5
+	ADD R0<<3, R8, R11
+	FMOVQ -16(R11), F5
 	WORD $(0x4e60cc00 | 5<<16 | 4<<5 | 3) // FMLA
+	ADD $8, R10
 	ADD $8, R9
-	ADD $8, R8
-	CMP R3, R8
-	BLT neon_258
+	CMP R3, R9
+	BLT neon_253
 	FMOVQ F0, 0(R1)
 	FMOVQ F1, 16(R1)
 	FMOVQ F2, 32(R1)
-	ADD R0<<3, R1, R7
-	FMOVQ F3, -16(R7)
-	JMP neon_20
-neon_250:
+	ADD R0<<3, R1, R8
+	FMOVQ F3, -16(R8)
+	JMP neon_15
+neon_245:
 	CMP $4, R0
-	BLE neon_267
+	BLE neon_262
 	FMOVQ 0(R1), F0
 	FMOVQ 16(R1), F1
-	ADD R0<<3, R1, R7
-	FMOVQ -16(R7), F2
-	MOVD R6, R7
-	MOVD R2, R8
-	MOVD R5, R9
-neon_274:
-	MOVD 0(R9), R7
-	MUL R4, R7
-	ADD R7<<3, R6, R7
-	FMOVD 0(R8), F3
+	ADD R0<<3, R1, R8
+	FMOVQ -16(R8), F2
+	MOVD R7, R8
+	MOVD R2, R9
+	MOVD R5, R10
+neon_269:
+	MOVD 0(R10), R8
+	MUL R4, R8
+	CMP $0, R8
+	BLT not_neon
+	CMP R6, R8
+	BGT not_neon
+	ADD R8<<3, R7, R8
+	FMOVD 0(R9), F3
 	VDUP V3.D[0], V3.D2
-	FMOVQ 0(R7), F4
+	FMOVQ 0(R8), F4
 	WORD $(0x4e60cc00 | 4<<16 | 3<<5 | 0) // FMLA
-	FMOVQ 16(R7), F4
+	FMOVQ 16(R8), F4
 	WORD $(0x4e60cc00 | 4<<16 | 3<<5 | 1) // FMLA
-	ADD R0<<3, R7, R10
-	FMOVQ -16(R10), F4
+	ADD R0<<3, R8, R11
+	FMOVQ -16(R11), F4
 	WORD $(0x4e60cc00 | 4<<16 | 3<<5 | 2) // FMLA
+	ADD $8, R10
 	ADD $8, R9
-	ADD $8, R8
-	CMP R3, R8
-	BLT neon_274
+	CMP R3, R9
+	BLT neon_269
 	FMOVQ F0, 0(R1)
 	FMOVQ F1, 16(R1)
-	ADD R0<<3, R1, R7
-	FMOVQ F2, -16(R7)
-	JMP neon_20
-neon_267:
+	ADD R0<<3, R1, R8
+	FMOVQ F2, -16(R8)
+	JMP neon_15
+neon_262:
 	CMP $2, R0
-	BLE neon_282
+	BLE neon_277
 	FMOVQ 0(R1), F0
-	ADD R0<<3, R1, R7
-	FMOVQ -16(R7), F1
-	MOVD R6, R7
-	MOVD R2, R8
-	MOVD R5, R9
-neon_288:
-	MOVD 0(R9), R7
-	MUL R4, R7
-	ADD R7<<3, R6, R7
-	FMOVD 0(R8), F2
+	ADD R0<<3, R1, R8
+	FMOVQ -16(R8), F1
+	MOVD R7, R8
+	MOVD R2, R9
+	MOVD R5, R10
+neon_283:
+	MOVD 0(R10), R8
+	MUL R4, R8
+	CMP $0, R8
+	BLT not_neon
+	CMP R6, R8
+	BGT not_neon
+	ADD R8<<3, R7, R8
+	FMOVD 0(R9), F2
 	VDUP V2.D[0], V2.D2
-	FMOVQ 0(R7), F3
+	FMOVQ 0(R8), F3
 	WORD $(0x4e60cc00 | 3<<16 | 2<<5 | 0) // FMLA
-	ADD R0<<3, R7, R10
-	FMOVQ -16(R10), F3
+	ADD R0<<3, R8, R11
+	FMOVQ -16(R11), F3
 	WORD $(0x4e60cc00 | 3<<16 | 2<<5 | 1) // FMLA
+	ADD $8, R10
 	ADD $8, R9
-	ADD $8, R8
-	CMP R3, R8
-	BLT neon_288
+	CMP R3, R9
+	BLT neon_283
 	FMOVQ F0, 0(R1)
-	ADD R0<<3, R1, R7
-	FMOVQ F1, -16(R7)
-	JMP neon_20
-neon_282:
+	ADD R0<<3, R1, R8
+	FMOVQ F1, -16(R8)
+	JMP neon_15
+neon_277:
 	CMP $0, R0
-	BLE neon_295
-	ADD R0<<3, R1, R7
-	FMOVQ -16(R7), F0
-	MOVD R6, R7
+	BLE neon_290
+	ADD R0<<3, R1, R8
+	FMOVQ -16(R8), F0
+	MOVD R7, R8
 	MOVD R2, R2
 	MOVD R5, R5
-neon_300:
-	MOVD 0(R5), R7
-	MUL R4, R7
-	ADD R7<<3, R6, R7
+neon_295:
+	MOVD 0(R5), R8
+	MUL R4, R8
+	CMP $0, R8
+	BLT not_neon
+	CMP R6, R8
+	BGT not_neon
+	ADD R8<<3, R7, R8
 	FMOVD 0(R2), F1
 	VDUP V1.D[0], V1.D2
-	ADD R0<<3, R7, R8
-	FMOVQ -16(R8), F2
+	ADD R0<<3, R8, R9
+	FMOVQ -16(R9), F2
 	WORD $(0x4e60cc00 | 2<<16 | 1<<5 | 0) // FMLA
 	ADD $8, R5
 	ADD $8, R2
 	CMP R3, R2
-	BLT neon_300
+	BLT neon_295
 	ADD R0<<3, R1, R0
 	FMOVQ F0, -16(R0)
-	JMP neon_20
-neon_295:
-neon_20:
+	JMP neon_15
+neon_290:
+neon_15:
 	RET
 not_neon:
 	JMP ·plainCombinePicked(SB)
@@ -6232,6 +6509,9 @@ GLOBL bits0000000000000000<>(SB), RODATA|NOPTR, $8
 DATA bits00000000000fffff<>(SB)/8, $0xfffff
 GLOBL bits00000000000fffff<>(SB), RODATA|NOPTR, $8
 
+DATA bits01a56e1fc2f8f359<>(SB)/8, $0x1a56e1fc2f8f359
+GLOBL bits01a56e1fc2f8f359<>(SB), RODATA|NOPTR, $8
+
 DATA bits3e21eed8eff8d898<>(SB)/8, $0x3e21eed8eff8d898
 GLOBL bits3e21eed8eff8d898<>(SB), RODATA|NOPTR, $8
 
@@ -6303,6 +6583,9 @@ GLOBL bits7fffffffffffffff<>(SB), RODATA|NOPTR, $8
 
 DATA bits8000000000000000<>(SB)/8, $0x8000000000000000
 GLOBL bits8000000000000000<>(SB), RODATA|NOPTR, $8
+
+DATA bitsffefffffffffffff<>(SB)/8, $0xffefffffffffffff
+GLOBL bitsffefffffffffffff<>(SB), RODATA|NOPTR, $8
 
 DATA bitsfff0000000000000<>(SB)/8, $0xfff0000000000000
 GLOBL bitsfff0000000000000<>(SB), RODATA|NOPTR, $8

@@ -19,6 +19,12 @@ func Moments(x, y []float64, origin float64) (dot, sum, squares float64)
 //go:noescape
 func Powers(x []float64, origin float64) (squares, cubes, fourths float64)
 
+// Dispersion returns the sum and the sum of squares of a (x - origin), and the sum of squares of min(x - hurdle, 0).
+// An x that is within rounding of 1 counts as 1.
+//
+//go:noescape
+func Dispersion(x []float64, a, origin, hurdle, rounding float64) (sum, squares, downside float64)
+
 // Range returns the sum and the extremes of x.
 //
 //go:noescape
@@ -53,6 +59,11 @@ func Excess(dst, x, y []float64) (sum float64)
 //
 //go:noescape
 func Quotient(dst, x, y []float64, floor float64)
+
+// SignedRatio sets dst to s |s| / (y + b + 1e-300), for s = x + a. It gives the lowest float64 in place of -Inf or NaN.
+//
+//go:noescape
+func SignedRatio(dst, x, y []float64, a, b float64)
 
 // Shrink sets dst to x moved toward zero by at most threshold, and returns its sum.
 //

@@ -21,6 +21,12 @@ func Powers(x []float64, origin float64) (squares, cubes, fourths float64) {
 	return plainPowers(x, origin)
 }
 
+// Dispersion returns the sum and the sum of squares of a (x - origin), and the sum of squares of min(x - hurdle, 0).
+// An x that is within rounding of 1 counts as 1.
+func Dispersion(x []float64, a, origin, hurdle, rounding float64) (sum, squares, downside float64) {
+	return plainDispersion(x, a, origin, hurdle, rounding)
+}
+
 // Range returns the sum and the extremes of x.
 func Range(x []float64) (sum, least, most float64) {
 	return plainRange(x)
@@ -54,6 +60,11 @@ func Excess(dst, x, y []float64) (sum float64) {
 // Quotient sets dst = x / max(y, floor), where a NaN in y counts as floor.
 func Quotient(dst, x, y []float64, floor float64) {
 	plainQuotient(dst, x, y, floor)
+}
+
+// SignedRatio sets dst to s |s| / (y + b + 1e-300), for s = x + a. It gives the lowest float64 in place of -Inf or NaN.
+func SignedRatio(dst, x, y []float64, a, b float64) {
+	plainSignedRatio(dst, x, y, a, b)
 }
 
 // Shrink sets dst to x moved toward zero by at most threshold, and returns its sum.

@@ -39,6 +39,19 @@ func plainPowers(x []float64, origin float64) (squares, cubes, fourths float64) 
 	return squares, cubes, fourths
 }
 
+func plainDispersion(x []float64, a, origin, hurdle, rounding float64) (sum, squares, downside float64) {
+	for _, v := range x {
+		if math.Abs(v-1) < rounding {
+			v = 1
+		}
+		deviation, shortfall := a*(v-origin), min(v-hurdle, 0)
+		sum += deviation
+		squares += deviation * deviation
+		downside += shortfall * shortfall
+	}
+	return sum, squares, downside
+}
+
 func plainRange(x []float64) (sum, least, most float64) {
 	least, most = math.Inf(1), math.Inf(-1)
 	for _, v := range x {
@@ -109,6 +122,18 @@ func plainQuotient(dst, x, y []float64, floor float64) {
 			divisor = floor
 		}
 		dst[i] = x[i] / divisor
+	}
+}
+
+func plainSignedRatio(dst, x, y []float64, a, b float64) {
+	x, y = x[:len(dst)], y[:len(dst)]
+	for i := range dst {
+		s := x[i] + a
+		ratio := s * math.Abs(s) / (y[i] + b + 1e-300)
+		if !(ratio > -math.MaxFloat64) {
+			ratio = -math.MaxFloat64
+		}
+		dst[i] = ratio
 	}
 }
 

@@ -28,6 +28,9 @@ var calls = map[string]call{
 	"Powers": func(t bool, a, _, _, _, _ []float64, _ int) []float64 {
 		return list(pick(t, Powers, plainPowers)(a, 0.3))
 	},
+	"Dispersion": func(t bool, a, _, _, _, _ []float64, _ int) []float64 {
+		return list(pick(t, Dispersion, plainDispersion)(a, 2, 0.3, 0.9, 0.2))
+	},
 	"Range": func(t bool, a, _, _, _, _ []float64, _ int) []float64 { return list(pick(t, Range, plainRange)(a)) },
 	"Scale": func(t bool, a, b, _, _, _ []float64, _ int) []float64 {
 		pick(t, Scale, plainScale)(a, b, 3)
@@ -61,6 +64,10 @@ var calls = map[string]call{
 		if len(a) > 0 {
 			pick(t, Project, plainProject)(a, b, c, float64(m-4), 0.5)
 		}
+		return nil
+	},
+	"SignedRatio": func(t bool, a, b, c, _, _ []float64, _ int) []float64 {
+		pick(t, SignedRatio, plainSignedRatio)(a, b, c, -0.5, 0.3)
 		return nil
 	},
 	"Shrink": func(t bool, a, b, _, _, _ []float64, _ int) []float64 {

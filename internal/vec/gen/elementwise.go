@@ -1,5 +1,7 @@
 package main
 
+import "math"
+
 var arithmetic = []kernel{{
 	name: "Dot", doc: "returns x·y.",
 	slices: "x, y", results: "dot",
@@ -23,6 +25,21 @@ var arithmetic = []kernel{{
 		l.folds[0].take(square)
 		l.folds[1].takeProduct(square, v)
 		l.folds[2].takeProduct(square, square)
+	}, add, add, add),
+}, {
+	name: "Dispersion",
+	doc: "returns the sum and the sum of squares of a (x - origin), and the sum of squares of min(x - hurdle, 0).\n" +
+		"// An x that is within rounding of 1 counts as 1.",
+	slices: "x", scalars: "a, origin, hurdle, rounding", results: "sum, squares, downside",
+	body: elementwise(2, func(l lanes) {
+		x := l.load("x")
+		change := sub.of(x, number(1))
+		x = sub.of(x, and.of(greater.of(scalar("rounding"), abs(change)), change))
+		deviation := mul.of(sub.of(x, scalar("origin")), scalar("a"))
+		l.folds[0].take(deviation)
+		l.folds[1].takeProduct(deviation, deviation)
+		shortfall := clipAbove.of(number(0), sub.of(x, scalar("hurdle")))
+		l.folds[2].takeProduct(shortfall, shortfall)
 	}, add, add, add),
 }, {
 	name: "Range", doc: "returns the sum and the extremes of x.",
@@ -73,6 +90,15 @@ var arithmetic = []kernel{{
 	name: "Quotient", doc: "sets dst = x / max(y, floor), where a NaN in y counts as floor.",
 	slices: "dst, x, y", scalars: "floor",
 	body: elementwise(2, func(l lanes) { l.store("dst", div.of(l.load("x"), maximum.of(l.load("y"), scalar("floor")))) }),
+}, {
+	name:   "SignedRatio",
+	doc:    "sets dst to s |s| / (y + b + 1e-300), for s = x + a. It gives the lowest float64 in place of -Inf or NaN.",
+	slices: "dst, x, y", scalars: "a, b",
+	body: elementwise(2, func(l lanes) {
+		s := add.of(l.load("x"), scalar("a"))
+		divisor := add.of(add.of(l.load("y"), scalar("b")), number(1e-300))
+		l.store("dst", maximum.of(div.of(mul.of(s, abs(s)), divisor), number(-math.MaxFloat64)))
+	}),
 }, {
 	name: "Shrink", doc: "sets dst to x moved toward zero by at most threshold, and returns its sum.",
 	slices: "dst, x", scalars: "threshold", results: "sum",

@@ -76,21 +76,16 @@ func openRows(count, width integer, strided bool) (base, stride integer) {
 	return read(argument("rows_base")), stride
 }
 
-// openPicks is openRows for the rows that the first count picks name. It also returns the picks.
-func openPicks(count, width integer) (base, stride, picks integer) {
-	stride, picks = read(argument("stride")), read(argument("picks_base"))
+// openPicks is openRows for the rows that the first count picks name. It also returns the picks, and the last element at
+// which a row may start. The first tile checks every pick against that before anything is stored.
+func openPicks(count, width integer) (base, stride, picks, lastStart integer) {
+	stride, picks, lastStart = read(argument("stride")), read(argument("picks_base")), read(literal(-1))
 	require(count, over, literal(0))
 	require(read(argument("picks_len")), atLeast, count)
-	size, j, refuse := read(argument("rows_len")), read(literal(0)), "not_"+f.instructionSet.name
 	require(stride, over, literal(0))
-	loop(j, count, 1, func() {
-		end := read(f.memory(picks, j, 0))
-		f.jumpIf(end, under, literal(0), refuse)
-		f.update(times, end, stride)
-		f.update(plus, end, width)
-		f.jumpIf(end, over, size, refuse)
-	})
-	return read(argument("rows_base")), stride, picks
+	f.update(times, lastStart, width)
+	f.update(plus, lastStart, read(argument("rows_len")))
+	return read(argument("rows_base")), stride, picks, lastStart
 }
 
 // A pairing is how combine finds each weight and its row.
@@ -109,9 +104,9 @@ func combine(how pairing) {
 	l := openSlices("dst")
 	require(l.length, atLeast, literal(f.width))
 	dst, weights, count := l.bases["dst"], read(argument("weights_base")), read(argument("weights_len"))
-	var rows, stride, picks integer
+	var rows, stride, picks, lastStart integer
 	if how == picked {
-		rows, stride, picks = openPicks(count, l.length)
+		rows, stride, picks, lastStart = openPicks(count, l.length)
 	} else {
 		rows, stride = openRows(count, l.length, how == byColumn)
 	}
@@ -142,6 +137,8 @@ func combine(how pairing) {
 		if how == picked {
 			f.update(set, row, integer(f.memory(pick, "", 0)))
 			f.update(times, row, stride)
+			f.jumpIf(row, under, literal(0), "not_"+f.instructionSet.name)
+			f.jumpIf(row, over, lastStart, "not_"+f.instructionSet.name)
 			f.address(row, rows, row)
 		}
 		weight := broadcast(f.memory(next, "", 0))
