@@ -1,6 +1,10 @@
 package metrics
 
-import "math"
+import (
+	"math"
+
+	"example.com/backtest/internal/vec"
+)
 
 // Core holds the figures that one pass over the growth gives. Returns and ratios are yearly.
 type Core struct {
@@ -53,19 +57,11 @@ type sums struct {
 	wealth       float64
 }
 
-// scan calls nothing in its loop, which keeps the sums in registers.
 func scan(growth []float64, rate, unit float64) sums {
-	var sum, squares, downside float64
-	first, scale, hurdle := snapToOne(growth[0]), 1/unit, 1+rate
+	sum, squares, downside := vec.Dispersion(growth, 1/unit, snapToOne(growth[0]), 1+rate, rounding)
 	wealth, peak, trough := 1.0, 1.0, 1.0
 	for _, g := range growth {
-		g = snapToOne(g)
-		d := (g - first) * scale
-		sum += d
-		squares += d * d
-		shortfall := min(g-hurdle, 0)
-		downside += shortfall * shortfall
-		wealth *= g
+		wealth *= snapToOne(g)
 		if wealth > peak {
 			peak = wealth
 		} else if wealth < trough*peak {

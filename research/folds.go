@@ -35,7 +35,7 @@ func (w *scorer) folds(growth []float64) (f Folds) {
 		_, sum, squares := vec.Moments(excess[from:to], excess[from:to], hurdle)
 		switch ranking {
 		case BySortino:
-			squares = squaredShortfall(excess[from:to], hurdle)
+			_, _, squares = vec.Dispersion(excess[from:to], 0, 0, hurdle, 0)
 		case ByWealth:
 			sum, squares = vec.LogProduct(growth[from:to]), 1
 		}
@@ -48,19 +48,10 @@ func (w *scorer) folds(growth []float64) (f Folds) {
 	return f
 }
 
-func squaredShortfall(growth []float64, hurdle float64) (sum float64) {
-	for _, g := range growth {
-		shortfall := min(g-hurdle, 0)
-		sum += shortfall * shortfall
-	}
-	return sum
-}
-
 // foldCriterion is sum |sum| / squares. It ranks settings over the same number of periods as sum / sqrt(squares)
 // does, without the cost of a root. It is lowest after a total loss.
 func foldCriterion(sum, squares float64) float64 {
-	if m := sum * math.Abs(sum) / (squares + 1e-300); m > -math.MaxFloat64 {
-		return m
-	}
-	return -math.MaxFloat64
+	var criterion, zero [1]float64
+	vec.SignedRatio(criterion[:], zero[:], zero[:], sum, squares)
+	return criterion[0]
 }
