@@ -95,12 +95,12 @@ func (r Run) describeWealth() string { return "What 1 grew to after " + r.Costs 
 // logWealthAt yields the log wealth at some rising closes, counted from the opening.
 func logWealthAt(closes []int, growth []float64) iter.Seq[float64] {
 	return func(yield func(float64) bool) {
-		sum, t := 0.0, 0
+		wealth, t := vec.NewCompound(), 0
 		for _, end := range closes {
 			for ; t < end; t++ {
-				sum += vec.Log(growth[t])
+				wealth.Times(growth[t])
 			}
-			if !yield(sum) {
+			if !yield(wealth.Log()) {
 				return
 			}
 		}
