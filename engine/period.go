@@ -40,8 +40,10 @@ type trader struct {
 	universe *Universe
 	account  *account.Router
 	view     Close
-	// opensFrom is the first close whose target the account may open on, even when it trades one period late.
-	opensFrom          int
+	// The account opens at the close opensAt. opensFrom is the first close whose target it may open on, even when it trades
+	// one period late.
+	opensFrom, opensAt int
+	decisions          []bool // the simulator's
 	mayHoldCash, isOwn bool
 	mayFail            bool
 	failure            *Failure
@@ -63,7 +65,8 @@ func (u *Universe) newTrader(entry Entry, timetable *account.Timetable, limitsTr
 	if err != nil {
 		return nil, err
 	}
-	t := &trader{strategy: strategy, traits: TraitsOf(strategy), universe: u, opensFrom: timetable.Opening, isOwn: entry.IsOwn}
+	t := &trader{strategy: strategy, traits: TraitsOf(strategy), universe: u, isOwn: entry.IsOwn}
+	t.opensFrom, t.opensAt, t.decisions = timetable.Opening, timetable.Opening, u.sim.decisions
 	if _, closes := strategy.(io.Closer); closes && entry.IsOwn {
 		u.reacts.startsOnce = true
 	}
@@ -108,8 +111,8 @@ func (u *Universe) openAccount(terms account.Terms, timetable *account.Timetable
 func (t *trader) look() *Close {
 	at, c := t.universe.at, &t.view
 	c.Number, c.InCash = at.Now-at.Origin, t.account.InCash
-	c.Opens = c.Number == 0 || t.opensFrom <= at.Now && at.Now <= t.account.Timetable.Opening
-	c.Decides = c.Number == 0 || t.universe.sim.decisions[at.Now]
+	c.Opens = at.Now <= t.opensAt && t.opensFrom <= at.Now || c.Number == 0
+	c.Decides = t.decisions[at.Now] || c.Number == 0
 	return c
 }
 

@@ -55,7 +55,8 @@ func (p *simulation) run(ctx context.Context) error {
 	defer context.AfterFunc(ctx, func() { cancelled.Store(true) })()
 	cancelled.Store(ctx.Err() != nil)
 
-	u, periods := p.universe, p.sim.market.Periods()
+	u, at, a, periods := p.universe, p.universe.at, p.account.Account, p.sim.market.Periods()
+	// Most of a sweep's time goes to accounts that simply hold each target, so a frictionless one needs no orders.
 	frictionless := p.sim.uses.Within(frictionlessSupports) && p.weights == nil && !p.mayHoldCash
 	const stride = 16 // of the progress, so that cores seldom contend for it
 	for now := range periods {
@@ -63,14 +64,20 @@ func (p *simulation) run(ctx context.Context) error {
 			return ctx.Err()
 		}
 		u.enterClose()
-		relatives := u.at.Epoch.Row(now)
-		growth, err := p.play(relatives, frictionless)
-		if err != nil {
-			return err
+		weights, err := p.strategy.Target(p.look())
+		relatives := at.Epoch.Row(now)
+		growth, isDone := 0.0, false
+		if frictionless && err == nil && len(weights) == len(relatives) && !a.Ruined && !a.InCash {
+			growth, isDone = a.TradeFrictionless(weights, relatives)
+		}
+		if !isDone {
+			if growth, err = p.trade(weights, err, relatives); err != nil {
+				return err
+			}
 		}
 		p.score(now-p.sim.rules.ScoreFrom, growth)
 
-		u.at.Now++
+		at.Now++
 		p.period.Number, p.period.Relatives = now+1, relatives
 		p.strategy.Observe(&p.period)
 		if p.recorder != nil && p.recorder.AtCheckpoint() {
@@ -91,16 +98,9 @@ func (p *simulation) checkpoint() {
 	}
 }
 
-// play takes the account through a period. Most of a sweep's time goes to accounts that simply hold each target, so
-// a frictionless one needs no orders.
-func (p *simulation) play(relatives []float64, frictionless bool) (growth float64, err error) {
+// trade takes the account through a period, given what the strategy's Target returned.
+func (p *simulation) trade(weights []float64, err error, relatives []float64) (growth float64, _ error) {
 	a, now := p.account, p.universe.at.Now
-	weights, err := p.strategy.Target(p.look())
-	if err == nil && frictionless && len(weights) == len(relatives) && !a.Ruined && !a.InCash {
-		if growth, ok := a.TradeFrictionless(weights, relatives); ok {
-			return growth, nil
-		}
-	}
 	if err == nil {
 		err = p.plan(weights)
 	}
