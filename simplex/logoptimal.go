@@ -222,36 +222,53 @@ func (s *Solver) certify() (gap float64) {
 
 // splitAmongDuplicates splits weight equally among columns that agree, so that the answer is unique.
 func (s *Solver) splitAmongDuplicates(weights []float64) {
-	const done = 1 // in marks
-	marks := s.partial
-	clear(marks)
-	near := 1e-10 * float64(s.count())
-	for i := range weights {
-		if weights[i] == 0 || marks[i] == done {
-			continue
+	// Such columns have the same slope, and the same first relative.
+	near, least := 1e-10*float64(s.count()), math.Inf(1)
+	for i, weight := range weights {
+		if weight != 0 && s.slopes[i] < least {
+			least = s.slopes[i]
 		}
-		duplicates, joint := s.set.scratch[:0], 0.0
-		for j, slope := range s.slopes {
-			if j == i || math.Abs(slope-s.slopes[i]) <= near && marks[j] != done && s.sameColumn(i, j) {
-				duplicates, joint = append(duplicates, j), joint+weights[j]
+	}
+	open, firsts := s.set.scratch[:0], s.partial
+	clear(firsts)
+	for i, slope := range s.slopes {
+		if slope >= least-near {
+			open = append(open, i)
+			s.table.column(firsts[i:][:min(s.count(), 1)], i, 0)
+		}
+	}
+	s.set.scratch = open
+	for len(open) > 1 {
+		held := slices.IndexFunc(open, func(i int) bool { return weights[i] != 0 })
+		if held < 0 {
+			return
+		}
+		open[0], open[held] = open[held], open[0]
+		i, count, joint := open[0], 1, weights[open[0]]
+		for k := 1; k < len(open); k++ { // its duplicates move to the front
+			if j := open[k]; agree(firsts[i], firsts[j]) && math.Abs(s.slopes[j]-s.slopes[i]) <= near && s.sameColumn(i, j) {
+				open[count], open[k] = j, open[count]
+				count, joint = count+1, joint+weights[j]
 			}
 		}
-		for _, j := range duplicates {
-			weights[j], marks[j] = joint/float64(len(duplicates)), done
+		for _, j := range open[:count] {
+			weights[j] = joint / float64(count)
 		}
-		s.set.scratch = duplicates
+		open = open[count:]
 	}
 }
 
 func (s *Solver) sameColumn(i, j int) bool {
 	var first, second [16]float64
-	for from, size := 0, 1; from < s.count(); from, size = from+size, len(first) { // columns that differ mostly do so at once
-		size = min(size, s.count()-from)
+	for from := 0; from < s.count(); from += len(first) {
+		size := min(len(first), s.count()-from)
 		s.table.column(first[:size], i, from)
 		s.table.column(second[:size], j, from)
-		if !slices.EqualFunc(first[:size], second[:size], func(a, b float64) bool { return math.Abs(a-b) <= 1e-12*max(a, b) }) {
+		if !slices.EqualFunc(first[:size], second[:size], agree) {
 			return false
 		}
 	}
 	return true
 }
+
+func agree(a, b float64) bool { return math.Abs(a-b) <= 1e-12*max(a, b) }

@@ -93,8 +93,13 @@ func sumHeads(table Table, ends []int) []*head {
 			for i := range n {
 				column := tile.columns[i*tileStride:][:len(means)]
 				h.sums[i] += vec.Sum(column)
-				vec.Dots(dots, column, tile.columns, tileStride)
-				vec.AddMultiple(h.products[i*n:][:n], 1, dots)
+				vec.Dots(dots[:i+1], column, tile.columns, tileStride)
+				vec.AddMultiple(h.products[i*n:][:i+1], 1, dots)
+			}
+		}
+		for i := range n { // the upper triangle
+			for j := range i {
+				h.products[j*n+i] = h.products[i*n+j]
 			}
 		}
 		heads[k] = h
@@ -167,7 +172,10 @@ func logProductInPairs(factors []float64) float64 {
 }
 
 // An excessTile holds u for some rows, with the assets' columns tileStride apart.
-type excessTile struct{ columns, means, inverses []float64 }
+type excessTile struct {
+	columns, means, inverses []float64
+	equal, scratch           []float64 // by asset
+}
 
 const (
 	tileRows   = 256
@@ -175,22 +183,20 @@ const (
 )
 
 func newExcessTile(assets int) excessTile {
-	return excessTile{make([]float64, assets*tileStride), make([]float64, tileRows), make([]float64, tileRows)}
+	return excessTile{
+		columns: make([]float64, assets*tileStride), means: make([]float64, tileRows), inverses: make([]float64, tileRows),
+		equal: EqualWeights(assets), scratch: make([]float64, assets),
+	}
 }
 
 // read takes in some rows, and returns their means.
 func (t excessTile) read(table *Table, from, to int) (means []float64) {
 	means, inverses := t.means[:to-from], t.inverses[:to-from]
-	clear(means)
-	for i := range table.assets {
-		column := t.columns[i*tileStride:][:to-from]
-		table.column(column, i, from)
-		vec.AddScaled(means, means, column, 1, 0)
-	}
-	vec.Scale(means, means, 1/float64(table.assets))
+	table.dots(means, t.scratch, t.equal, from) // which also brings the rows into the cache, in order
 	vec.Quotient(inverses, ones[:], means, 0)
 	for i := range table.assets {
 		column := t.columns[i*tileStride:][:to-from]
+		table.column(column, i, from)
 		vec.Excess(column, column, inverses)
 	}
 	return means

@@ -152,22 +152,19 @@ func TestPickedRowsGiveWhatTheirCopiesDo(t *testing.T) {
 	for i := range rows {
 		rows[i] = math.Exp(0.1 * random.NormFloat64())
 	}
-	var history simplex.History
-	history.Extend(rows[:n*100], n)
-	history.Extend(rows, n)
 	var solver simplex.Solver
 	for range 10 {
-		picks, solve := random.Perm(periods), solver.SolvePicked
+		picks, solve := random.Perm(periods), solver.SolveTable
 		for _, count := range []int{20, 21, 300, 800} {
 			var copies []float64
 			for _, pick := range picks[:count] {
 				copies = append(copies, rows[pick*n:][:n]...)
 			}
-			got, want := solve(&history, picks[:count]).Weights, simplex.LogOptimal(copies, n).Weights
+			got, want := solve(simplex.Pick(rows, n, picks[:count])).Weights, simplex.LogOptimal(copies, n).Weights
 			if !slices.EqualFunc(got, want, func(a, b float64) bool { return math.Abs(a-b) < 1e-9 }) {
 				t.Fatalf("%d picks: got %v, want %v", count, got, want)
 			}
-			solve = solver.ExtendPicked
+			solve = solver.ExtendTable
 		}
 	}
 }

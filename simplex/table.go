@@ -15,8 +15,8 @@ type Table struct {
 	assets, rows int
 	sections     []section
 	equal        []float64 // scratch for Append
-	// A table that is picked from a history has no sections.
-	history *History
+	// A table whose rows are picked from a history has no sections.
+	history []float64
 	picks   []int
 	// Nor has a table whose assets are the parts of a [Split].
 	signed *SignedTable
@@ -32,6 +32,11 @@ type section struct {
 
 // NewTable returns a table of some assets, with no rows yet.
 func NewTable(assets int) Table { return Table{assets: assets} }
+
+// Pick returns the table of some rows of a history, counted from 0. The history has rows of n relatives. Neither is copied.
+func Pick(history []float64, n int, picks []int) Table {
+	return Table{assets: n, rows: len(picks), history: history, picks: picks}
+}
 
 // Append returns the table with more rows. present lists the assets in those rows in ascending order, or is nil for
 // all assets. Like the built-in append, the result may share storage with t. It keeps the slices.
@@ -119,7 +124,7 @@ func (t *Table) dots(dst, scratch, weights []float64, from int) {
 	}
 	if t.history != nil {
 		for j, pick := range t.picks[from:][:len(dst)] {
-			dst[j] = vec.Dot(weights, t.history.rows[pick*t.assets:])
+			dst[j] = vec.Dot(weights, t.history[pick*t.assets:])
 		}
 		return
 	}
@@ -145,7 +150,7 @@ func (t *Table) combine(dst, scratch, factors []float64, from int) {
 		return
 	}
 	if t.history != nil {
-		vec.CombinePicked(dst, factors, t.history.rows, t.picks[from:], t.assets)
+		vec.CombinePicked(dst, factors, t.history, t.picks[from:], t.assets)
 		return
 	}
 	common := 0.0 // what the absent assets get is added to all, once
@@ -174,9 +179,9 @@ func (t *Table) column(dst []float64, asset, from int) {
 		return
 	}
 	if t.history != nil {
-		column := t.history.columns[asset]
+		column, width := t.history[asset:], t.assets
 		for j, pick := range t.picks[from:][:len(dst)] {
-			dst[j] = column[pick]
+			dst[j] = column[pick*width]
 		}
 		return
 	}

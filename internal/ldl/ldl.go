@@ -44,18 +44,31 @@ func (f *Factor) FromDiagonal(i int) []float64 { return f.upper[i*f.stride+i : i
 
 // Eliminate turns row i of the matrix into that of U, by taking out the rows above it.
 func (f *Factor) Eliminate(i int) {
-	weights, corner := f.spare[:i], f.upper[i*f.stride+i]
+	row, weights := f.FromDiagonal(i), f.spare[:i]
+	corner := row[0]
 	for above, d := range f.diagonal[:i] {
 		weights[above] = -d * f.upper[above*f.stride+i]
 	}
+	if f.size() <= panel { // too small for kernels
+		for above, weight := range weights {
+			for j, u := range f.upper[above*f.stride+i:][:len(row)] {
+				row[j] += weight * u
+			}
+		}
+		f.diagonal[i] = floorPivot(row[0], corner)
+		for j := range row {
+			row[j] /= f.diagonal[i]
+		}
+		return
+	}
 	// Whole vectors are quickest. The cells that this adds on either side of the row are never used.
 	from, to := i&^(panel-1), (f.size()+panel-1)&^(panel-1)
-	row := f.upper[i*f.stride:][:to]
-	clear(row[from:i])
-	clear(row[f.size():])
-	vec.Combine(row[from:], weights, f.upper[from:], f.stride)
-	f.diagonal[i] = floorPivot(row[i], corner)
-	vec.Scale(row[from:], row[from:], 1/f.diagonal[i])
+	wide := f.upper[i*f.stride:][from:to]
+	clear(wide[:i-from])
+	clear(wide[f.size()-from:])
+	vec.Combine(wide, weights, f.upper[from:], f.stride)
+	f.diagonal[i] = floorPivot(row[0], corner)
+	vec.Scale(wide, wide, 1/f.diagonal[i])
 }
 
 // floorPivot gives a dependent column a tiny pivot, so that its step runs on until a bound stops it.

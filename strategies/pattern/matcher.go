@@ -45,7 +45,7 @@ func Match(u *engine.Universe, experts Experts) engine.Strategy {
 // restart forgets what was worked out for other assets, and projects the portfolios that are outside the limits.
 func (m *matcher) restart() {
 	limits := m.universe.Limits()
-	m.past, m.history, m.base.Limits = nil, simplex.History{}, limits
+	m.past, m.base.Limits = nil, limits
 	if limits == nil {
 		return
 	}
@@ -63,7 +63,6 @@ type matcher struct {
 	Experts
 	universe                *engine.Universe
 	searches                []search
-	history                 simplex.History
 	base                    simplex.Solver
 	topShares, sorted, past []float64
 	task                    func(int)
@@ -84,7 +83,6 @@ func (m *matcher) Observe(p *engine.Period) {
 	m.Credit(p.Relatives)
 	fresh, n := m.past == nil, len(p.Relatives)
 	m.past = p.Past(p.Number)
-	m.history.Extend(m.past, n)
 	m.Similarity.Observe(m.past, n, fresh)
 	if m.Base {
 		if fresh {
@@ -110,7 +108,7 @@ func (m *matcher) moveExperts(index int) {
 	m.Similarity.Score(s.dissimilarity[s.window:], s.window)
 	m.Selector.choose(s)
 
-	solve := s.solver.SolvePicked
+	solve := s.solver.SolveTable
 	for level, count := range s.counts {
 		portfolio := m.Portfolios[index*levels+level]
 		switch {
@@ -119,8 +117,8 @@ func (m *matcher) moveExperts(index int) {
 		case level > 0 && count == s.counts[level-1]:
 			copy(portfolio, m.Portfolios[index*levels+level-1])
 		default:
-			copy(portfolio, solve(&m.history, s.picks[:count]).Weights)
-			solve = s.solver.ExtendPicked
+			copy(portfolio, solve(simplex.Pick(m.past, n, s.picks[:count])).Weights)
+			solve = s.solver.ExtendTable
 		}
 	}
 }

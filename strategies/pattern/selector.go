@@ -28,37 +28,40 @@ func nearest(s *search) {
 	_, _, largest := vec.Range(s.dissimilarity[s.window:])
 	lowest := int(rounded(largest)>>shift) - (buckets - 1)
 
-	var ends [buckets]int
-	s.remaining, s.order = vec.Resize(s.remaining, periods), vec.Resize(s.order, periods)
-	bucketOf, order := s.remaining, s.order
+	var ends [buckets]int32
+	s.remaining, s.picks = vec.Resize(s.remaining, periods), vec.Resize(s.picks, periods)
+	bucketOf, picks := s.remaining, s.picks
 	for period, d := range s.dissimilarity {
-		bucketOf[period] = min(max(int(rounded(d)>>shift)-lowest, 0), buckets-1)
-	}
-	for _, bucket := range bucketOf {
+		bucket := min(max(int(rounded(d)>>shift)-lowest, 0), buckets-1)
+		bucketOf[period] = bucket
 		ends[bucket]++
 	}
-	total := 0
+	var total int32
 	for bucket, size := range &ends {
 		ends[bucket], total = total, total+size // the bucket's start, which becomes its end as it is filled
 	}
 	for period, bucket := range bucketOf {
-		order[ends[bucket]] = numeric.Candidate{Score: math.Float64frombits(rounded(s.dissimilarity[period])), Index: period}
+		picks[ends[bucket]] = period
 		ends[bucket]++
 	}
 
 	settled := 0
 	for level := range s.counts {
 		count := periods * (steps + 25*level) / (50 * steps)
-		bucket, _ := slices.BinarySearch(ends[:], count)
+		bucket, _ := slices.BinarySearch(ends[:], int32(count))
 		if bucket > 0 {
-			settled = max(settled, ends[bucket-1])
+			settled = max(settled, int(ends[bucket-1]))
 		}
-		numeric.SelectFirst(order[settled:ends[bucket]], count-settled)
+		open := picks[settled:ends[bucket]]
+		s.order = vec.Resize(s.order, len(open))
+		for j, period := range open {
+			s.order[j] = numeric.Candidate{Score: math.Float64frombits(rounded(s.dissimilarity[period])), Index: period}
+		}
+		numeric.SelectFirst(s.order, count-settled)
+		for j, c := range s.order {
+			open[j] = c.Index
+		}
 		s.counts[level], settled = count, count
-	}
-	s.picks = vec.Resize(s.picks, settled)
-	for j, c := range order[:settled] {
-		s.picks[j] = c.Index
 	}
 }
 
