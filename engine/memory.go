@@ -64,7 +64,8 @@ func (s *Simulator) Needs(entry Entry, detail bool) Needs {
 	needs := z.Of(entry)
 	if detail {
 		queue.Bytes *= 2
-		needs = needs.Plus(Needs{Bytes: 8 * min(maxCheckpoints, z.Periods) * float64(len(s.market.Assets))})
+		// A checkpoint keeps the column and the weight of each asset held, and a strategy may hold them all.
+		needs = needs.Plus(Needs{Bytes: 16 * min(maxCheckpoints, z.Periods) * z.Assets})
 	}
 	if queue.Bytes > needs.Bytes {
 		queue.Remedy = "shorten {Delay}"

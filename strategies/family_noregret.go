@@ -113,7 +113,7 @@ func noRegret() []Definition {
 		},
 	}, {
 		Name: "ftrl-exact", Summary: "ftl with a pull of lambda |b - u|² / 2 toward equal weights",
-		Paper: "Hazan and Kale 2015", Guarantee: "regret O(log T) for bounded relatives", Cost: "n t", Needs: leaderNeeds,
+		Paper: "Hazan and Kale 2015", Guarantee: "regret O(log T) for bounded relatives", Cost: "n t", Needs: regularizedLeaderNeeds,
 		Parameters: []Parameter{Number("lambda", 1, 0, 1e6, "the strength of the pull")},
 		Learner:    func(set oco.Set, s Settings) oco.Learner { return oco.NewLeader(set, s.Number("lambda")) },
 		New: func(u *engine.Universe, s Settings) (engine.Strategy, error) {

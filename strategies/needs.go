@@ -95,11 +95,18 @@ func leaderNeeds(_ Settings, z engine.Size) engine.Needs {
 	return engine.Needs{Bytes: 8*z.Periods*min(z.Assets, heldAssets) + pastBytes(z, z.Periods)}
 }
 
+// regularizedLeaderNeeds supposes that relatives vary by 2%, so that after t periods the pull spreads the weight over
+// about 100 lambda / √t more assets. The solver keeps the past of each, and a few square matrices of them.
+func regularizedLeaderNeeds(s Settings, z engine.Size) engine.Needs {
+	held := func(t float64) float64 { return min(z.Assets, heldAssets+100*s.Number("lambda")/math.Sqrt(t)) }
+	return engine.Needs{Bytes: 8*(z.Periods*held(z.Periods)+4*held(1)*held(1)) + pastBytes(z, z.Periods), Remedy: "lower lambda"}
+}
+
 // patternNeeds counts experts for each window from the shortest to the longest. Given the number of values in a
 // pattern, share estimates the fraction of past periods that an expert matches.
 func patternNeeds(s Settings, z engine.Size, shortest, levels float64, share func(values float64) float64) engine.Needs {
 	n, longest := z.Assets, s.Number("window")
-	needs := engine.Needs{Bytes: 8*z.Periods*(longest+n) + pastBytes(z, z.Periods), Remedy: "lower window"}
+	needs := engine.Needs{Bytes: 8*z.Periods*longest + pastBytes(z, z.Periods), Remedy: "lower window"}
 	for window := shortest; window <= longest; window++ {
 		matched := share(window * n)
 		needs.Bytes += 8 * (z.Periods*(5+matched*min(n, heldAssets)) + (levels+6)*n)
