@@ -104,7 +104,7 @@ func shareShortfall(weights, upper []float64, g Group) {
 // neutral portfolio stays neutral. If the minimums take the long side past its money, the short side grows by as much
 // of the excess as it can. It reports whether any weight changed.
 func (s *Signed) Scale(weights []float64, fixed []int32) (changed bool) {
-	if s.Limits == nil {
+	if s.Limits == nil || len(s.Limits.Groups) == 0 && s.keepsAssetLimits(weights) {
 		return false
 	}
 	share := 1.0
@@ -132,6 +132,17 @@ func (s *Signed) Scale(weights []float64, fixed []int32) (changed bool) {
 	}
 	for i := range weights {
 		weights[i] = long.weights[i] - short.weights[i]
+	}
+	return true
+}
+
+// keepsAssetLimits is much quicker than taking the sides apart, and is true of most targets.
+func (s *Signed) keepsAssetLimits(weights []float64) bool {
+	lower, upper := s.Limits.Min[:len(weights)], s.Limits.Max[:len(weights)]
+	for i, w := range weights {
+		if math.Abs(w) > upper[i]+Slack || lower[i] > 0 && w < lower[i]-Slack {
+			return false
+		}
 	}
 	return true
 }
