@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io"
 	"sync/atomic"
 
 	"example.com/backtest/engine/internal/account"
@@ -93,9 +94,15 @@ func (p *simulation) run(ctx context.Context) error {
 func (p *simulation) checkpoint() {
 	bound, _ := p.bound(false)
 	p.recorder.Checkpoint(bound)
-	if reacts := p.universe.reacts; p.WeighsCosts != nil && reacts.toAllCosts && !reacts.startsOnce && p.view.sawAccount {
+	if reacts := p.universe.reacts; p.WeighsCosts != nil && reacts.toAllCosts && !reacts.startsOnce && p.needsLateReplay() {
 		p.WeighsCosts()
 	}
+}
+
+// needsLateReplay reports that the strategy would have had other targets one period late, and can be started again.
+func (p *simulation) needsLateReplay() bool {
+	_, startsOnce := p.strategy.(io.Closer)
+	return p.view.sawAccount && !startsOnce
 }
 
 // trade takes the account through a period, given what the strategy's Target returned.

@@ -3,7 +3,6 @@ package engine
 import (
 	"context"
 	"fmt"
-	"io"
 	"math"
 	"slices"
 	"sync"
@@ -196,7 +195,7 @@ func (s *Simulator) Play(ctx context.Context, entry Entry, rec Recording) (*Outc
 	outcome := p.outcome(entry.Label)
 	if rec.Detail {
 		p.universe.reacts.markReruns(outcome.Detail, s, outcome.LogWealth)
-		if _, startsOnce := p.strategy.(io.Closer); p.view.sawAccount && !startsOnce {
+		if p.needsLateReplay() {
 			outcome.Detail.LateLogWealth = math.NaN()
 		}
 	}

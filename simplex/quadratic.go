@@ -9,7 +9,7 @@ import (
 )
 
 // A Hessian is a symmetric positive semidefinite matrix. Only the rows of coordinates that get
-// weight are asked for, so it may compute them on demand.
+// weight are asked for, so it may compute them on demand. A row must last while others are asked for.
 type Hessian interface {
 	Row(i int) []float64
 }

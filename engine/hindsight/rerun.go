@@ -43,8 +43,8 @@ func newReplays(ctx context.Context, s *engine.Simulator, entry engine.Entry, co
 }
 
 // start begins the replays that a strategy which weighs its costs needs whatever its results, so that they use any idle cores.
-// Each keeps its error for a later call.
-func (r *replays) start(s *engine.Simulator, running *sync.WaitGroup) {
+// They wait until the run's entries have all started, so as not to delay an entry's error. Each keeps its own for a later call.
+func (r *replays) start(ctx context.Context, s *engine.Simulator, allStarted <-chan struct{}, running *sync.WaitGroup) {
 	sure := []replay{r.late}
 	for _, level := range neededFees() {
 		if !s.ChargesOnly(record.FeeLevels()[level]) {
@@ -52,7 +52,13 @@ func (r *replays) start(s *engine.Simulator, running *sync.WaitGroup) {
 		}
 	}
 	for _, play := range sure {
-		running.Go(func() { _, _ = play() })
+		running.Go(func() {
+			select {
+			case <-allStarted:
+				_, _ = play()
+			case <-ctx.Done():
+			}
+		})
 	}
 }
 
@@ -126,7 +132,8 @@ func curvesOf(r *replays, o, benchmark *engine.Outcome) []*curve {
 }
 
 // rerun fills in the figures at other costs, and one period late, that the entries' own simulations have left open.
-func rerun(ctx context.Context, result *engine.Result, byEntry []*replays) error {
+// If a replay fails, it calls cancel to stop the others.
+func rerun(ctx context.Context, cancel func(), result *engine.Result, byEntry []*replays) error {
 	type task struct {
 		play      replay
 		logWealth *float64
@@ -148,7 +155,8 @@ func rerun(ctx context.Context, result *engine.Result, byEntry []*replays) error
 		if len(tasks) == 0 {
 			return nil
 		}
-		err := parallel.For(ctx, len(tasks), func(_ context.Context, _, i int) (err error) {
+		err := parallel.For(ctx, len(tasks), func(ctx context.Context, _, i int) (err error) {
+			defer context.AfterFunc(ctx, cancel)()
 			*tasks[i].logWealth, err = tasks[i].play()
 			return err
 		})

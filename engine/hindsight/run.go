@@ -69,11 +69,12 @@ func RunOn(ctx context.Context, s *engine.Simulator, entries []engine.Entry, o O
 	defer replaying.Wait()
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
+	allStarted := make(chan struct{})
 	recordings, again := make([]engine.Recording, len(all)), make([]*replays, len(all))
 	for i, entry := range all {
 		again[i] = newReplays(ctx, s, entry, o.Cores)
 		recordings[i] = engine.Recording{Detail: true, Switches: o.Switches}
-		recordings[i].WeighsCosts = sync.OnceFunc(func() { again[i].start(s, &replaying) })
+		recordings[i].WeighsCosts = sync.OnceFunc(func() { again[i].start(ctx, s, allStarted, &replaying) })
 		if i < len(entries) && entry.New != nil {
 			recordings[i].Progress = o.Progress
 		}
@@ -85,6 +86,7 @@ func RunOn(ctx context.Context, s *engine.Simulator, entries []engine.Entry, o O
 	err = parallel.For(ctx, len(all)+1, func(ctx context.Context, _, task int) (err error) {
 		defer takeCore(o.Cores)()
 		if task == len(all) {
+			close(allStarted)
 			result.EqualWeights, err = s.Play(ctx, engine.EqualWeights(m), engine.Recording{})
 			return err
 		}
@@ -101,7 +103,7 @@ func RunOn(ctx context.Context, s *engine.Simulator, entries []engine.Entry, o O
 	if benchmark >= 0 {
 		result.Benchmark = result.Outcomes[benchmark]
 	}
-	if err := rerun(ctx, result, again); err != nil {
+	if err := rerun(ctx, cancel, result, again); err != nil {
 		return nil, err
 	}
 	if o.Benchmark == engine.CashLabel {
