@@ -3054,72 +3054,78 @@ TEXT ·Steepest(SB), NOSPLIT, $0-120
 	BLT not_neon
 	FMOVD bitsfffffffffff00000<>(SB), F0
 	VDUP V0.D[0], V0.D2
-	FMOVD bits7fefffffffffffff<>(SB), F1
+	FMOVD bitsffefffffffffffff<>(SB), F1
 	VDUP V1.D[0], V1.D2
-	FMOVD bits00000000000fffff<>(SB), F2
+	FMOVD bits7fefffffffffffff<>(SB), F2
 	VDUP V2.D[0], V2.D2
-	FMOVD set+96(FP), F3
+	FMOVD bits00000000000fffff<>(SB), F3
 	VDUP V3.D[0], V3.D2
+	FMOVD set+96(FP), F4
+	VDUP V4.D[0], V4.D2
 	MOVD gradient_base+0(FP), R1
 	MOVD up_base+24(FP), R2
 	MOVD down_base+48(FP), R3
 	MOVD tags_base+72(FP), R4
 	MOVD $0, R5
-	FMOVD bits7ff0000000000000<>(SB), F4
-	VDUP V4.D[0], V4.D2
 	FMOVD bits7ff0000000000000<>(SB), F5
 	VDUP V5.D[0], V5.D2
 	FMOVD bits7ff0000000000000<>(SB), F6
 	VDUP V6.D[0], V6.D2
 	FMOVD bits7ff0000000000000<>(SB), F7
 	VDUP V7.D[0], V7.D2
+	FMOVD bits7ff0000000000000<>(SB), F8
+	VDUP V8.D[0], V8.D2
 	MOVD R0, R6
 	ADD $-4, R6
 	CMP R6, R5
 	BGT neon_17
 neon_16:
 	ADD R5<<3, R4, R7
-	FMOVQ 0(R7), F8
-	WORD $(0x6e201c00 | 3<<16 | 8<<5 | 8) // EOR
-	WORD $(0x4ee03400 | 2<<16 | 8<<5 | 9) // CMGT
-	WORD $(0x4ea01c00 | 9<<16 | 8<<5 | 8) // ORR
-	ADD R5<<3, R1, R7
 	FMOVQ 0(R7), F9
-	ADD R5<<3, R2, R7
-	FMOVQ 0(R7), F10
-	WORD $(0x4e60d400 | 9<<16 | 10<<5 | 10) // FADD
-	ADD R5<<3, R3, R7
-	FMOVQ 0(R7), F11
-	WORD $(0x4ee0d400 | 9<<16 | 11<<5 | 9) // FSUB
-	WORD $(0x4ee0c400 | 1<<16 | 10<<5 | 10) // FMINNM
-	WORD $(0x4e201c00 | 0<<16 | 10<<5 | 10) // AND
-	WORD $(0x4ea01c00 | 8<<16 | 10<<5 | 10) // ORR
-	WORD $(0x4ee0c400 | 4<<16 | 10<<5 | 4) // FMINNM
-	WORD $(0x4ee0c400 | 1<<16 | 9<<5 | 9) // FMINNM
-	WORD $(0x4e201c00 | 0<<16 | 9<<5 | 9) // AND
-	WORD $(0x4ea01c00 | 8<<16 | 9<<5 | 8) // ORR
-	WORD $(0x4ee0c400 | 5<<16 | 8<<5 | 5) // FMINNM
-	ADD R5<<3, R4, R7
-	FMOVQ 16(R7), F8
-	WORD $(0x6e201c00 | 3<<16 | 8<<5 | 8) // EOR
-	WORD $(0x4ee03400 | 2<<16 | 8<<5 | 9) // CMGT
-	WORD $(0x4ea01c00 | 9<<16 | 8<<5 | 8) // ORR
+	WORD $(0x6e201c00 | 4<<16 | 9<<5 | 9) // EOR
+	WORD $(0x4ee03400 | 3<<16 | 9<<5 | 10) // CMGT
+	WORD $(0x4ea01c00 | 10<<16 | 9<<5 | 9) // ORR
 	ADD R5<<3, R1, R7
-	FMOVQ 16(R7), F9
+	FMOVQ 0(R7), F10
 	ADD R5<<3, R2, R7
-	FMOVQ 16(R7), F10
-	WORD $(0x4e60d400 | 9<<16 | 10<<5 | 10) // FADD
+	FMOVQ 0(R7), F11
+	WORD $(0x4e60d400 | 10<<16 | 11<<5 | 11) // FADD
 	ADD R5<<3, R3, R7
-	FMOVQ 16(R7), F11
-	WORD $(0x4ee0d400 | 9<<16 | 11<<5 | 9) // FSUB
-	WORD $(0x4ee0c400 | 1<<16 | 10<<5 | 10) // FMINNM
+	FMOVQ 0(R7), F12
+	WORD $(0x4ee0d400 | 10<<16 | 12<<5 | 10) // FSUB
+	WORD $(0x4ee0c400 | 2<<16 | 11<<5 | 11) // FMINNM
+	WORD $(0x4e60c400 | 1<<16 | 11<<5 | 11) // FMAXNM
+	WORD $(0x4e201c00 | 0<<16 | 11<<5 | 11) // AND
+	WORD $(0x4ea01c00 | 9<<16 | 11<<5 | 11) // ORR
+	WORD $(0x4ee0c400 | 5<<16 | 11<<5 | 5) // FMINNM
+	WORD $(0x4ee0c400 | 2<<16 | 10<<5 | 10) // FMINNM
+	WORD $(0x4e60c400 | 1<<16 | 10<<5 | 10) // FMAXNM
 	WORD $(0x4e201c00 | 0<<16 | 10<<5 | 10) // AND
-	WORD $(0x4ea01c00 | 8<<16 | 10<<5 | 10) // ORR
-	WORD $(0x4ee0c400 | 6<<16 | 10<<5 | 6) // FMINNM
-	WORD $(0x4ee0c400 | 1<<16 | 9<<5 | 9) // FMINNM
-	WORD $(0x4e201c00 | 0<<16 | 9<<5 | 9) // AND
-	WORD $(0x4ea01c00 | 8<<16 | 9<<5 | 8) // ORR
-	WORD $(0x4ee0c400 | 7<<16 | 8<<5 | 7) // FMINNM
+	WORD $(0x4ea01c00 | 9<<16 | 10<<5 | 9) // ORR
+	WORD $(0x4ee0c400 | 6<<16 | 9<<5 | 6) // FMINNM
+	ADD R5<<3, R4, R7
+	FMOVQ 16(R7), F9
+	WORD $(0x6e201c00 | 4<<16 | 9<<5 | 9) // EOR
+	WORD $(0x4ee03400 | 3<<16 | 9<<5 | 10) // CMGT
+	WORD $(0x4ea01c00 | 10<<16 | 9<<5 | 9) // ORR
+	ADD R5<<3, R1, R7
+	FMOVQ 16(R7), F10
+	ADD R5<<3, R2, R7
+	FMOVQ 16(R7), F11
+	WORD $(0x4e60d400 | 10<<16 | 11<<5 | 11) // FADD
+	ADD R5<<3, R3, R7
+	FMOVQ 16(R7), F12
+	WORD $(0x4ee0d400 | 10<<16 | 12<<5 | 10) // FSUB
+	WORD $(0x4ee0c400 | 2<<16 | 11<<5 | 11) // FMINNM
+	WORD $(0x4e60c400 | 1<<16 | 11<<5 | 11) // FMAXNM
+	WORD $(0x4e201c00 | 0<<16 | 11<<5 | 11) // AND
+	WORD $(0x4ea01c00 | 9<<16 | 11<<5 | 11) // ORR
+	WORD $(0x4ee0c400 | 7<<16 | 11<<5 | 7) // FMINNM
+	WORD $(0x4ee0c400 | 2<<16 | 10<<5 | 10) // FMINNM
+	WORD $(0x4e60c400 | 1<<16 | 10<<5 | 10) // FMAXNM
+	WORD $(0x4e201c00 | 0<<16 | 10<<5 | 10) // AND
+	WORD $(0x4ea01c00 | 9<<16 | 10<<5 | 9) // ORR
+	WORD $(0x4ee0c400 | 8<<16 | 9<<5 | 8) // FMINNM
 	ADD $4, R5
 	CMP R6, R5
 	BLE neon_16
@@ -3127,71 +3133,75 @@ neon_17:
 	MOVD R0, R6
 	ADD $-2, R6
 	CMP R6, R5
-	BGT neon_62
-neon_61:
+	BGT neon_67
+neon_66:
 	ADD R5<<3, R4, R7
-	FMOVQ 0(R7), F8
-	WORD $(0x6e201c00 | 3<<16 | 8<<5 | 8) // EOR
-	WORD $(0x4ee03400 | 2<<16 | 8<<5 | 9) // CMGT
-	WORD $(0x4ea01c00 | 9<<16 | 8<<5 | 8) // ORR
-	ADD R5<<3, R1, R7
 	FMOVQ 0(R7), F9
-	ADD R5<<3, R2, R7
+	WORD $(0x6e201c00 | 4<<16 | 9<<5 | 9) // EOR
+	WORD $(0x4ee03400 | 3<<16 | 9<<5 | 10) // CMGT
+	WORD $(0x4ea01c00 | 10<<16 | 9<<5 | 9) // ORR
+	ADD R5<<3, R1, R7
 	FMOVQ 0(R7), F10
-	WORD $(0x4e60d400 | 9<<16 | 10<<5 | 10) // FADD
-	ADD R5<<3, R3, R7
+	ADD R5<<3, R2, R7
 	FMOVQ 0(R7), F11
-	WORD $(0x4ee0d400 | 9<<16 | 11<<5 | 9) // FSUB
-	WORD $(0x4ee0c400 | 1<<16 | 10<<5 | 10) // FMINNM
+	WORD $(0x4e60d400 | 10<<16 | 11<<5 | 11) // FADD
+	ADD R5<<3, R3, R7
+	FMOVQ 0(R7), F12
+	WORD $(0x4ee0d400 | 10<<16 | 12<<5 | 10) // FSUB
+	WORD $(0x4ee0c400 | 2<<16 | 11<<5 | 11) // FMINNM
+	WORD $(0x4e60c400 | 1<<16 | 11<<5 | 11) // FMAXNM
+	WORD $(0x4e201c00 | 0<<16 | 11<<5 | 11) // AND
+	WORD $(0x4ea01c00 | 9<<16 | 11<<5 | 11) // ORR
+	WORD $(0x4ee0c400 | 5<<16 | 11<<5 | 5) // FMINNM
+	WORD $(0x4ee0c400 | 2<<16 | 10<<5 | 10) // FMINNM
+	WORD $(0x4e60c400 | 1<<16 | 10<<5 | 10) // FMAXNM
 	WORD $(0x4e201c00 | 0<<16 | 10<<5 | 10) // AND
-	WORD $(0x4ea01c00 | 8<<16 | 10<<5 | 10) // ORR
-	WORD $(0x4ee0c400 | 4<<16 | 10<<5 | 4) // FMINNM
-	WORD $(0x4ee0c400 | 1<<16 | 9<<5 | 9) // FMINNM
-	WORD $(0x4e201c00 | 0<<16 | 9<<5 | 9) // AND
-	WORD $(0x4ea01c00 | 8<<16 | 9<<5 | 8) // ORR
-	WORD $(0x4ee0c400 | 5<<16 | 8<<5 | 5) // FMINNM
+	WORD $(0x4ea01c00 | 9<<16 | 10<<5 | 9) // ORR
+	WORD $(0x4ee0c400 | 6<<16 | 9<<5 | 6) // FMINNM
 	ADD $2, R5
 	CMP R6, R5
-	BLE neon_61
-neon_62:
-	WORD $(0x4ee0c400 | 4<<16 | 6<<5 | 4) // FMINNM
+	BLE neon_66
+neon_67:
 	WORD $(0x4ee0c400 | 5<<16 | 7<<5 | 5) // FMINNM
-	VDUP V4.D[1], V6.D2
+	WORD $(0x4ee0c400 | 6<<16 | 8<<5 | 6) // FMINNM
 	VDUP V5.D[1], V7.D2
-	WORD $(0x4ee0c400 | 4<<16 | 6<<5 | 4) // FMINNM
+	VDUP V6.D[1], V8.D2
 	WORD $(0x4ee0c400 | 5<<16 | 7<<5 | 5) // FMINNM
+	WORD $(0x4ee0c400 | 6<<16 | 8<<5 | 6) // FMINNM
 	MOVD R0, R0
 	ADD $-1, R0
 	CMP R0, R5
-	BGT neon_86
-neon_85:
+	BGT neon_93
+neon_92:
 	ADD R5<<3, R4, R6
-	FMOVD 0(R6), F6
-	WORD $(0x6e201c00 | 3<<16 | 6<<5 | 6) // EOR
-	WORD $(0x4ee03400 | 2<<16 | 6<<5 | 7) // CMGT
-	WORD $(0x4ea01c00 | 7<<16 | 6<<5 | 6) // ORR
-	ADD R5<<3, R1, R6
 	FMOVD 0(R6), F7
-	ADD R5<<3, R2, R6
+	WORD $(0x6e201c00 | 4<<16 | 7<<5 | 7) // EOR
+	WORD $(0x4ee03400 | 3<<16 | 7<<5 | 8) // CMGT
+	WORD $(0x4ea01c00 | 8<<16 | 7<<5 | 7) // ORR
+	ADD R5<<3, R1, R6
 	FMOVD 0(R6), F8
-	WORD $(0x4e60d400 | 7<<16 | 8<<5 | 8) // FADD
-	ADD R5<<3, R3, R6
+	ADD R5<<3, R2, R6
 	FMOVD 0(R6), F9
-	WORD $(0x4ee0d400 | 7<<16 | 9<<5 | 7) // FSUB
-	WORD $(0x4ee0c400 | 1<<16 | 8<<5 | 8) // FMINNM
+	WORD $(0x4e60d400 | 8<<16 | 9<<5 | 9) // FADD
+	ADD R5<<3, R3, R6
+	FMOVD 0(R6), F10
+	WORD $(0x4ee0d400 | 8<<16 | 10<<5 | 8) // FSUB
+	WORD $(0x4ee0c400 | 2<<16 | 9<<5 | 9) // FMINNM
+	WORD $(0x4e60c400 | 1<<16 | 9<<5 | 9) // FMAXNM
+	WORD $(0x4e201c00 | 0<<16 | 9<<5 | 9) // AND
+	WORD $(0x4ea01c00 | 7<<16 | 9<<5 | 9) // ORR
+	WORD $(0x4ee0c400 | 5<<16 | 9<<5 | 5) // FMINNM
+	WORD $(0x4ee0c400 | 2<<16 | 8<<5 | 8) // FMINNM
+	WORD $(0x4e60c400 | 1<<16 | 8<<5 | 8) // FMAXNM
 	WORD $(0x4e201c00 | 0<<16 | 8<<5 | 8) // AND
-	WORD $(0x4ea01c00 | 6<<16 | 8<<5 | 8) // ORR
-	WORD $(0x4ee0c400 | 4<<16 | 8<<5 | 4) // FMINNM
-	WORD $(0x4ee0c400 | 1<<16 | 7<<5 | 7) // FMINNM
-	WORD $(0x4e201c00 | 0<<16 | 7<<5 | 7) // AND
-	WORD $(0x4ea01c00 | 6<<16 | 7<<5 | 6) // ORR
-	WORD $(0x4ee0c400 | 5<<16 | 6<<5 | 5) // FMINNM
+	WORD $(0x4ea01c00 | 7<<16 | 8<<5 | 7) // ORR
+	WORD $(0x4ee0c400 | 6<<16 | 7<<5 | 6) // FMINNM
 	ADD $1, R5
 	CMP R0, R5
-	BLE neon_85
-neon_86:
-	FMOVD F4, rising+104(FP)
-	FMOVD F5, falling+112(FP)
+	BLE neon_92
+neon_93:
+	FMOVD F5, rising+104(FP)
+	FMOVD F6, falling+112(FP)
 	RET
 not_neon:
 	JMP ·plainSteepest(SB)

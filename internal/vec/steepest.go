@@ -36,5 +36,5 @@ func withIndex(slope float64, index uint64) float64 {
 	if !(slope < math.MaxFloat64) {
 		slope = math.MaxFloat64
 	}
-	return math.Float64frombits(math.Float64bits(slope)&^indexMask | index)
+	return math.Float64frombits(math.Float64bits(max(slope, -math.MaxFloat64))&^indexMask | index)
 }

@@ -14,7 +14,8 @@ var steepest = kernel{
 		index = or.of(index, greaterInt.of(index, preload(constant(indexMask))))
 		gradient := l.load("gradient")
 		for k, slope := range []vector{add.of(l.load("up"), gradient), sub.of(l.load("down"), gradient)} {
-			finite := minimum.of(slope, number(math.MaxFloat64))
+			// An infinity with an index would be a signalling NaN, which Arm's minimum does not pass over.
+			finite := maximum.of(minimum.of(slope, number(math.MaxFloat64)), number(-math.MaxFloat64))
 			l.folds[k].take(or.of(and.of(finite, preload(constant(math.MaxUint64-indexMask))), index))
 		}
 	}, minimum, minimum),
