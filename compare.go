@@ -53,6 +53,9 @@ func Compare(ctx context.Context, c Config) (*comparereport.Report, error) {
 		if err != nil {
 			return nil, err
 		}
+		if !j.isGiven("tune") {
+			specs = roles.played // the default rules depend on the signals, which have now been read
+		}
 		report := comparereport.New(comparereport.Comparison{
 			DataSets: sets, RankBy: j.RankBy, Against: roles.against, Draw: roles.draw, BenchmarkAsked: j.isGiven("benchmark"),
 			Provenance: j.provenance("compare"), Strategies: specs,
@@ -73,8 +76,9 @@ func (j *job) comparedSpecs() ([]reports.StrategyInfo, error) {
 	return lineup.Describe(specs), err
 }
 
-// roles holds the labels that Against and Draw stand for.
+// roles holds the strategies that were played, and the labels that Against and Draw stand for.
 type roles struct {
+	played  []reports.StrategyInfo
 	against string
 	draw    reports.Drawing
 }
@@ -108,7 +112,7 @@ func (j *job) playDataSets(ctx context.Context, names []string) (sets []*compare
 			single.Data, single.dataSet = j.Data[i:i+1], names[i]
 			single.Signal = signals[i]
 			single.console = console.New(&notes[i], j.Quiet, j.Verbose, j.LogJSON)
-			sets[i], chosen[i], err = single.playDataSet(ctx, names[i], shared)
+			sets[i], chosen[i], err = single.playDataSet(ctx, shared)
 			return err
 		}
 		err = play(alone.RLocker())
@@ -127,7 +131,7 @@ func (j *job) playDataSets(ctx context.Context, names []string) (sets []*compare
 	return sets, chosen[0], err
 }
 
-func (j *job) playDataSet(ctx context.Context, name string, shared *pool) (_ *comparereport.DataSet, r roles, err error) {
+func (j *job) playDataSet(ctx context.Context, shared *pool) (_ *comparereport.DataSet, r roles, err error) {
 	if err := j.load(ctx); err != nil {
 		return nil, r, err
 	}
@@ -146,7 +150,7 @@ func (j *job) playDataSet(ctx context.Context, name string, shared *pool) (_ *co
 	if err != nil {
 		return nil, r, err
 	}
-	r.draw = j.drawing
+	r.played, r.draw = lineup.Describe(specs), j.drawing
 	r.against, err = lineup.Against(j.Against, specs, entries)
 	if err != nil {
 		return nil, r, err
@@ -161,8 +165,8 @@ func (j *job) playDataSet(ctx context.Context, name string, shared *pool) (_ *co
 	if err != nil {
 		return nil, r, err
 	}
-	set, err := comparereport.NewDataSet(name, runreport.New(runreport.Run{
-		Result: result, Reading: j.inputs.Reading, RiskFree: j.RiskFree.Rate, Strategies: lineup.Describe(specs), OpensFor: j.opensFor,
+	set, err := comparereport.NewDataSet(j.dataSet, runreport.New(runreport.Run{
+		Result: result, Reading: j.inputs.Reading, RiskFree: j.RiskFree.Rate, Strategies: r.played, OpensFor: j.opensFor,
 		Provenance: reports.Provenance{Version: version.String()}, Signals: signals,
 	}))
 	if err != nil {
