@@ -19,7 +19,7 @@ func CutLabel(text string) (label, spec string) {
 		return "", text
 	}
 	depth := 0
-	for i, char := range text {
+	for i, char := range outsideQuotes(text) {
 		switch {
 		case char == '(':
 			depth++

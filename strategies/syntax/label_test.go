@@ -32,6 +32,15 @@ func FuzzQuotedLabels(f *testing.F) {
 		if err != nil || len(parts) != 2 || parts[1] != labelled {
 			t.Fatalf("%s splits into %q: %v", labelled, parts, err)
 		}
+		if got, spec := CutLabel("H=" + parts[0]); got != "H" || spec != parts[0] {
+			t.Errorf("H=%s has the label %q and the spec %q", parts[0], got, spec)
+		}
+		if got, _ := CutLabel(parts[0]); got != "" {
+			t.Errorf("%s has the label %q", parts[0], got)
+		}
+		if _, err := Parse(parts[0]); err != nil {
+			t.Errorf("%s: %v", parts[0], err)
+		}
 		if got, _ := CutLabel(labelled); got != strings.TrimSpace(label) {
 			t.Errorf("%s has the label %q", labelled, got)
 		}

@@ -4,6 +4,7 @@ package syntax
 
 import (
 	"fmt"
+	"iter"
 	"strings"
 	"unicode"
 
@@ -12,14 +13,9 @@ import (
 
 // Split cuts a list at the commas outside parentheses and quoted labels, and drops blank parts.
 func Split(list string) (parts []string, err error) {
-	depth, start, quotedUntil := 0, 0, 0
-	last := ',' // the last character that is not a space
-	for i, char := range list + "," {
+	depth, start := 0, 0
+	for i, char := range outsideQuotes(list + ",") {
 		switch {
-		case i < quotedUntil || unicode.IsSpace(char):
-			continue
-		case char == '"' && (last == ',' || last == '('):
-			quotedUntil = i + len(quotedLabel.FindString(list[i:]))
 		case char == '(':
 			depth++
 		case char == ')':
@@ -33,7 +29,6 @@ func Split(list string) (parts []string, err error) {
 		if depth < 0 {
 			break
 		}
-		last = char
 	}
 	if depth != 0 {
 		return nil, fmt.Errorf("the parentheses in %q do not match", list)
@@ -74,7 +69,7 @@ func Parse(text string) (Spec, error) {
 // closingOf returns the position of the parenthesis that closes the first, or -1.
 func closingOf(text string) int {
 	depth := 0
-	for i, char := range text {
+	for i, char := range outsideQuotes(text) {
 		switch char {
 		case '(':
 			depth++
@@ -98,4 +93,22 @@ func Suggest(name string, known []string) (hint string) {
 		}
 	}
 	return hint
+}
+
+// outsideQuotes yields the characters that are neither spaces nor in a quoted label, with their positions.
+func outsideQuotes(text string) iter.Seq2[int, rune] {
+	return func(yield func(int, rune) bool) {
+		quotedUntil, last := 0, ','
+		for i, char := range text {
+			if i < quotedUntil || unicode.IsSpace(char) {
+				continue
+			}
+			if char == '"' && (last == ',' || last == '(') {
+				quotedUntil = i + len(quotedLabel.FindString(text[i:]))
+			} else if !yield(i, char) {
+				return
+			}
+			last = char
+		}
+	}
 }
