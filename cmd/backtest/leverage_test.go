@@ -104,15 +104,7 @@ func TestLongShortShardsMerge(t *testing.T) {
 	w := newWorkspace(t)
 	sweep := strings.Fields("sweep -s default,eg:eta=1/2 --short 100% --borrow-fee 1% --margin-spread 1% " +
 		"--format csv --data " + examplePrices())
-	w.run(append(sweep, "-o", "whole")...)
-	w.run(append(sweep, "--shard", "1/2", "-o", "one")...)
-	w.run(append(sweep, "--shard", "2/2", "-o", "two")...)
-	w.run("merge", "one", "two", "-o", "merged")
-	for _, name := range []string{"summary.csv", "validation.csv"} {
-		if w.read("merged/"+name) != w.read("whole/"+name) {
-			t.Errorf("the merged %s differs", name)
-		}
-	}
+	w.checkShardsMerge(sweep...)
 }
 
 func TestSolvePrintsSignedWeights(t *testing.T) {
@@ -173,5 +165,14 @@ func TestNoRemedyIsOfferedWhereNoTheoremApplies(t *testing.T) {
 	stdout, _, err := w.try("--data", "in.csv", "--long", "200%", "--fee", "5bp", "-s", "crp,olmar,ogd", "--rank-by", "regret")
 	if err != nil || !strings.Contains(stdout, "No bound for ogd: the theorems are about regret before fees") {
 		t.Errorf("%v: %s", err, stdout)
+	}
+}
+
+func TestASweepWithoutLimitsLeavesBindingsAlone(t *testing.T) {
+	w := newWorkspace(t)
+	w.write("binding.csv", "mine")
+	w.run("sweep", "--data", examplePrices(), "-s", "eg:eta=1/2", "--short", "30%", "--long", "130%", "--out", ".")
+	if got := w.read("binding.csv"); got != "mine" {
+		t.Errorf("binding.csv holds %q", got)
 	}
 }

@@ -104,15 +104,7 @@ func TestShardsCarryLimitsMembersAndImpact(t *testing.T) {
 	w.write("limits.csv", "name,min,max\nSYN1,10%,\n")
 	sweep := strings.Fields("sweep --data in.csv -s olmar:window=3..6 --max-weight 60% --band 1% --max-turnover 20% " +
 		"--impact 1 --aum 1e6 --volumes volumes.csv --members members.csv --limits limits.csv")
-	w.run(append(sweep, "--out", "whole")...)
-	w.run(append(sweep, "--shard", "1/2", "--out", "1")...)
-	w.run(append(sweep, "--shard", "2/2", "--out", "2")...)
-	w.run("merge", "1", "2", "--out", "merged")
-	for _, file := range []string{"summary.csv", "validation.csv"} {
-		if w.read("whole/"+file) != w.read("merged/"+file) {
-			t.Errorf("%s differs", file)
-		}
-	}
+	w.checkShardsMerge(sweep...)
 }
 
 func TestWrongTermsAreNamed(t *testing.T) {
@@ -135,6 +127,20 @@ func TestWrongTermsAreNamed(t *testing.T) {
 		_, stderr, err := w.try(append([]string{"--data", "in.csv"}, strings.Fields(c.flags)...)...)
 		if err == nil || !strings.Contains(stderr, c.says) {
 			t.Errorf("%s: %v: %s", c.flags, err, stderr)
+		}
+	}
+}
+
+// checkShardsMerge plays a sweep whole and in two shards, and compares the results.
+func (w workspace) checkShardsMerge(sweep ...string) {
+	w.Helper()
+	w.run(append(sweep, "--out", "whole")...)
+	w.run(append(sweep, "--shard", "1/2", "--out", "1")...)
+	w.run(append(sweep, "--shard", "2/2", "--out", "2")...)
+	w.run("merge", "1", "2", "--out", "merged")
+	for _, file := range []string{"summary.csv", "validation.csv"} {
+		if w.read("whole/"+file) != w.read("merged/"+file) {
+			w.Errorf("the merged %s differs", file)
 		}
 	}
 }

@@ -47,7 +47,7 @@ func FileNames(formats []reports.Format, has Optional) []string {
 
 // Write writes run.json and the files of the formats. The caller then commits the folder.
 func (r *Report) Write(ctx context.Context, f *output.Folder, formats []reports.Format) error {
-	has := Optional{Validation: r.statistics() != nil, Bindings: r.sweep.Result.WinnerInDetail != nil}
+	has := Optional{Validation: r.statistics() != nil, Bindings: r.sweep.Result.WinnerInDetail != nil && r.sweep.Result.Rules.HasLimits()}
 	return fileList(formats, has).Write(ctx, f, r)
 }
 
