@@ -20,7 +20,7 @@ func (r *Report) describeRisk() (sentences []string) {
 	if r.hasLeverage() && r.RankBy.IsWealth() {
 		sentences = append(sentences, r.describeRanksBySharpe())
 	}
-	if r.hasLeverage() || r.DataSets[0].run.AlphaMarket != "" {
+	if r.hasLeverage() || r.DataSets[0].run.HasUnlevered {
 		for _, p := range r.leaders() {
 			sentences = append(sentences, r.describeAlpha(p.Strategy)...)
 		}
@@ -68,7 +68,7 @@ func (r *Report) describeAlpha(strategy int) []string {
 	}
 	span := slices.Compact([]string{wording.Figure(metrics.Decimal, slices.Min(betas)), wording.Figure(metrics.Decimal, slices.Max(betas))})
 	market := "the benchmark"
-	if r.DataSets[0].run.AlphaMarket != "" {
+	if r.DataSets[0].run.HasUnlevered {
 		market = "the unlevered market"
 	}
 	return []string{fmt.Sprintf("Against %s, %s has a beta of %s, and an alpha above 0 on %d of %s.",

@@ -49,7 +49,7 @@ func (r *Report) cards() []page.Card {
 	for _, p := range leaders {
 		wins = append(wins, fmt.Sprint(p.Wins))
 	}
-	return []page.Card{
+	ranks := []page.Card{
 		{
 			Title: "Best mean rank", Value: wording.Figure(metrics.Decimal, leaders[0].MeanRank),
 			Note: "of " + text.And(r.leaderLabels()) + ", by " + wording.MeasureName(r.RankBy), Definition: meanRankColumn.Definition,
@@ -58,6 +58,11 @@ func (r *Report) cards() []page.Card {
 			Title: "First places", Value: text.And(wins),
 			Note: "of " + text.And(r.leaderLabels()) + ", on " + text.Count(len(r.DataSets), "data set"), Definition: winsColumn.Definition,
 		},
+	}
+	if r.leaks() != "" { // no test of luck means anything then
+		return ranks
+	}
+	return append(ranks, []page.Card{
 		{
 			Title: "Significant differences", Value: fmt.Sprintf("%d of %d", len(r.rivalsWhere(isSignificant)), r.Found.Rivals),
 			Note: "between " + against + " and a rival",
@@ -66,7 +71,7 @@ func (r *Report) cards() []page.Card {
 			Title: "Lowest p-value", Value: wording.PValue(clearest.Corrected),
 			Note: fmt.Sprintf("of %s against %s; under %g is significant", against, r.label(clearest.Other), research.Significance),
 		},
-	}
+	}...)
 }
 
 func (r *Report) panels(tables []*comparisonTable) (panels []page.Panel) {

@@ -62,7 +62,7 @@ func (r *Report) describeBenchmarks() string {
 		parts[0] = text.Printable(labels[0])
 	}
 	sentence := "The benchmark is " + strings.Join(parts, "; ") + "."
-	if r.DataSets[0].run.AlphaMarket != "" {
+	if r.DataSets[0].run.HasUnlevered {
 		sentence += " Alpha and beta refer to the unlevered market."
 	}
 	return sentence

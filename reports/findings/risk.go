@@ -59,7 +59,7 @@ func (r *Risk) qualify(v Verdict) Verdict {
 	if r == nil || v != MoreThanLuck {
 		return v
 	}
-	if r.TakesLead() || r.SharpePValue >= research.Significance || r.AlphaPValue >= research.Significance {
+	if r.TakesLead() || r.Winner.Sharpe <= 0 || r.SharpePValue >= research.Significance || r.AlphaPValue >= research.Significance {
 		return CouldBeExposure
 	}
 	return v

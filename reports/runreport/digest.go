@@ -18,9 +18,9 @@ import (
 type Digest struct {
 	// Benchmark is the benchmark's label, or empty.
 	Benchmark string
-	// AlphaMarket says what alpha and beta refer to, if that is not the benchmark.
-	AlphaMarket string
-	HasLeverage bool
+	// HasUnlevered says that alpha and beta refer to the unlevered market, and not to the benchmark.
+	HasUnlevered bool
+	HasLeverage  bool
 	// Data, Terms and Circumstances are the sentences that introduce the report.
 	Data, Terms   string
 	Circumstances []string
@@ -47,7 +47,7 @@ type Digest struct {
 // Digest returns the run's digest.
 func (r *Report) Digest() (Digest, error) {
 	d := Digest{Data: r.info.DescribeData(), Terms: r.info.DescribeTerms(), Circumstances: r.info.Circumstances()}
-	d.AlphaMarket, d.HasLeverage = r.describeAlphaMarket(), r.hasLeverage()
+	d.HasUnlevered, d.HasLeverage = r.result.Unlevered != nil, r.hasLeverage()
 	d.Leaks, d.NotRerun = wording.DescribeLeaks(r.run.Signals), r.describeNotRerun()
 	if benchmark := r.result.Benchmark; benchmark != nil {
 		d.Benchmark = benchmark.Label

@@ -37,7 +37,7 @@ func (r *Report) writeFactors(_ context.Context, out io.Writer) error {
 }
 
 func (r *Report) factorTable(order []int) page.Table {
-	t := page.Column{Title: "t", Definition: "The t statistic of the figure to its left, which is significant beyond 2 in size."}
+	t := page.Column{Title: "t", Definition: "The t statistic of the figure to its left, which is significant beyond 1.96 in size."}
 	p := page.Table{Columns: []page.Column{
 		{Title: "Alpha\na year", Definition: "The yearly return over the risk-free rate that the factors do not explain."}, t,
 	}}

@@ -94,7 +94,7 @@ func (r *Report) describeBenchmarkTable() string {
 	if benchmark := r.result.Benchmark; benchmark != nil {
 		note += " The benchmark is " + text.Printable(benchmark.Label) + "."
 	}
-	if r.describeAlphaMarket() != "" {
+	if r.result.Unlevered != nil {
 		note += " Alpha and beta refer to the unlevered market."
 	}
 	return note

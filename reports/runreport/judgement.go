@@ -12,6 +12,11 @@ func (r *Report) judge(verdict findings.Verdict) string {
 		return ""
 	}
 	switch verdict {
+	case findings.LostLess:
+		if r.ranksBySharpe() {
+			return " That lead is not tested, as its ratio is not above 0."
+		}
+		return " It still lost money."
 	case findings.Luck:
 		return " That lead could be luck."
 	case findings.CouldBeExposure:

@@ -81,6 +81,9 @@ func TestTheVerdictDoesNotCreditLeverage(t *testing.T) {
 		"behind cash": {play(bull(0), "crp:weights=-1/1,cash", 1, 1, "cash"), "sharpe", []string{
 			"No strategy beat cash by Sharpe ratio", "while cash has no such figure", "!luck",
 		}},
+		"a negative Sharpe ratio": {play(bull(-0.02), "mix=crp:weights=1/1", 2, 0, "A"), "wealth", []string{
+			"It still lost money.", "That lead is not tested",
+		}},
 		"a ruin": {play(crash, "all=crp:weights=0/2", 2, 0, ""), "sharpe", []string{
 			"No strategy can be ranked by Sharpe ratio", "all lost everything", "all was ruined in period 2.",
 		}},

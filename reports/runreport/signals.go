@@ -39,7 +39,7 @@ func (r *Report) signalTable() page.Table {
 	p := page.Table{Subject: "Signal", Columns: []page.Column{
 		{Title: "Periods\nahead", Definition: "The length of the return that the scores are set against."},
 		{Title: "IC", Definition: "The information coefficient: the mean rank correlation between the scores and the returns ahead."},
-		{Title: "t\nstatistic", Definition: "The IC over its standard error. Beyond 2 in size, it is unlikely to be noise."},
+		{Title: "t\nstatistic", Definition: "The IC over its standard error. Beyond 1.96 in size, it is unlikely to be noise."},
 		{Title: "Lowest\nfifth", Definition: excess},
 		{Title: "Second\nfifth", Definition: excess},
 		{Title: "Middle\nfifth", Definition: excess},

@@ -97,10 +97,11 @@ func (r *Report) evidence() (sentences []string) {
 		}
 	}
 	sentences = append(sentences, r.describeRisk()...)
+	factors := r.describeFactors()
 	if wording.DescribeLeaks(r.run.Signals) != "" {
-		sentences = nil // tests of luck mean nothing for a signal that knows the future
+		sentences, factors = nil, nil // tests of luck mean nothing for a signal that knows the future
 	}
-	sentences = slices.Concat(sentences, r.describeSignals(), r.describeFactors(), runinfo.DescribeBorrowing(r.result.Outcomes[f.Winner]))
+	sentences = slices.Concat(sentences, r.describeSignals(), factors, runinfo.DescribeBorrowing(r.result.Outcomes[f.Winner]))
 	ruins := r.info.DescribeRuins(r.result.Outcomes...)
 	if winner.Reference {
 		return append(sentences, ruins...)

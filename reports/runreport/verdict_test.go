@@ -45,7 +45,7 @@ func TestVerdictsOfRuns(t *testing.T) {
 		"the benchmark ruined": {reporttest.Play(t, reporttest.Relatives(reporttest.Pair, 1, 0), "crp",
 			hindsight.Options{Benchmark: "B"}), []string{"crp turned 1 into 0.5000, while B lost everything.", "cannot be tested"}},
 		"a smaller loss": {reporttest.Play(t, reporttest.Relatives(reporttest.Pair, 1, 0.5), "crp",
-			hindsight.Options{Benchmark: "B"}), []string{"crp lost money, though less than B did.", "!luck"}},
+			hindsight.Options{Benchmark: "B"}), []string{"It still lost money.", "crp lost money, though less than B did.", "!luck"}},
 		"past the break-even": {reporttest.Play(t, reporttest.Relatives(reporttest.Pair, 1, 1.02, 1, 1/1.02), "crp", withFee(0.03)),
 			[]string{"No strategy beat bah", "but that lead is gone at", "the run pays 300 bp"}},
 		"the benchmark alone": {reporttest.Play(t, trend, "bah", hindsight.Options{}), []string{"bah turned 1 into 2.500. 2 assets"}},

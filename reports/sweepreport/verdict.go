@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"math"
 	"slices"
-	"strings"
 
 	"example.com/backtest/internal/text"
 	"example.com/backtest/metrics"
@@ -125,13 +124,13 @@ func describeDissent(tests []findings.Test) string {
 			findings.WalkForward:    "the walk-forward",
 		}[test])
 	}
-	switch last := len(names) - 1; last {
-	case -1:
-		return ""
+	switch len(names) {
 	case 0:
+		return ""
+	case 1:
 		return ", but " + names[0] + " disagrees"
 	default:
-		return ", but " + strings.Join(names[:last], ", ") + " and " + names[last] + " disagree"
+		return ", but " + text.And(names) + " disagree"
 	}
 }
 

@@ -114,6 +114,15 @@ func TestASweepDoesNotCreditLeverage(t *testing.T) {
 	}
 }
 
+func TestALeveredWalkForwardSaysWhatWasNotTested(t *testing.T) {
+	e := research.Experiment{
+		Market: reporttest.Synthetic(t, "mean-reversion", 6, 1000), Rules: reporttest.Levered(1, 1, "").Rules,
+		Windows: research.Windows{Train: research.Length{Count: 100}},
+	}
+	headline, _, _ := strings.Cut(sweepText(t, e, "olmar:window=5/10", nil), "\n\n")
+	reporttest.Says(t, headline, "unlikely to be luck", "not tested for leverage", "!could come from")
+}
+
 func TestAWalkForwardThatWasAskedForIsTheHeadline(t *testing.T) {
 	e := research.Experiment{
 		Market: reporttest.Synthetic(t, "mean-reversion", 6, 1000), Windows: research.Windows{Train: research.Length{Count: 100}},

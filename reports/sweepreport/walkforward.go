@@ -65,7 +65,7 @@ func (r *Report) walkForwardHeadline() string {
 		return headline + "That lead could be luck."
 	case findings.MoreThanLuck:
 		if r.found.Risk != nil {
-			return headline + "That lead is unlikely to be luck, but it could come from leverage or exposure to the market."
+			return headline + "That lead is unlikely to be luck, but it is not tested for leverage or exposure to the market."
 		}
 		return headline + "That lead is unlikely to be luck."
 	}

@@ -48,6 +48,8 @@ func DescribeSharpe(r *findings.Risk, winner, benchmark string, tried int) strin
 	switch {
 	case r.SharpeStanding != findings.Ahead:
 		return sentence + ": it earned no more for each unit of risk."
+	case r.Winner.Sharpe <= 0:
+		return sentence + ". That lead is not tested: more volatility alone raises a negative Sharpe ratio."
 	case math.IsNaN(r.SharpePValue):
 		return sentence + "."
 	}
