@@ -119,8 +119,9 @@ func (f *membersFile) dateColumn() (*layout.Column, error) {
 		return &layout.Column{Name: "date"}, nil
 	}
 	var date *layout.Column
+	bounds := slices.Concat(f.Headed(fromField), f.Headed(toField))
 	for _, c := range f.Columns {
-		isBound := slices.Contains(f.Headed(fromField), c) || slices.Contains(f.Headed(toField), c)
+		isBound := slices.Contains(bounds, c)
 		switch {
 		case isBound && f.market.Times != nil && f.saysInOrOut(c) != nil:
 		case isBound && !f.Holds(c, layout.WordCell) && f.Key != nil, isBound && f.Holds(c, layout.DateCell):

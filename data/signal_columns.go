@@ -18,8 +18,7 @@ import (
 type scoreTable struct {
 	*records.Records
 	market *Market
-	// path is the file, and given the path that the user gave, which may be its folder.
-	path, given string
+	path   string
 	// ownAsset is the asset that a folder's file is named after. It is empty for a file by itself.
 	ownAsset string
 	columns  []scoreColumn

@@ -78,26 +78,18 @@ func readScoreTables(ctx context.Context, path string, m *Market, o *Options) (t
 		}
 	}
 	for i := 0; err == nil && i < len(paths); i++ {
-		t := &scoreTable{market: m, path: paths[i], given: path}
+		t := &scoreTable{market: m, path: paths[i]}
 		if isFolder && !source.IsPart(t.path) {
 			t.ownAsset = source.AssetOfFile(t.path)
 		}
 		t.Records, err = records.Read(ctx, paths[i:i+1], stages, parallel.Workers(), t.prepare)
 		if err != nil {
-			return nil, t.inFile(err)
+			return nil, source.InFile(t.path, err)
 		}
 		t.findAssets()
 		tables = append(tables, t)
 	}
 	return tables, err
-}
-
-// inFile names a table's own file in an error, unless that is the path which the user gave.
-func (t *scoreTable) inFile(err error) error {
-	if t.path == t.given {
-		return err
-	}
-	return source.InFile(t.path, err)
 }
 
 // joinScoreTables lays out the tables' values by signal, asset and row.
@@ -144,7 +136,7 @@ type scoreCell struct {
 }
 
 func (c *scoreCell) errorf(format string, args ...any) error {
-	return c.table.inFile(fmt.Errorf("%s: %w", c.column.Place(c.table.Line(c.record)), option.Errorf(format, args...)))
+	return source.InFile(c.table.path, fmt.Errorf("%s: %w", c.column.Place(c.table.Line(c.record)), option.Errorf(format, args...)))
 }
 
 // eachScore visits the values that a signal has for the market's assets, until visit fails.

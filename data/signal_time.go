@@ -9,6 +9,7 @@ import (
 
 	"example.com/backtest/data/internal/capacity"
 	"example.com/backtest/data/internal/dates"
+	"example.com/backtest/data/internal/source"
 	"example.com/backtest/option"
 )
 
@@ -30,16 +31,12 @@ func newScoreCalendar(tables []*scoreTable, m *Market, o *Options) (*scoreCalend
 	var instants []dates.Instant
 	var stamps []dates.Stamp
 	for _, t := range tables {
-		firstRecord := func(stamp int) int { return stamp }
-		if t.Asset != nil {
-			firstRecord = func(stamp int) int { return slices.Index(t.Dates, int32(stamp)) }
-		}
-		own, err := t.ReadDates(t.Stamps, o.DateOrder, firstRecord)
+		own, err := t.ReadDates(o.DateOrder)
 		if err == nil && (t.Numeric == dates.PeriodNumbers) != (tables[0].Numeric == dates.PeriodNumbers) {
 			err = errors.New("has no dates like those of the other files")
 		}
 		if err != nil {
-			return nil, t.inFile(err)
+			return nil, source.InFile(t.path, err)
 		}
 		instants, stamps = append(instants, own...), append(stamps, t.Stamps...)
 	}
@@ -100,7 +97,7 @@ func (c *scoreCalendar) expiries() []int {
 	for i, row := range c.rows {
 		closes[i] = row.Close + c.lag + *c.maxAge
 		if c.own != nil && row.Close == 0 {
-			closes[i] -= int(max(dates.DaysBetween(c.own[i], start), 0) / 365.25 * c.market.PeriodsPerYear)
+			closes[i] -= int(max(dates.DaysBetween(c.own[i], start), 0) / dates.DaysInYear * c.market.PeriodsPerYear)
 		}
 	}
 	return closes

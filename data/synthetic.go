@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"example.com/backtest/data/synthetic"
+	"example.com/backtest/internal/shortest"
 )
 
 // Synthetic describes a seeded market. An empty Model, and zero Assets or Periods, mean the default.
@@ -89,9 +90,9 @@ func appendCell(line []byte, value float64, kind Kind) []byte {
 	case math.IsNaN(value):
 		return line
 	case kind == Prices:
-		return strconv.AppendFloat(line, value, 'g', -1, 64)
+		return shortest.Append(line, value)
 	case kind == LogReturns:
-		return strconv.AppendFloat(line, math.Log(value), 'g', -1, 64)
+		return shortest.Append(line, math.Log(value))
 	}
 	millionths := int64(value*1e6 + 0.5)
 	if kind != Relatives {

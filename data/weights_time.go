@@ -39,7 +39,7 @@ func (w *weightsFile) timeRows(o *Options) (rows []WeightsRow, order []int, err 
 		return rows, order, cmp.Or(repeated, w.checkNotEarly(rows, dateOrder))
 	}
 	w.Asset = nil // the rows are in time
-	instants, err := w.ReadDates(w.Stamps, dateOrder, func(i int) int { return i })
+	instants, err := w.ReadDates(dateOrder)
 	if err != nil {
 		return nil, nil, err
 	}

@@ -2,7 +2,6 @@ package engine
 
 import (
 	"errors"
-	"io"
 	"math"
 
 	"example.com/backtest/engine/internal/timeline"
@@ -168,9 +167,7 @@ func (s *books) Scope() Scope {
 
 func (s *books) Close() (err error) {
 	for _, b := range s.books {
-		if closer, ok := b.Strategy.(io.Closer); ok {
-			err = errors.Join(err, closer.Close())
-		}
+		err = errors.Join(err, CloseStrategy(b.Strategy))
 	}
 	return err
 }

@@ -61,7 +61,7 @@ func (c *Close) Costs() Costs {
 		}
 		c.borrowing[i] = rate
 	}
-	c.borrowing[u.Size()] = math.Expm1(math.Log1p(s.rules.MarginSpread) * years)
+	c.borrowing[u.Size()] = cost.RatePer(s.rules.MarginSpread, years)
 	costs.Borrowing = c.borrowing
 	return costs
 }

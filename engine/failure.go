@@ -3,7 +3,6 @@ package engine
 import (
 	"errors"
 	"fmt"
-	"io"
 	"math"
 	"slices"
 )
@@ -46,9 +45,4 @@ type retired struct{ strategy Strategy }
 func (retired) Observe(*Period)                  {}
 func (retired) Target(*Close) ([]float64, error) { return nil, nil }
 
-func (r retired) Close() error {
-	if closer, ok := r.strategy.(io.Closer); ok {
-		return closer.Close()
-	}
-	return nil
-}
+func (r retired) Close() error { return CloseStrategy(r.strategy) }

@@ -169,8 +169,11 @@ func (t *trader) advance(m *account.Move) (growth float64) {
 	return growth
 }
 
-func (t *trader) release() error {
-	if closer, ok := t.strategy.(io.Closer); ok {
+func (t *trader) release() error { return CloseStrategy(t.strategy) }
+
+// CloseStrategy closes a strategy that is an [io.Closer], as one that wraps it must.
+func CloseStrategy(strategy Strategy) error {
+	if closer, ok := strategy.(io.Closer); ok {
 		return closer.Close()
 	}
 	return nil

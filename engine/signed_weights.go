@@ -65,6 +65,16 @@ func (e Exposure) Admit(weights []float64, anyNet bool, rounding float64) error 
 	return nil
 }
 
+// AdmitSigned is [Exposure.Admit] for the listed assets' weights in a run with leverage. They may include that of CASH.
+func (u *Universe) AdmitSigned(weights []float64, rounding float64) error {
+	if u.Cash() >= 0 {
+		if err := DropCash(weights, rounding); err != nil {
+			return err
+		}
+	}
+	return u.Exposure().Admit(weights, u.signed.AnyNet, rounding)
+}
+
 // setSignedTarget takes a strategy's signed weights as its target.
 func (t *trader) setSignedTarget(weights []float64) error {
 	u := t.universe

@@ -107,7 +107,7 @@ func (u *Universe) TrackValues(values *[]float64, start float64) { u.TrackRows(v
 func (u *Universe) TrackScores(scores *[]float64) {
 	u.TrackValues(scores, 0)
 	u.OnChange(func() {
-		sum, _, _ := vec.Range(*scores)
+		sum := vec.Sum(*scores)
 		u.at.Epoch.FillListed(*scores, sum/float64(max(u.Size()-len(u.at.Epoch.Listed), 1)))
 	})
 }

@@ -5,6 +5,7 @@ import (
 
 	"github.com/shopspring/decimal"
 
+	"example.com/backtest/internal/cost"
 	"example.com/backtest/internal/exact"
 )
 
@@ -68,8 +69,7 @@ func (a *Account) accrued(at int) (interest float64, borrowFees []float64) {
 func (a *Account) financing(at int) (interest float64, borrowFees []float64) {
 	cash, borrowFees := a.cash.Float(), make([]float64, len(a.counts))
 	for t := a.now; t < at; t++ {
-		forPeriod := func(yearly float64) float64 { return math.Expm1(math.Log1p(yearly) * a.periodYears[t]) }
-		earned := min(cash, 0) * forPeriod(a.leverage.MarginSpread)
+		earned := min(cash, 0) * cost.RatePer(a.leverage.MarginSpread, a.periodYears[t])
 		if a.cashGrowth != nil {
 			earned += cash * (a.cashGrowth[t] - 1)
 		}
@@ -79,7 +79,7 @@ func (a *Account) financing(at int) (interest float64, borrowFees []float64) {
 			if a.counts[i] < 0 && yearly > 0 {
 				// The shares are those of the last trade, so their price follows the adjusted one since then.
 				price := a.Price(a.now, i) * a.market.Price(t, i) / a.market.Price(a.now, i)
-				fee := -a.counts[i] * price * forPeriod(yearly)
+				fee := -a.counts[i] * price * cost.RatePer(yearly, a.periodYears[t])
 				borrowFees[i] += fee
 				cash -= fee
 			}

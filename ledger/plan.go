@@ -31,7 +31,7 @@ type position struct {
 func (a *Account) choose(at int, weights []float64) {
 	a.plan = a.plan[:0]
 	a.reserve = 0
-	if sum, _, _ := vec.Range(weights); sum < 1-1e-9 {
+	if sum := vec.Sum(weights); sum < 1-1e-9 {
 		a.reserve = 1 - sum
 	}
 	for i, weight := range weights {

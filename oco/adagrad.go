@@ -36,7 +36,7 @@ func (l *AdaGrad) Descend(g Gradient, _ float64) {
 
 // Bound implements [Learner].
 func (l *AdaGrad) Bound() float64 {
-	sum, _, _ := vec.Range(l.roots)
+	sum := vec.Sum(l.roots)
 	return (l.set.Width()*l.set.Width()/(2*l.eta) + l.eta) * sum
 }
 

@@ -73,7 +73,7 @@ func (w *scorer) criterionOn(window Switch, growth []float64) float64 {
 	case ByWealth:
 		return vec.LogProduct(growth[from:to])
 	case byTurnover:
-		moved, _, _ := vec.Range(w.moved[from:to])
+		moved := vec.Sum(w.moved[from:to])
 		return -moved
 	}
 	basis := w.basis

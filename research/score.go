@@ -20,7 +20,7 @@ type Score struct {
 
 func newScore(o *engine.Outcome, basis metrics.Basis) Score {
 	count := float64(len(o.Growth))
-	sum, _, _ := vec.Range(o.Growth)
+	sum := vec.Sum(o.Growth)
 	second, third, fourth := vec.Powers(o.Growth, sum/count)
 	variance := second / count
 	return Score{

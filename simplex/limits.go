@@ -67,8 +67,8 @@ func (g Group) sum(x []float64) (sum float64) {
 // Reach returns the least and the most that all the weights can add up to. unmet is a group whose bounds cannot be met
 // within its assets' bounds, or -1. Some portfolio is within the limits only if least ≤ 1 ≤ most and unmet is -1.
 func (l *Limits) Reach() (least, most float64, unmet int) {
-	least, _, _ = vec.Range(l.Min)
-	most, _, _ = vec.Range(l.Max)
+	least = vec.Sum(l.Min)
+	most = vec.Sum(l.Max)
 	unmet = -1
 	for k, g := range l.Groups {
 		low, high := g.sum(l.Min), g.sum(l.Max)
@@ -98,7 +98,7 @@ func (l *Limits) Contains(x []float64) bool {
 
 // IsPortfolio reports whether weights sum to 1, but for rounding, and are within the limits.
 func (l *Limits) IsPortfolio(x []float64) bool {
-	sum, _, _ := vec.Range(x)
+	sum := vec.Sum(x)
 	return math.Abs(sum-1) < Slack/10 && l.Contains(x)
 }
 
@@ -286,8 +286,8 @@ func closeGaps(v []float64, widest float64) (least, most float64) {
 // exactly. Where that would leave the bracket, false position and bisection take turns.
 func clipToSum(dst, v, lower, upper []float64, total, least, most float64) {
 	low, high := least-1, most
-	over, _, _ := vec.Range(upper) // the excess at low
-	under, _, _ := vec.Range(lower)
+	over := vec.Sum(upper) // the excess at low
+	under := vec.Sum(lower)
 	over, under = over-total, under-total
 	if over <= 0 || under >= 0 {
 		copy(dst, lower)

@@ -23,7 +23,7 @@ func (l *Limits) Cheapest(dst, cost []float64) {
 	p := l.space()
 	p.groupOf, p.room = l.groupNumbers(p.groupOf), p.room[:0]
 	copy(dst, l.Min)
-	taken, _, _ := vec.Range(dst)
+	taken := vec.Sum(dst)
 	left := 1 - taken
 	fill := func(i int, most float64) (amount float64) {
 		amount = max(min(most, left, l.Max[i]-dst[i]), 0)

@@ -17,7 +17,7 @@ func (l *Limits) Restrict(x []float64, assets []int) (restricted *Limits, budget
 	l.holdOthers(x, assets)
 	restricted = new(Limits)
 	l.around(restricted, assets, x)
-	others, _, _ := vec.Range(x)
+	others := vec.Sum(x)
 	_, reach, _ := restricted.Reach()
 	budget = min(1-others, reach)
 	if budget < Slack {

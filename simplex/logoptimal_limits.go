@@ -144,7 +144,7 @@ func (s *Solver) reviseWithin() (grew bool) {
 			grew = true
 		}
 	}
-	total, _, _ := vec.Range(w.staying)
+	total := vec.Sum(w.staying)
 	if s.Limits.isSigned() {
 		total = 1 // signed weights may add up to 0
 	}

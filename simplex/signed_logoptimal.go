@@ -111,7 +111,7 @@ func (s *SignedSolver) escapeRuin(worst float64) (ruined bool, gap float64) {
 		for from := 0; from < set.rows; from += block {
 			inverses := set.gains(set.weights, from)
 			invert(inverses)
-			sum, _, _ := vec.Range(inverses)
+			sum := vec.Sum(inverses)
 			bound -= shift * sum
 		}
 		if bound < -1e-6 || margin < leastGain {

@@ -46,7 +46,7 @@ func (s *Split) Restrict(set Signed, x []float64, assets []int) {
 	}
 	s.limits, s.assets = Limits{}, len(assets)
 	all.around(&s.limits, append(chosen, 2*n, 2*n+1), others)
-	held, _, _ := vec.Range(x)
+	held := vec.Sum(x)
 	s.setCash(set.Long - set.Short - held)
 }
 
@@ -106,8 +106,8 @@ func (s *Split) setCash(net float64) {
 	s.parts = vec.Resize(s.parts, len(l.Min))
 	clear(s.parts)
 	lower, upper := l.narrowBounds(s.parts, -s.widest, s.widest)
-	least, _, _ := vec.Range(lower)
-	most, _, _ := vec.Range(upper)
+	least := vec.Sum(lower)
+	most := vec.Sum(upper)
 	s.net = net
 	if net < least-Slack || net > most+Slack {
 		s.net = min(max(net, least), most)
@@ -124,7 +124,7 @@ func (s *Split) divide(weights []float64) []float64 {
 		s.parts[i], s.parts[n+i] = max(weight, 0), min(weight, 0)
 	}
 	if s.anyNet {
-		net, _, _ = vec.Range(weights)
+		net = vec.Sum(weights)
 	}
 	s.parts[2*n], s.parts[2*n+1] = max(1-net, 0), min(1-net, 0)
 	return s.parts
@@ -137,7 +137,7 @@ func join(weights, parts []float64) {
 
 // Contains reports whether weights are in the set, but for rounding.
 func (s *Split) Contains(weights []float64) bool {
-	net, _, _ := vec.Range(weights)
+	net := vec.Sum(weights)
 	return (s.anyNet || math.Abs(net-s.net) < Slack) && s.limits.Contains(s.divide(weights))
 }
 

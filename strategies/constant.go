@@ -58,12 +58,7 @@ func admit(u *engine.Universe, weights []float64) error {
 		vec.Scale(weights, weights, 1/own.Long)
 		return nil
 	}
-	if u.Cash() >= 0 {
-		if err := engine.DropCash(weights, rounding); err != nil {
-			return err
-		}
-	}
-	return u.Exposure().Admit(weights, u.Signed().AnyNet, rounding)
+	return u.AdmitSigned(weights, rounding)
 }
 
 func constantSides(settings Settings) engine.Sides {

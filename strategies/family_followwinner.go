@@ -37,7 +37,7 @@ func followWinner() []Definition {
 			return step.FollowOnSimplex(u, forecast.Last, func(b *step.Portfolio, x []float64) {
 				_, _, top := vec.Range(x)
 				wins[slices.IndexFunc(x, func(r float64) bool { return r >= top-1e-12 })]++
-				total, _, _ := vec.Range(wins)
+				total := vec.Sum(wins)
 				vec.Scale(b.Weights, wins, 1/total)
 			}), nil
 		},

@@ -239,12 +239,8 @@ func (g *grid) labelAt(index int) string {
 	if g.label == "" {
 		return ""
 	}
-	values := ""
-	for _, axis := range slices.Backward(g.namedAxes()) {
-		values = ":" + axis.Name + "=" + axis.Value(index%axis.Len) + values
-		index /= axis.Len
-	}
-	return g.label + values
+	values := Block{Axes: g.namedAxes()}.Values(index)
+	return strings.Join(append([]string{g.label}, values...), ":")
 }
 
 // signalsAt returns one combination of the signals' settings, and the spec's text up to its own parameters.

@@ -2,11 +2,11 @@ package hindsight
 
 import (
 	"iter"
-	"math"
 	"slices"
 
 	"example.com/backtest/engine"
 	"example.com/backtest/engine/internal/account"
+	"example.com/backtest/internal/cost"
 	"example.com/backtest/internal/vec"
 	"example.com/backtest/simplex"
 )
@@ -100,7 +100,7 @@ func (b *signedRows) add(p heldPeriod) {
 	if growth := b.sim.CashGrowth(); growth != nil {
 		lending = growth[p.start]
 	}
-	borrowing, assumed := lending+ratePer(b.sim.Rules().MarginSpread, b.years[p.start]), lending
+	borrowing, assumed := lending+cost.RatePer(b.sim.Rules().MarginSpread, b.years[p.start]), lending
 	if b.short != nil {
 		if !p.trades && b.likelyCash < account.Negligible {
 			assumed = borrowing
@@ -138,7 +138,7 @@ func (b *signedRows) payFees(p heldPeriod, growth float64) {
 	if years := b.years[p.start]; years != b.feeYears {
 		b.feeYears = years
 		for column, fee := range b.yearlyFees {
-			b.fees[column] = ratePer(fee, years)
+			b.fees[column] = cost.RatePer(fee, years)
 		}
 	}
 	b.likelyCash *= growth
@@ -151,6 +151,3 @@ func (b *signedRows) payFees(p heldPeriod, growth float64) {
 		b.likelyCash += fee * min(b.likely[column], 0)
 	}
 }
-
-// ratePer returns a yearly rate for a period of some years: (1 + rate)^years - 1.
-func ratePer(rate, years float64) float64 { return math.Expm1(math.Log1p(rate) * years) }

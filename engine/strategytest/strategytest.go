@@ -217,7 +217,7 @@ func weightsGiveWealth(entry engine.Entry) error {
 			return err
 		}
 		for i, growth := range r.growth {
-			invested, _, _ := vec.Range(r.weights[i])
+			invested := vec.Sum(r.weights[i])
 			gain := vec.Dot(r.weights[i], r.market.Row(tr.rules.ScoreFrom+i+1)) + 1 - invested
 			if math.Abs(gain-growth) > 1e-12 {
 				return fmt.Errorf("%s: weights %v earn %v, but wealth grew by %v", tr.name, r.weights[i], gain, growth)

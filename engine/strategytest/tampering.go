@@ -2,7 +2,6 @@ package strategytest
 
 import (
 	"errors"
-	"io"
 	"math"
 	"slices"
 
@@ -70,9 +69,4 @@ func (s *tamperer) pry(past func(count int) []float64, number *int) {
 	}
 }
 
-func (s *tamperer) Close() error {
-	if closer, ok := s.Strategy.(io.Closer); ok {
-		return closer.Close()
-	}
-	return nil
-}
+func (s *tamperer) Close() error { return engine.CloseStrategy(s.Strategy) }

@@ -127,3 +127,6 @@ func (m *Model) solveWithImpact(target, held []float64, sum, budget float64) flo
 	}
 	return math.NaN()
 }
+
+// RatePer returns a yearly rate for a period of some years: (1 + rate)^years - 1.
+func RatePer(rate, years float64) float64 { return math.Expm1(math.Log1p(rate) * years) }

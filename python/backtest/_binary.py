@@ -57,10 +57,14 @@ def catalogue() -> frozenset[str]:
 
 
 @functools.cache
+def _shapes_by_command() -> Mapping[str, Mapping[str, Shape]]:
+    commands = json.loads(_ask("__flags"))
+    return {command: {name: Shape(**shape) for name, shape in flags.items()} for command, flags in commands.items()}
+
+
 def shapes(job: str) -> Mapping[str, Shape]:
     """A job's flags, by name."""
-    commands = json.loads(_ask("__flags"))
-    return {name: Shape(**shape) for name, shape in commands["backtest" if job == "run" else job].items()}
+    return _shapes_by_command()["backtest" if job == "run" else job]
 
 
 def call(job: str, flags: Sequence[str], cast: Cast, datasets: Sequence[str], show: Callable[[str], None]) -> Output:

@@ -151,7 +151,8 @@ class Lineup:
 
     def _declare(self, strategy: object, name: str | None) -> str:
         """Returns a strategy's name, numbered if a built-in strategy or another of the user's has it."""
-        if not callable(strategy) and not isinstance(as_source(strategy).data, pd.DataFrame):
+        source = None if callable(strategy) else as_source(strategy)
+        if source is not None and not isinstance(source.data, pd.DataFrame):
             subject = "a strategy" if name is None else f"the strategy {name}"
             raise ArgumentError(f"{subject} is {describe(strategy)}, and not a function or a DataFrame of weights")
         base = re.sub(r"[^\w-]+", "-", name or _name(strategy), flags=re.ASCII).strip("-") or "strategy"
@@ -160,10 +161,10 @@ class Lineup:
         name, number = base, 2
         while name.lower() in catalogue() or name.lower() in others and not _same(declared.get(name), strategy):
             name, number = f"{base}-{number}", number + 1
-        if callable(strategy):
+        if source is not None:
+            self.tables[name] = source
+        elif callable(strategy):
             self.functions[name] = strategy
-        else:
-            self.tables[name] = as_source(strategy)
         return name
 
 

@@ -12,6 +12,7 @@ import (
 	"time"
 
 	"example.com/backtest/engine"
+	"example.com/backtest/internal/shortest"
 	"example.com/backtest/internal/vec"
 	"example.com/backtest/option"
 	"example.com/backtest/strategies"
@@ -156,7 +157,7 @@ func appendArray(dst []byte, values []float64) []byte {
 		if math.IsNaN(v) {
 			dst = append(dst, "null"...)
 		} else {
-			dst = strconv.AppendFloat(dst, v, 'g', -1, 64)
+			dst = shortest.Append(dst, v)
 		}
 	}
 	return append(dst, ']')
@@ -189,12 +190,7 @@ func admit(weights []float64, u *engine.Universe) error {
 	if u.Signed() == nil {
 		return normalize(weights, u.Cash() >= 0)
 	}
-	if u.Cash() >= 0 {
-		if err := engine.DropCash(weights, rounding(weights)); err != nil {
-			return err
-		}
-	}
-	return u.Exposure().Admit(weights, u.Signed().AnyNet, rounding(weights))
+	return u.AdmitSigned(weights, rounding(weights))
 }
 
 // rounding returns the most that a sum of weights can be off if each was printed to four decimals, as R does.
@@ -224,7 +220,7 @@ func normalize(weights []float64, mayHoldCash bool) error {
 		weights[i] = max(weight, 0)
 	}
 	if isWhole {
-		sum, _, _ = vec.Range(weights)
+		sum = vec.Sum(weights)
 		vec.Scale(weights, weights, 1/sum)
 	}
 	return nil

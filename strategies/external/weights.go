@@ -69,7 +69,7 @@ func (s *replay) Target(c *engine.Close) ([]float64, error) {
 	if s.universe.Signed() != nil {
 		return s.withSidesOf(weights), nil
 	}
-	sum, _, _ := vec.Range(s.target)
+	sum := vec.Sum(s.target)
 	if sum < 1e-12 {
 		return nil, nil
 	}

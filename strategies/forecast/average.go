@@ -76,7 +76,7 @@ func GaussianAverage(u *engine.Universe, window int, tau float64) Func {
 	for i := range weights {
 		weights[i] = math.Exp(-float64((i+1)*(i+1)-1) / (2 * tau * tau))
 	}
-	sum, _, _ := vec.Range(weights)
+	sum := vec.Sum(weights)
 	vec.Scale(weights, weights, 1/sum)
 	var f, price []float64
 	u.TrackValues(&f, 1)

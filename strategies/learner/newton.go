@@ -116,7 +116,7 @@ func (s *newtonStep) excludeEmptySlots() {
 			point[slot], s.linear[slot] = 0, math.Inf(1)
 		}
 	}
-	sum, _, _ := vec.Range(point)
+	sum := vec.Sum(point)
 	if sum < 1e-9 {
 		sum = sum + 1 - point[s.slots[0]]
 		point[s.slots[0]] = 1

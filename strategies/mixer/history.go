@@ -48,7 +48,7 @@ func (s *history) Target(c *engine.Close) ([]float64, error) {
 	if err != nil {
 		return nil, err
 	}
-	total, _, _ := vec.Range(s.shares)
+	total := vec.Sum(s.shares)
 	vec.Scale(s.shares, s.shares, 1/total)
 	s.growth = vec.Resize(s.growth, len(s.shares))
 	return s.mixture.Target(c)

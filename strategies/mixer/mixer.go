@@ -9,22 +9,18 @@ import (
 	"example.com/backtest/strategies/internal/numeric"
 )
 
-// Mix sets dst to Σ share portfolio, scaled to sum to 1. If the portfolios hold nothing, it reports
-// false and sets equal weights.
-func Mix(dst, shares []float64, portfolios [][]float64) bool {
+// Mix sets dst to Σ share portfolio, scaled to sum to 1. If the portfolios hold nothing, it sets equal weights.
+func Mix(dst, shares []float64, portfolios [][]float64) {
 	clear(dst)
 	var sum float64
 	for e, portfolio := range portfolios {
-		if portfolio != nil {
-			sum, _ = vec.AddScaled(dst, dst, portfolio, shares[e], 0)
-		}
+		sum, _ = vec.AddScaled(dst, dst, portfolio, shares[e], 0)
 	}
 	if sum < 1e-300 {
 		simplex.Center(dst)
-		return false
+		return
 	}
 	vec.Scale(dst, dst, 1/sum)
-	return true
 }
 
 // An Ensemble is the state of a strategy that moves its experts' portfolios itself, and buys and holds

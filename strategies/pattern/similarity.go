@@ -89,7 +89,7 @@ func (c *correlation) covary(dst, row, past []float64, n int) {
 }
 
 func (c *correlation) windowMean(first, window int) float64 {
-	sum, _, _ := vec.Range(c.means[first : first+window])
+	sum := vec.Sum(c.means[first : first+window])
 	return sum / float64(window)
 }
 

@@ -43,7 +43,7 @@ func InverseVolatility() Rule {
 
 // normalize scales weights to sum to 1, or makes them equal if they are all zero.
 func normalize(weights []float64) {
-	if sum, _, _ := vec.Range(weights); sum > 1e-300 {
+	if sum := vec.Sum(weights); sum > 1e-300 {
 		vec.Scale(weights, weights, 1/sum)
 	} else {
 		simplex.Center(weights)

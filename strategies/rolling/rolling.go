@@ -63,7 +63,7 @@ type allocator struct {
 	rule         Rule
 	target, ages []float64
 
-	cohort, now            int // for the sample
+	cohort                 int // for the sample
 	eligible, wereEligible []int
 	past, weights          []float64 // of the eligible assets
 	signed                 signedSet
@@ -98,9 +98,9 @@ func (s *allocator) Target(c *engine.Close) ([]float64, error) {
 		}
 	}
 	if set != nil {
-		return s.target, s.chooseSigned(choose, *set, c.Past(s.window))
+		return s.target, s.chooseSigned(choose, *set, c)
 	}
-	in := sample{relatives: c.Past(s.window), cohort: s.cohort, end: s.now, budget: 1}
+	in := sample{relatives: c.Past(s.window), cohort: s.cohort, end: c.Number, budget: 1}
 	in.hasCash = cash >= 0 && (s.rule.mayHoldCash || risky == 0)
 	if in.hasCash {
 		s.eligible = append(s.eligible, cash)
@@ -169,7 +169,6 @@ func (s *allocator) findEligible(c *engine.Close, count int) {
 	if !slices.Equal(s.eligible, s.wereEligible) {
 		s.cohort, s.wereEligible = s.cohort+1, append(s.wereEligible[:0], s.eligible...)
 	}
-	s.now = c.Number
 }
 
 // pickColumns returns, in dst, some ascending columns of rows of n values. It copies adjacent columns together.

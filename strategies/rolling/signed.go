@@ -1,6 +1,7 @@
 package rolling
 
 import (
+	"example.com/backtest/engine"
 	"example.com/backtest/internal/vec"
 	"example.com/backtest/simplex"
 )
@@ -23,14 +24,14 @@ func (s *signedSet) center(weights []float64) {
 }
 
 // chooseSigned sets the target to signed weights of the eligible assets. Cash is what they leave.
-func (s *allocator) chooseSigned(choose chooser, set simplex.Signed, past []float64) error {
-	n, cash := len(s.target), s.universe.Cash()
+func (s *allocator) chooseSigned(choose chooser, set simplex.Signed, c *engine.Close) error {
+	n, cash, past := len(s.target), s.universe.Cash(), c.Past(s.window)
 	set.AnyNet = set.AnyNet && s.rule.mayHoldCash
 	s.signed.whole, s.signed.cashMean = set, 1
 	if set.AnyNet && cash >= 0 {
 		s.signed.cashMean = meanOfColumn(past, n, cash)
 	}
-	in := sample{relatives: past, cohort: s.cohort, end: s.now, budget: 1, signed: &s.signed}
+	in := sample{relatives: past, cohort: s.cohort, end: c.Number, budget: 1, signed: &s.signed}
 	if len(s.eligible) < n {
 		return s.chooseAmongEligible(choose, in)
 	}

@@ -29,7 +29,7 @@ func (c *confidence) step(b *Portfolio, x []float64) {
 	gain, _, _, usable := numeric.Measure(b.Weights, x)
 	var k float64
 	if usable {
-		total, _, _ := vec.Range(s)
+		total := vec.Sum(s)
 		mean := vec.Dot(s, x) / total
 		var v, q float64
 		for i, r := range x {
@@ -53,7 +53,7 @@ func (c *confidence) step(b *Portfolio, x []float64) {
 			s[i] += 0x1p-52
 		}
 	}
-	total, _, _ := vec.Range(s)
+	total := vec.Sum(s)
 	vec.Scale(s, s, 1/(float64(len(s))*total))
 }
 

@@ -60,6 +60,6 @@ func (g *game) solve(mix []float64) {
 			mix[column] = max(row(j)[width-1], 0)
 		}
 	}
-	total, _, _ := vec.Range(mix)
+	total := vec.Sum(mix)
 	vec.Scale(mix, mix, 1/total)
 }

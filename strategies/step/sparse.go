@@ -40,7 +40,7 @@ func (s *admm) step(b *Portfolio, forecast []float64) {
 		rewards += s.reward[i]
 	}
 	copy(s.sparse, b.Weights)
-	sparseSum, _, _ := vec.Range(b.Weights)
+	sparseSum := vec.Sum(b.Weights)
 	for range s.Iterations {
 		vec.Yield()
 		// With z = a sparse + eta - multiplier + reward, dense = (z - eta Σz / (a + n eta)) / a.

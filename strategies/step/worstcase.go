@@ -21,7 +21,7 @@ func WorstCase(window int, gamma float64) Func {
 		}
 		s.rows = b.Period.Past(window)
 		s.columns.Center(s.rows, len(f))
-		squares, _, _ := vec.Range(s.columns.Squares)
+		squares := vec.Sum(s.columns.Squares)
 		if squares > numeric.FlatSpread && squares < vec.Ceiling && slices.Max(s.columns.Means) < vec.Ceiling {
 			s.minimize(b.Weights, gamma*s.findFactor()/math.Sqrt(squares/float64((window-1)*len(f))))
 		}

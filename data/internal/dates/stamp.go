@@ -59,7 +59,12 @@ var daysTo1970 = [...]float64{SerialDays: 25569, MatlabDays: 719529}
 
 // DayOf returns the time of a count of days.
 func DayOf(count float64, numeric NumericDate) time.Time {
-	return time.Unix(int64(math.Round((count-daysTo1970[numeric])*secondsPerDay)), 0).UTC()
+	return time.Unix(int64(unixSeconds(count, numeric)), 0).UTC()
+}
+
+// unixSeconds returns a count of days as whole seconds from 1970.
+func unixSeconds(count float64, numeric NumericDate) float64 {
+	return math.Round((count - daysTo1970[numeric]) * secondsPerDay)
 }
 
 // ParseStamp reads a date, with or without a time of day.
@@ -122,7 +127,7 @@ func NumericStamp(value float64, numeric NumericDate) (s Stamp, ok bool) {
 		digits := math.Round(100 * value)
 		return s, digits >= 1e5 && digits < 1e6 && math.Abs(100*value-digits) < 1e-6 && s.readCompact(int(digits)) && s.Plausible()
 	case SerialDays, MatlabDays:
-		value = math.Round((value-daysTo1970[numeric])*secondsPerDay) * 1000
+		value = unixSeconds(value, numeric) * 1000
 	case EpochCount:
 		value = EpochMillis(value)
 	}

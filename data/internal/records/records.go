@@ -167,13 +167,17 @@ func (r *Records) checkMark(sizeMatters bool) error {
 	return nil
 }
 
-// ReadDates returns the instants of the stamps, where stamp i first occurs in record(i).
-func (r *Records) ReadDates(stamps []dates.Stamp, order dates.Order, record func(i int) int) ([]dates.Instant, error) {
-	instants, _, problem := dates.ReadCalendar(stamps, order, r.Asset == nil)
+// ReadDates returns the instants of the stamps.
+func (r *Records) ReadDates(order dates.Order) ([]dates.Instant, error) {
+	instants, _, problem := dates.ReadCalendar(r.Stamps, order, r.Asset == nil)
 	if problem == nil {
 		return instants, nil
 	}
-	cell := layout.CellPlace{Line: r.Line(record(problem.At)), Column: r.Date, Text: stamps[problem.At].Spelled()}
+	record := problem.At
+	if r.Asset != nil { // records share their stamps, so name the first that has this one
+		record = slices.Index(r.Dates, int32(problem.At))
+	}
+	cell := layout.CellPlace{Line: r.Line(record), Column: r.Date, Text: r.Stamps[problem.At].Spelled()}
 	if i := slices.IndexFunc(r.Sample, func(row layout.Row) bool { return row.Line == cell.Line }); i >= 0 {
 		cell.Text = r.Sample[i].Cell(r.Date.Index).Text
 	}

@@ -108,14 +108,12 @@ func (f *file) placeInTime() error {
 		f.rows, f.rowCount = lists.Count[int32](r.Len()), r.Len()
 		return nil
 	}
-	firstRecord := func(stamp int) int { return stamp }
 	if r.Asset != nil {
-		firstRecord = func(stamp int) int { return slices.Index(r.Dates, int32(stamp)) }
 		if err := capacity.CheckSize(len(r.Stamps)-1, 1); err != nil {
 			return err
 		}
 	}
-	instants, err := r.ReadDates(r.Stamps, f.l.Options.DateOrder, firstRecord)
+	instants, err := r.ReadDates(f.l.Options.DateOrder)
 	if err != nil {
 		return err
 	}
