@@ -1,7 +1,7 @@
 package main
 
 import (
-	"cmp"
+	"bytes"
 	"errors"
 	"fmt"
 	"math"
@@ -82,9 +82,9 @@ func parseIC(typed string) (float64, error) {
 }
 
 func writeSignal(path string, planted data.PlantedSignal, market data.Synthetic, kind data.Kind) error {
-	file, err := os.Create(path)
-	if err != nil {
+	var scores bytes.Buffer // so that a market which is refused leaves the file as it was
+	if err := planted.Write(&scores, market, kind); err != nil {
 		return err
 	}
-	return cmp.Or(planted.Write(file, market, kind), file.Close())
+	return os.WriteFile(path, scores.Bytes(), 0o666)
 }

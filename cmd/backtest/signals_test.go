@@ -178,3 +178,42 @@ func TestALeakIsReportedIfOnlyTheBenchmarkUsesIt(t *testing.T) {
 		}
 	}
 }
+
+func TestCompareTestsItsDefaultRulesAsIfTheyWereNamed(t *testing.T) {
+	w, _ := withSignal(t)
+	terms := strings.Fields("compare -d in.csv --signal a=value.csv --signal b=value.csv")
+	w.run(append(terms, "-o", "default")...)
+	w.run(append(terms, "-s", "top(a),top(b)", "-o", "named")...)
+	if got, want := w.read("default/tests.csv"), w.read("named/tests.csv"); got != want {
+		t.Errorf("the default rules give\n%s\nand the same by name\n%s", got, want)
+	}
+	if strings.Contains(w.read("default/report.html"), "top(past-return)") {
+		t.Error("the page lists a strategy that did not run")
+	}
+}
+
+func TestARefusedGenerateKeepsTheSignalFile(t *testing.T) {
+	w := newWorkspace(t)
+	w.write("value.csv", "mine")
+	if _, _, err := w.try("generate", "--model", "unknown", "--write-signal", "value.csv"); err == nil || w.read("value.csv") != "mine" {
+		t.Errorf("the error is %v, and the file holds %q", err, w.read("value.csv"))
+	}
+}
+
+func TestALeakVoidsTheTestsOfFactorsAndOfRivals(t *testing.T) {
+	w, lines := withSignal(t, "--ic", "1")
+	factors := []string{"date,size"}
+	for i, line := range lines[1:] {
+		date, _, _ := strings.Cut(line, ",")
+		factors = append(factors, fmt.Sprintf("%s,%d%%", date, i%3-1))
+	}
+	w.writeLines("factors.csv", factors...)
+	terms := strings.Fields("-d in.csv --signal value.csv -s top(value),crp")
+	if printed := w.run(append(terms, "--factors", "factors.csv")...); strings.Contains(printed, "significant") {
+		t.Errorf("a run printed %s", printed)
+	}
+	w.run(append(terms, "compare")...)
+	if strings.Contains(w.read("backtest-report/report.html"), "Lowest p-value") {
+		t.Error("the page of a comparison has a card for a test")
+	}
+}
