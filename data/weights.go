@@ -152,7 +152,8 @@ func (w *weightsFile) fill(dst *WeightsRow, record int, invested bool) (trades b
 	row := w.Cells[record*len(w.Values):]
 	line := dst.Line
 	const dust = 1e-6 // as an optimiser leaves it
-	sum, short, held := 0.0, 0.0, 0
+	var sum, short, dropped float64
+	held := 0
 	for i, c := range w.weights {
 		value := row[c.Slot]
 		if math.IsInf(value, 0) {
@@ -163,21 +164,23 @@ func (w *weightsFile) fill(dst *WeightsRow, record int, invested bool) (trades b
 			sum += value
 			short += max(-value, 0)
 			held++
+		} else if !math.IsNaN(value) {
+			dropped += math.Abs(value)
 		}
 	}
 	if held == 0 && (w.fromClose != nil || w.asHeld || lists.CountPresent(row[:len(w.Values)]) == 0) {
 		return false, nil
 	}
+	rounding := max(roundingError(weights, held), dust) + dropped
 	if w.signed {
-		dst.Rounding = max(roundingError(weights, held), dust)
+		dst.Rounding = rounding
 		return held > 0 || invested, nil
 	}
 	if short > 0 {
 		return false, option.Errorf("line %d: some weights are negative; to sell short, give {Long} %.6g%% {Short} %.6g%%",
 			line, 100*(sum+short), 100*short)
 	}
-	off, cash := math.Abs(sum-1), len(weights)-1
-	isWhole := off <= 1e-6 || off <= roundingError(weights, held)
+	isWhole, cash := math.Abs(sum-1) <= rounding, len(weights)-1
 	switch {
 	case w.market.hasCash && sum < 1-1e-6 && (!isWhole || !slices.Contains(w.assets, cash)):
 		weights[cash], sum = weights[cash]+1-sum, 1

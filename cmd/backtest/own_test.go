@@ -34,6 +34,24 @@ func TestSavedWeightsGiveTheirWealthAgain(t *testing.T) {
 	}
 }
 
+func TestManyTinyWeightsDoNotSpoilARowsSum(t *testing.T) {
+	w := newWorkspace(t)
+	w.write("in.csv", "A,B,C,D,E,F\n1.5,1.25,1,1,1,1\n1,1,1,1,1,1\n")
+	const tiny = ",9e-7,9e-7,9e-7,9e-7"
+	for _, c := range []struct {
+		weights, flags string
+		want           float64
+	}{
+		{"0.4999982,0.4999982", "", 1.375},
+		{"0.4999982,0.4999982", "--max-weight 60%", 1.375},
+		{"1.2999964,-0.3", "--long 130% --short 30%", 1.575},
+	} {
+		w.write("mine.csv", "from_close,A,B,C,D,E,F\n0,"+c.weights+tiny+"\n")
+		summary := w.summary(strings.Fields("--data in.csv --kind relatives -s bah --weights mine.csv " + c.flags)...)
+		w.near(c.flags, summary["mine"]["final_wealth"], c.want, 1e-12)
+	}
+}
+
 func TestDatedWeightsCannotLookAhead(t *testing.T) {
 	w := newWorkspace(t)
 	w.write("in.csv", "date,A,B\n2024-01-04,100,100\n2024-01-05,200,100\n2024-01-08,400,100\n2024-01-09,600,50\n2024-01-10,300,100\n")
