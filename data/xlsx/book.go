@@ -138,22 +138,3 @@ func (b *book) readStyles(name string) error {
 	}
 	return nil
 }
-
-func (b *book) readStrings(name string) error {
-	if b.parts[strings.ToLower(name)] == nil {
-		return nil
-	}
-	var shared struct {
-		All []struct {
-			Plain string   `xml:"t"`
-			Runs  []string `xml:"r>t"`
-		} `xml:"si"`
-	}
-	if err := b.decode(name, &shared); err != nil && !errors.Is(err, io.EOF) { // the part may be empty
-		return err
-	}
-	for _, text := range shared.All {
-		b.strings = append(b.strings, plainText(text.Plain+strings.Join(text.Runs, "")))
-	}
-	return nil
-}

@@ -92,6 +92,20 @@ func TestCells(t *testing.T) {
 	}
 }
 
+func TestALongSheetMayBeCutAnywhere(t *testing.T) {
+	const (
+		row   = `<row><!-- <c><v>9</v></c> --><c t="inlineStr"><is><t>a&lt;<![CDATA[<b></b>&lt;]]></t></is></c><c><v>125</v></c></row>`
+		count = 2000 // rows, which fill more than one chunk
+	)
+	want := strings.Repeat("a<<b></b>&lt;,125,|", count) + "|"
+	for shift := range len(row) {
+		got, err := cellsOf(t, "<w>"+strings.Repeat(" ", shift)+strings.Repeat(row, count)+"</w>", "")
+		if err != nil || got != want {
+			t.Fatalf("after %d spaces, the cells take %d bytes and not %d: %v", shift, len(got), len(want), err)
+		}
+	}
+}
+
 func FuzzCells(f *testing.F) {
 	for sheet := range sampleSheets {
 		f.Add(sheet, sampleStrings)

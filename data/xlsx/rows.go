@@ -1,9 +1,7 @@
 package xlsx
 
 import (
-	"bufio"
 	"cmp"
-	"encoding/xml"
 	"errors"
 	"fmt"
 	"io"
@@ -11,6 +9,8 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+
+	"github.com/tdewolff/parse/v2/xml"
 
 	"example.com/backtest/data/format"
 )
@@ -21,20 +21,17 @@ const (
 	mostColumns = 1 << 14
 )
 
-// A storedCell is a cell as the sheet's XML has it.
+// A storedCell is what the sheet's XML says about a cell, besides its value.
 type storedCell struct {
 	column, style        int
-	kind, value          string
+	kind                 []byte
 	hasFormula, hasValue bool
-	// hasGuide means that any further text is a phonetic guide.
-	hasGuide bool
 }
 
 // A reader goes through the rows of one sheet.
 type reader struct {
 	*book
-	io.Closer
-	decoder *xml.Decoder
+	tags *tagReader
 	// line is the number of the row last returned. ahead is the number of the row in cells, which is further on if the
 	// file leaves out empty rows.
 	line, ahead int
@@ -42,11 +39,8 @@ type reader struct {
 }
 
 func (b *book) rows(s sheet) (*reader, error) {
-	part, err := b.open(s.part)
-	if err != nil {
-		return nil, err
-	}
-	return &reader{book: b, Closer: part, decoder: xml.NewDecoder(bufio.NewReaderSize(part, 64<<10))}, nil
+	tags, err := b.tags(s.part)
+	return &reader{book: b, tags: tags}, err
 }
 
 func (r *reader) next() ([]format.Cell, error) {
@@ -63,30 +57,22 @@ func (r *reader) next() ([]format.Cell, error) {
 }
 
 // readRow reads the next row that the file has. After the last, it goes on to the end of the part, where the checksum is.
-// Raw tokens are read, since decoding into structures takes twice as long.
 func (r *reader) readRow() error {
 	r.cells = r.cells[:0]
-	c, inside := storedCell{column: -1}, ""
+	c := storedCell{column: -1}
 	for {
-		token, err := r.decoder.RawToken()
-		if errors.Is(err, io.EOF) && r.ahead > r.line {
+		token, name, err := r.tags.next()
+		switch {
+		case token == xml.ErrorToken && errors.Is(err, io.EOF) && r.ahead > r.line:
 			return io.ErrUnexpectedEOF
-		}
-		switch t := token.(type) {
-		case xml.StartElement:
-			inside = t.Name.Local
-			err = r.start(&t, &c)
-		case xml.CharData:
-			if (inside == "v" || inside == "t") && !c.hasGuide {
-				c.value += string(t)
-			}
-		case xml.EndElement:
-			inside = ""
-			if t.Name.Local == "row" && r.ahead > r.line {
-				return nil
-			} else if t.Name.Local == "c" {
-				err = r.add(&c)
-			}
+		case token == xml.StartTagToken:
+			r.start(name, &c)
+		case token == xml.AttributeToken:
+			err = r.setAttribute(name, &c)
+		case token == xml.EndTagToken && string(name) == "c":
+			err = r.add(&c)
+		case token == xml.EndTagToken && string(name) == "row" && r.ahead > r.line:
+			return nil
 		}
 		if err != nil {
 			return err
@@ -94,32 +80,37 @@ func (r *reader) readRow() error {
 	}
 }
 
-// start takes in the start of an element. Rows and cells without a reference follow the one before.
-func (r *reader) start(e *xml.StartElement, c *storedCell) error {
-	attribute := func(name string) string {
-		for _, a := range e.Attr {
-			if a.Name.Local == name {
-				return a.Value
-			}
-		}
-		return ""
-	}
-	switch e.Name.Local {
+// start takes in the start of an element. A row or a cell follows the one before, unless an attribute then places it.
+func (r *reader) start(name []byte, c *storedCell) {
+	switch string(name) {
 	case "row":
-		line, _ := strconv.Atoi(attribute("r"))
-		r.ahead = cmp.Or(line, r.line+1)
-		if r.ahead <= r.line || r.ahead > mostRows {
-			return fmt.Errorf("the row after %d is out of order", r.line)
-		}
+		r.ahead = r.line + 1
 	case "c":
-		style, _ := strconv.Atoi(cmp.Or(attribute("s"), "0"))
-		*c = storedCell{column: cmp.Or(columnNumber(attribute("r")), c.column+2) - 1, style: style, kind: attribute("t")}
+		*c = storedCell{column: c.column + 1}
+		r.tags.clearText()
 	case "f":
 		c.hasFormula = true
 	case "v", "is":
 		c.hasValue = true
-	case "rPh":
-		c.hasGuide = true
+	}
+}
+
+func (r *reader) setAttribute(name []byte, c *storedCell) error {
+	value := r.tags.attribute()
+	isRow, isCell := string(r.tags.inside) == "row", string(r.tags.inside) == "c"
+	switch {
+	case isRow && string(name) == "r":
+		line, _ := strconv.Atoi(string(value))
+		r.ahead = cmp.Or(line, r.ahead)
+		if r.ahead <= r.line || r.ahead > mostRows {
+			return fmt.Errorf("the row after %d is out of order", r.line)
+		}
+	case isCell && string(name) == "r":
+		c.column = cmp.Or(columnNumber(value), c.column+1) - 1
+	case isCell && string(name) == "s":
+		c.style, _ = strconv.Atoi(string(value))
+	case isCell && string(name) == "t":
+		c.kind = value
 	}
 	return nil
 }
@@ -127,24 +118,25 @@ func (r *reader) start(e *xml.StartElement, c *storedCell) error {
 // add puts a cell in the row. Its type says what it holds and, if that is a number, so does its style.
 func (r *reader) add(c *storedCell) error {
 	var cell format.Cell
-	number, err := strconv.ParseFloat(strings.TrimSpace(c.value), 64)
+	value, kind := string(r.tags.text), string(c.kind)
 	// A program that cannot calculate leaves the result out, or stores 0 and marks the workbook to be calculated on opening.
-	isText := c.hasValue && (c.kind == "str" || c.kind == "inlineStr")
-	lacksResult := c.value == "" && !isText || c.value == "0" && r.recalculates
+	isText := c.hasValue && (kind == "str" || kind == "inlineStr")
+	lacksResult := value == "" && !isText || value == "0" && r.recalculates
+	number, err := strconv.ParseFloat(strings.TrimSpace(value), 64)
 	switch {
 	case c.column < len(r.cells) || c.column >= mostColumns:
 		return fmt.Errorf("a cell of row %d is out of order", r.ahead)
 	case c.hasFormula && lacksResult:
 		cell.Text = []byte(format.Uncalculated)
-	case c.value == "":
+	case value == "":
 		return nil
-	case !slices.Contains([]string{"", "n", "s", "b"}, c.kind):
-		cell.Text = plainText(c.value)
-	case err != nil || c.kind == "s" && !(number >= 0 && number < float64(len(r.strings))):
-		return fmt.Errorf("row %d, column %d holds %.20q", r.ahead, c.column+1, c.value)
-	case c.kind == "s":
+	case !slices.Contains([]string{"", "n", "s", "b"}, kind):
+		cell.Text = r.tags.plainText()
+	case err != nil || kind == "s" && !(number >= 0 && number < float64(len(r.strings))):
+		return fmt.Errorf("row %d, column %d holds %.20q", r.ahead, c.column+1, r.tags.text)
+	case kind == "s":
 		cell.Text = r.strings[int(number)]
-	case c.kind == "b":
+	case kind == "b":
 		cell.Text = strconv.AppendBool(nil, number != 0)
 	case c.style >= 0 && c.style < len(r.meanings) && r.meanings[c.style] != plain && math.Abs(number) <= math.MaxFloat64:
 		cell.Text = []byte(r.meanings[c.style].spell(number, r.from1904))
@@ -157,11 +149,8 @@ func (r *reader) add(c *storedCell) error {
 	return nil
 }
 
-// plainText drops the carriage returns, which a workbook spells out.
-func plainText(stored string) []byte { return []byte(strings.ReplaceAll(stored, "_x000D_", "")) }
-
 // columnNumber returns the column, from 1, of a reference such as AB12.
-func columnNumber(reference string) (column int) {
+func columnNumber(reference []byte) (column int) {
 	for i := 0; i < min(len(reference), 4) && reference[i] >= 'A'; i++ {
 		column = 26*column + int(reference[i]&31)
 	}

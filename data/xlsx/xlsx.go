@@ -35,7 +35,7 @@ func open(file io.ReaderAt, size int64, choice format.Choice) (*format.Sheet, er
 	if err != nil {
 		return nil, err
 	}
-	sheet := &format.Sheet{Next: r.next, Close: r.Close}
+	sheet := &format.Sheet{Next: r.next, Close: r.tags.Close}
 	if len(names) > 1 {
 		sheet.Note = fmt.Sprintf("read only the sheet %q of %d", names[chosen], len(names))
 	}
@@ -81,7 +81,7 @@ func (b *book) countRows(s sheet) (count int, err error) {
 	if err != nil {
 		return 0, err
 	}
-	defer func() { _ = r.Close() }()
+	defer func() { _ = r.tags.Close() }()
 	for line := 1; line <= topRows && count < tableRows; line++ {
 		cells, err := r.next()
 		if errors.Is(err, io.EOF) {
