@@ -212,7 +212,8 @@ func (l *Limits) space() *projection {
 		l.scratch = &projection{}
 	}
 	if p, n := l.scratch, len(l.Min); len(p.point) != n {
-		p.point, p.floor = vec.Resize(p.point, n), slices.Repeat([]float64{-1}, n)
+		p.point, p.floor = vec.Resize(p.point, n), vec.Resize(p.floor, n)
+		vec.Fill(p.floor, -1)
 	}
 	return l.scratch
 }

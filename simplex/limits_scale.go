@@ -22,62 +22,55 @@ func (l *Limits) Scale(v []float64, total float64) {
 	s := &l.scaling
 	for _, g := range l.Groups {
 		if g.Min > g.sum(l.Min) {
-			s.scale(lower, v, l.Min, l.Max, g.Assets, g.Min)
+			s.scaleGroup(lower, v, l, g.Assets, g.Min)
 			shareShortfall(lower, l.Max, g)
 		}
 		if g.Max < g.sum(l.Max) {
-			s.scale(upper, v, l.Min, l.Max, g.Assets, g.Max)
+			s.scaleGroup(upper, v, l, g.Assets, g.Max)
 			for _, i := range g.Assets {
 				upper[i] = max(upper[i], lower[i])
 			}
 		}
 	}
-	for i := len(s.all); i < len(v); i++ {
-		s.all = append(s.all, i)
-	}
-	s.scale(v, v, lower, upper, s.all[:len(v)], total)
+	s.scale(v, lower, upper, total)
 }
 
 // scaling is scratch space.
-type scaling struct{ all, free []int }
+type scaling struct{ raised, weights, lower, upper []float64 }
 
-// scale sets dst = clip(c v, lower, upper) over some assets, for the c at which that adds up to total or comes
-// nearest. Each round scales the free assets, and fixes either all that are too high or all that are too low,
-// whichever are off by more (Bitran and Hax 1981). dst may be v.
-func (s *scaling) scale(dst, v, lower, upper []float64, assets []int, total float64) {
-	free := s.free[:0]
-	for _, i := range assets {
-		if v[i] > 0 {
-			free = append(free, i)
+// scale sets v = clip(c v, lower, upper), for the c at which that adds up to total or comes nearest. It narrows a range
+// for c. Each round finds the c that would be right if no asset met a bound but those that are on it in the whole range
+// (Bitran and Hax 1981).
+func (s *scaling) scale(v, lower, upper []float64, total float64) {
+	s.raised = vec.Resize(s.raised, len(v))
+	vec.Scale(s.raised, v, 0x1p200) // so that the least positive weight needs no c beyond float64's range
+	for low, high := 0.0, 1e300; ; {
+		fixed, free := vec.ClipScaled(v, s.raised, lower, upper, low, high)
+		if free == 0 {
+			return
+		}
+		c := min(max((total-fixed)/free, low), high)
+		sum, _ := vec.ClipScaled(v, s.raised, lower, upper, c, c)
+		if math.Abs(sum-total) <= 1e-15*total || !(low < c && c < high) {
+			return
+		}
+		if sum < total {
+			low = c
 		} else {
-			dst[i], total = lower[i], total-lower[i]
+			high = c
 		}
 	}
-	s.free = free
-	for len(free) > 0 {
-		var sum, over, under float64
-		for _, i := range free {
-			sum += v[i]
-		}
-		left := total
-		// left/sum could overflow. The conversion stops a fused multiply-add from finding an excess that the rounded
-		// weight does not have, after which no round would fix any asset.
-		scaled := func(i int) float64 { return float64(left * (v[i] / sum)) }
-		for _, i := range free {
-			over += max(scaled(i)-upper[i], 0)
-			under += max(lower[i]-scaled(i), 0)
-		}
-		still := free[:0]
-		for _, i := range free {
-			switch w := scaled(i); {
-			case over == under || over > under && w > upper[i] || over < under && w < lower[i]:
-				dst[i] = min(max(w, lower[i]), upper[i])
-				total -= dst[i]
-			default:
-				still = append(still, i)
-			}
-		}
-		free = still
+}
+
+// scaleGroup writes to dst what scale makes of the weights of some assets.
+func (s *scaling) scaleGroup(dst, v []float64, l *Limits, assets []int, total float64) {
+	s.weights, s.lower, s.upper = s.weights[:0], s.lower[:0], s.upper[:0]
+	for _, i := range assets {
+		s.weights, s.lower, s.upper = append(s.weights, v[i]), append(s.lower, l.Min[i]), append(s.upper, l.Max[i])
+	}
+	s.scale(s.weights, s.lower, s.upper, total)
+	for k, i := range assets {
+		dst[i] = s.weights[k]
 	}
 }
 

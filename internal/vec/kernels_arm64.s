@@ -1391,6 +1391,260 @@ neon_35:
 not_neon:
 	JMP ·plainSides(SB)
 
+// func ScaleBySign(dst, x []float64, a, b float64)
+TEXT ·ScaleBySign(SB), NOSPLIT, $0-64
+	MOVD ·Width(SB), R0
+	CMP $2, R0
+	BLT not_neon
+	MOVD dst_len+8(FP), R0
+	MOVD x_len+32(FP), R1
+	CMP R0, R1
+	BLT not_neon
+	FMOVD b+56(FP), F0
+	VDUP V0.D[0], V0.D2
+	FMOVD a+48(FP), F1
+	VDUP V1.D[0], V1.D2
+	FMOVD bits3fe0000000000000<>(SB), F2
+	VDUP V2.D[0], V2.D2
+	FMOVD bits7fffffffffffffff<>(SB), F3
+	VDUP V3.D[0], V3.D2
+	MOVD dst_base+0(FP), R1
+	MOVD x_base+24(FP), R2
+	MOVD $0, R3
+	MOVD R0, R4
+	ADD $-4, R4
+	CMP R4, R3
+	BGT neon_9
+neon_8:
+	ADD R3<<3, R2, R5
+	FMOVQ 0(R5), F4
+	WORD $(0x4e201c00 | 3<<16 | 4<<5 | 5) // AND
+	WORD $(0x4e60d400 | 5<<16 | 4<<5 | 5) // FADD
+	WORD $(0x6e60dc00 | 2<<16 | 5<<5 | 5) // FMUL
+	WORD $(0x6e60dc00 | 1<<16 | 5<<5 | 6) // FMUL
+	WORD $(0x4ee0d400 | 5<<16 | 4<<5 | 4) // FSUB
+	WORD $(0x4e60cc00 | 0<<16 | 4<<5 | 6) // FMLA
+	ADD R3<<3, R1, R5
+	FMOVQ F6, 0(R5)
+	ADD R3<<3, R2, R5
+	FMOVQ 16(R5), F4
+	WORD $(0x4e201c00 | 3<<16 | 4<<5 | 5) // AND
+	WORD $(0x4e60d400 | 5<<16 | 4<<5 | 5) // FADD
+	WORD $(0x6e60dc00 | 2<<16 | 5<<5 | 5) // FMUL
+	WORD $(0x6e60dc00 | 1<<16 | 5<<5 | 6) // FMUL
+	WORD $(0x4ee0d400 | 5<<16 | 4<<5 | 4) // FSUB
+	WORD $(0x4e60cc00 | 0<<16 | 4<<5 | 6) // FMLA
+	ADD R3<<3, R1, R5
+	FMOVQ F6, 16(R5)
+	ADD $4, R3
+	CMP R4, R3
+	BLE neon_8
+neon_9:
+	MOVD R0, R4
+	ADD $-2, R4
+	CMP R4, R3
+	BGT neon_32
+neon_31:
+	ADD R3<<3, R2, R5
+	FMOVQ 0(R5), F4
+	WORD $(0x4e201c00 | 3<<16 | 4<<5 | 5) // AND
+	WORD $(0x4e60d400 | 5<<16 | 4<<5 | 5) // FADD
+	WORD $(0x6e60dc00 | 2<<16 | 5<<5 | 5) // FMUL
+	WORD $(0x6e60dc00 | 1<<16 | 5<<5 | 6) // FMUL
+	WORD $(0x4ee0d400 | 5<<16 | 4<<5 | 4) // FSUB
+	WORD $(0x4e60cc00 | 0<<16 | 4<<5 | 6) // FMLA
+	ADD R3<<3, R1, R5
+	FMOVQ F6, 0(R5)
+	ADD $2, R3
+	CMP R4, R3
+	BLE neon_31
+neon_32:
+	MOVD R0, R0
+	ADD $-1, R0
+	CMP R0, R3
+	BGT neon_43
+neon_42:
+	ADD R3<<3, R2, R4
+	FMOVD 0(R4), F4
+	WORD $(0x4e201c00 | 3<<16 | 4<<5 | 5) // AND
+	WORD $(0x4e60d400 | 5<<16 | 4<<5 | 5) // FADD
+	WORD $(0x6e60dc00 | 2<<16 | 5<<5 | 5) // FMUL
+	WORD $(0x6e60dc00 | 1<<16 | 5<<5 | 6) // FMUL
+	WORD $(0x4ee0d400 | 5<<16 | 4<<5 | 4) // FSUB
+	WORD $(0x4e60cc00 | 0<<16 | 4<<5 | 6) // FMLA
+	ADD R3<<3, R1, R4
+	FMOVD F6, 0(R4)
+	ADD $1, R3
+	CMP R0, R3
+	BLE neon_42
+neon_43:
+	RET
+not_neon:
+	JMP ·plainScaleBySign(SB)
+
+// func ClipScaled(dst, x, lower, upper []float64, low, high float64) (fixed, free float64)
+TEXT ·ClipScaled(SB), NOSPLIT, $0-128
+	MOVD ·Width(SB), R0
+	CMP $2, R0
+	BLT not_neon
+	MOVD dst_len+8(FP), R0
+	MOVD x_len+32(FP), R1
+	CMP R0, R1
+	BLT not_neon
+	MOVD lower_len+56(FP), R1
+	CMP R0, R1
+	BLT not_neon
+	MOVD upper_len+80(FP), R1
+	CMP R0, R1
+	BLT not_neon
+	FMOVD high+104(FP), F0
+	VDUP V0.D[0], V0.D2
+	FMOVD low+96(FP), F1
+	VDUP V1.D[0], V1.D2
+	MOVD dst_base+0(FP), R1
+	MOVD x_base+24(FP), R2
+	MOVD lower_base+48(FP), R3
+	MOVD upper_base+72(FP), R4
+	MOVD $0, R5
+	WORD $(0x6e201c00 | 2<<16 | 2<<5 | 2) // EOR
+	WORD $(0x6e201c00 | 3<<16 | 3<<5 | 3) // EOR
+	WORD $(0x6e201c00 | 4<<16 | 4<<5 | 4) // EOR
+	WORD $(0x6e201c00 | 5<<16 | 5<<5 | 5) // EOR
+	MOVD R0, R6
+	ADD $-4, R6
+	CMP R6, R5
+	BGT neon_17
+neon_16:
+	ADD R5<<3, R2, R7
+	FMOVQ 0(R7), F6
+	ADD R5<<3, R3, R7
+	FMOVQ 0(R7), F7
+	ADD R5<<3, R4, R7
+	FMOVQ 0(R7), F8
+	WORD $(0x6e60dc00 | 1<<16 | 6<<5 | 9) // FMUL
+	WORD $(0x4e60c400 | 7<<16 | 9<<5 | 9) // FMAXNM
+	WORD $(0x4e60f400 | 7<<16 | 9<<5 | 9) // FMAX
+	WORD $(0x4ee0c400 | 8<<16 | 9<<5 | 9) // FMINNM
+	WORD $(0x4ee0f400 | 8<<16 | 9<<5 | 9) // FMIN
+	WORD $(0x6e60dc00 | 0<<16 | 6<<5 | 10) // FMUL
+	WORD $(0x4e60c400 | 7<<16 | 10<<5 | 10) // FMAXNM
+	WORD $(0x4e60f400 | 7<<16 | 10<<5 | 7) // FMAX
+	WORD $(0x4ee0c400 | 8<<16 | 7<<5 | 7) // FMINNM
+	WORD $(0x4ee0f400 | 8<<16 | 7<<5 | 7) // FMIN
+	WORD $(0x6ee0e400 | 9<<16 | 7<<5 | 7) // FCMGT
+	ADD R5<<3, R1, R7
+	FMOVQ F9, 0(R7)
+	WORD $(0x4e201c00 | 9<<16 | 7<<5 | 8) // AND
+	WORD $(0x6e201c00 | 8<<16 | 9<<5 | 8) // EOR
+	WORD $(0x4e60d400 | 2<<16 | 8<<5 | 2) // FADD
+	WORD $(0x4e201c00 | 6<<16 | 7<<5 | 6) // AND
+	WORD $(0x4e60d400 | 3<<16 | 6<<5 | 3) // FADD
+	ADD R5<<3, R2, R7
+	FMOVQ 16(R7), F6
+	ADD R5<<3, R3, R7
+	FMOVQ 16(R7), F7
+	ADD R5<<3, R4, R7
+	FMOVQ 16(R7), F8
+	WORD $(0x6e60dc00 | 1<<16 | 6<<5 | 9) // FMUL
+	WORD $(0x4e60c400 | 7<<16 | 9<<5 | 9) // FMAXNM
+	WORD $(0x4e60f400 | 7<<16 | 9<<5 | 9) // FMAX
+	WORD $(0x4ee0c400 | 8<<16 | 9<<5 | 9) // FMINNM
+	WORD $(0x4ee0f400 | 8<<16 | 9<<5 | 9) // FMIN
+	WORD $(0x6e60dc00 | 0<<16 | 6<<5 | 10) // FMUL
+	WORD $(0x4e60c400 | 7<<16 | 10<<5 | 10) // FMAXNM
+	WORD $(0x4e60f400 | 7<<16 | 10<<5 | 7) // FMAX
+	WORD $(0x4ee0c400 | 8<<16 | 7<<5 | 7) // FMINNM
+	WORD $(0x4ee0f400 | 8<<16 | 7<<5 | 7) // FMIN
+	WORD $(0x6ee0e400 | 9<<16 | 7<<5 | 7) // FCMGT
+	ADD R5<<3, R1, R7
+	FMOVQ F9, 16(R7)
+	WORD $(0x4e201c00 | 9<<16 | 7<<5 | 8) // AND
+	WORD $(0x6e201c00 | 8<<16 | 9<<5 | 8) // EOR
+	WORD $(0x4e60d400 | 4<<16 | 8<<5 | 4) // FADD
+	WORD $(0x4e201c00 | 6<<16 | 7<<5 | 6) // AND
+	WORD $(0x4e60d400 | 5<<16 | 6<<5 | 5) // FADD
+	ADD $4, R5
+	CMP R6, R5
+	BLE neon_16
+neon_17:
+	MOVD R0, R6
+	ADD $-2, R6
+	CMP R6, R5
+	BGT neon_64
+neon_63:
+	ADD R5<<3, R2, R7
+	FMOVQ 0(R7), F6
+	ADD R5<<3, R3, R7
+	FMOVQ 0(R7), F7
+	ADD R5<<3, R4, R7
+	FMOVQ 0(R7), F8
+	WORD $(0x6e60dc00 | 1<<16 | 6<<5 | 9) // FMUL
+	WORD $(0x4e60c400 | 7<<16 | 9<<5 | 9) // FMAXNM
+	WORD $(0x4e60f400 | 7<<16 | 9<<5 | 9) // FMAX
+	WORD $(0x4ee0c400 | 8<<16 | 9<<5 | 9) // FMINNM
+	WORD $(0x4ee0f400 | 8<<16 | 9<<5 | 9) // FMIN
+	WORD $(0x6e60dc00 | 0<<16 | 6<<5 | 10) // FMUL
+	WORD $(0x4e60c400 | 7<<16 | 10<<5 | 10) // FMAXNM
+	WORD $(0x4e60f400 | 7<<16 | 10<<5 | 7) // FMAX
+	WORD $(0x4ee0c400 | 8<<16 | 7<<5 | 7) // FMINNM
+	WORD $(0x4ee0f400 | 8<<16 | 7<<5 | 7) // FMIN
+	WORD $(0x6ee0e400 | 9<<16 | 7<<5 | 7) // FCMGT
+	ADD R5<<3, R1, R7
+	FMOVQ F9, 0(R7)
+	WORD $(0x4e201c00 | 9<<16 | 7<<5 | 8) // AND
+	WORD $(0x6e201c00 | 8<<16 | 9<<5 | 8) // EOR
+	WORD $(0x4e60d400 | 2<<16 | 8<<5 | 2) // FADD
+	WORD $(0x4e201c00 | 6<<16 | 7<<5 | 6) // AND
+	WORD $(0x4e60d400 | 3<<16 | 6<<5 | 3) // FADD
+	ADD $2, R5
+	CMP R6, R5
+	BLE neon_63
+neon_64:
+	WORD $(0x4e60d400 | 2<<16 | 4<<5 | 2) // FADD
+	WORD $(0x4e60d400 | 3<<16 | 5<<5 | 3) // FADD
+	VDUP V2.D[1], V4.D2
+	VDUP V3.D[1], V5.D2
+	WORD $(0x4e60d400 | 2<<16 | 4<<5 | 2) // FADD
+	WORD $(0x4e60d400 | 3<<16 | 5<<5 | 3) // FADD
+	MOVD R0, R0
+	ADD $-1, R0
+	CMP R0, R5
+	BGT neon_90
+neon_89:
+	ADD R5<<3, R2, R6
+	FMOVD 0(R6), F4
+	ADD R5<<3, R3, R6
+	FMOVD 0(R6), F5
+	ADD R5<<3, R4, R6
+	FMOVD 0(R6), F6
+	WORD $(0x6e60dc00 | 1<<16 | 4<<5 | 7) // FMUL
+	WORD $(0x4e60c400 | 5<<16 | 7<<5 | 7) // FMAXNM
+	WORD $(0x4e60f400 | 5<<16 | 7<<5 | 7) // FMAX
+	WORD $(0x4ee0c400 | 6<<16 | 7<<5 | 7) // FMINNM
+	WORD $(0x4ee0f400 | 6<<16 | 7<<5 | 7) // FMIN
+	WORD $(0x6e60dc00 | 0<<16 | 4<<5 | 8) // FMUL
+	WORD $(0x4e60c400 | 5<<16 | 8<<5 | 8) // FMAXNM
+	WORD $(0x4e60f400 | 5<<16 | 8<<5 | 5) // FMAX
+	WORD $(0x4ee0c400 | 6<<16 | 5<<5 | 5) // FMINNM
+	WORD $(0x4ee0f400 | 6<<16 | 5<<5 | 5) // FMIN
+	WORD $(0x6ee0e400 | 7<<16 | 5<<5 | 5) // FCMGT
+	ADD R5<<3, R1, R6
+	FMOVD F7, 0(R6)
+	WORD $(0x4e201c00 | 7<<16 | 5<<5 | 6) // AND
+	WORD $(0x6e201c00 | 6<<16 | 7<<5 | 6) // EOR
+	WORD $(0x4e60d400 | 2<<16 | 6<<5 | 2) // FADD
+	WORD $(0x4e201c00 | 4<<16 | 5<<5 | 4) // AND
+	WORD $(0x4e60d400 | 3<<16 | 4<<5 | 3) // FADD
+	ADD $1, R5
+	CMP R0, R5
+	BLE neon_89
+neon_90:
+	FMOVD F2, fixed+112(FP)
+	FMOVD F3, free+120(FP)
+	RET
+not_neon:
+	JMP ·plainClipScaled(SB)
+
 // func Clip(dst, x, lower, upper []float64, level float64) (sum, free float64)
 TEXT ·Clip(SB), NOSPLIT, $0-120
 	MOVD ·Width(SB), R0

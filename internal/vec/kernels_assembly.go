@@ -80,6 +80,17 @@ func Trim(dst, x []float64, least float64)
 //go:noescape
 func Sides(x []float64) (long, short float64)
 
+// ScaleBySign sets dst = a x where x is positive, and b x elsewhere.
+//
+//go:noescape
+func ScaleBySign(dst, x []float64, a, b float64)
+
+// ClipScaled sets dst = low x, clipped to the bounds. Of the elements that high x would clip to the same value, it returns
+// the sum in dst, and of the others the sum in x.
+//
+//go:noescape
+func ClipScaled(dst, x, lower, upper []float64, low, high float64) (fixed, free float64)
+
 // Clip sets dst = x - level, clipped to the bounds, and returns its sum and how many elements lie strictly within them.
 //
 //go:noescape

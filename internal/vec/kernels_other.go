@@ -82,6 +82,17 @@ func Sides(x []float64) (long, short float64) {
 	return plainSides(x)
 }
 
+// ScaleBySign sets dst = a x where x is positive, and b x elsewhere.
+func ScaleBySign(dst, x []float64, a, b float64) {
+	plainScaleBySign(dst, x, a, b)
+}
+
+// ClipScaled sets dst = low x, clipped to the bounds. Of the elements that high x would clip to the same value, it returns
+// the sum in dst, and of the others the sum in x.
+func ClipScaled(dst, x, lower, upper []float64, low, high float64) (fixed, free float64) {
+	return plainClipScaled(dst, x, lower, upper, low, high)
+}
+
 // Clip sets dst = x - level, clipped to the bounds, and returns its sum and how many elements lie strictly within them.
 func Clip(dst, x, lower, upper []float64, level float64) (sum, free float64) {
 	return plainClip(dst, x, lower, upper, level)

@@ -165,6 +165,37 @@ func plainSides(x []float64) (long, short float64) {
 	return long, short
 }
 
+func plainScaleBySign(dst, x []float64, a, b float64) {
+	for i, v := range x[:len(dst)] {
+		positive := (v + math.Abs(v)) / 2
+		dst[i] = a*positive + b*(v-positive)
+	}
+}
+
+func plainClipScaled(dst, x, lower, upper []float64, low, high float64) (fixed, free float64) {
+	x, lower, upper = x[:len(dst)], lower[:len(dst)], upper[:len(dst)]
+	for i, v := range x {
+		dst[i] = clip(low*v, lower[i], upper[i])
+		if clip(high*v, lower[i], upper[i]) > dst[i] {
+			free += v
+		} else {
+			fixed += dst[i]
+		}
+	}
+	return fixed, free
+}
+
+// clip gives a bound in place of NaN.
+func clip(v, lower, upper float64) float64 {
+	if !(v > lower) {
+		v = lower
+	}
+	if !(v < upper) {
+		v = upper
+	}
+	return v
+}
+
 func plainClip(dst, x, lower, upper []float64, level float64) (sum, free float64) {
 	x, lower, upper = x[:len(dst)], lower[:len(dst)], upper[:len(dst)]
 	for i, v := range x {
@@ -172,14 +203,8 @@ func plainClip(dst, x, lower, upper []float64, level float64) (sum, free float64
 		if v > lower[i] && v < upper[i] {
 			free++
 		}
-		if !(v > lower[i]) {
-			v = lower[i]
-		}
-		if !(v < upper[i]) {
-			v = upper[i]
-		}
-		dst[i] = v
-		sum += v
+		dst[i] = clip(v, lower[i], upper[i])
+		sum += dst[i]
 	}
 	return sum, free
 }

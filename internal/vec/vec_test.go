@@ -110,6 +110,13 @@ var calls = map[string]call{
 	"Clip": func(t bool, a, b, c, d, _ []float64, _ int) []float64 {
 		return list(pick(t, Clip, plainClip)(a, b, c, d, 0.1))
 	},
+	"ClipScaled": func(t bool, a, b, c, d, _ []float64, _ int) []float64 {
+		return list(pick(t, ClipScaled, plainClipScaled)(a, b, c, d, 0.7, 1.5))
+	},
+	"ScaleBySign": func(t bool, a, b, _, _, _ []float64, _ int) []float64 {
+		pick(t, ScaleBySign, plainScaleBySign)(a, b, 0.7, 1.5)
+		return nil
+	},
 	"SoftStep": func(t bool, a, b, c, _, _ []float64, _ int) []float64 {
 		return list(pick(t, SoftStep, plainSoftStep)(a, b, c, 1.5, 0.6, 0.1, 0.2))
 	},

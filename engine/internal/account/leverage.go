@@ -54,17 +54,14 @@ func (t *Target) setSides(weights []float64) {
 // ScaleSides gives each side of some weights a size, unless it has no weights.
 func ScaleSides(dst, weights []float64, long, short float64) {
 	hasLong, hasShort := Sides(weights)
-	var perLong, perShort float64 // halved, as w ± |w| is twice a weight of one sign
+	var perLong, perShort float64
 	if hasLong > 0 {
-		perLong = long / hasLong / 2
+		perLong = long / hasLong
 	}
 	if hasShort > 0 {
-		perShort = short / hasShort / 2
+		perShort = short / hasShort
 	}
-	for i, w := range weights {
-		size := math.Abs(w)
-		dst[i] = perLong*(w+size) + perShort*(w-size)
-	}
+	vec.ScaleBySign(dst[:len(weights)], weights, perLong, perShort)
 }
 
 // scaleSignedInto is [Router.scaleInto]. What delisted assets leave of a side goes to the rest of that side.

@@ -125,6 +125,28 @@ var arithmetic = []kernel{{
 		l.folds[1].take(sub.of(size, x))
 	}, add, add),
 }, {
+	name: "ScaleBySign", doc: "sets dst = a x where x is positive, and b x elsewhere.",
+	slices: "dst, x", scalars: "a, b",
+	body: elementwise(2, func(l lanes) {
+		x := l.load("x")
+		positive := mul.of(add.of(x, abs(x)), number(0.5))
+		l.store("dst", addProduct.into(mul.of(positive, scalar("a")), sub.of(x, positive), scalar("b")))
+	}),
+}, {
+	name: "ClipScaled",
+	doc: "sets dst = low x, clipped to the bounds. Of the elements that high x would clip to the same value, it returns\n" +
+		"// the sum in dst, and of the others the sum in x.",
+	slices: "dst, x, lower, upper", scalars: "low, high", results: "fixed, free",
+	body: elementwise(2, func(l lanes) {
+		x, lower, upper := l.load("x"), l.load("lower"), l.load("upper")
+		clipped := func(factor string) vector { return clipAbove.of(clipBelow.of(mul.of(x, scalar(factor)), lower), upper) }
+		v := clipped("low")
+		isFree := greater.of(clipped("high"), v)
+		l.store("dst", v)
+		l.folds[0].take(xor.of(v, and.of(isFree, v)))
+		l.folds[1].take(and.of(isFree, x))
+	}, add, add),
+}, {
 	name: "Clip", doc: "sets dst = x - level, clipped to the bounds, and returns its sum and how many elements lie strictly within them.",
 	slices: "dst, x, lower, upper", scalars: "level", results: "sum, free",
 	body: elementwise(2, func(l lanes) {
