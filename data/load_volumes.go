@@ -54,13 +54,23 @@ func (l *loader) checkTraded(besides []table.Beside) error {
 	return nil
 }
 
-// describeTraded gives the formulas, and the median of up to a thousand evenly spaced amounts of each asset.
+// describeTraded gives the formulas, and the median of the amounts, or of an evenly spaced sample if they are many.
 func describeTraded(volumes []Series, besides []table.Beside) string {
-	var amounts []float64
+	const sample = 200_000
+	count := 0
 	for _, s := range volumes {
-		for i := 0; i < len(s.Values); i += 1 + len(s.Values)/1000 {
-			if !math.IsNaN(s.Values[i]) {
-				amounts = append(amounts, s.Values[i])
+		count += lists.CountPresent(s.Values)
+	}
+	var amounts []float64
+	skip := 0
+	for _, s := range volumes {
+		for _, amount := range s.Values {
+			switch {
+			case math.IsNaN(amount):
+			case skip > 0:
+				skip--
+			default:
+				amounts, skip = append(amounts, amount), count/sample
 			}
 		}
 	}

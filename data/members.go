@@ -179,7 +179,7 @@ func (f *membersFile) readDates(columns ...*layout.Column) (map[string]bound, er
 	if problem != nil {
 		return nil, places[problem.At].Errorf("%w", problem.Problem)
 	}
-	closeOf := m.datedCloses()
+	closeOf, closes := m.datedCloses(), m.closeTimes()
 	for i, stamp := range stamps {
 		// Each date is read by itself. The rows are not in order of time, so one row says nothing of the next one's
 		// century.
@@ -189,7 +189,7 @@ func (f *membersFile) readDates(columns ...*layout.Column) (map[string]bound, er
 		}
 		b := bound{at: at[0], close: min(max(int(at[0].Millis())-m.FirstClose, 0), m.Periods()+1)}
 		if m.Times != nil {
-			b.close = closeOf(m.periodEnds(at)[0], stamp.Form&dates.FormMask != dates.TimeOfDay)
+			b.close = closeOf(periodEnds(at, closes)[0], stamp.Form&dates.FormMask != dates.TimeOfDay)
 		}
 		bounds[places[i].Text] = b
 	}

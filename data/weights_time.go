@@ -60,7 +60,7 @@ func (w *weightsFile) timeRows(o *Options) (rows []WeightsRow, order []int, err 
 
 // dateRows sets the close and the date of each row, given its instant and how the file wrote that.
 func (m *Market) dateRows(rows []WeightsRow, instants []dates.Instant, stamps []dates.Stamp, numeric dates.NumericDate, byPeriodEnd bool) {
-	closeOf, ends := m.datedCloses(), m.periodEnds(instants)
+	closeOf, ends := m.datedCloses(), periodEnds(instants, m.closeTimes())
 	wholeDays := !slices.ContainsFunc(instants, dates.HasClock)
 	// A row dated at or after the close that is to follow the data belongs to none of its closes.
 	times := append(slices.Clone(m.closeTimes()), m.Upcoming(1)...)
@@ -134,11 +134,11 @@ func (w *weightsFile) checkNotEarly(rows []WeightsRow, dateOrder dates.Order) er
 }
 
 // periodEnds returns the instants, with each that ends the same week or month as a close moved to that close.
-func (m *Market) periodEnds(instants []dates.Instant) []dates.Instant {
+func periodEnds(instants []dates.Instant, closes []time.Time) []dates.Instant {
 	order := lists.Sequence(len(instants))
 	slices.SortFunc(order, func(a, b int) int { return dates.CompareInstants(instants[a], instants[b]) })
 	times, ends := dates.TimesOf(lists.Pick(instants, order)), slices.Clone(instants)
-	for k, t := range dates.Redated(times, m.closeTimes()) {
+	for k, t := range dates.Redated(times, closes) {
 		if t.Before(times[k]) {
 			ends[order[k]] = dates.NewInstant(dates.DayNumber(t)*dates.MillisPerDay, dates.NoZone)
 		}

@@ -155,7 +155,6 @@ func (f *screen) bound(gradient []float64, t *Table, set []int) bool {
 		gradient[asset] = f.gradient[asset] + common + math.Sqrt(f.squares[asset]*energy)
 	}
 	f.doubt(gradient, set, t.rows)
-	const columnCost = 64 // of a value that is read down a column, over one that is read along a row
 	work := 0
 	for _, asset := range f.doubtful {
 		length := f.spans[asset].End - f.spans[asset].First

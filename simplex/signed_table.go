@@ -30,18 +30,6 @@ func (t *SignedTable) column(dst []float64, part, from int) {
 	}
 }
 
-// dots takes at most a block of rows. It goes by columns, since most parts are 0.
-func (t *SignedTable) dots(dst, parts []float64, from int) {
-	var buffer [block]float64
-	clear(dst)
-	for part, weight := range parts {
-		if weight != 0 {
-			t.column(buffer[:len(dst)], part, from)
-			vec.AddMultiple(dst, weight, buffer[:])
-		}
-	}
-}
-
 // combine needs the long and the short half of dst to be equal.
 func (t *SignedTable) combine(dst, scratch, factors []float64, from int) {
 	n := t.Long.assets

@@ -5,6 +5,8 @@ import (
 	"slices"
 	"sort"
 
+	"gonum.org/v1/gonum/floats"
+
 	"example.com/backtest/internal/sparse"
 	"example.com/backtest/internal/vec"
 )
@@ -116,10 +118,13 @@ func (t *Table) parts(values []float64, from int) iter.Seq2[section, []float64] 
 	}
 }
 
-// dots writes row·weights for the rows from one on, given weights that sum to 1 or a signed table.
+// columnCost is the cost of a value that is read down a column, over that of one that is read along a row.
+const columnCost = 64
+
+// dots writes row·weights for at most a block of rows from one on, given weights that sum to 1 or a signed table.
 func (t *Table) dots(dst, scratch, weights []float64, from int) {
-	if t.signed != nil {
-		t.signed.dots(dst, weights, from)
+	if t.signed != nil || columnCost*floats.Count(func(w float64) bool { return w != 0 }, weights) < t.assets {
+		t.dotsByColumn(dst, weights, from)
 		return
 	}
 	if t.history != nil {
@@ -140,6 +145,18 @@ func (t *Table) dots(dst, scratch, weights []float64, from int) {
 		}
 		vec.Dots(dst, own, s.relatives, len(own))
 		vec.AddScaled(dst, dst, s.means, max(absent, 0), 0)
+	}
+}
+
+// dotsByColumn is dots for weights that are mostly 0.
+func (t *Table) dotsByColumn(dst, weights []float64, from int) {
+	var buffer [block]float64
+	clear(dst)
+	for asset, weight := range weights {
+		if weight != 0 {
+			t.column(buffer[:len(dst)], asset, from)
+			vec.AddMultiple(dst, weight, buffer[:])
+		}
 	}
 }
 

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"example.com/backtest/engine"
+	"example.com/backtest/internal/parallel"
 	"example.com/backtest/simplex"
 )
 
@@ -46,34 +47,52 @@ func BCRP(ctx context.Context, s *engine.Simulator) (engine.BCRP, error) {
 // periods up to it. It also returns the BCRP of them all.
 func bestSoFar(ctx context.Context, s *engine.Simulator) (logWealth []float64, best engine.BCRP, err error) {
 	defer s.UseCore()()
-	if s.Uses().Has(engine.Leverage) {
-		return signedBestSoFar(ctx, s)
+	leverage := s.Uses().Has(engine.Leverage)
+	switch {
+	case !leverage && isConcave(s): // the last checkpoint's optimum is the BCRP
+		logWealth, last, err := longOnlySoFar(ctx, s)
+		return logWealth, engine.BCRP{Weights: last.Weights, Certified: true, Gap: last.Gap}, err
+	case leverage && s.Uses().Has(engine.Scheduled): // the problem depends on when the BCRP's cash runs out
+		if best, err = BCRP(ctx, s); err != nil {
+			return nil, best, err
+		}
+		logWealth, err = signedSoFar(ctx, s, best.Weights)
+		return logWealth, best, err
 	}
-	var (
-		solver  = simplex.Solver{Limits: s.WholeLimits()}
-		concave simplex.Solution
-	)
+	err = parallel.For(ctx, 2, func(ctx context.Context, _, task int) (err error) {
+		switch {
+		case task == 0:
+			best, err = BCRP(ctx, s)
+		case leverage:
+			logWealth, err = signedSoFar(ctx, s, evenWeights(s, fixedSet(s)))
+		default:
+			logWealth, _, err = longOnlySoFar(ctx, s)
+		}
+		return err
+	})
+	return logWealth, best, err
+}
+
+// longOnlySoFar returns the log wealth of [bestSoFar], and the last optimum if the run's problem is concave.
+func longOnlySoFar(ctx context.Context, s *engine.Simulator) (logWealth []float64, last simplex.Solution, err error) {
+	solver := simplex.Solver{Limits: s.WholeLimits()}
 	solve := solver.ExtendTable
 	if s.Uses().Has(engine.Scheduled) { // the last row changes as its holding period goes on
 		solve = solver.SolveTable
 	}
 	logWealth = bestByRunningSums(s)
-	k, last := 0, len(logWealth)-1
+	k := 0
 	for table, logScale := range holdingPeriodsTo(s, s.Checkpoints()) {
 		if err := ctx.Err(); err != nil {
-			return nil, best, err
+			return nil, last, err
 		}
-		if math.IsNaN(logWealth[k]) || k == last && isConcave(s) {
-			concave = solve(table)
+		if math.IsNaN(logWealth[k]) || k == len(logWealth)-1 && isConcave(s) {
+			last = solve(table)
 			logWealth[k] = solver.LogWealth() + logScale
 		}
 		k++
 	}
-	if isConcave(s) {
-		return logWealth, engine.BCRP{Weights: concave.Weights, Certified: true, Gap: concave.Gap}, nil
-	}
-	best, err = BCRP(ctx, s) // where a search ends depends on its start, to the last bit
-	return logWealth, best, err
+	return logWealth, last, nil
 }
 
 // runningSumsSupport holds the features under which the concave problem has a row for each period, and no limits.

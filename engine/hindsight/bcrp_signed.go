@@ -51,25 +51,21 @@ func signedBCRP(ctx context.Context, s *engine.Simulator) (engine.BCRP, error) {
 	return engine.BCRP{Weights: weights, Gap: math.NaN()}, err
 }
 
-// signedBestSoFar is [bestSoFar] with short sales or leverage.
-func signedBestSoFar(ctx context.Context, s *engine.Simulator) (logWealth []float64, best engine.BCRP, err error) {
-	best, err = signedBCRP(ctx, s)
-	if err != nil {
-		return nil, best, err
-	}
+// signedSoFar returns the log wealth of [bestSoFar] with short sales or leverage. See [signedPeriodsTo] for the likely weights.
+func signedSoFar(ctx context.Context, s *engine.Simulator, likely []float64) (logWealth []float64, err error) {
 	solver := simplex.SignedSolver{Set: fixedSet(s)}
 	solve := solver.Extend
 	if s.Uses().Has(engine.Scheduled) {
 		solve = solver.Solve
 	}
-	for table := range signedPeriodsTo(s, s.Checkpoints(), best.Weights) {
+	for table := range signedPeriodsTo(s, s.Checkpoints(), likely) {
 		if err := ctx.Err(); err != nil {
-			return nil, best, err
+			return nil, err
 		}
 		solve(table)
 		logWealth = append(logWealth, solver.LogWealth())
 	}
-	return logWealth, best, nil
+	return logWealth, nil
 }
 
 // fixedSet returns the fixed weights that the run admits. CASH has none, since cash is what the others leave.

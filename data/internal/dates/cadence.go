@@ -2,6 +2,7 @@ package dates
 
 import (
 	"math"
+	"slices"
 	"time"
 )
 
@@ -71,11 +72,8 @@ func sharedCadence(closes, others []time.Time) Cadence {
 // Redated returns the other times, with each that ends the same period as a close moved to that close.
 func Redated(others, closes []time.Time) []time.Time {
 	s, moved := sharedCadence(closes, others), make([]time.Time, len(others))
-	next := 0
 	for i, t := range others {
-		for next < len(closes) && closes[next].Before(t) {
-			next++
-		}
+		next, _ := slices.BinarySearchFunc(closes, t, time.Time.Compare)
 		moved[i] = t
 		for _, at := range closes[max(next-1, 0):min(next+1, len(closes))] {
 			if s.sameEnd(at, t) && (i == 0 || at.After(moved[i-1])) {
