@@ -36,8 +36,8 @@ func main() {
 	flag.StringVar(&b.polars, "polars", "", "a Python with Polars and pyarrow, to set reading against")
 	flag.Uint64Var(&b.seed, "seed", 2027, "the seed of the synthetic inputs")
 	// A child process's peak memory includes that of this one, so the sections that make this one large come last.
-	names := []string{"reading", "scaling", "regressions", "waits", "targets", "signals", "features"}
-	sections := []func(){b.reading, b.scaling, b.regressions, b.waits, b.targets, b.signals, b.features}
+	names := []string{"reading", "market", "scaling", "regressions", "waits", "targets", "signals", "features"}
+	sections := []func(){b.reading, b.wholeMarket, b.scaling, b.regressions, b.waits, b.targets, b.signals, b.features}
 	only := flag.String("only", strings.Join(names, ","), "the sections to run")
 	flag.Parse()
 	chosen := strings.Split(*only, ",")

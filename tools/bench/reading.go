@@ -30,7 +30,7 @@ func (b *bench) reading() {
 	b.read("wide, gzip", wide+".gz", 1.6)
 	b.readParquet("wide", wide, 1.5, 4)
 
-	universe := b.universe()
+	universe, _ := b.universe()
 	polars := b.read("universe, CSV", universe, 1.5)
 	run := b.backtest("--data", universe)
 	overPolars("the default run", "universe, CSV", run.wall, polars, 5)
