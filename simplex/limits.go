@@ -57,8 +57,13 @@ func (l *Limits) enclosing(group int) int {
 	return len(l.Groups)
 }
 
+// sum adds four weights at a time, so that the additions need not wait for each other.
 func (g Group) sum(x []float64) (sum float64) {
-	for _, i := range g.Assets {
+	rest := g.Assets
+	for ; len(rest) >= 4; rest = rest[4:] {
+		sum += (x[rest[0]] + x[rest[1]]) + (x[rest[2]] + x[rest[3]])
+	}
+	for _, i := range rest {
 		sum += x[i]
 	}
 	return sum

@@ -2,6 +2,7 @@ package simplex
 
 import (
 	"math"
+	"slices"
 
 	"example.com/backtest/internal/vec"
 )
@@ -12,31 +13,54 @@ import (
 // An asset without weight gets only its minimum, or an equal part of what the others leave of its group's. So the
 // result may add up to less than total, or to more if the minimums do.
 func (l *Limits) Scale(v []float64, total float64) {
-	p := l.space()
-	lower, upper := l.Min, l.Max
-	if len(l.Groups) > 0 {
-		p.min, p.max = append(p.min[:0], lower...), append(p.max[:0], upper...)
-		lower, upper = p.min, p.max
-	}
-	// Holding a group's factor between two values is the same as narrowing its assets' bounds to their weights there.
 	s := &l.scaling
-	for _, g := range l.Groups {
-		if g.Min > g.sum(l.Min) {
-			s.scaleGroup(lower, v, l, g.Assets, g.Min)
-			shareShortfall(lower, l.Max, g)
-		}
-		if g.Max < g.sum(l.Max) {
-			s.scaleGroup(upper, v, l, g.Assets, g.Max)
-			for _, i := range g.Assets {
-				upper[i] = max(upper[i], lower[i])
-			}
-		}
+	if len(l.Groups) == 0 {
+		s.scale(v, l.Min, l.Max, total)
+		return
 	}
-	s.scale(v, lower, upper, total)
+	s.given, s.min, s.max = append(s.given[:0], v...), append(s.min[:0], l.Min...), append(s.max[:0], l.Max...)
+	s.open = append(s.open[:0], l.Groups...)
+	for { // few groups meet a bound, so each is left out until it does
+		s.scale(v, s.min, s.max, total)
+		before := len(s.open)
+		s.open = slices.DeleteFunc(s.open, func(g Group) bool {
+			sum := g.sum(v)
+			passes := sum < g.Min || sum > g.Max
+			if passes {
+				s.narrowBounds(l, g)
+			}
+			return passes
+		})
+		if len(s.open) == before {
+			return
+		}
+		copy(v, s.given)
+	}
 }
 
 // scaling is scratch space.
-type scaling struct{ raised, weights, lower, upper []float64 }
+type scaling struct {
+	given, min, max []float64 // by asset
+	open            []Group   // those that min and max do not yet stand in for
+	raised          []float64
+	// By asset of one group.
+	weights, lower, upper []float64
+}
+
+// narrowBounds holds a group's factor between the two at which its sum meets its bounds. That is the same as narrowing
+// its assets' bounds to their weights there.
+func (s *scaling) narrowBounds(l *Limits, g Group) {
+	if g.Min > 0 && g.Min > g.sum(l.Min) {
+		s.scaleGroup(s.min, l, g.Assets, g.Min)
+		shareShortfall(s.min, l.Max, g)
+	}
+	if g.Max < g.sum(l.Max) {
+		s.scaleGroup(s.max, l, g.Assets, g.Max)
+		for _, i := range g.Assets {
+			s.max[i] = max(s.max[i], s.min[i])
+		}
+	}
+}
 
 // scale sets v = clip(c v, lower, upper), for the c at which that adds up to total or comes nearest. It narrows a range
 // for c. Each round finds the c that would be right if no asset met a bound but those that are on it in the whole range
@@ -62,11 +86,11 @@ func (s *scaling) scale(v, lower, upper []float64, total float64) {
 	}
 }
 
-// scaleGroup writes to dst what scale makes of the weights of some assets.
-func (s *scaling) scaleGroup(dst, v []float64, l *Limits, assets []int, total float64) {
+// scaleGroup writes to dst what scale makes of the given weights of some assets.
+func (s *scaling) scaleGroup(dst []float64, l *Limits, assets []int, total float64) {
 	s.weights, s.lower, s.upper = s.weights[:0], s.lower[:0], s.upper[:0]
 	for _, i := range assets {
-		s.weights, s.lower, s.upper = append(s.weights, v[i]), append(s.lower, l.Min[i]), append(s.upper, l.Max[i])
+		s.weights, s.lower, s.upper = append(s.weights, s.given[i]), append(s.lower, l.Min[i]), append(s.upper, l.Max[i])
 	}
 	s.scale(s.weights, s.lower, s.upper, total)
 	for k, i := range assets {
@@ -123,9 +147,7 @@ func (s *Signed) Scale(weights []float64, fixed []int32) (changed bool) {
 	if excess := vec.Sum(long.weights) - share*long.total; excess > Slack {
 		short.limits.Scale(short.weights, min(share*short.total+excess, max(s.Short, short.total)))
 	}
-	for i := range weights {
-		weights[i] = long.weights[i] - short.weights[i]
-	}
+	vec.AddScaled(weights, long.weights, short.weights, -1, 0)
 	return true
 }
 
@@ -149,16 +171,16 @@ type scaledSide struct {
 
 func (s *scaledSide) take(l *Limits, weights []float64, sign float64, fixed []int32) {
 	s.weights = vec.Resize(s.weights, len(weights))
-	for i, w := range weights {
-		s.weights[i] = (math.Abs(w) + sign*w) / 2
-	}
+	vec.ScaleBySign(s.weights, weights, max(sign, 0), min(sign, 0))
 	s.total = vec.Sum(s.weights)
 
 	own := &s.limits
 	own.Min, own.Max = append(own.Min[:0], l.Min...), append(own.Max[:0], l.Max...)
 	own.Groups = append(own.Groups[:0], l.Groups...)
-	for i, most := range own.Max {
-		own.Max[i] = unlimitedIfWhole(most)
+	if _, _, widest := vec.Range(own.Max); widest >= 1 {
+		for i, most := range own.Max {
+			own.Max[i] = unlimitedIfWhole(most)
+		}
 	}
 	for k := range own.Groups {
 		own.Groups[k].Max = unlimitedIfWhole(own.Groups[k].Max)
@@ -180,12 +202,15 @@ func unlimitedIfWhole(most float64) float64 {
 
 func (l *Limits) forbidThoseWithMinimums() {
 	for k, g := range l.Groups {
-		for _, i := range g.Assets {
-			if g.Min > 0 {
+		if g.Min > 0 {
+			for _, i := range g.Assets {
 				l.Max[i] = 0
 			}
 		}
 		l.Groups[k].Min = 0
+	}
+	if vec.Sum(l.Min) == 0 {
+		return
 	}
 	for i, least := range l.Min {
 		if least > 0 {
