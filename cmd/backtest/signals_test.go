@@ -57,6 +57,14 @@ func TestEveryLayoutOfScoresGivesTheSameResult(t *testing.T) {
 	if got := wealth("--config", "folder/study.toml"); got != want {
 		t.Errorf("a config file gives %s, want %s", got, want)
 	}
+	if err := os.MkdirAll(filepath.Join(w.dir, "study", "year=2020"), 0o755); err != nil {
+		t.Fatal(err)
+	}
+	w.writeLines("study/year=2020/value.csv", wide...)
+	w.write("study/run.toml", `signal = ["year=2020/value.csv"]`)
+	if got := wealth("--config", "study/run.toml"); got != want {
+		t.Errorf("a config file with = in a path gives %s, want %s", got, want)
+	}
 	for _, file := range []string{"long.csv", "european.csv", "numbered.csv", "value=other name.csv", "folder", "value.csv:max-age=0"} {
 		if got := wealth("--signal", file); got != want {
 			t.Errorf("%s gives %s, want %s", file, got, want)

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"math"
 	"os"
+	"path/filepath"
 	"strconv"
 	"strings"
 
@@ -136,9 +137,9 @@ func (f *Field[T]) holdsPath(typed string) bool {
 	return f.isPath != nil && typed != "-" && !strings.HasPrefix(typed, "-:") && f.isPath(typed)
 }
 
-func (f *Field[T]) pathIn(typed string) string {
+func (f *Field[T]) pathIn(typed, from string) string {
 	if f.isNamed {
-		_, typed = CutName(typed)
+		_, typed = cutNameFrom(typed, from)
 	}
 	if typed == "" || !f.holdsPath(typed) {
 		return ""
@@ -190,10 +191,13 @@ func NamedPaths(values *[]string) pflag.Value {
 }
 
 // CutName takes NAME=FILE apart. The name is empty if the text is a path alone, such as that of a folder year=2020.
-func CutName(typed string) (name, path string) {
+func CutName(typed string) (name, path string) { return cutNameFrom(typed, "") }
+
+// cutNameFrom is CutName for a path that starts from some folder.
+func cutNameFrom(typed, from string) (name, path string) {
 	name, path, found := strings.Cut(typed, "=")
 	whole, _, _ := strings.Cut(typed, ":")
-	if _, err := os.Stat(whole); !found || err == nil || strings.ContainsAny(name, `:/\`) {
+	if _, err := os.Stat(filepath.Join(from, whole)); !found || err == nil || strings.ContainsAny(name, `:/\`) {
 		return "", typed
 	}
 	return name, path
@@ -248,12 +252,15 @@ func Values(f *pflag.Flag) []string {
 }
 
 // PathIn returns the end of a flag's value that is the path of a file or folder, with any options, or else "".
-func PathIn(f *pflag.Flag, value string) string {
-	field, ok := f.Value.(interface{ pathIn(string) string })
+func PathIn(f *pflag.Flag, value string) string { return pathFrom(f, value, "") }
+
+// pathFrom is PathIn for a path that starts from some folder.
+func pathFrom(f *pflag.Flag, value, from string) string {
+	field, ok := f.Value.(interface{ pathIn(string, string) string })
 	if !ok {
 		return ""
 	}
-	return field.pathIn(value)
+	return field.pathIn(value, from)
 }
 
 // Arguments returns what to type for a flag's value.

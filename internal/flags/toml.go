@@ -55,7 +55,7 @@ func (s configSetting) apply(set *pflag.FlagSet, folder string, knownElsewhere f
 		return fmt.Errorf("%s takes one value, not a list", s.name)
 	}
 	for _, value := range s.values {
-		if typed := PathIn(f, value); typed != "" && !filepath.IsAbs(typed) {
+		if typed := pathFrom(f, value, folder); typed != "" && !filepath.IsAbs(typed) {
 			path, _, _ := strings.Cut(typed, ":") // any options after the colon must not be cleaned as a path
 			value = strings.TrimSuffix(value, typed) + filepath.Join(folder, path) + typed[len(path):]
 		}
