@@ -59,6 +59,21 @@ func (r *Report) judgement() string {
 	return sentence
 }
 
+// lossesToBenchmarks names the benchmarks that are no rivals, and are significantly ahead of the tested strategy.
+func (r *Report) lossesToBenchmarks() (sentence string) {
+	var ahead []string
+	for _, p := range r.Found.Pairs {
+		if !p.IsRival() && p.PValue < research.Significance && p.Favours < 0 {
+			ahead = append(ahead, r.label(p.Other))
+		}
+	}
+	if ahead == nil {
+		return ""
+	}
+	return " Tested apart from its rivals, " + text.Printable(r.Against) + " is significantly worse than the benchmark " +
+		text.And(ahead) + "."
+}
+
 // clearest returns the rival with the lowest p-value.
 func (r *Report) clearest() findings.Pair {
 	rivals := slices.DeleteFunc(slices.Clone(r.Found.Pairs), func(p findings.Pair) bool { return !p.IsRival() })
@@ -76,9 +91,13 @@ func (r *Report) describePairs() []string {
 		research.Significance, against, wording.PValue(clearest.Corrected), r.label(clearest.Other), test)}
 	for _, p := range r.Found.Pairs {
 		if !p.IsRival() {
+			outcome, sets := "beat", p.Wins
+			if p.Favours < 0 { // the p-value is then that of a loss
+				outcome, sets = "lost to", p.Losses
+			}
 			sentences = append(sentences, fmt.Sprintf(
-				"%s beat the benchmark %s on %d of %s (p-value %s, tested by itself and not as a rival).",
-				against, r.label(p.Other), p.Wins, text.Count(len(r.DataSets), "data set"), wording.PValue(p.PValue)))
+				"%s %s the benchmark %s on %d of %s (p-value %s, tested by itself and not as a rival).",
+				against, outcome, r.label(p.Other), sets, text.Count(len(r.DataSets), "data set"), wording.PValue(p.PValue)))
 		}
 	}
 	if !slices.Contains(r.leaderLabels(), r.Against) {

@@ -100,7 +100,7 @@ func (r *Report) headline() string {
 	case leaks != "": // no test means anything then
 		return leaks + " " + r.describeLeaders()
 	}
-	return r.describeLeaders() + " " + r.judgement()
+	return r.describeLeaders() + " " + r.judgement() + r.lossesToBenchmarks()
 }
 
 func (r *Report) describeLeaders() string {

@@ -45,6 +45,18 @@ func TestTheHeadlineSaysWhoWonAndWhetherToBelieveIt(t *testing.T) {
 	}
 }
 
+func TestALossToTheBenchmarkIsCalledALoss(t *testing.T) {
+	var printed strings.Builder
+	reporttest.Check(t, compared(t, "b", "AAAAAA").Print(&printed, reports.Style{}))
+	opening, rest, _ := strings.Cut(printed.String(), "\n\n")
+	reporttest.Says(t, opening, "b is significantly worse than the benchmark bah.")
+	reporttest.Says(t, rest, "b lost to the benchmark bah on 6 of 6 data sets", "!beat the benchmark")
+
+	printed.Reset()
+	reporttest.Check(t, compared(t, "a", "AAAAAA").Print(&printed, reports.Style{}))
+	reporttest.Says(t, printed.String(), "a beat the benchmark bah on 6 of 6 data sets", "!worse than the benchmark")
+}
+
 func TestCardsGiveTheFoundPValueAndEveryLeader(t *testing.T) {
 	cards := fmt.Sprint(compared(t, "a", strings.Repeat("ABBA", 4)).cards())
 	reporttest.Says(t, cards, "of a, b and bah", "8, 8 and 0", "0 of 1", "Lowest p-value 1.000", "!<0.001")
