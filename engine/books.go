@@ -7,6 +7,7 @@ import (
 	"example.com/backtest/engine/internal/timeline"
 	"example.com/backtest/internal/vec"
 	"example.com/backtest/option"
+	"example.com/backtest/simplex"
 )
 
 // Sides says how a strategy plays in a run with short sales or leverage. A portfolio is a long book less a short book,
@@ -19,6 +20,8 @@ const (
 	SignedWeights Sides = iota + 1
 	// NetBook is one copy of the strategy, times the net exposure.
 	NetBook
+	// NetBookWithinLimits is a NetBook that is told the limits, as shares of the net exposure.
+	NetBookWithinLimits
 	// MirroredBooks are two copies. The short one sees 1/x, as if that were the market.
 	MirroredBooks
 	// GradientBooks are two copies of a learner, each of which is told the gradient of the whole portfolio's loss.
@@ -36,7 +39,7 @@ func (s Sides) Play(u *Universe, start func(*Universe) (Strategy, error)) (Strat
 	}
 	e := u.Exposure()
 	sizes := []float64{e.Long, -e.Short}
-	if s == NetBook {
+	if s == NetBook || s == NetBookWithinLimits {
 		if e.IsNeutral() {
 			return nil, ErrHoldsNothing
 		}
@@ -79,6 +82,7 @@ type books struct {
 	sides    Sides
 	books    []*book
 	weights  []float64
+	limits   simplex.Limits // of a [NetBookWithinLimits]
 	// skipped reports a period in which the target would have lost everything, and so gave no gradient.
 	skipped bool
 }
@@ -90,6 +94,9 @@ func (s *books) Target(c *Close) ([]float64, error) {
 	for _, b := range s.books {
 		own := b.period.universe
 		own.enterClose()
+		if s.sides == NetBookWithinLimits && c.Decides {
+			own.limits = s.limitsOfNetBook(b.size)
+		}
 		v := &b.view
 		v.universe, v.router = own, c.router
 		v.Number, v.InCash, v.Opens, v.Decides = c.Number, c.InCash, c.Opens, c.Decides
@@ -110,6 +117,18 @@ func (s *books) Target(c *Close) ([]float64, error) {
 		return nil, nil
 	}
 	return s.weights, nil
+}
+
+// limitsOfNetBook returns nil if no long-only portfolio times the net exposure meets the limits, or if there are none.
+func (s *books) limitsOfNetBook(net float64) *simplex.Limits {
+	if s.universe.limits == nil || net < 0 {
+		return nil
+	}
+	s.limits.SetSharesOf(s.universe.limits, net)
+	if least, most, unmet := s.limits.Reach(); least > 1+simplex.Slack || most < 1-simplex.Slack || unmet >= 0 {
+		return nil
+	}
+	return &s.limits
 }
 
 func (s *books) Observe(p *Period) {

@@ -41,7 +41,8 @@ func (e *Expert) Target(c *Close) ([]float64, error) {
 	a := e.trader.account
 	e.closesOut = a.Ruined && !e.closedOut
 	e.closedOut = a.Ruined && (e.closedOut || c.router.Timetable.Decides[c.InMarket()])
-	if e.isSleeve && e.Trades() && (a.InCash || a.MustTrade() || a.Ruined) { // the sleeve itself may pass the cap
+	// The sleeve itself may then pass the cap. A forced sale counts even if the sleeve leaves its proceeds in cash.
+	if e.isSleeve && (a.MustTrade() || e.Trades() && (a.InCash || a.Ruined)) {
 		c.router.LiftCap()
 	}
 	return e.portfolio(), nil

@@ -23,14 +23,25 @@ func (l *Limits) Restrict(x []float64, assets []int) (restricted *Limits, budget
 	if budget < Slack {
 		return nil, 0
 	}
-	share := func(weight float64) float64 { return min(weight/budget, 1) }
-	for j := range assets {
-		restricted.Min[j], restricted.Max[j] = share(restricted.Min[j]), share(restricted.Max[j])
-	}
-	for k, g := range restricted.Groups {
-		restricted.Groups[k].Min, restricted.Groups[k].Max = share(g.Min), share(g.Max)
-	}
+	restricted.SetSharesOf(restricted, budget)
 	return restricted, budget
+}
+
+// SetSharesOf sets l to some limits on weights, as limits on shares of a budget. A maximum of 1 still means none.
+func (l *Limits) SetSharesOf(given *Limits, budget float64) {
+	l.Min, l.Max, l.Groups = append(l.Min[:0], given.Min...), append(l.Max[:0], given.Max...), append(l.Groups[:0], given.Groups...)
+	share := func(weight float64) float64 {
+		if weight >= 1 {
+			return 1
+		}
+		return min(weight/budget, 1)
+	}
+	for i := range l.Min {
+		l.Min[i], l.Max[i] = share(l.Min[i]), share(l.Max[i])
+	}
+	for k, g := range l.Groups {
+		l.Groups[k].Min, l.Groups[k].Max = share(g.Min), share(g.Max)
+	}
 }
 
 // holdOthers writes the least weights of all but some assets, and 0 for those.

@@ -43,7 +43,7 @@ func baseline() []Definition {
 		},
 	}, {
 		Name: "max-diversification", Summary: "the highest ratio of the assets' mean volatility to the portfolio's",
-		Sides: plays(engine.NetBook),
+		Sides: plays(engine.NetBookWithinLimits),
 		Paper: "Choueifaty and Coignard 2008", Cost: quadraticCost, Needs: quadraticNeeds,
 		Parameters: covarianceParameters(), New: byRisk(rolling.MaxDiversification),
 	}, {

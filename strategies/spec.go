@@ -45,7 +45,7 @@ func (s Spec) sides() engine.Sides {
 // NeedsNetExposure reports that the strategy, or one of its experts, would hold nothing if the run's sides were equal.
 func (s Spec) NeedsNetExposure() bool {
 	ownWay := []string{engine.BuyAndHoldLabel, engine.MarketLabel, "min-variance"}
-	return s.sides() == engine.NetBook || slices.Contains(ownWay, s.Definition.Name) ||
+	return s.sides() == engine.NetBook || s.sides() == engine.NetBookWithinLimits || slices.Contains(ownWay, s.Definition.Name) ||
 		slices.ContainsFunc(s.Settings.experts, Spec.NeedsNetExposure)
 }
 

@@ -176,3 +176,39 @@ func TestASweepWithoutLimitsLeavesBindingsAlone(t *testing.T) {
 		t.Errorf("binding.csv holds %q", got)
 	}
 }
+
+func TestTheBenchmarksStayInvestedAt130To30(t *testing.T) {
+	w := newWorkspace(t)
+	w.writeRows("in.csv", "A,B,C|10,10,10|11,10,20|12,9,|24,9,|24,27,")
+	terms := strings.Fields("--data in.csv --kind prices -s bah,market --fee 1%")
+	longOnly, signed := w.summary(terms...), w.summary(append(terms, "--long", "130%", "--short", "30%")...)
+	for _, label := range []string{"bah", "market"} {
+		w.near(label, signed[label]["final_wealth"], w.number(longOnly[label]["final_wealth"]), 1e-12)
+	}
+}
+
+func TestMaxDiversificationSolvesWithinLimitsUnderLeverage(t *testing.T) {
+	w := newWorkspace(t)
+	w.write("in.csv", w.run("generate", "--assets", "30", "--periods", "60"))
+	lastWeights := func(flags string) []record {
+		return w.records(w.run(strings.Fields("next -d in.csv -s max-diversification:window=10 " + flags)...))
+	}
+	want := lastWeights("--max-weight 5%")
+	for flags, net := range map[string]float64{"--max-weight 5% --long 130% --short 30%": 1, "--max-weight 10% --long 200%": 2} {
+		for i, row := range lastWeights(flags) {
+			w.near(flags, row["weight"], net*w.number(want[i]["weight"]), 1e-9)
+		}
+	}
+}
+
+func TestOneExpertsForcedSaleDoesNotCapAnothersTrade(t *testing.T) {
+	w := newWorkspace(t)
+	w.writeRows("in.csv", "A,B,C|10,10,10|10,10,10|10,30,10|10,30,10")
+	w.writeRows("members.csv", "asset,from,to|A,0,|B,0,|C,0,1")
+	w.writeRows("leaver.csv", "from_close,A,B,C|0,0,0,0.5")
+	w.writeRows("switcher.csv", "from_close,A,B,C|0,0.5,0,0|1,0,0.5,0")
+	summary := w.summary(strings.Fields("--data in.csv --kind prices --members members.csv --long 50% --max-turnover 10% " +
+		"--weights leaver.csv --weights switcher.csv -s hold(leaver,switcher)")...)
+	// The switcher gets 10% into B, which then triples. The leaver's wealth stays 1.
+	w.near("hold", summary["hold(leaver,switcher)"]["final_wealth"], (1+1.2)/2, 1e-12)
+}
