@@ -57,11 +57,11 @@ func (c *Config) Flags(job Job) *pflag.FlagSet {
 			"the yearly `RATE` paid on short positions, such as 50bp, or a file of asset,rate rows")
 		s.Add("margin-spread", flags.Value(&c.MarginSpread, quantity.ParseYearlyCost, quantity.FormatShare),
 			"the yearly `RATE` that borrowed cash costs over --risk-free")
-		s.Add("members", flags.Path(&c.Members), "a `FILE` of asset,from,to rows: when each asset may be held")
+		s.Add("members", flags.OneFile(&c.Members), "a `FILE` of asset,from,to rows: when each asset may be held")
 		s.Add("max-weight", flags.Value(&c.MaxWeight, quantity.ParsePositiveShare, quantity.FormatShare),
 			"hold at most this `SHARE` in any asset but CASH, such as 10%")
-		s.Add("groups", flags.Path(&c.Groups), "a `FILE` of asset,group rows, for --limits and the signal neutral")
-		s.Add("limits", flags.Path(&c.Limits), "a `FILE` of name,min,max rows, which limit the weight of an asset or a group")
+		s.Add("groups", flags.OneFile(&c.Groups), "a `FILE` of asset,group rows, for --limits and the signal neutral")
+		s.Add("limits", flags.OneFile(&c.Limits), "a `FILE` of name,min,max rows, which limit the weight of an asset or a group")
 	}
 	if job&RegretJob != 0 {
 		s.Add("model", flags.Text(&c.Model, parseModel), "the `NAME` of the model").Choices(lab.ModelNames()...)
@@ -78,7 +78,7 @@ func (c *Config) Flags(job Job) *pflag.FlagSet {
 	if job&(RunJob|CompareJob|SweepJob|NextJob) != 0 {
 		s.Add("fee", flags.Value(&c.Fee, quantity.ParseFee, quantity.FormatRate),
 			"the `RATE` paid on the value bought and on the value sold: 10bp, 0.1% or 0.001")
-		s.Add("fees", flags.Path(&c.Fees), "a `FILE` of asset,fee rows, which replace --fee for those assets")
+		s.Add("fees", flags.OneFile(&c.Fees), "a `FILE` of asset,fee rows, which replace --fee for those assets")
 		s.Add("delay", flags.Count(&c.Delay, 0), "trade each decision `N` closes later")
 		s.Add("band", flags.Value(&c.Band, quantity.ParseShare, quantity.FormatShare),
 			"trade only when some weight is further than this `SHARE` from its target")
@@ -88,7 +88,7 @@ func (c *Config) Flags(job Job) *pflag.FlagSet {
 			"add market impact by the 3/2-power law, with the coefficient `B`; near 1 is usual")
 		s.Add("aum", flags.Value(&c.AUM, quantity.ParseAUM, quantity.FormatAUM),
 			"with --impact, the `AMOUNT` that the account starts with, such as 1e8")
-		s.Add("volumes", flags.Path(&c.Volumes), "with --impact, a `FILE` of the money traded in each asset, if the data have no volumes")
+		s.Add("volumes", flags.OneFile(&c.Volumes), "with --impact, a `FILE` of the money traded in each asset, if the data have no volumes")
 		s.StringVar(&c.ScoreFrom, "score-from", c.ScoreFrom,
 			"learn from all rows, but start wealth and metrics at this `DATE`, or after a share of the periods such as 30%")
 		s.Add("signal", flags.NamedPaths(&c.Signal),
@@ -114,14 +114,14 @@ func (c *Config) Flags(job Job) *pflag.FlagSet {
 			"the `TIME` that a program of yours may take over one answer")
 	}
 	if job&NextJob != 0 {
-		s.Add("holdings", flags.Path(&c.Holdings), "a `FILE` of asset,shares rows: what you hold now")
+		s.Add("holdings", flags.OneFile(&c.Holdings), "a `FILE` of asset,shares rows: what you hold now")
 		s.BoolVar(&c.Due, "due", c.Due, "with --delay, give the orders that fall due at the last close, and not those of the newest target")
 		s.BoolVar(&c.Force, "force", c.Force, "give orders even off the schedule, or after what looks like a share split")
 	}
 	if job&(RunJob|CompareJob|SweepJob) != 0 {
 		s.StringVar(&c.Benchmark, "benchmark", c.Benchmark,
 			"the `NAME` of the strategy or asset to judge against (default bah, or market where assets list late)")
-		s.Add("benchmark-data", flags.Path(&c.BenchmarkData), "judge against an index in this `FILE`, which is never traded")
+		s.Add("benchmark-data", flags.OneFile(&c.BenchmarkData), "judge against an index in this `FILE`, which is never traded")
 	}
 	if job&(RunJob|CompareJob|RegretJob) != 0 {
 		s.Add("switches", flags.Optional(&c.Switches, flags.AtLeast(1)),
@@ -170,7 +170,7 @@ func (c *Config) Flags(job Job) *pflag.FlagSet {
 		s.StringArrayVar(&c.Draw, "draw", c.Draw, "draw only the strategies with these `LABELS` in the figures, separated by commas")
 	}
 	if job&RunJob != 0 {
-		s.Add("factors", flags.Path(&c.Factors),
+		s.Add("factors", flags.OneFile(&c.Factors),
 			"regress each strategy's returns on the factors in this `FILE`, such as one of Kenneth French's")
 		s.BoolVar(&c.SaveWeights, "save-weights", c.SaveWeights, "also write weights.csv")
 		s.Add("window", flags.Repeated(&c.Window, parseWindow),

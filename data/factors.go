@@ -44,12 +44,25 @@ func LoadFactors(ctx context.Context, path string, o Options) (*FactorFile, erro
 		if err != nil {
 			return nil, err
 		}
-		f := &FactorFile{reading, series, slices.IndexFunc(series.Assets, func(name string) bool { return layout.Fold(name) == "rf" })}
+		if columnRF(series) < 0 && (own.Column != "" || own.Assets != nil) { // a choice of factors does not leave RF out
+			own.Assets = append(slices.Clone(series.Assets), "RF")
+			if reading.Layout != layout.Long {
+				own.Column = ""
+			}
+			if withRF, again, err := Load(ctx, []string{path}, own); err == nil {
+				series, reading = withRF, again
+			}
+		}
+		f := &FactorFile{reading, series, columnRF(series)}
 		if f.riskFree == 0 && len(series.Assets) == 1 {
 			return nil, errors.New("has only RF, which is no factor")
 		}
 		return f, nil
 	})
+}
+
+func columnRF(series *Market) int {
+	return slices.IndexFunc(series.Assets, func(name string) bool { return layout.Fold(name) == "rf" })
 }
 
 // kindOfFactors tells percent from fractions in a copy of Kenneth French's factors, and returns Auto for any other table.

@@ -55,6 +55,9 @@ type Options struct {
 	ExcludeAbsent bool
 	// SignedWeights makes [ReadWeights] take each row as it stands, for the caller to check.
 	SignedWeights bool
+	// IsNeverListed, unless it is nil, reports the assets that the input has and the market lacks, as they have no price or
+	// are no members in its time. [ReadWeights] admits their columns, if those give them no weight.
+	IsNeverListed func(name string) bool
 	// NeedsLatest makes [ReadSignals] refuse a file whose next row is due at the last close.
 	NeedsLatest bool
 	// IsFirstPart says that the same files have already been read in full. A side file may then name assets that list

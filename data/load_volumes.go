@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"math"
+	"regexp"
 	"slices"
 	"time"
 
@@ -118,6 +119,9 @@ func LoadVolumes(ctx context.Context, path string, m *Market, o Options) ([]Seri
 	return volumes, r, nil
 }
 
+// inLargeUnits matches a heading such as "Turnover (000)".
+var inLargeUnits = regexp.MustCompile(`(?i)000|thousand|[mb]illion|\b[mb]n\b`)
+
 // lineUpVolumes returns a series for each of the market's assets.
 func (l *loader) lineUpVolumes(m *Market) ([]Series, error) {
 	t, err := table.Join(l.tables)
@@ -125,14 +129,20 @@ func (l *loader) lineUpVolumes(m *Market) ([]Series, error) {
 		return nil, err
 	}
 	moneyAt, formulas := t.At, []table.Beside(nil)
-	if l.tables[0].NamesValue && t.Beside != nil {
+	switch first := l.tables[0]; {
+	case t.Beside != nil && (first.NamesValue || l.Options.Traded != ""):
 		moneyAt, formulas = func(row, asset int) float64 { return t.Beside[asset].Traded.At(row) }, t.Beside
 		t.SettleTraded()
 		if err := l.checkTraded(t.Beside); err != nil {
 			return nil, err
 		}
-	} else if l.tables[0].NamesValue {
+	case first.NamesValue:
 		return nil, errors.New("has prices or returns, and no volumes beside them; give a table of the money traded")
+	case l.Options.Traded != "":
+		return nil, errors.New("has a column for each asset, so the option traded cannot apply; give the money traded in the unit of the prices")
+	case inLargeUnits.MatchString(first.Column):
+		return nil, option.Errorf("the unit of %s is not known; give {Traded} %s, with the factor that the unit needs",
+			text.Quote(first.Column), text.Quote(first.Column+"*1000"))
 	}
 	closes, err := m.volumeCloses(t)
 	if err != nil {

@@ -1,6 +1,7 @@
 package data
 
 import (
+	"cmp"
 	"maps"
 	"slices"
 	"strings"
@@ -118,7 +119,7 @@ func (f *membersFile) dateColumn() (*layout.Column, error) {
 		f.Key.Index = 1
 		return &layout.Column{Name: "date"}, nil
 	}
-	var date *layout.Column
+	var dated []*layout.Column
 	bounds := slices.Concat(f.Headed(fromField), f.Headed(toField))
 	for _, c := range f.Columns {
 		isBound := slices.Contains(bounds, c)
@@ -126,16 +127,29 @@ func (f *membersFile) dateColumn() (*layout.Column, error) {
 		case isBound && f.market.Times != nil && f.saysInOrOut(c) != nil:
 		case isBound && !f.Holds(c, layout.WordCell) && f.Key != nil, isBound && f.Holds(c, layout.DateCell):
 			return nil, nil
-		case date != nil:
 		case layout.HasWord(c.Name, "date", "period", "month", "year"),
 			layout.FieldOf(c.Name) == layout.DayField, c.Name == "" && f.Holds(c, layout.DateCell):
-			date = c
+			dated = append(dated, c)
 		}
 	}
+	date, err := f.whichDate(dated)
 	if date == f.Key {
 		f.Key = nil
 	}
-	return date, nil
+	return date, err
+}
+
+// whichDate chooses among the columns that are headed as dates. An index announces a change before it takes effect.
+func (f *membersFile) whichDate(columns []*layout.Column) (*layout.Column, error) {
+	filled := slices.DeleteFunc(slices.Clone(columns), func(c *layout.Column) bool { return !f.Holds(c, layout.DateCell) })
+	if len(filled) < 2 {
+		return cmp.Or(append(filled, columns...)...), nil
+	}
+	if i := slices.IndexFunc(filled, func(c *layout.Column) bool { return layout.HasWord(c.Name, "effective") }); i >= 0 {
+		return filled[i], nil
+	}
+	return nil, option.Errorf("cannot tell which dates the members change on; give {DateColumn} with one of %s",
+		text.List(layout.Labels(filled)))
 }
 
 // A bound is the date at which an asset joins or leaves, and its close.

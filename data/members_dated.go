@@ -33,7 +33,10 @@ func (f *membersFile) readDated(date *layout.Column) ([]namedStay, error) {
 	if err != nil {
 		return nil, err
 	}
-	readRow, areChanges := f.rowReader(date)
+	readRow, areChanges, err := f.rowReader(date)
+	if err != nil {
+		return nil, err
+	}
 	byDate := map[dates.Instant]*revision{}
 	for _, row := range f.Rows {
 		b, isDated := bounds[row.Cell(date.Index).Text]
@@ -63,7 +66,7 @@ func (f *membersFile) readDated(date *layout.Column) ([]namedStay, error) {
 
 // rowReader returns a function that adds a row to the revision of its date, and whether the rows are changes rather
 // than snapshots.
-func (f *membersFile) rowReader(date *layout.Column) (_ func(*layout.Row, *revision) error, areChanges bool) {
+func (f *membersFile) rowReader(date *layout.Column) (_ func(*layout.Row, *revision) error, areChanges bool, _ error) {
 	added, removed := f.symbolsAmong(f.Headed(fromField)), f.symbolsAmong(f.Headed(toField))
 	action, flag := f.saysInOrOut(f.Headed(actionField)...), f.saysInOrOut(f.Headed(flagField)...)
 	if f.Columns == nil {
@@ -74,7 +77,7 @@ func (f *membersFile) rowReader(date *layout.Column) (_ func(*layout.Row, *revis
 		return func(row *layout.Row, r *revision) error {
 			r.in, r.out = append(r.in, f.namesIn(row.Cell(added.Index))...), append(r.out, f.namesIn(row.Cell(removed.Index))...)
 			return nil
-		}, true
+		}, true, nil
 	case f.Key == nil:
 		return func(row *layout.Row, r *revision) (err error) {
 			for _, c := range f.Columns {
@@ -86,11 +89,15 @@ func (f *membersFile) rowReader(date *layout.Column) (_ func(*layout.Row, *revis
 				return option.Errorf("%w, or give {AssetColumn} with the column that names the members", err)
 			}
 			return nil
-		}, false
+		}, false, nil
 	case action != nil || flag != nil:
 		return func(row *layout.Row, r *revision) error {
 			return f.sort(row, cmp.Or(action, flag), f.namesIn(row.Cell(f.Key.Index)), r)
-		}, action != nil
+		}, action != nil, nil
+	}
+	if i := slices.IndexFunc(f.Columns, f.mayMarkMembers); i >= 0 {
+		return nil, false, option.Errorf("cannot tell whether the column %s marks the members; head it \"member\" if so, or else remove it",
+			text.Quote(f.Columns[i].Name))
 	}
 	return func(row *layout.Row, r *revision) error {
 		r.in = append(r.in, f.namesIn(row.Cell(f.Key.Index))...)
@@ -98,7 +105,23 @@ func (f *membersFile) rowReader(date *layout.Column) (_ func(*layout.Row, *revis
 			r.in = append(r.in, f.namesIn(row.Cells[i])...)
 		}
 		return nil
-	}, false
+	}, false, nil
+}
+
+// mayMarkMembers reports a column that says in on some rows, and out on all the others.
+func (f *membersFile) mayMarkMembers(c *layout.Column) bool {
+	var in, out int
+	for _, row := range f.Rows {
+		switch word := layout.Fold(row.Cell(c.Index).Text); {
+		case slices.Contains(joinWords, word):
+			in++
+		case slices.Contains(leaveWords, word):
+			out++
+		default:
+			return false
+		}
+	}
+	return in > 0 && out > 0
 }
 
 // saysInOrOut returns the first of the columns that holds one of joinWords or leaveWords, or nil.

@@ -93,12 +93,25 @@ func ReadAssetValues(path string, want Measure, o Options) ([]AssetValue, error)
 					row.Line, text.Quote(name), lines[name])
 			}
 			place := l.Place(row, &layout.Column{Index: columns[0].Index, Name: name})
-			values = append(values, AssetValue{name, numbers[i][0], place})
+			number := numbers[i][0]
+			if want == Shares && saysShort(l, row) {
+				number = "-" + strings.TrimLeft(number, "+-")
+			}
+			values = append(values, AssetValue{name, number, place})
 			lines[name] = row.Line
 		}
 		return values, err
 	}
 	return readList(path, fieldKeys, &o, []sidelist.Field{assetField, field}, convert)
+}
+
+// saysShort reports a row of holdings whose side is given in a column of its own.
+func saysShort(l *sidelist.List, row *layout.Row) bool {
+	return slices.ContainsFunc(l.Columns, func(c *layout.Column) bool {
+		side := layout.Fold(row.Cell(c.Index).Text)
+		return side == "short" && layout.HasWord(c.Name, "side", "direction", "position", "type", "short") ||
+			(side == "s" || side == "short") && slices.Contains([]string{"ls", "side", "longshort"}, layout.Letters(c.Name))
+	})
 }
 
 // A GroupRow puts an asset in a group, which is empty if the file gives it none. Place names the file, line and column.

@@ -25,7 +25,9 @@ var assetValueFiles = map[string]string{
 	"A,1|B":                                                 "line 2, column 2 (shares): the cell has no value",
 	"A,1,000|B,2":                                           "is a cell too many",
 	"A;1,000|B;2":                                           "-:decimal=point",
-	"asset,fee":                                             "no rows",
+	"Symbol,Side,Quantity|A,Long,3|B,Short,4|C,short,-5": "A=3 B=-4 C=-5",
+	"Symbol,Term,Quantity|A,Long,3|B,Short,4":            "A=3 B=4",
+	"asset,fee": "no rows",
 }
 
 func TestReadAssetValues(t *testing.T) {
@@ -71,6 +73,9 @@ var weightFiles = []struct{ market, weights, want string }{
 	{dailyPrices, "date,A,=B|2020-01-16,1,0|2020-01-17,0,0", "line 3: the weights sum to 0"},
 	{dailyPrices, "date,A,=B|2020-01-17,1.5,-0.5", "line 2: some weights are negative; to sell short, give --long 150% --short 50%"},
 	{dailyPrices, "date,from_close,A|2020-01-20,0,1|2020-01-21,1,1", "1 close before its date"},
+	{dailyPrices, "date,from_close,A|2020-01-17,0,1|2020-01-21,1,1", "line 3: from_close would trade this row 1 close before its date"},
+	{dailyPrices, "strategy,date,from_close,A|x,2020-01-16,0,1|x,2020-01-17,1,1", "1 close after its date"},
+	{dailyPrices, "date,A,=B|2020-01-17,60,40", "like percentages"},
 	{dailyPrices, "date,from_close,A|2020-01-16,0,1|2020-01-17,1,1", "[{0 [1 0]} {1 [1 0]}]"},
 	{dailyPrices, "date,from_close,A|2020-01-20,0,1|,1,1", "[{0 [1 0]} {1 [1 0]}]"},
 	{dailyPrices, "date,A,=B|2020-01-16,,|2020-01-17,1,-1e-17", "[{1 [1 0]}]"},

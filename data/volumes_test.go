@@ -72,6 +72,20 @@ func TestLoadVolumes(t *testing.T) {
 	}
 }
 
+func TestVolumesInThousands(t *testing.T) {
+	m := mustLoad(t, rows("date,A,B|2024-01-02,9,10|2024-01-03,10,11"), Options{Kind: Prices})
+	folder := writeFiles(t, "long.csv", rows("date,asset,Turnover (000)|2024-01-02,A,5|2024-01-03,A,6|2024-01-03,B,7"),
+		"wide.csv", rows("date,A,B|2024-01-02,5,7|2024-01-03,6,7"))
+	_, _, err := LoadVolumes(t.Context(), filepath.Join(folder, "long.csv"), m, Options{})
+	wantError(t, err, `traded="Turnover (000)*1000"`)
+	volumes, _, err := LoadVolumes(t.Context(), filepath.Join(folder, "long.csv")+`:traded="Turnover (000)*1000"`, m, Options{})
+	if got := fmt.Sprint(volumes); got != "[{0 [5000 6000]} {1 [7000]}]" {
+		t.Errorf("the formula gives %s, %v", got, err)
+	}
+	_, _, err = LoadVolumes(t.Context(), filepath.Join(folder, "wide.csv")+":traded=A*1000", m, Options{})
+	wantError(t, err, "cannot apply")
+}
+
 func TestVolumesOfACoinUnderAnyName(t *testing.T) {
 	const weekend = "|2024-01-05,40000,40000,2e10|2024-01-06,41000,41000,3e10|2024-01-07,42000,42000,1e10"
 	for _, text := range []string{rows("Date,Close,Adj Close,Volume" + weekend), rows("Date,Close,High,Volume" + weekend)} {

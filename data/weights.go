@@ -43,20 +43,24 @@ func ReadWeights(path string, m *Market, o Options) ([]WeightsRow, error) {
 	own.DateOrder = o.DateOrder
 	keys := slices.Concat(textKeys, []string{"date-column", "dated"})
 	return readSideFile(path, keys, own, func(path string, own Options) ([]WeightsRow, error) {
-		w := &weightsFile{market: m, signed: o.SignedWeights, asHeld: own.dated == datedAsHeld, isFirstPart: o.IsFirstPart}
+		w := &weightsFile{market: m, signed: o.SignedWeights, asHeld: own.dated == datedAsHeld, isNeverListed: o.IsNeverListed}
 		return w.read(path, &own)
 	})
 }
 
+// dust is the size under which a weight is taken for an optimiser's rounding.
+const dust = 1e-6
+
 type weightsFile struct {
 	*records.Records
-	market      *Market
-	signed      bool
-	asHeld      bool
-	isFirstPart bool
-	fromClose   *layout.Column
-	weights     []*layout.Column
-	assets      []int // the market's column for each of weights
+	market        *Market
+	signed        bool
+	asHeld        bool
+	isNeverListed func(name string) bool
+	fromClose     *layout.Column
+	weights       []*layout.Column
+	assets        []int            // the market's column for each of weights
+	unlisted      []*layout.Column // of the assets that are never listed
 }
 
 func (w *weightsFile) read(path string, o *Options) (rows []WeightsRow, err error) {
@@ -80,22 +84,36 @@ func (w *weightsFile) read(path string, o *Options) (rows []WeightsRow, err erro
 	if err := capacity.CheckTable(len(order), n); err != nil {
 		return nil, err
 	}
+	var atStart error // of a row up to close 0, unless a later one takes its place
 	room := make([]float64, len(order)*n)
 	for k, record := range order {
 		row := WeightsRow{Close: max(timed[record].Close-w.market.FirstClose, 0), Date: timed[record].Date, Line: w.Line(record)}
-		if w.isFirstPart && row.Close > w.market.Periods() { // it may hold assets that have yet to list
+		if row.Close > w.market.Periods() {
 			continue
 		}
 		row.Weights = room[k*n : (k+1)*n : (k+1)*n]
+		if err := w.checkUnlisted(record); err != nil {
+			if row.Close > 0 {
+				return nil, err
+			}
+			atStart = err
+			continue
+		}
 		if trades, err := w.fill(&row, record, len(rows) > 0); err != nil {
 			return nil, err
-		} else if !trades || row.Close > w.market.Periods() {
+		} else if !trades {
 			continue
 		}
 		if last := len(rows) - 1; last >= 0 && rows[last].Close == row.Close {
 			rows = rows[:last]
 		}
+		if row.Close == 0 {
+			atStart = nil
+		}
 		rows = append(rows, row)
+	}
+	if atStart != nil {
+		return nil, atStart
 	}
 	if len(rows) == 0 {
 		return nil, errors.New("no row has weights to trade by the data's last close; check its dates")
@@ -120,7 +138,8 @@ func (w *weightsFile) prepare(p *layout.Plan) error {
 			return fmt.Errorf("%s: an earlier column has this asset too; remove one", c.Place(p.Above[p.HeaderRow].Line))
 		case isAsset:
 			w.weights, w.assets = append(w.weights, p.Take(c, layout.ForValue)), append(w.assets, asset)
-		case w.isFirstPart: // the asset has yet to list
+		case w.isNeverListed != nil && w.isNeverListed(c.Name):
+			w.unlisted = append(w.unlisted, p.Take(c, layout.ForValue))
 		case c.Name == "" && c.IsEmpty():
 			c.Role = layout.RemarkRole
 		case c.IsText() && c.Field.IsAsset():
@@ -145,13 +164,23 @@ func (w *weightsFile) prepare(p *layout.Plan) error {
 	return nil
 }
 
+// checkUnlisted refuses a record that gives weight to an asset which the run can never hold.
+func (w *weightsFile) checkUnlisted(record int) error {
+	for _, c := range w.unlisted {
+		if math.Abs(*w.Cell(record, c)) >= dust {
+			return fmt.Errorf("%s: this asset is never a member, or has no price in the run's time; give its weight to others",
+				c.Place(w.Line(record)))
+		}
+	}
+	return nil
+}
+
 // fill sets the weights of a record, and reports whether it asks for a trade. Rows of zeros stay
 // in cash until some row has invested.
 func (w *weightsFile) fill(dst *WeightsRow, record int, invested bool) (trades bool, err error) {
 	weights := dst.Weights
 	row := w.Cells[record*len(w.Values):]
 	line := dst.Line
-	const dust = 1e-6 // as an optimiser leaves it
 	var sum, short, dropped float64
 	held := 0
 	for i, c := range w.weights {
@@ -186,6 +215,8 @@ func (w *weightsFile) fill(dst *WeightsRow, record int, invested bool) (trades b
 		weights[cash], sum = weights[cash]+1-sum, 1
 	case held == 0 && !invested:
 		return false, nil
+	case math.Abs(sum-100) < 1:
+		return false, fmt.Errorf("line %d: the weights sum to %.6g, like percentages; write %% after each, or divide them by 100", line, sum)
 	case !isWhole && sum > 1:
 		return false, option.Errorf("line %d: the weights sum to %.6g, not 1; correct them, or borrow with {Long} %.6g%%",
 			line, sum, 100*sum)

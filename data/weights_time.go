@@ -26,7 +26,7 @@ const (
 func (w *weightsFile) timeRows(o *Options) (rows []WeightsRow, order []int, err error) {
 	rows, order = make([]WeightsRow, w.Len()), lists.Sequence(w.Len())
 	dateOrder := o.DateOrder
-	if w.fromClose != nil {
+	if w.fromClose != nil && (o.dated == "" || w.Date == nil) {
 		for i := range rows {
 			value := *w.Cell(i, w.fromClose)
 			if !(value >= 0) || value != math.Trunc(value) {
@@ -36,7 +36,7 @@ func (w *weightsFile) timeRows(o *Options) (rows []WeightsRow, order []int, err 
 		}
 		slices.SortStableFunc(order, func(a, b int) int { return rows[a].Close - rows[b].Close })
 		repeated := w.checkDistinct(w.fromClose, order, func(a, b int) bool { return rows[a].Close == rows[b].Close })
-		return rows, order, cmp.Or(repeated, w.checkNotEarly(rows, dateOrder))
+		return rows, order, cmp.Or(repeated, w.checkAgainstDates(rows, dateOrder))
 	}
 	w.Asset = nil // the rows are in time
 	instants, err := w.ReadDates(dateOrder)
@@ -109,28 +109,35 @@ func (w *weightsFile) checkDistinct(key *layout.Column, order []int, same func(a
 	return nil
 }
 
-// checkNotEarly refuses rows whose dates show that their closes were numbered from a later start than the data's. Each
-// such row would be traded before it could have been known.
-func (w *weightsFile) checkNotEarly(rows []WeightsRow, dateOrder dates.Order) error {
+// checkAgainstDates refuses closes that were numbered on other data, which would trade rows early or late. A row is dated by the
+// close after its from_close, as a report's weights.csv is, or in a file without a column strategy all may be dated by that close itself.
+func (w *weightsFile) checkAgainstDates(rows []WeightsRow, dateOrder dates.Order) error {
 	times := w.market.Times
-	if len(w.Stamps) < 2 || times == nil || w.Numeric == dates.PeriodNumbers || slices.Contains(w.Stamps, dates.Stamp{}) {
+	if len(w.Stamps) != len(rows) || times == nil || w.Numeric == dates.PeriodNumbers || slices.Contains(w.Stamps, dates.Stamp{}) {
 		return nil
 	}
 	instants, _, _ := dates.ReadCalendar(w.Stamps, dateOrder, true) // none, if they cannot be read
-	early := 0
+	lag, isSettled := 1, w.Asset != nil
 	for i, at := range instants {
-		end, after := dates.FirstFrom(times, at), dates.FirstFrom(times, dates.NewInstant(at.Millis()+1, int8(at)))
-		if end == after || i > 0 && end-rows[i].Close-1 != early {
-			return nil
+		dated, after := dates.FirstFrom(times, at), dates.FirstFrom(times, dates.NewInstant(at.Millis()+1, int8(at)))
+		if dated == after { // the data have no such close
+			continue
 		}
-		early = end - rows[i].Close - 1
+		if !isSettled && dated == rows[i].Close {
+			lag = 0
+		}
+		isSettled = true
+		if early := dated - lag - rows[i].Close; early != 0 {
+			side := "before its date, which looks ahead"
+			if early < 0 {
+				side = "after its date"
+			}
+			return option.Errorf("line %d: from_close would trade this row %s %s; "+
+				"give the data and the {From} of the run that saved it, or {Dated} held to go by the dates",
+				w.Line(i), text.PlainCount(max(early, -early), "close"), side)
+		}
 	}
-	if early <= 0 {
-		return nil
-	}
-	return option.Errorf("from_close would trade every row %s before its date, "+
-		"which looks ahead; give the {From} of the run that saved it, or remove from_close",
-		text.PlainCount(early, "close"))
+	return nil
 }
 
 // periodEnds returns the instants, with each that ends the same week or month as a close moved to that close.

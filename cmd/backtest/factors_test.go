@@ -73,6 +73,12 @@ func TestTheFactorsRFIsTheRiskFreeRate(t *testing.T) {
 		return w.summary(append(flags, "--data", "in.csv", "-s", "cash")...)["cash"]["final_wealth"]
 	}
 	w.near("cash", cash("--factors", "monthly.csv"), w.number(cash("--risk-free", "monthly.csv")), 1e-12)
+	for _, choice := range []string{":column=Mkt-RF", ":assets=Mkt-RF,SMB"} {
+		w.near(choice, cash("--factors", "monthly.csv"+choice), w.number(cash("--risk-free", "monthly.csv")), 1e-12)
+	}
+	if _, stderr, _ := w.try("--data", "in.csv", "--factors", "monthly.csv", "--factors", "daily.csv"); !strings.Contains(stderr, "one file") {
+		t.Errorf("two files of factors give %q", stderr)
+	}
 	w.near("cash at a rate of 0", cash("--factors", "monthly.csv", "--risk-free", "0"), 1, 0)
 }
 

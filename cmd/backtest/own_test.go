@@ -52,6 +52,21 @@ func TestManyTinyWeightsDoNotSpoilARowsSum(t *testing.T) {
 	}
 }
 
+func TestSavedWeightsAreReplayedOnPartOfTheHistory(t *testing.T) {
+	w := newWorkspace(t)
+	w.write("in.csv", w.run("generate", "--model", "listings", "--assets", "30", "--periods", "400"))
+	w.run("--data", "in.csv", "-s", "olmar", "--save-weights", "--format", "csv")
+	saved := w.read("backtest-report/weights.csv")
+	w.write("mine.csv", saved[:strings.Index(saved, "\nmarket,")+1])
+	wealth := func(label, flags string) string {
+		return w.summary(strings.Fields("--data in.csv -s olmar " + flags)...)[label]["final_wealth"]
+	}
+	w.near("--to", wealth("mine", "--weights mine.csv --to 2020-03"), w.number(wealth("olmar", "--to 2020-03")), 1e-9)
+
+	summary := w.follow("--data in.csv -s bah --weights mine.csv --from 2021-03-01", "mine.csv:dated=held")
+	w.near("--from", summary["mine"]["final_wealth"], w.number(wealth("olmar", "--score-from 2021-03-02")), 1e-9)
+}
+
 func TestDatedWeightsCannotLookAhead(t *testing.T) {
 	w := newWorkspace(t)
 	w.write("in.csv", "date,A,B\n2024-01-04,100,100\n2024-01-05,200,100\n2024-01-08,400,100\n2024-01-09,600,50\n2024-01-10,300,100\n")

@@ -60,7 +60,7 @@ func TestEveryLayoutOfScoresGivesTheSameResult(t *testing.T) {
 	if err := os.MkdirAll(filepath.Join(w.dir, "study", "year=2020"), 0o755); err != nil {
 		t.Fatal(err)
 	}
-	w.writeLines("study/year=2020/value.csv", wide...)
+	w.writeLines("study/year=2020/value.csv", long...)
 	w.write("study/run.toml", `signal = ["year=2020/value.csv"]`)
 	if got := wealth("--config", "study/run.toml"); got != want {
 		t.Errorf("a config file with = in a path gives %s, want %s", got, want)

@@ -17,7 +17,8 @@ func TestFormatCodes(t *testing.T) {
 		plain: {"General", "@", "0.00E+00", `#,##0.00 "USD/oz"`, `0.0\d`, "[Red]0.00;[Blue]-0.00",
 			`[$USD] #,##0.00`, `_-* #,##0.00\ [$€-407]_-`, `0.0_%`, "0.00 DM", `General" days"`},
 		date: {"yyyymmdd", "[$-407]d. mmmm yyyy", `yyyy"年"m"月"d"日"`,
-			"YYYY-MM-DD HH:MM:SS.000", "[$-F800]dddd\\,\\ mmmm;@", "[h]:mm", "mmm-yy"},
+			"YYYY-MM-DD HH:MM:SS.000", "[$-F800]dddd\\,\\ mmmm;@", "[h]:mm"},
+		month:    {"mmm-yy", "yyyy-mm", "[$-409]mmmm\\ yyyy;@"},
 		fraction: {"0%", "[Green]+0.00%;[Red]-0.00%", `0.0% "p.a."`},
 		percent:  {`0.00"%"`, `0.00\%`, `0.0" %"`},
 	} {
@@ -36,7 +37,7 @@ func cellsOf(t *testing.T, sheet, shared string) (string, error) {
 	for name, text := range map[string]string{
 		"xl/workbook.xml":            `<workbook><sheets><sheet name="S" id="a"/></sheets><calcPr fullCalcOnLoad="1"/></workbook>`,
 		"xl/_rels/workbook.xml.rels": `<R><Relationship Id="a" Target="/xl/s.xml"/><Relationship Type="x/sharedStrings" Target="t.xml"/><Relationship Type="x/styles" Target="f.xml"/></R>`,
-		"xl/f.xml":                   `<s><cellXfs><xf/><xf numFmtId="14"/><xf numFmtId="10"/></cellXfs></s>`,
+		"xl/f.xml":                   `<s><cellXfs><xf/><xf numFmtId="14"/><xf numFmtId="10"/><xf numFmtId="17"/></cellXfs></s>`,
 		"xl/s.xml":                   sheet, "xl/t.xml": shared,
 	} {
 		part, err := w.CreateHeader(&zip.FileHeader{Name: name})
@@ -78,6 +79,8 @@ var sampleSheets = map[string]string{
 	`<w><row><c><f>B1>2</f><v>0</v></c></row><row><c><f t="shared" si="0"/><v>3</v></c></row></w>`:                                  "uncalculated formula,|3,||",
 	`<w><row><c t="str"><f>""</f><v></v></c></row></w>`:                                                                             "||",
 	`<w><row><c><f>B1</f><v/></c></row></w>`:                                                                                        "uncalculated formula,||",
+	`<w><row><c s="3"><v>43831</v></c></row><row><c s="3"><v>43862</v></c></row></w>`:                                               "2020-01,|2020-02,||",
+	`<w><row><c s="3"><v>43831</v></c></row><row><c s="3"><v>43832</v></c></row></w>`:                                               "2020-01-01 00:00:00,|2020-01-02 00:00:00,||",
 	`<w><row r="2"/><row r="1"/></w>`:                                                                                               "out of order",
 	`<w><row><c r="ZZZZ1"><v>1</v></c></row></w>`:                                                                                   "out of order",
 	`<w><row><c t="s"><v>3</v></c></row></w>`:                                                                                       `row 1, column 1 holds "3"`,

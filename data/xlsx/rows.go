@@ -36,6 +36,8 @@ type reader struct {
 	// file leaves out empty rows.
 	line, ahead int
 	cells       []format.Cell
+	// monthsHideDays is as in [sheetTop], for the rows so far.
+	monthsHideDays bool
 }
 
 func (b *book) rows(s sheet) (*reader, error) {
@@ -139,7 +141,7 @@ func (r *reader) add(c *storedCell) error {
 	case kind == "b":
 		cell.Text = strconv.AppendBool(nil, number != 0)
 	case c.style >= 0 && c.style < len(r.meanings) && r.meanings[c.style] != plain && math.Abs(number) <= math.MaxFloat64:
-		cell.Text = []byte(r.meanings[c.style].spell(number, r.from1904))
+		cell.Text = []byte(r.spell(r.meanings[c.style], number))
 	default:
 		cell = format.Cell{Number: number, IsNumber: true}
 	}
@@ -147,6 +149,20 @@ func (r *reader) add(c *storedCell) error {
 		r.cells = append(append(r.cells, make([]format.Cell, c.column-len(r.cells))...), cell)
 	}
 	return nil
+}
+
+// spell is [meaning.spell], but leaves out the day of a month that was typed without one, and so is stored as its first.
+func (r *reader) spell(m meaning, number float64) string {
+	spelled := m.spell(number, r.from1904)
+	if m != month {
+		return spelled
+	}
+	yearAndMonth, isFirst := strings.CutSuffix(spelled, "-01 00:00:00")
+	r.monthsHideDays = r.monthsHideDays || !isFirst
+	if r.monthsHideDays {
+		return spelled
+	}
+	return yearAndMonth
 }
 
 // columnNumber returns the column, from 1, of a reference such as AB12.

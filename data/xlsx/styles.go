@@ -16,6 +16,7 @@ type meaning uint8
 const (
 	plain    meaning = iota
 	date             // or a time of day
+	month            // a date that shows only its month and year
 	fraction         // shown as a percentage: 0.015 as 1.5%
 	percent          // shown with a percent sign as text: 1.5 as 1.5%
 )
@@ -25,6 +26,8 @@ func builtIn(id int) meaning {
 	switch {
 	case id == 9 || id == 10 || id == 67 || id == 68:
 		return fraction
+	case id == 17:
+		return month
 	case id >= 14 && id <= 22, id >= 27 && id <= 36, id >= 45 && id <= 47, id >= 50 && id <= 58, id >= 71 && id <= 81:
 		return date
 	}
@@ -46,6 +49,9 @@ func meaningOf(code string) meaning {
 		return fraction
 	case strings.ContainsAny(tokens, "ymdhs") && !strings.ContainsAny(strings.ReplaceAll(tokens, "s.0", ""), "#?") &&
 		!strings.HasPrefix(tokens, "0") && !strings.Contains(tokens, "general") && !strings.Contains(tokens, "standard"):
+		if strings.Contains(tokens, "m") && strings.Contains(tokens, "y") && !strings.ContainsAny(tokens, "dh") {
+			return month
+		}
 		return date
 	case shownPercent.MatchString(code):
 		return percent
@@ -58,7 +64,7 @@ func (m meaning) spell(number float64, from1904 bool) string {
 	const secondsPerDay = 24 * 60 * 60
 	origin, layout := time.Date(1899, time.December, 30, 0, 0, 0, 0, time.UTC), time.DateTime
 	switch {
-	case m != date:
+	case m == fraction || m == percent:
 		shown := decimal.NewFromFloat(number)
 		if m == fraction {
 			shown = shown.Shift(2)

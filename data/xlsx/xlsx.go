@@ -31,10 +31,17 @@ func open(file io.ReaderAt, size int64, choice format.Choice) (*format.Sheet, er
 	if err != nil {
 		return nil, err
 	}
+	var top sheetTop
+	if slices.Contains(b.meanings, month) {
+		if top, err = b.readTop(b.sheets[chosen]); err != nil {
+			return nil, err
+		}
+	}
 	r, err := b.rows(b.sheets[chosen])
 	if err != nil {
 		return nil, err
 	}
+	r.monthsHideDays = top.monthsHideDays
 	sheet := &format.Sheet{Next: r.next, Close: r.tags.Close}
 	if len(names) > 1 {
 		sheet.Note = fmt.Sprintf("read only the sheet %q of %d", names[chosen], len(names))
@@ -42,54 +49,70 @@ func open(file io.ReaderAt, size int64, choice format.Choice) (*format.Sheet, er
 	return sheet, nil
 }
 
-// likelySheets returns the visible sheets that have a table, unlike a cover sheet. Without any, it returns the
-// one with the most rows of numbers.
+// likelySheets returns the visible sheets that have a table of numbers, unlike a cover sheet, or else those that have a
+// table of text. Without either, it returns the one with the most rows of numbers.
 func (b *book) likelySheets() ([]int, error) {
 	if len(b.sheets) == 1 {
 		return []int{0}, nil
 	}
-	var tables []int
-	counts := make([]int, len(b.sheets))
+	var ofNumbers, ofText []int
+	fullest, most := 0, -1
 	for i, s := range b.sheets {
 		if s.State != "" && s.State != "visible" {
 			continue
 		}
-		var err error
-		counts[i], err = b.countRows(s)
-		if err != nil {
+		top, err := b.readTop(s)
+		switch {
+		case err != nil:
 			return nil, err
-		}
-		if counts[i] == tableRows {
-			tables = append(tables, i)
+		case top.withNumbers >= tableRows:
+			ofNumbers = append(ofNumbers, i)
+		case top.withPairs >= tableRows:
+			ofText = append(ofText, i)
+		case top.withNumbers > most:
+			fullest, most = i, top.withNumbers
 		}
 	}
-	if tables == nil {
-		return []int{slices.Index(counts, slices.Max(counts))}, nil
+	switch {
+	case ofNumbers != nil:
+		return ofNumbers, nil
+	case ofText != nil:
+		return ofText, nil
 	}
-	return tables, nil
+	return []int{fullest}, nil
 }
 
-// A table has at least tableRows rows of numbers among the first topRows of its sheet.
+// A table has at least tableRows rows among the first topRows of its sheet.
 const (
 	tableRows = 3
 	topRows   = 100
 )
 
-// countRows counts those rows, up to tableRows.
-func (b *book) countRows(s sheet) (count int, err error) {
+// A sheetTop is what those first rows hold.
+type sheetTop struct {
+	// These count the rows that have a number, and those that have two cells or more.
+	withNumbers, withPairs int
+	// monthsHideDays means that a cell which shows only its month holds another day than the first.
+	monthsHideDays bool
+}
+
+func (b *book) readTop(s sheet) (top sheetTop, err error) {
 	r, err := b.rows(s)
 	if err != nil {
-		return 0, err
+		return top, err
 	}
 	defer func() { _ = r.tags.Close() }()
-	for line := 1; line <= topRows && count < tableRows; line++ {
+	for line := 1; line <= topRows; line++ {
 		cells, err := r.next()
 		if errors.Is(err, io.EOF) {
 			break
 		} else if err != nil {
-			return 0, err
+			return top, err
 		}
-		count += min(layout.Classify(cells, line).Count[layout.NumberCell], 1)
+		row := layout.Classify(cells, line)
+		top.withNumbers += min(row.Count[layout.NumberCell], 1)
+		top.withPairs += min(row.Filled()/2, 1)
 	}
-	return count, nil
+	top.monthsHideDays = r.monthsHideDays
+	return top, nil
 }

@@ -154,6 +154,32 @@ func TestChoiceOfSheet(t *testing.T) {
 	}
 }
 
+func TestChoiceOfASheetOfText(t *testing.T) {
+	book := excelize.NewFile()
+	err := book.SetCellValue("Sheet1", "A1", "Our sectors")
+	for _, name := range []string{"Old", "Current"} {
+		_, added := book.NewSheet(name)
+		err = errors.Join(err, added)
+		for i, row := range [][]string{{"asset", "group"}, {"A", name}, {"B", name}} {
+			err = errors.Join(err, book.SetSheetRow(name, fmt.Sprint("A", 1+i), &row))
+		}
+	}
+	read := func() string {
+		var content bytes.Buffer
+		if err := errors.Join(err, book.Write(&content)); err != nil {
+			t.Fatal(err)
+		}
+		return fmt.Sprint(data.ReadGroups("-", data.Options{Stdin: &content, Formats: []format.Format{xlsx.Format}}))
+	}
+	if got := read(); !strings.Contains(got, "one of Old, Current") {
+		t.Errorf("two visible sheets give %s", got)
+	}
+	err = book.SetSheetVisible("Old", false)
+	if got := read(); !strings.Contains(got, "{A Current") {
+		t.Errorf("one visible sheet gives %s", got)
+	}
+}
+
 func TestUncalculatedFormulaInAList(t *testing.T) {
 	book := excelize.NewFile()
 	err := errors.Join(book.SetSheetRow("Sheet1", "A1", &[]string{"asset", "fee"}), book.SetCellStr("Sheet1", "A2", "A"),

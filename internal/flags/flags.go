@@ -114,6 +114,19 @@ func Path(value *string) *Field[string] {
 	return Text(value, parsePath).PathIf(func(string) bool { return true })
 }
 
+// OneFile is [Path] for a file that is read. It refuses a second, which would otherwise replace the first unseen.
+func OneFile(value *string) *Field[string] {
+	field, given := Path(value), ""
+	field.parse = func(typed string) (string, error) {
+		if given != "" && typed != given {
+			return "", fmt.Errorf("it takes one file, and already has %q; join the two", given)
+		}
+		given = typed
+		return parsePath(typed)
+	}
+	return field
+}
+
 func parsePath(typed string) (string, error) {
 	if typed == "" {
 		return "", errors.New("it must name a file or folder")

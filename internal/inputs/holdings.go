@@ -19,6 +19,9 @@ func (in *Inputs) ReadHoldings(path string) (shares []decimal.Decimal, leftAlone
 		switch {
 		case index < 0 && text.IndexFold(in.requested.Exclude, row.Asset) >= 0:
 			leftAlone = append(leftAlone, row.Asset)
+		case index < 0 && in.isNeverMember(row.Asset):
+			return option.Errorf("%q is never a member, so it gets no orders; sell it yourself, "+
+				"or leave that holding alone with {Exclude}", row.Asset)
 		case index < 0:
 			return option.Errorf("the data have no asset named %q; correct the row, "+
 				"leave that holding alone with {Exclude}, or give cash with {Capital}", row.Asset)

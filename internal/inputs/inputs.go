@@ -3,7 +3,6 @@
 package inputs
 
 import (
-	"cmp"
 	"context"
 	"fmt"
 	"slices"
@@ -119,14 +118,14 @@ func FromShards(e research.Experiment, options data.Options, c console.Console) 
 func (in *Inputs) options() data.Options {
 	options := in.requested
 	options.SignedWeights = in.Rules.HasLeverage()
+	options.IsNeverListed = func(name string) bool { return in.isNeverMember(name) || in.Reading.HadNoValues(name) }
 	options.Opening = in.Rules.ScoreFrom
 	return options
 }
 
 // leftOut reports whether the data have an asset that the members or the options have left out.
 func (in *Inputs) leftOut(name string) bool {
-	_, known := cmp.Or(in.unfiltered, in.Market).Find(name)
-	return known || in.Reading.Saw(name) || in.Reading.HadNoValues(name)
+	return in.isNeverMember(name) || in.Reading.Saw(name) || in.Reading.HadNoValues(name)
 }
 
 // readByAsset calls visit with each row of a file that has a value for some of the market's assets.

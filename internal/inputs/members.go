@@ -1,6 +1,7 @@
 package inputs
 
 import (
+	"cmp"
 	"fmt"
 	"maps"
 	"slices"
@@ -9,6 +10,12 @@ import (
 	"example.com/backtest/engine"
 	"example.com/backtest/internal/text"
 )
+
+// isNeverMember reports, of an asset that the market lacks, whether the members left it out.
+func (in *Inputs) isNeverMember(name string) bool {
+	_, known := cmp.Or(in.unfiltered, in.Market).Find(name)
+	return known
+}
 
 // loadMembers keeps only the assets that are members at some time, and adds their times of membership to the rules.
 func (in *Inputs) loadMembers(path string) error {

@@ -90,7 +90,7 @@ func (l *Layout) use(s Series) {
 	case field.isReturn():
 		l.Kind = l.Vendor.Returns
 	}
-	if len(s.fields) > 1 {
+	if len(s.fields) > 1 || l.Options.Traded != "" && l.Options.KeepVolumes && l.Name != Wide {
 		l.takeSupport(&s, field)
 	}
 	s.Number = len(l.Series)

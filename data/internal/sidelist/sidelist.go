@@ -125,6 +125,9 @@ func (l *List) takeHeader(key Field, fields []Field) (err error) {
 	for i, c := range l.Rows[header].Cells {
 		l.Columns = append(l.Columns, &layout.Column{Index: i, Name: c.Text})
 	}
+	if header > 0 {
+		l.qualifyRepeats(&l.Rows[header-1])
+	}
 	l.Key = l.likeliestKey(key, fields)
 	l.headerLine = l.Rows[header].Line
 	l.Rows = l.Rows[header+1:]
@@ -132,6 +135,22 @@ func (l *List) takeHeader(key Field, fields []Field) (err error) {
 		l.Key, err = layout.NamedColumn("AssetColumn", l.Columns, l.options.AssetColumn)
 	}
 	return err
+}
+
+// qualifyRepeats tells equal headings apart by the row above them, as in "Added Ticker" and "Removed Ticker". A heading
+// in that row reaches to the next.
+func (l *List) qualifyRepeats(above *layout.Row) {
+	counts := map[string]int{}
+	for _, c := range l.Columns {
+		counts[c.Name]++
+	}
+	over := ""
+	for _, c := range l.Columns {
+		over = cmp.Or(above.Cell(c.Index).Text, over)
+		if counts[c.Name] > 1 && c.Name != "" && above.Filled() > 1 {
+			c.Name = over + " " + c.Name
+		}
+	}
 }
 
 func assetFieldOf(heading string) layout.Field {
