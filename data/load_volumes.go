@@ -130,7 +130,7 @@ func (l *loader) lineUpVolumes(m *Market) ([]Series, error) {
 	}
 	moneyAt, formulas := t.At, []table.Beside(nil)
 	switch first := l.tables[0]; {
-	case t.Beside != nil && (first.NamesValue || l.Options.Traded != ""):
+	case t.Beside != nil && (first.NamesValue || l.Traded != ""):
 		moneyAt, formulas = func(row, asset int) float64 { return t.Beside[asset].Traded.At(row) }, t.Beside
 		t.SettleTraded()
 		if err := l.checkTraded(t.Beside); err != nil {
@@ -138,7 +138,7 @@ func (l *loader) lineUpVolumes(m *Market) ([]Series, error) {
 		}
 	case first.NamesValue:
 		return nil, errors.New("has prices or returns, and no volumes beside them; give a table of the money traded")
-	case l.Options.Traded != "":
+	case l.Traded != "":
 		return nil, errors.New("has a column for each asset, so the option traded cannot apply; give the money traded in the unit of the prices")
 	case inLargeUnits.MatchString(first.Column):
 		return nil, option.Errorf("the unit of %s is not known; give {Traded} %s, with the factor that the unit needs",
